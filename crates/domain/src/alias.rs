@@ -1,0 +1,126 @@
+//! Which names a person may choose.
+
+use icu_properties::CodePointMapData;
+use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
+
+use crate::folding::{compose, fold};
+use crate::invalid::describe;
+use crate::{Code, DomainId, Invalid, limits};
+
+const RESERVED_EVERYWHERE: [&str; 6] = ["healthz", "readyz", "robots.txt", "favicon.ico", ".well-known", "-"];
+const RESERVED_ON_DEFAULT_DOMAIN: [&str; 6] = ["api", "app", "rest", "v4", "metrics", "yourls-api.php"];
+
+/// What clings to a link at the end of a sentence, and the trailing slash.
+const TRAILING: &str = "/.,;:!?)]}>'\"*…»”’。，、；：！？）】」』》";
+
+/// The ASCII punctuation that a URL's path carries as it is.
+const PATH_PUNCTUATION: &str = "-_.~/!$&'()*+,;=:@";
+
+/// Checks an alias. Whatever is accepted resolves when it is visited.
+pub fn parse_alias(text: &str, domain: DomainId) -> Result<Code, Invalid> {
+    let refuse = |reason: String| Err(Invalid::new("alias", reason));
+    let alias = compose(text.trim());
+    Invalid::check_text("alias", &alias, limits::ALIAS_CHARS, &[])?;
+    let folded = fold(&alias);
+    let Some(last) = folded.chars().next_back() else {
+        return refuse("is empty; leave it out to get a generated code".into());
+    };
+    if let Some(character) = alias.chars().find(|c| !is_allowed(*c)) {
+        return refuse(format!("may not contain {}", describe(character)));
+    }
+    if last == '+' || TRAILING.contains(last) {
+        let last = describe(last);
+        return refuse(format!("may not end in {last}, which is not read as part of a visited code"));
+    }
+    if folded.split('/').any(|segment| matches!(segment, "" | "." | "..")) {
+        return refuse("may not start with '/', nor have an empty, '.' or '..' segment".into());
+    }
+    if is_reserved(&folded, domain) {
+        return refuse(format!("'{}' is a reserved word", first_segment(&folded)));
+    }
+    if folded.len() > limits::FOLDED_CODE_BYTES {
+        return refuse(format!("takes more than {} bytes in lower case", limits::FOLDED_CODE_BYTES));
+    }
+    Ok(Code::trusted(alias.into_owned()))
+}
+
+/// Whether the path, without its leading slash, belongs to Hoplet's own routes.
+pub fn is_reserved(path: &str, domain: DomainId) -> bool {
+    let segment = first_segment(path);
+    let among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(segment));
+    among(&RESERVED_EVERYWHERE) || (domain == DomainId::DEFAULT && among(&RESERVED_ON_DEFAULT_DOMAIN))
+}
+
+/// What to try after `path` has missed.
+pub fn without_trailing_punctuation(path: &str) -> &str {
+    path.trim_end_matches(|c: char| TRAILING.contains(c) || c.is_whitespace())
+}
+
+fn first_segment(path: &str) -> &str {
+    path.split_once('/').map_or(path, |(first, _)| first)
+}
+
+fn is_allowed(character: char) -> bool {
+    if character.is_ascii() {
+        return character.is_ascii_alphanumeric() || PATH_PUNCTUATION.contains(character);
+    }
+    // Joiners and tags are invisible, but Persian spelling, emoji sequences and flags need them.
+    if matches!(character, '\u{200C}' | '\u{200D}' | '\u{E0020}'..='\u{E007F}') {
+        return true;
+    }
+    let category = CodePointMapData::<GeneralCategory>::new().get(character);
+    !GeneralCategoryGroup::Other.contains(category) && !GeneralCategoryGroup::Separator.contains(category)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn refusal(alias: &str) -> String {
+        parse_alias(alias, DomainId::DEFAULT).unwrap_err().reason
+    }
+
+    #[test]
+    fn aliases_in_any_script_are_kept_as_typed() {
+        for alias in ["SpringFair", "서울", "🎉", "👩‍🚀", "café", "docs/api", "v1.2", "c++x", "apis"]
+        {
+            assert_eq!(parse_alias(alias, DomainId::DEFAULT).unwrap().as_str(), alias);
+        }
+    }
+
+    #[test]
+    fn a_refusal_names_the_word_or_the_character() {
+        for (alias, named) in [
+            ("api", "'api'"),
+            ("API/x", "'api'"),
+            ("-/x", "'-'"),
+            ("robots.txt", "'robots.txt'"),
+            ("why?", "'?'"),
+            ("a#b", "'#'"),
+            ("a%20b", "'%'"),
+            ("a\\b", "'\\'"),
+            ("a b", "a space"),
+            ("a\0b", "NUL"),
+            ("a\u{202E}b", "U+202E"),
+            ("a\u{A0}b", "U+00A0"),
+            ("a\u{378}", "U+0378"),
+            ("rsvp.", "'.'"),
+            ("rsvp。", "'。'"),
+            ("rsvp!\u{FE0F}", "'!'"),
+            ("docs/", "'/'"),
+            ("c++", "'+'"),
+            ("/docs", "start with '/'"),
+            ("a/../b", "'..'"),
+            ("  ", "empty"),
+            (&"x".repeat(129), "128"),
+        ] {
+            assert!(refusal(alias).contains(named), "{alias:?}: {}", refusal(alias));
+        }
+    }
+
+    #[test]
+    fn other_domains_reserve_fewer_words() {
+        assert!(parse_alias("app", DomainId(2)).is_ok());
+        assert!(parse_alias("healthz", DomainId(2)).is_err());
+    }
+}

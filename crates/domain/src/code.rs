@@ -1,0 +1,137 @@
+//! Codes, and how a visited spelling finds its link.
+
+use std::fmt;
+
+use crate::folding::{compose, fold};
+use crate::{DomainId, limits};
+
+/// The part of a short URL after the domain, in NFC and not percent-encoded.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Code(String);
+
+impl Code {
+    /// Reads a code to look up. `None` means that no link can have it, so nobody needs to be asked.
+    pub fn parse(text: &str) -> Option<Self> {
+        let text = compose(text);
+        let possible = !text.is_empty()
+            && text.chars().count() <= limits::ALIAS_CHARS
+            && !text.chars().any(char::is_control);
+        possible.then(|| Self(text.into_owned()))
+    }
+
+    /// Takes text that is known to be a code: it was generated, checked as an alias, or stored.
+    pub fn trusted(text: String) -> Self {
+        Self(text)
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn key(&self, domain: DomainId) -> NameKey {
+        NameKey { domain, folded: fold(&self.0) }
+    }
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+/// How a code came to be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum CodeStyle {
+    /// Seven base62 characters.
+    #[default]
+    Short,
+    /// Nine characters without look-alikes, in any letter case.
+    Readable,
+    /// 128 random bits.
+    Secret,
+    /// Chosen by a person.
+    Custom,
+}
+
+impl CodeStyle {
+    /// The name in the API and in the database.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Short => "short",
+            Self::Readable => "readable",
+            Self::Secret => "secret",
+            Self::Custom => "custom",
+        }
+    }
+
+    pub fn parse(name: &str) -> Option<Self> {
+        [Self::Short, Self::Readable, Self::Secret, Self::Custom].into_iter().find(|s| s.as_str() == name)
+    }
+
+    /// Base62 codes match only exactly, as anything else would shrink their space.
+    pub fn matches_any_case(self) -> bool {
+        matches!(self, Self::Readable | Self::Custom)
+    }
+}
+
+/// A code on a domain: the address of one link.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Name {
+    pub domain: DomainId,
+    pub code: Code,
+    pub any_case: bool,
+}
+
+impl Name {
+    pub fn new(domain: DomainId, code: Code, style: CodeStyle) -> Self {
+        Self { domain, code, any_case: style.matches_any_case() }
+    }
+
+    pub fn key(&self) -> NameKey {
+        self.code.key(self.domain)
+    }
+}
+
+/// What all spellings of a name share. Look-ups, caches and the change feed go by it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct NameKey {
+    pub domain: DomainId,
+    pub folded: String,
+}
+
+/// Among the holders of one [`NameKey`], picks the one that `code` means: the exact spelling, or
+/// else the one that matches in any letter case.
+pub fn best_match<'a, T>(holders: &'a [T], code: &Code, name: impl Fn(&T) -> &Name) -> Option<&'a T> {
+    let exact = holders.iter().find(|holder| name(holder).code == *code);
+    exact.or_else(|| holders.iter().find(|holder| name(holder).any_case))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn find(names: &[(&str, CodeStyle)], visited: &str) -> Option<String> {
+        let name = |(code, style): &(&str, _)| Name::new(DomainId::DEFAULT, Code(code.to_string()), *style);
+        let names: Vec<Name> = names.iter().map(name).collect();
+        best_match(&names, &Code::parse(visited)?, |name| name).map(|name| name.code.to_string())
+    }
+
+    #[test]
+    fn the_exact_spelling_wins_over_an_alias() {
+        let names = [("welcome", CodeStyle::Custom), ("wELcOme", CodeStyle::Short)];
+        assert_eq!(find(&names, "wELcOme").unwrap(), "wELcOme");
+        assert_eq!(find(&names, "WELCOME").unwrap(), "welcome");
+    }
+
+    #[test]
+    fn base62_codes_match_in_one_letter_case_only() {
+        assert_eq!(find(&[("aZ3kP9q", CodeStyle::Short)], "az3kp9q"), None);
+    }
+
+    #[test]
+    fn impossible_codes_are_never_looked_up() {
+        for text in ["", "a\0b", "a\nb", &"x".repeat(129)] {
+            assert_eq!(Code::parse(text), None);
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Passing the visitor's query on to the destination.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use percent_encoding::{percent_decode_str, utf8_percent_encode};
+
+use crate::destination::NOT_FOR_HEADERS;
+
+/// Appends the visitor's pairs as they came, before the fragment. The destination's own names win.
+pub(crate) fn forward_query<'a>(destination: &'a str, query: &str) -> Cow<'a, str> {
+    let mut offered = pairs(query).filter(|pair| !is_scan_marker(pair)).peekable();
+    if offered.peek().is_none() {
+        return destination.into();
+    }
+    let (base, fragment) = destination.split_at(destination.find('#').unwrap_or(destination.len()));
+    let own_query = base.split_once('?').map(|(_, own)| own);
+    let own_names: HashSet<_> = pairs(own_query.unwrap_or_default()).map(decoded_name).collect();
+
+    let mut location = base.to_owned();
+    let mut separator = match own_query {
+        None => "?",
+        Some(own) if own.is_empty() || own.ends_with('&') => "",
+        Some(_) => "&",
+    };
+    for pair in offered.filter(|pair| !own_names.contains(&decoded_name(pair))) {
+        location.push_str(separator);
+        location.extend(utf8_percent_encode(pair, NOT_FOR_HEADERS));
+        separator = "&";
+    }
+    (location + fragment).into()
+}
+
+fn pairs(query: &str) -> impl Iterator<Item = &str> {
+    query.split('&').filter(|pair| !pair.is_empty())
+}
+
+/// Some apps rewrite `?qr` to `?qr=`. With a value, the pair is the visitor's own.
+fn is_scan_marker(pair: &str) -> bool {
+    matches!(pair, "qr" | "qr=")
+}
+
+fn decoded_name(pair: &str) -> Vec<u8> {
+    let name = pair.split_once('=').map_or(pair, |(name, _)| name);
+    percent_decode_str(&name.replace('+', " ")).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pairs_are_appended_raw_and_never_override() {
+        for (destination, query, location) in [
+            ("/p", "", "/p"),
+            ("/p", "a=%2B+b", "/p?a=%2B+b"),
+            ("/p?", "a", "/p?a"),
+            ("/p?x=1&", "&&a&", "/p?x=1&a"),
+            ("/p#f?a=1", "a=2", "/p?a=2#f?a=1"),
+            ("/p?id=1", "%69d=2&ID=3", "/p?id=1&ID=3"),
+            ("/p?a%20b=1", "a+b=2", "/p?a%20b=1"),
+            ("/p?next=a?", "b", "/p?next=a?&b"),
+            ("/p", "qr", "/p"),
+            ("/p", "qr=&a=1&qr=7", "/p?a=1&qr=7"),
+            ("/p", "q=é", "/p?q=%C3%A9"),
+        ] {
+            assert_eq!(forward_query(destination, query), location);
+        }
+    }
+}

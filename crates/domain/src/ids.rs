@@ -1,0 +1,35 @@
+//! One type per kind of row, so that ids cannot be mixed up.
+
+use serde::{Deserialize, Serialize};
+
+macro_rules! id {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        pub struct $name(pub i64);
+    };
+}
+
+id!(
+    /// Random, so that a link in a restored database never inherits another link's clicks.
+    LinkId
+);
+id!(WorkspaceId);
+id!(DomainId);
+id!(UserId);
+id!(KeyId);
+
+impl DomainId {
+    /// The domain of the public URL.
+    pub const DEFAULT: Self = Self(1);
+}
+
+impl WorkspaceId {
+    /// The built-in administrator's workspace.
+    pub const DEFAULT: Self = Self(1);
+}
+
+impl UserId {
+    /// The built-in administrator, as whom the command line acts.
+    pub const ADMINISTRATOR: Self = Self(1);
+}

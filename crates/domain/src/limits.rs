@@ -1,0 +1,128 @@
+//! Every limit, with its unit in its name. `docs/limits.md` lists those that users meet.
+
+use std::time::Duration;
+
+const KIB: usize = 1024;
+const MIB: usize = 1024 * KIB;
+const DAY: Duration = Duration::from_hours(24);
+
+// Links
+
+/// Measured as sent in `Location`, so after percent-encoding.
+pub const DESTINATION_BYTES: usize = 8 * KIB;
+pub const ALIAS_CHARS: usize = 128;
+/// Case folding can lengthen a code, and the column that holds the result has a fixed size.
+pub const FOLDED_CODE_BYTES: usize = KIB;
+pub const TITLE_CHARS: usize = 512;
+pub const TAG_CHARS: usize = 64;
+pub const TAGS_PER_LINK: usize = 32;
+pub const CACHE_SECONDS: u32 = 365 * 24 * 60 * 60;
+pub const KEY_NAME_CHARS: usize = 100;
+
+// Search
+
+pub const WORD_CHARS: usize = 32;
+pub const WORDS_PER_LINK: usize = 128;
+pub const WORDS_PER_QUERY: usize = 16;
+/// A word or tag on more links than this is faster to find by walking the list in order.
+pub const RARE_TERM_LINKS: usize = 2_000;
+
+// HTTP
+
+pub const BODY_BYTES: usize = 64 * KIB;
+pub const BATCH_BODY_BYTES: usize = 16 * MIB;
+pub const BATCH_LINKS: usize = 1_000;
+pub const PAGE_LINKS: usize = 1_000;
+pub const DEFAULT_PAGE_LINKS: usize = 50;
+pub const REQUEST_HEAD_BYTES: usize = 64 * KIB;
+pub const VISITOR_QUERY_BYTES: usize = 8 * KIB;
+pub const CONNECTIONS: usize = 20_000;
+/// Request bodies being read or worked on, all together.
+pub const BODIES_IN_MEMORY_BYTES: usize = 128 * MIB;
+pub const SHUTDOWN_GRACE: Duration = Duration::from_secs(10);
+pub const RETRY_AFTER_SECONDS: u32 = 2;
+pub const IDEMPOTENCY_KEY_BYTES: usize = 255;
+pub const IDEMPOTENCY_LIFETIME: Duration = DAY;
+
+// Database
+
+/// How long a request waits for one statement, so that it can say 503 within three seconds.
+pub const STATEMENT_TIMEOUT: Duration = Duration::from_millis(2_500);
+pub const LOCK_TIMEOUT: Duration = Duration::from_secs(2);
+/// For statements that no request waits for.
+pub const BACKGROUND_STATEMENT_TIMEOUT: Duration = Duration::from_secs(30);
+pub const MIGRATION_TIMEOUT: Duration = Duration::from_hours(1);
+/// The server ends a transaction whose node has fallen silent, as its locks stop the other nodes.
+pub const IDLE_TRANSACTION_TIMEOUT: Duration = Duration::from_secs(10);
+pub const VALUES_PER_STATEMENT: usize = 8_000;
+/// Well under the smallest default `max_allowed_packet` of MySQL and MariaDB, 16 MiB.
+pub const BYTES_PER_STATEMENT: usize = MIB;
+
+// Creating
+
+pub const CODES_PER_LEASE: u64 = 1_000;
+pub const WAITING_CREATES: usize = 1_024;
+/// A commit takes in waiting requests until it holds this many links.
+pub const LINKS_PER_COMMIT: usize = 1_000;
+
+// Redirect cache
+
+pub const CACHE_LIFETIME: Duration = Duration::from_hours(1);
+pub const CACHE_JITTER: Duration = Duration::from_mins(15);
+pub const MISS_LIFETIME: Duration = Duration::from_millis(800);
+pub const MISS_CACHE_BYTES: u64 = 4 * MIB as u64;
+/// Loads that are running or waiting for a connection. Past it, a cold code gets 503 at once.
+pub const CONCURRENT_LOADS: usize = 2_048;
+pub const FEED_POLL_INTERVAL: Duration = Duration::from_millis(200);
+/// A node that has not read the change feed for this long counts as cut off from the database.
+pub const FEED_LAG: Duration = Duration::from_secs(1);
+/// A node further behind than this empties its cache rather than catching up.
+pub const CHANGES_PER_POLL: i64 = 20_000;
+pub const CHANGES_KEPT: i64 = 100_000;
+
+// Upkeep
+
+pub const SWEEP_INTERVAL: Duration = Duration::from_mins(1);
+pub const SWEEP_BATCH_ROWS: usize = 200;
+pub const TOTALS_COPY_INTERVAL: Duration = Duration::from_secs(2);
+pub const LONGEST_TOTALS_COPY_INTERVAL: Duration = Duration::from_mins(1);
+pub const TOTALS_COPY_BATCH_LINKS: usize = 1_000;
+
+// Clicks
+
+pub const CLICK_QUEUE_BYTES: usize = 32 * MIB;
+pub const CLICK_BATCH_BYTES: usize = 4 * MIB;
+pub const CLICK_BATCH_CLICKS: usize = 50_000;
+/// The most that one visit takes in the queue.
+pub const HIT_BYTES: usize = 4 * KIB;
+/// Batches that wait in memory because the spool's disk refuses them.
+pub const SPOOL_MEMORY_BYTES: usize = 32 * MIB;
+/// A roll-up starts at this many waiting clicks, or at the smaller number once traffic pauses.
+pub const ROLL_UP_CLICKS: u64 = 100_000;
+pub const IDLE_ROLL_UP_CLICKS: u64 = 2_000;
+pub const ROLL_UP_BYTES: u64 = 8 * MIB as u64;
+pub const ROLL_UP_BATCHES: u64 = 4_000;
+pub const ROLL_UP_INTERVAL: Duration = Duration::from_secs(2);
+pub const CLICK_FLUSH_INTERVAL: Duration = Duration::from_secs(1);
+pub const USER_AGENT_BYTES: usize = 512;
+pub const REFERRER_BYTES: usize = KIB;
+pub const MEMOISED_USER_AGENTS: usize = 8_192;
+pub const SERIES_BUCKETS: usize = 10_000;
+
+const _: () = {
+    assert!(2 * DESTINATION_BYTES < BODY_BYTES, "a destination and a fallback fit in one request");
+    assert!(BATCH_LINKS * DESTINATION_BYTES < BATCH_BODY_BYTES);
+    assert!(BATCH_BODY_BYTES <= BODIES_IN_MEMORY_BYTES);
+    assert!(4 * ALIAS_CHARS <= FOLDED_CODE_BYTES);
+    assert!(VISITOR_QUERY_BYTES < REQUEST_HEAD_BYTES);
+    assert!(DEFAULT_PAGE_LINKS <= PAGE_LINKS);
+    assert!(RARE_TERM_LINKS < VALUES_PER_STATEMENT);
+    assert!(LOCK_TIMEOUT.as_millis() < STATEMENT_TIMEOUT.as_millis());
+    assert!(STATEMENT_TIMEOUT.as_millis() < 3_000, "a failing request is answered within 3 s");
+    assert!(MISS_LIFETIME.as_millis() <= 1_000, "a cached miss outlives a create by 1 s at most");
+    assert!(2 * FEED_POLL_INTERVAL.as_millis() < FEED_LAG.as_millis(), "an edit spreads within 1 s");
+    assert!(USER_AGENT_BYTES + REFERRER_BYTES < HIT_BYTES / 2);
+    assert!(ROLL_UP_BATCHES as usize <= VALUES_PER_STATEMENT);
+    assert!(CHANGES_PER_POLL <= CHANGES_KEPT);
+    assert!(CLICK_FLUSH_INTERVAL.as_millis() < 2_000, "a kill loses at most 2 s of clicks");
+};

@@ -1,0 +1,183 @@
+//! A link, from the request for one to the stored thing.
+
+use jiff::Timestamp;
+use serde_json::{Value, json};
+
+use crate::options::parse_url;
+use crate::{
+    Code, CodeStyle, DomainId, Invalid, LinkChanges, LinkId, LinkOptions, Name, Schemes, UserId, WorkspaceId,
+    parse_alias,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Link {
+    pub id: LinkId,
+    pub workspace: WorkspaceId,
+    pub name: Name,
+    pub style: CodeStyle,
+    pub options: LinkOptions,
+    pub created_by: UserId,
+    pub created_at: Timestamp,
+    pub updated_at: Timestamp,
+    pub deleted_at: Option<Timestamp>,
+    pub clicks: u64,
+    pub bots: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LinkState {
+    Active,
+    Scheduled,
+    Expired,
+    Deleted,
+}
+
+impl LinkState {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Active => "active",
+            Self::Scheduled => "scheduled",
+            Self::Expired => "expired",
+            Self::Deleted => "deleted",
+        }
+    }
+
+    pub(crate) fn at(now: Timestamp, active_from: Option<Timestamp>, expires_at: Option<Timestamp>) -> Self {
+        if expires_at.is_some_and(|end| end <= now) {
+            Self::Expired
+        } else if active_from.is_some_and(|start| now < start) {
+            Self::Scheduled
+        } else {
+            Self::Active
+        }
+    }
+}
+
+impl Link {
+    pub fn state(&self, now: Timestamp) -> LinkState {
+        match self.deleted_at {
+            Some(_) => LinkState::Deleted,
+            None => LinkState::at(now, self.options.active_from, self.options.expires_at),
+        }
+    }
+
+    /// `None` if `reuse` may never hand this link out.
+    pub fn reuse_digest(&self) -> Option<[u8; 32]> {
+        let reusable =
+            self.deleted_at.is_none() && matches!(self.style, CodeStyle::Short | CodeStyle::Readable);
+        reusable.then(|| digest(self.workspace, self.name.domain, self.style, &self.options))
+    }
+}
+
+/// An unchecked request for a link.
+#[derive(Clone, Debug, Default)]
+pub struct LinkDraft {
+    pub domain: Option<String>,
+    pub alias: Option<String>,
+    pub code_style: Option<String>,
+    pub reuse: bool,
+    pub options: LinkChanges,
+}
+
+/// A checked request, which lacks only its code.
+#[derive(Clone, Debug)]
+pub struct NewLink {
+    pub domain: DomainId,
+    pub naming: Naming,
+    pub reuse: bool,
+    pub options: LinkOptions,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Naming {
+    Short,
+    Readable,
+    Secret,
+    Alias(Code),
+}
+
+impl Naming {
+    pub fn style(&self) -> CodeStyle {
+        match self {
+            Self::Short => CodeStyle::Short,
+            Self::Readable => CodeStyle::Readable,
+            Self::Secret => CodeStyle::Secret,
+            Self::Alias(_) => CodeStyle::Custom,
+        }
+    }
+}
+
+impl LinkDraft {
+    /// `domain` is what the caller found for `self.domain`.
+    pub fn check(mut self, domain: DomainId, schemes: &Schemes, now: Timestamp) -> Result<NewLink, Invalid> {
+        let url = parse_url(self.options.url.take().flatten(), schemes)?;
+        let options = LinkOptions::new(url).changed(self.options, schemes, now)?;
+        let naming = match (self.alias, self.code_style.as_deref()) {
+            (Some(alias), None) => Naming::Alias(parse_alias(&alias, domain)?),
+            (Some(_), Some(_)) => return Err(Invalid::new("codeStyle", "cannot be combined with an alias")),
+            (None, None | Some("short")) => Naming::Short,
+            (None, Some("readable")) => Naming::Readable,
+            (None, Some("secret")) => Naming::Secret,
+            (None, Some(_)) => return Err(Invalid::new("codeStyle", "must be short, readable or secret")),
+        };
+        match naming {
+            Naming::Alias(_) if self.reuse => Err(Invalid::new("reuse", "cannot be combined with an alias")),
+            Naming::Secret if self.reuse => {
+                Err(Invalid::new("reuse", "cannot be combined with a secret code"))
+            }
+            _ => Ok(NewLink { domain, naming, reuse: self.reuse, options }),
+        }
+    }
+}
+
+impl NewLink {
+    /// The [`Link::reuse_digest`] to look for, if the request asks for reuse.
+    pub fn wanted_digest(&self, workspace: WorkspaceId) -> Option<[u8; 32]> {
+        self.reuse.then(|| digest(workspace, self.domain, self.naming.style(), &self.options))
+    }
+}
+
+/// Stored format. An option at its default adds nothing, so a new option leaves old digests valid.
+fn digest(workspace: WorkspaceId, domain: DomainId, style: CodeStyle, options: &LinkOptions) -> [u8; 32] {
+    let LinkOptions {
+        url,
+        title,
+        tags,
+        expires_at,
+        active_from,
+        fallback_url,
+        redirect_status,
+        cache_seconds,
+        forward_query,
+    } = options;
+    let parts = [
+        ("link", json!([workspace, domain, style.as_str(), url.as_str()])),
+        ("title", json!(title)),
+        ("tags", json!((!tags.is_empty()).then(|| options.folded_tags()))),
+        ("expiresAt", json!(expires_at.map(Timestamp::as_microsecond))),
+        ("activeFrom", json!(active_from.map(Timestamp::as_microsecond))),
+        ("fallbackUrl", json!(fallback_url.as_ref().map(|url| url.as_str()))),
+        ("redirectStatus", json!(Some(redirect_status.get()).filter(|status| *status != 302))),
+        ("cacheSeconds", json!(cache_seconds.filter(|seconds| *seconds != 0))),
+        ("forwardQuery", json!((!forward_query).then_some(false))),
+    ];
+    let mut hasher = blake3::Hasher::new();
+    for (name, value) in parts.iter().filter(|(_, value)| *value != Value::Null) {
+        hasher.update(format!("{name}={value}\n").as_bytes());
+    }
+    hasher.finalize().into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Destination;
+
+    #[test]
+    fn the_reuse_digest_is_pinned() {
+        let mut options = LinkOptions::new(Destination::trusted("https://example.com/".into()));
+        options.tags = vec!["B".into(), "a".into()];
+        let expected = blake3::hash(b"link=[1,1,\"short\",\"https://example.com/\"]\ntags=[\"a\",\"b\"]\n");
+        assert_eq!(expected, digest(WorkspaceId::DEFAULT, DomainId::DEFAULT, CodeStyle::Short, &options));
+    }
+}

@@ -1,0 +1,80 @@
+//! The address under which people reach this installation.
+
+use std::fmt;
+use std::str::FromStr;
+
+use percent_encoding::{percent_decode_str, utf8_percent_encode};
+use url::{Host, Url};
+
+use crate::destination::NOT_FOR_HEADERS;
+use crate::{Code, Destination, Name, best_match, without_trailing_punctuation};
+
+/// Scheme, host, port and base path. Every short URL is built from this, never from a `Host` header.
+#[derive(Clone, Debug)]
+pub struct PublicUrl {
+    url: Url,
+    base_path: String,
+}
+
+impl PublicUrl {
+    /// In ASCII and without the port.
+    pub fn host(&self) -> &str {
+        self.url.host_str().unwrap_or_default()
+    }
+
+    /// Empty, or a path such as `/go`.
+    pub fn base_path(&self) -> &str {
+        &self.base_path
+    }
+
+    /// What follows the base path and its slash, or `None` for a path outside it.
+    pub fn relative_path<'a>(&self, path: &'a str) -> Option<&'a str> {
+        match path.strip_prefix(&self.base_path)? {
+            "" => Some(""),
+            rest => rest.strip_prefix('/'),
+        }
+    }
+
+    pub fn short_url(&self, code: &Code) -> String {
+        format!("{self}/{}", utf8_percent_encode(code.as_str(), NOT_FOR_HEADERS))
+    }
+
+    /// Whether following `destination` would be a visit to `name`, in any spelling that resolves.
+    pub fn leads_to(&self, destination: &Destination, name: &Name) -> bool {
+        let Ok(url) = Url::parse(destination.as_str()) else { return false };
+        let host = url.host_str().unwrap_or_default().trim_end_matches('.');
+        // The scheme is not compared, as a proxy usually redirects http to https.
+        if host != self.host() || url.port() != self.url.port() {
+            return false;
+        }
+        let path = percent_decode_str(self.relative_path(url.path()).unwrap_or_default()).decode_utf8_lossy();
+        Code::parse(without_trailing_punctuation(&path)).is_some_and(|code| {
+            code.key(name.domain) == name.key() && best_match(&[name], &code, |name| name).is_some()
+        })
+    }
+}
+
+impl FromStr for PublicUrl {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let url = url.ok_or("expected an address such as https://s.example.com")?;
+        if url.query().is_some() || url.fragment().is_some() || url.authority().contains('@') {
+            return Err("it may have a path, but no user, query or fragment".into());
+        }
+        Ok(Self { base_path: url.path().trim_end_matches('/').to_owned(), url })
+    }
+}
+
+/// Without a trailing slash.
+impl fmt::Display for PublicUrl {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.url.as_str().trim_end_matches('/'))
+    }
+}
+
+/// The one spelling of a host name: lower case, ASCII, no trailing dot.
+pub fn canonical_host(typed: &str) -> Option<String> {
+    Host::parse(typed.trim().trim_end_matches('.')).ok().map(|host| host.to_string())
+}

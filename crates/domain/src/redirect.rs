@@ -1,0 +1,107 @@
+//! The redirect decision: what a visit to a name gets, at a given time.
+
+use std::borrow::Cow;
+
+use jiff::Timestamp;
+
+use crate::forwarding::forward_query;
+use crate::{Destination, Link, LinkId, LinkState, Name, RedirectStatus, WorkspaceId};
+
+/// As much of a link as a redirect needs. This is what caches hold.
+#[derive(Clone, Debug)]
+pub struct Route {
+    pub name: Name,
+    pub link: LinkId,
+    pub workspace: WorkspaceId,
+    /// `None` for a deleted link or a tombstone.
+    pub target: Option<Target>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Target {
+    url: Destination,
+    fallback_url: Option<Destination>,
+    expires_at: Option<Timestamp>,
+    active_from: Option<Timestamp>,
+    status: RedirectStatus,
+    cache_seconds: u32,
+    forward_query: bool,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Decision<'a> {
+    /// To the destination. Only this counts as a click.
+    Follow(Redirect<'a>),
+    /// To the fallback of an expired link.
+    Fallback(Redirect<'a>),
+    NotYetActive,
+    Expired,
+    Deleted,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Redirect<'a> {
+    pub location: Cow<'a, str>,
+    pub status: RedirectStatus,
+    /// How long browsers and proxies may keep the answer; zero for not at all.
+    pub cache_seconds: u32,
+}
+
+impl Route {
+    /// `query` is the visitor's raw query, without the question mark.
+    pub fn decide(&self, query: &str, now: Timestamp) -> Decision<'_> {
+        let Some(target) = &self.target else { return Decision::Deleted };
+        let query = if target.forward_query { query } else { "" };
+        match (LinkState::at(now, target.active_from, target.expires_at), &target.fallback_url) {
+            (LinkState::Active, _) => Decision::Follow(Redirect {
+                location: forward_query(target.url.as_str(), query),
+                status: target.status,
+                cache_seconds: target.cache_seconds_at(now),
+            }),
+            // Never permanent and never cached, as the link can still be extended.
+            (LinkState::Expired, Some(fallback)) => Decision::Fallback(Redirect {
+                location: forward_query(fallback.as_str(), query),
+                status: RedirectStatus::default(),
+                cache_seconds: 0,
+            }),
+            (LinkState::Expired, None) => Decision::Expired,
+            (LinkState::Scheduled, _) => Decision::NotYetActive,
+            (LinkState::Deleted, _) => Decision::Deleted,
+        }
+    }
+
+    pub fn expires_at(&self) -> Option<Timestamp> {
+        self.target.as_ref()?.expires_at
+    }
+
+    /// Roughly the memory that this route takes.
+    pub fn bytes(&self) -> usize {
+        let urls =
+            self.target.iter().flat_map(|target| [&target.url].into_iter().chain(&target.fallback_url));
+        size_of::<Self>() + self.name.code.as_str().len() + urls.map(|url| url.as_str().len()).sum::<usize>()
+    }
+}
+
+impl Target {
+    fn cache_seconds_at(&self, now: Timestamp) -> u32 {
+        let Some(expires_at) = self.expires_at else { return self.cache_seconds };
+        let left = u32::try_from(expires_at.duration_since(now).as_secs()).unwrap_or(u32::MAX);
+        self.cache_seconds.min(left)
+    }
+}
+
+impl From<Link> for Route {
+    fn from(link: Link) -> Self {
+        let options = link.options;
+        let target = link.deleted_at.is_none().then(|| Target {
+            url: options.url,
+            fallback_url: options.fallback_url,
+            expires_at: options.expires_at,
+            active_from: options.active_from,
+            status: options.redirect_status,
+            cache_seconds: options.cache_seconds.unwrap_or(0),
+            forward_query: options.forward_query,
+        });
+        Self { name: link.name, link: link.id, workspace: link.workspace, target }
+    }
+}

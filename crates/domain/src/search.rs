@@ -1,0 +1,83 @@
+//! The words by which a link is found.
+
+use std::collections::HashSet;
+
+use icu_properties::CodePointMapData;
+use icu_properties::props::{GeneralCategory, GeneralCategoryGroup, Script};
+use percent_encoding::percent_decode_str;
+
+use crate::{Invalid, Link, fold, limits};
+
+/// The distinct words of a link's code, title, tags and destination, folded, up to the limit.
+pub fn link_words(link: &Link) -> Vec<String> {
+    let options = &link.options;
+    let texts = [link.name.code.as_str(), options.title.as_deref().unwrap_or_default()]
+        .into_iter()
+        .chain(options.tags.iter().map(String::as_str))
+        .chain([options.url.as_str()]);
+    distinct(texts.flat_map(words)).take(limits::WORDS_PER_LINK).collect()
+}
+
+/// The prefixes that a search asks for. Each must begin some word of a link.
+pub fn query_words(query: &str) -> Result<Vec<String>, Invalid> {
+    Invalid::check_text("q", query, limits::DESTINATION_BYTES, &['\n', '\r', '\t'])?;
+    Ok(distinct(words(query).into_iter()).take(limits::WORDS_PER_QUERY).collect())
+}
+
+fn distinct(words: impl Iterator<Item = String>) -> impl Iterator<Item = String> {
+    let mut seen = HashSet::new();
+    words.filter(move |word| seen.insert(word.clone()))
+}
+
+fn words(text: &str) -> Vec<String> {
+    let text = fold(&percent_decode_str(text).decode_utf8_lossy());
+    // These would be on every link, and a pasted URL should be found with or without them.
+    let text = ["https://", "http://"].iter().find_map(|scheme| text.strip_prefix(scheme)).unwrap_or(&text);
+    let mut spaced = String::with_capacity(text.len());
+    for character in text.chars() {
+        match role(character) {
+            Role::InWord => spaced.push(character),
+            Role::OwnWord => spaced.extend([' ', character, ' ']),
+            Role::Separator => spaced.push(' '),
+        }
+    }
+    spaced.split_whitespace().map(|word| word.chars().take(limits::WORD_CHARS).collect()).collect()
+}
+
+enum Role {
+    InWord,
+    /// Chinese and Japanese characters and emoji, which are written without spaces between words.
+    OwnWord,
+    Separator,
+}
+
+fn role(character: char) -> Role {
+    if character.is_ascii() {
+        return if character.is_ascii_alphanumeric() { Role::InWord } else { Role::Separator };
+    }
+    let category = CodePointMapData::<GeneralCategory>::new().get(character);
+    let script = CodePointMapData::<Script>::new().get(character);
+    if category == GeneralCategory::OtherSymbol
+        || matches!(script, Script::Han | Script::Hiragana | Script::Katakana)
+    {
+        Role::OwnWord
+    } else if character.is_alphanumeric() || GeneralCategoryGroup::Mark.contains(category) {
+        Role::InWord
+    } else {
+        Role::Separator
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_and_urls_split_into_folded_words() {
+        assert_eq!(
+            words("HTTPS://example.com/gr%C3%B6%C3%9Fe?a_b=1"),
+            ["example", "com", "grösse", "a", "b", "1"]
+        );
+        assert_eq!(words("春节sale🎉 हिन्दी"), ["春", "节", "sale", "🎉", "हिन्दी"]);
+    }
+}
