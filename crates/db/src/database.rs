@@ -1,0 +1,170 @@
+//! Connection pools.
+
+use std::time::Duration;
+
+use hoplet_domain::limits;
+use sea_query::SelectStatement;
+use sqlx::pool::PoolOptions;
+use sqlx::{AssertSqlSafe, ConnectOptions, Connection as _, Executor, MySql, Postgres, Sqlite};
+use tokio::time::{Instant, sleep, timeout, timeout_at};
+
+use crate::connection::Raw;
+use crate::location::Options;
+use crate::{Connection, Dialect, Error, Location, Result, Row};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// A pool of connections and the time that each statement on them may take. Clones share the pool.
+#[derive(Clone)]
+pub struct Database {
+    location: Location,
+    pool: Pool,
+    /// SQLite has one writer, shared by every lane, so that writes queue here rather than spin on
+    /// the file's lock.
+    sqlite_writer: Option<Pool>,
+    statement_timeout: Duration,
+}
+
+#[derive(Clone)]
+enum Pool {
+    Sqlite(sqlx::Pool<Sqlite>),
+    Postgres(sqlx::Pool<Postgres>),
+    MySql(sqlx::Pool<MySql>),
+}
+
+impl Database {
+    /// Connects once, so that a wrong address or password fails here with its own message.
+    pub async fn open(location: &Location, connections: u32) -> Result<Self> {
+        timeout(CONNECT_TIMEOUT, probe(location)).await??;
+        let statement_timeout = limits::STATEMENT_TIMEOUT;
+        let is_sqlite = matches!(location.0, Options::Sqlite(_));
+        Ok(Self {
+            location: location.clone(),
+            pool: Pool::new(location, connections, statement_timeout),
+            sqlite_writer: is_sqlite.then(|| Pool::new(location, 1, statement_timeout)),
+            statement_timeout,
+        })
+    }
+
+    /// The same database through connections of its own, so that one kind of work cannot starve another.
+    pub fn lane(&self, connections: u32, statement_timeout: Duration) -> Self {
+        Self {
+            pool: Pool::new(&self.location, connections, statement_timeout),
+            statement_timeout,
+            ..self.clone()
+        }
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        match self.pool {
+            Pool::Sqlite(_) => Dialect::Sqlite,
+            Pool::Postgres(_) => Dialect::Postgres,
+            Pool::MySql(_) => Dialect::MySql,
+        }
+    }
+
+    pub async fn fetch_all(&self, query: &SelectStatement) -> Result<Vec<Row>> {
+        self.connect(&self.pool).await?.fetch_all(query).await
+    }
+
+    pub async fn fetch_optional(&self, query: &SelectStatement) -> Result<Option<Row>> {
+        Ok(self.fetch_all(query).await?.pop())
+    }
+
+    /// Starts a transaction for writing. Dropping it without a commit rolls it back.
+    pub async fn begin(&self) -> Result<Connection> {
+        let mut connection = self.connect_writer().await?;
+        connection.begin(self.dialect().begin_writing()).await?;
+        Ok(connection)
+    }
+
+    /// Starts a transaction whose reads all see the same moment.
+    pub async fn snapshot(&self) -> Result<Connection> {
+        let mut connection = self.connect(&self.pool).await?;
+        connection.begin(self.dialect().begin_snapshot()).await?;
+        Ok(connection)
+    }
+
+    /// Closes this lane's connections and the writer, which lets SQLite fold its log into the file.
+    pub async fn close(&self) {
+        for pool in [&self.pool].into_iter().chain(&self.sqlite_writer) {
+            // A server that hangs must not hold up a shutdown.
+            let _ = timeout(limits::LOCK_TIMEOUT, pool.close()).await;
+        }
+    }
+
+    pub(crate) async fn connect_writer(&self) -> Result<Connection> {
+        self.connect(self.sqlite_writer.as_ref().unwrap_or(&self.pool)).await
+    }
+
+    async fn connect(&self, pool: &Pool) -> Result<Connection> {
+        let deadline = Instant::now() + self.statement_timeout;
+        let raw = timeout_at(deadline, pool.acquire()).await??;
+        Ok(Connection::new(raw, self.dialect(), deadline, self.statement_timeout))
+    }
+}
+
+impl Pool {
+    fn new(location: &Location, connections: u32, statement_timeout: Duration) -> Self {
+        match location.0.clone() {
+            Options::Sqlite(options) => Self::Sqlite(
+                pool_options(connections, Dialect::Sqlite.session_settings(statement_timeout))
+                    .test_before_acquire(false)
+                    .connect_lazy_with(options),
+            ),
+            Options::Postgres(options) => Self::Postgres(
+                pool_options(connections, Dialect::Postgres.session_settings(statement_timeout))
+                    .connect_lazy_with(options),
+            ),
+            Options::MySql(options) => Self::MySql(
+                pool_options(connections, Dialect::MySql.session_settings(statement_timeout))
+                    // The server cuts any silent connection after that time, so ours go first.
+                    .idle_timeout(limits::IDLE_TRANSACTION_TIMEOUT / 3)
+                    .connect_lazy_with(options),
+            ),
+        }
+    }
+
+    async fn acquire(&self) -> sqlx::Result<Raw> {
+        match self {
+            Self::Sqlite(pool) => pool.acquire().await.map(Raw::Sqlite),
+            Self::Postgres(pool) => pool.acquire().await.map(Raw::Postgres),
+            Self::MySql(pool) => pool.acquire().await.map(Raw::MySql),
+        }
+    }
+
+    async fn close(&self) {
+        match self {
+            Self::Sqlite(pool) => pool.close().await,
+            Self::Postgres(pool) => pool.close().await,
+            Self::MySql(pool) => pool.close().await,
+        }
+    }
+}
+
+fn pool_options<Engine: sqlx::Database>(connections: u32, settings: String) -> PoolOptions<Engine>
+where
+    for<'c> &'c mut Engine::Connection: Executor<'c, Database = Engine>,
+{
+    PoolOptions::new().max_connections(connections).after_connect(
+        move |connection: &mut Engine::Connection, _| {
+            let applied = connection.execute(AssertSqlSafe(settings.clone()));
+            Box::pin(async { applied.await.map(drop) })
+        },
+    )
+}
+
+async fn probe(location: &Location) -> Result<()> {
+    loop {
+        let outcome = match &location.0 {
+            Options::Sqlite(options) => async { options.connect().await?.close().await }.await,
+            Options::Postgres(options) => async { options.connect().await?.close().await }.await,
+            Options::MySql(options) => async { options.connect().await?.close().await }.await,
+        };
+        match outcome.map_err(Error::from) {
+            // SQLite does not wait for a lock while another process switches a new file to WAL.
+            Err(error) if Dialect::is_sqlite_busy(&error) => sleep(Duration::from_millis(20)).await,
+            outcome => return outcome,
+        }
+    }
+}

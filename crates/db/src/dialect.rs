@@ -1,0 +1,173 @@
+//! Everything that differs between the engines.
+
+use std::time::Duration;
+
+use hoplet_domain::limits;
+use sea_query::{Expr, ExprTrait};
+use sqlx::mysql::MySqlDatabaseError;
+use sqlx::sqlite::SqliteError;
+
+use crate::Error;
+
+const HASH_PARTITIONS: u32 = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Sqlite,
+    Postgres,
+    /// MySQL and MariaDB.
+    MySql,
+}
+
+/// Column types and clauses for migrations.
+impl Dialect {
+    /// Text that is indexed, and compared and ordered byte by byte.
+    pub fn key_text(self, max_bytes: usize) -> String {
+        match self {
+            Self::Sqlite => "TEXT".into(),
+            Self::Postgres => r#"TEXT COLLATE "C""#.into(),
+            // Even the binary collations ignore trailing spaces.
+            Self::MySql => format!("VARBINARY({max_bytes})"),
+        }
+    }
+
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::Sqlite | Self::Postgres => "TEXT",
+            Self::MySql => "MEDIUMTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin",
+        }
+    }
+
+    /// 32 bytes that can be indexed.
+    pub fn hash(self) -> &'static str {
+        if self == Self::MySql { "BINARY(32)" } else { self.bytes() }
+    }
+
+    pub fn bytes(self) -> &'static str {
+        match self {
+            Self::Sqlite => "BLOB",
+            Self::Postgres => "BYTEA",
+            Self::MySql => "LONGBLOB",
+        }
+    }
+
+    /// Ends the definition of a table of narrow rows, to keep them in primary-key order.
+    pub fn clustered(self) -> &'static str {
+        if self == Self::Sqlite { "WITHOUT ROWID" } else { "" }
+    }
+
+    /// Ends the definition of an index, to leave out the rows where `column` is NULL.
+    pub fn skipping_null(self, column: &str) -> String {
+        if self == Self::MySql { String::new() } else { format!("WHERE {column} IS NOT NULL") }
+    }
+
+    /// Creates a table that the servers split by a hash of `column`.
+    pub fn create_hash_partitioned(self, table: &str, column: &str, definition: &str) -> Vec<String> {
+        let create = format!("CREATE TABLE {table} ({definition})");
+        match self {
+            Self::Sqlite => vec![create],
+            Self::MySql => vec![format!("{create} PARTITION BY KEY ({column}) PARTITIONS {HASH_PARTITIONS}")],
+            Self::Postgres => {
+                let partitions = (0..HASH_PARTITIONS).map(|number| {
+                    format!(
+                        "CREATE TABLE {table}_{number:02} PARTITION OF {table} \
+                         FOR VALUES WITH (MODULUS {HASH_PARTITIONS}, REMAINDER {number})"
+                    )
+                });
+                [format!("{create} PARTITION BY HASH ({column})")].into_iter().chain(partitions).collect()
+            }
+        }
+    }
+}
+
+/// Expressions for queries.
+impl Dialect {
+    /// In an upsert, the stored value plus the one that was to be inserted.
+    pub fn stored_plus_inserted(self, table: &'static str, column: &'static str) -> Expr {
+        let inserted = match self {
+            Self::Sqlite | Self::Postgres => Expr::col(("excluded", column)),
+            Self::MySql => Expr::cust(format!("VALUES(`{column}`)")),
+        };
+        Expr::col((table, column)).add(inserted)
+    }
+
+    /// The rows that come after `values` in the order of `columns`, in the form that uses the index.
+    pub fn after(self, columns: &[&'static str], values: &[i64], ascending: bool) -> Expr {
+        let past = |left: Expr, right: Expr| if ascending { left.gt(right) } else { left.lt(right) };
+        let columns = columns.iter().map(|column| Expr::col(*column));
+        let values = values.iter().map(|value| Expr::val(*value));
+        if self != Self::MySql {
+            return past(Expr::tuple(columns), Expr::tuple(values));
+        }
+        columns.zip(values).rev().fold(Expr::val(false), |later_columns, (column, value)| {
+            past(column.clone(), value.clone()).or(column.eq(value).and(later_columns))
+        })
+    }
+}
+
+impl Dialect {
+    pub(crate) fn session_settings(self, statement_timeout: Duration) -> String {
+        let (lock, idle) = (limits::LOCK_TIMEOUT.as_secs(), limits::IDLE_TRANSACTION_TIMEOUT.as_secs());
+        match self {
+            Self::Sqlite => "PRAGMA cache_size = -8000".into(),
+            Self::Postgres => format!(
+                "SET lock_timeout = '{lock}s'; SET idle_in_transaction_session_timeout = '{idle}s'; \
+                 SET statement_timeout = {}",
+                statement_timeout.as_millis()
+            ),
+            // MySQL has no limit for idle transactions alone.
+            Self::MySql => format!(
+                "SET SESSION innodb_lock_wait_timeout = {lock}, lock_wait_timeout = {lock}, wait_timeout = {idle}"
+            ),
+        }
+    }
+
+    /// Each statement must see what was committed before the transaction got its lock.
+    pub(crate) fn begin_writing(self) -> &'static str {
+        match self {
+            Self::Sqlite => "BEGIN IMMEDIATE",
+            Self::Postgres => "BEGIN ISOLATION LEVEL READ COMMITTED",
+            Self::MySql => "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; BEGIN",
+        }
+    }
+
+    pub(crate) fn begin_snapshot(self) -> &'static str {
+        match self {
+            Self::Sqlite => "BEGIN",
+            Self::Postgres => "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+            Self::MySql => "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; START TRANSACTION READ ONLY",
+        }
+    }
+
+    /// Waits until no other node is migrating. The lock goes with the connection.
+    pub(crate) fn begin_migration(self) -> String {
+        let seconds = limits::MIGRATION_TIMEOUT.as_secs();
+        match self {
+            Self::Sqlite => format!("PRAGMA busy_timeout = {}; BEGIN IMMEDIATE", seconds * 1_000),
+            Self::Postgres => "SET lock_timeout = 0; SET statement_timeout = 0; \
+                 SELECT pg_advisory_lock(hashtext('hoplet migration')); BEGIN"
+                .into(),
+            // The name is global to the server and at most 64 characters long. The wait outlasts
+            // our own deadline, as running out of it is no error.
+            Self::MySql => format!(
+                "SET SESSION lock_wait_timeout = {seconds}; \
+                 SELECT GET_LOCK(CONCAT('hoplet ', LEFT(DATABASE(), 50)), {})",
+                2 * seconds
+            ),
+        }
+    }
+
+    /// MySQL commits each step of a migration, so a second attempt meets what the first one made:
+    /// a table, a column or an index.
+    pub(crate) fn is_step_already_done(error: &Error) -> bool {
+        let refusal = error.refusal().and_then(|refusal| refusal.try_downcast_ref::<MySqlDatabaseError>());
+        refusal.is_some_and(|refusal| matches!(refusal.number(), 1050 | 1060 | 1061))
+    }
+
+    pub(crate) fn is_sqlite_busy(error: &Error) -> bool {
+        const SQLITE_BUSY: u32 = 5;
+        let refusal = error.refusal().filter(|refusal| refusal.try_downcast_ref::<SqliteError>().is_some());
+        let code = refusal.and_then(|refusal| refusal.code()?.parse::<u32>().ok());
+        code.is_some_and(|extended| extended & 0xFF == SQLITE_BUSY)
+    }
+}

@@ -1,0 +1,53 @@
+use std::sync::Arc;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Cheap to clone, as one failed commit answers many requests.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    #[error("the database did not answer in time")]
+    TimedOut,
+    #[error("{0}")]
+    Failed(Arc<sqlx::Error>),
+    #[error("the database holds something unreadable: {0}")]
+    Unreadable(String),
+    #[error(
+        "this Hoplet is too old for the database: its {schema} schema needs a binary that knows version \
+         {needed}, and this one knows {known}. Upgrade Hoplet"
+    )]
+    TooOld { schema: &'static str, needed: i64, known: i64 },
+}
+
+impl Error {
+    pub fn unreadable(cause: impl std::fmt::Display) -> Self {
+        Self::Unreadable(cause.to_string())
+    }
+
+    pub fn is_duplicate(&self) -> bool {
+        self.refusal().is_some_and(|refusal| refusal.is_unique_violation())
+    }
+
+    /// The server's own answer, if it gave one.
+    pub(crate) fn refusal(&self) -> Option<&dyn sqlx::error::DatabaseError> {
+        match self {
+            Self::Failed(error) => error.as_database_error(),
+            _ => None,
+        }
+    }
+}
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        match error {
+            sqlx::Error::PoolTimedOut => Self::TimedOut,
+            sqlx::Error::ColumnDecode { .. } => Self::unreadable(error),
+            error => Self::Failed(Arc::new(error)),
+        }
+    }
+}
+
+impl From<tokio::time::error::Elapsed> for Error {
+    fn from(_: tokio::time::error::Elapsed) -> Self {
+        Self::TimedOut
+    }
+}

@@ -1,0 +1,20 @@
+//! Pools, dialects and migrations for SQLite, PostgreSQL and MySQL.
+//!
+//! Callers build each query once with `sea-query`. This crate knows no table but its own list of
+//! schema versions, and no statement here waits without a deadline.
+
+mod connection;
+mod database;
+mod dialect;
+mod error;
+mod location;
+mod migrate;
+mod row;
+
+pub use connection::Connection;
+pub use database::Database;
+pub use dialect::Dialect;
+pub use error::{Error, Result};
+pub use location::Location;
+pub use migrate::{Migration, Schema};
+pub use row::Row;

@@ -1,0 +1,88 @@
+//! Versioned migrations, safe when several nodes start together.
+
+use hoplet_domain::limits;
+use sea_query::{Expr, ExprTrait, OnConflict, Query, SelectStatement};
+
+use crate::{Database, Dialect, Error, Result, Row};
+
+/// A group of tables that is versioned together. Its version is the number of migrations applied.
+pub struct Schema {
+    pub name: &'static str,
+    pub migrations: &'static [Migration],
+}
+
+pub struct Migration {
+    /// The lowest version that a binary must know to work on the result. A migration that only adds
+    /// things repeats the one before it, so that old nodes keep running in a rolling upgrade.
+    pub oldest_compatible: i64,
+    /// MySQL cannot roll these back, so each must be harmless when it is run a second time.
+    pub statements: fn(Dialect) -> Vec<String>,
+}
+
+impl Database {
+    /// Applies what is missing. Refuses a database that a newer release has made unusable for this one.
+    pub async fn migrate(&self, schema: &Schema) -> Result<()> {
+        // Most starts find nothing to do, and those need neither the lock nor the right to write.
+        if let Ok(row) = self.fetch_optional(&schema.version_query()).await
+            && schema.pending(row)?.is_empty()
+        {
+            return Ok(());
+        }
+        let dialect = self.dialect();
+        let mut connection = self.connect_writer().await?;
+        connection.dedicate(limits::MIGRATION_TIMEOUT);
+        connection.begin(&dialect.begin_migration()).await?;
+        connection.execute_text(&create_versions_table(dialect)).await?;
+
+        let pending = schema.pending(connection.fetch_optional(&schema.version_query()).await?)?;
+        for (version, migration) in pending {
+            for statement in (migration.statements)(dialect) {
+                match connection.execute_text(&statement).await {
+                    Err(error) if Dialect::is_step_already_done(&error) => {}
+                    outcome => outcome?,
+                }
+            }
+            let row = [
+                ("name", schema.name.into()),
+                ("version", version.into()),
+                ("oldest_compatible", migration.oldest_compatible.into()),
+            ];
+            let replace =
+                OnConflict::column("name").update_columns(["version", "oldest_compatible"]).to_owned();
+            connection.upsert("schema_versions", vec![row], Some(replace)).await?;
+            tracing::debug!(schema = schema.name, version, "migrated");
+        }
+        connection.commit().await
+    }
+}
+
+impl Schema {
+    fn version_query(&self) -> SelectStatement {
+        let mut query = Query::select();
+        query.columns(["version", "oldest_compatible"]).from("schema_versions");
+        query.and_where(Expr::col("name").eq(self.name)).take()
+    }
+
+    fn pending(&self, stored: Option<Row>) -> Result<Vec<(i64, &Migration)>> {
+        let (applied, needed): (i64, i64) = match stored {
+            Some(row) => (row.get("version")?, row.get("oldest_compatible")?),
+            None => (0, 0),
+        };
+        let known = self.migrations.len() as i64;
+        if needed > known {
+            return Err(Error::TooOld { schema: self.name, needed, known });
+        }
+        Ok((1..).zip(self.migrations).filter(|(version, _)| *version > applied).collect())
+    }
+}
+
+fn create_versions_table(dialect: Dialect) -> String {
+    format!(
+        "CREATE TABLE IF NOT EXISTS schema_versions (
+            name {} PRIMARY KEY,
+            version BIGINT NOT NULL,
+            oldest_compatible BIGINT NOT NULL
+        )",
+        dialect.key_text(64)
+    )
+}

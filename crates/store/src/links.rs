@@ -1,0 +1,97 @@
+//! Finding, inserting and changing single links.
+
+use std::collections::{BTreeMap, HashMap};
+
+use hoplet_db::Result;
+use hoplet_domain::{Link, LinkId, NameKey, limits, link_words};
+use sea_query::{Expr, ExprTrait, Order, Query};
+
+use crate::link_row::{self, LINK, is_named, read_holder, read_link, select_links, short_digest};
+use crate::terms::Terms;
+use crate::{Holder, Store, Writer};
+
+impl Store {
+    /// Every spelling of a name that is taken. This is the one query behind a redirect.
+    pub async fn holders(&self, key: &NameKey) -> Result<Vec<Holder>> {
+        let mut query = select_links();
+        query
+            .and_where(Expr::col("folded_code").eq(&key.folded))
+            .and_where(Expr::col("domain_id").eq(key.domain.0));
+        self.database.fetch_all(&query).await?.iter().map(read_holder).collect()
+    }
+}
+
+impl Writer {
+    /// Like [`Store::holders`], for many names. One that is free has no entry.
+    pub async fn holders(&mut self, keys: &[NameKey]) -> Result<HashMap<NameKey, Vec<Holder>>> {
+        let mut folded: Vec<&str> = keys.iter().map(|key| key.folded.as_str()).collect();
+        folded.sort_unstable();
+        folded.dedup();
+        let mut holders: HashMap<_, Vec<_>> = HashMap::new();
+        for chunk in folded.chunks(limits::VALUES_PER_STATEMENT) {
+            let query =
+                select_links().and_where(Expr::col("folded_code").is_in(chunk.iter().copied())).take();
+            for row in self.connection.fetch_all(&query).await? {
+                let holder = read_holder(&row)?;
+                holders.entry(holder.name().key()).or_default().push(holder);
+            }
+        }
+        Ok(holders)
+    }
+
+    /// The oldest link whose [`Link::reuse_digest`] is `digest`.
+    pub async fn reusable_link(&mut self, digest: &[u8; 32]) -> Result<Option<Link>> {
+        let mut query = select_links();
+        query
+            .and_where(Expr::col("reuse_digest").eq(short_digest(digest)))
+            .order_by("created_at", Order::Asc);
+        let link =
+            self.connection.fetch_optional(query.limit(1)).await?.as_ref().map(read_link).transpose()?;
+        Ok(link.filter(|link| link.reuse_digest().as_ref() == Some(digest)))
+    }
+
+    /// A plain insert, so the unique keys have the last word on each code.
+    pub async fn insert_links(&mut self, links: &[Link]) -> Result<()> {
+        let mut rows = Vec::with_capacity(links.len());
+        let mut terms = Terms::default();
+        for link in links {
+            let words = link_words(link);
+            rows.push(link_row::new_row(link, &words));
+            terms.add(link, words);
+            self.note_change(link.name.key());
+        }
+        self.connection.insert("links", rows).await?;
+        terms.insert(&mut self.connection).await
+    }
+
+    /// Stores an edit, a deletion or a restoration of `before`.
+    pub async fn update_link(&mut self, before: &Link, after: &Link) -> Result<()> {
+        self.delete_terms(before).await?;
+        let words = link_words(after);
+        let content = link_row::content(after, &words).map(|(column, value)| (column, value.into()));
+        let mut update = Query::update();
+        update.table("links").values(content).value("updated_at", after.updated_at.as_microsecond());
+        self.connection.execute(update.and_where(is_named(&after.name))).await?;
+        self.note_change(after.name.key());
+
+        let mut terms = Terms::default();
+        terms.add(after, words);
+        terms.insert(&mut self.connection).await
+    }
+
+    /// Copies `(link, clicks, bots)` from the statistics, so that lists can be sorted by them.
+    pub async fn set_totals(&mut self, totals: impl Iterator<Item = (LinkId, u64, u64)>) -> Result<()> {
+        // Most links have few clicks, so many share a statement.
+        let mut by_total: BTreeMap<_, Vec<i64>> = BTreeMap::new();
+        for (link, clicks, bots) in totals {
+            by_total.entry((clicks as i64, bots as i64)).or_default().push(link.0);
+        }
+        for ((clicks, bots), ids) in by_total {
+            let mut update = Query::update();
+            update.table("links").value("clicks", clicks).value("bots", bots);
+            update.and_where(Expr::col("id").is_in(ids)).and_where(Expr::col("kind").eq(LINK));
+            self.connection.execute(&update).await?;
+        }
+        Ok(())
+    }
+}

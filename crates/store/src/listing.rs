@@ -1,0 +1,116 @@
+//! Pages of links, searched, filtered and sorted.
+
+use hoplet_db::Result;
+use hoplet_domain::{DomainId, Link, WorkspaceId, limits};
+use sea_query::{Expr, ExprTrait, Order, Query, SelectStatement};
+
+use crate::Store;
+use crate::link_row::{LINK, read_link, select_links};
+use crate::terms::{TAGS, WORDS};
+
+pub struct LinkFilter {
+    pub workspace: WorkspaceId,
+    pub domain: Option<DomainId>,
+    /// Folded word prefixes, all of which must match.
+    pub words: Vec<String>,
+    /// Folded.
+    pub tag: Option<String>,
+    /// The deleted links instead of the others.
+    pub deleted: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Sort {
+    #[default]
+    Newest,
+    Oldest,
+    MostClicked,
+}
+
+/// A link's values in the columns of a [`Sort`]. The next page starts after it.
+#[derive(Clone, Debug)]
+pub struct Position(pub Vec<i64>);
+
+impl Sort {
+    pub fn position(self, link: &Link) -> Position {
+        let values = [link.clicks as i64, link.created_at.as_microsecond(), link.id.0];
+        Position(values[values.len() - self.columns().len()..].to_vec())
+    }
+
+    pub fn accepts(self, position: &Position) -> bool {
+        position.0.len() == self.columns().len()
+    }
+
+    fn columns(self) -> &'static [&'static str] {
+        match self {
+            Self::Newest | Self::Oldest => &["created_at", "id"],
+            Self::MostClicked => &["clicks", "created_at", "id"],
+        }
+    }
+}
+
+impl Store {
+    pub async fn list_links(
+        &self,
+        filter: &LinkFilter,
+        sort: Sort,
+        after: Option<&Position>,
+        limit: usize,
+    ) -> Result<Vec<Link>> {
+        let mut query = select_links();
+        match self.links_with_rarest_term(filter).await? {
+            Some(ids) if ids.is_empty() => return Ok(Vec::new()),
+            // The sum keeps the planner from walking the workspace's index instead.
+            Some(ids) => query
+                .and_where(Expr::col("id").is_in(ids))
+                .and_where(Expr::col("workspace_id").add(0i64).eq(filter.workspace.0)),
+            None => query.and_where(Expr::col("workspace_id").eq(filter.workspace.0)),
+        };
+        let deleted_at = Expr::col("deleted_at");
+        query.and_where(if filter.deleted { deleted_at.is_not_null() } else { deleted_at.is_null() });
+        query.and_where(Expr::col("kind").eq(LINK));
+        query.and_where_option(filter.domain.map(|domain| Expr::col("domain_id").eq(domain.0)));
+        for word in &filter.words {
+            // Words hold no ASCII punctuation, so there is nothing to escape.
+            query.and_where(Expr::col("words").like(format!("% {word}%")));
+        }
+        if let Some(tag) = &filter.tag {
+            let mut tagged = select_terms(TAGS, filter.workspace, Expr::col("term").eq(tag));
+            query.and_where(Expr::exists(
+                tagged.and_where(Expr::col("link_id").equals(("links", "id"))).take(),
+            ));
+        }
+
+        let ascending = sort == Sort::Oldest;
+        if let Some(position) = after {
+            query.and_where(self.database.dialect().after(sort.columns(), &position.0, ascending));
+        }
+        for column in sort.columns() {
+            query.order_by(*column, if ascending { Order::Asc } else { Order::Desc });
+        }
+        self.database.fetch_all(query.limit(limit as u64)).await?.iter().map(read_link).collect()
+    }
+
+    /// If one of the filter's terms is rare, the few links that have it. When all are common,
+    /// walking the list in order soon fills a page.
+    async fn links_with_rarest_term(&self, filter: &LinkFilter) -> Result<Option<Vec<i64>>> {
+        let tag = filter.tag.iter().map(|tag| (TAGS, Expr::col("term").eq(tag)));
+        let words = filter.words.iter().map(|word| {
+            (WORDS, Expr::col("term").gte(word).and(Expr::col("term").lt(format!("{word}{}", char::MAX))))
+        });
+        for (table, matches) in tag.chain(words).collect::<Vec<_>>() {
+            let mut query = select_terms(table, filter.workspace, matches);
+            let rows = self.database.fetch_all(query.limit(limits::RARE_TERM_LINKS as u64)).await?;
+            if rows.len() < limits::RARE_TERM_LINKS {
+                return rows.iter().map(|row| row.get("link_id")).collect::<Result<_>>().map(Some);
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn select_terms(table: &'static str, workspace: WorkspaceId, matches: Expr) -> SelectStatement {
+    let mut query = Query::select();
+    query.column("link_id").from(table).and_where(Expr::col((table, "workspace_id")).eq(workspace.0));
+    query.and_where(matches).take()
+}
