@@ -1,0 +1,132 @@
+//! The way of a click: queue, enrich, spool, store.
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use hoplet_db::{Error, Result};
+use hoplet_domain::limits;
+use metrics::{counter, gauge};
+use parking_lot::Mutex;
+use tokio::task::spawn_blocking;
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+
+use crate::enrich::Enricher;
+use crate::queue::Queue;
+use crate::spool::Spool;
+use crate::{ClickStore, Hit, codec};
+
+pub struct Pipeline {
+    queue: Queue,
+    enricher: Mutex<Enricher>,
+    spool: Mutex<Spool>,
+    store: ClickStore,
+    /// Held while delivering, as batches must arrive in order.
+    delivering: tokio::sync::Mutex<()>,
+    spooled: tokio::sync::Notify,
+}
+
+impl Pipeline {
+    pub fn open(store: ClickStore, spool_folder: &Path, spool_bytes: u64) -> io::Result<Arc<Self>> {
+        ["queue_full", "spool_full", "unreadable"].into_iter().for_each(|reason| count_dropped(reason, 0));
+        Ok(Arc::new(Self {
+            queue: Queue::default(),
+            enricher: Mutex::new(Enricher::new()),
+            spool: Mutex::new(Spool::open(spool_folder, spool_bytes)?),
+            store,
+            delivering: Default::default(),
+            spooled: Default::default(),
+        }))
+    }
+
+    /// The only step on the request's path. It copies some bytes and never waits.
+    pub fn record(&self, hit: Hit<'_>) {
+        if !self.queue.push(hit) {
+            count_dropped("queue_full", 1);
+        }
+    }
+
+    /// Takes everything recorded so far to the store.
+    pub async fn flush(self: &Arc<Self>) -> Result<()> {
+        self.collect().await;
+        self.deliver().await
+    }
+
+    /// Runs until `stop`. What the store does not take then stays in the spool for the next start.
+    pub async fn run(self: &Arc<Self>, stop: &CancellationToken) {
+        // Two loops, so that clicks reach the disk on time while the store hangs.
+        let collecting = async {
+            while stop.run_until_cancelled(sleep(limits::CLICK_FLUSH_INTERVAL)).await.is_some() {
+                self.collect().await;
+            }
+            self.collect().await;
+        };
+        let delivering = stop.run_until_cancelled(async {
+            loop {
+                if let Err(error) = self.deliver().await {
+                    tracing::warn!(%error, "clicks are waiting in the spool");
+                }
+                self.spooled.notified().await;
+            }
+        });
+        tokio::join!(collecting, delivering);
+
+        if !matches!(timeout(limits::SHUTDOWN_GRACE, self.deliver()).await, Ok(Ok(()))) {
+            let lost = self.spool.lock().clicks_in_memory();
+            tracing::warn!(lost, "clicks stay in the spool until the next start");
+        }
+    }
+
+    async fn collect(self: &Arc<Self>) {
+        self.blocking(|pipeline| {
+            let mut enricher = pipeline.enricher.lock();
+            for chunk in pipeline.queue.take() {
+                let batch = enricher.enrich(chunk.hits());
+                let (clicks, bytes) = (batch.clicks.len() as u64, codec::encode(&batch));
+                if !pipeline.spool.lock().push(clicks, bytes) {
+                    count_dropped("spool_full", clicks);
+                }
+            }
+            gauge!("hoplet_click_spool_bytes").set(pipeline.spool.lock().disk_bytes() as f64);
+        })
+        .await;
+        self.spooled.notify_one();
+    }
+
+    async fn deliver(self: &Arc<Self>) -> Result<()> {
+        let _in_order = self.delivering.lock().await;
+        while let Some((id, bytes)) = self.blocking(|pipeline| pipeline.spool.lock().oldest()).await.flatten()
+        {
+            let bytes = match bytes {
+                // A file that is gone cannot come back, but too many open files, say, will pass.
+                Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                    return Err(Error::unreadable(error));
+                }
+                read => read.unwrap_or_default(),
+            };
+            match codec::decode(&bytes) {
+                Ok(batch) => {
+                    counter!("hoplet_clicks_stored_total")
+                        .increment(self.store.store(id, &batch, bytes).await?);
+                    self.spool.lock().remove_oldest();
+                }
+                Err(error) => {
+                    tracing::error!(%error, "a spool file was set aside");
+                    count_dropped("unreadable", self.spool.lock().set_oldest_aside());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// `None` if the work panicked, which the panic hook has logged.
+    async fn blocking<T: Send + 'static>(self: &Arc<Self>, work: fn(&Self) -> T) -> Option<T> {
+        let pipeline = self.clone();
+        spawn_blocking(move || work(&pipeline)).await.ok()
+    }
+}
+
+fn count_dropped(reason: &'static str, clicks: u64) {
+    counter!("hoplet_clicks_dropped_total", "reason" => reason).increment(clicks);
+}

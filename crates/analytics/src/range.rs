@@ -1,0 +1,134 @@
+//! A range of whole days in a time zone, cut into the buckets of a series.
+
+use hoplet_domain::{Invalid, limits};
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp, ZonedDateTime};
+
+use crate::click::QUARTER_MILLISECONDS;
+
+/// A range as it was typed.
+#[derive(Clone, Debug, Default)]
+pub struct RangeRequest {
+    pub from: Option<String>,
+    pub to: Option<String>,
+    pub tz: Option<String>,
+    pub interval: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Interval {
+    Hour,
+    Day,
+    Month,
+}
+
+#[derive(Clone, Debug)]
+pub struct Range {
+    /// Quarter hours since 1970.
+    pub(crate) quarters: std::ops::Range<i64>,
+    /// A month's bucket starts on its first day, even if the range starts later.
+    pub(crate) bucket_starts: Vec<ZonedDateTime>,
+    bucket_quarters: Vec<i64>,
+}
+
+impl RangeRequest {
+    /// Without `from` the range starts on the day of `born`, and without `to` it ends today.
+    pub fn check(&self, born: Timestamp, now: Timestamp) -> Result<Range, Invalid> {
+        let zone = self.tz.as_deref().map_or(Ok(TimeZone::UTC), parse_zone)?;
+        let interval = self.interval.as_deref().map_or(Ok(Interval::Day), parse_interval)?;
+        let from = self.from.as_deref().map(|text| parse_date("from", text)).transpose()?;
+        let to = self.to.as_deref().map(|text| parse_date("to", text)).transpose()?;
+        let day_of = |time| zone.to_datetime(time).date();
+        let first = from.unwrap_or_else(|| day_of(born.min(now)).min(to.unwrap_or(Date::MAX)));
+        let last = to.unwrap_or_else(|| day_of(now).max(first));
+        if last < first {
+            return Err(Invalid::new("to", format!("{last} is before from, {first}")));
+        }
+        let range = Range::new(first, last, &zone, interval)
+            .map_err(|error| Invalid::new("to", error.to_string()))?;
+        if range.bucket_starts.len() > limits::SERIES_BUCKETS {
+            let limit = limits::SERIES_BUCKETS;
+            let reason = format!("makes more than {limit} buckets; take a longer one or a shorter range");
+            return Err(Invalid::new("interval", reason));
+        }
+        Ok(range)
+    }
+}
+
+impl Range {
+    /// Stops one bucket past the limit.
+    fn new(first: Date, last: Date, zone: &TimeZone, interval: Interval) -> Result<Self, jiff::Error> {
+        let midnight = |day: Date| day.to_zoned_datetime(zone.clone());
+        let (start, end) = (midnight(first)?, midnight(last.tomorrow()?)?);
+        let mut bucket =
+            if interval == Interval::Month { midnight(first.first_of_month())? } else { start.clone() };
+        let mut bucket_starts = Vec::new();
+        while bucket < end && bucket_starts.len() <= limits::SERIES_BUCKETS {
+            let next = match interval {
+                // To the next full hour, as some zones move their clocks by half an hour.
+                Interval::Hour => {
+                    bucket.checked_add(SignedDuration::from_mins(60 - i64::from(bucket.minute())))?
+                }
+                Interval::Day => midnight(bucket.date().tomorrow()?)?,
+                Interval::Month => midnight(bucket.date().last_of_month().tomorrow()?)?,
+            };
+            bucket_starts.push(std::mem::replace(&mut bucket, next));
+        }
+        let bucket_quarters = bucket_starts.iter().map(quarter_of).collect();
+        Ok(Self { quarters: quarter_of(&start)..quarter_of(&end), bucket_starts, bucket_quarters })
+    }
+
+    /// Which bucket a quarter hour falls into, if it is in the range.
+    pub(crate) fn bucket_of(&self, quarter: i64) -> Option<usize> {
+        let started = self.bucket_quarters.partition_point(|start| *start <= quarter);
+        started.checked_sub(1).filter(|_| self.quarters.contains(&quarter))
+    }
+}
+
+fn quarter_of(time: &ZonedDateTime) -> i64 {
+    time.timestamp().as_millisecond().div_euclid(QUARTER_MILLISECONDS)
+}
+
+fn parse_zone(name: &str) -> Result<TimeZone, Invalid> {
+    let zone = TimeZone::get(name).ok().filter(|zone| !zone.is_unknown());
+    zone.ok_or_else(|| Invalid::new("tz", format!("{name:?} is not an IANA time zone such as Europe/Berlin")))
+}
+
+fn parse_interval(name: &str) -> Result<Interval, Invalid> {
+    match name {
+        "hour" => Ok(Interval::Hour),
+        "day" => Ok(Interval::Day),
+        "month" => Ok(Interval::Month),
+        _ => Err(Invalid::new("interval", format!("must be hour, day or month, not {name:?}"))),
+    }
+}
+
+fn parse_date(field: &str, text: &str) -> Result<Date, Invalid> {
+    // The parser would also take a time of day, and silently drop it.
+    let date = text.parse::<Date>().ok().filter(|date| date.to_string() == text && date.year() >= 1970);
+    date.ok_or_else(|| {
+        Invalid::new(field, format!("{text:?} is not a date from 1970 on, such as 2026-01-31"))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn starts(day: &str, zone: &str, interval: &str) -> Vec<String> {
+        let [from, to, tz, interval] = [day, day, zone, interval].map(|text| Some(text.to_owned()));
+        let range =
+            RangeRequest { from, to, tz, interval }.check(Timestamp::UNIX_EPOCH, Timestamp::UNIX_EPOCH);
+        range.unwrap().bucket_starts.iter().map(|start| start.strftime("%d %H:%M").to_string()).collect()
+    }
+
+    #[test]
+    fn buckets_follow_the_clock_on_the_wall() {
+        let half_hour_change = starts("2026-10-04", "Australia/Lord_Howe", "hour");
+        assert_eq!(half_hour_change[..4], ["04 00:00", "04 01:00", "04 02:30", "04 03:00"]);
+        assert_eq!(starts("2026-03-29", "Europe/Berlin", "hour").len(), 23);
+        assert_eq!(starts("2026-09-06", "America/Santiago", "day"), ["06 01:00"]);
+        assert_eq!(starts("2026-09-06", "Asia/Kathmandu", "month"), ["01 00:00"]);
+    }
+}
