@@ -1,0 +1,124 @@
+//! The commands and their arguments. Doc comments here are the help text.
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::settings::Settings;
+
+/// A self-hosted link shortener with click analytics
+#[derive(Parser)]
+#[command(name = "hoplet", version, max_term_width = 110)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten, next_help_heading = "Settings", next_display_order = 100)]
+    pub settings: Settings,
+}
+
+#[derive(Default, Subcommand)]
+pub(crate) enum Command {
+    /// Migrate the database, then serve (the default)
+    #[default]
+    Serve,
+    /// Manage API keys
+    #[command(subcommand)]
+    Key(KeyCommand),
+    /// Make a short link and print it
+    Shorten(ShortenArgs),
+    /// List links, newest first
+    List(ListArgs),
+    /// Show a link's clicks
+    Stats(StatsArgs),
+    /// Delete a link; its code is never given out again
+    Delete(LinkArgs),
+    /// Bring the database up to date
+    Migrate,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum KeyCommand {
+    /// Make an API key and print it; it cannot be shown again
+    Create {
+        /// What the key is for
+        #[arg(long)]
+        name: String,
+    },
+}
+
+#[derive(Args)]
+pub(crate) struct ShortenArgs {
+    /// The destination; https:// is added if it has no scheme
+    pub url: String,
+    /// A code of your choice
+    #[arg(long)]
+    pub alias: Option<String>,
+    /// A time (2030-01-31T12:00:00Z), the start of a day in UTC (2030-01-31) or a duration (7d)
+    #[arg(long, value_name = "WHEN")]
+    pub expires: Option<String>,
+    /// A title, for lists and search
+    #[arg(long)]
+    pub title: Option<String>,
+    /// A tag; repeat it for more
+    #[arg(long = "tag", value_name = "TAG")]
+    pub tags: Vec<String>,
+    /// short, readable (for print and speech) or secret
+    #[arg(long, value_name = "STYLE")]
+    pub code_style: Option<String>,
+    /// Print the existing link if there is one with the same destination and options
+    #[arg(long)]
+    pub reuse: bool,
+    /// Print the whole link, as the API does
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct ListArgs {
+    /// Only links with words that begin like these
+    #[arg(long, short = 'q', value_name = "WORDS")]
+    pub search: Option<String>,
+    /// Only links with this tag
+    #[arg(long)]
+    pub tag: Option<String>,
+    /// The deleted links instead of the others
+    #[arg(long)]
+    pub deleted: bool,
+    /// newest, oldest or clicks
+    #[arg(long)]
+    pub sort: Option<String>,
+    /// How many links, up to 1000 [default: 50]
+    #[arg(long)]
+    pub limit: Option<i64>,
+    /// Where the page before ended
+    #[arg(long)]
+    pub cursor: Option<String>,
+    /// Print JSON, as the API does
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct LinkArgs {
+    /// The link's code, or its whole short URL
+    pub code: String,
+    /// Print JSON, as the API does
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct StatsArgs {
+    #[command(flatten)]
+    pub link: LinkArgs,
+    /// The first day, such as 2026-01-31 [default: the link's first]
+    #[arg(long, value_name = "DATE")]
+    pub from: Option<String>,
+    /// The last day [default: today]
+    #[arg(long, value_name = "DATE")]
+    pub to: Option<String>,
+    /// An IANA time zone [default: UTC]
+    #[arg(long, value_name = "ZONE")]
+    pub tz: Option<String>,
+    /// hour, day or month [default: day]
+    #[arg(long)]
+    pub interval: Option<String>,
+}

@@ -1,0 +1,113 @@
+//! `serve`: start, run until a signal, and stop in an order that loses nothing.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use hoplet_domain::limits;
+use hoplet_service::Node;
+use hoplet_web::App;
+use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use tokio::net::{TcpListener, TcpSocket};
+use tokio::signal::unix::{SignalKind, signal};
+use tokio_util::sync::CancellationToken;
+
+use super::print;
+use super::welcome::hand_out_first_key;
+use crate::settings::Settings;
+
+const BACKLOG_CONNECTIONS: u32 = 4_096;
+const OPERATOR_CONNECTIONS: usize = 64;
+/// Kept back from clients, for the databases and the spool.
+const RESERVED_FILES: u64 = 512;
+const LATENCY_BUCKET_SECONDS: [f64; 10] = [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.5, 2.5];
+const METRICS_UPKEEP_INTERVAL: Duration = Duration::from_secs(5);
+
+pub(super) async fn serve(settings: &Settings) -> Result<()> {
+    let max_connections = raise_file_limit();
+    let listener = bind("HOPLET_LISTEN", settings.listen)?;
+    let operators =
+        settings.metrics_listen.map(|address| bind("HOPLET_METRICS_LISTEN", address)).transpose()?;
+    let address = listener.local_addr()?;
+    let metrics = start_metrics()?;
+    let node_config = settings.node_config()?;
+    let node = Arc::new(Node::open(settings.open_service(address).await?, node_config).await?);
+    let stop_serving = stop_on_signal()?;
+
+    let public_url = node.service.public_url();
+    tracing::info!(%address, %public_url, version = env!("CARGO_PKG_VERSION"), "listening");
+    print(format!("Hoplet is serving at {public_url}"))?;
+    hand_out_first_key(&node.service, &settings.data_dir).await?;
+
+    let app = App::new(node.clone(), metrics, settings.client_timeout);
+    if let Some(listener) = operators {
+        tracing::info!(address = %listener.local_addr()?, "serving metrics");
+        tokio::spawn(hoplet_web::serve(
+            listener,
+            app.for_operators(),
+            OPERATOR_CONNECTIONS,
+            stop_serving.clone(),
+        ));
+    }
+    let serving = tokio::spawn(hoplet_web::serve(listener, app, max_connections, stop_serving));
+
+    // The jobs outlive the listener, so the last click is recorded before the last flush.
+    let stop_jobs = CancellationToken::new();
+    let serving = async {
+        let _stop_jobs_afterwards = stop_jobs.drop_guard_ref();
+        serving.await
+    };
+    let (served, ()) = tokio::join!(serving, node.run(&stop_jobs));
+    node.close().await;
+    tracing::info!("stopped");
+    Ok(served?)
+}
+
+fn bind(setting: &str, address: SocketAddr) -> Result<TcpListener> {
+    let listen = || {
+        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        socket.set_reuseaddr(true)?;
+        socket.bind(address)?;
+        socket.listen(BACKLOG_CONNECTIONS)
+    };
+    listen().with_context(|| format!("{setting}: cannot listen on {address}"))
+}
+
+/// Returns how many clients the limit leaves room for.
+fn raise_file_limit() -> usize {
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    let wanted = (limits::CONNECTIONS as u64 + RESERVED_FILES).min(maximum.unwrap_or(u64::MAX));
+    let mut files = current.unwrap_or(u64::MAX);
+    if files < wanted && setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), maximum }).is_ok() {
+        files = wanted;
+    }
+    (files - RESERVED_FILES.min(files / 2)).min(limits::CONNECTIONS as u64) as usize
+}
+
+fn start_metrics() -> Result<PrometheusHandle> {
+    let metrics = PrometheusBuilder::new().set_buckets(&LATENCY_BUCKET_SECONDS)?.install_recorder()?;
+    let handle = metrics.clone();
+    // Samples pile up between scrapes unless they are folded into their buckets.
+    tokio::spawn(async move {
+        loop {
+            tokio::time::sleep(METRICS_UPKEEP_INTERVAL).await;
+            handle.run_upkeep();
+        }
+    });
+    Ok(metrics)
+}
+
+fn stop_on_signal() -> Result<CancellationToken> {
+    let stop = CancellationToken::new();
+    for kind in [SignalKind::interrupt(), SignalKind::terminate()] {
+        let (mut signals, stop) = (signal(kind)?, stop.clone());
+        tokio::spawn(async move {
+            signals.recv().await;
+            tracing::info!("stopping");
+            stop.cancel();
+        });
+    }
+    Ok(stop)
+}

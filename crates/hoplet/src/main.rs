@@ -1,0 +1,35 @@
+//! The `hoplet` binary: settings, wiring and the command line.
+
+mod cli;
+mod commands;
+mod logging;
+mod settings;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::cli::Cli;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    let Cli { command, settings } = Cli::parse();
+    logging::start(&settings);
+    settings::warn_of_unknown_variables();
+    match commands::run(command.unwrap_or_default(), &settings).await {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader has what it wanted, as in `hoplet list | head`.
+        Err(error) if error.downcast_ref().is_some_and(is_broken_pipe) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn is_broken_pipe(error: &std::io::Error) -> bool {
+    error.kind() == std::io::ErrorKind::BrokenPipe
+}

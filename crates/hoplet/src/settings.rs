@@ -1,0 +1,153 @@
+//! The settings. Each is a flag and an environment variable.
+//!
+//! A value's placeholder is its variable's name, so that an error names both.
+
+use std::fs::DirBuilder;
+use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::os::unix::fs::DirBuilderExt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+use bytesize::ByteSize;
+use clap::{Args, CommandFactory, ValueEnum, value_parser};
+use hoplet_domain::{PublicUrl, Schemes};
+use hoplet_service::{Clock, Config, Location, NodeConfig, Service};
+use humantime::parse_duration;
+use tracing::level_filters::LevelFilter;
+
+use crate::cli::Cli;
+
+#[derive(Args)]
+#[command(mut_args = |setting| {
+    let Some(variable) = setting.get_env().and_then(|name| name.to_str()).map(String::from) else { return setting };
+    setting.value_name(variable).global(true).hide_env(true)
+})]
+pub(crate) struct Settings {
+    /// The address to serve on
+    #[arg(long, env = "HOPLET_LISTEN", default_value = "127.0.0.1:8080", value_parser = parse_address)]
+    pub listen: SocketAddr,
+    /// The start of every short URL; it may have a path [default: from the listen address]
+    #[arg(long, env = "HOPLET_PUBLIC_URL")]
+    pub public_url: Option<PublicUrl>,
+    /// The folder for SQLite's files and the click spool
+    #[arg(long, env = "HOPLET_DATA_DIR", default_value = "./hoplet-data")]
+    pub data_dir: PathBuf,
+    /// postgres://, mysql:// or sqlite:// [default: SQLite in the data folder]
+    // Text for now: an error from clap would repeat the value, password and all.
+    #[arg(long, env = "HOPLET_DATABASE_URL")]
+    database_url: Option<String>,
+    /// Connections to the database for each of redirects, the API and statistics
+    #[arg(long, env = "HOPLET_DATABASE_CONNECTIONS", default_value = "4", value_parser = value_parser!(u32).range(1..=256))]
+    database_connections: u32,
+    /// The schemes that destinations may have, comma-separated
+    #[arg(long, env = "HOPLET_ALLOWED_SCHEMES", default_value = "http,https")]
+    allowed_schemes: Schemes,
+    /// The memory for cached links
+    #[arg(long, env = "HOPLET_CACHE_SIZE", default_value = "128MiB", value_parser = parse_cache_size)]
+    cache_size: u64,
+    /// How long cached links keep redirecting while the database is away
+    #[arg(long, env = "HOPLET_MAX_STALE", default_value = "1d", value_parser = parse_duration)]
+    max_stale: Duration,
+    /// How long an expired link stays listed and can be extended
+    #[arg(long, env = "HOPLET_KEEP_EXPIRED", default_value = "365d", value_parser = parse_duration)]
+    keep_expired: Duration,
+    /// How long a deleted link can be restored
+    #[arg(long, env = "HOPLET_KEEP_DELETED", default_value = "30d", value_parser = parse_duration)]
+    keep_deleted: Duration,
+    /// The disk space for clicks that wait for the database
+    #[arg(long, env = "HOPLET_SPOOL_SIZE", default_value = "1GiB")]
+    spool_size: ByteSize,
+    /// How long a client may stay idle, or take to send a request or read an answer
+    #[arg(long, env = "HOPLET_CLIENT_TIMEOUT", default_value = "15s", value_parser = parse_timeout)]
+    pub client_timeout: Duration,
+    /// A second address that serves /metrics without a key
+    #[arg(long, env = "HOPLET_METRICS_LISTEN", value_parser = parse_address)]
+    pub metrics_listen: Option<SocketAddr>,
+    /// off, error, warn, info or debug
+    #[arg(long, env = "HOPLET_LOG_LEVEL", default_value = "info")]
+    pub log_level: LevelFilter,
+    /// How log lines are written
+    #[arg(long, env = "HOPLET_LOG_FORMAT", default_value = "text")]
+    pub log_format: LogFormat,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum LogFormat {
+    Text,
+    Json,
+}
+
+impl Settings {
+    /// `address` is where the server listens, which is known only after binding if the port was 0.
+    pub(crate) async fn open_service(&self, address: SocketAddr) -> Result<Service> {
+        let (database, setting) = match &self.database_url {
+            Some(url) => {
+                (url.parse().map_err(|cause| anyhow!("HOPLET_DATABASE_URL: {cause}"))?, "HOPLET_DATABASE_URL")
+            }
+            None => (Location::sqlite(&self.create_data_dir()?.join("hoplet.db")), "HOPLET_DATA_DIR"),
+        };
+        let config = Config {
+            database: database.clone(),
+            connections: self.database_connections,
+            public_url: self.public_url.clone().map_or_else(|| url_of(address), Ok)?,
+            schemes: self.allowed_schemes.clone(),
+            cache_bytes: self.cache_size,
+            clock: Clock::default(),
+        };
+        Service::open(config).await.with_context(|| format!("{setting}: cannot use the database {database}"))
+    }
+
+    pub(crate) fn node_config(&self) -> Result<NodeConfig> {
+        Ok(NodeConfig {
+            spool_folder: self.create_data_dir()?.join("spool"),
+            spool_bytes: self.spool_size.as_u64(),
+            max_stale: self.max_stale,
+            keep_expired: self.keep_expired,
+            keep_deleted: self.keep_deleted,
+        })
+    }
+
+    /// For its owner alone, as it holds the installation's secrets.
+    fn create_data_dir(&self) -> Result<&PathBuf> {
+        let created = DirBuilder::new().recursive(true).mode(0o700).create(&self.data_dir);
+        created.with_context(|| format!("HOPLET_DATA_DIR: cannot create {}", self.data_dir.display()))?;
+        Ok(&self.data_dir)
+    }
+}
+
+/// A mistyped name would otherwise leave its default in force without a word.
+pub(crate) fn warn_of_unknown_variables() {
+    let command = Cli::command();
+    for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"HOPLET_")) {
+        if !command.get_arguments().any(|setting| setting.get_env() == Some(&name)) {
+            tracing::warn!(variable = %name.display(), "this is not a setting, and is ignored");
+        }
+    }
+}
+
+fn url_of(mut address: SocketAddr) -> Result<PublicUrl> {
+    if address.ip().is_unspecified() {
+        address.set_ip(Ipv4Addr::LOCALHOST.into());
+    }
+    format!("http://{address}").parse().map_err(|cause| anyhow!("HOPLET_PUBLIC_URL must be set: {cause}"))
+}
+
+fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {
+    let address = text.to_socket_addrs().ok().and_then(|addresses| addresses.min());
+    address.ok_or("expected a host and a port, such as 127.0.0.1:8080")
+}
+
+fn parse_cache_size(text: &str) -> Result<u64, String> {
+    let allowed = ByteSize::mib(1)..=ByteSize::gib(64);
+    let size = text.parse().ok().filter(|size| allowed.contains(size));
+    size.map(|size: ByteSize| size.as_u64()).ok_or_else(|| "expected a size from 1MiB to 64GiB".into())
+}
+
+fn parse_timeout(text: &str) -> Result<Duration, &'static str> {
+    let allowed = Duration::from_millis(100)..=Duration::from_hours(1);
+    parse_duration(text)
+        .ok()
+        .filter(|time| allowed.contains(time))
+        .ok_or("expected a duration from 100ms to 1h")
+}

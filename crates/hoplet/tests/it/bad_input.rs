@@ -1,0 +1,146 @@
+//! Bad input gets a 4xx that names the cause, and stores nothing. Promise 12: everything is bounded.
+
+use std::time::Duration;
+
+use reqwest::Method;
+use serde_json::json;
+
+use crate::support::{Reply, TestApp, URL};
+
+#[tokio::test]
+async fn a_body_that_is_no_json_object_is_malformed() {
+    let app = TestApp::new().await;
+    for body in [
+        &b""[..],
+        b"{",
+        b"{\"url\": 1,}",
+        b"url=x",
+        b"null",
+        b"[\"https://a.example\"]",
+        b"{} {}",
+        b"{\"url\": \"\xFF\"}",
+    ] {
+        let reply =
+            Reply::to(app.signed(Method::POST, "/api/links").body(body)).await.expect_problem(400, "JSON");
+        assert_eq!(reply.code(), "malformed_request");
+    }
+    let nested = format!(r#"{{"url": {}{}}}"#, "[".repeat(20_000), "]".repeat(20_000));
+    app.post("/api/links", nested).await.expect_problem(422, "recursion");
+    app.post("/api/links", format!("\u{FEFF}{}\r\n", json!({"url": URL}))).await.expect(201);
+}
+
+#[tokio::test]
+async fn a_bad_field_is_named_with_its_cause() {
+    let app = TestApp::new().await;
+    for (fields, field, cause) in [
+        (json!({"url": null}), "url", "required"),
+        (json!({"url": 7}), "url", "expected a string"),
+        (json!({"url": "https://example.com/\0"}), "url", "NUL"),
+        (json!({"ur1": URL}), "ur1", "unknown field"),
+        (json!({"title": "a\0b"}), "title", "NUL"),
+        (json!({"title": "é".repeat(513)}), "title", "512"),
+        (json!({"tags": "a"}), "tags", "expected a sequence"),
+        (json!({"tags": ["a", 1]}), "tags[1]", "expected a string"),
+        (json!({"tags": ["a\0"]}), "tags[0]", "NUL"),
+        (json!({"tags": [" "]}), "tags[0]", "empty"),
+        (json!({"tags": vec!["a"; 33]}), "tags", "32"),
+        (json!({"alias": "a\0"}), "alias", "NUL"),
+        (json!({"domain": "a\0"}), "domain", "not a domain"),
+        (json!({"expiresAt": "2020-01-01T00:00:00Z"}), "expiresAt", "in the past"),
+        (json!({"expiresAt": "2030-01-01T00:00:00"}), "expiresAt", "offset"),
+        (json!({"expiresAt": 1_900_000_000}), "expiresAt", "expected a string"),
+        (
+            json!({"activeFrom": "2031-01-01T00:00:00Z", "expiresAt": "2030-01-01T00:00:00Z"}),
+            "activeFrom",
+            "before",
+        ),
+        (json!({"redirectStatus": 303}), "redirectStatus", "301, 302, 307 or 308"),
+        (json!({"cacheSeconds": -1}), "cacheSeconds", "from 0"),
+        (json!({"cacheSeconds": u64::MAX}), "cacheSeconds", "invalid value"),
+        (json!({"forwardQuery": "yes"}), "forwardQuery", "boolean"),
+        (json!({"codeStyle": "tiny"}), "codeStyle", "short, readable or secret"),
+        (json!({"codeStyle": "secret", "alias": "a"}), "codeStyle", "alias"),
+        (json!({"reuse": true, "alias": "a"}), "reuse", "alias"),
+        (json!({"reuse": true, "codeStyle": "secret"}), "reuse", "secret"),
+    ] {
+        let mut link = json!({"url": URL});
+        link.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        assert_eq!(app.try_create(link).await.expect_problem(422, cause).json["field"], field);
+    }
+    assert_eq!(app.database.count("links").await, 0);
+}
+
+#[tokio::test]
+async fn the_longest_values_fit_on_every_engine() {
+    let app = TestApp::new().await;
+    let tags: Vec<_> = (0..32).map(|number| format!("{number:02}{}", "ᾷ".repeat(62))).collect();
+    let link = json!({"url": URL, "alias": "ᾷ".repeat(128), "title": "𐐀".repeat(512), "tags": tags});
+    let code = app.create(link).await;
+    assert_eq!(app.listed(&format!("tag={}&q={}", tags[0], "𐐀".repeat(512))).await, [code]);
+}
+
+#[tokio::test]
+async fn a_bad_parameter_or_route_is_named() {
+    let app = TestApp::new().await;
+    app.create_alias("x", URL).await;
+    for (path, status, cause) in [
+        ("/api/links?limit=1001", 422, "limit: must be from 1 to 1000"),
+        ("/api/links?limit=many", 422, "limit: "),
+        ("/api/links?cursor=zz", 422, "cursor: "),
+        ("/api/links?sort=clicks&cursor=1-2", 422, "cursor: "),
+        ("/api/links?sort=size", 422, "sort: "),
+        ("/api/links?q=%00", 422, "q: "),
+        ("/api/links?tag=%00", 422, "tag: "),
+        ("/api/links?tags=a", 422, "unknown field `tags`"),
+        ("/api/links/%00", 404, "no link"),
+        ("/api/links/%FF", 422, "code: "),
+        ("/api/links/x/stats?tz=Mars/Olympus", 422, "tz: "),
+        ("/api/links/x/stats?from=2026-02-30", 422, "from: "),
+        ("/api/links/x/stats?from=2026-01-10T12:00", 422, "from: "),
+        ("/api/links/x/stats?from=2026-01-10&to=2026-01-09", 422, "to: "),
+        ("/api/links/x/stats?from=9999-12-31", 422, "to: "),
+        ("/api/links/x/stats?interval=week", 422, "interval: "),
+        ("/api/links/x/stats?from=2000-01-01&interval=hour", 422, "10000 buckets"),
+        ("/api/nothing", 404, "not a route"),
+        ("/api/batch/links", 405, "GET"),
+    ] {
+        app.get(path).await.expect_problem(status, cause);
+    }
+}
+
+#[tokio::test]
+async fn an_oversize_body_is_refused_without_waiting_for_it() {
+    let app = TestApp::new().await;
+    app.try_create(json!({"url": URL, "title": "x".repeat(70_000)})).await.expect_problem(413, "65536");
+
+    let head = format!("POST /api/links HTTP/1.1\r\nHost: x\r\nX-Api-Key: {}\r\n", app.key);
+    let announced = format!("{head}Content-Length: 5000000000\r\n\r\n");
+    let chunked = format!("{head}Transfer-Encoding: chunked\r\n\r\nfffff\r\n{}", " ".repeat(70_000));
+    for request in [announced, chunked] {
+        assert!(app.exchange(request.as_bytes()).await.starts_with("HTTP/1.1 413"));
+    }
+}
+
+#[tokio::test]
+async fn odd_visits_are_answered_without_an_error() {
+    let app = TestApp::new().await;
+    app.create_alias("x", URL).await;
+    for path in ["/%00", "/%FF%FE", "/%", "//x", "/app", "/-/x", &format!("/{}", "a".repeat(5_000))] {
+        app.visit(path).await.expect(404);
+    }
+    app.visit(&format!("/x?{}", "a".repeat(9_000))).await.expect(414);
+    app.visit_with("/x", &[("Cookie", &"a".repeat(200_000))]).await.expect(431);
+}
+
+#[tokio::test]
+async fn slow_clients_are_cut_off() {
+    let app = TestApp::with(|app| app.client_timeout = Duration::from_millis(300)).await;
+    let half_a_body = format!(
+        "POST /api/links HTTP/1.1\r\nHost: x\r\nX-Api-Key: {}\r\nContent-Length: 9\r\n\r\n{{",
+        app.key
+    );
+
+    assert_eq!(app.exchange(b"").await, "");
+    assert_eq!(app.exchange(b"GET /x HTTP/1.1\r\nHo").await, "");
+    assert!(app.exchange(half_a_body.as_bytes()).await.starts_with("HTTP/1.1 408"));
+}

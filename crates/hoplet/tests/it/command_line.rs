@@ -1,0 +1,102 @@
+use std::process::Command;
+
+use insta::assert_snapshot;
+use serde_json::Value;
+
+use crate::support::{Installation, TestDatabase, URL, free_port};
+
+fn parsed(text: &str) -> Value {
+    serde_json::from_str(text).unwrap()
+}
+
+#[track_caller]
+fn failure(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(!output.status.success() && output.stdout.is_empty());
+    String::from_utf8(output.stderr).unwrap()
+}
+
+#[tokio::test]
+async fn links_are_made_listed_and_deleted_without_a_server() {
+    let hoplet = Installation::new().await;
+    let short_url = hoplet.output(&["shorten", URL, "--alias", "café", "--expires", "7d", "--tag", "menu"]);
+    assert_eq!(short_url, "http://127.0.0.1:8080/caf%C3%A9\n");
+
+    let listed = parsed(&hoplet.output(&["list", "--tag", "menu", "--json"]));
+    assert!(listed["links"][0]["expiresAt"].is_string());
+    let day = &listed["links"][0]["createdAt"].as_str().unwrap()[..10];
+    assert_snapshot!(hoplet.output(&["list"]).replace(day, "YYYY-MM-DD"), @"
+    CODE  CLICKS  CREATED     STATE   DESTINATION
+    café       0  YYYY-MM-DD  active  https://example.com/page
+    ");
+    assert_eq!(parsed(&hoplet.output(&["stats", "café", "--json"]))["clicks"], 0);
+    assert_eq!(parsed(&hoplet.output(&["delete", short_url.trim(), "--json"]))["state"], "deleted");
+    assert!(failure(&mut hoplet.command(&["stats", "café"])).contains("is deleted"));
+}
+
+#[tokio::test]
+async fn a_missing_scheme_is_added_and_shown() {
+    let hoplet = Installation::new().await;
+    let output = hoplet.run(&["shorten", "example.com/pricing", "--public-url", "https://s.example.com/go"]);
+    assert!(output.stdout.starts_with(b"https://s.example.com/go/"));
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "The destination is https://example.com/pricing\n");
+}
+
+#[tokio::test]
+async fn bad_arguments_fail_with_their_cause() {
+    let hoplet = Installation::new().await;
+    for (arguments, cause) in [
+        (&["shorten", "javascript:alert(1)"][..], "never allowed"),
+        (&["shorten", URL, "--expires", "soon"], "--expires"),
+        (&["shorten", URL, "--expires", "2020-01-01"], "in the past"),
+        (&["delete", "nothing"], "no link"),
+        (&["key", "create", "--name", " "], "name: is empty"),
+    ] {
+        assert!(failure(&mut hoplet.command(arguments)).contains(cause), "{arguments:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_new_key_is_printed_alone_and_works_at_once() {
+    let hoplet = Installation::new().await;
+    let server = hoplet.serve(&[]).await;
+    let key = hoplet.output(&["key", "create", "--name", "deploy"]);
+    server.with_key(key.strip_suffix('\n').unwrap()).get("/api/links").await.expect(200);
+}
+
+#[test]
+fn a_bad_setting_stops_the_start_and_is_named_without_its_password() {
+    let hoplet = Installation { database: TestDatabase::sqlite() };
+    let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    for (setting, value) in [
+        ("HOPLET_LISTEN", "8080"),
+        ("HOPLET_LISTEN", &taken.local_addr().unwrap().to_string()),
+        ("HOPLET_PUBLIC_URL", "s.example.com"),
+        ("HOPLET_DATA_DIR", "/dev/null/data"),
+        ("HOPLET_DATABASE_URL", ""),
+        ("HOPLET_DATABASE_URL", "oracle://user:hunter2@127.0.0.1/db"),
+        ("HOPLET_DATABASE_URL", "postgres://user:hunter2@127.0.0.1:port/db"),
+        ("HOPLET_DATABASE_URL", &format!("mysql://user:hunter2@127.0.0.1:{}/db", free_port())),
+        ("HOPLET_DATABASE_CONNECTIONS", "0"),
+        ("HOPLET_ALLOWED_SCHEMES", "https,JavaScript"),
+        ("HOPLET_CACHE_SIZE", "lots"),
+        ("HOPLET_MAX_STALE", "5"),
+        ("HOPLET_CLIENT_TIMEOUT", "0s"),
+        ("HOPLET_LOG_LEVEL", "loud"),
+    ] {
+        let message = failure(hoplet.command(&[]).env("HOPLET_LISTEN", "127.0.0.1:0").env(setting, value));
+        assert!(message.contains(setting) && !message.contains("hunter2"), "{setting}: {message}");
+    }
+}
+
+#[test]
+fn a_mistyped_variable_is_reported() {
+    let hoplet = Installation { database: TestDatabase::sqlite() };
+    let output = hoplet.command(&["migrate"]).env("HOPLET_PUBLIC_ULR", "x").output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("HOPLET_PUBLIC_ULR"));
+}
+
+#[test]
+fn the_help_is_a_snapshot() {
+    assert_snapshot!("help", Installation { database: TestDatabase::sqlite() }.output(&["--help"]));
+}

@@ -1,0 +1,126 @@
+//! Promises 1 to 3 and 9 on the real binary: killed, stopped, and out of disk.
+
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+
+use futures_util::future::join_all;
+use reqwest::Method;
+use rustix::process::Signal;
+use serde_json::json;
+
+use crate::support::{Client, Installation, Reply, TestDatabase, URL, eventually};
+
+async fn try_create(client: &Client, name: &str) -> reqwest::Result<Reply> {
+    let body = json!({"url": format!("{URL}/{name}")}).to_string();
+    Reply::try_to(client.signed(Method::POST, "/api/links").header("Idempotency-Key", name).body(body)).await
+}
+
+#[tokio::test]
+async fn a_kill_during_creates_loses_no_acknowledged_link_and_reuses_no_code() {
+    let installation = Installation::new().await;
+    let acknowledged = RefCell::new(HashMap::new());
+    let mut unanswered = Vec::new();
+    for round in 1..=3 {
+        let server = installation.serve(&[]).await;
+        let create_until_killed = async |worker: usize| {
+            let mut number = 0;
+            loop {
+                let name = format!("{round}-{worker}-{number}");
+                let Ok(reply) = try_create(&server, &name).await else { return name };
+                acknowledged.borrow_mut().insert(name, reply.expect(201).code());
+                if acknowledged.borrow().len() == round * 80 {
+                    server.signal(Signal::KILL);
+                }
+                number += 1;
+            }
+        };
+        unanswered.extend(join_all((0..16).map(create_until_killed)).await);
+    }
+
+    let server = installation.serve(&[]).await;
+    let mut links = acknowledged.into_inner();
+    for (name, code) in &links {
+        assert_eq!(&try_create(&server, name).await.unwrap().code(), code, "a retry gets the first answer");
+    }
+    for name in unanswered {
+        let code = try_create(&server, &name).await.unwrap().expect(201).code();
+        links.insert(name, code);
+    }
+    for (name, code) in &links {
+        assert_eq!(server.visit(&format!("/{code}")).await.location(), format!("{URL}/{name}"));
+    }
+    assert_eq!(links.values().collect::<HashSet<_>>().len(), links.len());
+    assert_eq!(installation.database.count("links").await, links.len() as u64);
+}
+
+fn stored_clicks(installation: &Installation) -> usize {
+    let stats: serde_json::Value =
+        serde_json::from_str(&installation.output(&["stats", "x", "--json"])).unwrap();
+    stats["clicks"].as_u64().unwrap() as usize
+}
+
+#[tokio::test]
+async fn a_clean_stop_under_traffic_loses_no_click() {
+    let installation = Installation::new().await;
+    let mut server = installation.serve(&[]).await;
+    server.create_alias("x", URL).await;
+    let (client, redirects) = (Client::clone(&server), RefCell::new(0));
+
+    let visit_until_stopped = async |_| {
+        while let Ok(reply) = Reply::try_to(client.anonymous(Method::GET, "/x")).await {
+            reply.expect(302);
+            *redirects.borrow_mut() += 1;
+        }
+    };
+    let stop = async {
+        eventually("traffic flows", async || *redirects.borrow() > 500).await;
+        server.stop(Signal::TERM).await
+    };
+    let (_, exit) = tokio::join!(join_all((0..8).map(visit_until_stopped)), stop);
+    assert!(exit.success());
+    assert_eq!(stored_clicks(&installation), redirects.into_inner());
+}
+
+#[tokio::test]
+async fn clicks_survive_a_stop_or_a_kill_while_their_store_is_down() {
+    let installation = Installation::new().await;
+    installation.output(&["shorten", URL, "--alias", "x"]);
+    installation.database.hide("click_batches").await;
+    for signal in [Signal::KILL, Signal::INT] {
+        let mut server = installation.serve(&[]).await;
+        server.visit("/x").await.expect(302);
+        if signal == Signal::KILL {
+            eventually("the click is spooled", async || {
+                server.metric("hoplet_click_spool_bytes").await > 0.0
+            })
+            .await;
+        }
+        server.stop(signal).await;
+    }
+
+    installation.database.show("click_batches").await;
+    let server = installation.serve(&[]).await;
+    eventually("the spool is replayed", async || server.metric("hoplet_clicks_stored_total").await == 2.0)
+        .await;
+    assert_eq!(stored_clicks(&installation), 2);
+}
+
+#[tokio::test]
+async fn a_full_disk_gives_503_and_loses_nothing() {
+    let installation = Installation { database: TestDatabase::sqlite() };
+    let mut server = installation.serve_with_file_size_limit(2_000).await;
+    let mut codes = Vec::new();
+    let refusal = loop {
+        match server.try_create(json!({"url": format!("{URL}/{}", "a".repeat(4_000))})).await {
+            reply if reply.status == 201 && codes.len() < 1_000 => codes.push(reply.code()),
+            reply => break reply,
+        }
+    };
+    assert_eq!(refusal.expect(503).header("retry-after"), "2");
+    server.visit(&format!("/{}", codes[0])).await.expect(302);
+    server.stop(Signal::KILL).await;
+
+    let server = installation.serve(&[]).await;
+    assert_eq!(server.listed("sort=oldest&limit=1000").await, codes);
+    server.create(json!({"url": URL})).await;
+}

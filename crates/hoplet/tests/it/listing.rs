@@ -1,0 +1,111 @@
+use futures_util::future::join_all;
+use hoplet_domain::limits;
+use serde_json::{Value, json};
+
+use crate::support::{TestApp, URL};
+
+async fn create_numbered(app: &TestApp, count: usize, fields: impl Fn(usize) -> Value) -> Vec<String> {
+    let codes: Vec<String> = (0..count).map(|number| format!("n{number}")).collect();
+    let link = |(number, code): (usize, &String)| {
+        let mut link = fields(number);
+        (link["alias"], link["url"]) = (json!(code), json!(URL));
+        link
+    };
+    for links in codes.iter().enumerate().map(link).collect::<Vec<_>>().chunks(1_000) {
+        app.post("/api/batch/links", json!({"links": links})).await.expect(200);
+    }
+    codes
+}
+
+async fn all_pages(app: &TestApp, query: &str) -> Vec<String> {
+    let (mut codes, mut cursor) = (Vec::new(), String::new());
+    loop {
+        let page = app.get(&format!("/api/links?{query}&cursor={cursor}")).await.expect(200).json;
+        codes.extend(
+            page["links"].as_array().unwrap().iter().map(|link| link["code"].as_str().unwrap().into()),
+        );
+        let Some(next) = page["nextCursor"].as_str() else { return codes };
+        cursor = next.into();
+    }
+}
+
+#[tokio::test]
+async fn pages_cover_every_link_once_in_each_order() {
+    let app = TestApp::new().await;
+    let mut codes = create_numbered(&app, 9, |_| json!({})).await;
+    assert_eq!(all_pages(&app, "sort=oldest&limit=3").await, codes);
+    codes.reverse();
+    assert_eq!(all_pages(&app, "limit=4&q=&tag=").await, codes);
+
+    for path in ["/n2", "/n2", "/n2", "/n5", "/n0"] {
+        app.visit(path).await;
+    }
+    app.node.flush_clicks().await.unwrap();
+    app.node.copy_totals().await.unwrap();
+    assert_eq!(
+        all_pages(&app, "sort=clicks&limit=2").await,
+        ["n2", "n5", "n0", "n8", "n7", "n6", "n4", "n3", "n1"]
+    );
+}
+
+#[tokio::test]
+async fn search_matches_the_start_of_each_word() {
+    let app = TestApp::new().await;
+    app.create(json!({"alias": "a", "url": "https://shop.example/größe/Winter-Coats", "tags": ["Sale 50%"]}))
+        .await;
+    app.create(json!({"alias": "b-side", "url": URL, "title": "Зимняя распродажа 春节 winter"})).await;
+
+    for (search, found) in [
+        ("WINT", &["b-side", "a"][..]),
+        ("winter coat", &["a"]),
+        ("https://shop.example/größe", &["a"]),
+        ("зимн", &["b-side"]),
+        ("节", &["b-side"]),
+        ("side", &["b-side"]),
+        ("sale 50", &["a"]),
+        ("inter", &[]),
+        ("%25", &[]),
+        ("w_nter", &[]),
+        ("' OR 1=1 --", &[]),
+    ] {
+        assert_eq!(app.listed(&format!("q={search}")).await, found, "{search}");
+    }
+}
+
+#[tokio::test]
+async fn search_and_tags_follow_an_edit() {
+    let app = TestApp::new().await;
+    app.create(json!({"alias": "x", "url": URL, "title": "Before", "tags": ["Old", "Kept"]})).await;
+    app.edit("x", json!({"title": "After", "tags": ["kept", "new"]})).await.expect(200);
+
+    for (query, count) in
+        [("q=before", 0), ("q=after", 1), ("tag=old", 0), ("tag=KEPT", 1), ("tag=new", 1), ("tag=ne", 0)]
+    {
+        assert_eq!(app.listed(query).await.len(), count, "{query}");
+    }
+    assert_eq!(app.database.count("link_tags").await, 2);
+}
+
+#[tokio::test]
+async fn common_words_and_tags_give_the_same_answers_as_rare_ones() {
+    let app = TestApp::new().await;
+    let fields = |number| {
+        if number % 20 == 0 { json!({"title": "rare"}) } else { json!({"title": "many", "tags": ["many"]}) }
+    };
+    let codes = create_numbered(&app, limits::RARE_TERM_LINKS + 200, fields).await;
+    let (rare, many): (Vec<_>, Vec<_>) =
+        codes.into_iter().partition(|code| code[1..].parse::<usize>().unwrap() % 20 == 0);
+
+    for query in ["q=man", "tag=many", "tag=many&q=example"] {
+        assert_eq!(all_pages(&app, &format!("{query}&sort=oldest&limit=1000")).await, many, "{query}");
+    }
+    assert_eq!(all_pages(&app, "q=example+rare&sort=oldest").await, rare);
+    assert!(app.listed("q=rare&tag=many").await.is_empty());
+}
+
+#[tokio::test]
+async fn twenty_racing_creates_share_a_new_tag() {
+    let app = TestApp::new().await;
+    join_all((0..20).map(|_| app.create(json!({"url": URL, "tags": ["autumn"]})))).await;
+    assert_eq!(app.listed("tag=autumn").await.len(), 20);
+}

@@ -1,0 +1,27 @@
+//! The integration tests, in one binary.
+//!
+//! They run on SQLite. With `HOPLET_TEST_DATABASE_URL` the same tests run on that server, each in a
+//! database of its own. Tests that need a server or another program are ignored by default, and
+//! `scripts/test-all` runs them.
+
+#![allow(clippy::unwrap_used, reason = "a panic is how a test fails")]
+
+mod aliases;
+mod bad_input;
+mod batches;
+mod clicks;
+mod cluster;
+mod codes;
+mod command_line;
+mod crashes;
+mod destinations;
+mod expiry;
+mod idempotency;
+mod links;
+mod listing;
+mod migrations;
+mod operations;
+mod outages;
+mod proxies;
+mod redirects;
+mod support;

@@ -1,0 +1,127 @@
+//! A node in the test's own process. Its clock stands still and its jobs run only when called.
+
+use std::ops::Deref;
+use std::sync::Arc;
+use std::time::Duration;
+
+use hoplet_service::{Actor, Clock, Config, Node, NodeConfig, Service};
+use hoplet_web::App;
+use jiff::Timestamp;
+use metrics_exporter_prometheus::PrometheusBuilder;
+use serde_json::Value;
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+
+use super::{Client, TestDatabase};
+
+const START: &str = "2026-01-10T12:00:00Z";
+const DAY: Duration = Duration::from_hours(24);
+
+/// It derefs to a client with the administrator's key.
+pub(crate) struct TestApp {
+    pub node: Arc<Node>,
+    pub database: Arc<TestDatabase>,
+    client: Client,
+    settings: Settings,
+}
+
+#[derive(Clone)]
+pub(crate) struct Settings {
+    pub service: Config,
+    pub node: NodeConfig,
+    pub client_timeout: Duration,
+}
+
+impl TestApp {
+    pub(crate) async fn new() -> Self {
+        Self::with(|_| {}).await
+    }
+
+    pub(crate) async fn with(adjust: impl FnOnce(&mut Settings)) -> Self {
+        Self::on(Arc::new(TestDatabase::new().await), adjust).await
+    }
+
+    pub(crate) async fn on(database: Arc<TestDatabase>, adjust: impl FnOnce(&mut Settings)) -> Self {
+        let mut settings = Settings {
+            service: Config {
+                database: database.location(),
+                connections: 2,
+                public_url: "https://s.example.com".parse().unwrap(),
+                schemes: Default::default(),
+                cache_bytes: 8 << 20,
+                clock: Clock::stopped(START.parse().unwrap()),
+            },
+            node: NodeConfig {
+                spool_folder: database.folder().join("spool"),
+                spool_bytes: 64 << 20,
+                max_stale: DAY,
+                keep_expired: 365 * DAY,
+                keep_deleted: 30 * DAY,
+            },
+            client_timeout: Duration::from_mins(5),
+        };
+        adjust(&mut settings);
+        let service = Service::open(settings.service.clone()).await.unwrap();
+        let key = service.create_key(&Actor::ADMINISTRATOR, "tests").await.unwrap();
+        let node = Arc::new(Node::open(service, settings.node.clone()).await.unwrap());
+
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let base = format!("http://{}", listener.local_addr().unwrap());
+        let app = App::new(
+            node.clone(),
+            PrometheusBuilder::new().build_recorder().handle(),
+            settings.client_timeout,
+        );
+        tokio::spawn(hoplet_web::serve(listener, app, 2_000, CancellationToken::new()));
+        Self { node, database, client: Client::new(base, key), settings }
+    }
+
+    /// Another node on the same database and clock, which takes the same key.
+    pub(crate) async fn second_node(&self) -> Self {
+        let mut second = Self::on(self.database.clone(), |settings| *settings = self.settings.clone()).await;
+        second.client.key.clone_from(&self.key);
+        second
+    }
+
+    pub(crate) fn now(&self) -> Timestamp {
+        self.node.service.now()
+    }
+
+    /// Moves the clock, with the node following the change feed as it would have meanwhile.
+    pub(crate) async fn travel_to(&self, time: &str) {
+        self.settings.service.clock.set(time.parse().unwrap());
+        self.node.follow_changes().await.unwrap();
+    }
+
+    /// Moves the clock and nothing else.
+    pub(crate) fn pass(&self, time: Duration) {
+        self.settings.service.clock.set(self.now() + time);
+    }
+
+    /// The link's statistics, with every visit so far in them.
+    pub(crate) async fn stats(&self, code: &str, query: &str) -> Value {
+        self.node.flush_clicks().await.unwrap();
+        self.get(&format!("/api/links/{code}/stats?{query}")).await.expect(200).json
+    }
+
+    pub(crate) async fn clicks_and_bots(&self, code: &str) -> (u64, u64) {
+        let stats = self.stats(code, "").await;
+        (stats["clicks"].as_u64().unwrap(), stats["bots"].as_u64().unwrap())
+    }
+
+    /// A client for a second workspace.
+    pub(crate) async fn stranger(&self) -> Client {
+        let key = self.node.service.create_key(&Actor::ADMINISTRATOR, "stranger").await.unwrap();
+        self.database.execute("INSERT INTO workspaces (id, name, created_at) VALUES (2, 'Other', 0)").await;
+        self.database.execute("UPDATE api_keys SET workspace_id = 2 WHERE name = 'stranger'").await;
+        self.with_key(&key)
+    }
+}
+
+impl Deref for TestApp {
+    type Target = Client;
+
+    fn deref(&self) -> &Client {
+        &self.client
+    }
+}

@@ -1,0 +1,161 @@
+//! An HTTP client that follows no redirect.
+
+use reqwest::header::HeaderMap;
+use reqwest::redirect::Policy;
+use reqwest::{Method, RequestBuilder};
+use serde_json::{Value, json};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+
+pub(crate) const CHROME: &str = "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) \
+    Chrome/140.0.0.0 Safari/537.36";
+pub(crate) const FIREFOX: &str = "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0";
+
+#[derive(Clone)]
+pub(crate) struct Client {
+    pub base: String,
+    pub key: String,
+    http: reqwest::Client,
+}
+
+#[derive(Debug)]
+pub(crate) struct Reply {
+    pub status: u16,
+    pub text: String,
+    /// Null if the body is not JSON.
+    pub json: Value,
+    headers: HeaderMap,
+}
+
+impl Client {
+    pub(crate) fn new(base: String, key: String) -> Self {
+        let http = reqwest::Client::builder().no_proxy().redirect(Policy::none()).user_agent(CHROME);
+        Self { base, key, http: http.build().unwrap() }
+    }
+
+    pub(crate) fn with_key(&self, key: &str) -> Self {
+        Self { key: key.into(), ..self.clone() }
+    }
+
+    /// A request from Chrome, without the key.
+    pub(crate) fn anonymous(&self, method: Method, path: &str) -> RequestBuilder {
+        self.http.request(method, format!("{}{path}", self.base))
+    }
+
+    pub(crate) fn signed(&self, method: Method, path: &str) -> RequestBuilder {
+        self.anonymous(method, path).bearer_auth(&self.key)
+    }
+
+    pub(crate) async fn visit(&self, path: &str) -> Reply {
+        self.visit_with(path, &[]).await
+    }
+
+    pub(crate) async fn visit_with(&self, path: &str, headers: &[(&str, &str)]) -> Reply {
+        let request = self.anonymous(Method::GET, path);
+        Reply::to(headers.iter().fold(request, |request, (name, value)| request.header(*name, *value))).await
+    }
+
+    pub(crate) async fn get(&self, path: &str) -> Reply {
+        Reply::to(self.signed(Method::GET, path)).await
+    }
+
+    pub(crate) async fn post(&self, path: &str, body: impl ToString) -> Reply {
+        Reply::to(self.signed(Method::POST, path).body(body.to_string())).await
+    }
+
+    pub(crate) async fn post_once(&self, path: &str, key: &str, body: impl ToString) -> Reply {
+        Reply::to(self.signed(Method::POST, path).header("Idempotency-Key", key).body(body.to_string())).await
+    }
+
+    pub(crate) async fn edit(&self, code: &str, body: Value) -> Reply {
+        Reply::to(self.signed(Method::PATCH, &format!("/api/links/{code}")).body(body.to_string())).await
+    }
+
+    pub(crate) async fn delete(&self, code: &str) -> Reply {
+        Reply::to(self.signed(Method::DELETE, &format!("/api/links/{code}"))).await
+    }
+
+    pub(crate) async fn try_create(&self, link: Value) -> Reply {
+        self.post("/api/links", link).await
+    }
+
+    /// Returns the new link's code.
+    pub(crate) async fn create(&self, link: Value) -> String {
+        self.try_create(link).await.expect(201).code()
+    }
+
+    pub(crate) async fn create_alias(&self, alias: &str, url: &str) {
+        self.create(json!({"alias": alias, "url": url})).await;
+    }
+
+    pub(crate) async fn listed(&self, query: &str) -> Vec<String> {
+        let page = self.get(&format!("/api/links?{query}")).await.expect(200);
+        page.json["links"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|link| link["code"].as_str().unwrap().into())
+            .collect()
+    }
+
+    /// For requests that no HTTP library would send.
+    pub(crate) async fn connect(&self, first_bytes: &[u8]) -> TcpStream {
+        let address = self.base.trim_start_matches("http://").split('/').next().unwrap();
+        let mut stream = TcpStream::connect(address).await.unwrap();
+        stream.write_all(first_bytes).await.unwrap();
+        stream
+    }
+
+    /// Returns all that the server says until it closes the connection.
+    pub(crate) async fn exchange(&self, request: &[u8]) -> String {
+        let mut answer = String::new();
+        self.connect(request).await.read_to_string(&mut answer).await.unwrap();
+        answer
+    }
+}
+
+impl Reply {
+    pub(crate) async fn to(request: RequestBuilder) -> Self {
+        Self::try_to(request).await.unwrap()
+    }
+
+    pub(crate) async fn try_to(request: RequestBuilder) -> reqwest::Result<Self> {
+        let response = request.send().await?;
+        let (status, headers) = (response.status().as_u16(), response.headers().clone());
+        let text = response.text().await?;
+        Ok(Self { status, json: serde_json::from_str(&text).unwrap_or_default(), text, headers })
+    }
+
+    #[track_caller]
+    pub(crate) fn expect(self, status: u16) -> Self {
+        assert_eq!(self.status, status, "{}", self.text);
+        self
+    }
+
+    /// A problem with this status, whose detail mentions `cause`.
+    #[track_caller]
+    pub(crate) fn expect_problem(self, status: u16, cause: &str) -> Self {
+        assert_eq!(
+            (self.status, self.header("content-type")),
+            (status, "application/problem+json"),
+            "{}",
+            self.text
+        );
+        assert!(self.json["detail"].as_str().unwrap().contains(cause), "{cause:?} is not in {}", self.text);
+        self
+    }
+
+    /// Empty if the header is absent.
+    pub(crate) fn header(&self, name: &str) -> &str {
+        self.headers.get(name).map_or("", |value| value.to_str().unwrap())
+    }
+
+    pub(crate) fn location(&self) -> &str {
+        self.header("location")
+    }
+
+    /// A link's code, or a problem's.
+    pub(crate) fn code(&self) -> String {
+        self.json["code"].as_str().unwrap().into()
+    }
+}

@@ -1,0 +1,108 @@
+//! A fresh database for one test.
+
+use std::path::Path;
+
+use hoplet_db::{Database, Location};
+use sea_query::{Asterisk, Expr, ExprTrait, Query};
+use sqlx::{AssertSqlSafe, Connection, Executor, MySqlConnection, PgConnection, SqliteConnection};
+use tempfile::TempDir;
+use url::Url;
+
+/// Every request reads one of these.
+const VITAL_TABLES: [&str; 3] = ["links", "api_keys", "installation"];
+
+pub(crate) struct TestDatabase {
+    pub url: String,
+    folder: TempDir,
+    /// The server's own URL, and the database that was made on it.
+    made: Option<(String, String)>,
+}
+
+impl TestDatabase {
+    pub(crate) async fn new() -> Self {
+        let Ok(server) = std::env::var("HOPLET_TEST_DATABASE_URL") else { return Self::sqlite() };
+        let name = format!("hoplet_test_{:x}", rand::random::<u64>());
+        execute(&server, format!("CREATE DATABASE {name}")).await;
+        let mut url = Url::parse(&server).unwrap();
+        url.set_path(&name);
+        Self { url: url.into(), folder: tempfile::tempdir().unwrap(), made: Some((server, name)) }
+    }
+
+    pub(crate) fn sqlite() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        Self { url: format!("sqlite://{}/hoplet.db", folder.path().display()), folder, made: None }
+    }
+
+    /// The data folder of the nodes on this database.
+    pub(crate) fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub(crate) fn location(&self) -> Location {
+        self.url.parse().unwrap()
+    }
+
+    pub(crate) async fn open(&self) -> Database {
+        Database::open(&self.location(), 1).await.unwrap()
+    }
+
+    pub(crate) async fn execute(&self, sql: &str) {
+        let is_about_clicks = self.made.is_none() && sql.contains(" click_");
+        let url = if is_about_clicks {
+            self.url.replace("hoplet.db", "hoplet-clicks.db")
+        } else {
+            self.url.clone()
+        };
+        execute(&url, sql.into()).await;
+    }
+
+    pub(crate) async fn count(&self, table: &'static str) -> u64 {
+        let location =
+            if table.starts_with("click_") { self.location().sibling("clicks") } else { self.location() };
+        let query = Query::select().expr_as(Expr::col(Asterisk).count(), "n").from(table).take();
+        let database = Database::open(&location, 1).await.unwrap();
+        database.fetch_optional(&query).await.unwrap().unwrap().count("n").unwrap()
+    }
+
+    /// Makes every query on a table fail, on any engine, until it is shown again.
+    pub(crate) async fn hide(&self, table: &str) {
+        self.execute(&format!("ALTER TABLE {table} RENAME TO hidden_{table}")).await;
+    }
+
+    pub(crate) async fn show(&self, table: &str) {
+        self.execute(&format!("ALTER TABLE hidden_{table} RENAME TO {table}")).await;
+    }
+
+    pub(crate) async fn take_away(&self) {
+        for table in VITAL_TABLES {
+            self.hide(table).await;
+        }
+    }
+
+    pub(crate) async fn bring_back(&self) {
+        for table in VITAL_TABLES {
+            self.show(table).await;
+        }
+    }
+}
+
+impl Drop for TestDatabase {
+    fn drop(&mut self) {
+        let Some((server, name)) = self.made.take() else { return };
+        let force = if server.starts_with("postgres") { "WITH (FORCE)" } else { "" };
+        // Not waited for: MySQL waits for transactions that only the test's own runtime can end.
+        std::thread::spawn(move || {
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+            runtime.block_on(execute(&server, format!("DROP DATABASE {name} {force}")));
+        });
+    }
+}
+
+async fn execute(url: &str, sql: String) {
+    let sql = AssertSqlSafe(sql);
+    match url.split_once(':').unwrap().0 {
+        "sqlite" => drop(SqliteConnection::connect(url).await.unwrap().execute(sql).await.unwrap()),
+        "mysql" => drop(MySqlConnection::connect(url).await.unwrap().execute(sql).await.unwrap()),
+        _ => drop(PgConnection::connect(url).await.unwrap().execute(sql).await.unwrap()),
+    }
+}

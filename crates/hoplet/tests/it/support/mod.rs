@@ -1,0 +1,26 @@
+//! What the tests stand on.
+
+mod app;
+mod client;
+mod database;
+mod fault_proxy;
+mod process;
+
+use std::time::{Duration, Instant};
+
+pub(crate) use app::TestApp;
+pub(crate) use client::{Client, FIREFOX, Reply};
+pub(crate) use database::TestDatabase;
+pub(crate) use fault_proxy::{Fault, FaultProxy};
+pub(crate) use process::{Installation, free_port};
+
+pub(crate) const URL: &str = "https://example.com/page";
+
+/// For real processes, whose clock no test can move. The deadline only keeps a failure from hanging.
+pub(crate) async fn eventually(what: &str, mut is_true: impl AsyncFnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !is_true().await {
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        tokio::time::sleep(Duration::from_millis(25)).await;
+    }
+}

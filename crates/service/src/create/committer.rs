@@ -1,0 +1,166 @@
+//! The one task that writes new links. Requests that arrive while it waits for the disk share the
+//! next commit, so the cost of a sync is spread over all of them.
+
+use std::sync::Arc;
+
+use hoplet_domain::{CodeGenerator, Invalid, NewLink, limits};
+use hoplet_store::{Store, Writer};
+use tokio::sync::{mpsc, oneshot};
+
+use super::naming::{Claims, Namer, Proposal};
+use super::retry::{Recording, Records};
+use crate::resolve::RouteCache;
+use crate::service::commit;
+use crate::{Actor, Answer, Clock, Created, Error, Result};
+
+pub(crate) struct Committer {
+    jobs: mpsc::Sender<Job>,
+}
+
+pub(super) struct Job {
+    pub actor: Actor,
+    pub links: Vec<Result<NewLink, Invalid>>,
+    pub reply: Reply,
+}
+
+pub(super) enum Reply {
+    Outcomes(oneshot::Sender<Result<Vec<Result<Created>>>>),
+    Recorded(Recording, oneshot::Sender<Result<Answer>>),
+}
+
+/// What a job is told once its commit has succeeded.
+enum Finished {
+    Outcomes(Vec<Result<Created>>),
+    Answer(Result<Answer>),
+}
+
+struct Worker {
+    jobs: mpsc::Receiver<Job>,
+    store: Store,
+    cache: Arc<RouteCache>,
+    namer: Namer,
+    clock: Clock,
+}
+
+impl Committer {
+    /// The task ends when the committer is dropped.
+    pub(crate) fn start(
+        store: Store,
+        cache: Arc<RouteCache>,
+        generator: CodeGenerator,
+        clock: Clock,
+    ) -> Self {
+        let (sender, jobs) = mpsc::channel(limits::WAITING_CREATES);
+        tokio::spawn(Worker { jobs, store, cache, namer: Namer::new(generator), clock }.run());
+        Self { jobs: sender }
+    }
+
+    pub(super) fn submit(&self, job: Job) -> Result<()> {
+        self.jobs.try_send(job).map_err(|_| Error::Overloaded)
+    }
+}
+
+impl Worker {
+    async fn run(mut self) {
+        while let Some(first) = self.jobs.recv().await {
+            let mut group = vec![first];
+            match self.write(&mut group).await {
+                Ok(finished) => group.into_iter().zip(finished).for_each(|(job, done)| job.reply.send(done)),
+                Err(error) => {
+                    self.namer.forget_lease();
+                    // Those in the queue have waited just as long, and a second attempt would
+                    // take them past their deadline.
+                    group.extend(std::iter::from_fn(|| self.jobs.try_recv().ok()));
+                    group.into_iter().for_each(|job| job.reply.fail(error.clone()));
+                }
+            }
+        }
+    }
+
+    async fn write(&mut self, group: &mut Vec<Job>) -> Result<Vec<Finished>> {
+        let mut writer = self.store.write().await?;
+        let mut size = group[0].links.len();
+        while size < limits::LINKS_PER_COMMIT
+            && let Ok(job) = self.jobs.try_recv()
+        {
+            size += job.links.len();
+            group.push(job);
+        }
+        let now = self.clock.now();
+        let ids: Vec<_> =
+            group.iter().filter_map(|job| job.reply.recording()).map(|recording| recording.id).collect();
+        let mut records = Records::load(&mut writer, &ids, now).await?;
+        let (proposals, mut claims) = self.propose(&mut writer, group).await?;
+
+        let mut finished = Vec::with_capacity(group.len());
+        for (job, proposals) in group.iter().zip(proposals) {
+            // Before any refusal: what was valid at first, such as an expiry, may not be now.
+            if let Some(answer) = job.reply.recording().and_then(|recording| records.replay(recording)) {
+                finished.push(Finished::Answer(answer));
+                continue;
+            }
+            let mut outcomes = Vec::with_capacity(proposals.len());
+            for proposal in proposals {
+                outcomes.push(self.namer.place(&mut writer, &mut claims, &job.actor, proposal, now).await?);
+            }
+            finished.push(match job.reply.recording() {
+                Some(recording) => Finished::Answer(Ok(records.add(recording, &outcomes))),
+                None => Finished::Outcomes(outcomes),
+            });
+        }
+
+        writer.insert_links(&claims.links).await?;
+        records.store(&mut writer, now).await?;
+        commit(writer, &self.cache).await?;
+        metrics::counter!("hoplet_links_created_total").increment(claims.links.len() as u64);
+        Ok(finished)
+    }
+
+    /// Picks a first name for every link, and asks about them all in one query.
+    async fn propose(
+        &mut self,
+        writer: &mut Writer,
+        group: &mut [Job],
+    ) -> Result<(Vec<Vec<Proposal>>, Claims)> {
+        let mut by_job = Vec::with_capacity(group.len());
+        for job in group {
+            let mut proposals = Vec::with_capacity(job.links.len());
+            for link in job.links.drain(..) {
+                proposals.push(match link {
+                    Ok(link) => Ok(self.namer.propose(writer, &link).await.map(|name| (link, name))?),
+                    Err(invalid) => Err(invalid),
+                });
+            }
+            by_job.push(proposals);
+        }
+        let keys: Vec<_> = by_job.iter().flatten().flatten().map(|(_, name)| name.key()).collect();
+        let mut claims = Claims::default();
+        claims.look_up(writer, &keys).await?;
+        Ok((by_job, claims))
+    }
+}
+
+/// A caller that has gone away is not told. Its retry finds the record.
+impl Reply {
+    fn recording(&self) -> Option<&Recording> {
+        match self {
+            Self::Outcomes(_) => None,
+            Self::Recorded(recording, _) => Some(recording),
+        }
+    }
+
+    fn send(self, finished: Finished) {
+        match (self, finished) {
+            (Self::Outcomes(caller), Finished::Outcomes(outcomes)) => drop(caller.send(Ok(outcomes))),
+            (Self::Recorded(_, caller), Finished::Answer(answer)) => drop(caller.send(answer)),
+            _ => debug_assert!(false, "only a job with a recording gets an answer"),
+        }
+    }
+
+    fn fail(self, error: Error) {
+        match self {
+            Self::Outcomes(caller) => drop(caller.send(Err(error))),
+            Self::Recorded(_, caller) => drop(caller.send(Err(error))),
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Making a retry safe.
+
+use std::collections::HashMap;
+
+use hoplet_domain::{Invalid, limits};
+use hoplet_store::{IdempotencyRecord, Writer};
+use jiff::Timestamp;
+
+use crate::{Actor, Created, Error, Result, Service};
+
+type Render = Box<dyn Fn(&[Result<Created>]) -> (u16, Vec<u8>) + Send + Sync>;
+
+/// What identifies a request, and how its answer is written.
+pub struct Retry<'a> {
+    pub key: &'a [u8],
+    pub route: &'a str,
+    pub body: &'a [u8],
+    pub render: Render,
+}
+
+/// The service does not look into `status` and `body`.
+pub struct Answer {
+    pub status: u16,
+    pub body: Vec<u8>,
+    pub replayed: bool,
+}
+
+pub(super) struct Recording {
+    pub id: [u8; 32],
+    fingerprint: [u8; 32],
+    render: Render,
+}
+
+impl Service {
+    pub(super) fn recording(&self, actor: &Actor, retry: Retry<'_>) -> Result<Recording, Invalid> {
+        if !(1..=limits::IDEMPOTENCY_KEY_BYTES).contains(&retry.key.len()) {
+            let reason = format!("must be from 1 to {} bytes long", limits::IDEMPOTENCY_KEY_BYTES);
+            return Err(Invalid::new("Idempotency-Key", reason));
+        }
+        let scope = format!("{} {} ", actor.key.map_or(0, |key| key.0), retry.route);
+        Ok(Recording {
+            id: self.keyed_hash("hoplet idempotency id", &[scope.as_bytes(), retry.key].concat()),
+            // Keyed, as a body may hold a secret that a plain hash would let someone guess.
+            fingerprint: self.keyed_hash("hoplet idempotency body", retry.body),
+            render: retry.render,
+        })
+    }
+}
+
+/// The first answers that one commit knows of: those stored, and those it adds.
+pub(super) struct Records {
+    stored: HashMap<[u8; 32], IdempotencyRecord>,
+    added: HashMap<[u8; 32], IdempotencyRecord>,
+}
+
+impl Records {
+    pub(super) async fn load(writer: &mut Writer, ids: &[[u8; 32]], now: Timestamp) -> Result<Self> {
+        Ok(Self { stored: writer.idempotency_records(ids, now).await?, added: HashMap::new() })
+    }
+
+    pub(super) fn replay(&self, recording: &Recording) -> Option<Result<Answer>> {
+        let first = self.stored.get(&recording.id).or_else(|| self.added.get(&recording.id))?;
+        Some(if first.fingerprint == recording.fingerprint {
+            Ok(Answer { status: first.status, body: first.body.clone(), replayed: true })
+        } else {
+            Err(Error::IdempotencyKeyReused)
+        })
+    }
+
+    pub(super) fn add(&mut self, recording: &Recording, outcomes: &[Result<Created>]) -> Answer {
+        let (status, body) = (recording.render)(outcomes);
+        let record = IdempotencyRecord { fingerprint: recording.fingerprint, status, body: body.clone() };
+        self.added.insert(recording.id, record);
+        Answer { status, body, replayed: false }
+    }
+
+    pub(super) async fn store(self, writer: &mut Writer, now: Timestamp) -> Result<()> {
+        Ok(writer.insert_idempotency_records(&self.added, now + limits::IDEMPOTENCY_LIFETIME).await?)
+    }
+}

@@ -1,0 +1,80 @@
+//! Listing and searching links, a page at a time.
+
+use hoplet_domain::{Invalid, Link, fold, limits, query_words};
+use hoplet_store::{LinkFilter, Position, Sort};
+
+use crate::{Actor, Result, Service};
+
+/// A request for a page, as it was typed.
+#[derive(Clone, Debug, Default)]
+pub struct ListRequest {
+    pub q: Option<String>,
+    pub tag: Option<String>,
+    pub domain: Option<String>,
+    pub deleted: bool,
+    pub sort: Option<String>,
+    pub limit: Option<i64>,
+    pub cursor: Option<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct Page {
+    pub links: Vec<Link>,
+    pub next_cursor: Option<String>,
+}
+
+impl Service {
+    pub async fn list_links(&self, actor: &Actor, request: &ListRequest) -> Result<Page> {
+        let sort = request.sort.as_deref().map(parse_sort).transpose()?.unwrap_or_default();
+        let limit = request.limit.map_or(Ok(limits::DEFAULT_PAGE_LINKS), parse_limit)?;
+        let after = request.cursor.as_deref().map(|cursor| parse_cursor(cursor, sort)).transpose()?;
+        let search = request.q.as_deref().unwrap_or_default().trim();
+        let filter = LinkFilter {
+            workspace: actor.workspace,
+            domain: request.domain.as_deref().map(|domain| self.find_domain(Some(domain))).transpose()?,
+            words: query_words(search)?,
+            tag: request.tag.as_deref().map(parse_tag).transpose()?,
+            deleted: request.deleted,
+        };
+        if filter.words.is_empty() && !search.is_empty() {
+            return Ok(Page::default());
+        }
+
+        // One more than the page holds shows whether another follows.
+        let mut links = self.store.list_links(&filter, sort, after.as_ref(), limit + 1).await?;
+        let next_cursor = (links.len() > limit).then(|| write_cursor(&sort.position(&links[limit - 1])));
+        links.truncate(limit);
+        self.refresh_totals(&mut links).await;
+        Ok(Page { links, next_cursor })
+    }
+}
+
+pub(crate) fn parse_tag(tag: &str) -> Result<String, Invalid> {
+    Invalid::check_text("tag", tag, limits::FOLDED_CODE_BYTES, &[]).map(|()| fold(tag.trim()))
+}
+
+fn parse_sort(name: &str) -> Result<Sort, Invalid> {
+    match name {
+        "newest" => Ok(Sort::Newest),
+        "oldest" => Ok(Sort::Oldest),
+        "clicks" => Ok(Sort::MostClicked),
+        _ => Err(Invalid::new("sort", format!("must be newest, oldest or clicks, not {name:?}"))),
+    }
+}
+
+fn parse_limit(limit: i64) -> Result<usize, Invalid> {
+    let allowed = usize::try_from(limit).ok().filter(|limit| (1..=limits::PAGE_LINKS).contains(limit));
+    allowed.ok_or_else(|| {
+        Invalid::new("limit", format!("must be from 1 to {}, not {limit}", limits::PAGE_LINKS))
+    })
+}
+
+fn write_cursor(position: &Position) -> String {
+    position.0.iter().map(|value| format!("{value:x}")).collect::<Vec<_>>().join("-")
+}
+
+fn parse_cursor(cursor: &str, sort: Sort) -> Result<Position, Invalid> {
+    let values = cursor.split('-').map(|value| u64::from_str_radix(value, 16).ok().map(u64::cast_signed));
+    let position = values.collect::<Option<_>>().map(Position).filter(|position| sort.accepts(position));
+    position.ok_or_else(|| Invalid::new("cursor", "is not a nextCursor from a list with this sort"))
+}

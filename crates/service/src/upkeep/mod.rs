@@ -1,0 +1,112 @@
+//! The jobs that a node runs in the background. Each can also be run once, which is how tests do it.
+
+mod sweep;
+
+use std::time::{Duration, Instant};
+
+use hoplet_domain::limits;
+use tokio::time::sleep;
+use tokio_util::sync::CancellationToken;
+
+pub(crate) use self::sweep::Sweeper;
+use crate::{Node, Result};
+
+impl Node {
+    /// Runs every job until `stop`, and then stores the clicks that are left. Stop the listeners first.
+    pub async fn run(&self, stop: &CancellationToken) {
+        let jobs = async {
+            tokio::join!(
+                self.keep_following_changes(),
+                self.keep_rolling_up(),
+                self.keep_copying_totals(),
+                self.keep_sweeping(),
+            )
+        };
+        tokio::join!(stop.run_until_cancelled(jobs), self.pipeline.run(stop));
+    }
+
+    /// Drops from the cache whatever any process has changed.
+    pub async fn follow_changes(&self) -> Result<()> {
+        self.feed.catch_up(&self.service.cache, self.service.now()).await
+    }
+
+    /// Makes every click so far visible in the statistics.
+    pub async fn flush_clicks(&self) -> Result<()> {
+        Ok(self.pipeline.flush().await?)
+    }
+
+    /// Returns how many clicks were left waiting because there were not `enough_clicks`.
+    pub async fn roll_up_clicks(&self, enough_clicks: u64) -> Result<u64> {
+        Ok(self.service.clicks.roll_up_if_due(enough_clicks, self.service.now()).await?)
+    }
+
+    /// Copies changed click totals to their links, where lists can sort by them.
+    pub async fn copy_totals(&self) -> Result<()> {
+        let mut after = None;
+        loop {
+            let totals = self.service.clicks.uncopied_totals(after).await?;
+            let Some((last, _)) = totals.last() else { return Ok(()) };
+            after = Some(*last);
+            let mut writer = self.service.store.write().await?;
+            writer
+                .set_totals(totals.iter().map(|(link, totals)| (*link, totals.clicks, totals.bots)))
+                .await?;
+            writer.commit().await?;
+            self.service.clicks.mark_copied(&totals).await?;
+        }
+    }
+
+    async fn keep_following_changes(&self) {
+        let mut health = Health::new("follow changes");
+        loop {
+            sleep(limits::FEED_POLL_INTERVAL).await;
+            health.note(self.follow_changes().await);
+        }
+    }
+
+    async fn keep_rolling_up(&self) {
+        let mut health = Health::new("roll up clicks");
+        let (mut waiting, mut is_idle) = (None, false);
+        loop {
+            sleep(limits::ROLL_UP_INTERVAL).await;
+            let enough = if is_idle { limits::IDLE_ROLL_UP_CLICKS } else { limits::ROLL_UP_CLICKS };
+            let still_waiting = health.note(self.roll_up_clicks(enough).await);
+            is_idle = std::mem::replace(&mut waiting, still_waiting) == still_waiting;
+        }
+    }
+
+    async fn keep_copying_totals(&self) {
+        let mut health = Health::new("copy totals");
+        let mut took = Duration::ZERO;
+        loop {
+            // Sorting can lag, so under load the copy keeps to a small share of the time.
+            sleep((took * 30).clamp(limits::TOTALS_COPY_INTERVAL, limits::LONGEST_TOTALS_COPY_INTERVAL))
+                .await;
+            let started = Instant::now();
+            took = health.note(self.copy_totals().await).map_or(Duration::ZERO, |()| started.elapsed());
+        }
+    }
+}
+
+/// Logs a job's first failure and its recovery, rather than every attempt in between.
+struct Health {
+    job: &'static str,
+    is_failing: bool,
+}
+
+impl Health {
+    fn new(job: &'static str) -> Self {
+        metrics::counter!("hoplet_job_failures_total", "job" => job).increment(0);
+        Self { job, is_failing: false }
+    }
+
+    fn note<T>(&mut self, outcome: Result<T>) -> Option<T> {
+        match (&outcome, std::mem::replace(&mut self.is_failing, outcome.is_err())) {
+            (Err(error), false) => tracing::warn!(job = self.job, %error, "a job failed and will be retried"),
+            (Ok(_), true) => tracing::info!(job = self.job, "a job works again"),
+            _ => {}
+        }
+        metrics::counter!("hoplet_job_failures_total", "job" => self.job).increment(self.is_failing.into());
+        outcome.ok()
+    }
+}

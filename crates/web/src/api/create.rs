@@ -1,0 +1,198 @@
+//! Creating links, one at a time or in a batch.
+
+use std::fmt;
+
+use axum::extract::State;
+use axum::http::header::CONTENT_TYPE;
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use hoplet_domain::{Invalid, LinkDraft, limits};
+use hoplet_service::{Actor, Answer, Created, Retry};
+use serde::de::{Error, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
+use serde_json::value::RawValue;
+use utoipa::ToSchema;
+
+use super::body::{Body, read_object};
+use super::link_request::CreateLinkRequest;
+use super::parameters::{DomainQuery, Query};
+use super::problem::PROBLEM_JSON;
+use super::{Caller, LinkResponse, Problem};
+use crate::app::AppState;
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct BatchRequest<'a> {
+    #[serde(borrow, deserialize_with = "up_to_the_limit")]
+    #[schema(value_type = Vec<CreateLinkRequest>, min_items = 1, max_items = 1000)]
+    links: Vec<&'a RawValue>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct BatchResponse {
+    /// One for each link, in the same order.
+    results: Vec<BatchResult>,
+}
+
+/// What creating this link alone would have answered: a `link` or an `error`.
+#[derive(Serialize, ToSchema)]
+struct BatchResult {
+    status: u16,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    link: Option<LinkResponse>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<Problem>,
+}
+
+/// Create a link
+///
+/// The answer comes once the link is on disk, and the link then works on every node.
+#[utoipa::path(post, path = "/api/links", tag = "Links", request_body = CreateLinkRequest,
+    params(DomainQuery, ("Idempotency-Key" = Option<String>, Header, description = "Makes a retry safe for 24 hours.")),
+    responses(
+        (status = 201, description = "The new link.", body = LinkResponse),
+        (status = 200, description = "With `reuse`: the link that was there already.", body = LinkResponse),
+        (status = 409, description = "The alias is taken."),
+    ),
+)]
+pub(super) async fn create_link(
+    State(state): State<AppState>,
+    Caller(actor): Caller,
+    Query(query): Query<DomainQuery>,
+    headers: HeaderMap,
+    body: Body<{ limits::BODY_BYTES }>,
+) -> Result<Response, Problem> {
+    let render = |mut results: Vec<BatchResult>| match results.pop() {
+        Some(BatchResult { status, link: Some(link), .. }) => (status, to_json(&link)),
+        Some(BatchResult { status, error, .. }) => (status, to_json(&error)),
+        None => (500, Vec::new()),
+    };
+    create(&state, &actor, &headers, Creation { route: "link", query, links: vec![body.parse()?], render })
+        .await
+}
+
+/// Create up to 1,000 links
+///
+/// Each link succeeds or fails on its own. Those that succeed are committed together.
+#[utoipa::path(post, path = "/api/batch/links", tag = "Links", request_body = BatchRequest,
+    params(DomainQuery, ("Idempotency-Key" = Option<String>, Header, description = "Makes a retry safe for 24 hours.")),
+    responses((status = 200, description = "A result for each link.", body = BatchResponse)),
+)]
+pub(super) async fn create_links(
+    State(state): State<AppState>,
+    Caller(actor): Caller,
+    Query(query): Query<DomainQuery>,
+    headers: HeaderMap,
+    body: Body<{ limits::BATCH_BODY_BYTES }>,
+) -> Result<Response, Problem> {
+    let BatchRequest { links } = body.parse()?;
+    let render = |results| (200, to_json(&BatchResponse { results }));
+    create(&state, &actor, &headers, Creation { route: "batch", query, links, render }).await
+}
+
+struct Creation<'a> {
+    route: &'static str,
+    query: DomainQuery,
+    links: Vec<&'a RawValue>,
+    render: fn(Vec<BatchResult>) -> (u16, Vec<u8>),
+}
+
+async fn create(
+    state: &AppState,
+    actor: &Actor,
+    headers: &HeaderMap,
+    creation: Creation<'_>,
+) -> Result<Response, Problem> {
+    let Creation { route, query, links, render } = creation;
+    let key = headers.get("idempotency-key");
+    // Sorted and without white space, as a client may serialise its retry anew.
+    let mut canonical = to_json(&query.domain);
+    let mut drafts = Vec::with_capacity(links.len());
+    for text in links {
+        let value = read_value(text);
+        if key.is_some() {
+            canonical.extend(value.as_ref().map_or_else(|_| text.get().into(), to_json));
+        }
+        drafts.push(value.and_then(|value| read_draft(&value, &query)));
+    }
+
+    let (public_url, now) = (state.service().public_url().clone(), state.service().now());
+    let render = move |outcomes: &[hoplet_service::Result<Created>]| {
+        let result = |outcome| match outcome {
+            Ok(Created { link, reused }) => {
+                let link = Some(LinkResponse::new(link, &public_url, now));
+                BatchResult { status: if reused { 200 } else { 201 }, link, error: None }
+            }
+            Err(error) => BatchResult::from(Problem::from(error)),
+        };
+        render(outcomes.iter().cloned().map(result).collect())
+    };
+    let Answer { status, body, replayed } = match key {
+        Some(key) => {
+            let retry = Retry { key: key.as_bytes(), route, body: &canonical, render: Box::new(render) };
+            state.service().create_links_once(actor, drafts, retry).await?
+        }
+        None => {
+            let (status, body) = render(&state.service().create_links(actor, drafts).await?);
+            Answer { status, body, replayed: false }
+        }
+    };
+    let status = StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+    let content_type = if status.is_success() { "application/json" } else { PROBLEM_JSON };
+    let replayed = replayed.then_some([("idempotent-replayed", "true")]);
+    Ok((status, [(CONTENT_TYPE, content_type)], replayed, body).into_response())
+}
+
+fn read_value(text: &RawValue) -> Result<Value, Invalid> {
+    if text.get().len() > limits::BODY_BYTES {
+        return Err(Invalid::new(
+            "link",
+            format!("is larger than the limit of {} bytes", limits::BODY_BYTES),
+        ));
+    }
+    serde_json::from_str(text.get()).map_err(|error| Invalid::new("link", format!("cannot be read: {error}")))
+}
+
+fn read_draft(value: &Value, query: &DomainQuery) -> Result<LinkDraft, Invalid> {
+    let mut draft = LinkDraft::from(read_object::<CreateLinkRequest>("link", value)?);
+    draft.domain = draft.domain.or_else(|| query.domain.clone());
+    Ok(draft)
+}
+
+impl From<Problem> for BatchResult {
+    fn from(problem: Problem) -> Self {
+        Self { status: problem.status, link: None, error: Some(problem) }
+    }
+}
+
+fn to_json(value: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(value).unwrap_or_default()
+}
+
+/// Stops at the first link too many, rather than collecting millions of them first.
+fn up_to_the_limit<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<&'de RawValue>, D::Error> {
+    struct Links;
+
+    impl<'de> Visitor<'de> for Links {
+        type Value = Vec<&'de RawValue>;
+
+        fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+            formatter.write_str("an array of links")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut array: A) -> Result<Self::Value, A::Error> {
+            let links = std::iter::from_fn(|| array.next_element().transpose());
+            let links: Vec<_> = links.take(limits::BATCH_LINKS + 1).collect::<Result<_, _>>()?;
+            if links.len() > limits::BATCH_LINKS {
+                return Err(A::Error::custom(format!(
+                    "holds more than the limit of {}",
+                    limits::BATCH_LINKS
+                )));
+            }
+            Ok(links)
+        }
+    }
+
+    input.deserialize_seq(Links)
+}

@@ -1,0 +1,129 @@
+//! A link's fields as they are sent.
+
+use hoplet_domain::{LinkChanges, LinkDraft};
+use jiff::Timestamp;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use utoipa::ToSchema;
+
+/// Declares a request with the fields that a create and an edit share, after its own.
+/// `serde`'s `flatten` would lose both the refusal of unknown fields and the name of a faulty one.
+macro_rules! link_request {
+    ($(#[$attribute:meta])* struct $name:ident { $($own:tt)* }) => {
+        $(#[$attribute])*
+        #[derive(Deserialize, ToSchema)]
+        #[serde(rename_all = "camelCase", deny_unknown_fields)]
+        pub(super) struct $name {
+            $($own)*
+            /// At most 512 characters.
+            #[serde(default, deserialize_with = "present")]
+            #[schema(value_type = Option<String>, max_length = 512)]
+            title: Option<Option<String>>,
+            /// At most 32, of 64 characters each. Letter case does not tell tags apart.
+            #[serde(default, deserialize_with = "present")]
+            #[schema(value_type = Option<Vec<String>>, max_items = 32)]
+            tags: Option<Option<Vec<String>>>,
+            /// From this time on the link answers 410. It must be in the future; null means never.
+            #[serde(default, deserialize_with = "present_time")]
+            #[schema(value_type = Option<String>, format = DateTime)]
+            expires_at: Option<Option<Timestamp>>,
+            /// Until this time the link answers 404.
+            #[serde(default, deserialize_with = "present_time")]
+            #[schema(value_type = Option<String>, format = DateTime)]
+            active_from: Option<Option<Timestamp>>,
+            /// Where visitors go once the link has expired.
+            #[serde(default, deserialize_with = "present")]
+            #[schema(value_type = Option<String>)]
+            fallback_url: Option<Option<String>>,
+            /// 301, 302 (the default), 307 or 308.
+            #[serde(default, deserialize_with = "present")]
+            #[schema(value_type = Option<u16>, minimum = 301, maximum = 308)]
+            redirect_status: Option<Option<i64>>,
+            /// How long browsers and proxies may keep the redirect. Visits that they answer are not counted.
+            #[serde(default, deserialize_with = "present")]
+            #[schema(value_type = Option<u32>, maximum = 31536000)]
+            cache_seconds: Option<Option<i64>>,
+            /// Whether the visitor's query is appended to the destination's. The default is true.
+            #[serde(default, deserialize_with = "present")]
+            #[schema(value_type = Option<bool>)]
+            forward_query: Option<Option<bool>>,
+        }
+
+        impl $name {
+            fn take_changes(&mut self) -> LinkChanges {
+                LinkChanges {
+                    url: self.url.take(),
+                    title: self.title.take(),
+                    tags: self.tags.take(),
+                    expires_at: self.expires_at,
+                    active_from: self.active_from,
+                    fallback_url: self.fallback_url.take(),
+                    redirect_status: self.redirect_status,
+                    cache_seconds: self.cache_seconds,
+                    forward_query: self.forward_query,
+                }
+            }
+        }
+    };
+}
+
+link_request! {
+    struct CreateLinkRequest {
+        /// The destination, with its scheme. It is kept byte for byte, up to 8,192 bytes.
+        #[serde(default, deserialize_with = "present")]
+        #[schema(value_type = String, required = true, example = "https://example.com/long")]
+        url: Option<Option<String>>,
+        /// A code of your choice, which matches in any letter case.
+        #[schema(max_length = 128)]
+        alias: Option<String>,
+        /// The link's domain, if it is not the default one.
+        domain: Option<String>,
+        /// `short` (the default), `readable` for print and speech, or `secret`.
+        #[schema(pattern = "^(short|readable|secret)$")]
+        code_style: Option<String>,
+        /// Return the link that has the same destination and options, if there is one.
+        reuse: Option<bool>,
+    }
+}
+
+link_request! {
+    /// An absent field keeps its value, and null clears it.
+    struct EditLinkRequest {
+        /// The new destination.
+        #[serde(default, deserialize_with = "present")]
+        #[schema(value_type = String, required = false)]
+        url: Option<Option<String>>,
+    }
+}
+
+impl From<CreateLinkRequest> for LinkDraft {
+    fn from(mut request: CreateLinkRequest) -> Self {
+        Self {
+            options: request.take_changes(),
+            domain: request.domain,
+            alias: request.alias,
+            code_style: request.code_style,
+            reuse: request.reuse.unwrap_or_default(),
+        }
+    }
+}
+
+impl From<EditLinkRequest> for LinkChanges {
+    fn from(mut request: EditLinkRequest) -> Self {
+        request.take_changes()
+    }
+}
+
+/// Tells null, which arrives here, from an absent field, which does not.
+fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(input: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(input).map(Some)
+}
+
+fn present_time<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Option<Timestamp>>, D::Error> {
+    let parse = |text: String| {
+        let expected =
+            "is not a time with an offset, such as 2030-01-31T12:00:00Z, before the year 9999 ends";
+        text.parse().map_err(|_| D::Error::custom(format!("{text:?} {expected}")))
+    };
+    Option::deserialize(input)?.map(parse).transpose().map(Some)
+}

@@ -1,0 +1,120 @@
+//! Listing, reading, editing, deleting and restoring links.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use hoplet_domain::{Link, limits};
+use hoplet_service::ListRequest;
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use super::body::Body;
+use super::link_request::EditLinkRequest;
+use super::parameters::{CodePath, DomainQuery, Query};
+use super::{Caller, LinkListResponse, LinkResponse, Problem};
+use crate::app::AppState;
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub(super) struct ListQuery {
+    /// Each word must begin a word of the code, title, tags or destination.
+    q: Option<String>,
+    tag: Option<String>,
+    domain: Option<String>,
+    /// List the deleted links that can still be restored, instead of the others.
+    deleted: Option<bool>,
+    /// `newest` (the default), `oldest` or `clicks`.
+    #[param(pattern = "^(newest|oldest|clicks)$")]
+    sort: Option<String>,
+    #[param(minimum = 1, maximum = 1000, default = 50)]
+    limit: Option<i64>,
+    /// The `nextCursor` of the page before.
+    cursor: Option<String>,
+}
+
+/// List links
+#[utoipa::path(get, path = "/api/links", tag = "Links", params(ListQuery), responses(
+    (status = 200, description = "One page.", body = LinkListResponse),
+))]
+pub(super) async fn list_links(
+    State(state): State<AppState>,
+    Caller(actor): Caller,
+    Query(query): Query<ListQuery>,
+) -> Result<Json<LinkListResponse>, Problem> {
+    let ListQuery { q, tag, domain, deleted, sort, limit, cursor } = query;
+    let request = ListRequest { q, tag, domain, deleted: deleted.unwrap_or_default(), sort, limit, cursor };
+    let service = state.service();
+    let page = service.list_links(&actor, &request).await?;
+    Ok(Json(LinkListResponse::new(page, service.public_url(), service.now())))
+}
+
+/// Get a link
+#[utoipa::path(get, path = "/api/links/{code}", tag = "Links", params(CodePath, DomainQuery), responses(
+    (status = 200, description = "The link.", body = LinkResponse),
+    (status = 404, description = "There is no such link, or it is deleted."),
+))]
+pub(super) async fn get_link(
+    State(state): State<AppState>,
+    Caller(actor): Caller,
+    code: CodePath,
+    Query(query): Query<DomainQuery>,
+) -> Result<Json<LinkResponse>, Problem> {
+    Ok(show(&state, state.service().link(&actor, &code.on(query.domain)).await?))
+}
+
+/// Edit a link
+///
+/// The change holds at once on this node, and within a second on all others.
+#[utoipa::path(patch, path = "/api/links/{code}", tag = "Links", params(CodePath, DomainQuery),
+    request_body = EditLinkRequest,
+    responses(
+        (status = 200, description = "The link as it is now.", body = LinkResponse),
+        (status = 404, description = "There is no such link, or it is deleted."),
+    ),
+)]
+pub(super) async fn edit_link(
+    State(state): State<AppState>,
+    Caller(actor): Caller,
+    code: CodePath,
+    Query(query): Query<DomainQuery>,
+    body: Body<{ limits::BODY_BYTES }>,
+) -> Result<Json<LinkResponse>, Problem> {
+    let changes = body.parse::<EditLinkRequest>()?.into();
+    Ok(show(&state, state.service().edit_link(&actor, &code.on(query.domain), changes).await?))
+}
+
+/// Delete a link
+///
+/// Visitors get 410. The link can be restored for 30 days by default, and its code is never given out again.
+#[utoipa::path(delete, path = "/api/links/{code}", tag = "Links", params(CodePath, DomainQuery), responses(
+    (status = 204, description = "Deleted."),
+    (status = 404, description = "There is no such link, or it is deleted already."),
+))]
+pub(super) async fn delete_link(
+    State(state): State<AppState>,
+    Caller(actor): Caller,
+    code: CodePath,
+    Query(query): Query<DomainQuery>,
+) -> Result<StatusCode, Problem> {
+    state.service().delete_link(&actor, &code.on(query.domain)).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Restore a deleted link
+#[utoipa::path(post, path = "/api/links/{code}/restore", tag = "Links", params(CodePath, DomainQuery), responses(
+    (status = 200, description = "The link, with its statistics.", body = LinkResponse),
+    (status = 404, description = "There is no such link, or it has been swept."),
+))]
+pub(super) async fn restore_link(
+    State(state): State<AppState>,
+    Caller(actor): Caller,
+    code: CodePath,
+    Query(query): Query<DomainQuery>,
+) -> Result<Json<LinkResponse>, Problem> {
+    Ok(show(&state, state.service().restore_link(&actor, &code.on(query.domain)).await?))
+}
+
+fn show(state: &AppState, link: Link) -> Json<LinkResponse> {
+    Json(LinkResponse::new(link, state.service().public_url(), state.service().now()))
+}

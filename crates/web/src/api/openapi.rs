@@ -1,0 +1,54 @@
+//! The parts of the OpenAPI document that all routes share.
+
+use hoplet_domain::PublicUrl;
+use utoipa::OpenApi;
+use utoipa::openapi::security::{ApiKey, ApiKeyValue, Http, HttpAuthScheme, SecurityScheme};
+use utoipa::openapi::{self, Content, Ref, RefOr, Response, Server};
+
+use super::Problem;
+
+const ON_EVERY_ROUTE: [(&str, &str); 3] = [
+    ("401", "The API key is missing or unknown."),
+    ("422", "A value is invalid or a field is unknown. `detail` names it."),
+    ("503", "The database is away or busy. Try again after `Retry-After` seconds."),
+];
+const ON_ROUTES_WITH_A_BODY: [(&str, &str); 3] = [
+    ("400", "The body is not a JSON object."),
+    ("408", "The body did not arrive in time."),
+    ("413", "The body is too large."),
+];
+
+#[derive(OpenApi)]
+#[openapi(
+    info(title = "Hoplet", description = "Short links and their statistics."),
+    components(schemas(Problem)),
+    security(("bearer" = []), ("apiKey" = [])),
+)]
+struct Frame;
+
+pub(super) fn document(paths: openapi::OpenApi, public_url: &PublicUrl) -> openapi::OpenApi {
+    let mut document = Frame::openapi().merge_from(paths);
+    document.servers = Some(vec![Server::new(public_url.to_string())]);
+    let components = document.components.get_or_insert_default();
+    components.add_security_scheme("bearer", SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer)));
+    components
+        .add_security_scheme("apiKey", SecurityScheme::ApiKey(ApiKey::Header(ApiKeyValue::new("X-Api-Key"))));
+
+    let paths = document.paths.paths.values_mut();
+    for operation in
+        paths.flat_map(|path| [&mut path.get, &mut path.post, &mut path.patch, &mut path.delete]).flatten()
+    {
+        let for_body = operation.request_body.iter().flat_map(|_| ON_ROUTES_WITH_A_BODY);
+        let responses = &mut operation.responses.responses;
+        for (status, description) in ON_EVERY_ROUTE.into_iter().chain(for_body) {
+            responses.insert(status.into(), Response::new(description).into());
+        }
+        for (_, response) in responses.range_mut("400".to_owned()..) {
+            if let RefOr::T(response) = response {
+                let problem = Content::new(Some(Ref::from_schema_name("Problem")));
+                response.content.insert("application/problem+json".into(), problem.into());
+            }
+        }
+    }
+    document
+}

@@ -1,0 +1,59 @@
+//! Reading the path and the query, with refusals that name the parameter.
+
+use axum::extract::{FromRequestParts, Path};
+use axum::http::request::Parts;
+use hoplet_domain::Invalid;
+use hoplet_service::LinkAddress;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use utoipa::IntoParams;
+
+use super::Problem;
+use super::body::read_fields;
+
+/// An empty parameter counts as absent, as forms send those. An unknown one is refused.
+pub(super) struct Query<T>(pub T);
+
+impl<T: DeserializeOwned, State: Sync> FromRequestParts<State> for Query<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(request: &mut Parts, _: &State) -> Result<Self, Problem> {
+        let pairs = form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes());
+        let filled = pairs.filter(|(_, value)| !value.is_empty());
+        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(filled).finish();
+        Ok(Self(read_fields(
+            "query",
+            serde_urlencoded::Deserializer::new(form_urlencoded::parse(query.as_bytes())),
+        )?))
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+pub(super) struct CodePath {
+    /// The link's code, percent-encoded; a slash in it is `%2F`.
+    code: String,
+}
+
+impl CodePath {
+    pub(super) fn on(self, domain: Option<String>) -> LinkAddress {
+        LinkAddress { domain, code: self.code }
+    }
+}
+
+impl<State: Send + Sync> FromRequestParts<State> for CodePath {
+    type Rejection = Problem;
+
+    async fn from_request_parts(request: &mut Parts, state: &State) -> Result<Self, Problem> {
+        let path = Path::from_request_parts(request, state).await;
+        Ok(path.map_err(|_| Invalid::new("code", "is not percent-encoded UTF-8"))?.0)
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub(super) struct DomainQuery {
+    /// The link's domain, if it is not the default one.
+    pub domain: Option<String>,
+}

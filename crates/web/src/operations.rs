@@ -1,0 +1,50 @@
+//! Routes for probes, scrapers and crawlers.
+
+use axum::Router;
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::http::header::{CONTENT_TYPE, RETRY_AFTER};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use hoplet_domain::limits;
+
+use crate::api::{Caller, Problem};
+use crate::app::AppState;
+use crate::pages::Page;
+
+pub(crate) fn public_routes() -> Router<AppState> {
+    probes()
+        .route("/metrics", get(get_metrics_with_key))
+        .route("/", get(async || Page::Home.response()))
+        // Previews and search engines have to follow a short link to show where it leads.
+        .route("/robots.txt", get("User-agent: *\nAllow: /\n"))
+        .route("/favicon.ico", get(StatusCode::NO_CONTENT))
+}
+
+pub(crate) fn private_routes() -> Router<AppState> {
+    probes().route("/metrics", get(get_metrics))
+}
+
+fn probes() -> Router<AppState> {
+    Router::new().route("/healthz", get("ok\n")).route("/readyz", get(get_readiness))
+}
+
+async fn get_readiness(State(state): State<AppState>) -> Response {
+    if state.node.is_ready() {
+        return "ready\n".into_response();
+    }
+    let reason = "the database has been away for longer than HOPLET_MAX_STALE\n";
+    (StatusCode::SERVICE_UNAVAILABLE, [(RETRY_AFTER, limits::RETRY_AFTER_SECONDS)], reason).into_response()
+}
+
+async fn get_metrics_with_key(state: State<AppState>, Caller(actor): Caller) -> Result<Response, Problem> {
+    if !actor.is_administrator {
+        return Err(Problem::new(StatusCode::FORBIDDEN, "forbidden", "metrics need an administrator's key"));
+    }
+    Ok(get_metrics(state).await)
+}
+
+async fn get_metrics(State(state): State<AppState>) -> Response {
+    state.node.update_gauges();
+    ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], state.metrics.render()).into_response()
+}
