@@ -1,0 +1,32 @@
+# shellcheck shell=bash
+# Installs what is missing, on Debian. What is not a Debian package goes into $TOOLS.
+
+TOOLS="${XDG_CACHE_HOME:-$HOME/.cache}/hoplet-tools"
+PATH="$PATH:/usr/sbin"
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+need_debian() {
+    local package missing=()
+    for package in "$@"; do
+        [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing ${missing[*]}"
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+need_python() {
+    [[ -x $TOOLS/python/bin/pip ]] || python3 -m venv "$TOOLS/python" 2>/dev/null ||
+        { need_debian python3-venv && python3 -m venv "$TOOLS/python"; }
+    "$TOOLS/python/bin/pip" install --quiet --disable-pip-version-check "$@"
+}
+
+# Installs a package into $TOOLS/<package>. It needs micromamba.
+need_conda() {
+    [[ -d $TOOLS/$1/bin ]] || micromamba create --yes --quiet --prefix "$TOOLS/$1" --channel conda-forge "$1"
+}
