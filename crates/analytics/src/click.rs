@@ -1,29 +1,83 @@
 //! A click as it is stored. These types are stored format: see `codec.rs`.
 
+use std::net::IpAddr;
+
+use hoplet_domain::LinkId;
 use serde::{Deserialize, Serialize};
 
-use crate::{Owner, codec};
+use crate::detail::{DetailId, Details};
+use crate::{Measurement, Owner};
 
 pub(crate) const QUARTER_MILLISECONDS: i64 = 15 * 60 * 1_000;
+pub(crate) const QUARTERS_PER_DAY: i64 = 96;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Click {
     /// Milliseconds since 1970.
     pub at: i64,
+    #[serde(with = "postcard::fixint::le")]
+    pub nonce: u32,
     pub bot: Option<BotReason>,
+    pub identity: Option<Identity>,
+    /// The client, the place and the origin. Each recurs often by itself, and seldom in combination.
+    pub traits: [DetailId; 3],
     pub user_agent: DetailId,
     pub referrer: DetailId,
+    /// Only if the operator has asked for addresses to be kept.
+    pub address: Option<IpAddr>,
+    pub measurement: Option<Box<Measurement>>,
+}
+
+/// Keyed hashes, which differ from one workspace and one installation to the next.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Identity {
+    #[serde(with = "postcard::fixint::le")]
+    pub visitor: u64,
+    #[serde(with = "postcard::fixint::le")]
+    pub address: u64,
+}
+
+pub(crate) type OwnedClick = (Owner, Click);
+
+/// What names a click, and orders it among the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ClickKey {
+    /// Milliseconds since 1970.
+    pub at: i64,
+    pub link: LinkId,
+    pub nonce: u32,
 }
 
 impl Click {
-    /// Quarter hours since 1970. Midnight falls between two of them in every time zone.
+    pub(crate) fn key(&self, owner: &Owner) -> ClickKey {
+        ClickKey { at: self.at, link: owner.link, nonce: self.nonce }
+    }
+
     pub(crate) fn quarter(&self) -> i64 {
-        self.at.div_euclid(QUARTER_MILLISECONDS)
+        quarter_of(self.at)
+    }
+
+    pub(crate) fn all_details(&self) -> impl Iterator<Item = DetailId> + use<> {
+        self.traits.into_iter().chain([self.user_agent, self.referrer])
+    }
+
+    pub(crate) fn measure(&mut self, report: &Measurement) {
+        self.measurement.get_or_insert_default().merge(report);
     }
 }
 
+/// Quarter hours since 1970. Midnight falls between two of them in every time zone.
+pub(crate) fn quarter_of(milliseconds: i64) -> i64 {
+    milliseconds.div_euclid(QUARTER_MILLISECONDS)
+}
+
+/// The first quarter of the same day in UTC.
+pub(crate) fn day_of(quarter: i64) -> i64 {
+    quarter - quarter.rem_euclid(QUARTERS_PER_DAY)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum BotReason {
+pub enum BotReason {
     Prefetch,
     Head,
     NoUserAgent,
@@ -32,28 +86,28 @@ pub(crate) enum BotReason {
     Crawler,
 }
 
-/// Something that many clicks have in common. It is stored once, and they hold its id.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Detail {
-    Text(String),
-}
-
-/// A hash of the detail, so that nodes agree on ids without asking each other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub(crate) struct DetailId(#[serde(with = "postcard::fixint::le")] pub i64);
-
-impl Detail {
-    pub(crate) fn id(&self) -> DetailId {
-        let hash = blake3::hash(&codec::encode(self));
-        DetailId(i64::from_le_bytes(std::array::from_fn(|index| hash.as_bytes()[index])))
+impl BotReason {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Prefetch => "prefetch",
+            Self::Head => "head",
+            Self::NoUserAgent => "no_user_agent",
+            Self::Preview => "preview",
+            Self::Library => "library",
+            Self::Crawler => "crawler",
+        }
     }
 }
 
-/// The clicks of about a second, with every detail that they refer to.
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+/// What arrived in about a second, with every detail that its clicks refer to.
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Batch {
-    pub clicks: Vec<(Owner, Click)>,
-    pub details: Vec<(DetailId, Detail)>,
+    pub clicks: Vec<OwnedClick>,
+    /// About clicks of this batch or of earlier ones.
+    pub reports: Vec<(ClickKey, Measurement)>,
+    pub details: Details,
+    /// When the last of it arrived, in milliseconds since 1970.
+    pub last_at: i64,
 }
 
 /// Each process numbers its batches and they are delivered in order, so the store needs to remember

@@ -1,5 +1,7 @@
 //! What a request saw, before anything is made of it.
 
+use std::net::IpAddr;
+
 use hoplet_domain::{DomainId, LinkId, WorkspaceId, limits};
 use serde::{Deserialize, Serialize};
 
@@ -9,6 +11,10 @@ pub struct Hit<'a> {
     pub owner: Owner,
     /// Milliseconds since 1970.
     pub at: i64,
+    /// Random, to tell the clicks of one millisecond apart.
+    pub nonce: u32,
+    /// The visit is to be counted, and nothing about the visitor kept.
+    pub is_private: bool,
     #[serde(borrow)]
     pub visitor: Visitor<'a>,
 }
@@ -23,12 +29,25 @@ pub struct Owner {
 /// Header values are bytes as they came, and empty where absent.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Visitor<'a> {
+    pub address: Option<IpAddr>,
     pub is_head: bool,
     pub is_prefetch: bool,
+    /// It came by way of a QR code.
+    pub is_scan: bool,
+    pub sends_privacy_control: bool,
     #[serde(with = "serde_bytes")]
     pub user_agent: &'a [u8],
     #[serde(with = "serde_bytes")]
     pub referrer: &'a [u8],
+    #[serde(with = "serde_bytes")]
+    pub languages: &'a [u8],
+    /// The client hints that Chromium's relatives send unasked.
+    #[serde(with = "serde_bytes")]
+    pub brands_hint: &'a [u8],
+    #[serde(with = "serde_bytes")]
+    pub platform_hint: &'a [u8],
+    #[serde(with = "serde_bytes")]
+    pub mobile_hint: &'a [u8],
 }
 
 impl Visitor<'_> {
@@ -36,6 +55,10 @@ impl Visitor<'_> {
         Self {
             user_agent: cut(self.user_agent, limits::USER_AGENT_BYTES),
             referrer: cut(self.referrer, limits::REFERRER_BYTES),
+            languages: cut(self.languages, limits::OTHER_HEADER_BYTES),
+            brands_hint: cut(self.brands_hint, limits::OTHER_HEADER_BYTES),
+            platform_hint: cut(self.platform_hint, limits::OTHER_HEADER_BYTES),
+            mobile_hint: cut(self.mobile_hint, limits::OTHER_HEADER_BYTES),
             ..self
         }
     }

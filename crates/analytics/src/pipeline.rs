@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use hoplet_db::{Error, Result};
-use hoplet_domain::limits;
+use hoplet_domain::{Code, DomainId, limits};
 use metrics::{counter, gauge};
 use parking_lot::Mutex;
 use tokio::task::spawn_blocking;
@@ -13,12 +13,14 @@ use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use crate::enrich::Enricher;
-use crate::queue::Queue;
+use crate::missing::MissCounter;
+use crate::queue::{Event, Queue};
 use crate::spool::Spool;
-use crate::{ClickStore, Hit, codec};
+use crate::{ClickKey, ClickStore, EnrichConfig, Hit, Measurement, codec};
 
 pub struct Pipeline {
     queue: Queue,
+    misses: MissCounter,
     enricher: Mutex<Enricher>,
     spool: Mutex<Spool>,
     store: ClickStore,
@@ -28,11 +30,17 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
-    pub fn open(store: ClickStore, spool_folder: &Path, spool_bytes: u64) -> io::Result<Arc<Self>> {
+    pub fn open(
+        store: ClickStore,
+        config: EnrichConfig,
+        spool_folder: &Path,
+        spool_bytes: u64,
+    ) -> io::Result<Arc<Self>> {
         ["queue_full", "spool_full", "unreadable"].into_iter().for_each(|reason| count_dropped(reason, 0));
         Ok(Arc::new(Self {
             queue: Queue::default(),
-            enricher: Mutex::new(Enricher::new()),
+            enricher: Mutex::new(Enricher::new(config)),
+            misses: MissCounter::default(),
             spool: Mutex::new(Spool::open(spool_folder, spool_bytes)?),
             store,
             delivering: Default::default(),
@@ -42,9 +50,27 @@ impl Pipeline {
 
     /// The only step on the request's path. It copies some bytes and never waits.
     pub fn record(&self, hit: Hit<'_>) {
-        if !self.queue.push(hit) {
-            count_dropped("queue_full", 1);
-        }
+        self.enqueue(Event::Hit(hit));
+    }
+
+    /// A measurement takes the same way as the clicks. `at` is now, in milliseconds since 1970.
+    pub fn report(&self, click: ClickKey, measurement: Measurement, at: i64) {
+        self.enqueue(Event::Report { at, click, measurement });
+    }
+
+    pub fn record_miss(&self, domain: DomainId, code: Code, at: i64) {
+        self.misses.count(domain, code, at);
+    }
+
+    /// Misses are not spooled: while the store is down, they are forgotten.
+    pub async fn flush_misses(&self) -> Result<()> {
+        self.store.add_missing_codes(self.misses.take()).await
+    }
+
+    pub fn update_gauges(&self) {
+        let spool = self.spool.lock();
+        gauge!("hoplet_click_spool_bytes").set(spool.disk_bytes() as f64);
+        gauge!("hoplet_click_lag_seconds").set(spool.lag());
     }
 
     /// Takes everything recorded so far to the store.
@@ -78,17 +104,23 @@ impl Pipeline {
         }
     }
 
+    fn enqueue(&self, event: Event<'_>) {
+        if !self.queue.push(event) {
+            count_dropped("queue_full", 1);
+        }
+    }
+
     async fn collect(self: &Arc<Self>) {
         self.blocking(|pipeline| {
             let mut enricher = pipeline.enricher.lock();
+            enricher.reload_changed_files();
             for chunk in pipeline.queue.take() {
-                let batch = enricher.enrich(chunk.hits());
+                let batch = enricher.enrich(chunk.events(), pipeline.queue.is_crowded());
                 let (clicks, bytes) = (batch.clicks.len() as u64, codec::encode(&batch));
                 if !pipeline.spool.lock().push(clicks, bytes) {
                     count_dropped("spool_full", clicks);
                 }
             }
-            gauge!("hoplet_click_spool_bytes").set(pipeline.spool.lock().disk_bytes() as f64);
         })
         .await;
         self.spooled.notify_one();

@@ -2,8 +2,17 @@
 
 use hoplet_domain::limits;
 use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 
-use crate::Hit;
+use crate::{ClickKey, Hit, Measurement};
+
+const MOST_CHUNKS: usize = limits::CLICK_QUEUE_BYTES / limits::CLICK_BATCH_BYTES;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Event<'a> {
+    Hit(#[serde(borrow)] Hit<'a>),
+    Report { at: i64, click: ClickKey, measurement: Measurement },
+}
 
 /// Hits are packed into byte buffers, so the bound is on memory and holds for any headers.
 #[derive(Default)]
@@ -15,24 +24,31 @@ pub(crate) struct Queue {
 #[derive(Default)]
 pub(crate) struct Chunk {
     bytes: Vec<u8>,
-    hits: usize,
+    events: usize,
 }
 
 impl Queue {
     /// Never waits. Returns false if the queue is full.
-    pub(crate) fn push(&self, hit: Hit<'_>) -> bool {
-        let hit = Hit { visitor: hit.visitor.cut_to_limits(), ..hit };
+    pub(crate) fn push(&self, mut event: Event<'_>) -> bool {
+        if let Event::Hit(hit) = &mut event {
+            hit.visitor = hit.visitor.cut_to_limits();
+        }
         let mut chunks = self.chunks.lock();
         if chunks.last().is_none_or(Chunk::is_full) {
-            if chunks.len() == limits::CLICK_QUEUE_BYTES / limits::CLICK_BATCH_BYTES {
+            if chunks.len() == MOST_CHUNKS {
                 return false;
             }
             chunks.push(Chunk::default());
         }
         chunks.last_mut().is_some_and(|chunk| {
-            chunk.hits += 1;
-            postcard::to_io(&hit, &mut chunk.bytes).is_ok()
+            chunk.events += 1;
+            postcard::to_io(&event, &mut chunk.bytes).is_ok()
         })
+    }
+
+    /// Whether hits are arriving faster than they are taken.
+    pub(crate) fn is_crowded(&self) -> bool {
+        self.chunks.lock().len() > MOST_CHUNKS / 2
     }
 
     pub(crate) fn take(&self) -> Vec<Chunk> {
@@ -41,18 +57,18 @@ impl Queue {
 }
 
 impl Chunk {
-    pub(crate) fn hits(&self) -> impl Iterator<Item = Hit<'_>> {
+    pub(crate) fn events(&self) -> impl Iterator<Item = Event<'_>> {
         let mut rest = self.bytes.as_slice();
         std::iter::from_fn(move || {
-            let hit;
-            (hit, rest) = postcard::take_from_bytes(rest).ok()?;
-            Some(hit)
+            let event;
+            (event, rest) = postcard::take_from_bytes(rest).ok()?;
+            Some(event)
         })
     }
 
     /// Full a little early, so that the last hit does not make the buffer double.
     fn is_full(&self) -> bool {
-        self.hits == limits::CLICK_BATCH_CLICKS
+        self.events == limits::CLICK_BATCH_CLICKS
             || self.bytes.len() + limits::HIT_BYTES > limits::CLICK_BATCH_BYTES
     }
 }
@@ -70,12 +86,14 @@ mod tests {
         let owner = Owner { workspace: WorkspaceId(1), domain: DomainId(1), link: LinkId(1) };
         let visitor = Visitor { user_agent: &huge, referrer: &huge, ..Visitor::default() };
         let queue = Queue::default();
-        let accepted = (0..100_000).filter(|at| queue.push(Hit { owner, at: *at, visitor })).count();
+        let push = |at| queue.push(Event::Hit(Hit { owner, at, nonce: 0, is_private: false, visitor }));
+        let accepted = (0..100_000).filter(|at| push(*at)).count();
+        assert!(queue.is_crowded());
 
         let chunks = queue.take();
         assert!((10_000..100_000).contains(&accepted));
         assert!(chunks.iter().map(|chunk| chunk.bytes.len()).sum::<usize>() <= limits::CLICK_QUEUE_BYTES);
-        assert!(chunks.iter().flat_map(Chunk::hits).map(|hit| hit.at).eq(0..accepted as i64));
-        assert!(queue.push(Hit { owner, at: 0, visitor }));
+        assert_eq!(chunks.iter().flat_map(Chunk::events).count(), accepted);
+        assert!(push(0));
     }
 }

@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 
-use crate::click::QUARTER_MILLISECONDS;
+use crate::click::{QUARTER_MILLISECONDS, quarter_of};
 
 /// A range as it was typed.
 #[derive(Clone, Debug, Default)]
@@ -17,7 +17,7 @@ pub struct RangeRequest {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Interval {
+enum Interval {
     Hour,
     Day,
     Month,
@@ -30,6 +30,7 @@ pub struct Range {
     /// A month's bucket starts on its first day, even if the range starts later.
     pub(crate) bucket_starts: Vec<ZonedDateTime>,
     bucket_quarters: Vec<i64>,
+    zone: TimeZone,
 }
 
 impl RangeRequest {
@@ -57,6 +58,12 @@ impl RangeRequest {
 }
 
 impl Range {
+    /// All time from `start` on, without a series.
+    pub fn since(start: Timestamp) -> Self {
+        let quarters = quarter_of(start.as_millisecond())..quarter_of(Timestamp::MAX.as_millisecond());
+        Self { quarters, bucket_starts: Vec::new(), bucket_quarters: Vec::new(), zone: TimeZone::UTC }
+    }
+
     /// Stops one bucket past the limit.
     fn new(first: Date, last: Date, zone: &TimeZone, interval: Interval) -> Result<Self, jiff::Error> {
         let midnight = |day: Date| day.to_zoned_datetime(zone.clone());
@@ -75,8 +82,19 @@ impl Range {
             };
             bucket_starts.push(std::mem::replace(&mut bucket, next));
         }
-        let bucket_quarters = bucket_starts.iter().map(quarter_of).collect();
-        Ok(Self { quarters: quarter_of(&start)..quarter_of(&end), bucket_starts, bucket_quarters })
+        let bucket_quarters = bucket_starts.iter().map(quarter_at).collect();
+        Ok(Self {
+            quarters: quarter_at(&start)..quarter_at(&end),
+            bucket_starts,
+            bucket_quarters,
+            zone: zone.clone(),
+        })
+    }
+
+    /// The first day in the range's zone that lies wholly at or after `quarter`.
+    pub(crate) fn first_day_from(&self, quarter: i64) -> Date {
+        let just_before = Timestamp::from_millisecond(quarter * QUARTER_MILLISECONDS - 1).unwrap_or_default();
+        self.zone.to_datetime(just_before).date().tomorrow().unwrap_or(Date::MAX)
     }
 
     /// Which bucket a quarter hour falls into, if it is in the range.
@@ -86,8 +104,8 @@ impl Range {
     }
 }
 
-fn quarter_of(time: &ZonedDateTime) -> i64 {
-    time.timestamp().as_millisecond().div_euclid(QUARTER_MILLISECONDS)
+fn quarter_at(time: &ZonedDateTime) -> i64 {
+    quarter_of(time.timestamp().as_millisecond())
 }
 
 fn parse_zone(name: &str) -> Result<TimeZone, Invalid> {
@@ -106,9 +124,12 @@ fn parse_interval(name: &str) -> Result<Interval, Invalid> {
 
 fn parse_date(field: &str, text: &str) -> Result<Date, Invalid> {
     // The parser would also take a time of day, and silently drop it.
-    let date = text.parse::<Date>().ok().filter(|date| date.to_string() == text && date.year() >= 1970);
+    let date = text
+        .parse::<Date>()
+        .ok()
+        .filter(|date| date.to_string() == text && (1970..9999).contains(&date.year()));
     date.ok_or_else(|| {
-        Invalid::new(field, format!("{text:?} is not a date from 1970 on, such as 2026-01-31"))
+        Invalid::new(field, format!("{text:?} is not a date from 1970 to 9998, such as 2026-01-31"))
     })
 }
 

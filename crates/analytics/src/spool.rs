@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use hoplet_domain::limits;
 
@@ -27,6 +28,7 @@ pub(crate) struct Spool {
 struct Entry {
     id: BatchId,
     clicks: u64,
+    since: SystemTime,
     place: Place,
 }
 
@@ -67,7 +69,12 @@ impl Spool {
 
     /// Returns false if there is no room for the batch.
     pub(crate) fn push(&mut self, clicks: u64, batch: Vec<u8>) -> bool {
-        let mut entry = Entry { id: self.next, clicks, place: Place::Disk { bytes: batch.len() as u64 } };
+        let mut entry = Entry {
+            id: self.next,
+            clicks,
+            since: SystemTime::now(),
+            place: Place::Disk { bytes: batch.len() as u64 },
+        };
         // One batch always fits, so that a small limit cannot stop clicks while the store is well.
         if !self.waiting.is_empty() && self.disk_bytes + entry.disk_bytes() > self.max_disk_bytes {
             return false;
@@ -115,6 +122,11 @@ impl Spool {
         self.disk_bytes
     }
 
+    /// How long the next batch has been waiting.
+    pub(crate) fn lag(&self) -> Duration {
+        self.waiting.front().and_then(|entry| entry.since.elapsed().ok()).unwrap_or_default()
+    }
+
     /// The clicks that would not survive a stop.
     pub(crate) fn clicks_in_memory(&self) -> u64 {
         self.waiting
@@ -147,10 +159,12 @@ impl Entry {
         format!("{}-{}-{}.{EXTENSION}", self.id.source, self.id.number, self.clicks)
     }
 
-    fn from_file(name: &str, bytes: u64) -> Option<Self> {
+    fn from_file(name: &str, file: &fs::Metadata) -> Option<Self> {
         let mut parts = name.strip_suffix(EXTENSION)?.strip_suffix('.')?.split('-');
         let id = BatchId { source: parts.next()?.parse().ok()?, number: parts.next()?.parse().ok()? };
-        Some(Self { id, clicks: parts.next()?.parse().ok()?, place: Place::Disk { bytes } })
+        let (clicks, since) =
+            (parts.next()?.parse().ok()?, file.modified().unwrap_or_else(|_| SystemTime::now()));
+        Some(Self { id, clicks, since, place: Place::Disk { bytes: file.len() } })
     }
 
     fn disk_bytes(&self) -> u64 {
@@ -186,7 +200,7 @@ fn entries(folder: &Path) -> io::Result<Vec<(Entry, PathBuf)>> {
     let mut entries = Vec::new();
     for file in fs::read_dir(folder)? {
         let file = file?;
-        let entry = Entry::from_file(&file.file_name().to_string_lossy(), file.metadata()?.len());
+        let entry = Entry::from_file(&file.file_name().to_string_lossy(), &file.metadata()?);
         entries.extend(entry.map(|entry| (entry, file.path())));
     }
     Ok(entries)

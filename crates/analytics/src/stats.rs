@@ -1,33 +1,128 @@
-//! The answer to a question about clicks.
+//! The answer to a question about clicks, and the tally that leads to it.
 
+use std::collections::BTreeMap;
+
+use hoplet_domain::{LinkId, limits};
 use jiff::ZonedDateTime;
 
-use crate::Range;
+use crate::click::OwnedClick;
+use crate::detail::Details;
+use crate::summary::{Sketch, Summary};
+use crate::{Dimension, Range};
 
 #[derive(Debug, PartialEq)]
 pub struct Stats {
     pub clicks: u64,
+    pub visitors: u64,
+    pub ips: u64,
     pub bots: u64,
+    /// The clicks whose duration was reported. With none, the next two are `None`.
+    pub measured: u64,
+    pub average_seconds: Option<f64>,
+    pub bounce_rate: Option<f64>,
     pub series: Vec<Bucket>,
+    pub breakdowns: BTreeMap<Dimension, Breakdown<String>>,
+    pub links: Breakdown<LinkId>,
 }
 
 #[derive(Debug, PartialEq)]
 pub struct Bucket {
     pub start: ZonedDateTime,
     pub clicks: u64,
+    pub visitors: u64,
 }
 
-impl Stats {
-    pub(crate) fn empty(range: &Range) -> Self {
-        let series = range.bucket_starts.iter().map(|start| Bucket { start: start.clone(), clicks: 0 });
-        Self { clicks: 0, bots: 0, series: series.collect() }
+/// The values, `unknown` and `other` add up to the total.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Breakdown<Value> {
+    /// The most clicks first.
+    pub values: Vec<(Value, u64)>,
+    pub unknown: u64,
+    pub other: u64,
+    pub is_approximate: bool,
+}
+
+impl<Value> Breakdown<Value> {
+    /// The values with the unknown one, as `None`, in its place among them.
+    pub fn rows(&self) -> impl Iterator<Item = (Option<&Value>, u64)> {
+        let mut rows: Vec<_> = self.values.iter().map(|(value, clicks)| (Some(value), *clicks)).collect();
+        if self.unknown > 0 {
+            rows.insert(rows.partition_point(|(_, clicks)| *clicks >= self.unknown), (None, self.unknown));
+        }
+        rows.into_iter()
+    }
+}
+
+pub(crate) struct Tally<'a> {
+    range: &'a Range,
+    buckets: Vec<(u64, Sketch)>,
+    pub total: Summary,
+    /// Some of the breakdowns in the total were scaled from whole days.
+    pub is_scaled: bool,
+}
+
+impl<'a> Tally<'a> {
+    pub(crate) fn new(range: &'a Range) -> Self {
+        let buckets = vec![Default::default(); range.bucket_starts.len()];
+        Self { range, buckets, total: Summary::default(), is_scaled: false }
     }
 
-    pub(crate) fn add(&mut self, range: &Range, quarter: i64, clicks: u64, bots: u64) {
-        if let Some(bucket) = range.bucket_of(quarter) {
-            self.clicks += clicks;
-            self.bots += bots;
-            self.series[bucket].clicks += clicks;
+    /// The clicks must be within the range.
+    pub(crate) fn add_clicks(&mut self, clicks: &[OwnedClick], details: &Details) {
+        self.total.add(clicks.iter(), details);
+        for run in clicks.chunk_by(|(_, one), (_, next)| one.quarter() == next.quarter()) {
+            let Some(bucket) = self.range.bucket_of(run[0].1.quarter()) else { continue };
+            let (count, visitors) = &mut self.buckets[bucket];
+            for (_, click) in run.iter().filter(|(_, click)| click.bot.is_none()) {
+                *count += 1;
+                click.identity.into_iter().for_each(|identity| visitors.add(identity.visitor));
+            }
+        }
+    }
+
+    /// Adds to the series alone.
+    pub(crate) fn add_to_bucket(&mut self, quarter: i64, summary: &Summary) {
+        if let Some(bucket) = self.range.bucket_of(quarter) {
+            self.buckets[bucket].0 += summary.clicks;
+            self.buckets[bucket].1.merge(&summary.visitors);
+        }
+    }
+
+    pub(crate) fn bound_memory(&mut self) {
+        self.total.breakdowns.cut_to(limits::VALUES_IN_A_TALLY);
+    }
+
+    /// `most` is how many values each breakdown shows.
+    pub(crate) fn finish(self, most: usize) -> Stats {
+        let Summary { clicks, visitors, extras, mut breakdowns } = self.total;
+        // An estimate may overshoot, but there is never more than one visitor to a click.
+        let bucket = |(start, (clicks, visitors)): (&ZonedDateTime, (u64, Sketch))| Bucket {
+            start: start.clone(),
+            clicks,
+            visitors: visitors.count().min(clicks),
+        };
+        let visitors = visitors.count().min(clicks);
+        let per_timed = |sum: u64| (extras.timed > 0).then(|| sum as f64 / extras.timed as f64);
+        let mut breakdown = |dimension| {
+            let mut breakdown = breakdowns.values.entry(dimension).or_default().breakdown(clicks, most);
+            breakdown.is_approximate |= self.is_scaled;
+            (dimension, breakdown)
+        };
+        let by_dimension = Dimension::ALL.map(&mut breakdown).into();
+        let mut links = breakdowns.links.breakdown(clicks, most);
+        links.is_approximate |= self.is_scaled;
+        Stats {
+            clicks,
+            visitors,
+            bots: extras.bots,
+            measured: extras.timed,
+            average_seconds: per_timed(extras.milliseconds)
+                .map(|milliseconds| milliseconds.round() / 1_000.0),
+            bounce_rate: per_timed(extras.bounced),
+            ips: extras.addresses.count().min(visitors),
+            series: self.range.bucket_starts.iter().zip(self.buckets).map(bucket).collect(),
+            breakdowns: by_dimension,
+            links,
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use hoplet_domain::limits;
-use sea_query::{Expr, ExprTrait};
+use sea_query::{Expr, ExprTrait, Func};
 use sqlx::mysql::MySqlDatabaseError;
 use sqlx::sqlite::SqliteError;
 
@@ -80,15 +80,55 @@ impl Dialect {
     }
 }
 
+/// Tables that the servers split by the values of an integer column, with a partition for each.
+impl Dialect {
+    pub fn create_list_partitioned(self, table: &str, column: &str, definition: &str) -> String {
+        let partitioning = match self {
+            Self::Sqlite => String::new(),
+            Self::Postgres => format!("PARTITION BY LIST ({column})"),
+            // MySQL wants one partition from the start.
+            Self::MySql => format!("PARTITION BY LIST ({column}) (PARTITION p0 VALUES IN (0))"),
+        };
+        format!("CREATE TABLE {table} ({definition}) {partitioning}")
+    }
+
+    pub(crate) fn add_partition(self, table: &str, value: i64) -> Option<String> {
+        match self {
+            Self::Sqlite => None,
+            Self::Postgres => Some(format!(
+                "CREATE TABLE IF NOT EXISTS {table}_{value} PARTITION OF {table} FOR VALUES IN ({value})"
+            )),
+            Self::MySql => {
+                Some(format!("ALTER TABLE {table} ADD PARTITION (PARTITION p{value} VALUES IN ({value}))"))
+            }
+        }
+    }
+
+    pub(crate) fn drop_partition(self, table: &str, value: i64) -> Option<String> {
+        match self {
+            Self::Sqlite => None,
+            Self::Postgres => Some(format!("DROP TABLE IF EXISTS {table}_{value}")),
+            Self::MySql => Some(format!("ALTER TABLE {table} DROP PARTITION p{value}")),
+        }
+    }
+}
+
 /// Expressions for queries.
 impl Dialect {
     /// In an upsert, the stored value plus the one that was to be inserted.
     pub fn stored_plus_inserted(self, table: &'static str, column: &'static str) -> Expr {
-        let inserted = match self {
+        Expr::col((table, column)).add(self.inserted(column))
+    }
+
+    pub fn greater_of_stored_and_inserted(self, table: &'static str, column: &'static str) -> Expr {
+        Func::greatest([Expr::col((table, column)), self.inserted(column)]).into()
+    }
+
+    fn inserted(self, column: &'static str) -> Expr {
+        match self {
             Self::Sqlite | Self::Postgres => Expr::col(("excluded", column)),
             Self::MySql => Expr::cust(format!("VALUES(`{column}`)")),
-        };
-        Expr::col((table, column)).add(inserted)
+        }
     }
 
     /// The rows that come after `values` in the order of `columns`, in the form that uses the index.
@@ -158,10 +198,10 @@ impl Dialect {
     }
 
     /// MySQL commits each step of a migration, so a second attempt meets what the first one made:
-    /// a table, a column or an index.
+    /// a table, a column, an index or a partition.
     pub(crate) fn is_step_already_done(error: &Error) -> bool {
         let refusal = error.refusal().and_then(|refusal| refusal.try_downcast_ref::<MySqlDatabaseError>());
-        refusal.is_some_and(|refusal| matches!(refusal.number(), 1050 | 1060 | 1061))
+        refusal.is_some_and(|refusal| matches!(refusal.number(), 1050 | 1060 | 1061 | 1517))
     }
 
     pub(crate) fn is_sqlite_busy(error: &Error) -> bool {

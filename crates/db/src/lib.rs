@@ -9,6 +9,7 @@ mod dialect;
 mod error;
 mod location;
 mod migrate;
+mod pages;
 mod row;
 
 pub use connection::Connection;
@@ -17,4 +18,5 @@ pub use dialect::Dialect;
 pub use error::{Error, Result};
 pub use location::Location;
 pub use migrate::{Migration, Schema};
+pub use pages::Pages;
 pub use row::Row;

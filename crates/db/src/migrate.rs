@@ -3,7 +3,7 @@
 use hoplet_domain::limits;
 use sea_query::{Expr, ExprTrait, OnConflict, Query, SelectStatement};
 
-use crate::{Database, Dialect, Error, Result, Row};
+use crate::{Connection, Database, Dialect, Error, Result, Row};
 
 /// A group of tables that is versioned together. Its version is the number of migrations applied.
 pub struct Schema {
@@ -37,10 +37,7 @@ impl Database {
         let pending = schema.pending(connection.fetch_optional(&schema.version_query()).await?)?;
         for (version, migration) in pending {
             for statement in (migration.statements)(dialect) {
-                match connection.execute_text(&statement).await {
-                    Err(error) if Dialect::is_step_already_done(&error) => {}
-                    outcome => outcome?,
-                }
+                connection.change_schema(Some(statement)).await?;
             }
             let row = [
                 ("name", schema.name.into()),
@@ -53,6 +50,26 @@ impl Database {
             tracing::debug!(schema = schema.name, version, "migrated");
         }
         connection.commit().await
+    }
+}
+
+/// On MySQL each of these commits the transaction and gives up its locks.
+impl Connection {
+    /// Does nothing if the partition is there, or on SQLite.
+    pub async fn add_partition(&mut self, table: &str, value: i64) -> Result<()> {
+        self.change_schema(self.dialect().add_partition(table, value)).await
+    }
+
+    pub async fn drop_partition(&mut self, table: &str, value: i64) -> Result<()> {
+        self.change_schema(self.dialect().drop_partition(table, value)).await
+    }
+
+    async fn change_schema(&mut self, statement: Option<String>) -> Result<()> {
+        let Some(statement) = statement else { return Ok(()) };
+        match self.execute_text(&statement).await {
+            Err(error) if Dialect::is_step_already_done(&error) => Ok(()),
+            outcome => outcome,
+        }
     }
 }
 

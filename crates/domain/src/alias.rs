@@ -1,7 +1,7 @@
 //! Which names a person may choose.
 
-use icu_properties::CodePointMapData;
-use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
+use icu_properties::props::{DefaultIgnorableCodePoint, GeneralCategory, GeneralCategoryGroup};
+use icu_properties::{CodePointMapData, CodePointSetData};
 
 use crate::folding::{compose, fold};
 use crate::invalid::describe;
@@ -25,12 +25,16 @@ pub fn parse_alias(text: &str, domain: DomainId) -> Result<Code, Invalid> {
     let Some(last) = folded.chars().next_back() else {
         return refuse("is empty; leave it out to get a generated code".into());
     };
-    if let Some(character) = alias.chars().find(|c| !is_allowed(*c)) {
+    let before = [' '].into_iter().chain(alias.chars());
+    if let Some((character, _)) = alias.chars().zip(before).find(|(c, before)| !is_allowed(*c, *before)) {
         return refuse(format!("may not contain {}", describe(character)));
     }
     if last == '+' || TRAILING.contains(last) {
         let last = describe(last);
         return refuse(format!("may not end in {last}, which is not read as part of a visited code"));
+    }
+    if matches!(last, '\u{200C}' | '\u{200D}') {
+        return refuse(format!("may not end in the invisible {}", describe(last)));
     }
     if folded.split('/').any(|segment| matches!(segment, "" | "." | "..")) {
         return refuse("may not start with '/', nor have an empty, '.' or '..' segment".into());
@@ -60,13 +64,15 @@ fn first_segment(path: &str) -> &str {
     path.split_once('/').map_or(path, |(first, _)| first)
 }
 
-fn is_allowed(character: char) -> bool {
+fn is_allowed(character: char, before: char) -> bool {
     if character.is_ascii() {
         return character.is_ascii_alphanumeric() || PATH_PUNCTUATION.contains(character);
     }
-    // Joiners and tags are invisible, but Persian spelling, emoji sequences and flags need them.
-    if matches!(character, '\u{200C}' | '\u{200D}' | '\u{E0020}'..='\u{E007F}') {
-        return true;
+    // An invisible character makes two aliases that look the same. But Persian and Indic spelling,
+    // emoji and flags need joiners, selectors and tags, and a keycap has its selector after a digit.
+    if CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(character) {
+        let shapes_its_neighbour = matches!(character, '\u{200C}' | '\u{200D}' | '\u{E0020}'..='\u{E007F}');
+        return matches!(character, '\u{FE0E}' | '\u{FE0F}') || (shapes_its_neighbour && !before.is_ascii());
     }
     let category = CodePointMapData::<GeneralCategory>::new().get(character);
     !GeneralCategoryGroup::Other.contains(category) && !GeneralCategoryGroup::Separator.contains(category)
@@ -103,6 +109,10 @@ mod tests {
             ("a\0b", "NUL"),
             ("a\u{202E}b", "U+202E"),
             ("a\u{A0}b", "U+00A0"),
+            ("\u{200D}", "U+200D"),
+            ("a\u{200D}b", "U+200D"),
+            ("é\u{200C}", "U+200C"),
+            ("x\u{3164}", "U+3164"),
             ("a\u{378}", "U+0378"),
             ("rsvp.", "'.'"),
             ("rsvp。", "'。'"),

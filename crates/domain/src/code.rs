@@ -2,12 +2,15 @@
 
 use std::fmt;
 
+use compact_str::CompactString;
+
 use crate::folding::{compose, fold};
 use crate::{DomainId, limits};
 
-/// The part of a short URL after the domain, in NFC and not percent-encoded.
+/// The part of a short URL after the domain, in NFC and not percent-encoded. A usual one is
+/// held inline, which saves a redirect two allocations and two misses of the processor's cache.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Code(String);
+pub struct Code(CompactString);
 
 impl Code {
     /// Reads a code to look up. `None` means that no link can have it, so nobody needs to be asked.
@@ -16,12 +19,12 @@ impl Code {
         let possible = !text.is_empty()
             && text.chars().count() <= limits::ALIAS_CHARS
             && !text.chars().any(char::is_control);
-        possible.then(|| Self(text.into_owned()))
+        possible.then(|| Self(text.into()))
     }
 
     /// Takes text that is known to be a code: it was generated, checked as an alias, or stored.
     pub fn trusted(text: String) -> Self {
-        Self(text)
+        Self(text.into())
     }
 
     pub fn as_str(&self) -> &str {
@@ -29,7 +32,8 @@ impl Code {
     }
 
     pub fn key(&self, domain: DomainId) -> NameKey {
-        NameKey { domain, folded: fold(&self.0) }
+        let folded = if self.0.is_ascii() { self.0.to_ascii_lowercase() } else { fold(&self.0).into() };
+        NameKey { domain, folded }
     }
 }
 
@@ -96,7 +100,7 @@ impl Name {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct NameKey {
     pub domain: DomainId,
-    pub folded: String,
+    pub folded: CompactString,
 }
 
 /// Among the holders of one [`NameKey`], picks the one that `code` means: the exact spelling, or
@@ -111,7 +115,7 @@ mod tests {
     use super::*;
 
     fn find(names: &[(&str, CodeStyle)], visited: &str) -> Option<String> {
-        let name = |(code, style): &(&str, _)| Name::new(DomainId::DEFAULT, Code(code.to_string()), *style);
+        let name = |(code, style): &(&str, _)| Name::new(DomainId::DEFAULT, Code((*code).into()), *style);
         let names: Vec<Name> = names.iter().map(name).collect();
         best_match(&names, &Code::parse(visited)?, |name| name).map(|name| name.code.to_string())
     }

@@ -7,6 +7,13 @@ use percent_encoding::{percent_decode_str, utf8_percent_encode};
 
 use crate::destination::NOT_FOR_HEADERS;
 
+pub const CLICK_ID_PARAMETER: &str = "hoplet_id";
+
+/// Whether a visitor's query says that they scanned a QR code.
+pub fn is_scan(query: &str) -> bool {
+    pairs(query).any(is_scan_marker)
+}
+
 /// Appends the visitor's pairs as they came, before the fragment. The destination's own names win.
 pub(crate) fn forward_query<'a>(destination: &'a str, query: &str) -> Cow<'a, str> {
     let mut offered = pairs(query).filter(|pair| !is_scan_marker(pair)).peekable();

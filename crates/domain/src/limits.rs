@@ -62,8 +62,9 @@ pub const BYTES_PER_STATEMENT: usize = MIB;
 
 pub const CODES_PER_LEASE: u64 = 1_000;
 pub const WAITING_CREATES: usize = 1_024;
+pub const WAITING_CREATE_BYTES: usize = 64 * MIB;
 /// A commit takes in waiting requests until it holds this many links.
-pub const LINKS_PER_COMMIT: usize = 1_000;
+pub const LINKS_PER_COMMIT: usize = 250;
 
 // Redirect cache
 
@@ -101,13 +102,52 @@ pub const SPOOL_MEMORY_BYTES: usize = 32 * MIB;
 pub const ROLL_UP_CLICKS: u64 = 100_000;
 pub const IDLE_ROLL_UP_CLICKS: u64 = 2_000;
 pub const ROLL_UP_BYTES: u64 = 8 * MIB as u64;
-pub const ROLL_UP_BATCHES: u64 = 4_000;
+pub const ROLL_UP_BATCHES: usize = 4_000;
 pub const ROLL_UP_INTERVAL: Duration = Duration::from_secs(2);
 pub const CLICK_FLUSH_INTERVAL: Duration = Duration::from_secs(1);
 pub const USER_AGENT_BYTES: usize = 512;
 pub const REFERRER_BYTES: usize = KIB;
-pub const MEMOISED_USER_AGENTS: usize = 8_192;
+pub const OTHER_HEADER_BYTES: usize = 200;
+pub const MEMOISED_HEADERS: usize = 8_192;
+pub const MEMOISED_PLACES: usize = 32_768;
+pub const CLICKS_PER_BLOCK: usize = 256;
+/// A link with this many clicks in one roll-up and quarter hour gets summaries of its own at once.
+pub const SUMMARISED_RUN_CLICKS: usize = 32;
+/// For each breakdown. The clicks of the values past it are kept as one remainder.
+pub const VALUES_IN_A_SUMMARY: usize = 2_000;
+pub const EXPIRY_STEP_CLICKS: usize = 10_000;
+pub const RETENTION_INTERVAL: Duration = Duration::from_mins(1);
+pub const MISSING_CODES: usize = 1_000;
+pub const MISSING_CODE_LIFETIME: Duration = Duration::from_hours(30 * 24);
+pub const CLICK_ID_LIFETIME: Duration = DAY;
+/// A page left open for longer counts as this, or one of them would swamp an average.
+pub const LONGEST_DURATION: Duration = Duration::from_mins(30);
+pub const REPORT_BODY_BYTES: usize = KIB;
+
+// Statistics
+
 pub const SERIES_BUCKETS: usize = 10_000;
+pub const BREAKDOWN_VALUES: usize = 1_000;
+pub const DEFAULT_BREAKDOWN_VALUES: usize = 50;
+pub const VALUES_IN_A_TALLY: usize = 200_000;
+pub const FILTER_VALUE_CHARS: usize = 256;
+pub const VALUES_PER_FILTER: usize = 100;
+pub const LINKS_PER_TAG_REPORT: usize = 100_000;
+pub const REPORT_TIMEOUT: Duration = Duration::from_secs(30);
+pub const LINKS_PER_READ: usize = 64;
+pub const BLOCKS_PER_READ: usize = 500;
+pub const SUMMARIES_PER_READ: usize = 200;
+pub const CACHED_DETAILS: usize = 50_000;
+pub const PAGE_CLICKS: usize = 1_000;
+pub const DEFAULT_PAGE_CLICKS: usize = 100;
+pub const EXPORT_STEP_CLICKS: usize = 10_000;
+/// Exports and live streams together.
+pub const STREAMS: usize = 64;
+/// A live stream stays this far behind, by when every node has stored its clicks.
+pub const LIVE_DELAY: Duration = Duration::from_secs(2);
+pub const LIVE_POLL_INTERVAL: Duration = Duration::from_millis(400);
+/// A client reconnects by itself, and has its key checked again.
+pub const LIVE_STREAM_LIFETIME: Duration = Duration::from_mins(10);
 
 const _: () = {
     assert!(2 * DESTINATION_BYTES < BODY_BYTES, "a destination and a fallback fit in one request");
@@ -121,8 +161,10 @@ const _: () = {
     assert!(STATEMENT_TIMEOUT.as_millis() < 3_000, "a failing request is answered within 3 s");
     assert!(MISS_LIFETIME.as_millis() <= 1_000, "a cached miss outlives a create by 1 s at most");
     assert!(2 * FEED_POLL_INTERVAL.as_millis() < FEED_LAG.as_millis(), "an edit spreads within 1 s");
-    assert!(USER_AGENT_BYTES + REFERRER_BYTES < HIT_BYTES / 2);
-    assert!(ROLL_UP_BATCHES as usize <= VALUES_PER_STATEMENT);
+    assert!(USER_AGENT_BYTES + REFERRER_BYTES + 4 * OTHER_HEADER_BYTES + 256 < HIT_BYTES);
+    assert!(BREAKDOWN_VALUES <= VALUES_IN_A_SUMMARY);
+    assert!(CLICK_FLUSH_INTERVAL.as_millis() < LIVE_DELAY.as_millis());
+    assert!(ROLL_UP_BATCHES <= VALUES_PER_STATEMENT);
     assert!(CHANGES_PER_POLL <= CHANGES_KEPT);
     assert!(CLICK_FLUSH_INTERVAL.as_millis() < 2_000, "a kill loses at most 2 s of clicks");
 };

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use crate::options::parse_url;
 use crate::{
-    Code, CodeStyle, DomainId, Invalid, LinkChanges, LinkId, LinkOptions, Name, Schemes, UserId, WorkspaceId,
-    parse_alias,
+    Code, CodeStyle, DomainId, Invalid, LinkChanges, LinkId, LinkOptions, Name, Schemes, Tracking, UserId,
+    WorkspaceId, parse_alias,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -149,6 +149,7 @@ fn digest(workspace: WorkspaceId, domain: DomainId, style: CodeStyle, options: &
         redirect_status,
         cache_seconds,
         forward_query,
+        tracking,
     } = options;
     let parts = [
         ("link", json!([workspace, domain, style.as_str(), url.as_str()])),
@@ -160,6 +161,7 @@ fn digest(workspace: WorkspaceId, domain: DomainId, style: CodeStyle, options: &
         ("redirectStatus", json!(Some(redirect_status.get()).filter(|status| *status != 302))),
         ("cacheSeconds", json!(cache_seconds.filter(|seconds| *seconds != 0))),
         ("forwardQuery", json!((!forward_query).then_some(false))),
+        ("tracking", json!((*tracking != Tracking::Clicks).then(|| tracking.as_str()))),
     ];
     let mut hasher = blake3::Hasher::new();
     for (name, value) in parts.iter().filter(|(_, value)| *value != Value::Null) {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use jiff::Timestamp;
 
 use crate::folding::{compose, fold};
-use crate::{Destination, Invalid, Schemes, limits};
+use crate::{Destination, Invalid, Schemes, Tracking, limits};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LinkOptions {
@@ -18,6 +18,7 @@ pub struct LinkOptions {
     pub redirect_status: RedirectStatus,
     pub cache_seconds: Option<u32>,
     pub forward_query: bool,
+    pub tracking: Tracking,
 }
 
 /// Unchecked new values. The outer `None` keeps a value; the inner one resets it.
@@ -32,6 +33,7 @@ pub struct LinkChanges {
     pub redirect_status: Option<Option<i64>>,
     pub cache_seconds: Option<Option<i64>>,
     pub forward_query: Option<Option<bool>>,
+    pub tracking: Option<Option<String>>,
 }
 
 impl LinkOptions {
@@ -47,6 +49,7 @@ impl LinkOptions {
             redirect_status: RedirectStatus::default(),
             cache_seconds: None,
             forward_query: true,
+            tracking: Tracking::default(),
         }
     }
 
@@ -89,6 +92,10 @@ impl LinkOptions {
         if let Some(forward) = changes.forward_query {
             self.forward_query = forward.unwrap_or(true);
         }
+        if let Some(name) = changes.tracking {
+            let tracking = name.map(|name| name.parse().map_err(|reason| Invalid::new("tracking", reason)));
+            self.tracking = tracking.transpose()?.unwrap_or_default();
+        }
         if self.active_from.zip(self.expires_at).is_some_and(|(start, end)| start >= end) {
             return Err(Invalid::new("activeFrom", "must be before expiresAt, or the link would never work"));
         }
@@ -98,6 +105,13 @@ impl LinkOptions {
     /// Each destination, with the name of its field.
     pub fn destinations(&self) -> impl Iterator<Item = (&'static str, &Destination)> {
         [("url", &self.url)].into_iter().chain(self.fallback_url.iter().map(|url| ("fallbackUrl", url)))
+    }
+
+    /// Roughly the memory that these take.
+    pub fn bytes(&self) -> usize {
+        let texts = self.title.iter().chain(&self.tags).map(String::as_str);
+        size_of::<Self>()
+            + self.destinations().map(|(_, url)| url.as_str()).chain(texts).map(str::len).sum::<usize>()
     }
 
     pub fn folded_tags(&self) -> Vec<String> {

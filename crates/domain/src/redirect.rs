@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use jiff::Timestamp;
 
-use crate::forwarding::forward_query;
-use crate::{Destination, Link, LinkId, LinkState, Name, RedirectStatus, WorkspaceId};
+use crate::forwarding::{CLICK_ID_PARAMETER, forward_query};
+use crate::{Destination, Link, LinkId, LinkState, Name, RedirectStatus, Tracking, WorkspaceId};
 
 /// As much of a link as a redirect needs. This is what caches hold.
 #[derive(Clone, Debug)]
@@ -26,6 +26,7 @@ pub struct Target {
     status: RedirectStatus,
     cache_seconds: u32,
     forward_query: bool,
+    tracking: Tracking,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -49,15 +50,11 @@ pub struct Redirect<'a> {
 
 impl Route {
     /// `query` is the visitor's raw query, without the question mark.
-    pub fn decide(&self, query: &str, now: Timestamp) -> Decision<'_> {
+    pub fn decide(&self, query: &str, click_id: Option<&str>, now: Timestamp) -> Decision<'_> {
         let Some(target) = &self.target else { return Decision::Deleted };
         let query = if target.forward_query { query } else { "" };
         match (LinkState::at(now, target.active_from, target.expires_at), &target.fallback_url) {
-            (LinkState::Active, _) => Decision::Follow(Redirect {
-                location: forward_query(target.url.as_str(), query),
-                status: target.status,
-                cache_seconds: target.cache_seconds_at(now),
-            }),
+            (LinkState::Active, _) => Decision::Follow(target.redirect(query, click_id, now)),
             // Never permanent and never cached, as the link can still be extended.
             (LinkState::Expired, Some(fallback)) => Decision::Fallback(Redirect {
                 location: forward_query(fallback.as_str(), query),
@@ -68,6 +65,10 @@ impl Route {
             (LinkState::Scheduled, _) => Decision::NotYetActive,
             (LinkState::Deleted, _) => Decision::Deleted,
         }
+    }
+
+    pub fn tracking(&self) -> Tracking {
+        self.target.as_ref().map_or(Tracking::None, |target| target.tracking)
     }
 
     pub fn expires_at(&self) -> Option<Timestamp> {
@@ -83,6 +84,21 @@ impl Route {
 }
 
 impl Target {
+    fn redirect(&self, query: &str, click_id: Option<&str>, now: Timestamp) -> Redirect<'_> {
+        let Some(click_id) = click_id else {
+            let location = forward_query(self.url.as_str(), query);
+            return Redirect { location, status: self.status, cache_seconds: self.cache_seconds_at(now) };
+        };
+        // Added first, so that it wins over one in the visitor's query. It is this visitor's alone,
+        // so nobody may cache the answer.
+        let with_id = forward_query(self.url.as_str(), &format!("{CLICK_ID_PARAMETER}={click_id}"));
+        Redirect {
+            location: forward_query(&with_id, query).into_owned().into(),
+            status: self.status,
+            cache_seconds: 0,
+        }
+    }
+
     fn cache_seconds_at(&self, now: Timestamp) -> u32 {
         let Some(expires_at) = self.expires_at else { return self.cache_seconds };
         let left = u32::try_from(expires_at.duration_since(now).as_secs()).unwrap_or(u32::MAX);
@@ -101,6 +117,7 @@ impl From<Link> for Route {
             status: options.redirect_status,
             cache_seconds: options.cache_seconds.unwrap_or(0),
             forward_query: options.forward_query,
+            tracking: options.tracking,
         });
         Self { name: link.name, link: link.id, workspace: link.workspace, target }
     }

@@ -1,6 +1,7 @@
 //! The commands and their arguments. Doc comments here are the help text.
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, value_parser};
+use hoplet_service::Dimension;
 
 use crate::settings::Settings;
 
@@ -26,10 +27,12 @@ pub(crate) enum Command {
     Shorten(ShortenArgs),
     /// List links, newest first
     List(ListArgs),
-    /// Show a link's clicks
+    /// Show the statistics of a link, a tag or all links
     Stats(StatsArgs),
     /// Delete a link; its code is never given out again
     Delete(LinkArgs),
+    /// Fill an empty database with made-up links and clicks
+    Demo(DemoArgs),
     /// Bring the database up to date
     Migrate,
 }
@@ -63,6 +66,9 @@ pub(crate) struct ShortenArgs {
     /// short, readable (for print and speech) or secret
     #[arg(long, value_name = "STYLE")]
     pub code_style: Option<String>,
+    /// none, clicks or engagement
+    #[arg(long = "track", value_name = "WHAT", id = "track")]
+    pub tracking: Option<String>,
     /// Print the existing link if there is one with the same destination and options
     #[arg(long)]
     pub reuse: bool,
@@ -107,8 +113,14 @@ pub(crate) struct LinkArgs {
 
 #[derive(Args)]
 pub(crate) struct StatsArgs {
-    #[command(flatten)]
-    pub link: LinkArgs,
+    /// The link's code, or its whole short URL [default: all links]
+    pub code: Option<String>,
+    /// Only links with this tag
+    #[arg(long)]
+    pub tag: Option<String>,
+    /// Only clicks like this, such as country=DE; repeat it for more
+    #[arg(long = "filter", value_name = "NAME=VALUE", value_parser = parse_filter)]
+    pub filters: Vec<(Dimension, String)>,
     /// The first day, such as 2026-01-31 [default: the link's first]
     #[arg(long, value_name = "DATE")]
     pub from: Option<String>,
@@ -121,4 +133,27 @@ pub(crate) struct StatsArgs {
     /// hour, day or month [default: day]
     #[arg(long)]
     pub interval: Option<String>,
+    /// Print JSON, as the API does
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct DemoArgs {
+    /// How many links
+    #[arg(long, default_value = "24", value_parser = value_parser!(u32).range(1..=10_000_000))]
+    pub links: u32,
+    /// How many visits, bots included
+    #[arg(long, default_value = "20000", value_parser = value_parser!(u64).range(..=1_000_000_000))]
+    pub clicks: u64,
+    /// Over how many days, up to now
+    #[arg(long, default_value = "60", value_parser = value_parser!(u16).range(1..=3_650))]
+    pub days: u16,
+}
+
+fn parse_filter(text: &str) -> Result<(Dimension, String), String> {
+    let filter = text.split_once('=').and_then(|(name, value)| Some((Dimension::parse(name)?, value.into())));
+    filter.ok_or_else(|| {
+        format!("expected NAME=VALUE, with one of {}", Dimension::ALL.map(Dimension::name).join(", "))
+    })
 }

@@ -1,5 +1,6 @@
 //! The `hoplet` binary: settings, wiring and the command line.
 
+mod archive;
 mod cli;
 mod commands;
 mod logging;
@@ -8,6 +9,8 @@ mod settings;
 use std::process::ExitCode;
 
 use clap::Parser;
+use rustix::fs::Mode;
+use rustix::process::umask;
 
 use crate::cli::Cli;
 
@@ -17,6 +20,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[tokio::main]
 async fn main() -> ExitCode {
     let Cli { command, settings } = Cli::parse();
+    // The files hold the installation's secrets and its visitors' data, wherever they are put.
+    umask(Mode::RWXG | Mode::RWXO);
     logging::start(&settings);
     settings::warn_of_unknown_variables();
     match commands::run(command.unwrap_or_default(), &settings).await {

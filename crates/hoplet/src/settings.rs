@@ -2,20 +2,21 @@
 //!
 //! A value's placeholder is its variable's name, so that an error names both.
 
-use std::fs::DirBuilder;
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
-use std::os::unix::fs::DirBuilderExt;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use bytesize::ByteSize;
-use clap::{Args, CommandFactory, ValueEnum, value_parser};
-use hoplet_domain::{PublicUrl, Schemes};
+use clap::builder::BoolishValueParser;
+use clap::{ArgAction, Args, CommandFactory, ValueEnum, value_parser};
+use hoplet_domain::{PublicUrl, Schemes, Tracking, TrustedProxies};
 use hoplet_service::{Clock, Config, Location, NodeConfig, Service};
+use hoplet_web::AppConfig;
 use humantime::parse_duration;
 use tracing::level_filters::LevelFilter;
 
+use crate::archive;
 use crate::cli::Cli;
 
 #[derive(Args)]
@@ -55,12 +56,33 @@ pub(crate) struct Settings {
     /// How long a deleted link can be restored
     #[arg(long, env = "HOPLET_KEEP_DELETED", default_value = "30d", value_parser = parse_duration)]
     keep_deleted: Duration,
+    /// How long raw clicks are kept for filters and exports; statistics are kept for ever
+    #[arg(long, env = "HOPLET_KEEP_CLICKS", default_value = "13months", value_parser = parse_duration)]
+    keep_clicks: Duration,
+    /// A folder into which raw clicks are written before they go
+    #[arg(long, env = "HOPLET_ARCHIVE_DIR")]
+    archive_dir: Option<PathBuf>,
+    /// The most that any link records: none, clicks or engagement
+    #[arg(long, env = "HOPLET_TRACKING", default_value = "engagement")]
+    tracking: Tracking,
+    /// Keep nothing but the count of a visitor who sends Global Privacy Control: on or off
+    #[arg(long, env = "HOPLET_RESPECT_GPC", default_value = "off", action = ArgAction::Set, value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    respect_gpc: bool,
+    /// Store each click's IP address: on or off
+    #[arg(long, env = "HOPLET_STORE_IPS", default_value = "off", action = ArgAction::Set, value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    store_ips: bool,
+    /// The networks whose X-Forwarded-For is believed, comma-separated
+    #[arg(long, env = "HOPLET_TRUSTED_PROXIES")]
+    trusted_proxies: Option<TrustedProxies>,
+    /// .mmdb files, comma-separated [default: built-in country data]
+    #[arg(long, env = "HOPLET_GEOIP", value_delimiter = ',')]
+    geoip: Vec<String>,
     /// The disk space for clicks that wait for the database
     #[arg(long, env = "HOPLET_SPOOL_SIZE", default_value = "1GiB")]
     spool_size: ByteSize,
     /// How long a client may stay idle, or take to send a request or read an answer
     #[arg(long, env = "HOPLET_CLIENT_TIMEOUT", default_value = "15s", value_parser = parse_timeout)]
-    pub client_timeout: Duration,
+    client_timeout: Duration,
     /// A second address that serves /metrics without a key
     #[arg(long, env = "HOPLET_METRICS_LISTEN", value_parser = parse_address)]
     pub metrics_listen: Option<SocketAddr>,
@@ -80,7 +102,7 @@ pub(crate) enum LogFormat {
 
 impl Settings {
     /// `address` is where the server listens, which is known only after binding if the port was 0.
-    pub(crate) async fn open_service(&self, address: SocketAddr) -> Result<Service> {
+    pub(crate) async fn open_service(&self, address: SocketAddr, clock: Clock) -> Result<Service> {
         let (database, setting) = match &self.database_url {
             Some(url) => {
                 (url.parse().map_err(|cause| anyhow!("HOPLET_DATABASE_URL: {cause}"))?, "HOPLET_DATABASE_URL")
@@ -93,24 +115,43 @@ impl Settings {
             public_url: self.public_url.clone().map_or_else(|| url_of(address), Ok)?,
             schemes: self.allowed_schemes.clone(),
             cache_bytes: self.cache_size,
-            clock: Clock::default(),
+            clock,
         };
         Service::open(config).await.with_context(|| format!("{setting}: cannot use the database {database}"))
     }
 
     pub(crate) fn node_config(&self) -> Result<NodeConfig> {
+        let archiver = self.archive_dir.clone().map(archive::into_folder);
         Ok(NodeConfig {
             spool_folder: self.create_data_dir()?.join("spool"),
             spool_bytes: self.spool_size.as_u64(),
             max_stale: self.max_stale,
             keep_expired: self.keep_expired,
             keep_deleted: self.keep_deleted,
+            keep_clicks: self.keep_clicks,
+            archiver: archiver.transpose().context("HOPLET_ARCHIVE_DIR: cannot create the folder")?,
+            tracking: self.tracking,
+            respect_privacy_control: self.respect_gpc,
+            store_addresses: self.store_ips,
+            geoip_files: self
+                .geoip
+                .iter()
+                .map(|path| path.trim())
+                .filter(|path| !path.is_empty())
+                .map(PathBuf::from)
+                .collect(),
         })
     }
 
-    /// For its owner alone, as it holds the installation's secrets.
+    pub(crate) fn app_config(&self) -> AppConfig {
+        AppConfig {
+            client_timeout: self.client_timeout,
+            trusted_proxies: self.trusted_proxies.clone().unwrap_or_default(),
+        }
+    }
+
     fn create_data_dir(&self) -> Result<&PathBuf> {
-        let created = DirBuilder::new().recursive(true).mode(0o700).create(&self.data_dir);
+        let created = std::fs::create_dir_all(&self.data_dir);
         created.with_context(|| format!("HOPLET_DATA_DIR: cannot create {}", self.data_dir.display()))?;
         Ok(&self.data_dir)
     }

@@ -17,7 +17,7 @@ pub struct Actor {
     pub(crate) user: UserId,
     pub(crate) workspace: WorkspaceId,
     pub(crate) key: Option<KeyId>,
-    pub is_administrator: bool,
+    is_administrator: bool,
 }
 
 impl Actor {
@@ -27,6 +27,10 @@ impl Actor {
         key: None,
         is_administrator: true,
     };
+
+    pub fn require_administrator(&self) -> Result<()> {
+        if self.is_administrator { Ok(()) } else { Err(Error::Forbidden) }
+    }
 }
 
 impl Service {

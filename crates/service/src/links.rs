@@ -51,11 +51,23 @@ impl Service {
         .await
     }
 
+    /// Whether no link was ever made here.
+    pub async fn is_unused(&self) -> Result<bool> {
+        Ok(!self.store.has_links().await?)
+    }
+
     pub(crate) async fn find_link(&self, actor: &Actor, address: &LinkAddress) -> Result<Link> {
+        let link = self.find_link_even_if_deleted(actor, address).await?;
+        refuse_deleted(&link).map(|()| link)
+    }
+
+    pub(crate) async fn find_link_even_if_deleted(
+        &self,
+        actor: &Actor,
+        address: &LinkAddress,
+    ) -> Result<Link> {
         let (code, key) = self.parse_address(address)?;
-        let link = own_link(actor, &self.store.holders(&key).await?, &code)?;
-        refuse_deleted(&link)?;
-        Ok(link)
+        own_link(actor, &self.store.holders(&key).await?, &code)
     }
 
     /// Replaces the copied totals by current ones. If the statistics cannot be read, the copies stay.

@@ -26,7 +26,7 @@ pub struct Page {
 impl Service {
     pub async fn list_links(&self, actor: &Actor, request: &ListRequest) -> Result<Page> {
         let sort = request.sort.as_deref().map(parse_sort).transpose()?.unwrap_or_default();
-        let limit = request.limit.map_or(Ok(limits::DEFAULT_PAGE_LINKS), parse_limit)?;
+        let limit = parse_limit(request.limit, limits::DEFAULT_PAGE_LINKS, limits::PAGE_LINKS)?;
         let after = request.cursor.as_deref().map(|cursor| parse_cursor(cursor, sort)).transpose()?;
         let search = request.q.as_deref().unwrap_or_default().trim();
         let filter = LinkFilter {
@@ -42,7 +42,7 @@ impl Service {
 
         // One more than the page holds shows whether another follows.
         let mut links = self.store.list_links(&filter, sort, after.as_ref(), limit + 1).await?;
-        let next_cursor = (links.len() > limit).then(|| write_cursor(&sort.position(&links[limit - 1])));
+        let next_cursor = (links.len() > limit).then(|| write_cursor(&sort.position(&links[limit - 1]).0));
         links.truncate(limit);
         self.refresh_totals(&mut links).await;
         Ok(Page { links, next_cursor })
@@ -62,19 +62,21 @@ fn parse_sort(name: &str) -> Result<Sort, Invalid> {
     }
 }
 
-fn parse_limit(limit: i64) -> Result<usize, Invalid> {
-    let allowed = usize::try_from(limit).ok().filter(|limit| (1..=limits::PAGE_LINKS).contains(limit));
-    allowed.ok_or_else(|| {
-        Invalid::new("limit", format!("must be from 1 to {}, not {limit}", limits::PAGE_LINKS))
-    })
+pub(crate) fn parse_limit(limit: Option<i64>, default: usize, most: usize) -> Result<usize, Invalid> {
+    let Some(limit) = limit else { return Ok(default) };
+    let allowed = usize::try_from(limit).ok().filter(|limit| (1..=most).contains(limit));
+    allowed.ok_or_else(|| Invalid::new("limit", format!("must be from 1 to {most}, not {limit}")))
 }
 
-fn write_cursor(position: &Position) -> String {
-    position.0.iter().map(|value| format!("{value:x}")).collect::<Vec<_>>().join("-")
+pub(crate) fn write_cursor(values: &[i64]) -> String {
+    values.iter().map(|value| format!("{value:x}")).collect::<Vec<_>>().join("-")
+}
+
+pub(crate) fn read_cursor(cursor: &str) -> Option<Vec<i64>> {
+    cursor.split('-').map(|value| u64::from_str_radix(value, 16).ok().map(u64::cast_signed)).collect()
 }
 
 fn parse_cursor(cursor: &str, sort: Sort) -> Result<Position, Invalid> {
-    let values = cursor.split('-').map(|value| u64::from_str_radix(value, 16).ok().map(u64::cast_signed));
-    let position = values.collect::<Option<_>>().map(Position).filter(|position| sort.accepts(position));
+    let position = read_cursor(cursor).map(Position).filter(|position| sort.accepts(position));
     position.ok_or_else(|| Invalid::new("cursor", "is not a nextCursor from a list with this sort"))
 }

@@ -4,15 +4,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use hoplet_analytics::Pipeline;
-use hoplet_domain::limits;
+use hoplet_analytics::{EnrichConfig, Pipeline};
+use hoplet_domain::{Tracking, limits};
 use hoplet_store::Store;
 use jiff::Timestamp;
 use metrics::gauge;
 
 use crate::Service;
 use crate::resolve::{Feed, Lookups};
-use crate::upkeep::Sweeper;
+use crate::upkeep::{Archiver, Sweeper};
 
 #[derive(Clone)]
 pub struct NodeConfig {
@@ -22,6 +22,14 @@ pub struct NodeConfig {
     pub max_stale: Duration,
     pub keep_expired: Duration,
     pub keep_deleted: Duration,
+    pub keep_clicks: Duration,
+    /// Is given the raw clicks before they go.
+    pub archiver: Option<Archiver>,
+    /// The most that any link gets.
+    pub tracking: Tracking,
+    pub respect_privacy_control: bool,
+    pub store_addresses: bool,
+    pub geoip_files: Vec<PathBuf>,
 }
 
 /// Answers visits, records their clicks and does the upkeep.
@@ -33,7 +41,8 @@ pub struct Node {
     pub(crate) pipeline: Arc<Pipeline>,
     pub(crate) sweeper: Sweeper,
     pub(crate) lookups: Lookups,
-    max_stale: Duration,
+    pub(crate) click_id_key: [u8; 32],
+    pub(crate) config: NodeConfig,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -47,15 +56,22 @@ pub enum StartError {
 impl Node {
     /// Nothing runs in the background until [`Self::run`] is called.
     pub async fn open(service: Service, config: NodeConfig) -> Result<Self, StartError> {
-        let pipeline = Pipeline::open(service.clicks.clone(), &config.spool_folder, config.spool_bytes)
-            .map_err(|error| StartError::Spool(config.spool_folder.clone(), error))?;
+        let enrich = EnrichConfig {
+            visitor_key: service.key_for("hoplet visitors"),
+            geoip_files: config.geoip_files.clone(),
+            store_addresses: config.store_addresses,
+        };
+        let pipeline =
+            Pipeline::open(service.clicks.clone(), enrich, &config.spool_folder, config.spool_bytes)
+                .map_err(|error| StartError::Spool(config.spool_folder.clone(), error))?;
         Ok(Self {
             redirect_store: service.store.lane(service.config.connections, limits::STATEMENT_TIMEOUT),
             feed: Feed::open(&service.store, service.now()).await?,
             pipeline,
             sweeper: Sweeper::new(config.keep_expired, config.keep_deleted),
             lookups: Lookups::new(),
-            max_stale: config.max_stale.max(limits::FEED_LAG),
+            click_id_key: service.key_for("hoplet click ids"),
+            config,
             service,
         })
     }
@@ -67,6 +83,7 @@ impl Node {
 
     /// Sets the gauges that are cheaper to read on demand than to keep current.
     pub fn update_gauges(&self) {
+        self.pipeline.update_gauges();
         gauge!("hoplet_cache_bytes").set(self.service.cache.bytes() as f64);
         gauge!("hoplet_change_feed_lag_seconds").set(self.feed.lag(self.service.now()));
     }
@@ -76,6 +93,6 @@ impl Node {
     }
 
     pub(crate) fn is_ready_at(&self, now: Timestamp) -> bool {
-        self.feed.lag(now) <= self.max_stale
+        self.feed.lag(now) <= self.config.max_stale.max(limits::FEED_LAG)
     }
 }

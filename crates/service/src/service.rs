@@ -56,9 +56,13 @@ impl Service {
         tokio::join!(self.store.close(), self.clicks.close());
     }
 
-    /// A hash that only this installation can make. `purpose` keeps its uses apart, and is stored format.
+    /// A key that only this installation has. `purpose` keeps its uses apart, and is stored format.
+    pub(crate) fn key_for(&self, purpose: &str) -> [u8; 32] {
+        blake3::derive_key(purpose, &self.secret)
+    }
+
     pub(crate) fn keyed_hash(&self, purpose: &str, data: &[u8]) -> [u8; 32] {
-        blake3::keyed_hash(&blake3::derive_key(purpose, &self.secret), data).into()
+        blake3::keyed_hash(&self.key_for(purpose), data).into()
     }
 }
 

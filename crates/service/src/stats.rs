@@ -1,17 +1,144 @@
-//! Statistics.
+//! Statistics for a link, a tag, a domain or a workspace.
 
-use hoplet_analytics::{RangeRequest, Stats};
+use std::collections::BTreeMap;
 
+use hoplet_analytics::{Breakdown, Dimension, Filter, Question, Range, RangeRequest, Scope, Stats};
+use hoplet_domain::{Code, DomainId, Invalid, Link, LinkId, Route, best_match, limits};
+use hoplet_store::Holder;
+use jiff::Timestamp;
+
+use crate::listing::{parse_limit, parse_tag};
 use crate::{Actor, LinkAddress, Result, Service};
 
+/// Which clicks a request is about, as it was typed. With nothing set, that is the whole workspace's.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    pub code: Option<String>,
+    pub domain: Option<String>,
+    pub tag: Option<String>,
+    /// An empty value stands for unknown.
+    pub filters: Vec<(Dimension, String)>,
+}
+
+pub struct Report {
+    pub stats: Stats,
+    /// `None` in the report on a single link.
+    pub top_links: Option<Vec<TopLink>>,
+}
+
+pub struct TopLink {
+    pub code: Code,
+    /// `None` once it has been swept.
+    pub link: Option<Link>,
+    pub clicks: u64,
+}
+
 impl Service {
-    pub async fn link_stats(
+    /// `limit` is how many values each breakdown shows.
+    pub async fn stats(
         &self,
         actor: &Actor,
-        address: &LinkAddress,
+        selection: &Selection,
         range: &RangeRequest,
-    ) -> Result<Stats> {
-        let link = self.find_link(actor, address).await?;
-        Ok(self.clicks.link_stats(link.id, &range.check(link.created_at, self.now())?).await?)
+        limit: Option<i64>,
+    ) -> Result<Report> {
+        let most = parse_limit(limit, limits::DEFAULT_BREAKDOWN_VALUES, limits::BREAKDOWN_VALUES)?;
+        let question = self.question(actor, selection, |born| range.check(born, self.now())).await?;
+        let mut stats = self.clicks.stats(question, most).await?;
+
+        let ranked = &stats.links;
+        let mut holders = self.store.holders_by_id(ranked.values.iter().map(|(link, _)| *link)).await?;
+        let top_link = |(id, clicks): &(LinkId, u64)| {
+            let holder = holders.remove(id)?;
+            Some(TopLink { code: holder.name().code.clone(), link: holder.into_link(), clicks: *clicks })
+        };
+        let top_links: Vec<TopLink> = ranked.values.iter().filter_map(top_link).collect();
+        // Each link has one name, so the clicks by name are the clicks by link.
+        let values: Vec<_> = top_links.iter().map(|top| (top.code.to_string(), top.clicks)).collect();
+        let unknown =
+            stats.clicks.saturating_sub(ranked.other + values.iter().map(|(_, clicks)| clicks).sum::<u64>());
+        let is_approximate = ranked.is_approximate && selection.code.is_none();
+        stats
+            .breakdowns
+            .insert(Dimension::Alias, Breakdown { values, unknown, other: ranked.other, is_approximate });
+        Ok(Report { stats, top_links: selection.code.is_none().then_some(top_links) })
     }
+
+    /// `range` is given the time from which the selection can have had clicks.
+    pub(crate) async fn question(
+        &self,
+        actor: &Actor,
+        selection: &Selection,
+        range: impl FnOnce(Timestamp) -> Result<Range, Invalid>,
+    ) -> Result<Question> {
+        let (mut filter, mut aliases) = (Filter::default(), Vec::new());
+        for (dimension, value) in &selection.filters {
+            match dimension {
+                Dimension::Alias => aliases.push(value.as_str()),
+                _ => filter.add(*dimension, value)?,
+            }
+        }
+        let domain = selection.domain.as_deref().map(|domain| self.find_domain(Some(domain))).transpose()?;
+        let mut link_sets = Vec::new();
+        let born = match selection.code.clone() {
+            Some(code) => {
+                let link =
+                    self.find_link(actor, &LinkAddress { domain: selection.domain.clone(), code }).await?;
+                link_sets.push(vec![link.id]);
+                link.created_at
+            }
+            None => self.store.first_link_time(actor.workspace).await?.unwrap_or(self.now()),
+        };
+        if let Some(tag) = &selection.tag {
+            link_sets.push(self.tagged_links(actor, tag).await?);
+        }
+        if !aliases.is_empty() {
+            link_sets.push(self.named_links(actor, domain.unwrap_or(DomainId::DEFAULT), &aliases).await?);
+        }
+        Ok(Question {
+            scope: Scope::new(actor.workspace, domain, in_all(link_sets)),
+            range: range(born)?,
+            filter,
+        })
+    }
+
+    async fn tagged_links(&self, actor: &Actor, tag: &str) -> Result<Vec<LinkId>> {
+        let most = limits::LINKS_PER_TAG_REPORT;
+        let links = self.store.tagged_links(actor.workspace, &parse_tag(tag)?, most + 1).await?;
+        if links.len() > most {
+            return Err(Invalid::new(
+                "tag",
+                format!("is on more than {most} links, which is too many for a report"),
+            )
+            .into());
+        }
+        Ok(links)
+    }
+
+    async fn named_links(&self, actor: &Actor, domain: DomainId, aliases: &[&str]) -> Result<Vec<LinkId>> {
+        if aliases.len() > limits::VALUES_PER_FILTER {
+            return Err(Invalid::new(
+                "alias",
+                format!("is given more than {} times", limits::VALUES_PER_FILTER),
+            )
+            .into());
+        }
+        let mut links = Vec::new();
+        for code in aliases.iter().filter_map(|alias| Code::parse(alias)) {
+            let holders = self.store.holders(&code.key(domain)).await?;
+            let route = best_match(&holders, &code, Holder::name).cloned().map(Route::from);
+            links.extend(route.filter(|route| route.workspace == actor.workspace).map(|route| route.link));
+        }
+        links.sort_unstable();
+        links.dedup();
+        Ok(links)
+    }
+}
+
+/// The links that are in every set, or `None` if there is no set to narrow them.
+fn in_all(sets: Vec<Vec<LinkId>>) -> Option<Vec<LinkId>> {
+    let mut seen: BTreeMap<LinkId, usize> = BTreeMap::new();
+    sets.iter().flatten().for_each(|link| *seen.entry(*link).or_default() += 1);
+    (!sets.is_empty())
+        .then(|| seen.into_iter().filter(|(_, times)| *times == sets.len()).map(|(link, _)| link).collect())
 }

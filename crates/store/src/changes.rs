@@ -20,7 +20,10 @@ impl Store {
         query.columns(["domain_id", "folded_code"]).from("changes");
         query.and_where(Expr::col("number").between(seen + 1, last));
         let key = |row: &Row| {
-            Ok(NameKey { domain: DomainId(row.get("domain_id")?), folded: row.get("folded_code")? })
+            Ok(NameKey {
+                domain: DomainId(row.get("domain_id")?),
+                folded: row.get::<&str>("folded_code")?.into(),
+            })
         };
         let keys: Vec<NameKey> =
             self.database.fetch_all(&query).await?.iter().map(key).collect::<Result<_>>()?;
@@ -38,7 +41,7 @@ impl Writer {
             [
                 ("number", number.into()),
                 ("domain_id", key.domain.0.into()),
-                ("folded_code", key.folded.into()),
+                ("folded_code", key.folded.as_str().into()),
             ]
         };
         self.connection.insert("changes", (self.last_change + 1..).zip(keys).map(row).collect()).await?;

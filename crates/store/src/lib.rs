@@ -18,6 +18,7 @@ mod writer;
 use std::time::Duration;
 
 use hoplet_db::{Database, Result};
+use hoplet_domain::limits;
 
 pub use idempotency::IdempotencyRecord;
 pub use installation::Secrets;
@@ -30,21 +31,23 @@ pub use writer::Writer;
 #[derive(Clone)]
 pub struct Store {
     database: Database,
+    /// One connection, so that writes which wait for the lock leave the others to reads.
+    writing: Database,
 }
 
 impl Store {
     /// Brings the schema up to date.
     pub async fn open(database: Database) -> Result<Self> {
         database.migrate(&schema::SCHEMA).await?;
-        Ok(Self { database })
+        Ok(Self { writing: database.lane(1, limits::STATEMENT_TIMEOUT), database })
     }
 
     /// The same store through connections of its own.
     pub fn lane(&self, connections: u32, statement_timeout: Duration) -> Self {
-        Self { database: self.database.lane(connections, statement_timeout) }
+        Self { database: self.database.lane(connections, statement_timeout), writing: self.writing.clone() }
     }
 
     pub async fn close(&self) {
-        self.database.close().await;
+        tokio::join!(self.database.close(), self.writing.close());
     }
 }

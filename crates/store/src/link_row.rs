@@ -24,6 +24,13 @@ pub enum Holder {
 }
 
 impl Holder {
+    pub fn into_link(self) -> Option<Link> {
+        match self {
+            Self::Link(link) => Some(*link),
+            Self::Tombstone { .. } => None,
+        }
+    }
+
     pub fn name(&self) -> &Name {
         match self {
             Self::Link(link) => &link.name,
@@ -45,7 +52,7 @@ pub(crate) fn select_links() -> SelectStatement {
     let identity = ["domain_id", "code", "any_case", "kind", "style", "id", "workspace_id", "created_by"];
     let history = ["created_at", "updated_at", "deleted_at", "clicks", "bots"];
     let content = ["url", "title", "tags", "fallback_url", "expires_at", "active_from"];
-    let behaviour = ["redirect_status", "cache_seconds", "forward_query"];
+    let behaviour = ["redirect_status", "cache_seconds", "forward_query", "tracking"];
     Query::select()
         .columns(identity)
         .columns(history)
@@ -58,7 +65,7 @@ pub(crate) fn select_links() -> SelectStatement {
 /// The primary key, which also tells the servers which partition to open.
 pub(crate) fn is_named(name: &Name) -> Expr {
     Expr::col("folded_code")
-        .eq(name.key().folded)
+        .eq(name.key().folded.as_str())
         .and(Expr::col("domain_id").eq(name.domain.0))
         .and(Expr::col("code").eq(name.code.as_str()))
 }
@@ -89,6 +96,7 @@ pub(crate) fn read_link(row: &Row) -> Result<Link> {
         redirect_status: RedirectStatus::parse(row.get("redirect_status")?).map_err(Error::unreadable)?,
         cache_seconds: row.get::<Option<i64>>("cache_seconds")?.map(|seconds| seconds as u32),
         forward_query: row.get::<i64>("forward_query")? != 0,
+        tracking: row.get::<&str>("tracking")?.parse().map_err(Error::unreadable)?,
     };
     Ok(Link {
         id: LinkId(row.get("id")?),
@@ -114,9 +122,9 @@ fn read_name(row: &Row) -> Result<Name> {
 }
 
 /// A whole new row. `words` are the link's search words.
-pub(crate) fn new_row(link: &Link, words: &[String]) -> [(&'static str, Value); 23] {
+pub(crate) fn new_row(link: &Link, words: &[String]) -> [(&'static str, Value); 25] {
     let identity = [
-        ("folded_code", link.name.key().folded.into()),
+        ("folded_code", link.name.key().folded.as_str().into()),
         ("domain_id", link.name.domain.0.into()),
         ("code", link.name.code.as_str().into()),
         ("any_case", link.name.any_case.then_some(1i64).into()),
@@ -129,13 +137,17 @@ pub(crate) fn new_row(link: &Link, words: &[String]) -> [(&'static str, Value); 
         ("updated_at", link.updated_at.as_microsecond().into()),
     ];
     let mut columns = identity.into_iter().chain(content(link, words));
-    std::array::from_fn(|_| columns.next().expect("eleven and twelve columns"))
+    std::array::from_fn(|_| columns.next().expect("eleven and fourteen columns"))
 }
 
 /// The columns that an edit rewrites and the sweep empties.
-pub(crate) fn content(link: &Link, words: &[String]) -> [(&'static str, Value); 12] {
+pub(crate) fn content(link: &Link, words: &[String]) -> [(&'static str, Value); 14] {
     let options = &link.options;
     let time = |time: Option<Timestamp>| time.map(Timestamp::as_microsecond).into();
+    // An expired link with a fallback still takes visitors somewhere, so it stays. One that was deleted
+    // as well gets its full time to be restored.
+    let idle_since =
+        options.expires_at.filter(|_| options.fallback_url.is_none() && link.deleted_at.is_none());
     let tags = (!options.tags.is_empty()).then(|| serde_json::json!(options.tags).to_string());
     [
         ("url", options.url.as_str().into()),
@@ -147,7 +159,9 @@ pub(crate) fn content(link: &Link, words: &[String]) -> [(&'static str, Value); 
         ("redirect_status", i64::from(options.redirect_status.get()).into()),
         ("cache_seconds", options.cache_seconds.map(i64::from).into()),
         ("forward_query", i64::from(options.forward_query).into()),
+        ("tracking", options.tracking.as_str().into()),
         ("deleted_at", time(link.deleted_at)),
+        ("idle_since", time(idle_since)),
         ("reuse_digest", link.reuse_digest().as_ref().map(short_digest).into()),
         // Each word follows a space, so that `LIKE '% prefix%'` matches at its start.
         ("words", words.iter().flat_map(|word| [" ", word]).collect::<String>().into()),

@@ -1,9 +1,10 @@
 //! Finding, inserting and changing single links.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use hoplet_db::Result;
-use hoplet_domain::{Link, LinkId, NameKey, limits, link_words};
+use hoplet_db::{Error, Result};
+use hoplet_domain::{Link, LinkId, NameKey, WorkspaceId, limits, link_words};
+use jiff::Timestamp;
 use sea_query::{Expr, ExprTrait, Order, Query};
 
 use crate::link_row::{self, LINK, is_named, read_holder, read_link, select_links, short_digest};
@@ -15,13 +16,51 @@ impl Store {
     pub async fn holders(&self, key: &NameKey) -> Result<Vec<Holder>> {
         let mut query = select_links();
         query
-            .and_where(Expr::col("folded_code").eq(&key.folded))
+            .and_where(Expr::col("folded_code").eq(key.folded.as_str()))
             .and_where(Expr::col("domain_id").eq(key.domain.0));
         self.database.fetch_all(&query).await?.iter().map(read_holder).collect()
+    }
+
+    pub async fn holders_by_id(&self, ids: impl Iterator<Item = LinkId>) -> Result<HashMap<LinkId, Holder>> {
+        let ids: Vec<i64> = ids.map(|id| id.0).collect::<BTreeSet<_>>().into_iter().collect();
+        let mut holders = HashMap::new();
+        for ids in ids.chunks(limits::PAGE_LINKS) {
+            for row in self
+                .database
+                .fetch_all(select_links().and_where(Expr::col("id").is_in(ids.iter().copied())))
+                .await?
+            {
+                holders.insert(LinkId(row.get("id")?), read_holder(&row)?);
+            }
+        }
+        Ok(holders)
+    }
+
+    /// When the workspace made its first link, even if that is gone.
+    pub async fn first_link_time(&self, workspace: WorkspaceId) -> Result<Option<Timestamp>> {
+        let mut query = Query::select();
+        query.column("created_at").from("links").and_where(Expr::col("workspace_id").eq(workspace.0));
+        let row = self.database.fetch_optional(query.order_by("created_at", Order::Asc).limit(1)).await?;
+        row.map(|row| Timestamp::from_microsecond(row.get("created_at")?).map_err(Error::unreadable))
+            .transpose()
+    }
+
+    pub async fn has_links(&self) -> Result<bool> {
+        Ok(self.database.fetch_optional(Query::select().column("id").from("links").limit(1)).await?.is_some())
     }
 }
 
 impl Writer {
+    /// No unique key can guard an id, as each must include the code. Among billions, two will be equal.
+    pub async fn is_any_id_taken(&mut self, links: &[Link]) -> Result<bool> {
+        let taken = Expr::col("id").is_in(links.iter().map(|link| link.id.0));
+        Ok(self
+            .connection
+            .fetch_optional(Query::select().column("id").from("links").and_where(taken))
+            .await?
+            .is_some())
+    }
+
     /// Like [`Store::holders`], for many names. One that is free has no entry.
     pub async fn holders(&mut self, keys: &[NameKey]) -> Result<HashMap<NameKey, Vec<Holder>>> {
         let mut folded: Vec<&str> = keys.iter().map(|key| key.folded.as_str()).collect();

@@ -1,7 +1,7 @@
 //! Pages of links, searched, filtered and sorted.
 
 use hoplet_db::Result;
-use hoplet_domain::{DomainId, Link, WorkspaceId, limits};
+use hoplet_domain::{DomainId, Link, LinkId, WorkspaceId, limits};
 use sea_query::{Expr, ExprTrait, Order, Query, SelectStatement};
 
 use crate::Store;
@@ -58,16 +58,15 @@ impl Store {
         limit: usize,
     ) -> Result<Vec<Link>> {
         let mut query = select_links();
-        match self.links_with_rarest_term(filter).await? {
-            Some(ids) if ids.is_empty() => return Ok(Vec::new()),
-            // The sum keeps the planner from walking the workspace's index instead.
-            Some(ids) => query
-                .and_where(Expr::col("id").is_in(ids))
-                .and_where(Expr::col("workspace_id").add(0i64).eq(filter.workspace.0)),
-            None => query.and_where(Expr::col("workspace_id").eq(filter.workspace.0)),
-        };
+        let ids = self.links_with_rarest_term(filter).await?;
+        // Where few links can match, the sum keeps the planner from walking the workspace's index instead.
+        let workspace = Expr::col("workspace_id");
+        let workspace = if ids.is_some() || filter.deleted { workspace.add(0i64) } else { workspace };
+        query
+            .and_where(workspace.eq(filter.workspace.0))
+            .and_where_option(ids.map(|ids| Expr::col("id").is_in(ids)));
         let deleted_at = Expr::col("deleted_at");
-        query.and_where(if filter.deleted { deleted_at.is_not_null() } else { deleted_at.is_null() });
+        query.and_where(if filter.deleted { deleted_at.between(0, i64::MAX) } else { deleted_at.is_null() });
         query.and_where(Expr::col("kind").eq(LINK));
         query.and_where_option(filter.domain.map(|domain| Expr::col("domain_id").eq(domain.0)));
         for word in &filter.words {
@@ -89,6 +88,13 @@ impl Store {
             query.order_by(*column, if ascending { Order::Asc } else { Order::Desc });
         }
         self.database.fetch_all(query.limit(limit as u64)).await?.iter().map(read_link).collect()
+    }
+
+    /// Deleted ones too, until they are swept.
+    pub async fn tagged_links(&self, workspace: WorkspaceId, tag: &str, limit: usize) -> Result<Vec<LinkId>> {
+        let mut query = select_terms(TAGS, workspace, Expr::col("term").eq(tag));
+        let rows = self.database.fetch_all(query.limit(limit as u64)).await?;
+        rows.iter().map(|row| row.get("link_id").map(LinkId)).collect()
     }
 
     /// If one of the filter's terms is rare, the few links that have it. When all are common,

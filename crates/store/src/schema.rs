@@ -61,7 +61,8 @@ fn links(dialect: Dialect) -> Vec<String> {
     let (folded, code, word) = (dialect.key_text(1024), dialect.key_text(512), dialect.key_text(128));
     let label = dialect.key_text(16);
     // One row per name. Its `kind` is 'link', 'alias' (a further name of the link at `target_code`)
-    // or 'tombstone'. Only a 'link' fills the columns from `url` on.
+    // or 'tombstone'. Only a 'link' fills the columns from `url` on. `idle_since` is its expiry, if
+    // that is what starts its retention.
     let definition = format!(
         "folded_code {folded} NOT NULL,
         domain_id BIGINT NOT NULL,
@@ -87,7 +88,9 @@ fn links(dialect: Dialect) -> Vec<String> {
         redirect_status SMALLINT,
         cache_seconds INTEGER,
         forward_query SMALLINT,
+        tracking {label},
         deleted_at BIGINT,
+        idle_since BIGINT,
         reuse_digest BIGINT,
         words {text},
         PRIMARY KEY (folded_code, domain_id, code)"
@@ -107,7 +110,7 @@ fn links(dialect: Dialect) -> Vec<String> {
             "CREATE INDEX links_by_digest ON links (reuse_digest, created_at) {}",
             sparse("reuse_digest")
         ),
-        format!("CREATE INDEX links_by_expiry ON links (expires_at) {}", sparse("expires_at")),
+        format!("CREATE INDEX links_by_idleness ON links (idle_since) {}", sparse("idle_since")),
         format!("CREATE INDEX links_by_deletion ON links (deleted_at) {}", sparse("deleted_at")),
     ]);
     statements.extend([("link_words", word), ("link_tags", folded)].map(|(table, term)| {

@@ -24,12 +24,7 @@ impl Writer {
         now: Timestamp,
     ) -> Result<usize> {
         let deleted = Expr::col("deleted_at").lte(cutoffs.deleted.as_microsecond());
-        // An expired link with a fallback still takes visitors somewhere, so it stays. One that was
-        // deleted as well gets its full time to be restored.
-        let expired = Expr::col("expires_at")
-            .lte(cutoffs.expired.as_microsecond())
-            .and(Expr::col("fallback_url").is_null())
-            .and(Expr::col("deleted_at").is_null());
+        let expired = Expr::col("idle_since").lte(cutoffs.expired.as_microsecond());
         let mut swept = 0;
         for due in [deleted, expired] {
             let mut query = select_links();

@@ -1,7 +1,7 @@
 //! The transaction in which everything is written.
 
 use hoplet_db::{Connection, Error, Result};
-use hoplet_domain::NameKey;
+use hoplet_domain::{NameKey, limits};
 use sea_query::{LockType, Query};
 
 use crate::Store;
@@ -15,8 +15,13 @@ pub struct Writer {
 }
 
 impl Store {
+    /// The waits for the connection and for the lock share one deadline.
     pub async fn write(&self) -> Result<Writer> {
-        let mut connection = self.database.begin().await?;
+        tokio::time::timeout(limits::STATEMENT_TIMEOUT, self.lock()).await?
+    }
+
+    async fn lock(&self) -> Result<Writer> {
+        let mut connection = self.writing.begin().await?;
         // SQLite has no row locks, but there the transaction already holds the whole file.
         let lock = Query::select().column("last_change").from("installation").lock(LockType::Update).take();
         let row = connection.fetch_optional(&lock).await?;

@@ -4,11 +4,13 @@
 
 mod api;
 mod app;
+mod engagement;
 mod operations;
 mod pages;
 mod server;
 mod visit;
+mod visitor;
 
-pub use api::{LinkListResponse, LinkResponse, StatsResponse};
-pub use app::App;
+pub use api::{LinkListResponse, LinkResponse, StatsResponse, write_json_lines};
+pub use app::{App, AppConfig};
 pub use server::serve;

@@ -38,9 +38,7 @@ async fn get_readiness(State(state): State<AppState>) -> Response {
 }
 
 async fn get_metrics_with_key(state: State<AppState>, Caller(actor): Caller) -> Result<Response, Problem> {
-    if !actor.is_administrator {
-        return Err(Problem::new(StatusCode::FORBIDDEN, "forbidden", "metrics need an administrator's key"));
-    }
+    actor.require_administrator()?;
     Ok(get_metrics(state).await)
 }
 

@@ -1,6 +1,7 @@
 //! Accepting connections, limiting what each may cost, and stopping without cutting a request short.
 
 use std::convert::Infallible;
+use std::net::IpAddr;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -30,7 +31,7 @@ pub async fn serve(listener: TcpListener, app: App, max_connections: usize, stop
             () = stop.cancelled() => break,
             Some(_) = connections.join_next() => {}
             accepted = listener.accept(), if connections.len() < max_connections => match accepted {
-                Ok((stream, _)) => drop(connections.spawn(converse(stream, app.clone(), stop.child_token()))),
+                Ok((stream, peer)) => drop(connections.spawn(converse(stream, peer.ip(), app.clone(), stop.child_token()))),
                 Err(error) => {
                     tracing::warn!(%error, "cannot accept a connection");
                     sleep(PAUSE_AFTER_FAILED_ACCEPT).await;
@@ -39,6 +40,7 @@ pub async fn serve(listener: TcpListener, app: App, max_connections: usize, stop
         }
     }
     drop(listener);
+    app.state.stopping.cancel();
     let finished = async { while connections.join_next().await.is_some() {} };
     if timeout(limits::SHUTDOWN_GRACE, finished).await.is_err() {
         tracing::warn!("closing connections that did not finish in time");
@@ -46,9 +48,9 @@ pub async fn serve(listener: TcpListener, app: App, max_connections: usize, stop
     connections.shutdown().await;
 }
 
-async fn converse(mut stream: TcpStream, app: Arc<App>, stop: CancellationToken) {
+async fn converse(mut stream: TcpStream, peer: IpAddr, app: Arc<App>, stop: CancellationToken) {
     let _ = stream.set_nodelay(true);
-    let client_timeout = app.state.client_timeout;
+    let client_timeout = app.state.config.client_timeout;
     {
         let mut io = TimeoutWriter::new(&mut stream);
         io.set_timeout(Some(client_timeout));
@@ -58,9 +60,13 @@ async fn converse(mut stream: TcpStream, app: Arc<App>, stop: CancellationToken)
             // This also ends a connection that has been idle for so long.
             .header_read_timeout(client_timeout)
             .max_buf_size(limits::REQUEST_HEAD_BYTES)
+            // A redirect has no body, and one plain write is cheaper than a vectored one.
+            .writev(false)
             .serve_connection(
                 TokioIo::new(io),
-                service_fn(move |request| async move { Ok::<_, Infallible>(app.answer(request).await) }),
+                service_fn(
+                    move |request| async move { Ok::<_, Infallible>(app.answer(request, peer).await) },
+                ),
             );
         // Clients hang up and send nonsense all the time, and none of that is worth a log line.
         let mut connection = pin!(connection);

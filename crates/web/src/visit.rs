@@ -1,8 +1,8 @@
 //! A visit to a short link.
 
 use axum::body::Body;
-use axum::http::header::{ALLOW, CACHE_CONTROL, LOCATION, REFERER, USER_AGENT};
-use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, Uri};
+use axum::http::header::{ALLOW, CACHE_CONTROL, LOCATION};
+use axum::http::{Method, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use hoplet_domain::limits;
 use hoplet_service::{Node, Verdict, Visitor};
@@ -10,14 +10,6 @@ use metrics::{Counter, counter};
 use percent_encoding::percent_decode_str;
 
 use crate::pages::{NO_STORE, Page};
-
-/// How browsers, old and new, say that nobody has clicked yet.
-static PURPOSE_HEADERS: [HeaderName; 4] = [
-    HeaderName::from_static("sec-purpose"),
-    HeaderName::from_static("purpose"),
-    HeaderName::from_static("x-purpose"),
-    HeaderName::from_static("x-moz"),
-];
 
 /// One counter for each outcome, registered once to keep that off the request's path.
 pub(crate) struct Visits {
@@ -47,7 +39,7 @@ impl Visits {
         path: &str,
         method: &Method,
         uri: &Uri,
-        headers: &HeaderMap,
+        visitor: Visitor<'_>,
     ) -> Response {
         if !matches!(*method, Method::GET | Method::HEAD | Method::POST) {
             return (StatusCode::METHOD_NOT_ALLOWED, [(ALLOW, "GET, HEAD, POST")]).into_response();
@@ -58,7 +50,7 @@ impl Visits {
         }
         // Bytes that are not UTF-8 spell no code, and neither does the empty path.
         let path = percent_decode_str(path).decode_utf8().unwrap_or_default();
-        let (counter, response) = match node.visit(&path, query, visitor(method, headers)).await {
+        let (counter, response) = match node.visit(&path, query, visitor).await {
             // 303 makes the browser drop the form instead of posting it to the destination.
             Ok(Verdict::Redirect { location, .. }) if method == Method::POST => {
                 (&self.redirected, redirect(location, 303, 0))
@@ -81,19 +73,6 @@ impl Visits {
         };
         counter.increment(1);
         response
-    }
-}
-
-fn visitor<'a>(method: &Method, headers: &'a HeaderMap) -> Visitor<'a> {
-    let header = |name: &HeaderName| headers.get(name).map(HeaderValue::as_bytes).unwrap_or_default();
-    // "prefetch", "prerender" and "preview" all begin alike.
-    let is_speculative =
-        |value: &[u8]| value.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(b"pre"));
-    Visitor {
-        is_head: method == Method::HEAD,
-        is_prefetch: PURPOSE_HEADERS.iter().map(header).any(is_speculative),
-        user_agent: header(&USER_AGENT),
-        referrer: header(&REFERER),
     }
 }
 

@@ -1,45 +1,63 @@
-//! Telling machines from people by their user agent.
+//! Telling machines from people by their user agent, with general rules rather than a list of names.
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::bytes::{Regex, RegexBuilder};
 
 use crate::click::BotReason;
 
 /// Fetchers that draw a card when a link is pasted. The apps' own browsers begin like any browser.
-const PREVIEW: &str = r"(?x) preview | unfurl | embed(?:ly|der) | externalhit | ^whatsapp | mastodon/ | pleroma | misskey
-    | (?:slack|telegram|twitter|discord|linkedin|pinterest)bot | vkshare | cardyb | ^synapse";
+const PREVIEW: &str = r"(?x) preview | unfurl | embed(?:ly|der) | iframely | externalhit | ^whatsapp | snippet
+    | mastodon/ | pleroma | akkoma | misskey | friendica | ^synapse | cardyb | vkshare | kakaotalk-scrap
+    | (?:slack|telegram|twitter|discord|linkedin|pinterest|reddit|face)bot";
 
-const LIBRARY: &str = r"(?x) curl | wget | python | okhttp | ^java | go-http | axios | ^node | undici | libwww
-    | http[-_.\ ]?client | ^ruby | guzzle | postman | headless | phantomjs | selenium | playwright | puppeteer";
+/// HTTP libraries, command-line tools and browsers driven by programs.
+const LIBRARY: &str = r"(?x) curl | wget | python | okhttp | \bjava\b | go-http | axios | ^node | undici | libwww | \bperl\b
+    | http[-_.\x20]?(?:client|unit|request) | winhttp | \bruby\b | \bphp\b | guzzle | postman | powershell | jsdom
+    | headless | phantom | casper | selenium | webdriver | playwright | puppeteer | cypress | htmlunit | wkhtml | splash";
 
-const CRAWLER: &str = r"(?x) bots?\b | bot[_/0-9] | crawl | spider | scrap | fetch | monitor | check | scan
-    | https?:// | @[a-z][\w-]*\.[a-z]{2}";
+/// What machines call themselves and their work, and the address that a polite one leaves.
+const CRAWLER: &str = r"(?x) bots?\b | bot[_0-9] | robot | crawl | spider | slurp | scrap | fetch | harvest | extract | index
+    | monitor | check | scan | probe | uptime | ping(?:dom|\b) | synthetic | \btest | validat | verif | audit | inspect | analy[sz]
+    | archive | download | feed | rss | \bproxy | pars(?:er|ing) | render | screenshot | thumb | capture | optimi[sz] | insights
+    | lighthouse | speed | metrix | \bseo | sitemap | survey | research | agent | -user\b | \bapi\b | service | engine/ | google
+    | favicon | finder | watch | track | detect | collect | classif | libraries | \bptst | dareboost
+    | https?: | www\. | \w\.(?:com|net|org|io|ai|co|de|ru|fr|uk|info|dev|app|me)(?:[/);,\x20]|$) | @[a-z][\w-]*\.[a-z]{2}";
 
-/// Phones whose names end like a crawler's.
-const HARMLESS: &str = r"cubot";
+/// Parts of real browsers' user agents that the rules above would take for a machine's.
+const HARMLESS: &str = r"(?x) cubot | m\x20bot | google(?:\x20?tv|\x20pixel|\x20nexus|play|/|\x20page) | [(;/_]\x20?google[;\x20/] | com\.google
+    | \b(?:com|org|net|jp|ru|cn)\.[a-z]\w*\.[\w.]+ | libhttp | yandexsearch | mobileagent | \bfbdv/[^;]* | \b(?:xweb|tbs|browser|search)engine/";
 
-const BROWSER: &str = r"^(?:mozilla/\d\.\d+ ?\(.+\).+|opera|ucweb|lynx|links|w3m)";
+/// A product, a platform in brackets and an engine, or one of the few browsers that begin otherwise.
+const BROWSER: &str = r"(?x) ^mozilla/\d\.\d+\x20?\(.*(?:webkit|gecko|trident|msie|khtml|presto|goanna|playstation|nintendo|netfront)
+    | ^(?:opera|ucweb|mqqbrowser|lynx|e?links|w3m|dillo|netsurf|midori|nokia|blackberry|samsung|sonyericsson|lg[-e]|mot-|docomo)
+    | midp | (?:applewebkit|gecko)/\d.*(?:safari|firefox)/";
 
-pub(super) fn classify(user_agent: &str) -> Option<BotReason> {
-    static RULES: LazyLock<[Regex; 5]> = LazyLock::new(|| {
-        [PREVIEW, LIBRARY, CRAWLER, HARMLESS, BROWSER]
-            .map(|rule| Regex::new(rule).expect("the rules are tested"))
-    });
+/// `brands` is the `Sec-CH-UA` hint, which gives a headless browser away even under another user agent.
+pub(super) fn classify(user_agent: &str, brands: &str) -> Option<BotReason> {
+    static RULES: LazyLock<[Regex; 5]> =
+        LazyLock::new(|| [PREVIEW, LIBRARY, CRAWLER, HARMLESS, BROWSER].map(compile));
     let [preview, library, crawler, harmless, browser] = &*RULES;
-    let text = user_agent.trim().to_ascii_lowercase();
-    match harmless.replace_all(&text, "") {
-        text if text.is_empty() => Some(BotReason::NoUserAgent),
+    let whole = user_agent.trim().as_bytes().to_ascii_lowercase();
+    match harmless.replace_all(&whole, b" ") {
+        _ if whole.is_empty() => Some(BotReason::NoUserAgent),
         text if preview.is_match(&text) => Some(BotReason::Preview),
-        text if library.is_match(&text) => Some(BotReason::Library),
-        text if crawler.is_match(&text) || !browser.is_match(&text) => Some(BotReason::Crawler),
+        text if library.is_match(&text) || brands.contains("Headless") => Some(BotReason::Library),
+        text if crawler.is_match(&text) || !browser.is_match(&whole) => Some(BotReason::Crawler),
         _ => None,
     }
+}
+
+/// Without Unicode, whose classes would take megabytes and match nothing that a real browser sends.
+pub(super) fn compile(rule: &str) -> Regex {
+    RegexBuilder::new(rule).unicode(false).build().expect("the rules are tested")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    const WEBKIT: &str = "AppleWebKit/537.36 (KHTML, like Gecko) Chrome/130.0.0.0 Mobile Safari/537.36";
 
     #[test]
     fn each_machine_gets_its_reason() {
@@ -51,15 +69,38 @@ mod tests {
             ("Mozilla/5.0 (compatible; ExampleBot/2.1)", BotReason::Crawler),
             ("some-script/1", BotReason::Crawler),
         ] {
-            assert_eq!(classify(user_agent), Some(reason), "{user_agent}");
+            assert_eq!(classify(user_agent, ""), Some(reason), "{user_agent}");
         }
+        let posing = format!("Mozilla/5.0 (Linux; Android 10; K) {WEBKIT}");
+        assert_eq!(classify(&posing, r#""HeadlessChrome";v="140""#), Some(BotReason::Library));
     }
 
     #[test]
     fn browsers_inside_apps_and_on_oddly_named_phones_are_people() {
-        let webkit = "AppleWebKit/537.36 (KHTML, like Gecko) Chrome/130.0.0.0 Mobile Safari/537.36";
-        for (device, app) in [("CUBOT X30", ""), ("K", "Instagram 350.0"), ("K", "MicroMessenger/8.0")] {
-            assert_eq!(classify(&format!("Mozilla/5.0 (Linux; Android 10; {device}) {webkit} {app}")), None);
+        for (device, app) in [
+            ("CUBOT X30", ""),
+            (
+                "Pixel 8; wv",
+                "Instagram 350.0 Android (34/14; 420dpi; 1080x2400; Google/google; Pixel 8; en_US)",
+            ),
+            (
+                "K",
+                "XWEB/1300 MMWEBSDK/2024 MicroMessenger/8.0 WeChat/arm64 Weixin NetType/WIFI Language/zh_CN",
+            ),
+            ("K", "[FB_IAB/FB4A;FBAV/480.0.0.0;IABMV/1;]"),
+            ("K", "Telegram-Android/11.2 (Google Pixel 8; Android 14; SDK 34; HIGH)"),
+            (
+                "K",
+                "musical_ly_2023 JsSdk/1.0 NetType/WIFI Channel/googleplay AppName/musical_ly BytedanceWebview/d8a",
+            ),
+            ("K", "[Pinterest/Android] Snapchat/13.0 Line/14.1/IAB [LinkedInApp]/2.3 WhatsApp/2.24 GSA/15.1"),
+            (
+                "K",
+                "Weibo (Google-Pixel 8__weibo__14.9__android__android14) YandexSearch/24.1 baiduboxapp/13.1",
+            ),
+        ] {
+            let user_agent = format!("Mozilla/5.0 (Linux; Android 10; {device}) {WEBKIT} {app}");
+            assert_eq!(classify(&user_agent, ""), None, "{user_agent}");
         }
     }
 }

@@ -1,59 +1,205 @@
 //! From hits to clicks. This runs off the request's path, a batch at a time.
 
 mod bots;
+mod client;
+mod geography;
+mod language;
+mod origin;
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::hash::BuildHasher;
+use std::net::{IpAddr, Ipv6Addr};
+use std::path::PathBuf;
 
-use hoplet_domain::limits;
+use foldhash::fast::RandomState;
+use hoplet_domain::{WorkspaceId, limits};
 use quick_cache::unsync::Cache;
 
-use crate::Hit;
-use crate::click::{Batch, BotReason, Click, Detail, DetailId};
+pub(crate) use self::client::DEVICES;
+use self::client::{Client, Hints};
+use self::geography::Geography;
+pub(crate) use self::origin::SOURCES;
+use crate::click::{Batch, BotReason, Click, Identity};
+use crate::detail::{DetailId, Details, Identified};
+use crate::queue::Event;
+use crate::{Dimension, Hit, Visitor};
 
-pub(crate) struct Enricher {
-    agents: Cache<Vec<u8>, Arc<Agent>>,
+#[derive(Clone)]
+pub struct EnrichConfig {
+    /// Keys the hashes that stand for visitors.
+    pub visitor_key: [u8; 32],
+    pub geoip_files: Vec<PathBuf>,
+    pub store_addresses: bool,
 }
 
+pub(crate) struct Enricher {
+    config: EnrichConfig,
+    geography: Geography,
+    /// The memos go by a seeded hash of the headers, which spares copying and comparing them.
+    hasher: RandomState,
+    agents: Cache<u64, Agent>,
+    clients: Cache<u64, Identified>,
+    origins: Cache<u64, (Identified, Identified)>,
+    nothing: Identified,
+}
+
+#[derive(Clone)]
 struct Agent {
-    id: DetailId,
-    text: Detail,
+    text: Identified,
     bot: Option<BotReason>,
+    client: Client,
 }
 
 impl Enricher {
-    pub(crate) fn new() -> Self {
-        Self { agents: Cache::new(limits::MEMOISED_USER_AGENTS) }
-    }
-
-    pub(crate) fn enrich<'a>(&mut self, hits: impl Iterator<Item = Hit<'a>>) -> Batch {
-        let mut details = HashMap::new();
-        let mut clicks = Vec::new();
-        for Hit { owner, at, visitor } in hits {
-            let agent = self.agent(visitor.user_agent);
-            details.entry(agent.id).or_insert_with(|| agent.text.clone());
-            let referrer = Detail::Text(String::from_utf8_lossy(visitor.referrer).into_owned());
-            let referrer_id = referrer.id();
-            details.insert(referrer_id, referrer);
-            let bot = match visitor {
-                _ if visitor.is_prefetch => Some(BotReason::Prefetch),
-                _ if visitor.is_head => Some(BotReason::Head),
-                _ => agent.bot,
-            };
-            clicks.push((owner, Click { at, bot, user_agent: agent.id, referrer: referrer_id }));
+    pub(crate) fn new(config: EnrichConfig) -> Self {
+        Self {
+            geography: Geography::new(&config.geoip_files),
+            config,
+            hasher: RandomState::default(),
+            agents: Cache::new(limits::MEMOISED_HEADERS),
+            clients: Cache::new(limits::MEMOISED_HEADERS),
+            origins: Cache::new(limits::MEMOISED_HEADERS),
+            nothing: Identified::traits([]),
         }
-        Batch { clicks, details: details.into_iter().collect() }
     }
 
-    fn agent(&mut self, header: &[u8]) -> Arc<Agent> {
-        if let Some(known) = self.agents.get(header) {
+    pub(crate) fn reload_changed_files(&mut self) {
+        self.geography.reload_changed_files();
+    }
+
+    /// In a hurry, user agents that are new are not parsed: their clicks matter more than their browsers.
+    pub(crate) fn enrich<'a>(&mut self, events: impl Iterator<Item = Event<'a>>, in_a_hurry: bool) -> Batch {
+        let mut batch = Batch::default();
+        for event in events {
+            match event {
+                Event::Hit(hit) => {
+                    batch.last_at = batch.last_at.max(hit.at);
+                    batch.clicks.push((hit.owner, self.click(&hit, &mut batch.details, in_a_hurry)));
+                }
+                Event::Report { at, click, measurement } => {
+                    batch.last_at = batch.last_at.max(at);
+                    batch.reports.push((click, measurement));
+                }
+            }
+        }
+        batch
+    }
+
+    fn click(&mut self, hit: &Hit<'_>, details: &mut Details, in_a_hurry: bool) -> Click {
+        let visitor = &hit.visitor;
+        let agent = self.agent(visitor, in_a_hurry);
+        let bot = match visitor {
+            _ if visitor.is_prefetch => Some(BotReason::Prefetch),
+            _ if visitor.is_head => Some(BotReason::Head),
+            _ => agent.bot,
+        };
+        let (traits, user_agent, referrer) = if hit.is_private {
+            let nothing = details.add(&self.nothing);
+            ([nothing; 3], nothing, nothing)
+        } else {
+            let client = self.client(&agent.client, visitor.languages, details);
+            let place = self.geography.place(visitor.address, details);
+            let (origin, referrer) = self.origin(visitor, details);
+            ([client, place, origin], details.add(&agent.text), referrer)
+        };
+        let address = visitor.address.filter(|_| !hit.is_private);
+        Click {
+            at: hit.at,
+            nonce: hit.nonce,
+            bot,
+            identity: address.map(|address| self.identity(hit.owner.workspace, address, agent.text.id)),
+            traits,
+            user_agent,
+            referrer,
+            address: address.filter(|_| self.config.store_addresses),
+            measurement: None,
+        }
+    }
+
+    fn agent(&mut self, visitor: &Visitor<'_>, in_a_hurry: bool) -> Agent {
+        let headers = [visitor.user_agent, visitor.brands_hint, visitor.platform_hint, visitor.mobile_hint];
+        let key = self.hasher.hash_one(headers);
+        if let Some(known) = self.agents.get(&key) {
             return known.clone();
         }
-        let text = String::from_utf8_lossy(header).into_owned();
-        let bot = bots::classify(&text);
-        let text = Detail::Text(text);
-        let agent = Arc::new(Agent { id: text.id(), text, bot });
-        self.agents.insert(header.to_vec(), agent.clone());
+        let [user_agent, brands, platform, mobile] = headers.map(String::from_utf8_lossy);
+        let text = Identified::text(&user_agent);
+        let bot = bots::classify(&user_agent, &brands);
+        if in_a_hurry {
+            metrics::counter!("hoplet_user_agents_unparsed_total").increment(1);
+            return Agent { text, bot, client: Client::default() };
+        }
+        let client =
+            Client::parse(&user_agent, &Hints { brands: &brands, platform: &platform, mobile: &mobile });
+        let agent = Agent { text, bot, client };
+        self.agents.insert(key, agent.clone());
         agent
     }
+
+    fn client(&mut self, client: &Client, languages: &[u8], details: &mut Details) -> DetailId {
+        let key = self.hasher.hash_one((client, languages));
+        memoised(
+            &mut self.clients,
+            key,
+            |traits| details.add(traits),
+            || {
+                let language = language::preferred(&String::from_utf8_lossy(languages));
+                Identified::traits([
+                    (Dimension::Device, client.device),
+                    (Dimension::Os, client.os.as_deref()),
+                    (Dimension::Browser, client.browser.as_deref()),
+                    (Dimension::Language, language.as_deref()),
+                ])
+            },
+        )
+    }
+
+    fn origin(&mut self, visitor: &Visitor<'_>, details: &mut Details) -> (DetailId, DetailId) {
+        let key = self.hasher.hash_one((visitor.referrer, visitor.is_scan));
+        memoised(
+            &mut self.origins,
+            key,
+            |(traits, text)| (details.add(traits), details.add(text)),
+            || {
+                let referrer = String::from_utf8_lossy(visitor.referrer);
+                let (host, source) = origin::classify(&referrer, visitor.is_scan);
+                let traits = Identified::traits([
+                    (Dimension::Referrer, host.as_deref()),
+                    (Dimension::Source, Some(source)),
+                ]);
+                (traits, Identified::text(&referrer))
+            },
+        )
+    }
+
+    /// Stored format: with other input, every returning visitor would count as new.
+    fn identity(&self, workspace: WorkspaceId, address: IpAddr, user_agent: DetailId) -> Identity {
+        let address: Ipv6Addr = match address {
+            IpAddr::V4(address) => address.to_ipv6_mapped(),
+            IpAddr::V6(address) => address,
+        };
+        let mut input = [0; 32];
+        input[..8].copy_from_slice(&workspace.0.to_le_bytes());
+        input[8..24].copy_from_slice(&address.octets());
+        input[24..].copy_from_slice(&user_agent.0.to_le_bytes());
+        let hash = |input| {
+            let hash = blake3::keyed_hash(&self.config.visitor_key, input);
+            u64::from_le_bytes(std::array::from_fn(|index| hash.as_bytes()[index]))
+        };
+        Identity { visitor: hash(&input), address: hash(&input[..24]) }
+    }
+}
+
+fn memoised<Value, Output>(
+    memo: &mut Cache<u64, Value>,
+    key: u64,
+    apply: impl FnOnce(&Value) -> Output,
+    work_out: impl FnOnce() -> Value,
+) -> Output {
+    if let Some(known) = memo.get(&key) {
+        return apply(known);
+    }
+    let value = work_out();
+    let output = apply(&value);
+    memo.insert(key, value);
+    output
 }

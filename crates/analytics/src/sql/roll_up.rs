@@ -1,96 +1,106 @@
-//! Sorting batches into blocks, one per link and quarter hour.
+//! Turning batches into blocks and summaries.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use hoplet_db::{Connection, Result};
+use hoplet_db::Result;
 use hoplet_domain::limits;
 use jiff::Timestamp;
-use sea_query::{Expr, ExprTrait, OnConflict, Order, Query, SelectStatement};
+use sea_query::{OnConflict, Query};
 
-use super::intake::{lock_source, set_last_batch};
-use super::{ClickStore, Totals};
-use crate::click::{Batch, BatchId, Click, QUARTER_MILLISECONDS};
-use crate::codec;
-
-/// Its batch number counts the passes of the roll-up.
-const ROLL_UP_SOURCE: i64 = 0;
+use super::summaries::{ALL_LINKS, Summaries};
+use super::writer::Writer;
+use super::{ClickStore, batches, blocks, details};
+use crate::Owner;
+use crate::click::{Batch, OwnedClick, QUARTER_MILLISECONDS, day_of, quarter_of};
 
 impl ClickStore {
     /// Rolls up if enough clicks are waiting or their quarter hour is over. Waiting makes fewer and
     /// larger blocks. Returns how many clicks are still waiting.
     pub async fn roll_up_if_due(&self, enough_clicks: u64, now: Timestamp) -> Result<u64> {
         loop {
-            let (mut clicks, mut bytes, mut oldest) = (0, 0, i64::MAX);
-            for row in self.background.fetch_all(&select_waiting()).await? {
-                clicks += row.count("clicks")?;
-                bytes += row.count("bytes")?;
-                oldest = Ord::min(oldest, row.get("first_quarter")?);
-            }
-            let is_over = oldest < now.as_millisecond() / QUARTER_MILLISECONDS;
-            if clicks == 0 || (clicks < enough_clicks && bytes < limits::ROLL_UP_BYTES && !is_over) {
-                return Ok(clicks);
+            let groups = batches::list(&mut self.background.snapshot().await?, i64::MIN).await?;
+            let Some(group) = groups.first() else { return Ok(0) };
+            let is_over = quarter_of(group.oldest_at) < quarter_of(now.as_millisecond());
+            if group.clicks < enough_clicks && !group.is_full() && !is_over {
+                return Ok(group.clicks);
             }
             self.roll_up().await?;
         }
     }
 
     async fn roll_up(&self) -> Result<()> {
-        let mut transaction = self.background.begin().await?;
-        let pass = lock_source(&mut transaction, ROLL_UP_SOURCE).await? + 1;
-        set_last_batch(&mut transaction, BatchId { source: ROLL_UP_SOURCE, number: pass }).await?;
+        let mut writer = self.write().await?;
+        let Some(group) = batches::list(&mut writer.transaction, i64::MIN).await?.into_iter().next() else {
+            return Ok(());
+        };
+        let mut batch = batches::read(&mut writer.transaction, &group, |_| true).await?;
+        let late_reports = batches::apply_reports(&mut batch);
 
-        let mut details = BTreeMap::new();
-        let mut blocks: BTreeMap<_, Vec<Click>> = BTreeMap::new();
-        for batch in take_batches(&mut transaction).await? {
-            details.extend(batch.details);
-            for (owner, click) in batch.clicks {
-                blocks.entry((owner, click.quarter())).or_default().push(click);
+        let days: BTreeSet<_> =
+            batch.clicks.iter().map(|(owner, click)| (day_of(click.quarter()), owner.workspace.0)).collect();
+        if writer
+            .add_months(days.iter().map(|(day, _)| blocks::month_of(day * QUARTER_MILLISECONDS)).collect())
+            .await?
+        {
+            // MySQL has let go of the lock to add a partition, so the caller starts over.
+            return writer.transaction.commit().await;
+        }
+        batches::delete(&mut writer.transaction, &group).await?;
+        details::store(&mut writer.transaction, &batch.details, batch.last_at).await?;
+        writer.list_days("click_days", days).await?;
+        writer.add_clicks(&batch).await?;
+        self.apply_late_reports(&mut writer, late_reports).await?;
+        writer.commit().await
+    }
+}
+
+impl Writer {
+    /// Returns whether any month was new.
+    async fn add_months(&mut self, mut months: BTreeSet<i64>) -> Result<bool> {
+        for row in self.transaction.fetch_all(Query::select().column("month").from("click_months")).await? {
+            months.remove(&row.get("month")?);
+        }
+        for month in &months {
+            self.transaction.add_partition(blocks::TABLE, *month).await?;
+        }
+        let keep = OnConflict::column("month").update_column("month").to_owned();
+        self.transaction
+            .upsert(
+                "click_months",
+                months.iter().map(|month| [("month", (*month).into())]).collect(),
+                Some(keep),
+            )
+            .await?;
+        Ok(!months.is_empty())
+    }
+
+    async fn add_clicks(&mut self, batch: &Batch) -> Result<()> {
+        let mut sorted: Vec<&OwnedClick> = batch.clicks.iter().collect();
+        sorted.sort_by_cached_key(|(owner, click)| (owner.link, click.at));
+
+        let (mut rows, mut summaries) = (Vec::new(), Summaries::default());
+        let mut summarise = |owner, quarter, clicks: &[&OwnedClick]| {
+            summaries.add(owner, quarter, clicks.iter().copied(), &batch.details)
+        };
+        let mut by_workspace: BTreeMap<_, Vec<&OwnedClick>> = BTreeMap::new();
+        for run in sorted.chunk_by(|(a, one), (b, next)| a == b && one.quarter() == next.quarter()) {
+            let (owner, quarter) = (run[0].0, run[0].1.quarter());
+            by_workspace.entry((Owner { link: ALL_LINKS, ..owner }, quarter)).or_default().extend(run);
+            // A few clicks are smaller and no slower to read than their summaries would be.
+            let is_busy = run.len() >= limits::SUMMARISED_RUN_CLICKS;
+            if is_busy {
+                summarise(owner, quarter, run);
+            }
+            for clicks in run.chunks(limits::CLICKS_PER_BLOCK) {
+                self.state.last_block += 1;
+                rows.push(blocks::new_row(clicks, self.state.last_block, is_busy));
             }
         }
+        by_workspace.into_iter().for_each(|((owner, quarter), clicks)| summarise(owner, quarter, &clicks));
 
-        let rows =
-            details.iter().map(|(id, detail)| [("id", id.0.into()), ("data", codec::encode(detail).into())]);
-        let keep = OnConflict::column("id").update_column("id").to_owned();
-        transaction.upsert("click_details", rows.collect(), Some(keep)).await?;
-
-        let rows = blocks.into_iter().map(|((owner, quarter), clicks)| {
-            let mut totals = Totals::default();
-            clicks.iter().for_each(|click| totals.count(click));
-            [
-                ("link_id", owner.link.0.into()),
-                ("quarter", quarter.into()),
-                ("pass", pass.into()),
-                ("workspace_id", owner.workspace.0.into()),
-                ("domain_id", owner.domain.0.into()),
-                ("clicks", (totals.clicks as i64).into()),
-                ("bots", (totals.bots as i64).into()),
-                ("data", codec::encode(&clicks).into()),
-            ]
-        });
-        transaction.insert("click_blocks", rows.collect()).await?;
-        transaction.commit().await
+        self.state.latest_at = self.state.latest_at.max(batch.last_at);
+        self.transaction.insert(blocks::TABLE, rows).await?;
+        summaries.merge_stored(&mut self.transaction).await?;
+        summaries.write(&mut self.transaction, self.state.raw_from).await
     }
-}
-
-fn select_waiting() -> SelectStatement {
-    let mut query = Query::select();
-    query.columns(["id", "first_quarter", "clicks", "bytes"]).from("click_batches");
-    query.order_by("first_quarter", Order::Asc).limit(limits::ROLL_UP_BATCHES).take()
-}
-
-/// Removes the oldest batches, as many as one pass may hold in memory.
-async fn take_batches(transaction: &mut Connection) -> Result<Vec<Batch>> {
-    let (mut ids, mut bytes) = (Vec::new(), 0);
-    for row in transaction.fetch_all(&select_waiting()).await? {
-        if bytes < limits::ROLL_UP_BYTES {
-            ids.push(row.get::<i64>("id")?);
-            bytes += row.count("bytes")?;
-        }
-    }
-    let taken = Expr::col("id").is_in(ids);
-    let rows = transaction
-        .fetch_all(Query::select().column("data").from("click_batches").and_where(taken.clone()))
-        .await?;
-    transaction.execute(Query::delete().from_table("click_batches").and_where(taken)).await?;
-    rows.iter().map(|row| codec::decode(row.get("data")?)).collect()
 }

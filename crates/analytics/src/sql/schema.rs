@@ -1,4 +1,5 @@
-//! The tables for clicks. A `quarter` counts quarter hours since 1970, and `data` is packed by `codec.rs`.
+//! The tables for clicks. Columns that end in `_at` are milliseconds since 1970; `start`, `day` and
+//! `raw_from` count quarter hours since then. Bytes are packed by `codec.rs`.
 
 use hoplet_db::{Dialect, Migration, Schema};
 
@@ -6,19 +7,63 @@ pub(super) const SCHEMA: Schema =
     Schema { name: "clicks", migrations: &[Migration { oldest_compatible: 1, statements: first }] };
 
 fn first(dialect: Dialect) -> Vec<String> {
-    let (bytes, clustered) = (dialect.bytes(), dialect.clustered());
+    [arriving(dialect), raw(dialect), lasting(dialect)].concat()
+}
+
+fn arriving(dialect: Dialect) -> Vec<String> {
+    let bytes = dialect.bytes();
     vec![
-        // The last batch stored from each process. The row of source 0 is the roll-up's lock.
+        // The last batch stored from each process.
         "CREATE TABLE click_sources (source BIGINT PRIMARY KEY, last_batch BIGINT NOT NULL)".into(),
         format!(
             "CREATE TABLE click_batches (
                 id BIGINT PRIMARY KEY,
-                first_quarter BIGINT NOT NULL,
+                last_at BIGINT NOT NULL,
                 clicks BIGINT NOT NULL,
                 bytes BIGINT NOT NULL,
                 data {bytes} NOT NULL
             )"
         ),
+    ]
+}
+
+fn raw(dialect: Dialect) -> Vec<String> {
+    let bytes = dialect.bytes();
+    // `summarised` says whether the clicks are in their link's summaries. They are always in their workspace's.
+    let blocks = format!(
+        "link_id BIGINT NOT NULL,
+        first_at BIGINT NOT NULL,
+        number BIGINT NOT NULL,
+        month INTEGER NOT NULL,
+        last_at BIGINT NOT NULL,
+        workspace_id BIGINT NOT NULL,
+        domain_id BIGINT NOT NULL,
+        summarised SMALLINT NOT NULL,
+        data {bytes} NOT NULL,
+        PRIMARY KEY (link_id, first_at, number, month)"
+    );
+    vec![
+        // One row, locked by whoever changes blocks or summaries.
+        "CREATE TABLE click_state (
+            id BIGINT PRIMARY KEY,
+            last_block BIGINT NOT NULL,
+            latest_at BIGINT NOT NULL,
+            raw_from BIGINT NOT NULL
+        )"
+        .into(),
+        dialect.create_list_partitioned("click_blocks", "month", &blocks),
+        "CREATE INDEX click_blocks_by_workspace ON click_blocks (workspace_id, first_at, number)".into(),
+        // The months that have a partition, and the days that have blocks.
+        "CREATE TABLE click_months (month BIGINT PRIMARY KEY)".into(),
+        "CREATE TABLE click_days (day BIGINT NOT NULL, workspace_id BIGINT NOT NULL, PRIMARY KEY (day, workspace_id))".into(),
+        // `last_at` is no earlier than the last click that refers to the detail.
+        format!("CREATE TABLE click_details (id BIGINT PRIMARY KEY, last_at BIGINT NOT NULL, data {bytes} NOT NULL)"),
+    ]
+}
+
+fn lasting(dialect: Dialect) -> Vec<String> {
+    let (bytes, clustered, code) = (dialect.bytes(), dialect.clustered(), dialect.key_text(512));
+    vec![
         // `uncopied` is 1 until the totals have been copied to the link, and NULL from then on.
         format!(
             "CREATE TABLE click_totals (
@@ -32,19 +77,32 @@ fn first(dialect: Dialect) -> Vec<String> {
             "CREATE INDEX click_totals_uncopied ON click_totals (uncopied, link_id) {}",
             dialect.skipping_null("uncopied")
         ),
+        // `link_id` 0 is all of a workspace's links on the domain. `span` is 1 quarter hour or 96.
         format!(
-            "CREATE TABLE click_blocks (
-                link_id BIGINT NOT NULL,
-                quarter BIGINT NOT NULL,
-                pass BIGINT NOT NULL,
+            "CREATE TABLE click_summaries (
                 workspace_id BIGINT NOT NULL,
+                link_id BIGINT NOT NULL,
+                span BIGINT NOT NULL,
+                start BIGINT NOT NULL,
                 domain_id BIGINT NOT NULL,
                 clicks BIGINT NOT NULL,
-                bots BIGINT NOT NULL,
-                data {bytes} NOT NULL,
-                PRIMARY KEY (link_id, quarter, pass)
+                visitors {bytes} NOT NULL,
+                extras {bytes} NOT NULL,
+                breakdowns {bytes},
+                PRIMARY KEY (workspace_id, link_id, span, start, domain_id)
             )"
         ),
-        format!("CREATE TABLE click_details (id BIGINT PRIMARY KEY, data {bytes} NOT NULL)"),
+        "CREATE INDEX click_summaries_by_time ON click_summaries (workspace_id, span, start, link_id, domain_id)".into(),
+        // Days whose workspace summaries still hold clicks that were erased.
+        "CREATE TABLE click_repairs (day BIGINT NOT NULL, workspace_id BIGINT NOT NULL, PRIMARY KEY (day, workspace_id))".into(),
+        format!(
+            "CREATE TABLE missing_codes (
+                domain_id BIGINT NOT NULL,
+                code {code} NOT NULL,
+                visits BIGINT NOT NULL,
+                last_at BIGINT NOT NULL,
+                PRIMARY KEY (domain_id, code)
+            )"
+        ),
     ]
 }

@@ -1,34 +1,27 @@
 //! Each link's clicks and bots over its whole life, kept current with every batch.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use hoplet_db::{Connection, Result, Row};
 use hoplet_domain::{LinkId, limits};
 use sea_query::{Expr, ExprTrait, OnConflict, Order, Query, SelectStatement};
 
 use super::ClickStore;
-use crate::Owner;
-use crate::click::Click;
+use crate::click::OwnedClick;
 
 const TABLE: &str = "click_totals";
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Totals {
     pub clicks: u64,
     pub bots: u64,
-}
-
-impl Totals {
-    pub(crate) fn count(&mut self, click: &Click) {
-        *if click.bot.is_some() { &mut self.bots } else { &mut self.clicks } += 1;
-    }
 }
 
 impl ClickStore {
     /// A link that nobody has visited has no entry.
     pub async fn totals(&self, links: &[LinkId]) -> Result<HashMap<LinkId, Totals>> {
         let query = select().and_where(Expr::col("link_id").is_in(links.iter().map(|link| link.0))).take();
-        self.database.fetch_all(&query).await?.iter().map(read).collect()
+        self.quick.fetch_all(&query).await?.iter().map(read).collect()
     }
 
     /// The next totals, by link id, that have changed since they were last marked as copied.
@@ -60,12 +53,15 @@ impl ClickStore {
     }
 }
 
-pub(super) async fn add(transaction: &mut Connection, clicks: &[(Owner, Click)]) -> Result<()> {
-    // In key order, so that two nodes cannot deadlock.
-    let mut added: BTreeMap<LinkId, Totals> = BTreeMap::new();
+pub(super) async fn add(transaction: &mut Connection, clicks: &[OwnedClick]) -> Result<()> {
+    let mut added: foldhash::HashMap<LinkId, Totals> = Default::default();
     for (owner, click) in clicks {
-        added.entry(owner.link).or_default().count(click);
+        let totals = added.entry(owner.link).or_default();
+        *if click.bot.is_some() { &mut totals.bots } else { &mut totals.clicks } += 1;
     }
+    // In key order, so that two nodes cannot deadlock.
+    let mut added: Vec<_> = added.into_iter().collect();
+    added.sort_unstable_by_key(|(link, _)| *link);
     let row = |(link, totals): (LinkId, Totals)| {
         [
             ("link_id", link.0.into()),
@@ -80,6 +76,18 @@ pub(super) async fn add(transaction: &mut Connection, clicks: &[(Owner, Click)])
         .update_column("uncopied")
         .to_owned();
     transaction.upsert(TABLE, added.into_iter().map(row).collect(), Some(sums)).await
+}
+
+/// Also locks the row, so that the link's next batch waits for this transaction.
+pub(super) async fn reset(transaction: &mut Connection, link: LinkId) -> Result<()> {
+    let row = [
+        ("link_id", link.0.into()),
+        ("clicks", 0i64.into()),
+        ("bots", 0i64.into()),
+        ("uncopied", 1i64.into()),
+    ];
+    let replace = OnConflict::column("link_id").update_columns(["clicks", "bots", "uncopied"]).to_owned();
+    transaction.upsert(TABLE, vec![row], Some(replace)).await
 }
 
 fn select() -> SelectStatement {

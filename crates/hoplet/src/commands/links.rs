@@ -21,6 +21,7 @@ pub(super) async fn shorten(service: &Service, args: ShortenArgs) -> Result<()> 
         title: Some(args.title),
         tags: Some(Some(args.tags)),
         expires_at: Some(args.expires.map(|when| parse_expiry(&when, service.now())).transpose()?),
+        tracking: Some(args.tracking),
         ..LinkChanges::default()
     };
     let draft = LinkDraft {
@@ -70,7 +71,8 @@ pub(super) async fn list(service: &Service, args: ListArgs) -> Result<()> {
 }
 
 pub(super) async fn delete(service: &Service, args: LinkArgs) -> Result<()> {
-    let link = service.delete_link(ACTOR, &address(service, &args)).await?;
+    let link =
+        service.delete_link(ACTOR, &LinkAddress { domain: None, code: code_of(service, args.code) }).await?;
     if args.json {
         return print_link(service, link);
     }
@@ -78,12 +80,9 @@ pub(super) async fn delete(service: &Service, args: LinkArgs) -> Result<()> {
 }
 
 /// Takes a code, or a short URL as `shorten` printed it.
-pub(super) fn address(service: &Service, args: &LinkArgs) -> LinkAddress {
-    let code = match args.code.strip_prefix(&format!("{}/", service.public_url())) {
-        Some(encoded) => percent_decode_str(encoded).decode_utf8_lossy().into_owned(),
-        None => args.code.clone(),
-    };
-    LinkAddress { domain: None, code }
+pub(super) fn code_of(service: &Service, typed: String) -> String {
+    let encoded = typed.strip_prefix(&format!("{}/", service.public_url()));
+    encoded.map(|code| percent_decode_str(code).decode_utf8_lossy().into_owned()).unwrap_or(typed)
 }
 
 fn print_link(service: &Service, link: Link) -> Result<()> {

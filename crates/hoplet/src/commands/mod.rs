@@ -1,5 +1,6 @@
 //! What each command does. All but `serve` work on the database directly, as the administrator.
 
+mod demo;
 mod links;
 mod serve;
 mod stats;
@@ -8,7 +9,7 @@ mod welcome;
 use std::io::{Write, stdout};
 
 use anyhow::Result;
-use hoplet_service::{Actor, Service};
+use hoplet_service::{Actor, Clock, Service};
 use serde::Serialize;
 
 use crate::cli::{Command, KeyCommand};
@@ -32,12 +33,13 @@ pub(crate) async fn run(command: Command, settings: &Settings) -> Result<()> {
         Command::Delete(args) => {
             with_service(settings, async |service| links::delete(service, args).await).await
         }
+        Command::Demo(args) => demo::fill(settings, args).await,
         Command::Migrate => with_service(settings, async |_| print("The database is up to date.")).await,
     }
 }
 
 async fn with_service(settings: &Settings, work: impl AsyncFnOnce(&Service) -> Result<()>) -> Result<()> {
-    let service = settings.open_service(settings.listen).await?;
+    let service = settings.open_service(settings.listen, Clock::default()).await?;
     let outcome = work(&service).await;
     service.close().await;
     outcome

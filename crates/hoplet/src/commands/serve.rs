@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use hoplet_domain::limits;
-use hoplet_service::Node;
+use hoplet_service::{Clock, Node};
 use hoplet_web::App;
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -33,15 +33,17 @@ pub(super) async fn serve(settings: &Settings) -> Result<()> {
     let address = listener.local_addr()?;
     let metrics = start_metrics()?;
     let node_config = settings.node_config()?;
-    let node = Arc::new(Node::open(settings.open_service(address).await?, node_config).await?);
+    let node =
+        Arc::new(Node::open(settings.open_service(address, Clock::default()).await?, node_config).await?);
     let stop_serving = stop_on_signal()?;
 
     let public_url = node.service.public_url();
     tracing::info!(%address, %public_url, version = env!("CARGO_PKG_VERSION"), "listening");
-    print(format!("Hoplet is serving at {public_url}"))?;
+    // Nobody has to be reading.
+    let _ = print(format!("Hoplet is serving at {public_url}"));
     hand_out_first_key(&node.service, &settings.data_dir).await?;
 
-    let app = App::new(node.clone(), metrics, settings.client_timeout);
+    let app = App::new(node.clone(), metrics, settings.app_config());
     if let Some(listener) = operators {
         tracing::info!(address = %listener.local_addr()?, "serving metrics");
         tokio::spawn(hoplet_web::serve(

@@ -1,23 +1,110 @@
 //! `stats`.
 
 use anyhow::Result;
-use hoplet_service::{RangeRequest, Service};
+use comfy_table::{CellAlignment, Table, presets};
+use hoplet_service::{Breakdown, Bucket, Dimension, RangeRequest, Selection, Service, Stats};
 use hoplet_web::StatsResponse;
 
-use super::links::address;
+use super::links::code_of;
 use super::{ACTOR, print, print_json};
 use crate::cli::StatsArgs;
 
+const CHART_COLUMNS: usize = 72;
+const CHART_ROWS: u64 = 6;
+const EIGHTHS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+const BAR_COLUMNS: u64 = 20;
+const SHOWN_VALUES: i64 = 5;
+const SHOWN_VALUE_CHARS: usize = 40;
+
 pub(super) async fn show(service: &Service, args: StatsArgs) -> Result<()> {
-    let StatsArgs { link, from, to, tz, interval } = args;
-    let stats =
-        service.link_stats(ACTOR, &address(service, &link), &RangeRequest { from, to, tz, interval }).await?;
-    if link.json {
-        return print_json(&StatsResponse::from(stats));
+    let StatsArgs { code, tag, filters, from, to, tz, interval, json } = args;
+    let time_format = if interval.as_deref() == Some("hour") { "%Y-%m-%d %H:%M" } else { "%Y-%m-%d" };
+    let selection = Selection { code: code.map(|typed| code_of(service, typed)), domain: None, tag, filters };
+    let range = RangeRequest { from, to, tz, interval };
+    let report = service.stats(ACTOR, &selection, &range, (!json).then_some(SHOWN_VALUES)).await?;
+    if json {
+        return print_json(&StatsResponse::new(report, service.public_url()));
     }
-    print(format!("Clicks  {}\nBots    {}", stats.clicks, stats.bots))?;
-    for bucket in stats.series.iter().filter(|bucket| bucket.clicks > 0) {
-        print(format!("{}  {}", bucket.start.strftime("%Y-%m-%d %H:%M"), bucket.clicks))?;
+    let stats = &report.stats;
+    print(headline(stats))?;
+    if stats.clicks > 0 {
+        print(format!(
+            "\n{}\n\n{}",
+            chart(&stats.series, time_format),
+            breakdowns(stats, selection.code.is_none())
+        ))?;
     }
     Ok(())
+}
+
+fn headline(stats: &Stats) -> String {
+    let Stats { clicks, visitors, ips, bots, measured, .. } = stats;
+    let counts = format!("Clicks {clicks}   Visitors {visitors}   IPs {ips}   Bots {bots}");
+    match stats.average_seconds.zip(stats.bounce_rate) {
+        Some((seconds, rate)) => {
+            format!("{counts}\nMeasured {measured}   Average {seconds:.0} s   Bounced {:.0} %", rate * 100.0)
+        }
+        None => counts,
+    }
+}
+
+/// A long series has several buckets to a column, and a short one several columns to a bucket.
+fn chart(series: &[Bucket], time_format: &str) -> String {
+    let groups = series.chunks(series.len().div_ceil(CHART_COLUMNS).max(1));
+    let sums: Vec<u64> = groups.map(|buckets| buckets.iter().map(|bucket| bucket.clicks).sum()).collect();
+    let (highest, repeat) =
+        (sums.iter().copied().max().unwrap_or(0).max(1), (CHART_COLUMNS / sums.len().max(1)).min(4));
+    let margin = highest.to_string().len();
+    let mut lines: Vec<String> = (0..CHART_ROWS)
+        .rev()
+        .map(|row| {
+            let cell = |sum: &u64| {
+                EIGHTHS[(sum * CHART_ROWS * 8).div_ceil(highest).saturating_sub(row * 8).min(8) as usize]
+            };
+            let bars: String = sums.iter().flat_map(|sum| std::iter::repeat_n(cell(sum), repeat)).collect();
+            let label = if row == CHART_ROWS - 1 { highest.to_string() } else { String::new() };
+            format!("{label:>margin$} │{}", bars.trim_end())
+        })
+        .collect();
+    let [first, last] = [series.first(), series.last()].map(|bucket| {
+        bucket.map(|bucket| bucket.start.strftime(time_format).to_string()).unwrap_or_default()
+    });
+    let rest = (sums.len() * repeat).saturating_sub(first.len() + 1);
+    lines.push(
+        format!("{:margin$}  {first} {:>rest$}", "", if last == first { "" } else { &last })
+            .trim_end()
+            .into(),
+    );
+    lines.join("\n")
+}
+
+/// Leaves out what has no known value.
+fn breakdowns(stats: &Stats, with_links: bool) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING);
+    for (dimension, breakdown) in &stats.breakdowns {
+        if !breakdown.values.is_empty() && (with_links || *dimension != Dimension::Alias) {
+            let mut title = format!(
+                "{}{}",
+                dimension.name(),
+                if breakdown.is_approximate { " (approximate)" } else { "" }
+            );
+            for (value, clicks) in labelled(breakdown) {
+                let bar = "█".repeat((clicks * BAR_COLUMNS).div_ceil(stats.clicks) as usize);
+                table.add_row([std::mem::take(&mut title), value, clicks.to_string(), bar]);
+            }
+        }
+    }
+    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
+    table.column_mut(2).into_iter().for_each(|clicks| clicks.set_cell_alignment(CellAlignment::Right));
+    table.trim_fmt()
+}
+
+fn labelled(breakdown: &Breakdown<String>) -> impl Iterator<Item = (String, u64)> {
+    // A browser's name comes from a visitor's header, and must not steer the terminal.
+    let printable =
+        |value: &String| value.chars().filter(|c| !c.is_control()).take(SHOWN_VALUE_CHARS).collect();
+    let rows =
+        breakdown.rows().map(move |(value, clicks)| (value.map_or("(unknown)".into(), printable), clicks));
+    rows.chain((breakdown.other > 0).then(|| ("(other)".into(), breakdown.other)))
 }

@@ -25,10 +25,11 @@ pub(super) async fn hand_out_first_key(service: &Service, data_dir: &Path) -> Re
         .with_context(|| format!("cannot write {}; make a key with 'hoplet key create'", path.display()))?;
     tracing::info!(path = %path.display(), "the administrator's API key was written to a file");
     let quoted = path.display().to_string().replace('\'', r"'\''");
-    print(format!(
+    let _ = print(format!(
         "Make your first short link:\n  {}",
         example_request(service, &format!("$(cat '{quoted}')"))
-    ))
+    ));
+    Ok(())
 }
 
 fn example_request(service: &Service, key: &str) -> String {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use reqwest::Method;
 use serde_json::json;
+use tokio::io::AsyncReadExt;
 
 use crate::support::{Reply, TestApp, URL};
 
@@ -25,7 +26,10 @@ async fn a_body_that_is_no_json_object_is_malformed() {
         assert_eq!(reply.code(), "malformed_request");
     }
     let nested = format!(r#"{{"url": {}{}}}"#, "[".repeat(20_000), "]".repeat(20_000));
-    app.post("/api/links", nested).await.expect_problem(422, "recursion");
+    app.post("/api/links", nested).await.expect_problem(422, "url: ");
+    app.post("/api/links", format!(r#"{{"url": "{URL}", "url": "{URL}/2"}}"#))
+        .await
+        .expect_problem(422, "duplicate");
     app.post("/api/links", format!("\u{FEFF}{}\r\n", json!({"url": URL}))).await.expect(201);
 }
 
@@ -54,6 +58,8 @@ async fn a_bad_field_is_named_with_its_cause() {
             "activeFrom",
             "before",
         ),
+        (json!({"expiresAt": "9999-12-31T23:59:59Z"}), "expiresAt", "up to 9999-12-30"),
+        (json!({"tracking": "all"}), "tracking", "none, clicks or engagement"),
         (json!({"redirectStatus": 303}), "redirectStatus", "301, 302, 307 or 308"),
         (json!({"cacheSeconds": -1}), "cacheSeconds", "from 0"),
         (json!({"cacheSeconds": u64::MAX}), "cacheSeconds", "invalid value"),
@@ -98,7 +104,7 @@ async fn a_bad_parameter_or_route_is_named() {
         ("/api/links/x/stats?from=2026-02-30", 422, "from: "),
         ("/api/links/x/stats?from=2026-01-10T12:00", 422, "from: "),
         ("/api/links/x/stats?from=2026-01-10&to=2026-01-09", 422, "to: "),
-        ("/api/links/x/stats?from=9999-12-31", 422, "to: "),
+        ("/api/links/x/stats?from=9999-12-31", 422, "from: "),
         ("/api/links/x/stats?interval=week", 422, "interval: "),
         ("/api/links/x/stats?from=2000-01-01&interval=hour", 422, "10000 buckets"),
         ("/api/nothing", 404, "not a route"),
@@ -134,7 +140,7 @@ async fn odd_visits_are_answered_without_an_error() {
 
 #[tokio::test]
 async fn slow_clients_are_cut_off() {
-    let app = TestApp::with(|app| app.client_timeout = Duration::from_millis(300)).await;
+    let app = TestApp::with(|app| app.web.client_timeout = Duration::from_millis(300)).await;
     let half_a_body = format!(
         "POST /api/links HTTP/1.1\r\nHost: x\r\nX-Api-Key: {}\r\nContent-Length: 9\r\n\r\n{{",
         app.key
@@ -143,4 +149,19 @@ async fn slow_clients_are_cut_off() {
     assert_eq!(app.exchange(b"").await, "");
     assert_eq!(app.exchange(b"GET /x HTTP/1.1\r\nHo").await, "");
     assert!(app.exchange(half_a_body.as_bytes()).await.starts_with("HTTP/1.1 408"));
+}
+
+#[tokio::test]
+async fn bodies_that_are_only_announced_hold_no_memory() {
+    let app = TestApp::new().await;
+    let head = format!("POST /api/batch/links HTTP/1.1\r\nHost: x\r\nX-Api-Key: {}\r\n", app.key);
+    let announced = format!("{head}Expect: 100-continue\r\nContent-Length: 16000000\r\n\r\n");
+    let mut open = Vec::new();
+    for _ in 0..12 {
+        let (mut stream, mut answer) = (app.connect(announced.as_bytes()).await, [0; 12]);
+        stream.read_exact(&mut answer).await.unwrap();
+        assert_eq!(&answer, b"HTTP/1.1 100");
+        open.push(stream);
+    }
+    app.create(json!({"url": URL})).await;
 }

@@ -7,12 +7,6 @@ use serde_json::{Value, json};
 
 use crate::support::{FIREFOX, Reply, TestApp, URL};
 
-async fn app_with_link() -> TestApp {
-    let app = TestApp::new().await;
-    app.create_alias("x", URL).await;
-    app
-}
-
 /// The same before and after the roll-up.
 async fn series(app: &TestApp, query: &str) -> Vec<Value> {
     let waiting = app.stats("x", query).await;
@@ -28,7 +22,7 @@ async fn series(app: &TestApp, query: &str) -> Vec<Value> {
 
 #[tokio::test]
 async fn head_requests_are_bots() {
-    let app = app_with_link().await;
+    let app = TestApp::with_link().await;
     for _ in 0..3 {
         assert_eq!(Reply::to(app.anonymous(Method::HEAD, "/x")).await.location(), URL);
     }
@@ -38,7 +32,7 @@ async fn head_requests_are_bots() {
 
 #[tokio::test]
 async fn link_previews_are_bots_in_the_list_and_in_the_detail() {
-    let app = app_with_link().await;
+    let app = TestApp::with_link().await;
     let mastodon = "http.rb/5.1.1 (Mastodon/4.2.0; +https://social.example/)";
     for agent in [mastodon; 50].into_iter().chain(["WhatsApp/2.23.20.0", FIREFOX, FIREFOX]) {
         app.visit_with("/x", &[("User-Agent", agent)]).await.expect(302);
@@ -51,7 +45,7 @@ async fn link_previews_are_bots_in_the_list_and_in_the_detail() {
 
 #[tokio::test]
 async fn a_prefetch_is_declined_and_the_real_visit_counts() {
-    let app = app_with_link().await;
+    let app = TestApp::with_link().await;
     for header in [("Sec-Purpose", "prefetch;prerender"), ("Purpose", "prefetch")] {
         assert_eq!(app.visit_with("/x", &[header]).await.expect(403).location(), "");
     }
@@ -61,7 +55,7 @@ async fn a_prefetch_is_declined_and_the_real_visit_counts() {
 
 #[tokio::test]
 async fn days_end_at_the_viewers_midnight() {
-    let app = app_with_link().await;
+    let app = TestApp::with_link().await;
     for time in ["2026-01-14T18:10:00Z", "2026-01-14T18:20:00Z"] {
         app.travel_to(time).await;
         app.visit("/x").await;
@@ -79,7 +73,7 @@ async fn days_end_at_the_viewers_midnight() {
 
 #[tokio::test]
 async fn the_day_on_which_clocks_go_back_has_25_hours() {
-    let app = app_with_link().await;
+    let app = TestApp::with_link().await;
     for time in ["2026-10-25T00:30:00Z", "2026-10-25T01:30:00Z"] {
         app.travel_to(time).await;
         app.visit("/x").await;
@@ -94,7 +88,7 @@ async fn the_day_on_which_clocks_go_back_has_25_hours() {
 
 #[tokio::test]
 async fn clicks_wait_on_disk_while_the_store_is_down_and_a_replay_adds_nothing() {
-    let app = app_with_link().await;
+    let app = TestApp::with_link().await;
     app.database.hide("click_batches").await;
     for _ in 0..3 {
         app.visit("/x").await.expect(302);
@@ -120,7 +114,7 @@ async fn clicks_wait_on_disk_while_the_store_is_down_and_a_replay_adds_nothing()
 
 #[tokio::test]
 async fn two_nodes_count_and_roll_up_side_by_side() {
-    let first = app_with_link().await;
+    let first = TestApp::with_link().await;
     let second = first.second_node().await;
     let work = async |app: &TestApp| {
         for _ in 0..10 {

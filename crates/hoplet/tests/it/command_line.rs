@@ -82,6 +82,10 @@ fn a_bad_setting_stops_the_start_and_is_named_without_its_password() {
         ("HOPLET_CACHE_SIZE", "lots"),
         ("HOPLET_MAX_STALE", "5"),
         ("HOPLET_CLIENT_TIMEOUT", "0s"),
+        ("HOPLET_TRUSTED_PROXIES", "10.0.0.0/33"),
+        ("HOPLET_TRACKING", "some"),
+        ("HOPLET_STORE_IPS", "perhaps"),
+        ("HOPLET_ARCHIVE_DIR", "/dev/null/archive"),
         ("HOPLET_LOG_LEVEL", "loud"),
     ] {
         let message = failure(hoplet.command(&[]).env("HOPLET_LISTEN", "127.0.0.1:0").env(setting, value));
@@ -99,4 +103,21 @@ fn a_mistyped_variable_is_reported() {
 #[test]
 fn the_help_is_a_snapshot() {
     assert_snapshot!("help", Installation { database: TestDatabase::sqlite() }.output(&["--help"]));
+}
+
+#[tokio::test]
+async fn the_demo_fills_an_empty_database_with_what_is_marked_as_made_up() {
+    let hoplet = Installation::new().await;
+    hoplet.output(&["demo", "--links=14", "--clicks=1500", "--days=9"]);
+    let listed = parsed(&hoplet.output(&["list", "--tag=demo", "--search=made up", "--json"]));
+    let stats = parsed(&hoplet.output(&["stats", "--json"]));
+
+    assert_eq!(listed["links"].as_array().unwrap().len(), 14);
+    assert_eq!(stats["clicks"].as_u64().unwrap() + stats["bots"].as_u64().unwrap(), 1_500);
+    assert!(
+        stats["averageDuration"].is_number() && stats["breakdowns"]["country"].as_array().unwrap().len() > 8
+    );
+    let shown = hoplet.output(&["stats", "launch", "--filter", "country=DE"]);
+    assert!(shown.contains("│") && shown.contains("DE") && !shown.contains("US"), "{shown}");
+    assert!(failure(&mut hoplet.command(&["demo"])).contains("has links already"));
 }

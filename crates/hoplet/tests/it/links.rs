@@ -39,6 +39,7 @@ async fn a_link_comes_back_as_it_was_made() {
         "茶"
       ],
       "title": "Tea, \"hot\"\n<b>🍵",
+      "tracking": "clicks",
       "updatedAt": "2026-01-10T12:00:00Z",
       "url": "https://example.com/page"
     }

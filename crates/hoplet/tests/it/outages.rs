@@ -75,9 +75,11 @@ async fn a_locked_database_refuses_writes_and_loses_nothing() {
     let lock = Store::open(app.database.open().await).await.unwrap().write().await.unwrap();
 
     let creates = join_all((0..5).map(|_| app.try_create(json!({"url": URL}))));
-    let (creates, deletion, visit) = tokio::join!(creates, app.delete("x"), app.visit("/x"));
-    creates.into_iter().chain([deletion]).for_each(expect_unavailable);
-    visit.expect(302);
+    let deletions = join_all((0..8).map(|_| app.delete("x")));
+    let (creates, deletions, visit, listed) =
+        tokio::join!(creates, deletions, app.visit("/x"), app.listed(""));
+    creates.into_iter().chain(deletions).for_each(expect_unavailable);
+    assert_eq!((visit.status, listed.len()), (302, 1));
 
     drop(lock);
     let code = app.create(json!({"url": URL})).await;

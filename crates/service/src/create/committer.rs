@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use hoplet_domain::{CodeGenerator, Invalid, NewLink, limits};
 use hoplet_store::{Store, Writer};
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 
 use super::naming::{Claims, Namer, Proposal};
 use super::retry::{Recording, Records};
@@ -15,12 +15,15 @@ use crate::{Actor, Answer, Clock, Created, Error, Result};
 
 pub(crate) struct Committer {
     jobs: mpsc::Sender<Job>,
+    /// One permit for each byte of the links that are waiting.
+    memory: Arc<Semaphore>,
 }
 
-pub(super) struct Job {
-    pub actor: Actor,
-    pub links: Vec<Result<NewLink, Invalid>>,
-    pub reply: Reply,
+struct Job {
+    actor: Actor,
+    links: Vec<Result<NewLink, Invalid>>,
+    reply: Reply,
+    _memory: OwnedSemaphorePermit,
 }
 
 pub(super) enum Reply {
@@ -52,11 +55,24 @@ impl Committer {
     ) -> Self {
         let (sender, jobs) = mpsc::channel(limits::WAITING_CREATES);
         tokio::spawn(Worker { jobs, store, cache, namer: Namer::new(generator), clock }.run());
-        Self { jobs: sender }
+        Self { jobs: sender, memory: Arc::new(Semaphore::new(limits::WAITING_CREATE_BYTES)) }
     }
 
-    pub(super) fn submit(&self, job: Job) -> Result<()> {
-        self.jobs.try_send(job).map_err(|_| Error::Overloaded)
+    pub(super) fn submit(
+        &self,
+        actor: Actor,
+        links: Vec<Result<NewLink, Invalid>>,
+        reply: Reply,
+    ) -> Result<()> {
+        let bytes = links.iter().map(|link| {
+            link.as_ref().map_or_else(|invalid| invalid.reason.len(), |link| link.options.bytes())
+        });
+        let _memory = self
+            .memory
+            .clone()
+            .try_acquire_many_owned(bytes.sum::<usize>() as u32)
+            .map_err(|_| Error::Overloaded)?;
+        self.jobs.try_send(Job { actor, links, reply, _memory }).map_err(|_| Error::Overloaded)
     }
 }
 
@@ -86,6 +102,8 @@ impl Worker {
             size += job.links.len();
             group.push(job);
         }
+        // A client that has timed out will send its request again.
+        group.retain(|job| !job.reply.is_abandoned());
         let now = self.clock.now();
         let ids: Vec<_> =
             group.iter().filter_map(|job| job.reply.recording()).map(|recording| recording.id).collect();
@@ -109,6 +127,9 @@ impl Worker {
             });
         }
 
+        if writer.is_any_id_taken(&claims.links).await? {
+            return Err(Error::Overloaded);
+        }
         writer.insert_links(&claims.links).await?;
         records.store(&mut writer, now).await?;
         commit(writer, &self.cache).await?;
@@ -146,6 +167,13 @@ impl Reply {
         match self {
             Self::Outcomes(_) => None,
             Self::Recorded(recording, _) => Some(recording),
+        }
+    }
+
+    fn is_abandoned(&self) -> bool {
+        match self {
+            Self::Outcomes(caller) => caller.is_closed(),
+            Self::Recorded(_, caller) => caller.is_closed(),
         }
     }
 

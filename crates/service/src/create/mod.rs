@@ -8,7 +8,7 @@ use hoplet_domain::{CodeStyle, Invalid, Link, LinkDraft, Name, Naming, NewLink, 
 use tokio::sync::oneshot;
 
 pub(crate) use self::committer::Committer;
-use self::committer::{Job, Reply};
+use self::committer::Reply;
 pub use self::retry::{Answer, Retry};
 use crate::{Actor, Error, Result, Service};
 
@@ -51,7 +51,7 @@ impl Service {
             return Err(Invalid::new("links", reason).into());
         }
         let links = drafts.into_iter().map(|draft| self.check_draft(draft?)).collect();
-        self.committer.submit(Job { actor: *actor, links, reply })
+        self.committer.submit(*actor, links, reply)
     }
 
     fn check_draft(&self, draft: LinkDraft) -> Result<NewLink, Invalid> {

@@ -15,6 +15,7 @@ use jiff::Timestamp;
 use parking_lot::Mutex;
 use quick_cache::Weighter;
 use quick_cache::sync::Cache;
+use smallvec::SmallVec;
 use tokio::sync::Semaphore;
 
 use crate::{Error, Result};
@@ -35,7 +36,8 @@ pub(crate) struct RouteCache {
 
 /// The routes of all spellings of one name.
 pub(super) struct Entry {
-    routes: Box<[Route]>,
+    /// There is nearly always one, and inline it costs no further miss of the processor's cache.
+    routes: SmallVec<[Route; 1]>,
     pub loaded_at: Timestamp,
     pub refresh_at: Timestamp,
 }

@@ -31,7 +31,7 @@ impl Feed {
         let last = self.store.last_change().await?;
         if last != *seen {
             match self.store.changes_between(*seen, last).await? {
-                Some(keys) => keys.chunks(limits::LINKS_PER_COMMIT).for_each(|keys| cache.evict(keys)),
+                Some(keys) => keys.chunks(limits::BATCH_LINKS).for_each(|keys| cache.evict(keys)),
                 None => {
                     tracing::info!(seen = *seen, last, "emptying the cache after a gap in the change feed");
                     cache.clear();

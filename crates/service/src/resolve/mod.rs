@@ -6,9 +6,9 @@ mod feed;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use hoplet_analytics::{Hit, Owner, Visitor};
+use hoplet_analytics::{ClickKey, Hit, Owner, Visitor};
 use hoplet_domain::{
-    Code, Decision, DomainId, NameKey, Redirect, Route, limits, without_trailing_punctuation,
+    Code, Decision, DomainId, NameKey, Redirect, Route, Tracking, limits, without_trailing_punctuation,
 };
 use jiff::Timestamp;
 use metrics::{Counter, counter, histogram};
@@ -30,6 +30,12 @@ pub enum Verdict {
     NotFound,
     Expired,
     Deleted,
+}
+
+enum Lookup {
+    Cached(Arc<Entry>),
+    KnownMiss,
+    Loading(Loading),
 }
 
 /// One counter for each outcome of a look-up, registered once to keep that off the request's path.
@@ -56,19 +62,38 @@ impl Node {
     /// `path` is percent-decoded and has no leading slash. An error means that it cannot be told
     /// whether the link exists.
     pub async fn visit(&self, path: &str, query: &str, visitor: Visitor<'_>) -> Result<Verdict> {
+        let now = self.service.now();
         let trimmed = Some(without_trailing_punctuation(path)).filter(|trimmed| *trimmed != path);
+        let mut missed = None;
         for (spelling, is_last) in [(Some(path), trimmed.is_none()), (trimmed, true)] {
             let Some(code) = spelling.and_then(Code::parse) else { continue };
-            let Some(entry) = self.look_up(&code, is_last).await? else { continue };
-            if let Some(route) = entry.route(&code) {
-                return Ok(self.answer(route, entry.loaded_at, query, visitor));
+            let (entry, now) = match self.look_up(&code, is_last, now)? {
+                Lookup::Cached(entry) => (Some(entry), now),
+                Lookup::KnownMiss => (None, now),
+                // The link may expire while it is loading.
+                Lookup::Loading(loading) => (Some(loading.await?), self.service.now()),
+            };
+            if let Some(entry) = entry
+                && let Some(route) = entry.route(&code)
+            {
+                return Ok(self.answer(route, entry.loaded_at, query, visitor, now));
             }
+            missed = Some(code);
+        }
+        if let Some(code) = missed.filter(|_| self.config.tracking > Tracking::None) {
+            self.pipeline.record_miss(DomainId::DEFAULT, code, now.as_millisecond());
         }
         Ok(Verdict::NotFound)
     }
 
-    fn answer(&self, route: &Route, loaded_at: Timestamp, query: &str, visitor: Visitor<'_>) -> Verdict {
-        let now = self.service.now();
+    fn answer(
+        &self,
+        route: &Route,
+        loaded_at: Timestamp,
+        query: &str,
+        visitor: Visitor<'_>,
+        now: Timestamp,
+    ) -> Verdict {
         let redirect = |Redirect { location, status, cache_seconds }| match visitor.is_prefetch {
             true => Verdict::PrefetchDeclined,
             false => Verdict::Redirect { location: location.into(), status: status.get(), cache_seconds },
@@ -81,10 +106,23 @@ impl Node {
             }
             self.sweeper.suggest(route.link, expired_at, now);
         }
-        match route.decide(query, now) {
+        let tracking = route.tracking().min(self.config.tracking);
+        let is_private = visitor.sends_privacy_control && self.config.respect_privacy_control;
+        let click = ClickKey { at: now.as_millisecond(), link: route.link, nonce: rand::random() };
+        let click_id = (tracking == Tracking::Engagement && !is_private).then(|| self.click_id(click));
+        match route.decide(query, click_id.as_deref(), now) {
             Decision::Follow(to_destination) => {
-                let owner = Owner { workspace: route.workspace, domain: route.name.domain, link: route.link };
-                self.pipeline.record(Hit { owner, at: now.as_millisecond(), visitor });
+                if tracking > Tracking::None {
+                    let owner =
+                        Owner { workspace: route.workspace, domain: route.name.domain, link: route.link };
+                    self.pipeline.record(Hit {
+                        owner,
+                        at: click.at,
+                        nonce: click.nonce,
+                        is_private,
+                        visitor,
+                    });
+                }
                 redirect(to_destination)
             }
             Decision::Fallback(to_fallback) => redirect(to_fallback),
@@ -94,23 +132,22 @@ impl Node {
         }
     }
 
-    async fn look_up(&self, code: &Code, is_last: bool) -> Result<Option<Arc<Entry>>> {
-        let (key, now) = (code.key(DomainId::DEFAULT), self.service.now());
-        let cache = &self.service.cache;
+    fn look_up(&self, code: &Code, is_last: bool, now: Timestamp) -> Result<Lookup> {
+        let (key, cache) = (code.key(DomainId::DEFAULT), &self.service.cache);
         if let Some(entry) = cache.entry(&key)
             && entry.route(code).is_some()
             && self.may_trust(entry.loaded_at, now)
         {
             if !self.is_connected(now) {
                 self.lookups.stale.increment(1);
-                return Ok(Some(entry));
+                return Ok(Lookup::Cached(entry));
             }
             self.lookups.hit.increment(1);
             if entry.refresh_at < now {
                 // The feed vouches for the entry, so this visitor need not wait for the new one.
                 let _ = self.load(&key, code, now);
             }
-            return Ok(Some(entry));
+            return Ok(Lookup::Cached(entry));
         }
         if let Some(missed_at) = cache.missed_at(&key, code) {
             let is_recent = age(missed_at, now).is_some_and(|age| age < limits::MISS_LIFETIME);
@@ -118,11 +155,11 @@ impl Node {
             // go on to `docs` without a query.
             if is_recent || (!is_last && self.may_trust(missed_at, now)) {
                 self.lookups.known_miss.increment(1);
-                return Ok(None);
+                return Ok(Lookup::KnownMiss);
             }
         }
         self.lookups.load.increment(1);
-        self.load(&key, code, now)?.await.map(Some)
+        self.load(&key, code, now).map(Lookup::Loading)
     }
 
     fn load(&self, key: &NameKey, code: &Code, now: Timestamp) -> Result<Loading> {

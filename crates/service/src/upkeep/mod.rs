@@ -1,5 +1,6 @@
 //! The jobs that a node runs in the background. Each can also be run once, which is how tests do it.
 
+mod retention;
 mod sweep;
 
 use std::time::{Duration, Instant};
@@ -8,6 +9,7 @@ use hoplet_domain::limits;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
+pub use self::retention::Archiver;
 pub(crate) use self::sweep::Sweeper;
 use crate::{Node, Result};
 
@@ -16,7 +18,9 @@ impl Node {
     pub async fn run(&self, stop: &CancellationToken) {
         let jobs = async {
             tokio::join!(
-                self.keep_following_changes(),
+                repeat("follow changes", limits::FEED_POLL_INTERVAL, || self.follow_changes()),
+                repeat("count missing codes", limits::ROLL_UP_INTERVAL, || self.flush_misses()),
+                repeat("expire clicks", limits::RETENTION_INTERVAL, || self.expire_clicks()),
                 self.keep_rolling_up(),
                 self.keep_copying_totals(),
                 self.keep_sweeping(),
@@ -33,6 +37,10 @@ impl Node {
     /// Makes every click so far visible in the statistics.
     pub async fn flush_clicks(&self) -> Result<()> {
         Ok(self.pipeline.flush().await?)
+    }
+
+    pub async fn flush_misses(&self) -> Result<()> {
+        Ok(self.pipeline.flush_misses().await?)
     }
 
     /// Returns how many clicks were left waiting because there were not `enough_clicks`.
@@ -53,14 +61,6 @@ impl Node {
                 .await?;
             writer.commit().await?;
             self.service.clicks.mark_copied(&totals).await?;
-        }
-    }
-
-    async fn keep_following_changes(&self) {
-        let mut health = Health::new("follow changes");
-        loop {
-            sleep(limits::FEED_POLL_INTERVAL).await;
-            health.note(self.follow_changes().await);
         }
     }
 
@@ -85,6 +85,14 @@ impl Node {
             let started = Instant::now();
             took = health.note(self.copy_totals().await).map_or(Duration::ZERO, |()| started.elapsed());
         }
+    }
+}
+
+async fn repeat<Run: Future<Output = Result<()>>>(job: &'static str, pause: Duration, run: impl Fn() -> Run) {
+    let mut health = Health::new(job);
+    loop {
+        health.note(run().await);
+        sleep(pause).await;
     }
 }
 

@@ -110,11 +110,11 @@ async fn create(
     let mut canonical = to_json(&query.domain);
     let mut drafts = Vec::with_capacity(links.len());
     for text in links {
-        let value = read_value(text);
         if key.is_some() {
-            canonical.extend(value.as_ref().map_or_else(|_| text.get().into(), to_json));
+            let value = check_size(text).ok().and_then(|()| serde_json::from_str::<Value>(text.get()).ok());
+            canonical.extend(value.as_ref().map_or_else(|| text.get().into(), to_json));
         }
-        drafts.push(value.and_then(|value| read_draft(&value, &query)));
+        drafts.push(read_draft(text, &query));
     }
 
     let (public_url, now) = (state.service().public_url().clone(), state.service().now());
@@ -144,18 +144,19 @@ async fn create(
     Ok((status, [(CONTENT_TYPE, content_type)], replayed, body).into_response())
 }
 
-fn read_value(text: &RawValue) -> Result<Value, Invalid> {
+fn check_size(text: &RawValue) -> Result<(), Invalid> {
     if text.get().len() > limits::BODY_BYTES {
         return Err(Invalid::new(
             "link",
             format!("is larger than the limit of {} bytes", limits::BODY_BYTES),
         ));
     }
-    serde_json::from_str(text.get()).map_err(|error| Invalid::new("link", format!("cannot be read: {error}")))
+    Ok(())
 }
 
-fn read_draft(value: &Value, query: &DomainQuery) -> Result<LinkDraft, Invalid> {
-    let mut draft = LinkDraft::from(read_object::<CreateLinkRequest>("link", value)?);
+fn read_draft(text: &RawValue, query: &DomainQuery) -> Result<LinkDraft, Invalid> {
+    check_size(text)?;
+    let mut draft = LinkDraft::from(read_object::<CreateLinkRequest>("link", text)?);
     draft.domain = draft.domain.or_else(|| query.domain.clone());
     Ok(draft)
 }

@@ -47,6 +47,10 @@ macro_rules! link_request {
             #[serde(default, deserialize_with = "present")]
             #[schema(value_type = Option<bool>)]
             forward_query: Option<Option<bool>>,
+            /// `clicks` (the default), `none`, or `engagement`, which appends a click id for the script.
+            #[serde(default, deserialize_with = "present")]
+            #[schema(value_type = Option<String>, pattern = "^(none|clicks|engagement)$")]
+            tracking: Option<Option<String>>,
         }
 
         impl $name {
@@ -61,6 +65,7 @@ macro_rules! link_request {
                     redirect_status: self.redirect_status,
                     cache_seconds: self.cache_seconds,
                     forward_query: self.forward_query,
+                    tracking: self.tracking.take(),
                 }
             }
         }
@@ -122,8 +127,9 @@ fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(input: D) -> Result<O
 fn present_time<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Option<Timestamp>>, D::Error> {
     let parse = |text: String| {
         let expected =
-            "is not a time with an offset, such as 2030-01-31T12:00:00Z, before the year 9999 ends";
-        text.parse().map_err(|_| D::Error::custom(format!("{text:?} {expected}")))
+            "is not a time with an offset, such as 2030-01-31T12:00:00Z, up to 9999-12-30; null means none";
+        let time = text.parse().ok().filter(|_| !text.starts_with(['-', '+']));
+        time.ok_or_else(|| D::Error::custom(format!("{text:?} {expected}")))
     };
     Option::deserialize(input)?.map(parse).transpose().map(Some)
 }

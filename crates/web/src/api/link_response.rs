@@ -31,6 +31,8 @@ pub struct LinkResponse {
     redirect_status: u16,
     cache_seconds: Option<u32>,
     forward_query: bool,
+    /// `none`, `clicks` or `engagement`.
+    tracking: &'static str,
     #[schema(value_type = String, format = DateTime)]
     created_at: Timestamp,
     #[schema(value_type = String, format = DateTime)]
@@ -71,6 +73,7 @@ impl LinkResponse {
             redirect_status: options.redirect_status.get(),
             cache_seconds: options.cache_seconds,
             forward_query: options.forward_query,
+            tracking: options.tracking.as_str(),
             created_at: link.created_at,
             updated_at: link.updated_at,
             deleted_at: link.deleted_at,

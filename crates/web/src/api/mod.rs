@@ -2,14 +2,19 @@
 
 mod body;
 mod caller;
+mod click_response;
+mod clicks;
 mod create;
 mod link_request;
 mod link_response;
 mod links;
+mod live;
 mod openapi;
 mod parameters;
 mod problem;
+mod selection;
 mod stats;
+mod stats_response;
 
 use std::time::Instant;
 
@@ -25,10 +30,12 @@ use metrics::{counter, histogram};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+pub(crate) use self::body::Body;
 pub(crate) use self::caller::Caller;
+pub use self::click_response::write_json_lines;
 pub use self::link_response::{LinkListResponse, LinkResponse};
 pub(crate) use self::problem::Problem;
-pub use self::stats::StatsResponse;
+pub use self::stats_response::StatsResponse;
 use crate::app::AppState;
 use crate::pages::NO_STORE;
 
@@ -39,6 +46,12 @@ pub(crate) fn routes(public_url: &PublicUrl) -> Router<AppState> {
         .routes(routes!(links::get_link, links::edit_link, links::delete_link))
         .routes(routes!(links::restore_link))
         .routes(routes!(stats::get_link_stats))
+        .routes(routes!(stats::get_stats))
+        .routes(routes!(stats::list_missing_codes))
+        .routes(routes!(clicks::list_link_clicks, clicks::erase_clicks))
+        .routes(routes!(clicks::list_clicks))
+        .routes(routes!(live::follow_link_clicks))
+        .routes(routes!(live::follow_clicks))
         .split_for_parts();
     let document = openapi::document(paths, public_url);
     router

@@ -1,5 +1,8 @@
 //! Reading the path and the query, with refusals that name the parameter.
 
+use std::borrow::Cow;
+
+use axum::extract::rejection::PathRejection;
 use axum::extract::{FromRequestParts, Path};
 use axum::http::request::Parts;
 use hoplet_domain::Invalid;
@@ -18,14 +21,20 @@ impl<T: DeserializeOwned, State: Sync> FromRequestParts<State> for Query<T> {
     type Rejection = Problem;
 
     async fn from_request_parts(request: &mut Parts, _: &State) -> Result<Self, Problem> {
-        let pairs = form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes());
-        let filled = pairs.filter(|(_, value)| !value.is_empty());
-        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(filled).finish();
-        Ok(Self(read_fields(
-            "query",
-            serde_urlencoded::Deserializer::new(form_urlencoded::parse(query.as_bytes())),
-        )?))
+        Ok(Self(read_query(form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes()))?))
     }
+}
+
+pub(super) fn read_query<'a, T: DeserializeOwned>(
+    pairs: impl Iterator<Item = (Cow<'a, str>, Cow<'a, str>)>,
+) -> Result<T, Invalid> {
+    let filled = pairs.filter(|(_, value)| !value.is_empty());
+    let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(filled).finish();
+    read_fields("query", serde_urlencoded::Deserializer::new(form_urlencoded::parse(query.as_bytes())))
+}
+
+pub(super) fn undecodable_code(_: PathRejection) -> Invalid {
+    Invalid::new("code", "is not percent-encoded UTF-8")
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -46,7 +55,7 @@ impl<State: Send + Sync> FromRequestParts<State> for CodePath {
 
     async fn from_request_parts(request: &mut Parts, state: &State) -> Result<Self, Problem> {
         let path = Path::from_request_parts(request, state).await;
-        Ok(path.map_err(|_| Invalid::new("code", "is not percent-encoded UTF-8"))?.0)
+        Ok(path.map_err(undecodable_code)?.0)
     }
 }
 

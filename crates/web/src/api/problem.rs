@@ -5,7 +5,7 @@ use axum::http::StatusCode;
 use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::response::{IntoResponse, Response};
 use hoplet_domain::{Invalid, limits};
-use hoplet_service::Error;
+use hoplet_service::{Error, Unanswerable};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -64,7 +64,14 @@ impl From<Error> for Problem {
             Error::LinkNotFound(_) => (StatusCode::NOT_FOUND, "link_not_found", None),
             Error::LinkDeleted(_) => (StatusCode::NOT_FOUND, "link_deleted", None),
             Error::UnknownKey => (StatusCode::UNAUTHORIZED, "unauthenticated", None),
-            Error::Overloaded | Error::CodesExhausted => {
+            Error::Forbidden => (StatusCode::FORBIDDEN, "forbidden", None),
+            Error::Unanswerable(Unanswerable::RawClicksGone { .. }) => {
+                (StatusCode::UNPROCESSABLE_ENTITY, "raw_clicks_gone", Some("from"))
+            }
+            Error::Unanswerable(Unanswerable::TooManyClicks) => {
+                (StatusCode::UNPROCESSABLE_ENTITY, "too_many_clicks", Some("from"))
+            }
+            Error::Overloaded | Error::CodesExhausted | Error::Archive(_) => {
                 (StatusCode::SERVICE_UNAVAILABLE, "unavailable", None)
             }
             Error::Database(cause) => {

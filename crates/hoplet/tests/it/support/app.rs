@@ -4,15 +4,16 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::time::Duration;
 
+use hoplet_domain::Tracking;
 use hoplet_service::{Actor, Clock, Config, Node, NodeConfig, Service};
-use hoplet_web::App;
+use hoplet_web::{App, AppConfig};
 use jiff::Timestamp;
 use metrics_exporter_prometheus::PrometheusBuilder;
 use serde_json::Value;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
-use super::{Client, TestDatabase};
+use super::{Client, TestDatabase, URL};
 
 const START: &str = "2026-01-10T12:00:00Z";
 const DAY: Duration = Duration::from_hours(24);
@@ -29,12 +30,19 @@ pub(crate) struct TestApp {
 pub(crate) struct Settings {
     pub service: Config,
     pub node: NodeConfig,
-    pub client_timeout: Duration,
+    pub web: AppConfig,
 }
 
 impl TestApp {
     pub(crate) async fn new() -> Self {
         Self::with(|_| {}).await
+    }
+
+    /// With a link at `/x`.
+    pub(crate) async fn with_link() -> Self {
+        let app = Self::new().await;
+        app.create_alias("x", URL).await;
+        app
     }
 
     pub(crate) async fn with(adjust: impl FnOnce(&mut Settings)) -> Self {
@@ -57,8 +65,17 @@ impl TestApp {
                 max_stale: DAY,
                 keep_expired: 365 * DAY,
                 keep_deleted: 30 * DAY,
+                keep_clicks: 396 * DAY,
+                archiver: None,
+                tracking: Tracking::Engagement,
+                respect_privacy_control: false,
+                store_addresses: false,
+                geoip_files: Vec::new(),
             },
-            client_timeout: Duration::from_mins(5),
+            web: AppConfig {
+                client_timeout: Duration::from_mins(5),
+                trusted_proxies: "127.0.0.1".parse().unwrap(),
+            },
         };
         adjust(&mut settings);
         let service = Service::open(settings.service.clone()).await.unwrap();
@@ -67,11 +84,8 @@ impl TestApp {
 
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let base = format!("http://{}", listener.local_addr().unwrap());
-        let app = App::new(
-            node.clone(),
-            PrometheusBuilder::new().build_recorder().handle(),
-            settings.client_timeout,
-        );
+        let app =
+            App::new(node.clone(), PrometheusBuilder::new().build_recorder().handle(), settings.web.clone());
         tokio::spawn(hoplet_web::serve(listener, app, 2_000, CancellationToken::new()));
         Self { node, database, client: Client::new(base, key), settings }
     }
@@ -89,13 +103,29 @@ impl TestApp {
 
     /// Moves the clock, with the node following the change feed as it would have meanwhile.
     pub(crate) async fn travel_to(&self, time: &str) {
-        self.settings.service.clock.set(time.parse().unwrap());
+        self.set_clock(time.parse().unwrap());
         self.node.follow_changes().await.unwrap();
     }
 
     /// Moves the clock and nothing else.
     pub(crate) fn pass(&self, time: Duration) {
-        self.settings.service.clock.set(self.now() + time);
+        self.set_clock(self.now() + time);
+    }
+
+    pub(crate) fn set_clock(&self, time: Timestamp) {
+        self.settings.service.clock.set(time);
+    }
+
+    pub(crate) async fn roll_up(&self) {
+        self.node.flush_clicks().await.unwrap();
+        self.node.roll_up_clicks(0).await.unwrap();
+    }
+
+    /// Every click of the workspace so far.
+    pub(crate) async fn raw_clicks(&self) -> Vec<Value> {
+        self.node.flush_clicks().await.unwrap();
+        let download = self.get("/api/clicks?format=jsonl").await.expect(200);
+        download.text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
     /// The link's statistics, with every visit so far in them.

@@ -11,6 +11,9 @@ pub(crate) const CHROME: &str = "Mozilla/5.0 (Windows NT 10.0; Win64; x64) Apple
     Chrome/140.0.0.0 Safari/537.36";
 pub(crate) const FIREFOX: &str = "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0";
 
+pub(crate) const IPHONE: &str = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_6 like Mac OS X) AppleWebKit/605.1.15 \
+    (KHTML, like Gecko) Version/18.6 Mobile/15E148 Safari/604.1";
+
 #[derive(Clone)]
 pub(crate) struct Client {
     pub base: String,

@@ -57,8 +57,11 @@ impl TestDatabase {
     }
 
     pub(crate) async fn count(&self, table: &'static str) -> u64 {
-        let location =
-            if table.starts_with("click_") { self.location().sibling("clicks") } else { self.location() };
+        let location = if table.starts_with("click_") || table == "missing_codes" {
+            self.location().sibling("clicks")
+        } else {
+            self.location()
+        };
         let query = Query::select().expr_as(Expr::col(Asterisk).count(), "n").from(table).take();
         let database = Database::open(&location, 1).await.unwrap();
         database.fetch_optional(&query).await.unwrap().unwrap().count("n").unwrap()

@@ -9,7 +9,7 @@ mod process;
 use std::time::{Duration, Instant};
 
 pub(crate) use app::TestApp;
-pub(crate) use client::{Client, FIREFOX, Reply};
+pub(crate) use client::{CHROME, Client, FIREFOX, IPHONE, Reply};
 pub(crate) use database::TestDatabase;
 pub(crate) use fault_proxy::{Fault, FaultProxy};
 pub(crate) use process::{Installation, free_port};

@@ -1,0 +1,127 @@
+//! Where an address is, from the operator's `.mmdb` files or the built-in table of countries.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::net::IpAddr;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use foldhash::fast::RandomState;
+use hoplet_domain::limits;
+use maxminddb::Reader;
+use quick_cache::unsync::Cache;
+use serde_json::Value;
+
+use super::memoised;
+use crate::Dimension;
+use crate::detail::{DetailId, Details, Identified};
+
+/// Where each value stands in a record, best first: in MaxMind's layouts, then in the flat ones.
+const FIELDS: [(Dimension, &[&str]); 5] = [
+    (Dimension::Country, &["/country/iso_code", "/country_code", "/country"]),
+    (Dimension::Region, &["/subdivisions/0/names/en", "/state1", "/region"]),
+    (Dimension::City, &["/city/names/en", "/city"]),
+    (
+        Dimension::Isp,
+        &[
+            "/isp",
+            "/traits/isp",
+            "/autonomous_system_organization",
+            "/traits/autonomous_system_organization",
+            "/as_name",
+        ],
+    ),
+    (Dimension::Network, &["/connection_type", "/traits/connection_type"]),
+];
+
+pub(super) struct Geography {
+    files: Vec<File>,
+    hasher: RandomState,
+    /// By the records that an address leads to, which are far fewer than addresses.
+    places: Cache<u64, Identified>,
+}
+
+struct File {
+    path: PathBuf,
+    /// The size and time at the last look, `Some(None)` if the file was missing then.
+    seen: Option<Option<(u64, SystemTime)>>,
+    /// In memory, as a mapped file that is overwritten would end the process.
+    reader: Option<Reader<Vec<u8>>>,
+}
+
+impl Geography {
+    /// The files are read at the first reload, so that a large one does not delay the start.
+    pub(super) fn new(paths: &[PathBuf]) -> Self {
+        let files = paths.iter().map(|path| File { path: path.clone(), seen: None, reader: None }).collect();
+        Self { files, hasher: RandomState::default(), places: Cache::new(limits::MEMOISED_PLACES) }
+    }
+
+    pub(super) fn reload_changed_files(&mut self) {
+        for file in &mut self.files {
+            if file.reload_if_changed() {
+                self.places.clear();
+            }
+        }
+    }
+
+    pub(super) fn place(&mut self, address: Option<IpAddr>, details: &mut Details) -> DetailId {
+        let readers = || self.files.iter().filter_map(|file| file.reader.as_ref());
+        let look_up = |reader| Reader::lookup(reader, address?).ok();
+        let registered_in = address.and_then(iptocc::country_code);
+
+        let mut key = self.hasher.build_hasher();
+        registered_in.hash(&mut key);
+        readers().for_each(|reader| look_up(reader).and_then(|found| found.offset()).hash(&mut key));
+        memoised(
+            &mut self.places,
+            key.finish(),
+            |place| details.add(place),
+            || {
+                let records: Vec<Value> =
+                    readers().filter_map(|reader| look_up(reader)?.decode().ok()?).collect();
+                describe(&records, registered_in)
+            },
+        )
+    }
+}
+
+fn describe(records: &[Value], registered_in: Option<&str>) -> Identified {
+    let values = FIELDS.map(|(dimension, pointers)| {
+        let found = pointers
+            .iter()
+            .flat_map(|pointer| records.iter().filter_map(|record| record.pointer(pointer)?.as_str()));
+        let mut found = found.filter(|value| !value.is_empty());
+        let value = match dimension {
+            // Some flat files have a name under `country`.
+            Dimension::Country => {
+                found.chain(registered_in).find(|code| code.len() == 2).map(str::to_uppercase)
+            }
+            Dimension::Network => found.next().map(str::to_lowercase),
+            _ => found.next().map(String::from),
+        };
+        (dimension, value)
+    });
+    Identified::traits(values.iter().map(|(dimension, value)| (*dimension, value.as_deref())))
+}
+
+impl File {
+    /// A file that has gone or is broken leaves the last good one in use.
+    fn reload_if_changed(&mut self) -> bool {
+        let stamp = self.path.metadata().ok().and_then(|file| Some((file.len(), file.modified().ok()?)));
+        if self.seen.replace(stamp) == Some(stamp) {
+            return false;
+        }
+        let (path, opened) = (self.path.display().to_string(), Reader::open_readfile(&self.path));
+        metrics::gauge!("hoplet_geoip_file_ok", "path" => path.clone()).set(u8::from(opened.is_ok()));
+        match opened {
+            Ok(reader) => {
+                tracing::info!(path, kind = reader.metadata().database_type, "loaded a HOPLET_GEOIP file");
+                self.reader = Some(reader);
+                true
+            }
+            Err(error) => {
+                tracing::warn!(path, %error, "cannot read a HOPLET_GEOIP file");
+                false
+            }
+        }
+    }
+}

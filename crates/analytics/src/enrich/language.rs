@@ -1,0 +1,34 @@
+//! The visitor's language.
+
+/// The language, without its region, that `Accept-Language` ranks highest.
+pub(super) fn preferred(header: &str) -> Option<String> {
+    let ranked = header.split(',').filter_map(|entry| {
+        let (tag, weight) = entry.split_once(';').unwrap_or((entry, "q=1"));
+        let weight: f32 = weight.split_once('=')?.1.trim().parse().ok()?;
+        let language = tag.trim().split(['-', '_']).next()?;
+        let is_language =
+            (2..=3).contains(&language.len()) && language.bytes().all(|byte| byte.is_ascii_alphabetic());
+        (is_language && weight > 0.0).then_some((language, weight))
+    });
+    ranked
+        .min_by(|(_, one), (_, other)| other.total_cmp(one))
+        .map(|(language, _)| language.to_ascii_lowercase())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_of_the_highest_weight_wins() {
+        for (header, language) in [
+            ("de-AT,de;q=0.9,en;q=0.8", Some("de")),
+            ("en;q=0.5, ZH-Hans-CN , fr", Some("zh")),
+            ("*, fil_PH; q=0.1", Some("fil")),
+            ("en;q=0, <b>, x;q=NaN", None),
+            ("", None),
+        ] {
+            assert_eq!(preferred(header).as_deref(), language, "{header}");
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Which clicks are being asked about.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+use hoplet_domain::{DomainId, Invalid, LinkId, WorkspaceId, fold, limits};
+
+use crate::click::{Click, OwnedClick};
+use crate::detail::Details;
+use crate::enrich::{DEVICES, SOURCES};
+use crate::measurement::parse_screen;
+use crate::{Dimension, Owner, Range};
+
+#[derive(Clone, Debug)]
+pub struct Question {
+    pub scope: Scope,
+    pub range: Range,
+    pub filter: Filter,
+}
+
+#[derive(Clone, Debug)]
+pub struct Scope {
+    pub(crate) workspace: WorkspaceId,
+    pub(crate) domain: Option<DomainId>,
+    /// Sorted. `None` is every link.
+    pub(crate) links: Option<Vec<LinkId>>,
+}
+
+impl Scope {
+    pub fn new(workspace: WorkspaceId, domain: Option<DomainId>, mut links: Option<Vec<LinkId>>) -> Self {
+        links.iter_mut().for_each(|links| links.sort_unstable());
+        Self { workspace, domain, links }
+    }
+
+    pub(crate) fn contains(&self, owner: &Owner) -> bool {
+        owner.workspace == self.workspace
+            && self.domain.is_none_or(|domain| domain == owner.domain)
+            && self.links.as_ref().is_none_or(|links| links.binary_search(&owner.link).is_ok())
+    }
+}
+
+/// A click must have one of the listed values in each listed dimension. `None` is unknown.
+#[derive(Clone, Debug, Default)]
+pub struct Filter(BTreeMap<Dimension, Vec<Option<String>>>);
+
+impl Filter {
+    /// An empty value stands for unknown. Letter case does not matter.
+    pub fn add(&mut self, dimension: Dimension, value: &str) -> Result<(), Invalid> {
+        let (name, value) = (dimension.name(), value.trim());
+        Invalid::check_text(name, value, limits::FILTER_VALUE_CHARS, &[])?;
+        let value = Some(fold(value)).filter(|value| !value.is_empty());
+        if let Some(expected) = value.as_deref().and_then(|value| expectation(dimension, value)) {
+            return Err(Invalid::new(name, format!("must be {expected}, or empty for unknown")));
+        }
+        let values = self.0.entry(dimension).or_default();
+        if values.len() == limits::VALUES_PER_FILTER {
+            return Err(Invalid::new(
+                name,
+                format!("is given more than {} times", limits::VALUES_PER_FILTER),
+            ));
+        }
+        values.push(value);
+        Ok(())
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Drops the clicks that do not pass.
+    pub(crate) fn apply(&self, clicks: &mut Vec<OwnedClick>, details: &Details) {
+        for (dimension, wanted) in &self.0 {
+            let mut verdicts: HashMap<Option<&str>, bool> = HashMap::default();
+            let passes = |value: Option<&str>| wanted.contains(&value.map(fold));
+            let mut is_kept =
+                |click: &Click| match click.measurement.as_ref().and_then(|m| m.value(*dimension)) {
+                    Some(measured) => passes(Some(measured)),
+                    None => *verdicts
+                        .entry(details.unmeasured_value(click, *dimension))
+                        .or_insert_with_key(|value| passes(*value)),
+                };
+            clicks.retain(|(_, click)| is_kept(click));
+        }
+    }
+}
+
+/// What the value should have been, if no click could ever have it.
+fn expectation(dimension: Dimension, value: &str) -> Option<String> {
+    let is_code = |lengths: std::ops::RangeInclusive<usize>| {
+        lengths.contains(&value.len()) && value.bytes().all(|byte| byte.is_ascii_lowercase())
+    };
+    match dimension {
+        Dimension::Country if !is_code(2..=2) => Some("an ISO code such as DE".into()),
+        Dimension::Language if !is_code(2..=3) => Some("a language code such as de".into()),
+        Dimension::Screen if parse_screen(value).is_none() => Some("a size such as 1920x1080".into()),
+        Dimension::Device if !DEVICES.contains(&value) => Some(format!("one of {}", DEVICES.join(", "))),
+        Dimension::Source if !SOURCES.contains(&value) => Some(format!("one of {}", SOURCES.join(", "))),
+        _ => None,
+    }
+}

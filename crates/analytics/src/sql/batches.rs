@@ -1,0 +1,97 @@
+//! The batches that wait for the roll-up.
+
+use foldhash::HashMap;
+use hoplet_db::{Connection, Result};
+use hoplet_domain::limits;
+use sea_query::{Expr, ExprTrait, Order, Query};
+
+use crate::click::{Batch, OwnedClick};
+use crate::{ClickKey, Measurement, codec};
+
+const TABLE: &str = "click_batches";
+
+pub(super) type Reports = HashMap<ClickKey, Measurement>;
+
+/// Some batches, without their contents.
+#[derive(Default)]
+pub(super) struct Group {
+    pub ids: Vec<i64>,
+    pub clicks: u64,
+    pub oldest_at: i64,
+    bytes: u64,
+}
+
+impl Group {
+    pub(super) fn is_full(&self) -> bool {
+        self.bytes >= limits::ROLL_UP_BYTES || self.ids.len() == limits::ROLL_UP_BATCHES
+    }
+}
+
+pub(super) async fn insert(transaction: &mut Connection, batch: &Batch, packed: Vec<u8>) -> Result<()> {
+    let row = [
+        ("id", rand::random::<i64>().into()),
+        ("last_at", batch.last_at.into()),
+        ("clicks", (batch.clicks.len() as i64).into()),
+        ("bytes", (packed.len() as i64).into()),
+        ("data", packed.into()),
+    ];
+    transaction.insert(TABLE, vec![row]).await
+}
+
+/// The batches that end at or after `since`, oldest first, in groups that fit in memory.
+/// Unless the roll-up has fallen behind, that is one group at most.
+pub(super) async fn list(connection: &mut Connection, since: i64) -> Result<Vec<Group>> {
+    let mut query = Query::select();
+    query
+        .columns(["id", "last_at", "clicks", "bytes"])
+        .from(TABLE)
+        .and_where(Expr::col("last_at").gte(since));
+    let mut groups: Vec<Group> = Vec::new();
+    for row in connection.fetch_all(query.order_by("last_at", Order::Asc)).await? {
+        let open = groups.pop_if(|group| !group.is_full());
+        let mut group = open.unwrap_or(Group { oldest_at: row.get("last_at")?, ..Group::default() });
+        group.ids.push(row.get("id")?);
+        group.clicks += row.count("clicks")?;
+        group.bytes += row.count("bytes")?;
+        groups.push(group);
+    }
+    Ok(groups)
+}
+
+/// Reads a group as one batch, with only the clicks that are `wanted`. Its reports are not yet applied.
+pub(super) async fn read(
+    connection: &mut Connection,
+    group: &Group,
+    wanted: impl Fn(&OwnedClick) -> bool,
+) -> Result<Batch> {
+    let query = Query::select().column("data").from(TABLE).and_where(is_in(group)).take();
+    let mut all = Batch::default();
+    for row in connection.fetch_all(&query).await? {
+        let batch: Batch = codec::decode(row.get("data")?)?;
+        all.clicks.extend(batch.clicks.into_iter().filter(&wanted));
+        all.reports.extend(batch.reports);
+        all.details.0.extend(batch.details.0);
+        all.last_at = Ord::max(all.last_at, batch.last_at);
+    }
+    Ok(all)
+}
+
+pub(super) async fn delete(transaction: &mut Connection, group: &Group) -> Result<()> {
+    transaction.execute(Query::delete().from_table(TABLE).and_where(is_in(group))).await.map(drop)
+}
+
+/// Gives the batch's clicks their measurements, and returns the reports that are about other clicks.
+pub(super) fn apply_reports(batch: &mut Batch) -> Reports {
+    let mut reports = Reports::default();
+    batch.reports.drain(..).for_each(|(click, report)| reports.entry(click).or_default().merge(&report));
+    if !reports.is_empty() {
+        for (owner, click) in &mut batch.clicks {
+            reports.remove(&click.key(owner)).inspect(|report| click.measure(report));
+        }
+    }
+    reports
+}
+
+fn is_in(group: &Group) -> Expr {
+    Expr::col("id").is_in(group.ids.iter().copied())
+}

@@ -1,0 +1,93 @@
+//! Raw clicks in order of time, a page at a time.
+
+use sea_query::{Expr, ExprTrait};
+
+use super::reader::{Reader, Result};
+use super::{ClickStore, blocks};
+use crate::click::{OwnedClick, quarter_of};
+use crate::detail::Details;
+use crate::{ClickKey, Question, RawClick};
+
+impl ClickStore {
+    /// The first `limit` clicks that come after `after`. A roll-up between two pages changes nothing.
+    pub async fn raw_clicks(
+        &self,
+        question: Question,
+        after: Option<ClickKey>,
+        limit: usize,
+    ) -> Result<Vec<RawClick>> {
+        self.read(async move |mut reader| reader.raw_clicks(&question, after, limit).await).await
+    }
+}
+
+impl Reader {
+    async fn raw_clicks(
+        &mut self,
+        question: &Question,
+        after: Option<ClickKey>,
+        limit: usize,
+    ) -> Result<Vec<RawClick>> {
+        let state = self.require_raw_clicks(question).await?;
+        let after_at = after.map_or(0, |key| key.at);
+        let quarters =
+            Ord::max(question.range.quarters.start, quarter_of(after_at))..question.range.quarters.end;
+        let mut first = First { clicks: Vec::new(), after, limit };
+        if quarters.is_empty() {
+            return Ok(Vec::new());
+        }
+
+        // A live stream is nearly always past every block, and then need not look through them.
+        if after_at <= state.latest_at {
+            let not_passed = Some(Expr::col("last_at").gte(after_at));
+            let mut pages = match question.scope.links.as_deref() {
+                Some(link @ [_]) => blocks::of_links(link, &quarters, not_passed),
+                _ => blocks::of_workspace(question.scope.workspace, &quarters, not_passed),
+            };
+            while let Some(page) = blocks::next(&mut pages, &mut self.snapshot).await? {
+                let reached = page.last().map_or(i64::MAX, |block| block.first_at);
+                first.offer(self.unpack(page, question).await?.0);
+                if first.is_complete_by(reached) {
+                    break;
+                }
+            }
+        }
+        let mut details = Details::default();
+        for group in self.waiting_groups(after_at).await? {
+            let (clicks, mut of_group) = self.waiting_clicks(&group, question).await?;
+            first.offer(clicks);
+            let needed = first.clicks.iter().flat_map(|(_, click)| click.all_details());
+            details.0.extend(needed.filter_map(|id| of_group.0.remove_entry(&id)));
+        }
+
+        let needed = first.clicks.iter().flat_map(|(_, click)| click.all_details());
+        let stored = self
+            .cache
+            .load(&mut self.snapshot, needed.filter(|id| !details.0.contains_key(id)).collect())
+            .await?;
+        details.0.extend(stored.0);
+        first.clicks.sort_unstable_by_key(|(owner, click)| click.key(owner));
+        Ok(first.clicks.iter().map(|click| RawClick::new(click, &details)).collect())
+    }
+}
+
+/// Keeps the first `limit` clicks that come after `after`, out of clicks offered in any order.
+struct First {
+    clicks: Vec<OwnedClick>,
+    after: Option<ClickKey>,
+    limit: usize,
+}
+
+impl First {
+    fn offer(&mut self, clicks: Vec<OwnedClick>) {
+        self.clicks.extend(clicks.into_iter().filter(|(owner, click)| Some(click.key(owner)) > self.after));
+        if self.clicks.len() > self.limit {
+            self.clicks.select_nth_unstable_by_key(self.limit, |(owner, click)| click.key(owner));
+            self.clicks.truncate(self.limit);
+        }
+    }
+
+    /// Whether no click from `at` on could get in.
+    fn is_complete_by(&self, at: i64) -> bool {
+        self.clicks.len() == self.limit && self.clicks.iter().all(|(_, click)| click.at < at)
+    }
+}

@@ -1,0 +1,115 @@
+//! What statistics and exports share: a snapshot, a deadline and a thread of their own.
+
+use std::sync::Arc;
+
+use hoplet_db::Connection;
+use hoplet_domain::{LinkId, limits};
+use sea_query::{Expr, ExprTrait};
+use tokio::runtime::Handle;
+use tokio::task::spawn_blocking;
+use tokio::time::timeout;
+
+use super::ClickStore;
+use super::batches::{self, Group};
+use super::blocks::Block;
+use super::details::{DetailCache, traits_of};
+use super::summaries::{self, ALL_LINKS, Span};
+use super::writer::State;
+use crate::click::OwnedClick;
+use crate::detail::Details;
+use crate::{Error, Question, Scope, Unanswerable};
+
+pub(super) type Result<T> = std::result::Result<T, Error>;
+
+pub(super) struct Reader {
+    /// One for all reads, or a roll-up between two of them would hide clicks or double them.
+    pub snapshot: Connection,
+    pub cache: Arc<DetailCache>,
+}
+
+impl ClickStore {
+    /// Unpacking clicks keeps a thread busy, and that must not be one that answers visits.
+    pub(super) async fn read<T: Send + 'static>(
+        &self,
+        work: impl AsyncFnOnce(Reader) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let reader = Reader { snapshot: self.reports.snapshot().await?, cache: self.details.clone() };
+        let working =
+            spawn_blocking(|| Handle::current().block_on(timeout(limits::REPORT_TIMEOUT, work(reader))));
+        working
+            .await
+            .map_err(hoplet_db::Error::unreadable)?
+            .unwrap_or(Err(Unanswerable::TooManyClicks.into()))
+    }
+}
+
+impl Reader {
+    /// Refuses a question whose answer would silently lack the clicks that are past retention.
+    pub(super) async fn require_raw_clicks(&mut self, question: &Question) -> Result<State> {
+        let (state, Question { scope, range, .. }) = (State::read(&mut self.snapshot).await?, question);
+        let gone = range.quarters.start..Ord::min(range.quarters.end, state.raw_from);
+        if gone.is_empty() {
+            return Ok(state);
+        }
+        for links in summary_owners(scope) {
+            let mut query =
+                summaries::select(scope.workspace, Span::Quarter, &gone, is_summary_of(links, scope));
+            if self.snapshot.fetch_optional(query.limit(1)).await?.is_some() {
+                return Err(
+                    Unanswerable::RawClicksGone { kept_from: range.first_day_from(state.raw_from) }.into()
+                );
+            }
+        }
+        Ok(state)
+    }
+
+    pub(super) async fn waiting_groups(&mut self, since_at: i64) -> Result<Vec<Group>> {
+        Ok(batches::list(&mut self.snapshot, since_at).await?)
+    }
+
+    /// The clicks in a group of batches that the question is about.
+    pub(super) async fn waiting_clicks(
+        &mut self,
+        group: &Group,
+        question: &Question,
+    ) -> Result<(Vec<OwnedClick>, Details)> {
+        let wanted = |(owner, click): &OwnedClick| {
+            question.scope.contains(owner) && question.range.quarters.contains(&click.quarter())
+        };
+        let mut batch = batches::read(&mut self.snapshot, group, wanted).await?;
+        batches::apply_reports(&mut batch);
+        question.filter.apply(&mut batch.clicks, &batch.details);
+        Ok((batch.clicks, batch.details))
+    }
+
+    /// The clicks in some blocks that the question is about, with their traits.
+    pub(super) async fn unpack(
+        &mut self,
+        blocks: Vec<Block>,
+        question: &Question,
+    ) -> Result<(Vec<OwnedClick>, Details)> {
+        let mut clicks = Vec::with_capacity(blocks.iter().map(|block| block.clicks.len()).sum());
+        clicks.extend(
+            blocks
+                .into_iter()
+                .filter(|block| question.scope.contains(&block.owner))
+                .flat_map(Block::into_clicks),
+        );
+        let details = self.cache.load(&mut self.snapshot, traits_of(&clicks)).await?;
+        question.filter.apply(&mut clicks, &details);
+        Ok((clicks, details))
+    }
+}
+
+/// The values of `link_id` under which the scope's summaries are stored, a query's worth at a time.
+pub(super) fn summary_owners(scope: &Scope) -> impl Iterator<Item = &[LinkId]> {
+    scope.links.as_deref().unwrap_or(&[ALL_LINKS]).chunks(limits::LINKS_PER_READ)
+}
+
+pub(super) fn is_summary_of(links: &[LinkId], scope: &Scope) -> Expr {
+    let of_links = summaries::is_of(links.iter().copied());
+    scope
+        .domain
+        .into_iter()
+        .fold(of_links, |condition, domain| condition.and(Expr::col("domain_id").eq(domain.0)))
+}

@@ -1,0 +1,134 @@
+//! Ending raw clicks once they are old enough. Their summaries stay.
+
+use hoplet_db::Result;
+use hoplet_domain::{WorkspaceId, limits};
+use jiff::Timestamp;
+use sea_query::{Expr, ExprTrait, Query};
+
+use super::blocks::{self, Block};
+use super::summaries::{self, Span, Summaries};
+use super::writer::{Writer, select_listed_day};
+use super::{ClickStore, details};
+use crate::RawClick;
+use crate::click::{OwnedClick, QUARTER_MILLISECONDS, QUARTERS_PER_DAY, day_of, quarter_of};
+
+const DAYS: &str = "click_days";
+
+/// Clicks that are about to go. If the step is repeated after a failure, it has the same name and at least these.
+pub struct Archive {
+    pub name: String,
+    pub clicks: Vec<RawClick>,
+}
+
+impl ClickStore {
+    /// Ends the raw clicks of every UTC day that was over by `cutoff`. They go only once `keep` has
+    /// returned without an error.
+    pub async fn expire<Kept, E>(
+        &self,
+        cutoff: Timestamp,
+        keep: Option<impl Fn(Archive) -> Kept>,
+    ) -> Result<(), E>
+    where
+        Kept: Future<Output = Result<(), E>>,
+        E: From<hoplet_db::Error>,
+    {
+        let end = day_of(quarter_of(cutoff.as_millisecond()));
+        let due = select_listed_day(DAYS, end);
+        if self.background.fetch_optional(&due).await?.is_none() {
+            return Ok(());
+        }
+        loop {
+            let mut writer = self.write().await?;
+            let Some(row) = writer.transaction.fetch_optional(&due).await? else {
+                return Ok(writer.tidy_up(end).await?);
+            };
+            let (day, workspace): (i64, _) = (row.get("day")?, WorkspaceId(row.get("workspace_id")?));
+            writer.state.raw_from = Ord::max(writer.state.raw_from, day + QUARTERS_PER_DAY);
+
+            let taken = writer.take_blocks(workspace, day).await?;
+            match (taken.first(), &keep) {
+                (None, _) => writer.finish_day(workspace, day).await?,
+                (Some(first), Some(keep)) => keep(self.archive(&mut writer, first, &taken).await?).await?,
+                (Some(_), None) => {}
+            }
+            self.summarise_quiet_links(&mut writer, taken).await?;
+            writer.commit().await?;
+        }
+    }
+
+    async fn archive(&self, writer: &mut Writer, first: &Block, taken: &[Block]) -> Result<Archive> {
+        let owned =
+            |block: &Block| block.clicks.iter().map(|click| (block.owner, click.clone())).collect::<Vec<_>>();
+        let mut clicks: Vec<OwnedClick> = taken.iter().flat_map(owned).collect();
+        clicks.sort_unstable_by_key(|(owner, click)| click.key(owner));
+        let ids = clicks.iter().flat_map(|(_, click)| click.all_details()).collect();
+        let details = self.details.load(&mut writer.transaction, ids).await?;
+        let day =
+            Timestamp::from_millisecond(first.first_at).unwrap_or_default().strftime("%Y-%m-%d").to_string();
+        Ok(Archive {
+            name: format!("clicks-{day}-{}-{}", first.owner.workspace.0, first.number),
+            clicks: clicks.iter().map(|click| RawClick::new(click, &details)).collect(),
+        })
+    }
+
+    async fn summarise_quiet_links(&self, writer: &mut Writer, taken: Vec<Block>) -> Result<()> {
+        let quiet = taken.into_iter().filter(|block| !block.is_summarised);
+        let clicks: Vec<OwnedClick> = quiet.flat_map(Block::into_clicks).collect();
+        let details = self.details.load(&mut writer.transaction, details::traits_of(&clicks)).await?;
+        let mut summaries = Summaries::default();
+        summaries.add_runs(&clicks, &details, |owner| owner);
+        summaries.merge_stored(&mut writer.transaction).await?;
+        summaries.write(&mut writer.transaction, writer.state.raw_from).await
+    }
+}
+
+impl Writer {
+    /// Removes the day's first blocks, as many as one step may hold in memory.
+    async fn take_blocks(&mut self, workspace: WorkspaceId, day: i64) -> Result<Vec<Block>> {
+        let quarters = day..day + QUARTERS_PER_DAY;
+        let mut pages = blocks::of_workspace(workspace, &quarters, None);
+        let (mut taken, mut clicks): (Vec<Block>, _) = (Vec::new(), 0);
+        while clicks < limits::EXPIRY_STEP_CLICKS
+            && let Some(page) = blocks::next(&mut pages, &mut self.transaction).await?
+        {
+            clicks += page.iter().map(|block| block.clicks.len()).sum::<usize>();
+            taken.extend(page);
+        }
+        if let Some(last) = taken.last() {
+            let next = [last.first_at, last.number + 1];
+            let mut delete = Query::delete();
+            delete.from_table(blocks::TABLE).and_where(Expr::col("workspace_id").eq(workspace.0));
+            delete.and_where(blocks::is_within(&(day..quarter_of(last.first_at) + 1)));
+            delete.and_where(self.transaction.dialect().after(&["first_at", "number"], &next, false));
+            self.transaction.execute(&delete).await?;
+        }
+        Ok(taken)
+    }
+
+    async fn finish_day(&mut self, workspace: WorkspaceId, day: i64) -> Result<()> {
+        let mut strip = Query::update();
+        strip
+            .table(summaries::TABLE)
+            .value("breakdowns", Expr::null())
+            .and_where(Expr::col("breakdowns").is_not_null());
+        strip.and_where(summaries::is_in(workspace, Span::Quarter, &(day..day + QUARTERS_PER_DAY)));
+        self.transaction.execute(&strip).await?;
+        self.unlist_day(DAYS, day, workspace).await
+    }
+
+    /// With no block left before `end`, removes the details and partitions that only those used.
+    async fn tidy_up(mut self, end: i64) -> Result<()> {
+        let end_at = end * QUARTER_MILLISECONDS;
+        let unused = Expr::col("last_at").lt(end_at);
+        self.transaction.execute(Query::delete().from_table(details::TABLE).and_where(unused)).await?;
+
+        let is_over = Expr::col("month").lt(blocks::month_of(end_at));
+        let months = Query::select().column("month").from("click_months").and_where(is_over.clone()).take();
+        let months = self.transaction.fetch_all(&months).await?;
+        self.transaction.execute(Query::delete().from_table("click_months").and_where(is_over)).await?;
+        for row in months {
+            self.transaction.drop_partition(blocks::TABLE, row.get("month")?).await?;
+        }
+        self.transaction.commit().await
+    }
+}

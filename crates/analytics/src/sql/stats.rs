@@ -1,0 +1,177 @@
+//! Answering a question with as little reading as it allows.
+//!
+//! | Question          | Reads, besides the waiting batches                  |
+//! |-------------------|-----------------------------------------------------|
+//! | a whole workspace | its summaries                                       |
+//! | some links        | their summaries, and their blocks that are in none  |
+//! | with a filter     | all blocks                                          |
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use hoplet_db::Pages;
+use hoplet_domain::limits;
+use sea_query::{Expr, SelectStatement};
+
+use super::reader::{Reader, Result, is_summary_of, summary_owners};
+use super::summaries::{self, BY_LINK, Key, Span};
+use super::{ClickStore, blocks};
+use crate::click::{QUARTER_MILLISECONDS, QUARTERS_PER_DAY, day_of};
+use crate::stats::Tally;
+use crate::summary::Summary;
+use crate::{Question, Stats};
+
+impl ClickStore {
+    /// `most` is how many values each breakdown shows.
+    pub async fn stats(&self, question: Question, most: usize) -> Result<Stats> {
+        self.read(async move |reader| {
+            let mut count = Count { reader, question: &question, tally: Tally::new(&question.range) };
+            count.everything().await?;
+            Ok(count.tally.finish(most))
+        })
+        .await
+    }
+}
+
+struct Count<'a> {
+    reader: Reader,
+    question: &'a Question,
+    tally: Tally<'a>,
+}
+
+impl Count<'_> {
+    async fn everything(&mut self) -> Result<()> {
+        let Question { scope, range, filter } = self.question;
+        if filter.is_empty() {
+            let plan = Plan::new(range);
+            for links in summary_owners(scope) {
+                self.add_summaries(&plan, is_summary_of(links, scope)).await?;
+            }
+        } else {
+            self.reader.require_raw_clicks(self.question).await?;
+        }
+        match &scope.links {
+            Some(links) => {
+                for links in links.chunks(limits::LINKS_PER_READ) {
+                    let not_yet_counted = filter.is_empty().then(blocks::is_unsummarised);
+                    self.add_blocks(blocks::of_links(links, &range.quarters, not_yet_counted)).await?;
+                }
+            }
+            None if filter.is_empty() => {}
+            None => self.add_blocks(blocks::of_workspace(scope.workspace, &range.quarters, None)).await?,
+        }
+        for group in self.reader.waiting_groups(range.quarters.start * QUARTER_MILLISECONDS).await? {
+            let (clicks, details) = self.reader.waiting_clicks(&group, self.question).await?;
+            self.tally.add_clicks(&clicks, &details);
+        }
+        Ok(())
+    }
+
+    async fn add_blocks(&mut self, mut pages: Pages) -> Result<()> {
+        while let Some(page) = blocks::next(&mut pages, &mut self.reader.snapshot).await? {
+            let (clicks, details) = self.reader.unpack(page, self.question).await?;
+            self.tally.add_clicks(&clicks, &details);
+            self.tally.bound_memory();
+        }
+        Ok(())
+    }
+
+    async fn add_summaries(&mut self, plan: &Plan, owners: Expr) -> Result<()> {
+        let workspace = self.question.scope.workspace;
+        let select = |span, starts: &Range<i64>| summaries::select(workspace, span, starts, owners.clone());
+
+        let mut has_split_day = false;
+        self.for_each(select(Span::Day, &plan.days), Span::Day, |tally, key, summary| {
+            if plan.is_split(key.start) {
+                has_split_day = true;
+            } else {
+                tally.add_to_bucket(key.start, &summary);
+            }
+            tally.total.merge(summary);
+        })
+        .await?;
+        for quarters in plan.split_days.iter().filter(|_| has_split_day) {
+            let query = select(Span::Quarter, quarters).columns(["clicks", "visitors"]).take();
+            let mut pages = Pages::new(query, BY_LINK, limits::BLOCKS_PER_READ);
+            while let Some(rows) = pages.next(&mut self.reader.snapshot).await? {
+                for row in rows {
+                    self.tally.add_to_bucket(row.get("start")?, &summaries::read_visits(&row)?);
+                }
+            }
+        }
+
+        for edge in plan.edges.iter().filter(|edge| !edge.is_empty()) {
+            let mut undescribed: BTreeMap<Key, u64> = BTreeMap::new();
+            self.for_each(select(Span::Quarter, edge), Span::Quarter, |tally, key, summary| {
+                if summary.clicks > summary.breakdowns.clicks {
+                    let [_, day] = Key::both(key.owner, key.start);
+                    *undescribed.entry(day).or_default() += summary.clicks - summary.breakdowns.clicks;
+                }
+                tally.add_to_bucket(key.start, &summary);
+                tally.total.merge(summary);
+            })
+            .await?;
+            if undescribed.is_empty() {
+                continue;
+            }
+            // Past retention only whole days have breakdowns, so part of a day gets its share of them.
+            let days = select(Span::Day, &(day_of(edge.start)..edge.end));
+            self.for_each(days, Span::Day, |tally, key, day| {
+                if let Some(clicks) = undescribed.get(&key) {
+                    tally.is_scaled |= *clicks != day.clicks;
+                    tally.total.breakdowns.merge(day.breakdowns.scaled_to(*clicks));
+                }
+            })
+            .await?;
+        }
+        Ok(())
+    }
+
+    async fn for_each(
+        &mut self,
+        query: SelectStatement,
+        span: Span,
+        mut add: impl FnMut(&mut Tally<'_>, Key, Summary),
+    ) -> Result<()> {
+        let mut pages = summaries::pages(query, BY_LINK);
+        while let Some(rows) = pages.next(&mut self.reader.snapshot).await? {
+            for row in rows {
+                add(&mut self.tally, summaries::read_key(&row, span)?, summaries::read(&row)?);
+            }
+            self.tally.bound_memory();
+        }
+        Ok(())
+    }
+}
+
+/// How a range lies over the days in UTC. All is in quarter hours.
+struct Plan {
+    /// The whole days within the range.
+    days: Range<i64>,
+    /// Runs of those days that fall into more than one bucket, so that the series needs their quarter hours.
+    split_days: Vec<Range<i64>>,
+    /// What is left before and after the whole days.
+    edges: [Range<i64>; 2],
+}
+
+impl Plan {
+    fn new(range: &crate::Range) -> Self {
+        let Range { start, end } = range.quarters;
+        let first_day = Ord::min(day_of(start + QUARTERS_PER_DAY - 1), end);
+        let days = first_day..Ord::max(day_of(end), first_day);
+        let mut split_days: Vec<Range<i64>> = Vec::new();
+        for day in days.clone().step_by(QUARTERS_PER_DAY as usize) {
+            let next_day = day + QUARTERS_PER_DAY;
+            if range.bucket_of(day) != range.bucket_of(next_day - 1) {
+                let run = split_days.pop_if(|run| run.end == day);
+                split_days.push(run.map_or(day, |run| run.start)..next_day);
+            }
+        }
+        Self { edges: [start..days.start, days.end..end], days, split_days }
+    }
+
+    fn is_split(&self, day: i64) -> bool {
+        let started = self.split_days.partition_point(|run| run.start <= day);
+        self.split_days[..started].last().is_some_and(|run| run.contains(&day))
+    }
+}

@@ -1,0 +1,71 @@
+//! Finding the visitor's address behind proxies.
+
+use std::net::{IpAddr, SocketAddr};
+use std::str::FromStr;
+
+use ipnet::IpNet;
+
+/// The networks whose `X-Forwarded-For` is believed, written as a comma-separated list.
+#[derive(Clone, Debug, Default)]
+pub struct TrustedProxies(Vec<IpNet>);
+
+impl TrustedProxies {
+    /// Reads from the right, as each proxy appends its own peer and the left end is the visitor's to forge.
+    /// `headers` are all of the request's `X-Forwarded-For` values, in order.
+    pub fn visitor<'a>(&self, peer: IpAddr, headers: impl DoubleEndedIterator<Item = &'a [u8]>) -> IpAddr {
+        let mut entries = headers.rev().flat_map(|header| header.rsplit(|byte| *byte == b','));
+        let mut address = peer.to_canonical();
+        while self.0.iter().any(|network| network.contains(&address))
+            && let Some(next) = entries.next().and_then(parse_entry)
+        {
+            address = next.to_canonical();
+        }
+        address
+    }
+}
+
+fn parse_entry(entry: &[u8]) -> Option<IpAddr> {
+    let entry = str::from_utf8(entry.trim_ascii()).ok()?;
+    let with_port = || entry.parse::<SocketAddr>().ok().map(|address| address.ip());
+    entry.trim_matches(['[', ']']).parse().ok().or_else(with_port)
+}
+
+impl FromStr for TrustedProxies {
+    type Err = String;
+
+    fn from_str(list: &str) -> Result<Self, String> {
+        let parse = |entry: &str| {
+            let network = entry.parse().or_else(|_| entry.parse::<IpAddr>().map(IpNet::from));
+            network.map_err(|_| format!("'{entry}' is not an address or a network such as 10.0.0.0/8"))
+        };
+        list.split(',')
+            .map(str::trim)
+            .filter(|entry| !entry.is_empty())
+            .map(parse)
+            .collect::<Result<_, _>>()
+            .map(Self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_visitor_is_the_last_address_that_is_not_a_trusted_proxy() {
+        let proxies: TrustedProxies = "10.0.0.0/8, ::1".parse().unwrap();
+        for (peer, headers, visitor) in [
+            ("10.0.0.2", &["192.0.2.1, 203.0.113.9, 10.0.0.3"][..], "203.0.113.9"),
+            ("198.51.100.7", &["192.0.2.1"], "198.51.100.7"),
+            ("::ffff:10.0.0.2", &["192.0.2.1", "203.0.113.9:4711"], "203.0.113.9"),
+            ("::1", &["[2001:db8::1]:443"], "2001:db8::1"),
+            ("::1", &["::ffff:203.0.113.9"], "203.0.113.9"),
+            ("10.0.0.2", &["192.0.2.1, unknown, 10.0.0.3"], "10.0.0.3"),
+            ("10.0.0.2", &[], "10.0.0.2"),
+        ] {
+            let found =
+                proxies.visitor(peer.parse().unwrap(), headers.iter().map(|header| header.as_bytes()));
+            assert_eq!(found.to_string(), visitor);
+        }
+    }
+}

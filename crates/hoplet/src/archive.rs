@@ -1,0 +1,26 @@
+//! Keeping expired clicks in compressed files.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use hoplet_service::{Archiver, NamedClick};
+use tempfile::NamedTempFile;
+
+pub(crate) fn into_folder(folder: PathBuf) -> io::Result<Archiver> {
+    fs::create_dir_all(&folder)?;
+    Ok(Arc::new(move |name, clicks| write(&folder, name, clicks)))
+}
+
+/// The clicks are deleted once this returns, so the file and its name must both be on disk.
+fn write(folder: &Path, name: &str, clicks: Vec<NamedClick>) -> io::Result<()> {
+    let mut output = BufWriter::new(GzEncoder::new(NamedTempFile::new_in(folder)?, Compression::default()));
+    hoplet_web::write_json_lines(clicks, &mut output)?;
+    let file = output.into_inner()?.finish()?;
+    file.as_file().sync_all()?;
+    file.persist(folder.join(format!("{name}.jsonl.gz")))?;
+    File::open(folder)?.sync_all()
+}

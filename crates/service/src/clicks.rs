@@ -1,0 +1,140 @@
+//! Single clicks: reading them in order, following them live, and erasing them.
+
+use std::time::Instant;
+
+use hoplet_analytics::{ClickKey, MissingCode, Question, Range, RangeRequest, RawClick};
+use hoplet_domain::{Code, Invalid, LinkId, best_match, limits};
+use hoplet_store::Holder;
+use jiff::Timestamp;
+
+use crate::listing::{parse_limit, read_cursor, write_cursor};
+use crate::{Actor, LinkAddress, Node, Result, Selection, Service};
+
+pub struct NamedClick {
+    /// `None` if the database does not know the link, as after a restore.
+    pub code: Option<Code>,
+    pub click: RawClick,
+}
+
+impl NamedClick {
+    /// Names the click, and serves as the cursor for those after it.
+    pub fn id(&self) -> String {
+        let ClickKey { at, link, nonce } = self.click.key;
+        write_cursor(&[at, link.0, nonce.into()])
+    }
+}
+
+/// A place in some clicks, oldest first.
+pub struct ClickReader {
+    question: Question,
+    after: Option<ClickKey>,
+}
+
+impl Service {
+    pub async fn read_clicks(
+        &self,
+        actor: &Actor,
+        selection: &Selection,
+        range: &RangeRequest,
+        cursor: Option<&str>,
+    ) -> Result<ClickReader> {
+        // Single clicks have no series, so take the interval that rules out no range.
+        let range = RangeRequest { interval: Some("month".into()), ..range.clone() };
+        let question = self.question(actor, selection, |born| range.check(born, self.now())).await?;
+        Ok(ClickReader { question, after: cursor.map(parse_cursor).transpose()? })
+    }
+
+    /// Starts now, or after the click that `cursor` names.
+    pub async fn follow_clicks(
+        &self,
+        actor: &Actor,
+        selection: &Selection,
+        cursor: Option<&str>,
+    ) -> Result<ClickReader> {
+        let after = cursor.map_or_else(|| Ok(end_of(self.now().as_millisecond() - 1)), parse_cursor)?;
+        let range = Range::since(Timestamp::from_millisecond(after.at).unwrap_or_default());
+        Ok(ClickReader {
+            question: self.question(actor, selection, |_| Ok(range)).await?,
+            after: Some(after),
+        })
+    }
+
+    /// One page, and the cursor for the next if there is one.
+    pub async fn click_page(
+        &self,
+        mut reader: ClickReader,
+        limit: Option<i64>,
+    ) -> Result<(Vec<NamedClick>, Option<String>)> {
+        let limit = parse_limit(limit, limits::DEFAULT_PAGE_CLICKS, limits::PAGE_CLICKS)?;
+        let mut clicks = self.next_clicks(&mut reader, limit + 1).await?;
+        let next_cursor = (clicks.len() > limit).then(|| clicks[limit - 1].id());
+        clicks.truncate(limit);
+        Ok((clicks, next_cursor))
+    }
+
+    /// Fewer than `limit` means that the end has been reached.
+    pub async fn next_clicks(&self, reader: &mut ClickReader, limit: usize) -> Result<Vec<NamedClick>> {
+        let clicks = self.clicks.raw_clicks(reader.question.clone(), reader.after, limit).await?;
+        reader.after = clicks.last().map(|click| click.key).or(reader.after);
+        self.name_clicks(clicks).await
+    }
+
+    /// The next clicks that are old enough for no earlier one to be still on its way.
+    pub async fn next_live_clicks(&self, reader: &mut ClickReader) -> Result<Vec<NamedClick>> {
+        let settled = end_of((self.now() - limits::LIVE_DELAY).as_millisecond());
+        let mut clicks =
+            self.clicks.raw_clicks(reader.question.clone(), reader.after, limits::PAGE_CLICKS).await?;
+        clicks.retain(|click| click.key <= settled);
+        let reached = clicks.get(limits::PAGE_CLICKS - 1).map_or(settled, |click| click.key);
+        reader.after = reader.after.max(Some(reached));
+        self.name_clicks(clicks).await
+    }
+
+    /// The most-visited codes that still lead nowhere. They belong to no workspace.
+    pub async fn missing_codes(&self, actor: &Actor, limit: Option<i64>) -> Result<Vec<MissingCode>> {
+        actor.require_administrator()?;
+        let limit = parse_limit(limit, limits::DEFAULT_PAGE_LINKS, limits::MISSING_CODES)?;
+        let mut missing = Vec::new();
+        for candidate in self.clicks.missing_codes().await? {
+            let holders = self.store.holders(&candidate.code.key(candidate.domain)).await?;
+            missing
+                .extend(best_match(&holders, &candidate.code, Holder::name).is_none().then_some(candidate));
+            if missing.len() == limit {
+                break;
+            }
+        }
+        Ok(missing)
+    }
+
+    pub(crate) async fn name_clicks(&self, clicks: Vec<RawClick>) -> Result<Vec<NamedClick>> {
+        let holders = self.store.holders_by_id(clicks.iter().map(|click| click.key.link)).await?;
+        let code = |link| holders.get(&link).map(|holder| holder.name().code.clone());
+        Ok(clicks.into_iter().map(|click| NamedClick { code: code(click.key.link), click }).collect())
+    }
+}
+
+impl Node {
+    /// Also works on a deleted link, until it is swept.
+    pub async fn erase_clicks(&self, actor: &Actor, address: &LinkAddress) -> Result<()> {
+        let link = self.service.find_link_even_if_deleted(actor, address).await?;
+        self.flush_clicks().await?;
+        self.service.clicks.erase(link.workspace, link.id).await?;
+        // The upkeep finishes what a long history leaves over.
+        let started = Instant::now();
+        while started.elapsed() < limits::LOCK_TIMEOUT && self.service.clicks.repair_a_day().await? {}
+        Ok(())
+    }
+}
+
+fn end_of(millisecond: i64) -> ClickKey {
+    ClickKey { at: millisecond, link: LinkId(i64::MAX), nonce: u32::MAX }
+}
+
+fn parse_cursor(cursor: &str) -> Result<ClickKey, Invalid> {
+    match read_cursor(cursor).as_deref() {
+        Some(&[at, link, nonce]) if at >= 0 && Timestamp::from_millisecond(at).is_ok() => {
+            Ok(ClickKey { at, link: LinkId(link), nonce: nonce as u32 })
+        }
+        _ => Err(Invalid::new("cursor", "is not a click's id or a nextCursor from a list of clicks")),
+    }
+}

@@ -1,0 +1,158 @@
+//! Single clicks: in pages, as a download, and erased.
+
+use std::io;
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::response::{IntoResponse, Response};
+use futures_util::{StreamExt, stream};
+use hoplet_domain::{Invalid, limits};
+use hoplet_service::{ClickReader, NamedClick, RangeRequest};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use super::click_response::{ClickResponse, write_csv, write_json_lines};
+use super::parameters::{CodePath, DomainQuery, Query};
+use super::selection::{Selected, SelectionQuery};
+use super::{Caller, Problem};
+use crate::app::AppState;
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub(super) struct ClicksQuery {
+    /// The first day, as in the statistics.
+    #[param(format = Date)]
+    from: Option<String>,
+    #[param(format = Date)]
+    to: Option<String>,
+    #[param(default = "UTC")]
+    tz: Option<String>,
+    /// `json` gives a page. `csv` and `jsonl` stream all the clicks.
+    #[param(inline)]
+    format: Option<Format>,
+    /// The size of a page.
+    #[param(minimum = 1, maximum = 1000, default = 100)]
+    limit: Option<i64>,
+    /// Start after this `nextCursor`, or after the click with this `id`.
+    cursor: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum Format {
+    Json,
+    Csv,
+    Jsonl,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+#[schema(as = ClickList)]
+struct ClickListResponse {
+    /// The oldest first, bots included.
+    clicks: Vec<ClickResponse>,
+    next_cursor: Option<String>,
+}
+
+/// List or download a link's clicks
+#[utoipa::path(get, path = "/api/links/{code}/clicks", tag = "Clicks", params(CodePath, ClicksQuery, SelectionQuery), responses(
+    (status = 200, description = "The clicks.", content(
+        (ClickListResponse = "application/json"), (String = "text/csv"), (String = "application/x-ndjson"),
+    )),
+    (status = 404, description = "There is no such link, or it is deleted."),
+))]
+pub(super) async fn list_link_clicks(
+    state: State<AppState>,
+    caller: Caller,
+    selected: Selected<ClicksQuery>,
+) -> Result<Response, Problem> {
+    list_clicks(state, caller, selected).await
+}
+
+/// List or download the clicks of a workspace, tag or domain
+#[utoipa::path(get, path = "/api/clicks", tag = "Clicks", params(ClicksQuery, SelectionQuery), responses(
+    (status = 200, description = "The clicks.", content(
+        (ClickListResponse = "application/json"), (String = "text/csv"), (String = "application/x-ndjson"),
+    )),
+))]
+pub(super) async fn list_clicks(
+    State(state): State<AppState>,
+    Caller(actor): Caller,
+    Selected(selection, query): Selected<ClicksQuery>,
+) -> Result<Response, Problem> {
+    let ClicksQuery { from, to, tz, format, limit, cursor } = query;
+    let range = RangeRequest { from, to, tz, interval: None };
+    let reader = state.service().read_clicks(&actor, &selection, &range, cursor.as_deref()).await?;
+    match (format.unwrap_or(Format::Json), limit) {
+        (Format::Json, _) => {
+            let (clicks, next_cursor) = state.service().click_page(reader, limit).await?;
+            Ok(Json(ClickListResponse { clicks: clicks.into_iter().map(Into::into).collect(), next_cursor })
+                .into_response())
+        }
+        (_, Some(_)) => Err(Invalid::new("limit", "is for pages; a download holds every click").into()),
+        (format, None) => download(state, reader, format).await,
+    }
+}
+
+async fn download(state: AppState, mut reader: ClickReader, format: Format) -> Result<Response, Problem> {
+    let encode = move |clicks: Vec<NamedClick>, is_first| async move {
+        let write = move || {
+            let mut bytes = Vec::new();
+            match format {
+                Format::Csv => write_csv(clicks, is_first, &mut bytes),
+                _ => write_json_lines(clicks, &mut bytes),
+            }
+            .map(|()| bytes)
+        };
+        // Off the threads that answer visits.
+        tokio::task::spawn_blocking(write).await?
+    };
+    let slot = state.stream_slot()?;
+    // Read before the status is sent, so that a refusal can still be one. A later failure breaks the
+    // connection, which no client takes for the end of the file.
+    let first = state.service().next_clicks(&mut reader, limits::EXPORT_STEP_CLICKS).await?;
+    let rest = stream::try_unfold((state, reader, slot), move |(state, mut reader, slot)| async move {
+        let clicks = state
+            .service()
+            .next_clicks(&mut reader, limits::EXPORT_STEP_CLICKS)
+            .await
+            .map_err(io::Error::other)?;
+        io::Result::Ok(if clicks.is_empty() {
+            None
+        } else {
+            Some((encode(clicks, false).await?, (state, reader, slot)))
+        })
+    });
+    let headers = match format {
+        Format::Csv => [
+            (CONTENT_TYPE, "text/csv; charset=utf-8"),
+            (CONTENT_DISPOSITION, "attachment; filename=clicks.csv"),
+        ],
+        _ => [
+            (CONTENT_TYPE, "application/x-ndjson"),
+            (CONTENT_DISPOSITION, "attachment; filename=clicks.jsonl"),
+        ],
+    };
+    Ok((headers, Body::from_stream(stream::once(encode(first, true)).chain(rest))).into_response())
+}
+
+/// Erase a link's clicks
+///
+/// They leave the link's and the workspace's statistics for good. The link keeps working and counts anew.
+#[utoipa::path(delete, path = "/api/links/{code}/clicks", tag = "Clicks", params(CodePath, DomainQuery), responses(
+    (status = 204, description = "Erased."),
+    (status = 404, description = "There is no such link, or it has been swept."),
+))]
+pub(super) async fn erase_clicks(
+    State(state): State<AppState>,
+    Caller(actor): Caller,
+    code: CodePath,
+    Query(query): Query<DomainQuery>,
+) -> Result<StatusCode, Problem> {
+    state.node.erase_clicks(&actor, &code.on(query.domain)).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
