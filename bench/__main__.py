@@ -5,10 +5,10 @@ import os
 import tempfile
 from pathlib import Path
 
-from . import creates, redirects
+from . import creates, redirects, statistics
 from .servers import LOAD_CORE
 
-PARTS = {"redirects": redirects.run, "creates": creates.run}
+PARTS = {"redirects": redirects.run, "creates": creates.run, "statistics": statistics.run}
 
 
 def main() -> None:

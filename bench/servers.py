@@ -75,10 +75,11 @@ def wait_until(what: str, is_true: Callable[[], bool], pause: float = 0.05) -> N
 
 @contextmanager
 def hoplet(binary: Path, folder: Path) -> Iterator[Hoplet]:
-    """With every default, on SQLite."""
+    """On SQLite."""
     port, data = free_port(), folder / "data"
     command = [str(binary), "--listen", f"127.0.0.1:{port}", "--data-dir", str(data), "--log-level", "warn"]
-    with pinned(command, port) as pid:
+    # So that each visitor's own address is looked up and hashed.
+    with pinned([*command, "--trusted-proxies", "127.0.0.1"], port) as pid:
         wait_until("there is a key", (data / "admin-key").exists)
         yield Hoplet(pid, port, data, (data / "admin-key").read_text().strip())
 

@@ -26,6 +26,12 @@ need_python() {
     "$TOOLS/python/bin/pip" install --quiet --disable-pip-version-check "$@"
 }
 
+# The packages of package.json, in node_modules.
+need_node() {
+    command -v npm >/dev/null || need_debian nodejs npm
+    [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --silent
+}
+
 # Installs a package into $TOOLS/<package>. It needs micromamba.
 need_conda() {
     [[ -d $TOOLS/$1/bin ]] || micromamba create --yes --quiet --prefix "$TOOLS/$1" --channel conda-forge "$1"

@@ -21,8 +21,8 @@ pub(crate) struct Click {
     pub identity: Option<Identity>,
     /// The client, the place and the origin. Each recurs often by itself, and seldom in combination.
     pub traits: [DetailId; 3],
-    pub user_agent: DetailId,
-    pub referrer: DetailId,
+    pub user_agent: Option<DetailId>,
+    pub referrer: Option<DetailId>,
     /// Only if the operator has asked for addresses to be kept.
     pub address: Option<IpAddr>,
     pub measurement: Option<Box<Measurement>>,
@@ -58,7 +58,7 @@ impl Click {
     }
 
     pub(crate) fn all_details(&self) -> impl Iterator<Item = DetailId> + use<> {
-        self.traits.into_iter().chain([self.user_agent, self.referrer])
+        self.traits.into_iter().chain(self.user_agent).chain(self.referrer)
     }
 
     pub(crate) fn measure(&mut self, report: &Measurement) {

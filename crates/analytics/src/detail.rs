@@ -54,8 +54,8 @@ impl Details {
         identified.id
     }
 
-    pub(crate) fn text(&self, id: DetailId) -> Option<&str> {
-        match self.0.get(&id)?.as_ref() {
+    pub(crate) fn text(&self, id: Option<DetailId>) -> Option<&str> {
+        match self.0.get(&id?)?.as_ref() {
             Detail::Text(text) if !text.is_empty() => Some(text),
             _ => None,
         }

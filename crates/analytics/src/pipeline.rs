@@ -67,8 +67,9 @@ impl Pipeline {
         self.store.add_missing_codes(self.misses.take()).await
     }
 
+    /// They stay as they were while the spool waits for the disk.
     pub fn update_gauges(&self) {
-        let spool = self.spool.lock();
+        let Some(spool) = self.spool.try_lock() else { return };
         gauge!("hoplet_click_spool_bytes").set(spool.disk_bytes() as f64);
         gauge!("hoplet_click_lag_seconds").set(spool.lag());
     }
@@ -130,24 +131,14 @@ impl Pipeline {
         let _in_order = self.delivering.lock().await;
         while let Some((id, bytes)) = self.blocking(|pipeline| pipeline.spool.lock().oldest()).await.flatten()
         {
-            let bytes = match bytes {
-                // A file that is gone cannot come back, but too many open files, say, will pass.
-                Err(error) if error.kind() != io::ErrorKind::NotFound => {
-                    return Err(Error::unreadable(error));
-                }
-                read => read.unwrap_or_default(),
+            let bytes = bytes.map_err(Error::unreadable)?;
+            let Ok(batch) = codec::decode(&bytes) else {
+                let clicks = self.blocking(|pipeline| pipeline.spool.lock().set_oldest_aside()).await;
+                count_dropped("unreadable", clicks.unwrap_or_default());
+                continue;
             };
-            match codec::decode(&bytes) {
-                Ok(batch) => {
-                    counter!("hoplet_clicks_stored_total")
-                        .increment(self.store.store(id, &batch, bytes).await?);
-                    self.spool.lock().remove_oldest();
-                }
-                Err(error) => {
-                    tracing::error!(%error, "a spool file was set aside");
-                    count_dropped("unreadable", self.spool.lock().set_oldest_aside());
-                }
-            }
+            counter!("hoplet_clicks_stored_total").increment(self.store.store(id, &batch, bytes).await?);
+            self.blocking(|pipeline| pipeline.spool.lock().remove_oldest()).await;
         }
         Ok(())
     }

@@ -21,7 +21,6 @@ pub(crate) struct Queue {
 }
 
 /// The hits that will make one batch.
-#[derive(Default)]
 pub(crate) struct Chunk {
     bytes: Vec<u8>,
     events: usize,
@@ -38,7 +37,8 @@ impl Queue {
             if chunks.len() == MOST_CHUNKS {
                 return false;
             }
-            chunks.push(Chunk::default());
+            // Reserved whole, as growing would copy it under the lock. Untouched pages cost nothing.
+            chunks.push(Chunk { bytes: Vec::with_capacity(limits::CLICK_BATCH_BYTES), events: 0 });
         }
         chunks.last_mut().is_some_and(|chunk| {
             chunk.events += 1;
@@ -66,7 +66,7 @@ impl Chunk {
         })
     }
 
-    /// Full a little early, so that the last hit does not make the buffer double.
+    /// Full a little early, so that the last hit fits.
     fn is_full(&self) -> bool {
         self.events == limits::CLICK_BATCH_CLICKS
             || self.bytes.len() + limits::HIT_BYTES > limits::CLICK_BATCH_BYTES

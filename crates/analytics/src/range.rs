@@ -36,8 +36,17 @@ pub struct Range {
 impl RangeRequest {
     /// Without `from` the range starts on the day of `born`, and without `to` it ends today.
     pub fn check(&self, born: Timestamp, now: Timestamp) -> Result<Range, Invalid> {
-        let zone = self.tz.as_deref().map_or(Ok(TimeZone::UTC), parse_zone)?;
         let interval = self.interval.as_deref().map_or(Ok(Interval::Day), parse_interval)?;
+        self.cut_by(Some(interval), born, now)
+    }
+
+    /// Like [`Self::check`], without a series.
+    pub fn check_days(&self, born: Timestamp, now: Timestamp) -> Result<Range, Invalid> {
+        self.cut_by(None, born, now)
+    }
+
+    fn cut_by(&self, interval: Option<Interval>, born: Timestamp, now: Timestamp) -> Result<Range, Invalid> {
+        let zone = self.tz.as_deref().map_or(Ok(TimeZone::UTC), parse_zone)?;
         let from = self.from.as_deref().map(|text| parse_date("from", text)).transpose()?;
         let to = self.to.as_deref().map(|text| parse_date("to", text)).transpose()?;
         let day_of = |time| zone.to_datetime(time).date();
@@ -65,13 +74,21 @@ impl Range {
     }
 
     /// Stops one bucket past the limit.
-    fn new(first: Date, last: Date, zone: &TimeZone, interval: Interval) -> Result<Self, jiff::Error> {
+    fn new(
+        first: Date,
+        last: Date,
+        zone: &TimeZone,
+        interval: Option<Interval>,
+    ) -> Result<Self, jiff::Error> {
         let midnight = |day: Date| day.to_zoned_datetime(zone.clone());
         let (start, end) = (midnight(first)?, midnight(last.tomorrow()?)?);
         let mut bucket =
-            if interval == Interval::Month { midnight(first.first_of_month())? } else { start.clone() };
+            if interval == Some(Interval::Month) { midnight(first.first_of_month())? } else { start.clone() };
         let mut bucket_starts = Vec::new();
-        while bucket < end && bucket_starts.len() <= limits::SERIES_BUCKETS {
+        while let Some(interval) = interval
+            && bucket < end
+            && bucket_starts.len() <= limits::SERIES_BUCKETS
+        {
             let next = match interval {
                 // To the next full hour, as some zones move their clocks by half an hour.
                 Interval::Hour => {

@@ -23,6 +23,8 @@ pub(crate) struct Spool {
     disk_bytes: u64,
     max_disk_bytes: u64,
     memory_bytes: usize,
+    /// Of the oldest batch, in a row.
+    failed_reads: u32,
 }
 
 struct Entry {
@@ -64,6 +66,7 @@ impl Spool {
             waiting: waiting.into(),
             max_disk_bytes,
             memory_bytes: 0,
+            failed_reads: 0,
         })
     }
 
@@ -93,14 +96,19 @@ impl Spool {
         true
     }
 
-    /// The batch to deliver next. It stays until it is removed.
-    pub(crate) fn oldest(&self) -> Option<(BatchId, io::Result<Vec<u8>>)> {
+    /// The batch to deliver next. It stays until it is removed. An error may pass, as with too many open
+    /// files; a file that is gone or keeps failing reads as empty, so that it holds up no other.
+    pub(crate) fn oldest(&mut self) -> Option<(BatchId, io::Result<Vec<u8>>)> {
         let entry = self.waiting.front()?;
         let bytes = match &entry.place {
             Place::Disk { .. } => fs::read(self.folder.join(entry.file_name())),
             Place::Memory(bytes) => Ok(bytes.clone()),
         };
-        Some((entry.id, bytes))
+        self.failed_reads = if bytes.is_ok() { 0 } else { self.failed_reads + 1 };
+        let is_lost = |error: &io::Error| {
+            error.kind() == io::ErrorKind::NotFound || self.failed_reads >= limits::SPOOL_READ_ATTEMPTS
+        };
+        Some((entry.id, bytes.or_else(|error| if is_lost(&error) { Ok(Vec::new()) } else { Err(error) })))
     }
 
     pub(crate) fn remove_oldest(&mut self) {
@@ -114,6 +122,7 @@ impl Spool {
     pub(crate) fn set_oldest_aside(&mut self) -> u64 {
         let Some(entry) = self.pop() else { return 0 };
         let path = self.folder.join(entry.file_name());
+        tracing::error!(path = %path.display(), "a spool file cannot be read, and is set aside");
         let _ = fs::rename(&path, path.with_extension("unreadable"));
         entry.clicks
     }
@@ -139,6 +148,7 @@ impl Spool {
     fn pop(&mut self) -> Option<Entry> {
         let entry = self.waiting.pop_front()?;
         self.disk_bytes -= entry.disk_bytes();
+        self.failed_reads = 0;
         if let Place::Memory(bytes) = &entry.place {
             self.memory_bytes -= bytes.len();
         }
@@ -239,6 +249,17 @@ mod tests {
         assert_eq!([1, 2, 3].map(|byte| spool.push(1, vec![byte])), [true, true, false]);
         assert_eq!(drain(&mut spool), [1, 2]);
         assert!(spool.push(1, vec![4]));
+    }
+
+    #[test]
+    fn a_file_that_keeps_failing_is_given_up() {
+        let root = tempfile::tempdir().unwrap();
+        let mut spool = Spool::open(root.path(), u64::MAX).unwrap();
+        assert!(spool.push(1, vec![1]));
+        let path = spool.folder.join(spool.waiting[0].file_name());
+        fs::remove_file(&path).and_then(|()| fs::create_dir(&path)).unwrap();
+        assert!((1..limits::SPOOL_READ_ATTEMPTS).all(|_| spool.oldest().unwrap().1.is_err()));
+        assert!(spool.oldest().unwrap().1.unwrap().is_empty());
     }
 
     #[test]

@@ -40,8 +40,8 @@ impl Database {
         let is_sqlite = matches!(location.0, Options::Sqlite(_));
         Ok(Self {
             location: location.clone(),
-            pool: Pool::new(location, connections, statement_timeout),
-            sqlite_writer: is_sqlite.then(|| Pool::new(location, 1, statement_timeout)),
+            pool: Pool::new(location, connections, statement_timeout, false),
+            sqlite_writer: is_sqlite.then(|| Pool::new(location, 1, statement_timeout, true)),
             statement_timeout,
         })
     }
@@ -49,7 +49,7 @@ impl Database {
     /// The same database through connections of its own, so that one kind of work cannot starve another.
     pub fn lane(&self, connections: u32, statement_timeout: Duration) -> Self {
         Self {
-            pool: Pool::new(&self.location, connections, statement_timeout),
+            pool: Pool::new(&self.location, connections, statement_timeout, false),
             statement_timeout,
             ..self.clone()
         }
@@ -105,22 +105,36 @@ impl Database {
 }
 
 impl Pool {
-    fn new(location: &Location, connections: u32, statement_timeout: Duration) -> Self {
+    fn new(
+        location: &Location,
+        connections: u32,
+        statement_timeout: Duration,
+        is_sqlite_writer: bool,
+    ) -> Self {
         match location.0.clone() {
             Options::Sqlite(options) => Self::Sqlite(
-                pool_options(connections, Dialect::Sqlite.session_settings(statement_timeout))
-                    .test_before_acquire(false)
-                    .connect_lazy_with(options),
+                pool_options(
+                    connections,
+                    Dialect::Sqlite.session_settings(statement_timeout, is_sqlite_writer),
+                )
+                .test_before_acquire(false)
+                .connect_lazy_with(options),
             ),
             Options::Postgres(options) => Self::Postgres(
-                pool_options(connections, Dialect::Postgres.session_settings(statement_timeout))
-                    .connect_lazy_with(options),
+                pool_options(
+                    connections,
+                    Dialect::Postgres.session_settings(statement_timeout, is_sqlite_writer),
+                )
+                .connect_lazy_with(options),
             ),
             Options::MySql(options) => Self::MySql(
-                pool_options(connections, Dialect::MySql.session_settings(statement_timeout))
-                    // The server cuts any silent connection after that time, so ours go first.
-                    .idle_timeout(limits::IDLE_TRANSACTION_TIMEOUT / 3)
-                    .connect_lazy_with(options),
+                pool_options(
+                    connections,
+                    Dialect::MySql.session_settings(statement_timeout, is_sqlite_writer),
+                )
+                // The server cuts any silent connection after that time, so ours go first.
+                .idle_timeout(limits::IDLE_TRANSACTION_TIMEOUT / 3)
+                .connect_lazy_with(options),
             ),
         }
     }

@@ -146,10 +146,11 @@ impl Dialect {
 }
 
 impl Dialect {
-    pub(crate) fn session_settings(self, statement_timeout: Duration) -> String {
+    pub(crate) fn session_settings(self, statement_timeout: Duration, is_sqlite_writer: bool) -> String {
         let (lock, idle) = (limits::LOCK_TIMEOUT.as_secs(), limits::IDLE_TRANSACTION_TIMEOUT.as_secs());
         match self {
-            Self::Sqlite => "PRAGMA cache_size = -8000".into(),
+            // In KiB. A reader's cache is emptied by every write, so only the writer gains from a large one.
+            Self::Sqlite => format!("PRAGMA cache_size = -{}", if is_sqlite_writer { 24_000 } else { 2_000 }),
             Self::Postgres => format!(
                 "SET lock_timeout = '{lock}s'; SET idle_in_transaction_session_timeout = '{idle}s'; \
                  SET statement_timeout = {}",

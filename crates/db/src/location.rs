@@ -26,13 +26,16 @@ impl Location {
         Self::from_sqlite(SqliteConnectOptions::new().filename(file))
     }
 
-    /// For data that should not compete for SQLite's one writer: a second file beside this one.
+    /// For bulk data that should not compete for SQLite's one writer: a second file beside this one.
     /// On a server it is the same database.
     pub fn sibling(&self, suffix: &str) -> Self {
         let Options::Sqlite(options) = &self.0 else { return self.clone() };
         let mut name = options.get_filename().file_stem().unwrap_or_default().to_owned();
         name.push(format!("-{suffix}.db"));
-        Self::from_sqlite(options.clone().filename(options.get_filename().with_file_name(name)))
+        // Bulk data is written many rows at a time, and larger pages take fewer system calls.
+        Self::from_sqlite(
+            options.clone().filename(options.get_filename().with_file_name(name)).page_size(8_192),
+        )
     }
 
     fn from_sqlite(options: SqliteConnectOptions) -> Self {
@@ -44,6 +47,10 @@ impl Location {
             .pragma("fullfsync", "ON")
             // A log that grew during a burst is cut back to this many bytes.
             .pragma("journal_size_limit", "67108864")
+            // Checkpointing seldom copies a page that keeps changing once rather than after each commit.
+            .pragma("wal_autocheckpoint", "6000")
+            // Or each insert of many rows would write its own small journal to a file.
+            .pragma("temp_store", "MEMORY")
             .busy_timeout(limits::LOCK_TIMEOUT)
             .row_buffer_size(1_024)
             .statement_cache_capacity(32);

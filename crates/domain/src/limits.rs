@@ -87,7 +87,7 @@ pub const SWEEP_INTERVAL: Duration = Duration::from_mins(1);
 pub const SWEEP_BATCH_ROWS: usize = 200;
 pub const TOTALS_COPY_INTERVAL: Duration = Duration::from_secs(2);
 pub const LONGEST_TOTALS_COPY_INTERVAL: Duration = Duration::from_mins(1);
-pub const TOTALS_COPY_BATCH_LINKS: usize = 1_000;
+pub const TOTALS_COPY_BATCH_LINKS: usize = 5_000;
 
 // Clicks
 
@@ -98,10 +98,12 @@ pub const CLICK_BATCH_CLICKS: usize = 50_000;
 pub const HIT_BYTES: usize = 4 * KIB;
 /// Batches that wait in memory because the spool's disk refuses them.
 pub const SPOOL_MEMORY_BYTES: usize = 32 * MIB;
+/// One a second, before a file is set aside.
+pub const SPOOL_READ_ATTEMPTS: u32 = 60;
 /// A roll-up starts at this many waiting clicks, or at the smaller number once traffic pauses.
-pub const ROLL_UP_CLICKS: u64 = 100_000;
+pub const ROLL_UP_CLICKS: u64 = 200_000;
 pub const IDLE_ROLL_UP_CLICKS: u64 = 2_000;
-pub const ROLL_UP_BYTES: u64 = 8 * MIB as u64;
+pub const ROLL_UP_BYTES: u64 = 16 * MIB as u64;
 pub const ROLL_UP_BATCHES: usize = 4_000;
 pub const ROLL_UP_INTERVAL: Duration = Duration::from_secs(2);
 pub const CLICK_FLUSH_INTERVAL: Duration = Duration::from_secs(1);
@@ -118,6 +120,8 @@ pub const VALUES_IN_A_SUMMARY: usize = 2_000;
 pub const EXPIRY_STEP_CLICKS: usize = 10_000;
 pub const RETENTION_INTERVAL: Duration = Duration::from_mins(1);
 pub const MISSING_CODES: usize = 1_000;
+/// Kept beside the most visited, so that a new code has time to climb.
+pub const RECENT_MISSING_CODES: u64 = 4_000;
 pub const MISSING_CODE_LIFETIME: Duration = Duration::from_hours(30 * 24);
 pub const CLICK_ID_LIFETIME: Duration = DAY;
 /// A page left open for longer counts as this, or one of them would swamp an average.
@@ -156,6 +160,7 @@ const _: () = {
     assert!(4 * ALIAS_CHARS <= FOLDED_CODE_BYTES);
     assert!(VISITOR_QUERY_BYTES < REQUEST_HEAD_BYTES);
     assert!(DEFAULT_PAGE_LINKS <= PAGE_LINKS);
+    assert!(TOTALS_COPY_BATCH_LINKS < VALUES_PER_STATEMENT);
     assert!(RARE_TERM_LINKS < VALUES_PER_STATEMENT);
     assert!(LOCK_TIMEOUT.as_millis() < STATEMENT_TIMEOUT.as_millis());
     assert!(STATEMENT_TIMEOUT.as_millis() < 3_000, "a failing request is answered within 3 s");

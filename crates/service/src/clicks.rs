@@ -19,8 +19,7 @@ pub struct NamedClick {
 impl NamedClick {
     /// Names the click, and serves as the cursor for those after it.
     pub fn id(&self) -> String {
-        let ClickKey { at, link, nonce } = self.click.key;
-        write_cursor(&[at, link.0, nonce.into()])
+        write_key(self.click.key)
     }
 }
 
@@ -28,6 +27,12 @@ impl NamedClick {
 pub struct ClickReader {
     question: Question,
     after: Option<ClickKey>,
+}
+
+impl ClickReader {
+    pub fn cursor(&self) -> Option<String> {
+        self.after.map(write_key)
+    }
 }
 
 impl Service {
@@ -38,9 +43,7 @@ impl Service {
         range: &RangeRequest,
         cursor: Option<&str>,
     ) -> Result<ClickReader> {
-        // Single clicks have no series, so take the interval that rules out no range.
-        let range = RangeRequest { interval: Some("month".into()), ..range.clone() };
-        let question = self.question(actor, selection, |born| range.check(born, self.now())).await?;
+        let question = self.question(actor, selection, |born| range.check_days(born, self.now())).await?;
         Ok(ClickReader { question, after: cursor.map(parse_cursor).transpose()? })
     }
 
@@ -95,7 +98,7 @@ impl Service {
         actor.require_administrator()?;
         let limit = parse_limit(limit, limits::DEFAULT_PAGE_LINKS, limits::MISSING_CODES)?;
         let mut missing = Vec::new();
-        for candidate in self.clicks.missing_codes().await? {
+        for candidate in self.clicks.missing_codes(self.now().as_millisecond()).await? {
             let holders = self.store.holders(&candidate.code.key(candidate.domain)).await?;
             missing
                 .extend(best_match(&holders, &candidate.code, Holder::name).is_none().then_some(candidate));
@@ -128,6 +131,10 @@ impl Node {
 
 fn end_of(millisecond: i64) -> ClickKey {
     ClickKey { at: millisecond, link: LinkId(i64::MAX), nonce: u32::MAX }
+}
+
+fn write_key(ClickKey { at, link, nonce }: ClickKey) -> String {
+    write_cursor(&[at, link.0, nonce.into()])
 }
 
 fn parse_cursor(cursor: &str) -> Result<ClickKey, Invalid> {

@@ -1,5 +1,6 @@
 //! Which code answers a request.
 
+use std::convert::Infallible;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,6 +9,7 @@ use axum::Router;
 use axum::body::Body;
 use axum::http::{Request, Uri};
 use axum::response::Response;
+use futures_util::future::BoxFuture;
 use hoplet_domain::{DomainId, TrustedProxies, is_reserved, limits};
 use hoplet_service::{Error, Node, Service};
 use hyper::body::Incoming;
@@ -89,7 +91,7 @@ impl App {
                 Some(path) if !path.is_empty() && !is_reserved(path, DomainId::DEFAULT) => {
                     let visitor = visitor::describe(&request, peer, &self.state.config.trusted_proxies);
                     return visits
-                        .answer(&self.state.node, path, request.method(), request.uri(), visitor)
+                        .answer(&self.state.node, path, request.method(), request.uri(), &visitor)
                         .await;
                 }
                 Some(path) => *request.uri_mut() = with_path(request.uri(), path),
@@ -97,9 +99,13 @@ impl App {
                 None => return Page::NotFound.response(),
             }
         }
-        // Boxed, or every visit would carry this much larger future around.
-        let Ok(response) = Box::pin(self.router.clone().oneshot(request.map(Body::new))).await;
+        let Ok(response) = self.route(request).await;
         response
+    }
+
+    /// Boxed, or every visit would carry this much larger future around.
+    fn route(&self, request: Request<Incoming>) -> BoxFuture<'static, Result<Response, Infallible>> {
+        Box::pin(self.router.clone().oneshot(request.map(Body::new)))
     }
 }
 

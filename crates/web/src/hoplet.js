@@ -1,27 +1,29 @@
-// Tells Hoplet the screen size, network type and time on site of a visitor who came by a short link.
+// Tells Hoplet about a visit that began at a short link.
 (() => {
   const script = document.currentScript;
   if (!(script instanceof HTMLScriptElement)) return;
-  /** @type {{id: string, landing: string, ms: number, wentOn?: boolean} | null} */
-  let stored = null;
-  try {
-    stored = JSON.parse(sessionStorage.hoplet);
-  } catch {
-    // Nothing is stored, or storage is off.
-  }
+  /** @returns {{id: string, landing: string, ms: number, wentOn?: boolean} | undefined} */
+  const stored = () => {
+    try {
+      return JSON.parse(sessionStorage.hoplet);
+    } catch {
+      // Nothing is stored, or storage is off.
+    }
+  };
   const [pair, id] = location.search.match(/(?<=[?&])hoplet_id=([\w-]+)&?/) ?? [];
-  if (pair && id) {
-    stored = { id, landing: location.pathname, ms: 0 };
+  if (pair) {
     // Or the visitor would pass the id on with the address.
     const search = location.search.replace(pair, "").replace(/[?&]$/, "");
     history.replaceState(history.state, "", location.origin + location.pathname + search + location.hash);
   }
-  const visit = stored;
+  const visit = id ? { id, landing: location.pathname, ms: 0 } : stored();
   if (!visit) return;
 
   let shownAt = document.hidden ? null : performance.now();
   /** @param {boolean} leaving */
   const report = (leaving) => {
+    // After Back, other pages have added their time.
+    if (stored()?.id === visit.id) Object.assign(visit, stored());
     if (leaving && shownAt !== null) visit.ms += Math.round(performance.now() - shownAt);
     if (leaving) shownAt = null;
     visit.wentOn ||= location.pathname !== visit.landing;

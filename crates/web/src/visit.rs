@@ -39,7 +39,7 @@ impl Visits {
         path: &str,
         method: &Method,
         uri: &Uri,
-        visitor: Visitor<'_>,
+        visitor: &Visitor<'_>,
     ) -> Response {
         if !matches!(*method, Method::GET | Method::HEAD | Method::POST) {
             return (StatusCode::METHOD_NOT_ALLOWED, [(ALLOW, "GET, HEAD, POST")]).into_response();

@@ -38,7 +38,7 @@ pub(crate) struct Enricher {
     hasher: RandomState,
     agents: Cache<u64, Agent>,
     clients: Cache<u64, Identified>,
-    origins: Cache<u64, (Identified, Identified)>,
+    origins: Cache<u64, (Identified, Option<Identified>)>,
     nothing: Identified,
 }
 
@@ -93,13 +93,12 @@ impl Enricher {
             _ => agent.bot,
         };
         let (traits, user_agent, referrer) = if hit.is_private {
-            let nothing = details.add(&self.nothing);
-            ([nothing; 3], nothing, nothing)
+            ([details.add(&self.nothing); 3], None, None)
         } else {
             let client = self.client(&agent.client, visitor.languages, details);
             let place = self.geography.place(visitor.address, details);
             let (origin, referrer) = self.origin(visitor, details);
-            ([client, place, origin], details.add(&agent.text), referrer)
+            ([client, place, origin], Some(details.add(&agent.text)), referrer)
         };
         let address = visitor.address.filter(|_| !hit.is_private);
         Click {
@@ -153,12 +152,12 @@ impl Enricher {
         )
     }
 
-    fn origin(&mut self, visitor: &Visitor<'_>, details: &mut Details) -> (DetailId, DetailId) {
+    fn origin(&mut self, visitor: &Visitor<'_>, details: &mut Details) -> (DetailId, Option<DetailId>) {
         let key = self.hasher.hash_one((visitor.referrer, visitor.is_scan));
         memoised(
             &mut self.origins,
             key,
-            |(traits, text)| (details.add(traits), details.add(text)),
+            |(traits, text)| (details.add(traits), text.as_ref().map(|text| details.add(text))),
             || {
                 let referrer = String::from_utf8_lossy(visitor.referrer);
                 let (host, source) = origin::classify(&referrer, visitor.is_scan);
@@ -166,7 +165,7 @@ impl Enricher {
                     (Dimension::Referrer, host.as_deref()),
                     (Dimension::Source, Some(source)),
                 ]);
-                (traits, Identified::text(&referrer))
+                (traits, origin::page(&referrer).map(|page| Identified::text(&page)))
             },
         )
     }
@@ -202,4 +201,47 @@ fn memoised<Value, Output>(
     let output = apply(&value);
     memo.insert(key, value);
     output
+}
+
+#[cfg(test)]
+mod tests {
+    use hoplet_domain::{DomainId, LinkId};
+
+    use super::*;
+    use crate::summary::Summary;
+    use crate::{Measurement, Owner, codec};
+
+    fn enrich(user_agent: &str, in_a_hurry: bool) -> Batch {
+        let config = EnrichConfig { visitor_key: [7; 32], geoip_files: Vec::new(), store_addresses: true };
+        let owner = Owner { workspace: WorkspaceId(1), domain: DomainId(2), link: LinkId(3) };
+        let visitor = Visitor {
+            address: Some([192, 0, 2, 1].into()),
+            user_agent: user_agent.as_bytes(),
+            languages: b"de",
+            ..Visitor::default()
+        };
+        let hit = Hit { owner, at: 1_800_000_000_000, nonce: 4, is_private: false, visitor };
+        Enricher::new(config).enrich([Event::Hit(hit)].into_iter(), in_a_hurry)
+    }
+
+    #[test]
+    fn in_a_hurry_a_click_is_still_counted_and_told_from_a_bot() {
+        let batch = enrich("curl/8.5.0", true);
+        let (_, click) = &batch.clicks[0];
+        assert_eq!(
+            (click.bot, batch.details.value(click, Dimension::Browser)),
+            (Some(BotReason::Library), None)
+        );
+    }
+
+    /// If this fails, stored clicks would be misread: see `codec.rs`.
+    #[test]
+    fn the_stored_formats_are_pinned() {
+        let mut batch = enrich("Lynx/2.9", true);
+        batch.clicks[0].1.measure(&Measurement::parse(Some("1x2"), Some("wifi"), Some(5), true).unwrap());
+        let mut summary = Summary::default();
+        summary.add(batch.clicks.iter(), &batch.details);
+        let bytes = codec::encode(&(&batch.clicks, &summary.extras, &summary.breakdowns));
+        assert_eq!(&blake3::hash(&bytes).to_hex()[..16], "f912ce43822e0ba0");
+    }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use url::Url;
+use url::{Position, Url};
 
 pub(crate) const SOURCES: [&str; 6] = ["direct", "search", "social", "email", "external", "qr"];
 
@@ -18,6 +18,12 @@ pub(super) fn classify(referrer: &str, is_scan: bool) -> (Option<String>, &'stat
         None => "direct",
     };
     (host, source)
+}
+
+/// The referrer without credentials, query and fragment, where tokens and search terms would be.
+pub(super) fn page(referrer: &str) -> Option<String> {
+    let url = Url::parse(referrer).ok().filter(Url::has_host)?;
+    Some(format!("{}://{}", url.scheme(), &url[Position::BeforeHost..Position::AfterPath]))
 }
 
 /// An Android app is its own referrer, with its package name as the host.
@@ -71,16 +77,19 @@ mod tests {
                 "email",
                 "mail.google.com outlook.live.com e.mail.ru wx.mail.qq.com mail.yandex.ru webmail.uni.example",
             ),
-            (
-                "external",
-                "docs.google.com google.evil.example notfacebook.com t.co.example qq.com 192.0.2.1",
-            ),
+            ("external", "docs.google.com google.evil.example notfacebook.com t.co.example qq.com 192.0.2.1"),
         ] {
             for host in hosts.split(' ') {
                 assert_eq!(classify(&format!("https://{host}/a?b"), false).1, source, "{host}");
             }
         }
         assert_eq!(classify("android-app://com.google.android.gm/", false).1, "email");
+    }
+
+    #[test]
+    fn the_page_is_kept_without_its_secrets() {
+        assert_eq!(page("https://me:pw@example.org:8443/a?token=1#b").unwrap(), "https://example.org:8443/a");
+        assert_eq!(page("not a url"), None);
     }
 
     #[test]

@@ -58,13 +58,13 @@ pub(super) async fn list(connection: &mut Connection, since: i64) -> Result<Vec<
     Ok(groups)
 }
 
-/// Reads a group as one batch, with only the clicks that are `wanted`. Its reports are not yet applied.
+/// Reads some batches as one, with only the clicks that are `wanted`. Its reports are not yet applied.
 pub(super) async fn read(
     connection: &mut Connection,
-    group: &Group,
+    ids: &[i64],
     wanted: impl Fn(&OwnedClick) -> bool,
 ) -> Result<Batch> {
-    let query = Query::select().column("data").from(TABLE).and_where(is_in(group)).take();
+    let query = Query::select().column("data").from(TABLE).and_where(is_in(ids)).take();
     let mut all = Batch::default();
     for row in connection.fetch_all(&query).await? {
         let batch: Batch = codec::decode(row.get("data")?)?;
@@ -76,8 +76,8 @@ pub(super) async fn read(
     Ok(all)
 }
 
-pub(super) async fn delete(transaction: &mut Connection, group: &Group) -> Result<()> {
-    transaction.execute(Query::delete().from_table(TABLE).and_where(is_in(group))).await.map(drop)
+pub(super) async fn delete(transaction: &mut Connection, ids: &[i64]) -> Result<()> {
+    transaction.execute(Query::delete().from_table(TABLE).and_where(is_in(ids))).await.map(drop)
 }
 
 /// Gives the batch's clicks their measurements, and returns the reports that are about other clicks.
@@ -92,6 +92,6 @@ pub(super) fn apply_reports(batch: &mut Batch) -> Reports {
     reports
 }
 
-fn is_in(group: &Group) -> Expr {
-    Expr::col("id").is_in(group.ids.iter().copied())
+fn is_in(ids: &[i64]) -> Expr {
+    Expr::col("id").is_in(ids.iter().copied())
 }

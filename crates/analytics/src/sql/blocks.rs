@@ -31,7 +31,7 @@ impl Block {
         let mut update = Query::update();
         update
             .table(TABLE)
-            .value("data", codec::encode(&self.clicks))
+            .value("data", pack(self.clicks.iter(), self.first_at))
             .and_where(Expr::col("link_id").eq(self.owner.link.0));
         update
             .and_where(Expr::col("first_at").eq(self.first_at))
@@ -39,17 +39,20 @@ impl Block {
         transaction.execute(update.and_where(Expr::col("month").eq(month_of(self.first_at)))).await.map(drop)
     }
 
-    pub(super) fn read(row: &Row) -> Result<Self> {
+    fn read(row: &Row) -> Result<Self> {
+        let (first_at, mut clicks): (i64, Vec<Click>) =
+            (row.get("first_at")?, codec::decode(row.get("data")?)?);
+        clicks.iter_mut().for_each(|click| click.at += first_at);
         Ok(Self {
             owner: Owner {
                 workspace: WorkspaceId(row.get("workspace_id")?),
                 domain: DomainId(row.get("domain_id")?),
                 link: LinkId(row.get("link_id")?),
             },
-            first_at: row.get("first_at")?,
+            first_at,
             number: row.get("number")?,
             is_summarised: row.get::<i64>("summarised")? != 0,
-            clicks: codec::decode(row.get("data")?)?,
+            clicks,
         })
     }
 }
@@ -66,12 +69,17 @@ pub(super) fn new_row(
         ("first_at", first.at.into()),
         ("number", number.into()),
         ("month", month_of(first.at).into()),
-        ("last_at", last.at.into()),
+        ("length", (last.at - first.at).into()),
         ("workspace_id", owner.workspace.0.into()),
         ("domain_id", owner.domain.0.into()),
         ("summarised", i64::from(is_summarised).into()),
-        ("data", codec::encode(&clicks.iter().map(|(_, click)| click).collect::<Vec<_>>()).into()),
+        ("data", pack(clicks.iter().map(|(_, click)| click), first.at).into()),
     ]
+}
+
+/// Times count from the block's first, which makes them shorter.
+fn pack<'a>(clicks: impl Iterator<Item = &'a Click>, first_at: i64) -> Vec<u8> {
+    codec::encode(&clicks.map(|click| Click { at: click.at - first_at, ..click.clone() }).collect::<Vec<_>>())
 }
 
 /// The partition of a time, such as 202601.
@@ -115,6 +123,11 @@ pub(super) fn of_workspace(workspace: WorkspaceId, quarters: &Range<i64>, condit
     // The start is given as a position. Beside a second lower bound, a planner might seek to that one for every page.
     Pages::new(select(own.into_iter().chain(condition)), &["first_at", "number"], limits::BLOCKS_PER_READ)
         .after(vec![quarters.start * QUARTER_MILLISECONDS, 0])
+}
+
+/// Blocks with a click at or after this time.
+pub(super) fn reaches(at: i64) -> Expr {
+    Expr::col("first_at").add(Expr::col("length")).gte(at)
 }
 
 pub(super) fn is_unsummarised() -> Expr {

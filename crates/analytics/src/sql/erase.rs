@@ -7,11 +7,10 @@ use hoplet_db::Result;
 use hoplet_domain::{LinkId, WorkspaceId};
 use sea_query::{Expr, ExprTrait, Query};
 
-use super::batches::{self, Group};
 use super::blocks::{self, Block};
 use super::summaries::{self, ALL_LINKS, BY_TIME, Span, Summaries};
 use super::writer::{Writer, select_listed_day};
-use super::{ClickStore, details, totals};
+use super::{ClickStore, batches, details, totals};
 use crate::click::{OwnedClick, QUARTERS_PER_DAY, day_of, quarter_of};
 use crate::{Owner, codec};
 
@@ -22,8 +21,11 @@ impl ClickStore {
     pub async fn erase(&self, workspace: WorkspaceId, link: LinkId) -> Result<()> {
         let mut writer = self.write().await?;
         totals::reset(&mut writer.transaction, link).await?;
-        for group in batches::list(&mut writer.transaction, i64::MIN).await? {
-            writer.erase_from_batches(&group, link).await?;
+        // One at a time, as a whole group could be more than MySQL takes in one row.
+        for id in
+            batches::list(&mut writer.transaction, i64::MIN).await?.into_iter().flat_map(|group| group.ids)
+        {
+            writer.erase_from_batch(id, link).await?;
         }
 
         let of_link = Expr::col("link_id").eq(link.0);
@@ -98,15 +100,15 @@ impl ClickStore {
 }
 
 impl Writer {
-    async fn erase_from_batches(&mut self, group: &Group, link: LinkId) -> Result<()> {
-        let mut rest = batches::read(&mut self.transaction, group, |(owner, _)| owner.link != link).await?;
-        if rest.clicks.len() as u64 == group.clicks {
+    async fn erase_from_batch(&mut self, id: i64, link: LinkId) -> Result<()> {
+        let mut rest = batches::read(&mut self.transaction, &[id], |_| true).await?;
+        if rest.clicks.extract_if(.., |(owner, _)| owner.link == link).count() == 0 {
             return Ok(());
         }
         let needed: HashSet<_> = rest.clicks.iter().flat_map(|(_, click)| click.all_details()).collect();
         rest.details.0.retain(|id, _| needed.contains(id));
         rest.reports.retain(|(click, _)| click.link != link);
-        batches::delete(&mut self.transaction, group).await?;
+        batches::delete(&mut self.transaction, &[id]).await?;
         batches::insert(&mut self.transaction, &rest, codec::encode(&rest)).await
     }
 }

@@ -1,7 +1,5 @@
 //! Raw clicks in order of time, a page at a time.
 
-use sea_query::{Expr, ExprTrait};
-
 use super::reader::{Reader, Result};
 use super::{ClickStore, blocks};
 use crate::click::{OwnedClick, quarter_of};
@@ -27,10 +25,10 @@ impl Reader {
         after: Option<ClickKey>,
         limit: usize,
     ) -> Result<Vec<RawClick>> {
-        let state = self.require_raw_clicks(question).await?;
         let after_at = after.map_or(0, |key| key.at);
         let quarters =
             Ord::max(question.range.quarters.start, quarter_of(after_at))..question.range.quarters.end;
+        let state = self.require_raw_clicks(question, quarters.start).await?;
         let mut first = First { clicks: Vec::new(), after, limit };
         if quarters.is_empty() {
             return Ok(Vec::new());
@@ -38,7 +36,7 @@ impl Reader {
 
         // A live stream is nearly always past every block, and then need not look through them.
         if after_at <= state.latest_at {
-            let not_passed = Some(Expr::col("last_at").gte(after_at));
+            let not_passed = Some(blocks::reaches(after_at));
             let mut pages = match question.scope.links.as_deref() {
                 Some(link @ [_]) => blocks::of_links(link, &quarters, not_passed),
                 _ => blocks::of_workspace(question.scope.workspace, &quarters, not_passed),

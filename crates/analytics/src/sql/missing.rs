@@ -10,14 +10,11 @@ use crate::MissingCode;
 const TABLE: &str = "missing_codes";
 
 impl ClickStore {
-    /// The most visited first.
-    pub async fn missing_codes(&self) -> Result<Vec<MissingCode>> {
-        self.reports
-            .fetch_all(select_ranked().limit(limits::MISSING_CODES as u64))
-            .await?
-            .iter()
-            .map(read)
-            .collect()
+    /// The most visited first. `now` is in milliseconds since 1970.
+    pub async fn missing_codes(&self, now: i64) -> Result<Vec<MissingCode>> {
+        let mut query = select_ranked();
+        query.and_where(is_forgotten(now).not()).limit(limits::MISSING_CODES as u64);
+        self.reports.fetch_all(&query).await?.iter().map(read).collect()
     }
 
     pub(crate) async fn add_missing_codes(&self, mut codes: Vec<MissingCode>) -> Result<()> {
@@ -33,8 +30,7 @@ impl ClickStore {
             ]
         });
         let mut transaction = self.background.begin().await?;
-        let forgotten = Expr::col("last_at").lt(now - limits::MISSING_CODE_LIFETIME.as_millis() as i64);
-        transaction.execute(Query::delete().from_table(TABLE).and_where(forgotten)).await?;
+        transaction.execute(Query::delete().from_table(TABLE).and_where(is_forgotten(now))).await?;
         let sum = transaction.dialect().stored_plus_inserted(TABLE, "visits");
         let add = OnConflict::columns(["domain_id", "code"])
             .value("visits", sum)
@@ -42,15 +38,25 @@ impl ClickStore {
             .to_owned();
         transaction.upsert(TABLE, rows.collect(), Some(add)).await?;
 
-        if let Some(row) =
-            transaction.fetch_optional(select_ranked().limit(1).offset(limits::MISSING_CODES as u64)).await?
+        let mut by_time = Query::select();
+        by_time.column("last_at").from(TABLE).order_by("last_at", Order::Desc);
+        if let Some(old) =
+            transaction.fetch_optional(by_time.limit(1).offset(limits::RECENT_MISSING_CODES)).await?
+            && let Some(rare) = transaction
+                .fetch_optional(select_ranked().limit(1).offset(limits::MISSING_CODES as u64))
+                .await?
         {
-            let first_too_many = [row.get("visits")?, row.get::<i64>("last_at")? + 1];
-            let rest = transaction.dialect().after(&["visits", "last_at"], &first_too_many, false);
-            transaction.execute(Query::delete().from_table(TABLE).and_where(rest)).await?;
+            let first_too_many = [rare.get("visits")?, rare.get::<i64>("last_at")? + 1];
+            let is_rare = transaction.dialect().after(&["visits", "last_at"], &first_too_many, false);
+            let is_old = Expr::col("last_at").lte(old.get::<i64>("last_at")?);
+            transaction.execute(Query::delete().from_table(TABLE).and_where(is_rare.and(is_old))).await?;
         }
         transaction.commit().await
     }
+}
+
+fn is_forgotten(now: i64) -> Expr {
+    Expr::col("last_at").lt(now - limits::MISSING_CODE_LIFETIME.as_millis() as i64)
 }
 
 fn select_ranked() -> SelectStatement {

@@ -45,9 +45,9 @@ impl ClickStore {
 
 impl Reader {
     /// Refuses a question whose answer would silently lack the clicks that are past retention.
-    pub(super) async fn require_raw_clicks(&mut self, question: &Question) -> Result<State> {
+    pub(super) async fn require_raw_clicks(&mut self, question: &Question, from: i64) -> Result<State> {
         let (state, Question { scope, range, .. }) = (State::read(&mut self.snapshot).await?, question);
-        let gone = range.quarters.start..Ord::min(range.quarters.end, state.raw_from);
+        let gone = from..Ord::min(range.quarters.end, state.raw_from);
         if gone.is_empty() {
             return Ok(state);
         }
@@ -76,7 +76,7 @@ impl Reader {
         let wanted = |(owner, click): &OwnedClick| {
             question.scope.contains(owner) && question.range.quarters.contains(&click.quarter())
         };
-        let mut batch = batches::read(&mut self.snapshot, group, wanted).await?;
+        let mut batch = batches::read(&mut self.snapshot, &group.ids, wanted).await?;
         batches::apply_reports(&mut batch);
         question.filter.apply(&mut batch.clicks, &batch.details);
         Ok((batch.clicks, batch.details))

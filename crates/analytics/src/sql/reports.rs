@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use hoplet_db::Result;
 use hoplet_domain::{LinkId, limits};
-use sea_query::{Expr, ExprTrait};
 
 use super::batches::Reports;
 use super::summaries::{ALL_LINKS, Key, Summaries};
@@ -33,11 +32,8 @@ impl ClickStore {
             links.sort_unstable();
             links.dedup();
             for links in links.chunks(limits::LINKS_PER_READ) {
-                let mut pages = blocks::of_links(
-                    links,
-                    &(quarter..quarter + 1),
-                    Some(Expr::col("last_at").gte(earliest)),
-                );
+                let mut pages =
+                    blocks::of_links(links, &(quarter..quarter + 1), Some(blocks::reaches(earliest)));
                 while let Some(page) = blocks::next(&mut pages, &mut writer.transaction).await? {
                     for mut block in page {
                         let found = correct(&mut block, &mut reports);

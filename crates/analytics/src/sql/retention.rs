@@ -40,7 +40,9 @@ impl ClickStore {
         loop {
             let mut writer = self.write().await?;
             let Some(row) = writer.transaction.fetch_optional(&due).await? else {
-                return Ok(writer.tidy_up(end).await?);
+                // Apart, as a running report can keep a partition from being dropped until the next day.
+                writer.delete_unused_details(end).await?;
+                return Ok(self.write().await?.drop_partitions(end).await?);
             };
             let (day, workspace): (i64, _) = (row.get("day")?, WorkspaceId(row.get("workspace_id")?));
             writer.state.raw_from = Ord::max(writer.state.raw_from, day + QUARTERS_PER_DAY);
@@ -116,13 +118,18 @@ impl Writer {
         self.unlist_day(DAYS, day, workspace).await
     }
 
-    /// With no block left before `end`, removes the details and partitions that only those used.
-    async fn tidy_up(mut self, end: i64) -> Result<()> {
-        let end_at = end * QUARTER_MILLISECONDS;
-        let unused = Expr::col("last_at").lt(end_at);
+    /// No block may be left before `end`.
+    async fn delete_unused_details(mut self, end: i64) -> Result<()> {
+        let unused = Expr::col("last_at").lt(end * QUARTER_MILLISECONDS);
         self.transaction.execute(Query::delete().from_table(details::TABLE).and_where(unused)).await?;
+        self.transaction.commit().await
+    }
 
-        let is_over = Expr::col("month").lt(blocks::month_of(end_at));
+    async fn drop_partitions(mut self, end: i64) -> Result<()> {
+        if self.transaction.fetch_optional(&select_listed_day(DAYS, end)).await?.is_some() {
+            return Ok(());
+        }
+        let is_over = Expr::col("month").lt(blocks::month_of(end * QUARTER_MILLISECONDS));
         let months = Query::select().column("month").from("click_months").and_where(is_over.clone()).take();
         let months = self.transaction.fetch_all(&months).await?;
         self.transaction.execute(Query::delete().from_table("click_months").and_where(is_over)).await?;

@@ -33,7 +33,7 @@ impl ClickStore {
         let Some(group) = batches::list(&mut writer.transaction, i64::MIN).await?.into_iter().next() else {
             return Ok(());
         };
-        let mut batch = batches::read(&mut writer.transaction, &group, |_| true).await?;
+        let mut batch = batches::read(&mut writer.transaction, &group.ids, |_| true).await?;
         let late_reports = batches::apply_reports(&mut batch);
 
         let days: BTreeSet<_> =
@@ -45,7 +45,7 @@ impl ClickStore {
             // MySQL has let go of the lock to add a partition, so the caller starts over.
             return writer.transaction.commit().await;
         }
-        batches::delete(&mut writer.transaction, &group).await?;
+        batches::delete(&mut writer.transaction, &group.ids).await?;
         details::store(&mut writer.transaction, &batch.details, batch.last_at).await?;
         writer.list_days("click_days", days).await?;
         writer.add_clicks(&batch).await?;

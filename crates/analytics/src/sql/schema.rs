@@ -29,13 +29,14 @@ fn arriving(dialect: Dialect) -> Vec<String> {
 
 fn raw(dialect: Dialect) -> Vec<String> {
     let bytes = dialect.bytes();
+    // `length` is the milliseconds from the first click to the last.
     // `summarised` says whether the clicks are in their link's summaries. They are always in their workspace's.
     let blocks = format!(
         "link_id BIGINT NOT NULL,
         first_at BIGINT NOT NULL,
         number BIGINT NOT NULL,
         month INTEGER NOT NULL,
-        last_at BIGINT NOT NULL,
+        length INTEGER NOT NULL,
         workspace_id BIGINT NOT NULL,
         domain_id BIGINT NOT NULL,
         summarised SMALLINT NOT NULL,

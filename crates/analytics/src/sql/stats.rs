@@ -48,7 +48,7 @@ impl Count<'_> {
                 self.add_summaries(&plan, is_summary_of(links, scope)).await?;
             }
         } else {
-            self.reader.require_raw_clicks(self.question).await?;
+            self.reader.require_raw_clicks(self.question, range.quarters.start).await?;
         }
         match &scope.links {
             Some(links) => {

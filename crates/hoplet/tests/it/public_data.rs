@@ -33,7 +33,7 @@ async fn clicks_of<'a>(app: &TestApp, visitors: impl Iterator<Item = Visitor<'a>
     let earlier = app.raw_clicks().await.len();
     for visitor in visitors {
         app.pass(Duration::from_millis(1));
-        app.node.visit("x", "", visitor).await.unwrap();
+        app.node.visit("x", "", &visitor).await.unwrap();
     }
     app.raw_clicks().await.split_off(earlier)
 }
@@ -56,17 +56,22 @@ async fn clicks_from(app: &TestApp, addresses: &[IpAddr]) -> Vec<Value> {
 #[tokio::test]
 #[ignore = "needs public test data in HOPLET_TEST_DATA"]
 async fn crawlers_are_bots_and_browsers_are_not() {
-    for (file, is_bot, most_wrong) in
-        [("isbot/crawlers.yml", true, 0.02), ("isbot/browsers.yml", false, 0.01)]
-    {
-        let groups: BTreeMap<String, Vec<String>> = read_yaml(file);
+    // The groups named ZZZ are where isbot files glitches and bots too rare to block, Yahoo! Slurp among
+    // them. Hoplet counts those as bots, so it misses 1 % on the whole file.
+    for (file, left_out, is_bot, most_wrong) in [
+        ("isbot/crawlers.yml", None, true, 0.02),
+        ("isbot/browsers.yml", Some("ZZZ"), false, 0.01),
+        ("isbot/browsers.yml", None, false, 0.025),
+    ] {
+        let mut groups: BTreeMap<String, Vec<String>> = read_yaml(file);
+        groups.retain(|name, _| left_out.is_none_or(|prefix| !name.starts_with(prefix)));
         let clicks = clicks_by(&groups.values().flatten().map(String::as_str).collect::<Vec<_>>()).await;
         let wrong: Vec<_> = clicks
             .iter()
             .filter(|click| click["bot"].is_string() != is_bot)
             .map(|click| &click["userAgent"])
             .collect();
-        println!("{file}: {} of {} wrong", wrong.len(), clicks.len());
+        println!("{file} without {left_out:?}: {} of {} wrong", wrong.len(), clicks.len());
         assert!(clicks.len() > 500 && wrong.len() as f64 <= most_wrong * clicks.len() as f64, "{wrong:#?}");
     }
 }

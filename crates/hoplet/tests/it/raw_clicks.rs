@@ -14,7 +14,7 @@ async fn visit_often(app: &TestApp, code: &str, times: usize) {
         // Several to a millisecond.
         app.pass(Duration::from_micros(number as u64 % 700));
         app.node
-            .visit(code, "", Visitor { user_agent: CHROME.as_bytes(), ..Visitor::default() })
+            .visit(code, "", &Visitor { user_agent: CHROME.as_bytes(), ..Visitor::default() })
             .await
             .unwrap();
     }
@@ -79,8 +79,11 @@ async fn each_bot_is_stored_with_its_reason() {
 async fn csv_has_every_field_and_no_formula() {
     let app = TestApp::new().await;
     app.create_alias("=1+1", URL).await;
-    app.visit_with("/=1+1", &[("User-Agent", "@SUM(A1), \"x\";-2+3"), ("Referer", "+cmd|' /C calc'!A0")])
-        .await;
+    app.visit_with(
+        "/=1+1",
+        &[("User-Agent", "@SUM(A1), \"x\";-2+3"), ("Referer", "https://a.example/;+cmd")],
+    )
+    .await;
     let fields = app.raw_clicks().await.remove(0);
 
     let download = app.get("/api/clicks?format=csv").await.expect(200);
@@ -89,7 +92,7 @@ async fn csv_has_every_field_and_no_formula() {
     assert!(row.keys().eq(fields.as_object().unwrap().keys()));
     assert_eq!(
         [&row["code"], &row["userAgent"], &row["referrerUrl"]],
-        ["'=1+1", "'@SUM(A1), \"x\";'-2+3", "'+cmd|' /C calc'!A0"]
+        ["'=1+1", "'@SUM(A1), \"x\";'-2+3", "https://a.example/;'+cmd"]
     );
     assert_eq!(fields["userAgent"], "@SUM(A1), \"x\";-2+3");
 }

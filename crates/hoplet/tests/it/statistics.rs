@@ -82,7 +82,7 @@ async fn many_visitors_are_estimated_and_many_values_are_cut_without_losing_a_cl
                 referrer: referrer.as_bytes(),
                 ..Visitor::default()
             };
-            app.node.visit("x", "", visitor).await.unwrap();
+            app.node.visit("x", "", &visitor).await.unwrap();
         }
         app.roll_up().await;
     }
@@ -162,13 +162,19 @@ async fn the_most_visited_missing_codes_are_listed_until_they_exist() {
         .collect();
     assert_eq!(json!(listed), json!([["poster", 3], ["flyer", 1]]));
 
-    for round in 0..3 {
-        for number in 0..600 {
-            app.node.visit(&format!("scan-{round}-{number}"), "", Visitor::default()).await.unwrap();
+    // Scans that ask twice for each code, while the flyer gets one visit at a time.
+    for round in 0..9 {
+        for number in 0..1_400 {
+            app.node.visit(&format!("scan-{round}-{}", number / 2), "", &Visitor::default()).await.unwrap();
         }
+        app.visit("/flyer").await;
         app.pass(std::time::Duration::from_secs(1));
         app.node.flush_misses().await.unwrap();
     }
-    assert!((600..=1_000).contains(&app.database.count("missing_codes").await));
-    assert_eq!(app.get("/api/missing-codes?limit=1").await.json["codes"][0]["code"], "poster");
+    assert!((1_000..=5_000).contains(&app.database.count("missing_codes").await));
+    let top = app.get("/api/missing-codes?limit=1").await.json["codes"][0].take();
+    assert_eq!([&top["code"], &top["visits"]], [&json!("flyer"), &json!(10)]);
+
+    app.travel_to("2026-02-11T00:00:00Z").await;
+    assert_eq!(app.get("/api/missing-codes").await.json["codes"], json!([]));
 }

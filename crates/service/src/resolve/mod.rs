@@ -61,7 +61,7 @@ impl Lookups {
 impl Node {
     /// `path` is percent-decoded and has no leading slash. An error means that it cannot be told
     /// whether the link exists.
-    pub async fn visit(&self, path: &str, query: &str, visitor: Visitor<'_>) -> Result<Verdict> {
+    pub async fn visit(&self, path: &str, query: &str, visitor: &Visitor<'_>) -> Result<Verdict> {
         let now = self.service.now();
         let trimmed = Some(without_trailing_punctuation(path)).filter(|trimmed| *trimmed != path);
         let mut missed = None;
@@ -91,7 +91,7 @@ impl Node {
         route: &Route,
         loaded_at: Timestamp,
         query: &str,
-        visitor: Visitor<'_>,
+        visitor: &Visitor<'_>,
         now: Timestamp,
     ) -> Verdict {
         let redirect = |Redirect { location, status, cache_seconds }| match visitor.is_prefetch {
@@ -120,7 +120,7 @@ impl Node {
                         at: click.at,
                         nonce: click.nonce,
                         is_private,
-                        visitor,
+                        visitor: *visitor,
                     });
                 }
                 redirect(to_destination)

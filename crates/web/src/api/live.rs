@@ -51,21 +51,24 @@ pub(super) async fn follow_clicks(
     let cursor = headers.get("last-event-id").and_then(|id| id.to_str().ok()).or(query.cursor.as_deref());
     let slot = state.stream_slot()?;
     let mut reader = state.service().follow_clicks(&actor, &selection, cursor).await?;
+    let start = reader.cursor().unwrap_or_default();
     let first = state.service().next_live_clicks(&mut reader).await?;
     let end = timeout(limits::LIVE_STREAM_LIFETIME, state.stopping.clone().cancelled_owned());
 
     // A failure ends the stream, and the client resumes from the last id that it saw.
-    let later = stream::unfold((state, reader, slot), async |(state, mut reader, slot)| {
-        let clicks = state.service().next_live_clicks(&mut reader).await.ok()?;
-        if clicks.is_empty() {
+    let later = stream::unfold((state, reader, slot, false), async |(state, mut reader, slot, was_full)| {
+        if !was_full {
             sleep(limits::LIVE_POLL_INTERVAL).await;
         }
-        Some((clicks, (state, reader, slot)))
+        let clicks = state.service().next_live_clicks(&mut reader).await.ok()?;
+        let is_full = clicks.len() == limits::PAGE_CLICKS;
+        Some((clicks, (state, reader, slot, is_full)))
     });
     let clicks = stream::iter([first]).chain(later).flat_map(stream::iter).map(ClickResponse::from);
     let events = clicks.map(|click| Event::default().event("click").id(&click.id).json_data(&click));
-    // Some clients and proxies show nothing of an answer until it has a first byte.
-    let opened = stream::iter([Ok(Event::default().comment("live"))]);
+    // Some clients and proxies show nothing of an answer until it has a first byte. With the id, a
+    // client that has seen no click yet misses none while it reconnects.
+    let opened = stream::iter([Ok(Event::default().id(start))]);
     let sse = Sse::new(opened.chain(events).take_until(end)).keep_alive(KeepAlive::default());
     Ok(([("x-accel-buffering", "no")], sse).into_response())
 }

@@ -91,7 +91,7 @@ impl Play<'_> {
         let code = &self.codes[cast::by_popularity(&mut self.random, self.codes.len())];
         let person = Person::numbered(self.random.random_range(0..self.people));
         let (referrer, is_scan) = cast::origin(&mut self.random);
-        let verdict = self.node.visit(code, "", person.visitor(referrer, is_scan)).await?;
+        let verdict = self.node.visit(code, "", &person.visitor(referrer, is_scan)).await?;
         if let Verdict::Redirect { location, .. } = verdict
             && let Some((_, click_id)) = location.split_once(&format!("{CLICK_ID_PARAMETER}="))
         {

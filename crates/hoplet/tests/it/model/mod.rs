@@ -146,7 +146,7 @@ impl World {
             };
             let at = Self::day(0) + SignedDuration::from_millis(offset);
             self.app.set_clock(at);
-            let Verdict::Redirect { location, .. } = self.app.node.visit(link, "", visitor).await.unwrap()
+            let Verdict::Redirect { location, .. } = self.app.node.visit(link, "", &visitor).await.unwrap()
             else {
                 panic!()
             };
