@@ -98,11 +98,12 @@ impl RouteCache {
     }
 
     /// Joins the load of `code`, or starts one with `read`. It runs as a task of its own, so a
-    /// visitor who leaves strands nobody.
+    /// visitor who leaves strands nobody. `seen` is the entry that the caller found wanting.
     pub(super) fn load(
         self: &Arc<Self>,
         key: &NameKey,
         code: &Code,
+        seen: Option<&Arc<Entry>>,
         now: Timestamp,
         read: impl Future<Output = Result<Vec<Route>>> + Send + 'static,
     ) -> Result<Loading> {
@@ -110,6 +111,13 @@ impl RouteCache {
         let mut loads = self.loads.lock();
         if let Some(load) = loads.get(&id) {
             return Ok(load.outcome.clone());
+        }
+        // A load may have finished since the caller looked.
+        let is_new = |entry: &Arc<Entry>| seen.is_none_or(|seen| !Arc::ptr_eq(seen, entry));
+        if let Some(entry) =
+            self.entries.peek(key).filter(|entry| is_new(entry) && entry.route(code).is_some())
+        {
+            return Ok(std::future::ready(Ok(entry)).boxed().shared());
         }
         let slot = self.load_slots.clone().try_acquire_owned().map_err(|_| Error::Overloaded)?;
         let number = self.next_load.fetch_add(1, Ordering::Relaxed);

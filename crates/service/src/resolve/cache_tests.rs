@@ -25,7 +25,7 @@ fn routes(name: &Name, version: i64) -> Result<Vec<Route>> {
 fn slow_load(cache: &Arc<RouteCache>, name: &Name, version: i64) -> (oneshot::Sender<()>, Loading) {
     let (finish, finished) = oneshot::channel();
     let read = routes(name, version);
-    (finish, cache.load(&name.key(), &name.code, NOW, finished.map(|_| read)).unwrap())
+    (finish, cache.load(&name.key(), &name.code, None, NOW, finished.map(|_| read)).unwrap())
 }
 
 fn cached_version(cache: &RouteCache, name: &Name) -> Option<i64> {
@@ -67,7 +67,7 @@ async fn loads_past_the_cap_are_refused() {
     let cache = Arc::new(RouteCache::new(1 << 20));
     let start = |number: usize| {
         let name = name(&number.to_string());
-        cache.load(&name.key(), &name.code, NOW, pending())
+        cache.load(&name.key(), &name.code, None, NOW, pending())
     };
     assert!((0..limits::CONCURRENT_LOADS).all(|number| start(number).is_ok()));
     assert!(matches!(start(usize::MAX), Err(Error::Overloaded)));
@@ -79,7 +79,8 @@ async fn entries_stay_within_their_bytes_and_get_different_lifetimes() {
     let cache = Arc::new(RouteCache::new(50_000));
     let mut lifetimes = HashSet::new();
     for name in (0..1_000).map(|number| name(&number.to_string())) {
-        let entry = cache.load(&name.key(), &name.code, NOW, ready(routes(&name, 1))).unwrap().await.unwrap();
+        let entry =
+            cache.load(&name.key(), &name.code, None, NOW, ready(routes(&name, 1))).unwrap().await.unwrap();
         lifetimes.insert(entry.refresh_at);
     }
     assert!((25_000..=50_000).contains(&cache.bytes()));

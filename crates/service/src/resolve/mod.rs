@@ -134,20 +134,21 @@ impl Node {
 
     fn look_up(&self, code: &Code, is_last: bool, now: Timestamp) -> Result<Lookup> {
         let (key, cache) = (code.key(DomainId::DEFAULT), &self.service.cache);
-        if let Some(entry) = cache.entry(&key)
+        let cached = cache.entry(&key);
+        if let Some(entry) = &cached
             && entry.route(code).is_some()
             && self.may_trust(entry.loaded_at, now)
         {
             if !self.is_connected(now) {
                 self.lookups.stale.increment(1);
-                return Ok(Lookup::Cached(entry));
+                return Ok(Lookup::Cached(entry.clone()));
             }
             self.lookups.hit.increment(1);
             if entry.refresh_at < now {
                 // The feed vouches for the entry, so this visitor need not wait for the new one.
-                let _ = self.load(&key, code, now);
+                let _ = self.load(&key, code, Some(entry), now);
             }
-            return Ok(Lookup::Cached(entry));
+            return Ok(Lookup::Cached(entry.clone()));
         }
         if let Some(missed_at) = cache.missed_at(&key, code) {
             let is_recent = age(missed_at, now).is_some_and(|age| age < limits::MISS_LIFETIME);
@@ -159,12 +160,12 @@ impl Node {
             }
         }
         self.lookups.load.increment(1);
-        self.load(&key, code, now).map(Lookup::Loading)
+        self.load(&key, code, cached.as_ref(), now).map(Lookup::Loading)
     }
 
-    fn load(&self, key: &NameKey, code: &Code, now: Timestamp) -> Result<Loading> {
+    fn load(&self, key: &NameKey, code: &Code, seen: Option<&Arc<Entry>>, now: Timestamp) -> Result<Loading> {
         let (store, wanted) = (self.redirect_store.clone(), key.clone());
-        self.service.cache.load(key, code, now, async move {
+        self.service.cache.load(key, code, seen, now, async move {
             let started = Instant::now();
             let holders = store.holders(&wanted).await;
             histogram!("hoplet_link_load_seconds").record(started.elapsed());
