@@ -79,7 +79,10 @@ def hoplet(binary: Path, folder: Path) -> Iterator[Hoplet]:
     port, data = free_port(), folder / "data"
     command = [str(binary), "--listen", f"127.0.0.1:{port}", "--data-dir", str(data), "--log-level", "warn"]
     # So that each visitor's own address is looked up and hashed.
-    with pinned([*command, "--trusted-proxies", "127.0.0.1"], port) as pid:
+    command += ["--trusted-proxies", "127.0.0.1"]
+    # The limits are on, and too high to be met.
+    command += ["--visits-per-minute", "6000000", "--api-requests-per-minute", "6000000"]
+    with pinned(command, port) as pid:
         wait_until("there is a key", (data / "admin-key").exists)
         yield Hoplet(pid, port, data, (data / "admin-key").read_text().strip())
 

@@ -1,75 +1,47 @@
 // The script on a destination page, in Chromium, against the real binary.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { createServer } from "node:http";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { chromium } from "playwright-core";
+import { launchBrowser, newPage, startHoplet, startSite } from "./support.js";
 
 const PHONE =
   "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Mobile Safari/537.36";
-const FLAGS = ["--disable-gpu", "--disable-quic", "--enable-blink-features=NetInfoDownlinkMax"];
 
-let folder, server, hoplet, key, site, siteUrl, browser;
+let hoplet, site, browser;
 
 before(async () => {
-  folder = mkdtempSync(join(tmpdir(), "hoplet-"));
-  const env = { HOPLET_DATA_DIR: folder, HOPLET_LISTEN: "127.0.0.1:0", HOPLET_LOG_LEVEL: "warn" };
-  key = execFileSync(process.env.BINARY, ["key", "create", "--name", "browser"], { env }).toString().trim();
-  server = spawn(process.env.BINARY, { env, stdio: ["ignore", "pipe", "inherit"] });
-  [hoplet] = (await once(server.stdout, "data")).toString().match(/http:\S+/);
-
-  site = createServer((request, response) => {
-    const script = request.url === "/elsewhere" ? "" : `<script src="${hoplet}/-/hoplet.js" defer></script>`;
+  hoplet = await startHoplet();
+  site = await startSite((request, response) => {
+    const script = request.url === "/elsewhere" ? "" : `<script src="${hoplet.url}/-/hoplet.js" defer></script>`;
     response.setHeader("Content-Type", "text/html");
     response.end(`<!doctype html>${script}<a href="/next">next</a> <a href="/elsewhere">elsewhere</a>`);
-  }).listen(0, "127.0.0.1");
-  await once(site, "listening");
-  siteUrl = `http://127.0.0.1:${site.address().port}`;
-  const executablePath = execFileSync("which", ["chromium"]).toString().trim();
-  browser = await chromium.launch({ executablePath, args: FLAGS, ignoreDefaultArgs: ["--disable-back-forward-cache"] });
+  });
+  browser = await launchBrowser("--enable-blink-features=NetInfoDownlinkMax");
 });
 
 after(async () => {
   await browser?.close();
   site?.close();
-  server.kill();
-  await once(server, "exit");
-  rmSync(folder, { recursive: true });
+  await hoplet.stop();
 });
-
-async function api(path, body) {
-  const method = body ? "POST" : "GET";
-  const response = await fetch(`${hoplet}/api/${path}`, { method, body: JSON.stringify(body), headers: { "X-Api-Key": key } });
-  assert.ok(response.ok, await response.clone().text());
-  return response.json();
-}
 
 async function statsOnce(code, isReady) {
   for (let attempt = 0; attempt < 300; attempt++) {
-    const stats = await api(`links/${code}/stats`);
+    const stats = await hoplet.api(`links/${code}/stats`);
     if (isReady(stats)) return stats;
     await sleep(100);
   }
-  assert.fail(`gave up on ${JSON.stringify(await api(`links/${code}/clicks`))}`);
+  assert.fail(`gave up on ${JSON.stringify(await hoplet.api(`links/${code}/clicks`))}`);
 }
 
 /** Makes a link to the site, and follows it on a phone that is on a mobile network. */
 async function land(t, tracking, prepare = () => {}) {
-  const link = await api("links", { url: `${siteUrl}/landing?a=%2B#top`, tracking });
-  const context = await browser.newContext({ userAgent: PHONE, screen: { width: 412, height: 915 }, viewport: { width: 412, height: 800 } });
-  const page = await context.newPage();
-  const errors = [];
-  page.on("pageerror", (error) => errors.push(error.message));
-  t.after(() => context.close().then(() => assert.deepEqual(errors, [])));
+  const link = await hoplet.api("links", { url: `${site.url}/landing?a=%2B#top`, tracking });
+  const page = await newPage(t, browser, { userAgent: PHONE, screen: { width: 412, height: 915 }, viewport: { width: 412, height: 800 } });
   await prepare(page);
-  const devtools = await context.newCDPSession(page);
+  const devtools = await page.context().newCDPSession(page);
   await devtools.send("Network.enable");
   const conditions = { offline: false, latency: 1, downloadThroughput: 1e7, uploadThroughput: 1e7 };
   await devtools.send("Network.emulateNetworkConditions", { ...conditions, connectionType: "cellular4g" });
@@ -79,7 +51,7 @@ async function land(t, tracking, prepare = () => {}) {
 
 test("a visitor who leaves the first page has bounced, even after a reload", async (t) => {
   const { page, code } = await land(t, "engagement");
-  assert.equal(page.url(), `${siteUrl}/landing?a=%2B&b=2#top`);
+  assert.equal(page.url(), `${site.url}/landing?a=%2B&b=2#top`);
   const arrived = await statsOnce(code, (stats) => stats.breakdowns.screen[0]?.value);
   assert.deepEqual([arrived.breakdowns.screen[0].value, arrived.breakdowns.network[0].value], ["412x915", "cellular"]);
   assert.deepEqual([arrived.averageDuration, arrived.bounceRate], [null, null]);

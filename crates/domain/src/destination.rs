@@ -32,6 +32,13 @@ impl Destination {
         Self(text)
     }
 
+    /// The host in ASCII, where no lookalike can hide, or else the scheme.
+    pub fn site(&self) -> String {
+        let url = Url::parse(&self.0).ok();
+        url.map(|url| url.host_str().filter(|_| url.is_special()).unwrap_or(url.scheme()).into())
+            .unwrap_or_default()
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

@@ -8,6 +8,12 @@ use percent_encoding::{percent_decode_str, utf8_percent_encode};
 use crate::destination::NOT_FOR_HEADERS;
 
 pub const CLICK_ID_PARAMETER: &str = "hoplet_id";
+/// Carries a sign-in to a private link on another domain.
+pub const TICKET_PARAMETER: &str = "hoplet_ticket";
+
+pub fn ticket_in(query: &str) -> Option<&str> {
+    pairs(query).filter_map(ticket_of).last()
+}
 
 /// Whether a visitor's query says that they scanned a QR code.
 pub fn is_scan(query: &str) -> bool {
@@ -16,7 +22,8 @@ pub fn is_scan(query: &str) -> bool {
 
 /// Appends the visitor's pairs as they came, before the fragment. The destination's own names win.
 pub(crate) fn forward_query<'a>(destination: &'a str, query: &str) -> Cow<'a, str> {
-    let mut offered = pairs(query).filter(|pair| !is_scan_marker(pair)).peekable();
+    let mut offered =
+        pairs(query).filter(|pair| !is_scan_marker(pair) && ticket_of(pair).is_none()).peekable();
     if offered.peek().is_none() {
         return destination.into();
     }
@@ -47,6 +54,10 @@ fn is_scan_marker(pair: &str) -> bool {
     matches!(pair, "qr" | "qr=")
 }
 
+fn ticket_of(pair: &str) -> Option<&str> {
+    pair.strip_prefix(TICKET_PARAMETER)?.strip_prefix('=')
+}
+
 fn decoded_name(pair: &str) -> Vec<u8> {
     let name = pair.split_once('=').map_or(pair, |(name, _)| name);
     percent_decode_str(&name.replace('+', " ")).collect()
@@ -68,6 +79,7 @@ mod tests {
             ("/p?a%20b=1", "a+b=2", "/p?a%20b=1"),
             ("/p?next=a?", "b", "/p?next=a?&b"),
             ("/p", "qr", "/p"),
+            ("/p", "a&hoplet_ticket=x", "/p?a"),
             ("/p", "qr=&a=1&qr=7", "/p?a=1&qr=7"),
             ("/p", "q=é", "/p?q=%C3%A9"),
         ] {

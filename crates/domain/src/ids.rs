@@ -18,6 +18,9 @@ id!(WorkspaceId);
 id!(DomainId);
 id!(UserId);
 id!(KeyId);
+id!(InvitationId);
+id!(BlockId);
+id!(ReportId);
 
 impl DomainId {
     /// The domain of the public URL.

@@ -1,3 +1,5 @@
+use crate::limits;
+
 /// A value that was refused: which field, and why, in words for the person who sent it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{field}: {reason}")]
@@ -10,6 +12,20 @@ pub struct Invalid {
 impl Invalid {
     pub fn new(field: impl Into<String>, reason: impl Into<String>) -> Self {
         Self { field: field.into(), reason: reason.into() }
+    }
+
+    /// Trims a name, which must be one line and not empty.
+    pub fn check_name(field: &str, typed: &str) -> Result<String, Self> {
+        let name = typed.trim();
+        Self::check_text(field, name, limits::NAME_CHARS, &[])?;
+        if name.is_empty() { Err(Self::new(field, "is empty")) } else { Ok(name.into()) }
+    }
+
+    pub fn check_count(field: &str, count: usize, most: usize) -> Result<(), Self> {
+        if count > most {
+            return Err(Self::new(field, format!("has {count} entries; the limit is {most}")));
+        }
+        Ok(())
     }
 
     /// Checks free text against a length limit, and for control characters other than `allowed`.

@@ -4,32 +4,45 @@
 
 pub mod limits;
 
+mod accounts;
 mod alias;
 mod code;
 mod destination;
+mod domains;
 mod folding;
 mod forwarding;
 mod generator;
+mod guards;
 mod ids;
 mod invalid;
 mod link;
+mod lists;
+mod named;
+mod networks;
 mod options;
+mod policy;
 mod proxies;
 mod public_url;
 mod redirect;
 mod search;
 mod tracking;
 
+pub use accounts::{Email, Password, PasswordHash, Role, Scope, User, Workspace};
 pub use alias::{is_reserved, parse_alias, without_trailing_punctuation};
 pub use code::{Code, CodeStyle, Name, NameKey, best_match};
 pub use destination::{Destination, Schemes, with_scheme};
+pub use domains::{Domain, Domains};
 pub use folding::fold;
-pub use forwarding::{CLICK_ID_PARAMETER, is_scan};
+pub use forwarding::{CLICK_ID_PARAMETER, TICKET_PARAMETER, is_scan, ticket_in};
 pub use generator::{CodeGenerator, secret_code};
-pub use ids::{DomainId, KeyId, LinkId, UserId, WorkspaceId};
+pub use guards::{GuardChanges, Guards, NewPassword};
+pub use ids::{BlockId, DomainId, InvitationId, KeyId, LinkId, ReportId, UserId, WorkspaceId};
 pub use invalid::Invalid;
 pub use link::{Link, LinkDraft, LinkState, Naming, NewLink};
+pub use lists::{ThreatFile, UrlList, parse_listed_host};
+pub use networks::{Network, Networks, subscriber};
 pub use options::{LinkChanges, LinkOptions, RedirectStatus};
+pub use policy::{Ban, Blocks, Policy};
 pub use proxies::TrustedProxies;
 pub use public_url::{PublicUrl, canonical_host};
 pub use redirect::{Decision, Redirect, Route, Target};

@@ -17,7 +17,52 @@ pub const TITLE_CHARS: usize = 512;
 pub const TAG_CHARS: usize = 64;
 pub const TAGS_PER_LINK: usize = 32;
 pub const CACHE_SECONDS: u32 = 365 * 24 * 60 * 60;
-pub const KEY_NAME_CHARS: usize = 100;
+pub const ALLOWED_USERS: usize = 200;
+/// Each takes some 30 ms to hash.
+pub const PASSWORDS_PER_BATCH: usize = 100;
+
+// Accounts
+
+/// Of a key or a workspace.
+pub const NAME_CHARS: usize = 100;
+pub const EMAIL_CHARS: usize = 254;
+pub const PASSWORD_CHARS: usize = 256;
+pub const FEWEST_ACCOUNT_PASSWORD_CHARS: usize = 10;
+/// Each takes 19 MiB and a thread.
+pub const CONCURRENT_HASHES: usize = 2;
+pub const HASH_QUEUE_TIMEOUT: Duration = Duration::from_secs(10);
+pub const SESSION_LIFETIME: Duration = Duration::from_hours(30 * 24);
+pub const INVITATION_LIFETIME: Duration = Duration::from_hours(7 * 24);
+pub const RESET_LIFETIME: Duration = DAY;
+pub const TICKET_LIFETIME: Duration = Duration::from_mins(5);
+pub const OIDC_ATTEMPT_LIFETIME: Duration = Duration::from_mins(10);
+/// Sessions, reset links and tickets, each. The oldest make room.
+pub const TOKENS_PER_USER: u64 = 100;
+pub const WORKSPACES_PER_USER: usize = 100;
+/// Members, open invitations and keys, each.
+pub const ENTRIES_PER_WORKSPACE: usize = 1_000;
+pub const HOST_BYTES: usize = 253;
+pub const DOMAINS: usize = 10_000;
+pub const WORKSPACES_PER_DOMAIN: usize = 100;
+pub const CACHED_CREDENTIALS: usize = 10_000;
+pub const KEY_USE_INTERVAL: Duration = Duration::from_secs(30);
+
+// Abuse
+
+/// Every node holds them all in memory.
+pub const BLOCKS: u64 = 100_000;
+pub const REASON_CHARS: usize = 2_000;
+pub const OPEN_REPORTS_PER_LINK: u64 = 20;
+pub const OPEN_REPORTS: u64 = 10_000;
+pub const FORM_BYTES: usize = 32 * KIB;
+pub const THREAT_FILE_BYTES: u64 = 512 * MIB as u64;
+pub const THREAT_FILE_POLL_INTERVAL: Duration = Duration::from_millis(500);
+/// For each kind of limit, of eight bytes each.
+pub const RATE_LIMIT_SLOTS: usize = 1 << 15;
+/// An answer from Safe Browsing or the identity provider.
+pub const OUTBOUND_ANSWER_BYTES: usize = MIB;
+pub const OIDC_TIMEOUT: Duration = Duration::from_secs(10);
+pub const CACHED_VERDICTS: usize = 10_000;
 
 // Search
 

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use crate::options::parse_url;
 use crate::{
-    Code, CodeStyle, DomainId, Invalid, LinkChanges, LinkId, LinkOptions, Name, Schemes, Tracking, UserId,
-    WorkspaceId, parse_alias,
+    Code, CodeStyle, DomainId, Invalid, LinkChanges, LinkId, LinkOptions, Name, Policy, Schemes, Tracking,
+    UserId, WorkspaceId, named_enum, parse_alias,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,26 +22,22 @@ pub struct Link {
     pub deleted_at: Option<Timestamp>,
     pub clicks: u64,
     pub bots: u64,
+    /// The clicks that count against `max_clicks`. Unlike `clicks` it is never behind.
+    pub uses: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LinkState {
-    Active,
-    Scheduled,
-    Expired,
-    Deleted,
+named_enum! {
+    pub enum LinkState {
+        Active = "active",
+        Scheduled = "scheduled",
+        Expired = "expired",
+        UsedUp = "used_up",
+        Blocked = "blocked",
+        Deleted = "deleted",
+    }
 }
 
 impl LinkState {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Active => "active",
-            Self::Scheduled => "scheduled",
-            Self::Expired => "expired",
-            Self::Deleted => "deleted",
-        }
-    }
-
     pub(crate) fn at(now: Timestamp, active_from: Option<Timestamp>, expires_at: Option<Timestamp>) -> Self {
         if expires_at.is_some_and(|end| end <= now) {
             Self::Expired
@@ -54,17 +50,24 @@ impl LinkState {
 }
 
 impl Link {
-    pub fn state(&self, now: Timestamp) -> LinkState {
-        match self.deleted_at {
-            Some(_) => LinkState::Deleted,
-            None => LinkState::at(now, self.options.active_from, self.options.expires_at),
+    pub fn state(&self, policy: &Policy, now: Timestamp) -> LinkState {
+        match LinkState::at(now, self.options.active_from, self.options.expires_at) {
+            _ if self.deleted_at.is_some() => LinkState::Deleted,
+            _ if policy.ban_on_link(self).is_some() => LinkState::Blocked,
+            LinkState::Active if self.remaining_clicks() == Some(0) => LinkState::UsedUp,
+            state => state,
         }
+    }
+
+    pub fn remaining_clicks(&self) -> Option<u64> {
+        self.options.guards.max_clicks.map(|most| most.saturating_sub(self.uses))
     }
 
     /// `None` if `reuse` may never hand this link out.
     pub fn reuse_digest(&self) -> Option<[u8; 32]> {
-        let reusable =
-            self.deleted_at.is_none() && matches!(self.style, CodeStyle::Short | CodeStyle::Readable);
+        let reusable = self.deleted_at.is_none()
+            && self.options.guards.is_empty()
+            && matches!(self.style, CodeStyle::Short | CodeStyle::Readable);
         reusable.then(|| digest(self.workspace, self.name.domain, self.style, &self.options))
     }
 }
@@ -82,6 +85,7 @@ pub struct LinkDraft {
 /// A checked request, which lacks only its code.
 #[derive(Clone, Debug)]
 pub struct NewLink {
+    pub workspace: WorkspaceId,
     pub domain: DomainId,
     pub naming: Naming,
     pub reuse: bool,
@@ -109,7 +113,13 @@ impl Naming {
 
 impl LinkDraft {
     /// `domain` is what the caller found for `self.domain`.
-    pub fn check(mut self, domain: DomainId, schemes: &Schemes, now: Timestamp) -> Result<NewLink, Invalid> {
+    pub fn check(
+        mut self,
+        workspace: WorkspaceId,
+        domain: DomainId,
+        schemes: &Schemes,
+        now: Timestamp,
+    ) -> Result<NewLink, Invalid> {
         let url = parse_url(self.options.url.take().flatten(), schemes)?;
         let options = LinkOptions::new(url).changed(self.options, schemes, now)?;
         let naming = match (self.alias, self.code_style.as_deref()) {
@@ -125,15 +135,19 @@ impl LinkDraft {
             Naming::Secret if self.reuse => {
                 Err(Invalid::new("reuse", "cannot be combined with a secret code"))
             }
-            _ => Ok(NewLink { domain, naming, reuse: self.reuse, options }),
+            _ if self.reuse && !options.guards.is_empty() => Err(Invalid::new(
+                "reuse",
+                "cannot be combined with a password, maxClicks, confirm or a private link",
+            )),
+            _ => Ok(NewLink { workspace, domain, naming, reuse: self.reuse, options }),
         }
     }
 }
 
 impl NewLink {
     /// The [`Link::reuse_digest`] to look for, if the request asks for reuse.
-    pub fn wanted_digest(&self, workspace: WorkspaceId) -> Option<[u8; 32]> {
-        self.reuse.then(|| digest(workspace, self.domain, self.naming.style(), &self.options))
+    pub fn wanted_digest(&self) -> Option<[u8; 32]> {
+        self.reuse.then(|| digest(self.workspace, self.domain, self.naming.style(), &self.options))
     }
 }
 
@@ -150,6 +164,8 @@ fn digest(workspace: WorkspaceId, domain: DomainId, style: CodeStyle, options: &
         cache_seconds,
         forward_query,
         tracking,
+        interstitial,
+        guards: _,
     } = options;
     let parts = [
         ("link", json!([workspace, domain, style.as_str(), url.as_str()])),
@@ -162,6 +178,7 @@ fn digest(workspace: WorkspaceId, domain: DomainId, style: CodeStyle, options: &
         ("cacheSeconds", json!(cache_seconds.filter(|seconds| *seconds != 0))),
         ("forwardQuery", json!((!forward_query).then_some(false))),
         ("tracking", json!((*tracking != Tracking::Clicks).then(|| tracking.as_str()))),
+        ("interstitial", json!(interstitial.then_some(true))),
     ];
     let mut hasher = blake3::Hasher::new();
     for (name, value) in parts.iter().filter(|(_, value)| *value != Value::Null) {

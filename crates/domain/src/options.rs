@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 
 use jiff::Timestamp;
+use serde_json::{Map, Value, json};
 
 use crate::folding::{compose, fold};
-use crate::{Destination, Invalid, Schemes, Tracking, limits};
+use crate::{Destination, GuardChanges, Guards, Invalid, Schemes, Tracking, limits};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LinkOptions {
@@ -19,6 +20,9 @@ pub struct LinkOptions {
     pub cache_seconds: Option<u32>,
     pub forward_query: bool,
     pub tracking: Tracking,
+    /// A page shows the destination first.
+    pub interstitial: bool,
+    pub guards: Guards,
 }
 
 /// Unchecked new values. The outer `None` keeps a value; the inner one resets it.
@@ -34,6 +38,8 @@ pub struct LinkChanges {
     pub cache_seconds: Option<Option<i64>>,
     pub forward_query: Option<Option<bool>>,
     pub tracking: Option<Option<String>>,
+    pub interstitial: Option<Option<bool>>,
+    pub guards: GuardChanges,
 }
 
 impl LinkOptions {
@@ -50,6 +56,8 @@ impl LinkOptions {
             cache_seconds: None,
             forward_query: true,
             tracking: Tracking::default(),
+            interstitial: false,
+            guards: Guards::default(),
         }
     }
 
@@ -93,9 +101,13 @@ impl LinkOptions {
             self.forward_query = forward.unwrap_or(true);
         }
         if let Some(name) = changes.tracking {
-            let tracking = name.map(|name| name.parse().map_err(|reason| Invalid::new("tracking", reason)));
-            self.tracking = tracking.transpose()?.unwrap_or_default();
+            self.tracking =
+                name.map(|name| Tracking::parse("tracking", &name)).transpose()?.unwrap_or_default();
         }
+        if let Some(interstitial) = changes.interstitial {
+            self.interstitial = interstitial.unwrap_or_default();
+        }
+        self.guards = self.guards.changed(changes.guards)?;
         if self.active_from.zip(self.expires_at).is_some_and(|(start, end)| start >= end) {
             return Err(Invalid::new("activeFrom", "must be before expiresAt, or the link would never work"));
         }
@@ -111,7 +123,39 @@ impl LinkOptions {
     pub fn bytes(&self) -> usize {
         let texts = self.title.iter().chain(&self.tags).map(String::as_str);
         size_of::<Self>()
+            + self.guards.bytes()
             + self.destinations().map(|(_, url)| url.as_str()).chain(texts).map(str::len).sum::<usize>()
+    }
+
+    /// What differs in `after`, as `{"field": {"from": …, "to": …}}`. Of a password it tells only that there is one.
+    pub fn differences(&self, after: &Self) -> Map<String, Value> {
+        let password_changed = self.guards.password != after.guards.password;
+        let pairs = self.fields().into_iter().zip(after.fields());
+        pairs
+            .filter(|((name, from), (_, to))| from != to || (*name == "hasPassword" && password_changed))
+            .map(|((name, from), (_, to))| (name.into(), json!({"from": from, "to": to})))
+            .collect()
+    }
+
+    fn fields(&self) -> Vec<(&'static str, Value)> {
+        vec![
+            ("url", json!(self.url.as_str())),
+            ("title", json!(self.title)),
+            ("tags", json!(self.tags)),
+            ("expiresAt", json!(self.expires_at)),
+            ("activeFrom", json!(self.active_from)),
+            ("fallbackUrl", json!(self.fallback_url.as_ref().map(Destination::as_str))),
+            ("redirectStatus", json!(self.redirect_status.get())),
+            ("cacheSeconds", json!(self.cache_seconds)),
+            ("forwardQuery", json!(self.forward_query)),
+            ("tracking", json!(self.tracking.as_str())),
+            ("interstitial", json!(self.interstitial)),
+            ("visibility", json!(self.guards.visibility())),
+            ("allowedUsers", json!(self.guards.allowed_users.as_deref().unwrap_or_default())),
+            ("hasPassword", json!(self.guards.password.is_some())),
+            ("maxClicks", json!(self.guards.max_clicks)),
+            ("confirm", json!(self.guards.confirm)),
+        ]
     }
 
     pub fn folded_tags(&self) -> Vec<String> {
@@ -155,10 +199,7 @@ fn parse_title(title: &str) -> Result<Option<String>, Invalid> {
 }
 
 fn parse_tags(typed: &[String]) -> Result<Vec<String>, Invalid> {
-    if typed.len() > limits::TAGS_PER_LINK {
-        let reason = format!("has {} entries; the limit is {}", typed.len(), limits::TAGS_PER_LINK);
-        return Err(Invalid::new("tags", reason));
-    }
+    Invalid::check_count("tags", typed.len(), limits::TAGS_PER_LINK)?;
     let mut seen = HashSet::new();
     let mut tags = Vec::new();
     for (index, tag) in typed.iter().enumerate() {

@@ -3,19 +3,23 @@
 use std::net::{IpAddr, SocketAddr};
 use std::str::FromStr;
 
-use ipnet::IpNet;
+use crate::Networks;
 
 /// The networks whose `X-Forwarded-For` is believed, written as a comma-separated list.
 #[derive(Clone, Debug, Default)]
-pub struct TrustedProxies(Vec<IpNet>);
+pub struct TrustedProxies(Networks);
 
 impl TrustedProxies {
+    pub fn contains(&self, peer: IpAddr) -> bool {
+        self.0.contains(peer)
+    }
+
     /// Reads from the right, as each proxy appends its own peer and the left end is the visitor's to forge.
     /// `headers` are all of the request's `X-Forwarded-For` values, in order.
     pub fn visitor<'a>(&self, peer: IpAddr, headers: impl DoubleEndedIterator<Item = &'a [u8]>) -> IpAddr {
         let mut entries = headers.rev().flat_map(|header| header.rsplit(|byte| *byte == b','));
         let mut address = peer.to_canonical();
-        while self.0.iter().any(|network| network.contains(&address))
+        while self.0.contains(address)
             && let Some(next) = entries.next().and_then(parse_entry)
         {
             address = next.to_canonical();
@@ -34,16 +38,7 @@ impl FromStr for TrustedProxies {
     type Err = String;
 
     fn from_str(list: &str) -> Result<Self, String> {
-        let parse = |entry: &str| {
-            let network = entry.parse().or_else(|_| entry.parse::<IpAddr>().map(IpNet::from));
-            network.map_err(|_| format!("'{entry}' is not an address or a network such as 10.0.0.0/8"))
-        };
-        list.split(',')
-            .map(str::trim)
-            .filter(|entry| !entry.is_empty())
-            .map(parse)
-            .collect::<Result<_, _>>()
-            .map(Self)
+        list.parse().map(Self)
     }
 }
 

@@ -6,11 +6,11 @@ use std::str::FromStr;
 use percent_encoding::{percent_decode_str, utf8_percent_encode};
 use url::{Host, Url};
 
+use crate::Code;
 use crate::destination::NOT_FOR_HEADERS;
-use crate::{Code, Destination, Name, best_match, without_trailing_punctuation};
 
 /// Scheme, host, port and base path. Every short URL is built from this, never from a `Host` header.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PublicUrl {
     url: Url,
     base_path: String,
@@ -39,18 +39,23 @@ impl PublicUrl {
         format!("{self}/{}", utf8_percent_encode(code.as_str(), NOT_FOR_HEADERS))
     }
 
-    /// Whether following `destination` would be a visit to `name`, in any spelling that resolves.
-    pub fn leads_to(&self, destination: &Destination, name: &Name) -> bool {
-        let Ok(url) = Url::parse(destination.as_str()) else { return false };
-        let host = url.host_str().unwrap_or_default().trim_end_matches('.');
+    /// The short URL without scheme and host.
+    pub fn short_path(&self, code: &Code) -> String {
+        format!("{}/{}", self.base_path, utf8_percent_encode(code.as_str(), NOT_FOR_HEADERS))
+    }
+
+    pub fn is_https(&self) -> bool {
+        self.url.scheme() == "https"
+    }
+
+    /// What `url` asks of this address: its decoded path without the base path and the leading slash.
+    pub(crate) fn path_in(&self, url: &Url) -> Option<String> {
         // The scheme is not compared, as a proxy usually redirects http to https.
-        if host != self.host() || url.port() != self.url.port() {
-            return false;
-        }
-        let path = percent_decode_str(self.relative_path(url.path()).unwrap_or_default()).decode_utf8_lossy();
-        Code::parse(without_trailing_punctuation(&path)).is_some_and(|code| {
-            code.key(name.domain) == name.key() && best_match(&[name], &code, |name| name).is_some()
-        })
+        let port = |url: &Url| url.port().filter(|port| !matches!(port, 80 | 443));
+        let is_here = url.host_str()?.trim_end_matches('.') == self.host() && port(url) == port(&self.url);
+        let path = percent_decode_str(url.path()).decode_utf8_lossy();
+        let base = percent_decode_str(&self.base_path).decode_utf8_lossy();
+        Some(path.strip_prefix(&*base).filter(|_| is_here)?.strip_prefix('/')?.into())
     }
 }
 

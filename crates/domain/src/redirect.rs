@@ -5,7 +5,9 @@ use std::borrow::Cow;
 use jiff::Timestamp;
 
 use crate::forwarding::{CLICK_ID_PARAMETER, forward_query};
-use crate::{Destination, Link, LinkId, LinkState, Name, RedirectStatus, Tracking, WorkspaceId};
+use crate::{
+    Destination, Guards, Link, LinkId, LinkState, Name, RedirectStatus, Tracking, UserId, WorkspaceId,
+};
 
 /// As much of a link as a redirect needs. This is what caches hold.
 #[derive(Clone, Debug)]
@@ -19,7 +21,7 @@ pub struct Route {
 
 #[derive(Clone, Debug)]
 pub struct Target {
-    url: Destination,
+    pub url: Destination,
     fallback_url: Option<Destination>,
     expires_at: Option<Timestamp>,
     active_from: Option<Timestamp>,
@@ -27,16 +29,22 @@ pub struct Target {
     cache_seconds: u32,
     forward_query: bool,
     tracking: Tracking,
+    is_used_up: bool,
+    pub author: UserId,
+    pub interstitial: bool,
+    /// Boxed, so that the many links without any stay small.
+    pub guards: Option<Box<Guards>>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Decision<'a> {
     /// To the destination. Only this counts as a click.
     Follow(Redirect<'a>),
-    /// To the fallback of an expired link.
+    /// To the fallback of a link that has expired or is used up.
     Fallback(Redirect<'a>),
     NotYetActive,
     Expired,
+    UsedUp,
     Deleted,
 }
 
@@ -52,18 +60,11 @@ impl Route {
     /// `query` is the visitor's raw query, without the question mark.
     pub fn decide(&self, query: &str, click_id: Option<&str>, now: Timestamp) -> Decision<'_> {
         let Some(target) = &self.target else { return Decision::Deleted };
-        let query = if target.forward_query { query } else { "" };
-        match (LinkState::at(now, target.active_from, target.expires_at), &target.fallback_url) {
-            (LinkState::Active, _) => Decision::Follow(target.redirect(query, click_id, now)),
-            // Never permanent and never cached, as the link can still be extended.
-            (LinkState::Expired, Some(fallback)) => Decision::Fallback(Redirect {
-                location: forward_query(fallback.as_str(), query),
-                status: RedirectStatus::default(),
-                cache_seconds: 0,
-            }),
-            (LinkState::Expired, None) => Decision::Expired,
-            (LinkState::Scheduled, _) => Decision::NotYetActive,
-            (LinkState::Deleted, _) => Decision::Deleted,
+        match LinkState::at(now, target.active_from, target.expires_at) {
+            LinkState::Scheduled => Decision::NotYetActive,
+            LinkState::Active if target.is_used_up => target.fallback(query).unwrap_or(Decision::UsedUp),
+            LinkState::Active => Decision::Follow(target.redirect(target.forwarded(query), click_id, now)),
+            _ => target.fallback(query).unwrap_or(Decision::Expired),
         }
     }
 
@@ -77,13 +78,29 @@ impl Route {
 
     /// Roughly the memory that this route takes.
     pub fn bytes(&self) -> usize {
-        let urls =
-            self.target.iter().flat_map(|target| [&target.url].into_iter().chain(&target.fallback_url));
-        size_of::<Self>() + self.name.code.as_str().len() + urls.map(|url| url.as_str().len()).sum::<usize>()
+        let of_target = |target: &Target| {
+            let guards = target.guards.as_ref().map_or(0, |guards| size_of::<Guards>() + guards.bytes());
+            guards + target.destinations().map(|url| url.as_str().len()).sum::<usize>()
+        };
+        size_of::<Self>() + self.name.code.as_str().len() + self.target.as_ref().map_or(0, of_target)
     }
 }
 
 impl Target {
+    /// Never permanent and never cached, as the link can still be extended.
+    pub fn fallback(&self, query: &str) -> Option<Decision<'_>> {
+        let location = forward_query(self.fallback_url.as_ref()?.as_str(), self.forwarded(query));
+        Some(Decision::Fallback(Redirect { location, status: RedirectStatus::default(), cache_seconds: 0 }))
+    }
+
+    pub(crate) fn destinations(&self) -> impl Iterator<Item = &Destination> {
+        [&self.url].into_iter().chain(&self.fallback_url)
+    }
+
+    fn forwarded<'a>(&self, query: &'a str) -> &'a str {
+        if self.forward_query { query } else { "" }
+    }
+
     fn redirect(&self, query: &str, click_id: Option<&str>, now: Timestamp) -> Redirect<'_> {
         let Some(click_id) = click_id else {
             let location = forward_query(self.url.as_str(), query);
@@ -108,16 +125,20 @@ impl Target {
 
 impl From<Link> for Route {
     fn from(link: Link) -> Self {
-        let options = link.options;
+        let (is_used_up, options) = (link.remaining_clicks() == Some(0), link.options);
         let target = link.deleted_at.is_none().then(|| Target {
             url: options.url,
             fallback_url: options.fallback_url,
             expires_at: options.expires_at,
             active_from: options.active_from,
             status: options.redirect_status,
-            cache_seconds: options.cache_seconds.unwrap_or(0),
+            cache_seconds: options.cache_seconds.filter(|_| options.guards.is_empty()).unwrap_or(0),
             forward_query: options.forward_query,
             tracking: options.tracking,
+            is_used_up,
+            author: link.created_by,
+            interstitial: options.interstitial,
+            guards: (!options.guards.is_empty()).then(|| Box::new(options.guards)),
         });
         Self { name: link.name, link: link.id, workspace: link.workspace, target }
     }

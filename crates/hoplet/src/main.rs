@@ -19,12 +19,12 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[tokio::main]
 async fn main() -> ExitCode {
-    let Cli { command, settings } = Cli::parse();
+    let cli = Cli::parse();
     // The files hold the installation's secrets and its visitors' data, wherever they are put.
     umask(Mode::RWXG | Mode::RWXO);
-    logging::start(&settings);
+    logging::start(&cli.settings);
     settings::warn_of_unknown_variables();
-    match commands::run(command.unwrap_or_default(), &settings).await {
+    match commands::run(cli).await {
         Ok(()) => ExitCode::SUCCESS,
         // The reader has what it wanted, as in `hoplet list | head`.
         Err(error) if error.downcast_ref().is_some_and(is_broken_pipe) => ExitCode::SUCCESS,

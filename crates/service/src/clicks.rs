@@ -6,8 +6,10 @@ use hoplet_analytics::{ClickKey, MissingCode, Question, Range, RangeRequest, Raw
 use hoplet_domain::{Code, Invalid, LinkId, best_match, limits};
 use hoplet_store::Holder;
 use jiff::Timestamp;
+use serde_json::json;
 
-use crate::listing::{parse_limit, read_cursor, write_cursor};
+use crate::access::Permission;
+use crate::paging::{parse_limit, read_cursor, write_cursor};
 use crate::{Actor, LinkAddress, Node, Result, Selection, Service};
 
 pub struct NamedClick {
@@ -95,7 +97,7 @@ impl Service {
 
     /// The most-visited codes that still lead nowhere. They belong to no workspace.
     pub async fn missing_codes(&self, actor: &Actor, limit: Option<i64>) -> Result<Vec<MissingCode>> {
-        actor.require_administrator()?;
+        actor.may(Permission::Administer)?;
         let limit = parse_limit(limit, limits::DEFAULT_PAGE_LINKS, limits::MISSING_CODES)?;
         let mut missing = Vec::new();
         for candidate in self.clicks.missing_codes(self.now().as_millisecond()).await? {
@@ -119,8 +121,17 @@ impl Service {
 impl Node {
     /// Also works on a deleted link, until it is swept.
     pub async fn erase_clicks(&self, actor: &Actor, address: &LinkAddress) -> Result<()> {
-        let link = self.service.find_link_even_if_deleted(actor, address).await?;
+        let link =
+            self.service.find_link_even_if_deleted(actor.may(Permission::EraseClicks)?, address).await?;
         self.flush_clicks().await?;
+        let (service, mut writer) = (&self.service, self.service.store.write().await?);
+        writer.audit(actor.did(
+            "link.erase_clicks",
+            service.policy().domains.short_url(&link.name),
+            json!({}),
+            service.now(),
+        ));
+        writer.commit().await?;
         self.service.clicks.erase(link.workspace, link.id).await?;
         // The upkeep finishes what a long history leaves over.
         let started = Instant::now();

@@ -1,26 +1,123 @@
-//! Which domain a request means.
+//! Registering domains, and which one a request means.
 
-use hoplet_domain::{DomainId, Invalid, LinkOptions, Name, canonical_host};
+use hoplet_domain::{Domain, DomainId, Invalid, PublicUrl, WorkspaceId, limits};
+use hoplet_store::Writer;
+use serde_json::json;
 
-use crate::Service;
+use crate::access::Permission;
+use crate::accounts::new_id;
+use crate::{Actor, Error, Result, Service};
+
+/// The outer `None` keeps a value.
+#[derive(Clone, Debug, Default)]
+pub struct DomainChanges {
+    /// The inner `None` is every workspace.
+    pub workspaces: Option<Option<Vec<WorkspaceId>>>,
+    pub interstitial: Option<bool>,
+}
 
 impl Service {
-    /// No name means the default domain.
-    pub(crate) fn find_domain(&self, typed: Option<&str>) -> Result<DomainId, Invalid> {
-        let default = self.public_url().host();
-        match typed {
-            Some(typed) if canonical_host(typed).as_deref() != Some(default) => Err(Invalid::new(
-                "domain",
-                format!("{typed:?} is not a domain here; the default is {default}"),
-            )),
-            _ => Ok(DomainId::DEFAULT),
-        }
+    /// Those on which the actor's workspace can make links.
+    pub fn domains(&self, actor: &Actor) -> Result<Vec<Domain>> {
+        let workspace = actor.may(Permission::ReadLinks)?;
+        let seen_from_here = |domain: &Domain| Domain {
+            workspaces: domain.workspaces.as_ref().map(|_| vec![workspace]),
+            ..domain.clone()
+        };
+        Ok(self
+            .policy()
+            .domains
+            .all()
+            .into_iter()
+            .filter(|domain| domain.is_open_to(workspace))
+            .map(seen_from_here)
+            .collect())
     }
 
-    pub(crate) fn refuse_loop(&self, name: &Name, options: &LinkOptions) -> Result<(), Invalid> {
-        match options.destinations().find(|(_, url)| self.public_url().leads_to(url, name)) {
-            Some((field, _)) => Err(Invalid::new(field, "is this link's own short URL, so it would loop")),
-            None => Ok(()),
+    pub fn all_domains(&self, actor: &Actor) -> Result<Vec<Domain>> {
+        actor.may(Permission::Administer)?;
+        Ok(self.policy().domains.all().into_iter().cloned().collect())
+    }
+
+    /// `typed` is a host, which gets the public URL's scheme, or a URL with a port or a base path. Unless
+    /// `changes` says otherwise, the domain is given to the actor's workspace.
+    pub async fn add_domain(&self, actor: &Actor, typed: &str, changes: DomainChanges) -> Result<Domain> {
+        let workspace = actor.may(Permission::Administer)?;
+        let url = self.parse_domain(typed.trim())?;
+        let writer = self.store.write().await?;
+        let domains = self.store.domains(self.public_url()).await?;
+        if domains.find(Some(url.host())).is_ok() {
+            return Err(Error::Conflict("the domain is registered already"));
         }
+        if domains.all().len() >= limits::DOMAINS {
+            return Err(Error::LimitReached("domains", limits::DOMAINS));
+        }
+        let (id, workspaces) = (DomainId(new_id()), Some(vec![workspace]));
+        let domain = Domain { id, url, workspaces, interstitial: false, created_at: self.now() };
+        self.put_domain(writer, actor, "domain.create", domain, changes).await
+    }
+
+    pub async fn edit_domain(&self, actor: &Actor, host: &str, changes: DomainChanges) -> Result<Domain> {
+        actor.may(Permission::Administer)?;
+        let writer = self.store.write().await?;
+        let domains = self.store.domains(self.public_url()).await?;
+        let domain = domains.find(Some(host)).map_err(|_| Error::NotFound("domain"))?.clone();
+        self.put_domain(writer, actor, "domain.edit", domain, changes).await
+    }
+
+    /// No name means the default domain.
+    pub(crate) fn find_domain(&self, typed: Option<&str>) -> Result<DomainId, Invalid> {
+        self.policy().domains.find(typed).map(|domain| domain.id)
+    }
+
+    async fn put_domain(
+        &self,
+        mut writer: Writer,
+        actor: &Actor,
+        action: &str,
+        mut domain: Domain,
+        changes: DomainChanges,
+    ) -> Result<Domain> {
+        if let Some(workspaces) = changes.workspaces {
+            Invalid::check_count(
+                "workspaces",
+                workspaces.iter().flatten().count(),
+                limits::WORKSPACES_PER_DOMAIN,
+            )?;
+            for id in workspaces.iter().flatten() {
+                let unknown = || Invalid::new("workspaces", format!("no workspace has the id {}", id.0));
+                self.store.workspace(*id).await?.ok_or_else(unknown)?;
+            }
+            domain.workspaces = workspaces;
+        }
+        domain.interstitial = changes.interstitial.unwrap_or(domain.interstitial);
+        writer.put_domain(&domain).await?;
+        let workspaces =
+            domain.workspaces.as_ref().map(|ids| Vec::from_iter(ids.iter().map(|id| id.0.to_string())));
+        let details = json!({"workspaces": workspaces, "interstitial": domain.interstitial});
+        writer.audit(actor.did_globally(action, domain.url.host(), details, self.now()));
+        self.memory.commit(writer).await.map(|()| domain)
+    }
+
+    fn parse_domain(&self, typed: &str) -> Result<PublicUrl, Invalid> {
+        let scheme = if self.public_url().is_https() { "https" } else { "http" };
+        let url = if typed.contains("://") { typed.into() } else { format!("{scheme}://{typed}") };
+        let is_plain = |host: &str| {
+            host.len() <= limits::HOST_BYTES
+                && host.split('.').all(|label| {
+                    !label.is_empty()
+                        && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+                })
+        };
+        let url = url
+            .parse()
+            .ok()
+            .filter(|url: &PublicUrl| is_plain(url.host()) && typed.len() < limits::FOLDED_CODE_BYTES);
+        url.ok_or_else(|| {
+            Invalid::new(
+                "domain",
+                "must be a host such as go.example.com, or a URL without user, query and fragment",
+            )
+        })
     }
 }

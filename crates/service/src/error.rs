@@ -1,9 +1,11 @@
 use hoplet_analytics::Unanswerable;
 use hoplet_domain::{Code, Invalid};
 
+use crate::Allowance;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Each message is fit to show to the person who asked, except that of `Database`.
+/// Each message is fit to show to the person who asked, except those of `Database` and `Setting`.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
@@ -14,10 +16,30 @@ pub enum Error {
     LinkNotFound(String),
     #[error("the link '{0}' is deleted; it can still be restored")]
     LinkDeleted(Code),
-    #[error("the API key is not known")]
-    UnknownKey,
-    #[error("this needs an administrator's key")]
-    Forbidden,
+    #[error(transparent)]
+    DestinationRefused(Invalid),
+    #[error("{0}")]
+    Unauthenticated(&'static str),
+    #[error("{0}")]
+    Forbidden(String),
+    #[error("there is no such {0} here")]
+    NotFound(&'static str),
+    #[error("the {0} is unknown, has been used, or has expired")]
+    Spent(&'static str),
+    #[error("email: a user has this address already")]
+    EmailTaken,
+    #[error("{0}")]
+    Conflict(&'static str),
+    #[error("the limit of {1} {0} has been reached")]
+    LimitReached(&'static str, usize),
+    #[error("too many {0}; try again in {seconds} s", seconds = .1.reset_seconds)]
+    TooMany(&'static str, Allowance),
+    #[error("the key has made its {} links for this month", .0.limit)]
+    QuotaUsedUp(Allowance),
+    #[error("{0}; try again")]
+    Unavailable(&'static str),
+    #[error("{0}: {1}")]
+    Setting(&'static str, String),
     #[error(transparent)]
     Unanswerable(Unanswerable),
     #[error("cannot archive clicks: {0}")]

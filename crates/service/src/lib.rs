@@ -3,34 +3,54 @@
 //! The API and the command line call the same functions here, so each rule exists once. [`Service`]
 //! is what any process can do with the database. A [`Node`] adds what only a server does.
 
+mod access;
+mod accounts;
+mod audit;
+mod blocks;
 mod clicks;
 mod clock;
 mod create;
 mod domains;
 mod engagement;
 mod error;
-mod keys;
 mod links;
 mod listing;
+mod memory;
 mod node;
+mod outbound;
+mod paging;
+mod rates;
+mod reports;
 mod resolve;
+mod screening;
 mod service;
 mod stats;
 mod upkeep;
 
+pub use access::Actor;
+pub use accounts::{
+    Account, Identity, InvitationOffer, KeyDraft, NewKey, OidcAttempt, OidcConfig, Session, SignUp,
+    UserChanges,
+};
+pub use audit::AuditLine;
 pub use clicks::{ClickReader, NamedClick};
 pub use clock::Clock;
 pub use create::{Answer, Created, Retry};
+pub use domains::DomainChanges;
 pub use error::{Error, Result};
 pub use hoplet_analytics::{
     Breakdown, Bucket, Dimension, Measurement, RangeRequest, Stats, Unanswerable, Visitor,
 };
 pub use hoplet_db::Location;
-pub use keys::Actor;
+pub use hoplet_store::{ApiKey, Block, Invitation};
 pub use links::LinkAddress;
 pub use listing::{ListRequest, Page};
-pub use node::{Node, NodeConfig, StartError};
-pub use resolve::Verdict;
+pub use node::{Node, NodeConfig};
+pub use paging::{PageRequest, Paged};
+pub use rates::{Allowance, RateLimits};
+pub use reports::{QueuedReport, ReportDraft};
+pub use resolve::{Gate, GateKind, Verdict, Visit};
+pub use screening::{SafeBrowsingConfig, ScreeningConfig};
 pub use service::{Config, Service};
 pub use stats::{Report, Selection, TopLink};
 pub use upkeep::Archiver;

@@ -1,9 +1,10 @@
 //! Reading, editing, deleting and restoring one link.
 
-use hoplet_domain::{Code, Link, LinkChanges, LinkId, NameKey, best_match};
+use hoplet_domain::{Code, Link, LinkChanges, LinkId, NameKey, NewPassword, WorkspaceId, best_match};
 use hoplet_store::Holder;
 
-use crate::service::commit;
+use crate::access::Permission;
+use crate::screening::Candidate;
 use crate::{Actor, Error, Result, Service};
 
 /// A link as a request names it.
@@ -15,26 +16,46 @@ pub struct LinkAddress {
 
 impl Service {
     pub async fn link(&self, actor: &Actor, address: &LinkAddress) -> Result<Link> {
-        Ok(self.with_current_totals(self.find_link(actor, address).await?).await)
+        let link = self.find_link(actor.may(Permission::ReadLinks)?, address).await?;
+        Ok(self.with_current_totals(link).await)
     }
 
     pub async fn edit_link(
         &self,
         actor: &Actor,
         address: &LinkAddress,
-        changes: LinkChanges,
+        mut changes: LinkChanges,
     ) -> Result<Link> {
-        self.change_link(actor, address, |link| {
+        // What is slow happens before the write lock is taken, on the link as it is now.
+        let link = self.find_link(actor.may(Permission::WriteLinks)?, address).await?;
+        self.hash_link_password(&mut changes).await?;
+        let changed =
+            |link: &Link| link.options.clone().changed(changes.clone(), &self.config.schemes, self.now());
+        let after = changed(&link)?;
+        if let Some(Some(refusal)) =
+            self.screen(&[Candidate { before: Some(&link.options), after: &after }]).await?.pop()
+        {
+            return Err(refusal);
+        }
+        let gains_limit =
+            |link: &Link| link.options.guards.max_clicks.is_none() && after.guards.max_clicks.is_some();
+        let clicks =
+            if gains_limit(&link) { self.with_current_totals(link).await.clicks } else { link.clicks };
+
+        self.change_link(actor, address, "link.edit", |link| {
             refuse_deleted(link)?;
-            link.options = link.options.clone().changed(changes, &self.config.schemes, self.now())?;
-            Ok(self.refuse_loop(&link.name, &link.options)?)
+            if gains_limit(link) {
+                link.uses = link.uses.max(clicks);
+            }
+            link.options = changed(link)?;
+            Ok(())
         })
         .await
     }
 
     /// The link answers 410 from now on, and can be restored until it is swept.
     pub async fn delete_link(&self, actor: &Actor, address: &LinkAddress) -> Result<Link> {
-        self.change_link(actor, address, |link| {
+        self.change_link(actor, address, "link.delete", |link| {
             refuse_deleted(link)?;
             link.deleted_at = Some(self.now());
             Ok(())
@@ -44,7 +65,7 @@ impl Service {
 
     /// Restoring a link that is not deleted changes nothing, so a retry is safe.
     pub async fn restore_link(&self, actor: &Actor, address: &LinkAddress) -> Result<Link> {
-        self.change_link(actor, address, |link| {
+        self.change_link(actor, address, "link.restore", |link| {
             link.deleted_at = None;
             Ok(())
         })
@@ -56,18 +77,26 @@ impl Service {
         Ok(!self.store.has_links().await?)
     }
 
-    pub(crate) async fn find_link(&self, actor: &Actor, address: &LinkAddress) -> Result<Link> {
-        let link = self.find_link_even_if_deleted(actor, address).await?;
+    pub(crate) async fn find_link(&self, workspace: WorkspaceId, address: &LinkAddress) -> Result<Link> {
+        let link = self.find_link_even_if_deleted(workspace, address).await?;
         refuse_deleted(&link).map(|()| link)
     }
 
     pub(crate) async fn find_link_even_if_deleted(
         &self,
-        actor: &Actor,
+        workspace: WorkspaceId,
         address: &LinkAddress,
     ) -> Result<Link> {
         let (code, key) = self.parse_address(address)?;
-        own_link(actor, &self.store.holders(&key).await?, &code)
+        own_link(workspace, &self.store.holders(&key).await?, &code)
+    }
+
+    pub(crate) async fn hash_link_password(&self, changes: &mut LinkChanges) -> Result<()> {
+        if let Some(Some(NewPassword::Typed(password))) = &changes.guards.password {
+            let hash = self.hash_password(password.clone(), 1).await?;
+            changes.guards.password = Some(Some(NewPassword::Hashed(hash)));
+        }
+        Ok(())
     }
 
     /// Replaces the copied totals by current ones. If the statistics cannot be read, the copies stay.
@@ -93,19 +122,31 @@ impl Service {
         &self,
         actor: &Actor,
         address: &LinkAddress,
+        action: &str,
         change: impl FnOnce(&mut Link) -> Result<()>,
     ) -> Result<Link> {
+        let workspace = actor.may(Permission::WriteLinks)?;
         let (code, key) = self.parse_address(address)?;
         let mut writer = self.store.write().await?;
         let holders = writer.holders(std::slice::from_ref(&key)).await?.remove(&key).unwrap_or_default();
-        let before = own_link(actor, &holders, &code)?;
+        let before = own_link(workspace, &holders, &code)?;
         let mut after = before.clone();
         change(&mut after)?;
         if after != before {
             after.updated_at = self.now().max(before.updated_at);
             writer.update_link(&before, &after).await?;
+            if after.uses != before.uses {
+                writer.set_uses(&after.name, after.uses).await?;
+            }
+            let differences = before.options.differences(&after.options).into();
+            writer.audit(actor.did(
+                action,
+                self.policy().domains.short_url(&after.name),
+                differences,
+                self.now(),
+            ));
         }
-        commit(writer, &self.cache).await?;
+        self.memory.commit(writer).await?;
         Ok(self.with_current_totals(after).await)
     }
 
@@ -118,9 +159,9 @@ impl Service {
 }
 
 /// Another workspace's link looks the same as none.
-fn own_link(actor: &Actor, holders: &[Holder], code: &Code) -> Result<Link> {
+fn own_link(workspace: WorkspaceId, holders: &[Holder], code: &Code) -> Result<Link> {
     match best_match(holders, code, Holder::name) {
-        Some(Holder::Link(link)) if link.workspace == actor.workspace => Ok(Link::clone(link)),
+        Some(Holder::Link(link)) if link.workspace == workspace => Ok(Link::clone(link)),
         _ => Err(Error::LinkNotFound(code.to_string())),
     }
 }

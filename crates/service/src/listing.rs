@@ -3,6 +3,8 @@
 use hoplet_domain::{Invalid, Link, fold, limits, query_words};
 use hoplet_store::{LinkFilter, Position, Sort};
 
+use crate::access::Permission;
+use crate::paging::{parse_limit, read_cursor, write_cursor};
 use crate::{Actor, Result, Service};
 
 /// A request for a page, as it was typed.
@@ -25,12 +27,13 @@ pub struct Page {
 
 impl Service {
     pub async fn list_links(&self, actor: &Actor, request: &ListRequest) -> Result<Page> {
+        let workspace = actor.may(Permission::ReadLinks)?;
         let sort = request.sort.as_deref().map(parse_sort).transpose()?.unwrap_or_default();
         let limit = parse_limit(request.limit, limits::DEFAULT_PAGE_LINKS, limits::PAGE_LINKS)?;
         let after = request.cursor.as_deref().map(|cursor| parse_cursor(cursor, sort)).transpose()?;
         let search = request.q.as_deref().unwrap_or_default().trim();
         let filter = LinkFilter {
-            workspace: actor.workspace,
+            workspace,
             domain: request.domain.as_deref().map(|domain| self.find_domain(Some(domain))).transpose()?,
             words: query_words(search)?,
             tag: request.tag.as_deref().map(parse_tag).transpose()?,
@@ -60,20 +63,6 @@ fn parse_sort(name: &str) -> Result<Sort, Invalid> {
         "clicks" => Ok(Sort::MostClicked),
         _ => Err(Invalid::new("sort", format!("must be newest, oldest or clicks, not {name:?}"))),
     }
-}
-
-pub(crate) fn parse_limit(limit: Option<i64>, default: usize, most: usize) -> Result<usize, Invalid> {
-    let Some(limit) = limit else { return Ok(default) };
-    let allowed = usize::try_from(limit).ok().filter(|limit| (1..=most).contains(limit));
-    allowed.ok_or_else(|| Invalid::new("limit", format!("must be from 1 to {most}, not {limit}")))
-}
-
-pub(crate) fn write_cursor(values: &[i64]) -> String {
-    values.iter().map(|value| format!("{value:x}")).collect::<Vec<_>>().join("-")
-}
-
-pub(crate) fn read_cursor(cursor: &str) -> Option<Vec<i64>> {
-    cursor.split('-').map(|value| u64::from_str_radix(value, 16).ok().map(u64::cast_signed)).collect()
 }
 
 fn parse_cursor(cursor: &str, sort: Sort) -> Result<Position, Invalid> {

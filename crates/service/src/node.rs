@@ -10,9 +10,9 @@ use hoplet_store::Store;
 use jiff::Timestamp;
 use metrics::gauge;
 
-use crate::Service;
 use crate::resolve::{Feed, Lookups};
 use crate::upkeep::{Archiver, Sweeper};
+use crate::{Error, Result, Service};
 
 #[derive(Clone)]
 pub struct NodeConfig {
@@ -23,6 +23,7 @@ pub struct NodeConfig {
     pub keep_expired: Duration,
     pub keep_deleted: Duration,
     pub keep_clicks: Duration,
+    pub keep_audit: Duration,
     /// Is given the raw clicks before they go.
     pub archiver: Option<Archiver>,
     /// The most that any link gets.
@@ -30,6 +31,26 @@ pub struct NodeConfig {
     pub respect_privacy_control: bool,
     pub store_addresses: bool,
     pub geoip_files: Vec<PathBuf>,
+}
+
+impl NodeConfig {
+    /// It keeps everything for ever.
+    pub fn new(spool_folder: PathBuf) -> Self {
+        Self {
+            spool_folder,
+            spool_bytes: u64::MAX,
+            max_stale: Duration::MAX,
+            keep_expired: Duration::MAX,
+            keep_deleted: Duration::MAX,
+            keep_clicks: Duration::MAX,
+            keep_audit: Duration::MAX,
+            archiver: None,
+            tracking: Tracking::Engagement,
+            respect_privacy_control: false,
+            store_addresses: false,
+            geoip_files: Vec::new(),
+        }
+    }
 }
 
 /// Answers visits, records their clicks and does the upkeep.
@@ -45,17 +66,9 @@ pub struct Node {
     pub(crate) config: NodeConfig,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum StartError {
-    #[error("cannot use the click spool in {0}: {1}")]
-    Spool(PathBuf, std::io::Error),
-    #[error(transparent)]
-    Service(#[from] crate::Error),
-}
-
 impl Node {
     /// Nothing runs in the background until [`Self::run`] is called.
-    pub async fn open(service: Service, config: NodeConfig) -> Result<Self, StartError> {
+    pub fn open(service: Service, config: NodeConfig) -> Result<Self> {
         let enrich = EnrichConfig {
             visitor_key: service.key_for("hoplet visitors"),
             geoip_files: config.geoip_files.clone(),
@@ -63,10 +76,15 @@ impl Node {
         };
         let pipeline =
             Pipeline::open(service.clicks.clone(), enrich, &config.spool_folder, config.spool_bytes)
-                .map_err(|error| StartError::Spool(config.spool_folder.clone(), error))?;
+                .map_err(|error| {
+                    Error::Setting(
+                        "HOPLET_DATA_DIR",
+                        format!("cannot use the click spool in {}: {error}", config.spool_folder.display()),
+                    )
+                })?;
         Ok(Self {
             redirect_store: service.store.lane(service.config.connections, limits::STATEMENT_TIMEOUT),
-            feed: Feed::open(&service.store, service.now()).await?,
+            feed: Feed::new(&service.store, service.first_versions, service.now()),
             pipeline,
             sweeper: Sweeper::new(config.keep_expired, config.keep_deleted),
             lookups: Lookups::new(),
@@ -84,12 +102,17 @@ impl Node {
     /// Sets the gauges that are cheaper to read on demand than to keep current.
     pub fn update_gauges(&self) {
         self.pipeline.update_gauges();
-        gauge!("hoplet_cache_bytes").set(self.service.cache.bytes() as f64);
+        gauge!("hoplet_cache_bytes").set(self.service.memory.routes.bytes() as f64);
         gauge!("hoplet_change_feed_lag_seconds").set(self.feed.lag(self.service.now()));
     }
 
     pub async fn close(&self) {
         tokio::join!(self.redirect_store.close(), self.feed.store.close(), self.service.close());
+    }
+
+    /// Whether every change up to a second ago has reached this node.
+    pub(crate) fn is_connected(&self, now: Timestamp) -> bool {
+        self.feed.lag(now) <= limits::FEED_LAG
     }
 
     pub(crate) fn is_ready_at(&self, now: Timestamp) -> bool {

@@ -2,15 +2,20 @@
 
 use std::sync::Arc;
 
+use arc_swap::Guard;
 use hoplet_analytics::ClickStore;
 use hoplet_db::{Database, Location};
-use hoplet_domain::{CodeGenerator, PublicUrl, Schemes};
-use hoplet_store::{Store, Writer};
+use hoplet_domain::{CodeGenerator, Policy, PublicUrl, Schemes};
+use hoplet_store::{Store, Versions};
 use jiff::Timestamp;
 
+use crate::accounts::{Credentials, Hashers, Oidc};
 use crate::create::Committer;
+use crate::memory::Memory;
+use crate::rates::Limiters;
 use crate::resolve::RouteCache;
-use crate::{Clock, Result};
+use crate::screening::{CurrentPolicy, SafeBrowsing, ThreatFiles};
+use crate::{Clock, OidcConfig, RateLimits, Result, ScreeningConfig, SignUp};
 
 #[derive(Clone)]
 pub struct Config {
@@ -20,14 +25,43 @@ pub struct Config {
     pub public_url: PublicUrl,
     pub schemes: Schemes,
     pub cache_bytes: u64,
+    pub sign_up: SignUp,
+    pub oidc: Option<OidcConfig>,
+    pub screening: ScreeningConfig,
+    pub rate_limits: RateLimits,
     pub clock: Clock,
+}
+
+impl Config {
+    /// With everything that is optional switched off.
+    pub fn new(database: Location, public_url: PublicUrl) -> Self {
+        Self {
+            database,
+            connections: 2,
+            public_url,
+            schemes: Schemes::default(),
+            cache_bytes: 8 << 20,
+            sign_up: SignUp::Closed,
+            oidc: None,
+            screening: ScreeningConfig::default(),
+            rate_limits: RateLimits::default(),
+            clock: Clock::default(),
+        }
+    }
 }
 
 pub struct Service {
     pub(crate) config: Config,
     pub(crate) store: Store,
     pub(crate) clicks: ClickStore,
-    pub(crate) cache: Arc<RouteCache>,
+    pub(crate) memory: Arc<Memory>,
+    /// Read before anything was put in `memory`.
+    pub(crate) first_versions: Versions,
+    pub(crate) threat_files: ThreatFiles,
+    pub(crate) safe_browsing: Option<SafeBrowsing>,
+    pub(crate) oidc: Option<Oidc>,
+    pub(crate) hashers: Hashers,
+    pub(crate) limiters: Limiters,
     pub(crate) committer: Committer,
     secret: [u8; 32],
 }
@@ -38,10 +72,39 @@ impl Service {
         let store = Store::open(Database::open(&config.database, config.connections).await?).await?;
         let secrets = store.install(config.clock.now()).await?;
         let clicks = ClickStore::open(&config.database, config.connections).await?;
-        let cache = Arc::new(RouteCache::new(config.cache_bytes));
-        let generator = CodeGenerator::new(&secrets.code_key);
-        let committer = Committer::start(store.clone(), cache.clone(), generator, config.clock.clone());
-        Ok(Self { config, store, clicks, cache, committer, secret: secrets.secret })
+        let first_versions = store.versions().await?;
+        let memory = Arc::new(Memory {
+            routes: Arc::new(RouteCache::new(config.cache_bytes)),
+            policy: CurrentPolicy::load(&store, config.public_url.clone(), config.screening.clone()).await?,
+            credentials: Credentials::new(),
+            store: store.clone(),
+        });
+        let threat_files = ThreatFiles::new(&config.screening.threat_files);
+        threat_files.reload_changed(&memory.policy).await?;
+        let callback = format!("{}/-/oidc/callback", config.public_url);
+        Ok(Self {
+            committer: Committer::start(
+                memory.clone(),
+                CodeGenerator::new(&secrets.code_key),
+                config.clock.clone(),
+            ),
+            safe_browsing: config.screening.safe_browsing.clone().map(SafeBrowsing::new).transpose()?,
+            oidc: config.oidc.clone().map(|oidc| Oidc::new(oidc, callback)).transpose()?,
+            hashers: Hashers::new(),
+            limiters: Limiters::new(config.rate_limits),
+            secret: secrets.secret,
+            config,
+            store,
+            clicks,
+            memory,
+            first_versions,
+            threat_files,
+        })
+    }
+
+    /// The domains and blocks as they are now. Clone the `Arc` to keep it for longer than a request.
+    pub fn policy(&self) -> Guard<Arc<Policy>> {
+        self.memory.policy.get()
     }
 
     pub fn public_url(&self) -> &PublicUrl {
@@ -64,13 +127,4 @@ impl Service {
     pub(crate) fn keyed_hash(&self, purpose: &str, data: &[u8]) -> [u8; 32] {
         blake3::keyed_hash(&self.key_for(purpose), data).into()
     }
-}
-
-/// Commits, and drops what changed from this node's cache before anyone is told of success.
-pub(crate) async fn commit(writer: Writer, cache: &RouteCache) -> Result<()> {
-    let changed = writer.changed().to_vec();
-    let committed = writer.commit().await;
-    // A commit that timed out may have gone through all the same.
-    cache.evict(&changed);
-    Ok(committed?)
 }

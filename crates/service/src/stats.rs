@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 
 use hoplet_analytics::{Breakdown, Dimension, Filter, Question, Range, RangeRequest, Scope, Stats};
-use hoplet_domain::{Code, DomainId, Invalid, Link, LinkId, Route, best_match, limits};
+use hoplet_domain::{Code, DomainId, Invalid, Link, LinkId, Name, Route, WorkspaceId, best_match, limits};
 use hoplet_store::Holder;
 use jiff::Timestamp;
 
-use crate::listing::{parse_limit, parse_tag};
+use crate::access::Permission;
+use crate::listing::parse_tag;
+use crate::paging::parse_limit;
 use crate::{Actor, LinkAddress, Result, Service};
 
 /// Which clicks a request is about, as it was typed. With nothing set, that is the whole workspace's.
@@ -27,8 +29,8 @@ pub struct Report {
 }
 
 pub struct TopLink {
-    pub code: Code,
-    /// `None` once it has been swept.
+    pub name: Name,
+    /// `None` once it has been swept, and for a key that may not read links.
     pub link: Option<Link>,
     pub clicks: u64,
 }
@@ -50,11 +52,16 @@ impl Service {
         let mut holders = self.store.holders_by_id(ranked.values.iter().map(|(link, _)| *link)).await?;
         let top_link = |(id, clicks): &(LinkId, u64)| {
             let holder = holders.remove(id)?;
-            Some(TopLink { code: holder.name().code.clone(), link: holder.into_link(), clicks: *clicks })
+            let (name, link) = (holder.name().clone(), holder.into_link());
+            Some(TopLink {
+                name,
+                link: link.filter(|_| actor.may(Permission::ReadLinks).is_ok()),
+                clicks: *clicks,
+            })
         };
         let top_links: Vec<TopLink> = ranked.values.iter().filter_map(top_link).collect();
         // Each link has one name, so the clicks by name are the clicks by link.
-        let values: Vec<_> = top_links.iter().map(|top| (top.code.to_string(), top.clicks)).collect();
+        let values: Vec<_> = top_links.iter().map(|top| (top.name.code.to_string(), top.clicks)).collect();
         let unknown =
             stats.clicks.saturating_sub(ranked.other + values.iter().map(|(_, clicks)| clicks).sum::<u64>());
         let is_approximate = ranked.is_approximate && selection.code.is_none();
@@ -71,6 +78,7 @@ impl Service {
         selection: &Selection,
         range: impl FnOnce(Timestamp) -> Result<Range, Invalid>,
     ) -> Result<Question> {
+        let workspace = actor.may(Permission::ReadStats)?;
         let (mut filter, mut aliases) = (Filter::default(), Vec::new());
         for (dimension, value) in &selection.filters {
             match dimension {
@@ -82,29 +90,26 @@ impl Service {
         let mut link_sets = Vec::new();
         let born = match selection.code.clone() {
             Some(code) => {
-                let link =
-                    self.find_link(actor, &LinkAddress { domain: selection.domain.clone(), code }).await?;
+                let link = self
+                    .find_link(workspace, &LinkAddress { domain: selection.domain.clone(), code })
+                    .await?;
                 link_sets.push(vec![link.id]);
                 link.created_at
             }
-            None => self.store.first_link_time(actor.workspace).await?.unwrap_or(self.now()),
+            None => self.store.first_link_time(workspace).await?.unwrap_or(self.now()),
         };
         if let Some(tag) = &selection.tag {
-            link_sets.push(self.tagged_links(actor, tag).await?);
+            link_sets.push(self.tagged_links(workspace, tag).await?);
         }
         if !aliases.is_empty() {
-            link_sets.push(self.named_links(actor, domain.unwrap_or(DomainId::DEFAULT), &aliases).await?);
+            link_sets.push(self.named_links(workspace, domain.unwrap_or(DomainId::DEFAULT), &aliases).await?);
         }
-        Ok(Question {
-            scope: Scope::new(actor.workspace, domain, in_all(link_sets)),
-            range: range(born)?,
-            filter,
-        })
+        Ok(Question { scope: Scope::new(workspace, domain, in_all(link_sets)), range: range(born)?, filter })
     }
 
-    async fn tagged_links(&self, actor: &Actor, tag: &str) -> Result<Vec<LinkId>> {
+    async fn tagged_links(&self, workspace: WorkspaceId, tag: &str) -> Result<Vec<LinkId>> {
         let most = limits::LINKS_PER_TAG_REPORT;
-        let links = self.store.tagged_links(actor.workspace, &parse_tag(tag)?, most + 1).await?;
+        let links = self.store.tagged_links(workspace, &parse_tag(tag)?, most + 1).await?;
         if links.len() > most {
             return Err(Invalid::new(
                 "tag",
@@ -115,7 +120,12 @@ impl Service {
         Ok(links)
     }
 
-    async fn named_links(&self, actor: &Actor, domain: DomainId, aliases: &[&str]) -> Result<Vec<LinkId>> {
+    async fn named_links(
+        &self,
+        workspace: WorkspaceId,
+        domain: DomainId,
+        aliases: &[&str],
+    ) -> Result<Vec<LinkId>> {
         if aliases.len() > limits::VALUES_PER_FILTER {
             return Err(Invalid::new(
                 "alias",
@@ -127,7 +137,7 @@ impl Service {
         for code in aliases.iter().filter_map(|alias| Code::parse(alias)) {
             let holders = self.store.holders(&code.key(domain)).await?;
             let route = best_match(&holders, &code, Holder::name).cloned().map(Route::from);
-            links.extend(route.filter(|route| route.workspace == actor.workspace).map(|route| route.link));
+            links.extend(route.filter(|route| route.workspace == workspace).map(|route| route.link));
         }
         links.sort_unstable();
         links.dedup();

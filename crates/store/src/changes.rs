@@ -6,9 +6,27 @@ use sea_query::{Expr, ExprTrait, Query};
 
 use crate::{Store, Writer};
 
+pub(crate) const VERSIONS: &[&str] = &["last_change", "policy_version", "access_version"];
+
+/// How far the database has moved. Each number grows with one kind of change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Versions {
+    pub last_change: i64,
+    pub policy: i64,
+    pub access: i64,
+}
+
+pub(crate) fn read_versions(row: &Row) -> Result<Versions> {
+    Ok(Versions {
+        last_change: row.get("last_change")?,
+        policy: row.get("policy_version")?,
+        access: row.get("access_version")?,
+    })
+}
+
 impl Store {
-    pub async fn last_change(&self) -> Result<i64> {
-        self.installation_row("last_change").await?.get("last_change")
+    pub async fn versions(&self) -> Result<Versions> {
+        read_versions(&self.installation_row(VERSIONS).await?)
     }
 
     /// The names changed after `seen` and up to `last`, or `None` if they cannot all be told.
@@ -32,11 +50,8 @@ impl Store {
 }
 
 impl Writer {
-    pub(crate) async fn append_changes(&mut self, keys: Vec<NameKey>) -> Result<()> {
-        if keys.is_empty() {
-            return Ok(());
-        }
-        let last = self.last_change + keys.len() as i64;
+    pub(crate) async fn append_changes(&mut self, after: i64, keys: Vec<NameKey>) -> Result<()> {
+        let last = after + keys.len() as i64;
         let row = |(number, key): (i64, NameKey)| {
             [
                 ("number", number.into()),
@@ -44,11 +59,10 @@ impl Writer {
                 ("folded_code", key.folded.as_str().into()),
             ]
         };
-        self.connection.insert("changes", (self.last_change + 1..).zip(keys).map(row).collect()).await?;
-        self.connection.execute(Query::update().table("installation").value("last_change", last)).await?;
+        self.connection.insert("changes", (after + 1..).zip(keys).map(row).collect()).await?;
 
         // Trimmed now and then as it grows, so that it stays bounded without a worker.
-        if last / 1_000 != self.last_change / 1_000 {
+        if last / 1_000 != after / 1_000 {
             let old = Expr::col("number").lte(last - limits::CHANGES_KEPT);
             self.connection.execute(Query::delete().from_table("changes").and_where(old)).await?;
         }

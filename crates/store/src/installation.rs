@@ -3,10 +3,14 @@
 use std::ops::Range;
 
 use hoplet_db::{Error, Result, Row};
-use hoplet_domain::{DomainId, UserId, WorkspaceId};
+use hoplet_domain::{DomainId, Role, User, UserId, Workspace, WorkspaceId};
 use jiff::Timestamp;
 use sea_query::{Expr, ExprTrait, Query};
 
+use crate::columns::time;
+use crate::statements::select;
+use crate::users::user_row;
+use crate::workspaces::{member_row, workspace_row};
 use crate::{Store, Writer};
 
 /// Made once and never changed.
@@ -26,38 +30,64 @@ impl Store {
                 let key = |column| <[u8; 32]>::try_from(row.get::<&[u8]>(column)?).map_err(Error::unreadable);
                 return Ok(Secrets { code_key: key("code_key")?, secret: key("secret")? });
             }
-            match self.insert_installation(now.as_microsecond()).await {
+            match self.insert_installation(now).await {
                 // Another node was first, and its secrets are the ones to use.
-                Err(error) if error.is_duplicate() && self.installation_row("id").await.is_ok() => {}
+                Err(error) if error.is_duplicate() && self.installation_row(&["id"]).await.is_ok() => {}
                 outcome => outcome?,
             }
         }
     }
 
-    pub(crate) async fn installation_row(&self, column: &'static str) -> Result<Row> {
-        let row = self.database.fetch_optional(Query::select().column(column).from("installation")).await?;
+    pub(crate) async fn installation_row(&self, columns: &[&'static str]) -> Result<Row> {
+        let row = self.database.fetch_optional(&select("installation", columns)).await?;
         row.ok_or_else(|| Error::unreadable("no installation row"))
     }
 
-    async fn insert_installation(&self, now: i64) -> Result<()> {
+    async fn insert_installation(&self, now: Timestamp) -> Result<()> {
         let random_key = || rand::random::<[u8; 32]>().to_vec().into();
-        let created = || ("created_at", now.into());
+        let created = || ("created_at", time(now));
         let installation = [
             ("id", 1.into()),
             ("code_key", random_key()),
             ("secret", random_key()),
             ("next_code_number", 0.into()),
             ("last_change", 0.into()),
+            ("last_audit_entry", 0.into()),
+            ("policy_version", 0.into()),
+            ("access_version", 0.into()),
+            ("has_had_keys", 0.into()),
             created(),
         ];
-        let workspace = [("id", WorkspaceId::DEFAULT.0.into()), ("name", "Default".into()), created()];
-        let user = [("id", UserId::ADMINISTRATOR.0.into()), ("is_administrator", 1.into()), created()];
-        let domain = [("id", DomainId::DEFAULT.0.into()), ("host", "".into()), created()];
+        let workspace = Workspace {
+            id: WorkspaceId::DEFAULT,
+            name: "Default".into(),
+            is_personal: false,
+            created_at: now,
+        };
+        let user = User {
+            id: UserId::ADMINISTRATOR,
+            email: None,
+            home: workspace.id,
+            password: None,
+            is_email_verified: false,
+            is_administrator: true,
+            is_trusted: true,
+            is_disabled: false,
+            created_at: now,
+        };
+        let domain = [
+            ("id", DomainId::DEFAULT.0.into()),
+            ("host", "".into()),
+            ("url", "".into()),
+            ("interstitial", 0.into()),
+            created(),
+        ];
 
         let mut transaction = self.database.begin().await?;
         transaction.insert("installation", vec![installation]).await?;
-        transaction.insert("workspaces", vec![workspace]).await?;
-        transaction.insert("users", vec![user]).await?;
+        transaction.insert("workspaces", vec![workspace_row(&workspace)]).await?;
+        transaction.insert("users", vec![user_row(&user)]).await?;
+        transaction.insert("members", vec![member_row(workspace.id, user.id, Role::Owner, now)]).await?;
         transaction.insert("domains", vec![domain]).await?;
         transaction.commit().await
     }

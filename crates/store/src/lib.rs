@@ -3,16 +3,27 @@
 //! This crate knows no HTTP and no cache. Reads go through [`Store`]. Every write goes through a
 //! [`Writer`], which holds the installation's one write lock.
 
+mod audit;
+mod blocks;
 mod changes;
+mod columns;
+mod domains;
 mod idempotency;
 mod installation;
+mod invitations;
 mod keys;
 mod link_row;
 mod links;
 mod listing;
+mod reports;
 mod schema;
+mod statements;
 mod sweep;
 mod terms;
+mod tokens;
+mod users;
+mod uses;
+mod workspaces;
 mod writer;
 
 use std::time::Duration;
@@ -20,13 +31,20 @@ use std::time::Duration;
 use hoplet_db::{Database, Result};
 use hoplet_domain::limits;
 
+pub use audit::AuditEntry;
+pub use blocks::{Block, BlockKind};
+pub use changes::Versions;
 pub use idempotency::IdempotencyRecord;
 pub use installation::Secrets;
-pub use keys::{ApiKey, NewApiKey};
+pub use invitations::Invitation;
+pub use keys::{ApiKey, Usage};
 pub use link_row::Holder;
 pub use listing::{LinkFilter, Position, Sort};
+pub use reports::{AbuseReport, ReportReason, ReportStatus};
+pub use statements::Window;
 pub use sweep::Cutoffs;
-pub use writer::Writer;
+pub use tokens::Purpose;
+pub use writer::{Outdated, Writer};
 
 #[derive(Clone)]
 pub struct Store {

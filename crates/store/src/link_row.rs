@@ -5,8 +5,9 @@ use hoplet_domain::{
     Code, CodeStyle, Destination, DomainId, Link, LinkId, LinkOptions, Name, RedirectStatus, Route, UserId,
     WorkspaceId,
 };
-use jiff::Timestamp;
 use sea_query::{Expr, ExprTrait, Query, SelectStatement, Value};
+
+use crate::columns::{Columns, flag, time};
 
 pub(crate) const LINK: &str = "link";
 pub(crate) const TOMBSTONE: &str = "tombstone";
@@ -50,9 +51,10 @@ impl From<Holder> for Route {
 
 pub(crate) fn select_links() -> SelectStatement {
     let identity = ["domain_id", "code", "any_case", "kind", "style", "id", "workspace_id", "created_by"];
-    let history = ["created_at", "updated_at", "deleted_at", "clicks", "bots"];
+    let history = ["created_at", "updated_at", "deleted_at", "clicks", "bots", "uses"];
     let content = ["url", "title", "tags", "fallback_url", "expires_at", "active_from"];
-    let behaviour = ["redirect_status", "cache_seconds", "forward_query", "tracking"];
+    let behaviour =
+        ["redirect_status", "cache_seconds", "forward_query", "tracking", "interstitial", "guards"];
     Query::select()
         .columns(identity)
         .columns(history)
@@ -83,20 +85,21 @@ pub(crate) fn read_holder(row: &Row) -> Result<Holder> {
 }
 
 pub(crate) fn read_link(row: &Row) -> Result<Link> {
-    let time = |column| Timestamp::from_microsecond(row.get(column)?).map_err(Error::unreadable);
-    let optional_time = |column| row.get::<Option<i64>>(column)?.map(|_| time(column)).transpose();
+    let guards = row.get::<Option<&str>>("guards")?.map(serde_json::from_str).transpose();
     let tags = row.get::<Option<&str>>("tags")?.map(serde_json::from_str).transpose();
     let options = LinkOptions {
         url: Destination::trusted(row.get("url")?),
         title: row.get("title")?,
         tags: tags.map_err(Error::unreadable)?.unwrap_or_default(),
-        expires_at: optional_time("expires_at")?,
-        active_from: optional_time("active_from")?,
+        expires_at: row.optional_time("expires_at")?,
+        active_from: row.optional_time("active_from")?,
         fallback_url: row.get::<Option<String>>("fallback_url")?.map(Destination::trusted),
         redirect_status: RedirectStatus::parse(row.get("redirect_status")?).map_err(Error::unreadable)?,
         cache_seconds: row.get::<Option<i64>>("cache_seconds")?.map(|seconds| seconds as u32),
-        forward_query: row.get::<i64>("forward_query")? != 0,
-        tracking: row.get::<&str>("tracking")?.parse().map_err(Error::unreadable)?,
+        forward_query: row.flag("forward_query")?,
+        tracking: row.parsed("tracking")?,
+        interstitial: row.flag("interstitial")?,
+        guards: guards.map_err(Error::unreadable)?.unwrap_or_default(),
     };
     Ok(Link {
         id: LinkId(row.get("id")?),
@@ -105,11 +108,12 @@ pub(crate) fn read_link(row: &Row) -> Result<Link> {
         style: CodeStyle::parse(row.get("style")?).ok_or_else(|| Error::unreadable("a code style"))?,
         options,
         created_by: UserId(row.get("created_by")?),
-        created_at: time("created_at")?,
-        updated_at: time("updated_at")?,
-        deleted_at: optional_time("deleted_at")?,
+        created_at: row.time("created_at")?,
+        updated_at: row.time("updated_at")?,
+        deleted_at: row.optional_time("deleted_at")?,
         clicks: row.count("clicks")?,
         bots: row.count("bots")?,
+        uses: row.count("uses")?,
     })
 }
 
@@ -122,7 +126,7 @@ fn read_name(row: &Row) -> Result<Name> {
 }
 
 /// A whole new row. `words` are the link's search words.
-pub(crate) fn new_row(link: &Link, words: &[String]) -> [(&'static str, Value); 25] {
+pub(crate) fn new_row(link: &Link, words: &[String]) -> [(&'static str, Value); 27] {
     let identity = [
         ("folded_code", link.name.key().folded.as_str().into()),
         ("domain_id", link.name.domain.0.into()),
@@ -137,13 +141,12 @@ pub(crate) fn new_row(link: &Link, words: &[String]) -> [(&'static str, Value); 
         ("updated_at", link.updated_at.as_microsecond().into()),
     ];
     let mut columns = identity.into_iter().chain(content(link, words));
-    std::array::from_fn(|_| columns.next().expect("eleven and fourteen columns"))
+    std::array::from_fn(|_| columns.next().expect("eleven and sixteen columns"))
 }
 
 /// The columns that an edit rewrites and the sweep empties.
-pub(crate) fn content(link: &Link, words: &[String]) -> [(&'static str, Value); 14] {
+pub(crate) fn content(link: &Link, words: &[String]) -> [(&'static str, Value); 16] {
     let options = &link.options;
-    let time = |time: Option<Timestamp>| time.map(Timestamp::as_microsecond).into();
     // An expired link with a fallback still takes visitors somewhere, so it stays. One that was deleted
     // as well gets its full time to be restored.
     let idle_since =
@@ -158,8 +161,13 @@ pub(crate) fn content(link: &Link, words: &[String]) -> [(&'static str, Value); 
         ("fallback_url", options.fallback_url.as_ref().map(Destination::to_string).into()),
         ("redirect_status", i64::from(options.redirect_status.get()).into()),
         ("cache_seconds", options.cache_seconds.map(i64::from).into()),
-        ("forward_query", i64::from(options.forward_query).into()),
+        ("forward_query", flag(options.forward_query)),
         ("tracking", options.tracking.as_str().into()),
+        ("interstitial", flag(options.interstitial)),
+        (
+            "guards",
+            (!options.guards.is_empty()).then(|| serde_json::json!(options.guards).to_string()).into(),
+        ),
         ("deleted_at", time(link.deleted_at)),
         ("idle_since", time(idle_since)),
         ("reuse_digest", link.reuse_digest().as_ref().map(short_digest).into()),

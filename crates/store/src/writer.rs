@@ -2,16 +2,30 @@
 
 use hoplet_db::{Connection, Error, Result};
 use hoplet_domain::{NameKey, limits};
-use sea_query::{LockType, Query};
+use sea_query::{Expr, LockType};
 
-use crate::Store;
+use crate::changes::{VERSIONS, read_versions};
+use crate::statements::select;
+use crate::{AuditEntry, Store, Versions};
 
-/// A transaction that holds the write lock, so whatever it has read stays true until it commits.
-/// Dropping it undoes its work.
+/// A transaction that holds the write lock. Whatever is read meanwhile, here or through the [`Store`],
+/// stays true until it commits. Dropping it undoes its work.
 pub struct Writer {
     pub(crate) connection: Connection,
-    pub(crate) last_change: i64,
-    changed: Vec<NameKey>,
+    pub(crate) outdated: Outdated,
+    pub(crate) audit_entries: Vec<AuditEntry>,
+    versions: Versions,
+    last_audit_entry: i64,
+}
+
+/// What a node must forget once a transaction has committed.
+#[derive(Clone, Default)]
+pub struct Outdated {
+    pub names: Vec<NameKey>,
+    /// Domains, blocks and who is untrusted.
+    pub policy: bool,
+    /// What some key or session may do.
+    pub access: bool,
 }
 
 impl Store {
@@ -23,27 +37,45 @@ impl Store {
     async fn lock(&self) -> Result<Writer> {
         let mut connection = self.writing.begin().await?;
         // SQLite has no row locks, but there the transaction already holds the whole file.
-        let lock = Query::select().column("last_change").from("installation").lock(LockType::Update).take();
-        let row = connection.fetch_optional(&lock).await?;
-        let last_change = row.ok_or_else(|| Error::unreadable("no installation row"))?.get("last_change")?;
-        Ok(Writer { connection, last_change, changed: Vec::new() })
+        let lock = select("installation", VERSIONS).column("last_audit_entry").lock(LockType::Update).take();
+        let row = connection
+            .fetch_optional(&lock)
+            .await?
+            .ok_or_else(|| Error::unreadable("no installation row"))?;
+        Ok(Writer {
+            connection,
+            outdated: Outdated::default(),
+            audit_entries: Vec::new(),
+            versions: read_versions(&row)?,
+            last_audit_entry: row.get("last_audit_entry")?,
+        })
     }
 }
 
 impl Writer {
-    /// The names whose cached routes this transaction outdates.
-    pub fn changed(&self) -> &[NameKey] {
-        &self.changed
+    pub fn outdated(&self) -> &Outdated {
+        &self.outdated
     }
 
-    /// Returns once the work and its entries in the change feed are on disk.
+    /// Returns once the work and its entries in the change feed and the audit log are on disk.
     pub async fn commit(mut self) -> Result<()> {
-        let changed = std::mem::take(&mut self.changed);
-        self.append_changes(changed).await?;
+        let Outdated { names, policy, access } = std::mem::take(&mut self.outdated);
+        let counters = [
+            ("last_change", self.versions.last_change, names.len()),
+            ("policy_version", self.versions.policy, policy.into()),
+            ("access_version", self.versions.access, access.into()),
+            ("last_audit_entry", self.last_audit_entry, self.audit_entries.len()),
+        ];
+        self.append_changes(self.versions.last_change, names).await?;
+        self.append_audit_entries(self.last_audit_entry + 1).await?;
+        if counters.iter().any(|(_, _, added)| *added > 0) {
+            let advanced = counters.map(|(column, before, added)| (column, (before + added as i64).into()));
+            self.update("installation", advanced, Expr::val(true)).await?;
+        }
         self.connection.commit().await
     }
 
     pub(crate) fn note_change(&mut self, key: NameKey) {
-        self.changed.push(key);
+        self.outdated.names.push(key);
     }
 }

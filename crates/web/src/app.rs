@@ -1,14 +1,14 @@
 //! Which code answers a request.
 
-use std::convert::Infallible;
 use std::net::IpAddr;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::Duration;
 
 use axum::Router;
 use axum::body::Body;
 use axum::http::{Request, Uri};
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use futures_util::future::BoxFuture;
 use hoplet_domain::{DomainId, TrustedProxies, is_reserved, limits};
 use hoplet_service::{Error, Node, Service};
@@ -18,12 +18,14 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio_util::sync::CancellationToken;
 use tower::ServiceExt;
 
-use crate::pages::Page;
-use crate::visit::Visits;
-use crate::{api, engagement, operations, visitor};
+use crate::pages::Notice;
+use crate::visit::{Arrival, Visits};
+use crate::visitor::Address;
+use crate::{api, engagement, operations, pages, visitor};
 
 /// Probes and crawlers do not know the base path, so these also answer outside it.
 const AT_THE_ROOT: [&str; 4] = ["/healthz", "/readyz", "/metrics", "/robots.txt"];
+const PROXY_WARNING_SECONDS: i64 = 3_600;
 
 #[derive(Clone)]
 pub struct AppConfig {
@@ -36,6 +38,10 @@ pub struct AppConfig {
 pub struct App {
     pub(crate) state: AppState,
     router: Router,
+    /// For the domains other than the default one, which have neither the API nor signing in.
+    visitors_router: Router,
+    /// In seconds since 1970.
+    next_proxy_warning: AtomicI64,
     /// `None` on the listener for metrics.
     visits: Option<Visits>,
 }
@@ -69,44 +75,79 @@ impl App {
         let body_bytes = Arc::new(Semaphore::new(limits::BODIES_IN_MEMORY_BYTES));
         let (stopping, streams) = (CancellationToken::new(), Arc::new(Semaphore::new(limits::STREAMS)));
         let state = Arc::new(Shared { node, metrics, config, stopping, streams, body_bytes });
-        let router = operations::public_routes()
-            .merge(api::routes(state.service().public_url()))
-            .merge(engagement::routes())
-            .fallback(async || Page::NotFound.response())
-            .with_state(state.clone());
-        Self { state, router, visits: Some(Visits::new()) }
+        let for_visitors =
+            operations::public_routes().merge(engagement::routes()).merge(pages::report_routes());
+        let for_all = for_visitors.clone().merge(operations::keyed_routes()).merge(pages::account_routes());
+        let for_all = for_all.merge(api::routes(state.service().public_url()));
+        let [router, visitors_router] = [for_all, for_visitors]
+            .map(|routes| routes.fallback(async || Notice::NotFound).with_state(state.clone()));
+        Self { state, router, visitors_router, next_proxy_warning: 0.into(), visits: Some(Visits::new()) }
     }
 
     /// Health and metrics without a key, for a listener that only operators can reach.
     pub fn for_operators(&self) -> Self {
         let router = operations::private_routes().with_state(self.state.clone());
-        Self { state: self.state.clone(), router, visits: None }
-    }
-
-    pub(crate) async fn answer(&self, mut request: Request<Incoming>, peer: IpAddr) -> Response {
-        if let Some(visits) = &self.visits {
-            let public_url = self.state.service().public_url();
-            match public_url.relative_path(request.uri().path()) {
-                // Visits are nearly all of the traffic, so they bypass the router.
-                Some(path) if !path.is_empty() && !is_reserved(path, DomainId::DEFAULT) => {
-                    let visitor = visitor::describe(&request, peer, &self.state.config.trusted_proxies);
-                    return visits
-                        .answer(&self.state.node, path, request.method(), request.uri(), &visitor)
-                        .await;
-                }
-                Some(path) => *request.uri_mut() = with_path(request.uri(), path),
-                None if AT_THE_ROOT.contains(&request.uri().path()) => {}
-                None => return Page::NotFound.response(),
-            }
+        let visitors_router = Router::new();
+        Self {
+            state: self.state.clone(),
+            router,
+            visitors_router,
+            next_proxy_warning: 0.into(),
+            visits: None,
         }
-        let Ok(response) = self.route(request).await;
-        response
     }
 
-    /// Boxed, or every visit would carry this much larger future around.
-    fn route(&self, request: Request<Incoming>) -> BoxFuture<'static, Result<Response, Infallible>> {
-        Box::pin(self.router.clone().oneshot(request.map(Body::new)))
+    pub(crate) async fn answer(&self, request: Request<Incoming>, peer: IpAddr) -> Response {
+        let Some(visits) = &self.visits else { return route(&self.router, request).await };
+        let (mut request, body) = request.into_parts();
+        let (described, path) =
+            (visitor::describe(&request, peer, &self.state.config.trusted_proxies), request.uri.path());
+        let address = described.address;
+        if described.is_forwarded && !self.state.config.trusted_proxies.contains(peer) {
+            self.warn_of_untrusted_proxy(peer);
+        }
+        let (domain, relative_path) = {
+            let policy = self.state.service().policy();
+            if policy.denies(address) && !matches!(path, "/healthz" | "/readyz") {
+                metrics::counter!("hoplet_requests_denied_total").increment(1);
+                return Notice::Denied.into_response();
+            }
+            let domain = policy.domains.serving(described.host);
+            (domain.id, domain.url.relative_path(path))
+        };
+        match relative_path {
+            // Visits are nearly all of the traffic, so they bypass the router.
+            Some(path) if !path.is_empty() && !is_reserved(path, domain) => {
+                return visits
+                    .answer(&self.state, Arrival { domain, path, request: &request, described }, body)
+                    .await;
+            }
+            Some(path) => request.uri = with_path(&request.uri, path),
+            None if AT_THE_ROOT.contains(&path) => {}
+            None => return Notice::NotFound.into_response(),
+        }
+        request.extensions.insert(Address(address));
+        let router = if domain == DomainId::DEFAULT { &self.router } else { &self.visitors_router };
+        route(router, Request::from_parts(request, body)).await
     }
+
+    fn warn_of_untrusted_proxy(&self, peer: IpAddr) {
+        let now = self.state.service().now().as_second();
+        let postpone = |due| (due <= now).then_some(now + PROXY_WARNING_SECONDS);
+        if self.next_proxy_warning.fetch_update(Ordering::Relaxed, Ordering::Relaxed, postpone).is_ok() {
+            tracing::warn!(
+                %peer,
+                "ignoring forwarded headers; if this is your proxy, add it to HOPLET_TRUSTED_PROXIES, or all \
+                 visitors share its address in statistics and rate limits"
+            );
+        }
+    }
+}
+
+/// Boxed, or every visit would carry this much larger future around.
+fn route(router: &Router, request: Request<Incoming>) -> BoxFuture<'static, Response> {
+    let answer = router.clone().oneshot(request.map(Body::new));
+    Box::pin(async { answer.await.into_response() })
 }
 
 fn with_path(uri: &Uri, relative_path: &str) -> Uri {

@@ -4,6 +4,7 @@
 
 mod api;
 mod app;
+mod cookies;
 mod engagement;
 mod operations;
 mod pages;
@@ -11,6 +12,7 @@ mod server;
 mod visit;
 mod visitor;
 
-pub use api::{LinkListResponse, LinkResponse, StatsResponse, write_json_lines};
+pub use api::responses::*;
 pub use app::{App, AppConfig};
+pub use pages::{invitation_url, reset_url};
 pub use server::serve;

@@ -10,15 +10,18 @@ use hoplet_domain::limits;
 
 use crate::api::{Caller, Problem};
 use crate::app::AppState;
-use crate::pages::Page;
+use crate::pages::Notice;
 
 pub(crate) fn public_routes() -> Router<AppState> {
     probes()
-        .route("/metrics", get(get_metrics_with_key))
-        .route("/", get(async || Page::Home.response()))
+        .route("/", get(async || Notice::Home))
         // Previews and search engines have to follow a short link to show where it leads.
         .route("/robots.txt", get("User-agent: *\nAllow: /\n"))
         .route("/favicon.ico", get(StatusCode::NO_CONTENT))
+}
+
+pub(crate) fn keyed_routes() -> Router<AppState> {
+    Router::new().route("/metrics", get(get_metrics_with_key))
 }
 
 pub(crate) fn private_routes() -> Router<AppState> {

@@ -1,23 +1,41 @@
 //! A visit to a short link.
 
+use std::collections::HashMap;
+
 use axum::body::Body;
+use axum::extract::{FromRequest, Request};
 use axum::http::header::{ALLOW, CACHE_CONTROL, LOCATION};
-use axum::http::{Method, StatusCode, Uri};
+use axum::http::request::Parts;
+use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
-use hoplet_domain::limits;
-use hoplet_service::{Node, Verdict, Visitor};
+use hoplet_domain::{DomainId, Password, limits};
+use hoplet_service::{Error, Verdict, Visit, Visitor};
+use hyper::body::Incoming;
 use metrics::{Counter, counter};
 use percent_encoding::percent_decode_str;
 
-use crate::pages::{NO_STORE, Page};
+use crate::api;
+use crate::app::AppState;
+use crate::pages::{NO_STORE, Notice, gate_page};
+use crate::visitor::Described;
 
 /// One counter for each outcome, registered once to keep that off the request's path.
 pub(crate) struct Visits {
     redirected: Counter,
+    held: Counter,
     prefetch_declined: Counter,
     not_found: Counter,
     gone: Counter,
+    too_fast: Counter,
     unavailable: Counter,
+}
+
+pub(crate) struct Arrival<'a> {
+    pub domain: DomainId,
+    /// Still percent-encoded, and without base path and leading slash.
+    pub path: &'a str,
+    pub request: &'a Parts,
+    pub described: Described<'a>,
 }
 
 impl Visits {
@@ -25,50 +43,76 @@ impl Visits {
         let outcome = |label: &'static str| counter!("hoplet_visits_total", "outcome" => label);
         Self {
             redirected: outcome("redirected"),
+            held: outcome("held"),
             prefetch_declined: outcome("prefetch_declined"),
             not_found: outcome("not_found"),
             gone: outcome("gone"),
+            too_fast: outcome("too_fast"),
             unavailable: outcome("unavailable"),
         }
     }
 
-    /// `path` is still percent-encoded, and has no base path or leading slash.
-    pub(crate) async fn answer(
-        &self,
-        node: &Node,
-        path: &str,
-        method: &Method,
-        uri: &Uri,
-        visitor: &Visitor<'_>,
-    ) -> Response {
-        if !matches!(*method, Method::GET | Method::HEAD | Method::POST) {
-            return (StatusCode::METHOD_NOT_ALLOWED, [(ALLOW, "GET, HEAD, POST")]).into_response();
-        }
-        let query = uri.query().unwrap_or_default();
+    pub(crate) async fn answer(&self, state: &AppState, arrival: Arrival<'_>, body: Incoming) -> Response {
+        let Arrival { domain, path, request, described: Described { visitor, token, .. } } = arrival;
+        let query = request.uri.query().unwrap_or_default();
         if query.len() > limits::VISITOR_QUERY_BYTES {
-            return Page::QueryTooLong.response();
+            return Notice::QueryTooLong.into_response();
         }
         // Bytes that are not UTF-8 spell no code, and neither does the empty path.
         let path = percent_decode_str(path).decode_utf8().unwrap_or_default();
-        let (counter, response) = match node.visit(&path, query, visitor).await {
+        let visit = Visit { domain, query, token, ..Visit::to(&path, visitor) };
+        match request.method {
+            Method::GET | Method::HEAD => self.respond(state, &visit, state.node.visit(&visit).await),
+            Method::POST => Box::pin(self.answer_form(state, visit, body)).await,
+            _ => (StatusCode::METHOD_NOT_ALLOWED, [(ALLOW, "GET, HEAD, POST")]).into_response(),
+        }
+    }
+
+    async fn answer_form(&self, state: &AppState, visit: Visit<'_>, body: Incoming) -> Response {
+        let body =
+            match api::Body::<{ limits::FORM_BYTES }>::from_request(Request::new(Body::new(body)), state)
+                .await
+            {
+                Ok(body) => body,
+                Err(problem) => return problem.into_response(),
+            };
+        let form: HashMap<_, _> = form_urlencoded::parse(body.bytes()).collect();
+        let referrer = form.get("referrer").map_or(visit.visitor.referrer, |referrer| referrer.as_bytes());
+        let visit = Visit {
+            is_confirmed: true,
+            password: form.get("password").map(|typed| Password::new(typed)),
+            visitor: Visitor { referrer, ..visit.visitor },
+            ..visit
+        };
+        self.respond(state, &visit, state.node.visit(&visit).await)
+    }
+
+    fn respond(&self, state: &AppState, visit: &Visit<'_>, verdict: Result<Verdict, Error>) -> Response {
+        let (counter, response) = match verdict {
             // 303 makes the browser drop the form instead of posting it to the destination.
-            Ok(Verdict::Redirect { location, .. }) if method == Method::POST => {
+            Ok(Verdict::Redirect { location, .. }) if visit.is_confirmed => {
                 (&self.redirected, redirect(location, 303, 0))
             }
             Ok(Verdict::Redirect { location, status, cache_seconds }) => {
                 (&self.redirected, redirect(location, status, cache_seconds))
+            }
+            Ok(Verdict::Gate(gate)) => {
+                (&self.held, gate_page(*gate, visit, &state.service().policy().domains).into_response())
             }
             // Not a 5xx, which load balancers would hold against the node.
             Ok(Verdict::PrefetchDeclined) => (
                 &self.prefetch_declined,
                 (StatusCode::FORBIDDEN, [(CACHE_CONTROL, NO_STORE)]).into_response(),
             ),
-            Ok(Verdict::NotFound) => (&self.not_found, Page::NotFound.response()),
-            Ok(Verdict::Expired) => (&self.gone, Page::Expired.response()),
-            Ok(Verdict::Deleted) => (&self.gone, Page::Deleted.response()),
+            Ok(Verdict::NotFound) => (&self.not_found, Notice::NotFound.into_response()),
+            Ok(Verdict::Expired) => (&self.gone, Notice::Expired.into_response()),
+            Ok(Verdict::UsedUp) => (&self.gone, Notice::UsedUp.into_response()),
+            Ok(Verdict::Blocked) => (&self.gone, Notice::Blocked.into_response()),
+            Ok(Verdict::Deleted) => (&self.gone, Notice::Deleted.into_response()),
+            Err(error @ Error::TooMany(..)) => (&self.too_fast, Notice::Failed(error).into_response()),
             Err(error) => {
                 tracing::debug!(%error, "cannot tell where a link leads");
-                (&self.unavailable, Page::Unavailable.response())
+                (&self.unavailable, Notice::Failed(error).into_response())
             }
         };
         counter.increment(1);
@@ -84,6 +128,6 @@ fn redirect(location: String, status: u16, cache_seconds: u32) -> Response {
     };
     response.body(Body::empty()).unwrap_or_else(|error| {
         tracing::error!(%error, "a stored destination cannot be sent");
-        Page::Unavailable.response()
+        Notice::Failed(Error::Overloaded).into_response()
     })
 }

@@ -188,6 +188,15 @@ impl Enricher {
     }
 }
 
+impl Visitor<'_> {
+    /// For the few visits whose answer depends on it. It agrees with how the click is counted.
+    pub fn is_machine(&self) -> bool {
+        let Self { user_agent, brands_hint, .. } = self.cut_to_limits();
+        let [user_agent, brands] = [user_agent, brands_hint].map(String::from_utf8_lossy);
+        self.is_head || self.is_prefetch || bots::classify(&user_agent, &brands).is_some()
+    }
+}
+
 fn memoised<Value, Output>(
     memo: &mut Cache<u64, Value>,
     key: u64,

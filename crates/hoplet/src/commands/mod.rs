@@ -1,55 +1,55 @@
-//! What each command does. All but `serve` work on the database directly, as the administrator.
+//! What each command does. All but `serve` work on the database directly.
 
+mod accounts;
+mod administration;
 mod demo;
 mod links;
+mod output;
 mod serve;
 mod stats;
 mod welcome;
 
-use std::io::{Write, stdout};
-
 use anyhow::Result;
 use hoplet_service::{Actor, Clock, Service};
-use serde::Serialize;
 
-use crate::cli::{Command, KeyCommand};
-use crate::settings::Settings;
+use self::output::print;
+use crate::cli::{Cli, Command, CommonArgs, Task};
 
-const ACTOR: &Actor = &Actor::ADMINISTRATOR;
+/// What a task runs with.
+struct Context<'a> {
+    service: &'a Service,
+    actor: &'a Actor,
+    json: bool,
+}
 
-pub(crate) async fn run(command: Command, settings: &Settings) -> Result<()> {
+pub(crate) async fn run(Cli { command, common, settings }: Cli) -> Result<()> {
     match command {
-        Command::Serve => serve::serve(settings).await,
-        Command::Key(KeyCommand::Create { name }) => {
-            with_service(settings, async |service| print(service.create_key(ACTOR, &name).await?)).await
+        None | Some(Command::Serve) => serve::serve(&settings).await,
+        Some(Command::Demo(args)) => demo::fill(&settings, args).await,
+        Some(Command::Task(task)) => {
+            let service = settings.open_service(settings.listen, Clock::default()).await?;
+            let outcome = run_task(&service, task, common).await;
+            service.close().await;
+            outcome
         }
-        Command::Shorten(args) => {
-            with_service(settings, async |service| links::shorten(service, args).await).await
-        }
-        Command::List(args) => with_service(settings, async |service| links::list(service, args).await).await,
-        Command::Stats(args) => {
-            with_service(settings, async |service| stats::show(service, args).await).await
-        }
-        Command::Delete(args) => {
-            with_service(settings, async |service| links::delete(service, args).await).await
-        }
-        Command::Demo(args) => demo::fill(settings, args).await,
-        Command::Migrate => with_service(settings, async |_| print("The database is up to date.")).await,
     }
 }
 
-async fn with_service(settings: &Settings, work: impl AsyncFnOnce(&Service) -> Result<()>) -> Result<()> {
-    let service = settings.open_service(settings.listen, Clock::default()).await?;
-    let outcome = work(&service).await;
-    service.close().await;
-    outcome
-}
-
-/// Unlike `println!`, this does not panic on a closed pipe.
-fn print(text: impl std::fmt::Display) -> Result<()> {
-    Ok(writeln!(stdout(), "{text}")?)
-}
-
-fn print_json(value: &impl Serialize) -> Result<()> {
-    print(serde_json::to_string_pretty(value)?)
+async fn run_task(service: &Service, task: Task, common: CommonArgs) -> Result<()> {
+    let actor = &service.actor_for_command(common.user.as_deref(), common.workspace.as_deref()).await?;
+    let context = Context { service, actor, json: common.json };
+    match task {
+        Task::Shorten(args) => context.shorten(args).await,
+        Task::List(args) => context.list(args).await,
+        Task::Stats(args) => context.stats(args).await,
+        Task::Delete(args) => context.delete(args).await,
+        Task::Key(command) => context.key(command).await,
+        Task::User(command) => context.user(command).await,
+        Task::Workspace(command) => context.workspace(command).await,
+        Task::Domain(command) => context.domain(command).await,
+        Task::Block(command) => context.block(command).await,
+        Task::Report(command) => context.report(command).await,
+        Task::Audit(page) => context.audit(page, common.user.is_none() && common.workspace.is_none()).await,
+        Task::Migrate => print("The database is up to date."),
+    }
 }

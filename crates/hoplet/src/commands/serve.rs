@@ -33,8 +33,7 @@ pub(super) async fn serve(settings: &Settings) -> Result<()> {
     let address = listener.local_addr()?;
     let metrics = start_metrics()?;
     let node_config = settings.node_config()?;
-    let node =
-        Arc::new(Node::open(settings.open_service(address, Clock::default()).await?, node_config).await?);
+    let node = Arc::new(Node::open(settings.open_service(address, Clock::default()).await?, node_config)?);
     let stop_serving = stop_on_signal()?;
 
     let public_url = node.service.public_url();

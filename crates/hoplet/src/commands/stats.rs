@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 use comfy_table::{CellAlignment, Table, presets};
-use hoplet_service::{Breakdown, Bucket, Dimension, RangeRequest, Selection, Service, Stats};
+use hoplet_service::{Breakdown, Bucket, Dimension, RangeRequest, Selection, Stats};
 use hoplet_web::StatsResponse;
 
-use super::links::code_of;
-use super::{ACTOR, print, print_json};
+use super::Context;
+use super::output::{print, print_json, printable};
 use crate::cli::StatsArgs;
 
 const CHART_COLUMNS: usize = 72;
@@ -16,25 +16,30 @@ const BAR_COLUMNS: u64 = 20;
 const SHOWN_VALUES: i64 = 5;
 const SHOWN_VALUE_CHARS: usize = 40;
 
-pub(super) async fn show(service: &Service, args: StatsArgs) -> Result<()> {
-    let StatsArgs { code, tag, filters, from, to, tz, interval, json } = args;
-    let time_format = if interval.as_deref() == Some("hour") { "%Y-%m-%d %H:%M" } else { "%Y-%m-%d" };
-    let selection = Selection { code: code.map(|typed| code_of(service, typed)), domain: None, tag, filters };
-    let range = RangeRequest { from, to, tz, interval };
-    let report = service.stats(ACTOR, &selection, &range, (!json).then_some(SHOWN_VALUES)).await?;
-    if json {
-        return print_json(&StatsResponse::new(report, service.public_url()));
+impl Context<'_> {
+    pub(super) async fn stats(&self, args: StatsArgs) -> Result<()> {
+        let StatsArgs { code, tag, filters, from, to, tz, interval } = args;
+        let time_format = if interval.as_deref() == Some("hour") { "%Y-%m-%d %H:%M" } else { "%Y-%m-%d" };
+        let (code, domain) =
+            code.map(|typed| self.address_of(typed)).map(|link| (link.code, link.domain)).unzip();
+        let selection = Selection { code, domain: domain.flatten(), tag, filters };
+        let range = RangeRequest { from, to, tz, interval };
+        let report =
+            self.service.stats(self.actor, &selection, &range, (!self.json).then_some(SHOWN_VALUES)).await?;
+        if self.json {
+            return print_json(&StatsResponse::new(report, &self.service.policy().domains));
+        }
+        let stats = &report.stats;
+        print(headline(stats))?;
+        if stats.clicks > 0 {
+            print(format!(
+                "\n{}\n\n{}",
+                chart(&stats.series, time_format),
+                breakdowns(stats, selection.code.is_none())
+            ))?;
+        }
+        Ok(())
     }
-    let stats = &report.stats;
-    print(headline(stats))?;
-    if stats.clicks > 0 {
-        print(format!(
-            "\n{}\n\n{}",
-            chart(&stats.series, time_format),
-            breakdowns(stats, selection.code.is_none())
-        ))?;
-    }
-    Ok(())
 }
 
 fn headline(stats: &Stats) -> String {
@@ -101,10 +106,9 @@ fn breakdowns(stats: &Stats, with_links: bool) -> String {
 }
 
 fn labelled(breakdown: &Breakdown<String>) -> impl Iterator<Item = (String, u64)> {
-    // A browser's name comes from a visitor's header, and must not steer the terminal.
-    let printable =
-        |value: &String| value.chars().filter(|c| !c.is_control()).take(SHOWN_VALUE_CHARS).collect();
-    let rows =
-        breakdown.rows().map(move |(value, clicks)| (value.map_or("(unknown)".into(), printable), clicks));
+    let label = |value: Option<&String>| {
+        value.map_or("(unknown)".into(), |value| printable(value, SHOWN_VALUE_CHARS))
+    };
+    let rows = breakdown.rows().map(move |(value, clicks)| (label(value), clicks));
     rows.chain((breakdown.other > 0).then(|| ("(other)".into(), breakdown.other)))
 }

@@ -59,7 +59,7 @@ async fn a_bad_field_is_named_with_its_cause() {
             "before",
         ),
         (json!({"expiresAt": "9999-12-31T23:59:59Z"}), "expiresAt", "up to 9999-12-30"),
-        (json!({"tracking": "all"}), "tracking", "none, clicks or engagement"),
+        (json!({"tracking": "all"}), "tracking", "none, clicks, engagement"),
         (json!({"redirectStatus": 303}), "redirectStatus", "301, 302, 307 or 308"),
         (json!({"cacheSeconds": -1}), "cacheSeconds", "from 0"),
         (json!({"cacheSeconds": u64::MAX}), "cacheSeconds", "invalid value"),

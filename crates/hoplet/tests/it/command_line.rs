@@ -121,3 +121,34 @@ async fn the_demo_fills_an_empty_database_with_what_is_marked_as_made_up() {
     assert!(shown.contains("│") && shown.contains("DE") && !shown.contains("US"), "{shown}");
     assert!(failure(&mut hoplet.command(&["demo"])).contains("has links already"));
 }
+
+#[tokio::test]
+async fn a_team_is_set_up_and_a_phisher_blocked_from_the_command_line() {
+    let installation = Installation::new().await;
+    let server = installation.serve(&[]).await;
+    let run = |line: &str| installation.output(&line.split(' ').collect::<Vec<_>>()).trim().to_owned();
+    run("user create ada@example.com");
+    run("user create eve@example.com");
+    let team = run("workspace create Team --user ada@example.com");
+    run(&format!("workspace add eve@example.com --role editor --workspace {team}"));
+    let eve = server.with_key(&run(
+        "key create --name ci --user eve@example.com --workspace Team --scope links:write --quota 1",
+    ));
+    eve.create_alias("x", URL).await;
+    eve.try_create(serde_json::json!({"url": URL})).await.expect(429);
+    eve.get("/api/links").await.expect(403);
+    assert!(run("list --user ada@example.com --workspace Team").contains(URL) && run("list").is_empty());
+
+    let reset = run("user reset ada@example.com");
+    assert!(server.visit(&reset[reset.find("/-/").unwrap()..]).await.expect(200).shows("ada@example.com"));
+    server
+        .post("/api/reports", serde_json::json!({"link": "x", "reason": "spam", "details": "two\nlines"}))
+        .await
+        .expect(204);
+    assert!(run("report list").contains("two lines"));
+    server.visit("/x").await.expect(302);
+    run("block add user eve@example.com");
+    crate::support::eventually("the block arrives", async || server.visit("/x").await.status == 410).await;
+    assert!(run("audit --limit 1").contains("block.create"));
+    assert!(!installation.run(&["block", "list", "--user", "ada@example.com"]).status.success());
+}

@@ -89,10 +89,10 @@ async fn a_link_cannot_lead_to_itself_in_any_spelling() {
         "http://S.example.com./LOOP/?a#b",
         "https://s.example.com/x/../%6Coop.",
     ] {
-        app.try_create(json!({"alias": "loop", "url": url})).await.expect_problem(422, "own short URL");
+        app.try_create(json!({"alias": "loop", "url": url})).await.expect_problem(422, "could loop");
     }
-    let code = app.create(json!({"url": "https://s.example.com/another"})).await;
+    let code = app.create(json!({"url": "https://example.com/"})).await;
     let own = format!("https://s.example.com/{code}");
-    app.edit(&code, json!({"url": own})).await.expect_problem(422, "own short URL");
+    app.edit(&code, json!({"url": own})).await.expect_problem(422, "could loop");
     app.edit(&code, json!({"fallbackUrl": own})).await.expect_problem(422, "fallbackUrl");
 }

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use hoplet_service::Actor;
 use serde_json::json;
 
 use crate::support::{TestApp, URL, eventually};
@@ -61,7 +60,7 @@ async fn a_key_with_another_body_is_refused() {
 #[tokio::test]
 async fn a_key_is_scoped_to_its_api_key_its_route_and_a_day() {
     let app = TestApp::new().await;
-    let other = app.with_key(&app.node.service.create_key(&Actor::ADMINISTRATOR, "other").await.unwrap());
+    let other = app.new_key(json!({})).await;
     app.post_once(LINKS, "k", json!({"url": URL})).await.expect(201);
     other.post_once(LINKS, "k", json!({"url": URL})).await.expect(201);
     app.post_once("/api/batch/links", "k", json!({"links": [{"url": URL}]})).await.expect(200);

@@ -20,18 +20,26 @@ async fn a_link_comes_back_as_it_was_made() {
     assert_json_snapshot!(created.json, @r#"
     {
       "activeFrom": "2026-01-01T00:00:00Z",
+      "allowedUsers": [],
+      "blockedFor": null,
       "bots": 0,
       "cacheSeconds": 60,
       "clicks": 0,
       "code": "Tea",
       "codeStyle": "custom",
+      "confirm": false,
       "createdAt": "2026-01-10T12:00:00Z",
+      "createdBy": "1",
       "deletedAt": null,
       "domain": "s.example.com",
       "expiresAt": "2030-01-01T10:00:00.123456Z",
       "fallbackUrl": "https://example.com/over",
       "forwardQuery": false,
+      "hasPassword": false,
+      "interstitial": false,
+      "maxClicks": null,
       "redirectStatus": 308,
+      "remainingClicks": null,
       "shortUrl": "https://s.example.com/Tea",
       "state": "active",
       "tags": [
@@ -41,7 +49,8 @@ async fn a_link_comes_back_as_it_was_made() {
       "title": "Tea, \"hot\"\n<b>🍵",
       "tracking": "clicks",
       "updatedAt": "2026-01-10T12:00:00Z",
-      "url": "https://example.com/page"
+      "url": "https://example.com/page",
+      "visibility": "public"
     }
     "#);
 }

@@ -6,7 +6,10 @@
 
 #![allow(clippy::unwrap_used, reason = "a panic is how a test fails")]
 
+mod abuse;
+mod accounts;
 mod aliases;
+mod authorisation;
 mod bad_input;
 mod batches;
 mod clicks;
@@ -17,7 +20,9 @@ mod crashes;
 mod destinations;
 mod engagement;
 mod expiry;
+mod guards;
 mod idempotency;
+mod keys;
 mod links;
 mod listing;
 mod migrations;
@@ -25,9 +30,14 @@ mod model;
 mod operations;
 mod outages;
 mod privacy;
+mod private_links;
 mod proxies;
 mod public_data;
+mod rate_limits;
 mod raw_clicks;
 mod redirects;
+mod safe_browsing;
+mod screening;
 mod statistics;
 mod support;
+mod workspaces;

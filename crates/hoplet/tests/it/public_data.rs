@@ -8,7 +8,7 @@ use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use hoplet_service::Visitor;
+use hoplet_service::{Visit, Visitor};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -33,7 +33,7 @@ async fn clicks_of<'a>(app: &TestApp, visitors: impl Iterator<Item = Visitor<'a>
     let earlier = app.raw_clicks().await.len();
     for visitor in visitors {
         app.pass(Duration::from_millis(1));
-        app.node.visit("x", "", &visitor).await.unwrap();
+        app.node.visit(&Visit::to("x", visitor)).await.unwrap();
     }
     app.raw_clicks().await.split_off(earlier)
 }

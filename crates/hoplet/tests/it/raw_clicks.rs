@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use hoplet_domain::limits;
-use hoplet_service::Visitor;
+use hoplet_service::{Visit, Visitor};
 use reqwest::Method;
 use serde_json::{Value, json};
 
@@ -14,7 +14,7 @@ async fn visit_often(app: &TestApp, code: &str, times: usize) {
         // Several to a millisecond.
         app.pass(Duration::from_micros(number as u64 % 700));
         app.node
-            .visit(code, "", &Visitor { user_agent: CHROME.as_bytes(), ..Visitor::default() })
+            .visit(&Visit::to(code, Visitor { user_agent: CHROME.as_bytes(), ..Visitor::default() }))
             .await
             .unwrap();
     }

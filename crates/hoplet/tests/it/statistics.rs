@@ -2,7 +2,7 @@
 
 use std::net::Ipv4Addr;
 
-use hoplet_service::Visitor;
+use hoplet_service::{Visit, Visitor};
 use insta::assert_json_snapshot;
 use serde_json::json;
 
@@ -82,7 +82,7 @@ async fn many_visitors_are_estimated_and_many_values_are_cut_without_losing_a_cl
                 referrer: referrer.as_bytes(),
                 ..Visitor::default()
             };
-            app.node.visit("x", "", &visitor).await.unwrap();
+            app.node.visit(&Visit::to("x", visitor)).await.unwrap();
         }
         app.roll_up().await;
     }
@@ -165,7 +165,10 @@ async fn the_most_visited_missing_codes_are_listed_until_they_exist() {
     // Scans that ask twice for each code, while the flyer gets one visit at a time.
     for round in 0..9 {
         for number in 0..1_400 {
-            app.node.visit(&format!("scan-{round}-{}", number / 2), "", &Visitor::default()).await.unwrap();
+            app.node
+                .visit(&Visit::to(&format!("scan-{round}-{}", number / 2), Visitor::default()))
+                .await
+                .unwrap();
         }
         app.visit("/flyer").await;
         app.pass(std::time::Duration::from_secs(1));

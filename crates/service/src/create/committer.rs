@@ -3,14 +3,16 @@
 
 use std::sync::Arc;
 
-use hoplet_domain::{CodeGenerator, Invalid, NewLink, limits};
-use hoplet_store::{Store, Writer};
+use hoplet_domain::{CodeGenerator, Link, NewLink, limits};
+use hoplet_store::{AuditEntry, Writer};
+use jiff::Timestamp;
+use serde_json::json;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 
 use super::naming::{Claims, Namer, Proposal};
+use super::quota::Quotas;
 use super::retry::{Recording, Records};
-use crate::resolve::RouteCache;
-use crate::service::commit;
+use crate::memory::Memory;
 use crate::{Actor, Answer, Clock, Created, Error, Result};
 
 pub(crate) struct Committer {
@@ -21,7 +23,7 @@ pub(crate) struct Committer {
 
 struct Job {
     actor: Actor,
-    links: Vec<Result<NewLink, Invalid>>,
+    links: Vec<Result<NewLink>>,
     reply: Reply,
     _memory: OwnedSemaphorePermit,
 }
@@ -35,37 +37,27 @@ pub(super) enum Reply {
 enum Finished {
     Outcomes(Vec<Result<Created>>),
     Answer(Result<Answer>),
+    Refused(Error),
 }
 
 struct Worker {
     jobs: mpsc::Receiver<Job>,
-    store: Store,
-    cache: Arc<RouteCache>,
+    memory: Arc<Memory>,
     namer: Namer,
     clock: Clock,
 }
 
 impl Committer {
     /// The task ends when the committer is dropped.
-    pub(crate) fn start(
-        store: Store,
-        cache: Arc<RouteCache>,
-        generator: CodeGenerator,
-        clock: Clock,
-    ) -> Self {
+    pub(crate) fn start(memory: Arc<Memory>, generator: CodeGenerator, clock: Clock) -> Self {
         let (sender, jobs) = mpsc::channel(limits::WAITING_CREATES);
-        tokio::spawn(Worker { jobs, store, cache, namer: Namer::new(generator), clock }.run());
+        tokio::spawn(Worker { jobs, memory, namer: Namer::new(generator), clock }.run());
         Self { jobs: sender, memory: Arc::new(Semaphore::new(limits::WAITING_CREATE_BYTES)) }
     }
 
-    pub(super) fn submit(
-        &self,
-        actor: Actor,
-        links: Vec<Result<NewLink, Invalid>>,
-        reply: Reply,
-    ) -> Result<()> {
+    pub(super) fn submit(&self, actor: Actor, links: Vec<Result<NewLink>>, reply: Reply) -> Result<()> {
         let bytes = links.iter().map(|link| {
-            link.as_ref().map_or_else(|invalid| invalid.reason.len(), |link| link.options.bytes())
+            link.as_ref().map_or_else(|refusal| refusal.to_string().len(), |link| link.options.bytes())
         });
         let _memory = self
             .memory
@@ -94,7 +86,7 @@ impl Worker {
     }
 
     async fn write(&mut self, group: &mut Vec<Job>) -> Result<Vec<Finished>> {
-        let mut writer = self.store.write().await?;
+        let mut writer = self.memory.store.write().await?;
         let mut size = group[0].links.len();
         while size < limits::LINKS_PER_COMMIT
             && let Ok(job) = self.jobs.try_recv()
@@ -109,6 +101,8 @@ impl Worker {
             group.iter().filter_map(|job| job.reply.recording()).map(|recording| recording.id).collect();
         let mut records = Records::load(&mut writer, &ids, now).await?;
         let (proposals, mut claims) = self.propose(&mut writer, group).await?;
+        let keys: Vec<_> = group.iter().filter_map(|job| job.actor.key()).map(|key| key.id).collect();
+        claims.quotas = Quotas::load(&mut writer, &keys).await?;
 
         let mut finished = Vec::with_capacity(group.len());
         for (job, proposals) in group.iter().zip(proposals) {
@@ -117,24 +111,45 @@ impl Worker {
                 finished.push(Finished::Answer(answer));
                 continue;
             }
-            let mut outcomes = Vec::with_capacity(proposals.len());
+            let (mut outcomes, made_before) = (Vec::with_capacity(proposals.len()), claims.links.len());
             for proposal in proposals {
                 outcomes.push(self.namer.place(&mut writer, &mut claims, &job.actor, proposal, now).await?);
             }
-            finished.push(match job.reply.recording() {
-                Some(recording) => Finished::Answer(Ok(records.add(recording, &outcomes))),
-                None => Finished::Outcomes(outcomes),
-            });
+            self.audit_entry(&job.actor, &claims.links[made_before..], now)
+                .into_iter()
+                .for_each(|entry| writer.audit(entry));
+            // With nothing made, the whole request is refused, and its retry next month can succeed.
+            let mut refusals = outcomes.iter().filter_map(|outcome| outcome.as_ref().err());
+            let over_quota = refusals.find(|error| matches!(error, Error::QuotaUsedUp(_)));
+            finished.push(
+                match (over_quota.filter(|_| claims.links.len() == made_before), job.reply.recording()) {
+                    (Some(refusal), _) => Finished::Refused(refusal.clone()),
+                    (None, Some(recording)) => Finished::Answer(Ok(records.add(recording, &outcomes))),
+                    (None, None) => Finished::Outcomes(outcomes),
+                },
+            );
         }
 
         if writer.is_any_id_taken(&claims.links).await? {
             return Err(Error::Overloaded);
         }
         writer.insert_links(&claims.links).await?;
+        claims.quotas.store(&mut writer).await?;
         records.store(&mut writer, now).await?;
-        commit(writer, &self.cache).await?;
+        self.memory.commit(writer).await?;
         metrics::counter!("hoplet_links_created_total").increment(claims.links.len() as u64);
         Ok(finished)
+    }
+
+    /// One for a whole batch.
+    fn audit_entry(&self, actor: &Actor, links: &[Link], now: Timestamp) -> Option<AuditEntry> {
+        let policy = self.memory.policy.get();
+        let urls: Vec<_> = links.iter().map(|link| policy.domains.short_url(&link.name)).collect();
+        match &urls[..] {
+            [] => None,
+            [url] => Some(actor.did("link.create", url, json!({}), now)),
+            _ => Some(actor.did("link.create", format!("{} links", urls.len()), json!({"links": urls}), now)),
+        }
     }
 
     /// Picks a first name for every link, and asks about them all in one query.
@@ -149,7 +164,7 @@ impl Worker {
             for link in job.links.drain(..) {
                 proposals.push(match link {
                     Ok(link) => Ok(self.namer.propose(writer, &link).await.map(|name| (link, name))?),
-                    Err(invalid) => Err(invalid),
+                    Err(refusal) => Err(refusal),
                 });
             }
             by_job.push(proposals);
@@ -181,6 +196,7 @@ impl Reply {
         match (self, finished) {
             (Self::Outcomes(caller), Finished::Outcomes(outcomes)) => drop(caller.send(Ok(outcomes))),
             (Self::Recorded(_, caller), Finished::Answer(answer)) => drop(caller.send(answer)),
+            (reply, Finished::Refused(error)) => reply.fail(error),
             _ => debug_assert!(false, "only a job with a recording gets an answer"),
         }
     }

@@ -2,14 +2,17 @@
 
 mod committer;
 mod naming;
+mod quota;
 mod retry;
 
-use hoplet_domain::{CodeStyle, Invalid, Link, LinkDraft, Name, Naming, NewLink, limits};
+use hoplet_domain::{Invalid, Link, LinkDraft, NewLink, NewPassword, WorkspaceId, limits};
 use tokio::sync::oneshot;
 
 pub(crate) use self::committer::Committer;
 use self::committer::Reply;
 pub use self::retry::{Answer, Retry};
+use crate::access::Permission;
+use crate::screening::Candidate;
 use crate::{Actor, Error, Result, Service};
 
 #[derive(Clone, Debug)]
@@ -28,7 +31,7 @@ impl Service {
         drafts: Vec<Result<LinkDraft, Invalid>>,
     ) -> Result<Vec<Result<Created>>> {
         let (reply, outcomes) = oneshot::channel();
-        self.submit(actor, drafts, Reply::Outcomes(reply))?;
+        self.submit(actor, drafts, Reply::Outcomes(reply)).await?;
         outcomes.await.unwrap_or(Err(Error::Overloaded))
     }
 
@@ -41,25 +44,59 @@ impl Service {
         retry: Retry<'_>,
     ) -> Result<Answer> {
         let (reply, answer) = oneshot::channel();
-        self.submit(actor, drafts, Reply::Recorded(self.recording(actor, retry)?, reply))?;
+        self.submit(actor, drafts, Reply::Recorded(self.recording(actor, retry)?, reply)).await?;
         answer.await.unwrap_or(Err(Error::Overloaded))
     }
 
-    fn submit(&self, actor: &Actor, drafts: Vec<Result<LinkDraft, Invalid>>, reply: Reply) -> Result<()> {
+    async fn submit(
+        &self,
+        actor: &Actor,
+        drafts: Vec<Result<LinkDraft, Invalid>>,
+        reply: Reply,
+    ) -> Result<()> {
+        let workspace = actor.may(Permission::WriteLinks)?;
         if !(1..=limits::BATCH_LINKS).contains(&drafts.len()) {
             let reason = format!("must hold from 1 to {} links, not {}", limits::BATCH_LINKS, drafts.len());
             return Err(Invalid::new("links", reason).into());
         }
-        let links = drafts.into_iter().map(|draft| self.check_draft(draft?)).collect();
+        let has_password =
+            |draft: &&LinkDraft| matches!(draft.options.guards.password, Some(Some(NewPassword::Typed(_))));
+        if drafts.iter().flatten().filter(has_password).count() > limits::PASSWORDS_PER_BATCH {
+            let reason = format!("may hold at most {} links with a password", limits::PASSWORDS_PER_BATCH);
+            return Err(Invalid::new("links", reason).into());
+        }
+        let mut links = Vec::with_capacity(drafts.len());
+        for draft in drafts {
+            links.push(match self.check_draft(workspace, draft).await {
+                Err(error) if !matches!(error, Error::Invalid(_)) => return Err(error),
+                checked => checked,
+            });
+        }
+        let candidates: Vec<_> =
+            links.iter().flatten().map(|link| Candidate { before: None, after: &link.options }).collect();
+        let refusals = self.screen(&candidates).await?;
+        for (link, refusal) in links.iter_mut().filter(|link| link.is_ok()).zip(refusals) {
+            refusal.into_iter().for_each(|refusal| *link = Err(refusal));
+        }
         self.committer.submit(*actor, links, reply)
     }
 
-    fn check_draft(&self, draft: LinkDraft) -> Result<NewLink, Invalid> {
-        let domain = self.find_domain(draft.domain.as_deref())?;
-        let link = draft.check(domain, &self.config.schemes, self.now())?;
-        if let Naming::Alias(code) = &link.naming {
-            self.refuse_loop(&Name::new(domain, code.clone(), CodeStyle::Custom), &link.options)?;
+    async fn check_draft(
+        &self,
+        workspace: WorkspaceId,
+        draft: Result<LinkDraft, Invalid>,
+    ) -> Result<NewLink> {
+        let mut draft = draft?;
+        self.hash_link_password(&mut draft.options).await?;
+        let policy = self.policy();
+        let domain = policy.domains.find(draft.domain.as_deref())?;
+        if !domain.is_open_to(workspace) {
+            return Err(Invalid::new(
+                "domain",
+                format!("{} has not been given to this workspace", domain.url.host()),
+            )
+            .into());
         }
-        Ok(link)
+        Ok(draft.check(workspace, domain.id, &self.config.schemes, self.now())?)
     }
 }

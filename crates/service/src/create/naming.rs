@@ -4,11 +4,12 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use hoplet_domain::{
-    CodeGenerator, Invalid, Link, LinkId, Name, NameKey, Naming, NewLink, is_reserved, limits, secret_code,
+    CodeGenerator, Link, LinkId, Name, NameKey, Naming, NewLink, is_reserved, limits, secret_code,
 };
 use hoplet_store::Writer;
 use jiff::{SignedDuration, Timestamp};
 
+use super::quota::Quotas;
 use crate::{Actor, Created, Error, Result};
 
 /// What lasts from one commit to the next.
@@ -19,7 +20,7 @@ pub(super) struct Namer {
 }
 
 /// A checked request with the name that it will try first.
-pub(super) type Proposal = Result<(NewLink, Name), Invalid>;
+pub(super) type Proposal = Result<(NewLink, Name)>;
 
 /// The names and links of one commit.
 #[derive(Default)]
@@ -27,6 +28,7 @@ pub(super) struct Claims {
     taken: HashMap<NameKey, Vec<Name>>,
     by_digest: HashMap<[u8; 32], usize>,
     pub links: Vec<Link>,
+    pub quotas: Quotas,
 }
 
 impl Namer {
@@ -67,9 +69,9 @@ impl Namer {
     ) -> Result<Result<Created>> {
         let (link, mut name) = match proposal {
             Ok(proposed) => proposed,
-            Err(invalid) => return Ok(Err(invalid.into())),
+            Err(refusal) => return Ok(Err(refusal)),
         };
-        if let Some(digest) = link.wanted_digest(actor.workspace) {
+        if let Some(digest) = link.wanted_digest() {
             let in_this_commit = || claims.by_digest.get(&digest).map(|index| claims.links[*index].clone());
             if let Some(link) = writer.reusable_link(&digest).await?.or_else(in_this_commit) {
                 return Ok(Ok(Created { link, reused: true }));
@@ -82,11 +84,14 @@ impl Namer {
             name = self.propose(writer, &link).await?;
             claims.look_up(writer, &[name.key()]).await?;
         }
+        if let Err(refusal) = claims.quotas.charge(actor, now) {
+            return Ok(Err(refusal));
+        }
         // Distinct times keep the links of a batch in their order.
         self.last_created_at = now.max(self.last_created_at + SignedDuration::from_micros(1));
         let link = Link {
             id: LinkId(rand::random_range(1..i64::MAX)),
-            workspace: actor.workspace,
+            workspace: link.workspace,
             name,
             style: link.naming.style(),
             options: link.options,
@@ -96,6 +101,7 @@ impl Namer {
             deleted_at: None,
             clicks: 0,
             bots: 0,
+            uses: 0,
         };
         claims.add(link.clone());
         Ok(Ok(Created { link, reused: false }))

@@ -6,6 +6,7 @@ use hoplet_domain::{Invalid, limits};
 use hoplet_store::{IdempotencyRecord, Writer};
 use jiff::Timestamp;
 
+use crate::access::Permission;
 use crate::{Actor, Created, Error, Result, Service};
 
 type Render = Box<dyn Fn(&[Result<Created>]) -> (u16, Vec<u8>) + Send + Sync>;
@@ -32,12 +33,19 @@ pub(super) struct Recording {
 }
 
 impl Service {
-    pub(super) fn recording(&self, actor: &Actor, retry: Retry<'_>) -> Result<Recording, Invalid> {
+    pub(super) fn recording(&self, actor: &Actor, retry: Retry<'_>) -> Result<Recording> {
         if !(1..=limits::IDEMPOTENCY_KEY_BYTES).contains(&retry.key.len()) {
             let reason = format!("must be from 1 to {} bytes long", limits::IDEMPOTENCY_KEY_BYTES);
-            return Err(Invalid::new("Idempotency-Key", reason));
+            return Err(Invalid::new("Idempotency-Key", reason).into());
         }
-        let scope = format!("{} {} ", actor.key.map_or(0, |key| key.0), retry.route);
+        let workspace = actor.may(Permission::WriteLinks)?;
+        let scope = format!(
+            "{} {} {} {} ",
+            workspace.0,
+            actor.user.0,
+            actor.key().map_or(0, |key| key.id.0),
+            retry.route
+        );
         Ok(Recording {
             id: self.keyed_hash("hoplet idempotency id", &[scope.as_bytes(), retry.key].concat()),
             // Keyed, as a body may hold a secret that a plain hash would let someone guess.

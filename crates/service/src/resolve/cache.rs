@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, Shared};
-use hoplet_domain::{Code, DomainId, NameKey, Route, best_match, limits};
+use hoplet_domain::{Code, DomainId, NameKey, Policy, Route, best_match, limits};
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use quick_cache::Weighter;
@@ -40,6 +40,14 @@ pub(super) struct Entry {
     routes: SmallVec<[Route; 1]>,
     pub loaded_at: Timestamp,
     pub refresh_at: Timestamp,
+    /// The generation of the policy that last judged the one route, above two bits of its ruling.
+    judged: AtomicU64,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Ruling {
+    pub is_blocked: bool,
+    pub interstitial: bool,
 }
 
 struct Miss {
@@ -157,7 +165,22 @@ impl Entry {
         let lifetime = limits::CACHE_LIFETIME + rand::random_range(Duration::ZERO..limits::CACHE_JITTER);
         let expiries = routes.iter().filter_map(Route::expires_at).filter(|expiry| *expiry > loaded_at);
         let refresh_at = expiries.fold(loaded_at + lifetime, Timestamp::min);
-        Self { routes: routes.into(), loaded_at, refresh_at }
+        Self { routes: routes.into(), loaded_at, refresh_at, judged: 0.into() }
+    }
+
+    /// Parsing a destination costs more than the rest of a redirect, so it is done once for each policy.
+    pub(super) fn ruling(&self, route: &Route, policy: &Policy) -> Ruling {
+        let judged = self.judged.load(Ordering::Relaxed);
+        if judged >> 2 == policy.generation && self.routes.len() == 1 {
+            return Ruling { is_blocked: judged & 1 != 0, interstitial: judged & 2 != 0 };
+        }
+        let ruling = Ruling {
+            is_blocked: policy.ban_on_route(route).is_some(),
+            interstitial: policy.wants_interstitial(route),
+        };
+        let bits = u64::from(ruling.is_blocked) | u64::from(ruling.interstitial) << 1;
+        self.judged.store(policy.generation << 2 | bits, Ordering::Relaxed);
+        ruling
     }
 
     pub(super) fn route(&self, code: &Code) -> Option<&Route> {

@@ -4,41 +4,45 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::Duration;
 
 use hoplet_domain::limits;
-use hoplet_store::Store;
+use hoplet_store::{Store, Versions};
 use jiff::Timestamp;
 
-use super::RouteCache;
 use crate::Result;
+use crate::memory::Memory;
 
 pub(crate) struct Feed {
     /// A lane of its own, so that no amount of other work delays an eviction.
     pub store: Store,
-    seen: tokio::sync::Mutex<i64>,
+    seen: tokio::sync::Mutex<Versions>,
     /// Every change before this time, in microseconds, has been evicted.
     confirmed_at: AtomicI64,
 }
 
 impl Feed {
-    /// The cache must still be empty.
-    pub(crate) async fn open(store: &Store, now: Timestamp) -> Result<Self> {
+    pub(crate) fn new(store: &Store, seen: Versions, now: Timestamp) -> Self {
         let store = store.lane(1, limits::STATEMENT_TIMEOUT);
-        let seen = store.last_change().await?.into();
-        Ok(Self { store, seen, confirmed_at: now.as_microsecond().into() })
+        Self { store, seen: seen.into(), confirmed_at: now.as_microsecond().into() }
     }
 
-    pub(crate) async fn catch_up(&self, cache: &RouteCache, now: Timestamp) -> Result<()> {
+    pub(crate) async fn catch_up(&self, memory: &Memory, now: Timestamp) -> Result<()> {
         let mut seen = self.seen.lock().await;
-        let last = self.store.last_change().await?;
-        if last != *seen {
-            match self.store.changes_between(*seen, last).await? {
-                Some(keys) => keys.chunks(limits::BATCH_LINKS).for_each(|keys| cache.evict(keys)),
+        let latest = self.store.versions().await?;
+        if latest.access != seen.access {
+            memory.credentials.forget_all();
+        }
+        if latest.last_change != seen.last_change {
+            match self.store.changes_between(seen.last_change, latest.last_change).await? {
+                Some(keys) => keys.chunks(limits::BATCH_LINKS).for_each(|keys| memory.routes.evict(keys)),
                 None => {
-                    tracing::info!(seen = *seen, last, "emptying the cache after a gap in the change feed");
-                    cache.clear();
+                    tracing::info!("emptying the cache after a gap in the change feed");
+                    memory.routes.clear();
                 }
             }
-            *seen = last;
         }
+        if latest.policy != seen.policy {
+            memory.policy.reload(&self.store).await?;
+        }
+        *seen = latest;
         self.confirmed_at.store(now.as_microsecond(), Ordering::Release);
         Ok(())
     }

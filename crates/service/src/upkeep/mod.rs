@@ -21,17 +21,32 @@ impl Node {
                 repeat("follow changes", limits::FEED_POLL_INTERVAL, || self.follow_changes()),
                 repeat("count missing codes", limits::ROLL_UP_INTERVAL, || self.flush_misses()),
                 repeat("expire clicks", limits::RETENTION_INTERVAL, || self.expire_clicks()),
+                repeat("reload threat lists", limits::THREAT_FILE_POLL_INTERVAL, || self
+                    .reload_threat_lists()),
+                repeat("record key use", limits::KEY_USE_INTERVAL, || self.service.flush_key_uses()),
                 self.keep_rolling_up(),
                 self.keep_copying_totals(),
                 self.keep_sweeping(),
             )
         };
-        tokio::join!(stop.run_until_cancelled(jobs), self.pipeline.run(stop));
+        let jobs = async {
+            stop.run_until_cancelled(jobs).await;
+            Health::new("record key use").note(self.service.flush_key_uses().await);
+        };
+        tokio::join!(jobs, self.pipeline.run(stop));
+    }
+
+    pub async fn reload_threat_lists(&self) -> Result<()> {
+        // Logged here, as the next run finds the file unchanged and would pass for a recovery.
+        if let Err(error) = self.service.threat_files.reload_changed(&self.service.memory.policy).await {
+            tracing::warn!(%error, "a threat list stays as it was");
+        }
+        Ok(())
     }
 
     /// Drops from the cache whatever any process has changed.
     pub async fn follow_changes(&self) -> Result<()> {
-        self.feed.catch_up(&self.service.cache, self.service.now()).await
+        self.feed.catch_up(&self.service.memory, self.service.now()).await
     }
 
     /// Makes every click so far visible in the statistics.

@@ -1,4 +1,4 @@
-//! Clearing out links whose retention has ended, and old idempotency records.
+//! Clearing out links whose retention has ended, and old records of other kinds.
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -10,7 +10,6 @@ use parking_lot::Mutex;
 use tokio::time::{Instant, sleep};
 
 use super::Health;
-use crate::service::commit;
 use crate::{Node, Result};
 
 const SUGGESTION_INTERVAL: Duration = Duration::from_secs(1);
@@ -47,11 +46,16 @@ impl Node {
     /// Sweeps everything that is due, in transactions short enough for creates to get in between.
     pub async fn sweep(&self) -> Result<()> {
         while self.sweep_links(None).await? == limits::SWEEP_BATCH_ROWS {}
+        let now = self.service.now();
+        let audit_cutoff = now.checked_sub(self.config.keep_audit).unwrap_or(Timestamp::MIN);
         loop {
             let mut writer = self.service.store.write().await?;
-            let found = writer.sweep_idempotency_records(self.service.now()).await?;
+            let has_more_records = writer.sweep_idempotency_records(now).await? == limits::SWEEP_BATCH_ROWS;
+            let has_more_entries = writer.sweep_audit_log(audit_cutoff).await?;
+            writer.sweep_reports(audit_cutoff).await?;
+            writer.sweep_tokens_and_invitations(now).await?;
             writer.commit().await?;
-            if found < limits::SWEEP_BATCH_ROWS {
+            if !has_more_records && !has_more_entries {
                 return Ok(());
             }
         }
@@ -83,7 +87,7 @@ impl Node {
         let now = self.service.now();
         let mut writer = self.service.store.write().await?;
         let swept = writer.sweep_links(self.sweeper.cutoffs(now), only, now).await?;
-        commit(writer, &self.service.cache).await?;
+        self.service.memory.commit(writer).await?;
         metrics::counter!("hoplet_links_swept_total").increment(swept as u64);
         Ok(swept)
     }

@@ -4,7 +4,7 @@ use axum::body::HttpBody;
 use axum::extract::{FromRequest, Request};
 use axum::http::StatusCode;
 use futures_util::StreamExt;
-use hoplet_domain::Invalid;
+use hoplet_domain::{Invalid, limits};
 use hoplet_service::Error;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
@@ -52,6 +52,17 @@ impl<const LIMIT: usize> FromRequest<AppState> for Body<LIMIT> {
     }
 }
 
+/// A body of the usual size, parsed.
+pub(super) struct Sent<T>(pub T);
+
+impl<T: DeserializeOwned> FromRequest<AppState> for Sent<T> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, state: &AppState) -> Result<Self, Problem> {
+        Body::<{ limits::BODY_BYTES }>::from_request(request, state).await?.parse().map(Self)
+    }
+}
+
 fn within_limit<const LIMIT: usize>(size: u64) -> Result<usize, Problem> {
     usize::try_from(size).ok().filter(|size| *size <= LIMIT).ok_or_else(|| {
         let detail = format!("the body is larger than the limit of {LIMIT} bytes");
@@ -60,6 +71,10 @@ fn within_limit<const LIMIT: usize>(size: u64) -> Result<usize, Problem> {
 }
 
 impl<const LIMIT: usize> Body<LIMIT> {
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     /// Any error in the syntax is a 400. Only then are the fields looked at, where errors are 422.
     pub(crate) fn parse<'a, T: Deserialize<'a>>(&'a self) -> Result<T, Problem> {
         let text = self.bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&self.bytes);

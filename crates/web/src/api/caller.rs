@@ -1,28 +1,57 @@
-//! Who is calling.
+//! Who is calling. The API reads no cookie, so no other site can call it in a user's name.
+
+use std::net::IpAddr;
+use std::sync::{Arc, OnceLock};
 
 use axum::extract::FromRequestParts;
-use axum::http::StatusCode;
-use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
-use hoplet_service::Actor;
+use hoplet_domain::{Invalid, WorkspaceId};
+use hoplet_service::{Actor, Allowance, Error};
 
 use super::Problem;
 use crate::app::AppState;
+use crate::visitor::{Address, bearer_token};
+
+const WORKSPACE_HEADER: &str = "Hoplet-Workspace";
 
 pub(crate) struct Caller(pub Actor);
+
+/// On a route that needs no key.
+pub(super) struct Anyone(pub IpAddr);
+
+/// Where the caller's standing with the rate limit is left, for the answer's headers.
+pub(super) type AllowanceSlot = Arc<OnceLock<Allowance>>;
 
 impl FromRequestParts<AppState> for Caller {
     type Rejection = Problem;
 
     async fn from_request_parts(request: &mut Parts, state: &AppState) -> Result<Self, Problem> {
-        let header = |name: &str| request.headers.get(name)?.to_str().ok();
-        let credentials = header(AUTHORIZATION.as_str()).and_then(|value| value.split_once(' '));
-        let bearer =
-            credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token);
-        let Some(token) = bearer.or_else(|| header("x-api-key")) else {
-            let detail = "send an API key as 'Authorization: Bearer KEY' or 'X-Api-Key: KEY'";
-            return Err(Problem::new(StatusCode::UNAUTHORIZED, "unauthenticated", detail));
-        };
-        Ok(Self(state.service().authenticate(token.trim()).await?))
+        let Ok(Address(address)) = Address::from_request_parts(request, state).await;
+        let missing =
+            Error::Unauthenticated("send an API key as 'Authorization: Bearer KEY' or 'X-Api-Key: KEY'");
+        let token = bearer_token(&request.headers).ok_or(missing)?;
+        let workspace = request.headers.get(WORKSPACE_HEADER).map(|value| {
+            let id = value.to_str().ok().and_then(|id| id.parse().ok()).map(WorkspaceId);
+            id.ok_or_else(|| Invalid::new(WORKSPACE_HEADER, "is not a workspace's id"))
+        });
+        let actor = state.node.authenticate(token, workspace.transpose()?, address).await?;
+        count(request, state, Some(&actor), address).map(|()| Self(actor))
     }
+}
+
+impl FromRequestParts<AppState> for Anyone {
+    type Rejection = Problem;
+
+    async fn from_request_parts(request: &mut Parts, state: &AppState) -> Result<Self, Problem> {
+        let Ok(Address(address)) = Address::from_request_parts(request, state).await;
+        count(request, state, None, address).map(|()| Self(address))
+    }
+}
+
+fn count(request: &Parts, state: &AppState, actor: Option<&Actor>, address: IpAddr) -> Result<(), Problem> {
+    let allowance = state.node.count_request(actor, address)?;
+    if let Some((slot, allowance)) = request.extensions.get::<AllowanceSlot>().zip(allowance) {
+        slot.get_or_init(|| allowance);
+    }
+    Ok(())
 }

@@ -117,11 +117,11 @@ async fn create(
         drafts.push(read_draft(text, &query));
     }
 
-    let (public_url, now) = (state.service().public_url().clone(), state.service().now());
+    let (policy, now) = (state.service().policy().clone(), state.service().now());
     let render = move |outcomes: &[hoplet_service::Result<Created>]| {
         let result = |outcome| match outcome {
             Ok(Created { link, reused }) => {
-                let link = Some(LinkResponse::new(link, &public_url, now));
+                let link = Some(LinkResponse::new(link, &policy, now));
                 BatchResult { status: if reused { 200 } else { 201 }, link, error: None }
             }
             Err(error) => BatchResult::from(Problem::from(error)),

@@ -1,6 +1,6 @@
 //! A link's fields as they are sent.
 
-use hoplet_domain::{LinkChanges, LinkDraft};
+use hoplet_domain::{GuardChanges, LinkChanges, LinkDraft, NewPassword};
 use jiff::Timestamp;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
@@ -31,7 +31,7 @@ macro_rules! link_request {
             #[serde(default, deserialize_with = "present_time")]
             #[schema(value_type = Option<String>, format = DateTime)]
             active_from: Option<Option<Timestamp>>,
-            /// Where visitors go once the link has expired.
+            /// Where visitors go once the link has expired or is used up.
             #[serde(default, deserialize_with = "present")]
             #[schema(value_type = Option<String>)]
             fallback_url: Option<Option<String>>,
@@ -51,6 +51,30 @@ macro_rules! link_request {
             #[serde(default, deserialize_with = "present")]
             #[schema(value_type = Option<String>, pattern = "^(none|clicks|engagement)$")]
             tracking: Option<Option<String>>,
+            /// A page shows the destination, and the visitor goes on from there.
+            #[serde(default, deserialize_with = "present")]
+            #[schema(value_type = Option<bool>)]
+            interstitial: Option<Option<bool>>,
+            /// `public` (the default), or `private` for the workspace's members and `allowedUsers`.
+            #[serde(default, deserialize_with = "present")]
+            #[schema(value_type = Option<String>, pattern = "^(public|private)$")]
+            visibility: Option<Option<String>>,
+            /// The e-mail addresses of users who may open a private link.
+            #[serde(default, deserialize_with = "present")]
+            #[schema(value_type = Option<Vec<String>>, max_items = 200)]
+            allowed_users: Option<Option<Vec<String>>>,
+            /// Visitors must enter it. Only a hash is stored.
+            #[serde(default, deserialize_with = "present")]
+            #[schema(value_type = Option<String>, format = Password, max_length = 256)]
+            password: Option<Option<String>>,
+            /// After so many clicks the link answers 410, or goes to its fallback.
+            #[serde(default, deserialize_with = "present")]
+            #[schema(value_type = Option<u64>, minimum = 1)]
+            max_clicks: Option<Option<i64>>,
+            /// Every visitor must press a button, which mail scanners do not.
+            #[serde(default, deserialize_with = "present")]
+            #[schema(value_type = Option<bool>)]
+            confirm: Option<Option<bool>>,
         }
 
         impl $name {
@@ -66,6 +90,14 @@ macro_rules! link_request {
                     cache_seconds: self.cache_seconds,
                     forward_query: self.forward_query,
                     tracking: self.tracking.take(),
+                    interstitial: self.interstitial,
+                    guards: GuardChanges {
+                        visibility: self.visibility.take(),
+                        allowed_users: self.allowed_users.take(),
+                        password: self.password.take().map(|typed| typed.as_deref().map(NewPassword::typed)),
+                        max_clicks: self.max_clicks,
+                        confirm: self.confirm,
+                    },
                 }
             }
         }
@@ -120,11 +152,15 @@ impl From<EditLinkRequest> for LinkChanges {
 }
 
 /// Tells null, which arrives here, from an absent field, which does not.
-fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(input: D) -> Result<Option<T>, D::Error> {
+pub(super) fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+    input: D,
+) -> Result<Option<T>, D::Error> {
     T::deserialize(input).map(Some)
 }
 
-fn present_time<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Option<Timestamp>>, D::Error> {
+pub(super) fn present_time<'de, D: Deserializer<'de>>(
+    input: D,
+) -> Result<Option<Option<Timestamp>>, D::Error> {
     let parse = |text: String| {
         let expected =
             "is not a time with an offset, such as 2030-01-31T12:00:00Z, up to 9999-12-30; null means none";

@@ -1,6 +1,6 @@
 //! A link as the API shows it. The command line's `--json` prints the same.
 
-use hoplet_domain::{Link, PublicUrl};
+use hoplet_domain::{Ban, Email, Link, Policy};
 use hoplet_service::Page;
 use jiff::Timestamp;
 use serde::Serialize;
@@ -19,8 +19,10 @@ pub struct LinkResponse {
     url: String,
     title: Option<String>,
     tags: Vec<String>,
-    /// `active`, `scheduled`, `expired` or `deleted`.
+    /// `active`, `scheduled`, `expired`, `used_up`, `blocked` or `deleted`.
     state: &'static str,
+    /// Null, or `link`, `user`, `denied_domain`, `unlisted_domain` or `threat`.
+    blocked_for: Option<&'static str>,
     /// `short`, `readable`, `secret`, or `custom` for an alias.
     code_style: &'static str,
     #[schema(value_type = Option<String>, format = DateTime)]
@@ -33,6 +35,17 @@ pub struct LinkResponse {
     forward_query: bool,
     /// `none`, `clicks` or `engagement`.
     tracking: &'static str,
+    interstitial: bool,
+    /// `public` or `private`.
+    visibility: &'static str,
+    allowed_users: Vec<String>,
+    has_password: bool,
+    max_clicks: Option<u64>,
+    /// Exact. Null without `maxClicks`.
+    remaining_clicks: Option<u64>,
+    confirm: bool,
+    /// A user's id.
+    created_by: String,
     #[schema(value_type = String, format = DateTime)]
     created_at: Timestamp,
     #[schema(value_type = String, format = DateTime)]
@@ -55,17 +68,20 @@ pub struct LinkListResponse {
 }
 
 impl LinkResponse {
-    pub fn new(link: Link, public_url: &PublicUrl, now: Timestamp) -> Self {
-        let state = link.state(now).as_str();
+    pub fn new(link: Link, policy: &Policy, now: Timestamp) -> Self {
+        let (state, blocked_for) =
+            (link.state(policy, now).as_str(), policy.ban_on_link(&link).map(Ban::as_str));
+        let (remaining_clicks, site) = (link.remaining_clicks(), &policy.domains.get(link.name.domain).url);
         let options = link.options;
         Self {
             code: link.name.code.to_string(),
-            domain: public_url.host().to_owned(),
-            short_url: public_url.short_url(&link.name.code),
+            domain: site.host().to_owned(),
+            short_url: site.short_url(&link.name.code),
             url: options.url.to_string(),
             title: options.title,
             tags: options.tags,
             state,
+            blocked_for,
             code_style: link.style.as_str(),
             expires_at: options.expires_at,
             active_from: options.active_from,
@@ -74,6 +90,14 @@ impl LinkResponse {
             cache_seconds: options.cache_seconds,
             forward_query: options.forward_query,
             tracking: options.tracking.as_str(),
+            interstitial: options.interstitial,
+            visibility: options.guards.visibility(),
+            allowed_users: options.guards.allowed_users.iter().flatten().map(Email::to_string).collect(),
+            has_password: options.guards.password.is_some(),
+            max_clicks: options.guards.max_clicks,
+            remaining_clicks,
+            confirm: options.guards.confirm,
+            created_by: link.created_by.0.to_string(),
             created_at: link.created_at,
             updated_at: link.updated_at,
             deleted_at: link.deleted_at,
@@ -84,8 +108,8 @@ impl LinkResponse {
 }
 
 impl LinkListResponse {
-    pub fn new(page: Page, public_url: &PublicUrl, now: Timestamp) -> Self {
-        let links = page.links.into_iter().map(|link| LinkResponse::new(link, public_url, now)).collect();
+    pub fn new(page: Page, policy: &Policy, now: Timestamp) -> Self {
+        let links = page.links.into_iter().map(|link| LinkResponse::new(link, policy, now)).collect();
         Self { links, next_cursor: page.next_cursor }
     }
 }

@@ -3,12 +3,12 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use hoplet_domain::{Link, limits};
+use hoplet_domain::Link;
 use hoplet_service::ListRequest;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
-use super::body::Body;
+use super::body::Sent;
 use super::link_request::EditLinkRequest;
 use super::parameters::{CodePath, DomainQuery, Query};
 use super::{Caller, LinkListResponse, LinkResponse, Problem};
@@ -46,7 +46,7 @@ pub(super) async fn list_links(
     let request = ListRequest { q, tag, domain, deleted: deleted.unwrap_or_default(), sort, limit, cursor };
     let service = state.service();
     let page = service.list_links(&actor, &request).await?;
-    Ok(Json(LinkListResponse::new(page, service.public_url(), service.now())))
+    Ok(Json(LinkListResponse::new(page, &service.policy(), service.now())))
 }
 
 /// Get a link
@@ -78,10 +78,9 @@ pub(super) async fn edit_link(
     Caller(actor): Caller,
     code: CodePath,
     Query(query): Query<DomainQuery>,
-    body: Body<{ limits::BODY_BYTES }>,
+    Sent(request): Sent<EditLinkRequest>,
 ) -> Result<Json<LinkResponse>, Problem> {
-    let changes = body.parse::<EditLinkRequest>()?.into();
-    Ok(show(&state, state.service().edit_link(&actor, &code.on(query.domain), changes).await?))
+    Ok(show(&state, state.service().edit_link(&actor, &code.on(query.domain), request.into()).await?))
 }
 
 /// Delete a link
@@ -116,5 +115,5 @@ pub(super) async fn restore_link(
 }
 
 fn show(state: &AppState, link: Link) -> Json<LinkResponse> {
-    Json(LinkResponse::new(link, state.service().public_url(), state.service().now()))
+    Json(LinkResponse::new(link, &state.service().policy(), state.service().now()))
 }

@@ -1,20 +1,30 @@
 //! The JSON API under `/api`. One registration gives each handler its route and its OpenAPI entry.
 
+mod audit;
+mod blocks;
 mod body;
 mod caller;
 mod click_response;
 mod clicks;
 mod create;
+mod domains;
+mod invitations;
+mod keys;
 mod link_request;
 mod link_response;
 mod links;
 mod live;
+mod members;
 mod openapi;
 mod parameters;
 mod problem;
+mod reports;
 mod selection;
+mod sessions;
 mod stats;
 mod stats_response;
+mod users;
+mod workspaces;
 
 use std::time::Instant;
 
@@ -31,13 +41,28 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 pub(crate) use self::body::Body;
+use self::caller::AllowanceSlot;
 pub(crate) use self::caller::Caller;
-pub use self::click_response::write_json_lines;
-pub use self::link_response::{LinkListResponse, LinkResponse};
 pub(crate) use self::problem::Problem;
-pub use self::stats_response::StatsResponse;
+use self::responses::*;
 use crate::app::AppState;
 use crate::pages::NO_STORE;
+
+/// What the command line prints with `--json`.
+pub(crate) mod responses {
+    pub use super::audit::AuditLogResponse;
+    pub use super::blocks::{BlockListResponse, BlockResponse};
+    pub use super::click_response::write_json_lines;
+    pub use super::domains::{DomainListResponse, DomainResponse};
+    pub use super::invitations::InvitationResponse;
+    pub use super::keys::{KeyListResponse, KeyResponse};
+    pub use super::link_response::{LinkListResponse, LinkResponse};
+    pub use super::members::MemberListResponse;
+    pub use super::reports::ReportListResponse;
+    pub use super::stats_response::StatsResponse;
+    pub use super::users::{UserListResponse, UserResponse};
+    pub use super::workspaces::{WorkspaceListResponse, WorkspaceResponse};
+}
 
 pub(crate) fn routes(public_url: &PublicUrl) -> Router<AppState> {
     let (router, paths) = OpenApiRouter::new()
@@ -52,6 +77,34 @@ pub(crate) fn routes(public_url: &PublicUrl) -> Router<AppState> {
         .routes(routes!(clicks::list_clicks))
         .routes(routes!(live::follow_link_clicks))
         .routes(routes!(live::follow_clicks))
+        .routes(routes!(sessions::sign_in))
+        .routes(routes!(sessions::sign_out))
+        .routes(routes!(sessions::sign_up))
+        .routes(routes!(sessions::get_me))
+        .routes(routes!(sessions::change_password))
+        .routes(routes!(sessions::reset_password))
+        .routes(routes!(keys::list_keys, keys::create_key))
+        .routes(routes!(keys::revoke_key))
+        .routes(routes!(workspaces::list_workspaces, workspaces::create_workspace))
+        .routes(routes!(workspaces::rename_workspace))
+        .routes(routes!(members::list_members))
+        .routes(routes!(members::set_role, members::remove_member))
+        .routes(routes!(invitations::list_invitations, invitations::create_invitation))
+        .routes(routes!(invitations::withdraw_invitation))
+        .routes(routes!(invitations::accept_invitation))
+        .routes(routes!(audit::get_audit_log))
+        .routes(routes!(domains::list_domains))
+        .routes(routes!(reports::create_report))
+        .routes(routes!(users::list_users, users::create_user))
+        .routes(routes!(users::edit_user))
+        .routes(routes!(users::create_reset))
+        .routes(routes!(reports::list_reports))
+        .routes(routes!(reports::edit_report))
+        .routes(routes!(blocks::list_blocks, blocks::create_block))
+        .routes(routes!(blocks::delete_block))
+        .routes(routes!(domains::list_all_domains, domains::add_domain))
+        .routes(routes!(domains::edit_domain))
+        .routes(routes!(audit::get_whole_audit_log))
         .split_for_parts();
     let document = openapi::document(paths, public_url);
     router
@@ -78,9 +131,15 @@ async fn refuse_method(method: Method) -> Problem {
 }
 
 /// Logs and metrics get the route's pattern, never the path or query, which may hold a secret code.
-async fn observe(route: MatchedPath, request: Request, next: Next) -> Response {
+async fn observe(route: MatchedPath, mut request: Request, next: Next) -> Response {
     let (started, method) = (Instant::now(), request.method().clone());
+    let allowance = AllowanceSlot::default();
+    request.extensions_mut().insert(allowance.clone());
     let mut response = next.run(request).await;
+    allowance
+        .get()
+        .into_iter()
+        .for_each(|allowance| problem::add_rate_headers(response.headers_mut(), allowance));
     response.headers_mut().insert(CACHE_CONTROL, NO_STORE);
 
     let (route, status, took) = (route.as_str().to_owned(), response.status().as_u16(), started.elapsed());

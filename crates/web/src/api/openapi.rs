@@ -7,8 +7,12 @@ use utoipa::openapi::{self, Content, Ref, RefOr, Response, Server};
 
 use super::Problem;
 
+const ON_ROUTES_WITH_A_KEY: [(&str, &str); 2] = [
+    ("401", "The key or session is missing, unknown or expired."),
+    ("403", "The role or the key's scopes do not allow it."),
+];
 const ON_EVERY_ROUTE: [(&str, &str); 3] = [
-    ("401", "The API key is missing or unknown."),
+    ("429", "A rate limit or the key's quota has been reached. Try again after `Retry-After` seconds."),
     ("422", "A value is invalid or a field is unknown. `detail` names it."),
     ("503", "The database is away or busy. Try again after `Retry-After` seconds."),
 ];
@@ -20,7 +24,8 @@ const ON_ROUTES_WITH_A_BODY: [(&str, &str); 3] = [
 
 #[derive(OpenApi)]
 #[openapi(
-    info(title = "Hoplet", description = "Short links and their statistics."),
+    info(title = "Hoplet", description = "Short links and their statistics. A key acts in its own workspace. \
+        A session acts in the one whose id is in the header `Hoplet-Workspace`, or else in its user's own."),
     components(schemas(Problem)),
     security(("bearer" = []), ("apiKey" = [])),
 )]
@@ -39,9 +44,10 @@ pub(super) fn document(paths: openapi::OpenApi, public_url: &PublicUrl) -> opena
         paths.flat_map(|path| [&mut path.get, &mut path.post, &mut path.patch, &mut path.delete]).flatten()
     {
         let for_body = operation.request_body.iter().flat_map(|_| ON_ROUTES_WITH_A_BODY);
+        let for_key = ON_ROUTES_WITH_A_KEY.into_iter().filter(|_| operation.security.is_none());
         let responses = &mut operation.responses.responses;
-        for (status, description) in ON_EVERY_ROUTE.into_iter().chain(for_body) {
-            responses.insert(status.into(), Response::new(description).into());
+        for (status, description) in ON_EVERY_ROUTE.into_iter().chain(for_body).chain(for_key) {
+            responses.entry(status.into()).or_insert_with(|| Response::new(description).into());
         }
         for (_, response) in responses.range_mut("400".to_owned()..) {
             if let RefOr::T(response) = response {

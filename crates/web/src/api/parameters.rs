@@ -6,7 +6,7 @@ use axum::extract::rejection::PathRejection;
 use axum::extract::{FromRequestParts, Path};
 use axum::http::request::Parts;
 use hoplet_domain::Invalid;
-use hoplet_service::LinkAddress;
+use hoplet_service::{LinkAddress, PageRequest};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use utoipa::IntoParams;
@@ -65,4 +65,37 @@ impl<State: Send + Sync> FromRequestParts<State> for CodePath {
 pub(super) struct DomainQuery {
     /// The link's domain, if it is not the default one.
     pub domain: Option<String>,
+}
+
+/// Ids are strings in the API, as they are too large for JavaScript's numbers.
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+pub(super) struct IdPath {
+    #[param(value_type = String)]
+    pub id: i64,
+}
+
+impl<State: Send + Sync> FromRequestParts<State> for IdPath {
+    type Rejection = Problem;
+
+    async fn from_request_parts(request: &mut Parts, state: &State) -> Result<Self, Problem> {
+        // No row has the id 0, so it gets the same answers as any other that is unknown.
+        Ok(Path::from_request_parts(request, state).await.map_or(Self { id: 0 }, |path| path.0))
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub(super) struct PageQuery {
+    #[param(minimum = 1, maximum = 1000, default = 50)]
+    limit: Option<i64>,
+    /// The `nextCursor` of the page before.
+    cursor: Option<String>,
+}
+
+impl From<Query<PageQuery>> for PageRequest {
+    fn from(Query(PageQuery { limit, cursor }): Query<PageQuery>) -> Self {
+        Self { limit, cursor }
+    }
 }

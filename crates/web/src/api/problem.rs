@@ -1,11 +1,11 @@
 //! The one place where errors become HTTP.
 
 use axum::Json;
-use axum::http::StatusCode;
 use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use hoplet_domain::{Invalid, limits};
-use hoplet_service::{Error, Unanswerable};
+use hoplet_service::{Allowance, Error, Unanswerable};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -27,6 +27,8 @@ pub(crate) struct Problem {
     /// The field or parameter at fault, if it is a single one.
     #[serde(skip_serializing_if = "Option::is_none")]
     field: Option<String>,
+    #[serde(skip)]
+    allowance: Option<Box<Allowance>>,
 }
 
 impl Problem {
@@ -39,7 +41,37 @@ impl Problem {
             code,
             detail: detail.into(),
             field: None,
+            allowance: None,
         }
+    }
+
+    pub(crate) fn status_code(&self) -> StatusCode {
+        StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
+    }
+
+    /// The detail, for a page.
+    pub(crate) fn as_sentence(&self) -> String {
+        let mut characters = self.detail.chars();
+        characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).chain(['.']).collect()
+    }
+
+    /// What the client should do about it.
+    pub(crate) fn headers(&self) -> HeaderMap {
+        let mut headers = HeaderMap::new();
+        match (self.status_code(), &self.allowance) {
+            (_, Some(allowance)) => {
+                headers.insert(RETRY_AFTER, allowance.reset_seconds.into());
+                add_rate_headers(&mut headers, allowance);
+            }
+            (StatusCode::SERVICE_UNAVAILABLE, _) => {
+                _ = headers.insert(RETRY_AFTER, limits::RETRY_AFTER_SECONDS.into())
+            }
+            (StatusCode::UNAUTHORIZED, _) => {
+                _ = headers.insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))
+            }
+            _ => {}
+        }
+        headers
     }
 
     pub(super) fn malformed(detail: impl Into<String>) -> Self {
@@ -63,17 +95,29 @@ impl From<Error> for Problem {
             Error::AliasTaken(_) => (StatusCode::CONFLICT, "alias_taken", Some("alias")),
             Error::LinkNotFound(_) => (StatusCode::NOT_FOUND, "link_not_found", None),
             Error::LinkDeleted(_) => (StatusCode::NOT_FOUND, "link_deleted", None),
-            Error::UnknownKey => (StatusCode::UNAUTHORIZED, "unauthenticated", None),
-            Error::Forbidden => (StatusCode::FORBIDDEN, "forbidden", None),
+            Error::DestinationRefused(invalid) => {
+                (StatusCode::UNPROCESSABLE_ENTITY, "destination_refused", Some(&*invalid.field))
+            }
+            Error::NotFound(_) => (StatusCode::NOT_FOUND, "not_found", None),
+            Error::Spent(_) => (StatusCode::GONE, "token_spent", None),
+            Error::EmailTaken => (StatusCode::CONFLICT, "email_taken", Some("email")),
+            Error::Conflict(_) => (StatusCode::CONFLICT, "conflict", None),
+            Error::LimitReached(..) => (StatusCode::CONFLICT, "limit_reached", None),
+            Error::Unauthenticated(_) => (StatusCode::UNAUTHORIZED, "unauthenticated", None),
+            Error::Forbidden(_) => (StatusCode::FORBIDDEN, "forbidden", None),
+            Error::TooMany(..) => (StatusCode::TOO_MANY_REQUESTS, "rate_limited", None),
+            Error::QuotaUsedUp(_) => (StatusCode::TOO_MANY_REQUESTS, "quota_used_up", None),
             Error::Unanswerable(Unanswerable::RawClicksGone { .. }) => {
                 (StatusCode::UNPROCESSABLE_ENTITY, "raw_clicks_gone", Some("from"))
             }
             Error::Unanswerable(Unanswerable::TooManyClicks) => {
                 (StatusCode::UNPROCESSABLE_ENTITY, "too_many_clicks", Some("from"))
             }
-            Error::Overloaded | Error::CodesExhausted | Error::Archive(_) => {
-                (StatusCode::SERVICE_UNAVAILABLE, "unavailable", None)
-            }
+            Error::Overloaded
+            | Error::CodesExhausted
+            | Error::Unavailable(_)
+            | Error::Archive(_)
+            | Error::Setting(..) => (StatusCode::SERVICE_UNAVAILABLE, "unavailable", None),
             Error::Database(cause) => {
                 // The cause may name hosts and files, so only the log gets it.
                 tracing::warn!(%cause, "a request failed in the database");
@@ -81,16 +125,26 @@ impl From<Error> for Problem {
                 return Self::new(StatusCode::SERVICE_UNAVAILABLE, "unavailable", detail);
             }
         };
-        Self { field: field.map(String::from), ..Self::new(status, code, error.to_string()) }
+        let allowance = match error {
+            Error::TooMany(_, allowance) | Error::QuotaUsedUp(allowance) => Some(Box::new(allowance)),
+            _ => None,
+        };
+        Self { field: field.map(String::from), allowance, ..Self::new(status, code, error.to_string()) }
     }
 }
 
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
-        let status = StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
-        let retry = (status == StatusCode::SERVICE_UNAVAILABLE)
-            .then_some([(RETRY_AFTER, limits::RETRY_AFTER_SECONDS)]);
-        let challenge = (status == StatusCode::UNAUTHORIZED).then_some([(WWW_AUTHENTICATE, "Bearer")]);
-        (status, [(CONTENT_TYPE, PROBLEM_JSON)], retry, challenge, Json(self)).into_response()
+        (self.status_code(), [(CONTENT_TYPE, PROBLEM_JSON)], self.headers(), Json(self)).into_response()
+    }
+}
+
+/// Those of a refusal stay, as they are about the limit that was hit.
+pub(super) fn add_rate_headers(headers: &mut HeaderMap, allowance: &Allowance) {
+    let Allowance { limit, remaining, reset_seconds } = *allowance;
+    for (name, value) in
+        [("ratelimit-limit", limit), ("ratelimit-remaining", remaining), ("ratelimit-reset", reset_seconds)]
+    {
+        headers.entry(name).or_insert(value.into());
     }
 }

@@ -59,7 +59,7 @@ pub(super) async fn get_stats(
     let StatsQuery { from, to, tz, interval, limit } = query;
     let report =
         state.service().stats(&actor, &selection, &RangeRequest { from, to, tz, interval }, limit).await?;
-    Ok(Json(StatsResponse::new(report, state.service().public_url())))
+    Ok(Json(StatsResponse::new(report, &state.service().policy().domains)))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -101,7 +101,7 @@ pub(super) async fn list_missing_codes(
     let codes =
         state.service().missing_codes(&actor, query.limit).await?.into_iter().map(|missing| MissingCode {
             code: missing.code.to_string(),
-            domain: state.service().public_url().host().into(),
+            domain: state.service().policy().domains.get(missing.domain).url.host().into(),
             visits: missing.visits,
             last_visited_at: Timestamp::from_millisecond(missing.last_at).unwrap_or_default(),
         });

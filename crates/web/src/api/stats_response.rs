@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use hoplet_domain::PublicUrl;
+use hoplet_domain::Domains;
 use hoplet_service::{Breakdown, Report};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -60,23 +60,23 @@ struct TopLink {
     code: String,
     domain: String,
     short_url: String,
-    /// Null once the link has been swept.
+    /// Null once the link has been swept, and for a key without `links:read`.
     url: Option<String>,
     title: Option<String>,
     clicks: u64,
 }
 
 impl StatsResponse {
-    pub fn new(Report { stats, top_links }: Report, public_url: &PublicUrl) -> Self {
+    pub fn new(Report { stats, top_links }: Report, domains: &Domains) -> Self {
         let series = stats.series.into_iter().map(|bucket| Bucket {
             start: bucket.start.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string(),
             clicks: bucket.clicks,
             visitors: bucket.visitors,
         });
         let top_link = |top: hoplet_service::TopLink| TopLink {
-            code: top.code.to_string(),
-            domain: public_url.host().into(),
-            short_url: public_url.short_url(&top.code),
+            code: top.name.code.to_string(),
+            domain: domains.get(top.name.domain).url.host().into(),
+            short_url: domains.short_url(&top.name),
             url: top.link.as_ref().map(|link| link.options.url.to_string()),
             title: top.link.and_then(|link| link.options.title),
             clicks: top.clicks,

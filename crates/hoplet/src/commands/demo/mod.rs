@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use hoplet_domain::{CLICK_ID_PARAMETER, limits};
-use hoplet_service::{Clock, Measurement, Node, NodeConfig, Verdict};
+use hoplet_service::{Actor, Clock, Config, Measurement, Node, NodeConfig, RateLimits, Verdict, Visit};
 use jiff::{SignedDuration, Timestamp};
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
 use self::cast::Person;
-use super::{ACTOR, print};
+use super::print;
 use crate::cli::DemoArgs;
 use crate::settings::Settings;
 
@@ -27,20 +27,24 @@ pub(super) async fn fill(settings: &Settings, args: DemoArgs) -> Result<()> {
     let end = Timestamp::now();
     let start = end - SignedDuration::from_hours(24 * i64::from(args.days));
     let clock = Clock::stopped(start);
-    let service = settings.open_service(settings.listen, clock.clone()).await?;
+    let service = settings
+        .open(Config {
+            rate_limits: RateLimits::default(),
+            ..settings.config(settings.listen, clock.clone())?
+        })
+        .await?;
     ensure!(
         service.is_unused().await?,
         "the database has links already, and made-up ones would mix with them; give the demo its own --data-dir"
     );
     // Nothing follows the change feed here, so the cache must not go stale by this clock.
-    let node =
-        Node::open(service, NodeConfig { max_stale: Duration::MAX, ..settings.node_config()? }).await?;
+    let node = Node::open(service, NodeConfig { max_stale: Duration::MAX, ..settings.node_config()? })?;
 
     let mut codes = Vec::new();
     while codes.len() < args.links as usize {
         let drafts =
             (codes.len()..args.links as usize).take(limits::BATCH_LINKS).map(|number| Ok(cast::link(number)));
-        for created in node.service.create_links(ACTOR, drafts.collect()).await? {
+        for created in node.service.create_links(&Actor::ADMINISTRATOR, drafts.collect()).await? {
             codes.push(created?.link.name.code.to_string());
         }
     }
@@ -91,7 +95,7 @@ impl Play<'_> {
         let code = &self.codes[cast::by_popularity(&mut self.random, self.codes.len())];
         let person = Person::numbered(self.random.random_range(0..self.people));
         let (referrer, is_scan) = cast::origin(&mut self.random);
-        let verdict = self.node.visit(code, "", &person.visitor(referrer, is_scan)).await?;
+        let verdict = self.node.visit(&Visit::to(code, person.visitor(referrer, is_scan))).await?;
         if let Verdict::Redirect { location, .. } = verdict
             && let Some((_, click_id)) = location.split_once(&format!("{CLICK_ID_PARAMETER}="))
         {

@@ -4,7 +4,7 @@ mod naive;
 
 use std::time::Duration;
 
-use hoplet_service::{Measurement, Verdict, Visitor};
+use hoplet_service::{Measurement, Verdict, Visit, Visitor};
 use jiff::{SignedDuration, Timestamp};
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
@@ -146,7 +146,8 @@ impl World {
             };
             let at = Self::day(0) + SignedDuration::from_millis(offset);
             self.app.set_clock(at);
-            let Verdict::Redirect { location, .. } = self.app.node.visit(link, "", &visitor).await.unwrap()
+            let Verdict::Redirect { location, .. } =
+                self.app.node.visit(&Visit::to(link, visitor)).await.unwrap()
             else {
                 panic!()
             };

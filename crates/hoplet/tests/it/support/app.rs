@@ -4,16 +4,17 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::time::Duration;
 
-use hoplet_domain::Tracking;
-use hoplet_service::{Actor, Clock, Config, Node, NodeConfig, Service};
+use hoplet_service::{
+    Actor, Clock, Config, KeyDraft, Node, NodeConfig, RateLimits, ScreeningConfig, Service,
+};
 use hoplet_web::{App, AppConfig};
 use jiff::Timestamp;
 use metrics_exporter_prometheus::PrometheusBuilder;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
-use super::{Client, TestDatabase, URL};
+use super::{Client, PASSWORD, TestDatabase, URL};
 
 const START: &str = "2026-01-10T12:00:00Z";
 const DAY: Duration = Duration::from_hours(24);
@@ -52,25 +53,18 @@ impl TestApp {
     pub(crate) async fn on(database: Arc<TestDatabase>, adjust: impl FnOnce(&mut Settings)) -> Self {
         let mut settings = Settings {
             service: Config {
-                database: database.location(),
-                connections: 2,
-                public_url: "https://s.example.com".parse().unwrap(),
-                schemes: Default::default(),
-                cache_bytes: 8 << 20,
+                screening: ScreeningConfig { warn_of_untrusted: true, ..Default::default() },
+                rate_limits: RateLimits { password_attempts: 10, ..Default::default() },
                 clock: Clock::stopped(START.parse().unwrap()),
+                ..Config::new(database.location(), "https://s.example.com".parse().unwrap())
             },
             node: NodeConfig {
-                spool_folder: database.folder().join("spool"),
-                spool_bytes: 64 << 20,
                 max_stale: DAY,
                 keep_expired: 365 * DAY,
                 keep_deleted: 30 * DAY,
                 keep_clicks: 396 * DAY,
-                archiver: None,
-                tracking: Tracking::Engagement,
-                respect_privacy_control: false,
-                store_addresses: false,
-                geoip_files: Vec::new(),
+                keep_audit: 730 * DAY,
+                ..NodeConfig::new(database.folder().join("spool"))
             },
             web: AppConfig {
                 client_timeout: Duration::from_mins(5),
@@ -79,8 +73,9 @@ impl TestApp {
         };
         adjust(&mut settings);
         let service = Service::open(settings.service.clone()).await.unwrap();
-        let key = service.create_key(&Actor::ADMINISTRATOR, "tests").await.unwrap();
-        let node = Arc::new(Node::open(service, settings.node.clone()).await.unwrap());
+        let draft = KeyDraft { name: "tests".into(), ..KeyDraft::default() };
+        let key = service.create_key(&Actor::ADMINISTRATOR, draft).await.unwrap().token;
+        let node = Arc::new(Node::open(service, settings.node.clone()).unwrap());
 
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let base = format!("http://{}", listener.local_addr().unwrap());
@@ -141,10 +136,31 @@ impl TestApp {
 
     /// A client for a second workspace.
     pub(crate) async fn stranger(&self) -> Client {
-        let key = self.node.service.create_key(&Actor::ADMINISTRATOR, "stranger").await.unwrap();
-        self.database.execute("INSERT INTO workspaces (id, name, created_at) VALUES (2, 'Other', 0)").await;
-        self.database.execute("UPDATE api_keys SET workspace_id = 2 WHERE name = 'stranger'").await;
-        self.with_key(&key)
+        self.user("stranger@example.com").await.new_key(json!({})).await
+    }
+
+    /// Makes a user, and gives their session.
+    pub(crate) async fn user(&self, email: &str) -> Client {
+        let user = self.post("/api/admin/users", json!({"email": email})).await.expect(201);
+        let reset = self.post(&format!("/api/admin/users/{}/reset", user.id()), "").await.expect(201);
+        let session = self
+            .post("/api/password-resets", json!({"token": reset.json["token"], "password": PASSWORD}))
+            .await;
+        self.with_key(&session.expect(201).token())
+    }
+
+    /// Makes a member of the default workspace, and gives their session in it.
+    pub(crate) async fn member(&self, email: &str, role: &str) -> Client {
+        let (user, invitation) =
+            (self.user(email).await, self.post("/api/invitations", json!({"role": role})).await);
+        let joined =
+            user.post("/api/invitations/accept", json!({"token": invitation.token()})).await.expect(200);
+        user.in_workspace(&joined.id())
+    }
+
+    /// Returns the block's id.
+    pub(crate) async fn block(&self, kind: &str, target: &str) -> String {
+        self.post("/api/admin/blocks", json!({"kind": kind, "target": target})).await.expect(201).id()
     }
 }
 

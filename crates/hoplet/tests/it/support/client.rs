@@ -18,6 +18,7 @@ pub(crate) const IPHONE: &str = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_6 like Ma
 pub(crate) struct Client {
     pub base: String,
     pub key: String,
+    workspace: Option<String>,
     http: reqwest::Client,
 }
 
@@ -32,12 +33,36 @@ pub(crate) struct Reply {
 
 impl Client {
     pub(crate) fn new(base: String, key: String) -> Self {
-        let http = reqwest::Client::builder().no_proxy().redirect(Policy::none()).user_agent(CHROME);
-        Self { base, key, http: http.build().unwrap() }
+        #[expect(deprecated, reason = "it is the provider that Hoplet uses")]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let http = reqwest::Client::builder()
+            .tls_certs_only([])
+            .no_proxy()
+            .redirect(Policy::none())
+            .user_agent(CHROME);
+        Self { base, key, workspace: None, http: http.build().unwrap() }
     }
 
     pub(crate) fn with_key(&self, key: &str) -> Self {
-        Self { key: key.into(), ..self.clone() }
+        Self { key: key.into(), workspace: None, ..self.clone() }
+    }
+
+    pub(crate) fn in_workspace(&self, id: &str) -> Self {
+        Self { workspace: Some(id.into()), ..self.clone() }
+    }
+
+    /// The same key or session, at another node.
+    pub(crate) fn at(&self, node: &Self) -> Self {
+        Self { base: node.base.clone(), ..self.clone() }
+    }
+
+    pub(crate) async fn new_key(&self, mut key: Value) -> Self {
+        key["name"] = "tests".into();
+        self.with_key(&self.post("/api/keys", key).await.expect(201).token())
+    }
+
+    pub(crate) async fn me(&self) -> Value {
+        self.get("/api/me").await.expect(200).json
     }
 
     /// A request from Chrome, without the key.
@@ -46,7 +71,8 @@ impl Client {
     }
 
     pub(crate) fn signed(&self, method: Method, path: &str) -> RequestBuilder {
-        self.anonymous(method, path).bearer_auth(&self.key)
+        let request = self.anonymous(method, path).bearer_auth(&self.key);
+        self.workspace.iter().fold(request, |request, id| request.header("Hoplet-Workspace", id))
     }
 
     pub(crate) async fn visit(&self, path: &str) -> Reply {
@@ -70,12 +96,26 @@ impl Client {
         Reply::to(self.signed(Method::POST, path).header("Idempotency-Key", key).body(body.to_string())).await
     }
 
+    /// Sends a form, without the key.
+    pub(crate) async fn submit(&self, path: &str, form: &str, headers: &[(&str, &str)]) -> Reply {
+        let request = self.anonymous(Method::POST, path).body(form.to_owned());
+        Reply::to(headers.iter().fold(request, |request, (name, value)| request.header(*name, *value))).await
+    }
+
+    pub(crate) async fn patch(&self, path: &str, body: Value) -> Reply {
+        Reply::to(self.signed(Method::PATCH, path).body(body.to_string())).await
+    }
+
+    pub(crate) async fn remove(&self, path: &str) -> Reply {
+        Reply::to(self.signed(Method::DELETE, path)).await
+    }
+
     pub(crate) async fn edit(&self, code: &str, body: Value) -> Reply {
-        Reply::to(self.signed(Method::PATCH, &format!("/api/links/{code}")).body(body.to_string())).await
+        self.patch(&format!("/api/links/{code}"), body).await
     }
 
     pub(crate) async fn delete(&self, code: &str) -> Reply {
-        Reply::to(self.signed(Method::DELETE, &format!("/api/links/{code}"))).await
+        self.remove(&format!("/api/links/{code}")).await
     }
 
     pub(crate) async fn try_create(&self, link: Value) -> Reply {
@@ -155,6 +195,19 @@ impl Reply {
 
     pub(crate) fn location(&self) -> &str {
         self.header("location")
+    }
+
+    pub(crate) fn id(&self) -> String {
+        self.json["id"].as_str().unwrap().into()
+    }
+
+    pub(crate) fn token(&self) -> String {
+        self.json["token"].as_str().unwrap().into()
+    }
+
+    /// Whether the body or any header holds `text`.
+    pub(crate) fn shows(&self, text: &str) -> bool {
+        format!("{self:?}").contains(text)
     }
 
     /// A link's code, or a problem's.

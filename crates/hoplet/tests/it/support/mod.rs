@@ -15,6 +15,7 @@ pub(crate) use fault_proxy::{Fault, FaultProxy};
 pub(crate) use process::{Installation, free_port};
 
 pub(crate) const URL: &str = "https://example.com/page";
+pub(crate) const PASSWORD: &str = "correct horse battery";
 
 /// For real processes, whose clock no test can move. The deadline only keeps a failure from hanging.
 pub(crate) async fn eventually(what: &str, mut is_true: impl AsyncFnMut() -> bool) {

@@ -1,51 +1,7 @@
-//! The commands and their arguments. Doc comments here are the help text.
+//! The arguments of the commands for links and statistics.
 
-use clap::{Args, Parser, Subcommand, value_parser};
+use clap::{Args, value_parser};
 use hoplet_service::Dimension;
-
-use crate::settings::Settings;
-
-/// A self-hosted link shortener with click analytics
-#[derive(Parser)]
-#[command(name = "hoplet", version, max_term_width = 110)]
-pub(crate) struct Cli {
-    #[command(subcommand)]
-    pub command: Option<Command>,
-    #[command(flatten, next_help_heading = "Settings", next_display_order = 100)]
-    pub settings: Settings,
-}
-
-#[derive(Default, Subcommand)]
-pub(crate) enum Command {
-    /// Migrate the database, then serve (the default)
-    #[default]
-    Serve,
-    /// Manage API keys
-    #[command(subcommand)]
-    Key(KeyCommand),
-    /// Make a short link and print it
-    Shorten(ShortenArgs),
-    /// List links, newest first
-    List(ListArgs),
-    /// Show the statistics of a link, a tag or all links
-    Stats(StatsArgs),
-    /// Delete a link; its code is never given out again
-    Delete(LinkArgs),
-    /// Fill an empty database with made-up links and clicks
-    Demo(DemoArgs),
-    /// Bring the database up to date
-    Migrate,
-}
-
-#[derive(Subcommand)]
-pub(crate) enum KeyCommand {
-    /// Make an API key and print it; it cannot be shown again
-    Create {
-        /// What the key is for
-        #[arg(long)]
-        name: String,
-    },
-}
 
 #[derive(Args)]
 pub(crate) struct ShortenArgs {
@@ -72,9 +28,27 @@ pub(crate) struct ShortenArgs {
     /// Print the existing link if there is one with the same destination and options
     #[arg(long)]
     pub reuse: bool,
-    /// Print the whole link, as the API does
+    /// The link's domain [default: that of the public URL]
     #[arg(long)]
-    pub json: bool,
+    pub domain: Option<String>,
+    /// Show the destination on a page first
+    #[arg(long)]
+    pub interstitial: bool,
+    /// Open it only to the workspace's members, and to those named with --allow
+    #[arg(long)]
+    pub private: bool,
+    /// A user who may open it, which makes it private; repeat it for more
+    #[arg(long = "allow", value_name = "EMAIL")]
+    pub allowed_users: Vec<String>,
+    /// Ask visitors for the password that is on the first line of standard input
+    #[arg(long)]
+    pub password_stdin: bool,
+    /// End it after this many clicks
+    #[arg(long, value_name = "COUNT")]
+    pub max_clicks: Option<i64>,
+    /// Make every visitor press a button, which mail scanners do not
+    #[arg(long)]
+    pub confirm: bool,
 }
 
 #[derive(Args)]
@@ -97,18 +71,12 @@ pub(crate) struct ListArgs {
     /// Where the page before ended
     #[arg(long)]
     pub cursor: Option<String>,
-    /// Print JSON, as the API does
-    #[arg(long)]
-    pub json: bool,
 }
 
 #[derive(Args)]
 pub(crate) struct LinkArgs {
     /// The link's code, or its whole short URL
     pub code: String,
-    /// Print JSON, as the API does
-    #[arg(long)]
-    pub json: bool,
 }
 
 #[derive(Args)]
@@ -133,9 +101,6 @@ pub(crate) struct StatsArgs {
     /// hour, day or month [default: day]
     #[arg(long)]
     pub interval: Option<String>,
-    /// Print JSON, as the API does
-    #[arg(long)]
-    pub json: bool,
 }
 
 #[derive(Args)]

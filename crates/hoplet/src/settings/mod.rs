@@ -2,6 +2,8 @@
 //!
 //! A value's placeholder is its variable's name, so that an error names both.
 
+mod defence;
+
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -11,11 +13,12 @@ use bytesize::ByteSize;
 use clap::builder::BoolishValueParser;
 use clap::{ArgAction, Args, CommandFactory, ValueEnum, value_parser};
 use hoplet_domain::{PublicUrl, Schemes, Tracking, TrustedProxies};
-use hoplet_service::{Clock, Config, Location, NodeConfig, Service};
+use hoplet_service::{Clock, Config, Error, Location, NodeConfig, Service};
 use hoplet_web::AppConfig;
 use humantime::parse_duration;
 use tracing::level_filters::LevelFilter;
 
+use self::defence::{AccountSettings, RateSettings, ScreeningSettings};
 use crate::archive;
 use crate::cli::Cli;
 
@@ -59,6 +62,9 @@ pub(crate) struct Settings {
     /// How long raw clicks are kept for filters and exports; statistics are kept for ever
     #[arg(long, env = "HOPLET_KEEP_CLICKS", default_value = "13months", value_parser = parse_duration)]
     keep_clicks: Duration,
+    /// How long the audit log and closed reports are kept
+    #[arg(long, env = "HOPLET_KEEP_AUDIT", default_value = "2years", value_parser = parse_duration)]
+    keep_audit: Duration,
     /// A folder into which raw clicks are written before they go
     #[arg(long, env = "HOPLET_ARCHIVE_DIR")]
     archive_dir: Option<PathBuf>,
@@ -92,6 +98,12 @@ pub(crate) struct Settings {
     /// How log lines are written
     #[arg(long, env = "HOPLET_LOG_FORMAT", default_value = "text")]
     pub log_format: LogFormat,
+    #[command(flatten)]
+    accounts: AccountSettings,
+    #[command(flatten)]
+    screening: ScreeningSettings,
+    #[command(flatten)]
+    rates: RateSettings,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -103,21 +115,35 @@ pub(crate) enum LogFormat {
 impl Settings {
     /// `address` is where the server listens, which is known only after binding if the port was 0.
     pub(crate) async fn open_service(&self, address: SocketAddr, clock: Clock) -> Result<Service> {
-        let (database, setting) = match &self.database_url {
-            Some(url) => {
-                (url.parse().map_err(|cause| anyhow!("HOPLET_DATABASE_URL: {cause}"))?, "HOPLET_DATABASE_URL")
-            }
-            None => (Location::sqlite(&self.create_data_dir()?.join("hoplet.db")), "HOPLET_DATA_DIR"),
+        self.open(self.config(address, clock)?).await
+    }
+
+    pub(crate) fn config(&self, address: SocketAddr, clock: Clock) -> Result<Config> {
+        let database = match &self.database_url {
+            Some(url) => url.parse().map_err(|cause| anyhow!("HOPLET_DATABASE_URL: {cause}"))?,
+            None => Location::sqlite(&self.create_data_dir()?.join("hoplet.db")),
         };
-        let config = Config {
-            database: database.clone(),
+        Ok(Config {
+            database,
             connections: self.database_connections,
             public_url: self.public_url.clone().map_or_else(|| url_of(address), Ok)?,
             schemes: self.allowed_schemes.clone(),
             cache_bytes: self.cache_size,
+            sign_up: self.accounts.sign_up,
+            oidc: self.accounts.oidc()?,
+            screening: self.screening.config()?,
+            rate_limits: self.rates.limits(),
             clock,
-        };
-        Service::open(config).await.with_context(|| format!("{setting}: cannot use the database {database}"))
+        })
+    }
+
+    pub(crate) async fn open(&self, config: Config) -> Result<Service> {
+        let setting = if self.database_url.is_some() { "HOPLET_DATABASE_URL" } else { "HOPLET_DATA_DIR" };
+        let database = config.database.clone();
+        Service::open(config).await.map_err(|error| match error {
+            Error::Database(cause) => anyhow!("{setting}: cannot use the database {database}: {cause}"),
+            other => other.into(),
+        })
     }
 
     pub(crate) fn node_config(&self) -> Result<NodeConfig> {
@@ -129,17 +155,12 @@ impl Settings {
             keep_expired: self.keep_expired,
             keep_deleted: self.keep_deleted,
             keep_clicks: self.keep_clicks,
+            keep_audit: self.keep_audit,
             archiver: archiver.transpose().context("HOPLET_ARCHIVE_DIR: cannot create the folder")?,
             tracking: self.tracking,
             respect_privacy_control: self.respect_gpc,
             store_addresses: self.store_ips,
-            geoip_files: self
-                .geoip
-                .iter()
-                .map(|path| path.trim())
-                .filter(|path| !path.is_empty())
-                .map(PathBuf::from)
-                .collect(),
+            geoip_files: paths(&self.geoip),
         })
     }
 
@@ -165,6 +186,10 @@ pub(crate) fn warn_of_unknown_variables() {
             tracing::warn!(variable = %name.display(), "this is not a setting, and is ignored");
         }
     }
+}
+
+fn paths(typed: &[String]) -> Vec<PathBuf> {
+    typed.iter().map(|path| path.trim()).filter(|path| !path.is_empty()).map(PathBuf::from).collect()
 }
 
 fn url_of(mut address: SocketAddr) -> Result<PublicUrl> {

@@ -1,0 +1,139 @@
+//! Users, and the names of what they may do.
+
+use std::fmt;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::folding::compose;
+use crate::{Invalid, UserId, WorkspaceId, limits, named_enum};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct User {
+    pub id: UserId,
+    /// Only the built-in administrator has none.
+    pub email: Option<Email>,
+    /// The one that the user acts in unless they name another.
+    pub home: WorkspaceId,
+    pub password: Option<PasswordHash>,
+    /// An administrator or the identity provider stands for the address, and not just the user.
+    pub is_email_verified: bool,
+    pub is_administrator: bool,
+    pub is_trusted: bool,
+    pub is_disabled: bool,
+    pub created_at: Timestamp,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Workspace {
+    pub id: WorkspaceId,
+    pub name: String,
+    pub is_personal: bool,
+    pub created_at: Timestamp,
+}
+
+named_enum! {
+    /// Each may do all that those before it may.
+    pub enum Role {
+        Viewer = "viewer",
+        Editor = "editor",
+        Owner = "owner",
+    }
+}
+
+named_enum! {
+    /// What a key can be narrowed to. It never gets more than its user's role allows.
+    pub enum Scope {
+        ReadLinks = "links:read",
+        WriteLinks = "links:write",
+        ReadStats = "stats:read",
+        ReadWorkspace = "workspace:read",
+        WriteWorkspace = "workspace:write",
+        Admin = "admin",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Email(String);
+
+impl Email {
+    /// Only ASCII letters are put in lower case, as Unicode's rules would merge different mailboxes.
+    pub fn parse(field: &str, typed: &str) -> Result<Self, Invalid> {
+        let text = typed.trim();
+        Invalid::check_text(field, text, limits::EMAIL_CHARS, &[])?;
+        let is_part = |part: &str| {
+            !part.is_empty() && !part.contains(|c: char| c.is_whitespace() || "@<>,;\"".contains(c))
+        };
+        match text.split_once('@') {
+            Some((mailbox, host)) if is_part(mailbox) && is_part(host) => Ok(Self(text.to_ascii_lowercase())),
+            _ => {
+                Err(Invalid::new(field, format!("{text:?} is not an e-mail address such as ada@example.com")))
+            }
+        }
+    }
+
+    /// Takes an address that was checked before it was stored.
+    pub fn trusted(text: String) -> Self {
+        Self(text)
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for Email {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+/// In NFC, so that it is the same from any keyboard.
+#[derive(Clone)]
+pub struct Password(String);
+
+impl Password {
+    pub fn new(typed: &str) -> Self {
+        Self(compose(typed).into_owned())
+    }
+
+    /// Checks one that is about to be set.
+    pub fn check(&self, fewest_chars: usize) -> Result<(), Invalid> {
+        Invalid::check_text("password", &self.0, limits::PASSWORD_CHARS, &[])?;
+        match self.0.chars().count() {
+            0 => Err(Invalid::new("password", "is empty")),
+            length if length < fewest_chars => {
+                Err(Invalid::new("password", format!("has {length} characters, and needs {fewest_chars}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        self.0.as_bytes()
+    }
+}
+
+impl fmt::Debug for Password {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Password")
+    }
+}
+
+/// In the PHC string format, which names the algorithm and its costs.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PasswordHash(pub String);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_has_one_spelling_and_no_lookalike_shares_it() {
+        assert_eq!(Email::parse("email", " Kim@Example.COM\n").unwrap().as_str(), "kim@example.com");
+        assert_ne!(Email::parse("email", "\u{212A}im@example.com").unwrap().as_str(), "kim@example.com");
+        for text in ["", "kim", "@example.com", "kim@", "a@b@c", "Kim <kim@example.com>", "k\0@example.com"] {
+            assert!(Email::parse("email", text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! The domains that an installation serves, each with codes of its own.
+
+use foldhash::HashMap;
+use jiff::Timestamp;
+use url::Url;
+
+use crate::{Code, DomainId, Invalid, Name, PublicUrl, WorkspaceId, canonical_host, is_reserved};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Domain {
+    pub id: DomainId,
+    pub url: PublicUrl,
+    /// Those that may make links on it. `None` is all of them.
+    pub workspaces: Option<Vec<WorkspaceId>>,
+    /// Every link on it shows its destination first.
+    pub interstitial: bool,
+    pub created_at: Timestamp,
+}
+
+impl Domain {
+    pub fn is_open_to(&self, workspace: WorkspaceId) -> bool {
+        self.workspaces.as_ref().is_none_or(|workspaces| workspaces.contains(&workspace))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Domains {
+    default: Domain,
+    others: HashMap<DomainId, Domain>,
+    by_host: HashMap<String, DomainId>,
+}
+
+impl Domains {
+    pub fn new(default: Domain, others: Vec<Domain>) -> Self {
+        // The public URL may have been moved onto a registered host, and then it wins.
+        let by_host =
+            others.iter().chain([&default]).map(|domain| (domain.url.host().into(), domain.id)).collect();
+        Self { default, others: others.into_iter().map(|domain| (domain.id, domain)).collect(), by_host }
+    }
+
+    pub fn default_domain(&self) -> &Domain {
+        &self.default
+    }
+
+    /// The default one first.
+    pub fn all(&self) -> Vec<&Domain> {
+        let mut others: Vec<_> = self.others.values().collect();
+        others.sort_unstable_by_key(|domain| domain.url.host());
+        [vec![&self.default], others].concat()
+    }
+
+    pub fn get(&self, id: DomainId) -> &Domain {
+        self.others.get(&id).unwrap_or(&self.default)
+    }
+
+    pub fn contains(&self, id: DomainId) -> bool {
+        id == self.default.id || self.others.contains_key(&id)
+    }
+
+    pub fn short_url(&self, name: &Name) -> String {
+        self.get(name.domain).url.short_url(&name.code)
+    }
+
+    /// No name means the default domain.
+    pub fn find(&self, typed: Option<&str>) -> Result<&Domain, Invalid> {
+        let Some(typed) = typed else { return Ok(&self.default) };
+        canonical_host(typed).and_then(|host| self.with_host(&host)).ok_or_else(|| {
+            let default = self.default.url.host();
+            Invalid::new("domain", format!("{typed:?} is not a domain here; the default is {default}"))
+        })
+    }
+
+    /// The domain that a `Host` header names, or else the default one.
+    pub fn serving(&self, header: &[u8]) -> &Domain {
+        if self.others.is_empty() {
+            return &self.default;
+        }
+        let header = str::from_utf8(header).unwrap_or_default();
+        let host =
+            header.rsplit_once(':').filter(|(_, port)| !port.contains(']')).map_or(header, |(host, _)| host);
+        self.with_host(host).or_else(|| self.with_host(&canonical_host(host)?)).unwrap_or(&self.default)
+    }
+
+    /// The domain and the code that a visit to `url` would ask for, if it has the form of a short URL from here.
+    pub fn locate(&self, url: &Url) -> Option<(&Domain, Code)> {
+        let domain = self.with_host(url.host_str()?.trim_end_matches('.'))?;
+        let path = domain.url.path_in(url).filter(|path| !is_reserved(path, domain.id))?;
+        // Too long for a code, it may still be one with a tail of punctuation.
+        Some((
+            domain,
+            Code::parse(&path).or_else(|| Code::parse(crate::without_trailing_punctuation(&path)))?,
+        ))
+    }
+
+    pub fn locate_text(&self, url: &str) -> Option<(&Domain, Code)> {
+        self.locate(&Url::parse(url).ok()?)
+    }
+
+    fn with_host(&self, host: &str) -> Option<&Domain> {
+        self.by_host.get(host).map(|id| self.get(*id))
+    }
+}

@@ -1,0 +1,86 @@
+//! The commands for keys, users and workspaces.
+
+use clap::Subcommand;
+use clap::builder::BoolishValueParser;
+
+use super::PageArgs;
+
+#[derive(Subcommand)]
+pub(crate) enum KeyCommand {
+    /// Make an API key and print it; it cannot be shown again
+    Create {
+        /// What the key is for
+        #[arg(long)]
+        name: String,
+        /// links:read, links:write, stats:read, workspace:read, workspace:write or admin; repeat it for
+        /// more [default: all the user's rights]
+        #[arg(long = "scope", value_name = "SCOPE", value_delimiter = ',')]
+        scopes: Vec<String>,
+        /// How many links it may make in a calendar month
+        #[arg(long, value_name = "LINKS_PER_MONTH")]
+        quota: Option<i64>,
+        /// A time (2030-01-31T12:00:00Z), the start of a day in UTC (2030-01-31) or a duration (90d)
+        #[arg(long, value_name = "WHEN")]
+        expires: Option<String>,
+    },
+    /// List the workspace's keys
+    List,
+    /// End a key, within a second on every node
+    Revoke { id: i64 },
+}
+
+#[derive(Subcommand)]
+pub(crate) enum UserCommand {
+    /// Make a user, with a workspace of their own and no password
+    Create {
+        email: String,
+        /// Make them an administrator of the installation
+        #[arg(long)]
+        admin: bool,
+    },
+    /// List users, newest first
+    List(PageArgs),
+    /// Print a link with which the user sets a password, once and within a day
+    Reset { email: String },
+    /// Change what a user may do
+    Edit {
+        email: String,
+        /// They administer the installation
+        #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+        admin: Option<bool>,
+        /// Their links show no interstitial
+        #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+        trusted: Option<bool>,
+        /// Their keys and sessions are refused; their links still work
+        #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+        disabled: Option<bool>,
+    },
+}
+
+#[derive(Subcommand)]
+pub(crate) enum WorkspaceCommand {
+    /// Make a shared workspace and print its id
+    Create { name: String },
+    /// List the user's workspaces
+    List,
+    /// List the members
+    Members,
+    /// Add a user as a member, or change their role
+    Add {
+        email: String,
+        /// owner, editor or viewer
+        #[arg(long)]
+        role: String,
+    },
+    /// Remove a member, and their keys for the workspace
+    Remove { email: String },
+    /// Print a link that lets one person in, within 7 days
+    Invite {
+        /// owner, editor or viewer
+        #[arg(long)]
+        role: String,
+        /// Only for this address
+        #[arg(long)]
+        email: Option<String>,
+    },
+}

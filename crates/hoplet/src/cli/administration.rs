@@ -1,0 +1,62 @@
+//! The commands for domains, blocks and reports.
+
+use clap::builder::BoolishValueParser;
+use clap::{Args, Subcommand};
+
+use super::PageArgs;
+
+#[derive(Subcommand)]
+pub(crate) enum DomainCommand {
+    /// Register a domain, for the workspace unless --give-to says otherwise
+    Add(DomainArgs),
+    /// Change a domain
+    Edit(DomainArgs),
+    /// List all domains
+    List,
+}
+
+#[derive(Args)]
+pub(crate) struct DomainArgs {
+    /// A host; for a new one also a URL with its own scheme, port or base path
+    pub domain: String,
+    /// The ids of the workspaces that may make links on it, comma-separated, or 'all'
+    #[arg(long, value_name = "WORKSPACES", value_delimiter = ',')]
+    pub give_to: Option<Vec<String>>,
+    /// Every link on it shows its destination first
+    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    pub interstitial: Option<bool>,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum BlockCommand {
+    /// Block something, within a second on every node
+    Add {
+        /// link, domain, user or network
+        kind: String,
+        /// A short URL or code, a destination's domain, an e-mail address, or an IP address or CIDR block
+        target: String,
+        /// A note for other administrators
+        #[arg(long)]
+        reason: Option<String>,
+    },
+    /// List blocks, newest first
+    List(PageArgs),
+    /// Lift a block
+    Remove { id: i64 },
+}
+
+#[derive(Subcommand)]
+pub(crate) enum ReportCommand {
+    /// List reports, newest first
+    List {
+        /// open, resolved or dismissed [default: open]
+        #[arg(long)]
+        status: Option<String>,
+        #[command(flatten)]
+        page: PageArgs,
+    },
+    /// Close a report that has been dealt with
+    Resolve { id: i64 },
+    /// Close a report that is unfounded
+    Dismiss { id: i64 },
+}

@@ -1,0 +1,98 @@
+//! The commands and their arguments. Doc comments here are the help text.
+
+mod accounts;
+mod administration;
+mod links;
+
+use clap::{Args, Parser, Subcommand};
+
+pub(crate) use self::accounts::*;
+pub(crate) use self::administration::*;
+pub(crate) use self::links::*;
+use crate::settings::Settings;
+
+/// A self-hosted link shortener with click analytics
+#[derive(Parser)]
+#[command(name = "hoplet", version, max_term_width = 110)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten, next_display_order = 50)]
+    pub common: CommonArgs,
+    #[command(flatten, next_help_heading = "Settings", next_display_order = 100)]
+    pub settings: Settings,
+}
+
+#[derive(Args)]
+pub(crate) struct CommonArgs {
+    /// Act as this user [default: the built-in administrator]
+    #[arg(long, global = true, value_name = "EMAIL")]
+    pub user: Option<String>,
+    /// Act in this workspace, by id or name [default: the user's own]
+    #[arg(long, global = true)]
+    pub workspace: Option<String>,
+    /// Print JSON, as the API does
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Migrate the database, then serve (the default)
+    Serve,
+    #[command(flatten)]
+    Task(Task),
+    /// Fill an empty database with made-up links and clicks
+    Demo(DemoArgs),
+}
+
+/// Those that open the database, do one thing and end.
+#[derive(Subcommand)]
+pub(crate) enum Task {
+    /// Make a short link and print it
+    Shorten(ShortenArgs),
+    /// List links, newest first
+    List(ListArgs),
+    /// Show the statistics of a link, a tag or all links
+    Stats(StatsArgs),
+    /// Delete a link; its code is never given out again
+    Delete(LinkArgs),
+    /// Manage API keys
+    #[command(subcommand)]
+    Key(KeyCommand),
+    /// Manage users
+    #[command(subcommand)]
+    User(UserCommand),
+    /// Manage workspaces and their members
+    #[command(subcommand)]
+    Workspace(WorkspaceCommand),
+    /// Manage domains
+    #[command(subcommand)]
+    Domain(DomainCommand),
+    /// Block links, destinations, users and networks
+    #[command(subcommand)]
+    Block(BlockCommand),
+    /// Go through visitors' reports of abuse
+    #[command(subcommand)]
+    Report(ReportCommand),
+    /// Show who changed what, newest first
+    Audit(PageArgs),
+    /// Bring the database up to date
+    Migrate,
+}
+
+#[derive(Args)]
+pub(crate) struct PageArgs {
+    /// How many, up to 1000 [default: 50]
+    #[arg(long)]
+    limit: Option<i64>,
+    /// Where the page before ended
+    #[arg(long)]
+    cursor: Option<String>,
+}
+
+impl From<PageArgs> for hoplet_service::PageRequest {
+    fn from(PageArgs { limit, cursor }: PageArgs) -> Self {
+        Self { limit, cursor }
+    }
+}

@@ -1,0 +1,125 @@
+//! `key`, `user` and `workspace`.
+
+use anyhow::Result;
+use hoplet_domain::{KeyId, Role};
+use hoplet_service::{Account, KeyDraft, UserChanges};
+use hoplet_web::{
+    InvitationResponse, KeyListResponse, KeyResponse, MemberListResponse, UserListResponse, UserResponse,
+    WorkspaceListResponse, WorkspaceResponse, invitation_url, reset_url,
+};
+use serde_json::json;
+
+use super::Context;
+use super::links::parse_expiry;
+use crate::cli::{KeyCommand, UserCommand, WorkspaceCommand};
+
+impl Context<'_> {
+    pub(super) async fn key(&self, command: KeyCommand) -> Result<()> {
+        let Self { service, actor, .. } = self;
+        match command {
+            KeyCommand::Create { name, scopes, quota, expires } => {
+                let expires_at = expires.map(|when| parse_expiry(&when, service.now())).transpose()?;
+                let scopes = Some(scopes).filter(|scopes| !scopes.is_empty());
+                let new = service.create_key(actor, KeyDraft { name, scopes, quota, expires_at }).await?;
+                self.show(&KeyResponse::new(new.key, Some(new.token.clone()), service.now()), new.token)
+            }
+            KeyCommand::List => {
+                let columns = [
+                    ("ID", "/id"),
+                    ("NAME", "/name"),
+                    ("STARTS", "/hint"),
+                    ("SCOPES", "/scopes"),
+                    ("THIS MONTH", "/linksThisMonth"),
+                    ("QUOTA", "/quota"),
+                    ("USED", "/lastUsedAt"),
+                    ("EXPIRES", "/expiresAt"),
+                ];
+                self.show_list(
+                    &KeyListResponse::new(service.keys(actor).await?, service.now()),
+                    "keys",
+                    &columns,
+                )
+            }
+            KeyCommand::Revoke { id } => {
+                service.revoke_key(actor, KeyId(id)).await?;
+                self.show(&json!({}), "The key is revoked.")
+            }
+        }
+    }
+
+    pub(super) async fn user(&self, command: UserCommand) -> Result<()> {
+        let Self { service, actor, .. } = self;
+        match command {
+            UserCommand::Create { email, admin } => {
+                let user = service.create_user(actor, &email, admin).await?;
+                self.show(
+                    &UserResponse::from(user),
+                    "The user is made. 'hoplet user reset' gives a link that sets their password.",
+                )
+            }
+            UserCommand::List(page) => {
+                let columns = [
+                    ("EMAIL", "/email"),
+                    ("WORKSPACE", "/workspaceId"),
+                    ("ADMIN", "/administrator"),
+                    ("TRUSTED", "/trusted"),
+                    ("DISABLED", "/disabled"),
+                    ("CREATED", "/createdAt"),
+                ];
+                self.show_list(
+                    &UserListResponse::from(service.users(actor, &page.into()).await?),
+                    "users",
+                    &columns,
+                )
+            }
+            UserCommand::Reset { email } => {
+                let (token, expires_at) = service.create_reset(actor, Account::Email(&email)).await?;
+                let url = reset_url(service.public_url(), &token);
+                self.show(&json!({"url": url, "token": token, "expiresAt": expires_at}), &url)
+            }
+            UserCommand::Edit { email, admin, trusted, disabled } => {
+                let changes =
+                    UserChanges { is_administrator: admin, is_trusted: trusted, is_disabled: disabled };
+                let user = service.edit_user(actor, Account::Email(&email), changes).await?;
+                self.show(&UserResponse::from(user), "The user is changed.")
+            }
+        }
+    }
+
+    pub(super) async fn workspace(&self, command: WorkspaceCommand) -> Result<()> {
+        let Self { service, actor, .. } = self;
+        match command {
+            WorkspaceCommand::Create { name } => {
+                let workspace = service.create_workspace(actor, &name).await?;
+                let id = workspace.id.0;
+                self.show(&WorkspaceResponse::from((workspace, Role::Owner)), id)
+            }
+            WorkspaceCommand::List => {
+                let columns = [("ID", "/id"), ("NAME", "/name"), ("ROLE", "/role")];
+                self.show_list(
+                    &WorkspaceListResponse::from(service.workspaces(actor).await?),
+                    "workspaces",
+                    &columns,
+                )
+            }
+            WorkspaceCommand::Members => {
+                let columns = [("EMAIL", "/email"), ("ROLE", "/role")];
+                self.show_list(&MemberListResponse::from(service.members(actor).await?), "members", &columns)
+            }
+            WorkspaceCommand::Add { email, role } => {
+                let (user, _) = service.set_role(actor, Account::Email(&email), &role).await?;
+                let member = json!({"id": user.id.0.to_string(), "email": user.email, "role": role});
+                self.show(&member, format!("Their role is {role}."))
+            }
+            WorkspaceCommand::Remove { email } => {
+                service.remove_member(actor, Account::Email(&email)).await?;
+                self.show(&json!({}), "The member is removed.")
+            }
+            WorkspaceCommand::Invite { role, email } => {
+                let (invitation, token) = service.invite(actor, &role, email.as_deref()).await?;
+                let url = invitation_url(service.public_url(), &token);
+                self.show(&InvitationResponse::new(invitation, Some(token), service.public_url()), url)
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! `domain`, `block`, `report` and `audit`.
+
+use anyhow::{Context as _, Result};
+use hoplet_domain::{BlockId, ReportId, WorkspaceId};
+use hoplet_service::DomainChanges;
+use hoplet_web::{
+    AuditLogResponse, BlockListResponse, BlockResponse, DomainListResponse, DomainResponse,
+    ReportListResponse,
+};
+use serde_json::json;
+
+use super::Context;
+use crate::cli::{BlockCommand, DomainArgs, DomainCommand, PageArgs, ReportCommand};
+
+impl Context<'_> {
+    pub(super) async fn domain(&self, command: DomainCommand) -> Result<()> {
+        let Self { service, actor, .. } = self;
+        let domain = match command {
+            DomainCommand::Add(args) => {
+                service.add_domain(actor, &args.domain, domain_changes(&args)?).await?
+            }
+            DomainCommand::Edit(args) => {
+                service.edit_domain(actor, &args.domain, domain_changes(&args)?).await?
+            }
+            DomainCommand::List => {
+                let columns =
+                    [("URL", "/url"), ("ONLY FOR", "/workspaces"), ("INTERSTITIAL", "/interstitial")];
+                return self.show_list(
+                    &DomainListResponse::from(service.all_domains(actor)?),
+                    "domains",
+                    &columns,
+                );
+            }
+        };
+        let url = domain.url.to_string();
+        self.show(&DomainResponse::from(domain), url)
+    }
+
+    pub(super) async fn block(&self, command: BlockCommand) -> Result<()> {
+        let Self { service, actor, .. } = self;
+        match command {
+            BlockCommand::Add { kind, target, reason } => {
+                let block = service.block(actor, &kind, &target, reason.as_deref()).await?;
+                let line = format!("Blocked {}. To undo it: hoplet block remove {}", block.label, block.id.0);
+                self.show(&BlockResponse::from(block), line)
+            }
+            BlockCommand::List(page) => {
+                let columns = [
+                    ("ID", "/id"),
+                    ("KIND", "/kind"),
+                    ("TARGET", "/target"),
+                    ("SINCE", "/createdAt"),
+                    ("REASON", "/reason"),
+                ];
+                self.show_list(
+                    &BlockListResponse::from(service.blocks(actor, &page.into()).await?),
+                    "blocks",
+                    &columns,
+                )
+            }
+            BlockCommand::Remove { id } => {
+                service.unblock(actor, BlockId(id)).await?;
+                self.show(&json!({}), "The block is lifted.")
+            }
+        }
+    }
+
+    pub(super) async fn report(&self, command: ReportCommand) -> Result<()> {
+        let Self { service, actor, .. } = self;
+        let (id, status) = match command {
+            ReportCommand::Resolve { id } => (id, "resolved"),
+            ReportCommand::Dismiss { id } => (id, "dismissed"),
+            ReportCommand::List { status, page } => {
+                let page = service.reports(actor, status.as_deref(), &page.into()).await?;
+                let columns = [
+                    ("ID", "/id"),
+                    ("REASON", "/reason"),
+                    ("LINK", "/link/shortUrl"),
+                    ("DESTINATION", "/url"),
+                    ("AUTHOR", "/author"),
+                    ("DETAILS", "/details"),
+                ];
+                return self.show_list(
+                    &ReportListResponse::new(page, &service.policy(), service.now()),
+                    "reports",
+                    &columns,
+                );
+            }
+        };
+        service.set_report_status(actor, ReportId(id), status).await?;
+        self.show(&json!({"status": status}), format!("The report is {status}."))
+    }
+
+    pub(super) async fn audit(&self, page: PageArgs, of_all_workspaces: bool) -> Result<()> {
+        let page = match of_all_workspaces {
+            true => self.service.whole_audit_log(self.actor, &page.into()).await?,
+            false => self.service.audit_log(self.actor, &page.into()).await?,
+        };
+        let columns = [
+            ("TIME (UTC)", "/time"),
+            ("USER", "/email"),
+            ("VIA", "/via"),
+            ("ACTION", "/action"),
+            ("SUBJECT", "/subject"),
+        ];
+        self.show_list(&AuditLogResponse::from(page), "entries", &columns)
+    }
+}
+
+fn domain_changes(args: &DomainArgs) -> Result<DomainChanges> {
+    let parse = |id: &String| {
+        id.parse().map(WorkspaceId).with_context(|| format!("--give-to: {id:?} is not an id or 'all'"))
+    };
+    let workspaces = args
+        .give_to
+        .as_ref()
+        .map(|ids| (*ids != ["all"]).then(|| ids.iter().map(parse).collect()).transpose());
+    Ok(DomainChanges { workspaces: workspaces.transpose()?, interstitial: args.interstitial })
+}

@@ -1,0 +1,143 @@
+//! The settings for accounts, screening and rate limits.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::builder::BoolishValueParser;
+use clap::{ArgAction, Args, ValueEnum};
+use hoplet_domain::{Networks, UrlList};
+use hoplet_service::{OidcConfig, RateLimits, SafeBrowsingConfig, ScreeningConfig, SignUp};
+use url::Url;
+
+use super::{parse_timeout, paths};
+
+#[derive(Args)]
+pub(super) struct AccountSettings {
+    /// Who can make an account without an invitation: closed (nobody), oidc or open
+    #[arg(long, env = "HOPLET_SIGN_UP", default_value = "closed")]
+    pub sign_up: SignUp,
+    /// The OpenID Connect provider, as it names itself
+    #[arg(long, env = "HOPLET_OIDC_ISSUER")]
+    oidc_issuer: Option<String>,
+    /// Hoplet's client id at the provider
+    #[arg(long, env = "HOPLET_OIDC_CLIENT_ID")]
+    oidc_client_id: Option<String>,
+    /// Its secret, unless it is a public client
+    #[arg(long, env = "HOPLET_OIDC_CLIENT_SECRET")]
+    oidc_client_secret: Option<String>,
+}
+
+#[derive(Args)]
+pub(super) struct ScreeningSettings {
+    /// The only domains that destinations may be on, with their subdomains, comma-separated
+    #[arg(long, env = "HOPLET_ALLOWED_DOMAINS")]
+    allowed_domains: Option<UrlList>,
+    /// Domains that destinations may not be on, with their subdomains, comma-separated
+    #[arg(long, env = "HOPLET_DENIED_DOMAINS")]
+    denied_domains: Option<UrlList>,
+    /// Files of hosts, domains, URLs or URLhaus's CSV, comma-separated
+    #[arg(long, env = "HOPLET_THREAT_LISTS", value_delimiter = ',')]
+    threat_lists: Vec<String>,
+    /// An API key, with which new destinations are sent to Google Safe Browsing
+    #[arg(long, env = "HOPLET_SAFE_BROWSING_KEY")]
+    safe_browsing_key: Option<String>,
+    /// Without its answer, whether a link is made (open) or refused (closed)
+    #[arg(long, env = "HOPLET_SAFE_BROWSING_FAIL", default_value = "open", hide_possible_values = true)]
+    safe_browsing_fail: Failing,
+    /// How long to wait for its answer
+    #[arg(long, env = "HOPLET_SAFE_BROWSING_TIMEOUT", default_value = "2s", value_parser = parse_timeout)]
+    safe_browsing_timeout: Duration,
+    /// Where to ask it
+    #[arg(
+        long,
+        env = "HOPLET_SAFE_BROWSING_URL",
+        default_value = "https://safebrowsing.googleapis.com/v5/urls:search"
+    )]
+    safe_browsing_url: Url,
+    /// Show an interstitial before the links of users who are not trusted: on or off
+    #[arg(long, env = "HOPLET_WARN_UNTRUSTED", default_value = "on", action = ArgAction::Set, value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    warn_untrusted: bool,
+    /// Addresses and networks whose requests are refused, comma-separated
+    #[arg(long, env = "HOPLET_DENIED_NETWORKS")]
+    denied_networks: Option<Networks>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Failing {
+    Open,
+    Closed,
+}
+
+#[derive(Args)]
+pub(super) struct RateSettings {
+    /// on or off; quotas and the limit on wrong passwords hold either way
+    #[arg(long, env = "HOPLET_RATE_LIMITS", default_value = "on", action = ArgAction::Set, value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    rate_limits: bool,
+    /// From one address; 0 is no limit, here and below
+    #[arg(long, env = "HOPLET_VISITS_PER_MINUTE", default_value = "6000")]
+    visits_per_minute: u32,
+    /// Visits to unknown codes from one address
+    #[arg(long, env = "HOPLET_MISSES_PER_MINUTE", default_value = "300")]
+    misses_per_minute: u32,
+    /// With one key, by one user's sessions, or from one address without either
+    #[arg(long, env = "HOPLET_API_REQUESTS_PER_MINUTE", default_value = "6000")]
+    api_requests_per_minute: u32,
+    /// Reports of abuse from one address
+    #[arg(long, env = "HOPLET_REPORTS_PER_HOUR", default_value = "20")]
+    reports_per_hour: u32,
+    /// New accounts from one address
+    #[arg(long, env = "HOPLET_SIGN_UPS_PER_HOUR", default_value = "60")]
+    sign_ups_per_hour: u32,
+    /// Wrong passwords in ten minutes, from one address for one account or link
+    #[arg(long, env = "HOPLET_PASSWORD_ATTEMPTS", default_value = "10")]
+    password_attempts: u32,
+}
+
+impl AccountSettings {
+    pub(super) fn oidc(&self) -> Result<Option<OidcConfig>> {
+        let Some(issuer) = filled(&self.oidc_issuer) else {
+            let is_wanted = self.sign_up == SignUp::Oidc || filled(&self.oidc_client_id).is_some();
+            ensure!(!is_wanted, "HOPLET_OIDC_ISSUER must be set to sign in through OpenID Connect");
+            return Ok(None);
+        };
+        let client_id = filled(&self.oidc_client_id)
+            .context("HOPLET_OIDC_CLIENT_ID must be set with HOPLET_OIDC_ISSUER")?;
+        Ok(Some(OidcConfig { issuer, client_id, client_secret: filled(&self.oidc_client_secret) }))
+    }
+}
+
+impl ScreeningSettings {
+    pub(super) fn config(&self) -> Result<ScreeningConfig> {
+        let (key, fails_closed) =
+            (filled(&self.safe_browsing_key), self.safe_browsing_fail == Failing::Closed);
+        ensure!(key.is_some() || !fails_closed, "HOPLET_SAFE_BROWSING_KEY must be set for it to fail closed");
+        let (endpoint, timeout) = (self.safe_browsing_url.clone(), self.safe_browsing_timeout);
+        Ok(ScreeningConfig {
+            allowed_domains: self.allowed_domains.clone().unwrap_or_default(),
+            denied_domains: self.denied_domains.clone().unwrap_or_default(),
+            denied_networks: self.denied_networks.clone().unwrap_or_default(),
+            threat_files: paths(&self.threat_lists),
+            safe_browsing: key.map(|key| SafeBrowsingConfig { endpoint, key, timeout, fails_closed }),
+            warn_of_untrusted: self.warn_untrusted,
+        })
+    }
+}
+
+impl RateSettings {
+    pub(super) fn limits(&self) -> RateLimits {
+        let if_on = |limit| if self.rate_limits { limit } else { 0 };
+        RateLimits {
+            visits_per_minute: if_on(self.visits_per_minute),
+            misses_per_minute: if_on(self.misses_per_minute),
+            api_requests_per_minute: if_on(self.api_requests_per_minute),
+            reports_per_hour: if_on(self.reports_per_hour),
+            sign_ups_per_hour: if_on(self.sign_ups_per_hour),
+            password_attempts: self.password_attempts,
+        }
+    }
+}
+
+/// Compose files pass a variable that is not set as an empty one.
+fn filled(value: &Option<String>) -> Option<String> {
+    value.as_deref().map(str::trim).filter(|value| !value.is_empty()).map(String::from)
+}

@@ -1,0 +1,171 @@
+//! Every route, as every kind of caller.
+
+use std::collections::BTreeSet;
+
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use crate::support::{Client, PASSWORD, TestApp, URL};
+
+const CALLERS: [&str; 6] =
+    ["anonymous", "another workspace", "viewer", "editor", "a stats:read key", "owner"];
+
+/// The status for each of the callers, in that order. All act on the default workspace's things, except
+/// that the owner of another workspace reaches their own on a route without an id.
+const EXPECTED: &str = "
+    GET    /api/links                     401 200 200 200 403 200
+    POST   /api/links                     401 201 403 201 403 201
+    POST   /api/batch/links               401 200 403 200 403 200
+    GET    /api/links/{code}              401 404 200 200 403 200
+    PATCH  /api/links/{code}              401 404 403 200 403 200
+    DELETE /api/links/{code}              401 404 403 204 403 204
+    POST   /api/links/{code}/restore      401 404 403 200 403 200
+    GET    /api/links/{code}/stats        401 404 200 200 200 200
+    GET    /api/links/{code}/clicks       401 404 200 200 200 200
+    DELETE /api/links/{code}/clicks       401 404 403 403 403 204
+    GET    /api/links/{code}/live         401 404 200 200 200 200
+    GET    /api/stats                     401 200 200 200 200 200
+    GET    /api/clicks                    401 200 200 200 200 200
+    GET    /api/live                      401 200 200 200 200 200
+    GET    /api/missing-codes             401 403 403 403 403 403
+    POST   /api/sessions                  201 201 201 201 201 201
+    POST   /api/users                     403 403 403 403 403 403
+    POST   /api/password-resets           410 410 410 410 410 410
+    POST   /api/reports                   204 204 204 204 204 204
+    GET    /api/me                        401 200 200 200 200 200
+    GET    /api/keys                      401 200 200 200 403 200
+    POST   /api/keys                      401 201 201 201 403 201
+    DELETE /api/keys/{id}                 401 404 404 404 403 204
+    GET    /api/workspaces                401 200 200 200 403 200
+    POST   /api/workspaces                401 403 201 201 403 201
+    PATCH  /api/workspace                 401 200 403 403 403 200
+    GET    /api/members                   401 200 200 200 403 200
+    PATCH  /api/members/{id}              401 404 403 403 403 200
+    DELETE /api/members/{id}              401 404 403 403 403 204
+    GET    /api/invitations               401 200 403 403 403 200
+    POST   /api/invitations               401 409 403 403 403 201
+    DELETE /api/invitations/{id}          401 404 403 403 403 204
+    POST   /api/invitations/accept        401 403 410 410 403 410
+    GET    /api/audit                     401 200 403 403 403 200
+    GET    /api/domains                   401 200 200 200 403 200
+    GET    /api/admin/users               401 403 403 403 403 403
+    POST   /api/admin/users               401 403 403 403 403 403
+    PATCH  /api/admin/users/{id}          401 403 403 403 403 403
+    POST   /api/admin/users/{id}/reset    401 403 403 403 403 403
+    GET    /api/admin/reports             401 403 403 403 403 403
+    PATCH  /api/admin/reports/{id}        401 403 403 403 403 403
+    GET    /api/admin/blocks              401 403 403 403 403 403
+    POST   /api/admin/blocks              401 403 403 403 403 403
+    DELETE /api/admin/blocks/{id}         401 403 403 403 403 403
+    GET    /api/admin/domains             401 403 403 403 403 403
+    POST   /api/admin/domains             401 403 403 403 403 403
+    PATCH  /api/admin/domains/{domain}    401 403 403 403 403 403
+    GET    /api/admin/audit               401 403 403 403 403 403
+    POST   /api/me/password               401 403 204 204 403 204
+    DELETE /api/sessions/current          401 403 204 204 403 204
+";
+
+/// Nothing of another workspace may show this.
+const MARK: &str = "ours-alone";
+
+/// One that the route would take from a caller who may use it.
+fn body(path: &str) -> Value {
+    match path {
+        "/api/links" | "/api/links/{code}" => json!({"url": URL}),
+        "/api/batch/links" => json!({"links": [{"url": URL}]}),
+        "/api/sessions" | "/api/users" => json!({"email": "viewer@example.com", "password": PASSWORD}),
+        "/api/password-resets" => json!({"token": "unknown", "password": PASSWORD}),
+        "/api/me/password" => json!({"currentPassword": PASSWORD, "password": PASSWORD}),
+        "/api/reports" => json!({"link": MARK, "reason": "spam"}),
+        "/api/keys" | "/api/workspaces" | "/api/workspace" => json!({"name": "New"}),
+        "/api/members/{id}" | "/api/invitations" => json!({"role": "editor"}),
+        "/api/invitations/accept" => json!({"token": "unknown"}),
+        "/api/admin/users" => json!({"email": "new@example.com"}),
+        "/api/admin/reports/{id}" => json!({"status": "dismissed"}),
+        "/api/admin/blocks" => json!({"kind": "domain", "target": "bad.example"}),
+        "/api/admin/domains" => json!({"domain": "go.example"}),
+        _ => json!({}),
+    }
+}
+
+/// The path with a real thing of the default workspace in it.
+async fn fill(app: &TestApp, path: &str, bystander: &str) -> String {
+    let id = match path {
+        "/api/keys/{id}" => app.post("/api/keys", json!({"name": MARK})).await.id(),
+        "/api/invitations/{id}" => app.post("/api/invitations", json!({"role": "viewer"})).await.id(),
+        _ => bystander.into(),
+    };
+    if path.contains("{code}") {
+        app.post(&format!("/api/links/{MARK}/restore"), "").await.expect(200);
+    }
+    path.replace("{id}", &id).replace("{code}", MARK).replace("{domain}", "s.example.com")
+}
+
+fn rows() -> impl Iterator<Item = Vec<&'static str>> {
+    EXPECTED.trim().lines().map(|line| line.split_whitespace().collect())
+}
+
+#[tokio::test]
+async fn every_route_has_an_expected_answer() {
+    let document = TestApp::new().await.get("/api/openapi.json").await.json;
+    let paths = document["paths"].as_object().unwrap();
+    let offered: BTreeSet<_> = paths
+        .iter()
+        .flat_map(|(path, item)| {
+            item.as_object().unwrap().keys().map(move |method| format!("{} {path}", method.to_uppercase()))
+        })
+        .collect();
+    assert_eq!(offered, rows().map(|row| row[..2].join(" ")).collect());
+}
+
+#[tokio::test]
+async fn every_route_answers_every_caller_as_expected() {
+    let app = TestApp::new().await;
+    app.create_alias(MARK, URL).await;
+    app.visit(&format!("/{MARK}")).await;
+    app.roll_up().await;
+    let bystander =
+        app.member(&format!("{MARK}@example.com"), "viewer").await.me().await["user"]["id"].take();
+    let callers: [Option<Client>; 6] = [
+        None,
+        Some(app.stranger().await),
+        Some(app.member("viewer@example.com", "viewer").await),
+        Some(app.member("editor@example.com", "editor").await),
+        Some(app.new_key(json!({"scopes": ["stats:read"]})).await),
+        Some(app.member("owner@example.com", "owner").await),
+    ];
+    for row in rows() {
+        let (method, path) = (row[0].parse::<Method>().unwrap(), row[1]);
+        assert_eq!(row.len(), 2 + CALLERS.len());
+        for ((name, caller), expected) in CALLERS.iter().zip(&callers).zip(&row[2..]) {
+            let filled = fill(&app, path, bystander.as_str().unwrap()).await;
+            let request = match caller {
+                Some(caller) => caller.signed(method.clone(), &filled),
+                None => app.anonymous(method.clone(), &filled),
+            };
+            let request = if method == Method::GET { request } else { request.body(body(path).to_string()) };
+            let response = request.send().await.unwrap();
+            assert_eq!(response.status().as_str(), *expected, "{method} {path} as {name}");
+            if *name == "another workspace" && response.status().is_success() && !path.ends_with("/live") {
+                assert!(!response.text().await.unwrap().contains(MARK), "{method} {path}");
+            }
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_key_cannot_be_pointed_at_another_workspace_of_its_user() {
+    let app = TestApp::with_link().await;
+    let owner = app.member("owner@example.com", "owner").await;
+    let personal = owner.with_key(&owner.key).new_key(json!({})).await;
+    personal.get("/api/links/x").await.expect(404);
+    personal.in_workspace("1").get("/api/links/x").await.expect_problem(403, "only in the workspace");
+    assert_eq!(personal.get("/api/workspaces").await.json["workspaces"].as_array().unwrap().len(), 1);
+    app.user("outsider@example.com")
+        .await
+        .in_workspace("1")
+        .get("/api/links")
+        .await
+        .expect_problem(403, "not a member");
+    owner.in_workspace("first").get("/api/links").await.expect_problem(422, "Hoplet-Workspace");
+}

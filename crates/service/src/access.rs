@@ -1,0 +1,172 @@
+//! Who may do what. Every use case asks here, as nothing else can tell it the actor's workspace.
+
+use hoplet_domain::{KeyId, Role, Scope, User, UserId, WorkspaceId};
+use hoplet_store::{ApiKey, AuditEntry};
+use jiff::Timestamp;
+use serde_json::Value;
+
+use crate::{Error, Result};
+
+/// On whose behalf, and in which workspace, a use case runs.
+#[derive(Clone, Copy, Debug)]
+pub struct Actor {
+    pub(crate) user: UserId,
+    pub(crate) credential: Credential,
+    workspace: WorkspaceId,
+    role: Role,
+    is_administrator: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Credential {
+    /// The command line, which has the database anyway.
+    Command,
+    /// By the hash of its token.
+    Session([u8; 32]),
+    Key(KeyGrant),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct KeyGrant {
+    pub id: KeyId,
+    pub quota: Option<u64>,
+    /// One bit for each scope.
+    scopes: u32,
+    /// It has scopes, a quota or an expiry.
+    is_limited: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Permission {
+    /// To know who one is, and to give up one's own key.
+    Identify,
+    ReadLinks,
+    WriteLinks,
+    ReadStats,
+    EraseClicks,
+    ReadWorkspace,
+    LeaveWorkspace,
+    ManageWorkspace,
+    /// Not for a limited key, which would otherwise make itself an unlimited one.
+    ManageKeys,
+    /// Not for any key, as it reaches beyond one workspace.
+    ManageAccount,
+    Administer,
+}
+
+impl Actor {
+    pub const ADMINISTRATOR: Self = Self {
+        user: UserId::ADMINISTRATOR,
+        credential: Credential::Command,
+        workspace: WorkspaceId::DEFAULT,
+        role: Role::Owner,
+        is_administrator: true,
+    };
+
+    pub(crate) fn new(user: &User, workspace: WorkspaceId, role: Role, credential: Credential) -> Self {
+        Self { user: user.id, credential, workspace, role, is_administrator: user.is_administrator }
+    }
+
+    /// Gives the workspace in which the actor may do it.
+    pub(crate) fn may(&self, permission: Permission) -> Result<WorkspaceId> {
+        let refuse = |reason: String| Err(Error::Forbidden(reason));
+        let (role, scope) = match permission {
+            Permission::ReadLinks => (Role::Viewer, Some(Scope::ReadLinks)),
+            Permission::WriteLinks => (Role::Editor, Some(Scope::WriteLinks)),
+            Permission::ReadStats => (Role::Viewer, Some(Scope::ReadStats)),
+            Permission::EraseClicks => (Role::Owner, Some(Scope::WriteLinks)),
+            Permission::ReadWorkspace => (Role::Viewer, Some(Scope::ReadWorkspace)),
+            Permission::LeaveWorkspace => (Role::Viewer, Some(Scope::WriteWorkspace)),
+            Permission::ManageWorkspace => (Role::Owner, Some(Scope::WriteWorkspace)),
+            Permission::Administer => (Role::Viewer, Some(Scope::Admin)),
+            Permission::Identify | Permission::ManageKeys | Permission::ManageAccount => (Role::Viewer, None),
+        };
+        if self.role < role {
+            return refuse(format!(
+                "this needs the role {}, and yours here is {}",
+                role.as_str(),
+                self.role.as_str()
+            ));
+        }
+        match (permission, self.key(), scope) {
+            (Permission::Administer, ..) if !self.is_administrator => {
+                refuse("this is for administrators".into())
+            }
+            (Permission::ManageAccount, Some(_), _) => refuse("this needs a session, not an API key".into()),
+            (Permission::ManageKeys, Some(key), _) if key.is_limited => {
+                refuse("this needs a session, or a key without scopes, quota and expiry".into())
+            }
+            (_, Some(key), Some(scope)) if key.scopes & bit(scope) == 0 => {
+                refuse(format!("this needs a key with the scope {}", scope.as_str()))
+            }
+            _ => Ok(self.workspace),
+        }
+    }
+
+    pub fn require_administrator(&self) -> Result<()> {
+        self.may(Permission::Administer).map(drop)
+    }
+
+    pub(crate) fn role(&self) -> Role {
+        self.role
+    }
+
+    pub(crate) fn key(&self) -> Option<KeyGrant> {
+        if let Credential::Key(key) = self.credential { Some(key) } else { None }
+    }
+
+    /// An entry for the workspace's audit log.
+    pub(crate) fn did(
+        &self,
+        action: &str,
+        subject: impl ToString,
+        details: Value,
+        now: Timestamp,
+    ) -> AuditEntry {
+        let via = match self.credential {
+            Credential::Command => "command",
+            Credential::Session(_) => "session",
+            Credential::Key(_) => "key",
+        };
+        AuditEntry {
+            id: 0,
+            created_at: now,
+            workspace: Some(self.workspace),
+            user: self.user,
+            via: via.into(),
+            key: self.key().map(|key| key.id),
+            action: action.into(),
+            subject: subject.to_string(),
+            details,
+        }
+    }
+
+    /// An entry that only administrators see.
+    pub(crate) fn did_globally(
+        &self,
+        action: &str,
+        subject: impl ToString,
+        details: Value,
+        now: Timestamp,
+    ) -> AuditEntry {
+        AuditEntry { workspace: None, ..self.did(action, subject, details, now) }
+    }
+}
+
+impl From<&ApiKey> for Credential {
+    fn from(key: &ApiKey) -> Self {
+        Self::Key(KeyGrant {
+            id: key.id,
+            quota: key.quota,
+            scopes: key
+                .scopes
+                .as_ref()
+                .map_or(u32::MAX, |scopes| scopes.iter().fold(0, |all, scope| all | bit(*scope))),
+            is_limited: key.scopes.is_some() || key.quota.is_some() || key.expires_at.is_some(),
+        })
+    }
+}
+
+fn bit(scope: Scope) -> u32 {
+    1 << scope as u32
+}

@@ -1,0 +1,176 @@
+//! From a token to an actor, through a cache that the change feed keeps true.
+
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use hoplet_domain::{Email, Invalid, KeyId, Role, User, UserId, WorkspaceId, limits, subscriber};
+use hoplet_store::{BlockKind, Purpose};
+use jiff::Timestamp;
+use parking_lot::Mutex;
+use quick_cache::sync::Cache;
+
+use super::tokens::{SESSION_PREFIX, hash_of};
+use crate::access::Credential;
+use crate::{Actor, Allowance, Error, Node, Result, Service};
+
+/// A token's hash, and the workspace that it was asked to act in.
+type Claim = ([u8; 32], Option<WorkspaceId>);
+
+pub(crate) struct Credentials {
+    known: Cache<Claim, Known>,
+    /// An entry counts only if this has not moved since before it was read.
+    generation: AtomicU64,
+    /// Not yet written, so that using a key costs no write.
+    pub(super) key_uses: Mutex<HashMap<KeyId, Timestamp>>,
+}
+
+#[derive(Clone, Copy)]
+struct Known {
+    actor: Actor,
+    expires_at: Option<Timestamp>,
+    generation: u64,
+}
+
+/// Whose requests the API's limit counts together.
+#[derive(Hash)]
+enum Client {
+    Key(KeyId),
+    User(UserId),
+    Address(u128),
+}
+
+impl Credentials {
+    pub(crate) fn new() -> Self {
+        Self {
+            known: Cache::new(limits::CACHED_CREDENTIALS),
+            generation: 0.into(),
+            key_uses: Mutex::default(),
+        }
+    }
+
+    pub(crate) fn forget_all(&self) {
+        self.generation.fetch_add(1, Ordering::SeqCst);
+    }
+}
+
+impl Node {
+    /// Takes an API key or a session's token. A session acts in `workspace`, or else in its user's own.
+    pub async fn authenticate(
+        &self,
+        token: &str,
+        workspace: Option<WorkspaceId>,
+        address: IpAddr,
+    ) -> Result<Actor> {
+        let (credentials, now) = (&self.service.memory.credentials, self.service.now());
+        let (claim, generation) =
+            ((hash_of(token), workspace), credentials.generation.load(Ordering::SeqCst));
+        let cached = credentials.known.get(&claim).filter(|known| known.generation == generation);
+        let Known { actor, expires_at, .. } = match cached {
+            Some(known) if self.is_connected(now) => known,
+            _ => {
+                // Unknown tokens each cost a query, so they count against their address.
+                let (limiter, client) = (&self.service.limiters.api, Client::Address(subscriber(address)));
+                limiter.check(&client, now)?;
+                let found = self.service.look_up_token(token, claim).await;
+                let (actor, expires_at) = found.inspect_err(|_| _ = limiter.take(&client, now))?;
+                let known = Known { actor, expires_at, generation };
+                credentials.known.insert(claim, known);
+                known
+            }
+        };
+        if expires_at.is_some_and(|end| end <= now) {
+            return Err(Error::Unauthenticated("the key or session has expired"));
+        }
+        if let Some(key) = actor.key() {
+            credentials.key_uses.lock().insert(key.id, now);
+        }
+        Ok(actor)
+    }
+
+    /// Counts a request to the API. `None` if there is no limit.
+    pub fn count_request(&self, actor: Option<&Actor>, address: IpAddr) -> Result<Option<Allowance>> {
+        let client = match actor {
+            Some(actor) => actor.key().map_or(Client::User(actor.user), |key| Client::Key(key.id)),
+            None => Client::Address(subscriber(address)),
+        };
+        self.service.limiters.api.take(client, self.service.now())
+    }
+}
+
+impl Service {
+    /// For the command line. Without an address it is the built-in administrator, who is at home in any
+    /// workspace. `workspace` is an id, or the name of one of the user's.
+    pub async fn actor_for_command(&self, email: Option<&str>, workspace: Option<&str>) -> Result<Actor> {
+        let user = match email {
+            Some(email) => self.user_with_email(&Email::parse("user", email)?).await?,
+            None if workspace.is_none() => return Ok(Actor::ADMINISTRATOR),
+            None => self.user(UserId::ADMINISTRATOR).await?,
+        };
+        let Some(typed) = workspace else { return self.actor(&user, user.home, Credential::Command).await };
+        let own = self.store.workspaces_of(user.id).await?;
+        let named: Vec<_> = own.iter().filter(|(workspace, _)| workspace.name == typed).collect();
+        let id = match (typed.parse().map(WorkspaceId), &named[..]) {
+            (Ok(id), _) if self.store.workspace(id).await?.is_some() => id,
+            (_, [(workspace, _)]) => workspace.id,
+            (_, []) => {
+                return Err(Invalid::new(
+                    "workspace",
+                    format!("{typed:?} is not an id, nor the name of one of the user's"),
+                )
+                .into());
+            }
+            _ => {
+                return Err(
+                    Invalid::new("workspace", format!("several are named {typed:?}; give its id")).into()
+                );
+            }
+        };
+        match email {
+            Some(_) => self.actor(&user, id, Credential::Command).await,
+            None => Ok(Actor::new(&user, id, Role::Owner, Credential::Command)),
+        }
+    }
+
+    pub(crate) async fn actor(
+        &self,
+        user: &User,
+        workspace: WorkspaceId,
+        credential: Credential,
+    ) -> Result<Actor> {
+        self.require_good_standing(user).await?;
+        let role = self.store.role(workspace, user.id).await?;
+        let role =
+            role.ok_or_else(|| Error::Forbidden("the user is not a member of this workspace".into()))?;
+        Ok(Actor::new(user, workspace, role, credential))
+    }
+
+    pub(crate) async fn require_good_standing(&self, user: &User) -> Result<()> {
+        if user.is_disabled || self.store.block_on(BlockKind::User, &user.id.0.to_string()).await?.is_some() {
+            return Err(Error::Forbidden("an administrator has disabled this account".into()));
+        }
+        Ok(())
+    }
+
+    async fn look_up_token(
+        &self,
+        token: &str,
+        (hash, workspace): Claim,
+    ) -> Result<(Actor, Option<Timestamp>)> {
+        if token.starts_with(SESSION_PREFIX) {
+            let session = self.store.token(Purpose::Session, &hash, self.now()).await?;
+            let (user, expires_at) =
+                session.ok_or(Error::Unauthenticated("the session has ended; sign in again"))?;
+            let user = self.user(user).await?;
+            let actor = self.actor(&user, workspace.unwrap_or(user.home), Credential::Session(hash)).await?;
+            return Ok((actor, Some(expires_at)));
+        }
+        let key =
+            self.store.api_key(&hash).await?.ok_or(Error::Unauthenticated("the API key is not known"))?;
+        if workspace.is_some_and(|workspace| workspace != key.workspace) {
+            return Err(Error::Forbidden("a key works only in the workspace for which it was made".into()));
+        }
+        let actor = self.actor(&self.user(key.user).await?, key.workspace, Credential::from(&key)).await?;
+        Ok((actor, key.expires_at))
+    }
+}

@@ -1,0 +1,113 @@
+//! Invitations: links that let one person into a workspace, with or without an account.
+
+use hoplet_domain::{Email, InvitationId, Role, User, UserId, Workspace, limits};
+use hoplet_store::{Invitation, Writer};
+use serde_json::json;
+
+use super::users::label;
+use super::{Token, hash_of, new_id};
+use crate::access::{Credential, Permission};
+use crate::{Actor, Error, Result, Service};
+
+const SPENT: Error = Error::Spent("invitation");
+
+/// What an invitation's token stands for.
+pub struct InvitationOffer {
+    pub invitation: Invitation,
+    pub workspace: Workspace,
+    pub inviter: User,
+}
+
+impl Service {
+    /// Returns the token too, which cannot be shown again.
+    pub async fn invite(
+        &self,
+        actor: &Actor,
+        role: &str,
+        email: Option<&str>,
+    ) -> Result<(Invitation, String)> {
+        let (workspace, now) = (actor.may(Permission::ManageWorkspace)?, self.now());
+        let invitation = Invitation {
+            id: InvitationId(new_id()),
+            workspace,
+            role: Role::parse("role", role)?,
+            email: email.map(|email| Email::parse("email", email)).transpose()?,
+            created_by: actor.user,
+            created_at: now,
+            expires_at: now + limits::INVITATION_LIFETIME,
+        };
+        self.require_shared(workspace).await?;
+        let (token, mut writer) = (Token::new(""), self.store.write().await?);
+        if self.store.invitations(workspace, now).await?.len() >= limits::ENTRIES_PER_WORKSPACE {
+            return Err(Error::LimitReached(
+                "open invitations to a workspace",
+                limits::ENTRIES_PER_WORKSPACE,
+            ));
+        }
+        writer.insert_invitation(&invitation, &token.hash).await?;
+        writer.audit(actor.did(
+            "invitation.create",
+            invitation.id.0,
+            json!({"role": role, "email": invitation.email}),
+            now,
+        ));
+        self.memory.commit(writer).await.map(|()| (invitation, token.text))
+    }
+
+    pub async fn invitations(&self, actor: &Actor) -> Result<Vec<Invitation>> {
+        Ok(self.store.invitations(actor.may(Permission::ManageWorkspace)?, self.now()).await?)
+    }
+
+    pub async fn withdraw_invitation(&self, actor: &Actor, id: InvitationId) -> Result<()> {
+        let workspace = actor.may(Permission::ManageWorkspace)?;
+        let mut writer = self.store.write().await?;
+        if !writer.delete_invitation(workspace, id).await? {
+            return Err(Error::NotFound("invitation"));
+        }
+        writer.audit(actor.did("invitation.withdraw", id.0, json!({}), self.now()));
+        self.memory.commit(writer).await
+    }
+
+    pub async fn accept_invitation(&self, actor: &Actor, token: &str) -> Result<(Workspace, Role)> {
+        actor.may(Permission::ManageAccount)?;
+        let mut writer = self.store.write().await?;
+        let offer = self.take_up_invitation(&mut writer, token, &self.user(actor.user).await?).await?;
+        self.memory.commit(writer).await.map(|()| (offer.workspace, offer.invitation.role))
+    }
+
+    /// An invitation holds only while its maker could still make it.
+    pub async fn invitation_for(&self, token: &str, email: Option<&Email>) -> Result<InvitationOffer> {
+        let invitation = self.store.invitation(&hash_of(token), self.now()).await?.ok_or(SPENT)?;
+        let inviter = self.user(invitation.created_by).await?;
+        if inviter.id != UserId::ADMINISTRATOR {
+            let actor = self.actor(&inviter, invitation.workspace, Credential::Command).await;
+            match actor.and_then(|actor| actor.may(Permission::ManageWorkspace)) {
+                Err(Error::Forbidden(_)) => return Err(SPENT),
+                outcome => drop(outcome?),
+            }
+        }
+        if invitation.email.as_ref().zip(email).is_some_and(|(invited, email)| invited != email) {
+            return Err(Error::Forbidden("the invitation is for another e-mail address".into()));
+        }
+        Ok(InvitationOffer { workspace: self.workspace(invitation.workspace).await?, invitation, inviter })
+    }
+
+    pub(super) async fn take_up_invitation(
+        &self,
+        writer: &mut Writer,
+        token: &str,
+        user: &User,
+    ) -> Result<InvitationOffer> {
+        let offer = self.invitation_for(token, user.email.as_ref()).await?;
+        let Invitation { id, workspace, role, .. } = offer.invitation;
+        if self.store.role(workspace, user.id).await?.is_some() {
+            return Err(Error::Conflict("you are a member of this workspace already"));
+        }
+        self.add_member(writer, workspace, user.id, role).await?;
+        writer.delete_invitation(workspace, id).await?;
+        let joiner = Actor::new(user, workspace, role, Credential::Session(hash_of(token)));
+        let details = json!({"role": role.as_str(), "invitation": id.0.to_string()});
+        writer.audit(joiner.did("member.join", label(user), details, self.now()));
+        Ok(offer)
+    }
+}

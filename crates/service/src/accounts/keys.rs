@@ -1,0 +1,142 @@
+//! API keys.
+
+use hoplet_domain::{Invalid, KeyId, Role, Scope, UserId, WorkspaceId, limits};
+use hoplet_store::{ApiKey, Usage, Writer};
+use jiff::Timestamp;
+use serde_json::json;
+
+use super::new_id;
+use super::tokens::{KEY_PREFIX, Token};
+use crate::access::Permission;
+use crate::{Actor, Error, Result, Service};
+
+const HINT_CHARS: usize = KEY_PREFIX.len() + 4;
+
+/// An unchecked request for a key.
+#[derive(Clone, Debug, Default)]
+pub struct KeyDraft {
+    pub name: String,
+    pub scopes: Option<Vec<String>>,
+    pub quota: Option<i64>,
+    pub expires_at: Option<Timestamp>,
+}
+
+pub struct NewKey {
+    pub key: ApiKey,
+    /// It cannot be shown again.
+    pub token: String,
+}
+
+impl Service {
+    pub async fn create_key(&self, actor: &Actor, draft: KeyDraft) -> Result<NewKey> {
+        let workspace = actor.may(Permission::ManageKeys)?;
+        let key = draft.check(actor.user, workspace, self.now())?;
+        let writer = self.store.write().await?;
+        if self.store.role(workspace, actor.user).await?.is_none() {
+            return Err(Error::Forbidden(
+                "a key belongs to a member of the workspace, and this user is none".into(),
+            ));
+        }
+        if self.store.api_keys(workspace).await?.len() >= limits::ENTRIES_PER_WORKSPACE {
+            return Err(Error::LimitReached("keys in a workspace", limits::ENTRIES_PER_WORKSPACE));
+        }
+        self.insert_key(writer, actor, key).await
+    }
+
+    /// Makes an administrator's key if the installation has never had a key. Of nodes that start
+    /// together, one gets it.
+    pub async fn create_first_key(&self) -> Result<Option<String>> {
+        if self.store.has_had_api_keys().await? {
+            return Ok(None);
+        }
+        let writer = self.store.write().await?;
+        if self.store.has_had_api_keys().await? {
+            return Ok(None);
+        }
+        let draft = KeyDraft { name: "First key".into(), ..KeyDraft::default() };
+        let key = draft.check(UserId::ADMINISTRATOR, WorkspaceId::DEFAULT, self.now())?;
+        Ok(Some(self.insert_key(writer, &Actor::ADMINISTRATOR, key).await?.token))
+    }
+
+    /// An owner sees all of the workspace's keys, and anyone else their own.
+    pub async fn keys(&self, actor: &Actor) -> Result<Vec<ApiKey>> {
+        let mut keys = self.store.api_keys(actor.may(Permission::ManageKeys)?).await?;
+        keys.retain(|key| key.user == actor.user || actor.role() == Role::Owner);
+        let uses = self.memory.credentials.key_uses.lock();
+        keys.iter_mut().for_each(|key| key.last_used_at = key.last_used_at.max(uses.get(&key.id).copied()));
+        Ok(keys)
+    }
+
+    /// Any key may revoke itself, so that whoever finds a leaked one can end it.
+    pub async fn revoke_key(&self, actor: &Actor, id: KeyId) -> Result<()> {
+        let keys = match actor.key() {
+            Some(own) if own.id == id => self.store.api_keys(actor.may(Permission::Identify)?).await?,
+            _ => self.keys(actor).await?,
+        };
+        let key = keys.into_iter().find(|key| key.id == id).ok_or(Error::NotFound("key"))?;
+        let mut writer = self.store.write().await?;
+        writer.delete_api_key(id).await?;
+        writer.audit(actor.did("key.revoke", key.name, json!({"id": id.0.to_string()}), self.now()));
+        self.memory.commit(writer).await
+    }
+
+    /// Writes down when keys were last used.
+    pub async fn flush_key_uses(&self) -> Result<()> {
+        let uses = self.memory.credentials.key_uses.lock().clone();
+        if uses.is_empty() {
+            return Ok(());
+        }
+        let mut writer = self.store.write().await?;
+        for (key, at) in &uses {
+            writer.mark_key_used(*key, *at).await?;
+        }
+        writer.commit().await?;
+        self.memory.credentials.key_uses.lock().retain(|key, at| uses.get(key) != Some(at));
+        Ok(())
+    }
+
+    async fn insert_key(&self, mut writer: Writer, actor: &Actor, mut key: ApiKey) -> Result<NewKey> {
+        let token = Token::new(KEY_PREFIX);
+        key.hint = token.text[..HINT_CHARS].into();
+        writer.insert_api_key(&key, &token.hash).await?;
+        let scopes =
+            key.scopes.as_ref().map(|scopes| Vec::from_iter(scopes.iter().map(|scope| scope.as_str())));
+        let details = json!({"id": key.id.0.to_string(), "scopes": scopes, "quota": key.quota, "expiresAt": key.expires_at});
+        writer.audit(actor.did("key.create", &key.name, details, self.now()));
+        self.memory.commit(writer).await?;
+        Ok(NewKey { key, token: token.text })
+    }
+}
+
+impl KeyDraft {
+    fn check(self, user: UserId, workspace: WorkspaceId, now: Timestamp) -> Result<ApiKey, Invalid> {
+        if let Some(past) = self.expires_at.filter(|at| *at <= now) {
+            return Err(Invalid::new("expiresAt", format!("{past} is in the past")));
+        }
+        let quota = self.quota.map(u64::try_from).transpose();
+        Ok(ApiKey {
+            id: KeyId(new_id()),
+            hint: String::new(),
+            name: Invalid::check_name("name", &self.name)?,
+            user,
+            workspace,
+            scopes: self.scopes.as_deref().map(parse_scopes).transpose()?,
+            quota: quota.map_err(|_| Invalid::new("quota", "may not be negative"))?,
+            usage: Usage::default(),
+            expires_at: self.expires_at,
+            last_used_at: None,
+            created_at: now,
+        })
+    }
+}
+
+fn parse_scopes(names: &[String]) -> Result<Vec<Scope>, Invalid> {
+    if names.is_empty() {
+        return Err(Invalid::new("scopes", "is empty; leave it out for a key with all your rights"));
+    }
+    let mut scopes: Vec<Scope> =
+        names.iter().map(|name| Scope::parse("scopes", name)).collect::<Result<_, _>>()?;
+    scopes.sort_unstable();
+    scopes.dedup();
+    Ok(scopes)
+}

@@ -1,0 +1,238 @@
+//! Signing in through OpenID Connect: the code flow, with PKCE.
+
+use std::pin::Pin;
+
+use hoplet_domain::{Email, User, limits};
+use hoplet_store::Writer;
+use openidconnect::core::{CoreAuthenticationFlow, CoreClient, CoreProviderMetadata, CoreUserInfoClaims};
+use openidconnect::{
+    AsyncHttpClient, AuthorizationCode, ClientId, ClientSecret, CsrfToken, EndpointMaybeSet, EndpointNotSet,
+    EndpointSet, HttpRequest, HttpResponse, IssuerUrl, Nonce, OAuth2TokenResponse, PkceCodeChallenge,
+    PkceCodeVerifier, RedirectUrl, Scope, TokenResponse,
+};
+
+use super::users::newcomer;
+use super::{Session, SignUp, Token};
+use crate::access::Permission;
+use crate::outbound::{Failure, client_for, read_body};
+use crate::{Actor, Error, Result, Service};
+
+type Client = CoreClient<
+    EndpointSet,
+    EndpointNotSet,
+    EndpointNotSet,
+    EndpointNotSet,
+    EndpointMaybeSet,
+    EndpointMaybeSet,
+>;
+
+#[derive(Clone)]
+pub struct OidcConfig {
+    /// As the provider spells it, down to a trailing slash.
+    pub issuer: String,
+    pub client_id: String,
+    pub client_secret: Option<String>,
+}
+
+/// The browser keeps `secret` in a cookie and goes to `url`.
+pub struct OidcAttempt {
+    pub url: String,
+    pub secret: String,
+}
+
+pub(crate) struct Oidc {
+    config: OidcConfig,
+    issuer: IssuerUrl,
+    redirect: RedirectUrl,
+    http: Http,
+}
+
+struct Http(reqwest::Client);
+
+/// What the provider says of the person.
+struct Claims {
+    /// A hash of the issuer and the subject.
+    identity: [u8; 32],
+    verified_email: Option<String>,
+}
+
+impl Service {
+    pub fn has_oidc(&self) -> bool {
+        self.oidc.is_some()
+    }
+
+    /// State, nonce and verifier all derive from the attempt's secret, so nothing is stored for one.
+    pub async fn begin_oidc(&self) -> Result<OidcAttempt> {
+        let client = self.oidc()?.client().await.map_err(provider_failed)?;
+        let secret = Token::new("").text;
+        let [state, nonce, verifier] = self.derive_from(&secret);
+        let (url, ..) = client
+            .authorize_url(
+                CoreAuthenticationFlow::AuthorizationCode,
+                || CsrfToken::new(state),
+                || Nonce::new(nonce),
+            )
+            .add_scope(Scope::new("email".into()))
+            .set_pkce_challenge(PkceCodeChallenge::from_code_verifier_sha256(&PkceCodeVerifier::new(
+                verifier,
+            )))
+            .url();
+        Ok(OidcAttempt { url: url.into(), secret })
+    }
+
+    /// `signed_in` is the browser's session, if it has one, and `invitation` the token of one to take up.
+    pub async fn finish_oidc(
+        &self,
+        secret: &str,
+        [state, code]: [&str; 2],
+        signed_in: Option<&Actor>,
+        invitation: Option<&str>,
+    ) -> Result<Session> {
+        let [our_state, nonce, verifier] = self.derive_from(secret);
+        if blake3::hash(state.as_bytes()) != blake3::hash(our_state.as_bytes()) {
+            return Err(Error::Forbidden(
+                "this sign-in was not started in this browser (its state is wrong)".into(),
+            ));
+        }
+        let claims = self.oidc()?.claims(code, nonce, verifier).await?;
+        let mut writer = self.store.write().await?;
+        let user = match self.store.user_with_identity(&claims.identity).await? {
+            Some(user) => user,
+            None => self.first_sign_in(&mut writer, claims, signed_in, invitation).await?,
+        };
+        self.start_session(writer, &user, "user.sign_in").await
+    }
+
+    async fn first_sign_in(
+        &self,
+        writer: &mut Writer,
+        claims: Claims,
+        signed_in: Option<&Actor>,
+        invitation: Option<&str>,
+    ) -> Result<User> {
+        let refuse = |reason: &str| Err(Error::Forbidden(reason.into()));
+        let Some(email) = claims.verified_email else {
+            return refuse("the identity provider has not verified your e-mail address");
+        };
+        let email = Email::parse("email", &email)?;
+        let user = match self.store.user_with_email(&email).await? {
+            Some(user) if self.store.has_identity(user.id).await? => {
+                return refuse("the account with your address belongs to another identity at the provider");
+            }
+            // Anyone could have signed up with the address, to lie in wait for its owner.
+            Some(user) if !user.is_email_verified => {
+                if !signed_in.is_some_and(|actor| {
+                    actor.user == user.id && actor.may(Permission::ManageAccount).is_ok()
+                }) {
+                    return refuse(
+                        "an account with your address exists; sign in with its password first, then this way",
+                    );
+                }
+                writer.update_user(&user, &User { is_email_verified: true, ..user.clone() }).await?;
+                user
+            }
+            Some(user) => user,
+            None => {
+                let mut user = User { is_email_verified: true, ..newcomer(email, self.now()) };
+                user.is_trusted = match (invitation, self.config.sign_up) {
+                    (Some(token), _) => {
+                        self.take_up_invitation(writer, token, &user).await?.inviter.is_trusted
+                    }
+                    (None, SignUp::Closed) => {
+                        return refuse("you have no account here, and sign-up is closed");
+                    }
+                    (None, sign_up) => sign_up == SignUp::Oidc,
+                };
+                self.register(writer, &user).await?;
+                user
+            }
+        };
+        writer.set_identity(user.id, Some(&claims.identity)).await?;
+        Ok(user)
+    }
+
+    fn derive_from(&self, secret: &str) -> [String; 3] {
+        let derive = |purpose| blake3::Hash::from(self.keyed_hash(purpose, secret.as_bytes())).to_string();
+        ["hoplet oidc state", "hoplet oidc nonce", "hoplet oidc verifier"].map(derive)
+    }
+
+    fn oidc(&self) -> Result<&Oidc> {
+        self.oidc.as_ref().ok_or(Error::NotFound("identity provider"))
+    }
+}
+
+impl Oidc {
+    pub(crate) fn new(config: OidcConfig, redirect: String) -> Result<Self> {
+        let bad = |cause: String| Error::Setting("HOPLET_OIDC_ISSUER", cause);
+        let issuer = IssuerUrl::new(config.issuer.clone()).map_err(|error| bad(error.to_string()))?;
+        let redirect = RedirectUrl::new(redirect).map_err(|error| bad(error.to_string()))?;
+        let http = Http(client_for(issuer.url(), limits::OIDC_TIMEOUT).map_err(|failure| bad(failure.0))?);
+        Ok(Self { config, issuer, redirect, http })
+    }
+
+    /// Discovered each time, which is rare enough, and never meets a key that has been rotated out.
+    async fn client(&self) -> Result<Client, Failure> {
+        let metadata =
+            CoreProviderMetadata::discover_async(self.issuer.clone(), &self.http).await.map_err(cause)?;
+        let OidcConfig { client_id, client_secret, .. } = self.config.clone();
+        let client = CoreClient::from_provider_metadata(
+            metadata,
+            ClientId::new(client_id),
+            client_secret.map(ClientSecret::new),
+        );
+        Ok(client.set_redirect_uri(self.redirect.clone()))
+    }
+
+    async fn claims(&self, code: &str, nonce: String, verifier: String) -> Result<Claims> {
+        let failed = |error: &dyn std::error::Error| provider_failed(Failure::caused_by(error));
+        let client = self.client().await.map_err(provider_failed)?;
+        let exchange =
+            client.exchange_code(AuthorizationCode::new(code.into())).map_err(|error| failed(&error))?;
+        let exchange = exchange.set_pkce_verifier(PkceCodeVerifier::new(verifier)).request_async(&self.http);
+        let tokens = exchange.await.map_err(|error| failed(&error))?;
+        let id_token =
+            tokens.id_token().ok_or_else(|| provider_failed(Failure("it sent no ID token".into())))?;
+        let claims = id_token.claims(&client.id_token_verifier(), &Nonce::new(nonce)).map_err(|error| {
+            Error::Forbidden(format!("the identity provider's token was refused: {error}"))
+        })?;
+
+        let (email, is_verified) = match claims.email().zip(claims.email_verified()) {
+            Some((email, is_verified)) => (Some(email.to_string()), is_verified),
+            // The standard lets a provider keep these out of the token.
+            None => {
+                let request = client.user_info(tokens.access_token().clone(), Some(claims.subject().clone()));
+                let request = request.map_err(|error| failed(&error))?.request_async(&self.http);
+                let info: CoreUserInfoClaims = request.await.map_err(|error| failed(&error))?;
+                (info.email().map(|email| email.to_string()), info.email_verified() == Some(true))
+            }
+        };
+        // Stored format.
+        let identity =
+            blake3::hash(format!("{}\n{}", self.issuer.as_str(), claims.subject().as_str()).as_bytes());
+        Ok(Claims { identity: identity.into(), verified_email: email.filter(|_| is_verified) })
+    }
+}
+
+impl<'c> AsyncHttpClient<'c> for Http {
+    type Error = Failure;
+    type Future = Pin<Box<dyn Future<Output = Result<HttpResponse, Failure>> + Send + 'c>>;
+
+    fn call(&'c self, request: HttpRequest) -> Self::Future {
+        Box::pin(async move {
+            let response = self.0.execute(request.try_into()?).await?;
+            let mut answer = HttpResponse::default();
+            (*answer.status_mut(), *answer.headers_mut()) = (response.status(), response.headers().clone());
+            *answer.body_mut() = read_body(response).await?;
+            Ok(answer)
+        })
+    }
+}
+
+fn cause(error: impl std::error::Error) -> Failure {
+    Failure::caused_by(&error)
+}
+
+fn provider_failed(cause: Failure) -> Error {
+    tracing::warn!(%cause, "a sign-in failed at the identity provider");
+    Error::Unavailable("the identity provider did not complete the sign-in")
+}

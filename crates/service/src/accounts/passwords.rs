@@ -1,0 +1,79 @@
+//! Hashing and checking passwords, of accounts and of links: off the async threads, and throttled.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use argon2::Argon2;
+use argon2::password_hash::{PasswordHasher, PasswordVerifier, phc};
+use hoplet_domain::{Password, PasswordHash, limits, subscriber};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::task::spawn_blocking;
+use tokio::time::timeout;
+
+use crate::{Error, Result, Service};
+
+pub(crate) struct Hashers(Arc<Semaphore>);
+
+impl Hashers {
+    pub(crate) fn new() -> Self {
+        Self(Arc::new(Semaphore::new(limits::CONCURRENT_HASHES)))
+    }
+
+    async fn slot(&self) -> Result<OwnedSemaphorePermit> {
+        let slot = timeout(limits::HASH_QUEUE_TIMEOUT, self.0.clone().acquire_owned()).await;
+        slot.ok().and_then(Result::ok).ok_or(Error::Overloaded)
+    }
+}
+
+impl Service {
+    /// With Argon2id at its recommended costs.
+    pub(crate) async fn hash_password(
+        &self,
+        password: Password,
+        fewest_chars: usize,
+    ) -> Result<PasswordHash> {
+        password.check(fewest_chars)?;
+        let hash = move || Argon2::default().hash_password(password.as_bytes()).ok();
+        let hash = in_slot(self.hashers.slot().await?, hash).await?;
+        hash.map(|hash| PasswordHash(hash.to_string())).ok_or(Error::Overloaded)
+    }
+
+    /// `target` names the account or link. Without a `hash` it takes just as long, and says no.
+    pub(crate) async fn verify_password(
+        &self,
+        password: Password,
+        hash: Option<PasswordHash>,
+        target: &str,
+        address: IpAddr,
+    ) -> Result<bool> {
+        let address = Some(subscriber(address));
+        let guessers = [(address, target), (address, ""), (None, target)];
+        let limits = || self.limiters.wrong_passwords.iter().zip(guessers);
+        let check = || limits().try_for_each(|(limiter, guesser)| limiter.check(guesser, self.now()));
+        check()?;
+        self.limiters.passwords.take(address, self.now())?;
+        let slot = self.hashers.slot().await?;
+        // Counted as wrong until it is shown to be right, so that guesses at once gain nothing.
+        check()?;
+        limits().try_for_each(|(limiter, guesser)| limiter.take(guesser, self.now()).map(drop))?;
+
+        let verify = move || match hash.and_then(|hash| phc::PasswordHash::new(&hash.0).ok()) {
+            Some(hash) => Argon2::default().verify_password(password.as_bytes(), &hash).is_ok(),
+            None => std::hint::black_box(Argon2::default().hash_password(password.as_bytes()))
+                .is_ok_and(|_| false),
+        };
+        let is_right = in_slot(slot, verify).await?;
+        if is_right {
+            limits().for_each(|(limiter, guesser)| limiter.give_back(guesser, self.now()));
+        }
+        Ok(is_right)
+    }
+}
+
+/// The thread holds the slot, as it runs on when its request is dropped.
+async fn in_slot<T: Send + 'static>(
+    slot: OwnedSemaphorePermit,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T> {
+    spawn_blocking(move || (work(), slot).0).await.map_err(|_| Error::Overloaded)
+}

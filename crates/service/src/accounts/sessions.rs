@@ -1,0 +1,151 @@
+//! Signing up, in and out, and setting a password.
+
+use std::net::IpAddr;
+
+use hoplet_domain::{Email, Invalid, Password, Role, User, limits, named_enum, subscriber};
+use hoplet_store::{Purpose, Writer};
+use jiff::Timestamp;
+use serde_json::json;
+
+use super::tokens::{SESSION_PREFIX, Token, hash_of};
+use super::users::{label, newcomer};
+use crate::access::{Credential, Permission};
+use crate::{Actor, Error, Result, Service};
+
+const WRONG: Error = Error::Unauthenticated("the address or the password is wrong");
+
+named_enum! {
+    /// Who can make themselves an account without an invitation.
+    pub enum SignUp {
+        Closed = "closed",
+        /// Whoever the identity provider signs in.
+        Oidc = "oidc",
+        Open = "open",
+    }
+}
+
+pub struct Session {
+    /// It cannot be shown again.
+    pub token: String,
+    pub expires_at: Timestamp,
+}
+
+impl Service {
+    pub fn is_sign_up_open(&self) -> bool {
+        self.config.sign_up == SignUp::Open
+    }
+
+    /// With an invitation's token, the new user also joins its workspace.
+    pub async fn sign_up(
+        &self,
+        email: &str,
+        password: Password,
+        invitation: Option<&str>,
+        address: IpAddr,
+    ) -> Result<Session> {
+        let email = Email::parse("email", email)?;
+        match invitation {
+            Some(token) => drop(self.invitation_for(token, Some(&email)).await?),
+            None if self.is_sign_up_open() => {}
+            None => return Err(Error::Forbidden("sign-up is closed; ask for an invitation".into())),
+        }
+        password.check(limits::FEWEST_ACCOUNT_PASSWORD_CHARS)?;
+        self.limiters.sign_ups.take(subscriber(address), self.now())?;
+        let password = Some(self.hash_password(password, limits::FEWEST_ACCOUNT_PASSWORD_CHARS).await?);
+
+        let mut writer = self.store.write().await?;
+        let mut user = User { password, ..newcomer(email, self.now()) };
+        if let Some(token) = invitation {
+            user.is_trusted = self.take_up_invitation(&mut writer, token, &user).await?.inviter.is_trusted;
+        }
+        self.register(&mut writer, &user).await?;
+        self.start_session(writer, &user, "user.sign_up").await
+    }
+
+    pub async fn sign_in(&self, email: &str, password: Password, address: IpAddr) -> Result<Session> {
+        let email = Email::parse("email", email)?;
+        let hash = self.store.user_with_email(&email).await?.and_then(|user| user.password);
+        if !self.verify_password(password, hash.clone(), email.as_str(), address).await? {
+            return Err(WRONG);
+        }
+        let writer = self.store.write().await?;
+        // Read again, as a reset in the meantime must shut out whoever knew the old one.
+        let user =
+            self.store.user_with_email(&email).await?.filter(|user| user.password == hash).ok_or(WRONG)?;
+        self.start_session(writer, &user, "user.sign_in").await
+    }
+
+    pub async fn sign_out(&self, actor: &Actor) -> Result<()> {
+        let session = own_session(actor)?;
+        let mut writer = self.store.write().await?;
+        writer.delete_token(Purpose::Session, &session).await?;
+        self.memory.commit(writer).await
+    }
+
+    /// The user's other sessions end.
+    pub async fn change_password(
+        &self,
+        actor: &Actor,
+        current: Password,
+        new: Password,
+        address: IpAddr,
+    ) -> Result<()> {
+        let session = own_session(actor)?;
+        new.check(limits::FEWEST_ACCOUNT_PASSWORD_CHARS)?;
+        let checked = self.user(actor.user).await?;
+        let wrong = || {
+            Invalid::new("currentPassword", "is wrong; without one, ask an administrator for a reset link")
+                .into()
+        };
+        if !self.verify_password(current, checked.password.clone(), label(&checked), address).await? {
+            return Err(wrong());
+        }
+        let password = Some(self.hash_password(new, limits::FEWEST_ACCOUNT_PASSWORD_CHARS).await?);
+        let mut writer = self.store.write().await?;
+        let user = Some(self.user(actor.user).await?)
+            .filter(|user| user.password == checked.password)
+            .ok_or_else(wrong)?;
+        writer.update_user(&user, &User { password, ..user.clone() }).await?;
+        writer.delete_tokens(user.id, Some(&session)).await?;
+        writer.audit(actor.did_globally("user.change_password", label(&user), json!({}), self.now()));
+        self.memory.commit(writer).await
+    }
+
+    /// Whose password a reset link would set.
+    pub async fn reset_user(&self, token: &str) -> Result<User> {
+        let reset = self.store.token(Purpose::Reset, &hash_of(token), self.now()).await?;
+        self.user(reset.ok_or(Error::Spent("reset link"))?.0).await
+    }
+
+    /// All of the user's sessions and other reset links end.
+    pub async fn reset_password(&self, token: &str, new: Password) -> Result<Session> {
+        self.reset_user(token).await?;
+        let password = Some(self.hash_password(new, limits::FEWEST_ACCOUNT_PASSWORD_CHARS).await?);
+        let mut writer = self.store.write().await?;
+        let user = self.reset_user(token).await?;
+        writer.update_user(&user, &User { password, ..user.clone() }).await?;
+        writer.delete_tokens(user.id, None).await?;
+        self.start_session(writer, &user, "user.set_password").await
+    }
+
+    /// Commits `writer`, with `action` in the audit log.
+    pub(super) async fn start_session(
+        &self,
+        mut writer: Writer,
+        user: &User,
+        action: &str,
+    ) -> Result<Session> {
+        self.require_good_standing(user).await?;
+        let (token, expires_at) = (Token::new(SESSION_PREFIX), self.now() + limits::SESSION_LIFETIME);
+        writer.insert_token(Purpose::Session, &token.hash, user.id, expires_at).await?;
+        let actor = Actor::new(user, user.home, Role::Owner, Credential::Session(token.hash));
+        writer.audit(actor.did_globally(action, label(user), json!({}), self.now()));
+        self.memory.commit(writer).await.map(|()| Session { token: token.text, expires_at })
+    }
+}
+
+fn own_session(actor: &Actor) -> Result<[u8; 32]> {
+    actor.may(Permission::ManageAccount)?;
+    let Credential::Session(hash) = actor.credential else { return Err(Error::NotFound("session")) };
+    Ok(hash)
+}

@@ -1,0 +1,145 @@
+//! What administrators do with users.
+
+use hoplet_domain::{Email, Invalid, User, UserId, Workspace, WorkspaceId, limits};
+use hoplet_store::{Purpose, Writer};
+use jiff::Timestamp;
+use serde_json::json;
+
+use super::{Token, new_id};
+use crate::access::Permission;
+use crate::{Actor, Error, PageRequest, Paged, Result, Service};
+
+/// How a user is named in a request.
+pub enum Account<'a> {
+    Id(UserId),
+    Email(&'a str),
+}
+
+/// `None` keeps a value.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct UserChanges {
+    pub is_administrator: Option<bool>,
+    pub is_trusted: Option<bool>,
+    pub is_disabled: Option<bool>,
+}
+
+impl Service {
+    /// The user has no password until they follow a reset link.
+    pub async fn create_user(&self, actor: &Actor, email: &str, is_administrator: bool) -> Result<User> {
+        actor.may(Permission::Administer)?;
+        let newcomer = newcomer(Email::parse("email", email)?, self.now());
+        let user = User { is_administrator, is_trusted: true, is_email_verified: true, ..newcomer };
+        let mut writer = self.store.write().await?;
+        self.register(&mut writer, &user).await?;
+        writer.audit(actor.did_globally(
+            "user.create",
+            label(&user),
+            json!({"administrator": is_administrator}),
+            self.now(),
+        ));
+        self.memory.commit(writer).await.map(|()| user)
+    }
+
+    pub async fn users(&self, actor: &Actor, page: &PageRequest) -> Result<Paged<User>> {
+        actor.may(Permission::Administer)?;
+        page.read(|window| self.store.users(window), |user| (user.created_at, user.id.0)).await
+    }
+
+    pub async fn edit_user(&self, actor: &Actor, account: Account<'_>, changes: UserChanges) -> Result<User> {
+        actor.may(Permission::Administer)?;
+        let mut writer = self.store.write().await?;
+        let before = self.account(account).await?;
+        let after = User {
+            is_administrator: changes.is_administrator.unwrap_or(before.is_administrator),
+            is_trusted: changes.is_trusted.unwrap_or(before.is_trusted),
+            is_disabled: changes.is_disabled.unwrap_or(before.is_disabled),
+            ..before.clone()
+        };
+        if after.is_disabled || !after.is_administrator {
+            refuse_lockout(actor, after.id)?;
+        }
+        if after.is_disabled {
+            writer.delete_tokens(after.id, None).await?;
+        }
+        writer.update_user(&before, &after).await?;
+        let details = json!({"administrator": after.is_administrator, "trusted": after.is_trusted, "disabled": after.is_disabled});
+        writer.audit(actor.did_globally("user.edit", label(&after), details, self.now()));
+        self.memory.commit(writer).await.map(|()| after)
+    }
+
+    /// A link with which the user sets a password, once. Returns its token, and when it ends.
+    pub async fn create_reset(&self, actor: &Actor, account: Account<'_>) -> Result<(String, Timestamp)> {
+        actor.may(Permission::Administer)?;
+        let user = self.account(account).await?;
+        if user.email.is_none() {
+            return Err(Error::Conflict("the built-in administrator has no address to sign in with"));
+        }
+        let (token, expires_at) = (Token::new(""), self.now() + limits::RESET_LIFETIME);
+        let mut writer = self.store.write().await?;
+        // The only way to connect the account anew when the provider has changed.
+        writer.set_identity(user.id, None).await?;
+        writer.insert_token(Purpose::Reset, &token.hash, user.id, expires_at).await?;
+        writer.audit(actor.did_globally("user.reset", label(&user), json!({}), self.now()));
+        self.memory.commit(writer).await.map(|()| (token.text, expires_at))
+    }
+
+    /// Stores a new user with their personal workspace.
+    pub(super) async fn register(&self, writer: &mut Writer, user: &User) -> Result<()> {
+        if let Some(email) = &user.email
+            && self.store.user_with_email(email).await?.is_some()
+        {
+            return Err(Error::EmailTaken);
+        }
+        writer.insert_user(user).await?;
+        let home = Workspace {
+            id: user.home,
+            name: "Personal".into(),
+            is_personal: true,
+            created_at: user.created_at,
+        };
+        Ok(writer.insert_workspace(&home, user.id).await?)
+    }
+
+    pub(crate) async fn account(&self, account: Account<'_>) -> Result<User> {
+        match account {
+            Account::Id(id) => self.user(id).await,
+            Account::Email(typed) => self.user_with_email(&Email::parse("email", typed)?).await,
+        }
+    }
+
+    pub(crate) async fn user(&self, id: UserId) -> Result<User> {
+        self.store.user(id).await?.ok_or(Error::NotFound("user"))
+    }
+
+    pub(super) async fn user_with_email(&self, email: &Email) -> Result<User> {
+        let unknown = || Invalid::new("email", format!("no user has the address {email}")).into();
+        self.store.user_with_email(email).await?.ok_or_else(unknown)
+    }
+}
+
+/// A user about whom nothing is known yet.
+pub(super) fn newcomer(email: Email, now: Timestamp) -> User {
+    User {
+        id: UserId(new_id()),
+        email: Some(email),
+        home: WorkspaceId(new_id()),
+        password: None,
+        is_email_verified: false,
+        is_administrator: false,
+        is_trusted: false,
+        is_disabled: false,
+        created_at: now,
+    }
+}
+
+pub(crate) fn label(user: &User) -> &str {
+    user.email.as_ref().map_or("built-in administrator", Email::as_str)
+}
+
+/// Neither an administrator nor the command line may be left without a way back in.
+pub(crate) fn refuse_lockout(actor: &Actor, user: UserId) -> Result<()> {
+    if user == actor.user || user == UserId::ADMINISTRATOR {
+        return Err(Error::Conflict("you cannot lock out yourself or the built-in administrator"));
+    }
+    Ok(())
+}

@@ -1,0 +1,150 @@
+//! Workspaces and their members.
+
+use hoplet_domain::{Invalid, Role, User, UserId, Workspace, WorkspaceId, limits};
+use hoplet_store::{ApiKey, Writer};
+use serde_json::json;
+
+use super::users::label;
+use super::{Account, new_id};
+use crate::access::Permission;
+use crate::{Actor, Error, Result, Service};
+
+/// Who an actor is.
+pub struct Identity {
+    pub user: User,
+    pub workspace: Workspace,
+    pub role: Role,
+    pub key: Option<ApiKey>,
+}
+
+impl Service {
+    pub async fn identify(&self, actor: &Actor) -> Result<Identity> {
+        let workspace = self.workspace(actor.may(Permission::Identify)?).await?;
+        let key = match actor.key() {
+            Some(own) => self.store.api_keys(workspace.id).await?.into_iter().find(|key| key.id == own.id),
+            None => None,
+        };
+        Ok(Identity { user: self.user(actor.user).await?, workspace, role: actor.role(), key })
+    }
+
+    /// A key sees only its own.
+    pub async fn workspaces(&self, actor: &Actor) -> Result<Vec<(Workspace, Role)>> {
+        let current = actor.may(Permission::ReadWorkspace)?;
+        let mut workspaces = self.store.workspaces_of(actor.user).await?;
+        workspaces
+            .retain(|(workspace, _)| workspace.id == current || actor.may(Permission::ManageAccount).is_ok());
+        Ok(workspaces)
+    }
+
+    pub async fn create_workspace(&self, actor: &Actor, name: &str) -> Result<Workspace> {
+        actor.may(Permission::ManageAccount)?;
+        let name = Invalid::check_name("name", name)?;
+        let workspace =
+            Workspace { id: WorkspaceId(new_id()), name, is_personal: false, created_at: self.now() };
+        let mut writer = self.store.write().await?;
+        self.require_room_for_a_workspace(actor.user).await?;
+        writer.insert_workspace(&workspace, actor.user).await?;
+        let mut entry = actor.did("workspace.create", &workspace.name, json!({}), self.now());
+        entry.workspace = Some(workspace.id);
+        writer.audit(entry);
+        self.memory.commit(writer).await.map(|()| workspace)
+    }
+
+    pub async fn rename_workspace(&self, actor: &Actor, name: &str) -> Result<Workspace> {
+        let id = actor.may(Permission::ManageWorkspace)?;
+        let name = Invalid::check_name("name", name)?;
+        let mut writer = self.store.write().await?;
+        let before = self.workspace(id).await?;
+        writer.rename_workspace(id, &name).await?;
+        writer.audit(actor.did(
+            "workspace.rename",
+            &name,
+            json!({"name": {"from": before.name, "to": name}}),
+            self.now(),
+        ));
+        self.memory.commit(writer).await.map(|()| Workspace { name, ..before })
+    }
+
+    pub async fn members(&self, actor: &Actor) -> Result<Vec<(User, Role)>> {
+        Ok(self.store.members(actor.may(Permission::ReadWorkspace)?).await?)
+    }
+
+    /// An administrator can also add a user in this way, without an invitation.
+    pub async fn set_role(&self, actor: &Actor, account: Account<'_>, role: &str) -> Result<(User, Role)> {
+        let workspace = actor.may(Permission::ManageWorkspace)?;
+        let role = Role::parse("role", role)?;
+        let mut writer = self.store.write().await?;
+        let user = self.account(account).await?;
+        let before = self.store.role(workspace, user.id).await?;
+        match before {
+            Some(_) if role == Role::Owner => {}
+            Some(_) => self.require_another_owner(workspace, &user).await?,
+            None => actor.may(Permission::Administer).map(drop).map_err(|_| Error::NotFound("user"))?,
+        }
+        match before {
+            Some(_) => writer.set_role(workspace, user.id, role, self.now()).await?,
+            None => self.add_member(&mut writer, workspace, user.id, role).await?,
+        }
+        let details = json!({"role": {"from": before.map(Role::as_str), "to": role.as_str()}});
+        writer.audit(actor.did("member.set_role", label(&user), details, self.now()));
+        self.memory.commit(writer).await.map(|()| (user, role))
+    }
+
+    /// Anyone may leave. Their links stay, and their keys for the workspace go.
+    pub async fn remove_member(&self, actor: &Actor, account: Account<'_>) -> Result<()> {
+        let user = self.account(account).await;
+        let is_leaving = user.as_ref().is_ok_and(|user| user.id == actor.user);
+        let workspace =
+            actor.may(if is_leaving { Permission::LeaveWorkspace } else { Permission::ManageWorkspace })?;
+        let (user, mut writer) = (user?, self.store.write().await?);
+        self.store.role(workspace, user.id).await?.ok_or(Error::NotFound("user"))?;
+        self.require_another_owner(workspace, &user).await?;
+        writer.remove_member(workspace, user.id).await?;
+        writer.audit(actor.did("member.remove", label(&user), json!({}), self.now()));
+        self.memory.commit(writer).await
+    }
+
+    pub(super) async fn add_member(
+        &self,
+        writer: &mut Writer,
+        workspace: WorkspaceId,
+        user: UserId,
+        role: Role,
+    ) -> Result<()> {
+        self.require_shared(workspace).await?;
+        self.require_room_for_a_workspace(user).await?;
+        if self.store.members(workspace).await?.len() >= limits::ENTRIES_PER_WORKSPACE {
+            return Err(Error::LimitReached("members of a workspace", limits::ENTRIES_PER_WORKSPACE));
+        }
+        Ok(writer.set_role(workspace, user, role, self.now()).await?)
+    }
+
+    pub(super) async fn require_shared(&self, workspace: WorkspaceId) -> Result<()> {
+        if self.workspace(workspace).await?.is_personal {
+            return Err(Error::Conflict("a personal workspace has no other members; create a shared one"));
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn workspace(&self, id: WorkspaceId) -> Result<Workspace> {
+        self.store.workspace(id).await?.ok_or(Error::NotFound("workspace"))
+    }
+
+    async fn require_another_owner(&self, workspace: WorkspaceId, leaving: &User) -> Result<()> {
+        if leaving.home == workspace {
+            return Err(Error::Conflict("a user stays the owner of their own workspace"));
+        }
+        let members = self.store.members(workspace).await?;
+        if !members.iter().any(|(member, role)| *role == Role::Owner && member.id != leaving.id) {
+            return Err(Error::Conflict("a workspace needs an owner; make someone else one first"));
+        }
+        Ok(())
+    }
+
+    async fn require_room_for_a_workspace(&self, user: UserId) -> Result<()> {
+        if self.store.workspaces_of(user).await?.len() >= limits::WORKSPACES_PER_USER {
+            return Err(Error::LimitReached("workspaces for a user", limits::WORKSPACES_PER_USER));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,53 @@
+//! Charging new links to their key. It happens under the write lock and commits with them, so it is exact.
+
+use std::collections::HashMap;
+
+use hoplet_domain::KeyId;
+use hoplet_store::{Usage, Writer};
+use jiff::Timestamp;
+use jiff::tz::Offset;
+
+use crate::{Actor, Allowance, Error, Result};
+
+/// The usage of the keys in one commit, as stored and as it is becoming.
+#[derive(Default)]
+pub(super) struct Quotas {
+    stored: HashMap<KeyId, Usage>,
+    charged: HashMap<KeyId, Usage>,
+}
+
+impl Quotas {
+    pub(super) async fn load(writer: &mut Writer, keys: &[KeyId]) -> Result<Self> {
+        let stored = if keys.is_empty() { Vec::new() } else { writer.key_usage(keys).await? };
+        Ok(Self { stored: stored.into_iter().collect(), charged: HashMap::new() })
+    }
+
+    pub(super) fn charge(&mut self, actor: &Actor, now: Timestamp) -> Result<()> {
+        let Some(key) = actor.key() else { return Ok(()) };
+        let stored =
+            self.stored.get(&key.id).ok_or(Error::Unauthenticated("the API key has been revoked"))?;
+        let usage = self.charged.entry(key.id).or_insert(*stored);
+        if let Some(limit) = key.quota.filter(|quota| usage.links_at(now) >= *quota) {
+            return Err(Error::QuotaUsedUp(Allowance {
+                limit,
+                remaining: 0,
+                reset_seconds: seconds_to_next_month(now),
+            }));
+        }
+        usage.add_one(now);
+        Ok(())
+    }
+
+    pub(super) async fn store(self, writer: &mut Writer) -> Result<()> {
+        for (key, usage) in self.charged {
+            writer.set_key_usage(key, usage).await?;
+        }
+        Ok(())
+    }
+}
+
+fn seconds_to_next_month(now: Timestamp) -> u64 {
+    let first = Offset::UTC.to_datetime(now).date().last_of_month().tomorrow();
+    let start = first.ok().and_then(|day| Offset::UTC.to_timestamp(day.into()).ok()).unwrap_or(now);
+    (start.as_second() - now.as_second()).unsigned_abs()
+}

@@ -1,0 +1,55 @@
+//! Requests to the hosts that the operator has named in a setting.
+
+use std::time::Duration;
+
+use hoplet_domain::limits;
+use reqwest::redirect::Policy;
+use reqwest::{Client, Response};
+use url::{Host, Url};
+
+/// The message has the whole chain of causes, and no URL, which may hold a secret.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct Failure(pub String);
+
+impl From<reqwest::Error> for Failure {
+    fn from(error: reqwest::Error) -> Self {
+        Self::caused_by(&error.without_url())
+    }
+}
+
+impl Failure {
+    pub(crate) fn caused_by(error: &dyn std::error::Error) -> Self {
+        let causes = std::iter::successors(Some(error), |error| error.source());
+        Self(causes.map(ToString::to_string).collect::<Vec<_>>().join(": "))
+    }
+}
+
+/// It follows no redirect, and goes through the proxy in `HTTPS_PROXY` unless `url` is on this machine.
+pub(crate) fn client_for(url: &Url, timeout: Duration) -> Result<Client, Failure> {
+    // It fails only if a provider is installed already.
+    #[expect(
+        deprecated,
+        reason = "the databases' driver uses ring too, and the other provider builds for minutes"
+    )]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let builder = Client::builder().redirect(Policy::none()).timeout(timeout);
+    let builder = builder.user_agent(concat!("Hoplet/", env!("CARGO_PKG_VERSION")));
+    let is_local = match url.host() {
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        host => host == Some(Host::Domain("localhost")),
+    };
+    Ok(if is_local { builder.no_proxy() } else { builder }.build()?)
+}
+
+pub(crate) async fn read_body(mut response: Response) -> Result<Vec<u8>, Failure> {
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await? {
+        body.extend_from_slice(&chunk);
+        if body.len() > limits::OUTBOUND_ANSWER_BYTES {
+            return Err(Failure("the answer is too large".into()));
+        }
+    }
+    Ok(body)
+}

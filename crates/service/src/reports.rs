@@ -1,0 +1,103 @@
+//! Visitors' reports of abuse, and the administrators' queue of them.
+
+use std::net::IpAddr;
+
+use hoplet_domain::{Email, Link, ReportId, limits, subscriber};
+use hoplet_store::{AbuseReport, Holder, ReportReason, ReportStatus};
+use serde_json::json;
+
+use crate::access::Permission;
+use crate::accounts::new_id;
+use crate::blocks::parse_remark;
+use crate::{Actor, Error, PageRequest, Paged, Result, Service};
+
+/// A report as it was typed.
+#[derive(Clone, Debug, Default)]
+pub struct ReportDraft {
+    /// A short URL or a code.
+    pub link: String,
+    pub reason: String,
+    pub details: Option<String>,
+    pub contact: Option<String>,
+}
+
+pub struct QueuedReport {
+    pub report: AbuseReport,
+    /// `None` once it has been swept.
+    pub link: Option<Link>,
+    pub author: Option<Email>,
+}
+
+impl Service {
+    pub async fn report_link(&self, draft: ReportDraft, address: IpAddr) -> Result<()> {
+        let reason = ReportReason::parse("reason", &draft.reason)?;
+        let details = parse_remark("details", draft.details.as_deref())?;
+        let contact = draft.contact.filter(|contact| !contact.trim().is_empty());
+        let contact = contact.map(|contact| Email::parse("contact", &contact)).transpose()?;
+        // Before the look-up, or this would be a way to scan codes.
+        self.limiters.reports.take(subscriber(address), self.now())?;
+        let link = self.link_of_anyone(&draft.link).await?;
+
+        let mut writer = self.store.write().await?;
+        // With so many, one more tells the administrators nothing.
+        if self.store.count_open_reports(Some(link.id)).await? >= limits::OPEN_REPORTS_PER_LINK {
+            return Ok(());
+        }
+        if self.store.count_open_reports(None).await? >= limits::OPEN_REPORTS {
+            return Err(Error::Unavailable("too many reports are waiting"));
+        }
+        let report = AbuseReport {
+            id: ReportId(new_id()),
+            link: link.id,
+            url: link.options.url.to_string(),
+            reason,
+            details,
+            contact: contact.map(|email| email.to_string()),
+            status: ReportStatus::Open,
+            created_at: self.now(),
+        };
+        writer.insert_report(report).await?;
+        metrics::counter!("hoplet_reports_total").increment(1);
+        self.memory.commit(writer).await
+    }
+
+    /// Without a status, the open ones.
+    pub async fn reports(
+        &self,
+        actor: &Actor,
+        status: Option<&str>,
+        page: &PageRequest,
+    ) -> Result<Paged<QueuedReport>> {
+        actor.may(Permission::Administer)?;
+        let status = status.map_or(Ok(ReportStatus::Open), |status| ReportStatus::parse("status", status))?;
+        let page = page
+            .read(|window| self.store.reports(status, window), |report| (report.created_at, report.id.0))
+            .await?;
+        Ok(Paged { entries: self.with_links(page.entries).await?, next_cursor: page.next_cursor })
+    }
+
+    pub async fn set_report_status(&self, actor: &Actor, id: ReportId, status: &str) -> Result<QueuedReport> {
+        actor.may(Permission::Administer)?;
+        let status = ReportStatus::parse("status", status)?;
+        let mut writer = self.store.write().await?;
+        let report = self.store.report(id).await?.ok_or(Error::NotFound("report"))?;
+        writer.set_report_status(id, status).await?;
+        writer.audit(actor.did_globally("report.edit", id.0, json!({"status": status.as_str()}), self.now()));
+        self.memory.commit(writer).await?;
+        self.with_links(vec![AbuseReport { status, ..report }]).await?.pop().ok_or(Error::NotFound("report"))
+    }
+
+    async fn with_links(&self, reports: Vec<AbuseReport>) -> Result<Vec<QueuedReport>> {
+        let holders = self.store.holders_by_id(reports.iter().map(|report| report.link)).await?;
+        let link = |report: &AbuseReport| holders.get(&report.link).cloned().and_then(Holder::into_link);
+        let authors: Vec<_> = reports.iter().filter_map(link).map(|link| link.created_by).collect();
+        let authors = self.store.users_by_id(authors.into_iter()).await?;
+        let queued = |report| {
+            let link = link(&report);
+            let author =
+                authors.iter().find(|user| link.as_ref().is_some_and(|link| link.created_by == user.id));
+            QueuedReport { report, author: author.and_then(|user| user.email.clone()), link }
+        };
+        Ok(reports.into_iter().map(queued).collect())
+    }
+}

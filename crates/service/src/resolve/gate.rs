@@ -1,0 +1,151 @@
+//! Everything that can stand before a redirect: guards, the interstitial and the preview.
+
+use hoplet_analytics::ClickKey;
+use hoplet_domain::{Decision, Guards, Name, Route, Target};
+use jiff::Timestamp;
+
+use super::private::Admission;
+use super::{Verdict, Visit};
+use crate::{Error, Node, Result};
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Gate {
+    pub kind: GateKind,
+    pub name: Name,
+    /// Never that of a guarded link.
+    pub destination: Option<String>,
+    /// The link, its domain or its author calls for a word of caution.
+    pub warns: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GateKind {
+    SignIn,
+    NotGranted,
+    Password,
+    WrongPassword,
+    Confirm,
+    Interstitial,
+    Preview,
+}
+
+pub(super) struct Arrival<'a> {
+    pub visit: &'a Visit<'a>,
+    pub route: &'a Route,
+    pub is_preview: bool,
+    pub warns: bool,
+}
+
+impl Node {
+    pub(super) async fn pass_gate(&self, arrival: Arrival<'_>, now: Timestamp) -> Result<Verdict> {
+        let Arrival { visit, route, .. } = arrival;
+        let (decision, Some(target)) = (route.decide(visit.query, None, now), &route.target) else {
+            return Ok(Verdict::Deleted);
+        };
+        match (&decision, &target.guards, arrival.showing()) {
+            (Decision::Follow(_), Some(guards), _) => self.pass_guards(&arrival, target, guards, now).await,
+            (Decision::Follow(redirect), None, Some(kind)) => {
+                Ok(self.hold(&arrival, kind, Some(&redirect.location), now))
+            }
+            (Decision::Follow(_), None, None) => Ok(self.follow(route, visit, now)),
+            _ => Ok(arrival.ended(decision)),
+        }
+    }
+
+    /// Nothing is spent before everything has been checked.
+    async fn pass_guards(
+        &self,
+        arrival: &Arrival<'_>,
+        target: &Target,
+        guards: &Guards,
+        now: Timestamp,
+    ) -> Result<Verdict> {
+        let Arrival { visit, route, .. } = *arrival;
+        let hold = |kind| Ok(self.hold(arrival, kind, None, now));
+        let used_up = || {
+            // Loaded anew, the route knows, and later visits need no query.
+            self.service.memory.routes.evict(&[route.name.key()]);
+            Ok(arrival.ended(target.fallback(visit.query).unwrap_or(Decision::UsedUp)))
+        };
+        if !self.is_connected(now) {
+            return Err(Error::Unavailable("the link's guards may have changed"));
+        }
+        let ticket = match self.admit(visit, route, guards).await? {
+            Admission::Unknown => return hold(GateKind::SignIn),
+            Admission::Refused => return hold(GateKind::NotGranted),
+            Admission::Granted { ticket } => ticket,
+        };
+        if let Some(most) = guards.max_clicks
+            && self.service.store.uses(&route.name).await? >= most
+        {
+            return used_up();
+        }
+        if let Some(hash) = &guards.password {
+            let Some(password) = visit.password.clone() else { return hold(GateKind::Password) };
+            let link = route.link.0.to_string();
+            if !self.service.verify_password(password, Some(hash.clone()), &link, visit.address()).await? {
+                return hold(GateKind::WrongPassword);
+            }
+        }
+        let must_confirm = guards.confirm || (guards.max_clicks.is_some() && visit.visitor.is_machine());
+        if let Some(kind) =
+            arrival.showing().or((must_confirm && !visit.is_confirmed).then_some(GateKind::Confirm))
+        {
+            return hold(kind);
+        }
+        if visit.visitor.is_prefetch {
+            return Ok(self.follow(route, visit, now));
+        }
+        if let Some(ticket) = ticket
+            && !self.spend_ticket(&ticket).await?
+        {
+            return hold(GateKind::SignIn);
+        }
+        if let Some(most) = guards.max_clicks
+            && !self.service.store.spend_use(&route.name, most).await?
+        {
+            return used_up();
+        }
+        Ok(self.follow(route, visit, now))
+    }
+
+    /// A machine that is kept at a button counts as the bot that it would have been.
+    fn hold(
+        &self,
+        arrival: &Arrival<'_>,
+        kind: GateKind,
+        destination: Option<&str>,
+        now: Timestamp,
+    ) -> Verdict {
+        let Arrival { visit, route, .. } = arrival;
+        if matches!(kind, GateKind::Confirm | GateKind::Interstitial) && visit.visitor.is_machine() {
+            let click = ClickKey { at: now.as_millisecond(), link: route.link, nonce: rand::random() };
+            self.record(route, &visit.visitor, click);
+        }
+        arrival.gate(kind, destination)
+    }
+}
+
+impl Arrival<'_> {
+    /// The page that tells where the link leads, if it is still to be shown.
+    fn showing(&self) -> Option<GateKind> {
+        match self {
+            _ if self.visit.is_confirmed => None,
+            Self { is_preview: true, .. } => Some(GateKind::Preview),
+            Self { warns, .. } => warns.then_some(GateKind::Interstitial),
+        }
+    }
+
+    /// A fallback is shown first too, or it would be a way round the interstitial.
+    fn ended(&self, decision: Decision<'_>) -> Verdict {
+        match (&decision, self.showing()) {
+            (Decision::Fallback(redirect), Some(kind)) => self.gate(kind, Some(&redirect.location)),
+            _ => Verdict::on(decision, &self.visit.visitor),
+        }
+    }
+
+    fn gate(&self, kind: GateKind, destination: Option<&str>) -> Verdict {
+        let (name, destination) = (self.route.name.clone(), destination.map(String::from));
+        Verdict::Gate(Box::new(Gate { kind, name, destination, warns: self.warns }))
+    }
+}

@@ -1,0 +1,96 @@
+//! Finding a code in the cache, or starting its load.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use hoplet_domain::{Code, DomainId, NameKey, Route, limits};
+use jiff::Timestamp;
+use metrics::{Counter, counter, histogram};
+
+use super::cache::{Entry, Loading};
+use crate::{Node, Result};
+
+pub(super) enum Lookup {
+    Cached(Arc<Entry>),
+    KnownMiss,
+    Loading(Loading),
+}
+
+/// One counter for each outcome of a look-up, registered once to keep that off the request's path.
+pub(crate) struct Lookups {
+    hit: Counter,
+    stale: Counter,
+    known_miss: Counter,
+    load: Counter,
+}
+
+impl Lookups {
+    pub(crate) fn new() -> Self {
+        let outcome = |label: &'static str| counter!("hoplet_cache_lookups_total", "outcome" => label);
+        Self {
+            hit: outcome("hit"),
+            stale: outcome("stale"),
+            known_miss: outcome("known_miss"),
+            load: outcome("load"),
+        }
+    }
+}
+
+impl Node {
+    pub(super) fn look_up(
+        &self,
+        domain: DomainId,
+        code: &Code,
+        is_last: bool,
+        now: Timestamp,
+    ) -> Result<Lookup> {
+        let (key, cache) = (code.key(domain), &self.service.memory.routes);
+        let cached = cache.entry(&key);
+        if let Some(entry) = &cached
+            && entry.route(code).is_some()
+            && self.may_trust(entry.loaded_at, now)
+        {
+            if !self.is_connected(now) {
+                self.lookups.stale.increment(1);
+                return Ok(Lookup::Cached(entry.clone()));
+            }
+            self.lookups.hit.increment(1);
+            if entry.refresh_at < now {
+                // The feed vouches for the entry, so this visitor need not wait for the new one.
+                let _ = self.load(&key, code, Some(entry), now);
+            }
+            return Ok(Lookup::Cached(entry.clone()));
+        }
+        if let Some(missed_at) = cache.missed_at(&key, code) {
+            let is_recent = age(missed_at, now).is_some_and(|age| age < limits::MISS_LIFETIME);
+            // An old miss alone is never a 404, but as the feed would have evicted it, `/docs/` may
+            // go on to `docs` without a query.
+            if is_recent || (!is_last && self.may_trust(missed_at, now)) {
+                self.lookups.known_miss.increment(1);
+                return Ok(Lookup::KnownMiss);
+            }
+        }
+        self.lookups.load.increment(1);
+        self.load(&key, code, cached.as_ref(), now).map(Lookup::Loading)
+    }
+
+    fn load(&self, key: &NameKey, code: &Code, seen: Option<&Arc<Entry>>, now: Timestamp) -> Result<Loading> {
+        let (store, wanted) = (self.redirect_store.clone(), key.clone());
+        self.service.memory.routes.load(key, code, seen, now, async move {
+            let started = Instant::now();
+            let holders = store.holders(&wanted).await;
+            histogram!("hoplet_link_load_seconds").record(started.elapsed());
+            Ok(holders?.into_iter().map(Route::from).collect())
+        })
+    }
+
+    /// Whether something read at `loaded_at` has been confirmed recently enough to be served.
+    fn may_trust(&self, loaded_at: Timestamp, now: Timestamp) -> bool {
+        self.is_ready_at(now) || age(loaded_at, now).is_some_and(|age| age <= limits::FEED_LAG)
+    }
+}
+
+/// `None` if the clock has stepped back.
+fn age(since: Timestamp, now: Timestamp) -> Option<Duration> {
+    now.duration_since(since).try_into().ok()
+}

@@ -1,0 +1,81 @@
+//! Checking what a link is about to be given. Every way of making or editing one passes here.
+
+mod policy;
+mod safe_browsing;
+mod threat_files;
+
+use std::path::PathBuf;
+
+use hoplet_domain::{Destination, Email, Invalid, LinkOptions, Networks, UrlList};
+
+pub(crate) use self::policy::CurrentPolicy;
+pub(crate) use self::safe_browsing::SafeBrowsing;
+pub use self::safe_browsing::SafeBrowsingConfig;
+pub(crate) use self::threat_files::ThreatFiles;
+use crate::{Error, Result, Service};
+
+#[derive(Clone, Default)]
+pub struct ScreeningConfig {
+    pub allowed_domains: UrlList,
+    pub denied_domains: UrlList,
+    pub denied_networks: Networks,
+    pub threat_files: Vec<PathBuf>,
+    pub safe_browsing: Option<SafeBrowsingConfig>,
+    /// The links of users who are not trusted show an interstitial.
+    pub warn_of_untrusted: bool,
+}
+
+/// Only what is new is checked, so that a link with a blocked destination can still be mended.
+pub(crate) struct Candidate<'a> {
+    pub before: Option<&'a LinkOptions>,
+    pub after: &'a LinkOptions,
+}
+
+impl Service {
+    /// Gives the refusal of each candidate, if there is one.
+    pub(crate) async fn screen(&self, candidates: &[Candidate<'_>]) -> Result<Vec<Option<Error>>> {
+        let policy = self.policy();
+        let emails: Vec<&Email> = candidates.iter().flat_map(Candidate::new_users).collect();
+        let known = self.store.known_emails(&emails).await?;
+        let refusal = |candidate: &Candidate<'_>| {
+            // Or whoever signed up with the address later would be let in.
+            let unknown = candidate.new_users().find(|email| !known.contains(email));
+            let unknown = unknown
+                .map(|email| Invalid::new("allowedUsers", format!("no user has the address {email}")).into());
+            candidate.refusal(|url| policy.objection_to(url)).or(unknown)
+        };
+        let mut refusals: Vec<_> = candidates.iter().map(refusal).collect();
+
+        if let Some(safe_browsing) = &self.safe_browsing {
+            let passed = candidates.iter().zip(&refusals).filter(|(_, refusal)| refusal.is_none());
+            let urls =
+                passed.flat_map(|(candidate, _)| candidate.new_destinations()).map(|(_, url)| url).collect();
+            let flagged = safe_browsing.flagged(urls, self.now()).await?;
+            let objection =
+                |url: &_| flagged.contains(url).then_some("is listed as unsafe by Google Safe Browsing");
+            for (candidate, refusal) in candidates.iter().zip(&mut refusals) {
+                *refusal = refusal.take().or_else(|| candidate.refusal(objection));
+            }
+        }
+        Ok(refusals)
+    }
+}
+
+impl<'a> Candidate<'a> {
+    fn new_destinations(&self) -> impl Iterator<Item = (&'static str, &'a Destination)> {
+        let is_old = |url| self.before.is_some_and(|before| before.destinations().any(|(_, old)| old == url));
+        self.after.destinations().filter(move |(_, url)| !is_old(*url))
+    }
+
+    fn new_users(&self) -> impl Iterator<Item = &'a Email> {
+        let old = self.before.and_then(|before| before.guards.allowed_users.as_deref()).unwrap_or_default();
+        self.after.guards.allowed_users.iter().flatten().filter(move |email| !old.contains(email))
+    }
+
+    fn refusal(&self, objection: impl Fn(&Destination) -> Option<&'static str>) -> Option<Error> {
+        let refusal =
+            self.new_destinations().find_map(|(field, url)| Some(Invalid::new(field, objection(url)?)))?;
+        metrics::counter!("hoplet_destinations_refused_total").increment(1);
+        Some(Error::DestinationRefused(refusal))
+    }
+}

@@ -1,0 +1,78 @@
+//! Reading the threat lists, and reading them again when they change.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use hoplet_domain::{ThreatFile, UrlList, limits};
+use tokio::task::spawn_blocking;
+
+use super::CurrentPolicy;
+use crate::{Error, Result};
+
+pub(crate) struct ThreatFiles(tokio::sync::Mutex<Vec<File>>);
+
+struct File {
+    path: PathBuf,
+    /// The size and time at the last look, `Some(None)` if the file was missing then.
+    seen: Option<Option<(u64, SystemTime)>>,
+    list: Arc<UrlList>,
+}
+
+impl ThreatFiles {
+    pub(crate) fn new(paths: &[PathBuf]) -> Self {
+        let files = paths.iter().map(|path| File { path: path.clone(), seen: None, list: Arc::default() });
+        Self(files.collect::<Vec<_>>().into())
+    }
+
+    /// A file that has gone or is broken is reported once, and its last good version stays in force.
+    pub(crate) async fn reload_changed(&self, policy: &CurrentPolicy) -> Result<()> {
+        let mut files = self.0.lock().await;
+        let mut outcome = Ok(());
+        for index in 0..files.len() {
+            let (path, seen) = (files[index].path.clone(), files[index].seen);
+            let look = move || {
+                let stamp = path.metadata().ok().and_then(|file| Some((file.len(), file.modified().ok()?)));
+                (stamp, (seen != Some(stamp)).then(|| read(&path, stamp.map_or(0, |(bytes, _)| bytes))))
+            };
+            let Ok((stamp, Some(list))) = spawn_blocking(look).await else { continue };
+            files[index].seen = Some(stamp);
+            let path = files[index].path.display().to_string();
+            metrics::gauge!("hoplet_threat_list_ok", "path" => path.clone()).set(u8::from(list.is_ok()));
+            match list {
+                Ok(list) => {
+                    files[index].list = Arc::new(list);
+                    policy.set_threats(&files.iter().map(|file| file.list.clone()).collect::<Vec<_>>());
+                }
+                Err(cause) => {
+                    outcome =
+                        Err(Error::Setting("HOPLET_THREAT_LISTS", format!("cannot use {path}: {cause}")))
+                }
+            }
+        }
+        outcome
+    }
+}
+
+fn read(path: &Path, bytes: u64) -> Result<UrlList, String> {
+    if bytes > limits::THREAT_FILE_BYTES {
+        return Err(format!("it is larger than the limit of {} bytes", limits::THREAT_FILE_BYTES));
+    }
+    let text = fs::read_to_string(path).map_err(|error| error.to_string())?;
+    let ThreatFile { list, skipped_lines } = UrlList::read_threats(&text);
+    let (path, entries, skipped) = (path.display(), list.len(), skipped_lines.len());
+    match skipped_lines.first() {
+        // Such as an error page that was saved in its place.
+        Some(line) if skipped > entries => {
+            return Err(format!(
+                "most lines are not a host, a URL or a row of URLhaus's CSV; the first is line {line}"
+            ));
+        }
+        Some(first) => {
+            tracing::warn!(%path, entries, skipped, first, "some lines of a threat list are not understood")
+        }
+        None => tracing::info!(%path, entries, "loaded a threat list"),
+    }
+    Ok(list)
+}

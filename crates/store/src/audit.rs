@@ -1,0 +1,89 @@
+//! The audit log. An entry commits with the change that it tells of.
+
+use hoplet_db::{Result, Row};
+use hoplet_domain::{KeyId, UserId, WorkspaceId, limits};
+use jiff::Timestamp;
+use sea_query::{Expr, ExprTrait, Order};
+use serde_json::Value;
+
+use crate::columns::{Columns, is, time};
+use crate::statements::select;
+use crate::{Store, Window, Writer};
+
+const TABLE: &str = "audit_log";
+
+#[derive(Clone, Debug)]
+pub struct AuditEntry {
+    /// Among entries of one microsecond, a later one has a higher id.
+    pub id: i64,
+    pub created_at: Timestamp,
+    /// `None` for what concerns the whole installation.
+    pub workspace: Option<WorkspaceId>,
+    pub user: UserId,
+    pub via: String,
+    pub key: Option<KeyId>,
+    pub action: String,
+    pub subject: String,
+    pub details: Value,
+}
+
+impl Store {
+    /// Without a workspace, those of all and of none.
+    pub async fn audit_log(&self, workspace: Option<WorkspaceId>, window: Window) -> Result<Vec<AuditEntry>> {
+        let columns =
+            ["id", "created_at", "workspace_id", "user_id", "via", "key_id", "action", "subject", "details"];
+        let mut query = select(TABLE, &columns);
+        query.and_where_option(workspace.map(|workspace| is("workspace_id", workspace.0)));
+        self.newest(&mut query, window, read).await
+    }
+}
+
+impl Writer {
+    /// The entry gets its id when it is committed.
+    pub fn audit(&mut self, entry: AuditEntry) {
+        self.audit_entries.push(entry);
+    }
+
+    /// Removes one batch of entries up to `cutoff`, and says whether there may be more.
+    pub async fn sweep_audit_log(&mut self, cutoff: Timestamp) -> Result<bool> {
+        let is_due = |last: i64| Expr::col("created_at").lte(last);
+        let mut query = select(TABLE, &["created_at"]);
+        query.and_where(is_due(cutoff.as_microsecond())).order_by("created_at", Order::Asc);
+        let last =
+            self.connection.fetch_optional(query.limit(1).offset(limits::SWEEP_BATCH_ROWS as u64)).await?;
+        let until = last.as_ref().map_or(Ok(cutoff.as_microsecond()), |row| row.get("created_at"))?;
+        self.delete(TABLE, is_due(until)).await.map(|_| last.is_some())
+    }
+
+    pub(crate) async fn append_audit_entries(&mut self, first_id: i64) -> Result<()> {
+        let row = |(id, entry): (i64, AuditEntry)| {
+            [
+                ("id", id.into()),
+                ("created_at", time(entry.created_at)),
+                ("workspace_id", entry.workspace.map_or(0, |workspace| workspace.0).into()),
+                ("user_id", entry.user.0.into()),
+                ("via", entry.via.into()),
+                ("key_id", entry.key.map(|key| key.0).into()),
+                ("action", entry.action.into()),
+                ("subject", entry.subject.into()),
+                ("details", entry.details.to_string().into()),
+            ]
+        };
+        let rows = (first_id..).zip(self.audit_entries.drain(..)).map(row).collect();
+        self.connection.insert(TABLE, rows).await
+    }
+}
+
+fn read(row: &Row) -> Result<AuditEntry> {
+    Ok(AuditEntry {
+        id: row.get("id")?,
+        created_at: row.time("created_at")?,
+        workspace: Some(WorkspaceId(row.get("workspace_id")?)).filter(|workspace| workspace.0 != 0),
+        user: UserId(row.get("user_id")?),
+        via: row.get("via")?,
+        key: row.get::<Option<i64>>("key_id")?.map(KeyId),
+        action: row.get("action")?,
+        subject: row.get("subject")?,
+        details: row.parsed("details")?,
+    })
+}

@@ -1,0 +1,53 @@
+//! Domains.
+
+use hoplet_db::{Error, Result, Row};
+use hoplet_domain::{Domain, DomainId, Domains, PublicUrl};
+use sea_query::OnConflict;
+use serde_json::json;
+
+use crate::columns::{Columns, flag, time};
+use crate::statements::select;
+use crate::{Store, Writer};
+
+const TABLE: &str = "domains";
+
+impl Store {
+    /// `public_url` is the default domain's.
+    pub async fn domains(&self, public_url: &PublicUrl) -> Result<Domains> {
+        let query = select(TABLE, &["id", "url", "workspaces", "interstitial", "created_at"]);
+        let rows = self.database.fetch_all(&query).await?;
+        let mut domains: Vec<Domain> = rows.iter().map(|row| read(row, public_url)).collect::<Result<_>>()?;
+        let default = domains.extract_if(.., |domain| domain.id == DomainId::DEFAULT).next();
+        Ok(Domains::new(default.ok_or_else(|| Error::unreadable("no default domain"))?, domains))
+    }
+}
+
+impl Writer {
+    /// Adds the domain, or replaces the one with its id. No other may have its host.
+    pub async fn put_domain(&mut self, domain: &Domain) -> Result<()> {
+        self.outdated.policy = true;
+        let is_default = domain.id == DomainId::DEFAULT;
+        let row = [
+            ("id", domain.id.0.into()),
+            ("host", if is_default { "" } else { domain.url.host() }.into()),
+            ("url", if is_default { String::new() } else { domain.url.to_string() }.into()),
+            ("workspaces", domain.workspaces.as_ref().map(|ids| json!(ids).to_string()).into()),
+            ("interstitial", flag(domain.interstitial)),
+            ("created_at", time(domain.created_at)),
+        ];
+        let replace = OnConflict::column("id").update_columns(["workspaces", "interstitial"]).to_owned();
+        self.connection.upsert(TABLE, vec![row], Some(replace)).await
+    }
+}
+
+fn read(row: &Row, public_url: &PublicUrl) -> Result<Domain> {
+    let id = DomainId(row.get("id")?);
+    let workspaces = row.get::<Option<&str>>("workspaces")?.map(serde_json::from_str).transpose();
+    Ok(Domain {
+        id,
+        url: if id == DomainId::DEFAULT { public_url.clone() } else { row.parsed("url")? },
+        workspaces: workspaces.map_err(Error::unreadable)?,
+        interstitial: row.flag("interstitial")?,
+        created_at: row.time("created_at")?,
+    })
+}

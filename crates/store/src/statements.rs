@@ -1,0 +1,79 @@
+//! The plain statements that the small tables need.
+
+use hoplet_db::{Result, Row};
+use jiff::Timestamp;
+use sea_query::{Asterisk, Expr, ExprTrait, Order, Query, SelectStatement, Value};
+
+use crate::{Store, Writer};
+
+/// Which part of a list that runs from the newest to the oldest.
+#[derive(Clone, Copy)]
+pub struct Window {
+    /// The creation time and the id of the last entry of the page before.
+    pub after: Option<(Timestamp, i64)>,
+    pub limit: usize,
+}
+
+/// The columns are named, as PostgreSQL fails a prepared `SELECT *` once a migration has added one.
+pub(crate) fn select(table: &'static str, columns: &[&'static str]) -> SelectStatement {
+    Query::select().columns(columns.iter().map(|column| (table, *column))).from(table).take()
+}
+
+impl Store {
+    pub(crate) async fn one<T>(
+        &self,
+        query: &SelectStatement,
+        read: fn(&Row) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.database.fetch_optional(query).await?.as_ref().map(read).transpose()
+    }
+
+    pub(crate) async fn all<T>(
+        &self,
+        query: &SelectStatement,
+        read: fn(&Row) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        self.database.fetch_all(query).await?.iter().map(read).collect()
+    }
+
+    pub(crate) async fn newest<T>(
+        &self,
+        query: &mut SelectStatement,
+        window: Window,
+        read: fn(&Row) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let order = ["created_at", "id"];
+        let rest = |(at, id): (Timestamp, i64)| {
+            self.database.dialect().after(&order, &[at.as_microsecond(), id], false)
+        };
+        query
+            .and_where_option(window.after.map(rest))
+            .order_by_columns(order.map(|column| (column, Order::Desc)));
+        self.all(query.limit(window.limit as u64), read).await
+    }
+
+    pub(crate) async fn count(&self, table: &'static str, condition: Expr) -> Result<u64> {
+        let query =
+            Query::select().expr_as(Expr::col(Asterisk).count(), "n").from(table).and_where(condition).take();
+        Ok(self.one(&query, |row| row.count("n")).await?.unwrap_or(0))
+    }
+}
+
+impl Writer {
+    /// Returns whether any row matched.
+    pub(crate) async fn update(
+        &mut self,
+        table: &'static str,
+        values: impl IntoIterator<Item = (&'static str, Value)>,
+        condition: Expr,
+    ) -> Result<bool> {
+        let values = values.into_iter().map(|(column, value)| (column, value.into()));
+        let update = Query::update().table(table).values(values).and_where(condition).to_owned();
+        Ok(self.connection.execute(&update).await? > 0)
+    }
+
+    /// Returns whether any row matched.
+    pub(crate) async fn delete(&mut self, table: &'static str, condition: Expr) -> Result<bool> {
+        Ok(self.connection.execute(Query::delete().from_table(table).and_where(condition)).await? > 0)
+    }
+}

@@ -1,0 +1,35 @@
+//! Counting the uses of a link that has `max_clicks`.
+//!
+//! One conditional statement decides, so this is exact without the write lock that all else takes.
+
+use hoplet_db::Result;
+use hoplet_domain::Name;
+use sea_query::{Expr, ExprTrait, Query};
+
+use crate::link_row::is_named;
+use crate::statements::select;
+use crate::{Store, Writer};
+
+impl Store {
+    pub async fn uses(&self, name: &Name) -> Result<u64> {
+        let uses =
+            self.one(select("links", &["uses"]).and_where(is_named(name)), |row| row.count("uses")).await?;
+        Ok(uses.unwrap_or(u64::MAX))
+    }
+
+    /// Returns whether there was a use left, and it is then on disk as spent.
+    pub async fn spend_use(&self, name: &Name, max_clicks: u64) -> Result<bool> {
+        let mut spend = Query::update();
+        spend.table("links").value("uses", Expr::col("uses").add(1i64));
+        spend.and_where(is_named(name)).and_where(Expr::col("uses").lt(max_clicks as i64));
+        let mut transaction = self.database.begin().await?;
+        let spent = transaction.execute(&spend).await? > 0;
+        transaction.commit().await.map(|()| spent)
+    }
+}
+
+impl Writer {
+    pub async fn set_uses(&mut self, name: &Name, uses: u64) -> Result<()> {
+        self.update("links", [("uses", (uses as i64).into())], is_named(name)).await.map(drop)
+    }
+}
