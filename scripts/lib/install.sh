@@ -36,3 +36,8 @@ need_node() {
 need_conda() {
     [[ -d $TOOLS/$1/bin ]] || micromamba create --yes --quiet --prefix "$TOOLS/$1" --channel conda-forge "$1"
 }
+
+# ClickHouse's own embedded build, without the data-frame libraries.
+need_chdb() {
+    need_python --no-deps chdb-core==26.11.1
+}

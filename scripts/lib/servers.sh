@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Starts real servers on loopback, with their data in $SCRATCH, and stops them on exit.
-# Each start_* function sets DATABASE_URL.
+# Each start_* function sets DATABASE_URL, CLICKHOUSE_URL or REDIS_URL.
 
 SCRATCH=$(mktemp --directory)
 # PostgreSQL refuses to run as root, so its user must be able to reach its folder.
@@ -37,10 +37,11 @@ launch() {
 
 start_postgres() {
     need_debian postgresql
-    local bin port data="$SCRATCH/postgres" user=()
+    local bin port data user=()
     bin=$(printf '%s\n' /usr/lib/postgresql/*/bin | sort --version-sort | tail -1)
     port=$(free_port)
-    mkdir "$data"
+    data=$(mktemp --directory --tmpdir="$SCRATCH")
+    PATH=$bin:$PATH
     if ((EUID == 0)); then
         chown nobody "$data"
         user=(setpriv --reuid nobody --regid nogroup --clear-groups env --chdir "$data")
@@ -69,4 +70,24 @@ launch_mysqld() {
     launch "$name" KILL 'ready for connections' "$program" --no-defaults --user="$(id -un)" --max-connections=400 \
         --datadir="$SCRATCH/$name" --socket="$SCRATCH/$name.sock" --bind-address=127.0.0.1 --port="$port" "${@:3}"
     export DATABASE_URL="mysql://root@127.0.0.1:$port/mysql"
+}
+
+start_redis() {
+    need_debian redis-server
+    local port
+    port=$(free_port)
+    launch redis KILL 'Ready to accept' redis-server --bind 127.0.0.1 --port "$port" --save '' --dir "$SCRATCH"
+    export REDIS_URL="redis://127.0.0.1:$port"
+}
+
+# A server in HOPLET_TEST_CLICKHOUSE_URL is used as it is.
+start_clickhouse() {
+    export CLICKHOUSE_URL=${HOPLET_TEST_CLICKHOUSE_URL:-}
+    [[ -z $CLICKHOUSE_URL ]] || return 0
+    need_chdb
+    local port
+    port=$(free_port)
+    launch clickhouse KILL 'ready for queries' \
+        "$TOOLS/python/bin/python" tests/servers/clickhouse.py "$(mktemp --directory --tmpdir="$SCRATCH")" "$port"
+    CLICKHOUSE_URL="http://127.0.0.1:$port"
 }

@@ -56,7 +56,7 @@ test("a preview leads on, or to a report", async (t) => {
 
 test("someone who was invited signs in to a private link on another domain", async (t) => {
   const invited = await newPage(t, browser);
-  await invited.goto(hoplet.run("workspace", "invite", "--role", "viewer"));
+  await invited.goto(hoplet.run("workspace", "invite", "--as", "viewer"));
   await invited.getByLabel("E-mail address").fill("ada@example.com");
   await invited.getByLabel("Choose a password").fill(PASSWORD);
   await invited.click("text=Create account");

@@ -77,14 +77,14 @@ test("a wrong state, a wrong nonce and an unverified address are refused", async
 test("a stranger needs an invitation while sign-up is closed", async (t) => {
   const email = "cy@example.com";
   expectRefusal(await signIn(t, { email }), /sign-up is closed/);
-  assert.ok((await signIn(t, { email }, { from: hoplet.run("workspace", "invite", "--role", "editor") })).hasSession);
+  assert.ok((await signIn(t, { email }, { from: hoplet.run("workspace", "invite", "--as", "editor") })).hasSession);
   assert.match(hoplet.run("workspace", "members"), /cy@example.com\s+editor/);
 });
 
 test("an account that someone made with the address is joined only from inside it", async (t) => {
   const email = "di@example.com";
   const page = await newPage(t, browser);
-  await page.goto(hoplet.run("workspace", "invite", "--role", "viewer", "--email", email));
+  await page.goto(hoplet.run("workspace", "invite", "--as", "viewer", "--email", email));
   await page.getByLabel("Choose a password").fill("correct horse battery");
   await page.click("text=Create account");
   await page.getByText("You are signed in").waitFor();

@@ -87,6 +87,12 @@ pub enum BotReason {
 }
 
 impl BotReason {
+    pub(crate) fn parse(name: &str) -> Option<Self> {
+        let all =
+            [Self::Prefetch, Self::Head, Self::NoUserAgent, Self::Preview, Self::Library, Self::Crawler];
+        all.into_iter().find(|reason| reason.as_str() == name)
+    }
+
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Prefetch => "prefetch",

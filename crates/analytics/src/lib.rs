@@ -3,15 +3,23 @@
 //! `pipeline.rs` lists the steps in order. This crate knows no HTTP and no link table: a link is an id.
 
 mod click;
+mod clickhouse;
 mod codec;
 mod detail;
 mod dimension;
 mod enrich;
 mod error;
+#[cfg_attr(
+    not(any(test, feature = "kafka")),
+    expect(dead_code, reason = "only Kafka has both kinds in one stream")
+)]
+mod event;
 mod hit;
+mod kafka;
 mod measurement;
 mod missing;
 mod pipeline;
+mod plan;
 mod question;
 mod queue;
 mod range;
@@ -22,10 +30,12 @@ mod stats;
 mod summary;
 
 pub use click::{BotReason, ClickKey};
+pub use clickhouse::ClickHouse;
 pub use dimension::Dimension;
 pub use enrich::EnrichConfig;
 pub use error::{Error, Unanswerable};
 pub use hit::{Hit, Owner, Visitor};
+pub use kafka::{Kafka, KafkaConfig};
 pub use measurement::Measurement;
 pub use missing::MissingCode;
 pub use pipeline::Pipeline;

@@ -1,4 +1,4 @@
-//! The way of a click: queue, enrich, spool, store.
+//! The way of a click: queue, enrich, spool, Kafka if there is one, store.
 
 use std::io;
 use std::path::Path;
@@ -16,13 +16,14 @@ use crate::enrich::Enricher;
 use crate::missing::MissCounter;
 use crate::queue::{Event, Queue};
 use crate::spool::Spool;
-use crate::{ClickKey, ClickStore, EnrichConfig, Hit, Measurement, codec};
+use crate::{ClickKey, ClickStore, EnrichConfig, Hit, Kafka, Measurement, codec};
 
 pub struct Pipeline {
     queue: Queue,
     misses: MissCounter,
     enricher: Mutex<Enricher>,
     spool: Mutex<Spool>,
+    kafka: Option<Kafka>,
     store: ClickStore,
     /// Held while delivering, as batches must arrive in order.
     delivering: tokio::sync::Mutex<()>,
@@ -32,6 +33,7 @@ pub struct Pipeline {
 impl Pipeline {
     pub fn open(
         store: ClickStore,
+        kafka: Option<Kafka>,
         config: EnrichConfig,
         spool_folder: &Path,
         spool_bytes: u64,
@@ -42,6 +44,7 @@ impl Pipeline {
             enricher: Mutex::new(Enricher::new(config)),
             misses: MissCounter::default(),
             spool: Mutex::new(Spool::open(spool_folder, spool_bytes)?),
+            kafka,
             store,
             delivering: Default::default(),
             spooled: Default::default(),
@@ -105,6 +108,13 @@ impl Pipeline {
         }
     }
 
+    /// Takes clicks from Kafka to the store, for ever. Without Kafka it returns at once.
+    pub async fn consume(&self) {
+        if let Some(kafka) = &self.kafka {
+            kafka.consume(&self.store).await;
+        }
+    }
+
     fn enqueue(&self, event: Event<'_>) {
         if !self.queue.push(event) {
             count_dropped("queue_full", 1);
@@ -137,7 +147,11 @@ impl Pipeline {
                 count_dropped("unreadable", clicks.unwrap_or_default());
                 continue;
             };
-            counter!("hoplet_clicks_stored_total").increment(self.store.store(id, &batch, bytes).await?);
+            match &self.kafka {
+                Some(kafka) => kafka.produce(id, &batch).await?,
+                None => counter!("hoplet_clicks_stored_total")
+                    .increment(self.store.store(id, &batch, bytes).await?),
+            }
             self.blocking(|pipeline| pipeline.spool.lock().remove_oldest()).await;
         }
         Ok(())

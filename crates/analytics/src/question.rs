@@ -63,6 +63,10 @@ impl Filter {
         Ok(())
     }
 
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (Dimension, &[Option<String>])> {
+        self.0.iter().map(|(dimension, values)| (*dimension, values.as_slice()))
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

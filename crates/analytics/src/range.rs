@@ -29,7 +29,7 @@ pub struct Range {
     pub(crate) quarters: std::ops::Range<i64>,
     /// A month's bucket starts on its first day, even if the range starts later.
     pub(crate) bucket_starts: Vec<ZonedDateTime>,
-    bucket_quarters: Vec<i64>,
+    pub(crate) bucket_quarters: Vec<i64>,
     zone: TimeZone,
 }
 

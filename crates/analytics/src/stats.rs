@@ -53,7 +53,19 @@ impl<Value> Breakdown<Value> {
     }
 }
 
+/// Figures that come without their sketches. Their visitors can only be added to the others.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Counted {
+    /// One in the bucket that they are about, or `None` for the whole range.
+    pub quarter: Option<i64>,
+    pub clicks: u64,
+    pub bots: u64,
+    pub visitors: u64,
+    pub ips: u64,
+}
+
 pub(crate) struct Tally<'a> {
+    counted: Vec<Counted>,
     range: &'a Range,
     buckets: Vec<(u64, Sketch)>,
     pub total: Summary,
@@ -64,7 +76,7 @@ pub(crate) struct Tally<'a> {
 impl<'a> Tally<'a> {
     pub(crate) fn new(range: &'a Range) -> Self {
         let buckets = vec![Default::default(); range.bucket_starts.len()];
-        Self { range, buckets, total: Summary::default(), is_scaled: false }
+        Self { counted: Vec::new(), range, buckets, total: Summary::default(), is_scaled: false }
     }
 
     /// The clicks must be within the range.
@@ -88,6 +100,10 @@ impl<'a> Tally<'a> {
         }
     }
 
+    pub(crate) fn add_counted(&mut self, counted: Vec<Counted>) {
+        self.counted.extend(counted);
+    }
+
     pub(crate) fn bound_memory(&mut self) {
         self.total.breakdowns.cut_to(limits::VALUES_IN_A_TALLY);
     }
@@ -95,13 +111,23 @@ impl<'a> Tally<'a> {
     /// `most` is how many values each breakdown shows.
     pub(crate) fn finish(self, most: usize) -> Stats {
         let Summary { clicks, visitors, extras, mut breakdowns } = self.total;
+        let whole =
+            self.counted.iter().find(|counted| counted.quarter.is_none()).copied().unwrap_or_default();
+        let mut buckets: Vec<_> =
+            self.buckets.into_iter().map(|(clicks, visitors)| (clicks, visitors.count())).collect();
+        for counted in &self.counted {
+            if let Some(bucket) = counted.quarter.and_then(|quarter| self.range.bucket_of(quarter)) {
+                buckets[bucket] = (buckets[bucket].0 + counted.clicks, buckets[bucket].1 + counted.visitors);
+            }
+        }
         // An estimate may overshoot, but there is never more than one visitor to a click.
-        let bucket = |(start, (clicks, visitors)): (&ZonedDateTime, (u64, Sketch))| Bucket {
+        let bucket = |(start, (clicks, visitors)): (&ZonedDateTime, (u64, u64))| Bucket {
             start: start.clone(),
             clicks,
-            visitors: visitors.count().min(clicks),
+            visitors: visitors.min(clicks),
         };
-        let visitors = visitors.count().min(clicks);
+        let clicks = clicks + whole.clicks;
+        let visitors = (visitors.count() + whole.visitors).min(clicks);
         let per_timed = |sum: u64| (extras.timed > 0).then(|| sum as f64 / extras.timed as f64);
         let mut breakdown = |dimension| {
             let mut breakdown = breakdowns.values.entry(dimension).or_default().breakdown(clicks, most);
@@ -114,13 +140,13 @@ impl<'a> Tally<'a> {
         Stats {
             clicks,
             visitors,
-            bots: extras.bots,
+            bots: extras.bots + whole.bots,
             measured: extras.timed,
             average_seconds: per_timed(extras.milliseconds)
                 .map(|milliseconds| milliseconds.round() / 1_000.0),
             bounce_rate: per_timed(extras.bounced),
-            ips: extras.addresses.count().min(visitors),
-            series: self.range.bucket_starts.iter().zip(self.buckets).map(bucket).collect(),
+            ips: (extras.addresses.count() + whole.ips).min(visitors),
+            series: self.range.bucket_starts.iter().zip(buckets).map(bucket).collect(),
             breakdowns: by_dimension,
             links,
         }

@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use futures_util::StreamExt;
+use futures_util::stream::BoxStream;
 use hoplet_domain::limits;
 use sea_query::{
-    Expr, MysqlQueryBuilder, OnConflict, PostgresQueryBuilder, Query, SelectStatement, SqliteQueryBuilder,
-    Value,
+    DynIden, Expr, MysqlQueryBuilder, OnConflict, PostgresQueryBuilder, Query, SelectStatement,
+    SqliteQueryBuilder, Value,
 };
 use sea_query_sqlx::{SqlxBinder, SqlxValues};
 use sqlx::pool::PoolConnection;
@@ -22,7 +24,8 @@ pub struct Connection {
     /// The wait for the connection counts against its first statement.
     first_deadline: Option<Instant>,
     statement_timeout: Duration,
-    awaiting_answer: bool,
+    /// While an answer is outstanding, and for good if none came.
+    is_spoiled: bool,
     in_transaction: bool,
 }
 
@@ -50,7 +53,7 @@ impl Connection {
             dialect,
             first_deadline: Some(deadline),
             statement_timeout,
-            awaiting_answer: false,
+            is_spoiled: false,
             in_transaction: false,
         }
     }
@@ -71,6 +74,14 @@ impl Connection {
 
     pub async fn fetch_optional(&mut self, query: &SelectStatement) -> Result<Option<Row>> {
         Ok(self.fetch_all(query).await?.pop())
+    }
+
+    /// For reading a whole table, on a connection that is [`Self::dedicate`]d to it.
+    pub(crate) fn stream(&mut self, query: &SelectStatement) -> Result<BoxStream<'_, Result<Row>>> {
+        let (sql, values) = self.build(query);
+        Ok(on_engine!(self.raw.as_mut().ok_or(Error::TimedOut)?, connection => {
+            sqlx::query_with(sql, values).fetch(&mut **connection).map(|row| Ok(Row::from(row?))).boxed()
+        }))
     }
 
     /// Returns how many rows the statement touched.
@@ -103,13 +114,24 @@ impl Connection {
         let Some(columns) = rows.first().map(|row| row.each_ref().map(|(column, _)| *column)) else {
             return Ok(());
         };
+        let rows = rows.into_iter().map(|row| row.map(|(_, value)| value)).collect();
+        self.insert_values(table.into(), columns.map(DynIden::from).into(), rows, on_conflict).await
+    }
+
+    pub(crate) async fn insert_values<Values: AsRef<[Value]> + IntoIterator<Item = Value>>(
+        &mut self,
+        table: DynIden,
+        columns: Vec<DynIden>,
+        rows: Vec<Values>,
+        on_conflict: Option<OnConflict>,
+    ) -> Result<()> {
         let mut rows = rows.into_iter();
         while rows.len() > 0 {
-            let count = rows_in_next_statement(rows.as_slice());
+            let count = rows_in_next_statement(rows.as_slice(), columns.len());
             let mut statement = Query::insert();
-            statement.into_table(table).columns(columns);
+            statement.into_table(table.clone()).columns(columns.clone());
             for row in rows.by_ref().take(count) {
-                statement.values_panic(row.map(|(_, value)| Expr::val(value)));
+                statement.values_panic(row.into_iter().map(Expr::val));
             }
             if let Some(on_conflict) = &on_conflict {
                 statement.on_conflict(on_conflict.clone());
@@ -157,7 +179,7 @@ impl Connection {
     }
 
     fn start(&mut self) -> Result<(&mut Raw, Instant)> {
-        if std::mem::replace(&mut self.awaiting_answer, true) {
+        if std::mem::replace(&mut self.is_spoiled, true) {
             return Err(Error::TimedOut);
         }
         let deadline = self.first_deadline.take().unwrap_or_else(|| Instant::now() + self.statement_timeout);
@@ -165,15 +187,17 @@ impl Connection {
     }
 
     fn finish<T>(&mut self, outcome: sqlx::Result<T>) -> Result<T> {
-        self.awaiting_answer = false;
-        Ok(outcome?)
+        let outcome = outcome.map_err(Error::from);
+        // The server has stopped being the primary, so the next connection must look for the new one.
+        self.is_spoiled = outcome.as_ref().is_err_and(Dialect::is_read_only);
+        outcome
     }
 }
 
 impl Drop for Connection {
     fn drop(&mut self) {
         let Some(raw) = self.raw.take() else { return };
-        if self.awaiting_answer && self.dialect != Dialect::Sqlite {
+        if self.is_spoiled && self.dialect != Dialect::Sqlite {
             // The pool would wait for the answer, however long a hung server takes. Closing the
             // socket frees the slot and rolls back.
             on_engine!(raw, connection => drop(connection.detach()));
@@ -193,16 +217,16 @@ async fn roll_back(raw: Raw) {
 }
 
 /// Always a power of two, so that few distinct statements have to be prepared.
-fn rows_in_next_statement<const N: usize>(rows: &[[(&str, Value); N]]) -> usize {
+fn rows_in_next_statement(rows: &[impl AsRef<[Value]>], columns: usize) -> usize {
     const MOST_ROWS: usize = 128;
-    let size = |(_, value): &(&str, Value)| match value {
+    let size = |value: &Value| match value {
         Value::String(Some(text)) => text.len(),
         Value::Bytes(Some(bytes)) => bytes.len(),
         _ => 8,
     };
     let mut bytes = 0;
-    let fitting = rows.iter().take(MOST_ROWS.min(limits::VALUES_PER_STATEMENT / N)).take_while(|row| {
-        bytes += row.iter().map(size).sum::<usize>();
+    let fitting = rows.iter().take(MOST_ROWS.min(limits::VALUES_PER_STATEMENT / columns)).take_while(|row| {
+        bytes += row.as_ref().iter().map(size).sum::<usize>();
         bytes <= limits::BYTES_PER_STATEMENT
     });
     1 << fitting.count().max(1).ilog2()

@@ -36,14 +36,18 @@ impl Database {
     /// Connects once, so that a wrong address or password fails here with its own message.
     pub async fn open(location: &Location, connections: u32) -> Result<Self> {
         timeout(CONNECT_TIMEOUT, probe(location)).await??;
-        let statement_timeout = limits::STATEMENT_TIMEOUT;
+        Ok(Self::lazy(location, connections, limits::STATEMENT_TIMEOUT))
+    }
+
+    /// Connects when it is first used.
+    pub fn lazy(location: &Location, connections: u32, statement_timeout: Duration) -> Self {
         let is_sqlite = matches!(location.0, Options::Sqlite(_));
-        Ok(Self {
+        Self {
             location: location.clone(),
             pool: Pool::new(location, connections, statement_timeout, false),
             sqlite_writer: is_sqlite.then(|| Pool::new(location, 1, statement_timeout, true)),
             statement_timeout,
-        })
+        }
     }
 
     /// The same database through connections of its own, so that one kind of work cannot starve another.
@@ -118,6 +122,7 @@ impl Pool {
                     Dialect::Sqlite.session_settings(statement_timeout, is_sqlite_writer),
                 )
                 .test_before_acquire(false)
+                .max_lifetime(None)
                 .connect_lazy_with(options),
             ),
             Options::Postgres(options) => Self::Postgres(
@@ -160,7 +165,7 @@ fn pool_options<Engine: sqlx::Database>(connections: u32, settings: String) -> P
 where
     for<'c> &'c mut Engine::Connection: Executor<'c, Database = Engine>,
 {
-    PoolOptions::new().max_connections(connections).after_connect(
+    PoolOptions::new().max_connections(connections).max_lifetime(limits::CONNECTION_LIFETIME).after_connect(
         move |connection: &mut Engine::Connection, _| {
             let applied = connection.execute(AssertSqlSafe(settings.clone()));
             Box::pin(async { applied.await.map(drop) })

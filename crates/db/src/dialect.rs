@@ -163,6 +163,14 @@ impl Dialect {
         }
     }
 
+    pub(crate) fn lift_timeouts(self) -> &'static str {
+        match self {
+            Self::Sqlite => "SELECT 1",
+            Self::Postgres => "SET statement_timeout = 0; SET idle_in_transaction_session_timeout = 0",
+            Self::MySql => "SET SESSION wait_timeout = 3600, net_write_timeout = 3600",
+        }
+    }
+
     /// Each statement must see what was committed before the transaction got its lock.
     pub(crate) fn begin_writing(self) -> &'static str {
         match self {
@@ -203,6 +211,13 @@ impl Dialect {
     pub(crate) fn is_step_already_done(error: &Error) -> bool {
         let refusal = error.refusal().and_then(|refusal| refusal.try_downcast_ref::<MySqlDatabaseError>());
         refusal.is_some_and(|refusal| matches!(refusal.number(), 1050 | 1060 | 1061 | 1517))
+    }
+
+    pub(crate) fn is_read_only(error: &Error) -> bool {
+        error.refusal().is_some_and(|refusal| match refusal.try_downcast_ref::<MySqlDatabaseError>() {
+            Some(refusal) => matches!(refusal.number(), 1290 | 1792 | 1836),
+            None => refusal.code().is_some_and(|code| code == "25006"),
+        })
     }
 
     pub(crate) fn is_sqlite_busy(error: &Error) -> bool {

@@ -16,6 +16,10 @@ pub enum Error {
          {needed}, and this one knows {known}. Upgrade Hoplet"
     )]
     TooOld { schema: &'static str, needed: i64, known: i64 },
+    #[error("its {0} schema is missing or old, and this node may not migrate; run 'hoplet migrate' first")]
+    NotMigrated(&'static str),
+    #[error("{0}")]
+    Refused(String),
 }
 
 impl Error {

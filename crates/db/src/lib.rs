@@ -4,6 +4,7 @@
 //! schema versions, and no statement here waits without a deadline.
 
 mod connection;
+mod copy;
 mod database;
 mod dialect;
 mod error;
@@ -13,6 +14,7 @@ mod pages;
 mod row;
 
 pub use connection::Connection;
+pub use copy::{Progress, Snapshot};
 pub use database::Database;
 pub use dialect::Dialect;
 pub use error::{Error, Result};

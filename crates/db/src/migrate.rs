@@ -1,5 +1,7 @@
 //! Versioned migrations, safe when several nodes start together.
 
+use std::time::Duration;
+
 use hoplet_domain::limits;
 use sea_query::{Expr, ExprTrait, OnConflict, Query, SelectStatement};
 
@@ -48,6 +50,43 @@ impl Database {
                 OnConflict::column("name").update_columns(["version", "oldest_compatible"]).to_owned();
             connection.upsert("schema_versions", vec![row], Some(replace)).await?;
             tracing::debug!(schema = schema.name, version, "migrated");
+        }
+        connection.commit().await
+    }
+
+    /// For a node that may only read.
+    pub async fn require_schema(&self, schema: &Schema) -> Result<()> {
+        match self.fetch_optional(&schema.version_query()).await {
+            Err(error) if error.refusal().is_none() => Err(error),
+            Err(refusal) => Err(Error::Refused(format!(
+                "{refusal}; run 'hoplet migrate', and grant this node the right to read"
+            ))),
+            Ok(row) => schema.pending(row)?.is_empty().then_some(()).ok_or(Error::NotMigrated(schema.name)),
+        }
+    }
+
+    /// Shards each table by its column with Citus, unless it is sharded already.
+    pub async fn distribute(&self, tables: &[(&str, &str)]) -> Result<()> {
+        let mut connection = self.connect_writer().await?;
+        let citus = Query::select()
+            .column("extname")
+            .from("pg_extension")
+            .and_where(Expr::col("extname").eq("citus"))
+            .take();
+        if self.dialect() != Dialect::Postgres || connection.fetch_optional(&citus).await?.is_none() {
+            return Err(Error::Refused(
+                "distributing needs PostgreSQL, and CREATE EXTENSION citus in this database".into(),
+            ));
+        }
+        connection.dedicate(Duration::from_hours(24 * 7));
+        connection.begin(&self.dialect().begin_migration()).await?;
+        for (table, column) in tables {
+            let distribute = format!(
+                "SELECT create_distributed_table('{table}', '{column}', colocate_with => 'none'), \
+                     truncate_local_data_after_distributing_table('{table}') \
+                 WHERE NOT EXISTS (SELECT FROM pg_dist_partition WHERE logicalrelid = '{table}'::regclass AND partmethod = 'h')"
+            );
+            connection.execute_text(&distribute).await?;
         }
         connection.commit().await
     }

@@ -49,6 +49,7 @@ named_enum! {
         ReadStats = "stats:read",
         ReadWorkspace = "workspace:read",
         WriteWorkspace = "workspace:write",
+        Metrics = "metrics",
         Admin = "admin",
     }
 }

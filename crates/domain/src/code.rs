@@ -3,13 +3,14 @@
 use std::fmt;
 
 use compact_str::CompactString;
+use serde::{Deserialize, Serialize};
 
 use crate::folding::{compose, fold};
 use crate::{DomainId, limits};
 
 /// The part of a short URL after the domain, in NFC and not percent-encoded. A usual one is
 /// held inline, which saves a redirect two allocations and two misses of the processor's cache.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Code(CompactString);
 
 impl Code {
@@ -79,7 +80,7 @@ impl CodeStyle {
 }
 
 /// A code on a domain: the address of one link.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Name {
     pub domain: DomainId,
     pub code: Code,

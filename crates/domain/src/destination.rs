@@ -6,6 +6,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use serde::{Deserialize, Serialize};
 use url::{Host, Url};
 
 use crate::invalid::describe;
@@ -18,7 +19,7 @@ pub(crate) const NOT_FOR_HEADERS: &AsciiSet = &CONTROLS.add(b' ');
 const NEVER_ALLOWED: [&str; 5] = ["javascript", "data", "vbscript", "file", "blob"];
 
 /// A URL that is safe to send in `Location` as it is.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Destination(String);
 
 impl Destination {

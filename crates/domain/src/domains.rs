@@ -92,6 +92,16 @@ impl Domains {
         ))
     }
 
+    /// Whether a visit to `url` may be sent on by this installation: it is a short URL, or one of our own pages.
+    pub(crate) fn may_redirect(&self, url: &Url) -> bool {
+        let is_page = self
+            .default
+            .url
+            .path_in(url)
+            .is_some_and(|path| path.starts_with("-/sign-") || path.starts_with("-/oidc"));
+        is_page || self.locate(url).is_some()
+    }
+
     pub fn locate_text(&self, url: &str) -> Option<(&Domain, Code)> {
         self.locate(&Url::parse(url).ok()?)
     }

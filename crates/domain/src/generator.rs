@@ -7,6 +7,8 @@ use crate::Code;
 
 const BASE62: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 const SHORT_LENGTH: usize = 7;
+/// Enough for any 64 bits.
+const LONG_LENGTH: usize = 11;
 const SECRET_LENGTH: usize = 22;
 
 /// Without 0/O and 1/I/L, and with only one each of 2/Z, 5/S, 8/B and U/V.
@@ -18,6 +20,7 @@ const READABLE_LENGTH: usize = 9;
 pub struct CodeGenerator {
     short: Permutation,
     readable: Permutation,
+    long: Permutation,
 }
 
 impl CodeGenerator {
@@ -25,6 +28,7 @@ impl CodeGenerator {
         Self {
             short: Permutation::new(key, BASE62, SHORT_LENGTH),
             readable: Permutation::new(key, READABLE, READABLE_LENGTH),
+            long: Permutation::new(key, BASE62, LONG_LENGTH),
         }
     }
 
@@ -37,6 +41,16 @@ impl CodeGenerator {
     pub fn readable(&self, number: u64) -> Option<Code> {
         self.readable.apply(number)
     }
+
+    /// Eleven characters.
+    pub fn long(&self, number: u64) -> Option<Code> {
+        self.long.apply(number)
+    }
+}
+
+/// Seven base62 characters from random bits.
+pub fn random_code(random: u128) -> Code {
+    spell(digits(random, BASE62, SHORT_LENGTH), BASE62)
 }
 
 /// Spells 128 random bits in 22 base62 characters.
@@ -57,7 +71,7 @@ impl Permutation {
     }
 
     fn apply(&self, number: u64) -> Option<Code> {
-        if number >= (self.alphabet.len() as u64).pow(self.length as u32) {
+        if u128::from(number) >= (self.alphabet.len() as u128).pow(self.length as u32) {
             return None;
         }
         let plain = FlexibleNumeralString::from(digits(number.into(), self.alphabet, self.length));
@@ -110,7 +124,7 @@ mod tests {
         #[test]
         fn the_permutation_is_a_bijection_that_fills_its_length(key: [u8; 32], number in number()) {
             let generator = CodeGenerator::new(&key);
-            for (permutation, length) in [(&generator.short, 7), (&generator.readable, 9)] {
+            for (permutation, length) in [(&generator.short, 7), (&generator.readable, 9), (&generator.long, 11)] {
                 let code = permutation.apply(number).unwrap();
                 prop_assert_eq!(code.as_str().len(), length);
                 prop_assert_eq!(invert(permutation, &code), number);

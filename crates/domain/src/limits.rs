@@ -106,6 +106,8 @@ pub const BYTES_PER_STATEMENT: usize = MIB;
 // Creating
 
 pub const CODES_PER_LEASE: u64 = 1_000;
+/// Past so many blocked twins, `reuse` makes a new link.
+pub const REUSE_CANDIDATES: u64 = 8;
 pub const WAITING_CREATES: usize = 1_024;
 pub const WAITING_CREATE_BYTES: usize = 64 * MIB;
 /// A commit takes in waiting requests until it holds this many links.
@@ -125,6 +127,38 @@ pub const FEED_LAG: Duration = Duration::from_secs(1);
 /// A node further behind than this empties its cache rather than catching up.
 pub const CHANGES_PER_POLL: i64 = 20_000;
 pub const CHANGES_KEPT: i64 = 100_000;
+
+// Cluster
+
+pub const REPLICA_TIMEOUT: Duration = Duration::from_millis(250);
+pub const REDIS_TIMEOUT: Duration = Duration::from_millis(100);
+/// In a row, before Redis is left alone until a new connection works.
+pub const REDIS_FAILURES: u32 = 3;
+pub const REDIS_RECONNECT_INTERVAL: Duration = Duration::from_secs(1);
+pub const REDIS_ENTRY_LIFETIME: Duration = Duration::from_hours(6);
+pub const REDIS_WRITES: usize = 1_024;
+/// How often a node tells the others what it has counted against the rate limits, and the most at once.
+pub const GOSSIP_INTERVAL: Duration = Duration::from_millis(100);
+pub const GOSSIP_ATTEMPTS: usize = 20_000;
+/// However often Redis says that something has changed.
+pub const SHORTEST_FEED_POLL_INTERVAL: Duration = Duration::from_millis(20);
+/// Of codes that the Bloom filter does not know, running or waiting.
+pub const DOUBTFUL_LOADS: usize = 64;
+pub const CODES_PER_SCAN: usize = 10_000;
+pub const JOB_LEASE: Duration = Duration::from_secs(15);
+pub const JOB_LEASE_RENEWAL: Duration = Duration::from_secs(4);
+pub const POOLED_CODES: u64 = 50_000;
+pub const POOL_FILL_INTERVAL: Duration = Duration::from_secs(10);
+pub const SNOWFLAKE_LEASE: Duration = Duration::from_mins(1);
+pub const PURGE_INTERVAL: Duration = Duration::from_millis(500);
+pub const PURGE_TIMEOUT: Duration = Duration::from_secs(5);
+/// The most messages of a partition between the first and the last of one batch.
+pub const KAFKA_BATCH_SPREAD: i64 = 5_000_000;
+pub const UNFINISHED_BATCHES: usize = 64;
+pub const POISON_FILES: usize = 1_000;
+pub const CLICKHOUSE_ANSWER_BYTES: usize = 256 * MIB;
+/// So that a name which has moved to another server is looked up again.
+pub const CONNECTION_LIFETIME: Duration = Duration::from_mins(5);
 
 // Upkeep
 
@@ -163,6 +197,8 @@ pub const SUMMARISED_RUN_CLICKS: usize = 32;
 /// For each breakdown. The clicks of the values past it are kept as one remainder.
 pub const VALUES_IN_A_SUMMARY: usize = 2_000;
 pub const EXPIRY_STEP_CLICKS: usize = 10_000;
+/// From ClickHouse, where each file takes a pass over the day.
+pub const ARCHIVE_FILE_CLICKS: usize = 100_000;
 pub const RETENTION_INTERVAL: Duration = Duration::from_mins(1);
 pub const MISSING_CODES: usize = 1_000;
 /// Kept beside the most visited, so that a new code has time to climb.
@@ -208,7 +244,10 @@ const _: () = {
     assert!(TOTALS_COPY_BATCH_LINKS < VALUES_PER_STATEMENT);
     assert!(RARE_TERM_LINKS < VALUES_PER_STATEMENT);
     assert!(LOCK_TIMEOUT.as_millis() < STATEMENT_TIMEOUT.as_millis());
-    assert!(STATEMENT_TIMEOUT.as_millis() < 3_000, "a failing request is answered within 3 s");
+    assert!(
+        REDIS_TIMEOUT.as_millis() + REPLICA_TIMEOUT.as_millis() + STATEMENT_TIMEOUT.as_millis() < 3_000,
+        "a failing request is answered within 3 s"
+    );
     assert!(MISS_LIFETIME.as_millis() <= 1_000, "a cached miss outlives a create by 1 s at most");
     assert!(2 * FEED_POLL_INTERVAL.as_millis() < FEED_LAG.as_millis(), "an edit spreads within 1 s");
     assert!(USER_AGENT_BYTES + REFERRER_BYTES + 4 * OTHER_HEADER_BYTES + 256 < HIT_BYTES);

@@ -17,6 +17,8 @@ pub struct Link {
     pub style: CodeStyle,
     pub options: LinkOptions,
     pub created_by: UserId,
+    /// Who last gave it a destination, and so answers for where it leads.
+    pub author: UserId,
     pub created_at: Timestamp,
     pub updated_at: Timestamp,
     pub deleted_at: Option<Timestamp>,

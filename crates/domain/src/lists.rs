@@ -53,22 +53,32 @@ impl UrlList {
 
     /// Takes lines of any mix of: a host, a hosts file's entry, a URL, a row of URLhaus's CSV.
     pub fn read_threats(text: &str) -> ThreatFile {
-        let (mut list, mut rows) = (Self::default(), Vec::new());
-        let mut skipped_lines = Vec::new();
-        for (number, line) in (1..).zip(text.trim_start_matches('\u{FEFF}').lines().map(str::trim)) {
-            let before_url = line.split_once("://").map(|(before, _)| before);
-            let is_understood = match before_url.filter(|before| !before.contains('#')) {
+        let (mut list, mut skipped_lines) = (Self::default(), Vec::new());
+        let lines = text.trim_start_matches('\u{FEFF}').lines().flat_map(|line| line.split('\r'));
+        // It is rewound for each row, as a quote that is not closed must not swallow the next.
+        let mut rows = [b',', b';', b'\t']
+            .map(|delimiter| (delimiter, csv_core::ReaderBuilder::new().delimiter(delimiter).build()));
+        for (number, line) in (1..).zip(lines.map(str::trim)) {
+            let is_understood = match line.split('#').next().unwrap_or_default().split_once("://") {
                 _ if line.is_empty() || line.starts_with(['#', '!', ';']) => true,
-                Some(scheme) if scheme.bytes().all(|byte| byte.is_ascii_alphabetic()) => list.add_page(line),
-                Some(_) => {
-                    rows.push((number, line));
-                    true
+                Some((before, _)) => {
+                    // A comma may be part of a URL that stands alone, or end the first column, so both are listed.
+                    let is_first = before.bytes().all(|byte| byte.is_ascii_alphabetic());
+                    let whole =
+                        is_first && line.split_whitespace().next().is_some_and(|url| list.add_page(url));
+                    let delimiter = line.bytes().find(|byte| b",;\t".contains(byte));
+                    let reader = rows.iter_mut().find(|(known, _)| Some(*known) == delimiter);
+                    let field = reader
+                        .map_or(Some(line.trim_matches('"').into()), |(_, reader)| first_url(reader, line));
+                    field.filter(|url| !url.contains(" #")).is_some_and(|url| list.add_page(&url)) || whole
                 }
-                None => line.contains("dateadded") || list.add_hosts_line(line),
+                None => {
+                    line.split([',', ';', '\t']).any(|name| name.trim_matches('"') == "url")
+                        || list.add_hosts_line(line)
+                }
             };
             skipped_lines.extend((!is_understood).then_some(number));
         }
-        skipped_lines.extend(list.add_rows(&rows));
         ThreatFile { list, skipped_lines }
     }
 
@@ -93,24 +103,6 @@ impl UrlList {
         hosts.into_iter().filter(|name| add(name).is_none()).count() == 0
     }
 
-    /// Returns the numbers of the rows without a URL. The first in a row is the threat; a later one is its source.
-    fn add_rows(&mut self, rows: &[(usize, &str)]) -> Vec<usize> {
-        let Some((_, first)) = rows.first() else { return Vec::new() };
-        let delimiter = first.bytes().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
-        let text = rows.iter().map(|(_, row)| *row).collect::<Vec<_>>().join("\n");
-        let mut reader = csv::ReaderBuilder::new();
-        let records =
-            reader.has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
-        let mut skipped = Vec::new();
-        for record in records.into_records().flatten() {
-            if !record.iter().find(|field| field.contains("://")).is_some_and(|url| self.add_page(url)) {
-                let row = record.position().and_then(|position| rows.get(position.line() as usize - 1));
-                skipped.extend(row.map(|(number, _)| *number));
-            }
-        }
-        skipped
-    }
-
     fn add_page(&mut self, text: &str) -> bool {
         let Some((host, url)) = Url::parse(text).ok().and_then(|url| Some((host_of(&url)?, url))) else {
             return false;
@@ -124,6 +116,20 @@ impl UrlList {
         let path: Vec<u8> = percent_decode_str(url.path().trim_end_matches('/')).collect();
         self.hasher.hash_one((host, url.port(), path, query.unwrap_or_default()))
     }
+}
+
+/// The first in a row is the threat; a later one is its source.
+fn first_url(reader: &mut csv_core::Reader, row: &str) -> Option<String> {
+    let (mut rest, mut field) = (row.as_bytes(), vec![0; row.len()]);
+    reader.reset();
+    while !rest.is_empty() {
+        let (_, read, written) = reader.read_field(rest, &mut field);
+        rest = &rest[read.max(1)..];
+        if let Some(url) = str::from_utf8(&field[..written]).ok().filter(|field| field.contains("://")) {
+            return Some(url.into());
+        }
+    }
+    None
 }
 
 /// A comma-separated list of hosts.
@@ -141,7 +147,13 @@ impl FromStr for UrlList {
 
 /// Also takes the ways in which lists say "and its subdomains".
 pub fn parse_listed_host(typed: &str) -> Result<String, String> {
-    let bare = typed.trim().trim_start_matches(['*', '.', '|']).trim_end_matches('^');
+    let bare = typed
+        .trim()
+        .trim_matches('"')
+        .trim_start_matches(['*', '.', '|'])
+        .split('^')
+        .next()
+        .unwrap_or_default();
     let host = bare.parse::<IpAddr>().ok().map(address_as_host).or_else(|| canonical_host(bare));
     let is_plain = |host: &String| host.chars().all(|c| c.is_ascii_alphanumeric() || "-_.:".contains(c));
     host.filter(is_plain).ok_or_else(|| format!("'{typed}' is not a domain such as example.com"))
@@ -201,6 +213,24 @@ mod tests {
             "http://localhost https://lists.example https://docs.example/d/1?x=2 http://files.example/ \
              https://urlhaus.example/url/1/ https://example.com",
         );
+    }
+
+    #[test]
+    fn a_url_is_found_whatever_follows_it_and_whatever_came_before() {
+        for line in [
+            "http://a.example/x,malware",
+            "http://a.example/x\tmalware",
+            "http://a.example/x # note",
+            "\"http://a.example/x\"",
+            "||a.example^$all",
+        ] {
+            let text = format!("# lines end in CR\r1,\"http://unclosed.example\r{line}\rdateadded.example");
+            check(
+                &UrlList::read_threats(&text).list,
+                "http://a.example/x http://dateadded.example",
+                "http://b.example/x",
+            );
+        }
     }
 
     #[test]

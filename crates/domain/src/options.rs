@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::folding::{compose, fold};
@@ -166,7 +167,7 @@ impl LinkOptions {
 }
 
 /// 301, 302, 307 or 308.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RedirectStatus(u16);
 
 impl RedirectStatus {

@@ -52,7 +52,7 @@ impl Policy {
             return Some("has a name and '@' before its host, which can disguise where it leads");
         }
         // Following the chain instead would only hold until another link in it is edited.
-        if url.is_special() && self.domains.locate(&url).is_some() {
+        if url.is_special() && self.domains.may_redirect(&url) {
             return Some(
                 "is a short URL of this installation, so it could loop; use that link's destination",
             );
@@ -65,7 +65,7 @@ impl Policy {
     }
 
     pub fn ban_on_link(&self, link: &Link) -> Option<Ban> {
-        self.ban(link.id, link.created_by, link.options.destinations().map(|(_, url)| url))
+        self.ban(link.id, link.author, link.options.destinations().map(|(_, url)| url))
     }
 
     pub fn ban_on_route(&self, route: &Route) -> Option<Ban> {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 use crate::forwarding::{CLICK_ID_PARAMETER, forward_query};
 use crate::{
@@ -10,7 +11,7 @@ use crate::{
 };
 
 /// As much of a link as a redirect needs. This is what caches hold.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Route {
     pub name: Name,
     pub link: LinkId,
@@ -19,7 +20,7 @@ pub struct Route {
     pub target: Option<Target>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Target {
     pub url: Destination,
     fallback_url: Option<Destination>,
@@ -70,6 +71,10 @@ impl Route {
 
     pub fn tracking(&self) -> Tracking {
         self.target.as_ref().map_or(Tracking::None, |target| target.tracking)
+    }
+
+    pub fn is_guarded(&self) -> bool {
+        self.target.as_ref().is_some_and(|target| target.guards.is_some())
     }
 
     pub fn expires_at(&self) -> Option<Timestamp> {
@@ -136,7 +141,7 @@ impl From<Link> for Route {
             forward_query: options.forward_query,
             tracking: options.tracking,
             is_used_up,
-            author: link.created_by,
+            author: link.author,
             interstitial: options.interstitial,
             guards: (!options.guards.is_empty()).then(|| Box::new(options.guards)),
         });

@@ -2,7 +2,7 @@
 
 crate::named_enum! {
     /// A link chooses one, and the installation sets the most that any link gets.
-    #[derive(Default)]
+    #[derive(Default, serde::Serialize, serde::Deserialize)]
     pub enum Tracking {
         /// Not even a count.
         None = "none",

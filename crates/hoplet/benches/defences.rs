@@ -65,7 +65,7 @@ async fn open(folder: &Path, screening: ScreeningConfig, rate_limits: RateLimits
     };
     // Without clicks, whose queue nothing would empty.
     let node = NodeConfig { tracking: Tracking::None, ..NodeConfig::new(folder.join("spool")) };
-    Ok(Node::open(Service::open(config).await?, node)?)
+    Ok(Node::open(Service::open(config).await?, node).await?)
 }
 
 fn url(number: usize) -> String {

@@ -47,11 +47,14 @@ pub(crate) enum Permission {
     ReadWorkspace,
     LeaveWorkspace,
     ManageWorkspace,
-    /// Not for a limited key, which would otherwise make itself an unlimited one.
+    /// This and the next two are not for a limited key, which would otherwise get itself an unlimited one.
     ManageKeys,
+    GrantRoles,
+    ManageUsers,
     /// Not for any key, as it reaches beyond one workspace.
     ManageAccount,
     Administer,
+    ReadMetrics,
 }
 
 impl Actor {
@@ -78,6 +81,9 @@ impl Actor {
             Permission::ReadWorkspace => (Role::Viewer, Some(Scope::ReadWorkspace)),
             Permission::LeaveWorkspace => (Role::Viewer, Some(Scope::WriteWorkspace)),
             Permission::ManageWorkspace => (Role::Owner, Some(Scope::WriteWorkspace)),
+            Permission::GrantRoles => (Role::Owner, None),
+            Permission::ManageUsers => (Role::Viewer, None),
+            Permission::ReadMetrics => (Role::Viewer, Some(Scope::Metrics)),
             Permission::Administer => (Role::Viewer, Some(Scope::Admin)),
             Permission::Identify | Permission::ManageKeys | Permission::ManageAccount => (Role::Viewer, None),
         };
@@ -89,11 +95,15 @@ impl Actor {
             ));
         }
         match (permission, self.key(), scope) {
-            (Permission::Administer, ..) if !self.is_administrator => {
+            (Permission::Administer | Permission::ManageUsers | Permission::ReadMetrics, ..)
+                if !self.is_administrator =>
+            {
                 refuse("this is for administrators".into())
             }
             (Permission::ManageAccount, Some(_), _) => refuse("this needs a session, not an API key".into()),
-            (Permission::ManageKeys, Some(key), _) if key.is_limited => {
+            (Permission::ManageKeys | Permission::GrantRoles | Permission::ManageUsers, Some(key), _)
+                if key.is_limited =>
+            {
                 refuse("this needs a session, or a key without scopes, quota and expiry".into())
             }
             (_, Some(key), Some(scope)) if key.scopes & bit(scope) == 0 => {
@@ -103,8 +113,13 @@ impl Actor {
         }
     }
 
-    pub fn require_administrator(&self) -> Result<()> {
-        self.may(Permission::Administer).map(drop)
+    pub fn may_read_metrics(&self) -> Result<()> {
+        self.may(Permission::ReadMetrics).map(drop)
+    }
+
+    /// For a stream, which outlasts the check at its start.
+    pub fn may_read_clicks(&self) -> Result<()> {
+        self.may(Permission::ReadStats).map(drop)
     }
 
     pub(crate) fn role(&self) -> Role {

@@ -1,10 +1,10 @@
 //! Blocking a link, a destination's domain, a user or a network.
 
 use hoplet_domain::{
-    BlockId, Code, DomainId, Invalid, Link, Network, best_match, limits, parse_listed_host,
+    BlockId, Code, DomainId, Invalid, Link, LinkId, Network, best_match, limits, parse_listed_host,
     without_trailing_punctuation,
 };
-use hoplet_store::{Block, BlockKind, Holder};
+use hoplet_store::{Block, BlockKind, Holder, Purge};
 use serde_json::json;
 
 use crate::access::Permission;
@@ -56,6 +56,10 @@ impl Service {
         }
         let block = Block { id: BlockId(new_id()), kind, target, label, reason, created_at: self.now() };
         writer.insert_block(&block).await?;
+        if kind != BlockKind::Network {
+            let link = block.target.parse().ok().filter(|_| kind == BlockKind::Link).map(LinkId);
+            writer.add_purge(Purge { link, changed_at: self.now() }).await?;
+        }
         let details = json!({"kind": kind.as_str(), "reason": block.reason});
         writer.audit(actor.did_globally("block.create", &block.label, details, self.now()));
         self.memory.commit(writer).await.map(|()| block)

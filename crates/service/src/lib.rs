@@ -16,17 +16,21 @@ mod error;
 mod links;
 mod listing;
 mod memory;
+mod moving;
 mod node;
 mod outbound;
 mod paging;
 mod rates;
+mod redis;
 mod reports;
 mod resolve;
+mod roles;
 mod screening;
 mod service;
 mod stats;
 mod upkeep;
 
+pub use self::redis::RedisAddress;
 pub use access::Actor;
 pub use accounts::{
     Account, Identity, InvitationOffer, KeyDraft, NewKey, OidcAttempt, OidcConfig, Session, SignUp,
@@ -35,11 +39,11 @@ pub use accounts::{
 pub use audit::AuditLine;
 pub use clicks::{ClickReader, NamedClick};
 pub use clock::Clock;
-pub use create::{Answer, Created, Retry};
+pub use create::{Answer, CodeSource, Created, Retry};
 pub use domains::DomainChanges;
 pub use error::{Error, Result};
 pub use hoplet_analytics::{
-    Breakdown, Bucket, Dimension, Measurement, RangeRequest, Stats, Unanswerable, Visitor,
+    Breakdown, Bucket, Dimension, KafkaConfig, Measurement, RangeRequest, Stats, Unanswerable, Visitor,
 };
 pub use hoplet_db::Location;
 pub use hoplet_store::{ApiKey, Block, Invitation};
@@ -50,7 +54,8 @@ pub use paging::{PageRequest, Paged};
 pub use rates::{Allowance, RateLimits};
 pub use reports::{QueuedReport, ReportDraft};
 pub use resolve::{Gate, GateKind, Verdict, Visit};
+pub use roles::Roles;
 pub use screening::{SafeBrowsingConfig, ScreeningConfig};
 pub use service::{Config, Service};
 pub use stats::{Report, Selection, TopLink};
-pub use upkeep::Archiver;
+pub use upkeep::{Archiver, Job, PurgeConfig, surrogate_key};

@@ -1,7 +1,7 @@
 //! Reading, editing, deleting and restoring one link.
 
 use hoplet_domain::{Code, Link, LinkChanges, LinkId, NameKey, NewPassword, WorkspaceId, best_match};
-use hoplet_store::Holder;
+use hoplet_store::{Holder, Purge};
 
 use crate::access::Permission;
 use crate::screening::Candidate;
@@ -47,7 +47,15 @@ impl Service {
             if gains_limit(link) {
                 link.uses = link.uses.max(clicks);
             }
-            link.options = changed(link)?;
+            let options = changed(link)?;
+            if (Candidate { before: Some(&link.options), after: &options })
+                .new_destinations()
+                .next()
+                .is_some()
+            {
+                link.author = actor.user;
+            }
+            link.options = options;
             Ok(())
         })
         .await
@@ -137,6 +145,9 @@ impl Service {
             writer.update_link(&before, &after).await?;
             if after.uses != before.uses {
                 writer.set_uses(&after.name, after.uses).await?;
+            }
+            if before.options.cache_seconds.is_some_and(|seconds| seconds > 0) {
+                writer.add_purge(Purge { link: Some(after.id), changed_at: self.now() }).await?;
             }
             let differences = before.options.differences(&after.options).into();
             writer.audit(actor.did(

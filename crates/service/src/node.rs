@@ -4,18 +4,26 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use hoplet_analytics::{EnrichConfig, Pipeline};
+use hoplet_analytics::{EnrichConfig, Kafka, KafkaConfig, Pipeline};
+use hoplet_db::Location;
 use hoplet_domain::{Tracking, limits};
-use hoplet_store::Store;
 use jiff::Timestamp;
 use metrics::gauge;
 
-use crate::resolve::{Feed, Lookups};
-use crate::upkeep::{Archiver, Sweeper};
-use crate::{Error, Result, Service};
+use crate::redis::Redis;
+use crate::resolve::{CodeFilter, Feed, Lookups, Sources};
+use crate::upkeep::{Archiver, Leases, Purger, Sweeper};
+use crate::{Error, PurgeConfig, RedisAddress, Result, Roles, Service};
 
 #[derive(Clone)]
 pub struct NodeConfig {
+    pub roles: Roles,
+    pub replicas: Vec<Location>,
+    pub redis: Option<RedisAddress>,
+    pub kafka: Option<KafkaConfig>,
+    /// The size of the Bloom filter of codes, if there is to be one.
+    pub filter_bytes: Option<u64>,
+    pub purge: Option<PurgeConfig>,
     pub spool_folder: PathBuf,
     pub spool_bytes: u64,
     /// How long cached links are served while the database is away.
@@ -37,6 +45,12 @@ impl NodeConfig {
     /// It keeps everything for ever.
     pub fn new(spool_folder: PathBuf) -> Self {
         Self {
+            roles: Roles::ALL,
+            replicas: Vec::new(),
+            redis: None,
+            kafka: None,
+            filter_bytes: None,
+            purge: None,
             spool_folder,
             spool_bytes: u64::MAX,
             max_stale: Duration::MAX,
@@ -56,8 +70,11 @@ impl NodeConfig {
 /// Answers visits, records their clicks and does the upkeep.
 pub struct Node {
     pub service: Service,
-    /// A lane of its own, so that redirects never queue behind the API.
-    pub(crate) redirect_store: Store,
+    /// Random, for as long as the process lives.
+    pub(crate) id: i64,
+    pub(crate) sources: Arc<Sources>,
+    pub(crate) leases: Leases,
+    pub(crate) purger: Option<Purger>,
     pub(crate) feed: Feed,
     pub(crate) pipeline: Arc<Pipeline>,
     pub(crate) sweeper: Sweeper,
@@ -68,23 +85,41 @@ pub struct Node {
 
 impl Node {
     /// Nothing runs in the background until [`Self::run`] is called.
-    pub fn open(service: Service, config: NodeConfig) -> Result<Self> {
+    pub async fn open(service: Service, config: NodeConfig) -> Result<Self> {
         let enrich = EnrichConfig {
             visitor_key: service.key_for("hoplet visitors"),
             geoip_files: config.geoip_files.clone(),
             store_addresses: config.store_addresses,
         };
+        let kafka = config.kafka.clone().map(Kafka::new).transpose();
+        let kafka = kafka.map_err(|cause| Error::Setting("HOPLET_KAFKA_BROKERS", cause))?;
         let pipeline =
-            Pipeline::open(service.clicks.clone(), enrich, &config.spool_folder, config.spool_bytes)
+            Pipeline::open(service.clicks.clone(), kafka, enrich, &config.spool_folder, config.spool_bytes)
                 .map_err(|error| {
-                    Error::Setting(
-                        "HOPLET_DATA_DIR",
-                        format!("cannot use the click spool in {}: {error}", config.spool_folder.display()),
-                    )
-                })?;
+                let folder = config.spool_folder.display();
+                Error::Setting("HOPLET_DATA_DIR", format!("cannot use the click spool in {folder}: {error}"))
+            })?;
+        let (memory, connections) = (&service.memory, service.config.connections);
+        if let Some(bytes) = config.filter_bytes.filter(|_| config.roles.redirect) {
+            memory.filter.get_or_init(|| CodeFilter::new(bytes, connections));
+        }
+        let feed = Feed::new(&service.store, service.first_versions, service.now());
+        let redis = config
+            .redis
+            .clone()
+            .map(|address| Arc::new(Redis::new(address, service.key_for("hoplet redis"))));
+        if redis.is_some() {
+            service.limiters.share();
+        }
+        if redis.is_some() || !config.replicas.is_empty() {
+            feed.recall(memory).await?;
+        }
         Ok(Self {
-            redirect_store: service.store.lane(service.config.connections, limits::STATEMENT_TIMEOUT),
-            feed: Feed::new(&service.store, service.first_versions, service.now()),
+            id: rand::random(),
+            sources: Arc::new(Sources::new(memory.clone(), connections, &config.replicas, redis)),
+            leases: Leases::default(),
+            purger: config.purge.clone().map(Purger::new).transpose()?,
+            feed,
             pipeline,
             sweeper: Sweeper::new(config.keep_expired, config.keep_deleted),
             lookups: Lookups::new(),
@@ -92,6 +127,10 @@ impl Node {
             config,
             service,
         })
+    }
+
+    pub fn roles(&self) -> Roles {
+        self.config.roles
     }
 
     /// A node is ready as long as it may serve its cache, with or without the database.
@@ -107,7 +146,7 @@ impl Node {
     }
 
     pub async fn close(&self) {
-        tokio::join!(self.redirect_store.close(), self.feed.store.close(), self.service.close());
+        tokio::join!(self.sources.primary.close(), self.feed.store.close(), self.service.close());
     }
 
     /// Whether every change up to a second ago has reached this node.

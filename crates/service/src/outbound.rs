@@ -27,12 +27,7 @@ impl Failure {
 
 /// It follows no redirect, and goes through the proxy in `HTTPS_PROXY` unless `url` is on this machine.
 pub(crate) fn client_for(url: &Url, timeout: Duration) -> Result<Client, Failure> {
-    // It fails only if a provider is installed already.
-    #[expect(
-        deprecated,
-        reason = "the databases' driver uses ring too, and the other provider builds for minutes"
-    )]
-    let _ = rustls::crypto::ring::default_provider().install_default();
+    prepare_tls();
     let builder = Client::builder().redirect(Policy::none()).timeout(timeout);
     let builder = builder.user_agent(concat!("Hoplet/", env!("CARGO_PKG_VERSION")));
     let is_local = match url.host() {
@@ -41,6 +36,15 @@ pub(crate) fn client_for(url: &Url, timeout: Duration) -> Result<Client, Failure
         host => host == Some(Host::Domain("localhost")),
     };
     Ok(if is_local { builder.no_proxy() } else { builder }.build()?)
+}
+
+pub(crate) fn prepare_tls() {
+    // It fails only if a provider is installed already.
+    #[expect(
+        deprecated,
+        reason = "the databases' driver uses ring too, and the other provider builds for minutes"
+    )]
+    let _ = rustls::crypto::ring::default_provider().install_default();
 }
 
 pub(crate) async fn read_body(mut response: Response) -> Result<Vec<u8>, Failure> {

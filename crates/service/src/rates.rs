@@ -2,12 +2,15 @@
 
 use std::hash::{BuildHasher, Hash};
 use std::net::IpAddr;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use foldhash::quality::RandomState;
+use foldhash::quality::FixedState;
 use hoplet_domain::{limits, subscriber};
 use jiff::Timestamp;
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
 
@@ -40,6 +43,15 @@ pub struct Allowance {
     pub reset_seconds: u64,
 }
 
+/// What one node has counted and tells the others.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Attempt {
+    limiter: u8,
+    #[serde(with = "postcard::fixint::le")]
+    who: u64,
+    is_given_back: bool,
+}
+
 pub(crate) struct Limiters {
     pub visits: Limiter,
     pub misses: Limiter,
@@ -53,18 +65,55 @@ pub(crate) struct Limiters {
 }
 
 impl Limiters {
-    pub(crate) fn new(rates: RateLimits) -> Self {
+    /// All nodes have the same `seed`.
+    pub(crate) fn new(rates: RateLimits, seed: u64) -> Self {
+        let limiter = |what, limit, period| Limiter::new(what, limit, period, seed);
         let passwords =
-            |what, times| Limiter::new(what, rates.password_attempts.saturating_mul(times), PASSWORD_PERIOD);
+            |what, times| limiter(what, rates.password_attempts.saturating_mul(times), PASSWORD_PERIOD);
         Self {
-            visits: Limiter::new("visits", rates.visits_per_minute, MINUTE),
-            misses: Limiter::new("visits to unknown codes", rates.misses_per_minute, MINUTE),
-            api: Limiter::new("requests", rates.api_requests_per_minute, MINUTE),
-            reports: Limiter::new("reports", rates.reports_per_hour, HOUR),
-            sign_ups: Limiter::new("sign-ups", rates.sign_ups_per_hour, HOUR),
+            visits: limiter("visits", rates.visits_per_minute, MINUTE),
+            misses: limiter("visits to unknown codes", rates.misses_per_minute, MINUTE),
+            api: limiter("requests", rates.api_requests_per_minute, MINUTE),
+            reports: limiter("reports", rates.reports_per_hour, HOUR),
+            sign_ups: limiter("sign-ups", rates.sign_ups_per_hour, HOUR),
             wrong_passwords: [1, 10, 10].map(|times| passwords("wrong passwords", times)),
             passwords: passwords("passwords", 100),
         }
+    }
+
+    /// From now on, attempts are kept for [`Self::take_attempts`].
+    pub(crate) fn share(&self) {
+        self.all().for_each(|limiter| _ = limiter.untold.set(Mutex::default()));
+    }
+
+    pub(crate) fn take_attempts(&self) -> Vec<Attempt> {
+        let mut attempts = Vec::new();
+        for (limiter, untold) in
+            (0..).zip(self.all()).filter_map(|(index, limiter)| Some((index, limiter.untold.get()?)))
+        {
+            attempts.extend(untold.lock().drain(..).map(|(who, is_given_back)| Attempt {
+                limiter,
+                who,
+                is_given_back,
+            }));
+        }
+        attempts
+    }
+
+    pub(crate) fn add_attempts(&self, attempts: &[Attempt], now: Timestamp) {
+        for Attempt { limiter, who, is_given_back } in attempts {
+            let Some(limiter) = self.all().nth(usize::from(*limiter)) else { continue };
+            limiter.update(*who, now, |debt| match is_given_back {
+                true => Some(debt.saturating_sub(limiter.cost)),
+                false => Some((debt + limiter.cost).min(limiter.most_debt())),
+            });
+        }
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Limiter> {
+        [&self.visits, &self.misses, &self.api, &self.reports, &self.sign_ups, &self.passwords]
+            .into_iter()
+            .chain(&self.wrong_passwords)
     }
 
     /// After too many misses even real links are refused, or a scan would find them by their answer.
@@ -82,41 +131,58 @@ pub(crate) struct Limiter {
     what: &'static str,
     limit: u64,
     cost: u64,
-    hasher: RandomState,
+    hasher: FixedState,
+    /// Who was counted, or given an attempt back, since the other nodes were last told.
+    untold: OnceLock<Mutex<Vec<(u64, bool)>>>,
     sets: Box<[[AtomicU64; SLOTS_PER_SET]]>,
 }
 
 impl Limiter {
-    fn new(what: &'static str, limit: u32, period: Duration) -> Self {
+    fn new(what: &'static str, limit: u32, period: Duration, seed: u64) -> Self {
         let sets = if limit == 0 { 0 } else { limits::RATE_LIMIT_SLOTS / SLOTS_PER_SET };
         Self {
             what,
             limit: limit.into(),
             cost: (period.as_micros() as u64 / u64::from(limit.max(1))).max(1),
-            hasher: RandomState::default(),
+            hasher: FixedState::with_seed(seed),
+            untold: OnceLock::new(),
             sets: std::iter::repeat_with(Default::default).take(sets).collect(),
         }
     }
 
     /// Counts an attempt, or refuses it. `None` if there is no limit.
     pub(crate) fn take(&self, who: impl Hash, now: Timestamp) -> Result<Option<Allowance>> {
+        let who = self.hasher.hash_one(who);
         let Some(debt) =
             self.update(who, now, |debt| Some(debt + self.cost).filter(|debt| *debt <= self.most_debt()))
         else {
             return Ok(None);
         };
         let left = self.most_debt() - self.refuse_at(debt)?;
+        self.keep_to_tell(who, false);
         let reset_seconds = (self.most_debt() - left).div_ceil(1_000_000);
         Ok(Some(Allowance { limit: self.limit, remaining: left / self.cost, reset_seconds }))
     }
 
     /// Refuses like [`Self::take`], and counts nothing.
     pub(crate) fn check(&self, who: impl Hash, now: Timestamp) -> Result<()> {
-        self.update(who, now, |_| None).map_or(Ok(()), |debt| self.refuse_at(debt).map(drop))
+        self.update(self.hasher.hash_one(who), now, |_| None)
+            .map_or(Ok(()), |debt| self.refuse_at(debt).map(drop))
     }
 
     pub(crate) fn give_back(&self, who: impl Hash, now: Timestamp) {
-        self.update(who, now, |debt| (debt > 0).then(|| debt.saturating_sub(self.cost)));
+        let who = self.hasher.hash_one(who);
+        if self.update(who, now, |debt| (debt > 0).then(|| debt.saturating_sub(self.cost))).is_some() {
+            self.keep_to_tell(who, true);
+        }
+    }
+
+    fn keep_to_tell(&self, who: u64, is_given_back: bool) {
+        if let Some(mut untold) =
+            self.untold.get().map(Mutex::lock).filter(|untold| untold.len() < limits::GOSSIP_ATTEMPTS)
+        {
+            untold.push((who, is_given_back));
+        }
     }
 
     fn most_debt(&self) -> u64 {
@@ -136,8 +202,7 @@ impl Limiter {
     }
 
     /// Returns the debt as it was, or `None` if there is no limit.
-    fn update(&self, who: impl Hash, now: Timestamp, change: impl Fn(u64) -> Option<u64>) -> Option<u64> {
-        let hash = self.hasher.hash_one(who);
+    fn update(&self, hash: u64, now: Timestamp, change: impl Fn(u64) -> Option<u64>) -> Option<u64> {
         let set = self.sets.get(hash as usize % (limits::RATE_LIMIT_SLOTS / SLOTS_PER_SET))?;
         let (tag, now) = (hash >> TIME_BITS | 1, now.as_microsecond() as u64);
         let is_ours = |slot: u64| slot >> TIME_BITS == tag;
@@ -172,16 +237,16 @@ mod tests {
 
     #[test]
     fn a_period_s_worth_passes_at_once_and_time_brings_it_back() {
-        let limiter = Limiter::new("things", 7, MINUTE);
+        let limiter = Limiter::new("things", 7, MINUTE, 1);
         assert_eq!([NOW, NOW + MINUTE / 2, NOW + HOUR].map(|at| passing(&limiter, 1, at)), [7, 3, 7]);
         let Err(Error::TooMany(_, allowance)) = limiter.check(1u32, NOW + HOUR) else { panic!() };
         assert_eq!(allowance, Allowance { limit: 7, remaining: 0, reset_seconds: 9 });
-        assert_eq!(passing(&Limiter::new("things", 0, MINUTE), 1, NOW), 1_000);
+        assert_eq!(passing(&Limiter::new("things", 0, MINUTE, 1), 1, NOW), 1_000);
     }
 
     #[test]
     fn a_crowd_far_past_the_slots_neither_frees_a_heavy_user_nor_is_refused() {
-        let limiter = Limiter::new("things", 100, MINUTE);
+        let limiter = Limiter::new("things", 100, MINUTE, 1);
         assert_eq!(passing(&limiter, 0, NOW), 100);
         // One newcomer in 2^28 shares both the set and the tag.
         assert!((1..300_000u32).filter(|who| limiter.take(who, NOW).is_err()).count() < 3);
@@ -190,7 +255,7 @@ mod tests {
 
     #[test]
     fn threads_share_one_limit_exactly() {
-        let limiter = Limiter::new("things", 2_500, MINUTE);
+        let limiter = Limiter::new("things", 2_500, MINUTE, 1);
         let passed: usize = std::thread::scope(|scope| {
             [(); 4]
                 .map(|()| scope.spawn(|| passing(&limiter, 1, NOW)))

@@ -90,12 +90,11 @@ impl Service {
     async fn with_links(&self, reports: Vec<AbuseReport>) -> Result<Vec<QueuedReport>> {
         let holders = self.store.holders_by_id(reports.iter().map(|report| report.link)).await?;
         let link = |report: &AbuseReport| holders.get(&report.link).cloned().and_then(Holder::into_link);
-        let authors: Vec<_> = reports.iter().filter_map(link).map(|link| link.created_by).collect();
+        let authors: Vec<_> = reports.iter().filter_map(link).map(|link| link.author).collect();
         let authors = self.store.users_by_id(authors.into_iter()).await?;
         let queued = |report| {
             let link = link(&report);
-            let author =
-                authors.iter().find(|user| link.as_ref().is_some_and(|link| link.created_by == user.id));
+            let author = authors.iter().find(|user| link.as_ref().is_some_and(|link| link.author == user.id));
             QueuedReport { report, author: author.and_then(|user| user.email.clone()), link }
         };
         Ok(reports.into_iter().map(queued).collect())

@@ -1,25 +1,33 @@
 //! Opening the stores and wiring the parts together.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use arc_swap::Guard;
-use hoplet_analytics::ClickStore;
+use hoplet_analytics::{ClickHouse, ClickStore};
 use hoplet_db::{Database, Location};
-use hoplet_domain::{CodeGenerator, Policy, PublicUrl, Schemes};
+use hoplet_domain::{CodeGenerator, Policy, PublicUrl, Schemes, limits};
 use hoplet_store::{Store, Versions};
 use jiff::Timestamp;
+use tokio::sync::Notify;
+use url::Url;
 
 use crate::accounts::{Credentials, Hashers, Oidc};
-use crate::create::Committer;
+use crate::create::{Committer, Supply};
 use crate::memory::Memory;
+use crate::outbound::client_for;
 use crate::rates::Limiters;
-use crate::resolve::RouteCache;
+use crate::resolve::{History, RouteCache};
 use crate::screening::{CurrentPolicy, SafeBrowsing, ThreatFiles};
-use crate::{Clock, OidcConfig, RateLimits, Result, ScreeningConfig, SignUp};
+use crate::{Clock, CodeSource, Error, OidcConfig, RateLimits, Result, ScreeningConfig, SignUp};
 
 #[derive(Clone)]
 pub struct Config {
     pub database: Location,
+    /// Another database for clicks, or other credentials for the same.
+    pub clicks_database: Option<Location>,
+    pub clickhouse: Option<Url>,
+    pub may_migrate: bool,
+    pub codes: CodeSource,
     /// For each kind of work: redirects, the API, statistics.
     pub connections: u32,
     pub public_url: PublicUrl,
@@ -37,6 +45,10 @@ impl Config {
     pub fn new(database: Location, public_url: PublicUrl) -> Self {
         Self {
             database,
+            clicks_database: None,
+            clickhouse: None,
+            may_migrate: true,
+            codes: CodeSource::Ranges,
             connections: 2,
             public_url,
             schemes: Schemes::default(),
@@ -47,6 +59,31 @@ impl Config {
             rate_limits: RateLimits::default(),
             clock: Clock::default(),
         }
+    }
+
+    pub(crate) fn clicks_location(&self) -> Location {
+        self.clicks_database.clone().unwrap_or_else(|| self.database.sibling("clicks"))
+    }
+
+    async fn open_clicks(&self) -> Result<ClickStore> {
+        let connect = |url: &Url| {
+            ClickHouse::new(
+                url,
+                client_for(url, limits::REPORT_TIMEOUT).map_err(|failure| failure.0)?,
+                self.may_migrate,
+            )
+        };
+        let clickhouse = self.clickhouse.as_ref().map(connect).transpose();
+        let clickhouse = clickhouse.map_err(|cause| Error::Setting("HOPLET_CLICKHOUSE_URL", cause))?;
+        let opened =
+            ClickStore::open(&self.clicks_location(), self.connections, self.may_migrate, clickhouse).await;
+        opened.map_err(|error| match &self.clicks_database {
+            Some(database) => Error::Setting(
+                "HOPLET_CLICKS_DATABASE_URL",
+                format!("cannot use the database {database}: {error}"),
+            ),
+            None => error.into(),
+        })
     }
 }
 
@@ -69,14 +106,23 @@ pub struct Service {
 impl Service {
     /// Connects and migrates.
     pub async fn open(config: Config) -> Result<Self> {
-        let store = Store::open(Database::open(&config.database, config.connections).await?).await?;
-        let secrets = store.install(config.clock.now()).await?;
-        let clicks = ClickStore::open(&config.database, config.connections).await?;
+        let store =
+            Store::open(Database::open(&config.database, config.connections).await?, config.may_migrate)
+                .await?;
+        let secrets = match config.may_migrate {
+            true => store.install(config.clock.now()).await?,
+            false => store.secrets().await?.ok_or(hoplet_db::Error::NotMigrated("links"))?,
+        };
+        let clicks = config.open_clicks().await?;
+        let seed = blake3::derive_key("hoplet rate limits", &secrets.secret);
         let first_versions = store.versions().await?;
         let memory = Arc::new(Memory {
             routes: Arc::new(RouteCache::new(config.cache_bytes)),
             policy: CurrentPolicy::load(&store, config.public_url.clone(), config.screening.clone()).await?,
             credentials: Credentials::new(),
+            history: History::new(first_versions.links).into(),
+            filter: OnceLock::new(),
+            has_changed: Notify::new(),
             store: store.clone(),
         });
         let threat_files = ThreatFiles::new(&config.screening.threat_files);
@@ -85,13 +131,16 @@ impl Service {
         Ok(Self {
             committer: Committer::start(
                 memory.clone(),
-                CodeGenerator::new(&secrets.code_key),
+                Supply::new(config.codes, CodeGenerator::new(&secrets.code_key)),
                 config.clock.clone(),
             ),
             safe_browsing: config.screening.safe_browsing.clone().map(SafeBrowsing::new).transpose()?,
             oidc: config.oidc.clone().map(|oidc| Oidc::new(oidc, callback)).transpose()?,
             hashers: Hashers::new(),
-            limiters: Limiters::new(config.rate_limits),
+            limiters: Limiters::new(
+                config.rate_limits,
+                u64::from_le_bytes(std::array::from_fn(|index| seed[index])),
+            ),
             secret: secrets.secret,
             config,
             store,

@@ -2,23 +2,32 @@
 
 use hoplet_db::{Result, Row};
 use hoplet_domain::{DomainId, NameKey, limits};
-use sea_query::{Expr, ExprTrait, Query};
+use sea_query::{Expr, ExprTrait, Order};
 
+use crate::statements::select;
 use crate::{Store, Writer};
 
-pub(crate) const VERSIONS: &[&str] = &["last_change", "policy_version", "access_version"];
+pub(crate) const VERSIONS: &[&str] = &["last_change", "last_stamp", "policy_version", "access_version"];
 
-/// How far the database has moved. Each number grows with one kind of change.
+/// A moment in the life of the links. After a failover that lost commits, or a restore, numbers are
+/// used again, and stamps are not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FeedPosition {
+    pub number: i64,
+    pub stamp: i64,
+}
+
+/// How far the database has moved. The last two are random, and new after each change of their kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Versions {
-    pub last_change: i64,
+    pub links: FeedPosition,
     pub policy: i64,
     pub access: i64,
 }
 
 pub(crate) fn read_versions(row: &Row) -> Result<Versions> {
     Ok(Versions {
-        last_change: row.get("last_change")?,
+        links: FeedPosition { number: row.get("last_change")?, stamp: row.get("last_stamp")? },
         policy: row.get("policy_version")?,
         access: row.get("access_version")?,
     })
@@ -29,43 +38,62 @@ impl Store {
         read_versions(&self.installation_row(VERSIONS).await?)
     }
 
-    /// The names changed after `seen` and up to `last`, or `None` if they cannot all be told.
-    pub async fn changes_between(&self, seen: i64, last: i64) -> Result<Option<Vec<NameKey>>> {
-        if !(0..=limits::CHANGES_PER_POLL).contains(&(last - seen)) {
+    /// The changes after `seen` and up to `last`, or `None` if they cannot all be told.
+    pub async fn changes_between(
+        &self,
+        seen: FeedPosition,
+        last: FeedPosition,
+    ) -> Result<Option<Vec<(FeedPosition, NameKey)>>> {
+        if !(1..=limits::CHANGES_PER_POLL).contains(&(last.number - seen.number)) {
             return Ok(None);
         }
-        let mut query = Query::select();
-        query.columns(["domain_id", "folded_code"]).from("changes");
-        query.and_where(Expr::col("number").between(seen + 1, last));
-        let key = |row: &Row| {
-            Ok(NameKey {
+        let mut changes = self.changes(seen.number, last.number).await?;
+        let follows = seen.number == 0 || (!changes.is_empty() && changes.remove(0).0 == seen);
+        let is_whole = changes.len() as i64 == last.number - seen.number;
+        Ok((follows && is_whole && changes.last().is_some_and(|(position, _)| *position == last))
+            .then_some(changes))
+    }
+
+    /// Those that are still kept, in order, with both ends included.
+    pub async fn changes(&self, first: i64, last: i64) -> Result<Vec<(FeedPosition, NameKey)>> {
+        let mut query = select("changes", &["number", "stamp", "domain_id", "folded_code"]);
+        query.and_where(Expr::col("number").between(first, last)).order_by("number", Order::Asc);
+        let read = |row: &Row| {
+            let key = NameKey {
                 domain: DomainId(row.get("domain_id")?),
                 folded: row.get::<&str>("folded_code")?.into(),
-            })
+            };
+            Ok((FeedPosition { number: row.get("number")?, stamp: row.get("stamp")? }, key))
         };
-        let keys: Vec<NameKey> =
-            self.database.fetch_all(&query).await?.iter().map(key).collect::<Result<_>>()?;
-        Ok((keys.len() as i64 == last - seen).then_some(keys))
+        self.all(&query, read).await
     }
 }
 
 impl Writer {
-    pub(crate) async fn append_changes(&mut self, after: i64, keys: Vec<NameKey>) -> Result<()> {
-        let last = after + keys.len() as i64;
+    /// Returns the position after them.
+    pub(crate) async fn append_changes(
+        &mut self,
+        after: FeedPosition,
+        keys: Vec<NameKey>,
+    ) -> Result<FeedPosition> {
+        if keys.is_empty() {
+            return Ok(after);
+        }
+        let last = FeedPosition { number: after.number + keys.len() as i64, stamp: rand::random() };
         let row = |(number, key): (i64, NameKey)| {
             [
                 ("number", number.into()),
+                ("stamp", last.stamp.into()),
                 ("domain_id", key.domain.0.into()),
                 ("folded_code", key.folded.as_str().into()),
             ]
         };
-        self.connection.insert("changes", (after + 1..).zip(keys).map(row).collect()).await?;
+        self.connection.insert("changes", (after.number + 1..).zip(keys).map(row).collect()).await?;
 
         // Trimmed now and then as it grows, so that it stays bounded without a worker.
-        if last / 1_000 != after / 1_000 {
-            let old = Expr::col("number").lte(last - limits::CHANGES_KEPT);
-            self.connection.execute(Query::delete().from_table("changes").and_where(old)).await?;
+        if last.number / 1_000 != after.number / 1_000 {
+            self.delete("changes", Expr::col("number").lte(last.number - limits::CHANGES_KEPT)).await?;
         }
-        Ok(())
+        Ok(last)
     }
 }

@@ -22,13 +22,20 @@ pub struct Secrets {
 }
 
 impl Store {
+    /// `None` in a new database.
+    pub async fn secrets(&self) -> Result<Option<Secrets>> {
+        let read = |row: &Row| {
+            let key = |column| <[u8; 32]>::try_from(row.get::<&[u8]>(column)?).map_err(Error::unreadable);
+            Ok(Secrets { code_key: key("code_key")?, secret: key("secret")? })
+        };
+        self.one(&select("installation", &["code_key", "secret"]), read).await
+    }
+
     /// Reads the secrets. In a new database it first makes them, with the built-in rows.
     pub async fn install(&self, now: Timestamp) -> Result<Secrets> {
-        let query = Query::select().columns(["code_key", "secret"]).from("installation").take();
         loop {
-            if let Some(row) = self.database.fetch_optional(&query).await? {
-                let key = |column| <[u8; 32]>::try_from(row.get::<&[u8]>(column)?).map_err(Error::unreadable);
-                return Ok(Secrets { code_key: key("code_key")?, secret: key("secret")? });
+            if let Some(secrets) = self.secrets().await? {
+                return Ok(secrets);
             }
             match self.insert_installation(now).await {
                 // Another node was first, and its secrets are the ones to use.
@@ -52,6 +59,7 @@ impl Store {
             ("secret", random_key()),
             ("next_code_number", 0.into()),
             ("last_change", 0.into()),
+            ("last_stamp", rand::random::<i64>().into()),
             ("last_audit_entry", 0.into()),
             ("policy_version", 0.into()),
             ("access_version", 0.into()),

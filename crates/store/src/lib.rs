@@ -12,9 +12,12 @@ mod idempotency;
 mod installation;
 mod invitations;
 mod keys;
+mod leases;
 mod link_row;
 mod links;
 mod listing;
+mod pool;
+mod purges;
 mod reports;
 mod schema;
 mod statements;
@@ -33,13 +36,14 @@ use hoplet_domain::limits;
 
 pub use audit::AuditEntry;
 pub use blocks::{Block, BlockKind};
-pub use changes::Versions;
+pub use changes::{FeedPosition, Versions};
 pub use idempotency::IdempotencyRecord;
 pub use installation::Secrets;
 pub use invitations::Invitation;
 pub use keys::{ApiKey, Usage};
 pub use link_row::Holder;
 pub use listing::{LinkFilter, Position, Sort};
+pub use purges::Purge;
 pub use reports::{AbuseReport, ReportReason, ReportStatus};
 pub use statements::Window;
 pub use sweep::Cutoffs;
@@ -54,10 +58,25 @@ pub struct Store {
 }
 
 impl Store {
-    /// Brings the schema up to date.
-    pub async fn open(database: Database) -> Result<Self> {
-        database.migrate(&schema::SCHEMA).await?;
-        Ok(Self { writing: database.lane(1, limits::STATEMENT_TIMEOUT), database })
+    pub fn new(database: Database) -> Self {
+        Self { writing: database.lane(1, limits::STATEMENT_TIMEOUT), database }
+    }
+
+    /// Brings the schema up to date or, without `may_migrate`, requires it to be.
+    pub async fn open(database: Database, may_migrate: bool) -> Result<Self> {
+        if may_migrate {
+            database.migrate(&schema::SCHEMA).await?
+        } else {
+            database.require_schema(&schema::SCHEMA).await?
+        }
+        Ok(Self::new(database))
+    }
+
+    /// Shards the large tables with Citus. No query joins one of them to another table.
+    pub async fn distribute(&self) -> Result<()> {
+        self.database
+            .distribute(&[("links", "folded_code"), (terms::WORDS, "link_id"), (terms::TAGS, "link_id")])
+            .await
     }
 
     /// The same store through connections of its own.

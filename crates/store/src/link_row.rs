@@ -51,7 +51,7 @@ impl From<Holder> for Route {
 
 pub(crate) fn select_links() -> SelectStatement {
     let identity = ["domain_id", "code", "any_case", "kind", "style", "id", "workspace_id", "created_by"];
-    let history = ["created_at", "updated_at", "deleted_at", "clicks", "bots", "uses"];
+    let history = ["created_at", "updated_at", "deleted_at", "clicks", "bots", "uses", "author"];
     let content = ["url", "title", "tags", "fallback_url", "expires_at", "active_from"];
     let behaviour =
         ["redirect_status", "cache_seconds", "forward_query", "tracking", "interstitial", "guards"];
@@ -108,6 +108,7 @@ pub(crate) fn read_link(row: &Row) -> Result<Link> {
         style: CodeStyle::parse(row.get("style")?).ok_or_else(|| Error::unreadable("a code style"))?,
         options,
         created_by: UserId(row.get("created_by")?),
+        author: UserId(row.get("author")?),
         created_at: row.time("created_at")?,
         updated_at: row.time("updated_at")?,
         deleted_at: row.optional_time("deleted_at")?,
@@ -126,7 +127,7 @@ fn read_name(row: &Row) -> Result<Name> {
 }
 
 /// A whole new row. `words` are the link's search words.
-pub(crate) fn new_row(link: &Link, words: &[String]) -> [(&'static str, Value); 27] {
+pub(crate) fn new_row(link: &Link, words: &[String]) -> [(&'static str, Value); 28] {
     let identity = [
         ("folded_code", link.name.key().folded.as_str().into()),
         ("domain_id", link.name.domain.0.into()),
@@ -141,17 +142,18 @@ pub(crate) fn new_row(link: &Link, words: &[String]) -> [(&'static str, Value); 
         ("updated_at", link.updated_at.as_microsecond().into()),
     ];
     let mut columns = identity.into_iter().chain(content(link, words));
-    std::array::from_fn(|_| columns.next().expect("eleven and sixteen columns"))
+    std::array::from_fn(|_| columns.next().expect("eleven and seventeen columns"))
 }
 
 /// The columns that an edit rewrites and the sweep empties.
-pub(crate) fn content(link: &Link, words: &[String]) -> [(&'static str, Value); 16] {
+pub(crate) fn content(link: &Link, words: &[String]) -> [(&'static str, Value); 17] {
     let options = &link.options;
     // An expired link with a fallback still takes visitors somewhere, so it stays. One that was deleted
     // as well gets its full time to be restored.
     let idle_since =
         options.expires_at.filter(|_| options.fallback_url.is_none() && link.deleted_at.is_none());
     let tags = (!options.tags.is_empty()).then(|| serde_json::json!(options.tags).to_string());
+    let tag_words: Vec<_> = options.folded_tags().iter().map(|tag| tag_word(tag)).collect();
     [
         ("url", options.url.as_str().into()),
         ("title", options.title.clone().into()),
@@ -163,6 +165,7 @@ pub(crate) fn content(link: &Link, words: &[String]) -> [(&'static str, Value); 
         ("cache_seconds", options.cache_seconds.map(i64::from).into()),
         ("forward_query", flag(options.forward_query)),
         ("tracking", options.tracking.as_str().into()),
+        ("author", link.author.0.into()),
         ("interstitial", flag(options.interstitial)),
         (
             "guards",
@@ -172,11 +175,17 @@ pub(crate) fn content(link: &Link, words: &[String]) -> [(&'static str, Value); 
         ("idle_since", time(idle_since)),
         ("reuse_digest", link.reuse_digest().as_ref().map(short_digest).into()),
         // Each word follows a space, so that `LIKE '% prefix%'` matches at its start.
-        ("words", words.iter().flat_map(|word| [" ", word]).collect::<String>().into()),
+        ("words", words.iter().chain(&tag_words).flat_map(|word| [" ", word]).collect::<String>().into()),
     ]
 }
 
 /// Eight bytes keep the index small. A match is confirmed against the whole digest.
 pub(crate) fn short_digest(digest: &[u8; 32]) -> i64 {
     i64::from_le_bytes(std::array::from_fn(|index| digest[index]))
+}
+
+/// Stands for a folded tag among a link's words, so that a list by tag needs no join, which Citus could
+/// not do. It is stored format.
+pub(crate) fn tag_word(tag: &str) -> String {
+    format!("#{}", &blake3::hash(tag.as_bytes()).to_hex()[..16])
 }

@@ -45,6 +45,14 @@ impl Store {
             .transpose()
     }
 
+    /// The next names in order, each once for every domain and spelling that it has.
+    pub async fn folded_codes_after(&self, last: &str) -> Result<Vec<String>> {
+        let mut query = Query::select();
+        query.column("folded_code").from("links").and_where(Expr::col("folded_code").gt(last));
+        query.order_by("folded_code", Order::Asc).limit(limits::CODES_PER_SCAN as u64);
+        self.all(&query, |row| row.get("folded_code")).await
+    }
+
     pub async fn has_links(&self) -> Result<bool> {
         Ok(self.database.fetch_optional(Query::select().column("id").from("links").limit(1)).await?.is_some())
     }
@@ -78,15 +86,15 @@ impl Writer {
         Ok(holders)
     }
 
-    /// The oldest link whose [`Link::reuse_digest`] is `digest`.
-    pub async fn reusable_link(&mut self, digest: &[u8; 32]) -> Result<Option<Link>> {
+    /// The oldest few links whose [`Link::reuse_digest`] is `digest`.
+    pub async fn reusable_links(&mut self, digest: &[u8; 32]) -> Result<Vec<Link>> {
         let mut query = select_links();
         query
             .and_where(Expr::col("reuse_digest").eq(short_digest(digest)))
             .order_by("created_at", Order::Asc);
-        let link =
-            self.connection.fetch_optional(query.limit(1)).await?.as_ref().map(read_link).transpose()?;
-        Ok(link.filter(|link| link.reuse_digest().as_ref() == Some(digest)))
+        let rows = self.connection.fetch_all(query.limit(limits::REUSE_CANDIDATES)).await?;
+        let links: Vec<Link> = rows.iter().map(read_link).collect::<Result<_>>()?;
+        Ok(links.into_iter().filter(|link| link.reuse_digest().as_ref() == Some(digest)).collect())
     }
 
     /// A plain insert, so the unique keys have the last word on each code.

@@ -5,7 +5,7 @@ use hoplet_domain::{DomainId, Link, LinkId, WorkspaceId, limits};
 use sea_query::{Expr, ExprTrait, Order, Query, SelectStatement};
 
 use crate::Store;
-use crate::link_row::{LINK, read_link, select_links};
+use crate::link_row::{LINK, read_link, select_links, tag_word};
 use crate::terms::{TAGS, WORDS};
 
 pub struct LinkFilter {
@@ -69,15 +69,9 @@ impl Store {
         query.and_where(if filter.deleted { deleted_at.between(0, i64::MAX) } else { deleted_at.is_null() });
         query.and_where(Expr::col("kind").eq(LINK));
         query.and_where_option(filter.domain.map(|domain| Expr::col("domain_id").eq(domain.0)));
-        for word in &filter.words {
-            // Words hold no ASCII punctuation, so there is nothing to escape.
+        for word in filter.words.iter().chain(&filter.tag.as_deref().map(tag_word)) {
+            // Words hold no wildcard, so there is nothing to escape.
             query.and_where(Expr::col("words").like(format!("% {word}%")));
-        }
-        if let Some(tag) = &filter.tag {
-            let mut tagged = select_terms(TAGS, filter.workspace, Expr::col("term").eq(tag));
-            query.and_where(Expr::exists(
-                tagged.and_where(Expr::col("link_id").equals(("links", "id"))).take(),
-            ));
         }
 
         let ascending = sort == Sort::Oldest;

@@ -199,6 +199,7 @@ fn links(dialect: Dialect) -> Vec<String> {
         cache_seconds INTEGER,
         forward_query SMALLINT,
         tracking {label},
+        author BIGINT,
         interstitial SMALLINT,
         guards {text},
         deleted_at BIGINT,
@@ -240,7 +241,7 @@ fn links(dialect: Dialect) -> Vec<String> {
 
 fn bookkeeping(dialect: Dialect) -> Vec<String> {
     let (hash, bytes, folded) = (dialect.hash(), dialect.bytes(), dialect.key_text(1024));
-    let clustered = dialect.clustered();
+    let (clustered, label) = (dialect.clustered(), dialect.key_text(32));
     vec![
         // One row. Its lock orders all writes, which is what leaves the change feed without gaps.
         // The two versions tell nodes to read the domains and blocks again, and to forget cached credentials.
@@ -251,6 +252,7 @@ fn bookkeeping(dialect: Dialect) -> Vec<String> {
                 secret {hash} NOT NULL,
                 next_code_number BIGINT NOT NULL,
                 last_change BIGINT NOT NULL,
+                last_stamp BIGINT NOT NULL,
                 last_audit_entry BIGINT NOT NULL,
                 policy_version BIGINT NOT NULL,
                 access_version BIGINT NOT NULL,
@@ -258,9 +260,11 @@ fn bookkeeping(dialect: Dialect) -> Vec<String> {
                 created_at BIGINT NOT NULL
             )"
         ),
+        // `stamp` is random, and tells this change from one that had its number before a failover or a restore.
         format!(
             "CREATE TABLE changes (
                 number BIGINT PRIMARY KEY,
+                stamp BIGINT NOT NULL,
                 domain_id BIGINT NOT NULL,
                 folded_code {folded} NOT NULL
             ) {clustered}"
@@ -278,5 +282,13 @@ fn bookkeeping(dialect: Dialect) -> Vec<String> {
             )"
         ),
         "CREATE INDEX idempotency_records_by_expiry ON idempotency_records (expires_at)".into(),
+        // Of jobs, and of the node numbers in snowflake codes.
+        format!(
+            "CREATE TABLE leases (name {label} PRIMARY KEY, holder BIGINT NOT NULL, expires_at BIGINT NOT NULL)"
+        ),
+        // Random codes that no node has claimed. The random `id` keeps a claim's codes unrelated.
+        format!("CREATE TABLE code_pool (id BIGINT PRIMARY KEY, code {label} NOT NULL) {clustered}"),
+        // What a CDN must forget. `link_id` 0 is everything.
+        "CREATE TABLE purges (link_id BIGINT PRIMARY KEY, changed_at BIGINT NOT NULL)".into(),
     ]
 }

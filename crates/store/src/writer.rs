@@ -57,20 +57,37 @@ impl Writer {
         &self.outdated
     }
 
+    /// The number that the last of its changes will have in the feed.
+    pub fn last_change(&self) -> i64 {
+        self.versions.links.number + self.outdated.names.len() as i64
+    }
+
     /// Returns once the work and its entries in the change feed and the audit log are on disk.
     pub async fn commit(mut self) -> Result<()> {
         let Outdated { names, policy, access } = std::mem::take(&mut self.outdated);
-        let counters = [
-            ("last_change", self.versions.last_change, names.len()),
-            ("policy_version", self.versions.policy, policy.into()),
-            ("access_version", self.versions.access, access.into()),
-            ("last_audit_entry", self.last_audit_entry, self.audit_entries.len()),
-        ];
-        self.append_changes(self.versions.last_change, names).await?;
+        let (before, entries) = (self.versions, self.audit_entries.len() as i64);
+        let links = self.append_changes(before.links, names).await?;
         self.append_audit_entries(self.last_audit_entry + 1).await?;
-        if counters.iter().any(|(_, _, added)| *added > 0) {
-            let advanced = counters.map(|(column, before, added)| (column, (before + added as i64).into()));
-            self.update("installation", advanced, Expr::val(true)).await?;
+        let renewed = |version, is_outdated| if is_outdated { rand::random() } else { version };
+        let after = Versions {
+            links,
+            policy: renewed(before.policy, policy),
+            access: renewed(before.access, access),
+        };
+        if after != before || entries > 0 {
+            let values = [
+                ("last_change", links.number),
+                ("last_stamp", links.stamp),
+                ("policy_version", after.policy),
+                ("access_version", after.access),
+                ("last_audit_entry", self.last_audit_entry + entries),
+            ];
+            self.update(
+                "installation",
+                values.map(|(column, value)| (column, value.into())),
+                Expr::val(true),
+            )
+            .await?;
         }
         self.connection.commit().await
     }

@@ -2,13 +2,14 @@
 
 use std::net::IpAddr;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicI64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicI64, Ordering};
 use std::time::Duration;
 
 use axum::Router;
 use axum::body::Body;
 use axum::http::{Request, Uri};
 use axum::response::{IntoResponse, Response};
+use axum::routing::any;
 use futures_util::future::BoxFuture;
 use hoplet_domain::{DomainId, TrustedProxies, is_reserved, limits};
 use hoplet_service::{Error, Node, Service};
@@ -54,6 +55,7 @@ pub(crate) struct Shared {
     pub config: AppConfig,
     /// Ends the live streams, which would otherwise hold up a shutdown.
     pub stopping: CancellationToken,
+    pub is_draining: Arc<AtomicBool>,
     streams: Arc<Semaphore>,
     /// One permit for each byte of a request body in memory.
     pub body_bytes: Arc<Semaphore>,
@@ -74,14 +76,33 @@ impl App {
     pub fn new(node: Arc<Node>, metrics: PrometheusHandle, config: AppConfig) -> Self {
         let body_bytes = Arc::new(Semaphore::new(limits::BODIES_IN_MEMORY_BYTES));
         let (stopping, streams) = (CancellationToken::new(), Arc::new(Semaphore::new(limits::STREAMS)));
-        let state = Arc::new(Shared { node, metrics, config, stopping, streams, body_bytes });
+        let state = Arc::new(Shared {
+            node,
+            metrics,
+            config,
+            stopping,
+            is_draining: Arc::default(),
+            streams,
+            body_bytes,
+        });
+        let roles = state.node.roles();
         let for_visitors =
             operations::public_routes().merge(engagement::routes()).merge(pages::report_routes());
-        let for_all = for_visitors.clone().merge(operations::keyed_routes()).merge(pages::account_routes());
-        let for_all = for_all.merge(api::routes(state.service().public_url()));
+        let for_all = for_visitors.clone().merge(operations::keyed_routes());
+        let for_all = match roles.api {
+            true => for_all.merge(pages::account_routes()).merge(api::routes(state.service().public_url())),
+            false => for_all
+                .route("/api/{*any}", any(async || Notice::WrongNode))
+                .route("/-/{*any}", any(async || Notice::WrongNode)),
+        };
         let [router, visitors_router] = [for_all, for_visitors]
             .map(|routes| routes.fallback(async || Notice::NotFound).with_state(state.clone()));
         Self { state, router, visitors_router, next_proxy_warning: 0.into(), visits: Some(Visits::new()) }
+    }
+
+    /// Once it is set, the node is not ready, and asks clients to take their connections elsewhere.
+    pub fn draining_flag(&self) -> Arc<AtomicBool> {
+        self.state.is_draining.clone()
     }
 
     /// Health and metrics without a key, for a listener that only operators can reach.
@@ -116,6 +137,11 @@ impl App {
             (domain.id, domain.url.relative_path(path))
         };
         match relative_path {
+            Some(path)
+                if !self.state.node.roles().redirect && !path.is_empty() && !is_reserved(path, domain) =>
+            {
+                return Notice::WrongNode.into_response();
+            }
             // Visits are nearly all of the traffic, so they bypass the router.
             Some(path) if !path.is_empty() && !is_reserved(path, domain) => {
                 return visits

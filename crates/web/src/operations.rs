@@ -1,5 +1,7 @@
 //! Routes for probes, scrapers and crawlers.
 
+use std::sync::atomic::Ordering;
+
 use axum::Router;
 use axum::extract::State;
 use axum::http::StatusCode;
@@ -33,15 +35,16 @@ fn probes() -> Router<AppState> {
 }
 
 async fn get_readiness(State(state): State<AppState>) -> Response {
-    if state.node.is_ready() {
-        return "ready\n".into_response();
-    }
-    let reason = "the database has been away for longer than HOPLET_MAX_STALE\n";
+    let reason = match state.node.is_ready() {
+        _ if state.is_draining.load(Ordering::Relaxed) => "the node is stopping\n",
+        true => return "ready\n".into_response(),
+        false => "the database has been away for longer than HOPLET_MAX_STALE\n",
+    };
     (StatusCode::SERVICE_UNAVAILABLE, [(RETRY_AFTER, limits::RETRY_AFTER_SECONDS)], reason).into_response()
 }
 
 async fn get_metrics_with_key(state: State<AppState>, Caller(actor): Caller) -> Result<Response, Problem> {
-    actor.require_administrator()?;
+    actor.may_read_metrics()?;
     Ok(get_metrics(state).await)
 }
 

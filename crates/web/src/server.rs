@@ -4,8 +4,11 @@ use std::convert::Infallible;
 use std::net::IpAddr;
 use std::pin::pin;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use axum::http::HeaderValue;
+use axum::http::header::CONNECTION;
 use hoplet_domain::limits;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
@@ -64,9 +67,14 @@ async fn converse(mut stream: TcpStream, peer: IpAddr, app: Arc<App>, stop: Canc
             .writev(false)
             .serve_connection(
                 TokioIo::new(io),
-                service_fn(
-                    move |request| async move { Ok::<_, Infallible>(app.answer(request, peer).await) },
-                ),
+                service_fn(move |request| async move {
+                    let mut response = app.answer(request, peer).await;
+                    // Closing it unannounced would race with the client's next request.
+                    if app.state.is_draining.load(Ordering::Relaxed) {
+                        response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+                    }
+                    Ok::<_, Infallible>(response)
+                }),
             );
         // Clients hang up and send nonsense all the time, and none of that is worth a log line.
         let mut connection = pin!(connection);

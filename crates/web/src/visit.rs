@@ -8,8 +8,8 @@ use axum::http::header::{ALLOW, CACHE_CONTROL, LOCATION};
 use axum::http::request::Parts;
 use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
-use hoplet_domain::{DomainId, Password, limits};
-use hoplet_service::{Error, Verdict, Visit, Visitor};
+use hoplet_domain::{DomainId, LinkId, Password, limits};
+use hoplet_service::{Error, Verdict, Visit, Visitor, surrogate_key};
 use hyper::body::Incoming;
 use metrics::{Counter, counter};
 use percent_encoding::percent_decode_str;
@@ -91,11 +91,12 @@ impl Visits {
         let (counter, response) = match verdict {
             // 303 makes the browser drop the form instead of posting it to the destination.
             Ok(Verdict::Redirect { location, .. }) if visit.is_confirmed => {
-                (&self.redirected, redirect(location, 303, 0))
+                (&self.redirected, redirect(location, 303, None))
             }
-            Ok(Verdict::Redirect { location, status, cache_seconds }) => {
-                (&self.redirected, redirect(location, status, cache_seconds))
-            }
+            Ok(Verdict::Redirect { location, status, cache_seconds, link }) => (
+                &self.redirected,
+                redirect(location, status, (cache_seconds > 0).then_some((cache_seconds, link))),
+            ),
             Ok(Verdict::Gate(gate)) => {
                 (&self.held, gate_page(*gate, visit, &state.service().policy().domains).into_response())
             }
@@ -120,11 +121,15 @@ impl Visits {
     }
 }
 
-fn redirect(location: String, status: u16, cache_seconds: u32) -> Response {
+fn redirect(location: String, status: u16, cached: Option<(u32, LinkId)>) -> Response {
     let response = Response::builder().status(status).header(LOCATION, location);
-    let response = match cache_seconds {
-        0 => response.header(CACHE_CONTROL, NO_STORE),
-        seconds => response.header(CACHE_CONTROL, format!("public, max-age={seconds}")),
+    let response = match cached {
+        None => response.header(CACHE_CONTROL, NO_STORE),
+        Some((seconds, link)) => {
+            let keys = [Some(link), None].map(surrogate_key);
+            let response = response.header(CACHE_CONTROL, format!("public, max-age={seconds}"));
+            response.header("surrogate-key", keys.join(" ")).header("cache-tag", keys.join(","))
+        }
     };
     response.body(Body::empty()).unwrap_or_else(|error| {
         tracing::error!(%error, "a stored destination cannot be sent");

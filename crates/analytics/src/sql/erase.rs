@@ -19,6 +19,9 @@ const REPAIRS: &str = "click_repairs";
 impl ClickStore {
     /// The link's own figures are zero at once. The workspace's follow with [`Self::repair_a_day`].
     pub async fn erase(&self, workspace: WorkspaceId, link: LinkId) -> Result<()> {
+        if let Some(clickhouse) = &self.clickhouse {
+            clickhouse.erase(workspace, link).await?;
+        }
         let mut writer = self.write().await?;
         totals::reset(&mut writer.transaction, link).await?;
         // One at a time, as a whole group could be more than MySQL takes in one row.

@@ -14,7 +14,19 @@ impl ClickStore {
         after: Option<ClickKey>,
         limit: usize,
     ) -> Result<Vec<RawClick>> {
-        self.read(async move |mut reader| reader.raw_clicks(&question, after, limit).await).await
+        self.read(async move |mut reader| {
+            let mut clicks = reader.raw_clicks(&question, after, limit).await?;
+            if let Some(clickhouse) = reader.clickhouse {
+                drop(reader.snapshot);
+                let Question { scope, range, filter } = &question;
+                clicks
+                    .extend(clickhouse.raw_clicks(Some(scope), &range.quarters, filter, after, limit).await?);
+                clicks.sort_unstable_by_key(|click| click.key);
+                clicks.truncate(limit);
+            }
+            Ok(clicks)
+        })
+        .await
     }
 }
 

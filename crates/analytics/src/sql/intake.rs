@@ -9,6 +9,20 @@ use crate::click::{Batch, BatchId};
 impl ClickStore {
     /// `packed` is the batch, encoded. Returns how many clicks were new: none, for a replay.
     pub(crate) async fn store(&self, id: BatchId, batch: &Batch, packed: Vec<u8>) -> Result<u64> {
+        // The token covers a repeat that comes soon, as after a failure below, and this one of any age.
+        if let Some(clickhouse) = &self.clickhouse {
+            let mut stored = Query::select();
+            stored.column("source").from("click_sources").and_where(Expr::col("source").eq(id.source));
+            if self
+                .background
+                .fetch_optional(stored.and_where(Expr::col("last_batch").gte(id.number)))
+                .await?
+                .is_some()
+            {
+                return Ok(0);
+            }
+            clickhouse.insert(&format!("{}-{}", id.source, id.number), batch).await?;
+        }
         let mut transaction = self.background.begin().await?;
         let keep = OnConflict::column("source").update_column("source").to_owned();
         let source = [("source", id.source.into()), ("last_batch", 0i64.into())];
@@ -20,7 +34,9 @@ impl ClickStore {
         if transaction.execute(&advance).await? == 0 {
             return Ok(0);
         }
-        batches::insert(&mut transaction, batch, packed).await?;
+        if self.clickhouse.is_none() {
+            batches::insert(&mut transaction, batch, packed).await?;
+        }
         totals::add(&mut transaction, &batch.clicks).await?;
         transaction.commit().await?;
         Ok(batch.clicks.len() as u64)

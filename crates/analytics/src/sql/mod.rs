@@ -11,6 +11,7 @@ mod erase;
 mod export;
 mod intake;
 mod missing;
+mod moving;
 mod reader;
 mod reports;
 mod retention;
@@ -29,6 +30,7 @@ use hoplet_domain::limits;
 use self::details::DetailCache;
 pub use self::retention::Archive;
 pub use self::totals::Totals;
+use crate::ClickHouse;
 
 #[derive(Clone)]
 pub struct ClickStore {
@@ -37,19 +39,35 @@ pub struct ClickStore {
     reports: Database,
     background: Database,
     details: Arc<DetailCache>,
+    clickhouse: Option<Arc<ClickHouse>>,
 }
 
 impl ClickStore {
-    /// Opens the clicks that belong to the links at `location`, and brings their schema up to date.
-    pub async fn open(location: &Location, connections: u32) -> Result<Self> {
-        let quick = Database::open(&location.sibling("clicks"), 2).await?;
-        quick.migrate(&schema::SCHEMA).await?;
+    /// Brings the schema up to date or, without `may_migrate`, requires it to be.
+    pub async fn open(
+        location: &Location,
+        connections: u32,
+        may_migrate: bool,
+        clickhouse: Option<ClickHouse>,
+    ) -> Result<Self> {
+        let quick = Database::open(location, 2).await?;
+        if may_migrate {
+            quick.migrate(&schema::SCHEMA).await?
+        } else {
+            quick.require_schema(&schema::SCHEMA).await?
+        }
         Ok(Self {
             reports: quick.lane(connections, limits::STATEMENT_TIMEOUT),
             background: quick.lane(3, limits::BACKGROUND_STATEMENT_TIMEOUT),
             details: Arc::default(),
+            clickhouse: clickhouse.map(Arc::new),
             quick,
         })
+    }
+
+    pub async fn prepare_clickhouse(&self) -> Result<()> {
+        let Some(clickhouse) = &self.clickhouse else { return Ok(()) };
+        clickhouse.prepare().await
     }
 
     pub async fn close(&self) {

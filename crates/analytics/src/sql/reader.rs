@@ -17,7 +17,7 @@ use super::summaries::{self, ALL_LINKS, Span};
 use super::writer::State;
 use crate::click::OwnedClick;
 use crate::detail::Details;
-use crate::{Error, Question, Scope, Unanswerable};
+use crate::{ClickHouse, Error, Question, Scope, Unanswerable};
 
 pub(super) type Result<T> = std::result::Result<T, Error>;
 
@@ -25,6 +25,7 @@ pub(super) struct Reader {
     /// One for all reads, or a roll-up between two of them would hide clicks or double them.
     pub snapshot: Connection,
     pub cache: Arc<DetailCache>,
+    pub clickhouse: Option<Arc<ClickHouse>>,
 }
 
 impl ClickStore {
@@ -33,7 +34,11 @@ impl ClickStore {
         &self,
         work: impl AsyncFnOnce(Reader) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let reader = Reader { snapshot: self.reports.snapshot().await?, cache: self.details.clone() };
+        let reader = Reader {
+            snapshot: self.reports.snapshot().await?,
+            cache: self.details.clone(),
+            clickhouse: self.clickhouse.clone(),
+        };
         let working =
             spawn_blocking(|| Handle::current().block_on(timeout(limits::REPORT_TIMEOUT, work(reader))));
         working
@@ -51,14 +56,19 @@ impl Reader {
         if gone.is_empty() {
             return Ok(state);
         }
+        let refusal =
+            || Err(Unanswerable::RawClicksGone { kept_from: range.first_day_from(state.raw_from) }.into());
         for links in summary_owners(scope) {
             let mut query =
                 summaries::select(scope.workspace, Span::Quarter, &gone, is_summary_of(links, scope));
             if self.snapshot.fetch_optional(query.limit(1)).await?.is_some() {
-                return Err(
-                    Unanswerable::RawClicksGone { kept_from: range.first_day_from(state.raw_from) }.into()
-                );
+                return refusal();
             }
+        }
+        if let Some(clickhouse) = &self.clickhouse
+            && clickhouse.had_visits(scope, &gone).await?
+        {
+            return refusal();
         }
         Ok(state)
     }

@@ -9,10 +9,10 @@ use super::blocks::{self, Block};
 use super::summaries::{self, Span, Summaries};
 use super::writer::{Writer, select_listed_day};
 use super::{ClickStore, details};
-use crate::RawClick;
 use crate::click::{OwnedClick, QUARTER_MILLISECONDS, QUARTERS_PER_DAY, day_of, quarter_of};
+use crate::{ClickHouse, ClickKey, Filter, RawClick};
 
-const DAYS: &str = "click_days";
+pub(super) const DAYS: &str = "click_days";
 
 /// Clicks that are about to go. If the step is repeated after a failure, it has the same name and at least these.
 pub struct Archive {
@@ -33,6 +33,9 @@ impl ClickStore {
         E: From<hoplet_db::Error>,
     {
         let end = day_of(quarter_of(cutoff.as_millisecond()));
+        if let Some(clickhouse) = &self.clickhouse {
+            self.expire_in_clickhouse(clickhouse, end, keep.as_ref()).await?;
+        }
         let due = select_listed_day(DAYS, end);
         if self.background.fetch_optional(&due).await?.is_none() {
             return Ok(());
@@ -58,6 +61,38 @@ impl ClickStore {
         }
     }
 
+    async fn expire_in_clickhouse<Kept, E>(
+        &self,
+        clickhouse: &ClickHouse,
+        end: i64,
+        keep: Option<&impl Fn(Archive) -> Kept>,
+    ) -> Result<(), E>
+    where
+        Kept: Future<Output = Result<(), E>>,
+        E: From<hoplet_db::Error>,
+    {
+        for day in clickhouse.days_with_clicks(None, &(0..end)).await? {
+            let (quarters, everything, mut after) = (day..day + QUARTERS_PER_DAY, Filter::default(), None);
+            while let Some(keep) = keep
+                && let clicks = clickhouse
+                    .raw_clicks(None, &quarters, &everything, after, limits::ARCHIVE_FILE_CLICKS)
+                    .await?
+                && let (Some(first), Some(last)) = (clicks.first(), clicks.last())
+            {
+                let ClickKey { at, link, nonce } = first.key;
+                after = Some(last.key);
+                keep(Archive { name: format!("clicks-{}-{at}-{}-{nonce}", date_of(at), link.0), clicks })
+                    .await?;
+            }
+            clickhouse.keep_measured(day).await?;
+            let mut writer = self.write().await?;
+            writer.state.raw_from = Ord::max(writer.state.raw_from, quarters.end);
+            writer.commit().await?;
+            clickhouse.drop_day(day).await?;
+        }
+        Ok(())
+    }
+
     async fn archive(&self, writer: &mut Writer, first: &Block, taken: &[Block]) -> Result<Archive> {
         let owned =
             |block: &Block| block.clicks.iter().map(|click| (block.owner, click.clone())).collect::<Vec<_>>();
@@ -65,8 +100,7 @@ impl ClickStore {
         clicks.sort_unstable_by_key(|(owner, click)| click.key(owner));
         let ids = clicks.iter().flat_map(|(_, click)| click.all_details()).collect();
         let details = self.details.load(&mut writer.transaction, ids).await?;
-        let day =
-            Timestamp::from_millisecond(first.first_at).unwrap_or_default().strftime("%Y-%m-%d").to_string();
+        let day = date_of(first.first_at);
         Ok(Archive {
             name: format!("clicks-{day}-{}-{}", first.owner.workspace.0, first.number),
             clicks: clicks.iter().map(|click| RawClick::new(click, &details)).collect(),
@@ -138,4 +172,8 @@ impl Writer {
         }
         self.transaction.commit().await
     }
+}
+
+fn date_of(at: i64) -> String {
+    Timestamp::from_millisecond(at).unwrap_or_default().strftime("%Y-%m-%d").to_string()
 }

@@ -15,8 +15,10 @@ use sea_query::{Expr, SelectStatement};
 
 use super::reader::{Reader, Result, is_summary_of, summary_owners};
 use super::summaries::{self, BY_LINK, Key, Span};
+use super::writer::State;
 use super::{ClickStore, blocks};
-use crate::click::{QUARTER_MILLISECONDS, QUARTERS_PER_DAY, day_of};
+use crate::click::{QUARTER_MILLISECONDS, day_of};
+use crate::plan::Plan;
 use crate::stats::Tally;
 use crate::summary::Summary;
 use crate::{Question, Stats};
@@ -27,7 +29,14 @@ impl ClickStore {
         self.read(async move |reader| {
             let mut count = Count { reader, question: &question, tally: Tally::new(&question.range) };
             count.everything().await?;
-            Ok(count.tally.finish(most))
+            let Count { mut reader, mut tally, .. } = count;
+            if let Some(clickhouse) = reader.clickhouse.clone() {
+                let raw_from = State::read(&mut reader.snapshot).await?.raw_from;
+                // A database ends a snapshot that is left idle.
+                drop(reader);
+                clickhouse.count(&question, raw_from, &mut tally).await?;
+            }
+            Ok(tally.finish(most))
         })
         .await
     }
@@ -141,37 +150,5 @@ impl Count<'_> {
             self.tally.bound_memory();
         }
         Ok(())
-    }
-}
-
-/// How a range lies over the days in UTC. All is in quarter hours.
-struct Plan {
-    /// The whole days within the range.
-    days: Range<i64>,
-    /// Runs of those days that fall into more than one bucket, so that the series needs their quarter hours.
-    split_days: Vec<Range<i64>>,
-    /// What is left before and after the whole days.
-    edges: [Range<i64>; 2],
-}
-
-impl Plan {
-    fn new(range: &crate::Range) -> Self {
-        let Range { start, end } = range.quarters;
-        let first_day = Ord::min(day_of(start + QUARTERS_PER_DAY - 1), end);
-        let days = first_day..Ord::max(day_of(end), first_day);
-        let mut split_days: Vec<Range<i64>> = Vec::new();
-        for day in days.clone().step_by(QUARTERS_PER_DAY as usize) {
-            let next_day = day + QUARTERS_PER_DAY;
-            if range.bucket_of(day) != range.bucket_of(next_day - 1) {
-                let run = split_days.pop_if(|run| run.end == day);
-                split_days.push(run.map_or(day, |run| run.start)..next_day);
-            }
-        }
-        Self { edges: [start..days.start, days.end..end], days, split_days }
-    }
-
-    fn is_split(&self, day: i64) -> bool {
-        let started = self.split_days.partition_point(|run| run.start <= day);
-        self.split_days[..started].last().is_some_and(|run| run.contains(&day))
     }
 }

@@ -44,14 +44,22 @@ impl<Value: Clone + Ord + Hash> Counts<Value> {
         }
     }
 
-    pub(crate) fn remove_one<Key: Eq + Hash + ?Sized>(&mut self, value: &Key)
+    /// `None` is values that were left out for being the smallest.
+    pub(crate) fn add_or_cut(&mut self, value: Option<Value>, clicks: u64) {
+        match value {
+            Some(value) => self.entries.entry(value).or_default().clicks += clicks,
+            None => self.cut += clicks,
+        }
+    }
+
+    pub(crate) fn remove<Key: Eq + Hash + ?Sized>(&mut self, value: &Key, clicks: u64)
     where
         Value: Borrow<Key>,
     {
         match self.entries.get_mut(value) {
-            Some(entry) if entry.clicks > 1 => entry.clicks -= 1,
+            Some(entry) if entry.clicks > clicks => entry.clicks -= clicks,
             Some(_) => drop(self.entries.remove(value)),
-            None => self.cut = self.cut.saturating_sub(1),
+            None => self.cut = self.cut.saturating_sub(clicks),
         }
     }
 

@@ -79,7 +79,7 @@ impl Summary {
             let counts = self.breakdowns.values.entry(dimension).or_default();
             if let Some(old) = before.value(dimension).or_else(|| details.unmeasured_value(click, dimension))
             {
-                counts.remove_one(old);
+                counts.remove(old, 1);
             }
             counts.add(new, 1);
         }

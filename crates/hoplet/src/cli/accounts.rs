@@ -12,8 +12,8 @@ pub(crate) enum KeyCommand {
         /// What the key is for
         #[arg(long)]
         name: String,
-        /// links:read, links:write, stats:read, workspace:read, workspace:write or admin; repeat it for
-        /// more [default: all the user's rights]
+        /// links:read, links:write, stats:read, workspace:read, workspace:write, metrics or admin;
+        /// repeat it for more [default: all the user's rights]
         #[arg(long = "scope", value_name = "SCOPE", value_delimiter = ',')]
         scopes: Vec<String>,
         /// How many links it may make in a calendar month
@@ -69,7 +69,7 @@ pub(crate) enum WorkspaceCommand {
     Add {
         email: String,
         /// owner, editor or viewer
-        #[arg(long)]
+        #[arg(id = "as", long = "as", value_name = "ROLE")]
         role: String,
     },
     /// Remove a member, and their keys for the workspace
@@ -77,7 +77,7 @@ pub(crate) enum WorkspaceCommand {
     /// Print a link that lets one person in, within 7 days
     Invite {
         /// owner, editor or viewer
-        #[arg(long)]
+        #[arg(id = "as", long = "as", value_name = "ROLE")]
         role: String,
         /// Only for this address
         #[arg(long)]

@@ -41,7 +41,7 @@ pub(crate) enum Command {
     /// Migrate the database, then serve (the default)
     Serve,
     #[command(flatten)]
-    Task(Task),
+    Task(Box<Task>),
     /// Fill an empty database with made-up links and clicks
     Demo(DemoArgs),
 }
@@ -78,7 +78,19 @@ pub(crate) enum Task {
     /// Show who changed what, newest first
     Audit(PageArgs),
     /// Bring the database up to date
-    Migrate,
+    Migrate {
+        /// Also shard the links by code, with Citus
+        #[arg(long)]
+        distribute: bool,
+    },
+    /// Copy a whole installation from SQLite to an empty database on a server; stop Hoplet first
+    Copy {
+        /// postgres:// or mysql://
+        #[arg(long, value_name = "URL")]
+        to: String,
+    },
+    /// Move the raw clicks from the SQL database to ClickHouse
+    MoveClicks,
 }
 
 #[derive(Args)]
@@ -94,5 +106,25 @@ pub(crate) struct PageArgs {
 impl From<PageArgs> for hoplet_service::PageRequest {
     fn from(PageArgs { limit, cursor }: PageArgs) -> Self {
         Self { limit, cursor }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    /// clap would let the option hide the setting, and panic only when that command is run.
+    #[test]
+    fn no_command_has_an_option_named_like_a_setting() {
+        let root = Cli::command();
+        let mut commands: Vec<_> = root.get_subcommands().collect();
+        while let Some(command) = commands.pop() {
+            for option in command.get_arguments() {
+                assert!(root.get_arguments().all(|global| global.get_id() != option.get_id()), "{option}");
+            }
+            commands.extend(command.get_subcommands());
+        }
     }
 }

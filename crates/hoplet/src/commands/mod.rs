@@ -4,6 +4,7 @@ mod accounts;
 mod administration;
 mod demo;
 mod links;
+mod moving;
 mod output;
 mod serve;
 mod stats;
@@ -28,7 +29,7 @@ pub(crate) async fn run(Cli { command, common, settings }: Cli) -> Result<()> {
         Some(Command::Demo(args)) => demo::fill(&settings, args).await,
         Some(Command::Task(task)) => {
             let service = settings.open_service(settings.listen, Clock::default()).await?;
-            let outcome = run_task(&service, task, common).await;
+            let outcome = run_task(&service, *task, common).await;
             service.close().await;
             outcome
         }
@@ -50,6 +51,8 @@ async fn run_task(service: &Service, task: Task, common: CommonArgs) -> Result<(
         Task::Block(command) => context.block(command).await,
         Task::Report(command) => context.report(command).await,
         Task::Audit(page) => context.audit(page, common.user.is_none() && common.workspace.is_none()).await,
-        Task::Migrate => print("The database is up to date."),
+        Task::Migrate { distribute } => context.migrate(distribute).await,
+        Task::Copy { to } => context.copy(&to).await,
+        Task::MoveClicks => context.move_clicks().await,
     }
 }

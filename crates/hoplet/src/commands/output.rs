@@ -23,7 +23,9 @@ pub(super) fn print_json(value: &impl Serialize) -> Result<()> {
 
 /// Text from visitors must not steer the terminal.
 pub(super) fn printable(text: &str, most_chars: usize) -> String {
-    let shown = text.chars().take(most_chars).map(|c| if c.is_control() { ' ' } else { c });
+    let shown = text.chars().take(most_chars).map(|c| {
+        if c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}') { ' ' } else { c }
+    });
     shown.chain((text.chars().count() > most_chars).then_some('…')).collect()
 }
 

@@ -2,11 +2,12 @@
 
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use hoplet_domain::limits;
-use hoplet_service::{Clock, Node};
+use hoplet_service::{Clock, Config, Node};
 use hoplet_web::App;
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -33,16 +34,20 @@ pub(super) async fn serve(settings: &Settings) -> Result<()> {
     let address = listener.local_addr()?;
     let metrics = start_metrics()?;
     let node_config = settings.node_config()?;
-    let node = Arc::new(Node::open(settings.open_service(address, Clock::default()).await?, node_config)?);
-    let stop_serving = stop_on_signal()?;
+    let may_migrate = node_config.roles.writes();
+    let service =
+        settings.open(Config { may_migrate, ..settings.config(address, Clock::default())? }).await?;
+    let node = Arc::new(Node::open(service, node_config).await?);
+    let app = App::new(node.clone(), metrics, settings.app_config());
+    let stop_serving = stop_on_signal(app.draining_flag(), settings.drain_time())?;
 
     let public_url = node.service.public_url();
     tracing::info!(%address, %public_url, version = env!("CARGO_PKG_VERSION"), "listening");
     // Nobody has to be reading.
     let _ = print(format!("Hoplet is serving at {public_url}"));
-    hand_out_first_key(&node.service, &settings.data_dir).await?;
-
-    let app = App::new(node.clone(), metrics, settings.app_config());
+    if node.roles().api {
+        hand_out_first_key(&node.service, &settings.data_dir).await?;
+    }
     if let Some(listener) = operators {
         tracing::info!(address = %listener.local_addr()?, "serving metrics");
         tokio::spawn(hoplet_web::serve(
@@ -100,13 +105,18 @@ fn start_metrics() -> Result<PrometheusHandle> {
     Ok(metrics)
 }
 
-fn stop_on_signal() -> Result<CancellationToken> {
+/// After SIGTERM the node serves on for a while, so that a load balancer sees it fail its readiness first.
+fn stop_on_signal(is_draining: Arc<AtomicBool>, drain_time: Duration) -> Result<CancellationToken> {
     let stop = CancellationToken::new();
-    for kind in [SignalKind::interrupt(), SignalKind::terminate()] {
-        let (mut signals, stop) = (signal(kind)?, stop.clone());
+    for (kind, drain_time) in
+        [(SignalKind::interrupt(), Duration::ZERO), (SignalKind::terminate(), drain_time)]
+    {
+        let (mut signals, stop, is_draining) = (signal(kind)?, stop.clone(), is_draining.clone());
         tokio::spawn(async move {
             signals.recv().await;
-            tracing::info!("stopping");
+            is_draining.store(true, Ordering::Relaxed);
+            tracing::info!(?drain_time, "stopping");
+            tokio::time::sleep(drain_time).await;
             stop.cancel();
         });
     }

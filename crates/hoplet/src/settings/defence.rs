@@ -9,11 +9,11 @@ use hoplet_domain::{Networks, UrlList};
 use hoplet_service::{OidcConfig, RateLimits, SafeBrowsingConfig, ScreeningConfig, SignUp};
 use url::Url;
 
-use super::{parse_timeout, paths};
+use super::{filled, parse_timeout, paths};
 
 #[derive(Args)]
 pub(super) struct AccountSettings {
-    /// Who can make an account without an invitation: closed (nobody), oidc or open
+    /// Who can make an account without an administrator: closed (nobody), invite, oidc or open
     #[arg(long, env = "HOPLET_SIGN_UP", default_value = "closed")]
     pub sign_up: SignUp,
     /// The OpenID Connect provider, as it names itself
@@ -135,9 +135,4 @@ impl RateSettings {
             password_attempts: self.password_attempts,
         }
     }
-}
-
-/// Compose files pass a variable that is not set as an empty one.
-fn filled(value: &Option<String>) -> Option<String> {
-    value.as_deref().map(str::trim).filter(|value| !value.is_empty()).map(String::from)
 }

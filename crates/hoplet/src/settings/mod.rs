@@ -2,6 +2,7 @@
 //!
 //! A value's placeholder is its variable's name, so that an error names both.
 
+mod cluster;
 mod defence;
 
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
@@ -18,6 +19,8 @@ use hoplet_web::AppConfig;
 use humantime::parse_duration;
 use tracing::level_filters::LevelFilter;
 
+use self::cluster::ClusterSettings;
+pub(crate) use self::cluster::parse;
 use self::defence::{AccountSettings, RateSettings, ScreeningSettings};
 use crate::archive;
 use crate::cli::Cli;
@@ -104,6 +107,8 @@ pub(crate) struct Settings {
     screening: ScreeningSettings,
     #[command(flatten)]
     rates: RateSettings,
+    #[command(flatten)]
+    pub cluster: ClusterSettings,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -120,11 +125,15 @@ impl Settings {
 
     pub(crate) fn config(&self, address: SocketAddr, clock: Clock) -> Result<Config> {
         let database = match &self.database_url {
-            Some(url) => url.parse().map_err(|cause| anyhow!("HOPLET_DATABASE_URL: {cause}"))?,
+            Some(url) => parse("HOPLET_DATABASE_URL", url)?,
             None => Location::sqlite(&self.create_data_dir()?.join("hoplet.db")),
         };
         Ok(Config {
             database,
+            clicks_database: self.cluster.clicks_database()?,
+            clickhouse: self.cluster.clickhouse()?,
+            may_migrate: true,
+            codes: self.cluster.codes,
             connections: self.database_connections,
             public_url: self.public_url.clone().map_or_else(|| url_of(address), Ok)?,
             schemes: self.allowed_schemes.clone(),
@@ -149,6 +158,12 @@ impl Settings {
     pub(crate) fn node_config(&self) -> Result<NodeConfig> {
         let archiver = self.archive_dir.clone().map(archive::into_folder);
         Ok(NodeConfig {
+            roles: self.cluster.role,
+            replicas: self.cluster.replicas()?,
+            redis: self.cluster.redis()?,
+            kafka: self.cluster.kafka(&self.data_dir)?,
+            filter_bytes: self.cluster.bloom_size,
+            purge: self.cluster.purge(),
             spool_folder: self.create_data_dir()?.join("spool"),
             spool_bytes: self.spool_size.as_u64(),
             max_stale: self.max_stale,
@@ -162,6 +177,12 @@ impl Settings {
             store_addresses: self.store_ips,
             geoip_files: paths(&self.geoip),
         })
+    }
+
+    /// A single node on SQLite has no other to hand its traffic to.
+    pub(crate) fn drain_time(&self) -> Duration {
+        let has_server = self.database_url.as_ref().is_some_and(|url| !url.starts_with("sqlite"));
+        self.cluster.drain_time.unwrap_or(if has_server { Duration::from_secs(3) } else { Duration::ZERO })
     }
 
     pub(crate) fn app_config(&self) -> AppConfig {
@@ -216,4 +237,9 @@ fn parse_timeout(text: &str) -> Result<Duration, &'static str> {
         .ok()
         .filter(|time| allowed.contains(time))
         .ok_or("expected a duration from 100ms to 1h")
+}
+
+/// Compose files pass a variable that is not set as an empty one.
+fn filled(value: &Option<String>) -> Option<String> {
+    value.as_deref().map(str::trim).filter(|value| !value.is_empty()).map(String::from)
 }

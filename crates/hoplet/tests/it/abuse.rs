@@ -117,3 +117,18 @@ async fn a_denied_network_gets_nothing_but_the_probes() {
     app.visit_with("/api/openapi.json", &[("X-Forwarded-For", "192.0.2.9")]).await.expect(403);
     app.visit_with("/healthz", &[("X-Forwarded-For", "192.0.2.9")]).await.expect(200);
 }
+
+#[tokio::test]
+async fn whoever_last_set_the_destination_answers_for_a_link() {
+    let app = TestApp::with_link().await;
+    let eve = app.member("eve@example.com", "editor").await;
+    let twin = eve.try_create(json!({"url": URL, "reuse": true})).await.code();
+    eve.edit("x", json!({"url": "https://evil.example/"})).await.expect(200);
+    app.block("user", "eve@example.com").await;
+    app.visit("/x").await.expect(410);
+    app.edit("x", json!({"url": URL})).await.expect(200);
+    app.visit("/x").await.expect(302);
+
+    let reused = app.try_create(json!({"url": URL, "reuse": true})).await.expect(201).code();
+    assert!(reused != twin && app.try_create(json!({"url": URL, "reuse": true})).await.code() == reused);
+}

@@ -89,7 +89,7 @@ async fn the_day_on_which_clocks_go_back_has_25_hours() {
 #[tokio::test]
 async fn clicks_wait_on_disk_while_the_store_is_down_and_a_replay_adds_nothing() {
     let app = TestApp::with_link().await;
-    app.database.hide("click_batches").await;
+    app.database.hide("click_sources").await;
     for _ in 0..3 {
         app.visit("/x").await.expect(302);
         assert!(app.node.flush_clicks().await.is_err());
@@ -97,7 +97,7 @@ async fn clicks_wait_on_disk_while_the_store_is_down_and_a_replay_adds_nothing()
     let spool = app.database.folder().join("spool");
     let files = fs::read_dir(spool.join("0")).unwrap().map(|file| file.unwrap().path());
     let files: Vec<_> = files.map(|path| (fs::read(&path).unwrap(), path)).collect();
-    app.database.show("click_batches").await;
+    app.database.show("click_sources").await;
     assert_eq!(app.clicks_and_bots("x").await, (3, 0));
 
     // As if a node had died after each commit and before it removed the file.

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use futures_util::future::join_all;
+use futures_util::future::{join_all, select_all};
 use serde_json::json;
 
-use crate::support::{Installation, TestApp, URL, eventually};
+use crate::support::{Client, Fault, FaultProxy, Installation, TestApp, URL, eventually};
 
 #[tokio::test]
 async fn a_new_link_works_at_once_on_another_node_unless_it_just_missed_that_code() {
@@ -99,4 +99,42 @@ async fn many_visitors_to_one_cold_code_cause_one_query() {
     let replies = join_all((0..100).map(|_| server.visit("/x"))).await;
     assert!(replies.iter().all(|reply| reply.status == 302));
     assert_eq!(server.metric("hoplet_link_load_seconds_count").await, 1.0);
+}
+
+#[tokio::test]
+async fn the_bloom_filter_hides_no_link_however_wrong_it_is() {
+    let first = TestApp::with_link().await;
+    let filtered = first.second_node_with(|app| app.node.filter_bytes = Some(1 << 16)).await;
+    filtered.node.complete_filter().await.unwrap();
+    first.create_alias("unheard-of", URL).await;
+
+    for (path, status) in [("/X", 302), ("/unheard-of", 302), ("/unknown", 404)] {
+        filtered.visit(path).await.expect(status);
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs a database server in HOPLET_TEST_DATABASE_URL"]
+async fn a_flood_of_misses_leaves_connections_for_the_links_that_the_bloom_filter_knows() {
+    let first = TestApp::with_link().await;
+    let proxy = FaultProxy::before(&first.database.url).await;
+    let filtered = first
+        .second_node_with(|app| {
+            app.service.database = proxy.url.parse().unwrap();
+            app.node.filter_bytes = Some(1 << 16);
+        })
+        .await;
+    filtered.node.complete_filter().await.unwrap();
+    let flood = (0..100).map(|number| {
+        let client = Client::clone(&filtered);
+        tokio::spawn(async move { client.visit(&format!("/unknown-{number}")).await.status })
+    });
+
+    // What connects from now on hangs, and the first refusal shows that the flood has taken all it can.
+    proxy.set(Some(Fault::Hang));
+    let (refused, _, rest) = select_all(flood).await;
+    proxy.set(None);
+    assert_eq!(refused.unwrap(), 503);
+    filtered.visit("/x").await.expect(302);
+    assert!(rest.iter().any(|miss| !miss.is_finished()), "the link did not wait for the misses");
 }

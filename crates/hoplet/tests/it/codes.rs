@@ -31,7 +31,7 @@ async fn two_installations_give_different_codes() {
 #[tokio::test]
 async fn a_code_that_an_alias_holds_is_skipped() {
     let app = TestApp::new().await;
-    let secrets = Store::open(app.database.open().await).await.unwrap().install(app.now()).await.unwrap();
+    let secrets = Store::new(app.database.open().await).install(app.now()).await.unwrap();
     let generator = CodeGenerator::new(&secrets.code_key);
     let [first, second, third] = [0, 1, 2].map(|number| generator.short(number).unwrap().to_string());
     app.create_alias(&first, "https://example.com/first").await;
@@ -59,7 +59,7 @@ async fn nodes_never_lease_the_same_numbers() {
 async fn the_database_itself_refuses_a_second_meaning() {
     let app = TestApp::new().await;
     app.create_alias("Launch", URL).await;
-    let store = Store::open(app.database.open().await).await.unwrap();
+    let store = Store::new(app.database.open().await);
     let page = app.node.service.list_links(&hoplet_service::Actor::ADMINISTRATOR, &Default::default()).await;
     let mut twin = page.unwrap().links.remove(0);
     twin.id.0 ^= 1;

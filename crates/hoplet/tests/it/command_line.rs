@@ -87,6 +87,15 @@ fn a_bad_setting_stops_the_start_and_is_named_without_its_password() {
         ("HOPLET_STORE_IPS", "perhaps"),
         ("HOPLET_ARCHIVE_DIR", "/dev/null/archive"),
         ("HOPLET_LOG_LEVEL", "loud"),
+        ("HOPLET_ROLE", "api,reader"),
+        ("HOPLET_REPLICA_URLS", "oracle://user:hunter2@127.0.0.1/db"),
+        ("HOPLET_CLICKS_DATABASE_URL", &format!("mysql://user:hunter2@127.0.0.1:{}/db", free_port())),
+        ("HOPLET_REDIS_URL", "redis+sentinel://:hunter2@127.0.0.1"),
+        ("HOPLET_CLICKHOUSE_URL", "tcp://user:hunter2@127.0.0.1:9000"),
+        ("HOPLET_KAFKA_OPTIONS", "hunter2"),
+        ("HOPLET_BLOOM_SIZE", "1TB"),
+        ("HOPLET_CODES", "uuid"),
+        ("HOPLET_PURGE_URL", "cdn.example/{key}"),
     ] {
         let message = failure(hoplet.command(&[]).env("HOPLET_LISTEN", "127.0.0.1:0").env(setting, value));
         assert!(message.contains(setting) && !message.contains("hunter2"), "{setting}: {message}");
@@ -130,7 +139,7 @@ async fn a_team_is_set_up_and_a_phisher_blocked_from_the_command_line() {
     run("user create ada@example.com");
     run("user create eve@example.com");
     let team = run("workspace create Team --user ada@example.com");
-    run(&format!("workspace add eve@example.com --role editor --workspace {team}"));
+    run(&format!("workspace add eve@example.com --as editor --workspace {team}"));
     let eve = server.with_key(&run(
         "key create --name ci --user eve@example.com --workspace Team --scope links:write --quota 1",
     ));

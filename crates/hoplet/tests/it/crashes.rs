@@ -85,7 +85,7 @@ async fn a_clean_stop_under_traffic_loses_no_click() {
 async fn clicks_survive_a_stop_or_a_kill_while_their_store_is_down() {
     let installation = Installation::new().await;
     installation.output(&["shorten", URL, "--alias", "x"]);
-    installation.database.hide("click_batches").await;
+    installation.database.hide("click_sources").await;
     for signal in [Signal::KILL, Signal::INT] {
         let mut server = installation.serve(&[]).await;
         server.visit("/x").await.expect(302);
@@ -98,7 +98,7 @@ async fn clicks_survive_a_stop_or_a_kill_while_their_store_is_down() {
         server.stop(signal).await;
     }
 
-    installation.database.show("click_batches").await;
+    installation.database.show("click_sources").await;
     let server = installation.serve(&[]).await;
     eventually("the spool is replayed", async || server.metric("hoplet_clicks_stored_total").await == 2.0)
         .await;

@@ -20,6 +20,10 @@ async fn a_limited_key_cannot_make_itself_a_better_one_but_can_revoke_itself() {
     {
         let key = app.new_key(limit).await;
         key.post("/api/keys", json!({"name": "better"})).await.expect(403);
+        key.post("/api/invitations", json!({"role": "owner"})).await.expect(403);
+        key.post("/api/admin/users", json!({"email": "me@example.com", "administrator": true}))
+            .await
+            .expect(403);
         key.remove(&own_path(&key).await).await.expect(204);
         key.get("/api/me").await.expect(401);
     }
@@ -56,6 +60,16 @@ async fn revocation_holds_on_another_node_within_a_second_even_if_its_feed_stall
         }
         key.get("/api/links").await.expect(401);
     }
+}
+
+#[tokio::test]
+async fn a_live_stream_ends_with_its_key() {
+    let app = TestApp::new().await;
+    let key = app.new_key(json!({})).await;
+    let stream =
+        key.signed(reqwest::Method::GET, "/api/live").timeout(Duration::from_mins(1)).send().await.unwrap();
+    app.remove(&own_path(&key).await).await.expect(204);
+    assert!(stream.text().await.is_ok());
 }
 
 #[tokio::test]

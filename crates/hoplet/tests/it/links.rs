@@ -14,9 +14,10 @@ async fn a_link_comes_back_as_it_was_made() {
         "expiresAt": "2030-01-01T12:00:00.123456789+02:00", "activeFrom": "2026-01-01T00:00:00Z",
         "fallbackUrl": "https://example.com/over", "redirectStatus": 308, "cacheSeconds": 60, "forwardQuery": false,
     });
-    let created = app.try_create(link).await.expect(201);
+    let mut created = app.try_create(link).await.expect(201);
 
     assert_eq!(app.get("/api/links/Tea").await.json, created.json);
+    created.json.as_object_mut().unwrap().remove("id").unwrap().as_str().unwrap().parse::<i64>().unwrap();
     assert_json_snapshot!(created.json, @r#"
     {
       "activeFrom": "2026-01-01T00:00:00Z",

@@ -1,8 +1,8 @@
 //! The integration tests, in one binary.
 //!
 //! They run on SQLite. With `HOPLET_TEST_DATABASE_URL` the same tests run on that server, each in a
-//! database of its own. Tests that need a server or another program are ignored by default, and
-//! `scripts/test-all` runs them.
+//! database of its own, and likewise with `HOPLET_TEST_CLICKHOUSE_URL`. Tests that need a server or
+//! another program are ignored by default, and `scripts/test-all` runs them.
 
 #![allow(clippy::unwrap_used, reason = "a panic is how a test fails")]
 
@@ -12,8 +12,10 @@ mod aliases;
 mod authorisation;
 mod bad_input;
 mod batches;
+mod cdn;
 mod clicks;
 mod cluster;
+mod code_sources;
 mod codes;
 mod command_line;
 mod crashes;
@@ -27,17 +29,19 @@ mod links;
 mod listing;
 mod migrations;
 mod model;
+mod moving;
 mod operations;
 mod outages;
 mod privacy;
 mod private_links;
-mod proxies;
 mod public_data;
 mod rate_limits;
 mod raw_clicks;
 mod redirects;
+mod roles;
 mod safe_browsing;
 mod screening;
+mod servers;
 mod statistics;
 mod support;
 mod workspaces;

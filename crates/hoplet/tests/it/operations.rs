@@ -87,7 +87,7 @@ async fn a_full_spool_drops_clicks_and_counts_them() {
     let installation = Installation::new().await;
     let server = installation.serve(&["--spool-size", "1"]).await;
     server.create_alias("x", URL).await;
-    installation.database.hide("click_batches").await;
+    installation.database.hide("click_sources").await;
     server.visit("/x").await;
     eventually("the first is late", async || server.metric("hoplet_click_lag_seconds").await > 0.0).await;
 

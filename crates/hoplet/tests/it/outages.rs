@@ -72,7 +72,7 @@ async fn a_link_expires_while_the_database_is_away() {
 async fn a_locked_database_refuses_writes_and_loses_nothing() {
     let app = TestApp::new().await;
     app.create_alias("x", URL).await;
-    let lock = Store::open(app.database.open().await).await.unwrap().write().await.unwrap();
+    let lock = Store::new(app.database.open().await).write().await.unwrap();
 
     let creates = join_all((0..5).map(|_| app.try_create(json!({"url": URL}))));
     let deletions = join_all((0..8).map(|_| app.delete("x")));

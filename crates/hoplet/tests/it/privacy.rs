@@ -57,7 +57,7 @@ async fn nothing_is_recorded_where_tracking_is_off() {
         app.create(json!({"alias": "x", "url": URL, "tracking": link})).await;
         assert_eq!(app.visit("/x").await.location(), URL);
         assert_eq!(app.clicks_and_bots("x").await, (0, 0));
-        assert_eq!(app.database.count("click_batches").await, 0);
+        assert_eq!(app.database.count("click_totals").await, 0);
     }
 }
 
@@ -93,8 +93,13 @@ async fn retention_ends_raw_clicks_and_keeps_their_statistics() {
     app.node.expire_clicks().await.unwrap();
 
     assert_eq!(app.stats("x", "").await, before);
-    assert_eq!([app.database.count("click_blocks").await, app.database.count("click_months").await], [1, 1]);
-    assert_eq!(app.database.count("click_details").await, details - 2, "the two old referrers");
+    if app.database.clickhouse.is_none() {
+        assert_eq!(
+            [app.database.count("click_blocks").await, app.database.count("click_months").await],
+            [1, 1]
+        );
+        assert_eq!(app.database.count("click_details").await, details - 2, "the two old referrers");
+    }
     for path in ["/api/links/x/stats?country=DE", "/api/clicks", "/api/clicks?format=csv"] {
         assert_eq!(app.get(path).await.expect_problem(422, "before 2026-01-21").code(), "raw_clicks_gone");
     }

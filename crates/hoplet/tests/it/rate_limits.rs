@@ -56,8 +56,8 @@ async fn each_key_has_its_own_limit_and_is_told_where_it_stands() {
         let reply = key.get("/api/links").await.expect(status);
         assert_eq!(names.map(|name| reply.header(name)), headers);
     }
-    for status in [401, 401, 429] {
-        app.with_key("hop_guess").get("/api/links").await.expect(status);
+    for (guess, status) in [("dead", 401), ("dead", 401), ("dead", 401), ("other", 401), ("third", 429)] {
+        app.with_key(guess).get("/api/links").await.expect(status);
     }
     app.get("/api/links").await.expect(200);
 }

@@ -38,6 +38,7 @@ async fn disguises_and_our_own_short_urls_are_refused() {
         "http://S.example.com./%78",
         "https://s.example.com/api/../not-yet",
         "https://xn--bcher-kva.example/api",
+        "https://s.example.com/-/sign-in?next=x",
     ] {
         expect_refusal(&app, url, "loop").await;
     }
@@ -65,7 +66,7 @@ async fn existing_links_follow_the_threat_list_as_it_changes() {
     assert_eq!(statuses_with(b"# empty").await, [302, 302, 302]);
     let list = b"0.0.0.0 evil.example\n\"1\",\"2026-01-01\",\"http://files.example/bad.exe\",\"online\"";
     assert_eq!(statuses_with(list).await, [410, 410, 302]);
-    for broken in [&b"<html>\n<h1>Bad gateway</h1>"[..], b"\xFF\xFEe\0"] {
+    for broken in [&b"<html>\n<h1>Bad gateway</h1>"[..], b"\xFF\xFEe\0", b""] {
         assert_eq!(statuses_with(broken).await, [410, 410, 302]);
     }
     expect_refusal(&app, "https://evil.example", "phishing").await;

@@ -93,7 +93,8 @@ async fn many_visitors_are_estimated_and_many_values_are_cut_without_losing_a_cl
     assert_eq!([&stats["breakdowns"]["referrer"], &stats["approximate"]], [&expected, &json!([])]);
     // The installation's key is random, so this allows six standard errors.
     assert!(["visitors", "ips"].iter().all(|name| (5_700..6_300).contains(&stats[name].as_u64().unwrap())));
-    assert_eq!(app.stats("x", "limit=5").await["approximate"], json!(["referrer"]));
+    let cut_when_stored = app.database.clickhouse.is_none().then_some("referrer");
+    assert_eq!(app.stats("x", "limit=5").await["approximate"], json!(cut_when_stored.as_slice()));
 }
 
 #[tokio::test]

@@ -2,6 +2,7 @@
 
 use futures_util::future::join_all;
 use hoplet_domain::limits;
+use hoplet_service::SignUp;
 use serde_json::{Value, json};
 
 use crate::support::{Client, PASSWORD, Reply, TestApp, URL};
@@ -109,4 +110,14 @@ async fn the_audit_log_tells_who_changed_what_and_holds_no_secret() {
     app.travel_to("2028-01-11T00:00:00Z").await;
     app.node.sweep().await.unwrap();
     assert_eq!(app.database.count("audit_log").await, 0);
+}
+
+#[tokio::test]
+async fn an_ordinary_owner_s_invitation_makes_an_account_only_if_the_operator_allows_it() {
+    for (way_in, status) in [(SignUp::Closed, 403), (SignUp::Invite, 201)] {
+        let app = TestApp::with(|app| app.service.sign_up = way_in).await;
+        let owner = app.member("owner@example.com", "owner").await;
+        let token = owner.post("/api/invitations", json!({"role": "viewer"})).await.token();
+        sign_up(&app, "ada@example.com", &token).await.expect(status);
+    }
 }

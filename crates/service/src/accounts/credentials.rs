@@ -27,8 +27,8 @@ pub(crate) struct Credentials {
 
 #[derive(Clone, Copy)]
 struct Known {
-    actor: Actor,
-    expires_at: Option<Timestamp>,
+    /// With its expiry, or else why the token is not known.
+    actor: Result<(Actor, Option<Timestamp>), &'static str>,
     generation: u64,
 }
 
@@ -65,20 +65,25 @@ impl Node {
         let (credentials, now) = (&self.service.memory.credentials, self.service.now());
         let (claim, generation) =
             ((hash_of(token), workspace), credentials.generation.load(Ordering::SeqCst));
-        let cached = credentials.known.get(&claim).filter(|known| known.generation == generation);
-        let Known { actor, expires_at, .. } = match cached {
-            Some(known) if self.is_connected(now) => known,
-            _ => {
-                // Unknown tokens each cost a query, so they count against their address.
+        let actor = match credentials.known.get(&claim) {
+            Some(known) if known.generation == generation && self.is_connected(now) => known.actor,
+            outdated => {
+                // A token that was never seen costs a query, so a wrong one counts against its address.
+                // One that is merely repeated does not, or a dead key in a loop would shut out its neighbours.
                 let (limiter, client) = (&self.service.limiters.api, Client::Address(subscriber(address)));
-                limiter.check(&client, now)?;
+                if outdated.is_none() {
+                    limiter.check(&client, now)?;
+                }
                 let found = self.service.look_up_token(token, claim).await;
-                let (actor, expires_at) = found.inspect_err(|_| _ = limiter.take(&client, now))?;
-                let known = Known { actor, expires_at, generation };
-                credentials.known.insert(claim, known);
-                known
+                let actor = match found.inspect_err(|_| _ = limiter.take(&client, now)) {
+                    Err(Error::Unauthenticated(reason)) => Err(reason),
+                    other => Ok(other?),
+                };
+                credentials.known.insert(claim, Known { actor, generation });
+                actor
             }
         };
+        let (actor, expires_at) = actor.map_err(Error::Unauthenticated)?;
         if expires_at.is_some_and(|end| end <= now) {
             return Err(Error::Unauthenticated("the key or session has expired"));
         }

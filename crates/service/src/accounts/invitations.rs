@@ -26,7 +26,7 @@ impl Service {
         role: &str,
         email: Option<&str>,
     ) -> Result<(Invitation, String)> {
-        let (workspace, now) = (actor.may(Permission::ManageWorkspace)?, self.now());
+        let (workspace, now) = (actor.may(Permission::GrantRoles)?, self.now());
         let invitation = Invitation {
             id: InvitationId(new_id()),
             workspace,

@@ -135,10 +135,14 @@ impl Service {
             None => {
                 let mut user = User { is_email_verified: true, ..newcomer(email, self.now()) };
                 user.is_trusted = match (invitation, self.config.sign_up) {
-                    (Some(token), _) => {
-                        self.take_up_invitation(writer, token, &user).await?.inviter.is_trusted
+                    (Some(token), sign_up) => {
+                        let inviter = self.take_up_invitation(writer, token, &user).await?.inviter;
+                        if sign_up != SignUp::Oidc {
+                            self.require_way_in(&inviter)?;
+                        }
+                        inviter.is_trusted
                     }
-                    (None, SignUp::Closed) => {
+                    (None, SignUp::Closed | SignUp::Invite) => {
                         return refuse("you have no account here, and sign-up is closed");
                     }
                     (None, sign_up) => sign_up == SignUp::Oidc,

@@ -15,9 +15,11 @@ use crate::{Actor, Error, Result, Service};
 const WRONG: Error = Error::Unauthenticated("the address or the password is wrong");
 
 named_enum! {
-    /// Who can make themselves an account without an invitation.
+    /// Who can make themselves an account, besides those whom an administrator has invited.
     pub enum SignUp {
         Closed = "closed",
+        /// Whoever any owner has invited.
+        Invite = "invite",
         /// Whoever the identity provider signs in.
         Oidc = "oidc",
         Open = "open",
@@ -45,7 +47,7 @@ impl Service {
     ) -> Result<Session> {
         let email = Email::parse("email", email)?;
         match invitation {
-            Some(token) => drop(self.invitation_for(token, Some(&email)).await?),
+            Some(token) => self.require_way_in(&self.invitation_for(token, Some(&email)).await?.inviter)?,
             None if self.is_sign_up_open() => {}
             None => return Err(Error::Forbidden("sign-up is closed; ask for an invitation".into())),
         }
@@ -126,6 +128,16 @@ impl Service {
         writer.update_user(&user, &User { password, ..user.clone() }).await?;
         writer.delete_tokens(user.id, None).await?;
         self.start_session(writer, &user, "user.set_password").await
+    }
+
+    /// Every user can own a workspace, so with sign-up closed theirs must not be a way round it.
+    pub(super) fn require_way_in(&self, inviter: &User) -> Result<()> {
+        if inviter.is_administrator || matches!(self.config.sign_up, SignUp::Invite | SignUp::Open) {
+            return Ok(());
+        }
+        Err(Error::Forbidden(
+            "sign-up is closed, so this invitation needs an account; ask an administrator for one".into(),
+        ))
     }
 
     /// Commits `writer`, with `action` in the audit log.

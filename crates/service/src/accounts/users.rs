@@ -26,7 +26,7 @@ pub struct UserChanges {
 impl Service {
     /// The user has no password until they follow a reset link.
     pub async fn create_user(&self, actor: &Actor, email: &str, is_administrator: bool) -> Result<User> {
-        actor.may(Permission::Administer)?;
+        actor.may(Permission::ManageUsers)?;
         let newcomer = newcomer(Email::parse("email", email)?, self.now());
         let user = User { is_administrator, is_trusted: true, is_email_verified: true, ..newcomer };
         let mut writer = self.store.write().await?;
@@ -46,7 +46,7 @@ impl Service {
     }
 
     pub async fn edit_user(&self, actor: &Actor, account: Account<'_>, changes: UserChanges) -> Result<User> {
-        actor.may(Permission::Administer)?;
+        actor.may(Permission::ManageUsers)?;
         let mut writer = self.store.write().await?;
         let before = self.account(account).await?;
         let after = User {
@@ -69,7 +69,7 @@ impl Service {
 
     /// A link with which the user sets a password, once. Returns its token, and when it ends.
     pub async fn create_reset(&self, actor: &Actor, account: Account<'_>) -> Result<(String, Timestamp)> {
-        actor.may(Permission::Administer)?;
+        actor.may(Permission::ManageUsers)?;
         let user = self.account(account).await?;
         if user.email.is_none() {
             return Err(Error::Conflict("the built-in administrator has no address to sign in with"));

@@ -71,7 +71,7 @@ impl Service {
 
     /// An administrator can also add a user in this way, without an invitation.
     pub async fn set_role(&self, actor: &Actor, account: Account<'_>, role: &str) -> Result<(User, Role)> {
-        let workspace = actor.may(Permission::ManageWorkspace)?;
+        let workspace = actor.may(Permission::GrantRoles)?;
         let role = Role::parse("role", role)?;
         let mut writer = self.store.write().await?;
         let user = self.account(account).await?;

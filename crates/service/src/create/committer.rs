@@ -3,12 +3,13 @@
 
 use std::sync::Arc;
 
-use hoplet_domain::{CodeGenerator, Link, NewLink, limits};
+use hoplet_domain::{Link, NewLink, limits};
 use hoplet_store::{AuditEntry, Writer};
 use jiff::Timestamp;
 use serde_json::json;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 
+use super::Supply;
 use super::naming::{Claims, Namer, Proposal};
 use super::quota::Quotas;
 use super::retry::{Recording, Records};
@@ -49,9 +50,9 @@ struct Worker {
 
 impl Committer {
     /// The task ends when the committer is dropped.
-    pub(crate) fn start(memory: Arc<Memory>, generator: CodeGenerator, clock: Clock) -> Self {
+    pub(crate) fn start(memory: Arc<Memory>, supply: Supply, clock: Clock) -> Self {
         let (sender, jobs) = mpsc::channel(limits::WAITING_CREATES);
-        tokio::spawn(Worker { jobs, memory, namer: Namer::new(generator), clock }.run());
+        tokio::spawn(Worker { jobs, namer: Namer::new(supply, memory.clone()), memory, clock }.run());
         Self { jobs: sender, memory: Arc::new(Semaphore::new(limits::WAITING_CREATE_BYTES)) }
     }
 
@@ -75,7 +76,7 @@ impl Worker {
             match self.write(&mut group).await {
                 Ok(finished) => group.into_iter().zip(finished).for_each(|(job, done)| job.reply.send(done)),
                 Err(error) => {
-                    self.namer.forget_lease();
+                    self.namer.supply.forget();
                     // Those in the queue have waited just as long, and a second attempt would
                     // take them past their deadline.
                     group.extend(std::iter::from_fn(|| self.jobs.try_recv().ok()));
@@ -163,7 +164,11 @@ impl Worker {
             let mut proposals = Vec::with_capacity(job.links.len());
             for link in job.links.drain(..) {
                 proposals.push(match link {
-                    Ok(link) => Ok(self.namer.propose(writer, &link).await.map(|name| (link, name))?),
+                    Ok(link) => Ok(self
+                        .namer
+                        .propose(writer, &link, self.clock.now())
+                        .await
+                        .map(|name| (link, name))?),
                     Err(refusal) => Err(refusal),
                 });
             }

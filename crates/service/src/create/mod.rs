@@ -4,6 +4,7 @@ mod committer;
 mod naming;
 mod quota;
 mod retry;
+mod supply;
 
 use hoplet_domain::{Invalid, Link, LinkDraft, NewLink, NewPassword, WorkspaceId, limits};
 use tokio::sync::oneshot;
@@ -11,6 +12,8 @@ use tokio::sync::oneshot;
 pub(crate) use self::committer::Committer;
 use self::committer::Reply;
 pub use self::retry::{Answer, Retry};
+pub use self::supply::CodeSource;
+pub(crate) use self::supply::Supply;
 use crate::access::Permission;
 use crate::screening::Candidate;
 use crate::{Actor, Error, Result, Service};

@@ -1,21 +1,21 @@
 //! Giving each new link its code.
 
 use std::collections::HashMap;
-use std::ops::Range;
+use std::sync::Arc;
 
-use hoplet_domain::{
-    CodeGenerator, Link, LinkId, Name, NameKey, Naming, NewLink, is_reserved, limits, secret_code,
-};
+use hoplet_domain::{Link, LinkId, Name, NameKey, Naming, NewLink, is_reserved, secret_code};
 use hoplet_store::Writer;
 use jiff::{SignedDuration, Timestamp};
 
+use super::Supply;
 use super::quota::Quotas;
+use crate::memory::Memory;
 use crate::{Actor, Created, Error, Result};
 
 /// What lasts from one commit to the next.
 pub(super) struct Namer {
-    generator: CodeGenerator,
-    leased: Range<u64>,
+    pub supply: Supply,
+    memory: Arc<Memory>,
     last_created_at: Timestamp,
 }
 
@@ -32,26 +32,23 @@ pub(super) struct Claims {
 }
 
 impl Namer {
-    pub(super) fn new(generator: CodeGenerator) -> Self {
-        Self { generator, leased: 0..0, last_created_at: Timestamp::MIN }
+    pub(super) fn new(supply: Supply, memory: Arc<Memory>) -> Self {
+        Self { supply, memory, last_created_at: Timestamp::MIN }
     }
 
-    /// A lease that was rolled back with its commit will be given to someone else.
-    pub(super) fn forget_lease(&mut self) {
-        self.leased = 0..0;
-    }
-
-    pub(super) async fn propose(&mut self, writer: &mut Writer, link: &NewLink) -> Result<Name> {
+    pub(super) async fn propose(
+        &mut self,
+        writer: &mut Writer,
+        link: &NewLink,
+        now: Timestamp,
+    ) -> Result<Name> {
         loop {
             let code = match &link.naming {
-                Naming::Alias(code) => Some(code.clone()),
-                Naming::Secret => Some(secret_code(rand::random())),
-                Naming::Short => self.next_number(writer).await.map(|number| self.generator.short(number))?,
-                Naming::Readable => {
-                    self.next_number(writer).await.map(|number| self.generator.readable(number))?
-                }
+                Naming::Alias(code) => code.clone(),
+                Naming::Secret => secret_code(rand::random()),
+                Naming::Short => self.supply.short(writer, now).await?,
+                Naming::Readable => self.supply.readable(writer).await?,
             };
-            let code = code.ok_or(Error::CodesExhausted)?;
             if !is_reserved(code.as_str(), link.domain) {
                 return Ok(Name::new(link.domain, code, link.naming.style()));
             }
@@ -73,7 +70,11 @@ impl Namer {
         };
         if let Some(digest) = link.wanted_digest() {
             let in_this_commit = || claims.by_digest.get(&digest).map(|index| claims.links[*index].clone());
-            if let Some(link) = writer.reusable_link(&digest).await?.or_else(in_this_commit) {
+            let mut stored = writer.reusable_links(&digest).await?.into_iter();
+            if let Some(link) = stored
+                .find(|link| self.memory.policy.get().ban_on_link(link).is_none())
+                .or_else(in_this_commit)
+            {
                 return Ok(Ok(Created { link, reused: true }));
             }
         }
@@ -81,7 +82,7 @@ impl Namer {
             if let Naming::Alias(code) = link.naming {
                 return Ok(Err(Error::AliasTaken(code)));
             }
-            name = self.propose(writer, &link).await?;
+            name = self.propose(writer, &link, now).await?;
             claims.look_up(writer, &[name.key()]).await?;
         }
         if let Err(refusal) = claims.quotas.charge(actor, now) {
@@ -96,6 +97,7 @@ impl Namer {
             style: link.naming.style(),
             options: link.options,
             created_by: actor.user,
+            author: actor.user,
             created_at: self.last_created_at,
             updated_at: self.last_created_at,
             deleted_at: None,
@@ -105,15 +107,6 @@ impl Namer {
         };
         claims.add(link.clone());
         Ok(Ok(Created { link, reused: false }))
-    }
-
-    async fn next_number(&mut self, writer: &mut Writer) -> Result<u64> {
-        loop {
-            match self.leased.next() {
-                Some(number) => return Ok(number),
-                None => self.leased = writer.lease_numbers(limits::CODES_PER_LEASE).await?,
-            }
-        }
     }
 }
 

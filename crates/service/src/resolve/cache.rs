@@ -85,7 +85,7 @@ impl RouteCache {
         }
     }
 
-    pub(super) fn clear(&self) {
+    pub(crate) fn clear(&self) {
         let mut loads = self.loads.lock();
         loads.clear();
         self.entries.clear();

@@ -140,7 +140,7 @@ impl Arrival<'_> {
     fn ended(&self, decision: Decision<'_>) -> Verdict {
         match (&decision, self.showing()) {
             (Decision::Fallback(redirect), Some(kind)) => self.gate(kind, Some(&redirect.location)),
-            _ => Verdict::on(decision, &self.visit.visitor),
+            _ => Verdict::on(decision, self.route.link, &self.visit.visitor),
         }
     }
 

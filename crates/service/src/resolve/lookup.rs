@@ -1,11 +1,11 @@
 //! Finding a code in the cache, or starting its load.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use hoplet_domain::{Code, DomainId, NameKey, Route, limits};
+use hoplet_domain::{Code, DomainId, NameKey, limits};
 use jiff::Timestamp;
-use metrics::{Counter, counter, histogram};
+use metrics::{Counter, counter};
 
 use super::cache::{Entry, Loading};
 use crate::{Node, Result};
@@ -75,13 +75,10 @@ impl Node {
     }
 
     fn load(&self, key: &NameKey, code: &Code, seen: Option<&Arc<Entry>>, now: Timestamp) -> Result<Loading> {
-        let (store, wanted) = (self.redirect_store.clone(), key.clone());
-        self.service.memory.routes.load(key, code, seen, now, async move {
-            let started = Instant::now();
-            let holders = store.holders(&wanted).await;
-            histogram!("hoplet_link_load_seconds").record(started.elapsed());
-            Ok(holders?.into_iter().map(Route::from).collect())
-        })
+        let (sources, wanted, spelling, is_current) =
+            (self.sources.clone(), key.clone(), code.clone(), self.is_ready_at(now));
+        let read = async move { sources.read(&wanted, &spelling, is_current).await };
+        self.service.memory.routes.load(key, code, seen, now, read)
     }
 
     /// Whether something read at `loaded_at` has been confirmed recently enough to be served.

@@ -2,25 +2,32 @@
 
 mod cache;
 mod feed;
+mod filter;
 mod gate;
+mod history;
 mod lookup;
 mod private;
+mod sources;
 
 use std::net::{IpAddr, Ipv4Addr};
 
 use hoplet_analytics::{ClickKey, Hit, Owner, Visitor};
 use hoplet_domain::{
-    Code, Decision, DomainId, Password, Redirect, Route, Tracking, subscriber, without_trailing_punctuation,
+    Code, Decision, DomainId, LinkId, Password, Redirect, Route, Tracking, subscriber,
+    without_trailing_punctuation,
 };
 use jiff::Timestamp;
 
 use self::cache::Entry;
 pub(crate) use self::cache::RouteCache;
 pub(crate) use self::feed::Feed;
+pub(crate) use self::filter::CodeFilter;
 use self::gate::Arrival;
 pub use self::gate::{Gate, GateKind};
+pub(crate) use self::history::History;
 use self::lookup::Lookup;
 pub(crate) use self::lookup::Lookups;
+pub(crate) use self::sources::Sources;
 use crate::{Node, Result};
 
 pub struct Visit<'a> {
@@ -42,6 +49,7 @@ pub enum Verdict {
         location: String,
         status: u16,
         cache_seconds: u32,
+        link: LinkId,
     },
     /// A page stands between the visitor and the destination.
     Gate(Box<Gate>),
@@ -100,10 +108,9 @@ impl Node {
             };
             self.notice_expiry(entry, route, now);
             let ruling = entry.ruling(route, &self.service.policy());
-            let is_guarded = route.target.as_ref().is_some_and(|target| target.guards.is_some());
             return match ruling.is_blocked {
                 true => Ok(Verdict::Blocked),
-                false if is_guarded || is_preview || ruling.interstitial => {
+                false if route.is_guarded() || is_preview || ruling.interstitial => {
                     // Boxed, or every plain visit would carry this much larger future around.
                     Box::pin(
                         self.pass_gate(Arrival { visit, route, is_preview, warns: ruling.interstitial }, now),
@@ -129,7 +136,7 @@ impl Node {
         if matches!(decision, Decision::Follow(_)) {
             self.record(route, &visit.visitor, click);
         }
-        Verdict::on(decision, &visit.visitor)
+        Verdict::on(decision, route.link, &visit.visitor)
     }
 
     fn record(&self, route: &Route, visitor: &Visitor<'_>, ClickKey { at, link, nonce }: ClickKey) {
@@ -161,12 +168,12 @@ impl Node {
 }
 
 impl Verdict {
-    fn on(decision: Decision<'_>, visitor: &Visitor<'_>) -> Self {
+    fn on(decision: Decision<'_>, link: LinkId, visitor: &Visitor<'_>) -> Self {
         match decision {
             Decision::Follow(_) | Decision::Fallback(_) if visitor.is_prefetch => Self::PrefetchDeclined,
             Decision::Follow(redirect) | Decision::Fallback(redirect) => {
                 let Redirect { location, status, cache_seconds } = redirect;
-                Self::Redirect { location: location.into(), status: status.get(), cache_seconds }
+                Self::Redirect { location: location.into(), status: status.get(), cache_seconds, link }
             }
             Decision::NotYetActive => Self::NotFound,
             Decision::Expired => Self::Expired,

@@ -62,7 +62,7 @@ impl Service {
 }
 
 impl<'a> Candidate<'a> {
-    fn new_destinations(&self) -> impl Iterator<Item = (&'static str, &'a Destination)> {
+    pub(crate) fn new_destinations(&self) -> impl Iterator<Item = (&'static str, &'a Destination)> {
         let is_old = |url| self.before.is_some_and(|before| before.destinations().any(|(_, old)| old == url));
         self.after.destinations().filter(move |(_, url)| !is_old(*url))
     }

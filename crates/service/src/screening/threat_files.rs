@@ -32,9 +32,14 @@ impl ThreatFiles {
         let mut outcome = Ok(());
         for index in 0..files.len() {
             let (path, seen) = (files[index].path.clone(), files[index].seen);
+            let was_filled = !files[index].list.is_empty();
             let look = move || {
                 let stamp = path.metadata().ok().and_then(|file| Some((file.len(), file.modified().ok()?)));
-                (stamp, (seen != Some(stamp)).then(|| read(&path, stamp.map_or(0, |(bytes, _)| bytes))))
+                (
+                    stamp,
+                    (seen != Some(stamp))
+                        .then(|| read(&path, stamp.map_or(0, |(bytes, _)| bytes), was_filled)),
+                )
             };
             let Ok((stamp, Some(list))) = spawn_blocking(look).await else { continue };
             files[index].seen = Some(stamp);
@@ -55,18 +60,22 @@ impl ThreatFiles {
     }
 }
 
-fn read(path: &Path, bytes: u64) -> Result<UrlList, String> {
+fn read(path: &Path, bytes: u64, was_filled: bool) -> Result<UrlList, String> {
     if bytes > limits::THREAT_FILE_BYTES {
         return Err(format!("it is larger than the limit of {} bytes", limits::THREAT_FILE_BYTES));
     }
-    let text = fs::read_to_string(path).map_err(|error| error.to_string())?;
+    let bytes = fs::read(path).map_err(|error| error.to_string())?;
+    let text = String::from_utf8_lossy(&bytes);
+    if text.trim().is_empty() && was_filled {
+        return Err("it is empty, as after a failed download; to empty a list, leave a comment in it".into());
+    }
     let ThreatFile { list, skipped_lines } = UrlList::read_threats(&text);
     let (path, entries, skipped) = (path.display(), list.len(), skipped_lines.len());
     match skipped_lines.first() {
         // Such as an error page that was saved in its place.
         Some(line) if skipped > entries => {
             return Err(format!(
-                "most lines are not a host, a URL or a row of URLhaus's CSV; the first is line {line}"
+                "most lines are not a host, a URL or a row of URLhaus's CSV in UTF-8; the first is line {line}"
             ));
         }
         Some(first) => {

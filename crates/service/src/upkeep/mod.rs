@@ -1,14 +1,20 @@
 //! The jobs that a node runs in the background. Each can also be run once, which is how tests do it.
 
+mod leases;
+mod purge;
 mod retention;
 mod sweep;
 
 use std::time::{Duration, Instant};
 
 use hoplet_domain::limits;
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
+pub use self::leases::Job;
+pub(crate) use self::leases::Leases;
+pub(crate) use self::purge::Purger;
+pub use self::purge::{PurgeConfig, surrogate_key};
 pub use self::retention::Archiver;
 pub(crate) use self::sweep::Sweeper;
 use crate::{Node, Result};
@@ -16,24 +22,95 @@ use crate::{Node, Result};
 impl Node {
     /// Runs every job until `stop`, and then stores the clicks that are left. Stop the listeners first.
     pub async fn run(&self, stop: &CancellationToken) {
+        let roles = self.config.roles;
         let jobs = async {
-            tokio::join!(
-                repeat("follow changes", limits::FEED_POLL_INTERVAL, || self.follow_changes()),
-                repeat("count missing codes", limits::ROLL_UP_INTERVAL, || self.flush_misses()),
-                repeat("expire clicks", limits::RETENTION_INTERVAL, || self.expire_clicks()),
-                repeat("reload threat lists", limits::THREAT_FILE_POLL_INTERVAL, || self
-                    .reload_threat_lists()),
-                repeat("record key use", limits::KEY_USE_INTERVAL, || self.service.flush_key_uses()),
-                self.keep_rolling_up(),
-                self.keep_copying_totals(),
-                self.keep_sweeping(),
-            )
-        };
-        let jobs = async {
-            stop.run_until_cancelled(jobs).await;
-            Health::new("record key use").note(self.service.flush_key_uses().await);
+            let as_worker = async {
+                if roles.worker {
+                    self.work().await;
+                }
+            };
+            stop.run_until_cancelled(async { tokio::join!(self.stay_current(), as_worker) }).await;
+            let last_writes = async {
+                Health::new("record key use").note(self.record_key_uses().await);
+                if roles.worker {
+                    Health::new("hold leases").note(self.give_up_leases().await);
+                }
+            };
+            let _ = timeout(limits::STATEMENT_TIMEOUT, last_writes).await;
         };
         tokio::join!(jobs, self.pipeline.run(stop));
+    }
+
+    /// What every node does for itself.
+    async fn stay_current(&self) {
+        tokio::join!(
+            self.keep_following_changes(),
+            self.keep_in_touch(),
+            repeat("probe replicas", limits::FEED_POLL_INTERVAL, || self.probe_replicas()),
+            repeat("build the Bloom filter", limits::FEED_LAG, || self.complete_filter()),
+            repeat("count missing codes", limits::ROLL_UP_INTERVAL, || self.flush_misses()),
+            repeat("reload threat lists", limits::THREAT_FILE_POLL_INTERVAL, || self.reload_threat_lists()),
+            repeat("record key use", limits::KEY_USE_INTERVAL, || self.record_key_uses()),
+        );
+    }
+
+    async fn work(&self) {
+        tokio::join!(
+            repeat("hold leases", limits::JOB_LEASE_RENEWAL, || self.renew_leases()),
+            self.repeat_leased(Job::ExpireClicks, limits::RETENTION_INTERVAL, || self.expire_clicks()),
+            self.repeat_leased(Job::FillCodePool, limits::POOL_FILL_INTERVAL, || self.fill_code_pool()),
+            self.repeat_leased(Job::Purge, limits::PURGE_INTERVAL, || self.purge_cdn()),
+            self.keep_rolling_up(),
+            self.keep_copying_totals(),
+            self.keep_sweeping(),
+            self.pipeline.consume(),
+        );
+    }
+
+    async fn repeat_leased<Run: Future<Output = Result<()>>>(
+        &self,
+        job: Job,
+        pause: Duration,
+        run: impl Fn() -> Run,
+    ) {
+        repeat(job.as_str(), pause, || async {
+            self.wait_for_lease(job).await;
+            run().await
+        })
+        .await
+    }
+
+    async fn wait_for_lease(&self, job: Job) {
+        while !self.runs(job) {
+            sleep(limits::FEED_POLL_INTERVAL).await;
+        }
+    }
+
+    async fn keep_following_changes(&self) {
+        let mut health = Health::new("follow changes");
+        loop {
+            health.note(self.follow_changes().await);
+            sleep(limits::SHORTEST_FEED_POLL_INTERVAL).await;
+            let _ = timeout(
+                limits::FEED_POLL_INTERVAL - limits::SHORTEST_FEED_POLL_INTERVAL,
+                self.feed.hurry.notified(),
+            )
+            .await;
+        }
+    }
+
+    pub async fn probe_replicas(&self) -> Result<()> {
+        self.sources.probe_replicas().await;
+        Ok(())
+    }
+
+    pub async fn complete_filter(&self) -> Result<()> {
+        let Some(filter) = self.service.memory.filter.get() else { return Ok(()) };
+        filter.complete(&self.service.store).await
+    }
+
+    async fn record_key_uses(&self) -> Result<()> {
+        if self.config.roles.writes() { self.service.flush_key_uses().await } else { Ok(()) }
     }
 
     pub async fn reload_threat_lists(&self) -> Result<()> {
@@ -80,10 +157,11 @@ impl Node {
     }
 
     async fn keep_rolling_up(&self) {
-        let mut health = Health::new("roll up clicks");
+        let mut health = Health::new(Job::RollUp.as_str());
         let (mut waiting, mut is_idle) = (None, false);
         loop {
             sleep(limits::ROLL_UP_INTERVAL).await;
+            self.wait_for_lease(Job::RollUp).await;
             let enough = if is_idle { limits::IDLE_ROLL_UP_CLICKS } else { limits::ROLL_UP_CLICKS };
             let still_waiting = health.note(self.roll_up_clicks(enough).await);
             is_idle = std::mem::replace(&mut waiting, still_waiting) == still_waiting;
@@ -91,12 +169,13 @@ impl Node {
     }
 
     async fn keep_copying_totals(&self) {
-        let mut health = Health::new("copy totals");
+        let mut health = Health::new(Job::CopyTotals.as_str());
         let mut took = Duration::ZERO;
         loop {
             // Sorting can lag, so under load the copy keeps to a small share of the time.
             sleep((took * 30).clamp(limits::TOTALS_COPY_INTERVAL, limits::LONGEST_TOTALS_COPY_INTERVAL))
                 .await;
+            self.wait_for_lease(Job::CopyTotals).await;
             let started = Instant::now();
             took = health.note(self.copy_totals().await).map_or(Duration::ZERO, |()| started.elapsed());
         }

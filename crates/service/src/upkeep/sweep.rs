@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use parking_lot::Mutex;
 use tokio::time::{Instant, sleep};
 
-use super::Health;
+use super::{Health, Job};
 use crate::{Node, Result};
 
 const SUGGESTION_INTERVAL: Duration = Duration::from_secs(1);
@@ -71,8 +71,9 @@ impl Node {
     }
 
     pub(super) async fn keep_sweeping(&self) {
-        let mut health = Health::new("sweep");
+        let mut health = Health::new(Job::Sweep.as_str());
         loop {
+            self.wait_for_lease(Job::Sweep).await;
             health.note(self.sweep().await);
             let next_sweep = Instant::now() + limits::SWEEP_INTERVAL;
             while Instant::now() < next_sweep {

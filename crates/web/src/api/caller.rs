@@ -16,13 +16,35 @@ const WORKSPACE_HEADER: &str = "Hoplet-Workspace";
 
 pub(crate) struct Caller(pub Actor);
 
+/// A caller who is checked again and again, so that a stream ends with their right to it.
+pub(super) struct Reader {
+    pub actor: Actor,
+    token: String,
+    workspace: Option<WorkspaceId>,
+    address: IpAddr,
+}
+
 /// On a route that needs no key.
 pub(super) struct Anyone(pub IpAddr);
 
 /// Where the caller's standing with the rate limit is left, for the answer's headers.
 pub(super) type AllowanceSlot = Arc<OnceLock<Allowance>>;
 
+impl Reader {
+    pub(super) async fn check_again(&self, state: &AppState) -> Result<(), Error> {
+        state.node.authenticate(&self.token, self.workspace, self.address).await?.may_read_clicks()
+    }
+}
+
 impl FromRequestParts<AppState> for Caller {
+    type Rejection = Problem;
+
+    async fn from_request_parts(request: &mut Parts, state: &AppState) -> Result<Self, Problem> {
+        Reader::from_request_parts(request, state).await.map(|reader| Self(reader.actor))
+    }
+}
+
+impl FromRequestParts<AppState> for Reader {
     type Rejection = Problem;
 
     async fn from_request_parts(request: &mut Parts, state: &AppState) -> Result<Self, Problem> {
@@ -34,8 +56,14 @@ impl FromRequestParts<AppState> for Caller {
             let id = value.to_str().ok().and_then(|id| id.parse().ok()).map(WorkspaceId);
             id.ok_or_else(|| Invalid::new(WORKSPACE_HEADER, "is not a workspace's id"))
         });
-        let actor = state.node.authenticate(token, workspace.transpose()?, address).await?;
-        count(request, state, Some(&actor), address).map(|()| Self(actor))
+        let workspace = workspace.transpose()?;
+        let actor = state.node.authenticate(token, workspace, address).await?;
+        count(request, state, Some(&actor), address).map(|()| Self {
+            actor,
+            token: token.into(),
+            workspace,
+            address,
+        })
     }
 }
 

@@ -14,6 +14,7 @@ use hoplet_service::{ClickReader, NamedClick, RangeRequest};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
+use super::caller::Reader;
 use super::click_response::{ClickResponse, write_csv, write_json_lines};
 use super::parameters::{CodePath, DomainQuery, Query};
 use super::selection::{Selected, SelectionQuery};
@@ -67,7 +68,7 @@ struct ClickListResponse {
 ))]
 pub(super) async fn list_link_clicks(
     state: State<AppState>,
-    caller: Caller,
+    caller: Reader,
     selected: Selected<ClicksQuery>,
 ) -> Result<Response, Problem> {
     list_clicks(state, caller, selected).await
@@ -81,12 +82,12 @@ pub(super) async fn list_link_clicks(
 ))]
 pub(super) async fn list_clicks(
     State(state): State<AppState>,
-    Caller(actor): Caller,
+    caller: Reader,
     Selected(selection, query): Selected<ClicksQuery>,
 ) -> Result<Response, Problem> {
     let ClicksQuery { from, to, tz, format, limit, cursor } = query;
     let range = RangeRequest { from, to, tz, interval: None };
-    let reader = state.service().read_clicks(&actor, &selection, &range, cursor.as_deref()).await?;
+    let reader = state.service().read_clicks(&caller.actor, &selection, &range, cursor.as_deref()).await?;
     match (format.unwrap_or(Format::Json), limit) {
         (Format::Json, _) => {
             let (clicks, next_cursor) = state.service().click_page(reader, limit).await?;
@@ -94,11 +95,16 @@ pub(super) async fn list_clicks(
                 .into_response())
         }
         (_, Some(_)) => Err(Invalid::new("limit", "is for pages; a download holds every click").into()),
-        (format, None) => download(state, reader, format).await,
+        (format, None) => download(state, caller, reader, format).await,
     }
 }
 
-async fn download(state: AppState, mut reader: ClickReader, format: Format) -> Result<Response, Problem> {
+async fn download(
+    state: AppState,
+    caller: Reader,
+    mut reader: ClickReader,
+    format: Format,
+) -> Result<Response, Problem> {
     let encode = move |clicks: Vec<NamedClick>, is_first| async move {
         let write = move || {
             let mut bytes = Vec::new();
@@ -115,18 +121,22 @@ async fn download(state: AppState, mut reader: ClickReader, format: Format) -> R
     // Read before the status is sent, so that a refusal can still be one. A later failure breaks the
     // connection, which no client takes for the end of the file.
     let first = state.service().next_clicks(&mut reader, limits::EXPORT_STEP_CLICKS).await?;
-    let rest = stream::try_unfold((state, reader, slot), move |(state, mut reader, slot)| async move {
-        let clicks = state
-            .service()
-            .next_clicks(&mut reader, limits::EXPORT_STEP_CLICKS)
-            .await
-            .map_err(io::Error::other)?;
-        io::Result::Ok(if clicks.is_empty() {
-            None
-        } else {
-            Some((encode(clicks, false).await?, (state, reader, slot)))
-        })
-    });
+    let rest = stream::try_unfold(
+        (state, caller, reader, slot),
+        move |(state, caller, mut reader, slot)| async move {
+            caller.check_again(&state).await.map_err(io::Error::other)?;
+            let clicks = state
+                .service()
+                .next_clicks(&mut reader, limits::EXPORT_STEP_CLICKS)
+                .await
+                .map_err(io::Error::other)?;
+            io::Result::Ok(if clicks.is_empty() {
+                None
+            } else {
+                Some((encode(clicks, false).await?, (state, caller, reader, slot)))
+            })
+        },
+    );
     let headers = match format {
         Format::Csv => [
             (CONTENT_TYPE, "text/csv; charset=utf-8"),

@@ -19,8 +19,8 @@ use crate::app::AppState;
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(super) struct CreateKeyRequest {
     name: String,
-    /// Some of `links:read`, `links:write`, `stats:read`, `workspace:read`, `workspace:write` and `admin`.
-    /// Null is all of the user's rights.
+    /// Some of `links:read`, `links:write`, `stats:read`, `workspace:read`, `workspace:write`, `metrics`
+    /// and `admin`. Null is all of the user's rights.
     scopes: Option<Vec<String>>,
     /// How many links the key may make in a calendar month, in UTC.
     #[schema(value_type = Option<u64>)]

@@ -10,6 +10,8 @@ use utoipa::ToSchema;
 #[serde(rename_all = "camelCase")]
 #[schema(as = Link)]
 pub struct LinkResponse {
+    /// As in events from Kafka. The API goes by `code`.
+    id: String,
     #[schema(example = "aZ3kP9q")]
     code: String,
     domain: String,
@@ -74,6 +76,7 @@ impl LinkResponse {
         let (remaining_clicks, site) = (link.remaining_clicks(), &policy.domains.get(link.name.domain).url);
         let options = link.options;
         Self {
+            id: link.id.0.to_string(),
             code: link.name.code.to_string(),
             domain: site.host().to_owned(),
             short_url: site.short_url(&link.name.code),

@@ -10,10 +10,11 @@ use serde::Deserialize;
 use tokio::time::{sleep, timeout};
 use utoipa::IntoParams;
 
+use super::Problem;
+use super::caller::Reader;
 use super::click_response::ClickResponse;
 use super::parameters::CodePath;
 use super::selection::{Selected, SelectionQuery};
-use super::{Caller, Problem};
 use crate::app::AppState;
 
 #[derive(Deserialize, IntoParams)]
@@ -31,7 +32,7 @@ pub(super) struct LiveQuery {
 ))]
 pub(super) async fn follow_link_clicks(
     state: State<AppState>,
-    caller: Caller,
+    caller: Reader,
     headers: HeaderMap,
     selected: Selected<LiveQuery>,
 ) -> Result<Response, Problem> {
@@ -44,26 +45,30 @@ pub(super) async fn follow_link_clicks(
 ))]
 pub(super) async fn follow_clicks(
     State(state): State<AppState>,
-    Caller(actor): Caller,
+    caller: Reader,
     headers: HeaderMap,
     Selected(selection, query): Selected<LiveQuery>,
 ) -> Result<Response, Problem> {
     let cursor = headers.get("last-event-id").and_then(|id| id.to_str().ok()).or(query.cursor.as_deref());
     let slot = state.stream_slot()?;
-    let mut reader = state.service().follow_clicks(&actor, &selection, cursor).await?;
+    let mut reader = state.service().follow_clicks(&caller.actor, &selection, cursor).await?;
     let start = reader.cursor().unwrap_or_default();
     let first = state.service().next_live_clicks(&mut reader).await?;
     let end = timeout(limits::LIVE_STREAM_LIFETIME, state.stopping.clone().cancelled_owned());
 
     // A failure ends the stream, and the client resumes from the last id that it saw.
-    let later = stream::unfold((state, reader, slot, false), async |(state, mut reader, slot, was_full)| {
-        if !was_full {
-            sleep(limits::LIVE_POLL_INTERVAL).await;
-        }
-        let clicks = state.service().next_live_clicks(&mut reader).await.ok()?;
-        let is_full = clicks.len() == limits::PAGE_CLICKS;
-        Some((clicks, (state, reader, slot, is_full)))
-    });
+    let later = stream::unfold(
+        (state, caller, reader, slot, false),
+        async |(state, caller, mut reader, slot, was_full)| {
+            if !was_full {
+                sleep(limits::LIVE_POLL_INTERVAL).await;
+            }
+            let clicks = state.service().next_live_clicks(&mut reader).await.ok()?;
+            caller.check_again(&state).await.ok()?;
+            let is_full = clicks.len() == limits::PAGE_CLICKS;
+            Some((clicks, (state, caller, reader, slot, is_full)))
+        },
+    );
     let clicks = stream::iter([first]).chain(later).flat_map(stream::iter).map(ClickResponse::from);
     let events = clicks.map(|click| Event::default().event("click").id(&click.id).json_data(&click));
     // Some clients and proxies show nothing of an answer until it has a first byte. With the id, a

@@ -61,7 +61,7 @@ pub(super) struct ReportResponse {
     url: String,
     /// As it is now. Null once it has been swept.
     link: Option<LinkResponse>,
-    /// The e-mail address of the link's maker.
+    /// The e-mail address of whoever last gave the link a destination.
     author: Option<String>,
     #[schema(value_type = String, format = DateTime)]
     created_at: Timestamp,

@@ -15,6 +15,8 @@ pub(crate) enum Notice {
     Deleted,
     Denied,
     QueryTooLong,
+    /// This node does not have the role that the request needs.
+    WrongNode,
     /// Too fast, or unavailable.
     Failed(Error),
 }
@@ -61,6 +63,11 @@ impl IntoResponse for Notice {
                 StatusCode::URI_TOO_LONG,
                 "This address is too long",
                 "Remove the question mark and all that follows it, and try again.",
+            ),
+            Self::WrongNode => (
+                StatusCode::MISDIRECTED_REQUEST,
+                "This server cannot answer that",
+                "The request was passed to a node without the role for it. Please tell the site's operator.",
             ),
             Self::Failed(Error::TooMany(..)) => (
                 StatusCode::TOO_MANY_REQUESTS,

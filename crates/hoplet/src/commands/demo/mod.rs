@@ -38,7 +38,9 @@ pub(super) async fn fill(settings: &Settings, args: DemoArgs) -> Result<()> {
         "the database has links already, and made-up ones would mix with them; give the demo its own --data-dir"
     );
     // Nothing follows the change feed here, so the cache must not go stale by this clock.
-    let node = Node::open(service, NodeConfig { max_stale: Duration::MAX, ..settings.node_config()? })?;
+    let node =
+        Node::open(service, NodeConfig { max_stale: Duration::MAX, kafka: None, ..settings.node_config()? })
+            .await?;
 
     let mut codes = Vec::new();
     while codes.len() < args.links as usize {

@@ -55,6 +55,7 @@ impl TestApp {
             service: Config {
                 screening: ScreeningConfig { warn_of_untrusted: true, ..Default::default() },
                 rate_limits: RateLimits { password_attempts: 10, ..Default::default() },
+                clickhouse: database.clickhouse.clone(),
                 clock: Clock::stopped(START.parse().unwrap()),
                 ..Config::new(database.location(), "https://s.example.com".parse().unwrap())
             },
@@ -74,8 +75,11 @@ impl TestApp {
         adjust(&mut settings);
         let service = Service::open(settings.service.clone()).await.unwrap();
         let draft = KeyDraft { name: "tests".into(), ..KeyDraft::default() };
-        let key = service.create_key(&Actor::ADMINISTRATOR, draft).await.unwrap().token;
-        let node = Arc::new(Node::open(service, settings.node.clone()).unwrap());
+        let key = match settings.service.may_migrate {
+            true => service.create_key(&Actor::ADMINISTRATOR, draft).await.unwrap().token,
+            false => String::new(),
+        };
+        let node = Arc::new(Node::open(service, settings.node.clone()).await.unwrap());
 
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let base = format!("http://{}", listener.local_addr().unwrap());
@@ -87,7 +91,13 @@ impl TestApp {
 
     /// Another node on the same database and clock, which takes the same key.
     pub(crate) async fn second_node(&self) -> Self {
-        let mut second = Self::on(self.database.clone(), |settings| *settings = self.settings.clone()).await;
+        self.second_node_with(|_| {}).await
+    }
+
+    pub(crate) async fn second_node_with(&self, adjust: impl FnOnce(&mut Settings)) -> Self {
+        let mut settings = self.settings.clone();
+        adjust(&mut settings);
+        let mut second = Self::on(self.database.clone(), |defaults| *defaults = settings).await;
         second.client.key.clone_from(&self.key);
         second
     }

@@ -8,29 +8,53 @@ use sqlx::{AssertSqlSafe, Connection, Executor, MySqlConnection, PgConnection, S
 use tempfile::TempDir;
 use url::Url;
 
+use super::Client;
+
 /// Every request reads one of these.
 const VITAL_TABLES: [&str; 3] = ["links", "api_keys", "installation"];
 
 pub(crate) struct TestDatabase {
     pub url: String,
+    /// A database of its own there too, if `HOPLET_TEST_CLICKHOUSE_URL` is set.
+    pub clickhouse: Option<Url>,
     folder: TempDir,
-    /// The server's own URL, and the database that was made on it.
-    made: Option<(String, String)>,
+    /// A server's own URL, and the statement that drops what was made on it.
+    made: Vec<(String, String)>,
 }
 
 impl TestDatabase {
     pub(crate) async fn new() -> Self {
-        let Ok(server) = std::env::var("HOPLET_TEST_DATABASE_URL") else { return Self::sqlite() };
-        let name = format!("hoplet_test_{:x}", rand::random::<u64>());
-        execute(&server, format!("CREATE DATABASE {name}")).await;
-        let mut url = Url::parse(&server).unwrap();
-        url.set_path(&name);
-        Self { url: url.into(), folder: tempfile::tempdir().unwrap(), made: Some((server, name)) }
+        let mut database = Self::sqlite();
+        if let Ok(server) = std::env::var("HOPLET_TEST_DATABASE_URL") {
+            database.url = database.make_on(server).await.into();
+        }
+        if let Ok(server) = std::env::var("HOPLET_TEST_CLICKHOUSE_URL") {
+            database.clickhouse = Some(database.make_on(server).await);
+        }
+        database
     }
 
     pub(crate) fn sqlite() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        Self { url: format!("sqlite://{}/hoplet.db", folder.path().display()), folder, made: None }
+        let url = format!("sqlite://{}/hoplet.db", folder.path().display());
+        Self { url, clickhouse: None, folder, made: Vec::new() }
+    }
+
+    /// One that the test has made, and will end, by itself.
+    pub(crate) fn at(url: &str) -> Self {
+        let mut database = Self::sqlite();
+        database.url = url.into();
+        database
+    }
+
+    async fn make_on(&mut self, server: String) -> Url {
+        let (name, mut url) =
+            (format!("hoplet_test_{:x}", rand::random::<u64>()), Url::parse(&server).unwrap());
+        execute(&server, format!("CREATE DATABASE {name}")).await;
+        url.set_path(&name);
+        let force = if server.starts_with("postgres") { "WITH (FORCE)" } else { "" };
+        self.made.push((server, format!("DROP DATABASE {name} {force}")));
+        url
     }
 
     /// The data folder of the nodes on this database.
@@ -47,7 +71,7 @@ impl TestDatabase {
     }
 
     pub(crate) async fn execute(&self, sql: &str) {
-        let is_about_clicks = self.made.is_none() && sql.contains(" click_");
+        let is_about_clicks = self.url.starts_with("sqlite") && sql.contains(" click_");
         let url = if is_about_clicks {
             self.url.replace("hoplet.db", "hoplet-clicks.db")
         } else {
@@ -91,17 +115,20 @@ impl TestDatabase {
 
 impl Drop for TestDatabase {
     fn drop(&mut self) {
-        let Some((server, name)) = self.made.take() else { return };
-        let force = if server.starts_with("postgres") { "WITH (FORCE)" } else { "" };
-        // Not waited for: MySQL waits for transactions that only the test's own runtime can end.
-        std::thread::spawn(move || {
-            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-            runtime.block_on(execute(&server, format!("DROP DATABASE {name} {force}")));
-        });
+        for (server, statement) in self.made.drain(..) {
+            // Not waited for: MySQL waits for transactions that only the test's own runtime can end.
+            std::thread::spawn(move || {
+                let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+                runtime.block_on(execute(&server, statement));
+            });
+        }
     }
 }
 
-async fn execute(url: &str, sql: String) {
+pub(crate) async fn execute(url: &str, sql: String) {
+    if url.starts_with("http") {
+        return drop(Client::new(url.into(), String::new()).submit("", &sql, &[]).await.expect(200));
+    }
     let sql = AssertSqlSafe(sql);
     match url.split_once(':').unwrap().0 {
         "sqlite" => drop(SqliteConnection::connect(url).await.unwrap().execute(sql).await.unwrap()),

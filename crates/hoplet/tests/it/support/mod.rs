@@ -5,14 +5,16 @@ mod client;
 mod database;
 mod fault_proxy;
 mod process;
+mod program;
 
 use std::time::{Duration, Instant};
 
 pub(crate) use app::TestApp;
 pub(crate) use client::{CHROME, Client, FIREFOX, IPHONE, Reply};
-pub(crate) use database::TestDatabase;
+pub(crate) use database::{TestDatabase, execute};
 pub(crate) use fault_proxy::{Fault, FaultProxy};
-pub(crate) use process::{Installation, free_port};
+pub(crate) use process::{Installation, Server};
+pub(crate) use program::{Program, free_port};
 
 pub(crate) const URL: &str = "https://example.com/page";
 pub(crate) const PASSWORD: &str = "correct horse battery";

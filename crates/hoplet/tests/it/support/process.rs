@@ -57,6 +57,7 @@ impl Installation {
     fn with_settings(&self, mut command: Command, arguments: &[&str]) -> Command {
         command.args(arguments).env_clear().stdin(Stdio::null());
         command.env("HOPLET_DATABASE_URL", &self.database.url).env("HOPLET_DATA_DIR", self.database.folder());
+        command.envs(self.database.clickhouse.iter().map(|url| ("HOPLET_CLICKHOUSE_URL", url.as_str())));
         command
     }
 
@@ -125,9 +126,4 @@ impl Drop for Server {
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
-}
-
-/// For programs that cannot say which port they were given.
-pub(crate) fn free_port() -> u16 {
-    std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
 }

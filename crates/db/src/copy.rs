@@ -1,0 +1,168 @@
+//! Copying every table of a SQLite file to a server. It reads SQLite's own catalogue, so it knows no table.
+
+use futures_util::TryStreamExt;
+use hoplet_domain::limits;
+use sea_query::{DynIden, Expr, ExprTrait, Func, Order, Query, SelectStatement, Value};
+
+use crate::{Connection, Database, Dialect, Error, Result, Row};
+
+const ROWS_PER_COMMIT: usize = 5_000;
+const BYTES_PER_COMMIT: usize = 8 * limits::BYTES_PER_STATEMENT;
+
+/// Is told a table and how many of its rows are done, and whether that is all of them, compared.
+pub type Progress<'a> = &'a (dyn Fn(&str, u64, bool) + Sync);
+
+/// A SQLite file whose write lock is held, so that it stands still.
+pub struct Snapshot(Connection);
+
+struct Table {
+    name: String,
+    columns: Vec<(String, Kind)>,
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Integer,
+    Text,
+    Bytes,
+}
+
+/// Of some rows, in any order.
+#[derive(Debug, Default, PartialEq)]
+struct Checksum {
+    rows: u64,
+    sum: u128,
+}
+
+impl Database {
+    pub async fn hold_still(&self) -> Result<Snapshot> {
+        if self.dialect() != Dialect::Sqlite {
+            return Err(Error::Refused(
+                "only SQLite can be copied; between servers, use their own tools".into(),
+            ));
+        }
+        let mut connection = self.begin().await?;
+        connection.dedicate(limits::MIGRATION_TIMEOUT);
+        Ok(Snapshot(connection))
+    }
+}
+
+impl Snapshot {
+    /// Replaces the rows of each table in `target`, which has the same schema, and then reads them back
+    /// and compares. The table `last` is copied after all others.
+    pub async fn copy_to(&mut self, target: &Database, last: &str, progress: Progress<'_>) -> Result<()> {
+        let mut tables = self.tables().await?;
+        tables.sort_by_key(|table| table.name == last);
+        let mut target = target.connect_writer().await?;
+        target.dedicate(limits::MIGRATION_TIMEOUT);
+        target.execute_text(target.dialect().lift_timeouts()).await?;
+        for table in tables {
+            target.execute(Query::delete().from_table(DynIden::from(table.name.clone()))).await?;
+            let written = self.copy_rows(&table, &mut target, progress).await?;
+            let (mut read, mut rows) = (Checksum::default(), target.stream(&table.select())?);
+            while let Some(row) = rows.try_next().await? {
+                read.add(&table.read(&row)?);
+            }
+            if read != written {
+                let (name, sent, found) = (&table.name, written.rows, read.rows);
+                return Err(Error::Refused(format!(
+                    "the copy of {name} differs: {sent} rows were sent, and {found} read back"
+                )));
+            }
+            progress(&table.name, written.rows, true);
+        }
+        Ok(())
+    }
+
+    async fn copy_rows(
+        &mut self,
+        table: &Table,
+        target: &mut Connection,
+        progress: Progress<'_>,
+    ) -> Result<Checksum> {
+        let (mut checksum, mut rows) = (Checksum::default(), self.0.stream(&table.select())?);
+        let columns: Vec<DynIden> = table.columns.iter().map(|(name, _)| name.clone().into()).collect();
+        loop {
+            let (mut chunk, mut bytes) = (Vec::new(), 0);
+            while chunk.len() < ROWS_PER_COMMIT
+                && bytes < BYTES_PER_COMMIT
+                && let Some(row) = rows.try_next().await?
+            {
+                let values = table.read(&row)?;
+                bytes += checksum.add(&values);
+                chunk.push(values);
+            }
+            let is_last = chunk.len() < ROWS_PER_COMMIT && bytes < BYTES_PER_COMMIT;
+            target.execute_text("BEGIN").await?;
+            target.insert_values(table.name.clone().into(), columns.clone(), chunk, None).await?;
+            target.execute_text("COMMIT").await?;
+            if is_last {
+                return Ok(checksum);
+            }
+            progress(&table.name, checksum.rows, false);
+        }
+    }
+
+    async fn tables(&mut self) -> Result<Vec<Table>> {
+        let mut query = Query::select();
+        query.expr_as(Expr::col(("t", "name")), "table_name").columns([("c", "name"), ("c", "type")]);
+        query
+            .from_as("sqlite_master", "t")
+            .from_function(Func::cust("pragma_table_info").arg(Expr::col(("t", "name"))), "c");
+        query
+            .and_where(Expr::col(("t", "type")).eq("table"))
+            .and_where(Expr::col(("t", "name")).not_like("sqlite%"));
+        query.and_where(Expr::col(("t", "name")).ne("schema_versions")).order_by("table_name", Order::Asc);
+        let mut tables: Vec<Table> = Vec::new();
+        for row in self.0.fetch_all(&query).await? {
+            let name: String = row.get("table_name")?;
+            let mut table =
+                tables.pop_if(|table| table.name == name).unwrap_or(Table { name, columns: Vec::new() });
+            let kind = match row.get("type")? {
+                "TEXT" => Kind::Text,
+                "BLOB" => Kind::Bytes,
+                _ => Kind::Integer,
+            };
+            table.columns.push((row.get("name")?, kind));
+            tables.push(table);
+        }
+        Ok(tables)
+    }
+}
+
+impl Table {
+    fn select(&self) -> SelectStatement {
+        let columns = self.columns.iter().map(|(name, _)| DynIden::from(name.clone()));
+        Query::select().columns(columns).from(DynIden::from(self.name.clone())).take()
+    }
+
+    fn read(&self, row: &Row) -> Result<Vec<Value>> {
+        let read = |(name, kind): &(String, Kind)| match kind {
+            Kind::Integer => row.get(name).map(Value::BigInt),
+            Kind::Text => row.get(name).map(Value::String),
+            Kind::Bytes => row.get(name).map(Value::Bytes),
+        };
+        self.columns.iter().map(read).collect()
+    }
+}
+
+impl Checksum {
+    /// Returns the row's size.
+    fn add(&mut self, row: &[Value]) -> usize {
+        let mut hasher = blake3::Hasher::new();
+        for value in row {
+            match value {
+                Value::BigInt(Some(number)) => hasher.update(&number.to_le_bytes()),
+                Value::String(Some(text)) => hasher.update(text.as_bytes()),
+                Value::Bytes(Some(bytes)) => hasher.update(bytes),
+                _ => hasher.update(b"\0null"),
+            };
+            hasher.update(&hasher.count().to_le_bytes());
+        }
+        let hash = hasher.finalize();
+        self.sum =
+            self.sum.wrapping_add(u128::from_le_bytes(std::array::from_fn(|index| hash.as_bytes()[index])));
+        self.rows += 1;
+        hasher.count() as usize
+    }
+}

@@ -1,0 +1,51 @@
+//! `migrate`, `copy` and `move-clicks`.
+
+use std::io::{IsTerminal, stderr};
+
+use anyhow::{Context as _, Result};
+use hoplet_service::Location;
+
+use super::{Context, print};
+use crate::settings::parse;
+
+impl Context<'_> {
+    pub(super) async fn migrate(&self, distribute: bool) -> Result<()> {
+        self.service.migrate_clickhouse().await?;
+        if distribute {
+            self.service.distribute(self.actor).await?;
+        }
+        print(if distribute {
+            "The database is up to date, and its links are sharded."
+        } else {
+            "The database is up to date."
+        })
+    }
+
+    pub(super) async fn copy(&self, url: &str) -> Result<()> {
+        let target: Location = parse("--to", url)?;
+        let progress = |table: &str, rows, is_compared| match is_compared {
+            true => eprintln!("{table}: {rows} rows, compared and equal"),
+            false => show_passing(format!("{table}: {rows} rows")),
+        };
+        self.service
+            .copy_to(self.actor, &target, &progress)
+            .await
+            .with_context(|| format!("cannot copy to {target}"))?;
+        print(format!(
+            "Everything is in {target}. Set HOPLET_DATABASE_URL to it, and keep the data folder for its spool."
+        ))
+    }
+
+    pub(super) async fn move_clicks(&self) -> Result<()> {
+        let moved =
+            self.service.move_clicks(self.actor, |clicks| show_passing(format!("{clicks} clicks"))).await?;
+        print(format!("Moved {moved} clicks to ClickHouse."))
+    }
+}
+
+/// On a terminal only, where the next line replaces it.
+fn show_passing(line: String) {
+    if stderr().is_terminal() {
+        eprint!("{line}\r");
+    }
+}

@@ -1,0 +1,106 @@
+//! The settings that take an installation past one node.
+//!
+//! Those that may hold a password are text for now: an error from clap would repeat the value.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+use bytesize::ByteSize;
+use clap::Args;
+use hoplet_service::{CodeSource, KafkaConfig, Location, PurgeConfig, RedisAddress, Roles};
+use humantime::parse_duration;
+use url::Url;
+
+use super::filled;
+
+#[derive(Args)]
+pub(crate) struct ClusterSettings {
+    /// all, or any of redirect, api and worker, comma-separated
+    #[arg(long, env = "HOPLET_ROLE", default_value = "all")]
+    pub role: Roles,
+    /// How long the node goes on serving after SIGTERM, while it is not ready [default: 3s with a database server]
+    #[arg(long, env = "HOPLET_DRAIN_TIME", value_parser = parse_duration)]
+    pub drain_time: Option<Duration>,
+    /// Another database for clicks, or other credentials [default: that of the links]
+    #[arg(long, env = "HOPLET_CLICKS_DATABASE_URL")]
+    clicks_database_url: Option<String>,
+    /// Read replicas for redirects, comma-separated
+    #[arg(long, env = "HOPLET_REPLICA_URLS")]
+    replica_urls: Option<String>,
+    /// redis://HOST, redis+sentinel://HOST,HOST/NAME or redis+cluster://HOST,HOST
+    #[arg(long, env = "HOPLET_REDIS_URL")]
+    redis_url: Option<String>,
+    /// The memory for a Bloom filter of codes, about a byte for each link [default: none]
+    #[arg(long, env = "HOPLET_BLOOM_SIZE", value_parser = parse_bloom_size)]
+    pub(super) bloom_size: Option<u64>,
+    /// Kafka's brokers, comma-separated; it needs a build with the feature 'kafka'
+    #[arg(long, env = "HOPLET_KAFKA_BROKERS")]
+    kafka_brokers: Option<String>,
+    /// The topic for clicks
+    #[arg(long, env = "HOPLET_KAFKA_TOPIC", default_value = "hoplet.clicks")]
+    kafka_topic: String,
+    /// Further properties of librdkafka, as NAME=VALUE, comma-separated
+    #[arg(long, env = "HOPLET_KAFKA_OPTIONS")]
+    kafka_options: Option<String>,
+    /// ClickHouse's HTTP interface, as http://USER:PASSWORD@HOST:8123/DATABASE
+    #[arg(long, env = "HOPLET_CLICKHOUSE_URL")]
+    clickhouse_url: Option<String>,
+    /// Where short codes come from: ranges, pool or snowflake
+    #[arg(long, env = "HOPLET_CODES", default_value = "ranges")]
+    pub(super) codes: CodeSource,
+    /// Where to tell a CDN to forget a redirect; {key} stands for the surrogate key
+    #[arg(long, env = "HOPLET_PURGE_URL")]
+    purge_url: Option<String>,
+    /// The method of that request
+    #[arg(long, env = "HOPLET_PURGE_METHOD", default_value = "POST")]
+    purge_method: String,
+    /// A header for that request, as 'Name: value'
+    #[arg(long, env = "HOPLET_PURGE_HEADER")]
+    purge_header: Option<String>,
+}
+
+impl ClusterSettings {
+    pub(super) fn clicks_database(&self) -> Result<Option<Location>> {
+        filled(&self.clicks_database_url).map(|url| parse("HOPLET_CLICKS_DATABASE_URL", &url)).transpose()
+    }
+
+    pub(super) fn replicas(&self) -> Result<Vec<Location>> {
+        entries(&self.replica_urls).map(|url| parse("HOPLET_REPLICA_URLS", url)).collect()
+    }
+
+    pub(super) fn redis(&self) -> Result<Option<RedisAddress>> {
+        filled(&self.redis_url).map(|url| parse("HOPLET_REDIS_URL", &url)).transpose()
+    }
+
+    pub(super) fn clickhouse(&self) -> Result<Option<Url>> {
+        filled(&self.clickhouse_url).map(|url| parse("HOPLET_CLICKHOUSE_URL", &url)).transpose()
+    }
+
+    pub(super) fn kafka(&self, data_dir: &Path) -> Result<Option<KafkaConfig>> {
+        let option =
+            |pair: &str| pair.split_once('=').map(|(name, value)| (name.trim().into(), value.trim().into()));
+        let options = entries(&self.kafka_options).map(option).collect::<Option<_>>();
+        let options = options.context("HOPLET_KAFKA_OPTIONS: expected NAME=VALUE, comma-separated")?;
+        let (topic, poison_folder) = (self.kafka_topic.clone(), data_dir.join("kafka-poison"));
+        Ok(filled(&self.kafka_brokers).map(|brokers| KafkaConfig { brokers, topic, options, poison_folder }))
+    }
+
+    pub(super) fn purge(&self) -> Option<PurgeConfig> {
+        let (method, header) = (self.purge_method.clone(), filled(&self.purge_header));
+        filled(&self.purge_url).map(|url| PurgeConfig { url, method, header })
+    }
+}
+
+pub(crate) fn parse<T: std::str::FromStr<Err: std::fmt::Display>>(setting: &str, text: &str) -> Result<T> {
+    text.parse().map_err(|cause| anyhow!("{setting}: {cause}"))
+}
+
+fn entries(list: &Option<String>) -> impl Iterator<Item = &str> {
+    list.iter().flat_map(|list| list.split(',')).map(str::trim).filter(|entry| !entry.is_empty())
+}
+
+fn parse_bloom_size(text: &str) -> Result<u64, &'static str> {
+    let size = text.parse().ok().filter(|size| (ByteSize::kib(1)..=ByteSize::gib(16)).contains(size));
+    size.map(|size: ByteSize| size.as_u64()).ok_or("expected a size from 1KiB to 16GiB")
+}

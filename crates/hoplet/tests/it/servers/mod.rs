@@ -1,0 +1,10 @@
+//! The tests that need other programs. Each module is a part of one tier of `scripts/test-all`.
+
+mod clickhouse;
+mod drills;
+#[cfg(feature = "kafka")]
+mod kafka;
+mod proxies;
+mod redis;
+mod replication;
+mod rig;

@@ -1,0 +1,10 @@
+//! Starting those programs, and running traffic through them.
+
+mod databases;
+mod drill;
+mod redis;
+mod traffic;
+
+pub(super) use self::databases::Replicated;
+pub(super) use self::drill::{Drill, haproxy};
+pub(super) use self::redis::{Redis, Topology};
