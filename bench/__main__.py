@@ -1,31 +1,28 @@
-"""Measures Hoplet on loopback, with the server on one core and the load on another."""
+"""One part of the benchmark, on loopback. scripts/bench starts the servers that it needs."""
 
 import argparse
 import os
 import tempfile
 from pathlib import Path
 
-from . import creates, redirects, statistics
+from . import clickhouse, cluster, creates, redirects, statistics
 from .servers import LOAD_CORE
 
-PARTS = {"redirects": redirects.run, "creates": creates.run, "statistics": statistics.run}
+ON_ONE_CORE = {"redirects": redirects.run, "creates": creates.run, "statistics": statistics.run}
+PARTS = {**ON_ONE_CORE, "cluster": cluster.run, "clickhouse": clickhouse.run}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    parser.add_argument("binary", type=Path, help=argparse.SUPPRESS)
-    parser.add_argument("--only", choices=PARTS, action="append", help="run just this part")
-    parser.add_argument(
-        "--seconds", type=int, default=10, choices=range(1, 601), metavar="N", help="per round"
-    )
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("binary", type=Path)
+    parser.add_argument("part", choices=PARTS)
+    parser.add_argument("--seconds", type=int, required=True, choices=range(1, 601), metavar="N")
     arguments = parser.parse_args()
 
-    os.sched_setaffinity(0, {LOAD_CORE})
-    for name in arguments.only or PARTS:
-        print(f"\n== {name}", flush=True)
-        # Not in /tmp, which may be in memory, where a sync costs nothing.
-        with tempfile.TemporaryDirectory(dir=arguments.binary.parent) as folder:
-            PARTS[name](arguments.binary.resolve(), Path(folder).resolve(), arguments.seconds)
+    if arguments.part in ON_ONE_CORE:
+        os.sched_setaffinity(0, {LOAD_CORE})
+    with tempfile.TemporaryDirectory() as folder:
+        PARTS[arguments.part](arguments.binary.resolve(), Path(folder), arguments.seconds)
 
 
 main()

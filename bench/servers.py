@@ -1,4 +1,4 @@
-"""The two servers, each pinned to the same core."""
+"""Hoplet and nginx, pinned to the same core."""
 
 import json
 import os
@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 SERVER_CORE, LOAD_CORE, *_ = sorted(os.sched_getaffinity(0))
+PIN = ["taskset", "--cpu-list", str(SERVER_CORE)]
 BATCH_LINKS = 1_000
 
 
@@ -74,15 +75,15 @@ def wait_until(what: str, is_true: Callable[[], bool], pause: float = 0.05) -> N
 
 
 @contextmanager
-def hoplet(binary: Path, folder: Path) -> Iterator[Hoplet]:
-    """On SQLite."""
+def hoplet(binary: Path, folder: Path, *settings: str, is_pinned: bool = True) -> Iterator[Hoplet]:
+    """On SQLite, unless the settings say otherwise."""
     port, data = free_port(), folder / "data"
     command = [str(binary), "--listen", f"127.0.0.1:{port}", "--data-dir", str(data), "--log-level", "warn"]
     # So that each visitor's own address is looked up and hashed.
     command += ["--trusted-proxies", "127.0.0.1"]
     # The limits are on, and too high to be met.
     command += ["--visits-per-minute", "6000000", "--api-requests-per-minute", "6000000"]
-    with pinned(command, port) as pid:
+    with running([*(PIN if is_pinned else []), *command, *settings], port) as pid:
         wait_until("there is a key", (data / "admin-key").exists)
         yield Hoplet(pid, port, data, (data / "admin-key").read_text().strip())
 
@@ -103,18 +104,17 @@ def nginx(folder: Path, links: dict[str, str]) -> Iterator[Server]:
             map $uri $destination {{ {entries} }}
             server {{ listen 127.0.0.1:{port}; return 302 $destination; }}
         }}""")
-    with pinned(["nginx", "-p", str(folder), "-c", "nginx.conf"], port) as pid:
+    with running([*PIN, "nginx", "-p", str(folder), "-c", "nginx.conf"], port) as pid:
         yield Server(pid, port)
 
 
 @contextmanager
-def pinned(command: list[str], port: int) -> Iterator[int]:
+def running(command: list[str], port: int) -> Iterator[int]:
     def listens() -> bool:
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", port)) == 0
 
     environment = {"PATH": os.environ["PATH"]}
-    command = ["taskset", "--cpu-list", str(SERVER_CORE), *command]
     with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
         try:
             wait_until("the server listens", listens)

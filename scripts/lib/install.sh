@@ -41,3 +41,9 @@ need_conda() {
 need_chdb() {
     need_python --no-deps chdb-core==26.11.1
 }
+
+# need_crate NAME VERSION builds a program from crates.io, and puts it on the path.
+need_crate() {
+    PATH="$TOOLS/$1/bin:$PATH"
+    command -v "$1" >/dev/null || cargo install --quiet --locked --root "$TOOLS/$1" "$1@$2"
+}

@@ -24,6 +24,7 @@ free_port() {
 launch() {
     local log="$SCRATCH/$1.log" signal=$2 ready=$3
     shift 3
+    : >"$log"
     "$@" >"$log" 2>&1 &
     STARTED+=("$signal:$!")
     for _ in {1..600}; do

@@ -167,6 +167,9 @@ pub const SWEEP_BATCH_ROWS: usize = 200;
 pub const TOTALS_COPY_INTERVAL: Duration = Duration::from_secs(2);
 pub const LONGEST_TOTALS_COPY_INTERVAL: Duration = Duration::from_mins(1);
 pub const TOTALS_COPY_BATCH_LINKS: usize = 5_000;
+/// The copy gives up the write lock after the first step that ends past this time, so that creates get in.
+pub const TOTALS_LOCK_TIME: Duration = Duration::from_millis(10);
+pub const TOTALS_PER_STEP: usize = 50;
 
 // Clicks
 

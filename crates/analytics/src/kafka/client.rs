@@ -202,7 +202,7 @@ async fn store_patiently(store: &ClickStore, id: BatchId, batch: &Batch) {
             }
             Err(_) => {}
         }
-        counter!("hoplet_job_failures_total", "job" => "consume clicks").increment(1);
+        counter!("hoplet_job_failures_total", "task" => "consume clicks").increment(1);
         sleep(RETRY_PAUSE).await;
     }
 }

@@ -144,14 +144,23 @@ impl Node {
     pub async fn copy_totals(&self) -> Result<()> {
         let mut after = None;
         loop {
-            let totals = self.service.clicks.uncopied_totals(after).await?;
+            let mut totals = self.service.clicks.uncopied_totals(after).await?;
             let Some((last, _)) = totals.last() else { return Ok(()) };
             after = Some(*last);
-            let mut writer = self.service.store.write().await?;
-            writer
-                .set_totals(totals.iter().map(|(link, totals)| (*link, totals.clicks, totals.bots)))
-                .await?;
-            writer.commit().await?;
+            // Links with equal totals share a statement.
+            totals.sort_unstable_by_key(|(_, totals)| (totals.clicks, totals.bots));
+            let mut steps = totals.chunks(limits::TOTALS_PER_STEP).peekable();
+            while steps.peek().is_some() {
+                let (mut writer, locked) = (self.service.store.write().await?, Instant::now());
+                while locked.elapsed() < limits::TOTALS_LOCK_TIME
+                    && let Some(step) = steps.next()
+                {
+                    writer
+                        .set_totals(step.iter().map(|(link, totals)| (*link, totals.clicks, totals.bots)))
+                        .await?;
+                }
+                writer.commit().await?;
+            }
             self.service.clicks.mark_copied(&totals).await?;
         }
     }
@@ -198,7 +207,7 @@ struct Health {
 
 impl Health {
     fn new(job: &'static str) -> Self {
-        metrics::counter!("hoplet_job_failures_total", "job" => job).increment(0);
+        metrics::counter!("hoplet_job_failures_total", "task" => job).increment(0);
         Self { job, is_failing: false }
     }
 
@@ -208,7 +217,7 @@ impl Health {
             (Ok(_), true) => tracing::info!(job = self.job, "a job works again"),
             _ => {}
         }
-        metrics::counter!("hoplet_job_failures_total", "job" => self.job).increment(self.is_failing.into());
+        metrics::counter!("hoplet_job_failures_total", "task" => self.job).increment(self.is_failing.into());
         outcome.ok()
     }
 }

@@ -118,7 +118,7 @@ async fn what_a_killed_worker_had_read_and_not_stored_is_read_again() {
 
     installation.database.hide("click_sources").await;
     node.visit("/x").await;
-    let failures = r#"hoplet_job_failures_total{job="consume clicks"}"#;
+    let failures = r#"hoplet_job_failures_total{task="consume clicks"}"#;
     eventually("offsets have had time to be committed", async || worker.metric(failures).await >= 3.0).await;
     worker.stop(Signal::KILL).await;
     installation.database.show("click_sources").await;
