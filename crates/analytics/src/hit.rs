@@ -15,6 +15,9 @@ pub struct Hit<'a> {
     pub nonce: u32,
     /// The visit is to be counted, and nothing about the visitor kept.
     pub is_private: bool,
+    /// The further name by which the link was reached, if not by its own.
+    pub alias: Option<&'a str>,
+    pub variant: Option<&'a str>,
     #[serde(borrow)]
     pub visitor: Visitor<'a>,
 }
@@ -48,6 +51,13 @@ pub struct Visitor<'a> {
     pub platform_hint: &'a [u8],
     #[serde(with = "serde_bytes")]
     pub mobile_hint: &'a [u8],
+}
+
+#[cfg(test)]
+impl<'a> Hit<'a> {
+    pub(crate) fn plain(owner: Owner, at: i64, nonce: u32, visitor: Visitor<'a>) -> Self {
+        Self { owner, at, nonce, is_private: false, alias: None, variant: None, visitor }
+    }
 }
 
 impl Visitor<'_> {

@@ -32,7 +32,7 @@ mod summary;
 pub use click::{BotReason, ClickKey};
 pub use clickhouse::ClickHouse;
 pub use dimension::Dimension;
-pub use enrich::EnrichConfig;
+pub use enrich::{Describer, EnrichConfig};
 pub use error::{Error, Unanswerable};
 pub use hit::{Hit, Owner, Visitor};
 pub use kafka::{Kafka, KafkaConfig};

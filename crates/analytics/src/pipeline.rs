@@ -16,9 +16,10 @@ use crate::enrich::Enricher;
 use crate::missing::MissCounter;
 use crate::queue::{Event, Queue};
 use crate::spool::Spool;
-use crate::{ClickKey, ClickStore, EnrichConfig, Hit, Kafka, Measurement, codec};
+use crate::{ClickKey, ClickStore, Describer, EnrichConfig, Hit, Kafka, Measurement, codec};
 
 pub struct Pipeline {
+    pub describer: Describer,
     queue: Queue,
     misses: MissCounter,
     enricher: Mutex<Enricher>,
@@ -39,9 +40,11 @@ impl Pipeline {
         spool_bytes: u64,
     ) -> io::Result<Arc<Self>> {
         ["queue_full", "spool_full", "unreadable"].into_iter().for_each(|reason| count_dropped(reason, 0));
+        let enricher = Enricher::new(config);
         Ok(Arc::new(Self {
+            describer: enricher.describer(),
             queue: Queue::default(),
-            enricher: Mutex::new(Enricher::new(config)),
+            enricher: Mutex::new(enricher),
             misses: MissCounter::default(),
             spool: Mutex::new(Spool::open(spool_folder, spool_bytes)?),
             kafka,

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use hoplet_domain::{DomainId, Invalid, LinkId, WorkspaceId, fold, limits};
+use hoplet_domain::{DEVICES, DomainId, Invalid, LinkId, WorkspaceId, fold, limits};
 
 use crate::click::{Click, OwnedClick};
 use crate::detail::Details;
-use crate::enrich::{DEVICES, SOURCES};
+use crate::enrich::SOURCES;
 use crate::measurement::parse_screen;
 use crate::{Dimension, Owner, Range};
 

@@ -86,7 +86,7 @@ mod tests {
         let owner = Owner { workspace: WorkspaceId(1), domain: DomainId(1), link: LinkId(1) };
         let visitor = Visitor { user_agent: &huge, referrer: &huge, ..Visitor::default() };
         let queue = Queue::default();
-        let push = |at| queue.push(Event::Hit(Hit { owner, at, nonce: 0, is_private: false, visitor }));
+        let push = |at| queue.push(Event::Hit(Hit::plain(owner, at, 0, visitor)));
         let accepted = (0..100_000).filter(|at| push(*at)).count();
         assert!(queue.is_crowded());
 

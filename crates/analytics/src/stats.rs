@@ -33,7 +33,7 @@ pub struct Bucket {
 }
 
 /// The values, `unknown` and `other` add up to the total.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Breakdown<Value> {
     /// The most clicks first.
     pub values: Vec<(Value, u64)>,

@@ -51,6 +51,7 @@ named_enum! {
         WriteWorkspace = "workspace:write",
         Metrics = "metrics",
         Admin = "admin",
+        Webhooks = "webhooks",
     }
 }
 

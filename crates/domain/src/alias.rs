@@ -5,7 +5,7 @@ use icu_properties::{CodePointMapData, CodePointSetData};
 
 use crate::folding::{compose, fold};
 use crate::invalid::describe;
-use crate::{Code, DomainId, Invalid, limits};
+use crate::{Code, CodeStyle, DomainId, Invalid, LinkContext, Name, limits};
 
 const RESERVED_EVERYWHERE: [&str; 6] = ["healthz", "readyz", "robots.txt", "favicon.ico", ".well-known", "-"];
 const RESERVED_ON_DEFAULT_DOMAIN: [&str; 6] = ["api", "app", "rest", "v4", "metrics", "yourls-api.php"];
@@ -46,6 +46,38 @@ pub fn parse_alias(text: &str, domain: DomainId) -> Result<Code, Invalid> {
         return refuse(format!("takes more than {} bytes in lower case", limits::FOLDED_CODE_BYTES));
     }
     Ok(Code::trusted(alias.into_owned()))
+}
+
+/// Checks a link's `aliases`. One of the `present` ones is kept as it is, even on a domain that was taken away.
+pub(crate) fn parse_further_names(
+    typed: &[String],
+    present: &[Name],
+    context: LinkContext<'_>,
+) -> Result<Vec<Name>, Invalid> {
+    Invalid::check_count("aliases", typed.len(), limits::ALIASES_PER_LINK)?;
+    let mut names: Vec<Name> = Vec::new();
+    for (index, label) in typed.iter().enumerate() {
+        let field = format!("aliases[{index}]");
+        let (domain, text) = context
+            .domains
+            .split_label(context.domain, label)
+            .map_err(|reason| Invalid::new(&field, reason))?;
+        let key = Code::parse(text.trim()).map(|code| code.key(domain));
+        let name = match present.iter().find(|name| Some(name.key()) == key) {
+            Some(name) => name.clone(),
+            None if text.trim().is_empty() => return Err(Invalid::new(field, "is empty")),
+            None => {
+                context.domains.get(domain).require_open_to(context.workspace, &field)?;
+                let code =
+                    parse_alias(&text, domain).map_err(|refusal| Invalid::new(field, refusal.reason))?;
+                Name::new(domain, code, CodeStyle::Custom)
+            }
+        };
+        if names.iter().all(|earlier| earlier.key() != name.key()) {
+            names.push(name);
+        }
+    }
+    Ok(names)
 }
 
 /// Whether the path, without its leading slash, belongs to Hoplet's own routes.

@@ -1,10 +1,14 @@
 //! The domains that an installation serves, each with codes of its own.
 
+use std::borrow::Cow;
+
 use foldhash::HashMap;
 use jiff::Timestamp;
 use url::Url;
 
-use crate::{Code, DomainId, Invalid, Name, PublicUrl, WorkspaceId, canonical_host, is_reserved};
+use crate::{
+    Code, Destination, DomainId, Invalid, Name, PublicUrl, Site, WorkspaceId, canonical_host, is_reserved,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Domain {
@@ -14,12 +18,19 @@ pub struct Domain {
     pub workspaces: Option<Vec<WorkspaceId>>,
     /// Every link on it shows its destination first.
     pub interstitial: bool,
+    pub site: Site,
     pub created_at: Timestamp,
 }
 
 impl Domain {
     pub fn is_open_to(&self, workspace: WorkspaceId) -> bool {
         self.workspaces.as_ref().is_none_or(|workspaces| workspaces.contains(&workspace))
+    }
+
+    pub fn require_open_to(&self, workspace: WorkspaceId, field: &str) -> Result<(), Invalid> {
+        let refusal =
+            || Invalid::new(field, format!("{} has not been given to this workspace", self.url.host()));
+        if self.is_open_to(workspace) { Ok(()) } else { Err(refusal()) }
     }
 }
 
@@ -59,6 +70,31 @@ impl Domains {
 
     pub fn short_url(&self, name: &Name) -> String {
         self.get(name.domain).url.short_url(&name.code)
+    }
+
+    /// A further name as the API shows it: a code on its link's domain, `home`, and else a short URL.
+    pub fn alias_label<'a>(&self, home: DomainId, alias: &'a Name) -> Cow<'a, str> {
+        if alias.domain == home { alias.code.as_str().into() } else { self.short_url(alias).into() }
+    }
+
+    /// The reverse of [`Self::alias_label`]. The code is not checked.
+    pub fn split_label(&self, home: DomainId, label: &str) -> Result<(DomainId, String), String> {
+        if !label.contains("://") {
+            return Ok((home, label.into()));
+        }
+        let url =
+            Url::parse(label.trim()).ok().filter(|url| url.query().is_none() && url.fragment().is_none());
+        let url = url.ok_or("is not a short URL without query and fragment")?;
+        let domain = self.find(url.host_str()).map_err(|unknown| unknown.reason)?;
+        let path = domain.url.path_in(&url).ok_or_else(|| format!("does not start with {}/", domain.url))?;
+        Ok((domain.id, path))
+    }
+
+    /// Whether `url` is the front page of one of these domains.
+    pub fn is_root(&self, url: &Destination) -> bool {
+        let Ok(mut url) = Url::parse(url.as_str()) else { return false };
+        url.set_path(&format!("{}/", url.path().trim_end_matches('/')));
+        self.all().iter().any(|domain| domain.url.path_in(&url).is_some_and(|path| path.is_empty()))
     }
 
     /// No name means the default domain.

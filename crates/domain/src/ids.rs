@@ -21,6 +21,8 @@ id!(KeyId);
 id!(InvitationId);
 id!(BlockId);
 id!(ReportId);
+id!(WebhookId);
+id!(DeliveryId);
 
 impl DomainId {
     /// The domain of the public URL.

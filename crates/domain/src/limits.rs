@@ -20,6 +20,49 @@ pub const CACHE_SECONDS: u32 = 365 * 24 * 60 * 60;
 pub const ALLOWED_USERS: usize = 200;
 /// Each takes some 30 ms to hash.
 pub const PASSWORDS_PER_BATCH: usize = 100;
+pub const ALIASES_PER_LINK: usize = 100;
+/// Of a name that forwards the rest of the path. Each may cost a visit one more look-up.
+pub const FORWARDING_SEGMENTS: usize = 8;
+pub const RULES_PER_LINK: usize = 50;
+pub const VALUES_PER_CONDITION: usize = 250;
+pub const VARIANTS_PER_LINK: usize = 20;
+pub const VARIANT_WEIGHT: i64 = 10_000;
+/// Of a value in a condition, and of a UTM field.
+pub const PARAMETER_CHARS: usize = 256;
+pub const VERSIONS_PER_LINK: u64 = 1_000;
+/// Few enough for creates to get the write lock in time.
+pub const EDITS_PER_COMMIT: usize = 100;
+/// Each of a domain's robots.txt and files for apps. Every node holds them all in memory.
+pub const SITE_FILE_BYTES: usize = 16 * KIB;
+pub const QR_PIXELS: u32 = 4_096;
+pub const QR_MARGIN_MODULES: u32 = 32;
+
+// Webhooks and fetching
+
+pub const WEBHOOKS_PER_WORKSPACE: usize = 20;
+/// For a delivery, or for a page with all its redirects.
+pub const FETCH_TIMEOUT: Duration = Duration::from_secs(10);
+pub const FETCH_REDIRECTS: usize = 5;
+/// Of a page, in which its title must be.
+pub const FETCH_BYTES: usize = 512 * KIB;
+/// Webhooks being delivered to, and sites being fetched from, each.
+pub const CONCURRENT_FETCHES: usize = 16;
+/// After each failed attempt. They add up to about three days.
+pub const DELIVERY_PAUSE_SECONDS: [u64; 9] = [5, 30, 300, 1_800, 7_200, 18_000, 36_000, 86_400, 86_400];
+pub const DELIVERY_INTERVAL: Duration = Duration::from_millis(500);
+/// A webhook's turn ends after so many deliveries or so long, so that a slow one holds up no other.
+pub const DELIVERIES_PER_TURN: u64 = 100;
+pub const DELIVERY_TURN: Duration = Duration::from_secs(3);
+pub const DELIVERY_LIFETIME: Duration = Duration::from_hours(7 * 24);
+pub const LOGGED_ATTEMPTS: usize = 20;
+pub const CLICKS_PER_DELIVERY: usize = 500;
+/// Past so many, a webhook's clicks wait in the statistics instead.
+pub const WAITING_CLICK_DELIVERIES: u64 = 20;
+/// How often clicks and expiries are gathered for webhooks, and how old they must be.
+pub const ANNOUNCEMENT_INTERVAL: Duration = Duration::from_secs(5);
+pub const INSPECTION_INTERVAL: Duration = Duration::from_secs(2);
+pub const FAILURES_OF_A_BROKEN_LINK: u32 = 3;
+pub const RECHECK_INTERVAL: Duration = Duration::from_hours(1);
 
 // Accounts
 
@@ -76,11 +119,15 @@ pub const RARE_TERM_LINKS: usize = 2_000;
 
 pub const BODY_BYTES: usize = 64 * KIB;
 pub const BATCH_BODY_BYTES: usize = 16 * MIB;
+/// For a list of links and the one change that they all get.
+pub const EDIT_BODY_BYTES: usize = 256 * KIB;
 pub const BATCH_LINKS: usize = 1_000;
 pub const PAGE_LINKS: usize = 1_000;
 pub const DEFAULT_PAGE_LINKS: usize = 50;
 pub const REQUEST_HEAD_BYTES: usize = 64 * KIB;
 pub const VISITOR_QUERY_BYTES: usize = 8 * KIB;
+/// Of one that has more than one segment, and so may be forwarded.
+pub const VISITOR_PATH_BYTES: usize = 4 * KIB;
 pub const CONNECTIONS: usize = 20_000;
 /// Request bodies being read or worked on, all together.
 pub const BODIES_IN_MEMORY_BYTES: usize = 128 * MIB;
@@ -177,7 +224,7 @@ pub const CLICK_QUEUE_BYTES: usize = 32 * MIB;
 pub const CLICK_BATCH_BYTES: usize = 4 * MIB;
 pub const CLICK_BATCH_CLICKS: usize = 50_000;
 /// The most that one visit takes in the queue.
-pub const HIT_BYTES: usize = 4 * KIB;
+pub const HIT_BYTES: usize = 8 * KIB;
 /// Batches that wait in memory because the spool's disk refuses them.
 pub const SPOOL_MEMORY_BYTES: usize = 32 * MIB;
 /// One a second, before a file is set aside.

@@ -1,12 +1,13 @@
 //! A link, from the request for one to the stored thing.
 
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::options::parse_url;
 use crate::{
-    Code, CodeStyle, DomainId, Invalid, LinkChanges, LinkId, LinkOptions, Name, Policy, Schemes, Tracking,
-    UserId, WorkspaceId, named_enum, parse_alias,
+    Code, CodeStyle, DomainId, Invalid, LinkChanges, LinkContext, LinkId, LinkOptions, Name, Policy,
+    Tracking, UserId, WorkspaceId, named_enum, parse_alias,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,6 +27,20 @@ pub struct Link {
     pub bots: u64,
     /// The clicks that count against `max_clicks`. Unlike `clicks` it is never behind.
     pub uses: u64,
+    /// From 1. Each edit, deletion and restoration adds one.
+    pub version: u64,
+    pub inspection: Inspection,
+}
+
+/// What fetching the destinations has shown. It is stored as JSON, so the fields' names are stored format.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Inspection {
+    pub title: Option<String>,
+    /// In a row.
+    pub failures: u32,
+    pub last_failure: Option<String>,
+    pub broken_since: Option<Timestamp>,
 }
 
 named_enum! {
@@ -61,6 +76,16 @@ impl Link {
         }
     }
 
+    /// Its owner's, or else the page's.
+    pub fn title(&self) -> Option<&str> {
+        self.options.title.as_deref().or(self.inspection.title.as_deref())
+    }
+
+    /// Its own first.
+    pub fn names(&self) -> impl Iterator<Item = &Name> {
+        [&self.name].into_iter().chain(&self.options.aliases)
+    }
+
     pub fn remaining_clicks(&self) -> Option<u64> {
         self.options.guards.max_clicks.map(|most| most.saturating_sub(self.uses))
     }
@@ -69,6 +94,7 @@ impl Link {
     pub fn reuse_digest(&self) -> Option<[u8; 32]> {
         let reusable = self.deleted_at.is_none()
             && self.options.guards.is_empty()
+            && self.options.aliases.is_empty()
             && matches!(self.style, CodeStyle::Short | CodeStyle::Readable);
         reusable.then(|| digest(self.workspace, self.name.domain, self.style, &self.options))
     }
@@ -114,16 +140,12 @@ impl Naming {
 }
 
 impl LinkDraft {
-    /// `domain` is what the caller found for `self.domain`.
-    pub fn check(
-        mut self,
-        workspace: WorkspaceId,
-        domain: DomainId,
-        schemes: &Schemes,
-        now: Timestamp,
-    ) -> Result<NewLink, Invalid> {
-        let url = parse_url(self.options.url.take().flatten(), schemes)?;
-        let options = LinkOptions::new(url).changed(self.options, schemes, now)?;
+    /// The context's domain is what the caller found for `self.domain`.
+    pub fn check(mut self, context: LinkContext<'_>) -> Result<NewLink, Invalid> {
+        let LinkContext { workspace, domain, .. } = context;
+        context.domains.get(domain).require_open_to(workspace, "domain")?;
+        let url = parse_url(self.options.url.take().flatten(), context.schemes)?;
+        let mut options = LinkOptions::new(url).changed(self.options, context)?;
         let naming = match (self.alias, self.code_style.as_deref()) {
             (Some(alias), None) => Naming::Alias(parse_alias(&alias, domain)?),
             (Some(_), Some(_)) => return Err(Invalid::new("codeStyle", "cannot be combined with an alias")),
@@ -132,8 +154,12 @@ impl LinkDraft {
             (None, Some("secret")) => Naming::Secret,
             (None, Some(_)) => return Err(Invalid::new("codeStyle", "must be short, readable or secret")),
         };
+        let has_alias = matches!(naming, Naming::Alias(_)) || !options.aliases.is_empty();
+        if let Naming::Alias(code) = &naming {
+            options.aliases.retain(|alias| alias.key() != code.key(domain));
+        }
         match naming {
-            Naming::Alias(_) if self.reuse => Err(Invalid::new("reuse", "cannot be combined with an alias")),
+            _ if self.reuse && has_alias => Err(Invalid::new("reuse", "cannot be combined with an alias")),
             Naming::Secret if self.reuse => {
                 Err(Invalid::new("reuse", "cannot be combined with a secret code"))
             }
@@ -167,7 +193,9 @@ fn digest(workspace: WorkspaceId, domain: DomainId, style: CodeStyle, options: &
         forward_query,
         tracking,
         interstitial,
+        routing,
         guards: _,
+        aliases: _,
     } = options;
     let parts = [
         ("link", json!([workspace, domain, style.as_str(), url.as_str()])),
@@ -181,6 +209,10 @@ fn digest(workspace: WorkspaceId, domain: DomainId, style: CodeStyle, options: &
         ("forwardQuery", json!((!forward_query).then_some(false))),
         ("tracking", json!((*tracking != Tracking::Clicks).then(|| tracking.as_str()))),
         ("interstitial", json!(interstitial.then_some(true))),
+        ("rules", json!(Some(&routing.rules).filter(|rules| !rules.is_empty()))),
+        ("variants", json!(Some(&routing.variants).filter(|variants| !variants.is_empty()))),
+        ("utm", json!(routing.utm.as_ref().map(|utm| utm.query()))),
+        ("forwardPath", json!(routing.forward_path.then_some(true))),
     ];
     let mut hasher = blake3::Hasher::new();
     for (name, value) in parts.iter().filter(|(_, value)| *value != Value::Null) {

@@ -1,8 +1,9 @@
 //! Sets of IP addresses.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use ipnet::IpNet;
 
@@ -54,9 +55,34 @@ impl FromStr for Network {
     }
 }
 
+impl Network {
+    pub(crate) fn contains(self, address: IpAddr) -> bool {
+        (number(self.0.network())..=number(self.0.broadcast())).contains(&number(address))
+    }
+}
+
 impl std::fmt::Display for Network {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.0.fmt(formatter)
+    }
+}
+
+/// Whether the address is one of the open internet, by IANA's registries of special purposes.
+pub fn is_public(address: IpAddr) -> bool {
+    static SPECIAL: LazyLock<Networks> = LazyLock::new(|| {
+        "0.0.0.0/8, 10.0.0.0/8, 100.64.0.0/10, 127.0.0.0/8, 169.254.0.0/16, 172.16.0.0/12, 192.0.0.0/24, 192.0.2.0/24,
+        192.88.99.0/24, 192.168.0.0/16, 198.18.0.0/15, 198.51.100.0/24, 203.0.113.0/24, 224.0.0.0/3,
+        2001::/23, 2001:db8::/32, 2002::/16, 3fff::/20"
+            .parse()
+            .expect("the list is tested")
+    });
+    match address.to_canonical() {
+        // NAT64 leads to the IPv4 address at its end.
+        IpAddr::V6(six) if six.segments()[..6] == [0x64, 0xff9b, 0, 0, 0, 0] => {
+            is_public(Ipv4Addr::from_bits(six.to_bits() as u32).into())
+        }
+        IpAddr::V6(six) if six.segments()[0] >> 13 != 1 => false,
+        address => !SPECIAL.contains(address),
     }
 }
 
@@ -78,6 +104,19 @@ fn number(address: IpAddr) -> u128 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_addresses_of_the_open_internet_are_public() {
+        let special = "0.0.0.0 10.1.2.3 100.64.0.1 127.0.0.2 169.254.0.1 172.31.255.255 192.168.0.1 198.19.0.1 224.0.0.1 \
+            255.255.255.255 :: ::1 ::7f00:1 ::ffff:10.0.0.1 64:ff9b::a00:1 64:ff9b:1::1 2001::1 2002:a00:1:: fd00::1 fe80::1 ff02::1";
+        let public =
+            "9.255.255.255 100.128.0.0 172.32.0.0 223.255.255.255 ::ffff:11.0.0.1 64:ff9b::b00:1 2a00::1";
+        for (addresses, expected) in [(special, false), (public, true)] {
+            for address in addresses.split(' ') {
+                assert_eq!(is_public(address.parse().unwrap()), expected, "{address}");
+            }
+        }
+    }
 
     #[test]
     fn nested_and_single_entries_of_both_families_match() {

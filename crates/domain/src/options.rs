@@ -1,15 +1,21 @@
 //! What a link's owner can set, and the checks on it. A create and an edit pass the same ones.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use crate::alias::parse_further_names;
 use crate::folding::{compose, fold};
-use crate::{Destination, GuardChanges, Guards, Invalid, Schemes, Tracking, limits};
+use crate::{
+    Destination, DomainId, Domains, GuardChanges, Guards, Invalid, Name, Routing, RoutingChanges, Schemes,
+    Tracking, WorkspaceId, limits,
+};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A link's history holds these as JSON, so the fields' names are stored format, and a new one needs a default.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LinkOptions {
     pub url: Destination,
     pub title: Option<String>,
@@ -24,6 +30,20 @@ pub struct LinkOptions {
     /// A page shows the destination first.
     pub interstitial: bool,
     pub guards: Guards,
+    pub routing: Routing,
+    /// Further names.
+    pub aliases: Vec<Name>,
+}
+
+/// What a link's options are checked against.
+#[derive(Clone, Copy)]
+pub struct LinkContext<'a> {
+    pub workspace: WorkspaceId,
+    /// The link's own.
+    pub domain: DomainId,
+    pub domains: &'a Domains,
+    pub schemes: &'a Schemes,
+    pub now: Timestamp,
 }
 
 /// Unchecked new values. The outer `None` keeps a value; the inner one resets it.
@@ -41,6 +61,11 @@ pub struct LinkChanges {
     pub tracking: Option<Option<String>>,
     pub interstitial: Option<Option<bool>>,
     pub guards: GuardChanges,
+    pub routing: RoutingChanges,
+    pub aliases: Option<Option<Vec<String>>>,
+    /// These two apply after `tags`.
+    pub add_tags: Vec<String>,
+    pub remove_tags: Vec<String>,
 }
 
 impl LinkOptions {
@@ -59,15 +84,13 @@ impl LinkOptions {
             tracking: Tracking::default(),
             interstitial: false,
             guards: Guards::default(),
+            routing: Routing::default(),
+            aliases: Vec::new(),
         }
     }
 
-    pub fn changed(
-        mut self,
-        changes: LinkChanges,
-        schemes: &Schemes,
-        now: Timestamp,
-    ) -> Result<Self, Invalid> {
+    pub fn changed(mut self, changes: LinkChanges, context: LinkContext<'_>) -> Result<Self, Invalid> {
+        let LinkContext { schemes, now, .. } = context;
         if let Some(url) = changes.url {
             self.url = parse_url(url, schemes)?;
         }
@@ -75,7 +98,19 @@ impl LinkOptions {
             self.title = parse_title(title.as_deref().unwrap_or_default())?;
         }
         if let Some(tags) = changes.tags {
-            self.tags = parse_tags(&tags.unwrap_or_default())?;
+            self.tags = parse_tags("tags", &tags.unwrap_or_default())?;
+        }
+        if !changes.add_tags.is_empty() || !changes.remove_tags.is_empty() {
+            let removed: Vec<_> =
+                parse_tags("removeTags", &changes.remove_tags)?.iter().map(|tag| fold(tag)).collect();
+            self.tags.retain(|tag| !removed.contains(&fold(tag)));
+            let added = parse_tags("addTags", &changes.add_tags)?.into_iter();
+            let kept = self.folded_tags();
+            self.tags.extend(added.filter(|tag| !kept.contains(&fold(tag))));
+            Invalid::check_count("tags", self.tags.len(), limits::TAGS_PER_LINK)?;
+        }
+        if let Some(aliases) = changes.aliases {
+            self.aliases = parse_further_names(&aliases.unwrap_or_default(), &self.aliases, context)?;
         }
         if let Some(expires_at) = changes.expires_at {
             let expires_at = expires_at.map(stored_precision);
@@ -109,6 +144,16 @@ impl LinkOptions {
             self.interstitial = interstitial.unwrap_or_default();
         }
         self.guards = self.guards.changed(changes.guards)?;
+        self.routing = self.routing.changed(changes.routing, schemes)?;
+        if let Some(added) = self.routing.utm.as_ref().map(|utm| utm.query().len() + 1)
+            && let Some((field, _)) =
+                self.destinations().find(|(_, url)| url.as_str().len() + added > limits::DESTINATION_BYTES)
+        {
+            return Err(Invalid::new(
+                "utm",
+                format!("takes {field} past the limit of {} bytes", limits::DESTINATION_BYTES),
+            ));
+        }
         if self.active_from.zip(self.expires_at).is_some_and(|(start, end)| start >= end) {
             return Err(Invalid::new("activeFrom", "must be before expiresAt, or the link would never work"));
         }
@@ -116,8 +161,9 @@ impl LinkOptions {
     }
 
     /// Each destination, with the name of its field.
-    pub fn destinations(&self) -> impl Iterator<Item = (&'static str, &Destination)> {
-        [("url", &self.url)].into_iter().chain(self.fallback_url.iter().map(|url| ("fallbackUrl", url)))
+    pub fn destinations(&self) -> impl Iterator<Item = (Cow<'static, str>, &Destination)> {
+        let fallback = self.fallback_url.iter().map(|url| ("fallbackUrl".into(), url));
+        [("url".into(), &self.url)].into_iter().chain(fallback).chain(self.routing.destinations())
     }
 
     /// Roughly the memory that these take.
@@ -125,20 +171,22 @@ impl LinkOptions {
         let texts = self.title.iter().chain(&self.tags).map(String::as_str);
         size_of::<Self>()
             + self.guards.bytes()
+            + self.routing.bytes()
+            + self.aliases.iter().map(|alias| size_of::<Name>() + alias.code.as_str().len()).sum::<usize>()
             + self.destinations().map(|(_, url)| url.as_str()).chain(texts).map(str::len).sum::<usize>()
     }
 
     /// What differs in `after`, as `{"field": {"from": …, "to": …}}`. Of a password it tells only that there is one.
-    pub fn differences(&self, after: &Self) -> Map<String, Value> {
+    pub fn differences(&self, after: &Self, domains: &Domains, home: DomainId) -> Map<String, Value> {
         let password_changed = self.guards.password != after.guards.password;
-        let pairs = self.fields().into_iter().zip(after.fields());
+        let pairs = self.fields(domains, home).into_iter().zip(after.fields(domains, home));
         pairs
             .filter(|((name, from), (_, to))| from != to || (*name == "hasPassword" && password_changed))
             .map(|((name, from), (_, to))| (name.into(), json!({"from": from, "to": to})))
             .collect()
     }
 
-    fn fields(&self) -> Vec<(&'static str, Value)> {
+    fn fields(&self, domains: &Domains, home: DomainId) -> Vec<(&'static str, Value)> {
         vec![
             ("url", json!(self.url.as_str())),
             ("title", json!(self.title)),
@@ -156,6 +204,11 @@ impl LinkOptions {
             ("hasPassword", json!(self.guards.password.is_some())),
             ("maxClicks", json!(self.guards.max_clicks)),
             ("confirm", json!(self.guards.confirm)),
+            ("aliases", self.aliases.iter().map(|alias| domains.alias_label(home, alias)).collect()),
+            ("forwardPath", json!(self.routing.forward_path)),
+            ("utm", json!(self.routing.utm)),
+            ("rules", json!(self.routing.rules)),
+            ("variants", json!(self.routing.variants)),
         ]
     }
 
@@ -199,12 +252,12 @@ fn parse_title(title: &str) -> Result<Option<String>, Invalid> {
     Ok((!title.is_empty()).then(|| title.to_owned()))
 }
 
-fn parse_tags(typed: &[String]) -> Result<Vec<String>, Invalid> {
-    Invalid::check_count("tags", typed.len(), limits::TAGS_PER_LINK)?;
+fn parse_tags(field: &str, typed: &[String]) -> Result<Vec<String>, Invalid> {
+    Invalid::check_count(field, typed.len(), limits::TAGS_PER_LINK)?;
     let mut seen = HashSet::new();
     let mut tags = Vec::new();
     for (index, tag) in typed.iter().enumerate() {
-        let (field, tag) = (format!("tags[{index}]"), compose(tag.trim()));
+        let (field, tag) = (format!("{field}[{index}]"), compose(tag.trim()));
         Invalid::check_text(&field, &tag, limits::TAG_CHARS, &[])?;
         let folded = fold(&tag);
         if folded.is_empty() {

@@ -6,14 +6,19 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::forwarding::{CLICK_ID_PARAMETER, forward_query};
+use crate::paths::forward_path;
 use crate::{
-    Destination, Guards, Link, LinkId, LinkState, Name, RedirectStatus, Tracking, UserId, WorkspaceId,
+    Choice, Destination, Guards, Link, LinkId, LinkState, Name, RedirectStatus, Routing, Tracking, UserId,
+    WorkspaceId,
 };
 
 /// As much of a link as a redirect needs. This is what caches hold.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Route {
+    /// The one that was asked for.
     pub name: Name,
+    /// The link's own name, if `name` is a further one.
+    pub alias_of: Option<Box<Name>>,
     pub link: LinkId,
     pub workspace: WorkspaceId,
     /// `None` for a deleted link or a tombstone.
@@ -35,6 +40,18 @@ pub struct Target {
     pub interstitial: bool,
     /// Boxed, so that the many links without any stay small.
     pub guards: Option<Box<Guards>>,
+    #[serde(with = "as_json")]
+    pub routing: Option<Box<Routing>>,
+}
+
+/// What a visit brings to the decision.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Way<'a> {
+    /// Raw, and without the question mark.
+    pub query: &'a str,
+    /// Of the path, as in a [`Spelling`](crate::Spelling).
+    pub rest: &'a str,
+    pub choice: Choice,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -58,15 +75,45 @@ pub struct Redirect<'a> {
 }
 
 impl Route {
-    /// `query` is the visitor's raw query, without the question mark.
-    pub fn decide(&self, query: &str, click_id: Option<&str>, now: Timestamp) -> Decision<'_> {
+    /// `name` is one of the link's.
+    pub fn new(name: Name, link: Link) -> Self {
+        let (is_used_up, options) = (link.remaining_clicks() == Some(0), link.options);
+        let is_the_same_for_all = options.guards.is_empty() && !options.routing.varies();
+        let target = link.deleted_at.is_none().then(|| Target {
+            url: options.url,
+            fallback_url: options.fallback_url,
+            expires_at: options.expires_at,
+            active_from: options.active_from,
+            status: options.redirect_status,
+            cache_seconds: options.cache_seconds.filter(|_| is_the_same_for_all).unwrap_or(0),
+            forward_query: options.forward_query,
+            tracking: options.tracking,
+            is_used_up,
+            author: link.author,
+            interstitial: options.interstitial,
+            guards: (!options.guards.is_empty()).then(|| Box::new(options.guards)),
+            routing: (!options.routing.is_empty()).then(|| Box::new(options.routing)),
+        });
+        let alias_of = (name != link.name).then(|| Box::new(link.name));
+        Self { name, alias_of, link: link.id, workspace: link.workspace, target }
+    }
+
+    pub fn decide(&self, way: Way<'_>, click_id: Option<&str>, now: Timestamp) -> Decision<'_> {
         let Some(target) = &self.target else { return Decision::Deleted };
         match LinkState::at(now, target.active_from, target.expires_at) {
             LinkState::Scheduled => Decision::NotYetActive,
-            LinkState::Active if target.is_used_up => target.fallback(query).unwrap_or(Decision::UsedUp),
-            LinkState::Active => Decision::Follow(target.redirect(target.forwarded(query), click_id, now)),
-            _ => target.fallback(query).unwrap_or(Decision::Expired),
+            LinkState::Active if target.is_used_up => target.fallback(way.query).unwrap_or(Decision::UsedUp),
+            LinkState::Active => Decision::Follow(target.redirect(way, click_id, now)),
+            _ => target.fallback(way.query).unwrap_or(Decision::Expired),
         }
+    }
+
+    pub fn own_name(&self) -> &Name {
+        self.alias_of.as_deref().unwrap_or(&self.name)
+    }
+
+    pub fn routing(&self) -> Option<&Routing> {
+        self.target.as_ref()?.routing.as_deref()
     }
 
     pub fn tracking(&self) -> Tracking {
@@ -85,7 +132,8 @@ impl Route {
     pub fn bytes(&self) -> usize {
         let of_target = |target: &Target| {
             let guards = target.guards.as_ref().map_or(0, |guards| size_of::<Guards>() + guards.bytes());
-            guards + target.destinations().map(|url| url.as_str().len()).sum::<usize>()
+            let routing = target.routing.as_ref().map_or(0, |routing| size_of::<Routing>() + routing.bytes());
+            guards + routing + target.destinations().map(|url| url.as_str().len()).sum::<usize>()
         };
         size_of::<Self>() + self.name.code.as_str().len() + self.target.as_ref().map_or(0, of_target)
     }
@@ -99,26 +147,32 @@ impl Target {
     }
 
     pub(crate) fn destinations(&self) -> impl Iterator<Item = &Destination> {
-        [&self.url].into_iter().chain(&self.fallback_url)
+        let routed = self.routing.iter().flat_map(|routing| routing.destinations().map(|(_, url)| url));
+        [&self.url].into_iter().chain(&self.fallback_url).chain(routed)
     }
 
     fn forwarded<'a>(&self, query: &'a str) -> &'a str {
         if self.forward_query { query } else { "" }
     }
 
-    fn redirect(&self, query: &str, click_id: Option<&str>, now: Timestamp) -> Redirect<'_> {
-        let Some(click_id) = click_id else {
-            let location = forward_query(self.url.as_str(), query);
-            return Redirect { location, status: self.status, cache_seconds: self.cache_seconds_at(now) };
+    /// Whatever is appended first wins a clash of names.
+    fn redirect(&self, way: Way<'_>, click_id: Option<&str>, now: Timestamp) -> Redirect<'_> {
+        let append = |location: &mut Cow<'_, str>, query: &str| {
+            if let Cow::Owned(longer) = forward_query(location, query) {
+                *location = longer.into();
+            }
         };
-        // Added first, so that it wins over one in the visitor's query. It is this visitor's alone,
-        // so nobody may cache the answer.
-        let with_id = forward_query(self.url.as_str(), &format!("{CLICK_ID_PARAMETER}={click_id}"));
-        Redirect {
-            location: forward_query(&with_id, query).into_owned().into(),
-            status: self.status,
-            cache_seconds: 0,
+        let mut location = Cow::from(self.url.as_str());
+        if let Some(routing) = &self.routing {
+            let url = routing.destination(way.choice).unwrap_or(&self.url).as_str();
+            location = if way.rest.is_empty() { url.into() } else { forward_path(url, way.rest).into() };
+            routing.utm.iter().for_each(|utm| append(&mut location, &utm.query()));
         }
+        click_id.into_iter().for_each(|id| append(&mut location, &format!("{CLICK_ID_PARAMETER}={id}")));
+        append(&mut location, self.forwarded(way.query));
+        // A click id is this visitor's alone.
+        let cache_seconds = if click_id.is_some() { 0 } else { self.cache_seconds_at(now) };
+        Redirect { location, status: self.status, cache_seconds }
     }
 
     fn cache_seconds_at(&self, now: Timestamp) -> u32 {
@@ -128,23 +182,24 @@ impl Target {
     }
 }
 
-impl From<Link> for Route {
-    fn from(link: Link) -> Self {
-        let (is_used_up, options) = (link.remaining_clicks() == Some(0), link.options);
-        let target = link.deleted_at.is_none().then(|| Target {
-            url: options.url,
-            fallback_url: options.fallback_url,
-            expires_at: options.expires_at,
-            active_from: options.active_from,
-            status: options.redirect_status,
-            cache_seconds: options.cache_seconds.filter(|_| options.guards.is_empty()).unwrap_or(0),
-            forward_query: options.forward_query,
-            tracking: options.tracking,
-            is_used_up,
-            author: link.author,
-            interstitial: options.interstitial,
-            guards: (!options.guards.is_empty()).then(|| Box::new(options.guards)),
-        });
-        Self { name: link.name, link: link.id, workspace: link.workspace, target }
+/// A rule leaves out what it does not ask, which only a format with names can read back.
+mod as_json {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use crate::Routing;
+
+    pub(super) fn serialize<S: Serializer>(
+        routing: &Option<Box<Routing>>,
+        output: S,
+    ) -> Result<S::Ok, S::Error> {
+        routing.as_ref().map(|routing| serde_json::json!(routing).to_string()).serialize(output)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Box<Routing>>, D::Error> {
+        Option::<String>::deserialize(input)?
+            .map(|text| serde_json::from_str(&text))
+            .transpose()
+            .map_err(D::Error::custom)
     }
 }

@@ -8,14 +8,19 @@ use percent_encoding::percent_decode_str;
 
 use crate::{Invalid, Link, fold, limits};
 
-/// The distinct words of a link's code, title, tags and destination, folded, up to the limit.
+/// Marks a link whose destination is broken. No search can spell it. It is stored format.
+pub const BROKEN_WORD: &str = "!broken";
+
+/// The distinct words of a link's names, title, tags and destination, folded, up to the limit.
 pub fn link_words(link: &Link) -> Vec<String> {
     let options = &link.options;
-    let texts = [link.name.code.as_str(), options.title.as_deref().unwrap_or_default()]
+    let texts = [link.name.code.as_str(), link.title().unwrap_or_default()]
         .into_iter()
         .chain(options.tags.iter().map(String::as_str))
+        .chain(options.aliases.iter().map(|alias| alias.code.as_str()))
         .chain([options.url.as_str()]);
-    distinct(texts.flat_map(words)).take(limits::WORDS_PER_LINK).collect()
+    let broken = link.inspection.broken_since.map(|_| BROKEN_WORD.into());
+    distinct(texts.flat_map(words)).take(limits::WORDS_PER_LINK).chain(broken).collect()
 }
 
 /// The prefixes that a search asks for. Each must begin some word of a link.

@@ -47,6 +47,7 @@ pub(crate) enum Permission {
     ReadWorkspace,
     LeaveWorkspace,
     ManageWorkspace,
+    ManageWebhooks,
     /// This and the next two are not for a limited key, which would otherwise get itself an unlimited one.
     ManageKeys,
     GrantRoles,
@@ -81,6 +82,7 @@ impl Actor {
             Permission::ReadWorkspace => (Role::Viewer, Some(Scope::ReadWorkspace)),
             Permission::LeaveWorkspace => (Role::Viewer, Some(Scope::WriteWorkspace)),
             Permission::ManageWorkspace => (Role::Owner, Some(Scope::WriteWorkspace)),
+            Permission::ManageWebhooks => (Role::Owner, Some(Scope::Webhooks)),
             Permission::GrantRoles => (Role::Owner, None),
             Permission::ManageUsers => (Role::Viewer, None),
             Permission::ReadMetrics => (Role::Viewer, Some(Scope::Metrics)),

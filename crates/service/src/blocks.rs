@@ -1,7 +1,7 @@
 //! Blocking a link, a destination's domain, a user or a network.
 
 use hoplet_domain::{
-    BlockId, Code, DomainId, Invalid, Link, LinkId, Network, best_match, limits, parse_listed_host,
+    BlockId, Code, DomainId, Invalid, Link, LinkId, Network, limits, parse_listed_host,
     without_trailing_punctuation,
 };
 use hoplet_store::{Block, BlockKind, Holder, Purge};
@@ -96,9 +96,7 @@ impl Service {
             .ok_or_else(not_found)?;
         let trimmed = Code::parse(without_trailing_punctuation(code.as_str()).trim_end_matches('+'));
         for code in [code.clone()].into_iter().chain(trimmed.filter(|trimmed| *trimmed != code)) {
-            let holders = self.store.holders(&code.key(domain)).await?;
-            if let Some(link) = best_match(&holders, &code, Holder::name).cloned().and_then(Holder::into_link)
-            {
+            if let Some(link) = self.holder(domain, &code).await?.and_then(Holder::into_link) {
                 return Ok(link);
             }
         }

@@ -3,8 +3,7 @@
 use std::time::Instant;
 
 use hoplet_analytics::{ClickKey, MissingCode, Question, Range, RangeRequest, RawClick};
-use hoplet_domain::{Code, Invalid, LinkId, best_match, limits};
-use hoplet_store::Holder;
+use hoplet_domain::{Code, Invalid, LinkId, limits};
 use jiff::Timestamp;
 use serde_json::json;
 
@@ -101,9 +100,8 @@ impl Service {
         let limit = parse_limit(limit, limits::DEFAULT_PAGE_LINKS, limits::MISSING_CODES)?;
         let mut missing = Vec::new();
         for candidate in self.clicks.missing_codes(self.now().as_millisecond()).await? {
-            let holders = self.store.holders(&candidate.code.key(candidate.domain)).await?;
-            missing
-                .extend(best_match(&holders, &candidate.code, Holder::name).is_none().then_some(candidate));
+            let is_free = self.holder(candidate.domain, &candidate.code).await?.is_none();
+            missing.extend(is_free.then_some(candidate));
             if missing.len() == limit {
                 break;
             }
@@ -140,15 +138,15 @@ impl Node {
     }
 }
 
-fn end_of(millisecond: i64) -> ClickKey {
+pub(crate) fn end_of(millisecond: i64) -> ClickKey {
     ClickKey { at: millisecond, link: LinkId(i64::MAX), nonce: u32::MAX }
 }
 
-fn write_key(ClickKey { at, link, nonce }: ClickKey) -> String {
+pub(crate) fn write_key(ClickKey { at, link, nonce }: ClickKey) -> String {
     write_cursor(&[at, link.0, nonce.into()])
 }
 
-fn parse_cursor(cursor: &str) -> Result<ClickKey, Invalid> {
+pub(crate) fn parse_cursor(cursor: &str) -> Result<ClickKey, Invalid> {
     match read_cursor(cursor).as_deref() {
         Some(&[at, link, nonce]) if at >= 0 && Timestamp::from_millisecond(at).is_ok() => {
             Ok(ClickKey { at, link: LinkId(link), nonce: nonce as u32 })

@@ -1,6 +1,8 @@
 //! Registering domains, and which one a request means.
 
-use hoplet_domain::{Domain, DomainId, Invalid, PublicUrl, WorkspaceId, limits};
+use hoplet_domain::{
+    Domain, DomainId, Domains, Invalid, Policy, PublicUrl, Site, SiteChanges, WorkspaceId, limits,
+};
 use hoplet_store::Writer;
 use serde_json::json;
 
@@ -14,6 +16,7 @@ pub struct DomainChanges {
     /// The inner `None` is every workspace.
     pub workspaces: Option<Option<Vec<WorkspaceId>>>,
     pub interstitial: Option<bool>,
+    pub site: SiteChanges,
 }
 
 impl Service {
@@ -53,7 +56,14 @@ impl Service {
             return Err(Error::LimitReached("domains", limits::DOMAINS));
         }
         let (id, workspaces) = (DomainId(new_id()), Some(vec![workspace]));
-        let domain = Domain { id, url, workspaces, interstitial: false, created_at: self.now() };
+        let domain = Domain {
+            id,
+            url,
+            workspaces,
+            interstitial: false,
+            site: Site::default(),
+            created_at: self.now(),
+        };
         self.put_domain(writer, actor, "domain.create", domain, changes).await
     }
 
@@ -91,12 +101,36 @@ impl Service {
             domain.workspaces = workspaces;
         }
         domain.interstitial = changes.interstitial.unwrap_or(domain.interstitial);
+        let before = std::mem::take(&mut domain.site);
+        domain.site = before.clone().changed(changes.site, &self.config.schemes)?;
+        self.screen_site(&domain, &before)?;
         writer.put_domain(&domain).await?;
         let workspaces =
             domain.workspaces.as_ref().map(|ids| Vec::from_iter(ids.iter().map(|id| id.0.to_string())));
-        let details = json!({"workspaces": workspaces, "interstitial": domain.interstitial});
+        let details =
+            json!({"workspaces": workspaces, "interstitial": domain.interstitial, "site": domain.site});
         writer.audit(actor.did_globally(action, domain.url.host(), details, self.now()));
         self.memory.commit(writer).await.map(|()| domain)
+    }
+
+    fn screen_site(&self, domain: &Domain, before: &Site) -> Result<()> {
+        // A new domain is not among the known ones yet, and can loop all the same.
+        let known = Policy::clone(&self.policy());
+        let others = known.domains.all().into_iter().skip(1).chain([domain]).cloned().collect();
+        let policy =
+            Policy { domains: Domains::new(known.domains.default_domain().clone(), others).into(), ..known };
+        for (field, url) in
+            domain.site.destinations().filter(|new| before.destinations().all(|old| old != *new))
+        {
+            let is_loop = field == "rootUrl" && policy.domains.is_root(url);
+            if let Some(reason) = policy
+                .objection_to(url)
+                .or(is_loop.then_some("is a front page of this installation, so it could loop"))
+            {
+                return Err(Error::DestinationRefused(Invalid::new(field, reason)));
+            }
+        }
+        Ok(())
     }
 
     fn parse_domain(&self, typed: &str) -> Result<PublicUrl, Invalid> {

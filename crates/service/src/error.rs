@@ -10,8 +10,12 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error(transparent)]
     Invalid(#[from] Invalid),
-    #[error("alias: '{0}' is taken, in this or another letter case; the code of a deleted link stays taken")]
-    AliasTaken(Code),
+    #[error("{0}: '{1}' is taken, in this or another letter case; the code of a deleted link stays taken")]
+    AliasTaken(&'static str, Code),
+    #[error("{0}: '{1}' lies under another workspace's link, which forwards such paths")]
+    AliasShadows(&'static str, Code),
+    #[error("If-Match: the link has changed, and is at version {0}")]
+    VersionMismatch(u64),
     #[error("no link has the code {0:?}")]
     LinkNotFound(String),
     #[error("the link '{0}' is deleted; it can still be restored")]

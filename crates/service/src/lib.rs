@@ -5,14 +5,20 @@
 
 mod access;
 mod accounts;
+mod aliases;
 mod audit;
 mod blocks;
 mod clicks;
 mod clock;
 mod create;
 mod domains;
+mod edit;
 mod engagement;
 mod error;
+mod explain;
+mod fetcher;
+mod history;
+mod inspect;
 mod links;
 mod listing;
 mod memory;
@@ -20,6 +26,7 @@ mod moving;
 mod node;
 mod outbound;
 mod paging;
+mod qr;
 mod rates;
 mod redis;
 mod reports;
@@ -28,7 +35,10 @@ mod roles;
 mod screening;
 mod service;
 mod stats;
+mod tags;
 mod upkeep;
+mod views;
+mod webhooks;
 
 pub use self::redis::RedisAddress;
 pub use access::Actor;
@@ -41,16 +51,22 @@ pub use clicks::{ClickReader, NamedClick};
 pub use clock::Clock;
 pub use create::{Answer, CodeSource, Created, Retry};
 pub use domains::DomainChanges;
+pub use edit::{Edit, Versions};
 pub use error::{Error, Result};
+pub use explain::{DescribedVisit, Explanation, Outcome};
+pub use history::HistoryEntry;
 pub use hoplet_analytics::{
-    Breakdown, Bucket, Dimension, KafkaConfig, Measurement, RangeRequest, Stats, Unanswerable, Visitor,
+    Breakdown, Bucket, Describer, Dimension, KafkaConfig, Measurement, RangeRequest, Stats, Unanswerable,
+    Visitor,
 };
 pub use hoplet_db::Location;
-pub use hoplet_store::{ApiKey, Block, Invitation};
+pub use hoplet_store::{ApiKey, Block, Delivery, Event, Invitation, Tag, Webhook};
+pub use inspect::InspectionConfig;
 pub use links::LinkAddress;
 pub use listing::{ListRequest, Page};
 pub use node::{Node, NodeConfig};
 pub use paging::{PageRequest, Paged};
+pub use qr::{QrCode, QrStyle};
 pub use rates::{Allowance, RateLimits};
 pub use reports::{QueuedReport, ReportDraft};
 pub use resolve::{Gate, GateKind, Verdict, Visit};
@@ -59,3 +75,5 @@ pub use screening::{SafeBrowsingConfig, ScreeningConfig};
 pub use service::{Config, Service};
 pub use stats::{Report, Selection, TopLink};
 pub use upkeep::{Archiver, Job, PurgeConfig, surrogate_key};
+pub use views::{ClickResponse, LinkResponse};
+pub use webhooks::WebhookChanges;

@@ -1,10 +1,12 @@
-//! Reading, editing, deleting and restoring one link.
+//! Finding one link.
 
-use hoplet_domain::{Code, Link, LinkChanges, LinkId, NameKey, NewPassword, WorkspaceId, best_match};
-use hoplet_store::{Holder, Purge};
+use hoplet_domain::{
+    Code, DomainId, Link, LinkChanges, LinkContext, LinkId, Name, NewPassword, Policy, WorkspaceId,
+    best_match,
+};
+use hoplet_store::Holder;
 
 use crate::access::Permission;
-use crate::screening::Candidate;
 use crate::{Actor, Error, Result, Service};
 
 /// A link as a request names it.
@@ -20,64 +22,14 @@ impl Service {
         Ok(self.with_current_totals(link).await)
     }
 
-    pub async fn edit_link(
-        &self,
-        actor: &Actor,
-        address: &LinkAddress,
-        mut changes: LinkChanges,
-    ) -> Result<Link> {
-        // What is slow happens before the write lock is taken, on the link as it is now.
-        let link = self.find_link(actor.may(Permission::WriteLinks)?, address).await?;
-        self.hash_link_password(&mut changes).await?;
-        let changed =
-            |link: &Link| link.options.clone().changed(changes.clone(), &self.config.schemes, self.now());
-        let after = changed(&link)?;
-        if let Some(Some(refusal)) =
-            self.screen(&[Candidate { before: Some(&link.options), after: &after }]).await?.pop()
-        {
-            return Err(refusal);
+    /// Takes a code on `domain`, or a whole short URL.
+    pub fn address_of(&self, typed: String, domain: Option<String>) -> LinkAddress {
+        match self.policy().domains.locate_text(&typed) {
+            Some((domain, code)) => {
+                LinkAddress { domain: Some(domain.url.host().into()), code: code.to_string() }
+            }
+            None => LinkAddress { domain, code: typed },
         }
-        let gains_limit =
-            |link: &Link| link.options.guards.max_clicks.is_none() && after.guards.max_clicks.is_some();
-        let clicks =
-            if gains_limit(&link) { self.with_current_totals(link).await.clicks } else { link.clicks };
-
-        self.change_link(actor, address, "link.edit", |link| {
-            refuse_deleted(link)?;
-            if gains_limit(link) {
-                link.uses = link.uses.max(clicks);
-            }
-            let options = changed(link)?;
-            if (Candidate { before: Some(&link.options), after: &options })
-                .new_destinations()
-                .next()
-                .is_some()
-            {
-                link.author = actor.user;
-            }
-            link.options = options;
-            Ok(())
-        })
-        .await
-    }
-
-    /// The link answers 410 from now on, and can be restored until it is swept.
-    pub async fn delete_link(&self, actor: &Actor, address: &LinkAddress) -> Result<Link> {
-        self.change_link(actor, address, "link.delete", |link| {
-            refuse_deleted(link)?;
-            link.deleted_at = Some(self.now());
-            Ok(())
-        })
-        .await
-    }
-
-    /// Restoring a link that is not deleted changes nothing, so a retry is safe.
-    pub async fn restore_link(&self, actor: &Actor, address: &LinkAddress) -> Result<Link> {
-        self.change_link(actor, address, "link.restore", |link| {
-            link.deleted_at = None;
-            Ok(())
-        })
-        .await
     }
 
     /// Whether no link was ever made here.
@@ -95,8 +47,41 @@ impl Service {
         workspace: WorkspaceId,
         address: &LinkAddress,
     ) -> Result<Link> {
-        let (code, key) = self.parse_address(address)?;
-        own_link(workspace, &self.store.holders(&key).await?, &code)
+        self.find_name_and_link(workspace, address).await.map(|(_, link)| link)
+    }
+
+    /// With the one of its names that `address` means. Another workspace's link looks the same as none.
+    pub(crate) async fn find_name_and_link(
+        &self,
+        workspace: WorkspaceId,
+        address: &LinkAddress,
+    ) -> Result<(Name, Link)> {
+        let domain = self.find_domain(address.domain.as_deref())?;
+        let not_found = || Error::LinkNotFound(address.code.clone());
+        match self.holder(domain, &Code::parse(&address.code).ok_or_else(not_found)?).await? {
+            Some(Holder { name, link: Some(link), .. }) if link.workspace == workspace => Ok((name, *link)),
+            _ => Err(not_found()),
+        }
+    }
+
+    /// Of any workspace.
+    pub(crate) async fn holder(&self, domain: DomainId, code: &Code) -> Result<Option<Holder>> {
+        Ok(best_match(&self.store.holders(&code.key(domain)).await?, code, Holder::name).cloned())
+    }
+
+    pub(crate) fn link_context<'a>(
+        &'a self,
+        policy: &'a Policy,
+        workspace: WorkspaceId,
+        domain: DomainId,
+    ) -> LinkContext<'a> {
+        LinkContext {
+            workspace,
+            domain,
+            domains: &policy.domains,
+            schemes: &self.config.schemes,
+            now: self.now(),
+        }
     }
 
     pub(crate) async fn hash_link_password(&self, changes: &mut LinkChanges) -> Result<()> {
@@ -121,62 +106,12 @@ impl Service {
         }
     }
 
-    async fn with_current_totals(&self, mut link: Link) -> Link {
+    pub(crate) async fn with_current_totals(&self, mut link: Link) -> Link {
         self.refresh_totals(std::slice::from_mut(&mut link)).await;
         link
     }
-
-    async fn change_link(
-        &self,
-        actor: &Actor,
-        address: &LinkAddress,
-        action: &str,
-        change: impl FnOnce(&mut Link) -> Result<()>,
-    ) -> Result<Link> {
-        let workspace = actor.may(Permission::WriteLinks)?;
-        let (code, key) = self.parse_address(address)?;
-        let mut writer = self.store.write().await?;
-        let holders = writer.holders(std::slice::from_ref(&key)).await?.remove(&key).unwrap_or_default();
-        let before = own_link(workspace, &holders, &code)?;
-        let mut after = before.clone();
-        change(&mut after)?;
-        if after != before {
-            after.updated_at = self.now().max(before.updated_at);
-            writer.update_link(&before, &after).await?;
-            if after.uses != before.uses {
-                writer.set_uses(&after.name, after.uses).await?;
-            }
-            if before.options.cache_seconds.is_some_and(|seconds| seconds > 0) {
-                writer.add_purge(Purge { link: Some(after.id), changed_at: self.now() }).await?;
-            }
-            let differences = before.options.differences(&after.options).into();
-            writer.audit(actor.did(
-                action,
-                self.policy().domains.short_url(&after.name),
-                differences,
-                self.now(),
-            ));
-        }
-        self.memory.commit(writer).await?;
-        Ok(self.with_current_totals(after).await)
-    }
-
-    fn parse_address(&self, address: &LinkAddress) -> Result<(Code, NameKey)> {
-        let domain = self.find_domain(address.domain.as_deref())?;
-        let code = Code::parse(&address.code).ok_or_else(|| Error::LinkNotFound(address.code.clone()))?;
-        let key = code.key(domain);
-        Ok((code, key))
-    }
 }
 
-/// Another workspace's link looks the same as none.
-fn own_link(workspace: WorkspaceId, holders: &[Holder], code: &Code) -> Result<Link> {
-    match best_match(holders, code, Holder::name) {
-        Some(Holder::Link(link)) if link.workspace == workspace => Ok(Link::clone(link)),
-        _ => Err(Error::LinkNotFound(code.to_string())),
-    }
-}
-
-fn refuse_deleted(link: &Link) -> Result<()> {
+pub(crate) fn refuse_deleted(link: &Link) -> Result<()> {
     link.deleted_at.map_or(Ok(()), |_| Err(Error::LinkDeleted(link.name.code.clone())))
 }

@@ -1,6 +1,6 @@
 //! Listing and searching links, a page at a time.
 
-use hoplet_domain::{Invalid, Link, fold, limits, query_words};
+use hoplet_domain::{BROKEN_WORD, Invalid, Link, fold, limits, query_words};
 use hoplet_store::{LinkFilter, Position, Sort};
 
 use crate::access::Permission;
@@ -14,6 +14,7 @@ pub struct ListRequest {
     pub tag: Option<String>,
     pub domain: Option<String>,
     pub deleted: bool,
+    pub broken: bool,
     pub sort: Option<String>,
     pub limit: Option<i64>,
     pub cursor: Option<String>,
@@ -32,7 +33,7 @@ impl Service {
         let limit = parse_limit(request.limit, limits::DEFAULT_PAGE_LINKS, limits::PAGE_LINKS)?;
         let after = request.cursor.as_deref().map(|cursor| parse_cursor(cursor, sort)).transpose()?;
         let search = request.q.as_deref().unwrap_or_default().trim();
-        let filter = LinkFilter {
+        let mut filter = LinkFilter {
             workspace,
             domain: request.domain.as_deref().map(|domain| self.find_domain(Some(domain))).transpose()?,
             words: query_words(search)?,
@@ -42,6 +43,7 @@ impl Service {
         if filter.words.is_empty() && !search.is_empty() {
             return Ok(Page::default());
         }
+        filter.words.extend(request.broken.then(|| BROKEN_WORD.into()));
 
         // One more than the page holds shows whether another follows.
         let mut links = self.store.list_links(&filter, sort, after.as_ref(), limit + 1).await?;

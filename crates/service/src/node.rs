@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use hoplet_analytics::{EnrichConfig, Kafka, KafkaConfig, Pipeline};
+use hoplet_analytics::{Describer, EnrichConfig, Kafka, KafkaConfig, Pipeline};
 use hoplet_db::Location;
 use hoplet_domain::{Tracking, limits};
 use jiff::Timestamp;
@@ -127,6 +127,10 @@ impl Node {
             config,
             service,
         })
+    }
+
+    pub fn describer(&self) -> &Describer {
+        &self.pipeline.describer
     }
 
     pub fn roles(&self) -> Roles {

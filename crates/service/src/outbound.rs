@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use hoplet_domain::limits;
 use reqwest::redirect::Policy;
-use reqwest::{Client, Response};
+use reqwest::{Client, ClientBuilder, Response};
 use url::{Host, Url};
 
 /// The message has the whole chain of causes, and no URL, which may hold a secret.
@@ -27,15 +27,19 @@ impl Failure {
 
 /// It follows no redirect, and goes through the proxy in `HTTPS_PROXY` unless `url` is on this machine.
 pub(crate) fn client_for(url: &Url, timeout: Duration) -> Result<Client, Failure> {
-    prepare_tls();
-    let builder = Client::builder().redirect(Policy::none()).timeout(timeout);
-    let builder = builder.user_agent(concat!("Hoplet/", env!("CARGO_PKG_VERSION")));
+    let builder = client_builder(timeout);
     let is_local = match url.host() {
         Some(Host::Ipv4(address)) => address.is_loopback(),
         Some(Host::Ipv6(address)) => address.is_loopback(),
         host => host == Some(Host::Domain("localhost")),
     };
     Ok(if is_local { builder.no_proxy() } else { builder }.build()?)
+}
+
+pub(crate) fn client_builder(timeout: Duration) -> ClientBuilder {
+    prepare_tls();
+    let builder = Client::builder().redirect(Policy::none()).timeout(timeout);
+    builder.user_agent(concat!("Hoplet/", env!("CARGO_PKG_VERSION")))
 }
 
 pub(crate) fn prepare_tls() {

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use arc_swap::Guard;
 use hoplet_analytics::{ClickHouse, ClickStore};
 use hoplet_db::{Database, Location};
-use hoplet_domain::{CodeGenerator, Policy, PublicUrl, Schemes, limits};
+use hoplet_domain::{CodeGenerator, Networks, Policy, PublicUrl, Schemes, limits};
 use hoplet_store::{Store, Versions};
 use jiff::Timestamp;
 use tokio::sync::Notify;
@@ -13,12 +13,15 @@ use url::Url;
 
 use crate::accounts::{Credentials, Hashers, Oidc};
 use crate::create::{Committer, Supply};
+use crate::fetcher::Fetcher;
 use crate::memory::Memory;
 use crate::outbound::client_for;
 use crate::rates::Limiters;
 use crate::resolve::{History, RouteCache};
 use crate::screening::{CurrentPolicy, SafeBrowsing, ThreatFiles};
-use crate::{Clock, CodeSource, Error, OidcConfig, RateLimits, Result, ScreeningConfig, SignUp};
+use crate::{
+    Clock, CodeSource, Error, InspectionConfig, OidcConfig, RateLimits, Result, ScreeningConfig, SignUp,
+};
 
 #[derive(Clone)]
 pub struct Config {
@@ -37,6 +40,9 @@ pub struct Config {
     pub oidc: Option<OidcConfig>,
     pub screening: ScreeningConfig,
     pub rate_limits: RateLimits,
+    pub inspection: InspectionConfig,
+    /// Those that webhooks and fetches may reach besides the open internet.
+    pub reachable_networks: Networks,
     pub clock: Clock,
 }
 
@@ -57,6 +63,8 @@ impl Config {
             oidc: None,
             screening: ScreeningConfig::default(),
             rate_limits: RateLimits::default(),
+            inspection: InspectionConfig::default(),
+            reachable_networks: Networks::default(),
             clock: Clock::default(),
         }
     }
@@ -97,6 +105,7 @@ pub struct Service {
     pub(crate) threat_files: ThreatFiles,
     pub(crate) safe_browsing: Option<SafeBrowsing>,
     pub(crate) oidc: Option<Oidc>,
+    pub(crate) fetcher: Fetcher,
     pub(crate) hashers: Hashers,
     pub(crate) limiters: Limiters,
     pub(crate) committer: Committer,
@@ -133,9 +142,11 @@ impl Service {
                 memory.clone(),
                 Supply::new(config.codes, CodeGenerator::new(&secrets.code_key)),
                 config.clock.clone(),
+                config.inspection,
             ),
             safe_browsing: config.screening.safe_browsing.clone().map(SafeBrowsing::new).transpose()?,
             oidc: config.oidc.clone().map(|oidc| Oidc::new(oidc, callback)).transpose()?,
+            fetcher: Fetcher::new(config.reachable_networks.clone()),
             hashers: Hashers::new(),
             limiters: Limiters::new(
                 config.rate_limits,

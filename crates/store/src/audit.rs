@@ -1,9 +1,8 @@
 //! The audit log. An entry commits with the change that it tells of.
 
 use hoplet_db::{Result, Row};
-use hoplet_domain::{KeyId, UserId, WorkspaceId, limits};
+use hoplet_domain::{KeyId, UserId, WorkspaceId};
 use jiff::Timestamp;
-use sea_query::{Expr, ExprTrait, Order};
 use serde_json::Value;
 
 use crate::columns::{Columns, is, time};
@@ -46,13 +45,7 @@ impl Writer {
 
     /// Removes one batch of entries up to `cutoff`, and says whether there may be more.
     pub async fn sweep_audit_log(&mut self, cutoff: Timestamp) -> Result<bool> {
-        let is_due = |last: i64| Expr::col("created_at").lte(last);
-        let mut query = select(TABLE, &["created_at"]);
-        query.and_where(is_due(cutoff.as_microsecond())).order_by("created_at", Order::Asc);
-        let last =
-            self.connection.fetch_optional(query.limit(1).offset(limits::SWEEP_BATCH_ROWS as u64)).await?;
-        let until = last.as_ref().map_or(Ok(cutoff.as_microsecond()), |row| row.get("created_at"))?;
-        self.delete(TABLE, is_due(until)).await.map(|_| last.is_some())
+        self.sweep_oldest(TABLE, cutoff).await
     }
 
     pub(crate) async fn append_audit_entries(&mut self, first_id: i64) -> Result<()> {

@@ -5,7 +5,7 @@ use hoplet_domain::{Domain, DomainId, Domains, PublicUrl};
 use sea_query::OnConflict;
 use serde_json::json;
 
-use crate::columns::{Columns, flag, time};
+use crate::columns::{Columns, flag, sparse_json, time};
 use crate::statements::select;
 use crate::{Store, Writer};
 
@@ -14,7 +14,7 @@ const TABLE: &str = "domains";
 impl Store {
     /// `public_url` is the default domain's.
     pub async fn domains(&self, public_url: &PublicUrl) -> Result<Domains> {
-        let query = select(TABLE, &["id", "url", "workspaces", "interstitial", "created_at"]);
+        let query = select(TABLE, &["id", "url", "workspaces", "interstitial", "site", "created_at"]);
         let rows = self.database.fetch_all(&query).await?;
         let mut domains: Vec<Domain> = rows.iter().map(|row| read(row, public_url)).collect::<Result<_>>()?;
         let default = domains.extract_if(.., |domain| domain.id == DomainId::DEFAULT).next();
@@ -33,20 +33,22 @@ impl Writer {
             ("url", if is_default { String::new() } else { domain.url.to_string() }.into()),
             ("workspaces", domain.workspaces.as_ref().map(|ids| json!(ids).to_string()).into()),
             ("interstitial", flag(domain.interstitial)),
+            ("site", sparse_json(&domain.site)),
             ("created_at", time(domain.created_at)),
         ];
-        let replace = OnConflict::column("id").update_columns(["workspaces", "interstitial"]).to_owned();
+        let replace =
+            OnConflict::column("id").update_columns(["workspaces", "interstitial", "site"]).to_owned();
         self.connection.upsert(TABLE, vec![row], Some(replace)).await
     }
 }
 
 fn read(row: &Row, public_url: &PublicUrl) -> Result<Domain> {
     let id = DomainId(row.get("id")?);
-    let workspaces = row.get::<Option<&str>>("workspaces")?.map(serde_json::from_str).transpose();
     Ok(Domain {
         id,
         url: if id == DomainId::DEFAULT { public_url.clone() } else { row.parsed("url")? },
-        workspaces: workspaces.map_err(Error::unreadable)?,
+        workspaces: row.json("workspaces")?,
+        site: row.json("site")?.unwrap_or_default(),
         interstitial: row.flag("interstitial")?,
         created_at: row.time("created_at")?,
     })

@@ -5,10 +5,14 @@
 
 mod audit;
 mod blocks;
+mod bookmarks;
 mod changes;
 mod columns;
+mod deliveries;
 mod domains;
+mod history;
 mod idempotency;
+mod inspections;
 mod installation;
 mod invitations;
 mod keys;
@@ -26,6 +30,7 @@ mod terms;
 mod tokens;
 mod users;
 mod uses;
+mod webhooks;
 mod workspaces;
 mod writer;
 
@@ -37,6 +42,8 @@ use hoplet_domain::limits;
 pub use audit::AuditEntry;
 pub use blocks::{Block, BlockKind};
 pub use changes::{FeedPosition, Versions};
+pub use deliveries::{Delivery, DeliveryAttempt};
+pub use history::Revision;
 pub use idempotency::IdempotencyRecord;
 pub use installation::Secrets;
 pub use invitations::Invitation;
@@ -47,7 +54,9 @@ pub use purges::Purge;
 pub use reports::{AbuseReport, ReportReason, ReportStatus};
 pub use statements::Window;
 pub use sweep::Cutoffs;
+pub use terms::Tag;
 pub use tokens::Purpose;
+pub use webhooks::{Event, Webhook};
 pub use writer::{Outdated, Writer};
 
 #[derive(Clone)]
@@ -75,7 +84,12 @@ impl Store {
     /// Shards the large tables with Citus. No query joins one of them to another table.
     pub async fn distribute(&self) -> Result<()> {
         self.database
-            .distribute(&[("links", "folded_code"), (terms::WORDS, "link_id"), (terms::TAGS, "link_id")])
+            .distribute(&[
+                ("links", "folded_code"),
+                (terms::WORDS, "link_id"),
+                (terms::TAGS, "link_id"),
+                ("link_versions", "link_id"),
+            ])
             .await
     }
 

@@ -7,44 +7,40 @@ use hoplet_domain::{
 };
 use sea_query::{Expr, ExprTrait, Query, SelectStatement, Value};
 
-use crate::columns::{Columns, flag, time};
+use crate::columns::{Columns, flag, sparse_json, time};
 
 pub(crate) const LINK: &str = "link";
+pub(crate) const ALIAS: &str = "alias";
 pub(crate) const TOMBSTONE: &str = "tombstone";
 
 /// What holds a name.
 #[derive(Clone, Debug)]
-pub enum Holder {
-    Link(Box<Link>),
-    /// A swept link. Its code stays taken.
-    Tombstone {
-        name: Name,
-        link: LinkId,
-        workspace: WorkspaceId,
-    },
+pub struct Holder {
+    pub name: Name,
+    pub id: LinkId,
+    pub workspace: WorkspaceId,
+    /// `None` once the link is swept or has given up this further name. The name stays taken.
+    pub link: Option<Box<Link>>,
+    /// The link's own name, if `name` is a further one.
+    pub alias_of: Option<Name>,
+    pub has_had_aliases: bool,
 }
 
 impl Holder {
     pub fn into_link(self) -> Option<Link> {
-        match self {
-            Self::Link(link) => Some(*link),
-            Self::Tombstone { .. } => None,
-        }
+        self.link.map(|link| *link)
     }
 
     pub fn name(&self) -> &Name {
-        match self {
-            Self::Link(link) => &link.name,
-            Self::Tombstone { name, .. } => name,
-        }
+        &self.name
     }
 }
 
 impl From<Holder> for Route {
-    fn from(holder: Holder) -> Self {
-        match holder {
-            Holder::Link(link) => Self::from(*link),
-            Holder::Tombstone { name, link, workspace } => Self { name, link, workspace, target: None },
+    fn from(Holder { name, id, workspace, link, .. }: Holder) -> Self {
+        match link {
+            Some(link) => Self::new(name, *link),
+            None => Self { name, alias_of: None, link: id, workspace, target: None },
         }
     }
 }
@@ -60,6 +56,7 @@ pub(crate) fn select_links() -> SelectStatement {
         .columns(history)
         .columns(content)
         .columns(behaviour)
+        .columns(["routing", "aliases", "inspection", "version", "target_domain_id", "target_code"])
         .from("links")
         .take()
 }
@@ -72,25 +69,34 @@ pub(crate) fn is_named(name: &Name) -> Expr {
         .and(Expr::col("code").eq(name.code.as_str()))
 }
 
+/// An alias comes without its link.
 pub(crate) fn read_holder(row: &Row) -> Result<Holder> {
-    match row.get("kind")? {
-        LINK => Ok(Holder::Link(Box::new(read_link(row)?))),
-        TOMBSTONE => Ok(Holder::Tombstone {
-            name: read_name(row)?,
-            link: LinkId(row.get("id")?),
-            workspace: WorkspaceId(row.get("workspace_id")?),
-        }),
-        other => Err(Error::unreadable(format!("a name of kind '{other}'"))),
-    }
+    let (link, alias_of) = match row.get("kind")? {
+        LINK => (Some(Box::new(read_link(row)?)), None),
+        ALIAS => {
+            let (domain, code) =
+                (DomainId(row.get("target_domain_id")?), Code::trusted(row.get("target_code")?));
+            (None, Some(Name { domain, code, any_case: false }))
+        }
+        TOMBSTONE => (None, None),
+        other => return Err(Error::unreadable(format!("a name of kind '{other}'"))),
+    };
+    let (id, workspace) = (LinkId(row.get("id")?), WorkspaceId(row.get("workspace_id")?));
+    Ok(Holder {
+        name: read_name(row)?,
+        id,
+        workspace,
+        link,
+        alias_of,
+        has_had_aliases: row.get::<Option<&str>>("aliases")?.is_some(),
+    })
 }
 
 pub(crate) fn read_link(row: &Row) -> Result<Link> {
-    let guards = row.get::<Option<&str>>("guards")?.map(serde_json::from_str).transpose();
-    let tags = row.get::<Option<&str>>("tags")?.map(serde_json::from_str).transpose();
     let options = LinkOptions {
         url: Destination::trusted(row.get("url")?),
         title: row.get("title")?,
-        tags: tags.map_err(Error::unreadable)?.unwrap_or_default(),
+        tags: row.json("tags")?.unwrap_or_default(),
         expires_at: row.optional_time("expires_at")?,
         active_from: row.optional_time("active_from")?,
         fallback_url: row.get::<Option<String>>("fallback_url")?.map(Destination::trusted),
@@ -99,7 +105,9 @@ pub(crate) fn read_link(row: &Row) -> Result<Link> {
         forward_query: row.flag("forward_query")?,
         tracking: row.parsed("tracking")?,
         interstitial: row.flag("interstitial")?,
-        guards: guards.map_err(Error::unreadable)?.unwrap_or_default(),
+        guards: row.json("guards")?.unwrap_or_default(),
+        routing: row.json("routing")?.unwrap_or_default(),
+        aliases: row.json("aliases")?.unwrap_or_default(),
     };
     Ok(Link {
         id: LinkId(row.get("id")?),
@@ -115,6 +123,8 @@ pub(crate) fn read_link(row: &Row) -> Result<Link> {
         clicks: row.count("clicks")?,
         bots: row.count("bots")?,
         uses: row.count("uses")?,
+        version: row.count("version")?,
+        inspection: row.json("inspection")?.unwrap_or_default(),
     })
 }
 
@@ -127,37 +137,46 @@ fn read_name(row: &Row) -> Result<Name> {
 }
 
 /// A whole new row. `words` are the link's search words.
-pub(crate) fn new_row(link: &Link, words: &[String]) -> [(&'static str, Value); 28] {
-    let identity = [
-        ("folded_code", link.name.key().folded.as_str().into()),
-        ("domain_id", link.name.domain.0.into()),
-        ("code", link.name.code.as_str().into()),
-        ("any_case", link.name.any_case.then_some(1i64).into()),
-        ("kind", LINK.into()),
-        ("style", link.style.as_str().into()),
+pub(crate) fn new_row(link: &Link, words: &[String]) -> [(&'static str, Value); 32] {
+    let mut columns = identity(link, &link.name, LINK, link.style).into_iter().chain(content(link, words));
+    std::array::from_fn(|_| columns.next().expect("eleven and twenty-one columns"))
+}
+
+pub(crate) fn alias_row(link: &Link, alias: &Name) -> [(&'static str, Value); 13] {
+    let target =
+        [("target_domain_id", link.name.domain.0.into()), ("target_code", link.name.code.as_str().into())];
+    let mut columns = identity(link, alias, ALIAS, CodeStyle::Custom).into_iter().chain(target);
+    std::array::from_fn(|_| columns.next().expect("eleven and two columns"))
+}
+
+fn identity(link: &Link, name: &Name, kind: &str, style: CodeStyle) -> [(&'static str, Value); 11] {
+    [
+        ("folded_code", name.key().folded.as_str().into()),
+        ("domain_id", name.domain.0.into()),
+        ("code", name.code.as_str().into()),
+        ("any_case", name.any_case.then_some(1i64).into()),
+        ("kind", kind.into()),
+        ("style", style.as_str().into()),
         ("id", link.id.0.into()),
         ("workspace_id", link.workspace.0.into()),
         ("created_by", link.created_by.0.into()),
-        ("created_at", link.created_at.as_microsecond().into()),
-        ("updated_at", link.updated_at.as_microsecond().into()),
-    ];
-    let mut columns = identity.into_iter().chain(content(link, words));
-    std::array::from_fn(|_| columns.next().expect("eleven and seventeen columns"))
+        ("created_at", time(link.created_at)),
+        ("updated_at", time(link.updated_at)),
+    ]
 }
 
 /// The columns that an edit rewrites and the sweep empties.
-pub(crate) fn content(link: &Link, words: &[String]) -> [(&'static str, Value); 17] {
+pub(crate) fn content(link: &Link, words: &[String]) -> [(&'static str, Value); 21] {
     let options = &link.options;
     // An expired link with a fallback still takes visitors somewhere, so it stays. One that was deleted
     // as well gets its full time to be restored.
     let idle_since =
         options.expires_at.filter(|_| options.fallback_url.is_none() && link.deleted_at.is_none());
-    let tags = (!options.tags.is_empty()).then(|| serde_json::json!(options.tags).to_string());
     let tag_words: Vec<_> = options.folded_tags().iter().map(|tag| tag_word(tag)).collect();
     [
         ("url", options.url.as_str().into()),
         ("title", options.title.clone().into()),
-        ("tags", tags.into()),
+        ("tags", sparse_json(&options.tags)),
         ("expires_at", time(options.expires_at)),
         ("active_from", time(options.active_from)),
         ("fallback_url", options.fallback_url.as_ref().map(Destination::to_string).into()),
@@ -167,10 +186,11 @@ pub(crate) fn content(link: &Link, words: &[String]) -> [(&'static str, Value); 
         ("tracking", options.tracking.as_str().into()),
         ("author", link.author.0.into()),
         ("interstitial", flag(options.interstitial)),
-        (
-            "guards",
-            (!options.guards.is_empty()).then(|| serde_json::json!(options.guards).to_string()).into(),
-        ),
+        ("guards", sparse_json(&options.guards)),
+        ("routing", sparse_json(&options.routing)),
+        ("aliases", sparse_json(&options.aliases)),
+        ("inspection", sparse_json(&link.inspection)),
+        ("version", (link.version as i64).into()),
         ("deleted_at", time(link.deleted_at)),
         ("idle_since", time(idle_since)),
         ("reuse_digest", link.reuse_digest().as_ref().map(short_digest).into()),

@@ -3,22 +3,52 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use hoplet_db::{Error, Result};
-use hoplet_domain::{Link, LinkId, NameKey, WorkspaceId, limits, link_words};
+use hoplet_domain::{Link, LinkId, Name, NameKey, WorkspaceId, limits, link_words};
 use jiff::Timestamp;
 use sea_query::{Expr, ExprTrait, Order, Query};
 
-use crate::link_row::{self, LINK, is_named, read_holder, read_link, select_links, short_digest};
+use crate::columns::{is, json};
+use crate::link_row::{self, ALIAS, LINK, is_named, read_holder, read_link, select_links, short_digest};
 use crate::terms::Terms;
 use crate::{Holder, Store, Writer};
 
 impl Store {
-    /// Every spelling of a name that is taken. This is the one query behind a redirect.
+    /// Every spelling of a name that is taken. This is the one query behind a redirect; an alias takes another.
     pub async fn holders(&self, key: &NameKey) -> Result<Vec<Holder>> {
         let mut query = select_links();
         query
             .and_where(Expr::col("folded_code").eq(key.folded.as_str()))
             .and_where(Expr::col("domain_id").eq(key.domain.0));
-        self.database.fetch_all(&query).await?.iter().map(read_holder).collect()
+        let mut holders = self.all(&query, read_holder).await?;
+        for holder in &mut holders {
+            let Some(own_name) = &holder.alias_of else { continue };
+            let target = self.one(select_links().and_where(is_named(own_name)), read_holder).await?;
+            holder.link = target
+                .and_then(|target| target.link)
+                .filter(|link| link.options.aliases.contains(&holder.name));
+        }
+        Ok(holders)
+    }
+
+    /// The next links in the order of their codes, and the code to go on from unless they are the last.
+    pub async fn links_after(&self, last: &str, limit: usize) -> Result<(Vec<Link>, Option<String>)> {
+        let Some(end) = self.folded_codes_after(last, limit).await?.pop() else {
+            return Ok((Vec::new(), None));
+        };
+        let mut query = select_links();
+        query
+            .and_where(Expr::col("folded_code").gt(last))
+            .and_where(Expr::col("folded_code").lte(end.as_str()));
+        Ok((self.all(query.and_where(is("kind", LINK)), read_link).await?, Some(end)))
+    }
+
+    /// The next that expired after this time and id, up to `until`, deleted ones too.
+    pub async fn expired_links(&self, (at, id): (i64, i64), until: Timestamp) -> Result<Vec<Link>> {
+        let (mut query, order) = (select_links(), ["expires_at", "id"]);
+        query.and_where(Expr::col("expires_at").between(at, until.as_microsecond()));
+        query.and_where(self.database.dialect().after(&order, &[at, id], true));
+        query.order_by_columns(order.map(|column| (column, Order::Asc)));
+        self.all(query.limit(limits::SWEEP_BATCH_ROWS as u64), read_link).await
     }
 
     pub async fn holders_by_id(&self, ids: impl Iterator<Item = LinkId>) -> Result<HashMap<LinkId, Holder>> {
@@ -27,7 +57,11 @@ impl Store {
         for ids in ids.chunks(limits::PAGE_LINKS) {
             for row in self
                 .database
-                .fetch_all(select_links().and_where(Expr::col("id").is_in(ids.iter().copied())))
+                .fetch_all(
+                    select_links()
+                        .and_where(Expr::col("id").is_in(ids.iter().copied()))
+                        .and_where(Expr::col("kind").ne(ALIAS)),
+                )
                 .await?
             {
                 holders.insert(LinkId(row.get("id")?), read_holder(&row)?);
@@ -46,10 +80,10 @@ impl Store {
     }
 
     /// The next names in order, each once for every domain and spelling that it has.
-    pub async fn folded_codes_after(&self, last: &str) -> Result<Vec<String>> {
+    pub async fn folded_codes_after(&self, last: &str, limit: usize) -> Result<Vec<String>> {
         let mut query = Query::select();
         query.column("folded_code").from("links").and_where(Expr::col("folded_code").gt(last));
-        query.order_by("folded_code", Order::Asc).limit(limits::CODES_PER_SCAN as u64);
+        query.order_by("folded_code", Order::Asc).limit(limit as u64);
         self.all(&query, |row| row.get("folded_code")).await
     }
 
@@ -69,7 +103,7 @@ impl Writer {
             .is_some())
     }
 
-    /// Like [`Store::holders`], for many names. One that is free has no entry.
+    /// Like [`Store::holders`], for many names. One that is free has no entry, and an alias no link.
     pub async fn holders(&mut self, keys: &[NameKey]) -> Result<HashMap<NameKey, Vec<Holder>>> {
         let mut folded: Vec<&str> = keys.iter().map(|key| key.folded.as_str()).collect();
         folded.sort_unstable();
@@ -84,6 +118,12 @@ impl Writer {
             }
         }
         Ok(holders)
+    }
+
+    /// By its own name. It is `None` once it is swept.
+    pub async fn link(&mut self, name: &Name) -> Result<Option<Link>> {
+        let row = self.connection.fetch_optional(select_links().and_where(is_named(name))).await?;
+        Ok(row.as_ref().map(read_holder).transpose()?.and_then(Holder::into_link))
     }
 
     /// The oldest few links whose [`Link::reuse_digest`] is `digest`.
@@ -105,21 +145,38 @@ impl Writer {
             let words = link_words(link);
             rows.push(link_row::new_row(link, &words));
             terms.add(link, words);
-            self.note_change(link.name.key());
+            self.note_changes(link);
         }
         self.connection.insert("links", rows).await?;
+        let aliases =
+            links.iter().flat_map(|link| link.options.aliases.iter().map(move |alias| (link, alias)));
+        self.insert_aliases(aliases.collect()).await?;
         terms.insert(&mut self.connection).await
+    }
+
+    /// Takes names that are free. They work once they are among their links' aliases.
+    pub async fn insert_aliases(&mut self, aliases: Vec<(&Link, &Name)>) -> Result<()> {
+        let rows = aliases.into_iter().map(|(link, alias)| link_row::alias_row(link, alias)).collect();
+        self.connection.insert("links", rows).await
     }
 
     /// Stores an edit, a deletion or a restoration of `before`.
     pub async fn update_link(&mut self, before: &Link, after: &Link) -> Result<()> {
         self.delete_terms(before).await?;
         let words = link_words(after);
-        let content = link_row::content(after, &words).map(|(column, value)| (column, value.into()));
+        // Once a link has had aliases, the column never goes back to NULL.
+        let content =
+            link_row::content(after, &words).into_iter().filter_map(|(column, value)| match column {
+                "aliases" => (after.options.aliases != before.options.aliases)
+                    .then(|| (column, json(&after.options.aliases).into())),
+                _ => Some((column, value.into())),
+            });
         let mut update = Query::update();
         update.table("links").values(content).value("updated_at", after.updated_at.as_microsecond());
         self.connection.execute(update.and_where(is_named(&after.name))).await?;
-        self.note_change(after.name.key());
+        self.note_changes(after);
+        let dropped = before.options.aliases.iter().filter(|alias| !after.options.aliases.contains(alias));
+        self.outdated.names.extend(dropped.map(Name::key));
 
         let mut terms = Terms::default();
         terms.add(after, words);

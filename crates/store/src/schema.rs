@@ -8,7 +8,15 @@ pub(crate) const SCHEMA: Schema =
     Schema { name: "links", migrations: &[Migration { oldest_compatible: 1, statements: first }] };
 
 fn first(dialect: Dialect) -> Vec<String> {
-    [accounts(dialect), credentials(dialect), rulings(dialect), links(dialect), bookkeeping(dialect)].concat()
+    [
+        accounts(dialect),
+        credentials(dialect),
+        rulings(dialect),
+        links(dialect),
+        bookkeeping(dialect),
+        webhooks(dialect),
+    ]
+    .concat()
 }
 
 fn accounts(dialect: Dialect) -> Vec<String> {
@@ -124,7 +132,7 @@ fn rulings(dialect: Dialect) -> Vec<String> {
     let (text, host, label) = (dialect.text(), dialect.key_text(255), dialect.key_text(32));
     vec![
         // The default domain's host and URL are empty: they are whatever the public URL says, so it can
-        // move. `workspaces` is a JSON array of ids, and NULL is all.
+        // move. `workspaces` is a JSON array of ids, and NULL is all. `site` is JSON.
         format!(
             "CREATE TABLE domains (
                 id BIGINT PRIMARY KEY,
@@ -132,6 +140,7 @@ fn rulings(dialect: Dialect) -> Vec<String> {
                 url {text} NOT NULL,
                 workspaces {text},
                 interstitial SMALLINT NOT NULL,
+                site {text},
                 created_at BIGINT NOT NULL
             )"
         ),
@@ -170,8 +179,8 @@ fn links(dialect: Dialect) -> Vec<String> {
     let (folded, code, word) = (dialect.key_text(1024), dialect.key_text(512), dialect.key_text(128));
     let label = dialect.key_text(16);
     // One row per name. Its `kind` is 'link', 'alias' (a further name of the link at `target_code`)
-    // or 'tombstone'. Only a 'link' fills the columns from `url` on. `idle_since` is its expiry, if
-    // that is what starts its retention.
+    // or 'tombstone'. Only a 'link' fills the columns from `url` on. An alias has its link's id, and keeps its
+    // name taken after it has left the link's `aliases`. `idle_since` is an expiry that starts the retention.
     let definition = format!(
         "folded_code {folded} NOT NULL,
         domain_id BIGINT NOT NULL,
@@ -202,6 +211,10 @@ fn links(dialect: Dialect) -> Vec<String> {
         author BIGINT,
         interstitial SMALLINT,
         guards {text},
+        routing {text},
+        aliases {text},
+        inspection {text},
+        version BIGINT,
         deleted_at BIGINT,
         idle_since BIGINT,
         reuse_digest BIGINT,
@@ -225,13 +238,30 @@ fn links(dialect: Dialect) -> Vec<String> {
         ),
         format!("CREATE INDEX links_by_idleness ON links (idle_since) {}", sparse("idle_since")),
         format!("CREATE INDEX links_by_deletion ON links (deleted_at) {}", sparse("deleted_at")),
+        format!("CREATE INDEX links_by_expiry ON links (expires_at, id) {}", sparse("expires_at")),
+        // One row for each change, by the version that it made. Both sets of options are JSON.
+        format!(
+            "CREATE TABLE link_versions (
+                link_id BIGINT NOT NULL,
+                version BIGINT NOT NULL,
+                action {label} NOT NULL,
+                user_id BIGINT NOT NULL,
+                created_at BIGINT NOT NULL,
+                options_before {text} NOT NULL,
+                options_after {text} NOT NULL,
+                PRIMARY KEY (link_id, version)
+            )"
+        ),
     ]);
-    statements.extend([("link_words", word), ("link_tags", folded)].map(|(table, term)| {
+    // A tag's `name` is as it was typed, and NULL on a deleted link.
+    let tag = format!("name {code},");
+    statements.extend([("link_words", word, ""), ("link_tags", folded, &tag)].map(|(table, term, more)| {
         format!(
             "CREATE TABLE {table} (
                 workspace_id BIGINT NOT NULL,
                 term {term} NOT NULL,
                 link_id BIGINT NOT NULL,
+                {more}
                 PRIMARY KEY (workspace_id, term, link_id)
             ) {clustered}"
         )
@@ -290,5 +320,53 @@ fn bookkeeping(dialect: Dialect) -> Vec<String> {
         format!("CREATE TABLE code_pool (id BIGINT PRIMARY KEY, code {label} NOT NULL) {clustered}"),
         // What a CDN must forget. `link_id` 0 is everything.
         "CREATE TABLE purges (link_id BIGINT PRIMARY KEY, changed_at BIGINT NOT NULL)".into(),
+        // The links whose destinations are to be fetched.
+        "CREATE TABLE inspections (link_id BIGINT PRIMARY KEY, due_at BIGINT NOT NULL)".into(),
+        "CREATE INDEX inspections_by_time ON inspections (due_at)".into(),
+        // How far a job has got, as JSON.
+        format!("CREATE TABLE bookmarks (name {label} PRIMARY KEY, place {} NOT NULL)", dialect.text()),
+    ]
+}
+
+fn webhooks(dialect: Dialect) -> Vec<String> {
+    let (text, label) = (dialect.text(), dialect.key_text(32));
+    vec![
+        // `events` are separated by spaces. `last_click` is the id of the last one that was sent.
+        format!(
+            "CREATE TABLE webhooks (
+                id BIGINT PRIMARY KEY,
+                workspace_id BIGINT NOT NULL,
+                url {text} NOT NULL,
+                secret {text} NOT NULL,
+                events {text} NOT NULL,
+                is_enabled SMALLINT NOT NULL,
+                last_click {text} NOT NULL,
+                created_at BIGINT NOT NULL
+            )"
+        ),
+        "CREATE INDEX webhooks_by_workspace ON webhooks (workspace_id)".into(),
+        // `due_at` is NULL once it has succeeded or been given up. `attempts` is JSON.
+        format!(
+            "CREATE TABLE deliveries (
+                id BIGINT PRIMARY KEY,
+                webhook_id BIGINT NOT NULL,
+                event {label} NOT NULL,
+                body {text} NOT NULL,
+                due_at BIGINT,
+                failures BIGINT NOT NULL,
+                attempts {text} NOT NULL,
+                created_at BIGINT NOT NULL
+            )"
+        ),
+        "CREATE INDEX deliveries_by_webhook ON deliveries (webhook_id, created_at, id)".into(),
+        format!(
+            "CREATE INDEX deliveries_by_turn ON deliveries (webhook_id, due_at, id) {}",
+            dialect.skipping_null("due_at")
+        ),
+        format!(
+            "CREATE INDEX deliveries_by_time ON deliveries (due_at, webhook_id) {}",
+            dialect.skipping_null("due_at")
+        ),
+        "CREATE INDEX deliveries_by_age ON deliveries (created_at)".into(),
     ]
 }

@@ -1,8 +1,9 @@
 //! The plain statements that the small tables need.
 
 use hoplet_db::{Result, Row};
+use hoplet_domain::limits;
 use jiff::Timestamp;
-use sea_query::{Asterisk, Expr, ExprTrait, Order, Query, SelectStatement, Value};
+use sea_query::{Asterisk, Expr, ExprTrait, Order, Query, SelectStatement, UpdateStatement, Value};
 
 use crate::{Store, Writer};
 
@@ -52,6 +53,13 @@ impl Store {
         self.all(query.limit(window.limit as u64), read).await
     }
 
+    /// Without the write lock. Returns whether any row matched.
+    pub(crate) async fn update_alone(&self, update: &UpdateStatement) -> Result<bool> {
+        let mut transaction = self.database.begin().await?;
+        let has_matched = transaction.execute(update).await? > 0;
+        transaction.commit().await.map(|()| has_matched)
+    }
+
     pub(crate) async fn count(&self, table: &'static str, condition: Expr) -> Result<u64> {
         let query =
             Query::select().expr_as(Expr::col(Asterisk).count(), "n").from(table).and_where(condition).take();
@@ -70,6 +78,17 @@ impl Writer {
         let values = values.into_iter().map(|(column, value)| (column, value.into()));
         let update = Query::update().table(table).values(values).and_where(condition).to_owned();
         Ok(self.connection.execute(&update).await? > 0)
+    }
+
+    /// Removes one batch of the rows made up to `cutoff`, and says whether there may be more.
+    pub(crate) async fn sweep_oldest(&mut self, table: &'static str, cutoff: Timestamp) -> Result<bool> {
+        let is_due = |last: i64| Expr::col("created_at").lte(last);
+        let mut query = select(table, &["created_at"]);
+        query.and_where(is_due(cutoff.as_microsecond())).order_by("created_at", Order::Asc);
+        let last =
+            self.connection.fetch_optional(query.limit(1).offset(limits::SWEEP_BATCH_ROWS as u64)).await?;
+        let until = last.as_ref().map_or(Ok(cutoff.as_microsecond()), |row| row.get("created_at"))?;
+        self.delete(table, is_due(until)).await.map(|_| last.is_some())
     }
 
     /// Returns whether any row matched.

@@ -48,7 +48,7 @@ impl Writer {
             .value("kind", TOMBSTONE)
             .value("updated_at", now.as_microsecond());
         self.connection.execute(update.and_where(is_named(&link.name))).await?;
-        self.note_change(link.name.key());
-        Ok(())
+        self.note_changes(link);
+        self.delete_versions(link.id, link.version).await
     }
 }

@@ -22,9 +22,7 @@ impl Store {
         let mut spend = Query::update();
         spend.table("links").value("uses", Expr::col("uses").add(1i64));
         spend.and_where(is_named(name)).and_where(Expr::col("uses").lt(max_clicks as i64));
-        let mut transaction = self.database.begin().await?;
-        let spent = transaction.execute(&spend).await? > 0;
-        transaction.commit().await.map(|()| spent)
+        self.update_alone(&spend).await
     }
 }
 

@@ -1,7 +1,7 @@
 //! The transaction in which everything is written.
 
 use hoplet_db::{Connection, Error, Result};
-use hoplet_domain::{NameKey, limits};
+use hoplet_domain::{Link, Name, NameKey, limits};
 use sea_query::{Expr, LockType};
 
 use crate::changes::{VERSIONS, read_versions};
@@ -92,7 +92,7 @@ impl Writer {
         self.connection.commit().await
     }
 
-    pub(crate) fn note_change(&mut self, key: NameKey) {
-        self.outdated.names.push(key);
+    pub(crate) fn note_changes(&mut self, link: &Link) {
+        self.outdated.names.extend(link.names().map(Name::key));
     }
 }

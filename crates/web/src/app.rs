@@ -24,8 +24,9 @@ use crate::visit::{Arrival, Visits};
 use crate::visitor::Address;
 use crate::{api, engagement, operations, pages, visitor};
 
-/// Probes and crawlers do not know the base path, so these also answer outside it.
-const AT_THE_ROOT: [&str; 4] = ["/healthz", "/readyz", "/metrics", "/robots.txt"];
+/// Probes, proxies, crawlers and phones do not know the base path, so what starts like these also answers outside it.
+const AT_THE_ROOT: [&str; 6] =
+    ["/healthz", "/readyz", "/metrics", "/-/certificate", "/robots.txt", "/.well-known/"];
 const PROXY_WARNING_SECONDS: i64 = 3_600;
 
 #[derive(Clone)]
@@ -149,10 +150,11 @@ impl App {
                     .await;
             }
             Some(path) => request.uri = with_path(&request.uri, path),
-            None if AT_THE_ROOT.contains(&path) => {}
+            None if path == "/" || AT_THE_ROOT.iter().any(|start| path.starts_with(start)) => {}
             None => return Notice::NotFound.into_response(),
         }
         request.extensions.insert(Address(address));
+        request.extensions.insert(domain);
         let router = if domain == DomainId::DEFAULT { &self.router } else { &self.visitors_router };
         route(router, Request::from_parts(request, body)).await
     }

@@ -9,6 +9,7 @@ mod engagement;
 mod operations;
 mod pages;
 mod server;
+mod site;
 mod visit;
 mod visitor;
 

@@ -1,4 +1,4 @@
-//! Routes for probes, scrapers and crawlers.
+//! Routes for probes, scrapers and proxies.
 
 use std::sync::atomic::Ordering;
 
@@ -12,14 +12,10 @@ use hoplet_domain::limits;
 
 use crate::api::{Caller, Problem};
 use crate::app::AppState;
-use crate::pages::Notice;
+use crate::site;
 
 pub(crate) fn public_routes() -> Router<AppState> {
-    probes()
-        .route("/", get(async || Notice::Home))
-        // Previews and search engines have to follow a short link to show where it leads.
-        .route("/robots.txt", get("User-agent: *\nAllow: /\n"))
-        .route("/favicon.ico", get(StatusCode::NO_CONTENT))
+    probes().merge(site::routes())
 }
 
 pub(crate) fn keyed_routes() -> Router<AppState> {
@@ -31,7 +27,10 @@ pub(crate) fn private_routes() -> Router<AppState> {
 }
 
 fn probes() -> Router<AppState> {
-    Router::new().route("/healthz", get("ok\n")).route("/readyz", get(get_readiness))
+    Router::new()
+        .route("/healthz", get("ok\n"))
+        .route("/readyz", get(get_readiness))
+        .route("/-/certificate", get(site::approve_certificate))
 }
 
 async fn get_readiness(State(state): State<AppState>) -> Response {

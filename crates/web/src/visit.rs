@@ -17,6 +17,7 @@ use percent_encoding::percent_decode_str;
 use crate::api;
 use crate::app::AppState;
 use crate::pages::{NO_STORE, Notice, gate_page};
+use crate::site::lead_on;
 use crate::visitor::Described;
 
 /// One counter for each outcome, registered once to keep that off the request's path.
@@ -53,14 +54,17 @@ impl Visits {
     }
 
     pub(crate) async fn answer(&self, state: &AppState, arrival: Arrival<'_>, body: Incoming) -> Response {
-        let Arrival { domain, path, request, described: Described { visitor, token, .. } } = arrival;
+        let Arrival { domain, path: raw_path, request, described: Described { visitor, token, .. } } =
+            arrival;
         let query = request.uri.query().unwrap_or_default();
-        if query.len() > limits::VISITOR_QUERY_BYTES {
+        if query.len() > limits::VISITOR_QUERY_BYTES
+            || (raw_path.len() > limits::VISITOR_PATH_BYTES && raw_path.contains('/'))
+        {
             return Notice::QueryTooLong.into_response();
         }
         // Bytes that are not UTF-8 spell no code, and neither does the empty path.
-        let path = percent_decode_str(path).decode_utf8().unwrap_or_default();
-        let visit = Visit { domain, query, token, ..Visit::to(&path, visitor) };
+        let path = percent_decode_str(raw_path).decode_utf8().unwrap_or_default();
+        let visit = Visit { domain, raw_path, query, token, ..Visit::to(&path, visitor) };
         match request.method {
             Method::GET | Method::HEAD => self.respond(state, &visit, state.node.visit(&visit).await),
             Method::POST => Box::pin(self.answer_form(state, visit, body)).await,
@@ -105,7 +109,13 @@ impl Visits {
                 &self.prefetch_declined,
                 (StatusCode::FORBIDDEN, [(CACHE_CONTROL, NO_STORE)]).into_response(),
             ),
-            Ok(Verdict::NotFound) => (&self.not_found, Notice::NotFound.into_response()),
+            Ok(Verdict::NotFound) => (
+                &self.not_found,
+                lead_on(
+                    &state.service().policy().domains.get(visit.domain).site.not_found_url,
+                    Notice::NotFound,
+                ),
+            ),
             Ok(Verdict::Expired) => (&self.gone, Notice::Expired.into_response()),
             Ok(Verdict::UsedUp) => (&self.gone, Notice::UsedUp.into_response()),
             Ok(Verdict::Blocked) => (&self.gone, Notice::Blocked.into_response()),
@@ -121,7 +131,7 @@ impl Visits {
     }
 }
 
-fn redirect(location: String, status: u16, cached: Option<(u32, LinkId)>) -> Response {
+pub(crate) fn redirect(location: String, status: u16, cached: Option<(u32, LinkId)>) -> Response {
     let response = Response::builder().status(status).header(LOCATION, location);
     let response = match cached {
         None => response.header(CACHE_CONTROL, NO_STORE),

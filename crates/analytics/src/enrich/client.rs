@@ -7,8 +7,6 @@ use ua_parser::{Extractor, Regexes};
 
 use super::bots::compile;
 
-pub(crate) const DEVICES: [&str; 5] = ["desktop", "mobile", "tablet", "tv", "console"];
-
 /// Browsers that pose as Chrome in their user agent, with uap-core's name for each.
 const BRANDS: [(&str, &str); 8] = [
     ("Brave", "Brave"),

@@ -3,8 +3,10 @@
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::net::IpAddr;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::SystemTime;
 
+use arc_swap::ArcSwap;
 use foldhash::fast::RandomState;
 use hoplet_domain::limits;
 use maxminddb::Reader;
@@ -33,7 +35,11 @@ const FIELDS: [(Dimension, &[&str]); 5] = [
     (Dimension::Network, &["/connection_type", "/traits/connection_type"]),
 ];
 
+/// Those of the files that could be read, for other threads.
+pub(super) type Readers = Arc<ArcSwap<Vec<Arc<Reader<Vec<u8>>>>>>;
+
 pub(super) struct Geography {
+    pub readers: Readers,
     files: Vec<File>,
     hasher: RandomState,
     /// By the records that an address leads to, which are far fewer than addresses.
@@ -45,26 +51,29 @@ struct File {
     /// The size and time at the last look, `Some(None)` if the file was missing then.
     seen: Option<Option<(u64, SystemTime)>>,
     /// In memory, as a mapped file that is overwritten would end the process.
-    reader: Option<Reader<Vec<u8>>>,
+    reader: Option<Arc<Reader<Vec<u8>>>>,
 }
 
 impl Geography {
-    /// The files are read at the first reload, so that a large one does not delay the start.
+    /// The files are read at once, as the first visit may meet a rule that needs them.
     pub(super) fn new(paths: &[PathBuf]) -> Self {
         let files = paths.iter().map(|path| File { path: path.clone(), seen: None, reader: None }).collect();
-        Self { files, hasher: RandomState::default(), places: Cache::new(limits::MEMOISED_PLACES) }
+        let places = Cache::new(limits::MEMOISED_PLACES);
+        let mut geography =
+            Self { readers: Readers::default(), files, hasher: RandomState::default(), places };
+        geography.reload_changed_files();
+        geography
     }
 
     pub(super) fn reload_changed_files(&mut self) {
-        for file in &mut self.files {
-            if file.reload_if_changed() {
-                self.places.clear();
-            }
+        if self.files.iter_mut().map(File::reload_if_changed).filter(|has_changed| *has_changed).count() > 0 {
+            self.places.clear();
+            self.readers.store(Arc::new(self.files.iter().filter_map(|file| file.reader.clone()).collect()));
         }
     }
 
     pub(super) fn place(&mut self, address: Option<IpAddr>, details: &mut Details) -> DetailId {
-        let readers = || self.files.iter().filter_map(|file| file.reader.as_ref());
+        let readers = || self.files.iter().filter_map(|file| file.reader.as_deref());
         let look_up = |reader| Reader::lookup(reader, address?).ok();
         let registered_in = address.and_then(iptocc::country_code);
 
@@ -76,16 +85,22 @@ impl Geography {
             key.finish(),
             |place| details.add(place),
             || {
-                let records: Vec<Value> =
-                    readers().filter_map(|reader| look_up(reader)?.decode().ok()?).collect();
-                describe(&records, registered_in)
+                let values = locate(readers(), address);
+                Identified::traits(values.iter().map(|(dimension, value)| (*dimension, value.as_deref())))
             },
         )
     }
 }
 
-fn describe(records: &[Value], registered_in: Option<&str>) -> Identified {
-    let values = FIELDS.map(|(dimension, pointers)| {
+/// In the order of [`FIELDS`].
+pub(super) fn locate<'a>(
+    readers: impl Iterator<Item = &'a Reader<Vec<u8>>>,
+    address: Option<IpAddr>,
+) -> [(Dimension, Option<String>); 5] {
+    let records: Vec<Value> =
+        readers.filter_map(|reader| reader.lookup(address?).ok()?.decode().ok()?).collect();
+    let registered_in = address.and_then(iptocc::country_code);
+    FIELDS.map(|(dimension, pointers)| {
         let found = pointers
             .iter()
             .flat_map(|pointer| records.iter().filter_map(|record| record.pointer(pointer)?.as_str()));
@@ -99,8 +114,7 @@ fn describe(records: &[Value], registered_in: Option<&str>) -> Identified {
             _ => found.next().map(String::from),
         };
         (dimension, value)
-    });
-    Identified::traits(values.iter().map(|(dimension, value)| (*dimension, value.as_deref())))
+    })
 }
 
 impl File {
@@ -115,7 +129,7 @@ impl File {
         match opened {
             Ok(reader) => {
                 tracing::info!(path, kind = reader.metadata().database_type, "loaded a HOPLET_GEOIP file");
-                self.reader = Some(reader);
+                self.reader = Some(Arc::new(reader));
                 true
             }
             Err(error) => {

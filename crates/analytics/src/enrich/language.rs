@@ -1,6 +1,6 @@
 //! The visitor's language.
 
-/// The language, without its region, that `Accept-Language` ranks highest.
+/// The tag that `Accept-Language` ranks highest, in lower case.
 pub(super) fn preferred(header: &str) -> Option<String> {
     let ranked = header.split(',').filter_map(|entry| {
         let (tag, weight) = entry.split_once(';').unwrap_or((entry, "q=1"));
@@ -8,11 +8,11 @@ pub(super) fn preferred(header: &str) -> Option<String> {
         let language = tag.trim().split(['-', '_']).next()?;
         let is_language =
             (2..=3).contains(&language.len()) && language.bytes().all(|byte| byte.is_ascii_alphabetic());
-        (is_language && weight > 0.0).then_some((language, weight))
+        (is_language && weight > 0.0).then_some((tag.trim(), weight))
     });
     ranked
         .min_by(|(_, one), (_, other)| other.total_cmp(one))
-        .map(|(language, _)| language.to_ascii_lowercase())
+        .map(|(tag, _)| tag.to_ascii_lowercase().replace('_', "-"))
 }
 
 #[cfg(test)]
@@ -22,9 +22,9 @@ mod tests {
     #[test]
     fn the_first_of_the_highest_weight_wins() {
         for (header, language) in [
-            ("de-AT,de;q=0.9,en;q=0.8", Some("de")),
-            ("en;q=0.5, ZH-Hans-CN , fr", Some("zh")),
-            ("*, fil_PH; q=0.1", Some("fil")),
+            ("de-AT,de;q=0.9,en;q=0.8", Some("de-at")),
+            ("en;q=0.5, ZH-Hans-CN , fr", Some("zh-hans-cn")),
+            ("*, fil_PH; q=0.1", Some("fil-ph")),
             ("en;q=0, <b>, x;q=NaN", None),
             ("", None),
         ] {

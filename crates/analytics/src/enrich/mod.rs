@@ -2,6 +2,7 @@
 
 mod bots;
 mod client;
+mod describer;
 mod geography;
 mod language;
 mod origin;
@@ -14,8 +15,8 @@ use foldhash::fast::RandomState;
 use hoplet_domain::{WorkspaceId, limits};
 use quick_cache::unsync::Cache;
 
-pub(crate) use self::client::DEVICES;
 use self::client::{Client, Hints};
+pub use self::describer::Describer;
 use self::geography::Geography;
 pub(crate) use self::origin::SOURCES;
 use crate::click::{Batch, BotReason, Click, Identity};
@@ -62,6 +63,11 @@ impl Enricher {
         }
     }
 
+    /// It sees the same files, also after they have changed.
+    pub(crate) fn describer(&self) -> Describer {
+        Describer::with(self.geography.readers.clone())
+    }
+
     pub(crate) fn reload_changed_files(&mut self) {
         self.geography.reload_changed_files();
     }
@@ -93,11 +99,12 @@ impl Enricher {
             _ => agent.bot,
         };
         let (traits, user_agent, referrer) = if hit.is_private {
-            ([details.add(&self.nothing); 3], None, None)
+            let way = Identified::traits([(Dimension::Alias, hit.alias), (Dimension::Variant, hit.variant)]);
+            ([details.add(&self.nothing), details.add(&self.nothing), details.add(&way)], None, None)
         } else {
             let client = self.client(&agent.client, visitor.languages, details);
             let place = self.geography.place(visitor.address, details);
-            let (origin, referrer) = self.origin(visitor, details);
+            let (origin, referrer) = self.origin(hit, details);
             ([client, place, origin], Some(details.add(&agent.text)), referrer)
         };
         let address = visitor.address.filter(|_| !hit.is_private);
@@ -115,7 +122,7 @@ impl Enricher {
     }
 
     fn agent(&mut self, visitor: &Visitor<'_>, in_a_hurry: bool) -> Agent {
-        let headers = [visitor.user_agent, visitor.brands_hint, visitor.platform_hint, visitor.mobile_hint];
+        let headers = visitor.client_headers();
         let key = self.hasher.hash_one(headers);
         if let Some(known) = self.agents.get(&key) {
             return known.clone();
@@ -142,18 +149,20 @@ impl Enricher {
             |traits| details.add(traits),
             || {
                 let language = language::preferred(&String::from_utf8_lossy(languages));
+                let language = language.as_deref().and_then(|tag| tag.split('-').next());
                 Identified::traits([
                     (Dimension::Device, client.device),
                     (Dimension::Os, client.os.as_deref()),
                     (Dimension::Browser, client.browser.as_deref()),
-                    (Dimension::Language, language.as_deref()),
+                    (Dimension::Language, language),
                 ])
             },
         )
     }
 
-    fn origin(&mut self, visitor: &Visitor<'_>, details: &mut Details) -> (DetailId, Option<DetailId>) {
-        let key = self.hasher.hash_one((visitor.referrer, visitor.is_scan));
+    fn origin(&mut self, hit: &Hit<'_>, details: &mut Details) -> (DetailId, Option<DetailId>) {
+        let Hit { visitor, alias, variant, .. } = hit;
+        let key = self.hasher.hash_one((visitor.referrer, visitor.is_scan, alias, variant));
         memoised(
             &mut self.origins,
             key,
@@ -164,6 +173,8 @@ impl Enricher {
                 let traits = Identified::traits([
                     (Dimension::Referrer, host.as_deref()),
                     (Dimension::Source, Some(source)),
+                    (Dimension::Alias, *alias),
+                    (Dimension::Variant, *variant),
                 ]);
                 (traits, origin::page(&referrer).map(|page| Identified::text(&page)))
             },
@@ -189,6 +200,10 @@ impl Enricher {
 }
 
 impl Visitor<'_> {
+    fn client_headers(&self) -> [&[u8]; 4] {
+        [self.user_agent, self.brands_hint, self.platform_hint, self.mobile_hint]
+    }
+
     /// For the few visits whose answer depends on it. It agrees with how the click is counted.
     pub fn is_machine(&self) -> bool {
         let Self { user_agent, brands_hint, .. } = self.cut_to_limits();
@@ -229,7 +244,7 @@ mod tests {
             languages: b"de",
             ..Visitor::default()
         };
-        let hit = Hit { owner, at: 1_800_000_000_000, nonce: 4, is_private: false, visitor };
+        let hit = Hit::plain(owner, 1_800_000_000_000, 4, visitor);
         Enricher::new(config).enrich([Event::Hit(hit)].into_iter(), in_a_hurry)
     }
 

@@ -27,7 +27,7 @@ pub(super) fn page(referrer: &str) -> Option<String> {
 }
 
 /// An Android app is its own referrer, with its package name as the host.
-fn host_of(referrer: &str) -> Option<String> {
+pub(super) fn host_of(referrer: &str) -> Option<String> {
     let host = Url::parse(referrer).ok()?.host_str()?.to_ascii_lowercase();
     let host = host.strip_prefix("www.").unwrap_or(&host).trim_end_matches('.');
     (1..=LONGEST_HOST_BYTES).contains(&host.len()).then(|| host.into())

@@ -111,9 +111,8 @@ mod tests {
             languages: b"de",
             ..Visitor::default()
         };
-        let hits = (0..clicks).map(|nonce| {
-            queue::Event::Hit(Hit { owner, at: 1_800_000_000_123, nonce, is_private: false, visitor })
-        });
+        let hits =
+            (0..clicks).map(|nonce| queue::Event::Hit(Hit::plain(owner, 1_800_000_000_123, nonce, visitor)));
         Enricher::new(config).enrich(hits, false)
     }
 

@@ -25,6 +25,21 @@ pub(crate) struct DomainArgs {
     /// Every link on it shows its destination first
     #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     pub interstitial: Option<bool>,
+    /// Where its front page leads; this and the next four are cleared by ''
+    #[arg(long, value_name = "URL")]
+    pub root_url: Option<String>,
+    /// Where an unknown code leads
+    #[arg(long, value_name = "URL")]
+    pub not_found_url: Option<String>,
+    /// Served as /robots.txt
+    #[arg(long, value_name = "FILE")]
+    pub robots_txt: Option<String>,
+    /// Served under /.well-known/, for iOS apps
+    #[arg(long, value_name = "FILE")]
+    pub apple_app_site_association: Option<String>,
+    /// Served as /.well-known/assetlinks.json, for Android apps
+    #[arg(long, value_name = "FILE")]
+    pub asset_links: Option<String>,
 }
 
 #[derive(Subcommand)]

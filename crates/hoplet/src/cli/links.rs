@@ -1,7 +1,11 @@
 //! The arguments of the commands for links and statistics.
 
-use clap::{Args, value_parser};
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand, value_parser};
 use hoplet_service::Dimension;
+
+use super::{FieldArgs, PageArgs};
 
 #[derive(Args)]
 pub(crate) struct ShortenArgs {
@@ -10,45 +14,37 @@ pub(crate) struct ShortenArgs {
     /// A code of your choice
     #[arg(long)]
     pub alias: Option<String>,
-    /// A time (2030-01-31T12:00:00Z), the start of a day in UTC (2030-01-31) or a duration (7d)
-    #[arg(long, value_name = "WHEN")]
-    pub expires: Option<String>,
-    /// A title, for lists and search
-    #[arg(long)]
-    pub title: Option<String>,
-    /// A tag; repeat it for more
-    #[arg(long = "tag", value_name = "TAG")]
-    pub tags: Vec<String>,
     /// short, readable (for print and speech) or secret
     #[arg(long, value_name = "STYLE")]
     pub code_style: Option<String>,
-    /// none, clicks or engagement
-    #[arg(long = "track", value_name = "WHAT", id = "track")]
-    pub tracking: Option<String>,
     /// Print the existing link if there is one with the same destination and options
     #[arg(long)]
     pub reuse: bool,
     /// The link's domain [default: that of the public URL]
     #[arg(long)]
     pub domain: Option<String>,
-    /// Show the destination on a page first
+    #[command(flatten)]
+    pub fields: FieldArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct EditArgs {
+    #[command(flatten)]
+    pub links: LinksArgs,
+    /// A new destination
     #[arg(long)]
-    pub interstitial: bool,
-    /// Open it only to the workspace's members, and to those named with --allow
-    #[arg(long)]
-    pub private: bool,
-    /// A user who may open it, which makes it private; repeat it for more
-    #[arg(long = "allow", value_name = "EMAIL")]
-    pub allowed_users: Vec<String>,
-    /// Ask visitors for the password that is on the first line of standard input
-    #[arg(long)]
-    pub password_stdin: bool,
-    /// End it after this many clicks
-    #[arg(long, value_name = "COUNT")]
-    pub max_clicks: Option<i64>,
-    /// Make every visitor press a button, which mail scanners do not
-    #[arg(long)]
-    pub confirm: bool,
+    pub url: Option<String>,
+    /// A tag to add; repeat it for more
+    #[arg(long = "add-tag", value_name = "TAG")]
+    pub add_tags: Vec<String>,
+    /// A tag to take off; repeat it for more
+    #[arg(long = "remove-tag", value_name = "TAG")]
+    pub remove_tags: Vec<String>,
+    /// Fields to put back to their defaults, by their names in the API, comma-separated
+    #[arg(long, value_name = "FIELDS", value_delimiter = ',')]
+    pub clear: Vec<String>,
+    #[command(flatten)]
+    pub fields: FieldArgs,
 }
 
 #[derive(Args)]
@@ -62,6 +58,12 @@ pub(crate) struct ListArgs {
     /// The deleted links instead of the others
     #[arg(long)]
     pub deleted: bool,
+    /// Only links with a broken destination
+    #[arg(long)]
+    pub broken: bool,
+    /// Only links on this domain
+    #[arg(long)]
+    pub domain: Option<String>,
     /// newest, oldest or clicks
     #[arg(long)]
     pub sort: Option<String>,
@@ -77,6 +79,47 @@ pub(crate) struct ListArgs {
 pub(crate) struct LinkArgs {
     /// The link's code, or its whole short URL
     pub code: String,
+}
+
+#[derive(Args)]
+pub(crate) struct LinksArgs {
+    /// The links' codes, or their whole short URLs
+    #[arg(id = "links", value_name = "CODE", required = true)]
+    pub codes: Vec<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct QrArgs {
+    #[command(flatten)]
+    pub link: LinkArgs,
+    /// A file whose name ends in .svg or .png [default: draw it in the terminal]
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Width and height in pixels [default: 512]
+    #[arg(long)]
+    pub size: Option<i64>,
+    /// In modules [default: 4]
+    #[arg(long)]
+    pub margin: Option<i64>,
+    /// Hexadecimal, such as 1a73e8 [default: black]
+    #[arg(long)]
+    pub color: Option<String>,
+    /// Hexadecimal, or transparent [default: white]
+    #[arg(long)]
+    pub background: Option<String>,
+    /// L, M, Q or H [default: M]
+    #[arg(long, value_name = "LEVEL")]
+    pub error_correction: Option<String>,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum TagCommand {
+    /// List the tags, with how many links each has
+    List(PageArgs),
+    /// Rename a tag; if the new name exists, the two are merged
+    Rename { tag: String, name: String },
+    /// Take a tag off every link
+    Remove { tag: String },
 }
 
 #[derive(Args)]

@@ -2,13 +2,17 @@
 
 mod accounts;
 mod administration;
+mod fields;
 mod links;
+mod webhooks;
 
 use clap::{Args, Parser, Subcommand};
 
 pub(crate) use self::accounts::*;
 pub(crate) use self::administration::*;
+pub(crate) use self::fields::*;
 pub(crate) use self::links::*;
+pub(crate) use self::webhooks::*;
 use crate::settings::Settings;
 
 /// A self-hosted link shortener with click analytics
@@ -55,8 +59,42 @@ pub(crate) enum Task {
     List(ListArgs),
     /// Show the statistics of a link, a tag or all links
     Stats(StatsArgs),
-    /// Delete a link; its code is never given out again
-    Delete(LinkArgs),
+    /// Change one link or many
+    Edit(EditArgs),
+    /// Delete links; their codes are never given out again
+    Delete(LinksArgs),
+    /// Bring deleted links back
+    Undelete(LinksArgs),
+    /// Show a link's versions, newest first
+    History {
+        #[command(flatten)]
+        link: LinkArgs,
+        #[command(flatten)]
+        page: PageArgs,
+    },
+    /// Give a link the fields of an earlier version
+    Revert {
+        #[command(flatten)]
+        link: LinkArgs,
+        #[arg(id = "to", value_name = "VERSION")]
+        version: u64,
+    },
+    /// Tell where a visitor would go, and why
+    Explain {
+        #[command(flatten)]
+        link: LinkArgs,
+        /// Any of userAgent, ip, language, referrer, query, time, device, os, browser, country, region and city
+        #[arg(value_name = "NAME=VALUE", value_parser = parse_pair)]
+        visitor: Vec<(String, String)>,
+    },
+    /// Draw a link's QR code
+    Qr(QrArgs),
+    /// Manage tags
+    #[command(subcommand)]
+    Tag(TagCommand),
+    /// Manage webhooks
+    #[command(subcommand)]
+    Webhook(WebhookCommand),
     /// Manage API keys
     #[command(subcommand)]
     Key(KeyCommand),

@@ -10,7 +10,7 @@ use hoplet_web::{
 use serde_json::json;
 
 use super::Context;
-use super::links::parse_expiry;
+use super::fields::parse_time;
 use crate::cli::{KeyCommand, UserCommand, WorkspaceCommand};
 
 impl Context<'_> {
@@ -18,7 +18,8 @@ impl Context<'_> {
         let Self { service, actor, .. } = self;
         match command {
             KeyCommand::Create { name, scopes, quota, expires } => {
-                let expires_at = expires.map(|when| parse_expiry(&when, service.now())).transpose()?;
+                let expires_at =
+                    expires.map(|when| parse_time("--expires", &when, service.now())).transpose()?;
                 let scopes = Some(scopes).filter(|scopes| !scopes.is_empty());
                 let new = service.create_key(actor, KeyDraft { name, scopes, quota, expires_at }).await?;
                 self.show(&KeyResponse::new(new.key, Some(new.token.clone()), service.now()), new.token)

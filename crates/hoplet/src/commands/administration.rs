@@ -1,7 +1,9 @@
 //! `domain`, `block`, `report` and `audit`.
 
+use std::fs;
+
 use anyhow::{Context as _, Result};
-use hoplet_domain::{BlockId, ReportId, WorkspaceId};
+use hoplet_domain::{BlockId, ReportId, SiteChanges, WorkspaceId, with_scheme};
 use hoplet_service::DomainChanges;
 use hoplet_web::{
     AuditLogResponse, BlockListResponse, BlockResponse, DomainListResponse, DomainResponse,
@@ -115,5 +117,31 @@ fn domain_changes(args: &DomainArgs) -> Result<DomainChanges> {
         .give_to
         .as_ref()
         .map(|ids| (*ids != ["all"]).then(|| ids.iter().map(parse).collect()).transpose());
-    Ok(DomainChanges { workspaces: workspaces.transpose()?, interstitial: args.interstitial })
+    Ok(DomainChanges {
+        workspaces: workspaces.transpose()?,
+        interstitial: args.interstitial,
+        site: site_changes(args)?,
+    })
+}
+
+fn site_changes(args: &DomainArgs) -> Result<SiteChanges> {
+    fn unless_empty<T>(
+        typed: &Option<String>,
+        read: impl Fn(&str) -> Result<T>,
+    ) -> Result<Option<Option<T>>> {
+        typed.as_deref().map(|typed| (!typed.is_empty()).then(|| read(typed)).transpose()).transpose()
+    }
+    let url = |typed: &str| Ok(with_scheme(typed).into_owned());
+    let text = |path: &str| {
+        let text = fs::read_to_string(path).with_context(|| format!("cannot read {path}"))?;
+        Ok(text.trim_start_matches('\u{FEFF}').to_owned())
+    };
+    let json = |path: &str| serde_json::from_str(&text(path)?).with_context(|| format!("{path} is not JSON"));
+    Ok(SiteChanges {
+        root_url: unless_empty(&args.root_url, url)?,
+        not_found_url: unless_empty(&args.not_found_url, url)?,
+        robots_txt: unless_empty(&args.robots_txt, text)?,
+        apple_app_site_association: unless_empty(&args.apple_app_site_association, json)?,
+        asset_links: unless_empty(&args.asset_links, json)?,
+    })
 }

@@ -1,39 +1,25 @@
-//! `shorten`, `list` and `delete`.
+//! The commands for links.
 
-use std::io::stdin;
+use std::fs;
 
-use anyhow::{Context as _, Result};
-use hoplet_domain::{GuardChanges, Link, LinkChanges, LinkDraft, NewPassword, with_scheme};
-use hoplet_service::{LinkAddress, ListRequest};
-use hoplet_web::{LinkListResponse, LinkResponse};
-use jiff::Timestamp;
-use jiff::civil::Date;
+use anyhow::{Context as _, Result, bail, ensure};
+use hoplet_domain::{Link, LinkChanges, LinkDraft, with_scheme};
+use hoplet_service::{Describer, Edit, LinkAddress, ListRequest, Page, QrStyle};
+use hoplet_web::{HistoryResponse, LinkListResponse, LinkResponse, TagChangeResponse, TagListResponse};
+use serde_json::Value;
 
-use super::Context;
-use crate::cli::{LinkArgs, ListArgs, ShortenArgs};
+use super::output::{print_json, printable};
+use super::{Context, fields, print};
+use crate::cli::{EditArgs, LinkArgs, LinksArgs, ListArgs, PageArgs, QrArgs, ShortenArgs, TagCommand};
+
+const SHOWN_CHANGE_CHARS: usize = 200;
 
 impl Context<'_> {
     pub(super) async fn shorten(&self, args: ShortenArgs) -> Result<()> {
         let url = with_scheme(&args.url);
-        let password = args.password_stdin.then(|| stdin().lines().next().unwrap_or(Ok(String::new())));
-        let guards = GuardChanges {
-            visibility: (args.private || !args.allowed_users.is_empty()).then(|| Some("private".into())),
-            allowed_users: Some(Some(args.allowed_users)),
-            password: Some(
-                password.transpose().context("--password-stdin")?.as_deref().map(NewPassword::typed),
-            ),
-            max_clicks: Some(args.max_clicks),
-            confirm: Some(Some(args.confirm)),
-        };
         let options = LinkChanges {
             url: Some(Some(url.to_string())),
-            title: Some(args.title),
-            tags: Some(Some(args.tags)),
-            expires_at: Some(args.expires.map(|when| parse_expiry(&when, self.service.now())).transpose()?),
-            tracking: Some(args.tracking),
-            interstitial: Some(Some(args.interstitial)),
-            guards,
-            ..LinkChanges::default()
+            ..fields::changes(args.fields, self.service.now())?
         };
         let draft = LinkDraft {
             domain: args.domain,
@@ -56,8 +42,8 @@ impl Context<'_> {
     }
 
     pub(super) async fn list(&self, args: ListArgs) -> Result<()> {
-        let ListArgs { search: q, tag, deleted, sort, limit, cursor } = args;
-        let request = ListRequest { q, tag, domain: None, deleted, sort, limit, cursor };
+        let ListArgs { search: q, tag, deleted, broken, domain, sort, limit, cursor } = args;
+        let request = ListRequest { q, tag, domain, deleted, broken, sort, limit, cursor };
         let (page, policy) = (self.service.list_links(self.actor, &request).await?, self.service.policy());
         let mut columns = vec![
             ("CODE", "/code"),
@@ -66,24 +52,117 @@ impl Context<'_> {
             ("STATE", "/state"),
             ("DESTINATION", "/url"),
         ];
+        columns.extend(broken.then_some(("BROKEN BECAUSE", "/brokenBecause")));
         if policy.domains.all().len() > 1 {
             columns.insert(0, ("DOMAIN", "/domain"));
         }
         self.show_list(&LinkListResponse::new(page, &policy, self.service.now()), "links", &columns)
     }
 
-    pub(super) async fn delete(&self, args: LinkArgs) -> Result<()> {
-        self.show_link("Deleted ", self.service.delete_link(self.actor, &self.address_of(args.code)).await?)
+    pub(super) async fn edit(&self, args: EditArgs) -> Result<()> {
+        let EditArgs { links, url, add_tags, remove_tags, clear, fields } = args;
+        let url = url.map(|url| Some(with_scheme(&url).into_owned()));
+        let mut changes =
+            LinkChanges { url, add_tags, remove_tags, ..fields::changes(fields, self.service.now())? };
+        clear.iter().try_for_each(|field| fields::clear(&mut changes, field))?;
+        self.apply("Edited ", links, changes.into()).await
     }
 
-    /// Takes a code, or a short URL as `shorten` printed it.
-    pub(super) fn address_of(&self, typed: String) -> LinkAddress {
-        match self.service.policy().domains.locate_text(&typed) {
-            Some((domain, code)) => {
-                LinkAddress { domain: Some(domain.url.host().into()), code: code.to_string() }
-            }
-            None => LinkAddress { domain: None, code: typed },
+    /// With `--json`, one link is printed as itself, and several as a list.
+    pub(super) async fn apply(&self, done: &str, LinksArgs { codes }: LinksArgs, edit: Edit) -> Result<()> {
+        let addresses: Vec<_> = codes.iter().map(|code| self.address_of(code.clone())).collect();
+        if let [address] = &addresses[..] {
+            return self.show_link(done, self.service.edit_link(self.actor, address, edit, None).await?);
         }
+        let mut links = Vec::new();
+        for (code, outcome) in codes.iter().zip(self.service.edit_links(self.actor, &addresses, edit).await?)
+        {
+            match outcome {
+                Ok(link) => links.push(link),
+                Err(error) => eprintln!("{code}: {error}"),
+            }
+        }
+        let failed = codes.len() - links.len();
+        if self.json {
+            print_json(&LinkListResponse::new(
+                Page { links, next_cursor: None },
+                &self.service.policy(),
+                self.service.now(),
+            ))?;
+        } else {
+            links.into_iter().try_for_each(|link| self.show_link(done, link))?;
+        }
+        ensure!(failed == 0, "{failed} of {} links were left as they were", codes.len());
+        Ok(())
+    }
+
+    pub(super) async fn history(&self, link: LinkArgs, page: PageArgs) -> Result<()> {
+        let history = self.service.history(self.actor, &self.address_of(link.code), &page.into()).await?;
+        if self.json {
+            return print_json(&HistoryResponse::from(history));
+        }
+        for entry in history.entries {
+            let user = entry.email.map_or("the administrator".into(), |email| email.to_string());
+            print(format!("{}  {:.0}  {} by {user}", entry.version, entry.time, entry.action))?;
+            for (field, change) in &entry.changes {
+                let [from, to] =
+                    ["from", "to"].map(|side| printable(&change[side].to_string(), SHOWN_CHANGE_CHARS));
+                print(format!("     {field}: {from} -> {to}"))?;
+            }
+        }
+        history.next_cursor.iter().for_each(|cursor| eprintln!("There are more: add --cursor {cursor}"));
+        Ok(())
+    }
+
+    pub(super) async fn revert(&self, link: LinkArgs, version: u64) -> Result<()> {
+        self.show_link(
+            "Reverted ",
+            self.service.revert_link(self.actor, &self.address_of(link.code), version, None).await?,
+        )
+    }
+
+    pub(super) async fn explain(&self, link: LinkArgs, visitor: Vec<(String, String)>) -> Result<()> {
+        let visit = serde_json::from_value(Value::from_iter(visitor)).context("the visitor")?;
+        let describer = Describer::new(&self.settings.geoip_files());
+        let explanation =
+            self.service.explain(self.actor, &self.address_of(link.code), visit, &describer).await?;
+        let missed = explanation.unmet.iter().enumerate().filter(|(_, unmet)| !unmet.is_empty());
+        let missed =
+            missed.map(|(index, unmet)| format!("rules[{index}] does not match on {}.", unmet.join(", ")));
+        let lines: Vec<_> =
+            missed.chain([explanation.reason.clone()]).chain(explanation.url.clone()).collect();
+        self.show(&explanation, lines.join("\n"))
+    }
+
+    pub(super) async fn qr(&self, args: QrArgs) -> Result<()> {
+        let QrArgs { link, output, size, margin, color, background, error_correction } = args;
+        let style = QrStyle { size, margin, color, background, error_correction };
+        let code = self.service.qr_code(self.actor, &self.address_of(link.code), &style).await?;
+        let Some(file) = output else { return print(code.text().trim_end()) };
+        let image = match file.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("svg") => code.svg().into(),
+            Some("png") => code.png(),
+            _ => bail!("--output: the name must end in .svg or .png"),
+        };
+        fs::write(&file, image).with_context(|| format!("--output: cannot write {}", file.display()))
+    }
+
+    pub(super) async fn tag(&self, command: TagCommand) -> Result<()> {
+        let links = match command {
+            TagCommand::List(page) => {
+                let tags = TagListResponse::from(self.service.tags(self.actor, &page.into()).await?);
+                return self.show_list(&tags, "tags", &[("TAG", "/name"), ("LINKS", "/links")]);
+            }
+            TagCommand::Rename { tag, name } => {
+                self.service.replace_tag(self.actor, &tag, Some(&name)).await?
+            }
+            TagCommand::Remove { tag } => self.service.replace_tag(self.actor, &tag, None).await?,
+        };
+        self.show(&TagChangeResponse { links }, format!("Links changed: {links}"))
+    }
+
+    pub(super) fn address_of(&self, typed: String) -> LinkAddress {
+        self.service.address_of(typed, None)
     }
 
     fn show_link(&self, before: &str, link: Link) -> Result<()> {
@@ -91,12 +170,4 @@ impl Context<'_> {
         let line = format!("{before}{}", policy.domains.short_url(&link.name));
         self.show(&LinkResponse::new(link, &policy, self.service.now()), line)
     }
-}
-
-pub(super) fn parse_expiry(when: &str, now: Timestamp) -> Result<Timestamp> {
-    let day = || when.parse::<Date>().ok().filter(|day| day.to_string() == when)?.in_tz("UTC").ok();
-    let after_duration = || now.checked_add(humantime::parse_duration(when).ok()?).ok();
-    when.parse().ok().or_else(|| day().map(|day| day.timestamp())).or_else(after_duration).with_context(|| {
-        format!("--expires: {when:?} is not a time such as 2030-01-31T12:00:00Z, a date, or a duration such as 7d")
-    })
 }

@@ -3,22 +3,26 @@
 mod accounts;
 mod administration;
 mod demo;
+mod fields;
 mod links;
 mod moving;
 mod output;
 mod serve;
 mod stats;
+mod webhooks;
 mod welcome;
 
 use anyhow::Result;
-use hoplet_service::{Actor, Clock, Service};
+use hoplet_service::{Actor, Clock, Edit, Service};
 
 use self::output::print;
 use crate::cli::{Cli, Command, CommonArgs, Task};
+use crate::settings::Settings;
 
 /// What a task runs with.
 struct Context<'a> {
     service: &'a Service,
+    settings: &'a Settings,
     actor: &'a Actor,
     json: bool,
 }
@@ -29,21 +33,29 @@ pub(crate) async fn run(Cli { command, common, settings }: Cli) -> Result<()> {
         Some(Command::Demo(args)) => demo::fill(&settings, args).await,
         Some(Command::Task(task)) => {
             let service = settings.open_service(settings.listen, Clock::default()).await?;
-            let outcome = run_task(&service, *task, common).await;
+            let outcome = Box::pin(run_task(&service, &settings, *task, common)).await;
             service.close().await;
             outcome
         }
     }
 }
 
-async fn run_task(service: &Service, task: Task, common: CommonArgs) -> Result<()> {
+async fn run_task(service: &Service, settings: &Settings, task: Task, common: CommonArgs) -> Result<()> {
     let actor = &service.actor_for_command(common.user.as_deref(), common.workspace.as_deref()).await?;
-    let context = Context { service, actor, json: common.json };
+    let context = Context { service, settings, actor, json: common.json };
     match task {
         Task::Shorten(args) => context.shorten(args).await,
         Task::List(args) => context.list(args).await,
         Task::Stats(args) => context.stats(args).await,
-        Task::Delete(args) => context.delete(args).await,
+        Task::Edit(args) => context.edit(args).await,
+        Task::Delete(links) => context.apply("Deleted ", links, Edit::Delete).await,
+        Task::Undelete(links) => context.apply("Restored ", links, Edit::Restore).await,
+        Task::History { link, page } => context.history(link, page).await,
+        Task::Revert { link, version } => context.revert(link, version).await,
+        Task::Explain { link, visitor } => context.explain(link, visitor).await,
+        Task::Qr(args) => context.qr(args).await,
+        Task::Tag(command) => context.tag(command).await,
+        Task::Webhook(command) => context.webhook(command).await,
         Task::Key(command) => context.key(command).await,
         Task::User(command) => context.user(command).await,
         Task::Workspace(command) => context.workspace(command).await,

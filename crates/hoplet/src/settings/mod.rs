@@ -13,8 +13,8 @@ use anyhow::{Context, Result, anyhow};
 use bytesize::ByteSize;
 use clap::builder::BoolishValueParser;
 use clap::{ArgAction, Args, CommandFactory, ValueEnum, value_parser};
-use hoplet_domain::{PublicUrl, Schemes, Tracking, TrustedProxies};
-use hoplet_service::{Clock, Config, Error, Location, NodeConfig, Service};
+use hoplet_domain::{Networks, PublicUrl, Schemes, Tracking, TrustedProxies};
+use hoplet_service::{Clock, Config, Error, InspectionConfig, Location, NodeConfig, Service};
 use hoplet_web::AppConfig;
 use humantime::parse_duration;
 use tracing::level_filters::LevelFilter;
@@ -89,6 +89,15 @@ pub(crate) struct Settings {
     /// The disk space for clicks that wait for the database
     #[arg(long, env = "HOPLET_SPOOL_SIZE", default_value = "1GiB")]
     spool_size: ByteSize,
+    /// Fetch the titles of new links that have none: on or off
+    #[arg(long, env = "HOPLET_FETCH_TITLES", default_value = "off", action = ArgAction::Set, value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    fetch_titles: bool,
+    /// How often every link's destinations are checked, such as 1d [default: never]
+    #[arg(long, env = "HOPLET_CHECK_INTERVAL", value_parser = parse_check_interval)]
+    check_interval: Option<Duration>,
+    /// Private networks that webhooks and fetches may reach, comma-separated
+    #[arg(long, env = "HOPLET_REACHABLE_NETWORKS")]
+    reachable_networks: Option<Networks>,
     /// How long a client may stay idle, or take to send a request or read an answer
     #[arg(long, env = "HOPLET_CLIENT_TIMEOUT", default_value = "15s", value_parser = parse_timeout)]
     client_timeout: Duration,
@@ -142,6 +151,11 @@ impl Settings {
             oidc: self.accounts.oidc()?,
             screening: self.screening.config()?,
             rate_limits: self.rates.limits(),
+            inspection: InspectionConfig {
+                fetch_titles: self.fetch_titles,
+                check_interval: self.check_interval,
+            },
+            reachable_networks: self.reachable_networks.clone().unwrap_or_default(),
             clock,
         })
     }
@@ -175,8 +189,12 @@ impl Settings {
             tracking: self.tracking,
             respect_privacy_control: self.respect_gpc,
             store_addresses: self.store_ips,
-            geoip_files: paths(&self.geoip),
+            geoip_files: self.geoip_files(),
         })
+    }
+
+    pub(crate) fn geoip_files(&self) -> Vec<PathBuf> {
+        paths(&self.geoip)
     }
 
     /// A single node on SQLite has no other to hand its traffic to.
@@ -229,6 +247,13 @@ fn parse_cache_size(text: &str) -> Result<u64, String> {
     let allowed = ByteSize::mib(1)..=ByteSize::gib(64);
     let size = text.parse().ok().filter(|size| allowed.contains(size));
     size.map(|size: ByteSize| size.as_u64()).ok_or_else(|| "expected a size from 1MiB to 64GiB".into())
+}
+
+fn parse_check_interval(text: &str) -> Result<Duration, &'static str> {
+    parse_duration(text)
+        .ok()
+        .filter(|time| *time >= Duration::from_secs(1))
+        .ok_or("expected a duration of 1s or more, such as 1d")
 }
 
 fn parse_timeout(text: &str) -> Result<Duration, &'static str> {

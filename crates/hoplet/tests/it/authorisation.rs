@@ -20,6 +20,23 @@ const EXPECTED: &str = "
     PATCH  /api/links/{code}              401 404 403 200 403 200
     DELETE /api/links/{code}              401 404 403 204 403 204
     POST   /api/links/{code}/restore      401 404 403 200 403 200
+    PATCH  /api/batch/links               401 200 403 200 403 200
+    POST   /api/batch/links/delete        401 200 403 200 403 200
+    POST   /api/batch/links/restore       401 200 403 200 403 200
+    GET    /api/links/{code}/history      401 404 200 200 403 200
+    POST   /api/links/{code}/revert       401 404 403 200 403 200
+    POST   /api/links/{code}/explain      401 404 200 200 403 200
+    GET    /api/links/{code}/qr           401 404 200 200 403 200
+    GET    /api/tags                      401 200 200 200 403 200
+    PATCH  /api/tags/{tag}                401 404 403 200 403 200
+    DELETE /api/tags/{tag}                401 404 403 200 403 200
+    GET    /api/webhooks                  401 200 403 403 403 200
+    POST   /api/webhooks                  401 201 403 403 403 201
+    PATCH  /api/webhooks/{id}             401 404 403 403 403 200
+    DELETE /api/webhooks/{id}             401 404 403 403 403 204
+    GET    /api/webhooks/{id}/deliveries  401 404 403 403 403 200
+    GET    /api/webhooks/{id}/deliveries/{delivery}         401 404 403 403 403 200
+    POST   /api/webhooks/{id}/deliveries/{delivery}/replay  401 404 403 403 403 202
     GET    /api/links/{code}/stats        401 404 200 200 200 200
     GET    /api/links/{code}/clicks       401 404 200 200 200 200
     DELETE /api/links/{code}/clicks       401 404 403 403 403 204
@@ -69,15 +86,19 @@ const EXPECTED: &str = "
 const MARK: &str = "ours-alone";
 
 /// One that the route would take from a caller who may use it.
-fn body(path: &str) -> Value {
+fn body(method: &Method, path: &str) -> Value {
     match path {
+        "/api/batch/links" if method == Method::PATCH => json!({"links": ["plain"], "changes": {}}),
+        "/api/batch/links/delete" | "/api/batch/links/restore" => json!({"links": ["plain"]}),
+        "/api/links/{code}/revert" => json!({"version": 1}),
+        "/api/webhooks" => json!({"url": "http://localhost/unused"}),
         "/api/links" | "/api/links/{code}" => json!({"url": URL}),
         "/api/batch/links" => json!({"links": [{"url": URL}]}),
         "/api/sessions" | "/api/users" => json!({"email": "viewer@example.com", "password": PASSWORD}),
         "/api/password-resets" => json!({"token": "unknown", "password": PASSWORD}),
         "/api/me/password" => json!({"currentPassword": PASSWORD, "password": PASSWORD}),
         "/api/reports" => json!({"link": MARK, "reason": "spam"}),
-        "/api/keys" | "/api/workspaces" | "/api/workspace" => json!({"name": "New"}),
+        "/api/tags/{tag}" | "/api/keys" | "/api/workspaces" | "/api/workspace" => json!({"name": "New"}),
         "/api/members/{id}" | "/api/invitations" => json!({"role": "editor"}),
         "/api/invitations/accept" => json!({"token": "unknown"}),
         "/api/admin/users" => json!({"email": "new@example.com"}),
@@ -93,12 +114,27 @@ async fn fill(app: &TestApp, path: &str, bystander: &str) -> String {
     let id = match path {
         "/api/keys/{id}" => app.post("/api/keys", json!({"name": MARK})).await.id(),
         "/api/invitations/{id}" => app.post("/api/invitations", json!({"role": "viewer"})).await.id(),
+        _ if path.starts_with("/api/webhooks/") => {
+            app.database.execute("DELETE FROM webhooks").await;
+            app.post("/api/webhooks", json!({"url": format!("http://localhost/{MARK}")})).await.id()
+        }
         _ => bystander.into(),
     };
+    if path.contains("{delivery}") {
+        app.create(json!({"url": URL})).await;
+        let log = app.get(&format!("/api/webhooks/{id}/deliveries")).await.json;
+        return path.replace("{id}", &id).replace("{delivery}", log["deliveries"][0]["id"].as_str().unwrap());
+    }
+    if path.contains("tag") {
+        app.edit(MARK, json!({"tags": [MARK]})).await.expect(200);
+    }
     if path.contains("{code}") {
         app.post(&format!("/api/links/{MARK}/restore"), "").await.expect(200);
     }
-    path.replace("{id}", &id).replace("{code}", MARK).replace("{domain}", "s.example.com")
+    path.replace("{id}", &id)
+        .replace("{code}", MARK)
+        .replace("{tag}", MARK)
+        .replace("{domain}", "s.example.com")
 }
 
 fn rows() -> impl Iterator<Item = Vec<&'static str>> {
@@ -122,6 +158,7 @@ async fn every_route_has_an_expected_answer() {
 async fn every_route_answers_every_caller_as_expected() {
     let app = TestApp::new().await;
     app.create_alias(MARK, URL).await;
+    app.create(json!({"alias": "plain", "url": URL, "title": MARK})).await;
     app.visit(&format!("/{MARK}")).await;
     app.roll_up().await;
     let bystander =
@@ -143,7 +180,8 @@ async fn every_route_answers_every_caller_as_expected() {
                 Some(caller) => caller.signed(method.clone(), &filled),
                 None => app.anonymous(method.clone(), &filled),
             };
-            let request = if method == Method::GET { request } else { request.body(body(path).to_string()) };
+            let request =
+                if method == Method::GET { request } else { request.body(body(&method, path).to_string()) };
             let response = request.send().await.unwrap();
             assert_eq!(response.status().as_str(), *expected, "{method} {path} as {name}");
             if *name == "another workspace" && response.status().is_success() && !path.ends_with("/live") {

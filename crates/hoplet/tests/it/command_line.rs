@@ -95,6 +95,8 @@ fn a_bad_setting_stops_the_start_and_is_named_without_its_password() {
         ("HOPLET_KAFKA_OPTIONS", "hunter2"),
         ("HOPLET_BLOOM_SIZE", "1TB"),
         ("HOPLET_CODES", "uuid"),
+        ("HOPLET_CHECK_INTERVAL", "0s"),
+        ("HOPLET_REACHABLE_NETWORKS", "intranet"),
         ("HOPLET_PURGE_URL", "cdn.example/{key}"),
     ] {
         let message = failure(hoplet.command(&[]).env("HOPLET_LISTEN", "127.0.0.1:0").env(setting, value));

@@ -21,9 +21,12 @@ async fn a_link_comes_back_as_it_was_made() {
     assert_json_snapshot!(created.json, @r#"
     {
       "activeFrom": "2026-01-01T00:00:00Z",
+      "aliases": [],
       "allowedUsers": [],
       "blockedFor": null,
       "bots": 0,
+      "brokenBecause": null,
+      "brokenSince": null,
       "cacheSeconds": 60,
       "clicks": 0,
       "code": "Tea",
@@ -35,12 +38,14 @@ async fn a_link_comes_back_as_it_was_made() {
       "domain": "s.example.com",
       "expiresAt": "2030-01-01T10:00:00.123456Z",
       "fallbackUrl": "https://example.com/over",
+      "forwardPath": false,
       "forwardQuery": false,
       "hasPassword": false,
       "interstitial": false,
       "maxClicks": null,
       "redirectStatus": 308,
       "remainingClicks": null,
+      "rules": [],
       "shortUrl": "https://s.example.com/Tea",
       "state": "active",
       "tags": [
@@ -51,6 +56,9 @@ async fn a_link_comes_back_as_it_was_made() {
       "tracking": "clicks",
       "updatedAt": "2026-01-10T12:00:00Z",
       "url": "https://example.com/page",
+      "utm": null,
+      "variants": [],
+      "version": 1,
       "visibility": "public"
     }
     "#);

@@ -3,8 +3,8 @@
 
 use std::sync::Arc;
 
-use hoplet_domain::{Link, NewLink, limits};
-use hoplet_store::{AuditEntry, Writer};
+use hoplet_domain::{Link, Name, NewLink, limits};
+use hoplet_store::{AuditEntry, Event, Writer};
 use jiff::Timestamp;
 use serde_json::json;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
@@ -14,7 +14,8 @@ use super::naming::{Claims, Namer, Proposal};
 use super::quota::Quotas;
 use super::retry::{Recording, Records};
 use crate::memory::Memory;
-use crate::{Actor, Answer, Clock, Created, Error, Result};
+use crate::webhooks::Outbox;
+use crate::{Actor, Answer, Clock, Created, Error, InspectionConfig, Result};
 
 pub(crate) struct Committer {
     jobs: mpsc::Sender<Job>,
@@ -46,13 +47,21 @@ struct Worker {
     memory: Arc<Memory>,
     namer: Namer,
     clock: Clock,
+    inspection: InspectionConfig,
 }
 
 impl Committer {
     /// The task ends when the committer is dropped.
-    pub(crate) fn start(memory: Arc<Memory>, supply: Supply, clock: Clock) -> Self {
+    pub(crate) fn start(
+        memory: Arc<Memory>,
+        supply: Supply,
+        clock: Clock,
+        inspection: InspectionConfig,
+    ) -> Self {
         let (sender, jobs) = mpsc::channel(limits::WAITING_CREATES);
-        tokio::spawn(Worker { jobs, namer: Namer::new(supply, memory.clone()), memory, clock }.run());
+        tokio::spawn(
+            Worker { jobs, namer: Namer::new(supply, memory.clone()), memory, clock, inspection }.run(),
+        );
         Self { jobs: sender, memory: Arc::new(Semaphore::new(limits::WAITING_CREATE_BYTES)) }
     }
 
@@ -135,11 +144,22 @@ impl Worker {
             return Err(Error::Overloaded);
         }
         writer.insert_links(&claims.links).await?;
+        self.follow_up(&mut writer, &claims.links, now).await?;
         claims.quotas.store(&mut writer).await?;
         records.store(&mut writer, now).await?;
         self.memory.commit(writer).await?;
         metrics::counter!("hoplet_links_created_total").increment(claims.links.len() as u64);
         Ok(finished)
+    }
+
+    async fn follow_up(&self, writer: &mut Writer, links: &[Link], now: Timestamp) -> Result<()> {
+        if self.inspection.fetch_titles {
+            let untitled = links.iter().filter(|link| link.options.title.is_none());
+            writer.schedule_inspections(&Vec::from_iter(untitled.map(|link| link.id)), now).await?;
+        }
+        let mut outbox = Outbox::open(writer, links.iter().map(|link| link.workspace), now).await?;
+        links.iter().for_each(|link| outbox.add_link(Event::LinkCreated, link, &self.memory.policy.get()));
+        outbox.store(writer).await
     }
 
     /// One for a whole batch.
@@ -174,7 +194,12 @@ impl Worker {
             }
             by_job.push(proposals);
         }
-        let keys: Vec<_> = by_job.iter().flatten().flatten().map(|(_, name)| name.key()).collect();
+        let names = by_job
+            .iter()
+            .flatten()
+            .flatten()
+            .flat_map(|(link, name)| [name].into_iter().chain(&link.options.aliases));
+        let keys: Vec<_> = names.map(Name::key).collect();
         let mut claims = Claims::default();
         claims.look_up(writer, &keys).await?;
         Ok((by_job, claims))

@@ -6,7 +6,7 @@ mod quota;
 mod retry;
 mod supply;
 
-use hoplet_domain::{Invalid, Link, LinkDraft, NewLink, NewPassword, WorkspaceId, limits};
+use hoplet_domain::{Invalid, Link, LinkDraft, Name, Naming, NewLink, NewPassword, WorkspaceId, limits};
 use tokio::sync::oneshot;
 
 pub(crate) use self::committer::Committer;
@@ -15,6 +15,7 @@ pub use self::retry::{Answer, Retry};
 pub use self::supply::CodeSource;
 pub(crate) use self::supply::Supply;
 use crate::access::Permission;
+use crate::edit::{check_batch_size, for_one_link};
 use crate::screening::Candidate;
 use crate::{Actor, Error, Result, Service};
 
@@ -58,10 +59,7 @@ impl Service {
         reply: Reply,
     ) -> Result<()> {
         let workspace = actor.may(Permission::WriteLinks)?;
-        if !(1..=limits::BATCH_LINKS).contains(&drafts.len()) {
-            let reason = format!("must hold from 1 to {} links, not {}", limits::BATCH_LINKS, drafts.len());
-            return Err(Invalid::new("links", reason).into());
-        }
+        check_batch_size(drafts.len())?;
         let has_password =
             |draft: &&LinkDraft| matches!(draft.options.guards.password, Some(Some(NewPassword::Typed(_))));
         if drafts.iter().flatten().filter(has_password).count() > limits::PASSWORDS_PER_BATCH {
@@ -70,10 +68,7 @@ impl Service {
         }
         let mut links = Vec::with_capacity(drafts.len());
         for draft in drafts {
-            links.push(match self.check_draft(workspace, draft).await {
-                Err(error) if !matches!(error, Error::Invalid(_)) => return Err(error),
-                checked => checked,
-            });
+            links.push(for_one_link(self.check_draft(workspace, draft).await)?);
         }
         let candidates: Vec<_> =
             links.iter().flatten().map(|link| Candidate { before: None, after: &link.options }).collect();
@@ -91,15 +86,13 @@ impl Service {
     ) -> Result<NewLink> {
         let mut draft = draft?;
         self.hash_link_password(&mut draft.options).await?;
-        let policy = self.policy();
-        let domain = policy.domains.find(draft.domain.as_deref())?;
-        if !domain.is_open_to(workspace) {
-            return Err(Invalid::new(
-                "domain",
-                format!("{} has not been given to this workspace", domain.url.host()),
-            )
-            .into());
-        }
-        Ok(draft.check(workspace, domain.id, &self.config.schemes, self.now())?)
+        let policy = self.policy().clone();
+        let domain = policy.domains.find(draft.domain.as_deref())?.id;
+        let link = draft.check(self.link_context(&policy, workspace, domain))?;
+        let chosen = match &link.naming {
+            Naming::Alias(code) => Some(Name::new(domain, code.clone(), link.naming.style())),
+            _ => None,
+        };
+        self.check_names(workspace, chosen.as_ref(), None, &link.options).await.map(|()| link)
     }
 }

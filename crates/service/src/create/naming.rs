@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use hoplet_domain::{Link, LinkId, Name, NameKey, Naming, NewLink, is_reserved, secret_code};
+use hoplet_domain::{Inspection, Link, LinkId, Name, NameKey, Naming, NewLink, is_reserved, secret_code};
 use hoplet_store::Writer;
 use jiff::{SignedDuration, Timestamp};
 
@@ -80,10 +80,13 @@ impl Namer {
         }
         while claims.clashes(&name) {
             if let Naming::Alias(code) = link.naming {
-                return Ok(Err(Error::AliasTaken(code)));
+                return Ok(Err(Error::AliasTaken("alias", code)));
             }
             name = self.propose(writer, &link, now).await?;
             claims.look_up(writer, &[name.key()]).await?;
+        }
+        if let Some(taken) = link.options.aliases.iter().find(|alias| claims.clashes(alias)) {
+            return Ok(Err(Error::AliasTaken("aliases", taken.code.clone())));
         }
         if let Err(refusal) = claims.quotas.charge(actor, now) {
             return Ok(Err(refusal));
@@ -104,6 +107,8 @@ impl Namer {
             clicks: 0,
             bots: 0,
             uses: 0,
+            version: 1,
+            inspection: Inspection::default(),
         };
         claims.add(link.clone());
         Ok(Ok(Created { link, reused: false }))
@@ -126,7 +131,7 @@ impl Claims {
     }
 
     fn add(&mut self, link: Link) {
-        self.taken.entry(link.name.key()).or_default().push(link.name.clone());
+        link.names().for_each(|name| self.taken.entry(name.key()).or_default().push(name.clone()));
         if let Some(digest) = link.reuse_digest() {
             self.by_digest.entry(digest).or_insert(self.links.len());
         }

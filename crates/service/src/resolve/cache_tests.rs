@@ -15,6 +15,7 @@ fn name(code: &str) -> Name {
 fn routes(name: &Name, version: i64) -> Result<Vec<Route>> {
     Ok(vec![Route {
         name: name.clone(),
+        alias_of: None,
         link: LinkId(version),
         workspace: WorkspaceId::DEFAULT,
         target: None,

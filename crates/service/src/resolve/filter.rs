@@ -44,7 +44,7 @@ impl CodeFilter {
     pub(crate) async fn complete(&self, store: &Store) -> Result<()> {
         let (gaps, mut last) = (self.gaps.load(Ordering::SeqCst), String::new());
         while !self.is_whole() {
-            let mut codes = store.folded_codes_after(&last).await?;
+            let mut codes = store.folded_codes_after(&last, limits::CODES_PER_SCAN).await?;
             codes.iter().for_each(|code| _ = self.codes.insert(code.as_str()));
             let Some(next) = codes.pop() else {
                 self.scanned_after_gaps.store(gaps, Ordering::SeqCst);

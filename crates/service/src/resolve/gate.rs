@@ -1,7 +1,7 @@
 //! Everything that can stand before a redirect: guards, the interstitial and the preview.
 
 use hoplet_analytics::ClickKey;
-use hoplet_domain::{Decision, Guards, Name, Route, Target};
+use hoplet_domain::{Decision, Guards, Name, Route, Target, Way};
 use jiff::Timestamp;
 
 use super::private::Admission;
@@ -12,6 +12,8 @@ use crate::{Error, Node, Result};
 pub struct Gate {
     pub kind: GateKind,
     pub name: Name,
+    /// Of the path, with its slash, if the link forwards it.
+    pub rest: String,
     /// Never that of a guarded link.
     pub destination: Option<String>,
     /// The link, its domain or its author calls for a word of caution.
@@ -32,14 +34,15 @@ pub enum GateKind {
 pub(super) struct Arrival<'a> {
     pub visit: &'a Visit<'a>,
     pub route: &'a Route,
+    pub way: Way<'a>,
     pub is_preview: bool,
     pub warns: bool,
 }
 
 impl Node {
     pub(super) async fn pass_gate(&self, arrival: Arrival<'_>, now: Timestamp) -> Result<Verdict> {
-        let Arrival { visit, route, .. } = arrival;
-        let (decision, Some(target)) = (route.decide(visit.query, None, now), &route.target) else {
+        let Arrival { visit, route, way, .. } = arrival;
+        let (decision, Some(target)) = (route.decide(way, None, now), &route.target) else {
             return Ok(Verdict::Deleted);
         };
         match (&decision, &target.guards, arrival.showing()) {
@@ -47,7 +50,7 @@ impl Node {
             (Decision::Follow(redirect), None, Some(kind)) => {
                 Ok(self.hold(&arrival, kind, Some(&redirect.location), now))
             }
-            (Decision::Follow(_), None, None) => Ok(self.follow(route, visit, now)),
+            (Decision::Follow(_), None, None) => Ok(self.follow(route, visit, way, now)),
             _ => Ok(arrival.ended(decision)),
         }
     }
@@ -60,7 +63,7 @@ impl Node {
         guards: &Guards,
         now: Timestamp,
     ) -> Result<Verdict> {
-        let Arrival { visit, route, .. } = *arrival;
+        let Arrival { visit, route, way, .. } = *arrival;
         let hold = |kind| Ok(self.hold(arrival, kind, None, now));
         let used_up = || {
             // Loaded anew, the route knows, and later visits need no query.
@@ -70,13 +73,13 @@ impl Node {
         if !self.is_connected(now) {
             return Err(Error::Unavailable("the link's guards may have changed"));
         }
-        let ticket = match self.admit(visit, route, guards).await? {
+        let ticket = match self.admit(visit, route, way.rest, guards).await? {
             Admission::Unknown => return hold(GateKind::SignIn),
             Admission::Refused => return hold(GateKind::NotGranted),
             Admission::Granted { ticket } => ticket,
         };
         if let Some(most) = guards.max_clicks
-            && self.service.store.uses(&route.name).await? >= most
+            && self.service.store.uses(route.own_name()).await? >= most
         {
             return used_up();
         }
@@ -94,7 +97,7 @@ impl Node {
             return hold(kind);
         }
         if visit.visitor.is_prefetch {
-            return Ok(self.follow(route, visit, now));
+            return Ok(self.follow(route, visit, way, now));
         }
         if let Some(ticket) = ticket
             && !self.spend_ticket(&ticket).await?
@@ -102,11 +105,11 @@ impl Node {
             return hold(GateKind::SignIn);
         }
         if let Some(most) = guards.max_clicks
-            && !self.service.store.spend_use(&route.name, most).await?
+            && !self.service.store.spend_use(route.own_name(), most).await?
         {
             return used_up();
         }
-        Ok(self.follow(route, visit, now))
+        Ok(self.follow(route, visit, way, now))
     }
 
     /// A machine that is kept at a button counts as the bot that it would have been.
@@ -117,10 +120,10 @@ impl Node {
         destination: Option<&str>,
         now: Timestamp,
     ) -> Verdict {
-        let Arrival { visit, route, .. } = arrival;
+        let Arrival { visit, route, way, .. } = arrival;
         if matches!(kind, GateKind::Confirm | GateKind::Interstitial) && visit.visitor.is_machine() {
             let click = ClickKey { at: now.as_millisecond(), link: route.link, nonce: rand::random() };
-            self.record(route, &visit.visitor, click);
+            self.record(route, &visit.visitor, way.choice, click);
         }
         arrival.gate(kind, destination)
     }
@@ -146,6 +149,7 @@ impl Arrival<'_> {
 
     fn gate(&self, kind: GateKind, destination: Option<&str>) -> Verdict {
         let (name, destination) = (self.route.name.clone(), destination.map(String::from));
-        Verdict::Gate(Box::new(Gate { kind, name, destination, warns: self.warns }))
+        let rest = if self.way.rest.is_empty() { String::new() } else { format!("/{}", self.way.rest) };
+        Verdict::Gate(Box::new(Gate { kind, name, rest, destination, warns: self.warns }))
     }
 }

@@ -13,8 +13,8 @@ use std::net::{IpAddr, Ipv4Addr};
 
 use hoplet_analytics::{ClickKey, Hit, Owner, Visitor};
 use hoplet_domain::{
-    Code, Decision, DomainId, LinkId, Password, Redirect, Route, Tracking, subscriber,
-    without_trailing_punctuation,
+    Choice, Decision, Destination, DomainId, LinkId, Password, Redirect, Route, Spelling, Tracking, Way,
+    spellings, subscriber,
 };
 use jiff::Timestamp;
 
@@ -34,6 +34,8 @@ pub struct Visit<'a> {
     pub domain: DomainId,
     /// Percent-decoded, and without the leading slash.
     pub path: &'a str,
+    /// The same as it was sent.
+    pub raw_path: &'a str,
     pub query: &'a str,
     pub visitor: Visitor<'a>,
     /// An API key or a session's token.
@@ -68,6 +70,7 @@ impl<'a> Visit<'a> {
         Self {
             domain: DomainId::DEFAULT,
             path,
+            raw_path: path,
             query: "",
             visitor,
             token: None,
@@ -86,15 +89,8 @@ impl Node {
     pub async fn visit(&self, visit: &Visit<'_>) -> Result<Verdict> {
         let now = self.service.now();
         self.service.limiters.admit_visit(visit.address(), now)?;
-        let trimmed = without_trailing_punctuation(visit.path);
-        let (bare, is_preview) = trimmed.strip_suffix('+').map_or((trimmed, false), |code| (code, true));
-        let second = Some(bare).filter(|bare| *bare != visit.path);
-
         let mut missed = None;
-        for (spelling, is_preview, is_last) in
-            [(Some(visit.path), false, second.is_none()), (second, is_preview, true)]
-        {
-            let Some(code) = spelling.and_then(Code::parse) else { continue };
+        for Spelling { code, rest, is_preview, is_last } in spellings(visit.path, visit.raw_path) {
             let (entry, now) = match self.look_up(visit.domain, &code, is_last, now)? {
                 Lookup::Cached(entry) => (Some(entry), now),
                 Lookup::KnownMiss => (None, now),
@@ -103,21 +99,28 @@ impl Node {
             };
             let Some((entry, route)) = entry.as_deref().and_then(|entry| Some((entry, entry.route(&code)?)))
             else {
-                missed = Some(code);
+                missed = Some(code).filter(|_| rest.is_empty()).or(missed);
                 continue;
             };
+            let forwards =
+                route.target.is_none() || route.routing().is_some_and(|routing| routing.forward_path);
+            if !rest.is_empty() && !forwards {
+                continue;
+            }
             self.notice_expiry(entry, route, now);
             let ruling = entry.ruling(route, &self.service.policy());
-            return match ruling.is_blocked {
+            let way = Way { query: visit.query, rest, choice: self.choose(route, visit, now) };
+            return match ruling.is_blocked || (!rest.is_empty() && self.forwards_astray(route, way, now)) {
                 true => Ok(Verdict::Blocked),
                 false if route.is_guarded() || is_preview || ruling.interstitial => {
                     // Boxed, or every plain visit would carry this much larger future around.
-                    Box::pin(
-                        self.pass_gate(Arrival { visit, route, is_preview, warns: ruling.interstitial }, now),
-                    )
+                    Box::pin(self.pass_gate(
+                        Arrival { visit, route, way, is_preview, warns: ruling.interstitial },
+                        now,
+                    ))
                     .await
                 }
-                false => Ok(self.follow(route, visit, now)),
+                false => Ok(self.follow(route, visit, way, now)),
             };
         }
         let _ = self.service.limiters.misses.take(subscriber(visit.address()), now);
@@ -127,26 +130,50 @@ impl Node {
         Ok(Verdict::NotFound)
     }
 
+    fn choose(&self, route: &Route, Visit { visitor, query, .. }: &Visit<'_>, now: Timestamp) -> Choice {
+        let Some(routing) = route.routing().filter(|routing| routing.varies()) else { return Choice::Main };
+        let traits = self.describer().describe(visitor, routing.asks_about_client_and_place());
+        routing.choose(route.link, &traits, visitor.user_agent, query, now)
+    }
+
+    /// The rest of a path can lead to a listed page, or back here, from a destination that does neither.
+    fn forwards_astray(&self, route: &Route, way: Way<'_>, now: Timestamp) -> bool {
+        let Decision::Follow(redirect) = route.decide(way, None, now) else { return false };
+        self.service.policy().objection_to(&Destination::trusted(redirect.location.into())).is_some()
+    }
+
     /// The answer once nothing stands in the way.
-    fn follow(&self, route: &Route, visit: &Visit<'_>, now: Timestamp) -> Verdict {
+    fn follow(&self, route: &Route, visit: &Visit<'_>, way: Way<'_>, now: Timestamp) -> Verdict {
         let click = ClickKey { at: now.as_millisecond(), link: route.link, nonce: rand::random() };
         let is_measured = route.tracking().min(self.config.tracking) == Tracking::Engagement;
         let click_id = (is_measured && !self.is_private(&visit.visitor)).then(|| self.click_id(click));
-        let decision = route.decide(visit.query, click_id.as_deref(), now);
+        let decision = route.decide(way, click_id.as_deref(), now);
         if matches!(decision, Decision::Follow(_)) {
-            self.record(route, &visit.visitor, click);
+            self.record(route, &visit.visitor, way.choice, click);
         }
         Verdict::on(decision, route.link, &visit.visitor)
     }
 
-    fn record(&self, route: &Route, visitor: &Visitor<'_>, ClickKey { at, link, nonce }: ClickKey) {
+    fn record(
+        &self,
+        route: &Route,
+        visitor: &Visitor<'_>,
+        choice: Choice,
+        ClickKey { at, link, nonce }: ClickKey,
+    ) {
         if route.tracking().min(self.config.tracking) > Tracking::None {
-            let owner = Owner { workspace: route.workspace, domain: route.name.domain, link };
+            let owner = Owner { workspace: route.workspace, domain: route.own_name().domain, link };
+            let alias = route
+                .alias_of
+                .as_ref()
+                .map(|own| self.service.policy().domains.alias_label(own.domain, &route.name));
             self.pipeline.record(Hit {
                 owner,
                 at,
                 nonce,
                 is_private: self.is_private(visitor),
+                alias: alias.as_deref(),
+                variant: route.routing().and_then(|routing| Some(&*routing.variant(choice)?.name)),
                 visitor: *visitor,
             });
         }

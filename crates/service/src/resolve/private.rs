@@ -2,6 +2,7 @@
 
 use hoplet_domain::{Code, DomainId, Guards, Route, TICKET_PARAMETER, UserId, limits, ticket_in};
 use hoplet_store::Purpose;
+use percent_encoding::percent_decode_str;
 use url::Url;
 
 use super::Visit;
@@ -19,8 +20,14 @@ pub(super) enum Admission {
 }
 
 impl Node {
-    pub(super) async fn admit(&self, visit: &Visit<'_>, route: &Route, guards: &Guards) -> Result<Admission> {
-        match self.try_to_admit(visit, route, guards).await {
+    pub(super) async fn admit(
+        &self,
+        visit: &Visit<'_>,
+        route: &Route,
+        rest: &str,
+        guards: &Guards,
+    ) -> Result<Admission> {
+        match self.try_to_admit(visit, route, rest, guards).await {
             Err(Error::Unauthenticated(_)) => Ok(Admission::Unknown),
             Err(Error::Forbidden(_)) => Ok(Admission::Refused),
             outcome => outcome,
@@ -33,11 +40,18 @@ impl Node {
         self.service.memory.commit(writer).await.map(|()| was_unspent)
     }
 
-    async fn try_to_admit(&self, visit: &Visit<'_>, route: &Route, guards: &Guards) -> Result<Admission> {
+    async fn try_to_admit(
+        &self,
+        visit: &Visit<'_>,
+        route: &Route,
+        rest: &str,
+        guards: &Guards,
+    ) -> Result<Admission> {
         let Some(allowed) = &guards.allowed_users else { return Ok(Admission::Granted { ticket: None }) };
         let service = &self.service;
-        let ticket =
-            ticket_in(visit.query).map(|ticket| ticket_hash(ticket, route.name.domain, &route.name.code));
+        let path = format!("{}/{}", route.name.code, percent_decode_str(rest).decode_utf8_lossy());
+        let path = Code::parse(&path).filter(|_| !rest.is_empty()).unwrap_or_else(|| route.name.code.clone());
+        let ticket = ticket_in(visit.query).map(|ticket| ticket_hash(ticket, route.name.domain, &path));
         let (user, key, ticket): (UserId, Option<Actor>, _) = match (visit.token, ticket) {
             (Some(token), _) => {
                 let actor = self.authenticate(token, None, visit.address()).await?;
@@ -68,7 +82,7 @@ impl Service {
         actor.may(Permission::ManageAccount)?;
         let (policy, Ok(url)) = (self.policy(), Url::parse(short_url)) else { return Ok(None) };
         let Some((domain, code)) = policy.domains.locate(&url) else { return Ok(None) };
-        // Built anew, so that nothing of the request but the code and the query is in it.
+        // Built anew, so that nothing of the request but the path and the query is in it.
         let mut pairs: Vec<String> = url.query().into_iter().map(String::from).collect();
         if domain.id != DomainId::DEFAULT {
             let (ticket, mut writer) = (Token::new("").text, self.store.write().await?);
@@ -79,7 +93,8 @@ impl Service {
             pairs.push(format!("{TICKET_PARAMETER}={ticket}"));
         }
         let separator = if pairs.is_empty() { "" } else { "?" };
-        Ok(Some(format!("{}{separator}{}", domain.url.short_url(&code), pairs.join("&"))))
+        let path = domain.url.relative_path(url.path());
+        Ok(path.map(|path| format!("{}/{path}{separator}{}", domain.url, pairs.join("&"))))
     }
 }
 

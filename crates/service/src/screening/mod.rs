@@ -4,6 +4,7 @@ mod policy;
 mod safe_browsing;
 mod threat_files;
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 
 use hoplet_domain::{Destination, Email, Invalid, LinkOptions, Networks, UrlList};
@@ -62,7 +63,7 @@ impl Service {
 }
 
 impl<'a> Candidate<'a> {
-    pub(crate) fn new_destinations(&self) -> impl Iterator<Item = (&'static str, &'a Destination)> {
+    pub(crate) fn new_destinations(&self) -> impl Iterator<Item = (Cow<'static, str>, &'a Destination)> {
         let is_old = |url| self.before.is_some_and(|before| before.destinations().any(|(_, old)| old == url));
         self.after.destinations().filter(move |(_, url)| !is_old(*url))
     }

@@ -9,6 +9,10 @@ use crate::{Node, Result};
 named_enum! {
     /// Those that one worker does for all. Their names are stored.
     pub enum Job {
+        AnnounceClicks = "announce clicks",
+        AnnounceExpiries = "announce expiries",
+        DeliverWebhooks = "deliver webhooks",
+        InspectLinks = "inspect links",
         CopyTotals = "copy totals",
         ExpireClicks = "expire clicks",
         FillCodePool = "fill the code pool",

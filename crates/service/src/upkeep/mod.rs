@@ -7,6 +7,8 @@ mod sweep;
 
 use std::time::{Duration, Instant};
 
+use futures_util::stream::FuturesUnordered;
+use futures_util::{FutureExt, StreamExt};
 use hoplet_domain::limits;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
@@ -55,16 +57,31 @@ impl Node {
     }
 
     async fn work(&self) {
-        tokio::join!(
-            repeat("hold leases", limits::JOB_LEASE_RENEWAL, || self.renew_leases()),
-            self.repeat_leased(Job::ExpireClicks, limits::RETENTION_INTERVAL, || self.expire_clicks()),
-            self.repeat_leased(Job::FillCodePool, limits::POOL_FILL_INTERVAL, || self.fill_code_pool()),
-            self.repeat_leased(Job::Purge, limits::PURGE_INTERVAL, || self.purge_cdn()),
-            self.keep_rolling_up(),
-            self.keep_copying_totals(),
-            self.keep_sweeping(),
-            self.pipeline.consume(),
-        );
+        // Boxed, as together they are too large for the stack of a debug build.
+        let jobs = [
+            repeat("hold leases", limits::JOB_LEASE_RENEWAL, || self.renew_leases()).boxed_local(),
+            self.repeat_leased(Job::ExpireClicks, limits::RETENTION_INTERVAL, || self.expire_clicks())
+                .boxed_local(),
+            self.repeat_leased(Job::FillCodePool, limits::POOL_FILL_INTERVAL, || self.fill_code_pool())
+                .boxed_local(),
+            self.repeat_leased(Job::Purge, limits::PURGE_INTERVAL, || self.purge_cdn()).boxed_local(),
+            self.repeat_leased(Job::AnnounceClicks, limits::ANNOUNCEMENT_INTERVAL, || self.announce_clicks())
+                .boxed_local(),
+            self.repeat_leased(Job::AnnounceExpiries, limits::ANNOUNCEMENT_INTERVAL, || {
+                self.announce_expiries()
+            })
+            .boxed_local(),
+            self.repeat_leased(Job::DeliverWebhooks, limits::DELIVERY_INTERVAL, || self.deliver_webhooks())
+                .boxed_local(),
+            self.repeat_leased(Job::InspectLinks, limits::INSPECTION_INTERVAL, || self.inspect_links())
+                .boxed_local(),
+            self.keep_rolling_up().boxed_local(),
+            self.keep_copying_totals().boxed_local(),
+            self.keep_sweeping().boxed_local(),
+            self.pipeline.consume().boxed_local(),
+        ];
+        // Unlike a join, it polls only the job that was woken.
+        FuturesUnordered::from_iter(jobs).collect().await
     }
 
     async fn repeat_leased<Run: Future<Output = Result<()>>>(
@@ -75,7 +92,7 @@ impl Node {
     ) {
         repeat(job.as_str(), pause, || async {
             self.wait_for_lease(job).await;
-            run().await
+            Box::pin(run()).await
         })
         .await
     }
@@ -194,7 +211,7 @@ impl Node {
 async fn repeat<Run: Future<Output = Result<()>>>(job: &'static str, pause: Duration, run: impl Fn() -> Run) {
     let mut health = Health::new(job);
     loop {
-        health.note(run().await);
+        health.note(Box::pin(run()).await);
         sleep(pause).await;
     }
 }

@@ -52,10 +52,11 @@ impl Node {
             let mut writer = self.service.store.write().await?;
             let has_more_records = writer.sweep_idempotency_records(now).await? == limits::SWEEP_BATCH_ROWS;
             let has_more_entries = writer.sweep_audit_log(audit_cutoff).await?;
+            let has_more_deliveries = writer.sweep_deliveries(now - limits::DELIVERY_LIFETIME).await?;
             writer.sweep_reports(audit_cutoff).await?;
             writer.sweep_tokens_and_invitations(now).await?;
             writer.commit().await?;
-            if !has_more_records && !has_more_entries {
+            if !has_more_records && !has_more_entries && !has_more_deliveries {
                 return Ok(());
             }
         }

@@ -10,12 +10,12 @@ use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
 use hoplet_domain::{Invalid, limits};
-use hoplet_service::{ClickReader, NamedClick, RangeRequest};
+use hoplet_service::{ClickReader, ClickResponse, NamedClick, RangeRequest};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::caller::Reader;
-use super::click_response::{ClickResponse, write_csv, write_json_lines};
+use super::click_files::{write_csv, write_json_lines};
 use super::parameters::{CodePath, DomainQuery, Query};
 use super::selection::{Selected, SelectionQuery};
 use super::{Caller, Problem};

@@ -14,6 +14,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
+use super::batch::{BatchResponse, BatchResult};
 use super::body::{Body, read_object};
 use super::link_request::CreateLinkRequest;
 use super::parameters::{DomainQuery, Query};
@@ -27,22 +28,6 @@ pub(super) struct BatchRequest<'a> {
     #[serde(borrow, deserialize_with = "up_to_the_limit")]
     #[schema(value_type = Vec<CreateLinkRequest>, min_items = 1, max_items = 1000)]
     links: Vec<&'a RawValue>,
-}
-
-#[derive(Serialize, ToSchema)]
-struct BatchResponse {
-    /// One for each link, in the same order.
-    results: Vec<BatchResult>,
-}
-
-/// What creating this link alone would have answered: a `link` or an `error`.
-#[derive(Serialize, ToSchema)]
-struct BatchResult {
-    status: u16,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    link: Option<LinkResponse>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<Problem>,
 }
 
 /// Create a link
@@ -159,12 +144,6 @@ fn read_draft(text: &RawValue, query: &DomainQuery) -> Result<LinkDraft, Invalid
     let mut draft = LinkDraft::from(read_object::<CreateLinkRequest>("link", text)?);
     draft.domain = draft.domain.or_else(|| query.domain.clone());
     Ok(draft)
-}
-
-impl From<Problem> for BatchResult {
-    fn from(problem: Problem) -> Self {
-        Self { status: problem.status, link: None, error: Some(problem) }
-    }
 }
 
 fn to_json(value: &impl Serialize) -> Vec<u8> {

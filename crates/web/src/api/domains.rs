@@ -5,39 +5,16 @@ use axum::extract::Path;
 use axum::extract::State;
 use axum::extract::rejection::PathRejection;
 use axum::http::StatusCode;
-use hoplet_domain::{Domain, DomainId, Invalid, WorkspaceId};
-use hoplet_service::DomainChanges;
+use hoplet_domain::{Domain, DomainId};
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::body::Sent;
-use super::link_request::present;
+use super::domain_request::{AddDomainRequest, EditDomainRequest};
 use super::{Caller, Problem};
 use crate::app::AppState;
-
-#[derive(Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub(super) struct AddDomainRequest {
-    /// A host, or a URL if it has a scheme, port or base path of its own.
-    #[schema(example = "go.example.com")]
-    domain: String,
-    /// The ids of the workspaces that may make links on it. The default is the caller's, and null is all.
-    #[serde(default, deserialize_with = "present")]
-    #[schema(value_type = Option<Vec<String>>)]
-    workspaces: Option<Option<Vec<String>>>,
-    interstitial: Option<bool>,
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub(super) struct EditDomainRequest {
-    /// Null is all. A workspace that is taken off keeps the links that it has there.
-    #[serde(default, deserialize_with = "present")]
-    #[schema(value_type = Option<Vec<String>>)]
-    workspaces: Option<Option<Vec<String>>>,
-    interstitial: Option<bool>,
-}
 
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -52,6 +29,13 @@ pub struct DomainResponse {
     interstitial: bool,
     /// Null is all. Outside the administration it names only the caller's.
     workspaces: Option<Vec<String>>,
+    root_url: Option<String>,
+    not_found_url: Option<String>,
+    robots_txt: Option<String>,
+    #[schema(value_type = Option<Object>)]
+    apple_app_site_association: Option<Value>,
+    #[schema(value_type = Option<Vec<Object>>)]
+    asset_links: Option<Value>,
     #[schema(value_type = String, format = DateTime)]
     created_at: Timestamp,
 }
@@ -95,11 +79,7 @@ pub(super) async fn add_domain(
     Caller(actor): Caller,
     Sent(request): Sent<AddDomainRequest>,
 ) -> Result<(StatusCode, Json<DomainResponse>), Problem> {
-    let AddDomainRequest { domain, workspaces, interstitial } = request;
-    let domain = state
-        .service()
-        .add_domain(&actor, &domain, EditDomainRequest { workspaces, interstitial }.try_into()?)
-        .await?;
+    let domain = state.service().add_domain(&actor, &request.domain.clone(), request.try_into()?).await?;
     Ok((StatusCode::CREATED, Json(domain.into())))
 }
 
@@ -121,21 +101,6 @@ pub(super) async fn edit_domain(
     Ok(Json(state.service().edit_domain(&actor, &host, request.try_into()?).await?.into()))
 }
 
-impl TryFrom<EditDomainRequest> for DomainChanges {
-    type Error = Invalid;
-
-    fn try_from(request: EditDomainRequest) -> Result<Self, Invalid> {
-        let parse = |id: &String| {
-            id.parse()
-                .map(WorkspaceId)
-                .map_err(|_| Invalid::new("workspaces", format!("{id:?} is not a workspace's id")))
-        };
-        let workspaces =
-            request.workspaces.map(|ids| ids.map(|ids| ids.iter().map(parse).collect()).transpose());
-        Ok(Self { workspaces: workspaces.transpose()?, interstitial: request.interstitial })
-    }
-}
-
 impl From<Domain> for DomainResponse {
     fn from(domain: Domain) -> Self {
         Self {
@@ -144,6 +109,11 @@ impl From<Domain> for DomainResponse {
             default: domain.id == DomainId::DEFAULT,
             interstitial: domain.interstitial,
             workspaces: domain.workspaces.map(|ids| ids.iter().map(|id| id.0.to_string()).collect()),
+            root_url: domain.site.root_url.map(|url| url.to_string()),
+            not_found_url: domain.site.not_found_url.map(|url| url.to_string()),
+            robots_txt: domain.site.robots_txt,
+            apple_app_site_association: domain.site.apple_app_site_association,
+            asset_links: domain.site.asset_links,
             created_at: domain.created_at,
         }
     }

@@ -1,6 +1,6 @@
 //! A link's fields as they are sent.
 
-use hoplet_domain::{GuardChanges, LinkChanges, LinkDraft, NewPassword};
+use hoplet_domain::{GuardChanges, LinkChanges, LinkDraft, NewPassword, RoutingChanges, Rule, Utm, Variant};
 use jiff::Timestamp;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
@@ -75,6 +75,25 @@ macro_rules! link_request {
             #[serde(default, deserialize_with = "present")]
             #[schema(value_type = Option<bool>)]
             confirm: Option<Option<bool>>,
+            /// Further names: a code on the link's domain, or a short URL on another. One that is removed answers 410.
+            #[serde(default, deserialize_with = "present")]
+            #[schema(value_type = Option<Vec<String>>, max_items = 100)]
+            aliases: Option<Option<Vec<String>>>,
+            /// Whether what follows the code in a visited path is appended to the destination's path.
+            #[serde(default, deserialize_with = "present")]
+            #[schema(value_type = Option<bool>)]
+            forward_path: Option<Option<bool>>,
+            #[serde(default, deserialize_with = "present")]
+            #[schema(value_type = Option<Utm>)]
+            utm: Option<Option<Utm>>,
+            /// The first that matches the visitor gives the destination.
+            #[serde(default, deserialize_with = "present")]
+            #[schema(value_type = Option<Vec<Rule>>, max_items = 50)]
+            rules: Option<Option<Vec<Rule>>>,
+            /// They share the visitors whom no rule matches, in place of `url`.
+            #[serde(default, deserialize_with = "present")]
+            #[schema(value_type = Option<Vec<Variant>>, max_items = 20)]
+            variants: Option<Option<Vec<Variant>>>,
         }
 
         impl $name {
@@ -98,6 +117,14 @@ macro_rules! link_request {
                         max_clicks: self.max_clicks,
                         confirm: self.confirm,
                     },
+                    routing: RoutingChanges {
+                        rules: self.rules.take(),
+                        variants: self.variants.take(),
+                        utm: self.utm.take(),
+                        forward_path: self.forward_path,
+                    },
+                    aliases: self.aliases.take(),
+                    ..LinkChanges::default()
                 }
             }
         }
@@ -130,6 +157,9 @@ link_request! {
         #[serde(default, deserialize_with = "present")]
         #[schema(value_type = String, required = false)]
         url: Option<Option<String>>,
+        /// Added to the tags that the link has.
+        add_tags: Option<Vec<String>>,
+        remove_tags: Option<Vec<String>>,
     }
 }
 
@@ -147,7 +177,9 @@ impl From<CreateLinkRequest> for LinkDraft {
 
 impl From<EditLinkRequest> for LinkChanges {
     fn from(mut request: EditLinkRequest) -> Self {
-        request.take_changes()
+        let [add_tags, remove_tags] =
+            [request.add_tags.take(), request.remove_tags.take()].map(Option::unwrap_or_default);
+        Self { add_tags, remove_tags, ..request.take_changes() }
     }
 }
 

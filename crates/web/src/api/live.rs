@@ -6,13 +6,13 @@ use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
 use hoplet_domain::limits;
+use hoplet_service::ClickResponse;
 use serde::Deserialize;
 use tokio::time::{sleep, timeout};
 use utoipa::IntoParams;
 
 use super::Problem;
 use super::caller::Reader;
-use super::click_response::ClickResponse;
 use super::parameters::CodePath;
 use super::selection::{Selected, SelectionQuery};
 use crate::app::AppState;

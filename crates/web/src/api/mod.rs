@@ -1,29 +1,36 @@
 //! The JSON API under `/api`. One registration gives each handler its route and its OpenAPI entry.
 
 mod audit;
+mod batch;
 mod blocks;
 mod body;
 mod caller;
-mod click_response;
+mod click_files;
 mod clicks;
 mod create;
+mod deliveries;
+mod domain_request;
 mod domains;
+mod explain;
+mod history;
 mod invitations;
 mod keys;
 mod link_request;
-mod link_response;
 mod links;
 mod live;
 mod members;
 mod openapi;
 mod parameters;
 mod problem;
+mod qr;
 mod reports;
 mod selection;
 mod sessions;
 mod stats;
 mod stats_response;
+mod tags;
 mod users;
+mod webhooks;
 mod workspaces;
 
 use std::time::Instant;
@@ -52,24 +59,42 @@ use crate::pages::NO_STORE;
 pub(crate) mod responses {
     pub use super::audit::AuditLogResponse;
     pub use super::blocks::{BlockListResponse, BlockResponse};
-    pub use super::click_response::write_json_lines;
+    pub use super::click_files::write_json_lines;
+    pub use super::deliveries::{DeliveryListResponse, DeliveryResponse};
     pub use super::domains::{DomainListResponse, DomainResponse};
+    pub use super::history::HistoryResponse;
     pub use super::invitations::InvitationResponse;
     pub use super::keys::{KeyListResponse, KeyResponse};
-    pub use super::link_response::{LinkListResponse, LinkResponse};
+    pub use super::links::LinkListResponse;
     pub use super::members::MemberListResponse;
     pub use super::reports::ReportListResponse;
     pub use super::stats_response::StatsResponse;
+    pub use super::tags::{TagChangeResponse, TagListResponse};
     pub use super::users::{UserListResponse, UserResponse};
+    pub use super::webhooks::{WebhookListResponse, WebhookResponse};
     pub use super::workspaces::{WorkspaceListResponse, WorkspaceResponse};
+    pub use hoplet_service::LinkResponse;
 }
 
 pub(crate) fn routes(public_url: &PublicUrl) -> Router<AppState> {
     let (router, paths) = OpenApiRouter::new()
         .routes(routes!(create::create_link, links::list_links))
-        .routes(routes!(create::create_links))
+        .routes(routes!(create::create_links, batch::edit_links))
+        .routes(routes!(batch::delete_links))
+        .routes(routes!(batch::restore_links))
         .routes(routes!(links::get_link, links::edit_link, links::delete_link))
         .routes(routes!(links::restore_link))
+        .routes(routes!(history::get_history))
+        .routes(routes!(history::revert_link))
+        .routes(routes!(explain::explain_link))
+        .routes(routes!(qr::get_qr_code))
+        .routes(routes!(tags::list_tags))
+        .routes(routes!(tags::rename_tag, tags::delete_tag))
+        .routes(routes!(webhooks::list_webhooks, webhooks::create_webhook))
+        .routes(routes!(webhooks::edit_webhook, webhooks::delete_webhook))
+        .routes(routes!(deliveries::list_deliveries))
+        .routes(routes!(deliveries::get_delivery))
+        .routes(routes!(deliveries::replay_delivery))
         .routes(routes!(stats::get_link_stats))
         .routes(routes!(stats::get_stats))
         .routes(routes!(stats::list_missing_codes))

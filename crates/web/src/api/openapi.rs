@@ -45,6 +45,9 @@ pub(super) fn document(paths: openapi::OpenApi, public_url: &PublicUrl) -> opena
     {
         let for_body = operation.request_body.iter().flat_map(|_| ON_ROUTES_WITH_A_BODY);
         let for_key = ON_ROUTES_WITH_A_KEY.into_iter().filter(|_| operation.security.is_none());
+        let takes_version = serde_json::json!(operation.parameters).to_string().contains("If-Match");
+        let for_key = for_key
+            .chain(takes_version.then_some(("412", "The link does not have the version in `If-Match`.")));
         let responses = &mut operation.responses.responses;
         for (status, description) in ON_EVERY_ROUTE.into_iter().chain(for_body).chain(for_key) {
             responses.entry(status.into()).or_insert_with(|| Response::new(description).into());

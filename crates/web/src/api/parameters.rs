@@ -1,9 +1,11 @@
 //! Reading the path and the query, with refusals that name the parameter.
 
 use std::borrow::Cow;
+use std::convert::Infallible;
 
 use axum::extract::rejection::PathRejection;
 use axum::extract::{FromRequestParts, Path};
+use axum::http::header::IF_MATCH;
 use axum::http::request::Parts;
 use hoplet_domain::Invalid;
 use hoplet_service::{LinkAddress, PageRequest};
@@ -97,5 +99,33 @@ pub(super) struct PageQuery {
 impl From<Query<PageQuery>> for PageRequest {
     fn from(Query(PageQuery { limit, cursor }): Query<PageQuery>) -> Self {
         Self { limit, cursor }
+    }
+}
+
+#[derive(IntoParams)]
+#[into_params(parameter_in = Header)]
+pub(super) struct IfMatch {
+    /// The link's `version`, as in its `ETag`. If the link has another by now, the answer is 412.
+    #[param(rename = "If-Match", value_type = Option<String>)]
+    versions: Option<Vec<u64>>,
+}
+
+impl IfMatch {
+    pub(super) fn versions(&self) -> Option<&[u64]> {
+        self.versions.as_deref()
+    }
+}
+
+impl<State: Sync> FromRequestParts<State> for IfMatch {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(request: &mut Parts, _: &State) -> Result<Self, Infallible> {
+        let values =
+            request.headers.get_all(IF_MATCH).into_iter().map(|value| value.to_str().unwrap_or_default());
+        let tags: Vec<_> = values.flat_map(|value| value.split(',')).map(str::trim).collect();
+        // A proxy that compresses the answer marks its tag as weak. What is no version matches none.
+        let versions =
+            tags.iter().filter_map(|tag| tag.trim_start_matches("W/").trim_matches('"').parse().ok());
+        Ok(Self { versions: (!tags.is_empty() && !tags.contains(&"*")).then(|| versions.collect()) })
     }
 }

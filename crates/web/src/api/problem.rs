@@ -92,7 +92,10 @@ impl From<Error> for Problem {
                 (StatusCode::UNPROCESSABLE_ENTITY, "invalid_value", Some(&*invalid.field))
             }
             Error::IdempotencyKeyReused => (StatusCode::UNPROCESSABLE_ENTITY, "idempotency_key_reused", None),
-            Error::AliasTaken(_) => (StatusCode::CONFLICT, "alias_taken", Some("alias")),
+            Error::AliasTaken(field, _) | Error::AliasShadows(field, _) => {
+                (StatusCode::CONFLICT, "alias_taken", Some(*field))
+            }
+            Error::VersionMismatch(_) => (StatusCode::PRECONDITION_FAILED, "version_mismatch", None),
             Error::LinkNotFound(_) => (StatusCode::NOT_FOUND, "link_not_found", None),
             Error::LinkDeleted(_) => (StatusCode::NOT_FOUND, "link_deleted", None),
             Error::DestinationRefused(invalid) => {

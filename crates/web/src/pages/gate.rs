@@ -12,16 +12,17 @@ const CAUTION: &str = "Go on only if you trust whoever gave you this link.";
 pub(crate) fn gate_page(gate: Gate, visit: &Visit<'_>, domains: &Domains) -> Page {
     let (site, short_url) = (&domains.get(gate.name.domain).url, domains.short_url(&gate.name));
     let query = if visit.query.is_empty() { String::new() } else { format!("?{}", visit.query) };
+    let tail = format!("{}{query}", gate.rest);
     let sign_in = |switch| {
         let page = format!("{}/-/sign-in", domains.default_domain().url);
-        with_query(page, &[("next", &format!("{short_url}{query}")), ("switch", switch)])
+        with_query(page, &[("next", &format!("{short_url}{tail}")), ("switch", switch)])
     };
     // The form's own referrer would be this page, and the click would lose its source.
     let referrer =
         Field::new("referrer", "", &String::from_utf8_lossy(visit.visitor.referrer), Input::Hidden);
     let form = |fields| {
         Some(Form {
-            action: format!("{}{query}", site.short_path(&gate.name.code)),
+            action: format!("{}{tail}", site.short_path(&gate.name.code)),
             fields,
             button: "Continue",
         })

@@ -8,3 +8,4 @@ mod proxies;
 mod redis;
 mod replication;
 mod rig;
+mod scanner;

@@ -168,6 +168,11 @@ impl TestApp {
         user.in_workspace(&joined.id())
     }
 
+    /// For the default workspace.
+    pub(crate) async fn add_domain(&self, domain: &str) {
+        self.post("/api/admin/domains", json!({"domain": domain})).await.expect(201);
+    }
+
     /// Returns the block's id.
     pub(crate) async fn block(&self, kind: &str, target: &str) -> String {
         self.post("/api/admin/blocks", json!({"kind": kind, "target": target})).await.expect(201).id()

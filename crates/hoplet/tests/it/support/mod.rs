@@ -6,6 +6,7 @@ mod database;
 mod fault_proxy;
 mod process;
 mod program;
+mod site;
 
 use std::time::{Duration, Instant};
 
@@ -15,6 +16,7 @@ pub(crate) use database::{TestDatabase, execute};
 pub(crate) use fault_proxy::{Fault, FaultProxy};
 pub(crate) use process::{Installation, Server};
 pub(crate) use program::{Program, free_port};
+pub(crate) use site::Site;
 
 pub(crate) const URL: &str = "https://example.com/page";
 pub(crate) const PASSWORD: &str = "correct horse battery";

@@ -1,9 +1,11 @@
 //! Statistics for a link, a tag, a domain or a workspace.
 
+mod names;
+
 use std::collections::BTreeMap;
 
-use hoplet_analytics::{Breakdown, Dimension, Filter, Question, Range, RangeRequest, Scope, Stats};
-use hoplet_domain::{Code, DomainId, Invalid, Link, LinkId, Name, Route, WorkspaceId, best_match, limits};
+use hoplet_analytics::{Dimension, Filter, Question, Range, RangeRequest, Scope, Stats};
+use hoplet_domain::{DomainId, Invalid, Link, LinkId, Name, WorkspaceId, limits};
 use hoplet_store::Holder;
 use jiff::Timestamp;
 
@@ -50,24 +52,15 @@ impl Service {
 
         let ranked = &stats.links;
         let mut holders = self.store.holders_by_id(ranked.values.iter().map(|(link, _)| *link)).await?;
+        let names = stats.breakdowns.remove(&Dimension::Alias).unwrap_or_default();
+        let by_name = self.by_name(ranked, &holders, names, selection.code.is_some(), most);
         let top_link = |(id, clicks): &(LinkId, u64)| {
-            let holder = holders.remove(id)?;
-            let (name, link) = (holder.name().clone(), holder.into_link());
-            Some(TopLink {
-                name,
-                link: link.filter(|_| actor.may(Permission::ReadLinks).is_ok()),
-                clicks: *clicks,
-            })
+            let Holder { name, link, .. } = holders.remove(id)?;
+            let link = link.map(|link| *link).filter(|_| actor.may(Permission::ReadLinks).is_ok());
+            Some(TopLink { name, link, clicks: *clicks })
         };
         let top_links: Vec<TopLink> = ranked.values.iter().filter_map(top_link).collect();
-        // Each link has one name, so the clicks by name are the clicks by link.
-        let values: Vec<_> = top_links.iter().map(|top| (top.name.code.to_string(), top.clicks)).collect();
-        let unknown =
-            stats.clicks.saturating_sub(ranked.other + values.iter().map(|(_, clicks)| clicks).sum::<u64>());
-        let is_approximate = ranked.is_approximate && selection.code.is_none();
-        stats
-            .breakdowns
-            .insert(Dimension::Alias, Breakdown { values, unknown, other: ranked.other, is_approximate });
+        stats.breakdowns.insert(Dimension::Alias, by_name);
         Ok(Report { stats, top_links: selection.code.is_none().then_some(top_links) })
     }
 
@@ -86,14 +79,17 @@ impl Service {
                 _ => filter.add(*dimension, value)?,
             }
         }
-        let domain = selection.domain.as_deref().map(|domain| self.find_domain(Some(domain))).transpose()?;
-        let mut link_sets = Vec::new();
+        let mut domain =
+            selection.domain.as_deref().map(|domain| self.find_domain(Some(domain))).transpose()?;
+        let (mut link_sets, mut home) = (Vec::new(), domain.unwrap_or(DomainId::DEFAULT));
         let born = match selection.code.clone() {
             Some(code) => {
                 let link = self
                     .find_link(workspace, &LinkAddress { domain: selection.domain.clone(), code })
                     .await?;
                 link_sets.push(vec![link.id]);
+                // It may have been named by an alias on another domain.
+                (domain, home) = (None, link.name.domain);
                 link.created_at
             }
             None => self.store.first_link_time(workspace).await?.unwrap_or(self.now()),
@@ -102,45 +98,21 @@ impl Service {
             link_sets.push(self.tagged_links(workspace, tag).await?);
         }
         if !aliases.is_empty() {
-            link_sets.push(self.named_links(workspace, domain.unwrap_or(DomainId::DEFAULT), &aliases).await?);
+            link_sets.push(self.filter_by_names(workspace, home, &aliases, &mut filter).await?);
         }
         Ok(Question { scope: Scope::new(workspace, domain, in_all(link_sets)), range: range(born)?, filter })
     }
 
-    async fn tagged_links(&self, workspace: WorkspaceId, tag: &str) -> Result<Vec<LinkId>> {
+    pub(crate) async fn tagged_links(&self, workspace: WorkspaceId, tag: &str) -> Result<Vec<LinkId>> {
         let most = limits::LINKS_PER_TAG_REPORT;
         let links = self.store.tagged_links(workspace, &parse_tag(tag)?, most + 1).await?;
         if links.len() > most {
             return Err(Invalid::new(
                 "tag",
-                format!("is on more than {most} links, which is too many for a report"),
+                format!("is on more than {most} links, which is too many at once"),
             )
             .into());
         }
-        Ok(links)
-    }
-
-    async fn named_links(
-        &self,
-        workspace: WorkspaceId,
-        domain: DomainId,
-        aliases: &[&str],
-    ) -> Result<Vec<LinkId>> {
-        if aliases.len() > limits::VALUES_PER_FILTER {
-            return Err(Invalid::new(
-                "alias",
-                format!("is given more than {} times", limits::VALUES_PER_FILTER),
-            )
-            .into());
-        }
-        let mut links = Vec::new();
-        for code in aliases.iter().filter_map(|alias| Code::parse(alias)) {
-            let holders = self.store.holders(&code.key(domain)).await?;
-            let route = best_match(&holders, &code, Holder::name).cloned().map(Route::from);
-            links.extend(route.filter(|route| route.workspace == workspace).map(|route| route.link));
-        }
-        links.sort_unstable();
-        links.dedup();
         Ok(links)
     }
 }

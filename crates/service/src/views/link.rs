@@ -1,7 +1,6 @@
-//! A link as the API shows it. The command line's `--json` prints the same.
+//! One link.
 
-use hoplet_domain::{Ban, Email, Link, Policy};
-use hoplet_service::Page;
+use hoplet_domain::{Ban, Email, Link, Policy, Rule, Utm, Variant};
 use jiff::Timestamp;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -19,6 +18,7 @@ pub struct LinkResponse {
     short_url: String,
     /// The destination, as it is sent in `Location`.
     url: String,
+    /// Its owner's, or else the one that was fetched from the page.
     title: Option<String>,
     tags: Vec<String>,
     /// `active`, `scheduled`, `expired`, `used_up`, `blocked` or `deleted`.
@@ -46,6 +46,19 @@ pub struct LinkResponse {
     /// Exact. Null without `maxClicks`.
     remaining_clicks: Option<u64>,
     confirm: bool,
+    /// Further names: a code on the link's domain, or else a short URL.
+    aliases: Vec<String>,
+    forward_path: bool,
+    utm: Option<Utm>,
+    rules: Vec<Rule>,
+    variants: Vec<Variant>,
+    /// When fetching a destination had failed three times in a row. Null unless it still fails.
+    #[schema(value_type = Option<String>, format = DateTime)]
+    broken_since: Option<Timestamp>,
+    /// Which destination, and how it fails.
+    broken_because: Option<String>,
+    /// From 1, and also sent as `ETag`.
+    version: u64,
     /// A user's id.
     created_by: String,
     #[schema(value_type = String, format = DateTime)]
@@ -60,28 +73,20 @@ pub struct LinkResponse {
     bots: u64,
 }
 
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-#[schema(as = LinkList)]
-pub struct LinkListResponse {
-    links: Vec<LinkResponse>,
-    /// The `cursor` for the next page, or null on the last.
-    next_cursor: Option<String>,
-}
-
 impl LinkResponse {
     pub fn new(link: Link, policy: &Policy, now: Timestamp) -> Self {
         let (state, blocked_for) =
             (link.state(policy, now).as_str(), policy.ban_on_link(&link).map(Ban::as_str));
         let (remaining_clicks, site) = (link.remaining_clicks(), &policy.domains.get(link.name.domain).url);
-        let options = link.options;
+        let (title, options, inspection) = (link.title().map(String::from), link.options, link.inspection);
+        let label = |alias| policy.domains.alias_label(link.name.domain, alias).into();
         Self {
             id: link.id.0.to_string(),
             code: link.name.code.to_string(),
             domain: site.host().to_owned(),
             short_url: site.short_url(&link.name.code),
             url: options.url.to_string(),
-            title: options.title,
+            title,
             tags: options.tags,
             state,
             blocked_for,
@@ -100,6 +105,14 @@ impl LinkResponse {
             max_clicks: options.guards.max_clicks,
             remaining_clicks,
             confirm: options.guards.confirm,
+            aliases: options.aliases.iter().map(label).collect(),
+            forward_path: options.routing.forward_path,
+            utm: options.routing.utm,
+            rules: options.routing.rules,
+            variants: options.routing.variants,
+            broken_since: inspection.broken_since,
+            broken_because: inspection.broken_since.and(inspection.last_failure),
+            version: link.version,
             created_by: link.created_by.0.to_string(),
             created_at: link.created_at,
             updated_at: link.updated_at,
@@ -107,12 +120,5 @@ impl LinkResponse {
             clicks: link.clicks,
             bots: link.bots,
         }
-    }
-}
-
-impl LinkListResponse {
-    pub fn new(page: Page, policy: &Policy, now: Timestamp) -> Self {
-        let links = page.links.into_iter().map(|link| LinkResponse::new(link, policy, now)).collect();
-        Self { links, next_cursor: page.next_cursor }
     }
 }

@@ -1,25 +1,22 @@
-//! One click as the API shows it, in JSON and in CSV.
+//! One click.
 
-use std::io;
-
-use hoplet_service::{Dimension, NamedClick};
 use jiff::Timestamp;
 use serde::Serialize;
-use serde_json::Value;
 use utoipa::ToSchema;
 
-/// New columns go at the end, as programs may read them by position.
-const CSV_COLUMNS: &str = "id,time,code,bot,visitor,ip,country,region,city,isp,network,device,os,browser,screen,\
-    language,referrer,source,variant,duration,bounced,referrerUrl,userAgent";
+use crate::{Dimension, NamedClick};
 
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 #[schema(as = Click)]
-pub(super) struct ClickResponse {
-    pub(super) id: String,
+pub struct ClickResponse {
+    pub id: String,
     #[schema(value_type = String, format = DateTime)]
     time: Timestamp,
+    /// The link's own.
     code: Option<String>,
+    /// The further name by which the visitor came, if they did.
+    alias: Option<String>,
     /// Null for a person. Else `crawler`, `preview`, `library`, `no_user_agent`, `head` or `prefetch`.
     bot: Option<&'static str>,
     /// The same for one address and user agent within a workspace.
@@ -55,6 +52,7 @@ impl From<NamedClick> for ClickResponse {
             id,
             time: Timestamp::from_millisecond(click.key.at).unwrap_or_default(),
             code: named.code.map(|code| code.to_string()),
+            alias: value(Dimension::Alias),
             bot: click.bot.map(|reason| reason.as_str()),
             visitor: click.visitor.map(|hash| format!("v{hash:016x}")),
             ip: click.address.map(|address| address.to_string()),
@@ -76,47 +74,5 @@ impl From<NamedClick> for ClickResponse {
             referrer_url: click.referrer,
             user_agent: click.user_agent,
         }
-    }
-}
-
-/// One line of JSON for each click.
-pub fn write_json_lines(clicks: Vec<NamedClick>, mut output: impl io::Write) -> io::Result<()> {
-    for click in clicks {
-        serde_json::to_writer(&mut output, &ClickResponse::from(click))?;
-        output.write_all(b"\n")?;
-    }
-    Ok(())
-}
-
-pub(super) fn write_csv(
-    clicks: Vec<NamedClick>,
-    with_header: bool,
-    output: impl io::Write,
-) -> io::Result<()> {
-    let mut csv = csv::Writer::from_writer(output);
-    if with_header {
-        csv.write_record(CSV_COLUMNS.split(','))?;
-    }
-    for click in clicks {
-        let mut fields = serde_json::to_value(ClickResponse::from(click))?;
-        csv.write_record(CSV_COLUMNS.split(',').map(|column| cell(fields[column].take())))?;
-    }
-    csv.flush()
-}
-
-/// An apostrophe makes a spreadsheet take as text what it would otherwise run. Where the list
-/// separator is a semicolon, a cell also begins after each of those.
-fn cell(value: Value) -> String {
-    let defuse = |part: &str| {
-        let is_formula = part
-            .trim_start_matches(|c: char| c.is_whitespace() || c == '"')
-            .starts_with(['=', '+', '-', '@']);
-        format!("{}{part}", if is_formula { "'" } else { "" })
-    };
-    match value {
-        Value::Null => String::new(),
-        // A crawler's "; +https://…" gets one too, which is the price of not guessing the reader's locale.
-        Value::String(text) => text.split_inclusive([';', '\t']).map(defuse).collect(),
-        other => other.to_string(),
     }
 }

@@ -1,0 +1,74 @@
+//! What a domain answers besides its links.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{Destination, Invalid, Schemes, limits};
+
+/// Stored as JSON, so the fields' names are stored format.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Site {
+    pub root_url: Option<Destination>,
+    pub not_found_url: Option<Destination>,
+    pub robots_txt: Option<String>,
+    pub apple_app_site_association: Option<Value>,
+    pub asset_links: Option<Value>,
+}
+
+/// Unchecked new values. The outer `None` keeps a value; the inner one resets it.
+#[derive(Clone, Debug, Default)]
+pub struct SiteChanges {
+    pub root_url: Option<Option<String>>,
+    pub not_found_url: Option<Option<String>>,
+    pub robots_txt: Option<Option<String>>,
+    pub apple_app_site_association: Option<Option<Value>>,
+    pub asset_links: Option<Option<Value>>,
+}
+
+impl Site {
+    pub fn changed(self, changes: SiteChanges, schemes: &Schemes) -> Result<Self, Invalid> {
+        let url = |field, old, new: Option<Option<String>>| {
+            new.map_or(Ok(old), |new| new.map(|url| Destination::parse(field, &url, schemes)).transpose())
+        };
+        let site = Self {
+            root_url: url("rootUrl", self.root_url, changes.root_url)?,
+            not_found_url: url("notFoundUrl", self.not_found_url, changes.not_found_url)?,
+            robots_txt: changes.robots_txt.unwrap_or(self.robots_txt),
+            apple_app_site_association: changes
+                .apple_app_site_association
+                .unwrap_or(self.apple_app_site_association),
+            asset_links: changes.asset_links.unwrap_or(self.asset_links),
+        };
+        if site.apple_app_site_association.as_ref().is_some_and(|file| !file.is_object()) {
+            return Err(Invalid::new(
+                "appleAppSiteAssociation",
+                "must be a JSON object, not text that holds one",
+            ));
+        }
+        if site.asset_links.as_ref().is_some_and(|file| !file.is_array()) {
+            return Err(Invalid::new("assetLinks", "must be a JSON array, not text that holds one"));
+        }
+        let files = [
+            ("robotsTxt", site.robots_txt.clone()),
+            ("appleAppSiteAssociation", site.apple_app_site_association.as_ref().map(Value::to_string)),
+            ("assetLinks", site.asset_links.as_ref().map(Value::to_string)),
+        ];
+        match files
+            .iter()
+            .find(|(_, file)| file.as_ref().is_some_and(|file| file.len() > limits::SITE_FILE_BYTES))
+        {
+            Some((field, _)) => Err(Invalid::new(
+                *field,
+                format!("is larger than the limit of {} bytes", limits::SITE_FILE_BYTES),
+            )),
+            None => Ok(site),
+        }
+    }
+
+    /// Each with the name of its field.
+    pub fn destinations(&self) -> impl Iterator<Item = (&'static str, &Destination)> {
+        let urls = [("rootUrl", &self.root_url), ("notFoundUrl", &self.not_found_url)];
+        urls.into_iter().filter_map(|(field, url)| Some((field, url.as_ref()?)))
+    }
+}

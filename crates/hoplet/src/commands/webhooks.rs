@@ -1,0 +1,59 @@
+//! `webhook`.
+
+use anyhow::Result;
+use hoplet_domain::{DeliveryId, WebhookId};
+use hoplet_service::WebhookChanges;
+use hoplet_web::{DeliveryListResponse, DeliveryResponse, WebhookListResponse, WebhookResponse};
+use serde_json::json;
+
+use super::Context;
+use crate::cli::WebhookCommand;
+
+impl Context<'_> {
+    pub(super) async fn webhook(&self, command: WebhookCommand) -> Result<()> {
+        let Self { service, actor, .. } = self;
+        match command {
+            WebhookCommand::Add { url, events } => {
+                let webhook = service
+                    .create_webhook(actor, WebhookChanges { url: Some(url), events, enabled: None })
+                    .await?;
+                let secret = webhook.secret.clone();
+                self.show(&WebhookResponse::with_secret(webhook), secret)
+            }
+            WebhookCommand::List => {
+                let columns =
+                    [("ID", "/id"), ("ENABLED", "/enabled"), ("URL", "/url"), ("EVENTS", "/events")];
+                self.show_list(
+                    &WebhookListResponse::from(service.webhooks(actor).await?),
+                    "webhooks",
+                    &columns,
+                )
+            }
+            WebhookCommand::Edit { id, url, events, enabled } => {
+                let webhook = service
+                    .edit_webhook(actor, WebhookId(id), WebhookChanges { url, events, enabled })
+                    .await?;
+                self.show(&WebhookResponse::from(webhook), "The webhook is changed.")
+            }
+            WebhookCommand::Remove { id } => {
+                service.delete_webhook(actor, WebhookId(id)).await?;
+                self.show(&json!({}), "The webhook is deleted.")
+            }
+            WebhookCommand::Deliveries { id, page } => {
+                let columns = [
+                    ("ID", "/id"),
+                    ("MADE", "/createdAt"),
+                    ("EVENT", "/event"),
+                    ("STATE", "/state"),
+                    ("LAST ERROR", "/attempts/0/error"),
+                ];
+                let deliveries = service.deliveries(actor, WebhookId(id), &page.into()).await?;
+                self.show_list(&DeliveryListResponse::from(deliveries), "deliveries", &columns)
+            }
+            WebhookCommand::Replay { id, delivery } => {
+                let delivery = service.replay_delivery(actor, WebhookId(id), DeliveryId(delivery)).await?;
+                self.show(&DeliveryResponse::from(delivery), "A worker will send it again.")
+            }
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Webhooks. Signatures are checked by the Standard Webhooks project's own library.
+
+use std::time::Duration;
+
+use rustix::process::Signal;
+use serde_json::{Value, json};
+
+use crate::support::{Installation, Site, TestApp, URL, eventually, free_port};
+
+/// It derefs to its app.
+struct Hooked {
+    app: TestApp,
+    site: Site,
+    path: String,
+}
+
+impl Hooked {
+    async fn new(events: Value) -> Self {
+        let (app, site) = (
+            TestApp::with(|app| app.service.reachable_networks = "127.0.0.1".parse().unwrap()).await,
+            Site::start().await,
+        );
+        let webhook = app.post("/api/webhooks", json!({"url": site.url, "events": events})).await.expect(201);
+        Self { path: format!("/api/webhooks/{}", webhook.id()), app, site }
+    }
+
+    /// The bodies that arrive once so much time has passed.
+    async fn after(&self, seconds: u64) -> Vec<Value> {
+        self.pass(Duration::from_secs(seconds));
+        self.node.follow_changes().await.unwrap();
+        self.node.flush_clicks().await.unwrap();
+        self.node.announce_expiries().await.unwrap();
+        self.node.announce_clicks().await.unwrap();
+        self.node.deliver_webhooks().await.unwrap();
+        self.site.take_requests().iter().map(|request| serde_json::from_str(&request.body).unwrap()).collect()
+    }
+
+    async fn newest(&self) -> Value {
+        self.get(&format!("{}/deliveries", self.path)).await.json["deliveries"][0].take()
+    }
+}
+
+impl std::ops::Deref for Hooked {
+    type Target = TestApp;
+
+    fn deref(&self) -> &TestApp {
+        &self.app
+    }
+}
+
+#[tokio::test]
+async fn each_change_of_the_workspace_is_told_once_and_a_refused_one_never() {
+    let app = Hooked::new(json!(null)).await;
+    let link = json!({"alias": "x", "url": URL, "expiresAt": "2026-01-10T13:00:00Z"});
+    let created = app.post_once("/api/links", "key", &link).await.json;
+    app.post_once("/api/links", "key", &link).await;
+    app.try_create(link).await.expect(409);
+    app.stranger().await.create(json!({"url": URL, "expiresAt": "2026-01-10T13:00:00Z"})).await;
+    app.visit("/x").await;
+    let [event] = &app.after(0).await[..] else { panic!("one event") };
+    assert_eq!(
+        *event,
+        json!({"type": "link.created", "timestamp": "2026-01-10T12:00:00Z", "workspaceId": "1", "data": {"link": created}})
+    );
+
+    app.edit("x", json!({"title": "T"})).await;
+    app.edit("x", json!({"title": "T"})).await;
+    app.pass(Duration::from_secs(1));
+    app.delete("x").await;
+    app.pass(Duration::from_secs(1));
+    app.post("/api/links/x/restore", "").await;
+    let events = app.after(3_700).await;
+    assert_eq!(
+        Vec::from_iter(events.iter().map(|event| &event["type"])),
+        ["link.updated", "link.deleted", "link.restored", "link.expired"]
+    );
+    assert_eq!(events[0]["data"]["changes"], json!({"title": {"from": null, "to": "T"}}));
+    assert_eq!(app.after(60).await, [] as [Value; 0]);
+}
+
+#[tokio::test]
+async fn no_change_is_made_without_its_event() {
+    let app = Hooked::new(json!(null)).await;
+    app.create_alias("x", URL).await;
+    app.database.hide("deliveries").await;
+    app.try_create(json!({"url": URL})).await.expect(503);
+    app.delete("x").await.expect(503);
+    assert_eq!(app.listed("").await, ["x"]);
+}
+
+#[tokio::test]
+async fn clicks_come_in_batches_each_once() {
+    let app = Hooked::new(json!(["clicks.recorded"])).await;
+    app.create_alias("x", URL).await;
+    for _ in 0..510 {
+        app.visit("/x").await;
+    }
+    let mut sent = app.after(10).await;
+    app.visit("/x?qr").await;
+    app.roll_up().await;
+    sent.extend([app.after(10).await, app.after(10).await].concat());
+
+    let mut batches: Vec<_> =
+        sent.iter().map(|event| event["data"]["clicks"].as_array().unwrap().clone()).collect();
+    batches.sort_by_key(|batch| usize::MAX - batch.len());
+    assert_eq!(Vec::from_iter(batches.iter().map(Vec::len)), [500, 10, 1]);
+    assert_eq!(batches.concat(), app.raw_clicks().await);
+}
+
+#[tokio::test]
+async fn a_failure_is_retried_ever_more_slowly_logged_and_can_be_replayed() {
+    let app = Hooked::new(json!(null)).await;
+    app.site.answer("/", 302, "/elsewhere");
+    app.create_alias("x", URL).await;
+    for (seconds, attempts) in
+        [(0, 1), (4, 0), (1, 1), (29, 0), (1, 1)].into_iter().chain([(86_400, 1); 7]).chain([(86_400, 0)])
+    {
+        assert_eq!(app.after(seconds).await.len(), attempts);
+    }
+    let failed = app.newest().await;
+    assert_eq!(
+        [&failed["state"], &failed["attempts"][9]["error"]],
+        ["failed", "The receiver answered 302 Found"]
+    );
+
+    app.site.answer("/", 204, "");
+    let path = format!("{}/deliveries/{}", app.path, failed["id"].as_str().unwrap());
+    app.post(&format!("{path}/replay"), "").await.expect(202);
+    let (sent, logged) = (app.after(0).await, app.get(&path).await.json);
+    assert_eq!([&logged["state"], &logged["body"]], [&json!("delivered"), &sent[0]]);
+
+    app.node.sweep().await.unwrap();
+    app.get(&path).await.expect(404);
+}
+
+#[tokio::test]
+async fn a_receiver_that_is_gone_disables_its_webhook_and_a_deleted_one_gets_nothing() {
+    let app = Hooked::new(json!(null)).await;
+    app.site.answer("/", 410, "");
+    app.create_alias("x", URL).await;
+    app.create_alias("y", URL).await;
+    assert_eq!([app.after(0).await.len(), app.after(60).await.len()], [1, 0]);
+    let listed = app.get("/api/webhooks").await;
+    assert!(listed.json["webhooks"][0]["enabled"] == false && !listed.shows("whsec_"));
+
+    app.patch(&app.path, json!({"enabled": true})).await.expect(200);
+    app.create_alias("z", URL).await;
+    assert_eq!(app.newest().await["state"], "pending");
+    app.remove(&app.path).await.expect(204);
+    assert!(app.after(0).await.is_empty());
+}
+
+#[tokio::test]
+async fn a_private_address_is_refused_written_out_or_behind_a_name() {
+    let (app, site) = (TestApp::new().await, Site::start().await);
+    for host in ["127.0.0.1", "0x7f.1", "[::ffff:127.0.0.1]"] {
+        app.post("/api/webhooks", json!({"url": site.url.replace("127.0.0.1", host)}))
+            .await
+            .expect_problem(422, "url: is at a private address");
+    }
+    let url = site.url.replace("127.0.0.1", "localhost");
+    app.post("/api/webhooks", json!({"url": url.replace("http", "ftp")}))
+        .await
+        .expect_problem(422, "url: is not an http");
+    app.post("/api/webhooks", json!({"url": url, "events": ["link.made"]}))
+        .await
+        .expect_problem(422, "events[0]: must be one of");
+
+    let id = app.post("/api/webhooks", json!({"url": url})).await.expect(201).id();
+    app.create_alias("x", URL).await;
+    app.node.deliver_webhooks().await.unwrap();
+    assert!(app.get(&format!("/api/webhooks/{id}/deliveries")).await.shows("HOPLET_REACHABLE_NETWORKS"));
+    assert!(site.take_requests().is_empty());
+}
+
+#[tokio::test]
+async fn a_signed_delivery_survives_a_kill_and_a_receiver_that_is_down() {
+    let (installation, address) = (Installation::new().await, format!("127.0.0.1:{}", free_port()));
+    let reach = "--reachable-networks=127.0.0.1";
+    let secret = installation.output(&["webhook", "add", &format!("http://{address}/hook?a=1"), reach]);
+    let mut server = installation.serve(&[reach]).await;
+    server.create(json!({"alias": "größe", "url": URL})).await;
+    let id = server.get("/api/webhooks").await.json["webhooks"][0]["id"].take();
+    let log = format!("/api/webhooks/{}/deliveries", id.as_str().unwrap());
+    eventually("an attempt has failed", async || server.get(&log).await.shows("cannot be reached")).await;
+    server.stop(Signal::KILL).await;
+    installation.database.execute("DELETE FROM leases").await;
+
+    let site = Site::at(&address).await;
+    let server = installation.serve(&[reach]).await;
+    eventually("it is delivered", async || server.get(&log).await.shows("delivered")).await;
+    let [request] = &site.take_requests()[..] else { panic!("one request") };
+    let verifier = standardwebhooks::Webhook::new(secret.trim()).unwrap();
+    verifier.verify(request.body.as_bytes(), &request.headers).unwrap();
+    assert!(verifier.verify(request.body.replace("größe", "other").as_bytes(), &request.headers).is_err());
+}

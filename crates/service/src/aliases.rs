@@ -1,0 +1,65 @@
+//! Which names a link may have, beyond their being free.
+
+use hoplet_domain::{Code, Invalid, Link, LinkOptions, Name, WorkspaceId, limits};
+use hoplet_store::Writer;
+
+use crate::{Error, Result, Service};
+
+impl Service {
+    /// `own` is the link's own name if a person chose it, and `before` what has passed this already.
+    pub(crate) async fn check_names(
+        &self,
+        workspace: WorkspaceId,
+        own: Option<&Name>,
+        before: Option<&LinkOptions>,
+        after: &LinkOptions,
+    ) -> Result<()> {
+        let names = own
+            .map(|name| ("alias", name))
+            .into_iter()
+            .chain(after.aliases.iter().map(|name| ("aliases", name)));
+        for (field, name) in Vec::from_iter(names) {
+            let (code, most) = (name.code.as_str(), limits::FORWARDING_SEGMENTS);
+            if after.routing.forward_path && code.matches('/').count() >= most {
+                return Err(Invalid::new(
+                    "forwardPath",
+                    format!("needs names of at most {most} segments, unlike '{code}'"),
+                )
+                .into());
+            }
+            if before.is_some_and(|before| field == "alias" || before.aliases.contains(name)) {
+                continue;
+            }
+            for (cut, _) in code.match_indices('/').take(most) {
+                let above = self.holder(name.domain, &Code::trusted(code[..cut].into())).await?;
+                let theirs = above.and_then(|holder| holder.link).filter(|link| link.workspace != workspace);
+                if theirs.is_some_and(|link| link.options.routing.forward_path) {
+                    return Err(Error::AliasShadows(field, name.code.clone()));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Takes the names that `after` gains. One that the link has had comes back as it was first spelled.
+/// The outer error fails the whole commit, the inner one this link alone, with nothing written.
+pub(crate) async fn claim_aliases(
+    writer: &mut Writer,
+    before: &Link,
+    after: &mut Link,
+) -> Result<Result<()>> {
+    after.options.aliases.retain(|alias| alias.key() != before.name.key());
+    let is_new = |alias: &Name| !before.options.aliases.contains(alias);
+    let keys: Vec<_> = after.options.aliases.iter().filter(|alias| is_new(alias)).map(Name::key).collect();
+    let (holders, mut free) = (writer.holders(&keys).await?, Vec::new());
+    for alias in after.options.aliases.iter_mut().filter(|alias| is_new(alias)) {
+        match holders.get(&alias.key()).map(|holders| holders.iter().find(|holder| holder.id == before.id)) {
+            None => free.push(alias.clone()),
+            Some(Some(own)) => *alias = own.name.clone(),
+            Some(None) => return Ok(Err(Error::AliasTaken("aliases", alias.code.clone()))),
+        }
+    }
+    writer.insert_aliases(free.iter().map(|alias| (&*after, alias)).collect()).await?;
+    Ok(Ok(()))
+}

@@ -1,0 +1,263 @@
+//! Changing links, one or many. Every change passes here, and gets its version, history and events.
+
+use hoplet_domain::{Destination, Inspection, Invalid, Link, LinkChanges, LinkOptions, fold, limits};
+use hoplet_store::{Event, Purge, Writer};
+use serde_json::json;
+
+use crate::access::Permission;
+use crate::aliases::claim_aliases;
+use crate::links::refuse_deleted;
+use crate::screening::Candidate;
+use crate::webhooks::Outbox;
+use crate::{Actor, Error, LinkAddress, LinkResponse, Result, Service};
+
+pub enum Edit {
+    Change(Box<LinkChanges>),
+    /// The link answers 410 from now on, and can be restored until it is swept.
+    Delete,
+    /// On a link that is not deleted it changes nothing, so a retry is safe.
+    Restore,
+    /// To the options of an earlier version.
+    Revert(Box<LinkOptions>),
+    /// `from` is folded. Unlike the others, it also reaches a deleted link.
+    Retag {
+        from: String,
+        to: Option<String>,
+    },
+}
+
+/// Those of which the link must have one, if the caller names any.
+pub type Versions<'a> = Option<&'a [u64]>;
+
+impl From<LinkChanges> for Edit {
+    fn from(changes: LinkChanges) -> Self {
+        Self::Change(Box::new(changes))
+    }
+}
+
+impl Service {
+    pub async fn edit_link(
+        &self,
+        actor: &Actor,
+        address: &LinkAddress,
+        edit: Edit,
+        expected: Versions<'_>,
+    ) -> Result<Link> {
+        let link = self.find_link_even_if_deleted(actor.may(Permission::WriteLinks)?, address).await?;
+        let edited = self.apply(actor, vec![Ok(link)], &self.prepare(edit).await?, expected).await?;
+        edited.into_iter().next().unwrap_or(Err(Error::Overloaded))
+    }
+
+    /// Gives one outcome for each address, in order. If the database fails half way, so do the rest.
+    pub async fn edit_links(
+        &self,
+        actor: &Actor,
+        addresses: &[LinkAddress],
+        edit: Edit,
+    ) -> Result<Vec<Result<Link>>> {
+        let workspace = actor.may(Permission::WriteLinks)?;
+        check_batch_size(addresses.len())?;
+        let (edit, mut outcomes) = (self.prepare(edit).await?, Vec::new());
+        for chunk in addresses.chunks(limits::EDITS_PER_COMMIT) {
+            let edited = async {
+                let mut links = Vec::new();
+                for address in chunk {
+                    links.push(for_one_link(self.find_link_even_if_deleted(workspace, address).await)?);
+                }
+                self.apply(actor, links, &edit, None).await
+            };
+            match edited.await {
+                Ok(edited) => outcomes.extend(edited),
+                Err(error) if outcomes.is_empty() => return Err(error),
+                Err(error) => {
+                    outcomes.resize(addresses.len(), Err(error));
+                    break;
+                }
+            }
+        }
+        Ok(outcomes)
+    }
+
+    /// In one commit. What is slow happens before the write lock is taken, on the links as they are now.
+    pub(crate) async fn apply(
+        &self,
+        actor: &Actor,
+        links: Vec<Result<Link>>,
+        edit: &Edit,
+        expected: Versions<'_>,
+    ) -> Result<Vec<Result<Link>>> {
+        let mut links = self.try_out(links, edit, expected).await?;
+        self.refresh_totals_of(&mut links).await;
+        let mut writer = self.store.write().await?;
+        let mut outbox =
+            Outbox::open(&mut writer, links.iter().flatten().map(|link| link.workspace), self.now()).await?;
+        for outcome in &mut links {
+            let Ok(seen) = outcome else { continue };
+            let stored =
+                writer.link(&seen.name).await?.ok_or_else(|| Error::LinkNotFound(seen.name.code.to_string()));
+            let before = stored.map(|link| Link { clicks: seen.clicks, bots: seen.bots, ..link });
+            *outcome = match before.and_then(|before| Ok((self.edited(&before, edit, expected)?, before))) {
+                Ok((mut after, before)) => match claim_aliases(&mut writer, &before, &mut after).await? {
+                    Ok(()) if after == before => Ok(after),
+                    Ok(()) => Ok(self.record(&mut writer, &mut outbox, actor, edit, &before, after).await?),
+                    Err(refusal) => Err(refusal),
+                },
+                Err(refusal) => Err(refusal),
+            };
+        }
+        outbox.store(&mut writer).await?;
+        self.memory.commit(writer).await.map(|()| links)
+    }
+
+    async fn prepare(&self, mut edit: Edit) -> Result<Edit> {
+        if let Edit::Change(changes) = &mut edit {
+            self.hash_link_password(changes).await?;
+        }
+        Ok(edit)
+    }
+
+    /// Replaces each link that could not take the edit by the reason.
+    async fn try_out(
+        &self,
+        links: Vec<Result<Link>>,
+        edit: &Edit,
+        expected: Versions<'_>,
+    ) -> Result<Vec<Result<Link>>> {
+        let mut pairs = Vec::new();
+        for link in links {
+            let pair = async {
+                let before = link?;
+                let after = self.edited(&before, edit, expected)?.options;
+                self.check_names(before.workspace, Some(&before.name), Some(&before.options), &after).await?;
+                Ok((before, after))
+            };
+            pairs.push(for_one_link(pair.await)?);
+        }
+        let candidates: Vec<_> = pairs
+            .iter()
+            .flatten()
+            .map(|(link, after)| Candidate { before: Some(&link.options), after })
+            .collect();
+        let mut refusals = self.screen(&candidates).await?.into_iter();
+        Ok(pairs
+            .into_iter()
+            .map(|pair| pair.and_then(|(link, _)| refusals.next().flatten().map_or(Ok(link), Err)))
+            .collect())
+    }
+
+    async fn refresh_totals_of(&self, outcomes: &mut [Result<Link>]) {
+        let mut links: Vec<_> = outcomes.iter().flatten().cloned().collect();
+        self.refresh_totals(&mut links).await;
+        outcomes.iter_mut().flatten().zip(links).for_each(|(outcome, link)| *outcome = link);
+    }
+
+    fn edited(&self, before: &Link, edit: &Edit, expected: Versions<'_>) -> Result<Link> {
+        if !matches!(edit, Edit::Restore | Edit::Retag { .. }) {
+            refuse_deleted(before)?;
+        }
+        if expected.is_some_and(|versions| !versions.contains(&before.version)) {
+            return Err(Error::VersionMismatch(before.version));
+        }
+        let (mut link, policy) = (before.clone(), self.policy());
+        let context = self.link_context(&policy, link.workspace, link.name.domain);
+        match edit {
+            Edit::Change(changes) => {
+                link.options = link.options.changed(LinkChanges::clone(changes), context)?
+            }
+            Edit::Delete => link.deleted_at = Some(context.now),
+            Edit::Restore => link.deleted_at = None,
+            Edit::Revert(options) => {
+                // The operator may have withdrawn a scheme since.
+                for (field, url) in options.destinations() {
+                    Destination::parse(&field, url.as_str(), context.schemes)?;
+                }
+                link.options = LinkOptions::clone(options);
+            }
+            Edit::Retag { from, to } if link.options.folded_tags().contains(from) => {
+                let remove_tags = [from.clone()].into_iter().chain(to.as_deref().map(fold)).collect();
+                let changes = LinkChanges {
+                    remove_tags,
+                    add_tags: to.iter().cloned().collect(),
+                    ..LinkChanges::default()
+                };
+                link.options = link.options.changed(changes, context)?;
+            }
+            Edit::Retag { .. } => {}
+        }
+        Ok(link)
+    }
+
+    async fn record(
+        &self,
+        writer: &mut Writer,
+        outbox: &mut Outbox,
+        actor: &Actor,
+        edit: &Edit,
+        before: &Link,
+        mut after: Link,
+    ) -> Result<Link> {
+        let (now, policy) = (self.now(), self.policy().clone());
+        (after.version, after.updated_at) = (before.version + 1, now.max(before.updated_at));
+        if (Candidate { before: Some(&before.options), after: &after.options })
+            .new_destinations()
+            .next()
+            .is_some()
+        {
+            after.author = actor.user;
+        }
+        if !before.options.destinations().eq(after.options.destinations()) {
+            let title = after.inspection.title.filter(|_| after.options.url == before.options.url);
+            after.inspection = Inspection { title, ..Inspection::default() };
+            if self.config.inspection.is_on() {
+                writer.schedule_inspections(&[after.id], now).await?;
+            }
+        }
+        if before.options.guards.max_clicks.is_none() && after.options.guards.max_clicks.is_some() {
+            after.uses = after.uses.max(after.clicks);
+            writer.set_uses(&after.name, after.uses).await?;
+        }
+        writer.update_link(before, &after).await?;
+        if before.options.cache_seconds.is_some_and(|seconds| seconds > 0) {
+            writer.add_purge(Purge { link: Some(after.id), changed_at: now }).await?;
+        }
+
+        let (action, event) = match edit {
+            Edit::Change(_) | Edit::Retag { .. } => ("edit", Event::LinkUpdated),
+            Edit::Revert(_) => ("revert", Event::LinkUpdated),
+            Edit::Delete => ("delete", Event::LinkDeleted),
+            Edit::Restore => ("restore", Event::LinkRestored),
+        };
+        let changes = before.options.differences(&after.options, &policy.domains, after.name.domain);
+        writer.add_revision(before, &after, action, actor.user).await?;
+        outbox.add(
+            after.workspace,
+            event,
+            || json!({"link": LinkResponse::new(after.clone(), &policy, now), "changes": changes}),
+        );
+        writer.audit(actor.did(
+            &format!("link.{action}"),
+            policy.domains.short_url(&after.name),
+            changes.into(),
+            now,
+        ));
+        Ok(after)
+    }
+}
+
+pub(crate) fn check_batch_size(links: usize) -> Result<(), Invalid> {
+    if !(1..=limits::BATCH_LINKS).contains(&links) {
+        return Err(Invalid::new(
+            "links",
+            format!("must hold from 1 to {} links, not {links}", limits::BATCH_LINKS),
+        ));
+    }
+    Ok(())
+}
+
+/// Tells a link's own fault, which is the inner error, from one that the others would meet too.
+pub(crate) fn for_one_link<T>(outcome: Result<T>) -> Result<Result<T>> {
+    match outcome {
+        Err(error @ (Error::Database(_) | Error::Overloaded | Error::Unavailable(_))) => Err(error),
+        outcome => Ok(outcome),
+    }
+}

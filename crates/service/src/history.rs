@@ -1,0 +1,78 @@
+//! A link's versions, and going back to one.
+
+use hoplet_domain::{Email, Invalid, Link, UserId, limits};
+use jiff::Timestamp;
+use serde_json::{Map, Value};
+
+use crate::access::Permission;
+use crate::paging::parse_limit;
+use crate::{Actor, Edit, LinkAddress, PageRequest, Paged, Result, Service, Versions};
+
+pub struct HistoryEntry {
+    pub version: u64,
+    pub action: String,
+    pub time: Timestamp,
+    pub user: UserId,
+    pub email: Option<Email>,
+    pub changes: Map<String, Value>,
+}
+
+impl Service {
+    /// Also of a deleted link.
+    pub async fn history(
+        &self,
+        actor: &Actor,
+        address: &LinkAddress,
+        page: &PageRequest,
+    ) -> Result<Paged<HistoryEntry>> {
+        let link = self.find_link_even_if_deleted(actor.may(Permission::ReadLinks)?, address).await?;
+        let limit = parse_limit(page.limit, limits::DEFAULT_PAGE_LINKS, limits::PAGE_LINKS)?;
+        let newest = page.cursor.as_deref().map_or(Ok(link.version), |cursor| {
+            let version = cursor.parse().ok().filter(|version| (1..=link.version).contains(version));
+            version.ok_or_else(|| Invalid::new("cursor", "is not a nextCursor from this history"))
+        })?;
+        let (revisions, policy) = (self.store.revisions(link.id, newest, limit + 1).await?, self.policy());
+        let entries = revisions.into_iter().map(|revision| HistoryEntry {
+            changes: revision.before.differences(&revision.after, &policy.domains, link.name.domain),
+            version: revision.version,
+            action: revision.action,
+            time: revision.created_at,
+            user: revision.user,
+            email: None,
+        });
+        let (action, time, user) = ("create".into(), link.created_at, link.created_by);
+        let first = HistoryEntry { version: 1, action, time, user, email: None, changes: Map::new() };
+        let mut entries: Vec<_> = entries.chain([first]).collect();
+        let next_cursor = entries.get(limit).map(|entry| entry.version.to_string());
+        entries.truncate(limit);
+
+        let users = self.store.users_by_id(entries.iter().map(|entry| entry.user)).await?;
+        for entry in &mut entries {
+            entry.email = users.iter().find(|user| user.id == entry.user).and_then(|user| user.email.clone());
+        }
+        Ok(Paged { entries, next_cursor })
+    }
+
+    /// It makes a new version, so it can be undone in turn.
+    pub async fn revert_link(
+        &self,
+        actor: &Actor,
+        address: &LinkAddress,
+        version: u64,
+        expected: Versions<'_>,
+    ) -> Result<Link> {
+        let link = self.find_link(actor.may(Permission::WriteLinks)?, address).await?;
+        let options = match version {
+            _ if version == link.version => Some(link.options),
+            _ if version > link.version => None,
+            _ => {
+                let next = self.store.revisions(link.id, version + 1, 1).await?.pop();
+                next.filter(|next| next.version == version + 1).map(|next| next.before)
+            }
+        };
+        let oldest = link.version.saturating_sub(limits::VERSIONS_PER_LINK).max(1);
+        let unknown =
+            || Invalid::new("version", format!("must be from {oldest} to {}, not {version}", link.version));
+        self.edit_link(actor, address, Edit::Revert(Box::new(options.ok_or_else(unknown)?)), expected).await
+    }
+}

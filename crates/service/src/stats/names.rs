@@ -1,0 +1,88 @@
+//! The breakdown and the filter `alias`. A click holds a further name, and nothing for its link's own.
+
+use std::collections::HashMap;
+
+use hoplet_analytics::{Breakdown, Dimension, Filter};
+use hoplet_domain::{Code, DomainId, Invalid, LinkId, WorkspaceId, limits};
+use hoplet_store::Holder;
+
+use crate::{Result, Service};
+
+impl Service {
+    /// Splits each link's clicks by name. Among many links, a name that was removed cannot be traced to
+    /// its link, and so stays within that link's own.
+    pub(super) fn by_name(
+        &self,
+        links: &Breakdown<LinkId>,
+        holders: &HashMap<LinkId, Holder>,
+        mut further: Breakdown<String>,
+        is_one_link: bool,
+        most: usize,
+    ) -> Breakdown<String> {
+        let (policy, mut values) = (self.policy(), Vec::new());
+        let (mut unknown, mut other) = (links.unknown, links.other);
+        for (id, clicks) in &links.values {
+            let Some(holder) = holders.get(id) else {
+                unknown += clicks;
+                continue;
+            };
+            let aliases = holder.link.iter().flat_map(|link| &link.options.aliases);
+            let labels: Vec<_> =
+                aliases.map(|alias| policy.domains.alias_label(holder.name.domain, alias)).collect();
+            let cut = if is_one_link { further.other.min(*clicks) } else { 0 };
+            let mut left = clicks - cut;
+            for (label, clicks) in further
+                .values
+                .extract_if(.., |(label, _)| is_one_link || labels.iter().any(|known| known == label))
+            {
+                values.push((label, clicks.min(left)));
+                left = left.saturating_sub(clicks);
+            }
+            values.push((holder.name.code.to_string(), left));
+            other += cut;
+        }
+        values.retain(|(_, clicks)| *clicks > 0);
+        values.sort_by_key(|(_, clicks)| u64::MAX - clicks);
+        other += values.drain(most.min(values.len())..).map(|(_, clicks)| clicks).sum::<u64>();
+        let is_approximate =
+            if is_one_link { further.is_approximate && values.len() > 1 } else { links.is_approximate };
+        Breakdown { values, unknown, other, is_approximate }
+    }
+
+    /// Gives the links that have these names. Only if one may have had other names too is `filter` needed,
+    /// and with it the raw clicks.
+    pub(super) async fn filter_by_names(
+        &self,
+        workspace: WorkspaceId,
+        home: DomainId,
+        labels: &[&str],
+        filter: &mut Filter,
+    ) -> Result<Vec<LinkId>> {
+        Invalid::check_count("alias", labels.len(), limits::VALUES_PER_FILTER)?;
+        let (policy, mut named) = (self.policy().clone(), Vec::new());
+        for label in labels {
+            let Ok((domain, code)) = policy.domains.split_label(home, label) else { continue };
+            let Some(code) = Code::parse(&code) else { continue };
+            named.extend(self.holder(domain, &code).await?.filter(|holder| holder.workspace == workspace));
+        }
+        let by_own_name: Vec<_> =
+            named.iter().filter(|holder| holder.alias_of.is_none()).map(|holder| holder.id).collect();
+        if !by_own_name.is_empty() && named.iter().any(|holder| !by_own_name.contains(&holder.id)) {
+            return Err(Invalid::new(
+                "alias",
+                "cannot join one link's own code with another's further name; ask for each",
+            )
+            .into());
+        }
+        let has_others = |holder: &Holder| holder.alias_of.is_some() || holder.has_had_aliases;
+        for holder in named.iter().filter(|_| named.iter().any(has_others)) {
+            let label =
+                holder.alias_of.as_ref().map(|own| policy.domains.alias_label(own.domain, &holder.name));
+            filter.add(Dimension::Alias, &label.unwrap_or_default())?;
+        }
+        let mut links: Vec<_> = named.iter().map(|holder| holder.id).collect();
+        links.sort_unstable();
+        links.dedup();
+        Ok(links)
+    }
+}

@@ -1,0 +1,51 @@
+//! A workspace's tags.
+
+use hoplet_domain::{Invalid, fold, limits};
+use hoplet_store::{Holder, Tag};
+
+use crate::access::Permission;
+use crate::listing::parse_tag;
+use crate::paging::parse_limit;
+use crate::{Actor, Edit, Error, PageRequest, Paged, Result, Service};
+
+impl Service {
+    /// In alphabetical order.
+    pub async fn tags(&self, actor: &Actor, page: &PageRequest) -> Result<Paged<Tag>> {
+        let workspace = actor.may(Permission::ReadLinks)?;
+        let limit = parse_limit(page.limit, limits::PAGE_LINKS, limits::PAGE_LINKS)?;
+        let after = page.cursor.as_deref().unwrap_or_default();
+        Invalid::check_text("cursor", after, limits::FOLDED_CODE_BYTES, &[])?;
+        let mut entries = self.store.tags(workspace, after, limit + 1).await?;
+        let next_cursor = (entries.len() > limit).then(|| entries[limit - 1].folded.clone());
+        entries.truncate(limit);
+        Ok(Paged { entries, next_cursor })
+    }
+
+    /// Renames the tag, which merges it if `to` exists, or takes it off. Returns how many links had it.
+    /// After an interruption, the same request does the rest.
+    pub async fn replace_tag(&self, actor: &Actor, tag: &str, to: Option<&str>) -> Result<usize> {
+        let (workspace, from, to) = (actor.may(Permission::WriteLinks)?, parse_tag(tag)?, to.map(str::trim));
+        if let Some(name) = to {
+            Invalid::check_text("name", name, limits::TAG_CHARS, &[])?;
+            if fold(name).is_empty() {
+                return Err(Invalid::new("name", "is empty").into());
+            }
+        }
+        let ids = self.tagged_links(workspace, &from).await?;
+        let edit = Edit::Retag { from, to: to.map(String::from) };
+        for ids in ids.chunks(limits::EDITS_PER_COMMIT) {
+            let links = self
+                .store
+                .holders_by_id(ids.iter().copied())
+                .await?
+                .into_values()
+                .filter_map(Holder::into_link);
+            let outcomes = self.apply(actor, links.map(Ok).collect(), &edit, None).await?;
+            outcomes
+                .into_iter()
+                .filter(|outcome| !matches!(outcome, Err(Error::LinkNotFound(_))))
+                .try_for_each(|outcome| outcome.map(drop))?;
+        }
+        if ids.is_empty() { Err(Error::NotFound("tag")) } else { Ok(ids.len()) }
+    }
+}

@@ -1,0 +1,104 @@
+//! Sending what is due, signed as Standard Webhooks describes.
+
+use std::time::{Duration, Instant};
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use futures_util::{StreamExt, stream};
+use hmac::{Hmac, KeyInit, Mac};
+use hoplet_domain::{WebhookId, limits};
+use hoplet_store::{Delivery, DeliveryAttempt, Webhook};
+use jiff::Timestamp;
+use reqwest::StatusCode;
+use reqwest::header::{HeaderMap, HeaderName};
+use sha2::Sha256;
+
+use super::SECRET_PREFIX;
+use crate::fetcher::FetchError;
+use crate::{Node, Result};
+
+/// The longest that other deliveries wait after one has found the receiver unreachable.
+const LONGEST_POSTPONEMENT: Duration = Duration::from_mins(1);
+
+impl Node {
+    /// Gives each webhook one turn. A delivery is marked only after its answer, so a kill repeats it.
+    pub async fn deliver_webhooks(&self) -> Result<()> {
+        let due = self.service.store.webhooks_with_due_deliveries(self.service.now()).await?;
+        let turns = stream::iter(due)
+            .map(|webhook| self.take_turn(webhook))
+            .buffer_unordered(limits::CONCURRENT_FETCHES);
+        turns.collect::<Vec<_>>().await.into_iter().collect()
+    }
+
+    async fn take_turn(&self, id: WebhookId) -> Result<()> {
+        let (store, started) = (&self.service.store, Instant::now());
+        let Some(webhook) = store.webhook(id).await?.filter(|webhook| webhook.is_enabled) else {
+            return Ok(store.postpone_deliveries(id, self.service.now(), None).await?);
+        };
+        for _ in (0..limits::DELIVERIES_PER_TURN).take_while(|_| started.elapsed() < limits::DELIVERY_TURN) {
+            let Some(mut delivery) = store.next_due_delivery(id, self.service.now()).await? else { break };
+            let (answer, now) = (self.send(&webhook, &delivery).await, self.service.now());
+            note(&mut delivery, &answer, now);
+            store.update_delivery(&delivery).await?;
+            match answer {
+                Ok(StatusCode::GONE) => return self.disable(id).await,
+                Ok(_) => {}
+                Err(_) => {
+                    let until = delivery.due_at.unwrap_or(Timestamp::MAX).min(now + LONGEST_POSTPONEMENT);
+                    return Ok(store.postpone_deliveries(id, now, Some(until)).await?);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    async fn send(&self, webhook: &Webhook, delivery: &Delivery) -> Result<StatusCode, FetchError> {
+        let (id, time) = (format!("msg_{}", delivery.id.0), self.service.now().as_second().to_string());
+        let signature = sign(&webhook.secret, &format!("{id}.{time}.{}", delivery.body));
+        let headers = [
+            ("content-type", "application/json"),
+            ("webhook-id", &id),
+            ("webhook-timestamp", &time),
+            ("webhook-signature", &signature),
+        ];
+        let headers: HeaderMap = headers
+            .into_iter()
+            .filter_map(|(name, value)| Some((HeaderName::from_static(name), value.parse().ok()?)))
+            .collect();
+        let url = webhook.url.parse().map_err(|_| FetchError::NotWeb)?;
+        Ok(self.service.fetcher.post(url, headers, delivery.body.clone()).await?.status())
+    }
+
+    async fn disable(&self, id: WebhookId) -> Result<()> {
+        let mut writer = self.service.store.write().await?;
+        if let Some(webhook) = self.service.store.webhook(id).await? {
+            writer.put_webhook(&Webhook { is_enabled: false, ..webhook }).await?;
+        }
+        Ok(writer.commit().await?)
+    }
+}
+
+fn note(delivery: &mut Delivery, answer: &Result<StatusCode, FetchError>, now: Timestamp) {
+    let error = match answer {
+        Ok(status) => (!status.is_success()).then(|| format!("The receiver answered {status}")),
+        Err(failure) => Some(format!("The receiver {failure}")),
+    };
+    metrics::counter!("hoplet_webhook_attempts_total", "outcome" => if error.is_none() { "delivered" } else { "failed" }).increment(1);
+    let pause = limits::DELIVERY_PAUSE_SECONDS.get(delivery.failures as usize);
+    let pause = pause.filter(|_| error.is_some() && !matches!(answer, Ok(StatusCode::GONE)));
+    delivery.due_at = pause.map(|seconds| now + Duration::from_secs(*seconds));
+    delivery.failures += u64::from(error.is_some());
+    delivery.attempts.push(DeliveryAttempt {
+        at: now,
+        status: answer.as_ref().ok().map(StatusCode::as_u16),
+        error,
+    });
+    delivery.attempts.drain(..delivery.attempts.len().saturating_sub(limits::LOGGED_ATTEMPTS));
+}
+
+fn sign(secret: &str, content: &str) -> String {
+    let key = BASE64_STANDARD.decode(secret.trim_start_matches(SECRET_PREFIX)).unwrap_or_default();
+    let hash =
+        Hmac::<Sha256>::new_from_slice(&key).map(|mac| mac.chain_update(content).finalize().into_bytes());
+    format!("v1,{}", BASE64_STANDARD.encode(hash.unwrap_or_default()))
+}

@@ -1,0 +1,152 @@
+//! Webhooks: managing them, and their log.
+
+mod announce;
+mod deliver;
+mod outbox;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use hoplet_domain::{DeliveryId, Invalid, WebhookId, limits};
+use hoplet_store::{Delivery, Event, Webhook, Writer};
+use serde_json::json;
+use url::Url;
+
+pub(crate) use self::outbox::Outbox;
+use crate::access::Permission;
+use crate::accounts::new_id;
+use crate::clicks::{end_of, write_key};
+use crate::{Actor, Error, PageRequest, Paged, Result, Service};
+
+const SECRET_PREFIX: &str = "whsec_";
+
+/// As they were typed. `None` keeps a value.
+#[derive(Clone, Debug, Default)]
+pub struct WebhookChanges {
+    pub url: Option<String>,
+    pub events: Option<Vec<String>>,
+    pub enabled: Option<bool>,
+}
+
+impl Service {
+    pub async fn webhooks(&self, actor: &Actor) -> Result<Vec<Webhook>> {
+        Ok(self.store.webhooks(actor.may(Permission::ManageWebhooks)?).await?)
+    }
+
+    /// Unless `changes` says otherwise, it gets every event about links, and no clicks.
+    pub async fn create_webhook(&self, actor: &Actor, changes: WebhookChanges) -> Result<Webhook> {
+        let workspace = actor.may(Permission::ManageWebhooks)?;
+        let mut writer = self.store.write().await?;
+        if writer.webhooks(&[workspace]).await?.len() >= limits::WEBHOOKS_PER_WORKSPACE {
+            return Err(Error::LimitReached("webhooks", limits::WEBHOOKS_PER_WORKSPACE));
+        }
+        let webhook = Webhook {
+            id: WebhookId(new_id()),
+            workspace,
+            url: String::new(),
+            secret: format!("{SECRET_PREFIX}{}", BASE64_STANDARD.encode(rand::random::<[u8; 32]>())),
+            events: Event::ALL.iter().copied().filter(|event| *event != Event::ClicksRecorded).collect(),
+            is_enabled: true,
+            last_click: String::new(),
+            created_at: self.now(),
+        };
+        self.put_webhook(writer, actor, "webhook.create", webhook, changes).await
+    }
+
+    pub async fn edit_webhook(
+        &self,
+        actor: &Actor,
+        id: WebhookId,
+        changes: WebhookChanges,
+    ) -> Result<Webhook> {
+        actor.may(Permission::ManageWebhooks)?;
+        let writer = self.store.write().await?;
+        self.put_webhook(writer, actor, "webhook.edit", self.own_webhook(actor, id).await?, changes).await
+    }
+
+    pub async fn delete_webhook(&self, actor: &Actor, id: WebhookId) -> Result<()> {
+        self.own_webhook(actor, id).await?;
+        let mut writer = self.store.write().await?;
+        writer.delete_webhook(id).await?;
+        writer.audit(actor.did("webhook.delete", id.0, json!({}), self.now()));
+        self.memory.commit(writer).await
+    }
+
+    /// They come without their bodies.
+    pub async fn deliveries(
+        &self,
+        actor: &Actor,
+        id: WebhookId,
+        page: &PageRequest,
+    ) -> Result<Paged<Delivery>> {
+        self.own_webhook(actor, id).await?;
+        page.read(|window| self.store.deliveries(id, window), |delivery| (delivery.created_at, delivery.id.0))
+            .await
+    }
+
+    pub async fn delivery(&self, actor: &Actor, webhook: WebhookId, id: DeliveryId) -> Result<Delivery> {
+        self.own_webhook(actor, webhook).await?;
+        self.store.delivery(webhook, id).await?.ok_or(Error::NotFound("delivery"))
+    }
+
+    /// Sends it again under the same id, with a new round of retries.
+    pub async fn replay_delivery(
+        &self,
+        actor: &Actor,
+        webhook: WebhookId,
+        id: DeliveryId,
+    ) -> Result<Delivery> {
+        if !self.own_webhook(actor, webhook).await?.is_enabled {
+            return Err(Error::Conflict("the webhook is disabled; enable it first"));
+        }
+        let delivery =
+            Delivery { due_at: Some(self.now()), failures: 0, ..self.delivery(actor, webhook, id).await? };
+        self.store.update_delivery(&delivery).await?;
+        Ok(delivery)
+    }
+
+    async fn own_webhook(&self, actor: &Actor, id: WebhookId) -> Result<Webhook> {
+        let workspace = actor.may(Permission::ManageWebhooks)?;
+        self.store
+            .webhook(id)
+            .await?
+            .filter(|webhook| webhook.workspace == workspace)
+            .ok_or(Error::NotFound("webhook"))
+    }
+
+    async fn put_webhook(
+        &self,
+        mut writer: Writer,
+        actor: &Actor,
+        action: &str,
+        mut webhook: Webhook,
+        changes: WebhookChanges,
+    ) -> Result<Webhook> {
+        let wanted_clicks = webhook.wants(Event::ClicksRecorded);
+        let typed = changes.url.as_deref().unwrap_or(&webhook.url).trim();
+        Invalid::check_text("url", typed, limits::DESTINATION_BYTES, &[])?;
+        let url = Url::parse(typed).map_err(|cause| {
+            Invalid::new("url", format!("is not a URL such as https://example.com/hook: {cause}"))
+        })?;
+        if changes.url.is_some() {
+            self.fetcher.check(&url).map_err(|refusal| Invalid::new("url", refusal.to_string()))?;
+        }
+        if let Some(names) = changes.events {
+            let parse = |(index, name): (usize, &String)| Event::parse(&format!("events[{index}]"), name);
+            let events = names.iter().enumerate().map(parse).collect::<Result<Vec<_>, _>>()?;
+            if events.is_empty() {
+                return Err(Invalid::new("events", "is empty; to pause a webhook, disable it").into());
+            }
+            webhook.events = Event::ALL.iter().copied().filter(|event| events.contains(event)).collect();
+        }
+        (webhook.url, webhook.is_enabled) = (url.to_string(), changes.enabled.unwrap_or(webhook.is_enabled));
+        if !wanted_clicks {
+            webhook.last_click = write_key(end_of(self.now().as_millisecond() - 1));
+        }
+        writer.put_webhook(&webhook).await?;
+        // The rest of its URL is often a secret.
+        let events = Vec::from_iter(webhook.events.iter().map(|event| event.as_str()));
+        let details = json!({"host": url.host_str(), "events": events, "enabled": webhook.is_enabled});
+        writer.audit(actor.did(action, webhook.id.0, details, self.now()));
+        self.memory.commit(writer).await.map(|()| webhook)
+    }
+}

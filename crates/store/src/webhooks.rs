@@ -1,0 +1,114 @@
+//! Where a workspace wants to be told of events.
+
+use hoplet_db::{Result, Row};
+use hoplet_domain::{WebhookId, WorkspaceId, named_enum};
+use jiff::Timestamp;
+use sea_query::{Expr, ExprTrait, OnConflict, Order, SelectStatement};
+
+use crate::columns::{Columns, flag, is, time};
+use crate::statements::select;
+use crate::{Store, Writer};
+
+const TABLE: &str = "webhooks";
+
+named_enum! {
+    pub enum Event {
+        LinkCreated = "link.created",
+        LinkUpdated = "link.updated",
+        LinkDeleted = "link.deleted",
+        LinkRestored = "link.restored",
+        LinkExpired = "link.expired",
+        LinkBroken = "link.broken",
+        LinkRecovered = "link.recovered",
+        ClicksRecorded = "clicks.recorded",
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Webhook {
+    pub id: WebhookId,
+    pub workspace: WorkspaceId,
+    pub url: String,
+    /// Signing needs it whole, so it cannot be stored as a hash.
+    pub secret: String,
+    pub events: Vec<Event>,
+    pub is_enabled: bool,
+    pub last_click: String,
+    pub created_at: Timestamp,
+}
+
+impl Webhook {
+    pub fn wants(&self, event: Event) -> bool {
+        self.is_enabled && self.events.contains(&event)
+    }
+}
+
+impl Store {
+    pub async fn webhook(&self, id: WebhookId) -> Result<Option<Webhook>> {
+        self.one(select_webhooks().and_where(is("id", id.0)), read).await
+    }
+
+    /// The oldest first.
+    pub async fn webhooks(&self, workspace: WorkspaceId) -> Result<Vec<Webhook>> {
+        self.all(
+            select_webhooks().and_where(is("workspace_id", workspace.0)).order_by("created_at", Order::Asc),
+            read,
+        )
+        .await
+    }
+
+    pub async fn webhooks_for_clicks(&self) -> Result<Vec<Webhook>> {
+        let wants_clicks = Expr::col("events").like(format!("%{}%", Event::ClicksRecorded.as_str()));
+        self.all(select_webhooks().and_where(is("is_enabled", 1i64)).and_where(wants_clicks), read).await
+    }
+}
+
+impl Writer {
+    pub async fn webhooks(&mut self, workspaces: &[WorkspaceId]) -> Result<Vec<Webhook>> {
+        let theirs = Expr::col("workspace_id").is_in(workspaces.iter().map(|workspace| workspace.0));
+        self.connection.fetch_all(select_webhooks().and_where(theirs)).await?.iter().map(read).collect()
+    }
+
+    /// Adds the webhook, or replaces the one with its id.
+    pub async fn put_webhook(&mut self, webhook: &Webhook) -> Result<()> {
+        let row = [
+            ("id", webhook.id.0.into()),
+            ("workspace_id", webhook.workspace.0.into()),
+            ("url", webhook.url.as_str().into()),
+            ("secret", webhook.secret.as_str().into()),
+            ("events", Vec::from_iter(webhook.events.iter().map(|event| event.as_str())).join(" ").into()),
+            ("is_enabled", flag(webhook.is_enabled)),
+            ("last_click", webhook.last_click.as_str().into()),
+            ("created_at", time(webhook.created_at)),
+        ];
+        let replace =
+            OnConflict::column("id").update_columns(["url", "events", "is_enabled", "last_click"]).to_owned();
+        self.connection.upsert(TABLE, vec![row], Some(replace)).await
+    }
+
+    /// Its deliveries go with the sweep.
+    pub async fn delete_webhook(&mut self, id: WebhookId) -> Result<()> {
+        self.delete(TABLE, is("id", id.0)).await.map(drop)
+    }
+}
+
+fn select_webhooks() -> SelectStatement {
+    select(
+        TABLE,
+        &["id", "workspace_id", "url", "secret", "events", "is_enabled", "last_click", "created_at"],
+    )
+}
+
+fn read(row: &Row) -> Result<Webhook> {
+    Ok(Webhook {
+        id: WebhookId(row.get("id")?),
+        workspace: WorkspaceId(row.get("workspace_id")?),
+        url: row.get("url")?,
+        secret: row.get("secret")?,
+        // A newer release may know more.
+        events: row.get::<&str>("events")?.split(' ').filter_map(|name| name.parse().ok()).collect(),
+        is_enabled: row.flag("is_enabled")?,
+        last_click: row.get("last_click")?,
+        created_at: row.time("created_at")?,
+    })
+}
