@@ -31,7 +31,9 @@ def run(binary: Path, folder: Path, _seconds: int) -> None:
     ask(f"CREATE DATABASE {database}", "default")
     setting = f"--clickhouse-url={server}/{database}"
     fill = ["demo", f"--links={LINKS}", f"--clicks={FIRST_CLICKS}", f"--days={statistics.DAYS}", setting]
-    subprocess.run([binary, *fill, f"--data-dir={folder}/data"], env={}, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(
+        [binary, *fill, f"--data-dir={folder}/data"], env={}, check=True, stdout=subprocess.DEVNULL
+    )
     ask("CREATE TABLE first_clicks ENGINE = Memory AS SELECT * FROM clicks")
     for day in ask("SELECT DISTINCT toDate(time) FROM first_clicks"):
         ask(MULTIPLY.format(day=day))
@@ -39,8 +41,9 @@ def run(binary: Path, folder: Path, _seconds: int) -> None:
     for table in ["series", "breakdowns"]:
         ask(f"OPTIMIZE TABLE {table} FINAL")
 
-    sizes = f"SELECT name, round(total_bytes / {FIRST_CLICKS * COPIES}, 1) FROM system.tables WHERE total_bytes > 1e6"
-    print(*ask("SELECT count() FROM clicks"), "clicks; bytes for each:", *ask(f"{sizes} AND database = '{database}'"))
+    size = f"round(total_bytes / {FIRST_CLICKS * COPIES}, 1)"
+    sizes = ask(f"SELECT name, {size} FROM system.tables WHERE database = '{database}' AND total_bytes > 1e6")
+    print(*ask("SELECT count() FROM clicks"), "clicks; bytes for each:", *sizes, flush=True)
     with hoplet(binary, folder, setting, is_pinned=False) as node:
         statistics.measure(node)
     ask(f"DROP DATABASE {database}", "default")

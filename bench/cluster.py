@@ -12,7 +12,6 @@ from .servers import Hoplet, hoplet, wait_until
 LINKS = 100_000
 REDIRECT_RATES, CREATE_RATE = [10_000, 20_000], 200
 REDIRECTED = 'hoplet_visits_total{outcome="redirected"}'
-LINK_TABLES = "relkind = 'r' AND relname ~ '^link'"
 
 
 def run(binary: Path, folder: Path, seconds: int) -> None:
@@ -20,8 +19,10 @@ def run(binary: Path, folder: Path, seconds: int) -> None:
     settings = [f"--database-url={database}", f"--redis-url={os.environ['REDIS_URL']}", "--drain-time=0s"]
     with hoplet(binary, folder, *settings, is_pinned=False) as server:
         codes = server.create(traffic.destinations(LINKS))
-        size = f"SELECT sum(pg_total_relation_size(oid)) FROM pg_class WHERE {LINK_TABLES}"
-        print(f"disk: {int(subprocess.check_output(['psql', database, '-Atc', size])) / LINKS:.0f} bytes per link")
+        for table in ["links", "link_words"]:
+            parts = f"pg_class WHERE relkind = 'r' AND relname LIKE '{table}%'"
+            size = f"SELECT sum(pg_total_relation_size(oid))::bigint / {LINKS} FROM {parts}"
+            print(f"{table}: {int(subprocess.check_output(['psql', database, '-Atc', size]))} bytes per link")
 
         base, urls = f"http://127.0.0.1:{server.port}", folder / "urls"
         urls.write_text("\n".join(f"{base}/{code}" for code in codes))
@@ -31,18 +32,30 @@ def run(binary: Path, folder: Path, seconds: int) -> None:
         for rate in REDIRECT_RATES:
             measure(server, urls, rate, 3 * seconds)
         wait_until("every click is stored", lambda: is_stored(server), pause=1)
-        print(f"redirects {server.metric(REDIRECTED):,.0f}, all stored; peak {server.megabytes('VmHWM'):.0f} MB")
+        print(
+            f"redirects {server.metric(REDIRECTED):,.0f}, all stored; peak {server.megabytes('VmHWM'):.0f} MB"
+        )
 
 
 def measure(server: Hoplet, urls: Path, rate: int, seconds: int) -> None:
     steady, before = ["-z", f"{seconds}s", "--latency-correction", "-w"], cpu_seconds(server)
     redirects = oha(*steady, "-q", str(rate), "--urls-from-file", str(urls))
     body = json.dumps({"url": traffic.destinations(1)[0]})
-    post = ["-m", "POST", "-d", body, "-H", f"X-Api-Key: {server.key}", f"http://127.0.0.1:{server.port}/api/links"]
+    post = [
+        "-m",
+        "POST",
+        "-d",
+        body,
+        "-H",
+        f"X-Api-Key: {server.key}",
+        f"http://127.0.0.1:{server.port}/api/links",
+    ]
     creates = oha(*steady, "-q", str(CREATE_RATE), *post)
     show(f"redirects at {rate:,}/s", redirects)
     show(f"beside them, creates at {CREATE_RATE}/s", creates)
-    ours, load, machine = ((now - then) / seconds for now, then in zip(cpu_seconds(server), before, strict=True))
+    ours, load, machine = (
+        (now - then) / seconds for now, then in zip(cpu_seconds(server), before, strict=True)
+    )
     print(f"cores: Hoplet {ours:.2f}, oha {load:.2f}, all else {machine - ours - load:.2f}", flush=True)
 
 
@@ -66,6 +79,11 @@ def oha(*arguments: str) -> subprocess.Popen[bytes]:
 def show(name: str, load: subprocess.Popen[bytes]) -> None:
     result = json.loads(load.communicate()[0])
     if result["errorDistribution"] or not set(result["statusCodeDistribution"]) <= {"201", "302"}:
-        raise RuntimeError(f"requests failed: {result['errorDistribution']} {result['statusCodeDistribution']}")
+        raise RuntimeError(
+            f"requests failed: {result['errorDistribution']} {result['statusCodeDistribution']}"
+        )
     p50, p99 = (result["latencyPercentiles"][share] * 1e3 for share in ["p50", "p99"])
-    print(f"{name}: {result['summary']['requestsPerSec']:,.0f}/s, p50 {p50:.1f} ms, p99 {p99:.1f} ms", flush=True)
+    print(
+        f"{name}: {result['summary']['requestsPerSec']:,.0f}/s, p50 {p50:.1f} ms, p99 {p99:.1f} ms",
+        flush=True,
+    )

@@ -40,7 +40,9 @@ def check_operations(folder: str) -> None:
     subprocess.run(["promtool", "check", "rules", f"{folder}/rules.yml"], check=True)
 
     source = "".join(file.read_text() for file in Path("crates").glob("*/src/**/*.rs"))
-    for metric in re.findall(r"hoplet_\w+", " ".join(expressions) + (DEPLOY / "prometheus/alerts.yml").read_text()):
+    for metric in re.findall(
+        r"hoplet_\w+", " ".join(expressions) + (DEPLOY / "prometheus/alerts.yml").read_text()
+    ):
         assert f'"{metric.removesuffix("_bucket")}"' in source, metric
 
 
