@@ -50,14 +50,15 @@ pub fn parse_alias(text: &str, domain: DomainId) -> Result<Code, Invalid> {
 
 /// Checks a link's `aliases`. One of the `present` ones is kept as it is, even on a domain that was taken away.
 pub(crate) fn parse_further_names(
+    field: &str,
     typed: &[String],
     present: &[Name],
     context: LinkContext<'_>,
 ) -> Result<Vec<Name>, Invalid> {
-    Invalid::check_count("aliases", typed.len(), limits::ALIASES_PER_LINK)?;
+    Invalid::check_count(field, typed.len(), limits::ALIASES_PER_LINK)?;
     let mut names: Vec<Name> = Vec::new();
     for (index, label) in typed.iter().enumerate() {
-        let field = format!("aliases[{index}]");
+        let field = format!("{field}[{index}]");
         let (domain, text) = context
             .domains
             .split_label(context.domain, label)

@@ -131,7 +131,9 @@ impl Conditions {
             (
                 "referrer",
                 has(&self.referrer, &visitor.referrer, |wanted, host| {
+                    // The visitor's host comes without its `www.`.
                     format!(".{host}").ends_with(&format!(".{wanted}"))
+                        || wanted.strip_prefix("www.") == Some(host)
                 }),
             ),
             ("query", self.query.iter().flatten().all(has_parameter)),
@@ -241,8 +243,5 @@ fn parse_language(text: &str) -> Result<String, String> {
 
 fn parse_referrer(text: &str) -> Result<String, String> {
     let host = canonical_host(text).filter(|host| !host.starts_with(['*', '.']));
-    let host = host.ok_or_else(|| {
-        format!("{text:?} is not a host, such as example.com; subdomains match by themselves")
-    })?;
-    Ok(host.strip_prefix("www.").unwrap_or(&host).into())
+    host.ok_or_else(|| format!("{text:?} is not a host, such as example.com; subdomains match by themselves"))
 }

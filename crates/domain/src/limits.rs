@@ -50,8 +50,7 @@ pub const CONCURRENT_FETCHES: usize = 16;
 /// After each failed attempt. They add up to about three days.
 pub const DELIVERY_PAUSE_SECONDS: [u64; 9] = [5, 30, 300, 1_800, 7_200, 18_000, 36_000, 86_400, 86_400];
 pub const DELIVERY_INTERVAL: Duration = Duration::from_millis(500);
-/// A webhook's turn ends after so many deliveries or so long, so that a slow one holds up no other.
-pub const DELIVERIES_PER_TURN: u64 = 100;
+/// Then a webhook makes room for those that wait.
 pub const DELIVERY_TURN: Duration = Duration::from_secs(3);
 pub const DELIVERY_LIFETIME: Duration = Duration::from_hours(7 * 24);
 pub const LOGGED_ATTEMPTS: usize = 20;
@@ -61,6 +60,8 @@ pub const WAITING_CLICK_DELIVERIES: u64 = 20;
 /// How often clicks and expiries are gathered for webhooks, and how old they must be.
 pub const ANNOUNCEMENT_INTERVAL: Duration = Duration::from_secs(5);
 pub const INSPECTION_INTERVAL: Duration = Duration::from_secs(2);
+/// The pages of one site that have not been asked for by then are left for later.
+pub const SITE_TURN: Duration = Duration::from_mins(1);
 pub const FAILURES_OF_A_BROKEN_LINK: u32 = 3;
 pub const RECHECK_INTERVAL: Duration = Duration::from_hours(1);
 

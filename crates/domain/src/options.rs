@@ -63,7 +63,9 @@ pub struct LinkChanges {
     pub guards: GuardChanges,
     pub routing: RoutingChanges,
     pub aliases: Option<Option<Vec<String>>>,
-    /// These two apply after `tags`.
+    /// These four apply after `aliases` and `tags`.
+    pub add_aliases: Vec<String>,
+    pub remove_aliases: Vec<String>,
     pub add_tags: Vec<String>,
     pub remove_tags: Vec<String>,
 }
@@ -110,8 +112,21 @@ impl LinkOptions {
             Invalid::check_count("tags", self.tags.len(), limits::TAGS_PER_LINK)?;
         }
         if let Some(aliases) = changes.aliases {
-            self.aliases = parse_further_names(&aliases.unwrap_or_default(), &self.aliases, context)?;
+            self.aliases =
+                parse_further_names("aliases", &aliases.unwrap_or_default(), &self.aliases, context)?;
         }
+        let removed = parse_further_names("removeAliases", &changes.remove_aliases, &self.aliases, context)?;
+        if let Some(absent) = removed.iter().find(|alias| !self.aliases.contains(alias)) {
+            return Err(Invalid::new(
+                "removeAliases",
+                format!("'{}' is not a further name of this link", absent.code),
+            ));
+        }
+        let mut added = parse_further_names("addAliases", &changes.add_aliases, &self.aliases, context)?;
+        self.aliases.retain(|alias| !removed.contains(alias));
+        added.retain(|alias| !self.aliases.contains(alias));
+        self.aliases.extend(added);
+        Invalid::check_count("aliases", self.aliases.len(), limits::ALIASES_PER_LINK)?;
         if let Some(expires_at) = changes.expires_at {
             let expires_at = expires_at.map(stored_precision);
             // A form that sends every field back must be able to edit a link that has expired.

@@ -21,6 +21,8 @@ pub struct Route {
     pub alias_of: Option<Box<Name>>,
     pub link: LinkId,
     pub workspace: WorkspaceId,
+    /// It outlives the link, so that the paths which it forwarded answer 410 and go to no other.
+    pub forwards_path: bool,
     /// `None` for a deleted link or a tombstone.
     pub target: Option<Target>,
 }
@@ -78,6 +80,7 @@ impl Route {
     /// `name` is one of the link's.
     pub fn new(name: Name, link: Link) -> Self {
         let (is_used_up, options) = (link.remaining_clicks() == Some(0), link.options);
+        let forwards_path = options.routing.forward_path;
         let is_the_same_for_all = options.guards.is_empty() && !options.routing.varies();
         let target = link.deleted_at.is_none().then(|| Target {
             url: options.url,
@@ -95,7 +98,7 @@ impl Route {
             routing: (!options.routing.is_empty()).then(|| Box::new(options.routing)),
         });
         let alias_of = (name != link.name).then(|| Box::new(link.name));
-        Self { name, alias_of, link: link.id, workspace: link.workspace, target }
+        Self { name, alias_of, link: link.id, workspace: link.workspace, forwards_path, target }
     }
 
     pub fn decide(&self, way: Way<'_>, click_id: Option<&str>, now: Timestamp) -> Decision<'_> {

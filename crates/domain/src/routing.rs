@@ -28,6 +28,8 @@ pub struct RoutingChanges {
     pub rules: Option<Option<Vec<Rule>>>,
     pub variants: Option<Option<Vec<Variant>>>,
     pub utm: Option<Option<Utm>>,
+    /// The fields that `utm` leaves out stay as they are.
+    pub merges_utm: bool,
     pub forward_path: Option<Option<bool>>,
 }
 
@@ -153,7 +155,8 @@ impl Routing {
             self.variants = check_variants(variants.unwrap_or_default(), schemes)?;
         }
         if let Some(utm) = changes.utm {
-            self.utm = Some(utm.unwrap_or_default().checked()?).filter(|utm| *utm != Utm::default());
+            let kept = self.utm.filter(|_| changes.merges_utm).unwrap_or_default();
+            self.utm = utm.map(|utm| utm.checked(kept)).transpose()?.filter(|utm| *utm != Utm::default());
         }
         if let Some(forward) = changes.forward_path {
             self.forward_path = forward.unwrap_or_default();
@@ -173,11 +176,12 @@ impl Utm {
         Self::NAMES.into_iter().zip(values).filter_map(pair).collect::<Vec<_>>().join("&")
     }
 
-    fn checked(mut self) -> Result<Self, Invalid> {
+    fn checked(mut self, kept: Self) -> Result<Self, Invalid> {
         let values =
             [&mut self.source, &mut self.medium, &mut self.campaign, &mut self.term, &mut self.content];
-        for (name, value) in Self::NAMES.into_iter().zip(values) {
-            let text = value.as_deref().unwrap_or_default().trim();
+        let kept = [kept.source, kept.medium, kept.campaign, kept.term, kept.content];
+        for ((name, value), kept) in Self::NAMES.into_iter().zip(values).zip(kept) {
+            let text = value.as_deref().or(kept.as_deref()).unwrap_or_default().trim();
             Invalid::check_text(&format!("utm.{name}"), text, limits::PARAMETER_CHARS, &[])?;
             *value = (!text.is_empty()).then(|| text.into());
         }

@@ -27,7 +27,13 @@ impl Service {
                 )
                 .into());
             }
-            if before.is_some_and(|before| field == "alias" || before.aliases.contains(name)) {
+            let before = before.filter(|before| field == "alias" || before.aliases.contains(name));
+            let starts_forwarding =
+                after.routing.forward_path && !before.is_some_and(|before| before.routing.forward_path);
+            if starts_forwarding && self.store.has_foreign_names_under(&name.key(), workspace).await? {
+                return Err(Error::AliasShadows("forwardPath", name.code.clone()));
+            }
+            if before.is_some() {
                 continue;
             }
             for (cut, _) in code.match_indices('/').take(most) {

@@ -167,9 +167,12 @@ impl Service {
             Edit::Delete => link.deleted_at = Some(context.now),
             Edit::Restore => link.deleted_at = None,
             Edit::Revert(options) => {
-                // The operator may have withdrawn a scheme since.
+                // The operator may have withdrawn a scheme or a domain since.
                 for (field, url) in options.destinations() {
                     Destination::parse(&field, url.as_str(), context.schemes)?;
+                }
+                for alias in options.aliases.iter().filter(|alias| !link.options.aliases.contains(alias)) {
+                    policy.domains.get(alias.domain).require_open_to(link.workspace, "aliases")?;
                 }
                 link.options = LinkOptions::clone(options);
             }
@@ -206,8 +209,12 @@ impl Service {
             after.author = actor.user;
         }
         if !before.options.destinations().eq(after.options.destinations()) {
-            let title = after.inspection.title.filter(|_| after.options.url == before.options.url);
-            after.inspection = Inspection { title, ..Inspection::default() };
+            let title = after.inspection.title.take().filter(|_| after.options.url == before.options.url);
+            // A broken link stays so until the check that follows at once, which tells of its recovery.
+            let awaits_check =
+                after.inspection.broken_since.is_some() && self.config.inspection.check_interval.is_some();
+            after.inspection =
+                Inspection { title, ..if awaits_check { after.inspection } else { Inspection::default() } };
             if self.config.inspection.is_on() {
                 writer.schedule_inspections(&[after.id], now).await?;
             }

@@ -12,7 +12,7 @@ pub enum Error {
     Invalid(#[from] Invalid),
     #[error("{0}: '{1}' is taken, in this or another letter case; the code of a deleted link stays taken")]
     AliasTaken(&'static str, Code),
-    #[error("{0}: '{1}' lies under another workspace's link, which forwards such paths")]
+    #[error("{0}: '{1}' would share forwarded paths with another workspace's link")]
     AliasShadows(&'static str, Code),
     #[error("If-Match: the link has changed, and is at version {0}")]
     VersionMismatch(u64),

@@ -23,8 +23,6 @@ pub(crate) enum FetchError {
     NotWeb,
     #[error("is at a private address, which HOPLET_REACHABLE_NETWORKS does not allow")]
     Private,
-    #[error("redirects more than {} times", limits::FETCH_REDIRECTS)]
-    Redirects,
     #[error("{0}")]
     Failed(String),
 }
@@ -78,7 +76,7 @@ impl Fetcher {
                 None => return Ok(response),
             }
         }
-        Err(FetchError::Redirects)
+        Err(FetchError::Failed(format!("redirects more than {} times", limits::FETCH_REDIRECTS)))
     }
 
     fn client(&self) -> Result<&Client, FetchError> {

@@ -17,6 +17,13 @@ impl Store {
         query.and_where(Expr::col("due_at").lte(time(now))).order_by("due_at", Order::Asc);
         self.all(query.limit(limits::EDITS_PER_COMMIT as u64), |row| row.get("link_id").map(LinkId)).await
     }
+
+    /// Those among `links` that have an appointment.
+    pub async fn scheduled_inspections(&self, links: Vec<LinkId>) -> Result<Vec<LinkId>> {
+        let mut query = select(TABLE, &["link_id"]);
+        query.and_where(Expr::col("link_id").is_in(links.iter().map(|link| link.0)));
+        self.all(&query, |row| row.get("link_id").map(LinkId)).await
+    }
 }
 
 impl Writer {

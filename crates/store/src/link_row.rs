@@ -2,8 +2,8 @@
 
 use hoplet_db::{Error, Result, Row};
 use hoplet_domain::{
-    Code, CodeStyle, Destination, DomainId, Link, LinkId, LinkOptions, Name, RedirectStatus, Route, UserId,
-    WorkspaceId,
+    Code, CodeStyle, Destination, DomainId, Link, LinkId, LinkOptions, Name, RedirectStatus, Route, Routing,
+    UserId, WorkspaceId,
 };
 use sea_query::{Expr, ExprTrait, Query, SelectStatement, Value};
 
@@ -24,6 +24,7 @@ pub struct Holder {
     /// The link's own name, if `name` is a further one.
     pub alias_of: Option<Name>,
     pub has_had_aliases: bool,
+    pub forwards_path: bool,
 }
 
 impl Holder {
@@ -37,10 +38,10 @@ impl Holder {
 }
 
 impl From<Holder> for Route {
-    fn from(Holder { name, id, workspace, link, .. }: Holder) -> Self {
+    fn from(Holder { name, id, workspace, link, forwards_path, .. }: Holder) -> Self {
         match link {
             Some(link) => Self::new(name, *link),
-            None => Self { name, alias_of: None, link: id, workspace, target: None },
+            None => Self { name, alias_of: None, link: id, workspace, forwards_path, target: None },
         }
     }
 }
@@ -82,7 +83,12 @@ pub(crate) fn read_holder(row: &Row) -> Result<Holder> {
         other => return Err(Error::unreadable(format!("a name of kind '{other}'"))),
     };
     let (id, workspace) = (LinkId(row.get("id")?), WorkspaceId(row.get("workspace_id")?));
+    let forwards_path = match &link {
+        Some(link) => link.options.routing.forward_path,
+        None => row.json::<Routing>("routing")?.is_some_and(|routing| routing.forward_path),
+    };
     Ok(Holder {
+        forwards_path,
         name: read_name(row)?,
         id,
         workspace,

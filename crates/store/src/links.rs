@@ -23,11 +23,24 @@ impl Store {
         for holder in &mut holders {
             let Some(own_name) = &holder.alias_of else { continue };
             let target = self.one(select_links().and_where(is_named(own_name)), read_holder).await?;
+            holder.forwards_path = target.as_ref().is_some_and(|target| target.forwards_path);
             holder.link = target
                 .and_then(|target| target.link)
                 .filter(|link| link.options.aliases.contains(&holder.name));
         }
         Ok(holders)
+    }
+
+    /// Whether any name that goes on from this one with a slash is not the workspace's.
+    pub async fn has_foreign_names_under(&self, key: &NameKey, workspace: WorkspaceId) -> Result<bool> {
+        let (mut query, code) = (Query::select(), Expr::col("folded_code"));
+        // '0' follows '/'.
+        query
+            .column("id")
+            .from("links")
+            .and_where(code.clone().gt(format!("{}/", key.folded)).and(code.lt(format!("{}0", key.folded))));
+        query.and_where(is("domain_id", key.domain.0)).and_where(Expr::col("workspace_id").ne(workspace.0));
+        Ok(self.database.fetch_optional(query.limit(1)).await?.is_some())
     }
 
     /// The next links in the order of their codes, and the code to go on from unless they are the last.

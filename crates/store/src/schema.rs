@@ -179,7 +179,8 @@ fn links(dialect: Dialect) -> Vec<String> {
     let (folded, code, word) = (dialect.key_text(1024), dialect.key_text(512), dialect.key_text(128));
     let label = dialect.key_text(16);
     // One row per name. Its `kind` is 'link', 'alias' (a further name of the link at `target_code`)
-    // or 'tombstone'. Only a 'link' fills the columns from `url` on. An alias has its link's id, and keeps its
+    // or 'tombstone'. Only a 'link' fills the columns from `url` on, but a tombstone's `routing` says if it
+    // forwarded paths. An alias has its link's id, and keeps its
     // name taken after it has left the link's `aliases`. `idle_since` is an expiry that starts the retention.
     let definition = format!(
         "folded_code {folded} NOT NULL,

@@ -1,11 +1,12 @@
 //! Turning links whose retention has ended into tombstones.
 
 use hoplet_db::Result;
-use hoplet_domain::{Link, LinkId, limits};
+use hoplet_domain::{Link, LinkId, Routing, limits};
 use jiff::Timestamp;
 use sea_query::{Expr, ExprTrait, Query};
 
 use crate::Writer;
+use crate::columns::sparse_json;
 use crate::link_row::{self, TOMBSTONE, is_named, read_link, select_links};
 
 /// Links that expired, or were deleted, up to these times are due.
@@ -40,7 +41,11 @@ impl Writer {
 
     async fn leave_tombstone(&mut self, link: &Link, now: Timestamp) -> Result<()> {
         self.delete_terms(link).await?;
-        let emptied = link_row::content(link, &[]).map(|(column, _)| (column, Expr::null()));
+        let emptied = link_row::content(link, &[]);
+        let kept = Routing { forward_path: link.options.routing.forward_path, ..Routing::default() };
+        let emptied = emptied.map(|(column, _)| {
+            (column, if column == "routing" { sparse_json(&kept).into() } else { Expr::null() })
+        });
         let mut update = Query::update();
         update
             .table("links")

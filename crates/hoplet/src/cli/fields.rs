@@ -4,7 +4,6 @@ use clap::Args;
 use hoplet_domain::{Rule, Variant};
 use serde_json::{Map, Value, json};
 
-/// In an edit, a repeated option replaces the whole list.
 #[derive(Args)]
 #[group(skip)]
 pub(crate) struct FieldArgs {
@@ -13,10 +12,10 @@ pub(crate) struct FieldArgs {
     pub title: Option<String>,
     /// A tag; repeat it for more
     #[arg(long = "tag", value_name = "TAG")]
-    pub tags: Option<Vec<String>>,
+    pub tags: Vec<String>,
     /// A further name: a code, or a short URL on another domain; repeat it for more
     #[arg(long = "also", value_name = "ALIAS")]
-    pub aliases: Option<Vec<String>>,
+    pub aliases: Vec<String>,
     /// A time (2030-01-31T12:00:00Z), the start of a day in UTC (2030-01-31) or a duration (7d)
     #[arg(long, value_name = "WHEN")]
     pub expires: Option<String>,

@@ -34,9 +34,9 @@ pub(crate) struct EditArgs {
     /// A new destination
     #[arg(long)]
     pub url: Option<String>,
-    /// A tag to add; repeat it for more
-    #[arg(long = "add-tag", value_name = "TAG")]
-    pub add_tags: Vec<String>,
+    /// A further name to end, which then answers 410; repeat it for more
+    #[arg(long = "remove-alias", value_name = "ALIAS")]
+    pub remove_aliases: Vec<String>,
     /// A tag to take off; repeat it for more
     #[arg(long = "remove-tag", value_name = "TAG")]
     pub remove_tags: Vec<String>,

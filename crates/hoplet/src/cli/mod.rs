@@ -60,6 +60,8 @@ pub(crate) enum Task {
     /// Show the statistics of a link, a tag or all links
     Stats(StatsArgs),
     /// Change one link or many
+    ///
+    /// --tag, --also and --utm add to what a link has. --rule, --variant and --allow replace their whole list.
     Edit(EditArgs),
     /// Delete links; their codes are never given out again
     Delete(LinksArgs),

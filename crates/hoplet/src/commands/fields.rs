@@ -19,8 +19,8 @@ pub(super) fn changes(args: FieldArgs, now: Timestamp) -> Result<LinkChanges> {
     let utm = args.utm.map(|pairs| serde_json::from_value(Value::from_iter(pairs)).context("--utm"));
     Ok(LinkChanges {
         title: args.title.map(Some),
-        tags: args.tags.map(Some),
-        aliases: args.aliases.map(Some),
+        add_tags: args.tags,
+        add_aliases: args.aliases,
         expires_at: time("--expires", args.expires)?,
         active_from: time("--active-from", args.active_from)?,
         fallback_url: args.fallback_url.map(|url| Some(with_scheme(&url).into())),
@@ -43,6 +43,7 @@ pub(super) fn changes(args: FieldArgs, now: Timestamp) -> Result<LinkChanges> {
             rules: args.rules.map(Some),
             variants: args.variants.map(Some),
             utm: utm.transpose()?,
+            merges_utm: true,
             forward_path: switch(args.forward_path, true),
         },
         ..LinkChanges::default()

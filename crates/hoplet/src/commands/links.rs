@@ -60,10 +60,10 @@ impl Context<'_> {
     }
 
     pub(super) async fn edit(&self, args: EditArgs) -> Result<()> {
-        let EditArgs { links, url, add_tags, remove_tags, clear, fields } = args;
+        let EditArgs { links, url, remove_aliases, remove_tags, clear, fields } = args;
         let url = url.map(|url| Some(with_scheme(&url).into_owned()));
         let mut changes =
-            LinkChanges { url, add_tags, remove_tags, ..fields::changes(fields, self.service.now())? };
+            LinkChanges { url, remove_aliases, remove_tags, ..fields::changes(fields, self.service.now())? };
         clear.iter().try_for_each(|field| fields::clear(&mut changes, field))?;
         self.apply("Edited ", links, changes.into()).await
     }

@@ -32,11 +32,17 @@ async fn a_campaign_is_made_tried_changed_and_taken_back() {
          https://example.com/a?utm_source=print&src=tv\n"
     );
 
-    let edited = json("edit | sale | other | --title=Sale | --add-tag=2026 | --clear=variants,rules");
+    let edited =
+        json("edit | sale | other | --title=Sale | --tag=2026 | --utm=medium=sms | --clear=variants,rules");
     assert_eq!(
         [&edited["links"][0]["variants"], &edited["links"][0]["utm"]["source"]],
         [&json!([]), &json!("print")]
     );
+    assert_eq!(
+        json("edit | sale | --also=sms | --also=mail")["aliases"],
+        json!(["http://go.example/s", "sms", "mail"])
+    );
+    assert_eq!(json("edit | sale | --remove-alias=SMS")["aliases"], json!(["http://go.example/s", "mail"]));
     assert_eq!(run("tag | rename | fall | autumn"), "Links changed: 2\n");
     assert!(run("history | sale").contains("title: null -> \"Sale\""));
     assert_eq!(json("revert | sale | 1")["variants"][0]["name"], "new");
@@ -46,6 +52,7 @@ async fn a_campaign_is_made_tried_changed_and_taken_back() {
     assert_eq!(json("undelete | sale")["state"], "active");
     for (arguments, cause) in [
         (&["edit", "sale", "--clear=colour"][..], "is not one of title"),
+        (&["edit", "sale", "--remove-alias=typo"], "is not a further name"),
         (&["edit", "sale", "--clear=title", "--title=T"], "also given a value"),
         (&["edit", "sale", "--rule=os=iOS&os=Android example.com"], "os is given twice"),
         (&["explain", "sale", "planet=Mars"], "unknown field `planet`"),

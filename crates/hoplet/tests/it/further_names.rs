@@ -61,6 +61,53 @@ async fn all_names_lead_to_one_link_with_one_set_of_statistics() {
 }
 
 #[tokio::test]
+async fn equal_names_on_two_domains_are_counted_apart() {
+    let app = campaign().await;
+    app.create(json!({"alias": "x", "domain": "go.example", "url": URL, "aliases": ["Print"]})).await;
+    for (path, host, times) in [("/x", &[][..], 1), ("/print", &[], 4), ("/x", GO, 3), ("/print", GO, 2)] {
+        join_all((0..times).map(|_| app.visit_with(path, host))).await;
+    }
+    assert_eq!(
+        app.stats("x", "domain=go.example").await["breakdowns"]["alias"][1],
+        json!({"value": "Print", "clicks": 2})
+    );
+    let rows = app.get("/api/stats").await.json["breakdowns"]["alias"].take();
+    for (index, name) in
+        ["Print", "https://go.example/x", "https://go.example/Print", "x"].into_iter().enumerate()
+    {
+        assert_eq!(rows[index], json!({"value": name, "clicks": 4 - index}));
+        assert_eq!(app.get(&format!("/api/stats?alias={name}")).await.json["clicks"], 4 - index);
+    }
+}
+
+#[tokio::test]
+async fn a_revert_brings_back_no_name_on_a_domain_that_was_taken_away() {
+    let app = campaign().await;
+    app.edit("x", json!({"removeAliases": ["https://go.example/größe/1"]})).await.expect(200);
+    app.patch("/api/admin/domains/go.example", json!({"workspaces": []})).await.expect(200);
+    app.post("/api/links/x/revert", json!({"version": 1})).await.expect_problem(422, "has not been given");
+}
+
+#[tokio::test]
+async fn a_deleted_link_ends_the_paths_that_it_forwarded_and_no_others() {
+    let app = TestApp::new().await;
+    for (alias, forwards) in [("docs", true), ("docs/old", true), ("docs/plain", false)] {
+        app.create(
+            json!({"alias": alias, "aliases": [format!("{alias}2")], "url": URL, "forwardPath": forwards}),
+        )
+        .await;
+    }
+    app.post("/api/batch/links/delete", json!({"links": ["docs/old", "docs/plain"]})).await.expect(200);
+    for _deleted_and_then_swept in 0..2 {
+        for (name, status) in [("old", 410), ("old2", 410), ("plain", 302), ("plain2", 302)] {
+            app.visit(&format!("/docs/{name}/page")).await.expect(status);
+        }
+        app.travel_to("2027-01-01T00:00:00Z").await;
+        app.node.sweep().await.unwrap();
+    }
+}
+
+#[tokio::test]
 async fn a_change_reaches_every_name_on_every_node_and_a_name_never_changes_its_link() {
     let app = campaign().await;
     let second = app.second_node().await;
@@ -173,4 +220,9 @@ async fn forwarding_neither_loops_nor_lets_another_workspace_catch_its_visitors(
         .await
         .expect_problem(409, "another workspace's link");
     app.create_alias("home/login", URL).await;
+
+    app.create_alias("Team/wiki", URL).await;
+    stranger.try_create(json!({"alias": "team", "url": URL, "forwardPath": true})).await.expect(409);
+    stranger.create_alias("team", URL).await;
+    stranger.edit("team", json!({"forwardPath": true})).await.expect_problem(409, "forwardPath: 'team'");
 }

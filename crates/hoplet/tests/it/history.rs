@@ -92,6 +92,9 @@ async fn of_editors_who_saw_the_same_version_only_one_succeeds() {
 
     send_if(&app, Method::DELETE, "x", &tag, json!({})).await.expect_problem(412, "is at version 2");
     send_if(&app, Method::POST, "x/revert", &tag, json!({"version": 1})).await.expect(412);
+    send_if(&app, Method::POST, "../batch/links/delete", &tag, json!({"links": ["x"]}))
+        .await
+        .expect_problem(422, "If-Match");
     for (tag, status) in [("nonsense", 412), ("W/\"2\"", 200), ("\"1\", \"2\"", 200), ("2", 200), ("*", 200)]
     {
         send_if(&app, Method::PATCH, "x", tag, json!({})).await.expect(status);

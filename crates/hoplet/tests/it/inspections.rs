@@ -55,6 +55,32 @@ async fn a_title_comes_after_the_create_and_never_replaces_the_owners() {
 }
 
 #[tokio::test]
+async fn a_link_that_is_not_active_is_fetched_once_it_is() {
+    let (app, site) = inspecting(true, None).await;
+    let url = site.answer("/a", 200, "<title>A</title>");
+    app.create(json!({"alias": "x", "url": url, "activeFrom": app.now() + 2 * HOUR})).await;
+    assert_eq!(field_after(&app, HOUR, "x", "title").await, Value::Null);
+    assert_eq!(field_after(&app, HOUR, "x", "title").await, "A");
+}
+
+#[tokio::test]
+async fn checks_go_on_after_a_restoration_and_an_edit_can_mend_a_link() {
+    let (app, site) = inspecting(false, Some(HOUR)).await;
+    let hook = app.post("/api/webhooks", json!({"url": site.url, "events": ["link.recovered"]})).await.id();
+    app.create_alias("x", &site.answer("/a", 404, "")).await;
+    field_after(&app, HOUR, "x", "brokenSince").await;
+    app.delete("x").await.expect(204);
+    field_after(&app, HOUR, "x", "brokenSince").await;
+    app.post("/api/links/x/restore", "").await.expect(200);
+    field_after(&app, HOUR, "x", "brokenSince").await;
+    assert!(field_after(&app, HOUR, "x", "brokenSince").await.is_string());
+
+    app.edit("x", json!({"url": site.url})).await.expect(200);
+    assert_eq!(field_after(&app, Duration::ZERO, "x", "brokenSince").await, Value::Null);
+    assert!(app.get(&format!("/api/webhooks/{hook}/deliveries")).await.shows("link.recovered"));
+}
+
+#[tokio::test]
 async fn a_fetch_is_bounded_and_follows_no_redirect_to_an_address_that_is_not_allowed() {
     let ((app, site), inner) = (inspecting(true, None).await, Site::at("127.0.0.2:0").await);
     let secret = inner.answer("/secret", 200, "<title>Secret</title>");

@@ -26,10 +26,16 @@ async fn each_condition_takes_its_visitors_and_no_others() {
         (json!({"language": ["de"]}), language, "de-AT,en;q=0.9", "en,de;q=0.9"),
         (json!({"language": ["pt_BR"]}), language, "PT-br", "pt"),
         (
-            json!({"referrer": ["www.Bücher.example"]}),
+            json!({"referrer": ["Bücher.example"]}),
             "Referer",
             "https://m.xn--bcher-kva.example/a",
             "https://axn--bcher-kva.example/",
+        ),
+        (
+            json!({"referrer": ["www.a.example"]}),
+            "Referer",
+            "https://www.a.example/",
+            "https://mail.a.example/",
         ),
     ] {
         app.edit("x", json!({"rules": [{"when": when, "url": RULED}]})).await.expect(200);

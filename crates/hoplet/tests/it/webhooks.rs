@@ -151,6 +151,27 @@ async fn a_receiver_that_is_gone_disables_its_webhook_and_a_deleted_one_gets_not
 }
 
 #[tokio::test]
+async fn a_receiver_that_hangs_holds_up_no_other() {
+    let (app, silent) =
+        (Hooked::new(json!(null)).await, tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap());
+    let stranger = app.stranger().await;
+    let hook = stranger
+        .post("/api/webhooks", json!({"url": format!("http://{}", silent.local_addr().unwrap())}))
+        .await
+        .id();
+    stranger.create(json!({"url": URL})).await;
+
+    let meanwhile = async {
+        let _unanswered = silent.accept().await.unwrap();
+        app.create_alias("x", URL).await;
+        eventually("the other has its event", async || !app.site.take_requests().is_empty()).await;
+        let log = stranger.get(&format!("/api/webhooks/{hook}/deliveries")).await.json;
+        assert_eq!(log["deliveries"][0]["attempts"], json!([]), "the first attempt is still under way");
+    };
+    tokio::join!(app.node.deliver_webhooks(), meanwhile).0.unwrap();
+}
+
+#[tokio::test]
 async fn a_private_address_is_refused_written_out_or_behind_a_name() {
     let (app, site) = (TestApp::new().await, Site::start().await);
     for host in ["127.0.0.1", "0x7f.1", "[::ffff:127.0.0.1]"] {

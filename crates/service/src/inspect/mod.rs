@@ -2,8 +2,8 @@
 
 mod page;
 
-use std::collections::{BTreeMap, HashMap};
-use std::time::Duration;
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
 
 use futures_util::{StreamExt, stream};
 use hoplet_domain::{Destination, Inspection, Link, LinkId, LinkState, limits};
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use self::page::Finding;
 use crate::webhooks::Outbox;
-use crate::{Node, Result};
+use crate::{Job, Node, Result};
 
 const ROUND: &str = "round of checks";
 
@@ -42,7 +42,8 @@ impl Node {
     /// Takes the links that are due, and then a step of the round, until neither has any left.
     pub async fn inspect_links(&self) -> Result<()> {
         let (service, config) = (&self.service, self.service.config.inspection);
-        while config.is_on() {
+        let keeps_lease = self.watch_lease(Job::InspectLinks);
+        while config.is_on() && keeps_lease() {
             let started = service.now();
             let due = service.store.due_inspections(started).await?;
             if !due.is_empty() {
@@ -74,8 +75,9 @@ impl Node {
             _ => return Ok(false),
         };
         let (mut links, reached) = store.links_after(&reached, limits::EDITS_PER_COMMIT).await?;
-        // One that is on its way to being broken has its own, spaced, appointments.
-        links.retain(|link| !(1..limits::FAILURES_OF_A_BROKEN_LINK).contains(&link.inspection.failures));
+        // One that is on its way to being broken has an appointment, which spaces its checks.
+        let scheduled = store.scheduled_inspections(links.iter().map(|link| link.id).collect()).await?;
+        links.retain(|link| !scheduled.contains(&link.id));
         self.inspect(links, &[], now).await?;
         let mut writer = store.write().await?;
         writer.set_bookmark(ROUND, &Round { started_at, reached }).await?;
@@ -84,6 +86,10 @@ impl Node {
 
     async fn inspect(&self, mut links: Vec<Link>, due: &[LinkId], started: Timestamp) -> Result<()> {
         let (service, config) = (&self.service, self.service.config.inspection);
+        let not_yet_active = links.iter().filter(|link| due.contains(&link.id));
+        let not_yet_active: Vec<_> = not_yet_active
+            .filter_map(|link| Some((link.id, link.options.active_from.filter(|at| *at > started)?)))
+            .collect();
         // A guarded destination may be good for one visit only.
         links.retain(|link| {
             link.options.guards.is_empty() && link.state(&service.policy(), started) == LinkState::Active
@@ -96,7 +102,18 @@ impl Node {
         for link in due {
             writer.finish_inspection(*link, started).await?;
         }
+        for (link, active_from) in not_yet_active {
+            writer.schedule_inspections(&[link], active_from).await?;
+        }
         for seen in &links {
+            if seen
+                .options
+                .destinations()
+                .any(|(_, url)| matches!(findings.get(url.as_str()), Some(Finding::NotAsked)))
+            {
+                writer.schedule_inspections(&[seen.id], now + pause).await?;
+                continue;
+            }
             let inspection = judge(seen, &findings, config, now);
             if inspection == seen.inspection {
                 continue;
@@ -124,7 +141,7 @@ impl Node {
 
     /// Each destination once, and one at a time from each site.
     async fn fetch(&self, links: &[Link], config: InspectionConfig) -> HashMap<String, Finding> {
-        let mut sites: BTreeMap<String, BTreeMap<String, bool>> = BTreeMap::new();
+        let mut sites: HashMap<String, HashMap<String, bool>> = HashMap::new();
         for link in links {
             for (field, url) in link.options.destinations() {
                 let wants_title = field == "url" && config.fetch_titles && link.title().is_none();
@@ -137,18 +154,14 @@ impl Node {
         findings.buffer_unordered(limits::CONCURRENT_FETCHES).concat().await.into_iter().collect()
     }
 
-    async fn fetch_in_turn(&self, urls: BTreeMap<String, bool>) -> Vec<(String, Finding)> {
-        let (mut findings, mut unreachable) = (Vec::new(), Vec::new());
+    /// In no fixed order, so that on a slow site it is not always the same that are left over.
+    async fn fetch_in_turn(&self, urls: HashMap<String, bool>) -> Vec<(String, Finding)> {
+        let (mut findings, started) = (Vec::new(), Instant::now());
         for (url, wants_title) in urls {
-            // A dead site would otherwise cost a time-out for each of its links.
-            let finding = match &unreachable[..] {
-                [.., _, _, last] => Finding::Unreachable(String::clone(last)),
-                _ => page::look_at(&self.service.fetcher, &url, wants_title).await,
+            let finding = match started.elapsed() < limits::SITE_TURN {
+                true => page::look_at(&self.service.fetcher, &url, wants_title).await,
+                false => Finding::NotAsked,
             };
-            match &finding {
-                Finding::Unreachable(cause) => unreachable.push(cause.clone()),
-                _ => unreachable.clear(),
-            }
             findings.push((url, finding));
         }
         findings
@@ -167,8 +180,8 @@ fn judge(
         _ => old.title.clone(),
     };
     let failure = link.options.destinations().find_map(|(field, url)| match finding(url)? {
-        Finding::Failing(cause) | Finding::Unreachable(cause) => Some(format!("{field} {cause}")),
-        Finding::Fine { .. } => None,
+        Finding::Failing(cause) => Some(format!("{field} {cause}")),
+        _ => None,
     });
     match failure {
         _ if config.check_interval.is_none() => Inspection { title, ..old.clone() },

@@ -13,15 +13,15 @@ pub(super) enum Finding {
         title: Option<String>,
     },
     Failing(String),
-    Unreachable(String),
+    /// Its site had used up its time.
+    NotAsked,
 }
 
 pub(super) async fn look_at(fetcher: &Fetcher, url: &str, wants_title: bool) -> Finding {
     let response = match async { fetcher.get(url.parse().map_err(|_| FetchError::NotWeb)?).await }.await {
         Ok(response) => response,
         Err(FetchError::NotWeb | FetchError::Private) => return Finding::Fine { title: None },
-        Err(failure @ FetchError::Redirects) => return Finding::Failing(failure.to_string()),
-        Err(FetchError::Failed(cause)) => return Finding::Unreachable(cause),
+        Err(failure) => return Finding::Failing(failure.to_string()),
     };
     let is_html = response
         .headers()

@@ -16,6 +16,7 @@ fn routes(name: &Name, version: i64) -> Result<Vec<Route>> {
     Ok(vec![Route {
         name: name.clone(),
         alias_of: None,
+        forwards_path: false,
         link: LinkId(version),
         workspace: WorkspaceId::DEFAULT,
         target: None,

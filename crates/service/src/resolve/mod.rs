@@ -102,9 +102,7 @@ impl Node {
                 missed = Some(code).filter(|_| rest.is_empty()).or(missed);
                 continue;
             };
-            let forwards =
-                route.target.is_none() || route.routing().is_some_and(|routing| routing.forward_path);
-            if !rest.is_empty() && !forwards {
+            if !rest.is_empty() && !route.forwards_path {
                 continue;
             }
             self.notice_expiry(entry, route, now);
@@ -166,7 +164,7 @@ impl Node {
             let alias = route
                 .alias_of
                 .as_ref()
-                .map(|own| self.service.policy().domains.alias_label(own.domain, &route.name));
+                .map(|_| self.service.policy().domains.alias_label(DomainId::DEFAULT, &route.name));
             self.pipeline.record(Hit {
                 owner,
                 at,

@@ -53,7 +53,7 @@ impl Service {
         let ranked = &stats.links;
         let mut holders = self.store.holders_by_id(ranked.values.iter().map(|(link, _)| *link)).await?;
         let names = stats.breakdowns.remove(&Dimension::Alias).unwrap_or_default();
-        let by_name = self.by_name(ranked, &holders, names, selection.code.is_some(), most);
+        let by_name = self.by_name(ranked, &holders, names, selection, most);
         let top_link = |(id, clicks): &(LinkId, u64)| {
             let Holder { name, link, .. } = holders.remove(id)?;
             let link = link.map(|link| *link).filter(|_| actor.may(Permission::ReadLinks).is_ok());

@@ -1,12 +1,13 @@
-//! The breakdown and the filter `alias`. A click holds a further name, and nothing for its link's own.
+//! The breakdown and the filter `alias`. A click holds a further name as seen from the default domain,
+//! and nothing for its link's own. A report shows names as seen from its own domain.
 
 use std::collections::HashMap;
 
 use hoplet_analytics::{Breakdown, Dimension, Filter};
-use hoplet_domain::{Code, DomainId, Invalid, LinkId, WorkspaceId, limits};
+use hoplet_domain::{Code, CodeStyle, DomainId, Invalid, LinkId, Name, WorkspaceId, limits};
 use hoplet_store::Holder;
 
-use crate::{Result, Service};
+use crate::{Result, Selection, Service};
 
 impl Service {
     /// Splits each link's clicks by name. Among many links, a name that was removed cannot be traced to
@@ -16,10 +17,21 @@ impl Service {
         links: &Breakdown<LinkId>,
         holders: &HashMap<LinkId, Holder>,
         mut further: Breakdown<String>,
-        is_one_link: bool,
+        selection: &Selection,
         most: usize,
     ) -> Breakdown<String> {
         let (policy, mut values) = (self.policy(), Vec::new());
+        let (domains, is_one_link) = (&policy.domains, selection.code.is_some());
+        let home = match holders.values().next() {
+            Some(holder) if is_one_link => holder.name.domain,
+            _ => self.find_domain(selection.domain.as_deref()).unwrap_or(DomainId::DEFAULT),
+        };
+        let shown = |stored: String| match domains.split_label(DomainId::DEFAULT, &stored) {
+            Ok((domain, code)) => {
+                domains.alias_label(home, &Name::new(domain, Code::trusted(code), CodeStyle::Custom)).into()
+            }
+            Err(_) => stored,
+        };
         let (mut unknown, mut other) = (links.unknown, links.other);
         for (id, clicks) in &links.values {
             let Some(holder) = holders.get(id) else {
@@ -27,18 +39,17 @@ impl Service {
                 continue;
             };
             let aliases = holder.link.iter().flat_map(|link| &link.options.aliases);
-            let labels: Vec<_> =
-                aliases.map(|alias| policy.domains.alias_label(holder.name.domain, alias)).collect();
+            let labels: Vec<_> = aliases.map(|alias| domains.alias_label(DomainId::DEFAULT, alias)).collect();
             let cut = if is_one_link { further.other.min(*clicks) } else { 0 };
             let mut left = clicks - cut;
             for (label, clicks) in further
                 .values
                 .extract_if(.., |(label, _)| is_one_link || labels.iter().any(|known| known == label))
             {
-                values.push((label, clicks.min(left)));
+                values.push((shown(label), clicks.min(left)));
                 left = left.saturating_sub(clicks);
             }
-            values.push((holder.name.code.to_string(), left));
+            values.push((domains.alias_label(home, &holder.name).into(), left));
             other += cut;
         }
         values.retain(|(_, clicks)| *clicks > 0);
@@ -77,7 +88,7 @@ impl Service {
         let has_others = |holder: &Holder| holder.alias_of.is_some() || holder.has_had_aliases;
         for holder in named.iter().filter(|_| named.iter().any(has_others)) {
             let label =
-                holder.alias_of.as_ref().map(|own| policy.domains.alias_label(own.domain, &holder.name));
+                holder.alias_of.as_ref().map(|_| policy.domains.alias_label(DomainId::DEFAULT, &holder.name));
             filter.add(Dimension::Alias, &label.unwrap_or_default())?;
         }
         let mut links: Vec<_> = named.iter().map(|holder| holder.id).collect();

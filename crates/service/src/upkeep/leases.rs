@@ -41,6 +41,12 @@ impl Node {
         self.service.now() < *until && names.contains(&job.as_str())
     }
 
+    /// For a job that can run for long: it turns false when a lease that is held now has been lost.
+    pub(crate) fn watch_lease(&self, job: Job) -> impl Fn() -> bool {
+        let was_held = self.runs(job);
+        move || !was_held || self.runs(job)
+    }
+
     async fn hold_leases_until(&self, until: Timestamp) -> Result<()> {
         let names: Vec<_> = Job::ALL.iter().map(|job| job.as_str()).collect();
         let held = self.service.store.take_leases(&names, self.id, self.service.now(), until).await?;

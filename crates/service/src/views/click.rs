@@ -15,7 +15,7 @@ pub struct ClickResponse {
     time: Timestamp,
     /// The link's own.
     code: Option<String>,
-    /// The further name by which the visitor came, if they did.
+    /// The further name by which the visitor came, if they did: a code on the default domain, or a short URL.
     alias: Option<String>,
     /// Null for a person. Else `crawler`, `preview`, `library`, `no_user_agent`, `head` or `prefetch`.
     bot: Option<&'static str>,

@@ -1,10 +1,13 @@
 //! Sending what is due, signed as Standard Webhooks describes.
 
+use std::collections::HashSet;
+use std::pin::pin;
 use std::time::{Duration, Instant};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use futures_util::{StreamExt, stream};
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
 use hmac::{Hmac, KeyInit, Mac};
 use hoplet_domain::{WebhookId, limits};
 use hoplet_store::{Delivery, DeliveryAttempt, Webhook};
@@ -12,30 +15,56 @@ use jiff::Timestamp;
 use reqwest::StatusCode;
 use reqwest::header::{HeaderMap, HeaderName};
 use sha2::Sha256;
+use tokio::time::sleep;
 
 use super::SECRET_PREFIX;
 use crate::fetcher::FetchError;
-use crate::{Node, Result};
+use crate::{Job, Node, Result};
 
 /// The longest that other deliveries wait after one has found the receiver unreachable.
 const LONGEST_POSTPONEMENT: Duration = Duration::from_mins(1);
 
 impl Node {
-    /// Gives each webhook one turn. A delivery is marked only after its answer, so a kill repeats it.
+    /// Returns when no turn is under way. Until then it keeps starting new ones, so a slow receiver holds up no other.
     pub async fn deliver_webhooks(&self) -> Result<()> {
-        let due = self.service.store.webhooks_with_due_deliveries(self.service.now()).await?;
-        let turns = stream::iter(due)
-            .map(|webhook| self.take_turn(webhook))
-            .buffer_unordered(limits::CONCURRENT_FETCHES);
-        turns.collect::<Vec<_>>().await.into_iter().collect()
+        let (mut turns, mut busy, mut outcome) = (FuturesUnordered::new(), HashSet::new(), Ok(()));
+        let (keeps_lease, mut pause) = (self.watch_lease(Job::DeliverWebhooks), Duration::ZERO);
+        loop {
+            let mut looking = pin!(async move {
+                sleep(pause).await;
+                self.service.store.webhooks_with_due_deliveries(self.service.now()).await
+            });
+            let due = loop {
+                tokio::select! {
+                    due = &mut looking => break due?,
+                    Some((webhook, turn)) = turns.next() => {
+                        busy.remove(&webhook);
+                        outcome = outcome.and(turn);
+                        if turns.is_empty() {
+                            return outcome;
+                        }
+                    }
+                }
+            };
+            for webhook in due.into_iter().filter(|_| keeps_lease()) {
+                if busy.len() < limits::CONCURRENT_FETCHES && busy.insert(webhook) {
+                    turns.push(async move { (webhook, self.take_turn(webhook).await) });
+                }
+            }
+            if turns.is_empty() {
+                return outcome;
+            }
+            pause = limits::DELIVERY_INTERVAL;
+        }
     }
 
+    /// A delivery is marked only after its answer, so a kill repeats it.
     async fn take_turn(&self, id: WebhookId) -> Result<()> {
         let (store, started) = (&self.service.store, Instant::now());
         let Some(webhook) = store.webhook(id).await?.filter(|webhook| webhook.is_enabled) else {
             return Ok(store.postpone_deliveries(id, self.service.now(), None).await?);
         };
-        for _ in (0..limits::DELIVERIES_PER_TURN).take_while(|_| started.elapsed() < limits::DELIVERY_TURN) {
+        while started.elapsed() < limits::DELIVERY_TURN {
             let Some(mut delivery) = store.next_due_delivery(id, self.service.now()).await? else { break };
             let (answer, now) = (self.send(&webhook, &delivery).await, self.service.now());
             note(&mut delivery, &answer, now);

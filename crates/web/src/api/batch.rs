@@ -1,8 +1,9 @@
 //! Editing, deleting and restoring many links at once.
 
 use axum::Json;
-use axum::extract::State;
-use hoplet_domain::{LinkChanges, limits};
+use axum::extract::{FromRequestParts, State};
+use axum::http::request::Parts;
+use hoplet_domain::{Invalid, LinkChanges, limits};
 use hoplet_service::{Actor, Edit};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -46,6 +47,18 @@ pub(super) struct BatchResult {
     pub error: Option<Problem>,
 }
 
+/// Ignoring `If-Match` would leave its sender thinking that they were protected.
+pub(super) struct Unconditional;
+
+impl<State: Sync> FromRequestParts<State> for Unconditional {
+    type Rejection = Problem;
+
+    async fn from_request_parts(request: &mut Parts, _: &State) -> Result<Self, Problem> {
+        let refusal = || Invalid::new("If-Match", "is for one link, not for a batch").into();
+        if request.headers.contains_key("if-match") { Err(refusal()) } else { Ok(Self) }
+    }
+}
+
 /// Edit or tag up to 1,000 links
 #[utoipa::path(patch, path = "/api/batch/links", tag = "Links", params(DomainQuery), request_body = BatchEditRequest,
     responses((status = 200, description = "A result for each link.", body = BatchResponse)),
@@ -54,6 +67,7 @@ pub(super) async fn edit_links(
     State(state): State<AppState>,
     Caller(actor): Caller,
     Query(query): Query<DomainQuery>,
+    _: Unconditional,
     body: Body<{ limits::EDIT_BODY_BYTES }>,
 ) -> Result<Json<BatchResponse>, Problem> {
     let BatchEditRequest { links, changes } = body.parse()?;
@@ -68,6 +82,7 @@ pub(super) async fn delete_links(
     State(state): State<AppState>,
     Caller(actor): Caller,
     Query(query): Query<DomainQuery>,
+    _: Unconditional,
     body: Body<{ limits::EDIT_BODY_BYTES }>,
 ) -> Result<Json<BatchResponse>, Problem> {
     apply(&state, &actor, body.parse::<LinksRequest>()?.links, query, Edit::Delete).await
@@ -81,6 +96,7 @@ pub(super) async fn restore_links(
     State(state): State<AppState>,
     Caller(actor): Caller,
     Query(query): Query<DomainQuery>,
+    _: Unconditional,
     body: Body<{ limits::EDIT_BODY_BYTES }>,
 ) -> Result<Json<BatchResponse>, Problem> {
     apply(&state, &actor, body.parse::<LinksRequest>()?.links, query, Edit::Restore).await

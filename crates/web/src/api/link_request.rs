@@ -121,6 +121,7 @@ macro_rules! link_request {
                         rules: self.rules.take(),
                         variants: self.variants.take(),
                         utm: self.utm.take(),
+                        merges_utm: false,
                         forward_path: self.forward_path,
                     },
                     aliases: self.aliases.take(),
@@ -160,6 +161,9 @@ link_request! {
         /// Added to the tags that the link has.
         add_tags: Option<Vec<String>>,
         remove_tags: Option<Vec<String>>,
+        /// Added to the further names that the link has.
+        add_aliases: Option<Vec<String>>,
+        remove_aliases: Option<Vec<String>>,
     }
 }
 
@@ -177,9 +181,15 @@ impl From<CreateLinkRequest> for LinkDraft {
 
 impl From<EditLinkRequest> for LinkChanges {
     fn from(mut request: EditLinkRequest) -> Self {
-        let [add_tags, remove_tags] =
-            [request.add_tags.take(), request.remove_tags.take()].map(Option::unwrap_or_default);
-        Self { add_tags, remove_tags, ..request.take_changes() }
+        let lists = [
+            &mut request.add_tags,
+            &mut request.remove_tags,
+            &mut request.add_aliases,
+            &mut request.remove_aliases,
+        ];
+        let [add_tags, remove_tags, add_aliases, remove_aliases] =
+            lists.map(|list| list.take().unwrap_or_default());
+        Self { add_tags, remove_tags, add_aliases, remove_aliases, ..request.take_changes() }
     }
 }
 
