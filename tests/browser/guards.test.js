@@ -3,9 +3,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
-import { launchBrowser, newPage, startHoplet, startSite } from "./support.js";
-
-const PASSWORD = "correct horse battery";
+import { PASSWORD, launchBrowser, newPage, startHoplet, startSite } from "./support.js";
 
 let hoplet, site, browser;
 
@@ -60,7 +58,7 @@ test("someone who was invited signs in to a private link on another domain", asy
   await invited.getByLabel("E-mail address").fill("ada@example.com");
   await invited.getByLabel("Choose a password").fill(PASSWORD);
   await invited.click("text=Create account");
-  await invited.getByText("You are signed in").waitFor();
+  await invited.waitForURL("**/app/1/links");
 
   // Chromium itself sends every name under localhost to loopback.
   await hoplet.api("admin/domains", { domain: hoplet.url.replace("127.0.0.1", "go.localhost") });

@@ -49,7 +49,7 @@ async function signIn(t, claims, { from = `${hoplet.url}/-/sign-in`, change = ()
   await page.goto(from);
   await Promise.all([page.waitForEvent("load"), page.click("text=single sign-on")]);
   const hasSession = (await page.context().cookies()).some((cookie) => cookie.name === "hoplet_session");
-  return { text: await page.textContent("main"), hasSession };
+  return { text: await page.textContent("body"), hasSession };
 }
 
 function expectRefusal({ text, hasSession }, cause) {
@@ -59,8 +59,8 @@ function expectRefusal({ text, hasSession }, cause) {
 
 test("a user whom an administrator made signs in, and is known by subject from then on", async (t) => {
   hoplet.run("user", "create", "ada@example.com");
-  assert.match((await signIn(t, { sub: "1", email: "Ada@example.com" })).text, /signed in\s+ada@example.com/);
-  assert.match((await signIn(t, { sub: "1", email: "married@example.com" })).text, /signed in\s+ada@example.com/);
+  assert.match((await signIn(t, { sub: "1", email: "Ada@example.com" })).text, /ada@example.com.*Sign out/s);
+  assert.match((await signIn(t, { sub: "1", email: "married@example.com" })).text, /ada@example.com.*Sign out/s);
   expectRefusal(await signIn(t, { sub: "2", email: "ada@example.com" }), /another identity/);
 });
 
@@ -87,9 +87,9 @@ test("an account that someone made with the address is joined only from inside i
   await page.goto(hoplet.run("workspace", "invite", "--as", "viewer", "--email", email));
   await page.getByLabel("Choose a password").fill("correct horse battery");
   await page.click("text=Create account");
-  await page.getByText("You are signed in").waitFor();
+  await page.waitForURL("**/app/1/links");
 
   expectRefusal(await signIn(t, { email }), /with its password first/);
-  await signIn(t, { email }, { page });
+  await signIn(t, { email }, { page, from: `${hoplet.url}/app/1/account` });
   assert.ok((await signIn(t, { email })).hasSession);
 });

@@ -3,22 +3,35 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 import { chromium } from "playwright-core";
 
-const DESKTOP = "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36";
+export const DESKTOP = "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36";
 
-export async function startHoplet(settings = {}) {
+export const PASSWORD = "correct horse battery";
+
+/** `demo` holds the arguments of `hoplet demo`, if it is to run first. */
+export async function startHoplet(settings = {}, { base, demo } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "hoplet-"));
   const env = { HOPLET_DATA_DIR: folder, HOPLET_LISTEN: "127.0.0.1:0", HOPLET_LOG_LEVEL: "error", ...settings };
+  if (base) {
+    const placeholder = await startSite();
+    [env.HOPLET_LISTEN, env.HOPLET_PUBLIC_URL] = [new URL(placeholder.url).host, placeholder.url + base];
+    await once(placeholder.close(), "close");
+  }
   const run = (...words) => execFileSync(process.env.BINARY, words, { env }).toString().trim();
+  if (demo) run("demo", ...demo);
   const key = run("key", "create", "--name", "browser");
   const server = spawn(process.env.BINARY, { env, stdio: ["ignore", "pipe", "inherit"] });
-  const [url] = (await once(server.stdout, "data")).toString().match(/http:\S+/);
+  let greeting = "";
+  server.stdout.on("data", (text) => (greeting += text));
+  while (!greeting.includes("set-up-link")) await once(server.stdout, "data");
+  const [url] = greeting.match(/http:\S+/);
+  const setUpLink = readFileSync(join(folder, "set-up-link"), "utf8").trim();
   env.HOPLET_PUBLIC_URL = url;
 
   async function api(path, body) {
@@ -33,7 +46,7 @@ export async function startHoplet(settings = {}) {
     await once(server, "exit");
     rmSync(folder, { recursive: true });
   }
-  return { url, run, api, stop };
+  return { url, setUpLink, run, api, stop };
 }
 
 export async function startSite(handler) {
@@ -48,13 +61,34 @@ export function launchBrowser(...flags) {
   return chromium.launch({ executablePath, args, ignoreDefaultArgs: ["--disable-back-forward-cache"] });
 }
 
-/** With no cookies. A script error or a refusal by the content security policy fails the test. */
+/** With no cookies. Any error in the console fails the test, other than a page's own status. */
 export async function newPage(t, browser, options = {}) {
   const context = await browser.newContext({ userAgent: DESKTOP, ...options });
   const page = await context.newPage();
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.message));
-  page.on("console", (message) => message.text().includes("Content Security Policy") && errors.push(message.text()));
+  const documents = new Set();
+  page.on("request", (request) => request.isNavigationRequest() && documents.add(request.url().split("#")[0]));
+  page.on("console", (message) => {
+    const { url } = message.location();
+    const isStatus = message.text().includes("status of") && (documents.has(url.split("#")[0]) || url.endsWith("/favicon.ico"));
+    if (message.type() === "error" && !isStatus) errors.push(`${message.text()} at ${url}`);
+  });
   t.after(() => context.close().then(() => assert.deepEqual(errors, [])));
   return page;
+}
+
+/** Makes the first administrator, and ends on the list of links. */
+export async function setUp(page, hoplet) {
+  await page.goto(hoplet.setUpLink);
+  await page.getByLabel("E-mail address").fill("ada@example.com");
+  await page.getByLabel("Choose a password").fill(PASSWORD);
+  await page.keyboard.press("Enter");
+  await page.waitForURL("**/app/1/links");
+}
+
+/** Follows a short link as a person would, or with these headers. */
+export async function visit(shortUrl, headers = {}) {
+  const response = await fetch(shortUrl, { redirect: "manual", headers: { "User-Agent": DESKTOP, ...headers } });
+  return response.headers.get("location") ?? response.status;
 }

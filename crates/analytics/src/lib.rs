@@ -28,6 +28,7 @@ mod spool;
 mod sql;
 mod stats;
 mod summary;
+mod trend;
 
 pub use click::{BotReason, ClickKey};
 pub use clickhouse::ClickHouse;
@@ -40,7 +41,8 @@ pub use measurement::Measurement;
 pub use missing::MissingCode;
 pub use pipeline::Pipeline;
 pub use question::{Filter, Question, Scope};
-pub use range::{Range, RangeRequest};
+pub use range::{Interval, Period, Range, RangeRequest};
 pub use raw::RawClick;
 pub use sql::{Archive, ClickStore, Totals};
 pub use stats::{Breakdown, Bucket, Stats};
+pub use trend::Trends;

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use hoplet_db::{Error, Result};
 use hoplet_domain::{Code, DomainId, limits};
@@ -75,9 +76,19 @@ impl Pipeline {
 
     /// They stay as they were while the spool waits for the disk.
     pub fn update_gauges(&self) {
-        let Some(spool) = self.spool.try_lock() else { return };
-        gauge!("hoplet_click_spool_bytes").set(spool.disk_bytes() as f64);
-        gauge!("hoplet_click_lag_seconds").set(spool.lag());
+        let Some((bytes, lag)) = self.backlog() else { return };
+        gauge!("hoplet_click_spool_bytes").set(bytes as f64);
+        gauge!("hoplet_click_lag_seconds").set(lag);
+    }
+
+    /// The bytes in the spool and the age of the oldest, or `None` while it waits for the disk.
+    pub fn backlog(&self) -> Option<(u64, Duration)> {
+        self.spool.try_lock().map(|spool| (spool.disk_bytes(), spool.lag()))
+    }
+
+    /// `None` without Kafka.
+    pub async fn ping_kafka(&self) -> Option<Result<()>> {
+        Some(self.kafka.as_ref()?.ping().await)
     }
 
     /// Takes everything recorded so far to the store.

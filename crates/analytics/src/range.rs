@@ -17,10 +17,33 @@ pub struct RangeRequest {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Interval {
+pub enum Interval {
     Hour,
     Day,
     Month,
+}
+
+/// The days and the interval that a request came to.
+#[derive(Clone, Copy, Debug)]
+pub struct Period {
+    pub first: Date,
+    pub last: Date,
+    pub interval: Interval,
+}
+
+impl Period {
+    pub fn days(&self) -> i64 {
+        self.last.duration_since(self.first).as_hours() / 24 + 1
+    }
+
+    /// Whether a chart has room for the buckets.
+    pub fn suits(&self, interval: Interval) -> bool {
+        match interval {
+            Interval::Hour => self.days() <= limits::HOURLY_CHART_DAYS,
+            Interval::Day => self.days() <= limits::DAILY_CHART_DAYS,
+            Interval::Month => true,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -45,7 +68,20 @@ impl RangeRequest {
         self.cut_by(None, born, now)
     }
 
-    fn cut_by(&self, interval: Option<Interval>, born: Timestamp, now: Timestamp) -> Result<Range, Invalid> {
+    /// Like [`Self::check`], for a chart. An interval that is absent or does not suit the days is chosen.
+    pub fn fit(&self, born: Timestamp, now: Timestamp) -> Result<(Period, Range), Invalid> {
+        let (first, last, _) = self.days(born, now)?;
+        let mut period = Period { first, last, interval: Interval::Month };
+        let wanted = self.interval.as_deref().map(parse_interval).transpose()?;
+        period.interval = wanted.filter(|wanted| period.suits(*wanted)).unwrap_or(match period.days() {
+            ..=2 => Interval::Hour,
+            3..=180 => Interval::Day,
+            _ => Interval::Month,
+        });
+        Ok((period, self.cut_by(Some(period.interval), born, now)?))
+    }
+
+    fn days(&self, born: Timestamp, now: Timestamp) -> Result<(Date, Date, TimeZone), Invalid> {
         let zone = self.tz.as_deref().map_or(Ok(TimeZone::UTC), parse_zone)?;
         let from = self.from.as_deref().map(|text| parse_date("from", text)).transpose()?;
         let to = self.to.as_deref().map(|text| parse_date("to", text)).transpose()?;
@@ -55,6 +91,11 @@ impl RangeRequest {
         if last < first {
             return Err(Invalid::new("to", format!("{last} is before from, {first}")));
         }
+        Ok((first, last, zone))
+    }
+
+    fn cut_by(&self, interval: Option<Interval>, born: Timestamp, now: Timestamp) -> Result<Range, Invalid> {
+        let (first, last, zone) = self.days(born, now)?;
         let range = Range::new(first, last, &zone, interval)
             .map_err(|error| Invalid::new("to", error.to_string()))?;
         if range.bucket_starts.len() > limits::SERIES_BUCKETS {
@@ -71,6 +112,21 @@ impl Range {
     pub fn since(start: Timestamp) -> Self {
         let quarters = quarter_of(start.as_millisecond())..quarter_of(Timestamp::MAX.as_millisecond());
         Self { quarters, bucket_starts: Vec::new(), bucket_quarters: Vec::new(), zone: TimeZone::UTC }
+    }
+
+    /// The stretch just before, in one bucket. If only a part of this range has passed, it is cut to that
+    /// part, or a morning would be held against a whole day.
+    pub fn earlier(&self, now: Timestamp) -> Option<Self> {
+        let std::ops::Range { start, end } = self.quarters;
+        let passed = end.min(quarter_of(now.as_millisecond()) + 1) - start;
+        let quarters = start - (end - start)..start - (end - start) + passed;
+        let first = Timestamp::from_millisecond(quarters.start * QUARTER_MILLISECONDS).ok()?;
+        (quarters.start >= 0 && passed > 0).then(|| Self {
+            bucket_starts: vec![first.to_zoned_datetime(self.zone.clone())],
+            bucket_quarters: vec![quarters.start],
+            zone: self.zone.clone(),
+            quarters,
+        })
     }
 
     /// Stops one bucket past the limit.

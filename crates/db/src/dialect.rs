@@ -120,6 +120,11 @@ impl Dialect {
         Expr::col((table, column)).add(self.inserted(column))
     }
 
+    /// As an integer, where the servers would give a decimal.
+    pub fn sum(self, column: &'static str) -> Expr {
+        Expr::col(column).sum().cast_as(if self == Self::MySql { "SIGNED" } else { "BIGINT" })
+    }
+
     pub fn greater_of_stored_and_inserted(self, table: &'static str, column: &'static str) -> Expr {
         Func::greatest([Expr::col((table, column)), self.inserted(column)]).into()
     }

@@ -23,6 +23,7 @@ id!(BlockId);
 id!(ReportId);
 id!(WebhookId);
 id!(DeliveryId);
+id!(ShareId);
 
 impl DomainId {
     /// The domain of the public URL.

@@ -16,6 +16,7 @@ mod generator;
 mod guards;
 mod ids;
 mod invalid;
+mod languages;
 mod link;
 mod lists;
 mod named;
@@ -42,9 +43,10 @@ pub use forwarding::{CLICK_ID_PARAMETER, TICKET_PARAMETER, is_scan, ticket_in};
 pub use generator::{CodeGenerator, random_code, secret_code};
 pub use guards::{GuardChanges, Guards, NewPassword};
 pub use ids::{
-    BlockId, DeliveryId, DomainId, InvitationId, KeyId, LinkId, ReportId, UserId, WebhookId, WorkspaceId,
+    BlockId, DeliveryId, DomainId, InvitationId, KeyId, LinkId, ReportId, ShareId, UserId, WebhookId, WorkspaceId,
 };
 pub use invalid::Invalid;
+pub use languages::accepted_languages;
 pub use link::{Inspection, Link, LinkDraft, LinkState, Naming, NewLink};
 pub use lists::{ThreatFile, UrlList, parse_listed_host};
 pub use networks::{Network, Networks, is_public, subscriber};

@@ -83,7 +83,7 @@ pub const OIDC_ATTEMPT_LIFETIME: Duration = Duration::from_mins(10);
 /// Sessions, reset links and tickets, each. The oldest make room.
 pub const TOKENS_PER_USER: u64 = 100;
 pub const WORKSPACES_PER_USER: usize = 100;
-/// Members, open invitations and keys, each.
+/// Members, open invitations, keys and shared statistics, each.
 pub const ENTRIES_PER_WORKSPACE: usize = 1_000;
 pub const HOST_BYTES: usize = 253;
 pub const DOMAINS: usize = 10_000;
@@ -284,6 +284,24 @@ pub const LIVE_DELAY: Duration = Duration::from_secs(2);
 pub const LIVE_POLL_INTERVAL: Duration = Duration::from_millis(400);
 /// A client reconnects by itself, and has its key checked again.
 pub const LIVE_STREAM_LIFETIME: Duration = Duration::from_mins(10);
+
+// Dashboard
+
+pub const DASHBOARD_PAGE_LINKS: usize = 25;
+pub const TREND_DAYS: usize = 14;
+/// After it, a list comes without its sparklines.
+pub const TREND_TIMEOUT: Duration = Duration::from_secs(1);
+/// In the menu that filters by tag.
+pub const LISTED_TAGS: usize = 200;
+pub const HOURLY_CHART_DAYS: i64 = 14;
+pub const DAILY_CHART_DAYS: i64 = 400;
+/// How far back the live view starts, and the most that it shows.
+pub const LIVE_VIEW_HISTORY: Duration = Duration::from_mins(30);
+pub const LIVE_VIEW_CLICKS: usize = 50;
+pub const HEALTH_TIMEOUT: Duration = Duration::from_secs(2);
+/// Clicks that have waited longer show as a fault.
+pub const HEALTHY_CLICK_LAG: Duration = Duration::from_secs(10);
+pub const LOGO_BYTES: usize = 64 * KIB;
 
 const _: () = {
     assert!(2 * DESTINATION_BYTES < BODY_BYTES, "a destination and a fallback fit in one request");

@@ -1,7 +1,7 @@
 //! Who may do what. Every use case asks here, as nothing else can tell it the actor's workspace.
 
 use hoplet_domain::{KeyId, Role, Scope, User, UserId, WorkspaceId};
-use hoplet_store::{ApiKey, AuditEntry};
+use hoplet_store::{ApiKey, AuditEntry, Share};
 use jiff::Timestamp;
 use serde_json::Value;
 
@@ -48,7 +48,8 @@ pub(crate) enum Permission {
     LeaveWorkspace,
     ManageWorkspace,
     ManageWebhooks,
-    /// This and the next two are not for a limited key, which would otherwise get itself an unlimited one.
+    /// This and the next three are not for a limited key, which would otherwise get itself an unlimited one.
+    ShareStats,
     ManageKeys,
     GrantRoles,
     ManageUsers,
@@ -71,6 +72,12 @@ impl Actor {
         Self { user: user.id, credential, workspace, role, is_administrator: user.is_administrator }
     }
 
+    /// Whoever has a share's token. It is never handed out, as it could read the whole workspace.
+    pub(crate) fn reading(share: &Share) -> Self {
+        let (user, workspace) = (share.created_by, share.workspace);
+        Self { user, credential: Credential::Command, workspace, role: Role::Viewer, is_administrator: false }
+    }
+
     /// Gives the workspace in which the actor may do it.
     pub(crate) fn may(&self, permission: Permission) -> Result<WorkspaceId> {
         let refuse = |reason: String| Err(Error::Forbidden(reason));
@@ -83,6 +90,7 @@ impl Actor {
             Permission::LeaveWorkspace => (Role::Viewer, Some(Scope::WriteWorkspace)),
             Permission::ManageWorkspace => (Role::Owner, Some(Scope::WriteWorkspace)),
             Permission::ManageWebhooks => (Role::Owner, Some(Scope::Webhooks)),
+            Permission::ShareStats => (Role::Editor, None),
             Permission::GrantRoles => (Role::Owner, None),
             Permission::ManageUsers => (Role::Viewer, None),
             Permission::ReadMetrics => (Role::Viewer, Some(Scope::Metrics)),
@@ -103,7 +111,7 @@ impl Actor {
                 refuse("this is for administrators".into())
             }
             (Permission::ManageAccount, Some(_), _) => refuse("this needs a session, not an API key".into()),
-            (Permission::ManageKeys | Permission::GrantRoles | Permission::ManageUsers, Some(key), _)
+            (Permission::ShareStats | Permission::ManageKeys | Permission::GrantRoles | Permission::ManageUsers, Some(key), _)
                 if key.is_limited =>
             {
                 refuse("this needs a session, or a key without scopes, quota and expiry".into())

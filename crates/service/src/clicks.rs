@@ -1,6 +1,6 @@
 //! Single clicks: reading them in order, following them live, and erasing them.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use hoplet_analytics::{ClickKey, MissingCode, Question, Range, RangeRequest, RawClick};
 use hoplet_domain::{Code, Invalid, LinkId, limits};
@@ -44,8 +44,9 @@ impl Service {
         range: &RangeRequest,
         cursor: Option<&str>,
     ) -> Result<ClickReader> {
-        let question = self.question(actor, selection, |born| range.check_days(born, self.now())).await?;
-        Ok(ClickReader { question, after: cursor.map(parse_cursor).transpose()? })
+        let subject = self.subject(actor, selection).await?;
+        let range = range.check_days(subject.born, self.now())?;
+        Ok(ClickReader { question: subject.during(range), after: cursor.map(parse_cursor).transpose()? })
     }
 
     /// Starts now, or after the click that `cursor` names.
@@ -58,9 +59,31 @@ impl Service {
         let after = cursor.map_or_else(|| Ok(end_of(self.now().as_millisecond() - 1)), parse_cursor)?;
         let range = Range::since(Timestamp::from_millisecond(after.at).unwrap_or_default());
         Ok(ClickReader {
-            question: self.question(actor, selection, |_| Ok(range)).await?,
+            question: self.subject(actor, selection).await?.during(range),
             after: Some(after),
         })
+    }
+
+    /// The latest clicks after `cursor`, or else of the last half hour, the newest first, and the cursor for
+    /// the next call. Where there are more than a page, it skips ahead rather than falling behind.
+    pub async fn latest_clicks(
+        &self,
+        actor: &Actor,
+        selection: &Selection,
+        cursor: Option<&str>,
+    ) -> Result<(Vec<NamedClick>, String)> {
+        let ago = |time: Duration| write_key(end_of((self.now() - time).as_millisecond()));
+        let start = cursor.map_or_else(|| ago(limits::LIVE_VIEW_HISTORY), String::from);
+        let mut reader = self.follow_clicks(actor, selection, Some(&start)).await?;
+        let mut clicks = self.next_live_clicks(&mut reader).await?;
+        if clicks.len() == limits::PAGE_CLICKS {
+            reader = self.follow_clicks(actor, selection, Some(&ago(2 * limits::LIVE_DELAY))).await?;
+            reader.after = reader.after.max(parse_cursor(&start).ok());
+            clicks = self.next_live_clicks(&mut reader).await?;
+        }
+        let is_behind = clicks.len() == limits::PAGE_CLICKS;
+        let next = reader.cursor().filter(|_| !is_behind).unwrap_or_else(|| ago(limits::LIVE_DELAY));
+        Ok((clicks.into_iter().rev().take(limits::LIVE_VIEW_CLICKS).collect(), next))
     }
 
     /// One page, and the cursor for the next if there is one.

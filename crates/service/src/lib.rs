@@ -17,6 +17,7 @@ mod engagement;
 mod error;
 mod explain;
 mod fetcher;
+mod health;
 mod history;
 mod inspect;
 mod links;
@@ -54,13 +55,14 @@ pub use domains::DomainChanges;
 pub use edit::{Edit, Versions};
 pub use error::{Error, Result};
 pub use explain::{DescribedVisit, Explanation, Outcome};
+pub use health::{BackEnd, Check, Health};
 pub use history::HistoryEntry;
 pub use hoplet_analytics::{
-    Breakdown, Bucket, Describer, Dimension, KafkaConfig, Measurement, RangeRequest, Stats, Unanswerable,
+    Breakdown, Bucket, Describer, Dimension, Interval, KafkaConfig, Measurement, Period, RangeRequest, Stats, Trends, Unanswerable,
     Visitor,
 };
 pub use hoplet_db::Location;
-pub use hoplet_store::{ApiKey, Block, Delivery, Event, Invitation, Tag, Webhook};
+pub use hoplet_store::{ApiKey, Block, BlockKind, Delivery, Event, Invitation, ReportReason, ReportStatus, Share, Tag, Webhook};
 pub use inspect::InspectionConfig;
 pub use links::LinkAddress;
 pub use listing::{ListRequest, Page};
@@ -73,7 +75,7 @@ pub use resolve::{Gate, GateKind, Verdict, Visit};
 pub use roles::Roles;
 pub use screening::{SafeBrowsingConfig, ScreeningConfig};
 pub use service::{Config, Service};
-pub use stats::{Report, Selection, TopLink};
+pub use stats::{Overview, Report, Selection, TopLink};
 pub use upkeep::{Archiver, Job, PurgeConfig, surrogate_key};
 pub use views::{ClickResponse, LinkResponse};
 pub use webhooks::WebhookChanges;

@@ -21,6 +21,11 @@ impl Service {
         Ok(Paged { entries, next_cursor })
     }
 
+    /// For a menu, so only the first of very many.
+    pub async fn tag_names(&self, actor: &Actor) -> Result<Vec<String>> {
+        Ok(self.store.tag_names(actor.may(Permission::ReadLinks)?, limits::LISTED_TAGS).await?)
+    }
+
     /// Renames the tag, which merges it if `to` exists, or takes it off. Returns how many links had it.
     /// After an interruption, the same request does the rest.
     pub async fn replace_tag(&self, actor: &Actor, tag: &str, to: Option<&str>) -> Result<usize> {

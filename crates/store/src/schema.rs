@@ -79,7 +79,7 @@ fn accounts(dialect: Dialect) -> Vec<String> {
 }
 
 fn credentials(dialect: Dialect) -> Vec<String> {
-    let (text, hash, label) = (dialect.text(), dialect.hash(), dialect.key_text(32));
+    let (text, hash, label, token) = (dialect.text(), dialect.hash(), dialect.key_text(32), dialect.key_text(64));
     vec![
         // `hint` is the start of the token, by which its owner can tell keys apart. `scopes` are separated
         // by spaces, and NULL is all. `month_links` were made in `month`, such as 202601.
@@ -101,7 +101,7 @@ fn credentials(dialect: Dialect) -> Vec<String> {
             )"
         ),
         "CREATE INDEX api_keys_by_workspace ON api_keys (workspace_id)".into(),
-        // Sessions, reset links and tickets.
+        // Sessions, tickets, reset links and set-up links.
         format!(
             "CREATE TABLE tokens (
                 token_hash {hash} PRIMARY KEY,
@@ -125,6 +125,22 @@ fn credentials(dialect: Dialect) -> Vec<String> {
             )"
         ),
         "CREATE INDEX invitations_by_workspace ON invitations (workspace_id)".into(),
+        // Statistics that anyone with the token may read: those of a link, or else of the workspace within
+        // a domain and a tag. The token is kept whole, so that members can copy the address again.
+        format!(
+            "CREATE TABLE shares (
+                id BIGINT PRIMARY KEY,
+                token {token} NOT NULL UNIQUE,
+                name {text} NOT NULL,
+                workspace_id BIGINT NOT NULL,
+                link_id BIGINT,
+                domain_id BIGINT,
+                tag {text},
+                created_by BIGINT NOT NULL,
+                created_at BIGINT NOT NULL
+            )"
+        ),
+        "CREATE INDEX shares_by_workspace ON shares (workspace_id)".into(),
     ]
 }
 

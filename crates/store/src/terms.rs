@@ -6,6 +6,7 @@ use sea_query::{Expr, ExprTrait, Order, Query};
 
 use crate::columns::is;
 use crate::link_row::is_named;
+use crate::statements::select;
 use crate::{Store, Writer};
 
 pub(crate) const WORDS: &str = "link_words";
@@ -65,6 +66,27 @@ impl Store {
             Ok(Tag { folded: row.get("term")?, name: row.get("shown")?, links: row.count("links")? })
         };
         self.all(query.limit(limit as u64), read).await
+    }
+
+    /// The first tags, without their counts. Each step skips the rest of a tag's links, so this stays
+    /// quick however many there are.
+    pub async fn tag_names(&self, workspace: WorkspaceId, most: usize) -> Result<Vec<String>> {
+        const ROWS_PER_STEP: usize = 100;
+        let mut tags: Vec<(String, String)> = Vec::new();
+        loop {
+            let after = tags.last().map_or("", |(term, _)| term);
+            let mut query = select(TAGS, &["term", "name"]);
+            query.and_where(is("workspace_id", workspace.0)).and_where(Expr::col("term").gt(after));
+            query.and_where(Expr::col("name").is_not_null()).order_by("term", Order::Asc);
+            let read = |row: &Row| Ok((row.get("term")?, row.get("name")?));
+            let mut step: Vec<(String, String)> = self.all(query.limit(ROWS_PER_STEP as u64), read).await?;
+            let is_last = step.len() < ROWS_PER_STEP;
+            step.dedup_by(|(one, _), (other, _)| one == other);
+            tags.extend(step);
+            if is_last || tags.len() >= most {
+                return Ok(tags.into_iter().take(most).map(|(_, name)| name).collect());
+            }
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Sessions, reset links and tickets. Only a hash of each is stored.
+//! Sessions, tickets, reset links and set-up links. Only a hash of each is stored.
 
 use hoplet_db::Result;
 use hoplet_domain::{UserId, limits, named_enum};
@@ -16,6 +16,7 @@ named_enum! {
         Session = "session",
         Reset = "reset",
         Ticket = "ticket",
+        SetUp = "set_up",
     }
 }
 

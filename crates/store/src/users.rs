@@ -27,6 +27,11 @@ impl Store {
         Ok(self.count(TABLE, is("id", user.0).and(Expr::col("identity").is_not_null())).await? > 0)
     }
 
+    /// Besides the built-in one, who cannot sign in.
+    pub async fn has_administrator(&self) -> Result<bool> {
+        Ok(self.count(TABLE, is("is_administrator", 1i64).and(Expr::col("email").is_not_null())).await? > 0)
+    }
+
     pub async fn users(&self, window: Window) -> Result<Vec<User>> {
         self.newest(&mut select_users(), window, read_user).await
     }

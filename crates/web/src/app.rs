@@ -19,7 +19,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio_util::sync::CancellationToken;
 use tower::ServiceExt;
 
-use crate::pages::Notice;
+use crate::pages::{Brand, Notice};
 use crate::visit::{Arrival, Visits};
 use crate::visitor::Address;
 use crate::{api, engagement, operations, pages, visitor};
@@ -27,6 +27,7 @@ use crate::{api, engagement, operations, pages, visitor};
 /// Probes, proxies, crawlers and phones do not know the base path, so what starts like these also answers outside it.
 const AT_THE_ROOT: [&str; 6] =
     ["/healthz", "/readyz", "/metrics", "/-/certificate", "/robots.txt", "/.well-known/"];
+const FOR_THE_API_ROLE: [&str; 4] = ["/api/{*any}", "/app", "/app/{*any}", "/-/{*any}"];
 const PROXY_WARNING_SECONDS: i64 = 3_600;
 
 #[derive(Clone)]
@@ -34,6 +35,7 @@ pub struct AppConfig {
     /// How long a client may take to send a request or to read an answer.
     pub client_timeout: Duration,
     pub trusted_proxies: TrustedProxies,
+    pub brand: Brand,
 }
 
 /// Everything that one listener serves.
@@ -48,22 +50,22 @@ pub struct App {
     visits: Option<Visits>,
 }
 
-pub(crate) type AppState = Arc<Shared>;
+pub type AppState = Arc<Shared>;
 
-pub(crate) struct Shared {
+pub struct Shared {
     pub node: Arc<Node>,
-    pub metrics: PrometheusHandle,
-    pub config: AppConfig,
+    pub(crate) metrics: PrometheusHandle,
+    pub(crate) config: AppConfig,
     /// Ends the live streams, which would otherwise hold up a shutdown.
-    pub stopping: CancellationToken,
-    pub is_draining: Arc<AtomicBool>,
+    pub(crate) stopping: CancellationToken,
+    pub(crate) is_draining: Arc<AtomicBool>,
     streams: Arc<Semaphore>,
     /// One permit for each byte of a request body in memory.
-    pub body_bytes: Arc<Semaphore>,
+    pub(crate) body_bytes: Arc<Semaphore>,
 }
 
 impl Shared {
-    pub(crate) fn service(&self) -> &Service {
+    pub fn service(&self) -> &Service {
         &self.node.service
     }
 
@@ -74,7 +76,7 @@ impl Shared {
 }
 
 impl App {
-    pub fn new(node: Arc<Node>, metrics: PrometheusHandle, config: AppConfig) -> Self {
+    pub fn new(node: Arc<Node>, metrics: PrometheusHandle, config: AppConfig, dashboard: Router<AppState>) -> Self {
         let body_bytes = Arc::new(Semaphore::new(limits::BODIES_IN_MEMORY_BYTES));
         let (stopping, streams) = (CancellationToken::new(), Arc::new(Semaphore::new(limits::STREAMS)));
         let state = Arc::new(Shared {
@@ -88,13 +90,11 @@ impl App {
         });
         let roles = state.node.roles();
         let for_visitors =
-            operations::public_routes().merge(engagement::routes()).merge(pages::report_routes());
+            operations::public_routes().merge(engagement::routes()).merge(pages::visitor_routes());
         let for_all = for_visitors.clone().merge(operations::keyed_routes());
         let for_all = match roles.api {
-            true => for_all.merge(pages::account_routes()).merge(api::routes(state.service().public_url())),
-            false => for_all
-                .route("/api/{*any}", any(async || Notice::WrongNode))
-                .route("/-/{*any}", any(async || Notice::WrongNode)),
+            true => for_all.merge(pages::account_routes()).merge(api::routes(state.service().public_url())).merge(dashboard),
+            false => FOR_THE_API_ROLE.iter().fold(for_all, |routes, path| routes.route(path, any(async || Notice::WrongNode))),
         };
         let [router, visitors_router] = [for_all, for_visitors]
             .map(|routes| routes.fallback(async || Notice::NotFound).with_state(state.clone()));
@@ -121,42 +121,43 @@ impl App {
 
     pub(crate) async fn answer(&self, request: Request<Incoming>, peer: IpAddr) -> Response {
         let Some(visits) = &self.visits else { return route(&self.router, request).await };
-        let (mut request, body) = request.into_parts();
+        let (request, body) = request.into_parts();
         let (described, path) =
             (visitor::describe(&request, peer, &self.state.config.trusted_proxies), request.uri.path());
         let address = described.address;
         if described.is_forwarded && !self.state.config.trusted_proxies.contains(peer) {
             self.warn_of_untrusted_proxy(peer);
         }
-        let (domain, relative_path) = {
+        let (domain, relative_path, is_denied) = {
             let policy = self.state.service().policy();
-            if policy.denies(address) && !matches!(path, "/healthz" | "/readyz") {
-                metrics::counter!("hoplet_requests_denied_total").increment(1);
-                return Notice::Denied.into_response();
-            }
             let domain = policy.domains.serving(described.host);
-            (domain.id, domain.url.relative_path(path))
+            (domain.id, domain.url.relative_path(path), policy.denies(address))
         };
-        match relative_path {
-            Some(path)
-                if !self.state.node.roles().redirect && !path.is_empty() && !is_reserved(path, domain) =>
-            {
-                return Notice::WrongNode.into_response();
+        let response = match relative_path {
+            _ if is_denied && !matches!(path, "/healthz" | "/readyz") => {
+                metrics::counter!("hoplet_requests_denied_total").increment(1);
+                Notice::Denied.into_response()
             }
             // Visits are nearly all of the traffic, so they bypass the router.
-            Some(path) if !path.is_empty() && !is_reserved(path, domain) => {
-                return visits
-                    .answer(&self.state, Arrival { domain, path, request: &request, described }, body)
-                    .await;
+            Some(path) if !path.is_empty() && !is_reserved(path, domain) => match self.state.node.roles().redirect {
+                true => visits.answer(&self.state, Arrival { domain, path, request: &request, described }, body).await,
+                false => Notice::WrongNode.into_response(),
+            },
+            None if path != "/" && !AT_THE_ROOT.iter().any(|start| path.starts_with(start)) => {
+                Notice::NotFound.into_response()
             }
-            Some(path) => request.uri = with_path(&request.uri, path),
-            None if path == "/" || AT_THE_ROOT.iter().any(|start| path.starts_with(start)) => {}
-            None => return Notice::NotFound.into_response(),
-        }
-        request.extensions.insert(Address(address));
-        request.extensions.insert(domain);
-        let router = if domain == DomainId::DEFAULT { &self.router } else { &self.visitors_router };
-        route(router, Request::from_parts(request, body)).await
+            _ => {
+                let mut request = request.clone();
+                if let Some(path) = relative_path {
+                    request.uri = with_path(&request.uri, path);
+                }
+                request.extensions.insert(Address(address));
+                request.extensions.insert(domain);
+                let router = if domain == DomainId::DEFAULT { &self.router } else { &self.visitors_router };
+                route(router, Request::from_parts(request, body)).await
+            }
+        };
+        pages::draw(response, &self.state, &request.headers, domain)
     }
 
     fn warn_of_untrusted_proxy(&self, peer: IpAddr) {

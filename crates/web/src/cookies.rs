@@ -1,4 +1,4 @@
-//! The cookies that signing in takes. All are host-only and hidden from scripts.
+//! Cookies. All that are set here are host-only and hidden from scripts.
 
 use std::time::Duration;
 
@@ -7,10 +7,14 @@ use axum::http::{HeaderMap, HeaderName};
 use cookie::{Cookie, SameSite};
 use hoplet_domain::PublicUrl;
 
-pub(crate) const SESSION: &str = "hoplet_session";
+pub const SESSION: &str = "hoplet_session";
+pub const LANGUAGE: &str = "hoplet_language";
+pub const THEME: &str = "hoplet_theme";
+/// The dashboard's script sets this one.
+pub(crate) const ZONE: &str = "hoplet_zone";
 pub(crate) const OIDC_ATTEMPT: &str = "hoplet_oidc";
 
-pub(crate) fn read<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+pub fn read<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
     // Another site's cookie with odd bytes in it must not hide ours.
     let pairs =
         headers.get_all(COOKIE).iter().flat_map(|header| header.as_bytes().split(|byte| *byte == b';'));
@@ -19,7 +23,7 @@ pub(crate) fn read<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
 }
 
 /// A `lifetime` of zero removes it.
-pub(crate) fn set(site: &PublicUrl, name: &str, value: &str, lifetime: Duration) -> (HeaderName, String) {
+pub fn set(site: &PublicUrl, name: &str, value: &str, lifetime: Duration) -> (HeaderName, String) {
     // Lax, as people come to a private link from other sites.
     let cookie =
         Cookie::build((name, value)).http_only(true).same_site(SameSite::Lax).secure(site.is_https());

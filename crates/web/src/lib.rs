@@ -1,4 +1,4 @@
-//! HTTP: the redirect, the API, and the routes for operators.
+//! HTTP: the redirect, the API, the visitor's pages, and the routes for operators.
 //!
 //! Handlers translate between HTTP and the service. They hold no rule of their own and no SQL.
 
@@ -15,5 +15,17 @@ mod visitor;
 
 pub use api::responses::*;
 pub use app::{App, AppConfig};
-pub use pages::{invitation_url, reset_url};
+pub use pages::{Brand, invitation_url, reset_url, set_up_url};
 pub use server::serve;
+
+/// What the dashboard has in common with the pages here and with the API.
+pub mod parts {
+    pub use crate::api::{Reader, download_csv, openapi_document, spreadsheet_text};
+    pub use crate::app::{AppState, Shared};
+    pub use crate::visitor::Address;
+    pub use crate::pages::{BASE_STYLE, Browser, Field, Fields, Form, Frame, NO_STORE, Page, Refusal, see_other, with_query};
+
+    pub mod cookies {
+        pub use crate::cookies::{LANGUAGE, SESSION, THEME, read, set};
+    }
+}

@@ -21,7 +21,7 @@ pub(crate) fn routes() -> Router<AppState> {
         })
     };
     Router::new()
-        .route("/", serve(|site| lead_on(&site.root_url, Notice::Home)))
+        .route("/", get(get_front_page))
         .route(
             "/robots.txt",
             serve(|site| site.robots_txt.clone().unwrap_or(DEFAULT_ROBOTS_TXT.into()).into_response()),
@@ -37,6 +37,12 @@ pub(crate) fn routes() -> Router<AppState> {
             serve(|site| site.asset_links.as_ref().map(Json).ok_or(Notice::NotFound).into_response()),
         )
         .route("/favicon.ico", get(StatusCode::NO_CONTENT))
+}
+
+async fn get_front_page(State(state): State<AppState>, Extension(domain): Extension<DomainId>) -> Response {
+    let service = state.service();
+    let dashboard = (domain == DomainId::DEFAULT).then(|| format!("{}/app", service.public_url().base_path()));
+    lead_on(&service.policy().domains.get(domain).site.root_url, Notice::Home { dashboard })
 }
 
 pub(crate) fn lead_on(url: &Option<Destination>, otherwise: Notice) -> Response {

@@ -24,7 +24,7 @@ pub(crate) struct Described<'a> {
 
 /// The client's, behind any trusted proxies.
 #[derive(Clone, Copy)]
-pub(crate) struct Address(pub IpAddr);
+pub struct Address(pub IpAddr);
 
 impl<State: Sync> FromRequestParts<State> for Address {
     type Rejection = Infallible;

@@ -65,6 +65,10 @@ impl ClickHouse {
         self.is_prepared.get_or_try_init(|| self.migrate()).await.copied()
     }
 
+    pub(crate) async fn ping(&self) -> Result<()> {
+        self.select::<(u8,)>("SELECT 1".into()).await.map(drop)
+    }
+
     /// Each row is read as an array, or as an object if the query names the format `JSONEachRow`.
     async fn select<T: DeserializeOwned>(&self, query: String) -> Result<Vec<T>> {
         self.prepare().await?;

@@ -12,7 +12,7 @@ use crate::click::{QUARTERS_PER_DAY, day_of};
 use crate::plan::Plan;
 use crate::stats::{Counted, Tally};
 use crate::summary::Breakdowns;
-use crate::{Dimension, Filter, Question, Scope};
+use crate::{Dimension, Filter, Question, Scope, Trends};
 
 /// Stands for the bucket in the row of the totals.
 const WHOLE_RANGE: i64 = 0;
@@ -67,6 +67,16 @@ impl ClickHouse {
             tally.add_measured(&measured);
             tally.is_scaled |= clicks != 0 && clicks != breakdowns.clicks;
             tally.total.breakdowns.merge(with_measured(breakdowns, &of_days).scaled_to(clicks));
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn add_trends(&self, scope: &Scope, trends: &mut Trends) -> Result<()> {
+        let (links, days) = (scope.condition(None), is_within("start", [&trends.quarters]));
+        let query =
+            format!("SELECT linkId, start, sum(clicks) FROM series WHERE {links} AND span = 96 AND {days} GROUP BY 1, 2");
+        for (link, day, clicks) in self.select(query).await? {
+            trends.add(LinkId(link), day, clicks);
         }
         Ok(())
     }

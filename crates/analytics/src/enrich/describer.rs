@@ -4,12 +4,12 @@ use std::hash::BuildHasher;
 use std::path::PathBuf;
 
 use foldhash::fast::RandomState;
-use hoplet_domain::{Traits, limits};
+use hoplet_domain::{Traits, limits, accepted_languages};
 use quick_cache::sync::Cache;
 
 use super::client::{Client, Hints};
 use super::geography::{self, Geography, Readers};
-use super::{language, origin};
+use super::origin;
 use crate::Visitor;
 
 /// It agrees with the statistics, and shares no lock with the pipeline.
@@ -43,7 +43,7 @@ impl Describer {
             country,
             region,
             city,
-            language: language::preferred(&String::from_utf8_lossy(visitor.languages)),
+            language: accepted_languages(&String::from_utf8_lossy(visitor.languages)).next(),
             referrer: origin::host_of(&String::from_utf8_lossy(visitor.referrer)),
             ip: visitor.address,
         }

@@ -4,7 +4,6 @@ mod bots;
 mod client;
 mod describer;
 mod geography;
-mod language;
 mod origin;
 
 use std::hash::BuildHasher;
@@ -12,7 +11,7 @@ use std::net::{IpAddr, Ipv6Addr};
 use std::path::PathBuf;
 
 use foldhash::fast::RandomState;
-use hoplet_domain::{WorkspaceId, limits};
+use hoplet_domain::{WorkspaceId, limits, accepted_languages};
 use quick_cache::unsync::Cache;
 
 use self::client::{Client, Hints};
@@ -148,7 +147,7 @@ impl Enricher {
             key,
             |traits| details.add(traits),
             || {
-                let language = language::preferred(&String::from_utf8_lossy(languages));
+                let language = accepted_languages(&String::from_utf8_lossy(languages)).next();
                 let language = language.as_deref().and_then(|tag| tag.split('-').next());
                 Identified::traits([
                     (Dimension::Device, client.device),

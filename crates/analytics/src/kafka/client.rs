@@ -72,6 +72,13 @@ impl Kafka {
         Ok(Self { producer: Mutex::new(config.with(PRODUCING).create().map_err(cause)?), config })
     }
 
+    pub(crate) async fn ping(&self) -> Result<()> {
+        let (producer, topic) = (self.producer.lock().clone(), self.config.topic.clone());
+        let ask = move || producer.client().fetch_metadata(Some(&topic), limits::HEALTH_TIMEOUT).map(drop);
+        let answer = spawn_blocking(ask).await.map_err(Error::unreadable)?;
+        answer.map_err(|error| Error::Refused(error.to_string()))
+    }
+
     /// Returns once the brokers have every message. One producer's all go to one partition, in order.
     pub(crate) async fn produce(&self, id: BatchId, batch: &Batch) -> Result<()> {
         let (producer, key, mut receipts) = (self.producer.lock().clone(), id.source.to_string(), Vec::new());

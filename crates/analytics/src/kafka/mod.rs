@@ -42,6 +42,10 @@ mod absent {
             match *self {}
         }
 
+        pub(crate) async fn ping(&self) -> hoplet_db::Result<()> {
+            match *self {}
+        }
+
         pub(crate) async fn consume(&self, _: &ClickStore) {
             match *self {}
         }

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use hoplet_db::{Connection, Pages, Result, Row};
+use hoplet_db::{Connection, Dialect, Pages, Result, Row};
 use hoplet_domain::{DomainId, LinkId, WorkspaceId, limits};
 use jiff::Timestamp;
 use jiff::tz::Offset;
 use sea_query::{Expr, ExprTrait, Query, SelectStatement, Value};
 
-use crate::click::{Click, OwnedClick, QUARTER_MILLISECONDS};
+use crate::click::{Click, OwnedClick, QUARTER_MILLISECONDS, QUARTERS_PER_DAY};
 use crate::{Owner, codec};
 
 pub(super) const TABLE: &str = "click_blocks";
@@ -62,7 +62,7 @@ pub(super) fn new_row(
     clicks: &[&OwnedClick],
     number: i64,
     is_summarised: bool,
-) -> [(&'static str, Value); 9] {
+) -> [(&'static str, Value); 10] {
     let ((owner, first), (_, last)) = (clicks[0], clicks[clicks.len() - 1]);
     [
         ("link_id", owner.link.0.into()),
@@ -73,6 +73,7 @@ pub(super) fn new_row(
         ("workspace_id", owner.workspace.0.into()),
         ("domain_id", owner.domain.0.into()),
         ("summarised", i64::from(is_summarised).into()),
+        ("clicks", (clicks.iter().filter(|(_, click)| click.bot.is_none()).count() as i64).into()),
         ("data", pack(clicks.iter().map(|(_, click)| click), first.at).into()),
     ]
 }
@@ -123,6 +124,15 @@ pub(super) fn of_workspace(workspace: WorkspaceId, quarters: &Range<i64>, condit
     // The start is given as a position. Beside a second lower bound, a planner might seek to that one for every page.
     Pages::new(select(own.into_iter().chain(condition)), &["first_at", "number"], limits::BLOCKS_PER_READ)
         .after(vec![quarters.start * QUARTER_MILLISECONDS, 0])
+}
+
+/// Each link's clicks that are in none of its summaries, as `total` for the day in UTC that starts at `day_at`.
+pub(super) fn unsummarised_by_day(dialect: Dialect, links: &[LinkId], quarters: &Range<i64>) -> SelectStatement {
+    let day = Expr::cust(format!("first_at - first_at % {}", QUARTERS_PER_DAY * QUARTER_MILLISECONDS));
+    let mut query = Query::select();
+    query.column("link_id").expr_as(day, "day_at").expr_as(dialect.sum("clicks"), "total").from(TABLE);
+    query.and_where(Expr::col("link_id").is_in(links.iter().map(|link| link.0)));
+    query.and_where(is_within(quarters)).and_where(is_unsummarised()).group_by_columns(["link_id", "day_at"]).take()
 }
 
 /// Blocks with a click at or after this time.

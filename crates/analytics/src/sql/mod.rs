@@ -20,6 +20,7 @@ mod schema;
 mod stats;
 mod summaries;
 mod totals;
+mod trends;
 mod writer;
 
 use std::sync::Arc;
@@ -68,6 +69,15 @@ impl ClickStore {
     pub async fn prepare_clickhouse(&self) -> Result<()> {
         let Some(clickhouse) = &self.clickhouse else { return Ok(()) };
         clickhouse.prepare().await
+    }
+
+    pub async fn ping(&self) -> Result<()> {
+        self.totals(&[summaries::ALL_LINKS]).await.map(drop)
+    }
+
+    /// `None` without ClickHouse.
+    pub async fn ping_clickhouse(&self) -> Option<Result<()>> {
+        Some(self.clickhouse.as_ref()?.ping().await)
     }
 
     pub async fn close(&self) {

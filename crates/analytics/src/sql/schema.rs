@@ -29,7 +29,7 @@ fn arriving(dialect: Dialect) -> Vec<String> {
 
 fn raw(dialect: Dialect) -> Vec<String> {
     let bytes = dialect.bytes();
-    // `length` is the milliseconds from the first click to the last.
+    // `length` is the milliseconds from the first click to the last. `clicks` leaves the bots out.
     // `summarised` says whether the clicks are in their link's summaries. They are always in their workspace's.
     let blocks = format!(
         "link_id BIGINT NOT NULL,
@@ -40,6 +40,7 @@ fn raw(dialect: Dialect) -> Vec<String> {
         workspace_id BIGINT NOT NULL,
         domain_id BIGINT NOT NULL,
         summarised SMALLINT NOT NULL,
+        clicks SMALLINT NOT NULL,
         data {bytes} NOT NULL,
         PRIMARY KEY (link_id, first_at, number, month)"
     );

@@ -16,7 +16,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
 use super::print;
-use super::welcome::hand_out_first_key;
+use super::welcome::welcome;
 use crate::settings::Settings;
 
 const BACKLOG_CONNECTIONS: u32 = 4_096;
@@ -33,12 +33,12 @@ pub(super) async fn serve(settings: &Settings) -> Result<()> {
         settings.metrics_listen.map(|address| bind("HOPLET_METRICS_LISTEN", address)).transpose()?;
     let address = listener.local_addr()?;
     let metrics = start_metrics()?;
-    let node_config = settings.node_config()?;
+    let (app_config, node_config) = (settings.app_config()?, settings.node_config()?);
     let may_migrate = node_config.roles.writes();
     let service =
         settings.open(Config { may_migrate, ..settings.config(address, Clock::default())? }).await?;
     let node = Arc::new(Node::open(service, node_config).await?);
-    let app = App::new(node.clone(), metrics, settings.app_config());
+    let app = App::new(node.clone(), metrics, app_config, hoplet_dashboard::routes());
     let stop_serving = stop_on_signal(app.draining_flag(), settings.drain_time())?;
 
     let public_url = node.service.public_url();
@@ -46,7 +46,7 @@ pub(super) async fn serve(settings: &Settings) -> Result<()> {
     // Nobody has to be reading.
     let _ = print(format!("Hoplet is serving at {public_url}"));
     if node.roles().api {
-        hand_out_first_key(&node.service, &settings.data_dir).await?;
+        welcome(&node.service, &settings.data_dir).await?;
     }
     if let Some(listener) = operators {
         tracing::info!(address = %listener.local_addr()?, "serving metrics");

@@ -1,18 +1,43 @@
-//! The first start: an administrator's key, and a request that uses it.
+//! The first start: a link that makes the first administrator, and an API key with a request that uses it.
+//!
+//! Only a terminal is shown these secrets. Anything else may be a log that others read.
 
 use std::io::{IsTerminal, Write, stdout};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use hoplet_service::Service;
+use hoplet_web::set_up_url;
 use tempfile::NamedTempFile;
 
 use super::print;
 
 const KEY_FILE: &str = "admin-key";
+const SET_UP_FILE: &str = "set-up-link";
 
-/// Only a terminal is shown the key. Anything else may be a log that others read.
-pub(super) async fn hand_out_first_key(service: &Service, data_dir: &Path) -> Result<()> {
+pub(super) async fn welcome(service: &Service, data_dir: &Path) -> Result<()> {
+    hand_out_set_up_link(service, data_dir).await?;
+    hand_out_first_key(service, data_dir).await
+}
+
+async fn hand_out_set_up_link(service: &Service, data_dir: &Path) -> Result<()> {
+    let Some(token) = service.create_set_up_token().await? else {
+        let _ = print(format!("The dashboard is at {}/app", service.public_url()));
+        return Ok(());
+    };
+    let url = set_up_url(service.public_url(), &token);
+    if stdout().is_terminal() {
+        return print(format!("\nOpen this link within a day to make your account for the dashboard:\n\n  {url}"));
+    }
+    // A node that has run without it so far must still start.
+    match write_private(data_dir, SET_UP_FILE, &url) {
+        Ok(path) => drop(print(format!("The link that makes your account for the dashboard is in {}", path.display()))),
+        Err(error) => tracing::warn!("{error:#}; make an administrator with 'hoplet user create --admin'"),
+    }
+    Ok(())
+}
+
+async fn hand_out_first_key(service: &Service, data_dir: &Path) -> Result<()> {
     let Some(key) = service.create_first_key().await? else { return Ok(()) };
     if stdout().is_terminal() {
         let request = example_request(service, &key);
@@ -20,9 +45,7 @@ pub(super) async fn hand_out_first_key(service: &Service, data_dir: &Path) -> Re
             "\nYour administrator's API key, shown only this once:\n\n  {key}\n\nMake your first short link:\n\n  {request}\n"
         ));
     }
-    let path = std::path::absolute(data_dir.join(KEY_FILE))?;
-    write_private(&path, &key)
-        .with_context(|| format!("cannot write {}; make a key with 'hoplet key create'", path.display()))?;
+    let path = write_private(data_dir, KEY_FILE, &key).context("make a key with 'hoplet key create'")?;
     tracing::info!(path = %path.display(), "the administrator's API key was written to a file");
     let quoted = path.display().to_string().replace('\'', r"'\''");
     let _ = print(format!(
@@ -38,8 +61,12 @@ fn example_request(service: &Service, key: &str) -> String {
 }
 
 /// A temporary file is made with mode 0600, and replaces whatever was there, mode and all.
-fn write_private(path: &Path, key: &str) -> Result<()> {
-    let mut file = NamedTempFile::new_in(path.parent().context("no folder")?)?;
-    writeln!(file, "{key}")?;
-    Ok(file.persist(path)?.sync_all()?)
+fn write_private(folder: &Path, name: &str, secret: &str) -> Result<PathBuf> {
+    let path = std::path::absolute(folder.join(name))?;
+    let write = || {
+        let mut file = NamedTempFile::new_in(folder)?;
+        writeln!(file, "{secret}")?;
+        file.persist(&path)?.sync_all()
+    };
+    write().with_context(|| format!("cannot write {}", path.display())).map(|()| path)
 }

@@ -13,9 +13,9 @@ use anyhow::{Context, Result, anyhow};
 use bytesize::ByteSize;
 use clap::builder::BoolishValueParser;
 use clap::{ArgAction, Args, CommandFactory, ValueEnum, value_parser};
-use hoplet_domain::{Networks, PublicUrl, Schemes, Tracking, TrustedProxies};
+use hoplet_domain::{Invalid, Networks, PublicUrl, Schemes, Tracking, TrustedProxies};
 use hoplet_service::{Clock, Config, Error, InspectionConfig, Location, NodeConfig, Service};
-use hoplet_web::AppConfig;
+use hoplet_web::{AppConfig, Brand};
 use humantime::parse_duration;
 use tracing::level_filters::LevelFilter;
 
@@ -37,6 +37,12 @@ pub(crate) struct Settings {
     /// The start of every short URL; it may have a path [default: from the listen address]
     #[arg(long, env = "HOPLET_PUBLIC_URL")]
     pub public_url: Option<PublicUrl>,
+    /// The name on every page
+    #[arg(long, env = "HOPLET_SITE_NAME", default_value = "Hoplet")]
+    site_name: String,
+    /// An SVG, PNG, WebP or JPEG file to show beside it
+    #[arg(long, env = "HOPLET_LOGO")]
+    logo: Option<String>,
     /// The folder for SQLite's files and the click spool
     #[arg(long, env = "HOPLET_DATA_DIR", default_value = "./hoplet-data")]
     pub data_dir: PathBuf,
@@ -203,11 +209,16 @@ impl Settings {
         self.cluster.drain_time.unwrap_or(if has_server { Duration::from_secs(3) } else { Duration::ZERO })
     }
 
-    pub(crate) fn app_config(&self) -> AppConfig {
-        AppConfig {
+    pub(crate) fn app_config(&self) -> Result<AppConfig> {
+        let mut brand = Brand::named(Invalid::check_name("HOPLET_SITE_NAME", &self.site_name)?);
+        if let Some(file) = filled(&self.logo) {
+            brand = brand.with_logo(file.as_ref()).map_err(|cause| anyhow!("HOPLET_LOGO: cannot use {file}: {cause}"))?;
+        }
+        Ok(AppConfig {
             client_timeout: self.client_timeout,
             trusted_proxies: self.trusted_proxies.clone().unwrap_or_default(),
-        }
+            brand,
+        })
     }
 
     fn create_data_dir(&self) -> Result<&PathBuf> {

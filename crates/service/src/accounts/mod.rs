@@ -6,6 +6,7 @@ mod keys;
 mod oidc;
 mod passwords;
 mod sessions;
+mod set_up;
 mod tokens;
 mod users;
 mod workspaces;

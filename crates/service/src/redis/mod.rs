@@ -76,6 +76,11 @@ impl Redis {
         tokio::spawn(async move { (redis.ask::<()>(&set).await, slot) });
     }
 
+    pub(crate) async fn ping(&self) -> hoplet_db::Result<()> {
+        let answer = self.ask::<Value>(cmd("EXISTS").arg(&self.prefix)).await;
+        answer.map(drop).ok_or_else(|| hoplet_db::Error::Refused("it does not answer".into()))
+    }
+
     async fn ask<T: FromRedisValue>(&self, command: &Cmd) -> Option<T> {
         let connection = Connection::clone(self.connection.load().as_ref()?);
         let answer =

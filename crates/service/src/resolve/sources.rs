@@ -88,6 +88,11 @@ impl Sources {
         self.read_primary(key, code).await
     }
 
+    /// Each with its address.
+    pub(crate) fn replicas(&self) -> Vec<(String, Store)> {
+        self.replicas.iter().map(|replica| (replica.name.clone(), replica.probe.clone())).collect()
+    }
+
     /// Notes how far each replica has got.
     pub(crate) async fn probe_replicas(&self) {
         let probe = async |replica: &Replica| {

@@ -1,6 +1,8 @@
 //! Statistics for a link, a tag, a domain or a workspace.
 
 mod names;
+mod overview;
+mod shares;
 
 use std::collections::BTreeMap;
 
@@ -9,6 +11,7 @@ use hoplet_domain::{DomainId, Invalid, Link, LinkId, Name, WorkspaceId, limits};
 use hoplet_store::Holder;
 use jiff::Timestamp;
 
+pub use self::overview::Overview;
 use crate::access::Permission;
 use crate::listing::parse_tag;
 use crate::paging::parse_limit;
@@ -37,6 +40,20 @@ pub struct TopLink {
     pub clicks: u64,
 }
 
+/// A question without its range.
+pub(crate) struct Subject {
+    scope: Scope,
+    filter: Filter,
+    /// The time from which it can have had clicks.
+    pub born: Timestamp,
+}
+
+impl Subject {
+    pub(crate) fn during(self, range: Range) -> Question {
+        Question { scope: self.scope, range, filter: self.filter }
+    }
+}
+
 impl Service {
     /// `limit` is how many values each breakdown shows.
     pub async fn stats(
@@ -47,7 +64,12 @@ impl Service {
         limit: Option<i64>,
     ) -> Result<Report> {
         let most = parse_limit(limit, limits::DEFAULT_BREAKDOWN_VALUES, limits::BREAKDOWN_VALUES)?;
-        let question = self.question(actor, selection, |born| range.check(born, self.now())).await?;
+        let subject = self.subject(actor, selection).await?;
+        let range = range.check(subject.born, self.now())?;
+        self.report(actor, selection, subject.during(range), most).await
+    }
+
+    async fn report(&self, actor: &Actor, selection: &Selection, question: Question, most: usize) -> Result<Report> {
         let mut stats = self.clicks.stats(question, most).await?;
 
         let ranked = &stats.links;
@@ -64,13 +86,7 @@ impl Service {
         Ok(Report { stats, top_links: selection.code.is_none().then_some(top_links) })
     }
 
-    /// `range` is given the time from which the selection can have had clicks.
-    pub(crate) async fn question(
-        &self,
-        actor: &Actor,
-        selection: &Selection,
-        range: impl FnOnce(Timestamp) -> Result<Range, Invalid>,
-    ) -> Result<Question> {
+    pub(crate) async fn subject(&self, actor: &Actor, selection: &Selection) -> Result<Subject> {
         let workspace = actor.may(Permission::ReadStats)?;
         let (mut filter, mut aliases) = (Filter::default(), Vec::new());
         for (dimension, value) in &selection.filters {
@@ -100,7 +116,7 @@ impl Service {
         if !aliases.is_empty() {
             link_sets.push(self.filter_by_names(workspace, home, &aliases, &mut filter).await?);
         }
-        Ok(Question { scope: Scope::new(workspace, domain, in_all(link_sets)), range: range(born)?, filter })
+        Ok(Subject { scope: Scope::new(workspace, domain, in_all(link_sets)), filter, born })
     }
 
     pub(crate) async fn tagged_links(&self, workspace: WorkspaceId, tag: &str) -> Result<Vec<LinkId>> {

@@ -17,7 +17,8 @@ const WORKSPACE_HEADER: &str = "Hoplet-Workspace";
 pub(crate) struct Caller(pub Actor);
 
 /// A caller who is checked again and again, so that a stream ends with their right to it.
-pub(super) struct Reader {
+#[derive(Clone)]
+pub struct Reader {
     pub actor: Actor,
     token: String,
     workspace: Option<WorkspaceId>,
@@ -31,6 +32,16 @@ pub(super) struct Anyone(pub IpAddr);
 pub(super) type AllowanceSlot = Arc<OnceLock<Allowance>>;
 
 impl Reader {
+    pub async fn new(
+        state: &AppState,
+        token: &str,
+        workspace: Option<WorkspaceId>,
+        address: IpAddr,
+    ) -> Result<Self, Error> {
+        let actor = state.node.authenticate(token, workspace, address).await?;
+        Ok(Self { actor, token: token.into(), workspace, address })
+    }
+
     pub(super) async fn check_again(&self, state: &AppState) -> Result<(), Error> {
         state.node.authenticate(&self.token, self.workspace, self.address).await?.may_read_clicks()
     }
@@ -56,14 +67,8 @@ impl FromRequestParts<AppState> for Reader {
             let id = value.to_str().ok().and_then(|id| id.parse().ok()).map(WorkspaceId);
             id.ok_or_else(|| Invalid::new(WORKSPACE_HEADER, "is not a workspace's id"))
         });
-        let workspace = workspace.transpose()?;
-        let actor = state.node.authenticate(token, workspace, address).await?;
-        count(request, state, Some(&actor), address).map(|()| Self {
-            actor,
-            token: token.into(),
-            workspace,
-            address,
-        })
+        let reader = Self::new(state, token, workspace.transpose()?, address).await?;
+        count(request, state, Some(&reader.actor), address).map(|()| reader)
     }
 }
 

@@ -36,17 +36,21 @@ pub(super) fn write_csv(
 
 /// An apostrophe makes a spreadsheet take as text what it would otherwise run. Where the list
 /// separator is a semicolon, a cell also begins after each of those.
-fn cell(value: Value) -> String {
+pub fn spreadsheet_text(text: &str) -> String {
     let defuse = |part: &str| {
         let is_formula = part
             .trim_start_matches(|c: char| c.is_whitespace() || c == '"')
             .starts_with(['=', '+', '-', '@']);
         format!("{}{part}", if is_formula { "'" } else { "" })
     };
+    // A crawler's "; +https://…" gets one too, which is the price of not guessing the reader's locale.
+    text.split_inclusive([';', '\t']).map(defuse).collect()
+}
+
+fn cell(value: Value) -> String {
     match value {
         Value::Null => String::new(),
-        // A crawler's "; +https://…" gets one too, which is the price of not guessing the reader's locale.
-        Value::String(text) => text.split_inclusive([';', '\t']).map(defuse).collect(),
+        Value::String(text) => spreadsheet_text(&text),
         other => other.to_string(),
     }
 }

@@ -10,7 +10,7 @@ use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
 use hoplet_domain::{Invalid, limits};
-use hoplet_service::{ClickReader, ClickResponse, NamedClick, RangeRequest};
+use hoplet_service::{ClickReader, ClickResponse, Error, NamedClick, RangeRequest};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -95,8 +95,12 @@ pub(super) async fn list_clicks(
                 .into_response())
         }
         (_, Some(_)) => Err(Invalid::new("limit", "is for pages; a download holds every click").into()),
-        (format, None) => download(state, caller, reader, format).await,
+        (format, None) => Ok(download(state, caller, reader, format).await?),
     }
+}
+
+pub async fn download_csv(state: AppState, caller: Reader, clicks: ClickReader) -> Result<Response, Error> {
+    download(state, caller, clicks, Format::Csv).await
 }
 
 async fn download(
@@ -104,7 +108,7 @@ async fn download(
     caller: Reader,
     mut reader: ClickReader,
     format: Format,
-) -> Result<Response, Problem> {
+) -> Result<Response, Error> {
     let encode = move |clicks: Vec<NamedClick>, is_first| async move {
         let write = move || {
             let mut bytes = Vec::new();

@@ -50,6 +50,9 @@ use utoipa_axum::routes;
 pub(crate) use self::body::Body;
 use self::caller::AllowanceSlot;
 pub(crate) use self::caller::Caller;
+pub use self::caller::Reader;
+pub use self::click_files::spreadsheet_text;
+pub use self::clicks::download_csv;
 pub(crate) use self::problem::Problem;
 use self::responses::*;
 use crate::app::AppState;
@@ -76,8 +79,24 @@ pub(crate) mod responses {
     pub use hoplet_service::LinkResponse;
 }
 
+pub fn openapi_document(public_url: &PublicUrl) -> serde_json::Value {
+    serde_json::json!(openapi::document(handlers().into_openapi(), public_url))
+}
+
 pub(crate) fn routes(public_url: &PublicUrl) -> Router<AppState> {
-    let (router, paths) = OpenApiRouter::new()
+    let (router, paths) = handlers().split_for_parts();
+    let document = openapi::document(paths, public_url);
+    router
+        .route("/api/openapi.json", get(async move || Json(document)))
+        .route("/api", any(refuse_route))
+        .route("/api/", any(refuse_route))
+        .route("/api/{*unknown}", any(refuse_route))
+        .method_not_allowed_fallback(refuse_method)
+        .route_layer(from_fn(observe))
+}
+
+fn handlers() -> OpenApiRouter<AppState> {
+    OpenApiRouter::new()
         .routes(routes!(create::create_link, links::list_links))
         .routes(routes!(create::create_links, batch::edit_links))
         .routes(routes!(batch::delete_links))
@@ -130,15 +149,6 @@ pub(crate) fn routes(public_url: &PublicUrl) -> Router<AppState> {
         .routes(routes!(domains::list_all_domains, domains::add_domain))
         .routes(routes!(domains::edit_domain))
         .routes(routes!(audit::get_whole_audit_log))
-        .split_for_parts();
-    let document = openapi::document(paths, public_url);
-    router
-        .route("/api/openapi.json", get(async move || Json(document)))
-        .route("/api", any(refuse_route))
-        .route("/api/", any(refuse_route))
-        .route("/api/{*unknown}", any(refuse_route))
-        .method_not_allowed_fallback(refuse_method)
-        .route_layer(from_fn(observe))
 }
 
 async fn refuse_route(uri: Uri) -> Problem {

@@ -12,12 +12,12 @@ use utoipa::ToSchema;
 pub(super) const PROBLEM_JSON: &str = "application/problem+json";
 
 /// An error, as RFC 9457 describes it.
-#[derive(Debug, Serialize, ToSchema)]
-pub(crate) struct Problem {
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Problem {
     /// Always `about:blank`; `code` tells problems apart.
     r#type: &'static str,
     title: &'static str,
-    pub status: u16,
+    pub(crate) status: u16,
     /// For programs. A code never changes its meaning.
     #[schema(example = "invalid_value")]
     code: &'static str,
@@ -49,10 +49,10 @@ impl Problem {
         StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
     }
 
-    /// The detail, for a page.
-    pub(crate) fn as_sentence(&self) -> String {
-        let mut characters = self.detail.chars();
-        characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).chain(['.']).collect()
+    /// The field at fault, and the detail without it.
+    pub(crate) fn cause(&self) -> (Option<&str>, &str) {
+        let field = self.field.as_deref();
+        (field, field.and_then(|field| self.detail.strip_prefix(field)?.strip_prefix(": ")).unwrap_or(&self.detail))
     }
 
     /// What the client should do about it.

@@ -1,122 +1,151 @@
-//! Forms: drawing them, and reading what comes back.
+//! Drawing a form's fields, each with what was typed into it and what was wrong with that.
 
-use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use axum::extract::{FromRequest, Request};
-use axum::http::header::{HOST, ORIGIN};
-use axum::http::{HeaderMap, Method};
-use axum::response::{IntoResponse, Response};
-use hoplet_domain::{Password, PublicUrl, limits};
+use askama::Template;
+use askama::filters::HtmlSafe;
+use axum::http::{HeaderMap, StatusCode};
+use hoplet_locale::Locale;
 use hoplet_service::Error;
 
-use super::Page;
-use crate::api::Body;
-use crate::app::AppState;
+use super::Fields;
+use crate::api::Problem;
 
-pub(super) struct Form {
-    /// Empty is the page's own address.
-    pub action: String,
-    pub fields: Vec<Field>,
-    pub button: &'static str,
+/// An error, in the reader's language.
+pub struct Refusal {
+    pub status: StatusCode,
+    pub headers: HeaderMap,
+    pub field: String,
+    pub text: String,
+    is_shown: AtomicBool,
 }
 
-pub(super) struct Field {
-    pub name: &'static str,
-    pub label: &'static str,
-    pub value: String,
-    pub input: Input,
+pub struct Form<'a> {
+    pub locale: &'a Locale,
+    /// Keeps the fields of one page's forms apart.
+    pub id: &'a str,
+    pub values: Fields,
+    pub refusal: Option<&'a Refusal>,
 }
 
-pub(super) enum Input {
-    Hidden,
-    Line {
-        kind: &'static str,
-        autocomplete: &'static str,
-        is_required: bool,
-    },
-    Text,
+#[derive(Template)]
+#[template(path = "field.html")]
+pub struct Field {
+    id: String,
+    name: String,
+    label: String,
+    hint: Option<String>,
+    example: Option<String>,
+    error: Option<String>,
+    values: Vec<String>,
+    /// The type of an `<input>`, or `textarea`, `select` or `checkboxes`.
+    kind: &'static str,
     /// Values and their labels.
-    Choice(&'static [(&'static str, &'static str)]),
+    choices: Vec<(String, String)>,
+    autocomplete: &'static str,
+    is_required: bool,
+    has_focus: bool,
+    hides_label: bool,
 }
 
-impl Form {
-    pub(super) fn new(button: &'static str, fields: Vec<Field>) -> Option<Self> {
-        Some(Self { action: String::new(), fields, button })
+impl HtmlSafe for Field {}
+
+impl Refusal {
+    pub fn new(error: Error, locale: &Locale) -> Self {
+        Self::of_problem(&error.into(), locale)
+    }
+
+    pub(super) fn of_problem(problem: &Problem, locale: &Locale) -> Self {
+        let (field, reason) = problem.cause();
+        Self {
+            status: problem.status_code(),
+            headers: problem.headers(),
+            field: field.unwrap_or_default().into(),
+            text: locale.refusal(reason),
+            is_shown: false.into(),
+        }
+    }
+
+    /// Its text, unless that stands beside a field already.
+    pub fn unshown(&self) -> Option<&str> {
+        (!self.is_shown.load(Ordering::Relaxed)).then_some(&self.text)
+    }
+}
+
+impl Form<'_> {
+    /// `name` is the one in the API, so that a refusal finds its field.
+    pub fn field(&self, name: &str) -> Field {
+        self.labelled(name, name)
+    }
+
+    pub fn labelled(&self, name: &str, message: &str) -> Field {
+        let (error, part) = (self.error(name), |part| self.locale.attribute(&format!("field-{message}"), part));
+        Field {
+            id: format!("{}-{name}", self.id),
+            name: name.into(),
+            label: self.locale.t(&format!("field-{message}")),
+            hint: part("hint"),
+            example: part("example"),
+            has_focus: error.is_some(),
+            error,
+            values: self.values.all(name).into_iter().map(String::from).collect(),
+            kind: "text",
+            choices: Vec::new(),
+            autocomplete: "off",
+            is_required: false,
+            hides_label: false,
+        }
+    }
+
+    /// A choice among names, whose labels are the messages that start with `kind`.
+    pub fn choice(&self, name: &str, kind: &str, names: &[&str]) -> Field {
+        self.field(name).choices(names.iter().map(|name| (name.to_string(), self.locale.name(kind, name))).collect())
+    }
+
+    /// What is wrong with the field, or with an entry of it.
+    pub fn error(&self, name: &str) -> Option<String> {
+        let is_about = |refusal: &&Refusal| {
+            let entry = refusal.field.strip_prefix(name);
+            entry.is_some_and(|entry| entry.is_empty() || (entry.starts_with('[') && !entry.contains('.')))
+        };
+        let refusal = self.refusal.filter(is_about)?;
+        refusal.is_shown.store(true, Ordering::Relaxed);
+        Some(refusal.text.clone())
     }
 }
 
 impl Field {
-    pub(super) fn new(name: &'static str, label: &'static str, value: &str, input: Input) -> Self {
-        Self { name, label, value: value.into(), input }
+    pub fn kind(self, kind: &'static str) -> Self {
+        Self { kind, ..self }
     }
 
-    pub(super) fn email(value: &str) -> Self {
-        let input = Input::Line { kind: "email", autocomplete: "username", is_required: true };
-        Self::new("email", "E-mail address", value, input)
+    pub fn choices(self, choices: Vec<(String, String)>) -> Self {
+        Self { kind: "select", choices, ..self }
     }
 
-    pub(super) fn password(label: &'static str, autocomplete: &'static str) -> Self {
-        Self::new("password", label, "", Input::Line { kind: "password", autocomplete, is_required: true })
-    }
-}
-
-/// The query and, on a POST from one of our own pages, the form.
-pub(super) struct Fields {
-    values: HashMap<String, String>,
-    pub is_posted: bool,
-}
-
-impl Fields {
-    /// Empty if it is absent.
-    pub(super) fn get(&self, name: &str) -> &str {
-        self.values.get(name).map_or("", String::as_str)
+    pub fn autocomplete(self, autocomplete: &'static str) -> Self {
+        Self { autocomplete, ..self }
     }
 
-    pub(super) fn password(&self) -> Password {
-        Password::new(self.get("password"))
+    /// What was typed is never sent back.
+    pub fn password(self, autocomplete: &'static str) -> Self {
+        Self { kind: "password", autocomplete, values: Vec::new(), is_required: true, ..self }
     }
-}
 
-impl FromRequest<AppState> for Fields {
-    type Rejection = Response;
-
-    async fn from_request(request: Request, state: &AppState) -> Result<Self, Response> {
-        let query = request.uri().query().unwrap_or_default();
-        let mut values: HashMap<_, _> = form_urlencoded::parse(query.as_bytes()).into_owned().collect();
-        let is_posted = request.method() == Method::POST;
-        if is_posted {
-            if is_cross_site(request.headers(), state.service().public_url()) {
-                return Err(Page::from(Error::Forbidden("the form was sent from another site".into()))
-                    .into_response());
-            }
-            let body = Body::<{ limits::FORM_BYTES }>::from_request(request, state).await;
-            values.extend(
-                form_urlencoded::parse(body.map_err(IntoResponse::into_response)?.bytes()).into_owned(),
-            );
-        }
-        Ok(Self { values, is_posted })
+    pub fn required(self) -> Self {
+        Self { is_required: true, ..self }
     }
-}
 
-/// Browsers say so in `Sec-Fetch-Site`, or over plain HTTP in `Origin`. What sends neither is no browser.
-fn is_cross_site(headers: &HeaderMap, site: &PublicUrl) -> bool {
-    let text = |name: &str| headers.get(name).map(|value| value.to_str().unwrap_or_default());
-    match (text("sec-fetch-site"), text(ORIGIN.as_str())) {
-        (Some(site), _) => !matches!(site, "same-origin" | "none"),
-        // A proxy may have taken the port off `Host`.
-        (None, Some(origin)) if format!("{origin}{}", site.base_path()) == site.to_string() => false,
-        (None, Some(origin)) => {
-            origin.split_once("://").is_none_or(|(_, host)| Some(host) != text(HOST.as_str()))
-        }
-        (None, None) => false,
+    pub fn focused(self, has_focus: bool) -> Self {
+        Self { has_focus: self.has_focus || has_focus, ..self }
     }
-}
 
-/// `address` with a query of those pairs that have a value.
-pub(super) fn with_query(address: impl std::fmt::Display, pairs: &[(&str, &str)]) -> String {
-    let filled = pairs.iter().filter(|(_, value)| !value.is_empty());
-    match form_urlencoded::Serializer::new(String::new()).extend_pairs(filled).finish() {
-        query if query.is_empty() => address.to_string(),
-        query => format!("{address}?{query}"),
+    /// For screen readers it stays.
+    pub fn without_label(self) -> Self {
+        Self { hides_label: true, hint: None, ..self }
+    }
+
+    fn value(&self) -> &str {
+        self.values.last().map_or("", String::as_str)
     }
 }

@@ -11,9 +11,8 @@ use hoplet_domain::limits;
 use hoplet_service::Error;
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-use super::Page;
-use super::account::{Browser, invitation_in, see_other, signed_in};
-use super::form::Fields;
+use super::account::{invitation_in, signed_in};
+use super::{Browser, Fields, Page, see_other};
 use crate::app::AppState;
 use crate::cookies;
 

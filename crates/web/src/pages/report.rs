@@ -2,41 +2,27 @@
 
 use axum::Router;
 use axum::extract::State;
+use axum::http::StatusCode;
 use axum::routing::get;
-use hoplet_service::ReportDraft;
+use hoplet_service::{ReportDraft, ReportReason};
 
-use super::Page;
-use super::form::{Field, Fields, Form, Input};
+use super::{Fields, Page};
 use crate::app::AppState;
 use crate::visitor::Address;
 
-const REASONS: &[(&str, &str)] = &[
-    ("phishing", "It tries to steal passwords or money"),
-    ("malware", "It spreads malware"),
-    ("spam", "It came as spam"),
-    ("other", "Something else"),
-];
-
-pub(crate) fn routes() -> Router<AppState> {
+pub(super) fn routes() -> Router<AppState> {
     Router::new().route("/-/report", get(report_link).post(report_link))
 }
 
 async fn report_link(State(state): State<AppState>, Address(address): Address, sent: Fields) -> Page {
-    let field = |name, label, input| Field::new(name, label, sent.get(name), input);
-    let fields = vec![
-        field("link", "Short link", Input::Line { kind: "text", autocomplete: "off", is_required: true }),
-        field("reason", "What is wrong with it?", Input::Choice(REASONS)),
-        field("details", "Details (optional)", Input::Text),
-        field(
-            "contact",
-            "Your e-mail address (optional)",
-            Input::Line { kind: "email", autocomplete: "email", is_required: false },
-        ),
-    ];
-    let page = Page {
-        form: Form::new("Send report", fields),
-        ..Page::new("Report a link", "It goes to this site's administrators, and not to the link's owner.")
-    };
+    let page = Page::asking("report", "send-report", &sent, |form| {
+        vec![
+            form.field("link").kind("url").required(),
+            form.choice("reason", "reason", &Vec::from_iter(ReportReason::ALL.iter().map(|reason| reason.as_str()))),
+            form.field("details").kind("textarea"),
+            form.field("contact").kind("email").autocomplete("email"),
+        ]
+    });
     if !sent.is_posted {
         return page;
     }
@@ -44,7 +30,7 @@ async fn report_link(State(state): State<AppState>, Address(address): Address, s
         ["link", "reason", "details", "contact"].map(|name| sent.get(name).to_owned());
     let draft = ReportDraft { link, reason, details: Some(details), contact: Some(contact) };
     match state.service().report_link(draft, address).await {
-        Ok(()) => Page::new("Thank you", "An administrator will look at the link."),
+        Ok(()) => Page::new(StatusCode::OK, "reported"),
         Err(error) => page.refusing(error),
     }
 }

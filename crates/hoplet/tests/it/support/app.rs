@@ -7,7 +7,7 @@ use std::time::Duration;
 use hoplet_service::{
     Actor, Clock, Config, KeyDraft, Node, NodeConfig, RateLimits, ScreeningConfig, Service,
 };
-use hoplet_web::{App, AppConfig};
+use hoplet_web::{App, AppConfig, Brand};
 use jiff::Timestamp;
 use metrics_exporter_prometheus::PrometheusBuilder;
 use serde_json::{Value, json};
@@ -70,6 +70,7 @@ impl TestApp {
             web: AppConfig {
                 client_timeout: Duration::from_mins(5),
                 trusted_proxies: "127.0.0.1".parse().unwrap(),
+                brand: Brand::named("Hoplet".into()),
             },
         };
         adjust(&mut settings);
@@ -84,7 +85,7 @@ impl TestApp {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let base = format!("http://{}", listener.local_addr().unwrap());
         let app =
-            App::new(node.clone(), PrometheusBuilder::new().build_recorder().handle(), settings.web.clone());
+            App::new(node.clone(), PrometheusBuilder::new().build_recorder().handle(), settings.web.clone(), hoplet_dashboard::routes());
         tokio::spawn(hoplet_web::serve(listener, app, 2_000, CancellationToken::new()));
         Self { node, database, client: Client::new(base, key), settings }
     }

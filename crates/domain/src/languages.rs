@@ -1,8 +1,8 @@
-//! The visitor's language.
+//! The languages that a browser asks for.
 
-/// The tag that `Accept-Language` ranks highest, in lower case.
-pub(super) fn preferred(header: &str) -> Option<String> {
-    let ranked = header.split(',').filter_map(|entry| {
+/// The tags in `Accept-Language`, in lower case, the most wanted first.
+pub fn accepted_languages(header: &str) -> impl Iterator<Item = String> {
+    let entries = header.split(',').filter_map(|entry| {
         let (tag, weight) = entry.split_once(';').unwrap_or((entry, "q=1"));
         let weight: f32 = weight.split_once('=')?.1.trim().parse().ok()?;
         let language = tag.trim().split(['-', '_']).next()?;
@@ -10,9 +10,9 @@ pub(super) fn preferred(header: &str) -> Option<String> {
             (2..=3).contains(&language.len()) && language.bytes().all(|byte| byte.is_ascii_alphabetic());
         (is_language && weight > 0.0).then_some((tag.trim(), weight))
     });
-    ranked
-        .min_by(|(_, one), (_, other)| other.total_cmp(one))
-        .map(|(tag, _)| tag.to_ascii_lowercase().replace('_', "-"))
+    let mut ranked: Vec<_> = entries.collect();
+    ranked.sort_by(|(_, one), (_, other)| other.total_cmp(one));
+    ranked.into_iter().map(|(tag, _)| tag.to_ascii_lowercase().replace('_', "-"))
 }
 
 #[cfg(test)]
@@ -28,7 +28,7 @@ mod tests {
             ("en;q=0, <b>, x;q=NaN", None),
             ("", None),
         ] {
-            assert_eq!(preferred(header).as_deref(), language, "{header}");
+            assert_eq!(accepted_languages(header).next().as_deref(), language, "{header}");
         }
     }
 }

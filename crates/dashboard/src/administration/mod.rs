@@ -1,0 +1,6 @@
+//! The pages for administrators.
+
+pub(crate) mod blocks;
+pub(crate) mod health;
+pub(crate) mod reports;
+pub(crate) mod users;

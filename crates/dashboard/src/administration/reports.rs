@@ -1,0 +1,42 @@
+//! What visitors have reported.
+
+use askama::Template;
+use axum::response::Response;
+use hoplet_domain::ReportId;
+use hoplet_service::{Paged, QueuedReport, ReportStatus, Result};
+
+use crate::context::{Context, Done};
+use crate::navigation::Entry;
+
+#[derive(Template)]
+#[template(path = "administration/reports.html")]
+struct Reports<'a> {
+    cx: &'a Context,
+    statuses: Vec<Entry>,
+    reports: Paged<QueuedReport>,
+}
+
+pub(crate) async fn show(cx: &Context) -> Result<Response> {
+    let chosen = cx.query.filled("status").unwrap_or(ReportStatus::Open.as_str().into());
+    let entry = |status: &ReportStatus| Entry {
+        label: cx.name("reports", status.as_str()),
+        href: cx.to(&cx.page).with("status", status.as_str()),
+        is_current: status.as_str() == chosen,
+    };
+    let reports = cx.service().reports(cx.actor(), Some(&chosen), &cx.paging()).await?;
+    cx.show(&Reports { cx, statuses: ReportStatus::ALL.iter().map(entry).collect(), reports })
+}
+
+/// Blocking takes the short URL as its id. Any other action is the report's new status.
+pub(crate) async fn act(cx: &Context) -> Result<Done> {
+    match cx.action() {
+        "block" => cx.service().block(cx.actor(), "link", cx.sent.get("id"), None).await.map(|_| cx.back("blocked")),
+        status => cx.service().set_report_status(cx.actor(), ReportId(cx.id()), status).await.map(|_| cx.back("saved")),
+    }
+}
+
+impl Reports<'_> {
+    fn short_url(&self, queued: &QueuedReport) -> Option<String> {
+        queued.link.as_ref().map(|link| self.cx.service().policy().domains.short_url(&link.name))
+    }
+}

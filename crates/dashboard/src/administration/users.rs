@@ -1,0 +1,54 @@
+//! The installation's users.
+
+use askama::Template;
+use axum::response::Response;
+use hoplet_domain::{User, UserId};
+use hoplet_service::{Account, Paged, Result, UserChanges};
+use hoplet_web::parts::Form;
+use hoplet_web::reset_url;
+
+use crate::context::{Context, Done, unknown_action};
+
+#[derive(Template)]
+#[template(path = "administration/users.html")]
+struct Users<'a> {
+    cx: &'a Context,
+    form: Form<'a>,
+    users: Paged<User>,
+}
+
+pub(crate) async fn show(cx: &Context) -> Result<Response> {
+    cx.show(&Users { cx, form: cx.blank_form("create"), users: cx.service().users(cx.actor(), &cx.paging()).await? })
+}
+
+pub(crate) async fn act(cx: &Context) -> Result<Done> {
+    let (service, actor, none, action) = (cx.service(), cx.actor(), UserChanges::default(), cx.action());
+    let changes = match action {
+        "create" => {
+            let user = service.create_user(actor, cx.sent.get("email"), cx.sent.has("administrator")).await?;
+            return reveal_reset(cx, user.id).await;
+        }
+        "reset" => return reveal_reset(cx, UserId(cx.id())).await,
+        "promote" | "demote" => UserChanges { is_administrator: Some(action == "promote"), ..none },
+        "trust" | "distrust" => UserChanges { is_trusted: Some(action == "trust"), ..none },
+        "disable" | "enable" => UserChanges { is_disabled: Some(action == "disable"), ..none },
+        _ => return unknown_action(),
+    };
+    service.edit_user(actor, Account::Id(UserId(cx.id())), changes).await.map(|_| cx.back("saved"))
+}
+
+async fn reveal_reset(cx: &Context, user: UserId) -> Result<Done> {
+    let (token, _) = cx.service().create_reset(cx.actor(), Account::Id(user)).await?;
+    Ok(Done::Reveal { message: "new-reset", secret: reset_url(cx.service().public_url(), &token) })
+}
+
+impl Users<'_> {
+    fn actions(&self, user: &User) -> Vec<&'static str> {
+        let changes = [
+            if user.is_administrator { "demote" } else { "promote" },
+            if user.is_trusted { "distrust" } else { "trust" },
+            if user.is_disabled { "enable" } else { "disable" },
+        ];
+        ["reset"].into_iter().chain(changes.into_iter().filter(|_| user.id != self.cx.me.user.id)).collect()
+    }
+}

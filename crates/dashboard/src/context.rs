@@ -1,0 +1,202 @@
+//! One request from someone who is signed in, from reading it to answering it.
+
+use std::ops::Deref;
+
+use askama::Template;
+use axum::extract::{FromRequest, FromRequestParts, Request};
+use axum::http::{HeaderName, StatusCode};
+use axum::response::{AppendHeaders, Html, IntoResponse, Response};
+use hoplet_domain::{DomainId, Role, Workspace, WorkspaceId, limits};
+use hoplet_service::{Actor, Error, Identity, PageRequest, Result, Service};
+use hoplet_web::parts::{Address, AppState, Fields, Form, Frame, Page, Reader, Refusal, cookies, see_other};
+
+use crate::entrance::{WORKSPACE_COOKIE, to_sign_in};
+use crate::href::Href;
+
+/// Parameters that say what has just happened, and so are not passed on.
+const ONCE: [&str; 2] = ["done", "new"];
+
+/// It derefs to the frame, and that to the locale.
+pub(crate) struct Context {
+    pub state: AppState,
+    pub address: Address,
+    pub reader: Reader,
+    pub me: Identity,
+    pub workspaces: Vec<(Workspace, Role)>,
+    /// The path after the workspace.
+    pub page: String,
+    pub query: Fields,
+    pub sent: Fields,
+    pub refusal: Option<Refusal>,
+    pub done: Option<Done>,
+    frame: Frame,
+}
+
+/// What follows a form that was not refused.
+pub(crate) enum Done {
+    /// By a redirect, so that reloading does nothing twice.
+    Go(Href),
+    /// Also sets cookies.
+    GoWith(Href, Vec<(HeaderName, String)>),
+    /// The form again, as it was typed.
+    Redraw,
+    /// The page, with a text that no address may hold and that cannot be shown again.
+    Reveal { message: &'static str, secret: String },
+    /// The page, with what became of some links.
+    Changed { text: String, restorable: Vec<String> },
+}
+
+#[derive(Template)]
+#[template(path = "failure.html")]
+struct Failure<'a> {
+    cx: &'a Context,
+    refusal: &'a Refusal,
+}
+
+impl FromRequest<AppState> for Context {
+    type Rejection = Response;
+
+    async fn from_request(request: Request, state: &AppState) -> Result<Self, Response> {
+        let (mut request, body) = request.into_parts();
+        let Ok(address) = Address::from_request_parts(&mut request, state).await;
+        let frame = Frame::new(state, &request.headers, DomainId::DEFAULT);
+        let refuse = |error| Page::from(error).link("go-to-links", Some(format!("{}/app", frame.base))).into_response();
+        let (workspace, page) = request.uri.path()["/app/".len()..].split_once('/').unwrap_or_default();
+        let workspace = workspace.parse().map(WorkspaceId).map_err(|_| refuse(Error::NotFound("page")))?;
+        let token = cookies::read(&request.headers, cookies::SESSION).ok_or_else(|| to_sign_in(state, &request.uri))?;
+        let reader = match Reader::new(state, token, Some(workspace), address.0).await {
+            Err(Error::Unauthenticated(_)) => return Err(to_sign_in(state, &request.uri)),
+            outcome => outcome.map_err(refuse)?,
+        };
+        state.node.count_request(Some(&reader.actor), address.0).map_err(refuse)?;
+        let (page, query, service) = (page.to_owned(), Fields::of_query(&request.uri), state.service());
+        let sent = Fields::of_form::<{ limits::EDIT_BODY_BYTES }>(Request::from_parts(request, body), state);
+        let sent = sent.await.map_err(IntoResponse::into_response)?;
+        let (me, workspaces) =
+            tokio::try_join!(service.identify(&reader.actor), service.workspaces(&reader.actor)).map_err(refuse)?;
+        let state = state.clone();
+        Ok(Self { state, address, reader, me, workspaces, page, query, sent, refusal: None, done: None, frame })
+    }
+}
+
+impl Context {
+    pub(crate) fn service(&self) -> &Service {
+        self.state.service()
+    }
+
+    pub(crate) fn actor(&self) -> &Actor {
+        &self.reader.actor
+    }
+
+    /// These three only decide what is offered. The service decides what is allowed.
+    pub(crate) fn is_editor(&self) -> bool {
+        self.me.role >= Role::Editor
+    }
+
+    pub(crate) fn is_owner(&self) -> bool {
+        self.me.role == Role::Owner
+    }
+
+    pub(crate) fn is_administrator(&self) -> bool {
+        self.me.user.is_administrator
+    }
+
+    pub(crate) fn to(&self, page: &str) -> Href {
+        Href::new(format!("{}/app/{}/{page}", self.base, self.me.workspace.id.0))
+    }
+
+    pub(crate) fn here(&self) -> Href {
+        Href { pairs: self.query.pairs.clone(), ..self.to(&self.page) }.without(&ONCE)
+    }
+
+    /// To this page, which will show the message `done-…`.
+    pub(crate) fn back(&self, message: &str) -> Done {
+        Done::Go(self.here().with("done", message))
+    }
+
+    /// Which of the page's forms was sent.
+    pub(crate) fn action(&self) -> &str {
+        self.sent.get("do")
+    }
+
+    /// Of the thing that the form is about.
+    pub(crate) fn id(&self) -> i64 {
+        self.sent.get("id").parse().unwrap_or_default()
+    }
+
+    pub(crate) fn paging(&self) -> PageRequest {
+        PageRequest { limit: None, cursor: self.query.filled("cursor") }
+    }
+
+    /// Whether the form `id` was sent, and is to be shown as it was typed.
+    pub(crate) fn is_redrawing(&self, id: &str) -> bool {
+        self.action() == id && (self.refusal.is_some() || matches!(self.done, Some(Done::Redraw)))
+    }
+
+    pub(crate) fn form<'a>(&'a self, id: &'a str, values: Fields) -> Form<'a> {
+        match self.is_redrawing(id) {
+            true => Form { locale: self, id, values: self.sent.clone(), refusal: self.refusal.as_ref() },
+            false => Form { locale: self, id, values, refusal: None },
+        }
+    }
+
+    pub(crate) fn blank_form<'a>(&'a self, id: &'a str) -> Form<'a> {
+        self.form(id, Fields::default())
+    }
+
+    /// What the last request did, if it has redirected to here.
+    pub(crate) fn notice(&self) -> Option<String> {
+        self.optional(&format!("done-{}", self.query.get("done"))).filter(|_| !self.sent.is_posted)
+    }
+
+    /// Gives the answer to a form, unless that is the page itself.
+    pub(crate) fn settle(&mut self, done: Result<Done>) -> Option<Response> {
+        match done {
+            Ok(Done::Go(href)) => return Some(see_other(href.to_string())),
+            Ok(Done::GoWith(href, cookies)) => {
+                return Some((AppendHeaders(cookies), see_other(href.to_string())).into_response());
+            }
+            Ok(done) => self.done = Some(done),
+            Err(error) => self.refusal = Some(Refusal::new(error, self)),
+        }
+        None
+    }
+
+    pub(crate) fn show(&self, page: &impl Template) -> Result<Response> {
+        let (site, workspace) = (self.service().public_url(), self.me.workspace.id.0.to_string());
+        let cookie = cookies::set(site, WORKSPACE_COOKIE, &workspace, limits::SESSION_LIFETIME);
+        Ok(([cookie], render(page, self.refusal.as_ref())).into_response())
+    }
+
+    pub(crate) fn conclude(&self, shown: Result<Response>) -> Response {
+        shown.unwrap_or_else(|error| {
+            let refusal = &Refusal::new(error, self);
+            render(&Failure { cx: self, refusal }, Some(refusal))
+        })
+    }
+}
+
+impl Deref for Context {
+    type Target = Frame;
+
+    fn deref(&self) -> &Frame {
+        &self.frame
+    }
+}
+
+pub(crate) fn render(page: &impl Template, refusal: Option<&Refusal>) -> Response {
+    let (status, headers) = refusal.map(|refusal| (refusal.status, refusal.headers.clone())).unwrap_or_default();
+    match page.render() {
+        Ok(html) => (status, headers, Html(html)).into_response(),
+        Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
+    }
+}
+
+pub(crate) async fn refuse_unknown(_: &Context) -> Result<Response> {
+    Err(Error::NotFound("page"))
+}
+
+/// For a form that the page does not have.
+pub(crate) fn unknown_action<T>() -> Result<T> {
+    Err(Error::NotFound("form"))
+}

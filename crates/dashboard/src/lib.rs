@@ -1,0 +1,103 @@
+//! The pages under `/app`.
+//!
+//! Each has a function that shows it and, if it has forms, one that acts on them. Both only translate
+//! between the page and the service, and every page works without its script.
+
+mod administration;
+mod api_docs;
+mod assets;
+mod changes;
+mod context;
+mod entrance;
+mod href;
+mod links;
+mod navigation;
+mod settings;
+mod statistics;
+mod typed;
+
+use axum::Router;
+use axum::http::HeaderValue;
+use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS};
+use axum::middleware::map_response;
+use axum::response::Response;
+use axum::routing::get;
+use hoplet_web::parts::{AppState, NO_STORE};
+use tower_http::compression::{CompressionLayer, CompressionLevel};
+
+use self::administration::{blocks, health, reports, users};
+use self::context::Context;
+use self::links::{editor, history, list, qr};
+use self::settings::{account, audit, domains, keys, members, shares, tags, webhooks, workspace};
+use self::statistics::{downloads, live};
+
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
+    form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+
+/// A page that `$show` draws, after `$act` has dealt with a form that was sent to it.
+macro_rules! page {
+    ($show:path) => {
+        get(async |cx: Context| cx.conclude($show(&cx).await))
+    };
+    ($show:path, $act:path) => {
+        page!($show).post(async |mut cx: Context| {
+            let done = $act(&cx).await;
+            match cx.settle(done) {
+                Some(response) => response,
+                None => cx.conclude($show(&cx).await),
+            }
+        })
+    };
+}
+
+pub fn routes() -> Router<AppState> {
+    let pages = [
+        ("links", page!(list::show, list::act)),
+        ("links/new", page!(editor::show_new, editor::create)),
+        ("links/edit", page!(editor::show, editor::act)),
+        ("links/qr", page!(qr::show)),
+        ("links/history", page!(history::show, history::act)),
+        ("stats", page!(statistics::show)),
+        ("stats/clicks", page!(downloads::clicks)),
+        ("stats/figures", page!(downloads::figures)),
+        ("live", page!(live::show)),
+        ("settings/workspace", page!(workspace::show, workspace::act)),
+        ("settings/members", page!(members::show, members::act)),
+        ("settings/keys", page!(keys::show, keys::act)),
+        ("settings/domains", page!(domains::show, domains::add)),
+        ("settings/domains/edit", page!(domains::show_one, domains::edit)),
+        ("settings/tags", page!(tags::show, tags::act)),
+        ("settings/shares", page!(shares::show, shares::act)),
+        ("settings/webhooks", page!(webhooks::show, webhooks::create)),
+        ("settings/webhooks/edit", page!(webhooks::show_one, webhooks::act)),
+        ("settings/audit", page!(audit::show)),
+        ("account", page!(account::show, account::act)),
+        ("admin/users", page!(users::show, users::act)),
+        ("admin/reports", page!(reports::show, reports::act)),
+        ("admin/blocks", page!(blocks::show, blocks::act)),
+        ("admin/audit", page!(audit::show_whole)),
+        ("admin/health", page!(health::show)),
+        ("{*unknown}", page!(context::refuse_unknown)),
+    ];
+    let routes = Router::new()
+        .route("/app", get(entrance::enter))
+        .route("/app/", get(entrance::enter))
+        .route("/app/api", get(api_docs::show))
+        .route("/app/shared", get(statistics::show_shared))
+        .route("/app/style.css", get(assets::get_style))
+        .route("/app/script.js", get(assets::get_script));
+    pages
+        .into_iter()
+        .fold(routes, |routes, (path, page)| routes.route(&format!("/app/{{workspace}}/{path}"), page))
+        .route_layer(map_response(protect))
+        .route_layer(CompressionLayer::new().quality(CompressionLevel::Precise(3)))
+}
+
+async fn protect(mut response: Response) -> Response {
+    let texts = [(CONTENT_SECURITY_POLICY, POLICY), (REFERRER_POLICY, "same-origin"), (X_CONTENT_TYPE_OPTIONS, "nosniff")];
+    for (name, text) in texts {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(text));
+    }
+    response.headers_mut().entry(CACHE_CONTROL).or_insert(NO_STORE);
+    response
+}

@@ -1,0 +1,134 @@
+//! The form with every field, for a new link and for an edit.
+
+use askama::Template;
+use axum::response::Response;
+use hoplet_domain::{DEVICES, Destination, DomainId, Link, LinkDraft, LinkOptions, limits};
+use hoplet_service::{Error, Result};
+use hoplet_web::parts::{Field, Fields, Form};
+use jiff::tz::TimeZone;
+
+use super::{Card, asked_address, domain_choices, fields, routing};
+use crate::context::{Context, Done, unknown_action};
+
+const COMMON_SYSTEMS: [&str; 5] = ["iOS", "Android", "Windows", "macOS", "Linux"];
+
+#[derive(Template)]
+#[template(path = "links/editor.html")]
+struct Editor<'a> {
+    cx: &'a Context,
+    card: Option<Card>,
+    form: Form<'a>,
+    /// Those of a link with nothing but a destination.
+    defaults: Fields,
+    domains: Vec<(String, String)>,
+}
+
+pub(crate) async fn show_new(cx: &Context) -> Result<Response> {
+    let mut values = fields_of(cx, None, &cx.zone);
+    values.add("url", cx.query.get("url"));
+    values.add("title", cx.query.get("title").chars().take(limits::TITLE_CHARS).collect::<String>());
+    draw(cx, None, values)
+}
+
+pub(crate) async fn show(cx: &Context) -> Result<Response> {
+    let card = Card::asked_for(cx).await?;
+    let mut values = fields_of(cx, Some(&card.link), &cx.zone);
+    values.add("version", card.link.version.to_string());
+    draw(cx, Some(card), values)
+}
+
+pub(crate) async fn create(cx: &Context) -> Result<Done> {
+    if cx.sent.has("step") {
+        return Ok(Done::Redraw);
+    }
+    let (sent, alias) = (routing::arranged(cx.sent.clone()), cx.sent.filled("alias"));
+    let draft = LinkDraft {
+        domain: sent.filled("domain"),
+        code_style: sent.filled("codeStyle").filter(|style| style != "short"),
+        alias,
+        reuse: sent.has("reuse"),
+        options: fields::read(&sent, &fields_of(cx, None, &cx.zone))?,
+    };
+    super::create(cx, draft).await
+}
+
+pub(crate) async fn act(cx: &Context) -> Result<Done> {
+    let (service, address) = (cx.service(), asked_address(cx));
+    match cx.action() {
+        "save" if cx.sent.has("step") => Ok(Done::Redraw),
+        "save" => {
+            let link = service.link(cx.actor(), &address).await?;
+            if cx.sent.get("version") != link.version.to_string() {
+                return Err(Error::VersionMismatch(link.version));
+            }
+            let drawn = fields_of(cx, Some(&link), &TimeZone::get(cx.sent.get("zone")).unwrap_or(TimeZone::UTC));
+            let changes = fields::read(&routing::arranged(cx.sent.clone()), &drawn)?;
+            service.edit_link(cx.actor(), &address, changes.into(), Some(&[link.version])).await?;
+            Ok(cx.back("saved"))
+        }
+        "erase" => cx.state.node.erase_clicks(cx.actor(), &address).await.map(|()| cx.back("erased")),
+        _ => unknown_action(),
+    }
+}
+
+fn draw(cx: &Context, card: Option<Card>, values: Fields) -> Result<Response> {
+    let mut form = cx.form("save", values);
+    form.values = routing::arranged(form.values);
+    // Having been told of the other edit, they may save over it.
+    if let Some(card) = card.as_ref().filter(|_| form.refusal.is_some_and(|refusal| refusal.status == 412)) {
+        form.values.add("version", card.link.version.to_string());
+    }
+    cx.show(&Editor { cx, card, form, defaults: fields_of(cx, None, &cx.zone), domains: domain_choices(cx)? })
+}
+
+fn fields_of(cx: &Context, link: Option<&Link>, zone: &TimeZone) -> Fields {
+    let blank = LinkOptions::new(Destination::trusted(String::new()));
+    let (options, home) = link.map_or((&blank, DomainId::DEFAULT), |link| (&link.options, link.name.domain));
+    fields::write(options, &cx.service().policy().domains, home, zone)
+}
+
+impl Editor<'_> {
+    /// Whether any field whose name starts like one of these is in use or at fault.
+    fn is_open(&self, starts: &[&str]) -> bool {
+        let is_within = |name: &str| starts.iter().any(|start| name.starts_with(start));
+        let mut names = self.form.values.pairs.iter().chain(&self.defaults.pairs).map(|(name, _)| name);
+        names.any(|name| is_within(name) && self.form.values.get(name) != self.defaults.get(name))
+            || self.form.refusal.is_some_and(|refusal| is_within(&refusal.field))
+    }
+
+    fn has_password(&self) -> bool {
+        self.card.as_ref().is_some_and(|card| card.link.options.guards.password.is_some())
+    }
+
+    /// Each one's index, and the start of its fields' names.
+    fn rows(&self, kind: &str) -> Vec<(usize, String)> {
+        (0..routing::count_rows(&self.form.values, kind)).map(|index| (index, format!("{kind}[{index}]"))).collect()
+    }
+
+    fn part(&self, row: &str, name: &str, message: &str) -> Field {
+        self.form.labelled(&format!("{row}.{name}"), message)
+    }
+
+    fn condition(&self, row: &str, name: &str) -> Field {
+        self.part(row, &format!("when.{name}"), name)
+    }
+
+    /// With any value that the rule has and the usual ones lack.
+    fn ticked(&self, row: &str, name: &str) -> Field {
+        let mut values = Vec::from(if name == "device" { DEVICES } else { COMMON_SYSTEMS });
+        let own = self.form.values.all(&format!("{row}.when.{name}"));
+        values.extend(Vec::from_iter(own.into_iter().filter(|value| !values.contains(value))));
+        let choices = values.into_iter().map(|value| (value.into(), self.cx.name(name, value)));
+        self.condition(row, name).choices(choices.collect()).kind("checkboxes")
+    }
+
+    fn has_rare_conditions(&self, row: &str) -> bool {
+        let mut names = routing::RARE_LISTS.into_iter().chain(routing::TIMES).chain(["query"]);
+        names.any(|name| self.form.values.has(&format!("{row}.when.{name}")))
+    }
+
+    /// After a button has changed the rows, the keyboard carries on from there.
+    fn was_stepped(&self, kind: &str) -> bool {
+        self.form.values.get("step").starts_with(kind)
+    }
+}

@@ -1,0 +1,124 @@
+//! Making, finding and changing links.
+
+pub(crate) mod editor;
+mod fields;
+pub(crate) mod history;
+pub(crate) mod list;
+pub(crate) mod qr;
+mod routing;
+
+use hoplet_domain::{Domain, DomainId, Link, LinkDraft, LinkState, Name};
+use hoplet_service::{Error, LinkAddress, Result};
+
+use crate::context::{Context, Done};
+use crate::href::Href;
+use crate::navigation::Entry;
+
+/// A link as the pages show it.
+pub(crate) struct Card {
+    pub link: Link,
+    pub short_url: String,
+    /// Names it in a form.
+    pub key: String,
+    pub badges: Vec<Badge>,
+    address: LinkAddress,
+}
+
+pub(crate) struct Badge {
+    /// A class: `plain`, `caution` or `alarm`.
+    pub tone: &'static str,
+    pub text: String,
+    pub detail: Option<String>,
+}
+
+impl Card {
+    pub(crate) fn new(cx: &Context, link: Link) -> Self {
+        let policy = cx.service().policy();
+        let (options, state) = (&link.options, link.state(&policy, cx.service().now()));
+        let tone = match state {
+            LinkState::Blocked | LinkState::Deleted => "alarm",
+            _ => "caution",
+        };
+        let when = match state {
+            LinkState::Scheduled => options.active_from,
+            _ => options.expires_at.filter(|_| state == LinkState::Expired),
+        };
+        let badges = [
+            (state != LinkState::Active, tone, state.as_str(), when.map(|time| cx.time(time))),
+            (link.inspection.broken_since.is_some(), "alarm", "broken", link.inspection.last_failure.clone()),
+            (options.guards.is_private(), "plain", "private", None),
+            (options.guards.password.is_some(), "plain", "password", None),
+            (state == LinkState::Active && options.expires_at.is_some(), "plain", "expires", options.expires_at.map(|time| cx.time(time))),
+            (!options.routing.rules.is_empty(), "plain", "rules", None),
+            (!options.routing.variants.is_empty(), "plain", "variants", None),
+        ];
+        let badge = |(_, tone, name, detail)| Badge { tone, text: cx.name("badge", name), detail };
+        let left = link.remaining_clicks().filter(|left| *left > 0);
+        let left = left.map(|left| Badge { tone: "plain", text: cx.count("clicks-left", left), detail: None });
+        let domain = (link.name.domain != DomainId::DEFAULT).then(|| policy.domains.get(link.name.domain).url.host().into());
+        Self {
+            short_url: policy.domains.short_url(&link.name),
+            key: key_of(cx, &link.name),
+            badges: badges.into_iter().filter(|(is_shown, ..)| *is_shown).map(badge).chain(left).collect(),
+            address: LinkAddress { domain, code: link.name.code.to_string() },
+            link,
+        }
+    }
+
+    /// The one that the query names.
+    pub(crate) async fn asked_for(cx: &Context) -> Result<Self> {
+        Ok(Self::new(cx, cx.service().link(cx.actor(), &asked_address(cx)).await?))
+    }
+
+    pub(crate) fn label(&self, cx: &Context) -> String {
+        label_of(cx.service().policy().domains.get(self.link.name.domain), &self.link.name)
+    }
+
+    /// The first letter of the destination's host, and one of eight colours. A real icon would have to
+    /// be fetched from there.
+    pub(crate) fn emblem(&self) -> (String, u8) {
+        let site = self.link.options.url.site();
+        let site = site.trim_start_matches("www.");
+        (site.chars().take(1).collect(), blake3::hash(site.as_bytes()).as_bytes()[0] % 8)
+    }
+
+    pub(crate) fn page(&self, cx: &Context, page: &str) -> Href {
+        cx.to(page).with("code", &self.address.code).with("domain", self.address.domain.as_deref().unwrap_or_default())
+    }
+
+    pub(crate) fn tabs(&self, cx: &Context) -> Vec<Entry> {
+        let entry = |page| Entry { label: cx.name("page", page), href: self.page(cx, page), is_current: cx.page == page };
+        ["stats", "links/edit", "links/qr", "links/history"].map(entry).into()
+    }
+}
+
+/// A short URL as people would write it.
+pub(crate) fn label_of(domain: &Domain, name: &Name) -> String {
+    let site = domain.url.to_string();
+    format!("{}/{}", site.split_once("://").map_or(&*site, |(_, rest)| rest), name.code)
+}
+
+fn key_of(cx: &Context, name: &Name) -> String {
+    format!("{}/{}", cx.service().policy().domains.get(name.domain).url.host(), name.code)
+}
+
+fn address_in(key: &str) -> LinkAddress {
+    let (host, code) = key.split_once('/').unwrap_or_default();
+    LinkAddress { domain: Some(host.into()), code: code.into() }
+}
+
+fn asked_address(cx: &Context) -> LinkAddress {
+    LinkAddress { domain: cx.query.filled("domain"), code: cx.query.get("code").into() }
+}
+
+/// Those on which the workspace can make links, as choices.
+pub(crate) fn domain_choices(cx: &Context) -> Result<Vec<(String, String)>> {
+    let choice = |domain: &Domain| (domain.url.host().into(), domain.url.host().into());
+    Ok(cx.service().domains(cx.actor())?.iter().map(choice).collect())
+}
+
+/// Leads to the list, where the new link stands ready to be copied.
+async fn create(cx: &Context, draft: LinkDraft) -> Result<Done> {
+    let created = cx.service().create_links(cx.actor(), vec![Ok(draft)]).await?.pop().ok_or(Error::Overloaded)??;
+    Ok(Done::Go(cx.to("links").with("new", key_of(cx, &created.link.name))))
+}

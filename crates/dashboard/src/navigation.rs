@@ -1,0 +1,91 @@
+//! The menus, and what a page is called.
+
+use hoplet_domain::{Email, Workspace};
+
+use crate::context::Context;
+use crate::href::Href;
+
+pub(crate) struct Entry {
+    pub label: String,
+    pub href: Href,
+    pub is_current: bool,
+}
+
+impl Context {
+    /// Each with its icon.
+    pub(crate) fn sections(&self) -> Vec<(&'static str, Entry)> {
+        let current = if self.page == "stats" && self.query.has("code") { "links" } else { self.section() };
+        let sections = [
+            ("links", "links", true),
+            ("stats", "stats", true),
+            ("live", "live", true),
+            ("settings", "settings/workspace", true),
+            ("admin", "admin/users", self.is_administrator()),
+        ];
+        let entry = |(name, page, _)| {
+            (name, Entry { label: self.name("section", name), href: self.to(page), is_current: name == current })
+        };
+        sections.into_iter().filter(|(.., is_offered)| *is_offered).map(entry).collect()
+    }
+
+    /// Of the settings or the administration.
+    pub(crate) fn tabs(&self) -> Vec<Entry> {
+        let pages = [
+            ("settings/workspace", true),
+            ("settings/members", true),
+            ("settings/keys", true),
+            ("settings/domains", true),
+            ("settings/tags", true),
+            ("settings/shares", self.is_editor()),
+            ("settings/webhooks", self.is_owner()),
+            ("settings/audit", self.is_owner()),
+            ("admin/users", true),
+            ("admin/reports", true),
+            ("admin/blocks", true),
+            ("admin/audit", true),
+            ("admin/health", true),
+        ];
+        let offered = pages.into_iter().filter(|(page, is_offered)| *is_offered && page.starts_with(self.section()));
+        let entry = |(page, _)| Entry { label: self.name("page", page), href: self.to(page), is_current: self.page.starts_with(page) };
+        offered.map(entry).collect()
+    }
+
+    pub(crate) fn section(&self) -> &str {
+        self.page.split('/').next().unwrap_or_default()
+    }
+
+    pub(crate) fn title(&self) -> String {
+        self.name("page", &self.page)
+    }
+
+    pub(crate) fn introduction(&self) -> Option<String> {
+        self.optional(&format!("page-{}.text", self.page.replace('/', "-")))
+    }
+
+    pub(crate) fn workspace_entries(&self) -> Vec<Entry> {
+        let entry = |(workspace, _): &(Workspace, _)| Entry {
+            label: self.workspace_name(workspace),
+            href: Href::new(format!("{}/app/{}/links", self.base, workspace.id.0)),
+            is_current: workspace.id == self.me.workspace.id,
+        };
+        self.workspaces.iter().map(entry).collect()
+    }
+
+    /// The names that Hoplet gave are translated.
+    pub(crate) fn workspace_name(&self, workspace: &Workspace) -> String {
+        match workspace.name.as_str() {
+            name @ ("Personal" | "Default") => self.name("workspace", name),
+            name => name.into(),
+        }
+    }
+
+    pub(crate) fn who(&self, email: Option<&Email>) -> String {
+        email.map_or_else(|| self.t("built-in-administrator"), Email::to_string)
+    }
+
+    /// The first and the next page of a list, as far as there are any.
+    pub(crate) fn turning(&self, next_cursor: Option<&String>) -> Vec<(String, Href)> {
+        let first = self.query.has("cursor").then(|| (self.t("first-page"), self.here().without(&["cursor"])));
+        first.into_iter().chain(next_cursor.map(|next| (self.t("next-page"), self.here().with("cursor", next)))).collect()
+    }
+}

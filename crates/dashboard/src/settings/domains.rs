@@ -1,0 +1,83 @@
+//! The domains. Members see those that are open to them, and administrators add and edit all.
+
+use askama::Template;
+use axum::response::Response;
+use hoplet_domain::{Domain, Invalid, SiteChanges, WorkspaceId};
+use hoplet_service::{DomainChanges, Error, Result};
+use hoplet_web::parts::{Fields, Form};
+use serde_json::Value;
+
+use crate::context::{Context, Done};
+use crate::typed::{self, write_flag, write_optional};
+
+#[derive(Template)]
+#[template(path = "settings/domains.html")]
+struct Domains<'a> {
+    cx: &'a Context,
+    form: Form<'a>,
+    domains: Vec<Domain>,
+}
+
+#[derive(Template)]
+#[template(path = "settings/domain.html")]
+struct Editor<'a> {
+    cx: &'a Context,
+    form: Form<'a>,
+    domain: Domain,
+    workspaces: Vec<(String, String)>,
+}
+
+pub(crate) async fn show(cx: &Context) -> Result<Response> {
+    let service = cx.service();
+    let domains = if cx.is_administrator() { service.all_domains(cx.actor()) } else { service.domains(cx.actor()) };
+    cx.show(&Domains { cx, form: cx.blank_form("add"), domains: domains? })
+}
+
+pub(crate) async fn add(cx: &Context) -> Result<Done> {
+    cx.service().add_domain(cx.actor(), cx.sent.get("domain"), DomainChanges::default()).await?;
+    Ok(cx.back("added"))
+}
+
+pub(crate) async fn show_one(cx: &Context) -> Result<Response> {
+    let domains = cx.service().all_domains(cx.actor())?;
+    let domain = domains.into_iter().find(|domain| domain.url.host() == cx.query.get("host"));
+    let (domain, json) = (domain.ok_or(Error::NotFound("domain"))?, |file: &Value| format!("{file:#}"));
+    let site = &domain.site;
+    let mut values: Fields = Fields::from_iter([
+        ("everyWorkspace", write_flag(domain.workspaces.is_none())),
+        ("interstitial", write_flag(domain.interstitial)),
+        ("rootUrl", write_optional(site.root_url.as_ref())),
+        ("notFoundUrl", write_optional(site.not_found_url.as_ref())),
+        ("robotsTxt", write_optional(site.robots_txt.as_ref())),
+        ("appleAppSiteAssociation", write_optional(site.apple_app_site_association.as_ref().map(json))),
+        ("assetLinks", write_optional(site.asset_links.as_ref().map(json))),
+    ]);
+    let is_own = |id: &&WorkspaceId| cx.workspaces.iter().any(|(own, _)| own.id == **id);
+    let (own, others): (Vec<&WorkspaceId>, Vec<_>) = domain.workspaces.iter().flatten().partition(is_own);
+    own.into_iter().for_each(|id| values.add("ownWorkspaces", id.0.to_string()));
+    values.add("workspaces", typed::write_list(others.into_iter().map(|id| id.0)));
+    let workspaces = cx.workspaces.iter().map(|(own, _)| (own.id.0.to_string(), cx.workspace_name(own))).collect();
+    cx.show(&Editor { cx, form: cx.form("save", values), domain, workspaces })
+}
+
+pub(crate) async fn edit(cx: &Context) -> Result<Done> {
+    let sent = &cx.sent;
+    let json = |name| {
+        let parse = |text: String| serde_json::from_str(&text).map_err(|error| Invalid::new(name, format!("is not JSON: {error}")));
+        sent.filled(name).map(parse).transpose().map(Some)
+    };
+    let id = |text: String| text.parse::<i64>().map(WorkspaceId).map_err(|_| Invalid::new("workspaces", format!("no workspace has the id {text}")));
+    let ids = ["ownWorkspaces", "workspaces"].into_iter().flat_map(|name| typed::list(sent, name)).map(id);
+    let changes = DomainChanges {
+        workspaces: Some((!sent.has("everyWorkspace")).then(|| ids.collect()).transpose()?),
+        interstitial: Some(sent.has("interstitial")),
+        site: SiteChanges {
+            root_url: Some(typed::url(sent, "rootUrl")),
+            not_found_url: Some(typed::url(sent, "notFoundUrl")),
+            robots_txt: Some(sent.has("robotsTxt").then(|| sent.get("robotsTxt").replace("\r\n", "\n"))),
+            apple_app_site_association: json("appleAppSiteAssociation")?,
+            asset_links: json("assetLinks")?,
+        },
+    };
+    cx.service().edit_domain(cx.actor(), cx.query.get("host"), changes).await.map(|_| cx.back("saved"))
+}

@@ -1,0 +1,62 @@
+//! API keys.
+
+use askama::Template;
+use axum::response::Response;
+use hoplet_domain::{KeyId, Role, Scope, User};
+use hoplet_service::{ApiKey, KeyDraft, Result};
+use hoplet_web::parts::Form;
+
+use crate::context::{Context, Done, unknown_action};
+use crate::typed;
+
+#[derive(Template)]
+#[template(path = "settings/keys.html")]
+struct Keys<'a> {
+    cx: &'a Context,
+    form: Form<'a>,
+    scopes: Vec<(String, String)>,
+    keys: Vec<ApiKey>,
+    members: Vec<(User, Role)>,
+}
+
+pub(crate) async fn show(cx: &Context) -> Result<Response> {
+    let is_offered = |scope: &&Scope| cx.is_administrator() || !matches!(scope, Scope::Admin | Scope::Metrics);
+    cx.show(&Keys {
+        cx,
+        form: cx.form("create", [("zone", cx.zone_name())].into_iter().collect()),
+        scopes: Scope::ALL.iter().filter(is_offered).map(|scope| (scope.as_str().into(), scope.as_str().into())).collect(),
+        keys: cx.service().keys(cx.actor()).await?,
+        members: cx.service().members(cx.actor()).await?,
+    })
+}
+
+pub(crate) async fn act(cx: &Context) -> Result<Done> {
+    match cx.action() {
+        "create" => {
+            let draft = KeyDraft {
+                name: cx.sent.get("name").into(),
+                scopes: Some(typed::list(&cx.sent, "scopes")).filter(|scopes| !scopes.is_empty()),
+                quota: typed::number(&cx.sent, "quota")?,
+                expires_at: typed::time(&cx.sent, "expiresAt")?,
+            };
+            Ok(Done::Reveal { message: "new-key", secret: cx.service().create_key(cx.actor(), draft).await?.token })
+        }
+        "revoke" => cx.service().revoke_key(cx.actor(), KeyId(cx.id())).await.map(|()| cx.back("revoked")),
+        _ => unknown_action(),
+    }
+}
+
+impl Keys<'_> {
+    fn facts(&self, key: &ApiKey) -> Vec<String> {
+        let cx = self.cx;
+        let user = self.members.iter().find(|(user, _)| user.id == key.user);
+        let used = ("used", cx.number(key.usage.links_at(cx.service().now())));
+        let facts = [
+            user.map(|(user, _)| cx.who(user.email.as_ref())),
+            Some(key.last_used_at.map_or_else(|| cx.t("never-used"), |time| cx.about("last-used", cx.time(time)))),
+            key.quota.map(|quota| cx.with("quota-used", &[used, ("quota", cx.number(quota))])),
+            key.expires_at.map(|time| cx.about("expires", cx.time(time))),
+        ];
+        facts.into_iter().flatten().collect()
+    }
+}

@@ -1,0 +1,47 @@
+//! Members and invitations.
+
+use askama::Template;
+use axum::response::Response;
+use hoplet_domain::{InvitationId, Role, User, UserId};
+use hoplet_service::{Account, Invitation, Result};
+use hoplet_web::invitation_url;
+use hoplet_web::parts::Form;
+
+use crate::context::{Context, Done, unknown_action};
+use crate::href::Href;
+
+#[derive(Template)]
+#[template(path = "settings/members.html")]
+struct Members<'a> {
+    cx: &'a Context,
+    form: Form<'a>,
+    roles: Vec<&'static str>,
+    members: Vec<(User, Role)>,
+    invitations: Vec<Invitation>,
+}
+
+pub(crate) async fn show(cx: &Context) -> Result<Response> {
+    let service = cx.service();
+    cx.show(&Members {
+        cx,
+        form: cx.form("invite", [("role", Role::Editor.as_str())].into_iter().collect()),
+        roles: Role::ALL.iter().map(|role| role.as_str()).collect(),
+        members: service.members(cx.actor()).await?,
+        invitations: if cx.is_owner() { service.invitations(cx.actor()).await? } else { Vec::new() },
+    })
+}
+
+pub(crate) async fn act(cx: &Context) -> Result<Done> {
+    let (service, actor, member, role) = (cx.service(), cx.actor(), Account::Id(UserId(cx.id())), cx.sent.get("role"));
+    match cx.action() {
+        "invite" => {
+            let (_, token) = service.invite(actor, role, cx.sent.filled("email").as_deref()).await?;
+            Ok(Done::Reveal { message: "new-invitation", secret: invitation_url(service.public_url(), &token) })
+        }
+        "withdraw" => service.withdraw_invitation(actor, InvitationId(cx.id())).await.map(|()| cx.back("removed")),
+        "role" => service.set_role(actor, member, role).await.map(|_| cx.back("saved")),
+        "remove" => service.remove_member(actor, member).await.map(|()| cx.back("removed")),
+        "leave" => service.remove_member(actor, member).await.map(|()| Done::Go(Href::new(format!("{}/app", cx.base)))),
+        _ => unknown_action(),
+    }
+}

@@ -1,0 +1,11 @@
+//! A workspace's settings, and the user's own.
+
+pub(crate) mod account;
+pub(crate) mod audit;
+pub(crate) mod domains;
+pub(crate) mod keys;
+pub(crate) mod members;
+pub(crate) mod shares;
+pub(crate) mod tags;
+pub(crate) mod webhooks;
+pub(crate) mod workspace;

@@ -1,0 +1,91 @@
+//! Webhooks and their deliveries.
+
+use askama::Template;
+use axum::response::Response;
+use hoplet_domain::{DeliveryId, WebhookId};
+use hoplet_service::{Delivery, Error, Event, Paged, Result, Webhook, WebhookChanges};
+use hoplet_web::parts::{Field, Fields, Form};
+
+use crate::context::{Context, Done, unknown_action};
+use crate::typed::{self, write_flag};
+
+#[derive(Template)]
+#[template(path = "settings/webhooks.html")]
+struct Webhooks<'a> {
+    cx: &'a Context,
+    form: Form<'a>,
+    webhooks: Vec<Webhook>,
+}
+
+#[derive(Template)]
+#[template(path = "settings/webhook.html")]
+struct Editor<'a> {
+    cx: &'a Context,
+    form: Form<'a>,
+    webhook: Webhook,
+    deliveries: Paged<Delivery>,
+    /// The one that `delivery` names, with its body.
+    opened: Option<Delivery>,
+}
+
+pub(crate) async fn show(cx: &Context) -> Result<Response> {
+    let usual = Event::ALL.iter().filter(|event| **event != Event::ClicksRecorded);
+    let form = cx.form("create", usual.map(|event| ("events", event.as_str())).collect());
+    cx.show(&Webhooks { cx, form, webhooks: cx.service().webhooks(cx.actor()).await? })
+}
+
+pub(crate) async fn create(cx: &Context) -> Result<Done> {
+    let webhook = cx.service().create_webhook(cx.actor(), changes(cx, true)).await?;
+    Ok(Done::Reveal { message: "new-webhook", secret: webhook.secret })
+}
+
+pub(crate) async fn show_one(cx: &Context) -> Result<Response> {
+    let (service, id) = (cx.service(), asked_id(cx));
+    let webhook = service.webhooks(cx.actor()).await?.into_iter().find(|webhook| webhook.id == id);
+    let webhook = webhook.ok_or(Error::NotFound("webhook"))?;
+    let mut values: Fields = webhook.events.iter().map(|event| ("events", event.as_str())).collect();
+    values.add("url", &webhook.url);
+    values.add("enabled", write_flag(webhook.is_enabled));
+    let opened = match cx.query.get("delivery").parse() {
+        Ok(delivery) => Some(service.delivery(cx.actor(), id, DeliveryId(delivery)).await?),
+        Err(_) => None,
+    };
+    let deliveries = service.deliveries(cx.actor(), id, &cx.paging()).await?;
+    cx.show(&Editor { cx, form: cx.form("save", values), webhook, deliveries, opened })
+}
+
+pub(crate) async fn act(cx: &Context) -> Result<Done> {
+    let (service, actor, id) = (cx.service(), cx.actor(), asked_id(cx));
+    match cx.action() {
+        "save" => service.edit_webhook(actor, id, changes(cx, cx.sent.has("enabled"))).await.map(|_| cx.back("saved")),
+        "replay" => service.replay_delivery(actor, id, DeliveryId(cx.id())).await.map(|_| cx.back("replayed")),
+        "remove" => {
+            service.delete_webhook(actor, id).await?;
+            Ok(Done::Go(cx.to("settings/webhooks").with("done", "removed")))
+        }
+        _ => unknown_action(),
+    }
+}
+
+fn asked_id(cx: &Context) -> WebhookId {
+    WebhookId(cx.query.get("webhook").parse().unwrap_or_default())
+}
+
+fn changes(cx: &Context, is_enabled: bool) -> WebhookChanges {
+    let (url, events) = (typed::url(&cx.sent, "url").unwrap_or_default(), typed::list(&cx.sent, "events"));
+    WebhookChanges { url: Some(url), events: Some(events), enabled: Some(is_enabled) }
+}
+
+fn events_field(form: &Form<'_>) -> Field {
+    let choices = Event::ALL.iter().map(|event| (event.as_str().into(), event.as_str().into()));
+    form.field("events").choices(choices.collect()).kind("checkboxes")
+}
+
+/// Its badge's class, and its name.
+fn state_of(delivery: &Delivery) -> (&'static str, &'static str) {
+    match (delivery.due_at, delivery.attempts.last()) {
+        (Some(_), _) => ("caution", "waiting"),
+        (None, Some(attempt)) if attempt.error.is_none() => ("good", "delivered"),
+        (None, _) => ("alarm", "failed"),
+    }
+}

@@ -1,0 +1,34 @@
+//! Renaming the workspace, and making another.
+
+use askama::Template;
+use axum::response::Response;
+use hoplet_service::Result;
+use hoplet_web::parts::Form;
+
+use crate::context::{Context, Done, unknown_action};
+use crate::href::Href;
+
+#[derive(Template)]
+#[template(path = "settings/workspace.html")]
+struct Settings<'a> {
+    cx: &'a Context,
+    rename: Form<'a>,
+    create: Form<'a>,
+}
+
+pub(crate) async fn show(cx: &Context) -> Result<Response> {
+    let rename = cx.form("rename", [("name", cx.workspace_name(&cx.me.workspace))].into_iter().collect());
+    cx.show(&Settings { cx, rename, create: cx.blank_form("create") })
+}
+
+pub(crate) async fn act(cx: &Context) -> Result<Done> {
+    let (service, name) = (cx.service(), cx.sent.get("name"));
+    match cx.action() {
+        "rename" => service.rename_workspace(cx.actor(), name).await.map(|_| cx.back("saved")),
+        "create" => {
+            let workspace = service.create_workspace(cx.actor(), name).await?;
+            Ok(Done::Go(Href::new(format!("{}/app/{}/links", cx.base, workspace.id.0))))
+        }
+        _ => unknown_action(),
+    }
+}

@@ -1,0 +1,115 @@
+//! The ranked bars, in panels of related tabs.
+
+use hoplet_domain::{DomainId, Domains};
+use hoplet_service::Dimension::{self, *};
+use hoplet_service::{Report, TopLink};
+
+use super::question::Question;
+use crate::href::Href;
+use crate::links::label_of;
+
+/// Until `more` names the tab.
+const ROWS: usize = 8;
+const LINKS_TAB: &str = "link";
+
+pub(super) struct Breakdowns<'a> {
+    pub question: &'a Question<'a>,
+    pub report: &'a Report,
+    pub domains: &'a Domains,
+    /// Whether a link's bar leads to its own statistics.
+    pub opens_links: bool,
+}
+
+pub(super) struct Panel {
+    pub name: &'static str,
+    pub tabs: Vec<Tab>,
+    pub chosen: usize,
+}
+
+pub(super) struct Tab {
+    pub name: &'static str,
+    pub bars: Vec<Bar>,
+    /// The page with all of its rows, if some are hidden.
+    pub more: Option<Href>,
+    pub is_approximate: bool,
+}
+
+pub(super) struct Bar {
+    pub label: String,
+    pub clicks: String,
+    pub share: String,
+    /// As a percentage of the longest.
+    pub length: u64,
+    pub href: Option<Href>,
+}
+
+type Row = (String, u64, Option<Href>);
+
+impl Breakdowns<'_> {
+    pub(super) fn panels(&self) -> Vec<Panel> {
+        let panels = [
+            self.panel("links", self.links(), &[Alias, Variant]),
+            self.panel("sources", None, &[Source, Referrer]),
+            self.panel("devices", None, &[Device, Os, Browser, Screen]),
+            self.panel("audience", None, &[Language, Isp, Network]),
+        ];
+        panels.into_iter().flatten().collect()
+    }
+
+    pub(super) fn places(&self) -> Option<Panel> {
+        self.panel("places", None, &[Country, Region, City])
+    }
+
+    fn panel(&self, name: &'static str, first: Option<Tab>, dimensions: &[Dimension]) -> Option<Panel> {
+        let tabs: Vec<_> = first.into_iter().chain(dimensions.iter().filter_map(|dimension| self.dimension(*dimension))).collect();
+        let query = &self.question.query;
+        let chosen = tabs.iter().position(|tab| query.get("more") == tab.name);
+        let chosen = chosen.or_else(|| tabs.iter().rposition(|tab| !query.all(tab.name).is_empty()));
+        (!tabs.is_empty()).then(|| Panel { name, tabs, chosen: chosen.unwrap_or_default() })
+    }
+
+    /// `None` if it would tell nothing. The panels that everyone looks for always show their first.
+    fn dimension(&self, dimension: Dimension) -> Option<Tab> {
+        let breakdown = self.report.stats.breakdowns.get(&dimension)?;
+        let own_names = self.report.top_links.as_ref().map_or(1, Vec::len);
+        let is_telling = match dimension {
+            Country | Source | Device | Language => true,
+            Alias => breakdown.values.len() > own_names,
+            _ => !breakdown.values.is_empty(),
+        };
+        let row = |(value, clicks): (Option<&String>, u64)| {
+            let value = value.map_or("", String::as_str);
+            (self.question.label(dimension, value), clicks, Some(self.question.filtered(dimension, value)))
+        };
+        is_telling.then(|| self.tab(dimension.name(), breakdown.rows().map(row), breakdown.is_approximate))
+    }
+
+    fn links(&self) -> Option<Tab> {
+        let row = |TopLink { name, link, clicks }: &TopLink| {
+            let (domain, is_live) = (self.domains.get(name.domain), link.as_ref().is_some_and(|link| link.deleted_at.is_none()));
+            let host = if domain.id == DomainId::DEFAULT { "" } else { domain.url.host() };
+            let page = || self.question.here.without(&["tag"]).with("code", &name.code).with("domain", host);
+            (label_of(domain, name), *clicks, (self.opens_links && is_live).then(page))
+        };
+        Some(self.tab(LINKS_TAB, self.report.top_links.as_ref()?.iter().map(row), self.report.stats.links.is_approximate))
+    }
+
+    /// What the rows lack of the total comes last, as the others.
+    fn tab(&self, name: &'static str, rows: impl Iterator<Item = Row>, is_approximate: bool) -> Tab {
+        let (Question { cx, here, query, .. }, total) = (self.question, self.report.stats.clicks);
+        let mut rows = rows.peekable();
+        let mut shown: Vec<_> = rows.by_ref().take(if query.get("more") == name { usize::MAX } else { ROWS }).collect();
+        let others = total.saturating_sub(shown.iter().map(|(_, clicks, _)| clicks).sum());
+        shown.extend((others > 0).then(|| (cx.t("others"), others, None)));
+        let most = shown.iter().map(|(_, clicks, _)| *clicks).max().unwrap_or_default().max(1);
+        let bar = |(label, clicks, href): Row| Bar {
+            label,
+            clicks: cx.number(clicks),
+            share: cx.percent(clicks as f64 / total.max(1) as f64),
+            length: (100 * clicks).div_ceil(most),
+            href,
+        };
+        let more = rows.peek().map(|_| here.with("more", name));
+        Tab { name, bars: shown.into_iter().map(bar).collect(), more, is_approximate }
+    }
+}

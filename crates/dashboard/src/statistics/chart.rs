@@ -1,0 +1,81 @@
+//! The time chart's geometry. Every coordinate is a percentage, so the drawing fits any width.
+
+use hoplet_locale::{DateStyle, Locale};
+use hoplet_service::{Bucket, Interval};
+use jiff::Timestamp;
+
+const GRID_STEPS: u64 = 4;
+const MOST_LABELS: usize = 7;
+
+pub(super) struct Chart {
+    /// Those that have begun.
+    pub points: Vec<Point>,
+    pub column_width: f64,
+    /// Heights and their labels.
+    pub grid: Vec<(f64, String)>,
+    pub labels: Vec<(f64, String)>,
+}
+
+pub(super) struct Point {
+    pub x: f64,
+    pub clicks: f64,
+    pub visitors: f64,
+    pub tip: String,
+}
+
+impl Chart {
+    pub(super) fn new(locale: &Locale, series: &[Bucket], interval: Interval, now: Timestamp) -> Self {
+        let step = grid_step(series.iter().map(|bucket| bucket.clicks).max().unwrap_or_default());
+        let y = |count: u64| rounded(100.0 - 100.0 * count as f64 / (step * GRID_STEPS) as f64);
+        let column_width = 100.0 / series.len().max(1) as f64;
+        let x = |index: usize| rounded((index as f64 + 0.5) * column_width);
+        let (long, short, spacings): (_, _, &[usize]) = match interval {
+            Interval::Hour if series.len() <= 25 => (DateStyle::DateAndTime, DateStyle::Minute, &[4]),
+            Interval::Hour => (DateStyle::DateAndTime, DateStyle::DayOfMonth, &[24, 48, 72]),
+            Interval::Day => (DateStyle::Weekday, DateStyle::DayOfMonth, &[]),
+            Interval::Month => (DateStyle::Month, DateStyle::ShortMonth, &[]),
+        };
+        let least = series.len().div_ceil(MOST_LABELS).max(1);
+        let spacing = spacings.iter().copied().find(|spacing| *spacing >= least).unwrap_or(least);
+        let when = |bucket: &Bucket, style| locale.civil(bucket.start.datetime(), style);
+        let point = |(index, bucket): (usize, &Bucket)| Point {
+            x: x(index),
+            clicks: y(bucket.clicks),
+            visitors: y(bucket.visitors),
+            tip: [when(bucket, long), locale.count("clicks", bucket.clicks), locale.count("visitors", bucket.visitors)].join("\n"),
+        };
+        Self {
+            points: series.iter().take_while(|bucket| bucket.start.timestamp() <= now).enumerate().map(point).collect(),
+            column_width: rounded(column_width),
+            grid: (0..=GRID_STEPS).map(|line| (y(line * step), locale.number(line * step))).collect(),
+            labels: series.iter().enumerate().step_by(spacing).map(|(index, bucket)| (x(index), when(bucket, short))).collect(),
+        }
+    }
+
+    pub(super) fn clicks_line(&self) -> String {
+        self.line(|point| point.clicks)
+    }
+
+    pub(super) fn visitors_line(&self) -> String {
+        self.line(|point| point.visitors)
+    }
+
+    pub(super) fn area(&self) -> String {
+        self.points.first().map(|first| format!("{}V100H{}z", self.clicks_line(), first.x)).unwrap_or_default()
+    }
+
+    fn line(&self, height: fn(&Point) -> f64) -> String {
+        let step = |(index, point): (usize, &Point)| format!("{}{} {}", if index == 0 { "M" } else { "L" }, point.x, height(point));
+        self.points.iter().enumerate().map(step).collect()
+    }
+}
+
+/// The smallest round number of which four reach `most`.
+fn grid_step(most: u64) -> u64 {
+    let mut steps = (0..17).flat_map(|power| [10, 15, 20, 25, 30, 40, 50, 60, 80].map(|tenths| tenths * 10u64.pow(power) / 10));
+    steps.find(|step| step * GRID_STEPS >= most).unwrap_or(most)
+}
+
+fn rounded(number: f64) -> f64 {
+    (number * 100.0).round() / 100.0
+}

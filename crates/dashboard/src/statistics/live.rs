@@ -1,0 +1,39 @@
+//! The latest clicks. The script asks for the page again with `cursor`, and adds what is new.
+
+use askama::Template;
+use axum::response::Response;
+use hoplet_domain::limits;
+use hoplet_locale::DateStyle;
+use hoplet_service::{Dimension, NamedClick, Result};
+use jiff::Timestamp;
+
+use super::question::Question;
+use crate::context::Context;
+
+#[derive(Template)]
+#[template(path = "statistics/live.html")]
+struct Live<'a> {
+    cx: &'a Context,
+    question: Question<'a>,
+    clicks: Vec<NamedClick>,
+    next_cursor: String,
+}
+
+pub(crate) async fn show(cx: &Context) -> Result<Response> {
+    let question = Question::new(cx, cx.here().without(&["cursor"]), cx.service().now());
+    let (selection, cursor) = (question.selection(), cx.query.filled("cursor"));
+    let (clicks, next_cursor) = cx.service().latest_clicks(cx.actor(), &selection, cursor.as_deref()).await?;
+    cx.show(&Live { cx, question, clicks, next_cursor })
+}
+
+impl Live<'_> {
+    fn when(&self, named: &NamedClick) -> String {
+        let time = Timestamp::from_millisecond(named.click.key.at).unwrap_or_default();
+        self.cx.civil(self.cx.zone.to_datetime(time), DateStyle::Second)
+    }
+
+    fn values(&self, named: &NamedClick, dimensions: &[Dimension]) -> String {
+        let label = |dimension: &Dimension| Some(self.question.label(*dimension, named.click.value(*dimension)?));
+        Vec::from_iter(dimensions.iter().filter_map(label)).join(" · ")
+    }
+}

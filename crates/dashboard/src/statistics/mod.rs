@@ -1,0 +1,139 @@
+//! Statistics, for members and for whoever was given a link to them.
+
+mod breakdowns;
+mod chart;
+pub(crate) mod downloads;
+mod figures;
+pub(crate) mod live;
+mod map;
+mod question;
+
+use askama::Template;
+use askama::filters::HtmlSafe;
+use axum::extract::State;
+use axum::http::{HeaderMap, Uri};
+use axum::response::Response;
+use hoplet_domain::DomainId;
+use hoplet_service::{Dimension, Error, Interval, Overview, Result, Share};
+use hoplet_web::parts::{AppState, Browser, Fields, Frame, Page, Refusal};
+
+use self::breakdowns::{Breakdowns, Panel};
+use self::chart::Chart;
+use self::figures::Figure;
+use self::map::Country;
+use self::question::Question;
+use crate::context::{Context, render};
+use crate::href::Href;
+use crate::links::{Card, domain_choices};
+use crate::navigation::Entry;
+
+/// Enough for every country on the map.
+const VALUES: usize = 250;
+
+#[derive(Template)]
+#[template(path = "statistics/member.html")]
+struct ForMember<'a> {
+    cx: &'a Context,
+    card: Option<Card>,
+    question: &'a Question<'a>,
+    /// Each with its label.
+    menus: Vec<(String, Vec<Entry>)>,
+    report: Result<Report<'a>, Refusal>,
+}
+
+#[derive(Template)]
+#[template(path = "statistics/shared.html")]
+struct ForAnyone<'a> {
+    cx: &'a Frame,
+    share: Share,
+    question: &'a Question<'a>,
+    report: Result<Report<'a>, Refusal>,
+}
+
+#[derive(Template)]
+#[template(path = "statistics/report.html")]
+struct Report<'a> {
+    cx: &'a Frame,
+    caption: String,
+    figures: Vec<Figure>,
+    bots: Figure,
+    has_earlier: bool,
+    has_clicks: bool,
+    intervals: Vec<Entry>,
+    chart: Chart,
+    panels: Vec<Panel>,
+    places: Option<Panel>,
+    map: Vec<Country>,
+}
+
+impl HtmlSafe for Report<'_> {}
+
+pub(crate) async fn show(cx: &Context) -> Result<Response> {
+    let (service, question) = (cx.service(), &Question::new(cx, cx.here(), cx.service().now()));
+    let card = if cx.query.has("code") { Some(Card::asked_for(cx).await?) } else { None };
+    let mut menus = Vec::new();
+    if card.is_none() {
+        let domains = Vec::from_iter(domain_choices(cx)?.into_iter().map(|(host, _)| host));
+        let domains = if domains.len() > 1 { domains } else { Vec::new() };
+        menus.extend(question.menu("tag", "all-tags", service.tag_names(cx.actor()).await?));
+        menus.extend(question.menu("domain", "all-domains", domains));
+    }
+    let overview = service.overview(cx.actor(), &question.selection(), &question.range, VALUES).await;
+    let report = report(&cx.state, question, overview, true);
+    let page = ForMember { cx, card, question, menus, report };
+    Ok(render(&page, page.report.as_ref().err()))
+}
+
+pub(crate) async fn show_shared(
+    State(state): State<AppState>,
+    _: Browser,
+    headers: HeaderMap,
+    uri: Uri,
+) -> Result<Response, Page> {
+    let (service, query, cx) = (state.service(), Fields::of_query(&uri), &Frame::new(&state, &headers, DomainId::DEFAULT));
+    let share = service.share(query.get("token")).await?;
+    let here = Href { path: format!("{}/app/shared", cx.base), pairs: query.pairs };
+    let question = &Question::new(cx, here.without(&["code", "domain", "tag", "alias"]), service.now());
+    let overview = match service.shared_overview(&share, question.selection().filters, &question.range, VALUES).await {
+        Err(error @ Error::Spent(_)) => return Err(error.into()),
+        outcome => outcome,
+    };
+    let page = ForAnyone { cx, share, question, report: report(&state, question, overview, false) };
+    Ok(render(&page, page.report.as_ref().err()))
+}
+
+fn report<'a>(
+    state: &AppState,
+    question: &Question<'a>,
+    overview: Result<Overview>,
+    opens_links: bool,
+) -> Result<Report<'a>, Refusal> {
+    let cx = question.cx;
+    let Overview { period, report, earlier } = overview.map_err(|error| Refusal::new(error, cx))?;
+    let (stats, policy) = (&report.stats, state.service().policy());
+    let intervals = [("hour", Interval::Hour), ("day", Interval::Day), ("month", Interval::Month)];
+    let is_offered = |(_, interval): &(_, Interval)| match interval {
+        Interval::Day => period.suits(*interval) && period.days() > 1,
+        Interval::Month => period.days() > 31,
+        Interval::Hour => period.suits(*interval),
+    };
+    let entry = |(name, interval)| Entry {
+        label: cx.name("interval", name),
+        href: question.here.with("interval", name),
+        is_current: interval == period.interval,
+    };
+    let breakdowns = Breakdowns { question, report: &report, domains: &policy.domains, opens_links };
+    Ok(Report {
+        cx,
+        caption: question.caption(period),
+        figures: figures::of_people(cx, stats, earlier.as_ref()),
+        bots: figures::of_bots(cx, stats, earlier.as_ref()),
+        has_earlier: earlier.is_some_and(|earlier| earlier.clicks > 0),
+        has_clicks: stats.clicks > 0,
+        intervals: intervals.into_iter().filter(is_offered).map(entry).collect(),
+        chart: Chart::new(cx, &stats.series, period.interval, state.service().now()),
+        panels: breakdowns.panels(),
+        places: breakdowns.places(),
+        map: stats.breakdowns.get(&Dimension::Country).map(|countries| map::countries(question, countries)).unwrap_or_default(),
+    })
+}

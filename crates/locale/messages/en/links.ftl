@@ -1,0 +1,219 @@
+## The dashboard's frame, the list of links and the editor.
+
+skip = Skip to the content
+sections = Sections
+section-links = Links
+section-stats = Statistics
+section-live = Live
+section-settings = Settings
+section-admin = Administration
+workspace-Personal = Personal
+workspace-Default = Default
+built-in-administrator = Built-in administrator
+go-to-links = Go to your links
+first-page = First page
+next-page = Next page
+add = Add
+apply = Apply
+close = Close
+copy = Copy
+copied = Copied
+create = Create
+delete = Delete
+edit = Edit
+open = Open
+remove = Remove
+restore = Restore
+save = Save
+undo = Undo
+yes = yes
+no = no
+done-added = Added.
+done-saved = Saved.
+done-removed = Removed.
+done-erased = The link's clicks have been erased.
+done-reverted = The link is as it was in that version.
+
+page-links = Links
+with-options = With options
+shorten = Shorten
+link-ready = Your short link is ready
+field-longUrl = Long URL
+    .example = Paste a long URL and press Enter
+field-q = Search
+    .example = Search by name, title, tag or URL
+field-tag = Tag
+all-tags = All tags
+all-domains = All domains
+field-show = Show
+show-all = All links
+show-broken = Broken
+show-deleted = Deleted
+field-sort = Order
+sort-newest = Newest first
+sort-oldest = Oldest first
+sort-clicks = Most clicked
+no-links = No links yet
+    .text = Paste a long URL above and press Enter.
+no-links-to-view = No links yet
+    .text = They will show here once an editor has made some.
+no-matches = Nothing matches
+    .text = Try the start of another word, or fewer filters.
+select = Select { $value }
+select-all = Select all
+add-tags = Add tags
+remove-tags = Remove tags
+links = { $count ->
+    [one] { $value } link
+   *[other] { $value } links
+}
+links-changed = { $count ->
+    [one] { $value } link changed.
+   *[other] { $value } links changed.
+}
+links-deleted = { $count ->
+    [one] { $value } link deleted.
+   *[other] { $value } links deleted.
+}
+links-restored = { $count ->
+    [one] { $value } link restored.
+   *[other] { $value } links restored.
+}
+others-failed = The others stay as they were: { $value }
+clicks-left = { $count ->
+    [one] { $value } click left
+   *[other] { $value } clicks left
+}
+badge-scheduled = Scheduled
+badge-expired = Expired
+badge-used_up = Used up
+badge-blocked = Blocked
+badge-deleted = Deleted
+badge-broken = Broken
+badge-private = Private
+badge-password = Password
+badge-expires = Expires
+badge-rules = Rules
+badge-variants = Variants
+
+this-link = This link
+page-links-new = New link
+page-links-edit = Edit
+field-url = Destination
+field-domain = Domain
+field-alias = Custom name
+    .example = Name (optional)
+field-codeStyle = Or a generated code
+style-short = Short
+style-readable = Easy to read aloud
+style-secret = Impossible to guess
+field-title = Title
+field-tags = Tags
+    .hint = Separated by commas.
+fold-schedule = Schedule and limit
+    .text = When the link works, and how often
+field-activeFrom = Active from
+field-expiresAt = Expires
+field-maxClicks = Most clicks
+field-fallbackUrl = Fallback
+    .hint = Where visitors go once the link has expired or is used up.
+times-in = Times are in { $value }.
+fold-access = Access
+    .text = Who may open it, and what they see first
+field-visibility = Visibility
+visibility-public = Anyone with the link
+visibility-private = Members and allowed users
+field-allowedUsers = Allowed users
+    .hint = Their e-mail addresses, separated by commas.
+field-linkPassword = Password
+    .hint = Visitors must enter it. It cannot be shown again.
+field-otherLinkPassword = New password
+    .hint = The link has one. Leave this empty to keep it.
+field-removePassword = Remove the password
+field-hasPassword = Password
+field-confirm = Ask visitors to confirm
+    .hint = Mail scanners do not press the button.
+field-interstitial = Show the destination first
+fold-names = Further names
+    .text = More addresses with the same statistics
+field-aliases = Names
+    .hint = Separated by commas. For another domain, write the whole short URL. One that is removed stops working.
+fold-utm = UTM fields
+    .text = Added to the destination for your web analytics
+field-utm = UTM
+field-utm-source = Source
+    .example = newsletter
+field-utm-medium = Medium
+    .example = email
+field-utm-campaign = Campaign
+field-utm-term = Term
+field-utm-content = Content
+fold-rules = Rules
+    .text = Another destination by device, place, language or time. The first match wins.
+field-rules = Rules
+rule = Rule { $value }
+add-rule = Add a rule
+move-up = Move up
+more-conditions = More conditions
+field-ruleUrl = Send matching visitors to
+field-device = Device
+field-os = System
+field-country = Countries
+    .hint = Codes such as DE, AT.
+field-language = Languages
+    .hint = Codes such as de, pt-BR.
+field-browser = Browsers
+field-region = Regions
+field-city = Cities
+field-referrer = Referring sites
+field-ip = Networks
+    .example = 10.0.0.0/8
+field-query = Query
+    .example = src=tv&promo
+field-from = From
+field-until = Until
+fold-variants = Variants
+    .text = Split the visitors between destinations by weight
+field-variants = Variants
+variant = Variant { $value }
+add-variant = Add a variant
+field-variantUrl = Leads to
+field-name = Name
+field-weight = Weight
+fold-redirect = Redirect and tracking
+    .text = Status, caching, and what is passed on or recorded
+field-redirectStatus = Status
+redirect-301 = 301, permanent
+redirect-302 = 302, temporary
+redirect-307 = 307, temporary
+redirect-308 = 308, permanent
+field-cacheSeconds = Seconds in caches
+    .hint = Cached visits are not counted.
+field-tracking = Record
+tracking-clicks = Clicks
+tracking-engagement = Clicks and time on page
+tracking-none = Nothing
+field-forwardQuery = Pass on the visitor's query
+field-forwardPath = Pass on the rest of the path
+field-reuse = Reuse a link with the same destination and options
+erase-clicks = Erase clicks
+    .sure = Erase all clicks of this link? This cannot be undone.
+
+page-links-qr = QR code
+scans-count = Scans show in the statistics as a source of their own.
+field-color = Colour
+field-background = Background
+field-transparent = Transparent background
+field-size = Size in pixels
+field-margin = Margin in squares
+field-errorCorrection = Error correction
+    .hint = A higher one survives more damage, and has smaller squares.
+correction-L = Low
+correction-M = Medium
+correction-Q = High
+correction-H = Highest
+
+page-links-history = History
+version = Version { $value }
+current = Current
+revert = Revert to this

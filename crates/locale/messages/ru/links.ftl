@@ -1,0 +1,224 @@
+## Translated by a language model.
+
+skip = Перейти к содержимому
+sections = Разделы
+section-links = Ссылки
+section-stats = Статистика
+section-live = Сейчас
+section-settings = Настройки
+section-admin = Управление
+workspace-Personal = Личное
+workspace-Default = Основное
+built-in-administrator = Встроенный администратор
+go-to-links = К списку ссылок
+first-page = В начало
+next-page = Дальше
+add = Добавить
+apply = Применить
+close = Закрыть
+copy = Копировать
+copied = Скопировано
+create = Создать
+delete = Удалить
+edit = Изменить
+open = Открыть
+remove = Убрать
+restore = Восстановить
+save = Сохранить
+undo = Отменить
+yes = да
+no = нет
+done-added = Добавлено.
+done-saved = Сохранено.
+done-removed = Удалено.
+done-erased = Переходы по ссылке стёрты.
+done-reverted = Ссылка возвращена к этой версии.
+
+page-links = Ссылки
+with-options = С настройками
+shorten = Сократить
+link-ready = Короткая ссылка готова
+field-longUrl = Длинный адрес
+    .example = Вставьте адрес и нажмите Enter
+field-q = Поиск
+    .example = Поиск по имени, заголовку, метке или адресу
+field-tag = Метка
+all-tags = Все метки
+all-domains = Все домены
+field-show = Показывать
+show-all = Все ссылки
+show-broken = Нерабочие
+show-deleted = Удалённые
+field-sort = Порядок
+sort-newest = Сначала новые
+sort-oldest = Сначала старые
+sort-clicks = По переходам
+no-links = Ссылок пока нет
+    .text = Вставьте длинный адрес выше и нажмите Enter.
+no-links-to-view = Ссылок пока нет
+    .text = Они появятся здесь, когда их создаст редактор.
+no-matches = Ничего не найдено
+    .text = Попробуйте начало другого слова или уберите фильтры.
+select = Выбрать { $value }
+select-all = Выбрать все
+add-tags = Добавить метки
+remove-tags = Убрать метки
+links = { $count ->
+    [one] { $value } ссылка
+    [few] { $value } ссылки
+   *[many] { $value } ссылок
+}
+links-changed = { $count ->
+    [one] Изменена { $value } ссылка.
+    [few] Изменены { $value } ссылки.
+   *[many] Изменено { $value } ссылок.
+}
+links-deleted = { $count ->
+    [one] Удалена { $value } ссылка.
+    [few] Удалены { $value } ссылки.
+   *[many] Удалено { $value } ссылок.
+}
+links-restored = { $count ->
+    [one] Восстановлена { $value } ссылка.
+    [few] Восстановлены { $value } ссылки.
+   *[many] Восстановлено { $value } ссылок.
+}
+others-failed = Остальные не изменились: { $value }
+clicks-left = { $count ->
+    [one] остался { $value } переход
+    [few] осталось { $value } перехода
+   *[many] осталось { $value } переходов
+}
+badge-scheduled = Запланирована
+badge-expired = Истекла
+badge-used_up = Исчерпана
+badge-blocked = Заблокирована
+badge-deleted = Удалена
+badge-broken = Не работает
+badge-private = Закрытая
+badge-password = Пароль
+badge-expires = Временная
+badge-rules = Правила
+badge-variants = Варианты
+
+this-link = Эта ссылка
+page-links-new = Новая ссылка
+page-links-edit = Изменить
+field-url = Адрес назначения
+field-domain = Домен
+field-alias = Своё имя
+    .example = Имя (по желанию)
+field-codeStyle = Или случайный код
+style-short = Короткий
+style-readable = Удобный для диктовки
+style-secret = Неугадываемый
+field-title = Заголовок
+field-tags = Метки
+    .hint = Через запятую.
+fold-schedule = Срок и лимит
+    .text = Когда и сколько раз работает ссылка
+field-activeFrom = Действует с
+field-expiresAt = Истекает
+field-maxClicks = Лимит переходов
+field-fallbackUrl = Запасной адрес
+    .hint = Куда попадут посетители, когда срок или лимит закончится.
+times-in = Часовой пояс: { $value }.
+fold-access = Доступ
+    .text = Кто может открыть ссылку и что увидит сначала
+field-visibility = Видимость
+visibility-public = Все, у кого есть ссылка
+visibility-private = Участники и допущенные пользователи
+field-allowedUsers = Допущенные пользователи
+    .hint = Адреса почты через запятую.
+field-linkPassword = Пароль
+    .hint = Его должны будут ввести посетители. Посмотреть его снова нельзя.
+field-otherLinkPassword = Новый пароль
+    .hint = Пароль уже задан. Оставьте поле пустым, чтобы не менять его.
+field-removePassword = Убрать пароль
+field-hasPassword = Пароль
+field-confirm = Просить подтверждение
+    .hint = Почтовые сканеры не нажимают на кнопку.
+field-interstitial = Сначала показывать адрес назначения
+fold-names = Другие имена
+    .text = Дополнительные адреса с общей статистикой
+field-aliases = Имена
+    .hint = Через запятую. Для другого домена укажите короткую ссылку целиком. Убранное имя перестанет работать.
+fold-utm = UTM-метки
+    .text = Добавляются к адресу для вашей веб-аналитики
+field-utm = UTM
+field-utm-source = Источник
+    .example = newsletter
+field-utm-medium = Канал
+    .example = email
+field-utm-campaign = Кампания
+field-utm-term = Ключевое слово
+field-utm-content = Содержание
+fold-rules = Правила
+    .text = Другой адрес по устройству, месту, языку или времени. Действует первое совпадение.
+field-rules = Правила
+rule = Правило { $value }
+add-rule = Добавить правило
+move-up = Выше
+more-conditions = Другие условия
+field-ruleUrl = Куда направлять подходящих посетителей
+field-device = Устройство
+field-os = Система
+field-country = Страны
+    .hint = Коды, например RU, KZ.
+field-language = Языки
+    .hint = Коды, например ru, pt-BR.
+field-browser = Браузеры
+field-region = Регионы
+field-city = Города
+field-referrer = Ссылающиеся сайты
+field-ip = Сети
+    .example = 10.0.0.0/8
+field-query = Параметры запроса
+    .example = src=tv&promo
+field-from = С
+field-until = До
+fold-variants = Варианты
+    .text = Распределение посетителей между адресами по весам
+field-variants = Варианты
+variant = Вариант { $value }
+add-variant = Добавить вариант
+field-variantUrl = Ведёт на
+field-name = Название
+field-weight = Вес
+fold-redirect = Перенаправление и учёт
+    .text = Код ответа, кеширование, что передаётся и записывается
+field-redirectStatus = Код ответа
+redirect-301 = 301, постоянное
+redirect-302 = 302, временное
+redirect-307 = 307, временное
+redirect-308 = 308, постоянное
+field-cacheSeconds = Секунд в кеше
+    .hint = Переходы из кеша не учитываются.
+field-tracking = Записывать
+tracking-clicks = Переходы
+tracking-engagement = Переходы и время на странице
+tracking-none = Ничего
+field-forwardQuery = Передавать параметры запроса
+field-forwardPath = Передавать остаток пути
+field-reuse = Использовать готовую ссылку с тем же адресом и настройками
+erase-clicks = Стереть переходы
+    .sure = Стереть все переходы по этой ссылке? Отменить это нельзя.
+
+page-links-qr = QR-код
+scans-count = Сканирования видны в статистике как отдельный источник.
+field-color = Цвет
+field-background = Фон
+field-transparent = Прозрачный фон
+field-size = Размер в пикселях
+field-margin = Поля в клетках
+field-errorCorrection = Коррекция ошибок
+    .hint = Чем выше, тем больше повреждений выдержит код и тем мельче клетки.
+correction-L = Низкая
+correction-M = Средняя
+correction-Q = Высокая
+correction-H = Максимальная
+
+page-links-history = История
+version = Версия { $value }
+current = Текущая
+revert = Вернуть эту версию

@@ -1,0 +1,50 @@
+//! The link that makes the first administrator.
+
+use hoplet_domain::{Email, Password, Role, User, UserId, WorkspaceId, limits};
+use hoplet_store::Purpose;
+
+use super::users::newcomer;
+use super::{Session, Token, hash_of};
+use crate::{Error, Result, Service};
+
+impl Service {
+    /// Gives a token for as long as no administrator can sign in.
+    pub async fn create_set_up_token(&self) -> Result<Option<String>> {
+        if self.store.has_administrator().await? {
+            return Ok(None);
+        }
+        let (token, mut writer) = (Token::new(""), self.store.write().await?);
+        let expires_at = self.now() + limits::RESET_LIFETIME;
+        writer.insert_token(Purpose::SetUp, &token.hash, UserId::ADMINISTRATOR, expires_at).await?;
+        self.memory.commit(writer).await.map(|()| Some(token.text))
+    }
+
+    pub async fn check_set_up_token(&self, token: &str) -> Result<()> {
+        let is_known = self.store.token(Purpose::SetUp, &hash_of(token), self.now()).await?.is_some();
+        if !is_known || self.store.has_administrator().await? {
+            return Err(Error::Spent("set-up link"));
+        }
+        Ok(())
+    }
+
+    /// The administrator also owns the default workspace, which has the links of the first key and the
+    /// command line.
+    pub async fn set_up(&self, token: &str, email: &str, password: Password) -> Result<Session> {
+        self.check_set_up_token(token).await?;
+        let email = Email::parse("email", email)?;
+        let password = Some(self.hash_password(password, limits::FEWEST_ACCOUNT_PASSWORD_CHARS).await?);
+        let user = User {
+            password,
+            is_administrator: true,
+            is_trusted: true,
+            is_email_verified: true,
+            ..newcomer(email, self.now())
+        };
+        let mut writer = self.store.write().await?;
+        self.check_set_up_token(token).await?;
+        writer.delete_tokens(UserId::ADMINISTRATOR, None).await?;
+        self.register(&mut writer, &user).await?;
+        writer.set_role(WorkspaceId::DEFAULT, user.id, Role::Owner, self.now()).await?;
+        self.start_session(writer, &user, "user.set_up").await
+    }
+}

@@ -1,0 +1,168 @@
+//! A page with one thing to say or ask. A handler describes it, and it is drawn on the way out, where the
+//! reader's language and the domain are known.
+
+use std::sync::LazyLock;
+
+use askama::Template;
+use axum::body::Body;
+use axum::http::header::{CACHE_CONTROL, CONTENT_LENGTH, CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY};
+use axum::http::{HeaderMap, HeaderValue, StatusCode};
+use axum::response::{IntoResponse, Response};
+use axum::Extension;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use hoplet_domain::DomainId;
+use hoplet_service::Error;
+use sha2::{Digest, Sha256};
+
+use super::{Field, Fields, Form, Frame, NO_STORE, Refusal};
+use crate::api::Problem;
+use crate::app::AppState;
+
+pub const BASE_STYLE: &str = include_str!("base.css");
+/// Within the page, as whoever is refused one would be refused its style sheet too.
+const STYLE: &str = concat!(include_str!("base.css"), include_str!("page.css"));
+
+/// Without `form-action`, which browsers would also hold against the redirect that follows a form.
+static POLICY: LazyLock<String> = LazyLock::new(|| {
+    let style = BASE64_STANDARD.encode(Sha256::digest(STYLE));
+    format!("default-src 'none'; style-src 'sha256-{style}'; img-src 'self'; base-uri 'none'; frame-ancestors 'none'")
+});
+
+#[derive(Clone, Default)]
+pub struct Page(Box<Content>);
+
+/// Texts are the ids of messages.
+#[derive(Clone, Default)]
+struct Content {
+    status: StatusCode,
+    headers: HeaderMap,
+    /// The title, whose attribute `text` stands under it.
+    message: &'static str,
+    values: Vec<(&'static str, String)>,
+    remarks: Vec<&'static str>,
+    /// Its host, and the whole of it.
+    destination: Option<(String, String)>,
+    form: Option<Question>,
+    button: Option<(&'static str, String)>,
+    links: Vec<(&'static str, String)>,
+    problem: Option<Problem>,
+}
+
+#[derive(Clone)]
+pub(super) struct Question {
+    /// Empty is the page's own address.
+    pub action: String,
+    pub fields: fn(&Form<'_>) -> Vec<Field>,
+    pub values: Fields,
+    pub button: &'static str,
+}
+
+#[derive(Template)]
+#[template(path = "page.html")]
+struct Drawn<'a> {
+    frame: &'a Frame,
+    page: &'a Content,
+    fields: Vec<Field>,
+    error: Option<&'a str>,
+}
+
+impl Page {
+    pub(super) fn new(status: StatusCode, message: &'static str) -> Self {
+        Self(Box::new(Content { status, message, ..Content::default() }))
+    }
+
+    pub(super) fn asking(
+        message: &'static str,
+        button: &'static str,
+        values: &Fields,
+        fields: fn(&Form<'_>) -> Vec<Field>,
+    ) -> Self {
+        let question = Question { action: String::new(), fields, values: values.clone(), button };
+        Self::new(StatusCode::OK, message).question(question)
+    }
+
+    pub fn link(mut self, text: &'static str, address: Option<String>) -> Self {
+        self.0.links.extend(address.map(|address| (text, address)));
+        self
+    }
+
+    pub(super) fn button(mut self, text: &'static str, address: String) -> Self {
+        self.0.button = Some((text, address));
+        self
+    }
+
+    pub(super) fn question(mut self, question: Question) -> Self {
+        self.0.form = Some(question);
+        self
+    }
+
+    pub(super) fn value(mut self, name: &'static str, value: impl Into<String>) -> Self {
+        self.0.values.push((name, value.into()));
+        self
+    }
+
+    pub(super) fn remark(mut self, message: Option<&'static str>) -> Self {
+        self.0.remarks.extend(message);
+        self
+    }
+
+    pub(super) fn destination(mut self, destination: Option<(String, String)>) -> Self {
+        self.0.destination = destination;
+        self
+    }
+
+    /// The same page, with the status and the headers of the error.
+    pub(super) fn failing(mut self, problem: &Problem) -> Self {
+        (self.0.status, self.0.headers) = (problem.status_code(), problem.headers());
+        self
+    }
+
+    /// Like [`Self::failing`], and it says what went wrong.
+    pub(super) fn refusing(self, problem: impl Into<Problem>) -> Self {
+        let problem = problem.into();
+        let mut page = self.failing(&problem);
+        page.0.problem = Some(problem);
+        page
+    }
+
+    pub(super) fn status(mut self, status: StatusCode) -> Self {
+        self.0.status = status;
+        self
+    }
+}
+
+impl From<Problem> for Page {
+    fn from(problem: Problem) -> Self {
+        Self::new(StatusCode::OK, "failed").refusing(problem)
+    }
+}
+
+impl From<Error> for Page {
+    fn from(error: Error) -> Self {
+        Problem::from(error).into()
+    }
+}
+
+impl IntoResponse for Page {
+    fn into_response(mut self) -> Response {
+        // A page's address may hold a token or a secret code.
+        let fixed = [(CONTENT_TYPE, "text/html; charset=utf-8"), (REFERRER_POLICY, "same-origin")];
+        let fixed = fixed.map(|(name, value)| (name, HeaderValue::from_static(value)));
+        let (policy, advice) = ([(CONTENT_SECURITY_POLICY, POLICY.as_str())], std::mem::take(&mut self.0.headers));
+        (self.0.status, [(CACHE_CONTROL, NO_STORE)], fixed, policy, advice, Extension(self)).into_response()
+    }
+}
+
+/// Any other response passes as it is.
+pub(crate) fn draw(mut response: Response, state: &AppState, request: &HeaderMap, domain: DomainId) -> Response {
+    let Some(Page(page)) = response.extensions_mut().remove() else { return response };
+    let frame = Frame::new(state, request, domain);
+    let refusal = page.problem.as_ref().map(|problem| Refusal::of_problem(problem, &frame));
+    let fields = page.form.iter().flat_map(|question| {
+        (question.fields)(&Form { locale: &frame, id: "form", values: question.values.clone(), refusal: refusal.as_ref() })
+    });
+    let fields = fields.collect();
+    let drawn = Drawn { frame: &frame, page: &page, fields, error: refusal.as_ref().and_then(Refusal::unshown) };
+    response.headers_mut().remove(CONTENT_LENGTH);
+    response.map(|_| Body::from(drawn.render().unwrap_or_default()))
+}

@@ -1,0 +1,114 @@
+// Every page, on demo data with markup wherever a user can put text. With SCREENSHOTS set to a folder, each is saved there.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+
+import axe from "axe-core";
+
+import { DESKTOP, launchBrowser, newPage, setUp, startHoplet, visit } from "./support.js";
+
+const MARKUP = `"'><img src=x id=injected>`;
+const ALIAS = "a&lt;b'c";
+const LOOKS = [
+  ["light", 1280, "en"],
+  ["dark", 360, "ru"],
+  ["dark", 1280, "zh-CN"],
+  ["light", 360, "en"],
+];
+
+let hoplet, browser, storageState, pages;
+
+async function fill(page) {
+  const url = "https://example.com/";
+  const send = async (path, form) => assert.ok((await page.request.post(`${hoplet.url}/${path}`, { form })).ok());
+  await hoplet.api("admin/domains", { domain: "go.example.com" });
+  const webhook = await hoplet.api("webhooks", { url: "http://localhost/refused" });
+  const links = [
+    { alias: "members", visibility: "private", title: "Minutes of the board" },
+    { alias: "tickets", password: "sesame", maxClicks: 100, expiresAt: "2099-01-01T00:00:00Z" },
+    { alias: "soon", activeFrom: "2099-01-01T00:00:00Z", domain: "go.example.com" },
+    { alias: "careful", interstitial: true },
+    { alias: "old" },
+    {
+      alias: ALIAS,
+      url: `${url}?q=<img/src=x/id=injected>`,
+      title: MARKUP,
+      tags: [MARKUP],
+      aliases: ["second"],
+      utm: { source: MARKUP },
+      rules: [{ when: { os: ["iOS"], city: [MARKUP] }, url }],
+      variants: [{ name: MARKUP, url, weight: 1 }],
+    },
+  ];
+  for (const link of links) await hoplet.api("links", { url, ...link });
+  hoplet.run("delete", "old");
+  hoplet.run("edit", ALIAS, "--title", `${MARKUP} again`);
+  await visit(`${hoplet.url}/second`, { "User-Agent": `${DESKTOP} ${MARKUP}`, Referer: `https://example.org/${MARKUP}` });
+  await visit(`${hoplet.url}/second`, { "User-Agent": `${MARKUP} bot` });
+  await send("-/report", { link: "second", reason: "spam", details: MARKUP });
+  await hoplet.api("admin/blocks", { kind: "domain", target: "bad.example", reason: MARKUP });
+  await hoplet.api("keys", { name: MARKUP, scopes: ["links:read"], quota: 1000 });
+  await send("app/1/settings/shares?tag=campaign", { do: "share", name: MARKUP });
+  await page.goto(`${hoplet.url}/app/1/settings/shares`);
+  const shared = await page.getByRole("link", { name: "Open" }).getAttribute("href");
+  await page.goto(`${hoplet.url}/app/1/live`);
+  await page.getByText("Crawler").first().waitFor();
+
+  const code = `code=${encodeURIComponent(ALIAS)}`;
+  const [delivery] = (await hoplet.api(`webhooks/${webhook.id}/deliveries`)).deliveries.filter(({ event }) => event === "link.updated");
+  const signedIn = [
+    ...["links", `links?q=${encodeURIComponent(MARKUP)}+absent`, "links?show=deleted", "links/new"],
+    ...["links/edit", "links/qr", "links/history", "stats"].map((path) => `${path}?${code}`),
+    ...["stats", "stats?code=pricing&range=7d&country=DE", `stats?city=${encodeURIComponent(MARKUP)}`, "stats?from=2&to=1", "live"],
+    ...["workspace", "members", "keys", "domains", "domains/edit?host=go.example.com", "tags", "shares", "webhooks", "audit"].map((path) => `settings/${path}`),
+    `settings/webhooks/edit?webhook=${webhook.id}&delivery=${delivery.id}`,
+    ...["users", "reports", "blocks", "audit", "health"].map((path) => `admin/${path}`),
+    ...["account", "nowhere"],
+  ];
+  const visitors = ["", "nothing", "old", "tickets", "careful", "second+", "-/report", "-/sign-in?switch=1", "app/api"];
+  const invitation = hoplet.run("workspace", "invite", "--as", "editor");
+  return [...[...signedIn.map((path) => `app/1/${path}`), ...visitors].map((path) => `${hoplet.url}/${path}`), shared, invitation];
+}
+
+before(async () => {
+  hoplet = await startHoplet({}, { demo: ["--days", "61", "--clicks", "12000"] });
+  browser = await launchBrowser();
+  const page = await browser.newPage();
+  await setUp(page, hoplet);
+  pages = await fill(page);
+  storageState = await page.context().storageState();
+});
+
+after(async () => {
+  await browser?.close();
+  await hoplet.stop();
+});
+
+function inspect() {
+  const names = ({ id, nodes }) => `${id}: ${nodes[0].html}`;
+  return window.axe.run({ preload: false, resultTypes: ["violations"] }).then(({ violations }) => [
+    ...violations.filter(({ impact }) => ["serious", "critical"].includes(impact)).map(names),
+    ...(document.getElementById("injected") ? ["markup was not kept as text"] : []),
+    ...(document.documentElement.scrollWidth > innerWidth ? ["it is wider than the window"] : []),
+  ]);
+}
+
+for (const [colorScheme, width, locale] of LOOKS) {
+  test(`every page is accessible and fits: ${colorScheme}, ${width} px, ${locale}`, async (t) => {
+    const page = await newPage(t, browser, { storageState, colorScheme, locale, viewport: { width, height: 800 } });
+    const [faults, hosts] = [[], new Set()];
+    page.on("request", (request) => hosts.add(new URL(request.url()).origin));
+    for (const [index, address] of pages.entries()) {
+      const response = await page.goto(address);
+      assert.doesNotMatch(response.headers()["content-security-policy"], /unsafe|\*/);
+      assert.equal((await page.getAttribute("html", "lang")).slice(0, 2), locale.slice(0, 2));
+      await page.evaluate(axe.source);
+      faults.push(...(await page.evaluate(inspect)).map((fault) => `${address}: ${fault}`));
+      const folder = process.env.SCREENSHOTS;
+      if (folder) await page.screenshot({ path: join(folder, `${colorScheme}-${width}-${index}.png`), fullPage: true });
+    }
+    assert.deepEqual(faults, []);
+    assert.deepEqual([...hosts], [hoplet.url]);
+  });
+}
