@@ -1,4 +1,4 @@
-"""How fast statistics come, and what they take on disk, with ten million made-up clicks."""
+"""How fast statistics and pages come, with a million made-up links and ten million clicks."""
 
 import json
 import subprocess
@@ -7,9 +7,10 @@ from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
 
+from . import pages
 from .servers import Hoplet, hoplet, wait_until
 
-LINKS, CLICKS, DAYS = 100_000, 10_000_000, 30
+LINKS, CLICKS, DAYS = 1_000_000, 10_000_000, 30
 REPEATS = 5
 
 
@@ -20,6 +21,7 @@ def run(binary: Path, folder: Path, _seconds: int) -> None:
     print(f"disk: {(data / 'hoplet-clicks.db').stat().st_size / CLICKS:.0f} bytes per click")
     with hoplet(binary, folder) as server:
         measure(server)
+        pages.measure(server)
 
 
 def measure(server: Hoplet) -> None:

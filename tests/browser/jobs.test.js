@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before, describe, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 
 import { PASSWORD, launchBrowser, newPage, setUp, startHoplet, startSite, visit } from "./support.js";
 
@@ -14,6 +15,13 @@ const follow = (page, name) => page.getByRole("link", { name, exact: true }).las
 const see = (page, text) => page.getByText(text).first().waitFor();
 const field = (page, label) => page.getByLabel(label, { exact: true }).last();
 const unfold = (page, title) => page.locator("summary", { hasText: title }).first().click();
+
+async function eventually(isTrue) {
+  for (let attempts = 0; !(await isTrue()); attempts++) {
+    assert.ok(attempts < 300, `gave up waiting for ${isTrue}`);
+    await setTimeout(100);
+  }
+}
 
 async function download(page, name) {
   const [file] = await Promise.all([page.waitForEvent("download"), follow(page, name)]);
@@ -180,9 +188,11 @@ for (const base of ["", "/go"]) describe(`under the path "${base}/"`, () => {
 
     await follow(page, "Webhooks");
     await follow(page, "Edit and deliveries");
-    while (!(await page.getByText("Delivered", { exact: true }).count())) await page.reload();
+    await page.waitForURL(/webhook=/);
+    await eventually(async () => (await page.reload()) && page.getByText("Delivered", { exact: true }).count());
     await press(page, "Send again");
-    while (received.filter((path) => path === "/hook").length < 2) await page.reload();
+    await see(page, "It will be sent again");
+    await eventually(() => received.filter((path) => path === "/hook").length === 2);
     await press(page, "Delete");
     await see(page, "No webhooks yet");
   });
@@ -197,7 +207,7 @@ for (const base of ["", "/go"]) describe(`under the path "${base}/"`, () => {
     await field(viewer, "Choose a password").fill(PASSWORD);
     await press(viewer, "Create account");
     await see(viewer, "/taken");
-    assert.equal(await viewer.locator("main form[method=post] button").count(), 0);
+    assert.equal(await viewer.locator("main form[method=post] button:not([data-copy])").count(), 0);
     await unfold(viewer, "bob@example.com");
     await press(viewer, "Sign out");
 

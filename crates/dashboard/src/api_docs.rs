@@ -54,21 +54,33 @@ pub(crate) async fn show(State(state): State<AppState>, _: Browser, headers: Hea
             }
         }
     }
+    for (_, operations) in &mut groups {
+        operations.sort_by_key(|operation| operation.path.starts_with("/api/batch"));
+    }
     groups.sort_by_key(|(tag, _)| (*tag != "Links", *tag));
     let reference = Reference {
         cx: &Frame::new(&state, &headers, DomainId::DEFAULT),
         site: site.to_string(),
         introduction: text(&document["info"]["description"]),
         groups,
-        schemas: entries(schemas).map(|(name, schema)| (name, text(&schema["description"]), fields(schema, schemas))).collect(),
+        schemas: entries(schemas)
+            .map(|(name, schema)| (name, text(&schema["description"]), fields(schema, schemas)))
+            .collect(),
     };
     render(&reference, None)
 }
 
 fn describe<'a>(method: &str, path: &'a str, operation: &'a Value, schemas: &'a Value) -> Operation<'a> {
-    let parameter = |one: &'a Value| Line { is_required: one["required"] == true, ..line(text(&one["name"]), &one["schema"], one) };
+    let parameter = |one: &'a Value| Line {
+        is_required: one["required"] == true,
+        ..line(text(&one["name"]), &one["schema"], one)
+    };
     let answer = |(status, answer): (&'a str, &'a Value)| {
-        line(status, entries(&answer["content"]).next().map_or(&Value::Null, |(_, content)| &content["schema"]), answer)
+        line(
+            status,
+            entries(&answer["content"]).next().map_or(&Value::Null, |(_, content)| &content["schema"]),
+            answer,
+        )
     };
     let body = &operation["requestBody"]["content"]["application/json"]["schema"];
     Operation {
@@ -77,7 +89,10 @@ fn describe<'a>(method: &str, path: &'a str, operation: &'a Value, schemas: &'a 
         summary: text(&operation["summary"]),
         description: text(&operation["description"]),
         parts: [
-            ("api-parameters", operation["parameters"].as_array().into_iter().flatten().map(parameter).collect()),
+            (
+                "api-parameters",
+                operation["parameters"].as_array().into_iter().flatten().map(parameter).collect(),
+            ),
             ("api-body", fields(body, schemas)),
             ("api-answers", entries(&operation["responses"]).map(answer).collect()),
         ],
@@ -86,14 +101,19 @@ fn describe<'a>(method: &str, path: &'a str, operation: &'a Value, schemas: &'a 
 
 fn fields<'a>(schema: &'a Value, schemas: &'a Value) -> Vec<Line<'a>> {
     let schema = referred(schema).map_or(schema, |name| &schemas[name]);
-    let is_required = |name| schema["required"].as_array().is_some_and(|names| names.iter().any(|known| known == name));
-    let own = entries(&schema["properties"]).map(|(name, field)| Line { is_required: is_required(name), ..line(name, field, field) });
+    let is_required =
+        |name| schema["required"].as_array().is_some_and(|names| names.iter().any(|known| known == name));
+    let own = entries(&schema["properties"])
+        .map(|(name, field)| Line { is_required: is_required(name), ..line(name, field, field) });
     let inherited = schema["allOf"].as_array().into_iter().flatten().flat_map(|part| fields(part, schemas));
     inherited.chain(own).collect()
 }
 
 fn line<'a>(name: &'a str, schema: &'a Value, described: &'a Value) -> Line<'a> {
-    let schema = schema["oneOf"].as_array().and_then(|kinds| kinds.iter().find(|kind| kind["type"] != "null")).unwrap_or(schema);
+    let schema = schema["oneOf"]
+        .as_array()
+        .and_then(|kinds| kinds.iter().find(|kind| kind["type"] != "null"))
+        .unwrap_or(schema);
     let (inner, suffix) = schema.get("items").map_or((schema, ""), |items| (items, "[]"));
     let kind = referred(inner).or(inner["format"].as_str().filter(|format| format.starts_with("date")));
     let kind = kind.or(inner["type"].as_str()).unwrap_or(text(&inner["type"][0]));

@@ -13,13 +13,19 @@ pub(crate) struct Change {
 pub(crate) fn describe_changes(changes: &Map<String, Value>, locale: &Locale) -> Vec<Change> {
     let change = |(field, value): (&String, &Value)| {
         let words = |value| words(field, value, locale);
-        Change { field: label(field, locale), from: value.get("from").map(words), to: words(value.get("to").unwrap_or(value)) }
+        Change {
+            field: label(field, locale),
+            from: value.get("from").map(words),
+            to: words(value.get("to").unwrap_or(value)),
+        }
     };
-    changes.iter().filter(|(_, value)| !value.is_null()).map(change).collect()
+    changes.iter().filter(|(field, value)| !value.is_null() && *field != "id").map(change).collect()
 }
 
 fn label(field: &str, locale: &Locale) -> String {
-    locale.optional(&format!("field-{field}")).unwrap_or_else(|| field.into())
+    // The field of that name asks a visitor a question.
+    let message = if field == "reason" { "reason".into() } else { format!("field-{field}") };
+    locale.optional(&message).unwrap_or_else(|| field.into())
 }
 
 fn words(field: &str, value: &Value, locale: &Locale) -> String {
@@ -30,7 +36,9 @@ fn words(field: &str, value: &Value, locale: &Locale) -> String {
         ("expiresAt" | "activeFrom" | "from" | "until", Value::String(text)) => {
             text.parse().map_or_else(|_| text.clone(), |time| locale.time(time))
         }
-        ("visibility" | "tracking" | "role" | "device", Value::String(name)) => locale.name(field, name),
+        ("visibility" | "tracking" | "role" | "device" | "kind", Value::String(name)) => {
+            locale.name(field, name)
+        }
         (_, Value::String(text)) => text.clone(),
         (_, Value::Array(entries)) => {
             let separator = if entries.iter().any(Value::is_object) { "\n" } else { ", " };

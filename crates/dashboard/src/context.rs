@@ -60,10 +60,13 @@ impl FromRequest<AppState> for Context {
         let (mut request, body) = request.into_parts();
         let Ok(address) = Address::from_request_parts(&mut request, state).await;
         let frame = Frame::new(state, &request.headers, DomainId::DEFAULT);
-        let refuse = |error| Page::from(error).link("go-to-links", Some(format!("{}/app", frame.base))).into_response();
+        let refuse = |error| {
+            Page::from(error).link("go-to-links", Some(format!("{}/app", frame.base))).into_response()
+        };
         let (workspace, page) = request.uri.path()["/app/".len()..].split_once('/').unwrap_or_default();
         let workspace = workspace.parse().map(WorkspaceId).map_err(|_| refuse(Error::NotFound("page")))?;
-        let token = cookies::read(&request.headers, cookies::SESSION).ok_or_else(|| to_sign_in(state, &request.uri))?;
+        let token = cookies::read(&request.headers, cookies::SESSION)
+            .ok_or_else(|| to_sign_in(state, &request.uri))?;
         let reader = match Reader::new(state, token, Some(workspace), address.0).await {
             Err(Error::Unauthenticated(_)) => return Err(to_sign_in(state, &request.uri)),
             outcome => outcome.map_err(refuse)?,
@@ -73,9 +76,22 @@ impl FromRequest<AppState> for Context {
         let sent = Fields::of_form::<{ limits::EDIT_BODY_BYTES }>(Request::from_parts(request, body), state);
         let sent = sent.await.map_err(IntoResponse::into_response)?;
         let (me, workspaces) =
-            tokio::try_join!(service.identify(&reader.actor), service.workspaces(&reader.actor)).map_err(refuse)?;
+            tokio::try_join!(service.identify(&reader.actor), service.workspaces(&reader.actor))
+                .map_err(refuse)?;
         let state = state.clone();
-        Ok(Self { state, address, reader, me, workspaces, page, query, sent, refusal: None, done: None, frame })
+        Ok(Self {
+            state,
+            address,
+            reader,
+            me,
+            workspaces,
+            page,
+            query,
+            sent,
+            refusal: None,
+            done: None,
+            frame,
+        })
     }
 }
 
@@ -185,7 +201,8 @@ impl Deref for Context {
 }
 
 pub(crate) fn render(page: &impl Template, refusal: Option<&Refusal>) -> Response {
-    let (status, headers) = refusal.map(|refusal| (refusal.status, refusal.headers.clone())).unwrap_or_default();
+    let (status, headers) =
+        refusal.map(|refusal| (refusal.status, refusal.headers.clone())).unwrap_or_default();
     match page.render() {
         Ok(html) => (status, headers, Html(html)).into_response(),
         Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),

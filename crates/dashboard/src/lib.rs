@@ -94,7 +94,11 @@ pub fn routes() -> Router<AppState> {
 }
 
 async fn protect(mut response: Response) -> Response {
-    let texts = [(CONTENT_SECURITY_POLICY, POLICY), (REFERRER_POLICY, "same-origin"), (X_CONTENT_TYPE_OPTIONS, "nosniff")];
+    let texts = [
+        (CONTENT_SECURITY_POLICY, POLICY),
+        (REFERRER_POLICY, "same-origin"),
+        (X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    ];
     for (name, text) in texts {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(text));
     }

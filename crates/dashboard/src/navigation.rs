@@ -23,7 +23,10 @@ impl Context {
             ("admin", "admin/users", self.is_administrator()),
         ];
         let entry = |(name, page, _)| {
-            (name, Entry { label: self.name("section", name), href: self.to(page), is_current: name == current })
+            (
+                name,
+                Entry { label: self.name("section", name), href: self.to(page), is_current: name == current },
+            )
         };
         sections.into_iter().filter(|(.., is_offered)| *is_offered).map(entry).collect()
     }
@@ -45,8 +48,13 @@ impl Context {
             ("admin/audit", true),
             ("admin/health", true),
         ];
-        let offered = pages.into_iter().filter(|(page, is_offered)| *is_offered && page.starts_with(self.section()));
-        let entry = |(page, _)| Entry { label: self.name("page", page), href: self.to(page), is_current: self.page.starts_with(page) };
+        let offered =
+            pages.into_iter().filter(|(page, is_offered)| *is_offered && page.starts_with(self.section()));
+        let entry = |(page, _)| Entry {
+            label: self.name("page", page),
+            href: self.to(page),
+            is_current: self.page.starts_with(page),
+        };
         offered.map(entry).collect()
     }
 
@@ -85,7 +93,11 @@ impl Context {
 
     /// The first and the next page of a list, as far as there are any.
     pub(crate) fn turning(&self, next_cursor: Option<&String>) -> Vec<(String, Href)> {
-        let first = self.query.has("cursor").then(|| (self.t("first-page"), self.here().without(&["cursor"])));
-        first.into_iter().chain(next_cursor.map(|next| (self.t("next-page"), self.here().with("cursor", next)))).collect()
+        let first =
+            self.query.has("cursor").then(|| (self.t("first-page"), self.here().without(&["cursor"])));
+        first
+            .into_iter()
+            .chain(next_cursor.map(|next| (self.t("next-page"), self.here().with("cursor", next))))
+            .collect()
     }
 }

@@ -9,7 +9,9 @@ use jiff::{Timestamp, civil};
 const SEPARATORS: [char; 5] = [',', '，', '、', '\n', '\r'];
 
 pub(crate) fn number(sent: &Fields, name: &str) -> Result<Option<i64>, Invalid> {
-    sent.filled(name).map(|text| text.parse().map_err(|_| Invalid::new(name, "is not a whole number"))).transpose()
+    sent.filled(name)
+        .map(|text| text.parse().map_err(|_| Invalid::new(name, "is not a whole number")))
+        .transpose()
 }
 
 /// In the zone that the form was drawn in, which may not be the browser's yet.
@@ -21,8 +23,10 @@ pub(crate) fn time(sent: &Fields, name: &str) -> Result<Option<Timestamp>, Inval
 }
 
 pub(crate) fn write_time(time: Option<Timestamp>, zone: &TimeZone) -> String {
-    let write = |at: civil::DateTime| format!("{}T{:02}:{:02}", at.date(), at.hour(), at.minute());
-    time.map(|time| write(zone.to_datetime(time))).unwrap_or_default()
+    let write = |at: civil::DateTime| format!("{at:.0}");
+    let text = time.map(|time| write(zone.to_datetime(time))).unwrap_or_default();
+    // A browser leaves out zero seconds, and the field would seem changed.
+    text.strip_suffix(":00").unwrap_or(&text).into()
 }
 
 pub(crate) fn url(sent: &Fields, name: &str) -> Option<String> {
@@ -38,7 +42,9 @@ pub(crate) fn list(sent: &Fields, name: &str) -> Vec<String> {
             match character {
                 '"' if is_quoted && characters.next_if_eq(&'"').is_some() => entry.push('"'),
                 '"' if is_quoted || entry.trim().is_empty() => is_quoted = !is_quoted,
-                _ if !is_quoted && SEPARATORS.contains(&character) => entries.push(std::mem::take(&mut entry)),
+                _ if !is_quoted && SEPARATORS.contains(&character) => {
+                    entries.push(std::mem::take(&mut entry))
+                }
                 _ => entry.push(character),
             }
         }

@@ -78,9 +78,14 @@ impl Locale {
     pub fn duration(&self, duration: Duration) -> String {
         match duration.as_secs_f64().round() as u64 {
             _ if duration.is_zero() => self.about("seconds", 0),
-            _ if duration.as_secs() == 0 => self.about("milliseconds", self.tenths(duration.as_micros() as u64 / 100)),
+            _ if duration.as_secs() == 0 => {
+                self.about("milliseconds", self.tenths(duration.as_micros() as u64 / 100))
+            }
             seconds @ ..60 => self.about("seconds", seconds),
-            seconds => self.with("minutes", &[("minutes", self.number(seconds / 60)), ("seconds", self.number(seconds % 60))]),
+            seconds => self.with(
+                "minutes",
+                &[("minutes", self.number(seconds / 60)), ("seconds", self.number(seconds % 60))],
+            ),
         }
     }
 
@@ -107,13 +112,19 @@ impl Locale {
 
     /// A code that is not known stays as it is, here and in the next.
     pub fn country(&self, code: &str) -> String {
-        let name = |region| RegionDisplayName::new_light_with_fallback((&self.formats().locale).into(), region);
+        let name =
+            |region| RegionDisplayName::new_light_with_fallback((&self.formats().locale).into(), region);
         code.parse().map_or_else(|_| code.into(), |region| name(region).to_string())
     }
 
     pub fn language_name(&self, code: &str) -> String {
         let name = |language| {
-            LanguageIdentifierDisplayName::try_new_light((&self.formats().locale).into(), language, Default::default()).ok()
+            LanguageIdentifierDisplayName::try_new_light(
+                (&self.formats().locale).into(),
+                language,
+                Default::default(),
+            )
+            .ok()
         };
         code.parse().ok().and_then(name).map_or_else(|| code.into(), |name| name.as_borrowed().to_string())
     }
@@ -126,7 +137,10 @@ impl Locale {
     }
 
     fn decimal(&self, number: Decimal) -> String {
-        self.formats().numbers.as_ref().map_or_else(|| number.to_string(), |numbers| numbers.format(&number).to_string())
+        self.formats()
+            .numbers
+            .as_ref()
+            .map_or_else(|| number.to_string(), |numbers| numbers.format(&number).to_string())
     }
 
     fn formats(&self) -> &'static Formats {
@@ -145,7 +159,13 @@ mod tests {
         let written = |language| {
             let locale = Locale { language, zone: TimeZone::get("Asia/Kathmandu").unwrap() };
             let time = locale.time("2026-01-14T18:20:00Z".parse().unwrap());
-            let parts = [time, locale.percent(0.0456), locale.country("DE"), locale.language_name("fr"), locale.country("?")];
+            let parts = [
+                time,
+                locale.percent(0.0456),
+                locale.country("DE"),
+                locale.language_name("fr"),
+                locale.country("?"),
+            ];
             parts.join(" | ").replace(['\u{A0}', '\u{202F}'], " ")
         };
         assert_eq!(written(Language::English), "Jan 15, 2026, 12:05 AM | 4.6% | Germany | French | ?");

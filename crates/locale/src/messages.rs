@@ -58,7 +58,8 @@ impl Locale {
 
     /// One of a kind of names, such as `device` and `mobile`. One without a message stays as it is.
     pub fn name(&self, kind: &str, name: &str) -> String {
-        self.optional(&format!("{kind}-{}", name.replace(['.', ':', '/', ' '], "-"))).unwrap_or_else(|| name.into())
+        self.optional(&format!("{kind}-{}", name.replace(['.', ':', '/', ' '], "-")))
+            .unwrap_or_else(|| name.into())
     }
 
     fn required(&self, id: &str, values: &FluentArgs<'_>) -> String {
@@ -114,7 +115,10 @@ mod tests {
         for source in SOURCES {
             let resource = FluentResource::try_new(source.into()).map_err(|(_, errors)| errors).unwrap();
             FluentBundle::new_concurrent(Vec::new()).add_resource(resource).unwrap();
-            outline(source).iter().zip(outline(SOURCES[0])).for_each(|(own, english)| assert_eq!(*own, english));
+            outline(source)
+                .iter()
+                .zip(outline(SOURCES[0]))
+                .for_each(|(own, english)| assert_eq!(*own, english));
             assert_eq!(outline(source).len(), outline(SOURCES[0]).len());
         }
     }

@@ -89,7 +89,13 @@ impl Locale {
         let known = REASONS.iter().find_map(|(pattern, message)| Some((gaps(pattern, reason)?, message)));
         let Some((gaps, message)) = known else {
             let mut characters = reason.chars();
-            return characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).chain(['.']).collect();
+            return characters
+                .next()
+                .into_iter()
+                .flat_map(char::to_uppercase)
+                .chain(characters)
+                .chain(['.'])
+                .collect();
         };
         let values: Vec<_> = ["a", "b", "c"].into_iter().zip(gaps.into_iter().map(String::from)).collect();
         self.with(&format!("refusal-{message}"), &values)
@@ -119,7 +125,8 @@ mod tests {
     use crate::Language;
 
     fn sources_in(folder: &Path) -> String {
-        let read = |path: &Path| if path.is_dir() { sources_in(path) } else { fs::read_to_string(path).unwrap() };
+        let read =
+            |path: &Path| if path.is_dir() { sources_in(path) } else { fs::read_to_string(path).unwrap() };
         fs::read_dir(folder).unwrap().map(|entry| read(&entry.unwrap().path())).collect()
     }
 
@@ -138,9 +145,15 @@ mod tests {
         let locale = Locale { language: Language::Russian, zone: TimeZone::UTC };
         for (pattern, message) in REASONS {
             let values = ["a", "b", "c"].map(|name| (name, "7".into()));
-            assert_eq!(locale.refusal(&pattern.replace("{}", "7")), locale.with(&format!("refusal-{message}"), &values));
+            assert_eq!(
+                locale.refusal(&pattern.replace("{}", "7")),
+                locale.with(&format!("refusal-{message}"), &values)
+            );
         }
-        assert_eq!(locale.refusal("has 600 characters; the limit is 512"), "Символов: 600, а можно не больше 512.");
+        assert_eq!(
+            locale.refusal("has 600 characters; the limit is 512"),
+            "Символов: 600, а можно не больше 512."
+        );
         assert_eq!(locale.refusal("is something new"), "Is something new.");
     }
 }

@@ -111,9 +111,14 @@ impl Actor {
                 refuse("this is for administrators".into())
             }
             (Permission::ManageAccount, Some(_), _) => refuse("this needs a session, not an API key".into()),
-            (Permission::ShareStats | Permission::ManageKeys | Permission::GrantRoles | Permission::ManageUsers, Some(key), _)
-                if key.is_limited =>
-            {
+            (
+                Permission::ShareStats
+                | Permission::ManageKeys
+                | Permission::GrantRoles
+                | Permission::ManageUsers,
+                Some(key),
+                _,
+            ) if key.is_limited => {
                 refuse("this needs a session, or a key without scopes, quota and expiry".into())
             }
             (_, Some(key), Some(scope)) if key.scopes & bit(scope) == 0 => {

@@ -58,10 +58,7 @@ impl Service {
     ) -> Result<ClickReader> {
         let after = cursor.map_or_else(|| Ok(end_of(self.now().as_millisecond() - 1)), parse_cursor)?;
         let range = Range::since(Timestamp::from_millisecond(after.at).unwrap_or_default());
-        Ok(ClickReader {
-            question: self.subject(actor, selection).await?.during(range),
-            after: Some(after),
-        })
+        Ok(ClickReader { question: self.subject(actor, selection).await?.during(range), after: Some(after) })
     }
 
     /// The latest clicks after `cursor`, or else of the last half hour, the newest first, and the cursor for

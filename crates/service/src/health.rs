@@ -50,10 +50,16 @@ impl Node {
             check(BackEnd::Database, &service.config.database, async {
                 Some(service.store.versions().await.map(drop))
             }),
-            check(BackEnd::Clicks, service.config.clicks_location(), async { Some(service.clicks.ping().await) }),
+            check(BackEnd::Clicks, service.config.clicks_location(), async {
+                Some(service.clicks.ping().await)
+            }),
             join_all(Vec::from_iter(replicas)),
             check(BackEnd::Redis, "", async { Some(self.sources.redis.as_ref()?.ping().await) }),
-            check(BackEnd::Kafka, self.config.kafka.as_ref().map_or("", |kafka| &kafka.brokers), self.pipeline.ping_kafka()),
+            check(
+                BackEnd::Kafka,
+                self.config.kafka.as_ref().map_or("", |kafka| &kafka.brokers),
+                self.pipeline.ping_kafka()
+            ),
             check(BackEnd::ClickHouse, "", service.clicks.ping_clickhouse()),
         );
         let checks = [database, clicks].into_iter().chain(replicas).chain([redis, kafka, clickhouse]);
@@ -73,6 +79,11 @@ async fn check(
     ping: impl Future<Output = Option<Answer<()>>>,
 ) -> Option<Check> {
     let (address, started) = (address.to_string(), Instant::now());
-    let answer = timeout(limits::HEALTH_TIMEOUT, ping).await.unwrap_or(Some(Err(hoplet_db::Error::TimedOut)))?;
-    Some(Check { back_end, address, outcome: answer.map(|()| started.elapsed()).map_err(|error| error.to_string()) })
+    let answer =
+        timeout(limits::HEALTH_TIMEOUT, ping).await.unwrap_or(Some(Err(hoplet_db::Error::TimedOut)))?;
+    Some(Check {
+        back_end,
+        address,
+        outcome: answer.map(|()| started.elapsed()).map_err(|error| error.to_string()),
+    })
 }

@@ -58,11 +58,13 @@ pub use explain::{DescribedVisit, Explanation, Outcome};
 pub use health::{BackEnd, Check, Health};
 pub use history::HistoryEntry;
 pub use hoplet_analytics::{
-    Breakdown, Bucket, Describer, Dimension, Interval, KafkaConfig, Measurement, Period, RangeRequest, Stats, Trends, Unanswerable,
-    Visitor,
+    Breakdown, Bucket, Describer, Dimension, Interval, KafkaConfig, Measurement, Period, RangeRequest, Stats,
+    Trends, Unanswerable, Visitor,
 };
 pub use hoplet_db::Location;
-pub use hoplet_store::{ApiKey, Block, BlockKind, Delivery, Event, Invitation, ReportReason, ReportStatus, Share, Tag, Webhook};
+pub use hoplet_store::{
+    ApiKey, Block, BlockKind, Delivery, Event, Invitation, ReportReason, ReportStatus, Share, Tag, Webhook,
+};
 pub use inspect::InspectionConfig;
 pub use links::LinkAddress;
 pub use listing::{ListRequest, Page};

@@ -79,7 +79,8 @@ fn accounts(dialect: Dialect) -> Vec<String> {
 }
 
 fn credentials(dialect: Dialect) -> Vec<String> {
-    let (text, hash, label, token) = (dialect.text(), dialect.hash(), dialect.key_text(32), dialect.key_text(64));
+    let (text, hash, label, token) =
+        (dialect.text(), dialect.hash(), dialect.key_text(32), dialect.key_text(64));
     vec![
         // `hint` is the start of the token, by which its owner can tell keys apart. `scopes` are separated
         // by spaces, and NULL is all. `month_links` were made in `month`, such as 202601.

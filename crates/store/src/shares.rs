@@ -32,7 +32,8 @@ impl Store {
     /// The newest first.
     pub async fn shares(&self, workspace: WorkspaceId) -> Result<Vec<Share>> {
         let mut query = select_shares();
-        self.all(query.and_where(is("workspace_id", workspace.0)).order_by("created_at", Order::Desc), read).await
+        self.all(query.and_where(is("workspace_id", workspace.0)).order_by("created_at", Order::Desc), read)
+            .await
     }
 }
 
@@ -58,7 +59,8 @@ impl Writer {
 }
 
 fn select_shares() -> SelectStatement {
-    let columns = ["id", "token", "name", "workspace_id", "link_id", "domain_id", "tag", "created_by", "created_at"];
+    let columns =
+        ["id", "token", "name", "workspace_id", "link_id", "domain_id", "tag", "created_by", "created_at"];
     select(TABLE, &columns)
 }
 

@@ -76,7 +76,12 @@ impl Shared {
 }
 
 impl App {
-    pub fn new(node: Arc<Node>, metrics: PrometheusHandle, config: AppConfig, dashboard: Router<AppState>) -> Self {
+    pub fn new(
+        node: Arc<Node>,
+        metrics: PrometheusHandle,
+        config: AppConfig,
+        dashboard: Router<AppState>,
+    ) -> Self {
         let body_bytes = Arc::new(Semaphore::new(limits::BODIES_IN_MEMORY_BYTES));
         let (stopping, streams) = (CancellationToken::new(), Arc::new(Semaphore::new(limits::STREAMS)));
         let state = Arc::new(Shared {
@@ -93,8 +98,13 @@ impl App {
             operations::public_routes().merge(engagement::routes()).merge(pages::visitor_routes());
         let for_all = for_visitors.clone().merge(operations::keyed_routes());
         let for_all = match roles.api {
-            true => for_all.merge(pages::account_routes()).merge(api::routes(state.service().public_url())).merge(dashboard),
-            false => FOR_THE_API_ROLE.iter().fold(for_all, |routes, path| routes.route(path, any(async || Notice::WrongNode))),
+            true => for_all
+                .merge(pages::account_routes())
+                .merge(api::routes(state.service().public_url()))
+                .merge(dashboard),
+            false => FOR_THE_API_ROLE
+                .iter()
+                .fold(for_all, |routes, path| routes.route(path, any(async || Notice::WrongNode))),
         };
         let [router, visitors_router] = [for_all, for_visitors]
             .map(|routes| routes.fallback(async || Notice::NotFound).with_state(state.clone()));
@@ -139,10 +149,16 @@ impl App {
                 Notice::Denied.into_response()
             }
             // Visits are nearly all of the traffic, so they bypass the router.
-            Some(path) if !path.is_empty() && !is_reserved(path, domain) => match self.state.node.roles().redirect {
-                true => visits.answer(&self.state, Arrival { domain, path, request: &request, described }, body).await,
-                false => Notice::WrongNode.into_response(),
-            },
+            Some(path) if !path.is_empty() && !is_reserved(path, domain) => {
+                match self.state.node.roles().redirect {
+                    true => {
+                        visits
+                            .answer(&self.state, Arrival { domain, path, request: &request, described }, body)
+                            .await
+                    }
+                    false => Notice::WrongNode.into_response(),
+                }
+            }
             None if path != "/" && !AT_THE_ROOT.iter().any(|start| path.starts_with(start)) => {
                 Notice::NotFound.into_response()
             }

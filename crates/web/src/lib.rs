@@ -22,8 +22,10 @@ pub use server::serve;
 pub mod parts {
     pub use crate::api::{Reader, download_csv, openapi_document, spreadsheet_text};
     pub use crate::app::{AppState, Shared};
+    pub use crate::pages::{
+        BASE_STYLE, Browser, Field, Fields, Form, Frame, NO_STORE, Page, Refusal, see_other, with_query,
+    };
     pub use crate::visitor::Address;
-    pub use crate::pages::{BASE_STYLE, Browser, Field, Fields, Form, Frame, NO_STORE, Page, Refusal, see_other, with_query};
 
     pub mod cookies {
         pub use crate::cookies::{LANGUAGE, SESSION, THEME, read, set};

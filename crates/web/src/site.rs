@@ -41,7 +41,8 @@ pub(crate) fn routes() -> Router<AppState> {
 
 async fn get_front_page(State(state): State<AppState>, Extension(domain): Extension<DomainId>) -> Response {
     let service = state.service();
-    let dashboard = (domain == DomainId::DEFAULT).then(|| format!("{}/app", service.public_url().base_path()));
+    let dashboard =
+        (domain == DomainId::DEFAULT).then(|| format!("{}/app", service.public_url().base_path()));
     lead_on(&service.policy().domains.get(domain).site.root_url, Notice::Home { dashboard })
 }
 

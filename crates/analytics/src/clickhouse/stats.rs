@@ -73,8 +73,9 @@ impl ClickHouse {
 
     pub(crate) async fn add_trends(&self, scope: &Scope, trends: &mut Trends) -> Result<()> {
         let (links, days) = (scope.condition(None), is_within("start", [&trends.quarters]));
-        let query =
-            format!("SELECT linkId, start, sum(clicks) FROM series WHERE {links} AND span = 96 AND {days} GROUP BY 1, 2");
+        let query = format!(
+            "SELECT linkId, start, sum(clicks) FROM series WHERE {links} AND span = 96 AND {days} GROUP BY 1, 2"
+        );
         for (link, day, clicks) in self.select(query).await? {
             trends.add(LinkId(link), day, clicks);
         }

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::path::PathBuf;
 
 use foldhash::fast::RandomState;
-use hoplet_domain::{Traits, limits, accepted_languages};
+use hoplet_domain::{Traits, accepted_languages, limits};
 use quick_cache::sync::Cache;
 
 use super::client::{Client, Hints};

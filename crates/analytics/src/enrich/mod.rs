@@ -11,7 +11,7 @@ use std::net::{IpAddr, Ipv6Addr};
 use std::path::PathBuf;
 
 use foldhash::fast::RandomState;
-use hoplet_domain::{WorkspaceId, limits, accepted_languages};
+use hoplet_domain::{WorkspaceId, accepted_languages, limits};
 use quick_cache::unsync::Cache;
 
 use self::client::{Client, Hints};

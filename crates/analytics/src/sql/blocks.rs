@@ -127,12 +127,20 @@ pub(super) fn of_workspace(workspace: WorkspaceId, quarters: &Range<i64>, condit
 }
 
 /// Each link's clicks that are in none of its summaries, as `total` for the day in UTC that starts at `day_at`.
-pub(super) fn unsummarised_by_day(dialect: Dialect, links: &[LinkId], quarters: &Range<i64>) -> SelectStatement {
+pub(super) fn unsummarised_by_day(
+    dialect: Dialect,
+    links: &[LinkId],
+    quarters: &Range<i64>,
+) -> SelectStatement {
     let day = Expr::cust(format!("first_at - first_at % {}", QUARTERS_PER_DAY * QUARTER_MILLISECONDS));
     let mut query = Query::select();
     query.column("link_id").expr_as(day, "day_at").expr_as(dialect.sum("clicks"), "total").from(TABLE);
     query.and_where(Expr::col("link_id").is_in(links.iter().map(|link| link.0)));
-    query.and_where(is_within(quarters)).and_where(is_unsummarised()).group_by_columns(["link_id", "day_at"]).take()
+    query
+        .and_where(is_within(quarters))
+        .and_where(is_unsummarised())
+        .group_by_columns(["link_id", "day_at"])
+        .take()
 }
 
 /// Blocks with a click at or after this time.

@@ -15,7 +15,8 @@ impl ClickStore {
         self.read(async move |mut reader| {
             let (mut trends, scope) = (Trends::until(now), Scope::new(workspace, None, Some(links.clone())));
             let quarters = trends.quarters.clone();
-            let mut days = summaries::select(workspace, Span::Day, &quarters, summaries::is_of(links.clone()));
+            let mut days =
+                summaries::select(workspace, Span::Day, &quarters, summaries::is_of(links.clone()));
             for row in reader.snapshot.fetch_all(days.column("clicks")).await? {
                 trends.add(LinkId(row.get("link_id")?), row.get("start")?, row.count("clicks")?);
             }
@@ -26,7 +27,8 @@ impl ClickStore {
             }
             let is_wanted = |(owner, click): &OwnedClick| click.bot.is_none() && scope.contains(owner);
             for group in reader.waiting_groups(quarters.start * QUARTER_MILLISECONDS).await? {
-                for (owner, click) in batches::read(&mut reader.snapshot, &group.ids, is_wanted).await?.clicks {
+                for (owner, click) in batches::read(&mut reader.snapshot, &group.ids, is_wanted).await?.clicks
+                {
                     trends.add(owner.link, click.quarter(), 1);
                 }
             }

@@ -30,8 +30,14 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
 /// Blocking takes the short URL as its id. Any other action is the report's new status.
 pub(crate) async fn act(cx: &Context) -> Result<Done> {
     match cx.action() {
-        "block" => cx.service().block(cx.actor(), "link", cx.sent.get("id"), None).await.map(|_| cx.back("blocked")),
-        status => cx.service().set_report_status(cx.actor(), ReportId(cx.id()), status).await.map(|_| cx.back("saved")),
+        "block" => {
+            cx.service().block(cx.actor(), "link", cx.sent.get("id"), None).await.map(|_| cx.back("blocked"))
+        }
+        status => cx
+            .service()
+            .set_report_status(cx.actor(), ReportId(cx.id()), status)
+            .await
+            .map(|_| cx.back("saved")),
     }
 }
 

@@ -18,7 +18,11 @@ struct Users<'a> {
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
-    cx.show(&Users { cx, form: cx.blank_form("create"), users: cx.service().users(cx.actor(), &cx.paging()).await? })
+    cx.show(&Users {
+        cx,
+        form: cx.blank_form("create"),
+        users: cx.service().users(cx.actor(), &cx.paging()).await?,
+    })
 }
 
 pub(crate) async fn act(cx: &Context) -> Result<Done> {

@@ -61,7 +61,8 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
             if cx.sent.get("version") != link.version.to_string() {
                 return Err(Error::VersionMismatch(link.version));
             }
-            let drawn = fields_of(cx, Some(&link), &TimeZone::get(cx.sent.get("zone")).unwrap_or(TimeZone::UTC));
+            let drawn =
+                fields_of(cx, Some(&link), &TimeZone::get(cx.sent.get("zone")).unwrap_or(TimeZone::UTC));
             let changes = fields::read(&routing::arranged(cx.sent.clone()), &drawn)?;
             service.edit_link(cx.actor(), &address, changes.into(), Some(&[link.version])).await?;
             Ok(cx.back("saved"))
@@ -102,7 +103,9 @@ impl Editor<'_> {
 
     /// Each one's index, and the start of its fields' names.
     fn rows(&self, kind: &str) -> Vec<(usize, String)> {
-        (0..routing::count_rows(&self.form.values, kind)).map(|index| (index, format!("{kind}[{index}]"))).collect()
+        (0..routing::count_rows(&self.form.values, kind))
+            .map(|index| (index, format!("{kind}[{index}]")))
+            .collect()
     }
 
     fn part(&self, row: &str, name: &str, message: &str) -> Field {

@@ -1,6 +1,8 @@
 //! A link's options as the editor's fields, and back. The fields have the API's names.
 
-use hoplet_domain::{Domains, DomainId, GuardChanges, Invalid, LinkChanges, LinkOptions, NewPassword, RoutingChanges, Utm};
+use hoplet_domain::{
+    DomainId, Domains, GuardChanges, Invalid, LinkChanges, LinkOptions, NewPassword, RoutingChanges, Utm,
+};
 use hoplet_web::parts::Fields;
 use jiff::tz::TimeZone;
 
@@ -38,7 +40,7 @@ pub(super) fn write(options: &LinkOptions, domains: &Domains, home: DomainId, zo
     fields
 }
 
-/// A field that is as it was drawn changes nothing, so that what it cannot show, such as seconds, stays.
+/// A field that is as it was drawn changes nothing, so that what it cannot show, such as a line break, stays.
 pub(super) fn read(sent: &Fields, drawn: &Fields) -> Result<LinkChanges, Invalid> {
     let differs = |name: &str| sent.get(name) != drawn.get(name);
     let text = |name| differs(name).then(|| sent.filled(name));
@@ -74,7 +76,13 @@ pub(super) fn read(sent: &Fields, drawn: &Fields) -> Result<LinkChanges, Invalid
         routing: RoutingChanges {
             rules: routing::read_rules(sent, drawn)?.map(Some),
             variants: routing::read_variants(sent, drawn)?.map(Some),
-            utm: UTM.into_iter().any(differs).then_some(Some(Utm { source, medium, campaign, term, content })),
+            utm: UTM.into_iter().any(differs).then_some(Some(Utm {
+                source,
+                medium,
+                campaign,
+                term,
+                content,
+            })),
             merges_utm: false,
             forward_path: flag("forwardPath"),
         },

@@ -136,6 +136,7 @@ impl List<'_> {
 
 fn sparkline(days: &[u64]) -> String {
     let most = days.iter().copied().max().unwrap_or_default().max(1);
-    let point = |(day, clicks): (usize, &u64)| format!("{day} {}", SPARK_HEIGHT - clicks * SPARK_HEIGHT / most);
+    let point =
+        |(day, clicks): (usize, &u64)| format!("{day} {}", SPARK_HEIGHT - clicks * SPARK_HEIGHT / most);
     format!("M{}", Vec::from_iter(days.iter().enumerate().map(point)).join(" "))
 }

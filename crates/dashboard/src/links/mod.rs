@@ -48,14 +48,21 @@ impl Card {
             (link.inspection.broken_since.is_some(), "alarm", "broken", link.inspection.last_failure.clone()),
             (options.guards.is_private(), "plain", "private", None),
             (options.guards.password.is_some(), "plain", "password", None),
-            (state == LinkState::Active && options.expires_at.is_some(), "plain", "expires", options.expires_at.map(|time| cx.time(time))),
+            (
+                state == LinkState::Active && options.expires_at.is_some(),
+                "plain",
+                "expires",
+                options.expires_at.map(|time| cx.time(time)),
+            ),
             (!options.routing.rules.is_empty(), "plain", "rules", None),
             (!options.routing.variants.is_empty(), "plain", "variants", None),
         ];
         let badge = |(_, tone, name, detail)| Badge { tone, text: cx.name("badge", name), detail };
         let left = link.remaining_clicks().filter(|left| *left > 0);
-        let left = left.map(|left| Badge { tone: "plain", text: cx.count("clicks-left", left), detail: None });
-        let domain = (link.name.domain != DomainId::DEFAULT).then(|| policy.domains.get(link.name.domain).url.host().into());
+        let left =
+            left.map(|left| Badge { tone: "plain", text: cx.count("clicks-left", left), detail: None });
+        let domain = (link.name.domain != DomainId::DEFAULT)
+            .then(|| policy.domains.get(link.name.domain).url.host().into());
         Self {
             short_url: policy.domains.short_url(&link.name),
             key: key_of(cx, &link.name),
@@ -83,17 +90,23 @@ impl Card {
     }
 
     pub(crate) fn page(&self, cx: &Context, page: &str) -> Href {
-        cx.to(page).with("code", &self.address.code).with("domain", self.address.domain.as_deref().unwrap_or_default())
+        cx.to(page)
+            .with("code", &self.address.code)
+            .with("domain", self.address.domain.as_deref().unwrap_or_default())
     }
 
     pub(crate) fn tabs(&self, cx: &Context) -> Vec<Entry> {
-        let entry = |page| Entry { label: cx.name("page", page), href: self.page(cx, page), is_current: cx.page == page };
+        let entry = |page| Entry {
+            label: cx.name("page", page),
+            href: self.page(cx, page),
+            is_current: cx.page == page,
+        };
         ["stats", "links/edit", "links/qr", "links/history"].map(entry).into()
     }
 }
 
 /// A short URL as people would write it.
-pub(crate) fn label_of(domain: &Domain, name: &Name) -> String {
+fn label_of(domain: &Domain, name: &Name) -> String {
     let site = domain.url.to_string();
     format!("{}/{}", site.split_once("://").map_or(&*site, |(_, rest)| rest), name.code)
 }
@@ -119,6 +132,7 @@ pub(crate) fn domain_choices(cx: &Context) -> Result<Vec<(String, String)>> {
 
 /// Leads to the list, where the new link stands ready to be copied.
 async fn create(cx: &Context, draft: LinkDraft) -> Result<Done> {
-    let created = cx.service().create_links(cx.actor(), vec![Ok(draft)]).await?.pop().ok_or(Error::Overloaded)??;
+    let created =
+        cx.service().create_links(cx.actor(), vec![Ok(draft)]).await?.pop().ok_or(Error::Overloaded)??;
     Ok(Done::Go(cx.to("links").with("new", key_of(cx, &created.link.name))))
 }

@@ -10,8 +10,13 @@ use super::{Card, address_in, key_of, label_of};
 use crate::context::Context;
 use crate::typed;
 
-const DEFAULTS: [(&str, &str); 5] =
-    [("color", "#000000"), ("background", "#ffffff"), ("size", "1024"), ("margin", "4"), ("errorCorrection", "M")];
+const DEFAULTS: [(&str, &str); 5] = [
+    ("color", "#000000"),
+    ("background", "#ffffff"),
+    ("size", "1024"),
+    ("margin", "4"),
+    ("errorCorrection", "M"),
+];
 
 #[derive(Template)]
 #[template(path = "links/qr.html")]
@@ -34,8 +39,18 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
         (Err(error), _) => (String::new(), Some(Refusal::new(error, cx))),
     };
     let policy = cx.service().policy();
-    let names = card.link.names().map(|name| (key_of(cx, name), label_of(policy.domains.get(name.domain), name))).collect();
-    cx.show(&Preview { cx, card, form: Form { locale: cx, id: "qr", values, refusal: refusal.as_ref() }, names, svg })
+    let names = card
+        .link
+        .names()
+        .map(|name| (key_of(cx, name), label_of(policy.domains.get(name.domain), name)))
+        .collect();
+    cx.show(&Preview {
+        cx,
+        card,
+        form: Form { locale: cx, id: "qr", values, refusal: refusal.as_ref() },
+        names,
+        svg,
+    })
 }
 
 async fn code(cx: &Context, values: &Fields) -> Result<QrCode> {
@@ -43,14 +58,20 @@ async fn code(cx: &Context, values: &Fields) -> Result<QrCode> {
         size: typed::number(values, "size")?,
         margin: typed::number(values, "margin")?,
         color: values.filled("color"),
-        background: if values.has("transparent") { Some("transparent".into()) } else { values.filled("background") },
+        background: if values.has("transparent") {
+            Some("transparent".into())
+        } else {
+            values.filled("background")
+        },
         error_correction: values.filled("errorCorrection"),
     };
     cx.service().qr_code(cx.actor(), &address_in(values.get("name")), &style).await
 }
 
 fn file(values: &Fields, kind: &str, bytes: Vec<u8>) -> Response {
-    let name = address_in(values.get("name")).code.replace(|character: char| !character.is_ascii_alphanumeric(), "-");
+    let name = address_in(values.get("name"))
+        .code
+        .replace(|character: char| !character.is_ascii_alphanumeric(), "-");
     let disposition = format!("attachment; filename=qr-{name}.{}", values.get("format"));
     ([(CONTENT_TYPE, kind), (CONTENT_DISPOSITION, &disposition)], bytes).into_response()
 }

@@ -26,7 +26,8 @@ pub(super) fn arranged(mut fields: Fields) -> Fields {
     let step = fields.get("step").to_owned();
     for (kind, most) in [("rules", limits::RULES_PER_LINK), ("variants", limits::VARIANTS_PER_LINK)] {
         let mut rows = rows(&fields, kind);
-        let index = step.rsplit(' ').next().and_then(|index| index.parse().ok()).filter(|index| *index < rows.len());
+        let index =
+            step.rsplit(' ').next().and_then(|index| index.parse().ok()).filter(|index| *index < rows.len());
         match (step.strip_prefix(kind).and_then(|rest| rest.split_whitespace().next()), index) {
             (Some("add"), _) if rows.len() < most => {
                 let weight = (kind == "variants").then(|| ("weight".into(), "50".into()));
@@ -34,9 +35,8 @@ pub(super) fn arranged(mut fields: Fields) -> Fields {
             }
             (Some("remove"), Some(index)) => drop(rows.remove(index)),
             (Some("raise"), Some(index @ 1..)) => rows.swap(index - 1, index),
-            _ if step.is_empty() => {
-                rows.retain(|row| row.iter().any(|(name, value)| name != "weight" && !value.trim().is_empty()))
-            }
+            _ if step.is_empty() => rows
+                .retain(|row| row.iter().any(|(name, value)| name != "weight" && !value.trim().is_empty())),
             _ => {}
         }
         fields.pairs.retain(|(name, _)| !name.starts_with(&format!("{kind}[")));
@@ -61,7 +61,9 @@ pub(super) fn write(fields: &mut Fields, routing: &Routing, zone: &TimeZone) {
         }
     }
     for (index, Variant { name, url, weight }) in routing.variants.iter().enumerate() {
-        for (part, value) in [("name", name.clone()), ("url", url.to_string()), ("weight", weight.to_string())] {
+        for (part, value) in
+            [("name", name.clone()), ("url", url.to_string()), ("weight", weight.to_string())]
+        {
             fields.add(format!("variants[{index}].{part}"), value);
         }
     }
@@ -79,7 +81,8 @@ pub(super) fn read_rules(sent: &Fields, drawn: &Fields) -> Result<Option<Vec<Rul
             when.insert(name.into(), json!(typed::time(sent, &field(name))?));
         }
         when.insert("query".into(), json!(sent.filled(&field("query")).as_deref().map(read_query)));
-        let when = serde_json::from_value(when.into()).map_err(|error| Invalid::new(format!("{row}.when"), error.to_string()))?;
+        let when = serde_json::from_value(when.into())
+            .map_err(|error| Invalid::new(format!("{row}.when"), error.to_string()))?;
         Ok(Rule { when, url: destination(sent, row) })
     })
 }
@@ -106,14 +109,17 @@ fn read_rows<T>(
         rows
     };
     let rows = filled(sent);
-    (rows != filled(drawn)).then(|| (0..rows.len()).map(|index| read(&format!("{kind}[{index}]"))).collect()).transpose()
+    (rows != filled(drawn))
+        .then(|| (0..rows.len()).map(|index| read(&format!("{kind}[{index}]"))).collect())
+        .transpose()
 }
 
 /// One more than a link may have is enough to have them refused.
 fn rows(fields: &Fields, kind: &str) -> Vec<Row> {
     let mut rows: BTreeMap<usize, Row> = BTreeMap::new();
     for (name, value) in &fields.pairs {
-        if let Some((index, part)) = name.strip_prefix(kind).and_then(|rest| rest.strip_prefix('[')?.split_once("]."))
+        if let Some((index, part)) =
+            name.strip_prefix(kind).and_then(|rest| rest.strip_prefix('[')?.split_once("]."))
             && let Ok(index) = index.parse()
         {
             rows.entry(index).or_default().push((part.into(), value.clone()));

@@ -27,18 +27,22 @@ struct Account<'a> {
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let (service, language) = (cx.service(), if cx.is_language_chosen { cx.language.as_str() } else { "" });
-    let languages = Language::ALL.iter().map(|language| (language.as_str().into(), language.own_name().into()));
+    let languages =
+        Language::ALL.iter().map(|language| (language.as_str().into(), language.own_name().into()));
     // A browser undoes one layer of percent-encoding before it runs the script.
     let target = serde_json::json!(format!("{}/app?", service.public_url())).to_string().replace('%', "%25");
     cx.show(&Account {
         cx,
-        preferences: cx.form("preferences", [("language", language), ("theme", cx.theme)].into_iter().collect()),
+        preferences: cx
+            .form("preferences", [("language", language), ("theme", cx.theme)].into_iter().collect()),
         languages: [(String::new(), cx.t("as-browser"))].into_iter().chain(languages).collect(),
         password: cx.blank_form("password"),
-        bookmarklet: format!("javascript:void open({target}+new URLSearchParams({{url:location.href,title:document.title}}))"),
-        oidc: service
-            .has_oidc()
-            .then(|| with_query(format!("{}/-/oidc", service.public_url()), &[("next", &cx.here().to_string())])),
+        bookmarklet: format!(
+            "javascript:void open({target}+new URLSearchParams({{url:location.href,title:document.title}}))"
+        ),
+        oidc: service.has_oidc().then(|| {
+            with_query(format!("{}/-/oidc", service.public_url()), &[("next", &cx.here().to_string())])
+        }),
     })
 }
 
@@ -47,13 +51,18 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
         "preferences" => {
             let language = cx.sent.get("language").parse().map_or("", Language::as_str);
             let theme = ["light", "dark"].into_iter().find(|theme| *theme == cx.sent.get("theme"));
-            let set = |(name, value)| cookies::set(cx.service().public_url(), name, value, PREFERENCE_LIFETIME);
-            let cookies = [(cookies::LANGUAGE, language), (cookies::THEME, theme.unwrap_or_default())].map(set);
+            let set =
+                |(name, value)| cookies::set(cx.service().public_url(), name, value, PREFERENCE_LIFETIME);
+            let cookies =
+                [(cookies::LANGUAGE, language), (cookies::THEME, theme.unwrap_or_default())].map(set);
             Ok(Done::GoWith(cx.here().with("done", "saved"), cookies.into()))
         }
         "password" => {
             let [current, new] = ["currentPassword", "password"].map(|name| Password::new(cx.sent.get(name)));
-            cx.service().change_password(cx.actor(), current, new, cx.address.0).await.map(|()| cx.back("password"))
+            cx.service()
+                .change_password(cx.actor(), current, new, cx.address.0)
+                .await
+                .map(|()| cx.back("password"))
         }
         _ => unknown_action(),
     }

@@ -29,7 +29,8 @@ struct Editor<'a> {
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let service = cx.service();
-    let domains = if cx.is_administrator() { service.all_domains(cx.actor()) } else { service.domains(cx.actor()) };
+    let domains =
+        if cx.is_administrator() { service.all_domains(cx.actor()) } else { service.domains(cx.actor()) };
     cx.show(&Domains { cx, form: cx.blank_form("add"), domains: domains? })
 }
 
@@ -56,17 +57,24 @@ pub(crate) async fn show_one(cx: &Context) -> Result<Response> {
     let (own, others): (Vec<&WorkspaceId>, Vec<_>) = domain.workspaces.iter().flatten().partition(is_own);
     own.into_iter().for_each(|id| values.add("ownWorkspaces", id.0.to_string()));
     values.add("workspaces", typed::write_list(others.into_iter().map(|id| id.0)));
-    let workspaces = cx.workspaces.iter().map(|(own, _)| (own.id.0.to_string(), cx.workspace_name(own))).collect();
+    let workspaces =
+        cx.workspaces.iter().map(|(own, _)| (own.id.0.to_string(), cx.workspace_name(own))).collect();
     cx.show(&Editor { cx, form: cx.form("save", values), domain, workspaces })
 }
 
 pub(crate) async fn edit(cx: &Context) -> Result<Done> {
     let sent = &cx.sent;
     let json = |name| {
-        let parse = |text: String| serde_json::from_str(&text).map_err(|error| Invalid::new(name, format!("is not JSON: {error}")));
+        let parse = |text: String| {
+            serde_json::from_str(&text).map_err(|error| Invalid::new(name, format!("is not JSON: {error}")))
+        };
         sent.filled(name).map(parse).transpose().map(Some)
     };
-    let id = |text: String| text.parse::<i64>().map(WorkspaceId).map_err(|_| Invalid::new("workspaces", format!("no workspace has the id {text}")));
+    let id = |text: String| {
+        text.parse::<i64>()
+            .map(WorkspaceId)
+            .map_err(|_| Invalid::new("workspaces", format!("no workspace has the id {text}")))
+    };
     let ids = ["ownWorkspaces", "workspaces"].into_iter().flat_map(|name| typed::list(sent, name)).map(id);
     let changes = DomainChanges {
         workspaces: Some((!sent.has("everyWorkspace")).then(|| ids.collect()).transpose()?),

@@ -20,11 +20,16 @@ struct Keys<'a> {
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
-    let is_offered = |scope: &&Scope| cx.is_administrator() || !matches!(scope, Scope::Admin | Scope::Metrics);
+    let is_offered =
+        |scope: &&Scope| cx.is_administrator() || !matches!(scope, Scope::Admin | Scope::Metrics);
     cx.show(&Keys {
         cx,
         form: cx.form("create", [("zone", cx.zone_name())].into_iter().collect()),
-        scopes: Scope::ALL.iter().filter(is_offered).map(|scope| (scope.as_str().into(), scope.as_str().into())).collect(),
+        scopes: Scope::ALL
+            .iter()
+            .filter(is_offered)
+            .map(|scope| (scope.as_str().into(), scope.as_str().into()))
+            .collect(),
         keys: cx.service().keys(cx.actor()).await?,
         members: cx.service().members(cx.actor()).await?,
     })
@@ -39,7 +44,10 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
                 quota: typed::number(&cx.sent, "quota")?,
                 expires_at: typed::time(&cx.sent, "expiresAt")?,
             };
-            Ok(Done::Reveal { message: "new-key", secret: cx.service().create_key(cx.actor(), draft).await?.token })
+            Ok(Done::Reveal {
+                message: "new-key",
+                secret: cx.service().create_key(cx.actor(), draft).await?.token,
+            })
         }
         "revoke" => cx.service().revoke_key(cx.actor(), KeyId(cx.id())).await.map(|()| cx.back("revoked")),
         _ => unknown_action(),
@@ -53,7 +61,10 @@ impl Keys<'_> {
         let used = ("used", cx.number(key.usage.links_at(cx.service().now())));
         let facts = [
             user.map(|(user, _)| cx.who(user.email.as_ref())),
-            Some(key.last_used_at.map_or_else(|| cx.t("never-used"), |time| cx.about("last-used", cx.time(time)))),
+            Some(
+                key.last_used_at
+                    .map_or_else(|| cx.t("never-used"), |time| cx.about("last-used", cx.time(time))),
+            ),
             key.quota.map(|quota| cx.with("quota-used", &[used, ("quota", cx.number(quota))])),
             key.expires_at.map(|time| cx.about("expires", cx.time(time))),
         ];

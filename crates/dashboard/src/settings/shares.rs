@@ -21,14 +21,25 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let selection = asked_selection(cx);
     // Not the code, which may be a secret, as the name is shown to whoever opens it.
     let name = selection.tag.clone().unwrap_or_else(|| cx.workspace_name(&cx.me.workspace));
-    let form = cx.form("share", [("name", name.chars().take(limits::NAME_CHARS).collect::<String>())].into_iter().collect());
-    cx.show(&Shares { cx, form, subject: describe(cx, &selection), shares: cx.service().shares(cx.actor()).await? })
+    let form = cx.form(
+        "share",
+        [("name", name.chars().take(limits::NAME_CHARS).collect::<String>())].into_iter().collect(),
+    );
+    cx.show(&Shares {
+        cx,
+        form,
+        subject: describe(cx, &selection),
+        shares: cx.service().shares(cx.actor()).await?,
+    })
 }
 
 pub(crate) async fn act(cx: &Context) -> Result<Done> {
     let service = cx.service();
     match cx.action() {
-        "share" => service.share_stats(cx.actor(), &asked_selection(cx), cx.sent.get("name")).await.map(|_| cx.back("shared")),
+        "share" => service
+            .share_stats(cx.actor(), &asked_selection(cx), cx.sent.get("name"))
+            .await
+            .map(|_| cx.back("shared")),
         "revoke" => service.revoke_share(cx.actor(), ShareId(cx.id())).await.map(|()| cx.back("revoked")),
         _ => unknown_action(),
     }
@@ -45,7 +56,10 @@ fn describe(cx: &Context, Selection { code, domain, tag, .. }: &Selection) -> St
         Some(code) => vec![cx.about("subject-link", format!("{host}/{code}"))],
         None => {
             let parts = [("subject-tag", tag), ("subject-domain", domain)];
-            parts.into_iter().filter_map(|(message, value)| Some(cx.about(message, value.as_ref()?))).collect()
+            parts
+                .into_iter()
+                .filter_map(|(message, value)| Some(cx.about(message, value.as_ref()?)))
+                .collect()
         }
     };
     if parts.is_empty() { cx.t("subject-workspace") } else { parts.join(" · ") }

@@ -57,8 +57,13 @@ pub(crate) async fn show_one(cx: &Context) -> Result<Response> {
 pub(crate) async fn act(cx: &Context) -> Result<Done> {
     let (service, actor, id) = (cx.service(), cx.actor(), asked_id(cx));
     match cx.action() {
-        "save" => service.edit_webhook(actor, id, changes(cx, cx.sent.has("enabled"))).await.map(|_| cx.back("saved")),
-        "replay" => service.replay_delivery(actor, id, DeliveryId(cx.id())).await.map(|_| cx.back("replayed")),
+        "save" => service
+            .edit_webhook(actor, id, changes(cx, cx.sent.has("enabled")))
+            .await
+            .map(|_| cx.back("saved")),
+        "replay" => {
+            service.replay_delivery(actor, id, DeliveryId(cx.id())).await.map(|_| cx.back("replayed"))
+        }
         "remove" => {
             service.delete_webhook(actor, id).await?;
             Ok(Done::Go(cx.to("settings/webhooks").with("done", "removed")))
@@ -88,4 +93,8 @@ fn state_of(delivery: &Delivery) -> (&'static str, &'static str) {
         (None, Some(attempt)) if attempt.error.is_none() => ("good", "delivered"),
         (None, _) => ("alarm", "failed"),
     }
+}
+
+fn indented(json: &str) -> String {
+    serde_json::from_str::<serde_json::Value>(json).map_or_else(|_| json.into(), |value| format!("{value:#}"))
 }

@@ -6,7 +6,6 @@ use hoplet_service::{Report, TopLink};
 
 use super::question::Question;
 use crate::href::Href;
-use crate::links::label_of;
 
 /// Until `more` names the tab.
 const ROWS: usize = 8;
@@ -61,7 +60,10 @@ impl Breakdowns<'_> {
     }
 
     fn panel(&self, name: &'static str, first: Option<Tab>, dimensions: &[Dimension]) -> Option<Panel> {
-        let tabs: Vec<_> = first.into_iter().chain(dimensions.iter().filter_map(|dimension| self.dimension(*dimension))).collect();
+        let tabs: Vec<_> = first
+            .into_iter()
+            .chain(dimensions.iter().filter_map(|dimension| self.dimension(*dimension)))
+            .collect();
         let query = &self.question.query;
         let chosen = tabs.iter().position(|tab| query.get("more") == tab.name);
         let chosen = chosen.or_else(|| tabs.iter().rposition(|tab| !query.all(tab.name).is_empty()));
@@ -71,10 +73,9 @@ impl Breakdowns<'_> {
     /// `None` if it would tell nothing. The panels that everyone looks for always show their first.
     fn dimension(&self, dimension: Dimension) -> Option<Tab> {
         let breakdown = self.report.stats.breakdowns.get(&dimension)?;
-        let own_names = self.report.top_links.as_ref().map_or(1, Vec::len);
         let is_telling = match dimension {
             Country | Source | Device | Language => true,
-            Alias => breakdown.values.len() > own_names,
+            Alias => breakdown.values.iter().any(|(name, _)| self.is_further_name(name)),
             _ => !breakdown.values.is_empty(),
         };
         let row = |(value, clicks): (Option<&String>, u64)| {
@@ -84,24 +85,35 @@ impl Breakdowns<'_> {
         is_telling.then(|| self.tab(dimension.name(), breakdown.rows().map(row), breakdown.is_approximate))
     }
 
+    fn is_further_name(&self, label: &str) -> bool {
+        let Some(top_links) = &self.report.top_links else { return label != self.question.query.get("code") };
+        let mut names = top_links.iter().flat_map(|top| &top.link).flat_map(|link| &link.options.aliases);
+        names.any(|name| label.ends_with(name.code.as_str()))
+    }
+
     fn links(&self) -> Option<Tab> {
         let row = |TopLink { name, link, clicks }: &TopLink| {
-            let (domain, is_live) = (self.domains.get(name.domain), link.as_ref().is_some_and(|link| link.deleted_at.is_none()));
+            let (domain, is_live) =
+                (self.domains.get(name.domain), link.as_ref().is_some_and(|link| link.deleted_at.is_none()));
             let host = if domain.id == DomainId::DEFAULT { "" } else { domain.url.host() };
             let page = || self.question.here.without(&["tag"]).with("code", &name.code).with("domain", host);
-            (label_of(domain, name), *clicks, (self.opens_links && is_live).then(page))
+            (format!("{host}/{}", name.code), *clicks, (self.opens_links && is_live).then(page))
         };
-        Some(self.tab(LINKS_TAB, self.report.top_links.as_ref()?.iter().map(row), self.report.stats.links.is_approximate))
+        Some(self.tab(
+            LINKS_TAB,
+            self.report.top_links.as_ref()?.iter().map(row),
+            self.report.stats.links.is_approximate,
+        ))
     }
 
     /// What the rows lack of the total comes last, as the others.
     fn tab(&self, name: &'static str, rows: impl Iterator<Item = Row>, is_approximate: bool) -> Tab {
         let (Question { cx, here, query, .. }, total) = (self.question, self.report.stats.clicks);
         let mut rows = rows.peekable();
-        let mut shown: Vec<_> = rows.by_ref().take(if query.get("more") == name { usize::MAX } else { ROWS }).collect();
+        let shown: Vec<_> =
+            rows.by_ref().take(if query.get("more") == name { usize::MAX } else { ROWS }).collect();
         let others = total.saturating_sub(shown.iter().map(|(_, clicks, _)| clicks).sum());
-        shown.extend((others > 0).then(|| (cx.t("others"), others, None)));
-        let most = shown.iter().map(|(_, clicks, _)| *clicks).max().unwrap_or_default().max(1);
+        let most = shown.first().map_or(1, |(_, clicks, _)| *clicks).max(1);
         let bar = |(label, clicks, href): Row| Bar {
             label,
             clicks: cx.number(clicks),
@@ -110,6 +122,7 @@ impl Breakdowns<'_> {
             href,
         };
         let more = rows.peek().map(|_| here.with("more", name));
-        Tab { name, bars: shown.into_iter().map(bar).collect(), more, is_approximate }
+        let others = (others > 0).then(|| Bar { length: 0, ..bar((cx.t("others"), others, None)) });
+        Tab { name, bars: shown.into_iter().map(bar).chain(others).collect(), more, is_approximate }
     }
 }

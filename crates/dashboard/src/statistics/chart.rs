@@ -1,7 +1,7 @@
 //! The time chart's geometry. Every coordinate is a percentage, so the drawing fits any width.
 
 use hoplet_locale::{DateStyle, Locale};
-use hoplet_service::{Bucket, Interval};
+use hoplet_service::{Bucket, Interval, Period};
 use jiff::Timestamp;
 
 const GRID_STEPS: u64 = 4;
@@ -10,6 +10,8 @@ const MOST_LABELS: usize = 7;
 pub(super) struct Chart {
     /// Those that have begun.
     pub points: Vec<Point>,
+    /// The last of them is still filling, so a drop there means nothing yet.
+    is_unfinished: bool,
     pub column_width: f64,
     /// Heights and their labels.
     pub grid: Vec<(f64, String)>,
@@ -24,12 +26,12 @@ pub(super) struct Point {
 }
 
 impl Chart {
-    pub(super) fn new(locale: &Locale, series: &[Bucket], interval: Interval, now: Timestamp) -> Self {
+    pub(super) fn new(locale: &Locale, series: &[Bucket], period: Period, now: Timestamp) -> Self {
         let step = grid_step(series.iter().map(|bucket| bucket.clicks).max().unwrap_or_default());
         let y = |count: u64| rounded(100.0 - 100.0 * count as f64 / (step * GRID_STEPS) as f64);
         let column_width = 100.0 / series.len().max(1) as f64;
         let x = |index: usize| rounded((index as f64 + 0.5) * column_width);
-        let (long, short, spacings): (_, _, &[usize]) = match interval {
+        let (long, short, spacings): (_, _, &[usize]) = match period.interval {
             Interval::Hour if series.len() <= 25 => (DateStyle::DateAndTime, DateStyle::Minute, &[4]),
             Interval::Hour => (DateStyle::DateAndTime, DateStyle::DayOfMonth, &[24, 48, 72]),
             Interval::Day => (DateStyle::Weekday, DateStyle::DayOfMonth, &[]),
@@ -42,37 +44,68 @@ impl Chart {
             x: x(index),
             clicks: y(bucket.clicks),
             visitors: y(bucket.visitors),
-            tip: [when(bucket, long), locale.count("clicks", bucket.clicks), locale.count("visitors", bucket.visitors)].join("\n"),
+            tip: [
+                when(bucket, long),
+                locale.count("clicks", bucket.clicks),
+                locale.count("visitors", bucket.visitors),
+            ]
+            .join("\n"),
         };
         Self {
-            points: series.iter().take_while(|bucket| bucket.start.timestamp() <= now).enumerate().map(point).collect(),
+            points: series
+                .iter()
+                .take_while(|bucket| bucket.start.timestamp() <= now)
+                .enumerate()
+                .map(point)
+                .collect(),
+            is_unfinished: series
+                .last()
+                .is_some_and(|last| last.start.time_zone().to_datetime(now).date() <= period.last),
             column_width: rounded(column_width),
             grid: (0..=GRID_STEPS).map(|line| (y(line * step), locale.number(line * step))).collect(),
-            labels: series.iter().enumerate().step_by(spacing).map(|(index, bucket)| (x(index), when(bucket, short))).collect(),
+            labels: series
+                .iter()
+                .enumerate()
+                .step_by(spacing)
+                .map(|(index, bucket)| (x(index), when(bucket, short)))
+                .collect(),
         }
     }
 
-    pub(super) fn clicks_line(&self) -> String {
-        self.line(|point| point.clicks)
+    /// The finished part, and the step to the unfinished point.
+    pub(super) fn clicks_lines(&self) -> (String, String) {
+        let finished = self.finished().len();
+        (
+            line(self.finished(), |point| point.clicks),
+            line(&self.points[finished.saturating_sub(1)..], |point| point.clicks),
+        )
     }
 
     pub(super) fn visitors_line(&self) -> String {
-        self.line(|point| point.visitors)
+        line(self.finished(), |point| point.visitors)
     }
 
     pub(super) fn area(&self) -> String {
-        self.points.first().map(|first| format!("{}V100H{}z", self.clicks_line(), first.x)).unwrap_or_default()
+        let close = |first: &Point| format!("{}V100H{}z", line(&self.points, |point| point.clicks), first.x);
+        self.points.first().map(close).unwrap_or_default()
     }
 
-    fn line(&self, height: fn(&Point) -> f64) -> String {
-        let step = |(index, point): (usize, &Point)| format!("{}{} {}", if index == 0 { "M" } else { "L" }, point.x, height(point));
-        self.points.iter().enumerate().map(step).collect()
+    fn finished(&self) -> &[Point] {
+        &self.points[..self.points.len().saturating_sub(self.is_unfinished.into())]
     }
+}
+
+fn line(points: &[Point], height: fn(&Point) -> f64) -> String {
+    let step = |(index, point): (usize, &Point)| {
+        format!("{}{} {}", if index == 0 { "M" } else { "L" }, point.x, height(point))
+    };
+    points.iter().enumerate().map(step).collect()
 }
 
 /// The smallest round number of which four reach `most`.
 fn grid_step(most: u64) -> u64 {
-    let mut steps = (0..17).flat_map(|power| [10, 15, 20, 25, 30, 40, 50, 60, 80].map(|tenths| tenths * 10u64.pow(power) / 10));
+    let mut steps = (0..17)
+        .flat_map(|power| [10, 15, 20, 25, 30, 40, 50, 60, 80].map(|tenths| tenths * 10u64.pow(power) / 10));
     steps.find(|step| step * GRID_STEPS >= most).unwrap_or(most)
 }
 

@@ -19,9 +19,17 @@ pub(crate) async fn clicks(cx: &Context) -> Result<Response> {
 /// Unlike the clicks, these outlast the retention.
 pub(crate) async fn figures(cx: &Context) -> Result<Response> {
     let (service, question) = (cx.service(), Question::new(cx, cx.here(), cx.service().now()));
-    let overview = service.overview(cx.actor(), &question.selection(), &question.range, limits::BREAKDOWN_VALUES).await?;
+    let overview = service
+        .overview(cx.actor(), &question.selection(), &question.range, limits::BREAKDOWN_VALUES)
+        .await?;
     let file = write_figures(cx, &overview.report).ok_or(Error::Overloaded)?;
-    Ok(([(CONTENT_TYPE, "text/csv; charset=utf-8"), (CONTENT_DISPOSITION, "attachment; filename=figures.csv")], file)
+    Ok((
+        [
+            (CONTENT_TYPE, "text/csv; charset=utf-8"),
+            (CONTENT_DISPOSITION, "attachment; filename=figures.csv"),
+        ],
+        file,
+    )
         .into_response())
 }
 
@@ -35,7 +43,9 @@ fn write_figures(cx: &Context, Report { stats, top_links }: &Report) -> Option<V
         rows.push(("time", start.to_string(), bucket.clicks, Some(bucket.visitors)));
     }
     let policy = cx.service().policy();
-    rows.extend(top_links.iter().flatten().map(|top| ("link", policy.domains.short_url(&top.name), top.clicks, None)));
+    rows.extend(
+        top_links.iter().flatten().map(|top| ("link", policy.domains.short_url(&top.name), top.clicks, None)),
+    );
     for (dimension, breakdown) in &stats.breakdowns {
         let values = breakdown.rows().map(|(value, clicks)| (value.cloned().unwrap_or_default(), clicks));
         let others = (breakdown.other > 0).then(|| ("(others)".into(), breakdown.other));

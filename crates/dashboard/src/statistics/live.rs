@@ -33,7 +33,8 @@ impl Live<'_> {
     }
 
     fn values(&self, named: &NamedClick, dimensions: &[Dimension]) -> String {
-        let label = |dimension: &Dimension| Some(self.question.label(*dimension, named.click.value(*dimension)?));
+        let label =
+            |dimension: &Dimension| Some(self.question.label(*dimension, named.click.value(*dimension)?));
         Vec::from_iter(dimensions.iter().filter_map(label)).join(" · ")
     }
 }

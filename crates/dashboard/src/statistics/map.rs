@@ -23,6 +23,14 @@ pub(super) fn countries(question: &Question<'_>, breakdown: &Breakdown<String>) 
         let tip = format!("{}\n{}", question.cx.country(code), question.cx.count("clicks", *clicks));
         (shade, tip, question.filtered(Dimension::Country, code))
     };
-    let country = |(code, outline)| Country { outline, clicks: breakdown.values.iter().find(|(known, _)| known == code).map(shaded) };
-    OUTLINES.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(' ')).map(country).collect()
+    let country = |(code, outline)| Country {
+        outline,
+        clicks: breakdown.values.iter().find(|(known, _)| known == code).map(shaded),
+    };
+    OUTLINES
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+        .filter_map(|line| line.split_once(' '))
+        .map(country)
+        .collect()
 }

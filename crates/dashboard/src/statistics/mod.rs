@@ -90,14 +90,16 @@ pub(crate) async fn show_shared(
     headers: HeaderMap,
     uri: Uri,
 ) -> Result<Response, Page> {
-    let (service, query, cx) = (state.service(), Fields::of_query(&uri), &Frame::new(&state, &headers, DomainId::DEFAULT));
+    let (service, query, cx) =
+        (state.service(), Fields::of_query(&uri), &Frame::new(&state, &headers, DomainId::DEFAULT));
     let share = service.share(query.get("token")).await?;
     let here = Href { path: format!("{}/app/shared", cx.base), pairs: query.pairs };
     let question = &Question::new(cx, here.without(&["code", "domain", "tag", "alias"]), service.now());
-    let overview = match service.shared_overview(&share, question.selection().filters, &question.range, VALUES).await {
-        Err(error @ Error::Spent(_)) => return Err(error.into()),
-        outcome => outcome,
-    };
+    let overview =
+        match service.shared_overview(&share, question.selection().filters, &question.range, VALUES).await {
+            Err(error @ Error::Spent(_)) => return Err(error.into()),
+            outcome => outcome,
+        };
     let page = ForAnyone { cx, share, question, report: report(&state, question, overview, false) };
     Ok(render(&page, page.report.as_ref().err()))
 }
@@ -131,9 +133,13 @@ fn report<'a>(
         has_earlier: earlier.is_some_and(|earlier| earlier.clicks > 0),
         has_clicks: stats.clicks > 0,
         intervals: intervals.into_iter().filter(is_offered).map(entry).collect(),
-        chart: Chart::new(cx, &stats.series, period.interval, state.service().now()),
+        chart: Chart::new(cx, &stats.series, period, state.service().now()),
         panels: breakdowns.panels(),
         places: breakdowns.places(),
-        map: stats.breakdowns.get(&Dimension::Country).map(|countries| map::countries(question, countries)).unwrap_or_default(),
+        map: stats
+            .breakdowns
+            .get(&Dimension::Country)
+            .map(|countries| map::countries(question, countries))
+            .unwrap_or_default(),
     })
 }

@@ -61,7 +61,9 @@ impl<'a> Question<'a> {
             _ if value.is_empty() => self.cx.t("unknown"),
             Dimension::Country => self.cx.country(value),
             Dimension::Language => self.cx.language_name(value),
-            Dimension::Device | Dimension::Source | Dimension::Network => self.cx.name(dimension.name(), value),
+            Dimension::Device | Dimension::Source | Dimension::Network => {
+                self.cx.name(dimension.name(), value)
+            }
             _ => value.into(),
         }
     }
@@ -82,9 +84,15 @@ impl<'a> Question<'a> {
     /// For choosing the parameter `name`. `None` if there is nothing to choose.
     pub(super) fn menu(&self, name: &str, all: &str, values: Vec<String>) -> Option<(String, Vec<Entry>)> {
         let (chosen, all) = (self.query.get(name), self.cx.t(all));
-        let entry = |(value, label): (String, String)| Entry { href: self.here.with(name, &value), is_current: value == chosen, label };
+        let entry = |(value, label): (String, String)| Entry {
+            href: self.here.with(name, &value),
+            is_current: value == chosen,
+            label,
+        };
         let label = self.query.filled(name).unwrap_or_else(|| all.clone());
-        let choices = [(String::new(), all)].into_iter().chain(values.iter().map(|value| (value.clone(), value.clone())));
+        let choices = [(String::new(), all)]
+            .into_iter()
+            .chain(values.iter().map(|value| (value.clone(), value.clone())));
         (!values.is_empty() || !chosen.is_empty()).then(|| (label, choices.map(entry).collect()))
     }
 
@@ -117,7 +125,8 @@ impl<'a> Question<'a> {
     }
 
     pub(super) fn caption(&self, period: Period) -> String {
-        let mut days = Vec::from([period.first, period.last].map(|day| self.cx.civil(day.into(), DateStyle::Date)));
+        let mut days =
+            Vec::from([period.first, period.last].map(|day| self.cx.civil(day.into(), DateStyle::Date)));
         days.dedup();
         format!("{} · {}", days.join(" – "), self.range.tz.as_deref().unwrap_or_default())
     }

@@ -27,11 +27,16 @@ async fn hand_out_set_up_link(service: &Service, data_dir: &Path) -> Result<()> 
     };
     let url = set_up_url(service.public_url(), &token);
     if stdout().is_terminal() {
-        return print(format!("\nOpen this link within a day to make your account for the dashboard:\n\n  {url}"));
+        return print(format!(
+            "\nOpen this link within a day to make your account for the dashboard:\n\n  {url}"
+        ));
     }
     // A node that has run without it so far must still start.
     match write_private(data_dir, SET_UP_FILE, &url) {
-        Ok(path) => drop(print(format!("The link that makes your account for the dashboard is in {}", path.display()))),
+        Ok(path) => drop(print(format!(
+            "The link that makes your account for the dashboard is in {}",
+            path.display()
+        ))),
         Err(error) => tracing::warn!("{error:#}; make an administrator with 'hoplet user create --admin'"),
     }
     Ok(())

@@ -212,7 +212,9 @@ impl Settings {
     pub(crate) fn app_config(&self) -> Result<AppConfig> {
         let mut brand = Brand::named(Invalid::check_name("HOPLET_SITE_NAME", &self.site_name)?);
         if let Some(file) = filled(&self.logo) {
-            brand = brand.with_logo(file.as_ref()).map_err(|cause| anyhow!("HOPLET_LOGO: cannot use {file}: {cause}"))?;
+            brand = brand
+                .with_logo(file.as_ref())
+                .map_err(|cause| anyhow!("HOPLET_LOGO: cannot use {file}: {cause}"))?;
         }
         Ok(AppConfig {
             client_timeout: self.client_timeout,

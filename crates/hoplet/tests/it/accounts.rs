@@ -125,14 +125,20 @@ async fn the_sign_in_page_sets_a_cookie_that_the_api_ignores_and_takes_no_form_f
     assert_eq!(attributes, "HttpOnly; SameSite=Lax; Secure; Path=/; Max-Age=2592000");
     app.visit_with("/api/me", &[("Cookie", cookie)]).await.expect(401);
 
-    for elsewhere in ["https://evil.example/x", "//evil.example", "https://s.example.com.evil.example/x"] {
-        assert!(
-            app.visit_with(&format!("/-/sign-in?next={elsewhere}"), &[("Cookie", cookie)])
-                .await
-                .expect(200)
-                .shows(ADA)
-        );
+    let onward = async |next: &str| {
+        let page = app.visit_with(&format!("/-/sign-in?next={next}"), &[("Cookie", cookie)]).await;
+        page.expect(303).location().to_owned()
+    };
+    for elsewhere in [
+        "https://evil.example/x",
+        "//evil.example",
+        "https://s.example.com.evil.example/x",
+        "/app/../x",
+        "/apple",
+    ] {
+        assert_eq!(onward(elsewhere).await, "/app");
     }
+    assert_eq!(onward("/app/1/stats?code=a.b").await, "/app/1/stats?code=a.b");
     let wrong = app.submit("/-/sign-in", "email=%22%3E%3Cb%3E&password=x", &[]).await.expect(422);
     assert!(!wrong.shows("<b>"));
 }

@@ -131,7 +131,7 @@ async fn an_oversize_body_is_refused_without_waiting_for_it() {
 async fn odd_visits_are_answered_without_an_error() {
     let app = TestApp::new().await;
     app.create_alias("x", URL).await;
-    for path in ["/%00", "/%FF%FE", "/%", "//x", "/app", "/-/x", &format!("/{}", "a".repeat(5_000))] {
+    for path in ["/%00", "/%FF%FE", "/%", "//x", "/app/x", "/-/x", &format!("/{}", "a".repeat(5_000))] {
         app.visit(path).await.expect(404);
     }
     app.visit(&format!("/x?{}", "a".repeat(9_000))).await.expect(414);

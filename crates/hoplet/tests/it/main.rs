@@ -20,6 +20,7 @@ mod code_sources;
 mod codes;
 mod command_line;
 mod crashes;
+mod dashboard;
 mod destinations;
 mod domains;
 mod engagement;

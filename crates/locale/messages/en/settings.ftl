@@ -122,6 +122,7 @@ page-settings-audit = Audit log
     .text = Who changed what in this workspace.
 no-entries = Nothing has happened yet
     .text = Every change will be listed here.
+reason = Reason
 via-session = signed in
 via-key = with an API key
 via-command = on the command line

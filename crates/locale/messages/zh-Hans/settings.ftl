@@ -122,6 +122,7 @@ page-settings-audit = 审计日志
     .text = 谁在此工作区中做了哪些更改。
 no-entries = 暂无记录
     .text = 每次更改都会列在这里。
+reason = 原因
 via-session = 登录会话
 via-key = 通过 API 密钥
 via-command = 通过命令行

@@ -69,7 +69,13 @@ impl Service {
         self.report(actor, selection, subject.during(range), most).await
     }
 
-    async fn report(&self, actor: &Actor, selection: &Selection, question: Question, most: usize) -> Result<Report> {
+    async fn report(
+        &self,
+        actor: &Actor,
+        selection: &Selection,
+        question: Question,
+        most: usize,
+    ) -> Result<Report> {
         let mut stats = self.clicks.stats(question, most).await?;
 
         let ranked = &stats.links;

@@ -79,7 +79,11 @@ impl Service {
         };
         overview.report.stats.breakdowns.remove(&Dimension::Alias);
         let is_open = |link: Link| link.style != CodeStyle::Secret && link.options.guards.is_empty();
-        overview.report.top_links.iter_mut().for_each(|top| top.retain_mut(|top| top.link.take().is_some_and(is_open)));
+        overview
+            .report
+            .top_links
+            .iter_mut()
+            .for_each(|top| top.retain_mut(|top| top.link.take().is_some_and(is_open)));
         Ok(overview)
     }
 

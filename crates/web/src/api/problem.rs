@@ -52,7 +52,12 @@ impl Problem {
     /// The field at fault, and the detail without it.
     pub(crate) fn cause(&self) -> (Option<&str>, &str) {
         let field = self.field.as_deref();
-        (field, field.and_then(|field| self.detail.strip_prefix(field)?.strip_prefix(": ")).unwrap_or(&self.detail))
+        (
+            field,
+            field
+                .and_then(|field| self.detail.strip_prefix(field)?.strip_prefix(": "))
+                .unwrap_or(&self.detail),
+        )
     }
 
     /// What the client should do about it.

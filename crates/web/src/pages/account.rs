@@ -69,7 +69,8 @@ async fn sign_in(State(state): State<AppState>, browser: Browser, sent: Fields) 
         return Ok(see_other(way_on(&state, &actor, next).await?));
     }
     let onward = |page| with_query(format!("{}/-/{page}", service.public_url()), &[("next", next)]);
-    let fields = |form: &Form<'_>| vec![email_field(form), form.field("password").password("current-password")];
+    let fields =
+        |form: &Form<'_>| vec![email_field(form), form.field("password").password("current-password")];
     let page = Page::asking("sign-in", "sign-in", &sent, fields)
         .link("use-oidc", service.has_oidc().then(|| onward("oidc")))
         .link("sign-up", service.is_sign_up_open().then(|| onward("sign-up")));
@@ -132,7 +133,8 @@ async fn take_invitation(
     }
     let message = if offer.inviter.email.is_some() { "invitation" } else { "administrators-invitation" };
     let page = match browser.actor {
-        Some(_) => Page::asking(message, "join", &sent, |_| Vec::new()).link("switch-account", Some(onward("sign-in"))),
+        Some(_) => Page::asking(message, "join", &sent, |_| Vec::new())
+            .link("switch-account", Some(onward("sign-in"))),
         None => Page::asking(message, "create-account", &sent, account_fields)
             .link("have-account", Some(onward("sign-in")))
             .link("use-oidc", service.has_oidc().then(|| onward("oidc"))),
@@ -158,8 +160,9 @@ async fn take_invitation(
 
 async fn reset_password(State(state): State<AppState>, _: Browser, sent: Fields) -> Result<Response, Page> {
     let email = state.service().reset_user(sent.get("token")).await?.email;
-    let page = Page::asking("reset", "set-password", &sent, |form| vec![new_password_field(form).focused(true)])
-        .value("email", email.as_ref().map_or("", Email::as_str));
+    let page =
+        Page::asking("reset", "set-password", &sent, |form| vec![new_password_field(form).focused(true)])
+            .value("email", email.as_ref().map_or("", Email::as_str));
     if !sent.is_posted {
         return Ok(page.into_response());
     }
@@ -183,7 +186,8 @@ fn new_password_field(form: &Form<'_>) -> Field {
 pub(super) fn signed_in(state: &AppState, session: Session, next: &str) -> Response {
     let site = state.service().public_url();
     let cookie = cookies::set(site, cookies::SESSION, &session.token, limits::SESSION_LIFETIME);
-    ([cookie], see_other(with_query(format!("{}/-/sign-in", site.base_path()), &[("next", next)]))).into_response()
+    ([cookie], see_other(with_query(format!("{}/-/sign-in", site.base_path()), &[("next", next)])))
+        .into_response()
 }
 
 /// Only to an invitation, a short link from here, or the dashboard.
@@ -201,7 +205,8 @@ async fn way_on(state: &AppState, actor: &Actor, next: &str) -> Result<String, E
 /// Without dots and escapes in its path, it cannot climb out.
 fn is_within_dashboard(rest: &str) -> bool {
     let path = rest.split('?').next().unwrap_or_default();
-    rest.starts_with(['/', '?']) && path.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/-".contains(&byte))
+    rest.starts_with(['/', '?'])
+        && path.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/-".contains(&byte))
 }
 
 fn dashboard(state: &AppState) -> String {

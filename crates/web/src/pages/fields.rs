@@ -63,7 +63,10 @@ impl Fields {
 
 impl<Name: Into<String>, Value: Into<String>> FromIterator<(Name, Value)> for Fields {
     fn from_iter<Pairs: IntoIterator<Item = (Name, Value)>>(pairs: Pairs) -> Self {
-        Self { pairs: pairs.into_iter().map(|(name, value)| (name.into(), value.into())).collect(), is_posted: false }
+        Self {
+            pairs: pairs.into_iter().map(|(name, value)| (name.into(), value.into())).collect(),
+            is_posted: false,
+        }
     }
 }
 

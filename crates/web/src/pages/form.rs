@@ -79,7 +79,8 @@ impl Form<'_> {
     }
 
     pub fn labelled(&self, name: &str, message: &str) -> Field {
-        let (error, part) = (self.error(name), |part| self.locale.attribute(&format!("field-{message}"), part));
+        let (error, part) =
+            (self.error(name), |part| self.locale.attribute(&format!("field-{message}"), part));
         Field {
             id: format!("{}-{name}", self.id),
             name: name.into(),
@@ -99,7 +100,8 @@ impl Form<'_> {
 
     /// A choice among names, whose labels are the messages that start with `kind`.
     pub fn choice(&self, name: &str, kind: &str, names: &[&str]) -> Field {
-        self.field(name).choices(names.iter().map(|name| (name.to_string(), self.locale.name(kind, name))).collect())
+        self.field(name)
+            .choices(names.iter().map(|name| (name.to_string(), self.locale.name(kind, name))).collect())
     }
 
     /// What is wrong with the field, or with an entry of it.

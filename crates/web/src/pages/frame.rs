@@ -50,14 +50,20 @@ impl Brand {
     }
 
     pub fn with_logo(self, file: &Path) -> Result<Self, String> {
-        let is_named = |(extension, _): &(&str, _)| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
-        let (_, kind) = IMAGE_TYPES.into_iter().find(is_named).ok_or("its name must end in .svg, .png, .webp or .jpg")?;
+        let is_named = |(extension, _): &(&str, _)| {
+            file.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+        };
+        let (_, kind) =
+            IMAGE_TYPES.into_iter().find(is_named).ok_or("its name must end in .svg, .png, .webp or .jpg")?;
         match file.metadata().map_err(|error| error.to_string())?.len() {
             0 => Err("it is empty".into()),
             size if size > limits::LOGO_BYTES as u64 => {
                 Err(format!("it has {size} bytes; the limit is {}", limits::LOGO_BYTES))
             }
-            _ => Ok(Self { logo: (kind, std::fs::read(file).map_err(|error| error.to_string())?.into()), ..self }),
+            _ => Ok(Self {
+                logo: (kind, std::fs::read(file).map_err(|error| error.to_string())?.into()),
+                ..self
+            }),
         }
     }
 }
@@ -70,9 +76,15 @@ impl Frame {
         let language = chosen.unwrap_or_else(|| Language::accepted(accepted));
         let zone = cookies::read(headers, cookies::ZONE).and_then(|name| TimeZone::get(name).ok());
         Self {
-            locale: Locale { language, zone: zone.filter(|zone| !zone.is_unknown()).unwrap_or(TimeZone::UTC) },
+            locale: Locale {
+                language,
+                zone: zone.filter(|zone| !zone.is_unknown()).unwrap_or(TimeZone::UTC),
+            },
             is_language_chosen: chosen.is_some(),
-            theme: ["light", "dark"].into_iter().find(|theme| *theme == cookie(cookies::THEME)).unwrap_or_default(),
+            theme: ["light", "dark"]
+                .into_iter()
+                .find(|theme| *theme == cookie(cookies::THEME))
+                .unwrap_or_default(),
             brand: state.config.brand.name.clone(),
             base: state.service().policy().domains.get(domain).url.base_path().into(),
         }
@@ -99,6 +111,9 @@ async fn get_logo(State(state): State<AppState>) -> Response {
     let (kind, bytes) = state.config.brand.logo.clone();
     // An SVG file that is opened by itself could run scripts.
     let policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox";
-    ([(CONTENT_TYPE, kind), (CACHE_CONTROL, "public, max-age=3600"), (CONTENT_SECURITY_POLICY, policy)], bytes)
+    (
+        [(CONTENT_TYPE, kind), (CACHE_CONTROL, "public, max-age=3600"), (CONTENT_SECURITY_POLICY, policy)],
+        bytes,
+    )
         .into_response()
 }

@@ -22,13 +22,17 @@ pub(crate) fn gate_page(gate: Gate, visit: &Visit<'_>, domains: &Domains) -> Pag
         Page::new(StatusCode::OK, message).question(Question { action, fields, values, button: "continue" })
     };
     let caution = gate.warns.then_some("caution");
-    let leading = |shown| asking(if gate.destination.is_some() { shown } else { "protected" }, referrer).remark(caution);
+    let leading = |shown| {
+        asking(if gate.destination.is_some() { shown } else { "protected" }, referrer).remark(caution)
+    };
 
     let page = match gate.kind {
         GateKind::SignIn => Page::new(StatusCode::OK, "private")
             .failing(&Error::Unauthenticated("").into())
             .button("sign-in", sign_in("")),
-        GateKind::NotGranted => Page::new(StatusCode::FORBIDDEN, "not-granted").button("switch-account", sign_in("1")),
+        GateKind::NotGranted => {
+            Page::new(StatusCode::FORBIDDEN, "not-granted").button("switch-account", sign_in("1"))
+        }
         GateKind::Password => asking("needs-password", password).remark(caution),
         GateKind::WrongPassword => asking("needs-password", password)
             .remark(caution)

@@ -7,7 +7,9 @@ use hoplet_service::Error;
 use super::Page;
 
 pub(crate) enum Notice {
-    Home { dashboard: Option<String> },
+    Home {
+        dashboard: Option<String>,
+    },
     NotFound,
     Expired,
     UsedUp,

@@ -4,11 +4,13 @@
 use std::sync::LazyLock;
 
 use askama::Template;
+use axum::Extension;
 use axum::body::Body;
-use axum::http::header::{CACHE_CONTROL, CONTENT_LENGTH, CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY};
+use axum::http::header::{
+    CACHE_CONTROL, CONTENT_LENGTH, CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY,
+};
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
-use axum::Extension;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use hoplet_domain::DomainId;
 use hoplet_service::Error;
@@ -25,7 +27,9 @@ const STYLE: &str = concat!(include_str!("base.css"), include_str!("page.css"));
 /// Without `form-action`, which browsers would also hold against the redirect that follows a form.
 static POLICY: LazyLock<String> = LazyLock::new(|| {
     let style = BASE64_STANDARD.encode(Sha256::digest(STYLE));
-    format!("default-src 'none'; style-src 'sha256-{style}'; img-src 'self'; base-uri 'none'; frame-ancestors 'none'")
+    format!(
+        "default-src 'none'; style-src 'sha256-{style}'; img-src 'self'; base-uri 'none'; frame-ancestors 'none'"
+    )
 });
 
 #[derive(Clone, Default)]
@@ -148,21 +152,33 @@ impl IntoResponse for Page {
         // A page's address may hold a token or a secret code.
         let fixed = [(CONTENT_TYPE, "text/html; charset=utf-8"), (REFERRER_POLICY, "same-origin")];
         let fixed = fixed.map(|(name, value)| (name, HeaderValue::from_static(value)));
-        let (policy, advice) = ([(CONTENT_SECURITY_POLICY, POLICY.as_str())], std::mem::take(&mut self.0.headers));
+        let (policy, advice) =
+            ([(CONTENT_SECURITY_POLICY, POLICY.as_str())], std::mem::take(&mut self.0.headers));
         (self.0.status, [(CACHE_CONTROL, NO_STORE)], fixed, policy, advice, Extension(self)).into_response()
     }
 }
 
 /// Any other response passes as it is.
-pub(crate) fn draw(mut response: Response, state: &AppState, request: &HeaderMap, domain: DomainId) -> Response {
+pub(crate) fn draw(
+    mut response: Response,
+    state: &AppState,
+    request: &HeaderMap,
+    domain: DomainId,
+) -> Response {
     let Some(Page(page)) = response.extensions_mut().remove() else { return response };
     let frame = Frame::new(state, request, domain);
     let refusal = page.problem.as_ref().map(|problem| Refusal::of_problem(problem, &frame));
     let fields = page.form.iter().flat_map(|question| {
-        (question.fields)(&Form { locale: &frame, id: "form", values: question.values.clone(), refusal: refusal.as_ref() })
+        (question.fields)(&Form {
+            locale: &frame,
+            id: "form",
+            values: question.values.clone(),
+            refusal: refusal.as_ref(),
+        })
     });
     let fields = fields.collect();
-    let drawn = Drawn { frame: &frame, page: &page, fields, error: refusal.as_ref().and_then(Refusal::unshown) };
+    let drawn =
+        Drawn { frame: &frame, page: &page, fields, error: refusal.as_ref().and_then(Refusal::unshown) };
     response.headers_mut().remove(CONTENT_LENGTH);
     response.map(|_| Body::from(drawn.render().unwrap_or_default()))
 }

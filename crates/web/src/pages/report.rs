@@ -18,7 +18,11 @@ async fn report_link(State(state): State<AppState>, Address(address): Address, s
     let page = Page::asking("report", "send-report", &sent, |form| {
         vec![
             form.field("link").kind("url").required(),
-            form.choice("reason", "reason", &Vec::from_iter(ReportReason::ALL.iter().map(|reason| reason.as_str()))),
+            form.choice(
+                "reason",
+                "reason",
+                &Vec::from_iter(ReportReason::ALL.iter().map(|reason| reason.as_str())),
+            ),
             form.field("details").kind("textarea"),
             form.field("contact").kind("email").autocomplete("email"),
         ]

@@ -84,8 +84,12 @@ impl TestApp {
 
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let base = format!("http://{}", listener.local_addr().unwrap());
-        let app =
-            App::new(node.clone(), PrometheusBuilder::new().build_recorder().handle(), settings.web.clone(), hoplet_dashboard::routes());
+        let app = App::new(
+            node.clone(),
+            PrometheusBuilder::new().build_recorder().handle(),
+            settings.web.clone(),
+            hoplet_dashboard::routes(),
+        );
         tokio::spawn(hoplet_web::serve(listener, app, 2_000, CancellationToken::new()));
         Self { node, database, client: Client::new(base, key), settings }
     }

@@ -1,0 +1,69 @@
+"""How fast the dashboard's pages come, and how much is sent for each."""
+
+import gzip
+import json
+import time
+from contextlib import closing
+from http.client import HTTPConnection
+from statistics import median
+from urllib.parse import quote, urlencode, urlsplit
+
+from .servers import Hoplet
+
+REPEATS = 5
+ASSETS = ["/app/style.css", "/app/script.js", "/-/logo"]
+
+
+def measure(server: Hoplet) -> None:
+    session = sign_up(server)
+    ranked = json.loads(server.request("GET", "/api/links?sort=clicks&limit=1000"))["links"]
+    code = {rank: quote(ranked[rank - 1]["code"]) for rank in [1, 10, 30, 1000]}
+    pages = {
+        "list": "links",
+        "list, most clicked": "links?sort=clicks",
+        "list of a tag": "links?tag=events",
+        "search, rare word": f"links?q={code[1000]}",
+        "search, common word": "links?q=webinar",
+        "search, one letter": "links?q=s",
+        "search, no match": "links?q=absent",
+        "search, common words that never meet": "links?q=webinar+pricing",
+        **{f"statistics, rank {rank}": f"stats?code={name}" for rank, name in code.items()},
+        "statistics, workspace": "stats",
+        "statistics, workspace, 7 days": "stats?range=7d",
+        "statistics, rank 1, filtered": f"stats?code={code[1]}&device=mobile",
+        "statistics, workspace, filtered": "stats?device=mobile",
+        "editor": f"links/edit?code={code[1]}",
+    }
+    assets = sum(len(fetch(server, path, session)[1]) for path in ASSETS)
+    print(f"{'page':38} {'UTC':>8} {'New York':>9}   with {assets / 1e3:.0f} KB of assets")
+    for name, page in pages.items():
+        times = []
+        for zone in ["UTC", "America/New_York"]:
+            runs = [fetch(server, f"/app/1/{page}", f"{session}; hoplet_zone={zone}") for _ in range(REPEATS)]
+            times.append(median(seconds for seconds, _ in runs) * 1e3)
+        body = runs[-1][1]
+        # The list leaves them out rather than wait.
+        lacks_trends = b'<path d=""/></svg>\n<span class="total"' in gzip.decompress(body)
+        note = ", without sparklines" if lacks_trends else ""
+        size = (len(body) + assets) / 1e3
+        print(f"{name:38} {times[0]:5.0f} ms {times[1]:6.0f} ms   {size:3.0f} KB{note}", flush=True)
+
+
+def sign_up(server: Hoplet) -> str:
+    """Returns the first administrator's cookie."""
+    link = urlsplit((server.data / "set-up-link").read_text().strip())
+    form = urlencode({"email": "ada@example.com", "password": "a long password"})
+    with closing(HTTPConnection("127.0.0.1", server.port)) as connection:
+        connection.request("POST", f"{link.path}?{link.query}", form)
+        return connection.getresponse().headers["Set-Cookie"].partition(";")[0]
+
+
+def fetch(server: Hoplet, path: str, cookie: str) -> tuple[float, bytes]:
+    started = time.monotonic()
+    with closing(HTTPConnection("127.0.0.1", server.port)) as connection:
+        connection.request("GET", path, headers={"Cookie": cookie, "Accept-Encoding": "gzip"})
+        response = connection.getresponse()
+        body = response.read()
+    if response.status != 200:
+        raise RuntimeError(f"GET {path}: {response.status}")
+    return time.monotonic() - started, body
