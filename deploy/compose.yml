@@ -1,4 +1,4 @@
-# One node on SQLite. For the first key: docker compose exec hoplet cat /data/admin-key
+# One node on SQLite. To get in: docker compose exec hoplet cat /data/set-up-link /data/admin-key
 
 services:
   hoplet:

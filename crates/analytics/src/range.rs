@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 
-use crate::click::{QUARTER_MILLISECONDS, quarter_of};
+use crate::click::{QUARTER_MILLISECONDS, QUARTERS_PER_DAY, quarter_of};
 
 /// A range as it was typed.
 #[derive(Clone, Debug, Default)]
@@ -118,11 +118,17 @@ impl Range {
     /// part, or a morning would be held against a whole day.
     pub fn earlier(&self, now: Timestamp) -> Option<Self> {
         let std::ops::Range { start, end } = self.quarters;
-        let passed = end.min(quarter_of(now.as_millisecond()) + 1) - start;
-        let quarters = start - (end - start)..start - (end - start) + passed;
-        let first = Timestamp::from_millisecond(quarters.start * QUARTER_MILLISECONDS).ok()?;
-        (quarters.start >= 0 && passed > 0).then(|| Self {
-            bucket_starts: vec![first.to_zoned_datetime(self.zone.clone())],
+        // By the calendar, as a day may have 23 or 25 hours.
+        let days = SignedDuration::from_hours(24 * ((end - start + QUARTERS_PER_DAY / 2) / QUARTERS_PER_DAY));
+        let before = |quarter: i64| {
+            let local =
+                self.zone.to_datetime(Timestamp::from_millisecond(quarter * QUARTER_MILLISECONDS).ok()?);
+            local.checked_sub(days).ok()?.to_zoned_datetime(self.zone.clone()).ok()
+        };
+        let (first, last) = (before(start)?, before(end.min(quarter_of(now.as_millisecond()) + 1))?);
+        let quarters = quarter_at(&first)..quarter_at(&last);
+        (quarters.start >= 0 && !quarters.is_empty()).then(|| Self {
+            bucket_starts: vec![first],
             bucket_quarters: vec![quarters.start],
             zone: self.zone.clone(),
             quarters,

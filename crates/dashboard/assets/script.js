@@ -189,6 +189,19 @@ on("keydown", "body", (_, event) => {
   }
 });
 
+// A browser cannot point at a field within a closed fold, and would just not send the form.
+document.addEventListener("invalid", (event) => {
+  for (const fold of document.querySelectorAll("details")) fold.open ||= fold.contains(/** @type {Node} */ (event.target));
+}, { capture: true });
+
+on("input", "#editor", (editor) => editor.setAttribute("data-unsaved", ""));
+addEventListener("beforeunload", (event) => {
+  if (document.querySelector("[data-unsaved]") && !document.querySelector("[data-sent]")) {
+    event.preventDefault();
+    document.body.classList.remove("loading");
+  }
+});
+
 addEventListener("pageshow", () => document.body.classList.remove("loading"));
 
 // So that reloading neither sends a form again nor repeats its message.

@@ -179,9 +179,14 @@ impl Context {
     }
 
     pub(crate) fn show(&self, page: &impl Template) -> Result<Response> {
+        self.show_refusing(page, self.refusal.as_ref())
+    }
+
+    /// With the status of a refusal that the page itself tells of.
+    pub(crate) fn show_refusing(&self, page: &impl Template, refusal: Option<&Refusal>) -> Result<Response> {
         let (site, workspace) = (self.service().public_url(), self.me.workspace.id.0.to_string());
         let cookie = cookies::set(site, WORKSPACE_COOKIE, &workspace, limits::SESSION_LIFETIME);
-        Ok(([cookie], render(page, self.refusal.as_ref())).into_response())
+        Ok(([cookie], render(page, refusal)).into_response())
     }
 
     pub(crate) fn conclude(&self, shown: Result<Response>) -> Response {

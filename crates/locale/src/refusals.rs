@@ -14,6 +14,7 @@ const REASONS: &[(&str, &str)] = &[
     ("the body is larger than the limit of {} bytes", "body"),
     ("may not contain a space", "space"),
     ("may not contain {}", "character"),
+    ("must be from {} to {} for this code{}", "range"),
     ("must be from {} to {}, not {}", "range"),
     ("must be 1 or more, not {}", "positive"),
     ("may not be negative", "negative"),
@@ -49,6 +50,9 @@ const REASONS: &[(&str, &str)] = &[
     ("has no condition{}", "no-condition"),
     ("{} is not a country's ISO code{}", "country"),
     ("{} is not a language code{}", "language"),
+    ("{} is not a host, such as{}", "site"),
+    ("{} is not an address or{}", "network"),
+    ("{} is not a date from{}", "date"),
     ("is that of an earlier variant", "variant"),
     ("is too close to the background{}", "contrast"),
     ("If-Match: the link has changed{}", "changed"),
@@ -152,7 +156,7 @@ mod tests {
         }
         assert_eq!(
             locale.refusal("has 600 characters; the limit is 512"),
-            "Символов: 600, а можно не больше 512."
+            "Допустимо символов: 512, сейчас 600."
         );
         assert_eq!(locale.refusal("is something new"), "Is something new.");
     }

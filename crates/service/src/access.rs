@@ -1,7 +1,7 @@
 //! Who may do what. Every use case asks here, as nothing else can tell it the actor's workspace.
 
 use hoplet_domain::{KeyId, Role, Scope, User, UserId, WorkspaceId};
-use hoplet_store::{ApiKey, AuditEntry, Share};
+use hoplet_store::{ApiKey, AuditEntry};
 use jiff::Timestamp;
 use serde_json::Value;
 
@@ -70,12 +70,6 @@ impl Actor {
 
     pub(crate) fn new(user: &User, workspace: WorkspaceId, role: Role, credential: Credential) -> Self {
         Self { user: user.id, credential, workspace, role, is_administrator: user.is_administrator }
-    }
-
-    /// Whoever has a share's token. It is never handed out, as it could read the whole workspace.
-    pub(crate) fn reading(share: &Share) -> Self {
-        let (user, workspace) = (share.created_by, share.workspace);
-        Self { user, credential: Credential::Command, workspace, role: Role::Viewer, is_administrator: false }
     }
 
     /// Gives the workspace in which the actor may do it.

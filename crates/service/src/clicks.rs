@@ -69,18 +69,24 @@ impl Service {
         selection: &Selection,
         cursor: Option<&str>,
     ) -> Result<(Vec<NamedClick>, String)> {
-        let ago = |time: Duration| write_key(end_of((self.now() - time).as_millisecond()));
-        let start = cursor.map_or_else(|| ago(limits::LIVE_VIEW_HISTORY), String::from);
-        let mut reader = self.follow_clicks(actor, selection, Some(&start)).await?;
-        let mut clicks = self.next_live_clicks(&mut reader).await?;
-        if clicks.len() == limits::PAGE_CLICKS {
-            reader = self.follow_clicks(actor, selection, Some(&ago(2 * limits::LIVE_DELAY))).await?;
-            reader.after = reader.after.max(parse_cursor(&start).ok());
-            clicks = self.next_live_clicks(&mut reader).await?;
+        let now = self.now() - limits::LIVE_DELAY;
+        let ago = |time: Duration| end_of((now - time).as_millisecond());
+        let mut start = ago(limits::LIVE_VIEW_HISTORY).max(cursor.map_or(Ok(end_of(0)), parse_cursor)?);
+        let mut reader = self.follow_clicks(actor, selection, Some(&write_key(start))).await?;
+        let mut latest = Vec::new();
+        // They are read oldest first, so after a full page it skips most of the way to now.
+        loop {
+            let page = self.next_live_clicks(&mut reader).await?;
+            let is_last = page.len() < limits::PAGE_CLICKS;
+            latest.extend(page);
+            latest.drain(..latest.len().saturating_sub(limits::LIVE_VIEW_CLICKS));
+            start = reader.after.unwrap_or(start);
+            let left = Duration::from_millis((now.as_millisecond() - start.at).max(0).unsigned_abs());
+            if is_last || left < Duration::from_millis(100) {
+                return Ok((latest.into_iter().rev().collect(), write_key(start)));
+            }
+            reader.after = Some(start.max(ago(left / 8)));
         }
-        let is_behind = clicks.len() == limits::PAGE_CLICKS;
-        let next = reader.cursor().filter(|_| !is_behind).unwrap_or_else(|| ago(limits::LIVE_DELAY));
-        Ok((clicks.into_iter().rev().take(limits::LIVE_VIEW_CLICKS).collect(), next))
     }
 
     /// One page, and the cursor for the next if there is one.

@@ -1,6 +1,6 @@
 //! A link's versions, and going back to one.
 
-use hoplet_domain::{Email, Invalid, Link, UserId, limits};
+use hoplet_domain::{Email, Invalid, Link, LinkOptions, UserId, limits};
 use jiff::Timestamp;
 use serde_json::{Map, Value};
 
@@ -62,8 +62,14 @@ impl Service {
         expected: Versions<'_>,
     ) -> Result<Link> {
         let link = self.find_link(actor.may(Permission::WriteLinks)?, address).await?;
+        let options = self.options_at(actor, &link, version).await?;
+        self.edit_link(actor, address, Edit::Revert(Box::new(options)), expected).await
+    }
+
+    pub async fn options_at(&self, actor: &Actor, link: &Link, version: u64) -> Result<LinkOptions> {
+        actor.may(Permission::WriteLinks)?;
         let options = match version {
-            _ if version == link.version => Some(link.options),
+            _ if version == link.version => Some(link.options.clone()),
             _ if version > link.version => None,
             _ => {
                 let next = self.store.revisions(link.id, version + 1, 1).await?.pop();
@@ -73,6 +79,6 @@ impl Service {
         let oldest = link.version.saturating_sub(limits::VERSIONS_PER_LINK).max(1);
         let unknown =
             || Invalid::new("version", format!("must be from {oldest} to {}, not {version}", link.version));
-        self.edit_link(actor, address, Edit::Revert(Box::new(options.ok_or_else(unknown)?)), expected).await
+        Ok(options.ok_or_else(unknown)?)
     }
 }

@@ -77,7 +77,7 @@ pub use resolve::{Gate, GateKind, Verdict, Visit};
 pub use roles::Roles;
 pub use screening::{SafeBrowsingConfig, ScreeningConfig};
 pub use service::{Config, Service};
-pub use stats::{Overview, Report, Selection, TopLink};
+pub use stats::{ListedShare, Overview, Report, Selection, TopLink};
 pub use upkeep::{Archiver, Job, PurgeConfig, surrogate_key};
 pub use views::{ClickResponse, LinkResponse};
 pub use webhooks::WebhookChanges;

@@ -37,6 +37,7 @@ impl Service {
             }
         }
         let ids = self.tagged_links(workspace, &from).await?;
+        self.retag_shares(workspace, &from, to).await?;
         let edit = Edit::Retag { from, to: to.map(String::from) };
         for ids in ids.chunks(limits::EDITS_PER_COMMIT) {
             let links = self

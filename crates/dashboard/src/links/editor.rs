@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::response::Response;
 use hoplet_domain::{DEVICES, Destination, DomainId, Link, LinkDraft, LinkOptions, limits};
-use hoplet_service::{Error, Result};
+use hoplet_service::Result;
 use hoplet_web::parts::{Field, Fields, Form};
 use jiff::tz::TimeZone;
 
@@ -47,7 +47,7 @@ pub(crate) async fn create(cx: &Context) -> Result<Done> {
         code_style: sent.filled("codeStyle").filter(|style| style != "short"),
         alias,
         reuse: sent.has("reuse"),
-        options: fields::read(&sent, &fields_of(cx, None, &cx.zone))?,
+        options: fields::read(&sent, &fields_of(cx, None, &cx.zone), &[])?,
     };
     super::create(cx, draft).await
 }
@@ -57,14 +57,16 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
     match cx.action() {
         "save" if cx.sent.has("step") => Ok(Done::Redraw),
         "save" => {
-            let link = service.link(cx.actor(), &address).await?;
-            if cx.sent.get("version") != link.version.to_string() {
-                return Err(Error::VersionMismatch(link.version));
-            }
+            let (mut link, version) =
+                (service.link(cx.actor(), &address).await?, |name| cx.sent.get(name).parse().unwrap_or(0));
+            link.options = service.options_at(cx.actor(), &link, version("version")).await?;
             let drawn =
                 fields_of(cx, Some(&link), &TimeZone::get(cx.sent.get("zone")).unwrap_or(TimeZone::UTC));
-            let changes = fields::read(&routing::arranged(cx.sent.clone()), &drawn)?;
-            service.edit_link(cx.actor(), &address, changes.into(), Some(&[link.version])).await?;
+            let changes =
+                fields::read(&routing::arranged(cx.sent.clone()), &drawn, &link.options.routing.rules)?;
+            service
+                .edit_link(cx.actor(), &address, changes.into(), Some(&["version", "seen"].map(version)))
+                .await?;
             Ok(cx.back("saved"))
         }
         "erase" => cx.state.node.erase_clicks(cx.actor(), &address).await.map(|()| cx.back("erased")),
@@ -77,7 +79,7 @@ fn draw(cx: &Context, card: Option<Card>, values: Fields) -> Result<Response> {
     form.values = routing::arranged(form.values);
     // Having been told of the other edit, they may save over it.
     if let Some(card) = card.as_ref().filter(|_| form.refusal.is_some_and(|refusal| refusal.status == 412)) {
-        form.values.add("version", card.link.version.to_string());
+        form.values.add("seen", card.link.version.to_string());
     }
     cx.show(&Editor { cx, card, form, defaults: fields_of(cx, None, &cx.zone), domains: domain_choices(cx)? })
 }

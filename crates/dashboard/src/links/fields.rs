@@ -1,7 +1,8 @@
 //! A link's options as the editor's fields, and back. The fields have the API's names.
 
 use hoplet_domain::{
-    DomainId, Domains, GuardChanges, Invalid, LinkChanges, LinkOptions, NewPassword, RoutingChanges, Utm,
+    DomainId, Domains, GuardChanges, Invalid, LinkChanges, LinkOptions, NewPassword, RoutingChanges, Rule,
+    Utm,
 };
 use hoplet_web::parts::Fields;
 use jiff::tz::TimeZone;
@@ -41,7 +42,8 @@ pub(super) fn write(options: &LinkOptions, domains: &Domains, home: DomainId, zo
 }
 
 /// A field that is as it was drawn changes nothing, so that what it cannot show, such as a line break, stays.
-pub(super) fn read(sent: &Fields, drawn: &Fields) -> Result<LinkChanges, Invalid> {
+/// `rules` are those that were drawn.
+pub(super) fn read(sent: &Fields, drawn: &Fields, rules: &[Rule]) -> Result<LinkChanges, Invalid> {
     let differs = |name: &str| sent.get(name) != drawn.get(name);
     let text = |name| differs(name).then(|| sent.filled(name));
     let url = |name| differs(name).then(|| typed::url(sent, name));
@@ -74,7 +76,7 @@ pub(super) fn read(sent: &Fields, drawn: &Fields) -> Result<LinkChanges, Invalid
             confirm: flag("confirm"),
         },
         routing: RoutingChanges {
-            rules: routing::read_rules(sent, drawn)?.map(Some),
+            rules: routing::read_rules(sent, drawn, rules)?.map(Some),
             variants: routing::read_variants(sent, drawn)?.map(Some),
             utm: UTM.into_iter().any(differs).then_some(Some(Utm {
                 source,

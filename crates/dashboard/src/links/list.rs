@@ -22,8 +22,8 @@ struct List<'a> {
     filters: Form<'a>,
     domains: Vec<(String, String)>,
     tags: Vec<(String, String)>,
-    /// Each with the path of its sparkline.
-    links: Vec<(Card, String)>,
+    /// Each with the two paths of its sparkline.
+    links: Vec<(Card, (String, String))>,
     next_cursor: Option<String>,
     /// Of the filters.
     refusal: Option<Refusal>,
@@ -112,7 +112,8 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
 
 impl List<'_> {
     fn is_filtered(&self) -> bool {
-        ["q", "tag", "domain", "show", "cursor"].iter().any(|name| self.cx.query.has(name))
+        ["q", "tag", "domain", "cursor"].iter().any(|name| self.cx.query.has(name))
+            || !matches!(self.cx.query.get("show"), "" | "all")
     }
 
     fn shows_deleted(&self) -> bool {
@@ -134,9 +135,14 @@ impl List<'_> {
     }
 }
 
-fn sparkline(days: &[u64]) -> String {
+/// The finished days, and the step to today.
+fn sparkline(days: &[u64]) -> (String, String) {
     let most = days.iter().copied().max().unwrap_or_default().max(1);
     let point =
         |(day, clicks): (usize, &u64)| format!("{day} {}", SPARK_HEIGHT - clicks * SPARK_HEIGHT / most);
-    format!("M{}", Vec::from_iter(days.iter().enumerate().map(point)).join(" "))
+    let points = Vec::from_iter(days.iter().enumerate().map(point));
+    (
+        format!("M{}", points[..points.len() - 1].join(" ")),
+        format!("M{}", points[points.len() - 2..].join(" ")),
+    )
 }

@@ -70,8 +70,12 @@ pub(super) fn write(fields: &mut Fields, routing: &Routing, zone: &TimeZone) {
 }
 
 /// `None` if they are as they were drawn, here and in the next.
-pub(super) fn read_rules(sent: &Fields, drawn: &Fields) -> Result<Option<Vec<Rule>>, Invalid> {
-    read_rows(sent, drawn, "rules", |row| {
+pub(super) fn read_rules(
+    sent: &Fields,
+    drawn: &Fields,
+    rules: &[Rule],
+) -> Result<Option<Vec<Rule>>, Invalid> {
+    read_rows(sent, drawn, "rules", rules, |row| {
         let (mut when, field) = (Map::new(), |name: &str| format!("{row}.when.{name}"));
         for name in TICKED.into_iter().chain(COMMON_LISTS).chain(RARE_LISTS) {
             let values = Some(typed::list(sent, &field(name))).filter(|values| !values.is_empty());
@@ -88,16 +92,18 @@ pub(super) fn read_rules(sent: &Fields, drawn: &Fields) -> Result<Option<Vec<Rul
 }
 
 pub(super) fn read_variants(sent: &Fields, drawn: &Fields) -> Result<Option<Vec<Variant>>, Invalid> {
-    read_rows(sent, drawn, "variants", |row| {
+    read_rows(sent, drawn, "variants", &[], |row| {
         let weight = typed::number(sent, &format!("{row}.weight"))?.unwrap_or_default();
         Ok(Variant { name: sent.get(&format!("{row}.name")).into(), url: destination(sent, row), weight })
     })
 }
 
-fn read_rows<T>(
+/// A row that is as one was drawn is taken from `stored`, as a time in a repeated hour could come back as the other.
+fn read_rows<T: Clone>(
     sent: &Fields,
     drawn: &Fields,
     kind: &str,
+    stored: &[T],
     read: impl Fn(&str) -> Result<T, Invalid>,
 ) -> Result<Option<Vec<T>>, Invalid> {
     let filled = |fields| {
@@ -108,10 +114,12 @@ fn read_rows<T>(
         }
         rows
     };
-    let rows = filled(sent);
-    (rows != filled(drawn))
-        .then(|| (0..rows.len()).map(|index| read(&format!("{kind}[{index}]"))).collect())
-        .transpose()
+    let (rows, drawn) = (filled(sent), filled(drawn));
+    let entry = |(index, row)| match drawn.iter().zip(stored).find(|(drawn, _)| *drawn == row) {
+        Some((_, kept)) => Ok(kept.clone()),
+        None => read(&format!("{kind}[{index}]")),
+    };
+    (rows != drawn).then(|| rows.iter().enumerate().map(entry).collect()).transpose()
 }
 
 /// One more than a link may have is enough to have them refused.

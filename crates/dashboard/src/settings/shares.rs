@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::response::Response;
 use hoplet_domain::{ShareId, limits};
-use hoplet_service::{Result, Selection, Share};
+use hoplet_service::{ListedShare, Result, Selection, Share};
 use hoplet_web::parts::Form;
 
 use crate::context::{Context, Done, unknown_action};
@@ -14,7 +14,7 @@ struct Shares<'a> {
     cx: &'a Context,
     form: Form<'a>,
     subject: String,
-    shares: Vec<(Share, Option<Selection>)>,
+    shares: Vec<ListedShare>,
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {

@@ -24,6 +24,8 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
 pub(crate) async fn act(cx: &Context) -> Result<Done> {
     let (service, name) = (cx.service(), cx.sent.get("name"));
     match cx.action() {
+        // It may be a translation, which must not become everyone's.
+        "rename" if name == cx.workspace_name(&cx.me.workspace) => Ok(cx.back("saved")),
         "rename" => service.rename_workspace(cx.actor(), name).await.map(|_| cx.back("saved")),
         "create" => {
             let workspace = service.create_workspace(cx.actor(), name).await?;

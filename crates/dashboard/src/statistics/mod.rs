@@ -81,7 +81,7 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let overview = service.overview(cx.actor(), &question.selection(), &question.range, VALUES).await;
     let report = report(&cx.state, question, overview, true);
     let page = ForMember { cx, card, question, menus, report };
-    Ok(render(&page, page.report.as_ref().err()))
+    cx.show_refusing(&page, page.report.as_ref().err())
 }
 
 pub(crate) async fn show_shared(

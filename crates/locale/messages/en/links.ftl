@@ -44,6 +44,7 @@ field-q = Search
     .example = Search by name, title, tag or URL
 field-tag = Tag
 all-tags = All tags
+more-tags = More tags
 all-domains = All domains
 field-show = Show
 show-all = All links

@@ -27,7 +27,7 @@ withdraw = Withdraw
 leave = Leave
     .sure = Leave this workspace? You will need an invitation to come back.
 remove-member = Remove
-    .sure = Remove this member? Their links stay, and their keys stop working.
+    .sure = Remove this member? Their links stay, and their keys and shared statistics stop working.
 
 page-settings-keys = API keys
     .text = A key lets a program act for you in this workspace.
@@ -86,6 +86,7 @@ subject-domain = The domain { $value }
 field-heading = Heading that readers see
 create-share = Create link
 done-shared = The link is ready to copy.
+share-ended = Does not work: its link or its maker is gone
 revoke-share = Revoke
     .sure = Revoke this link? It stops working at once.
 no-shares = Nothing is shared

@@ -83,7 +83,7 @@ show-more = Показать больше
 approximate = Эти доли приблизительны.
 map-credit = Контуры: Natural Earth
 
-page-live = Сейчас
+page-live = Онлайн
 listening = Переходы появляются сразу
 reconnecting = Нет связи. Повторяем попытку…
 no-live-clicks = Ждём переходов

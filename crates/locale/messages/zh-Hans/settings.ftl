@@ -27,7 +27,7 @@ withdraw = 撤回
 leave = 退出
     .sure = 要退出此工作区吗？重新加入需要邀请。
 remove-member = 移除
-    .sure = 要移除此成员吗？其链接会保留，密钥将失效。
+    .sure = 要移除此成员吗？其链接会保留，密钥和分享的统计将失效。
 
 page-settings-keys = API 密钥
     .text = 程序可凭密钥代表您操作此工作区。
@@ -86,6 +86,7 @@ subject-domain = 域名 { $value }
 field-heading = 读者看到的标题
 create-share = 创建分享链接
 done-shared = 分享链接已生成，可以复制。
+share-ended = 已失效：链接已删除或创建者已离开
 revoke-share = 撤销
     .sure = 要撤销此链接吗？它将立即失效。
 no-shares = 尚未分享任何统计

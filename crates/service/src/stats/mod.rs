@@ -12,6 +12,7 @@ use hoplet_store::Holder;
 use jiff::Timestamp;
 
 pub use self::overview::Overview;
+pub use self::shares::ListedShare;
 use crate::access::Permission;
 use crate::listing::parse_tag;
 use crate::paging::parse_limit;

@@ -1,16 +1,23 @@
 //! Statistics for people without an account.
 
 use hoplet_analytics::{Dimension, RangeRequest};
-use hoplet_domain::{CodeStyle, Invalid, Link, ShareId, limits};
-use hoplet_store::Share;
+use hoplet_domain::{CodeStyle, Email, Invalid, Link, ShareId, WorkspaceId, fold, limits};
+use hoplet_store::{Holder, Share};
 use serde_json::json;
 
-use crate::access::Permission;
+use crate::access::{Credential, Permission};
 use crate::accounts::{Token, new_id};
 use crate::listing::parse_tag;
 use crate::{Actor, Error, LinkAddress, Overview, Result, Selection, Service};
 
 const UNKNOWN: Error = Error::Spent("link to these statistics");
+
+pub struct ListedShare {
+    pub share: Share,
+    pub maker: Option<Email>,
+    /// What it shows, or `None` while it does not work.
+    pub selection: Option<Selection>,
+}
 
 impl Service {
     /// The selection's filters are not part of it.
@@ -42,10 +49,13 @@ impl Service {
         self.memory.commit(writer).await.map(|()| share)
     }
 
-    /// Each with what it shows, unless that was a link which has been swept.
-    pub async fn shares(&self, actor: &Actor) -> Result<Vec<(Share, Option<Selection>)>> {
-        let shares = self.store.shares(actor.may(Permission::ShareStats)?).await?;
-        self.with_selections(shares).await
+    pub async fn shares(&self, actor: &Actor) -> Result<Vec<ListedShare>> {
+        let mut listed = Vec::new();
+        for share in self.store.shares(actor.may(Permission::ShareStats)?).await? {
+            let (maker, selection) = (self.user(share.created_by).await?.email, self.shown_by(&share).await?);
+            listed.push(ListedShare { share, maker, selection: selection.map(|(_, selection)| selection) });
+        }
+        Ok(listed)
     }
 
     pub async fn revoke_share(&self, actor: &Actor, id: ShareId) -> Result<()> {
@@ -70,15 +80,13 @@ impl Service {
         range: &RangeRequest,
         most: usize,
     ) -> Result<Overview> {
-        let selection = self.with_selections(vec![share.clone()]).await?.pop().and_then(|(_, shown)| shown);
+        let (maker, selection) = self.shown_by(share).await?.ok_or(UNKNOWN)?;
         filters.retain(|(dimension, _)| *dimension != Dimension::Alias);
-        let selection = Selection { filters, ..selection.ok_or(UNKNOWN)? };
-        let mut overview = match self.overview(&Actor::reading(share), &selection, range, most).await {
-            Err(Error::LinkDeleted(_) | Error::LinkNotFound(_)) => return Err(UNKNOWN),
-            outcome => outcome?,
-        };
+        let mut overview = self.overview(&maker, &Selection { filters, ..selection }, range, most).await?;
         overview.report.stats.breakdowns.remove(&Dimension::Alias);
-        let is_open = |link: Link| link.style != CodeStyle::Secret && link.options.guards.is_empty();
+        let is_open = |link: Link| {
+            link.style != CodeStyle::Secret && link.options.guards.is_empty() && link.deleted_at.is_none()
+        };
         overview
             .report
             .top_links
@@ -87,22 +95,47 @@ impl Service {
         Ok(overview)
     }
 
-    async fn with_selections(&self, shares: Vec<Share>) -> Result<Vec<(Share, Option<Selection>)>> {
-        let holders = self.store.holders_by_id(shares.iter().filter_map(|share| share.link)).await?;
-        let policy = self.policy();
-        let host = |domain| policy.domains.get(domain).url.host().to_owned();
-        let selection = |share: &Share| {
-            let name = match share.link {
-                Some(link) => Some(&holders.get(&link)?.link.as_ref()?.name),
-                None => None,
-            };
-            Some(Selection {
-                code: name.map(|name| name.code.to_string()),
-                domain: name.map(|name| name.domain).or(share.domain).map(host),
-                tag: share.tag.clone(),
-                filters: Vec::new(),
-            })
+    /// A share follows its tag to a new name. It ends if the tag is removed or merged, as it would
+    /// otherwise come to show links that nobody shared.
+    pub(crate) async fn retag_shares(
+        &self,
+        workspace: WorkspaceId,
+        from: &str,
+        to: Option<&str>,
+    ) -> Result<()> {
+        let mut writer = self.store.write().await?;
+        let is_merge = match to.map(fold).filter(|to| to != from) {
+            Some(to) => !self.store.tagged_links(workspace, &to, 1).await?.is_empty(),
+            None => false,
         };
-        Ok(shares.into_iter().map(|share| (share.clone(), selection(&share))).collect())
+        let is_of_tag = |share: &Share| share.tag.as_deref().is_some_and(|tag| fold(tag.trim()) == from);
+        for share in self.store.shares(workspace).await?.into_iter().filter(is_of_tag) {
+            writer.delete_share(&share).await?;
+            if let Some(to) = to.filter(|_| !is_merge) {
+                writer.insert_share(&Share { tag: Some(to.into()), ..share }).await?;
+            }
+        }
+        self.memory.commit(writer).await
+    }
+
+    /// With its maker, as a share holds only while they could still make it.
+    async fn shown_by(&self, share: &Share) -> Result<Option<(Actor, Selection)>> {
+        let maker =
+            self.actor(&self.user(share.created_by).await?, share.workspace, Credential::Command).await;
+        let maker = match maker.and_then(|maker| maker.may(Permission::ShareStats).map(|_| maker)) {
+            Err(Error::Forbidden(_)) => return Ok(None),
+            outcome => outcome?,
+        };
+        let link = self.store.holders_by_id(share.link.into_iter()).await?.into_values().next();
+        let name =
+            link.and_then(Holder::into_link).filter(|link| link.deleted_at.is_none()).map(|link| link.name);
+        let domain = name.as_ref().map(|name| name.domain).or(share.domain);
+        let selection = Selection {
+            code: name.map(|name| name.code.to_string()),
+            domain: domain.map(|domain| self.policy().domains.get(domain).url.host().into()),
+            tag: share.tag.clone(),
+            filters: Vec::new(),
+        };
+        Ok((selection.code.is_some() == share.link.is_some()).then_some((maker, selection)))
     }
 }

@@ -68,11 +68,14 @@ async fn an_edit_in_between_is_overwritten_only_after_a_warning() {
     let app = TestApp::with_link().await;
     let editor = app.member("ada@example.com", "editor").await;
     let page = editor.open(EDITOR).await;
-    app.edit("x", json!({"title": "theirs"})).await.expect(200);
+    app.edit("x", json!({"title": "theirs", "visibility": "private"})).await.expect(200);
     let warned = save(&editor, &page, &[("title", "mine")]).await.expect(412);
     assert!(warned.shows("Someone has changed this link") && link(&app).await["title"] == "theirs");
     save(&editor, &warned, &[]).await.expect(303);
-    assert_eq!(link(&app).await["title"], "mine");
+    assert_eq!(
+        (&link(&app).await["title"], &link(&app).await["visibility"]),
+        (&json!("mine"), &json!("private"))
+    );
 }
 
 #[tokio::test]

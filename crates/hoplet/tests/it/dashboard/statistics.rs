@@ -84,12 +84,12 @@ async fn the_live_view_shows_each_click_once() {
     let app = TestApp::with_link().await;
     let viewer = app.member("ada@example.com", "viewer").await;
     let mut next = "live".to_owned();
-    for visits in [2, 0, 1] {
+    for visits in [2, 0, 1_100, 1] {
         visit_at(&app, &app.now().to_string(), "/x", visits).await;
         app.node.flush_clicks().await.unwrap();
         app.pass(Duration::from_secs(3));
         let page = viewer.open(&next).await.expect(200);
-        assert_eq!(page.parts("<li>", "</li>").len(), visits);
+        assert_eq!(page.parts("<li>", "</li>").len(), visits.min(50));
         next = page.parts("data-next=\"/app/1/", "\"")[0].into();
     }
 }
@@ -123,6 +123,32 @@ async fn a_share_shows_its_own_figures_and_nothing_else_until_it_is_revoked() {
     for gone in [&of_tag, &of_link, "/app/shared?token=%00", "/app/shared"] {
         assert!(!app.visit(gone).await.expect(410).shows("/other"));
     }
+}
+
+#[tokio::test]
+async fn a_share_follows_its_links_to_a_new_tag_and_ends_with_a_merge_or_its_maker() {
+    let app = TestApp::new().await;
+    let editor = app.member("ada@example.com", "editor").await;
+    for (name, times) in [("client", 1), ("inner", 2)] {
+        app.create(json!({"alias": name, "url": URL, "tags": [name]})).await;
+        visit_at(&app, "2026-01-10T13:00:00Z", &format!("/{name}"), times).await;
+    }
+    app.node.flush_clicks().await.unwrap();
+    let ((of_tag, _), (of_link, _)) =
+        (share(&editor, "tag=Client").await, share(&editor, "code=inner").await);
+    let rename =
+        async |from, to| app.patch(&format!("/api/tags/{from}"), json!({"name": to})).await.expect(200);
+    rename("client", "acme").await;
+    rename("inner", "client").await;
+    assert_eq!(clicks(&app.visit(&of_tag).await), "1");
+    rename("acme", "client").await;
+    app.visit(&of_tag).await.expect(410);
+
+    app.visit(&of_link).await.expect(200);
+    app.remove(&format!("/api/members/{}", editor.me().await["user"]["id"].as_str().unwrap()))
+        .await
+        .expect(204);
+    app.visit(&of_link).await.expect(410);
 }
 
 #[tokio::test]
