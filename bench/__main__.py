@@ -5,11 +5,11 @@ import os
 import tempfile
 from pathlib import Path
 
-from . import clickhouse, cluster, creates, redirects, statistics
+from . import clickhouse, cluster, creates, imports, redirects, statistics
 from .servers import LOAD_CORE
 
 ON_ONE_CORE = {"redirects": redirects.run, "creates": creates.run, "statistics": statistics.run}
-PARTS = {**ON_ONE_CORE, "cluster": cluster.run, "clickhouse": clickhouse.run}
+PARTS = {**ON_ONE_CORE, "imports": imports.run, "cluster": cluster.run, "clickhouse": clickhouse.run}
 
 
 def main() -> None:

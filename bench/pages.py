@@ -31,11 +31,11 @@ def measure(server: Hoplet) -> None:
         "statistics, workspace": "stats",
         "statistics, workspace, 7 days": "stats?range=7d",
         "statistics, rank 1, filtered": f"stats?code={code[1]}&device=mobile",
-        "statistics, workspace, filtered": "stats?device=mobile",
+        "statistics, workspace, 7 days, filtered": "stats?range=7d&device=mobile",
         "editor": f"links/edit?code={code[1]}",
     }
     assets = sum(len(fetch(server, path, session)[1]) for path in ASSETS)
-    print(f"{'page':38} {'UTC':>8} {'New York':>9}   with {assets / 1e3:.0f} KB of assets")
+    print(f"{'page':40} {'UTC':>8} {'New York':>9}   with {assets / 1e3:.0f} KB of assets")
     for name, page in pages.items():
         times = []
         for zone in ["UTC", "America/New_York"]:
@@ -46,7 +46,7 @@ def measure(server: Hoplet) -> None:
         lacks_trends = b'<path d=""/></svg>\n<span class="total"' in gzip.decompress(body)
         note = ", without sparklines" if lacks_trends else ""
         size = (len(body) + assets) / 1e3
-        print(f"{name:38} {times[0]:5.0f} ms {times[1]:6.0f} ms   {size:3.0f} KB{note}", flush=True)
+        print(f"{name:40} {times[0]:5.0f} ms {times[1]:6.0f} ms   {size:3.0f} KB{note}", flush=True)
 
 
 def sign_up(server: Hoplet) -> str:

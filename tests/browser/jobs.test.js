@@ -246,6 +246,23 @@ for (const base of ["", "/go"]) describe(`under the path "${base}/"`, () => {
     assert.deepEqual([await field(form, "Destination").inputValue(), await field(form, "Title").inputValue()], [page.url(), "A page"]);
   });
 
+  test("a file is rehearsed, imported and verified, and the links are exported", async (t) => {
+    const page = await open(t, "settings/import");
+    const rows = "code,url,date\nMoved,https://example.com/moved,03/04/2025\napi,https://example.com/,\n<b>x,,";
+    await field(page, "File").setInputFiles({ name: "links.csv", mimeType: "text/csv", buffer: Buffer.from(rows) });
+    await unfold(page, "Options");
+    await field(page, "Dates such as 03/04/2025").selectOption("Day first");
+    await press(page, "Dry run");
+    await see(page, "Nothing has changed yet");
+    await see(page, "is a reserved word");
+    await see(page, "<b>x");
+    await press(page, "Import");
+    await see(page, "Read as");
+    await press(page, "Verify");
+    await see(page, "Verified: 1");
+    assert.match(String(await download(page, "CSV")), /Moved,https:\/\/example.com\/moved,,,2025-04-03T00:00:00Z/);
+  });
+
   test("the language is the browser's until the user chooses another", async (t) => {
     const page = await open(t, "account", { locale: "ru-RU" });
     await field(page, "Язык").selectOption("简体中文");

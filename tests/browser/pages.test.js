@@ -61,7 +61,7 @@ async function fill(page) {
     ...["links", `links?q=${encodeURIComponent(MARKUP)}+absent`, "links?show=deleted", "links/new"],
     ...["links/edit", "links/qr", "links/history", "stats"].map((path) => `${path}?${code}`),
     ...["stats", "stats?code=pricing&range=7d&country=DE", `stats?city=${encodeURIComponent(MARKUP)}`, "stats?from=2&to=1", "live"],
-    ...["workspace", "members", "keys", "domains", "domains/edit?host=go.example.com", "tags", "shares", "webhooks", "audit"].map((path) => `settings/${path}`),
+    ...["workspace", "members", "keys", "domains", "domains/edit?host=go.example.com", "tags", "shares", "import", "webhooks", "audit"].map((path) => `settings/${path}`),
     `settings/webhooks/edit?webhook=${webhook.id}&delivery=${delivery.id}`,
     ...["users", "reports", "blocks", "audit", "health"].map((path) => `admin/${path}`),
     ...["account", "nowhere"],

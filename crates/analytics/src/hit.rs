@@ -61,7 +61,7 @@ impl<'a> Hit<'a> {
 }
 
 impl Visitor<'_> {
-    pub(crate) fn cut_to_limits(self) -> Self {
+    pub fn cut_to_limits(self) -> Self {
         Self {
             user_agent: cut(self.user_agent, limits::USER_AGENT_BYTES),
             referrer: cut(self.referrer, limits::REFERRER_BYTES),

@@ -32,6 +32,10 @@ impl Scope {
         Self { workspace, domain, links }
     }
 
+    pub fn only_link(&self) -> Option<LinkId> {
+        self.links.as_deref().and_then(|links| links.first().filter(|_| links.len() == 1)).copied()
+    }
+
     pub(crate) fn contains(&self, owner: &Owner) -> bool {
         owner.workspace == self.workspace
             && self.domain.is_none_or(|domain| domain == owner.domain)

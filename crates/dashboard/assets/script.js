@@ -114,6 +114,28 @@ async function followClicks() {
   setTimeout(followClicks, LIVE_INTERVAL_MS);
 }
 
+/**
+ * Sends the form without leaving the page, so that the chosen file is still there for the next step.
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement | null} button
+ */
+async function upload(form, button) {
+  const body = new FormData(form, button);
+  form.inert = true;
+  document.body.classList.add("loading");
+  const text = await fetch(form.action, { method: "POST", body }).then((response) => response.text(), () => "");
+  const page = new DOMParser().parseFromString(text, "text/html");
+  form.inert = false;
+  document.body.classList.remove("loading");
+  // An ordinary request shows what went wrong. It does no harm, as an import adds nothing twice.
+  if (!page.getElementById("outcome")) {
+    form.removeAttribute("data-upload");
+    return form.requestSubmit(button);
+  }
+  for (const region of document.querySelectorAll("[data-region]")) region.replaceWith(page.getElementById(region.id) ?? "");
+  (/** @type {HTMLElement | null} */ (form.querySelector("[aria-invalid]")) ?? button)?.focus();
+}
+
 let searchTimer = 0;
 
 /** @param {HTMLElement} element */
@@ -131,6 +153,9 @@ on("submit", "form", (form, event) => {
   if (form.hasAttribute("data-instant")) {
     event.preventDefault();
     search(form);
+  } else if (form.hasAttribute("data-upload")) {
+    event.preventDefault();
+    upload(/** @type {HTMLFormElement} */ (form), event.submitter);
   } else if (isTwice || (form.dataset.sure && !confirm(form.dataset.sure))) {
     event.preventDefault();
   } else {

@@ -17,6 +17,7 @@ mod statistics;
 mod typed;
 
 use axum::Router;
+use axum::extract::DefaultBodyLimit;
 use axum::http::HeaderValue;
 use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS};
 use axum::middleware::map_response;
@@ -28,7 +29,7 @@ use tower_http::compression::{CompressionLayer, CompressionLevel};
 use self::administration::{blocks, health, reports, users};
 use self::context::Context;
 use self::links::{editor, history, list, qr};
-use self::settings::{account, audit, domains, keys, members, shares, tags, webhooks, workspace};
+use self::settings::{account, audit, domains, keys, members, shares, tags, transfer, webhooks, workspace};
 use self::statistics::{downloads, live};
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
@@ -68,6 +69,8 @@ pub fn routes() -> Router<AppState> {
         ("settings/domains/edit", page!(domains::show_one, domains::edit)),
         ("settings/tags", page!(tags::show, tags::act)),
         ("settings/shares", page!(shares::show, shares::act)),
+        ("settings/import", page!(transfer::show).post(transfer::receive).layer(DefaultBodyLimit::disable())),
+        ("settings/export", page!(transfer::export)),
         ("settings/webhooks", page!(webhooks::show, webhooks::create)),
         ("settings/webhooks/edit", page!(webhooks::show_one, webhooks::act)),
         ("settings/audit", page!(audit::show)),

@@ -48,6 +48,19 @@ pub fn parse_alias(text: &str, domain: DomainId) -> Result<Code, Invalid> {
     Ok(Code::trusted(alias.into_owned()))
 }
 
+/// Checks a code that another product has published. It may be anything that a visit can ask for, even what
+/// could catch the visitors of other links, so this is for administrators.
+pub fn parse_published_code(text: &str, domain: DomainId) -> Result<Code, Invalid> {
+    let is_segment = |segment: &str| !matches!(segment, "" | "." | "..");
+    let is_possible = |code: &Code| {
+        code.as_str().split('/').all(is_segment)
+            && !text.contains(['?', '#', '%', '\\', char::REPLACEMENT_CHARACTER])
+            && !is_reserved(&fold(text), domain)
+            && fold(text).len() <= limits::FOLDED_CODE_BYTES
+    };
+    Code::parse(text).filter(is_possible).map_or_else(|| parse_alias(text, domain), Ok)
+}
+
 /// Checks a link's `aliases`. One of the `present` ones is kept as it is, even on a domain that was taken away.
 pub(crate) fn parse_further_names(
     field: &str,

@@ -33,7 +33,7 @@ mod site;
 mod tracking;
 
 pub use accounts::{Email, Password, PasswordHash, Role, Scope, User, Workspace};
-pub use alias::{is_reserved, parse_alias, without_trailing_punctuation};
+pub use alias::{is_reserved, parse_alias, parse_published_code, without_trailing_punctuation};
 pub use code::{Code, CodeStyle, Name, NameKey, best_match};
 pub use conditions::{Conditions, DEVICES, Traits};
 pub use destination::{Destination, Schemes, with_scheme};

@@ -285,6 +285,28 @@ pub const LIVE_POLL_INTERVAL: Duration = Duration::from_millis(400);
 /// A client reconnects by itself, and has its key checked again.
 pub const LIVE_STREAM_LIFETIME: Duration = Duration::from_mins(10);
 
+// Importing
+
+/// Through the API or the dashboard. The command line takes any size.
+pub const UPLOAD_BYTES: u64 = 256 * MIB as u64;
+pub const CONCURRENT_IMPORTS: usize = 2;
+pub const IMPORT_ROW_BYTES: usize = MIB;
+/// The texts of a workbook, which are all held in memory.
+pub const WORKBOOK_TEXT_BYTES: u64 = 128 * MIB as u64;
+pub const HOSTS_PER_IMPORT: usize = 100;
+/// A commit grows up to these sizes while it takes less than half of this time, so that creates get in between.
+pub const IMPORT_COMMIT_ROWS: usize = 16_000;
+pub const IMPORT_COMMIT_BYTES: usize = 16 * MIB;
+pub const IMPORT_COMMIT_TIME: Duration = Duration::from_millis(1_000);
+pub const IMPORT_BATCH_CLICKS: usize = 10_000;
+/// Of each kind, those with a problem and the others, on the dashboard's page.
+pub const SHOWN_IMPORT_ROWS: usize = 200;
+
+// Compatible APIs
+
+/// The visits or tags that a request for one page of them may go through.
+pub const SHLINK_ENTRIES: usize = 100_000;
+
 // Dashboard
 
 pub const DASHBOARD_PAGE_LINKS: usize = 25;

@@ -1,9 +1,11 @@
 //! What a domain answers besides its links.
 
+use percent_encoding::utf8_percent_encode;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Destination, Invalid, Schemes, limits};
+use crate::destination::NOT_FOR_HEADERS;
+use crate::{Destination, Invalid, PublicUrl, Schemes, limits};
 
 /// Stored as JSON, so the fields' names are stored format.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -11,6 +13,8 @@ use crate::{Destination, Invalid, Schemes, limits};
 pub struct Site {
     pub root_url: Option<Destination>,
     pub not_found_url: Option<Destination>,
+    /// An unknown path is sent on to here. It comes before `not_found_url`.
+    pub old_service_url: Option<Destination>,
     pub robots_txt: Option<String>,
     pub apple_app_site_association: Option<Value>,
     pub asset_links: Option<Value>,
@@ -21,6 +25,7 @@ pub struct Site {
 pub struct SiteChanges {
     pub root_url: Option<Option<String>>,
     pub not_found_url: Option<Option<String>>,
+    pub old_service_url: Option<Option<String>>,
     pub robots_txt: Option<Option<String>>,
     pub apple_app_site_association: Option<Option<Value>>,
     pub asset_links: Option<Option<Value>>,
@@ -34,12 +39,19 @@ impl Site {
         let site = Self {
             root_url: url("rootUrl", self.root_url, changes.root_url)?,
             not_found_url: url("notFoundUrl", self.not_found_url, changes.not_found_url)?,
+            old_service_url: url("oldServiceUrl", self.old_service_url, changes.old_service_url)?,
             robots_txt: changes.robots_txt.unwrap_or(self.robots_txt),
             apple_app_site_association: changes
                 .apple_app_site_association
                 .unwrap_or(self.apple_app_site_association),
             asset_links: changes.asset_links.unwrap_or(self.asset_links),
         };
+        if site.old_service_url.as_ref().is_some_and(|url| url.as_str().parse::<PublicUrl>().is_err()) {
+            return Err(Invalid::new(
+                "oldServiceUrl",
+                "must be like https://old.example.com, without a query or fragment",
+            ));
+        }
         if site.apple_app_site_association.as_ref().is_some_and(|file| !file.is_object()) {
             return Err(Invalid::new(
                 "appleAppSiteAssociation",
@@ -66,9 +78,29 @@ impl Site {
         }
     }
 
+    /// Where a visit goes that found no link. `path` and `query` are as they were sent.
+    pub fn way_on(&self, path: &str, query: &str) -> Option<String> {
+        let on_old_service = |url: &Destination| {
+            let address = format!(
+                "{}/{path}{}{query}",
+                url.as_str().trim_end_matches('/'),
+                if query.is_empty() { "" } else { "?" }
+            );
+            utf8_percent_encode(&address, NOT_FOR_HEADERS).to_string()
+        };
+        self.old_service_url
+            .as_ref()
+            .map(on_old_service)
+            .or_else(|| self.not_found_url.as_ref().map(Destination::to_string))
+    }
+
     /// Each with the name of its field.
     pub fn destinations(&self) -> impl Iterator<Item = (&'static str, &Destination)> {
-        let urls = [("rootUrl", &self.root_url), ("notFoundUrl", &self.not_found_url)];
+        let urls = [
+            ("rootUrl", &self.root_url),
+            ("notFoundUrl", &self.not_found_url),
+            ("oldServiceUrl", &self.old_service_url),
+        ];
         urls.into_iter().filter_map(|(field, url)| Some((field, url.as_ref()?)))
     }
 }

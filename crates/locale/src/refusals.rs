@@ -25,6 +25,8 @@ const REASONS: &[(&str, &str)] = &[
     ("must be before until, {}", "window"),
     ("{} is before from, {}", "days"),
     ("is not JSON: {}", "json"),
+    ("{} may have the day or the month first; {}", "date-order"),
+    ("line {} is not UTF-8; {}", "encoding"),
     ("is not a valid URL: {}", "url"),
     ("is not a URL such as https://example.com/hook: {}", "url"),
     ("has an ambiguous host: {}", "ambiguous"),
@@ -136,7 +138,7 @@ mod tests {
 
     #[test]
     fn every_listed_reason_is_still_worded_so_by_some_rule() {
-        let crates = ["domain", "analytics", "service", "web", "dashboard"];
+        let crates = ["domain", "analytics", "formats", "service", "web", "dashboard"];
         let sources: String = crates.map(|name| sources_in(&Path::new("..").join(name).join("src"))).concat();
         // That one is put together from two.
         for (pattern, _) in REASONS.iter().filter(|(_, message)| *message != "space") {

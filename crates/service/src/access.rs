@@ -44,6 +44,8 @@ pub(crate) enum Permission {
     WriteLinks,
     ReadStats,
     EraseClicks,
+    /// The file holds the hashes of passwords.
+    Export,
     ReadWorkspace,
     LeaveWorkspace,
     ManageWorkspace,
@@ -80,6 +82,7 @@ impl Actor {
             Permission::WriteLinks => (Role::Editor, Some(Scope::WriteLinks)),
             Permission::ReadStats => (Role::Viewer, Some(Scope::ReadStats)),
             Permission::EraseClicks => (Role::Owner, Some(Scope::WriteLinks)),
+            Permission::Export => (Role::Owner, Some(Scope::ReadLinks)),
             Permission::ReadWorkspace => (Role::Viewer, Some(Scope::ReadWorkspace)),
             Permission::LeaveWorkspace => (Role::Viewer, Some(Scope::WriteWorkspace)),
             Permission::ManageWorkspace => (Role::Owner, Some(Scope::WriteWorkspace)),

@@ -122,7 +122,7 @@ impl Service {
         for (field, url) in
             domain.site.destinations().filter(|new| before.destinations().all(|old| old != *new))
         {
-            let is_loop = field == "rootUrl" && policy.domains.is_root(url);
+            let is_loop = field != "notFoundUrl" && policy.domains.is_root(url);
             if let Some(reason) = policy
                 .objection_to(url)
                 .or(is_loop.then_some("is a front page of this installation, so it could loop"))
@@ -133,7 +133,7 @@ impl Service {
         Ok(())
     }
 
-    fn parse_domain(&self, typed: &str) -> Result<PublicUrl, Invalid> {
+    pub(crate) fn parse_domain(&self, typed: &str) -> Result<PublicUrl, Invalid> {
         let scheme = if self.public_url().is_https() { "https" } else { "http" };
         let url = if typed.contains("://") { typed.into() } else { format!("{scheme}://{typed}") };
         let is_plain = |host: &str| {

@@ -10,15 +10,18 @@ mod audit;
 mod blocks;
 mod clicks;
 mod clock;
+mod counted_lists;
 mod create;
 mod domains;
 mod edit;
 mod engagement;
 mod error;
 mod explain;
+mod export;
 mod fetcher;
 mod health;
 mod history;
+mod import;
 mod inspect;
 mod links;
 mod listing;
@@ -50,11 +53,13 @@ pub use accounts::{
 pub use audit::AuditLine;
 pub use clicks::{ClickReader, NamedClick};
 pub use clock::Clock;
+pub use counted_lists::Search;
 pub use create::{Answer, CodeSource, Created, Retry};
 pub use domains::DomainChanges;
 pub use edit::{Edit, Versions};
 pub use error::{Error, Result};
 pub use explain::{DescribedVisit, Explanation, Outcome};
+pub use export::Export;
 pub use health::{BackEnd, Check, Health};
 pub use history::HistoryEntry;
 pub use hoplet_analytics::{
@@ -62,8 +67,13 @@ pub use hoplet_analytics::{
     Trends, Unanswerable, Visitor,
 };
 pub use hoplet_db::Location;
+pub use hoplet_formats::{ExportFormat, ReadOptions, spreadsheet_text};
 pub use hoplet_store::{
-    ApiKey, Block, BlockKind, Delivery, Event, Invitation, ReportReason, ReportStatus, Share, Tag, Webhook,
+    ApiKey, Block, BlockKind, Delivery, Event, Invitation, LinkOrder, LinkTotals, Narrowing, ReportReason,
+    ReportStatus, Share, Tag, TagSet, Webhook,
+};
+pub use import::{
+    Fate, ImportMode, ImportProgress, ImportRequest, ImportSummary, JsonReport, RowReport, Upload,
 };
 pub use inspect::InspectionConfig;
 pub use links::LinkAddress;

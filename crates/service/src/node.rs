@@ -9,6 +9,7 @@ use hoplet_db::Location;
 use hoplet_domain::{Tracking, limits};
 use jiff::Timestamp;
 use metrics::gauge;
+use tokio::sync::Semaphore;
 
 use crate::redis::Redis;
 use crate::resolve::{CodeFilter, Feed, Lookups, Sources};
@@ -80,6 +81,7 @@ pub struct Node {
     pub(crate) sweeper: Sweeper,
     pub(crate) lookups: Lookups,
     pub(crate) click_id_key: [u8; 32],
+    pub(crate) imports: Arc<Semaphore>,
     pub(crate) config: NodeConfig,
 }
 
@@ -87,7 +89,7 @@ impl Node {
     /// Nothing runs in the background until [`Self::run`] is called.
     pub async fn open(service: Service, config: NodeConfig) -> Result<Self> {
         let enrich = EnrichConfig {
-            visitor_key: service.key_for("hoplet visitors"),
+            visitor_key: service.visitor_key(),
             geoip_files: config.geoip_files.clone(),
             store_addresses: config.store_addresses,
         };
@@ -124,6 +126,7 @@ impl Node {
             sweeper: Sweeper::new(config.keep_expired, config.keep_deleted),
             lookups: Lookups::new(),
             click_id_key: service.key_for("hoplet click ids"),
+            imports: Arc::new(Semaphore::new(limits::CONCURRENT_IMPORTS)),
             config,
             service,
         })

@@ -184,6 +184,10 @@ impl Service {
         blake3::derive_key(purpose, &self.secret)
     }
 
+    pub(crate) fn visitor_key(&self) -> [u8; 32] {
+        self.key_for("hoplet visitors")
+    }
+
     pub(crate) fn keyed_hash(&self, purpose: &str, data: &[u8]) -> [u8; 32] {
         blake3::keyed_hash(&self.key_for(purpose), data).into()
     }

@@ -143,9 +143,12 @@ fn read_name(row: &Row) -> Result<Name> {
 }
 
 /// A whole new row. `words` are the link's search words.
-pub(crate) fn new_row(link: &Link, words: &[String]) -> [(&'static str, Value); 32] {
-    let mut columns = identity(link, &link.name, LINK, link.style).into_iter().chain(content(link, words));
-    std::array::from_fn(|_| columns.next().expect("eleven and twenty-one columns"))
+pub(crate) fn new_row(link: &Link, words: &[String]) -> [(&'static str, Value); 35] {
+    let counts = [("clicks", link.clicks), ("bots", link.bots), ("uses", link.uses)];
+    let counts = counts.map(|(column, count)| (column, (count as i64).into()));
+    let mut columns =
+        identity(link, &link.name, LINK, link.style).into_iter().chain(content(link, words)).chain(counts);
+    std::array::from_fn(|_| columns.next().expect("eleven, twenty-one and three columns"))
 }
 
 pub(crate) fn alias_row(link: &Link, alias: &Name) -> [(&'static str, Value); 13] {
@@ -175,7 +178,7 @@ fn identity(link: &Link, name: &Name, kind: &str, style: CodeStyle) -> [(&'stati
 pub(crate) fn content(link: &Link, words: &[String]) -> [(&'static str, Value); 21] {
     let options = &link.options;
     // An expired link with a fallback still takes visitors somewhere, so it stays. One that was deleted
-    // as well gets its full time to be restored.
+    // as well gets its full time to be restored, and so does one that was imported or edited after its expiry.
     let idle_since =
         options.expires_at.filter(|_| options.fallback_url.is_none() && link.deleted_at.is_none());
     let tag_words: Vec<_> = options.folded_tags().iter().map(|tag| tag_word(tag)).collect();
@@ -198,7 +201,7 @@ pub(crate) fn content(link: &Link, words: &[String]) -> [(&'static str, Value); 
         ("inspection", sparse_json(&link.inspection)),
         ("version", (link.version as i64).into()),
         ("deleted_at", time(link.deleted_at)),
-        ("idle_since", time(idle_since)),
+        ("idle_since", time(idle_since.map(|expiry| expiry.max(link.updated_at)))),
         ("reuse_digest", link.reuse_digest().as_ref().map(short_digest).into()),
         // Each word follows a space, so that `LIKE '% prefix%'` matches at its start.
         ("words", words.iter().chain(&tag_words).flat_map(|word| [" ", word]).collect::<String>().into()),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use hoplet_db::{Error, Result};
+use hoplet_db::{Connection, Error, Result};
 use hoplet_domain::{Link, LinkId, Name, NameKey, WorkspaceId, limits, link_words};
 use jiff::Timestamp;
 use sea_query::{Expr, ExprTrait, Order, Query};
@@ -29,6 +29,35 @@ impl Store {
                 .filter(|link| link.options.aliases.contains(&holder.name));
         }
         Ok(holders)
+    }
+
+    /// Like [`Writer::holders`], without the lock.
+    pub async fn holders_of(&self, keys: &[NameKey]) -> Result<HashMap<NameKey, Vec<Holder>>> {
+        holders_of(&mut self.database.snapshot().await?, keys).await
+    }
+
+    /// For each of the digests that some link has as its [`Link::reuse_digest`], one such link.
+    pub async fn links_by_digest(&self, digests: &[[u8; 32]]) -> Result<HashMap<[u8; 32], Link>> {
+        let mut links = HashMap::new();
+        for digests in digests.chunks(limits::PAGE_LINKS) {
+            let query = select_links()
+                .and_where(Expr::col("reuse_digest").is_in(digests.iter().map(short_digest)))
+                .take();
+            links.extend(
+                self.all(&query, read_link)
+                    .await?
+                    .into_iter()
+                    .filter_map(|link| Some((link.reuse_digest()?, link))),
+            );
+        }
+        Ok(links)
+    }
+
+    /// Whether any link has an id in this range.
+    pub async fn has_id_within(&self, first: LinkId, last: LinkId) -> Result<bool> {
+        let mut query = Query::select();
+        query.column("id").from("links").and_where(Expr::col("id").between(first.0, last.0));
+        Ok(self.database.fetch_optional(query.limit(1)).await?.is_some())
     }
 
     /// Whether any name that goes on from this one with a slash is not the workspace's.
@@ -118,19 +147,15 @@ impl Writer {
 
     /// Like [`Store::holders`], for many names. One that is free has no entry, and an alias no link.
     pub async fn holders(&mut self, keys: &[NameKey]) -> Result<HashMap<NameKey, Vec<Holder>>> {
-        let mut folded: Vec<&str> = keys.iter().map(|key| key.folded.as_str()).collect();
-        folded.sort_unstable();
-        folded.dedup();
-        let mut holders: HashMap<_, Vec<_>> = HashMap::new();
-        for chunk in folded.chunks(limits::VALUES_PER_STATEMENT) {
-            let query =
-                select_links().and_where(Expr::col("folded_code").is_in(chunk.iter().copied())).take();
-            for row in self.connection.fetch_all(&query).await? {
-                let holder = read_holder(&row)?;
-                holders.entry(holder.name().key()).or_default().push(holder);
-            }
-        }
-        Ok(holders)
+        holders_of(&mut self.connection, keys).await
+    }
+
+    /// From now on the link answers to its own spelling alone.
+    pub async fn require_exact_case(&mut self, name: &Name) -> Result<()> {
+        self.outdated.names.push(name.key());
+        self.update("links", [("any_case", None::<i64>.into())], is_named(name).and(is("kind", LINK)))
+            .await
+            .map(drop)
     }
 
     /// By its own name. It is `None` once it is swept.
@@ -211,4 +236,19 @@ impl Writer {
         }
         Ok(())
     }
+}
+
+async fn holders_of(connection: &mut Connection, keys: &[NameKey]) -> Result<HashMap<NameKey, Vec<Holder>>> {
+    let mut folded: Vec<&str> = keys.iter().map(|key| key.folded.as_str()).collect();
+    folded.sort_unstable();
+    folded.dedup();
+    let mut holders: HashMap<_, Vec<_>> = HashMap::new();
+    for chunk in folded.chunks(limits::PAGE_LINKS) {
+        let query = select_links().and_where(Expr::col("folded_code").is_in(chunk.iter().copied())).take();
+        for row in connection.fetch_all(&query).await? {
+            let holder = read_holder(&row)?;
+            holders.entry(holder.name().key()).or_default().push(holder);
+        }
+    }
+    Ok(holders)
 }

@@ -57,7 +57,22 @@ impl Store {
         after: Option<&Position>,
         limit: usize,
     ) -> Result<Vec<Link>> {
-        let mut query = select_links();
+        let mut query = self.narrowed(select_links(), filter).await?;
+        let ascending = sort == Sort::Oldest;
+        if let Some(position) = after {
+            query.and_where(self.database.dialect().after(sort.columns(), &position.0, ascending));
+        }
+        for column in sort.columns() {
+            query.order_by(*column, if ascending { Order::Asc } else { Order::Desc });
+        }
+        self.database.fetch_all(query.limit(limit as u64)).await?.iter().map(read_link).collect()
+    }
+
+    pub(crate) async fn narrowed(
+        &self,
+        mut query: SelectStatement,
+        filter: &LinkFilter,
+    ) -> Result<SelectStatement> {
         let ids = self.links_with_rarest_term(filter).await?;
         // Where few links can match, the sum keeps the planner from walking the workspace's index instead.
         let workspace = Expr::col("workspace_id");
@@ -70,18 +85,9 @@ impl Store {
         query.and_where(Expr::col("kind").eq(LINK));
         query.and_where_option(filter.domain.map(|domain| Expr::col("domain_id").eq(domain.0)));
         for word in filter.words.iter().chain(&filter.tag.as_deref().map(tag_word)) {
-            // Words hold no wildcard, so there is nothing to escape.
-            query.and_where(Expr::col("words").like(format!("% {word}%")));
+            query.and_where(has_word(word));
         }
-
-        let ascending = sort == Sort::Oldest;
-        if let Some(position) = after {
-            query.and_where(self.database.dialect().after(sort.columns(), &position.0, ascending));
-        }
-        for column in sort.columns() {
-            query.order_by(*column, if ascending { Order::Asc } else { Order::Desc });
-        }
-        self.database.fetch_all(query.limit(limit as u64)).await?.iter().map(read_link).collect()
+        Ok(query)
     }
 
     /// Deleted ones too, until they are swept.
@@ -109,7 +115,12 @@ impl Store {
     }
 }
 
-fn select_terms(table: &'static str, workspace: WorkspaceId, matches: Expr) -> SelectStatement {
+/// Words hold no wildcard, so there is nothing to escape.
+pub(crate) fn has_word(start: &str) -> Expr {
+    Expr::col("words").like(format!("% {start}%"))
+}
+
+pub(crate) fn select_terms(table: &'static str, workspace: WorkspaceId, matches: Expr) -> SelectStatement {
     let mut query = Query::select();
     query.column("link_id").from(table).and_where(Expr::col((table, "workspace_id")).eq(workspace.0));
     query.and_where(matches).take()

@@ -22,12 +22,13 @@ use tower::ServiceExt;
 use crate::pages::{Brand, Notice};
 use crate::visit::{Arrival, Visits};
 use crate::visitor::Address;
-use crate::{api, engagement, operations, pages, visitor};
+use crate::{api, compatible, engagement, operations, pages, visitor};
 
 /// Probes, proxies, crawlers and phones do not know the base path, so what starts like these also answers outside it.
 const AT_THE_ROOT: [&str; 6] =
     ["/healthz", "/readyz", "/metrics", "/-/certificate", "/robots.txt", "/.well-known/"];
-const FOR_THE_API_ROLE: [&str; 4] = ["/api/{*any}", "/app", "/app/{*any}", "/-/{*any}"];
+const FOR_THE_API_ROLE: [&str; 7] =
+    ["/api/{*any}", "/app", "/app/{*any}", "/-/{*any}", "/rest/{*any}", "/v4/{*any}", "/yourls-api.php"];
 const PROXY_WARNING_SECONDS: i64 = 3_600;
 
 #[derive(Clone)]
@@ -101,6 +102,7 @@ impl App {
             true => for_all
                 .merge(pages::account_routes())
                 .merge(api::routes(state.service().public_url()))
+                .merge(compatible::routes())
                 .merge(dashboard),
             false => FOR_THE_API_ROLE
                 .iter()

@@ -4,6 +4,7 @@
 
 mod api;
 mod app;
+mod compatible;
 mod cookies;
 mod engagement;
 mod operations;
@@ -20,7 +21,7 @@ pub use server::serve;
 
 /// What the dashboard has in common with the pages here and with the API.
 pub mod parts {
-    pub use crate::api::{Reader, download_csv, openapi_document, spreadsheet_text};
+    pub use crate::api::{Reader, download_csv, download_links, openapi_document};
     pub use crate::app::{AppState, Shared};
     pub use crate::pages::{
         BASE_STYLE, Browser, Field, Fields, Form, Frame, NO_STORE, Page, Refusal, see_other, with_query,

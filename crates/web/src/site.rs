@@ -43,11 +43,14 @@ async fn get_front_page(State(state): State<AppState>, Extension(domain): Extens
     let service = state.service();
     let dashboard =
         (domain == DomainId::DEFAULT).then(|| format!("{}/app", service.public_url().base_path()));
-    lead_on(&service.policy().domains.get(domain).site.root_url, Notice::Home { dashboard })
+    lead_on(
+        service.policy().domains.get(domain).site.root_url.as_ref().map(Destination::to_string),
+        Notice::Home { dashboard },
+    )
 }
 
-pub(crate) fn lead_on(url: &Option<Destination>, otherwise: Notice) -> Response {
-    url.as_ref().map_or_else(|| otherwise.into_response(), |url| redirect(url.to_string(), 302, None))
+pub(crate) fn lead_on(url: Option<String>, otherwise: Notice) -> Response {
+    url.map_or_else(|| otherwise.into_response(), |url| redirect(url, 302, None))
 }
 
 /// A proxy asks this before it gets a certificate for the host in `?domain=`.

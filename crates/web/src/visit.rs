@@ -112,7 +112,13 @@ impl Visits {
             Ok(Verdict::NotFound) => (
                 &self.not_found,
                 lead_on(
-                    &state.service().policy().domains.get(visit.domain).site.not_found_url,
+                    state
+                        .service()
+                        .policy()
+                        .domains
+                        .get(visit.domain)
+                        .site
+                        .way_on(visit.raw_path, visit.query),
                     Notice::NotFound,
                 ),
             ),

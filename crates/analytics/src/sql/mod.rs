@@ -9,6 +9,7 @@ mod blocks;
 mod details;
 mod erase;
 mod export;
+mod import;
 mod intake;
 mod missing;
 mod moving;
@@ -29,6 +30,7 @@ use hoplet_db::{Database, Location, Result};
 use hoplet_domain::limits;
 
 use self::details::DetailCache;
+pub use self::import::{ImportedClick, LogImporter};
 pub use self::retention::Archive;
 pub use self::totals::Totals;
 use crate::ClickHouse;

@@ -66,13 +66,17 @@ fn raw(dialect: Dialect) -> Vec<String> {
 fn lasting(dialect: Dialect) -> Vec<String> {
     let (bytes, clustered, code) = (dialect.bytes(), dialect.clustered(), dialect.key_text(512));
     vec![
-        // `uncopied` is 1 until the totals have been copied to the link, and NULL from then on.
+        // `uncopied` is 1 until the totals have been copied to the link, and NULL from then on. `imported` is the total
+        // that another product gave. `logged` of those came from its log, up to number `last_logged`, and are counted as visits.
         format!(
             "CREATE TABLE click_totals (
                 link_id BIGINT PRIMARY KEY,
                 clicks BIGINT NOT NULL,
                 bots BIGINT NOT NULL,
-                uncopied SMALLINT
+                uncopied SMALLINT,
+                imported BIGINT,
+                logged BIGINT NOT NULL DEFAULT 0,
+                last_logged BIGINT NOT NULL DEFAULT 0
             ) {clustered}"
         ),
         format!(

@@ -9,12 +9,14 @@ use sea_query::{Expr, ExprTrait, OnConflict, Order, Query, SelectStatement};
 use super::ClickStore;
 use crate::click::OwnedClick;
 
-const TABLE: &str = "click_totals";
+pub(super) const TABLE: &str = "click_totals";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Totals {
     pub clicks: u64,
     pub bots: u64,
+    /// Those of `clicks` that came with an import as a bare number, and so are in no statistics.
+    pub imported: u64,
 }
 
 impl ClickStore {
@@ -85,15 +87,21 @@ pub(super) async fn reset(transaction: &mut Connection, link: LinkId) -> Result<
         ("clicks", 0i64.into()),
         ("bots", 0i64.into()),
         ("uncopied", 1i64.into()),
+        ("imported", None::<i64>.into()),
     ];
-    let replace = OnConflict::column("link_id").update_columns(["clicks", "bots", "uncopied"]).to_owned();
+    let replace =
+        OnConflict::column("link_id").update_columns(["clicks", "bots", "uncopied", "imported"]).to_owned();
     transaction.upsert(TABLE, vec![row], Some(replace)).await
 }
 
 fn select() -> SelectStatement {
-    Query::select().columns(["link_id", "clicks", "bots"]).from(TABLE).take()
+    Query::select().columns(["link_id", "clicks", "bots", "imported", "logged"]).from(TABLE).take()
 }
 
 fn read(row: &Row) -> Result<(LinkId, Totals)> {
-    Ok((LinkId(row.get("link_id")?), Totals { clicks: row.count("clicks")?, bots: row.count("bots")? }))
+    let imported =
+        u64::try_from(row.get::<Option<i64>>("imported")?.unwrap_or(0) - row.get::<i64>("logged")?)
+            .unwrap_or(0);
+    let totals = Totals { clicks: row.count("clicks")? + imported, bots: row.count("bots")?, imported };
+    Ok((LinkId(row.get("link_id")?), totals))
 }

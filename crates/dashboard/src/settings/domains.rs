@@ -49,6 +49,7 @@ pub(crate) async fn show_one(cx: &Context) -> Result<Response> {
         ("interstitial", write_flag(domain.interstitial)),
         ("rootUrl", write_optional(site.root_url.as_ref())),
         ("notFoundUrl", write_optional(site.not_found_url.as_ref())),
+        ("oldServiceUrl", write_optional(site.old_service_url.as_ref())),
         ("robotsTxt", write_optional(site.robots_txt.as_ref())),
         ("appleAppSiteAssociation", write_optional(site.apple_app_site_association.as_ref().map(json))),
         ("assetLinks", write_optional(site.asset_links.as_ref().map(json))),
@@ -82,6 +83,7 @@ pub(crate) async fn edit(cx: &Context) -> Result<Done> {
         site: SiteChanges {
             root_url: Some(typed::url(sent, "rootUrl")),
             not_found_url: Some(typed::url(sent, "notFoundUrl")),
+            old_service_url: Some(typed::url(sent, "oldServiceUrl")),
             robots_txt: Some(sent.has("robotsTxt").then(|| sent.get("robotsTxt").replace("\r\n", "\n"))),
             apple_app_site_association: json("appleAppSiteAssociation")?,
             asset_links: json("assetLinks")?,

@@ -7,5 +7,6 @@ pub(crate) mod keys;
 pub(crate) mod members;
 pub(crate) mod shares;
 pub(crate) mod tags;
+pub(crate) mod transfer;
 pub(crate) mod webhooks;
 pub(crate) mod workspace;

@@ -3,8 +3,8 @@
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use hoplet_domain::limits;
-use hoplet_service::{Error, Report, Result};
-use hoplet_web::parts::{download_csv, spreadsheet_text};
+use hoplet_service::{Error, Report, Result, spreadsheet_text};
+use hoplet_web::parts::download_csv;
 
 use super::question::Question;
 use crate::context::Context;
@@ -33,7 +33,7 @@ pub(crate) async fn figures(cx: &Context) -> Result<Response> {
         .into_response())
 }
 
-fn write_figures(cx: &Context, Report { stats, top_links }: &Report) -> Option<Vec<u8>> {
+fn write_figures(cx: &Context, Report { stats, top_links, .. }: &Report) -> Option<Vec<u8>> {
     let mut rows = vec![
         ("total", String::new(), stats.clicks, Some(stats.visitors)),
         ("bots", String::new(), stats.bots, None),

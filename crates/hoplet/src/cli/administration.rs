@@ -25,12 +25,15 @@ pub(crate) struct DomainArgs {
     /// Every link on it shows its destination first
     #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     pub interstitial: Option<bool>,
-    /// Where its front page leads; this and the next four are cleared by ''
+    /// Where its front page leads; this and the next five are cleared by ''
     #[arg(long, value_name = "URL")]
     pub root_url: Option<String>,
     /// Where an unknown code leads
     #[arg(long, value_name = "URL")]
     pub not_found_url: Option<String>,
+    /// The service that had the domain before, to which unknown codes are sent on
+    #[arg(long, value_name = "URL")]
+    pub old_service_url: Option<String>,
     /// Served as /robots.txt
     #[arg(long, value_name = "FILE")]
     pub robots_txt: Option<String>,

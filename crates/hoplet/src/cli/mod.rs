@@ -4,14 +4,17 @@ mod accounts;
 mod administration;
 mod fields;
 mod links;
+mod transfer;
 mod webhooks;
 
 use clap::{Args, Parser, Subcommand};
+use hoplet_service::ExportFormat;
 
 pub(crate) use self::accounts::*;
 pub(crate) use self::administration::*;
 pub(crate) use self::fields::*;
 pub(crate) use self::links::*;
+pub(crate) use self::transfer::*;
 pub(crate) use self::webhooks::*;
 use crate::settings::Settings;
 
@@ -91,6 +94,16 @@ pub(crate) enum Task {
     },
     /// Draw a link's QR code
     Qr(QrArgs),
+    /// Take links over from a file, and tell what became of each row
+    ///
+    /// It can be run again, after an interruption or with a newer file, and adds nothing twice.
+    Import(ImportArgs),
+    /// Write the workspace's links to standard output
+    Export {
+        /// csv, or jsonl, which also has the deleted links
+        #[arg(long, default_value = "csv")]
+        format: ExportFormat,
+    },
     /// Manage tags
     #[command(subcommand)]
     Tag(TagCommand),

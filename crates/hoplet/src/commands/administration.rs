@@ -140,6 +140,7 @@ fn site_changes(args: &DomainArgs) -> Result<SiteChanges> {
     Ok(SiteChanges {
         root_url: unless_empty(&args.root_url, url)?,
         not_found_url: unless_empty(&args.not_found_url, url)?,
+        old_service_url: unless_empty(&args.old_service_url, url)?,
         robots_txt: unless_empty(&args.robots_txt, text)?,
         apple_app_site_association: unless_empty(&args.apple_app_site_association, json)?,
         asset_links: unless_empty(&args.asset_links, json)?,

@@ -9,6 +9,7 @@ mod moving;
 mod output;
 mod serve;
 mod stats;
+mod transfer;
 mod webhooks;
 mod welcome;
 
@@ -54,6 +55,8 @@ async fn run_task(service: &Service, settings: &Settings, task: Task, common: Co
         Task::Revert { link, version } => context.revert(link, version).await,
         Task::Explain { link, visitor } => context.explain(link, visitor).await,
         Task::Qr(args) => context.qr(args).await,
+        Task::Import(args) => context.import(args).await,
+        Task::Export { format } => context.export(format).await,
         Task::Tag(command) => context.tag(command).await,
         Task::Webhook(command) => context.webhook(command).await,
         Task::Key(command) => context.key(command).await,

@@ -1,10 +1,9 @@
 //! `migrate`, `copy` and `move-clicks`.
 
-use std::io::{IsTerminal, stderr};
-
 use anyhow::{Context as _, Result};
 use hoplet_service::Location;
 
+use super::output::show_passing;
 use super::{Context, print};
 use crate::settings::parse;
 
@@ -40,12 +39,5 @@ impl Context<'_> {
         let moved =
             self.service.move_clicks(self.actor, |clicks| show_passing(format!("{clicks} clicks"))).await?;
         print(format!("Moved {moved} clicks to ClickHouse."))
-    }
-}
-
-/// On a terminal only, where the next line replaces it.
-fn show_passing(line: String) {
-    if stderr().is_terminal() {
-        eprint!("{line}\r");
     }
 }

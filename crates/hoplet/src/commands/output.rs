@@ -1,7 +1,7 @@
 //! Printing results, for people or as the API's JSON.
 
 use std::fmt::Display;
-use std::io::{Write, stdout};
+use std::io::{IsTerminal, Write, stderr, stdout};
 
 use anyhow::Result;
 use comfy_table::{CellAlignment, Table, presets};
@@ -81,4 +81,11 @@ fn cell(value: &Value, pointer: &str) -> String {
         other => other.to_string(),
     };
     printable(&text, SHOWN_CELL_CHARS)
+}
+
+/// On a terminal only, where the next line replaces it.
+pub(super) fn show_passing(line: String) {
+    if stderr().is_terminal() {
+        eprint!("{line}\r");
+    }
 }

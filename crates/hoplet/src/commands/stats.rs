@@ -31,6 +31,9 @@ impl Context<'_> {
         }
         let stats = &report.stats;
         print(headline(stats))?;
+        if let Some(clicks) = report.imported_clicks.filter(|clicks| *clicks > 0) {
+            print(format!("{clicks} more came with an import, as a bare number."))?;
+        }
         if stats.clicks > 0 {
             print(format!(
                 "\n{}\n\n{}",

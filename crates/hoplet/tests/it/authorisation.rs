@@ -27,6 +27,8 @@ const EXPECTED: &str = "
     POST   /api/links/{code}/revert       401 404 403 200 403 200
     POST   /api/links/{code}/explain      401 404 200 200 403 200
     GET    /api/links/{code}/qr           401 404 200 200 403 200
+    POST   /api/import                    401 200 403 200 403 200
+    GET    /api/export                    401 200 403 403 403 200
     GET    /api/tags                      401 200 200 200 403 200
     PATCH  /api/tags/{tag}                401 404 403 200 403 200
     DELETE /api/tags/{tag}                401 404 403 200 403 200
@@ -92,7 +94,7 @@ fn body(method: &Method, path: &str) -> Value {
         "/api/batch/links/delete" | "/api/batch/links/restore" => json!({"links": ["plain"]}),
         "/api/links/{code}/revert" => json!({"version": 1}),
         "/api/webhooks" => json!({"url": "http://localhost/unused"}),
-        "/api/links" | "/api/links/{code}" => json!({"url": URL}),
+        "/api/links" | "/api/links/{code}" | "/api/import" => json!({"url": URL}),
         "/api/batch/links" => json!({"links": [{"url": URL}]}),
         "/api/sessions" | "/api/users" => json!({"email": "viewer@example.com", "password": PASSWORD}),
         "/api/password-resets" => json!({"token": "unknown", "password": PASSWORD}),

@@ -73,3 +73,5 @@ refusal-busy = The server cannot do this right now. Try again in a moment.
 refusal-raw-clicks = Filters and downloads need single clicks, which are kept from { $a } on. Choose later days, or no filter.
 refusal-slow = There are too many clicks to go through in time. Choose fewer days or links.
 refusal-large-tag = The tag is on more than { $a } links, which is too many at once.
+refusal-date-order = { $a } may have the day or the month first. Choose which.
+refusal-encoding = Line { $a } is not UTF-8. Name the encoding, such as windows-1252.

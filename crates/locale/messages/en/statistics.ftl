@@ -33,6 +33,10 @@ figure-duration = Time on page
 figure-bounces = Bounce rate
 figure-bots = Bots, not counted
     .text = Crawlers, link previews and prefetches. They are in no other figure.
+imported-clicks = { $count ->
+        [one] { $value } more click was imported without its details
+       *[other] { $value } more clicks were imported without their details
+    }
 against-earlier = Arrows compare with the period before.
 chart = Clicks and visitors over time. The arrow keys read out the values.
 no-clicks = No clicks in these days

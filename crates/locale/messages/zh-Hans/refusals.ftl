@@ -73,3 +73,5 @@ refusal-busy = 服务器暂时无法处理，请稍后重试。
 refusal-raw-clicks = 筛选和下载需要单次点击记录，而记录仅从 { $a } 起保留。请选择更晚的日期或取消筛选。
 refusal-slow = 点击量过大，无法及时处理。请减少天数或链接。
 refusal-large-tag = 该标签下的链接超过 { $a } 个，无法一次处理。
+refusal-date-order = 无法判断 { $a } 是日在前还是月在前，请选择。
+refusal-encoding = 第 { $a } 行不是 UTF-8。请填写编码，例如 gbk。

@@ -27,6 +27,9 @@ figure-duration = 停留时间
 figure-bounces = 跳出率
 figure-bots = 机器人（未计入）
     .text = 爬虫、链接预览和预取。它们不计入其他任何数据。
+imported-clicks = { $count ->
+       *[other] 另有 { $value } 次导入的点击没有明细
+    }
 against-earlier = 箭头表示与上一时段相比的变化。
 chart = 点击和访客随时间的变化。可用方向键读取数值。
 no-clicks = 此时段内没有点击

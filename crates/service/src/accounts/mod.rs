@@ -16,7 +16,7 @@ pub use self::invitations::InvitationOffer;
 pub use self::keys::{KeyDraft, NewKey};
 pub(crate) use self::oidc::Oidc;
 pub use self::oidc::{OidcAttempt, OidcConfig};
-pub(crate) use self::passwords::Hashers;
+pub(crate) use self::passwords::{Hashers, has_usual_costs};
 pub use self::sessions::{Session, SignUp};
 pub(crate) use self::tokens::{Token, hash_of};
 pub use self::users::{Account, UserChanges};

@@ -3,8 +3,8 @@
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use argon2::Argon2;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier, phc};
+use argon2::{Argon2, Params};
 use hoplet_domain::{Password, PasswordHash, limits, subscriber};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::spawn_blocking;
@@ -68,6 +68,17 @@ impl Service {
         }
         Ok(is_right)
     }
+}
+
+/// Whether a hash from a file is one of ours. With other costs, each check could take any time and memory.
+pub(crate) fn has_usual_costs(hash: &PasswordHash) -> bool {
+    let usual = Params::default();
+    let costs = phc::PasswordHash::new(&hash.0).ok().and_then(|hash| Params::try_from(&hash).ok());
+    hash.0.len() <= limits::PASSWORD_CHARS
+        && costs.is_some_and(|costs| {
+            (costs.m_cost(), costs.t_cost(), costs.p_cost())
+                == (usual.m_cost(), usual.t_cost(), usual.p_cost())
+        })
 }
 
 /// The thread holds the slot, as it runs on when its request is dropped.

@@ -11,6 +11,7 @@ use tokio::sync::oneshot;
 
 pub(crate) use self::committer::Committer;
 use self::committer::Reply;
+pub(crate) use self::quota::Quotas;
 pub use self::retry::{Answer, Retry};
 pub use self::supply::CodeSource;
 pub(crate) use self::supply::Supply;

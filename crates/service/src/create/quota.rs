@@ -11,18 +11,18 @@ use crate::{Actor, Allowance, Error, Result};
 
 /// The usage of the keys in one commit, as stored and as it is becoming.
 #[derive(Default)]
-pub(super) struct Quotas {
+pub(crate) struct Quotas {
     stored: HashMap<KeyId, Usage>,
     charged: HashMap<KeyId, Usage>,
 }
 
 impl Quotas {
-    pub(super) async fn load(writer: &mut Writer, keys: &[KeyId]) -> Result<Self> {
+    pub(crate) async fn load(writer: &mut Writer, keys: &[KeyId]) -> Result<Self> {
         let stored = if keys.is_empty() { Vec::new() } else { writer.key_usage(keys).await? };
         Ok(Self { stored: stored.into_iter().collect(), charged: HashMap::new() })
     }
 
-    pub(super) fn charge(&mut self, actor: &Actor, now: Timestamp) -> Result<()> {
+    pub(crate) fn charge(&mut self, actor: &Actor, now: Timestamp) -> Result<()> {
         let Some(key) = actor.key() else { return Ok(()) };
         let stored =
             self.stored.get(&key.id).ok_or(Error::Unauthenticated("the API key has been revoked"))?;
@@ -38,7 +38,7 @@ impl Quotas {
         Ok(())
     }
 
-    pub(super) async fn store(self, writer: &mut Writer) -> Result<()> {
+    pub(crate) async fn store(self, writer: &mut Writer) -> Result<()> {
         for (key, usage) in self.charged {
             writer.set_key_usage(key, usage).await?;
         }

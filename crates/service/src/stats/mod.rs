@@ -32,6 +32,8 @@ pub struct Report {
     pub stats: Stats,
     /// `None` in the report on a single link.
     pub top_links: Option<Vec<TopLink>>,
+    /// Of a single link: the clicks that an import brought as a bare number, and that are in no other figure.
+    pub imported_clicks: Option<u64>,
 }
 
 pub struct TopLink {
@@ -77,6 +79,13 @@ impl Service {
         question: Question,
         most: usize,
     ) -> Result<Report> {
+        let link = question.scope.only_link().filter(|_| selection.code.is_some());
+        let imported_clicks = match link {
+            Some(link) => {
+                Some(self.clicks.totals(&[link]).await?.get(&link).map_or(0, |totals| totals.imported))
+            }
+            None => None,
+        };
         let mut stats = self.clicks.stats(question, most).await?;
 
         let ranked = &stats.links;
@@ -90,7 +99,7 @@ impl Service {
         };
         let top_links: Vec<TopLink> = ranked.values.iter().filter_map(top_link).collect();
         stats.breakdowns.insert(Dimension::Alias, by_name);
-        Ok(Report { stats, top_links: selection.code.is_none().then_some(top_links) })
+        Ok(Report { stats, imported_clicks, top_links: selection.code.is_none().then_some(top_links) })
     }
 
     pub(crate) async fn subject(&self, actor: &Actor, selection: &Selection) -> Result<Subject> {

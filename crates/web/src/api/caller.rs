@@ -26,7 +26,7 @@ pub struct Reader {
 }
 
 /// On a route that needs no key.
-pub(super) struct Anyone(pub IpAddr);
+pub(crate) struct Anyone(pub IpAddr);
 
 /// Where the caller's standing with the rate limit is left, for the answer's headers.
 pub(super) type AllowanceSlot = Arc<OnceLock<Allowance>>;
@@ -43,7 +43,20 @@ impl Reader {
     }
 
     pub(super) async fn check_again(&self, state: &AppState) -> Result<(), Error> {
-        state.node.authenticate(&self.token, self.workspace, self.address).await?.may_read_clicks()
+        self.actor_by_now(state).await?.may_read_clicks()
+    }
+
+    pub(super) async fn actor_by_now(&self, state: &AppState) -> Result<Actor, Error> {
+        state.node.authenticate(&self.token, self.workspace, self.address).await
+    }
+}
+
+impl Caller {
+    /// For the compatible APIs, which each have their own place for the key.
+    pub(crate) async fn with_key(request: &mut Parts, state: &AppState, key: &str) -> Result<Self, Problem> {
+        let Ok(Address(address)) = Address::from_request_parts(request, state).await;
+        let actor = state.node.authenticate(key.trim(), None, address).await?;
+        count(request, state, Some(&actor), address).map(|()| Self(actor))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use hoplet_service::{ClickResponse, NamedClick};
+use hoplet_service::{ClickResponse, NamedClick, spreadsheet_text};
 use serde_json::Value;
 
 /// New columns go at the end, as programs may read them by position.
@@ -32,19 +32,6 @@ pub(super) fn write_csv(
         csv.write_record(CSV_COLUMNS.split(',').map(|column| cell(fields[column].take())))?;
     }
     csv.flush()
-}
-
-/// An apostrophe makes a spreadsheet take as text what it would otherwise run. Where the list
-/// separator is a semicolon, a cell also begins after each of those.
-pub fn spreadsheet_text(text: &str) -> String {
-    let defuse = |part: &str| {
-        let is_formula = part
-            .trim_start_matches(|c: char| c.is_whitespace() || c == '"')
-            .starts_with(['=', '+', '-', '@']);
-        format!("{}{part}", if is_formula { "'" } else { "" })
-    };
-    // A crawler's "; +https://…" gets one too, which is the price of not guessing the reader's locale.
-    text.split_inclusive([';', '\t']).map(defuse).collect()
 }
 
 fn cell(value: Value) -> String {

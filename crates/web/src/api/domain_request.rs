@@ -31,6 +31,10 @@ macro_rules! domain_request {
             #[serde(default, deserialize_with = "present")]
             #[schema(value_type = Option<String>)]
             not_found_url: Option<Option<String>>,
+            /// The service that had the domain before. An unknown code is sent on to there, with its query.
+            #[serde(default, deserialize_with = "present")]
+            #[schema(value_type = Option<String>)]
+            old_service_url: Option<Option<String>>,
             /// Served as `/robots.txt`.
             #[serde(default, deserialize_with = "present")]
             #[schema(value_type = Option<String>)]
@@ -49,11 +53,17 @@ macro_rules! domain_request {
             type Error = Invalid;
 
             fn try_from(request: $name) -> Result<Self, Invalid> {
-                let $name { root_url, not_found_url, robots_txt, apple_app_site_association, asset_links, .. } = request;
                 Ok(Self {
                     workspaces: request.workspaces.map(|ids| ids.map(parse_ids).transpose()).transpose()?,
                     interstitial: request.interstitial,
-                    site: SiteChanges { root_url, not_found_url, robots_txt, apple_app_site_association, asset_links },
+                    site: SiteChanges {
+                        root_url: request.root_url,
+                        not_found_url: request.not_found_url,
+                        old_service_url: request.old_service_url,
+                        robots_txt: request.robots_txt,
+                        apple_app_site_association: request.apple_app_site_association,
+                        asset_links: request.asset_links,
+                    },
                 })
             }
         }

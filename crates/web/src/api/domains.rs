@@ -31,6 +31,7 @@ pub struct DomainResponse {
     workspaces: Option<Vec<String>>,
     root_url: Option<String>,
     not_found_url: Option<String>,
+    old_service_url: Option<String>,
     robots_txt: Option<String>,
     #[schema(value_type = Option<Object>)]
     apple_app_site_association: Option<Value>,
@@ -110,6 +111,7 @@ impl From<Domain> for DomainResponse {
             interstitial: domain.interstitial,
             workspaces: domain.workspaces.map(|ids| ids.iter().map(|id| id.0.to_string()).collect()),
             root_url: domain.site.root_url.map(|url| url.to_string()),
+            old_service_url: domain.site.old_service_url.map(|url| url.to_string()),
             not_found_url: domain.site.not_found_url.map(|url| url.to_string()),
             robots_txt: domain.site.robots_txt,
             apple_app_site_association: domain.site.apple_app_site_association,

@@ -29,6 +29,7 @@ mod sessions;
 mod stats;
 mod stats_response;
 mod tags;
+mod transfer;
 mod users;
 mod webhooks;
 mod workspaces;
@@ -49,12 +50,12 @@ use utoipa_axum::routes;
 
 pub(crate) use self::body::Body;
 use self::caller::AllowanceSlot;
-pub(crate) use self::caller::Caller;
 pub use self::caller::Reader;
-pub use self::click_files::spreadsheet_text;
+pub(crate) use self::caller::{Anyone, Caller};
 pub use self::clicks::download_csv;
 pub(crate) use self::problem::Problem;
 use self::responses::*;
+pub use self::transfer::download_links;
 use crate::app::AppState;
 use crate::pages::NO_STORE;
 
@@ -107,6 +108,8 @@ fn handlers() -> OpenApiRouter<AppState> {
         .routes(routes!(history::revert_link))
         .routes(routes!(explain::explain_link))
         .routes(routes!(qr::get_qr_code))
+        .routes(routes!(transfer::import_links))
+        .routes(routes!(transfer::export_links))
         .routes(routes!(tags::list_tags))
         .routes(routes!(tags::rename_tag, tags::delete_tag))
         .routes(routes!(webhooks::list_webhooks, webhooks::create_webhook))
@@ -166,7 +169,7 @@ async fn refuse_method(method: Method) -> Problem {
 }
 
 /// Logs and metrics get the route's pattern, never the path or query, which may hold a secret code.
-async fn observe(route: MatchedPath, mut request: Request, next: Next) -> Response {
+pub(crate) async fn observe(route: MatchedPath, mut request: Request, next: Next) -> Response {
     let (started, method) = (Instant::now(), request.method().clone());
     let allowance = AllowanceSlot::default();
     request.extensions_mut().insert(allowance.clone());

@@ -20,10 +20,10 @@ pub struct Problem {
     pub(crate) status: u16,
     /// For programs. A code never changes its meaning.
     #[schema(example = "invalid_value")]
-    code: &'static str,
+    pub(crate) code: &'static str,
     /// For people: the field and the cause.
     #[schema(example = "url: has no scheme; start it with https://")]
-    detail: String,
+    pub(crate) detail: String,
     /// The field or parameter at fault, if it is a single one.
     #[serde(skip_serializing_if = "Option::is_none")]
     field: Option<String>,
@@ -79,7 +79,7 @@ impl Problem {
         headers
     }
 
-    pub(super) fn malformed(detail: impl Into<String>) -> Self {
+    pub(crate) fn malformed(detail: impl Into<String>) -> Self {
         Self::new(StatusCode::BAD_REQUEST, "malformed_request", detail)
     }
 }

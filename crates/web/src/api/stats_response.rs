@@ -34,6 +34,9 @@ pub struct StatsResponse {
     /// The most clicked first. Absent from a single link's statistics.
     #[serde(skip_serializing_if = "Option::is_none")]
     top_links: Option<Vec<TopLink>>,
+    /// Of a single link: the clicks that an import brought as a bare number, and that are in no other figure here.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    imported_clicks: Option<u64>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -67,7 +70,7 @@ struct TopLink {
 }
 
 impl StatsResponse {
-    pub fn new(Report { stats, top_links }: Report, domains: &Domains) -> Self {
+    pub fn new(Report { stats, top_links, imported_clicks }: Report, domains: &Domains) -> Self {
         let series = stats.series.into_iter().map(|bucket| Bucket {
             start: bucket.start.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string(),
             clicks: bucket.clicks,
@@ -87,6 +90,7 @@ impl StatsResponse {
             visitors: stats.visitors,
             ips: stats.ips,
             bots: stats.bots,
+            imported_clicks: imported_clicks.filter(|clicks| *clicks > 0),
             measured: stats.measured,
             average_duration: stats.average_seconds,
             bounce_rate: stats.bounce_rate,

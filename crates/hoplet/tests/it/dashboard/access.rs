@@ -25,6 +25,7 @@ const PAGES: &str = "
     settings/keys                             200 200 200
     settings/domains                          200 200 200
     settings/tags                             200 200 200
+    settings/export                           403 403 200
     settings/shares                           403 200 200
     settings/webhooks                         403 403 200
     settings/audit                            403 403 200

@@ -1,0 +1,124 @@
+//! Importing a file, and exporting one.
+
+use askama::Template;
+use axum::body::Body;
+use axum::extract::{FromRequest, Multipart, Request, State};
+use axum::response::Response;
+use hoplet_domain::{Invalid, limits};
+use hoplet_service::{
+    Fate, ImportMode, ImportRequest, ImportSummary, ReadOptions, Result, RowReport, Upload,
+};
+use hoplet_web::parts::{AppState, Form, Refusal, download_links};
+
+use crate::context::Context;
+
+/// The fields in the fold.
+const OPTIONS: [&str; 7] = ["domain", "map", "timezone", "dateOrder", "encoding", "separator", "table"];
+
+#[derive(Template)]
+#[template(path = "settings/import.html")]
+struct Page<'a> {
+    cx: &'a Context,
+    form: Form<'a>,
+    outcome: Option<(Rows, ImportSummary)>,
+}
+
+#[derive(Default)]
+struct Rows {
+    /// Those with a problem or a note.
+    notable: Vec<RowReport>,
+    plain: Vec<RowReport>,
+}
+
+pub(crate) async fn show(cx: &Context) -> Result<Response> {
+    draw(cx, None)
+}
+
+pub(crate) async fn export(cx: &Context) -> Result<Response> {
+    download_links(cx.state.clone(), cx.reader.clone(), cx.query.filled("format").as_deref()).await
+}
+
+/// The session and the form's origin are checked before any of the file is read.
+pub(crate) async fn receive(State(state): State<AppState>, request: Request) -> Result<Response, Response> {
+    let (head, body) = request.into_parts();
+    let mut cx = Context::from_request(Request::from_parts(head.clone(), Body::empty()), &state).await?;
+    let outcome = import(&mut cx, Request::from_parts(head, body)).await;
+    let outcome = outcome.map_err(|error| cx.refusal = Some(Refusal::new(error, &cx))).ok();
+    Ok(cx.conclude(draw(&cx, outcome)))
+}
+
+fn draw(cx: &Context, outcome: Option<(Rows, ImportSummary)>) -> Result<Response> {
+    cx.show(&Page {
+        cx,
+        form: Form { locale: cx, id: "import", values: cx.sent.clone(), refusal: cx.refusal.as_ref() },
+        outcome,
+    })
+}
+
+async fn import(cx: &mut Context, request: Request) -> Result<(Rows, ImportSummary)> {
+    let mut upload = cx.state.node.begin_upload(cx.actor())?;
+    read_form(cx, request, &mut upload).await?;
+    let [domain, map, timezone, date_order, encoding, separator, table] =
+        OPTIONS.map(|name| cx.sent.filled(name));
+    let map = map.iter().flat_map(|map| map.split(',')).map(String::from).collect();
+    let options = ReadOptions { map, timezone, date_order, encoding, separator, table };
+    let request = ImportRequest { options, domain, mode: ImportMode::parse("do", cx.action())? };
+    let keep = |rows: &mut Rows, row: &RowReport| {
+        let kept = if row.reason.is_some() { &mut rows.notable } else { &mut rows.plain };
+        kept.extend((kept.len() < limits::SHOWN_IMPORT_ROWS).then(|| row.clone()));
+        Ok(())
+    };
+    upload.import(request, Rows::default(), keep).await
+}
+
+async fn read_form(cx: &mut Context, request: Request, upload: &mut Upload) -> Result<()> {
+    let broken = |cause: String| Invalid::new("file", format!("did not arrive whole: {cause}"));
+    let mut form = Multipart::from_request(request, &()).await.map_err(|error| broken(error.body_text()))?;
+    let mut room = limits::FORM_BYTES;
+    while let Some(mut field) = form.next_field().await.map_err(|error| broken(error.body_text()))? {
+        let (name, mut value) = (field.name().unwrap_or_default().to_owned(), Vec::new());
+        while let Some(chunk) = field.chunk().await.map_err(|error| broken(error.body_text()))? {
+            if name == "file" {
+                upload.append(&chunk)?;
+            } else {
+                room =
+                    room.checked_sub(chunk.len()).ok_or_else(|| broken("the options are too long".into()))?;
+                value.extend(chunk);
+            }
+        }
+        if OPTIONS.contains(&name.as_str()) || name == "do" {
+            cx.sent.add(name, String::from_utf8_lossy(&value));
+        }
+    }
+    Ok(())
+}
+
+impl Page<'_> {
+    fn is_unfolded(&self) -> bool {
+        OPTIONS.iter().any(|name| {
+            self.cx.sent.has(name) || self.form.refusal.is_some_and(|refusal| refusal.field == *name)
+        })
+    }
+
+    /// What is wrong, unless it is with an option.
+    fn failure(&self) -> Option<String> {
+        self.form.error(
+            self.form
+                .refusal
+                .map(|refusal| refusal.field.as_str())
+                .filter(|field| !OPTIONS.contains(field))?,
+        )
+    }
+
+    fn fates(&self, summary: &ImportSummary) -> Vec<(Fate, u64)> {
+        Fate::ALL.iter().filter_map(|fate| Some((*fate, *summary.fates.get(fate.as_str())?))).collect()
+    }
+
+    fn tone(&self, fate: &Fate) -> &'static str {
+        match fate {
+            Fate::Imported | Fate::Verified => "good",
+            _ if fate.is_problem() => "alarm",
+            _ => "",
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! Whose file it is, and which of its columns holds what.
+
+use hoplet_domain::{Invalid, named_enum};
+use serde_json::{Map, Value};
+
+use crate::Result;
+
+named_enum! {
+    pub enum Layout {
+        Hoplet = "Hoplet",
+        Bitly = "Bitly",
+        Shlink = "Shlink",
+        Dub = "Dub",
+        ShortIo = "Short.io",
+        Rebrandly = "Rebrandly",
+        Yourls = "YOURLS",
+        Kutt = "Kutt",
+        Chhoto = "Chhoto URL",
+        Sink = "Sink",
+        Table = "table",
+        List = "list",
+    }
+}
+
+named_enum! {
+    pub enum Column {
+        Url = "url",
+        ShortUrl = "shortUrl",
+        Code = "code",
+        Domain = "domain",
+        Aliases = "aliases",
+        Title = "title",
+        Tags = "tags",
+        CreatedAt = "createdAt",
+        ExpiresAt = "expiresAt",
+        ActiveFrom = "activeFrom",
+        DeletedAt = "deletedAt",
+        Clicks = "clicks",
+        Password = "password",
+        Banned = "banned",
+        Active = "active",
+        Status = "status",
+    }
+}
+
+/// The first whose headings are all there.
+const LAYOUTS: [(Layout, &[&str]); 14] = [
+    (Layout::Hoplet, &["codestyle", "url"]),
+    (Layout::Bitly, &["customlink"]),
+    (Layout::Bitly, &["bitlink"]),
+    (Layout::Shlink, &["longurl", "shorturl", "visits"]),
+    (Layout::Shlink, &["longurl", "shorturl", "visitssummary"]),
+    (Layout::Dub, &["shortlink", "destinationurl"]),
+    (Layout::ShortIo, &["shorturl", "originalurl"]),
+    (Layout::Rebrandly, &["slashtag", "destination"]),
+    (Layout::Rebrandly, &["id", "shorturl", "destination"]),
+    (Layout::Yourls, &["source", "target"]),
+    (Layout::Yourls, &["keyword", "url", "timestamp"]),
+    (Layout::Kutt, &["address", "target"]),
+    (Layout::Chhoto, &["shortlink", "longlink"]),
+    (Layout::Sink, &["id", "slug", "url", "updatedat"]),
+];
+
+/// Which cell of a row each [`Column`] is in.
+#[derive(Clone)]
+pub(crate) struct Mapping {
+    pub layout: Layout,
+    pub headings: Vec<String>,
+    places: [Option<usize>; Column::ALL.len()],
+}
+
+pub(crate) struct Record<'a> {
+    pub line: u64,
+    pub mapping: &'a Mapping,
+    pub cells: Vec<String>,
+    /// The whole of it, if it was JSON.
+    pub object: Option<Map<String, Value>>,
+}
+
+impl Column {
+    /// The best first.
+    fn headings(self, layout: Layout) -> &'static str {
+        match (self, layout) {
+            (Self::Code, Layout::Yourls) => "keyword source",
+            (Self::Code, Layout::Kutt) => "address",
+            (Self::Code, Layout::Chhoto) => "shortlink",
+            (Self::Code, Layout::ShortIo) => "originalpath path",
+            (Self::Code, Layout::Dub) => "key",
+            (Self::ShortUrl, Layout::Chhoto) | (Self::Password, Layout::Hoplet) => "",
+            (Self::Url, _) => {
+                "longurl destinationurl destination originalurl targeturl target longlink destinationlink redirecturl url urls"
+            }
+            (Self::ShortUrl, _) => "shorturl shortlink bitlink shortenedurl link",
+            (Self::Code, _) => "code shortcode slug alias customalias keyword slashtag backhalf",
+            (Self::Domain, _) => "domain shortdomain",
+            (Self::Aliases, _) => "customlink customlinks custombitlink custombitlinks aliases",
+            (Self::Title, _) => "title description notes comment name",
+            (Self::Tags, _) => "tags tag labels",
+            (Self::CreatedAt, _) => {
+                "createdat datecreated created createdon createddate creationdate timestamp date"
+            }
+            (Self::ExpiresAt, _) => {
+                "expiresat expires expiry expirytime expirydate expirein expiration expirationdate validuntil expireson"
+            }
+            (Self::ActiveFrom, _) => "activefrom validsince",
+            (Self::DeletedAt, _) => "deletedat",
+            (Self::Clicks, _) => "clicks totalclicks engagements visits visitcount hits clickcount",
+            (Self::Password, _) => "password haspassword passwordprotected protected private",
+            (Self::Banned, _) => "banned blocked disabled deleted",
+            (Self::Active, _) => "active enabled",
+            (Self::Status, _) => "status state",
+        }
+    }
+}
+
+impl Layout {
+    pub(crate) fn of(headings: &[String]) -> Self {
+        let headings: Vec<_> = headings.iter().map(|heading| simplified(heading)).collect();
+        let fits = |(_, needed): &&(_, &[&str])| {
+            needed.iter().all(|name| headings.iter().any(|heading| heading == name))
+        };
+        LAYOUTS.iter().find(fits).map_or(Self::Table, |(layout, _)| *layout)
+    }
+
+    /// Elsewhere another spelling may be another link, so it must not lead to this one.
+    pub(crate) fn ignores_case(self) -> bool {
+        matches!(self, Self::Sink | Self::Rebrandly)
+    }
+}
+
+impl Mapping {
+    /// `chosen` gives columns a heading, a number from 1, or nothing. One that names no heading here is left out.
+    pub(crate) fn new(layout: Layout, headings: Vec<String>, chosen: &[(Column, String)]) -> Self {
+        let simple: Vec<_> = headings.iter().map(|heading| simplified(heading)).collect();
+        let mut mapping = Self { layout, headings, places: Default::default() };
+        for column in Column::ALL {
+            let place = |name| simple.iter().position(|heading| heading == name);
+            mapping.places[*column as usize] = column.headings(layout).split_whitespace().find_map(place);
+        }
+        // A lone "Link" is where it leads.
+        if mapping.place(Column::Url).is_none()
+            && let Some(place) = simple.iter().position(|heading| heading == "link")
+        {
+            mapping.assign(Column::Url, Some(place));
+        }
+        for (column, name) in chosen {
+            mapping.assign(*column, mapping.find(name));
+        }
+        mapping
+    }
+
+    pub(crate) fn require(&self, chosen: &[(Column, String)]) -> Result<()> {
+        let Some((_, name)) = chosen.iter().find(|(_, name)| !name.is_empty() && self.find(name).is_none())
+        else {
+            return Ok(());
+        };
+        Err(Invalid::new(
+            "map",
+            format!("there is no column {name:?}; the columns are {}", self.listed(0..self.headings.len())),
+        ))
+    }
+
+    pub(crate) fn place(&self, column: Column) -> Option<usize> {
+        self.places[column as usize]
+    }
+
+    pub(crate) fn is_read(&self, place: usize) -> bool {
+        self.places.contains(&Some(place))
+    }
+
+    pub(crate) fn assign(&mut self, column: Column, place: Option<usize>) {
+        self.places.iter_mut().filter(|other| **other == place).for_each(|other| *other = None);
+        self.places[column as usize] = place;
+    }
+
+    /// By their headings, or else their numbers.
+    pub(crate) fn listed(&self, places: impl IntoIterator<Item = usize>) -> String {
+        let name = |place: usize| match self.headings[place].as_str() {
+            "" => (place + 1).to_string(),
+            heading => format!("{:?}", String::from_iter(heading.chars().take(40))),
+        };
+        Vec::from_iter(places.into_iter().take(40).map(name)).join(", ")
+    }
+
+    fn find(&self, name: &str) -> Option<usize> {
+        let named = self
+            .headings
+            .iter()
+            .position(|heading| !name.is_empty() && simplified(heading) == simplified(name));
+        named.or_else(|| {
+            name.parse::<usize>().ok()?.checked_sub(1).filter(|place| *place < self.headings.len())
+        })
+    }
+}
+
+impl Record<'_> {
+    /// `None` if it is absent or empty.
+    pub(crate) fn get(&self, column: Column) -> Option<&str> {
+        self.cells.get(self.mapping.place(column)?).map(String::as_str).filter(|cell| !cell.is_empty())
+    }
+}
+
+/// Letters and digits in lower case, without a remark such as "(UTC)".
+pub(crate) fn simplified(heading: &str) -> String {
+    let name = heading.split('(').next().unwrap_or_default();
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}

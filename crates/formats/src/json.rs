@@ -1,0 +1,112 @@
+//! JSON: an array of links, an object that holds one, or an object on each line.
+
+use std::fmt;
+use std::io::{BufReader, Read};
+
+use hoplet_domain::Invalid;
+use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
+use serde_json::{Map, Value};
+
+use crate::text::{Progress, Watched, not_utf8};
+use crate::{Result, unreadable};
+
+/// The keys under which products keep their links.
+const HOLDERS: [&str; 6] = ["data", "links", "shortUrls", "urls", "items", "results"];
+
+type Object = Map<String, Value>;
+
+struct Walk<'a> {
+    progress: &'a Progress,
+    take: &'a mut dyn FnMut(u64, Object) -> Result<()>,
+    refusal: Option<Invalid>,
+    /// What stands beside the links.
+    envelope: Object,
+    links: u64,
+}
+
+/// Gives a warning if the file says that it is only a part.
+pub(crate) fn read(
+    text: impl Read,
+    take: &mut dyn FnMut(u64, Object) -> Result<()>,
+) -> Result<Option<String>> {
+    let progress = &Progress::default();
+    let mut input = serde_json::Deserializer::from_reader(Watched(BufReader::new(text), progress));
+    let mut walk = Walk { progress, take, refusal: None, envelope: Object::new(), links: 0 };
+    while input.end().is_err() {
+        (&mut walk).deserialize(&mut input).map_err(|error| match walk.refusal.take() {
+            Some(refusal) => refusal,
+            None if error.to_string().starts_with("invalid unicode") => not_utf8(progress.line()),
+            None => unreadable(format!("is not valid JSON: {error}")),
+        })?;
+    }
+    let total = walk.envelope.get("total").and_then(Value::as_u64).filter(|total| *total > walk.links);
+    Ok(match total {
+        Some(total) => Some(format!(
+            "The file holds {} of {total} links. Export and import the other pages too.",
+            walk.links
+        )),
+        None => (walk.envelope.get("list_complete") == Some(&Value::Bool(false)))
+            .then(|| "The file says that its list is not complete. Export and import the rest too.".into()),
+    })
+}
+
+impl Walk<'_> {
+    fn link<Failure: Error>(&mut self, object: Object) -> std::result::Result<(), Failure> {
+        self.links += 1;
+        self.refusal = (self.take)(self.progress.end_row(), object).err();
+        self.refusal.as_ref().map_or(Ok(()), |refusal| Err(Failure::custom(refusal)))
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for &mut Walk<'_> {
+    type Value = ();
+
+    fn deserialize<Input: serde::Deserializer<'de>>(
+        self,
+        input: Input,
+    ) -> std::result::Result<(), Input::Error> {
+        input.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for &mut Walk<'_> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("links")
+    }
+
+    fn visit_seq<Entries: SeqAccess<'de>>(
+        self,
+        mut entries: Entries,
+    ) -> std::result::Result<(), Entries::Error> {
+        self.progress.end_row();
+        while let Some(entry) = entries.next_element()? {
+            self.link(match entry {
+                Value::Object(object) => object,
+                other => Object::from_iter([("url".into(), other)]),
+            })?;
+        }
+        Ok(())
+    }
+
+    fn visit_map<Entries: MapAccess<'de>>(
+        self,
+        mut entries: Entries,
+    ) -> std::result::Result<(), Entries::Error> {
+        let (mut object, mut holds_links) = (Object::new(), false);
+        while let Some(key) = entries.next_key::<String>()? {
+            if HOLDERS.contains(&key.as_str()) {
+                holds_links = true;
+                entries.next_value_seed(&mut *self)?;
+            } else {
+                object.insert(key, entries.next_value()?);
+            }
+        }
+        if !holds_links {
+            return self.link(object);
+        }
+        self.envelope.extend(object);
+        Ok(())
+    }
+}

@@ -1,0 +1,33 @@
+//! Reading other shorteners' export files, and writing and reading our own.
+//!
+//! A table, a workbook, JSON and an SQL dump all become records of named columns, and one function makes
+//! a link of those. Everything streams. A fault of the whole file names the option that settles it.
+
+mod cells;
+mod columns;
+mod dates;
+mod delimited;
+mod dump;
+mod export;
+mod header;
+mod json;
+mod link;
+mod options;
+mod source;
+mod sql;
+mod survey;
+mod text;
+mod workbook;
+
+pub use cells::spreadsheet_text;
+pub use columns::Layout;
+pub use export::{ExportFormat, write_links};
+pub use link::{Address, Incoming, Row, Unfit};
+pub use options::ReadOptions;
+pub use source::{LoggedClick, Source};
+
+type Result<T> = std::result::Result<T, hoplet_domain::Invalid>;
+
+fn unreadable(reason: impl ToString) -> hoplet_domain::Invalid {
+    hoplet_domain::Invalid::new("file", reason.to_string())
+}

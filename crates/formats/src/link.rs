@@ -1,0 +1,293 @@
+//! From a record to a link. What only describes a link gives way, with a note, before its address is lost.
+
+use hoplet_domain::{CodeStyle, Destination, Invalid, LinkChanges, Rule, fold, limits, with_scheme};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use percent_encoding::percent_decode_str;
+use serde_json::{Map, Value, json};
+use url::Url;
+
+use crate::cells::{self, is_no, is_url};
+use crate::columns::{Column, Layout, Record};
+use crate::dates::{self, DateOrder};
+use crate::{Result, export};
+
+pub(crate) const TIMES: [Column; 4] =
+    [Column::CreatedAt, Column::ExpiresAt, Column::ActiveFrom, Column::DeletedAt];
+const CLOSED_STATES: [&str; 10] = [
+    "banned",
+    "blocked",
+    "disabled",
+    "deleted",
+    "deactivated",
+    "inactive",
+    "suspended",
+    "expired",
+    "spam",
+    "removed",
+];
+const GUARDED_STATES: [&str; 3] = ["private", "protected", "password"];
+
+pub struct Row {
+    pub line: u64,
+    /// What the file calls it: its short address, or else its destination.
+    pub label: String,
+    pub link: std::result::Result<Incoming, Unfit>,
+}
+
+pub enum Unfit {
+    /// It is no link, and nothing is lost.
+    Skipped(String),
+    Refused(String),
+}
+
+#[derive(Default)]
+pub struct Incoming {
+    /// Its own first. With none, it needs a code.
+    pub addresses: Vec<Address>,
+    pub style: Option<CodeStyle>,
+    /// Without the times, which may be in the past.
+    pub changes: LinkChanges,
+    pub created_at: Option<Timestamp>,
+    pub expires_at: Option<Timestamp>,
+    pub active_from: Option<Timestamp>,
+    pub deleted_at: Option<Timestamp>,
+    pub is_banned: bool,
+    /// Its clicks and bots so far, if the file tells.
+    pub totals: Option<(u64, u64)>,
+    pub uses: u64,
+    pub notes: Vec<String>,
+}
+
+pub struct Address {
+    /// Scheme, host and port, if the file tells.
+    pub site: Option<String>,
+    /// Decoded, and without its outer slashes.
+    pub path: String,
+    pub any_case: bool,
+}
+
+pub(crate) struct Reader<'a> {
+    pub zone: &'a TimeZone,
+    pub order: DateOrder,
+}
+
+impl Reader<'_> {
+    pub(crate) fn row(&self, record: &Record<'_>) -> Row {
+        let label = [Column::ShortUrl, Column::Code, Column::Aliases, Column::Url]
+            .into_iter()
+            .find_map(|column| record.get(column));
+        let label = label.or(record.cells.first().map(String::as_str)).unwrap_or_default();
+        Row { line: record.line, label: label.chars().take(200).collect(), link: self.link(record) }
+    }
+
+    fn link(&self, record: &Record<'_>) -> std::result::Result<Incoming, Unfit> {
+        let (layout, width) = (record.mapping.layout, record.mapping.headings.len());
+        if record.cells.iter().skip(width).any(|cell| !cell.is_empty()) {
+            let cells = record.cells.len();
+            return Err(Unfit::Refused(format!(
+                "has {cells} cells, and the header {width}; a cell with a separator in it needs quotes"
+            )));
+        }
+        let url = record.get(Column::Url);
+        if !url.is_some_and(is_url) {
+            let is_remark = record.cells.iter().filter(|cell| !cell.is_empty()).count() == 1
+                && record.get(Column::ShortUrl).is_none();
+            let reason = url.map_or("has no destination".into(), |url| {
+                format!("{:?} is not a URL", String::from_iter(url.chars().take(80)))
+            });
+            return Err(if is_remark && record.object.is_none() {
+                Unfit::Skipped(reason)
+            } else {
+                Unfit::Refused(reason)
+            });
+        }
+        let refused = |invalid: Invalid| Unfit::Refused(invalid.to_string());
+        let mut link = Incoming { addresses: addresses(record).map_err(refused)?, ..Incoming::default() };
+        if link
+            .addresses
+            .first()
+            .is_some_and(|own| own.path.is_empty() || (layout == Layout::Dub && own.path == "_root"))
+        {
+            return Err(Unfit::Skipped(
+                "is a domain's front page, not a link; set that with 'hoplet domain edit --root-url'".into(),
+            ));
+        }
+        link.changes.url = Some(url.map(|url| with_scheme(url).into()));
+        self.fill(&mut link, record).map(|()| link).map_err(refused)
+    }
+
+    fn fill(&self, link: &mut Incoming, record: &Record<'_>) -> Result<()> {
+        let [created_at, expires_at, active_from, deleted_at] = TIMES.map(|column| self.time(record, column));
+        (link.created_at, link.expires_at) = (created_at?, expires_at?);
+        (link.active_from, link.deleted_at) = (active_from?, deleted_at?);
+        link.changes.title =
+            Some(record.get(Column::Title).map(|title| fitting_title(title, &mut link.notes)));
+        link.changes.tags = Some(Some(fitting_tags(record, &mut link.notes)));
+        if let Some(text) = record.get(Column::Clicks) {
+            link.totals = cells::count(text).map(|clicks| (clicks, 0));
+            link.notes.extend(
+                (link.totals.is_none() && !is_no(text))
+                    .then(|| format!("its total {text:?} is not a number")),
+            );
+        }
+        let (is_set, state) =
+            (|column| record.get(column).is_some_and(|text| !is_no(text)), record.get(Column::Status));
+        let is_in = |states: &[&str]| {
+            state.is_some_and(|state| states.iter().any(|known| known.eq_ignore_ascii_case(state)))
+        };
+        link.is_banned =
+            is_set(Column::Banned) || is_in(&CLOSED_STATES) || record.get(Column::Active).is_some_and(is_no);
+        if is_set(Column::Password) || is_in(&GUARDED_STATES) {
+            link.make_private();
+        }
+        match (record.mapping.layout, &record.object) {
+            (Layout::Hoplet, _) => export::read_own_fields(record, link),
+            (Layout::Sink, Some(object)) => {
+                link.changes.routing.rules = Some(Some(sink_rules(object)));
+                link.changes.interstitial = Some(object.get("unsafe").and_then(Value::as_bool));
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn time(&self, record: &Record<'_>, column: Column) -> Result<Option<Timestamp>> {
+        let Some(text) = record.get(column).filter(|text| !is_never(text)) else { return Ok(None) };
+        let readings = dates::read(text, self.zone);
+        let time = if self.order == DateOrder::DayFirst { readings.day_first } else { readings.month_first };
+        let name = column.as_str();
+        let unknown = || {
+            Invalid::new(
+                name,
+                format!("{text:?} is not a date; mend it, or leave the column out with --map {name}="),
+            )
+        };
+        time.filter(|time| time.as_second() >= 0).map(Some).ok_or_else(unknown)
+    }
+}
+
+impl Incoming {
+    pub fn make_private(&mut self) {
+        self.changes.guards.visibility = Some(Some("private".into()));
+        self.notes.push(
+            "it was protected, so only members can open it until you set a password and make it public"
+                .into(),
+        );
+    }
+}
+
+/// Only of a row that may become a link, as a remark is no reason to register a domain.
+pub(crate) fn sites_in(record: &Record<'_>) -> impl Iterator<Item = String> {
+    let mut link = Incoming { addresses: addresses(record).unwrap_or_default(), ..Incoming::default() };
+    if record.mapping.layout == Layout::Hoplet {
+        let _refused_later = export::read_own_fields(record, &mut link);
+    }
+    let is_link = record.get(Column::Url).is_some_and(is_url);
+    link.addresses
+        .into_iter()
+        .filter(move |address| is_link && !address.path.is_empty())
+        .filter_map(|address| address.site)
+}
+
+fn is_never(text: &str) -> bool {
+    is_no(text) || text.eq_ignore_ascii_case("never") || text.starts_with("0000-00-00")
+}
+
+fn addresses(record: &Record<'_>) -> Result<Vec<Address>> {
+    let (layout, domain) =
+        (record.mapping.layout, record.get(Column::Domain).filter(|domain| !is_no(domain)));
+    let code = record.get(Column::Code).map(|code| code.trim_matches('/'));
+    let read = |text| address(text, domain, layout.ignores_case());
+    let own = match (record.get(Column::ShortUrl), code) {
+        (Some(short_url), _) => Some(read(short_url)?),
+        (None, Some(code)) if code.contains("://") => Some(read(code)?),
+        (None, Some(code)) => Some(Address {
+            site: domain.map(site).transpose()?,
+            path: decoded(code),
+            any_case: layout.ignores_case(),
+        }),
+        (None, None) => None,
+    };
+    let own = own.map(|own| match code {
+        // Short.io may have put the URL in lower case.
+        Some(code) if code.eq_ignore_ascii_case(&own.path) => Address { path: code.into(), ..own },
+        _ => own,
+    });
+    let home = own.as_ref().and_then(|own| own.site.clone());
+    let further = cells::list(record.get(Column::Aliases).unwrap_or_default(), &[',', ' ', '|']);
+    let further =
+        further.iter().map(|text| address(text, home.as_deref().or(domain), layout == Layout::Hoplet));
+    own.map(Ok).into_iter().chain(further).collect()
+}
+
+/// A short URL with or without its scheme, or else a code on `domain`.
+pub(crate) fn address(text: &str, domain: Option<&str>, any_case: bool) -> Result<Address> {
+    let is_whole = text.contains("://") || (is_url(text) && (text.contains('/') || Some(text) == domain));
+    if !is_whole {
+        return Ok(Address { site: domain.map(site).transpose()?, path: decoded(text), any_case });
+    }
+    let url = parse(text)?;
+    if url.query().is_some() {
+        return Err(Invalid::new("shortUrl", "has a query, and Hoplet tells links apart by their paths"));
+    }
+    Ok(Address { site: Some(url.origin().ascii_serialization()), path: decoded(url.path()), any_case })
+}
+
+fn site(domain: &str) -> Result<String> {
+    parse(domain).map(|url| url.origin().ascii_serialization())
+}
+
+fn parse(text: &str) -> Result<Url> {
+    let url = Url::parse(&with_scheme(text)).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.ok_or_else(|| Invalid::new("shortUrl", format!("{text:?} is not a web address")))
+}
+
+fn decoded(path: &str) -> String {
+    percent_decode_str(path.trim_matches('/')).decode_utf8_lossy().into()
+}
+
+fn fitting_title(title: &str, notes: &mut Vec<String>) -> String {
+    notes.extend(
+        title
+            .chars()
+            .nth(limits::TITLE_CHARS)
+            .map(|_| format!("its title was cut to {} characters", limits::TITLE_CHARS)),
+    );
+    let shown = |c: char| if c.is_control() && !"\n\r\t".contains(c) { ' ' } else { c };
+    title.chars().take(limits::TITLE_CHARS).map(shown).collect()
+}
+
+fn fitting_tags(record: &Record<'_>, notes: &mut Vec<String>) -> Vec<String> {
+    let separators: &[char] = match record.mapping.layout {
+        Layout::Shlink if record.mapping.place(Column::Code).is_some() => &['|'],
+        Layout::Shlink | Layout::Dub | Layout::Hoplet => &[','],
+        _ => &[',', ';', '|'],
+    };
+    let mut tags = cells::list(record.get(Column::Tags).unwrap_or_default(), separators);
+    let count = tags.len();
+    tags.retain(|tag| {
+        Invalid::check_text("tag", tag, limits::TAG_CHARS, &[]).is_ok() && !fold(tag).is_empty()
+    });
+    tags.truncate(limits::TAGS_PER_LINK);
+    notes.extend(
+        (tags.len() < count)
+            .then(|| format!("{} of its tags are past the limits, and were left out", count - tags.len())),
+    );
+    tags
+}
+
+fn sink_rules(link: &Map<String, Value>) -> Vec<Rule> {
+    let systems =
+        [("apple", "iOS"), ("google", "Android")].map(|(key, os)| (json!({"os": [os]}), link.get(key)));
+    let countries = link.get("geo").and_then(Value::as_object).into_iter().flatten();
+    let rule = |(when, url): (Value, Option<&Value>)| {
+        let url = url?.as_str().filter(|url| !url.is_empty())?;
+        Some(Rule { when: serde_json::from_value(when).ok()?, url: Destination::trusted(url.into()) })
+    };
+    systems
+        .into_iter()
+        .chain(countries.map(|(code, url)| (json!({"country": [code]}), Some(url))))
+        .filter_map(rule)
+        .collect()
+}

@@ -1,0 +1,60 @@
+//! What the user can say about a file.
+
+use encoding_rs::Encoding;
+use hoplet_domain::Invalid;
+use jiff::tz::TimeZone;
+
+use crate::Result;
+use crate::columns::Column;
+use crate::delimited::NO_SEPARATOR;
+
+/// As they were typed.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// Each is `FIELD=COLUMN`.
+    pub map: Vec<String>,
+    pub timezone: Option<String>,
+    pub date_order: Option<String>,
+    pub encoding: Option<String>,
+    pub separator: Option<String>,
+    /// A workbook's sheet, or a dump's table of links.
+    pub table: Option<String>,
+}
+
+pub(crate) fn parse_map(entries: &[String]) -> Result<Vec<(Column, String)>> {
+    let parse = |entry: &String| {
+        let (field, column) = entry
+            .split_once('=')
+            .ok_or_else(|| Invalid::new("map", format!("{entry:?} is not FIELD=COLUMN")))?;
+        let field = Column::parse("map", field.trim())
+            .map_err(|unknown| Invalid::new("map", format!("the field {field:?} {}", unknown.reason)))?;
+        Ok((field, column.trim().into()))
+    };
+    entries.iter().map(parse).collect()
+}
+
+pub(crate) fn parse_encoding(name: &str) -> Result<&'static Encoding> {
+    let encoding = Encoding::for_label_no_replacement(name.as_bytes());
+    encoding.ok_or_else(|| {
+        Invalid::new(
+            "encoding",
+            format!("{name:?} is not one such as windows-1252, windows-1251, gbk or utf-16le"),
+        )
+    })
+}
+
+pub(crate) fn parse_zone(name: &str) -> Result<TimeZone> {
+    let zone = TimeZone::get(name).ok().filter(|zone| !zone.is_unknown());
+    zone.ok_or_else(|| {
+        Invalid::new("timezone", format!("{name:?} is not an IANA time zone such as Europe/Berlin"))
+    })
+}
+
+pub(crate) fn parse_separator(name: &str) -> Result<u8> {
+    match name.as_bytes() {
+        b"none" => Ok(NO_SEPARATOR),
+        b"tab" => Ok(b'\t'),
+        [sign] if *sign != b'"' && !sign.is_ascii_alphanumeric() => Ok(*sign),
+        _ => Err(Invalid::new("separator", "must be a sign such as ';', or tab or none")),
+    }
+}

@@ -1,0 +1,39 @@
+//! The commands for moving in and out.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+#[derive(Args)]
+pub(crate) struct ImportArgs {
+    /// Another shortener's export, a YOURLS dump, a CSV or xlsx file, or a list of URLs; - is standard input
+    pub file: PathBuf,
+    /// Only tell what would become of each row
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Only check that each row's addresses now lead to its destination
+    #[arg(long, conflicts_with = "dry_run")]
+    pub verify: bool,
+    /// The domain for all links [default: the host that each has in the file]
+    #[arg(long)]
+    pub domain: Option<String>,
+    /// Which column holds url, shortUrl, code, title, tags, createdAt, expiresAt, clicks or another field:
+    /// its heading, its number, or nothing
+    #[arg(long, value_name = "FIELD=COLUMN", value_delimiter = ',')]
+    pub map: Vec<String>,
+    /// Of the times that name no zone [default: UTC]
+    #[arg(long, value_name = "ZONE")]
+    pub timezone: Option<String>,
+    /// Whether 03/04/2025 has the day or the month first, if the file does not show it
+    #[arg(long, value_name = "dmy|mdy")]
+    pub date_order: Option<String>,
+    /// Such as windows-1252 [default: UTF-8]
+    #[arg(long)]
+    pub encoding: Option<String>,
+    /// Between cells: a sign, tab or none [default: as the file shows]
+    #[arg(long)]
+    pub separator: Option<String>,
+    /// The sheet of a workbook, or the table of a dump, if there are several
+    #[arg(long, value_name = "NAME")]
+    pub table: Option<String>,
+}

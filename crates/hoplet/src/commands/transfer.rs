@@ -1,0 +1,136 @@
+//! `import` and `export`.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write, stdin, stdout};
+use std::path::Path;
+
+use anyhow::{Context as _, Result, ensure};
+use hoplet_service::{
+    Export, ExportFormat, Fate, ImportMode, ImportProgress, ImportRequest, ImportSummary, JsonReport,
+    ReadOptions, RowReport,
+};
+use tempfile::NamedTempFile;
+
+use super::Context;
+use super::output::{printable, show_passing};
+use crate::cli::ImportArgs;
+
+const SHOWN_CHARS: usize = 400;
+
+impl Context<'_> {
+    pub(super) async fn import(&self, args: ImportArgs) -> Result<()> {
+        let ImportArgs {
+            file,
+            dry_run,
+            verify,
+            domain,
+            map,
+            timezone,
+            date_order,
+            encoding,
+            separator,
+            table,
+        } = args;
+        let mode = ImportMode::of(dry_run, verify);
+        let copy = copy_if_piped(&file).with_context(|| format!("cannot read {}", file.display()))?;
+        let files = (copy.as_ref().map_or(file, |copy| copy.path().into()), self.settings.geoip_files());
+        let request = ImportRequest {
+            options: ReadOptions { map, timezone, date_order, encoding, separator, table },
+            domain,
+            mode,
+        };
+
+        let (mut json, mut text, mut done) =
+            (JsonReport::new(BufWriter::new(stdout())), BufWriter::new(stdout()), 0);
+        let tell = |progress: ImportProgress<'_>| {
+            let (rows, all) = match progress {
+                ImportProgress::Rows(rows, all) => (rows, all),
+                ImportProgress::Clicks(done, all) => {
+                    show_passing(format!("{done} of {all} logged clicks"));
+                    return Ok(());
+                }
+            };
+            let written = rows
+                .iter()
+                .try_for_each(|row| if self.json { json.add(row) } else { write_row(&mut text, row) });
+            done += rows.len();
+            let written = written.and_then(|()| text.flush());
+            show_passing(format!("{done} of {all} rows"));
+            // With `| head`, the import must not stop half way and look as if it had finished.
+            written
+                .or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+        };
+        let summary = self.service.import(self.actor, files, request, tell).await?;
+        if self.json {
+            json.finish(&summary)?;
+        }
+        eprintln!("{}", describe(&summary));
+        let problems = summary.count(Fate::is_problem);
+        ensure!(!verify || problems == 0, "{problems} of the rows do not lead where they should");
+        let here = summary
+            .count(|fate| matches!(fate, Fate::Imported | Fate::Partly | Fate::Present | Fate::Verified));
+        ensure!(here > 0, "no row of the file gives a link");
+        Ok(())
+    }
+
+    pub(super) async fn export(&self, format: ExportFormat) -> Result<()> {
+        let mut export = Export::new(format);
+        while let Some(bytes) = self.service.export(self.actor, &mut export).await? {
+            stdout().write_all(&bytes)?;
+        }
+        Ok(())
+    }
+}
+
+/// An import reads its file more than once.
+fn copy_if_piped(path: &Path) -> io::Result<Option<NamedTempFile>> {
+    let mut input: Box<dyn Read> = match path {
+        _ if path == "-" => Box::new(stdin()),
+        _ if path.metadata()?.is_file() => return Ok(None),
+        _ => Box::new(File::open(path)?),
+    };
+    let mut copy = NamedTempFile::new()?;
+    io::copy(&mut input, &mut copy).map(|_| Some(copy))
+}
+
+fn write_row(
+    output: &mut impl Write,
+    RowReport { line, source, fate, short_url, reason }: &RowReport,
+) -> io::Result<()> {
+    let mut parts = vec![short_url.as_deref().unwrap_or(source)];
+    // Of a plain list, which URL got which code.
+    parts.extend(
+        short_url
+            .as_ref()
+            .filter(|url| source.contains('.') && !url.ends_with(source.trim_end_matches('/')))
+            .map(|_| source.as_str()),
+    );
+    parts.extend(reason.as_deref());
+    writeln!(output, "line {line:<5} {:<9} {}", fate.as_str(), printable(&parts.join("  "), SHOWN_CHARS))
+}
+
+fn describe(summary: &ImportSummary) -> String {
+    let count = |fate: &Fate| Some(format!("{} {}", summary.fates.get(fate.as_str())?, fate.as_str()));
+    let (fates, is_dry) = (Vec::from_iter(Fate::ALL.iter().filter_map(count)).join(", "), summary.dry_run);
+    let lines = [
+        Some(format!("Read as {}: {fates}.", summary.layout)),
+        (summary.logged_clicks > 0).then(|| {
+            format!(
+                "Its log has {} clicks, of which {} were added now.",
+                summary.logged_clicks, summary.new_clicks
+            )
+        }),
+        (!summary.new_domains.is_empty()).then(|| {
+            format!(
+                "{} as a domain: {}. Point its DNS at this server.",
+                if is_dry { "To be added" } else { "Added" },
+                summary.new_domains.join(", ")
+            )
+        }),
+        is_dry.then(|| "This was a dry run, and nothing has changed.".into()),
+    ];
+    Vec::from_iter(
+        lines.into_iter().flatten().chain(summary.notes.iter().map(|note| printable(note, SHOWN_CHARS))),
+    )
+    .join("\n")
+}

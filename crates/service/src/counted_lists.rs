@@ -1,0 +1,114 @@
+//! What the compatible APIs need beyond our own.
+
+use hoplet_domain::{CodeStyle, Destination, Invalid, Link, LinkDraft, LinkState, limits, query_words};
+use hoplet_store::{LinkFilter, LinkOrder, LinkTotals, Narrowing, TagSet};
+
+use crate::access::Permission;
+use crate::listing::parse_tag;
+use crate::{Actor, Created, Error, LinkAddress, Result, Service};
+
+/// As it was typed.
+#[derive(Clone, Default)]
+pub struct Search {
+    pub q: Option<String>,
+    pub domain: Option<String>,
+    pub narrowing: Narrowing,
+}
+
+impl Search {
+    pub fn of_tag(tag: &str) -> Self {
+        let with_tags = TagSet { tags: vec![tag.into()], means_all: true };
+        Self { narrowing: Narrowing { with_tags, ..Narrowing::default() }, ..Self::default() }
+    }
+}
+
+impl Service {
+    pub async fn create_link(&self, actor: &Actor, draft: LinkDraft) -> Result<Created> {
+        self.create_links(actor, vec![Ok(draft)]).await?.pop().unwrap_or(Err(Error::Overloaded))
+    }
+
+    /// The order is ascending if its flag is set.
+    pub async fn numbered_page(
+        &self,
+        actor: &Actor,
+        search: &Search,
+        order: (LinkOrder, bool),
+        offset: u64,
+        limit: usize,
+    ) -> Result<Vec<Link>> {
+        let (filter, narrowing) = self.check_search(actor, search)?;
+        let limit = limit.min(limits::PAGE_LINKS) as u64;
+        let mut links = self.store.ordered_links((&filter, &narrowing), order, offset, limit).await?;
+        self.refresh_totals(&mut links).await;
+        if order.0 == LinkOrder::Clicks {
+            links.sort_by_key(|link| if order.1 { link.clicks } else { u64::MAX - link.clicks });
+        }
+        Ok(links)
+    }
+
+    pub async fn count_links(&self, actor: &Actor, search: &Search) -> Result<u64> {
+        let (filter, narrowing) = self.check_search(actor, search)?;
+        Ok(self.store.link_totals(&filter, &narrowing).await?.links)
+    }
+
+    /// For more than a page of links, the clicks may be behind by up to a minute.
+    pub async fn link_totals(&self, actor: &Actor, search: &Search) -> Result<LinkTotals> {
+        let (filter, narrowing) = self.check_search(actor, search)?;
+        let mut totals = self.store.link_totals(&filter, &narrowing).await?;
+        if (1..=limits::PAGE_LINKS as u64).contains(&totals.links) {
+            let links =
+                self.numbered_page(actor, search, (LinkOrder::Created, true), 0, limits::PAGE_LINKS).await?;
+            (totals.clicks, totals.bots) =
+                (links.iter().map(|link| link.clicks).sum(), links.iter().map(|link| link.bots).sum());
+        }
+        Ok(totals)
+    }
+
+    /// The oldest that anyone can follow to `url`, whatever its title and tags. It is for those who could make one.
+    pub async fn link_to(&self, actor: &Actor, url: &str) -> Result<Option<Link>> {
+        let (workspace, url) =
+            (actor.may(Permission::WriteLinks)?, Destination::parse("url", url, &self.config.schemes)?);
+        let links = self.store.links_to(workspace, &url, &query_words(url.as_str())?).await?;
+        match links.into_iter().find(|link| {
+            self.is_open(link) && link.options.guards.is_empty() && link.style != CodeStyle::Secret
+        }) {
+            Some(link) => Ok(Some(self.with_current_totals(link).await)),
+            None => Ok(None),
+        }
+    }
+
+    /// A link whose destination a visit by the actor would show at once.
+    pub async fn expand(&self, actor: &Actor, address: &LinkAddress) -> Result<Link> {
+        let link = self.find_link(actor.may(Permission::ReadLinks)?, address).await?;
+        let guards = &link.options.guards;
+        if !self.is_open(&link) {
+            return Err(Error::LinkNotFound(address.code.clone()));
+        }
+        if guards.password.is_some() || guards.max_clicks.is_some() || guards.confirm {
+            return Err(Error::Forbidden("the link is guarded, so only a visit shows where it leads".into()));
+        }
+        Ok(link)
+    }
+
+    fn is_open(&self, link: &Link) -> bool {
+        link.state(&self.policy(), self.now()) == LinkState::Active
+    }
+
+    fn check_search(&self, actor: &Actor, search: &Search) -> Result<(LinkFilter, Narrowing)> {
+        let mut narrowing = search.narrowing.clone();
+        for set in [&mut narrowing.with_tags, &mut narrowing.without_tags] {
+            Invalid::check_count("tags", set.tags.len(), limits::TAGS_PER_LINK)?;
+            set.tags = set.tags.iter().map(|tag| parse_tag(tag)).collect::<Result<_, _>>()?;
+        }
+        let wanted = &narrowing.with_tags;
+        let filter = LinkFilter {
+            workspace: actor.may(Permission::ReadLinks)?,
+            domain: search.domain.as_deref().map(|domain| self.find_domain(Some(domain))).transpose()?,
+            words: query_words(search.q.as_deref().unwrap_or_default())?,
+            // One that every link must have lets the index help.
+            tag: wanted.tags.first().filter(|_| wanted.means_all || wanted.tags.len() == 1).cloned(),
+            deleted: false,
+        };
+        Ok((filter, narrowing))
+    }
+}

@@ -1,0 +1,92 @@
+//! A file that arrives over HTTP. It is kept on disk, as an import reads it more than once.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use hoplet_domain::{Invalid, limits};
+use tempfile::NamedTempFile;
+use tokio::runtime::Handle;
+use tokio::sync::OwnedSemaphorePermit;
+use tokio::task::spawn_blocking;
+
+use super::{ImportProgress, ImportRequest, ImportSummary, RowReport};
+use crate::access::Permission;
+use crate::{Actor, Error, Node, Result};
+
+pub struct Upload {
+    node: Arc<Node>,
+    actor: Actor,
+    file: NamedTempFile,
+    bytes: u64,
+    _slot: OwnedSemaphorePermit,
+}
+
+impl Node {
+    pub fn begin_upload(self: &Arc<Self>, actor: &Actor) -> Result<Upload> {
+        actor.may(Permission::WriteLinks)?;
+        let _slot = self
+            .imports
+            .clone()
+            .try_acquire_owned()
+            .map_err(|_| Error::Unavailable("other imports are running"))?;
+        Ok(Upload { node: self.clone(), actor: *actor, file: self.scratch_file()?, bytes: 0, _slot })
+    }
+
+    /// Beside the spool, as the system's folder for such files may be in memory.
+    fn scratch_file(&self) -> Result<NamedTempFile> {
+        NamedTempFile::new_in(self.config.spool_folder.parent().unwrap_or(&self.config.spool_folder))
+            .map_err(no_room)
+    }
+}
+
+impl Upload {
+    pub fn append(&mut self, bytes: &[u8]) -> Result<()> {
+        self.bytes += bytes.len() as u64;
+        if self.bytes > limits::UPLOAD_BYTES {
+            return Err(Self::too_large().into());
+        }
+        self.file.write_all(bytes).map_err(no_room)
+    }
+
+    pub fn too_large() -> Invalid {
+        Invalid::new(
+            "file",
+            format!(
+                "is larger than the limit of {} bytes; 'hoplet import' takes any size",
+                limits::UPLOAD_BYTES
+            ),
+        )
+    }
+
+    /// Without a name, so it goes when it is closed.
+    pub fn file_for_the_report(&self) -> Result<File> {
+        self.node.scratch_file().map(NamedTempFile::into_file)
+    }
+
+    /// On a thread of its own, which runs on if the client goes away. `add` gets each row, and the `report` so far.
+    pub async fn import<Report: Send + 'static>(
+        self,
+        request: ImportRequest,
+        mut report: Report,
+        add: fn(&mut Report, &RowReport) -> io::Result<()>,
+    ) -> Result<(Report, ImportSummary)> {
+        let importing = spawn_blocking(move || {
+            let Self { node, actor, file, _slot, .. } = self;
+            let tell = |progress: ImportProgress<'_>| match progress {
+                ImportProgress::Rows(rows, _) => rows.iter().try_for_each(|row| add(&mut report, row)),
+                ImportProgress::Clicks(..) => Ok(()),
+            };
+            let files = (file.path().into(), node.config.geoip_files.clone());
+            Handle::current()
+                .block_on(node.service.import(&actor, files, request, tell))
+                .map(|summary| (report, summary))
+        });
+        importing.await.unwrap_or(Err(Error::Overloaded))
+    }
+}
+
+fn no_room(cause: io::Error) -> Error {
+    tracing::warn!(%cause, "cannot keep an upload in the data folder");
+    Error::Unavailable("the server cannot store the file")
+}

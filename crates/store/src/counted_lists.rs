@@ -1,0 +1,130 @@
+//! What other products' APIs ask of a list: numbered pages, totals and any order. All of it may read
+//! every link that matches, which is why our own API does not offer it.
+
+use hoplet_db::{Result, Row};
+use hoplet_domain::{Destination, Link, WorkspaceId, limits};
+use jiff::Timestamp;
+use sea_query::{Asterisk, Expr, ExprTrait, Order, Query, SelectStatement};
+
+use crate::columns::is;
+use crate::link_row::{LINK, read_link, select_links, tag_word};
+use crate::listing::{has_word, select_terms};
+use crate::terms::WORDS;
+use crate::{LinkFilter, Store};
+
+#[derive(Clone, Default)]
+pub struct Narrowing {
+    pub with_tags: TagSet,
+    pub without_tags: TagSet,
+    pub created_from: Option<Timestamp>,
+    pub created_until: Option<Timestamp>,
+    pub unexpired_at: Option<Timestamp>,
+}
+
+#[derive(Clone, Default)]
+pub struct TagSet {
+    pub tags: Vec<String>,
+    /// Or else any of them.
+    pub means_all: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum LinkOrder {
+    Created,
+    Clicks,
+    Url,
+    Code,
+    Title,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct LinkTotals {
+    pub links: u64,
+    pub clicks: u64,
+    pub bots: u64,
+}
+
+impl Store {
+    /// The tags in `narrowing` are folded, here and in the next.
+    pub async fn ordered_links(
+        &self,
+        (filter, narrowing): (&LinkFilter, &Narrowing),
+        (order, is_ascending): (LinkOrder, bool),
+        offset: u64,
+        limit: u64,
+    ) -> Result<Vec<Link>> {
+        let mut query = narrowing.applied_to(self.narrowed(select_links(), filter).await?);
+        let first = match order {
+            LinkOrder::Created => None,
+            LinkOrder::Clicks => Some("clicks"),
+            LinkOrder::Url => Some("url"),
+            LinkOrder::Code => Some("folded_code"),
+            LinkOrder::Title => Some("title"),
+        };
+        for column in first.into_iter().chain(["created_at", "id"]) {
+            query.order_by(column, if is_ascending { Order::Asc } else { Order::Desc });
+        }
+        self.all(query.offset(Ord::min(offset, i64::MAX as u64)).limit(limit), read_link).await
+    }
+
+    pub async fn link_totals(&self, filter: &LinkFilter, narrowing: &Narrowing) -> Result<LinkTotals> {
+        let (mut query, dialect) = (Query::select(), self.database.dialect());
+        query.expr_as(Expr::col(Asterisk).count(), "n").from("links");
+        query.expr_as(dialect.sum("clicks"), "all_clicks").expr_as(dialect.sum("bots"), "all_bots");
+        let read = |row: &Row| {
+            let sum = |column| row.get::<Option<i64>>(column).map(|sum| sum.unwrap_or(0) as u64);
+            Ok(LinkTotals { links: row.count("n")?, clicks: sum("all_clicks")?, bots: sum("all_bots")? })
+        };
+        Ok(self
+            .one(&narrowing.applied_to(self.narrowed(query, filter).await?), read)
+            .await?
+            .unwrap_or_default())
+    }
+
+    /// Some of the workspace's links that lead to `url`, found by the rarest of its `words`. If every one
+    /// of those is on thousands of links, there may be more.
+    pub async fn links_to(
+        &self,
+        workspace: WorkspaceId,
+        url: &Destination,
+        words: &[String],
+    ) -> Result<Vec<Link>> {
+        let mut ids: Option<Vec<i64>> = None;
+        for word in words.iter().rev() {
+            let mut query = select_terms(WORDS, workspace, Expr::col("term").eq(word));
+            let most = ids.as_ref().map_or(limits::RARE_TERM_LINKS, Vec::len);
+            let found = self.all(query.limit(most as u64), |row| row.get("link_id")).await?;
+            if ids.is_none() || found.len() < most {
+                ids = Some(found);
+            }
+        }
+        let mut query = select_links();
+        query.and_where(Expr::col("id").is_in(ids.unwrap_or_default())).and_where(is("kind", LINK));
+        self.all(query.and_where(is("url", url.as_str())).order_by("created_at", Order::Asc), read_link).await
+    }
+}
+
+impl Narrowing {
+    fn applied_to(&self, mut query: SelectStatement) -> SelectStatement {
+        let (created_at, expires_at) = (|| Expr::col("created_at"), || Expr::col("expires_at"));
+        let conditions = [
+            self.with_tags.condition(),
+            self.without_tags.condition().map(ExprTrait::not),
+            self.created_from.map(|from| created_at().gte(from.as_microsecond())),
+            self.created_until.map(|until| created_at().lte(until.as_microsecond())),
+            self.unexpired_at.map(|now| expires_at().is_null().or(expires_at().gt(now.as_microsecond()))),
+        ];
+        conditions.into_iter().for_each(|condition| _ = query.and_where_option(condition));
+        query
+    }
+}
+
+impl TagSet {
+    fn condition(&self) -> Option<Expr> {
+        self.tags.iter().map(|tag| has_word(&tag_word(tag))).reduce(if self.means_all {
+            Expr::and
+        } else {
+            Expr::or
+        })
+    }
+}

@@ -1,0 +1,139 @@
+//! Shlink's short URLs.
+
+use axum::Json;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use hoplet_domain::{DomainId, Invalid, Link, LinkChanges, LinkDraft, limits};
+use hoplet_service::{Edit, Error, LinkAddress, LinkOrder, Narrowing, Search, TagSet};
+use serde_json::{Value, json};
+
+use super::call::Call;
+use super::problem::{Refusal, Result};
+use super::{show_summary, show_time};
+use crate::compatible::input::Input;
+
+const ORDERS: [(&str, LinkOrder); 6] = [
+    ("dateCreated", LinkOrder::Created),
+    ("longUrl", LinkOrder::Url),
+    ("shortCode", LinkOrder::Code),
+    ("title", LinkOrder::Title),
+    ("visits", LinkOrder::Clicks),
+    ("nonBotVisits", LinkOrder::Clicks),
+];
+
+pub(super) async fn list(call: Call) -> Result<Json<Value>> {
+    let (service, query) = (call.service(), &call.query);
+    let tags = |name, mode| {
+        query
+            .list(name)
+            .map(|tags| TagSet { tags: tags.unwrap_or_default(), means_all: query.is(mode, "all") })
+    };
+    let narrowing = Narrowing {
+        with_tags: tags("tags", "tagsMode")?,
+        without_tags: tags("excludeTags", "excludeTagsMode")?,
+        created_from: query.time("startDate")?,
+        created_until: query.time("endDate")?,
+        unexpired_at: query.is("excludePastValidUntil", "true").then(|| service.now()),
+    };
+    let search = Search { q: query.text("searchTerm")?, domain: call.domain()?, narrowing };
+    let (paging, order) =
+        (call.paging(10, limits::PAGE_LINKS)?, call.order(&ORDERS)?.unwrap_or((LinkOrder::Created, false)));
+    let links =
+        service.numbered_page(&call.actor, &search, order, paging.offset() as u64, paging.size).await?;
+    let total = service.count_links(&call.actor, &search).await?;
+    Ok(Json(
+        json!({"shortUrls": paging.show(links.iter().map(|link| show(&call, link)).collect(), total as usize)}),
+    ))
+}
+
+pub(super) async fn create(call: Call) -> Result<Json<Value>> {
+    Ok(Json(show(&call, &create_from(&call, &call.sent).await?)))
+}
+
+pub(super) async fn shorten(call: &Call) -> Result<Response> {
+    let link = create_from(
+        call,
+        &Input(FromIterator::from_iter([("longUrl".into(), call.query.required("longUrl")?.into())])),
+    )
+    .await?;
+    Ok(match call.query.is("format", "txt") || (call.wants_text && !call.query.is("format", "json")) {
+        true => call.service().policy().domains.short_url(&link.name).into_response(),
+        false => Json(show(call, &link)).into_response(),
+    })
+}
+
+pub(super) async fn get(call: &Call, address: &LinkAddress) -> Result<Value> {
+    Ok(show(call, &call.service().link(&call.actor, address).await?))
+}
+
+pub(super) async fn edit(call: &Call, address: &LinkAddress) -> Result<Value> {
+    Ok(show(call, &call.service().edit_link(&call.actor, address, changes(&call.sent)?.into(), None).await?))
+}
+
+pub(super) async fn delete(call: &Call, address: &LinkAddress) -> Result<Response> {
+    call.service().edit_link(&call.actor, address, Edit::Delete, None).await?;
+    Ok(StatusCode::NO_CONTENT.into_response())
+}
+
+async fn create_from(call: &Call, sent: &Input) -> Result<Link> {
+    let (url, mut options, domain) = (sent.required("longUrl")?, changes(sent)?, sent.text("domain")?);
+    options.forward_query = Some(options.forward_query.flatten().or(Some(true)));
+    let alias = match (sent.text("pathPrefix")?, sent.text("customSlug")?) {
+        (Some(_), None) => {
+            return Err(
+                Invalid::new("pathPrefix", "needs a customSlug, as a generated code has no prefix").into()
+            );
+        }
+        (prefix, slug) => slug.map(|slug| (prefix.unwrap_or_default() + &slug).replace([' ', '/'], "-")),
+    };
+    let finds = sent.flag("findIfExists")? == Some(true);
+    let reuse = finds && alias.is_none() && options.guards.max_clicks.flatten().is_none();
+    let draft =
+        LinkDraft { domain: domain.clone(), alias: alias.clone(), reuse, options, ..LinkDraft::default() };
+    let outcome = call.service().create_link(&call.actor, draft).await;
+    if let (Err(Error::AliasTaken(..)), Some(code), true) = (&outcome, alias.clone(), finds)
+        && let Ok(link) = call.service().link(&call.actor, &LinkAddress { domain, code }).await
+        && link.options.url.as_str() == url
+    {
+        return Ok(link);
+    }
+    outcome
+        .map(|created| created.link)
+        .map_err(|error| Refusal::from(error).naming("non-unique-slug", "customSlug", alias.as_ref()))
+}
+
+fn changes(sent: &Input) -> Result<LinkChanges> {
+    let mut changes = LinkChanges {
+        url: sent.text("longUrl")?.map(Some),
+        title: sent.change("title", Input::text)?,
+        tags: sent.change("tags", Input::list)?,
+        active_from: sent.change("validSince", Input::time)?,
+        expires_at: sent.change("validUntil", Input::time)?,
+        forward_query: sent.change("forwardQuery", Input::flag)?,
+        ..LinkChanges::default()
+    };
+    changes.guards.max_clicks = sent.change("maxVisits", Input::number)?;
+    Ok(changes)
+}
+
+fn show(call: &Call, link: &Link) -> Value {
+    let (domains, name, options) = (&call.service().policy().domains, &link.name, &link.options);
+    json!({
+        "shortCode": name.code,
+        "shortUrl": domains.short_url(name),
+        "longUrl": options.url,
+        "dateCreated": show_time(link.created_at),
+        "tags": options.tags,
+        "title": link.title(),
+        "domain": (name.domain != DomainId::DEFAULT).then(|| domains.get(name.domain).url.host()),
+        "crawlable": false,
+        "forwardQuery": options.forward_query,
+        "hasRedirectRules": !options.routing.rules.is_empty(),
+        "visitsSummary": show_summary(link.clicks, link.bots),
+        "meta": {
+            "validSince": options.active_from.map(show_time),
+            "validUntil": options.expires_at.map(show_time),
+            "maxVisits": options.guards.max_clicks,
+        },
+    })
+}

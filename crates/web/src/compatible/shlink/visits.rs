@@ -1,0 +1,154 @@
+//! Shlink's visits, from the raw clicks.
+
+use std::cmp::Reverse;
+use std::collections::VecDeque;
+
+use axum::Json;
+use hoplet_domain::{Invalid, limits};
+use hoplet_locale::{Language, Locale};
+use hoplet_service::{Dimension, Error, LinkAddress, NamedClick, RangeRequest, Search, Selection};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use serde_json::{Value, json};
+
+use super::call::Call;
+use super::problem::Result;
+use super::{domains, show_summary, show_time, tags};
+
+pub(super) async fn of_link(call: &Call, LinkAddress { domain, code }: &LinkAddress) -> Result<Value> {
+    list(call, Selection { code: Some(code.clone()), domain: domain.clone(), ..Selection::default() }).await
+}
+
+pub(super) async fn of_tag(call: Call) -> Result<Json<Value>> {
+    tags::require(&call, &call.subject).await?;
+    list(&call, Selection { tag: Some(call.subject.clone()), domain: call.domain()?, ..Selection::default() })
+        .await
+        .map(Json)
+}
+
+pub(super) async fn of_domain(call: Call) -> Result<Json<Value>> {
+    list(
+        &call,
+        Selection { domain: Some(domains::known(&call, call.subject.clone())?), ..Selection::default() },
+    )
+    .await
+    .map(Json)
+}
+
+pub(super) async fn of_workspace(call: Call) -> Result<Json<Value>> {
+    list(&call, Selection { domain: call.domain()?, ..Selection::default() }).await.map(Json)
+}
+
+/// Nothing is kept of such a visitor, so each code stands once, at its latest visit.
+pub(super) async fn of_unknown_codes(call: Call) -> Result<Json<Value>> {
+    let (paging, is_within) = (call.paging(usize::MAX, limits::SHLINK_ENTRIES)?, time_filter(&call)?);
+    let is_wanted = call.query.text("type")?.is_none_or(|kind| kind == "invalid_short_url");
+    let mut codes = unknown_codes(&call).await?;
+    codes.retain(|(at, ..)| is_wanted && is_within(*at));
+    codes.sort_by_key(|(at, ..)| Reverse(*at));
+    let show = |(at, url, _): &(Timestamp, String, u64)| {
+        json!({
+            "type": "invalid_short_url", "date": show_time(*at), "visitedUrl": url,
+            "referer": "", "userAgent": "", "potentialBot": false, "redirectUrl": null, "visitLocation": null,
+        })
+    };
+    Ok(Json(json!({"visits": paging.show(paging.cut(&codes).map(show).collect(), codes.len())})))
+}
+
+pub(super) async fn get_totals(call: Call) -> Result<Json<Value>> {
+    let totals = call.service().link_totals(&call.actor, &Search::default()).await?;
+    let orphans = unknown_codes(&call).await?.iter().map(|(.., visits)| visits).sum();
+    Ok(Json(
+        json!({"visits": {"nonOrphanVisits": show_summary(totals.clicks, totals.bots), "orphanVisits": show_summary(orphans, 0)}}),
+    ))
+}
+
+pub(super) async fn erase(call: &Call, address: &LinkAddress) -> Result<Value> {
+    let link = call.service().link(&call.actor, address).await?;
+    call.state.node.erase_clicks(&call.actor, address).await?;
+    Ok(json!({"deletedVisits": link.clicks + link.bots}))
+}
+
+/// Clicks are read oldest first, and Shlink shows the newest first, with their number.
+async fn list(call: &Call, selection: Selection) -> Result<Value> {
+    let (service, paging, is_within) =
+        (call.service(), call.paging(usize::MAX, limits::SHLINK_ENTRIES)?, time_filter(call)?);
+    let day = |name| {
+        call.query.time(name).map(|time| time.map(|time| TimeZone::UTC.to_datetime(time).date().to_string()))
+    };
+    let range = RangeRequest { from: day("startDate")?, to: day("endDate")?, ..RangeRequest::default() };
+    let (mut reader, _slot) =
+        (service.read_clicks(&call.actor, &selection, &range, None).await?, call.state.stream_slot()?);
+    let (mut newest, mut total, has_bots) = (VecDeque::new(), 0, !call.query.is("excludeBots", "true"));
+    for _ in 0..=limits::SHLINK_ENTRIES / limits::EXPORT_STEP_CLICKS {
+        let clicks = service.next_clicks(&mut reader, limits::EXPORT_STEP_CLICKS).await?;
+        let is_last = clicks.len() < limits::EXPORT_STEP_CLICKS;
+        for named in clicks
+            .into_iter()
+            .filter(|named| is_within(time_of(named)) && (has_bots || named.click.bot.is_none()))
+        {
+            newest.push_front(named);
+            newest.truncate(paging.offset() + paging.size);
+            total += 1;
+        }
+        if is_last {
+            let english = Locale { language: Language::English, zone: TimeZone::UTC };
+            return Ok(
+                json!({"visits": paging.show(paging.cut(&newest).map(|named| show(named, &english)).collect(), total)}),
+            );
+        }
+    }
+    Err(Invalid::new(
+        "startDate",
+        format!("these days have more than {} visits; ask for fewer", limits::SHLINK_ENTRIES),
+    )
+    .into())
+}
+
+/// Each with its latest visit and their number. Only administrators see any.
+async fn unknown_codes(call: &Call) -> Result<Vec<(Timestamp, String, u64)>> {
+    let codes = match call.service().missing_codes(&call.actor, Some(limits::MISSING_CODES as i64)).await {
+        Err(Error::Forbidden(_)) => Vec::new(),
+        outcome => outcome?,
+    };
+    let domains = &call.service().policy().domains;
+    let time = |milliseconds| Timestamp::from_millisecond(milliseconds).unwrap_or_default();
+    Ok(codes
+        .iter()
+        .map(|missing| {
+            (time(missing.last_at), domains.get(missing.domain).url.short_url(&missing.code), missing.visits)
+        })
+        .collect())
+}
+
+/// By whole seconds, as that is how the times are shown.
+fn time_filter(call: &Call) -> Result<impl Fn(Timestamp) -> bool + use<>> {
+    let (start, end) = (
+        call.query.time("startDate")?.unwrap_or(Timestamp::MIN),
+        call.query.time("endDate")?.unwrap_or(Timestamp::MAX),
+    );
+    Ok(move |time: Timestamp| (start.as_second()..=end.as_second()).contains(&time.as_second()))
+}
+
+fn time_of(named: &NamedClick) -> Timestamp {
+    Timestamp::from_millisecond(named.click.key.at).unwrap_or_default()
+}
+
+fn show(named: &NamedClick, locale: &Locale) -> Value {
+    let (click, value) = (&named.click, |dimension| named.click.value(dimension).unwrap_or_default());
+    let location = click.value(Dimension::Country).map(|country| {
+        json!({
+            "countryCode": country, "countryName": locale.country(country), "regionName": value(Dimension::Region),
+            "cityName": value(Dimension::City), "latitude": null, "longitude": null, "timezone": "", "isEmpty": false,
+        })
+    });
+    json!({
+        "date": show_time(time_of(named)),
+        "referer": click.referrer.as_deref().unwrap_or_default(),
+        "userAgent": click.user_agent.as_deref().unwrap_or_default(),
+        "potentialBot": click.bot.is_some(),
+        "visitLocation": location,
+        "visitedUrl": null,
+        "redirectUrl": null,
+    })
+}
