@@ -58,10 +58,11 @@ pub(crate) fn count(text: &str) -> Option<u64> {
     (number < 1 << 53).then_some(number)
 }
 
+/// As databases, and spreadsheets in several languages, write it.
 pub(crate) fn is_no(text: &str) -> bool {
-    ["", "0", "false", "no", "n", "off", "none", "null", "-", "n/a"]
-        .iter()
-        .any(|no| no.eq_ignore_ascii_case(text))
+    let words = "0 false f no n off none null \\n - n/a falsch nein faux non falso ложь нет 否";
+    let text = text.to_lowercase();
+    text.is_empty() || words.split(' ').any(|no| no == text)
 }
 
 /// A JSON array, or entries between separators.

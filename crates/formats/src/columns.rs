@@ -4,6 +4,7 @@ use hoplet_domain::{Invalid, named_enum};
 use serde_json::{Map, Value};
 
 use crate::Result;
+use crate::cells::is_no;
 
 named_enum! {
     pub enum Layout {
@@ -36,6 +37,7 @@ named_enum! {
         ActiveFrom = "activeFrom",
         DeletedAt = "deletedAt",
         Clicks = "clicks",
+        MaxClicks = "maxClicks",
         Password = "password",
         Banned = "banned",
         Active = "active",
@@ -44,12 +46,11 @@ named_enum! {
 }
 
 /// The first whose headings are all there.
-const LAYOUTS: [(Layout, &[&str]); 14] = [
+const LAYOUTS: [(Layout, &[&str]); 13] = [
     (Layout::Hoplet, &["codestyle", "url"]),
     (Layout::Bitly, &["customlink"]),
     (Layout::Bitly, &["bitlink"]),
     (Layout::Shlink, &["longurl", "shorturl", "visits"]),
-    (Layout::Shlink, &["longurl", "shorturl", "visitssummary"]),
     (Layout::Dub, &["shortlink", "destinationurl"]),
     (Layout::ShortIo, &["shorturl", "originalurl"]),
     (Layout::Rebrandly, &["slashtag", "destination"]),
@@ -67,6 +68,8 @@ pub(crate) struct Mapping {
     pub layout: Layout,
     pub headings: Vec<String>,
     places: [Option<usize>; Column::ALL.len()],
+    /// A table may have several columns that each close a link.
+    further: Vec<(Column, usize)>,
 }
 
 pub(crate) struct Record<'a> {
@@ -88,10 +91,10 @@ impl Column {
             (Self::Code, Layout::Dub) => "key",
             (Self::ShortUrl, Layout::Chhoto) | (Self::Password, Layout::Hoplet) => "",
             (Self::Url, _) => {
-                "longurl destinationurl destination originalurl targeturl target longlink destinationlink redirecturl url urls"
+                "longurl destinationurl destination originalurl targeturl target longlink destinationlink redirecturl url urls long"
             }
-            (Self::ShortUrl, _) => "shorturl shortlink bitlink shortenedurl link",
-            (Self::Code, _) => "code shortcode slug alias customalias keyword slashtag backhalf",
+            (Self::ShortUrl, _) => "shorturl shortlink bitlink shortenedurl short link",
+            (Self::Code, _) => "code shortcode slug alias customalias keyword slashtag backhalf key",
             (Self::Domain, _) => "domain shortdomain",
             (Self::Aliases, _) => "customlink customlinks custombitlink custombitlinks aliases",
             (Self::Title, _) => "title description notes comment name",
@@ -105,7 +108,8 @@ impl Column {
             (Self::ActiveFrom, _) => "activefrom validsince",
             (Self::DeletedAt, _) => "deletedat",
             (Self::Clicks, _) => "clicks totalclicks engagements visits visitcount hits clickcount",
-            (Self::Password, _) => "password haspassword passwordprotected protected private",
+            (Self::MaxClicks, _) => "maxclicks maxvisits clickslimit",
+            (Self::Password, _) => "password haspassword passwordprotected protected private secretkey",
             (Self::Banned, _) => "banned blocked disabled deleted",
             (Self::Active, _) => "active enabled",
             (Self::Status, _) => "status state",
@@ -132,10 +136,16 @@ impl Mapping {
     /// `chosen` gives columns a heading, a number from 1, or nothing. One that names no heading here is left out.
     pub(crate) fn new(layout: Layout, headings: Vec<String>, chosen: &[(Column, String)]) -> Self {
         let simple: Vec<_> = headings.iter().map(|heading| simplified(heading)).collect();
-        let mut mapping = Self { layout, headings, places: Default::default() };
+        let mut mapping = Self { layout, headings, places: Default::default(), further: Vec::new() };
         for column in Column::ALL {
-            let place = |name| simple.iter().position(|heading| heading == name);
-            mapping.places[*column as usize] = column.headings(layout).split_whitespace().find_map(place);
+            let place = |name| {
+                simple.iter().position(|heading| heading == name || heading.strip_prefix("is") == Some(name))
+            };
+            let mut places = column.headings(layout).split_whitespace().filter_map(place);
+            mapping.places[*column as usize] = places.next();
+            if matches!(column, Column::Password | Column::Banned) {
+                mapping.further.extend(places.map(|place| (*column, place)));
+            }
         }
         // A lone "Link" is where it leads.
         if mapping.place(Column::Url).is_none()
@@ -165,11 +175,12 @@ impl Mapping {
     }
 
     pub(crate) fn is_read(&self, place: usize) -> bool {
-        self.places.contains(&Some(place))
+        self.places.contains(&Some(place)) || self.further.iter().any(|(_, known)| *known == place)
     }
 
     pub(crate) fn assign(&mut self, column: Column, place: Option<usize>) {
         self.places.iter_mut().filter(|other| **other == place).for_each(|other| *other = None);
+        self.further.retain(|(other, known)| *other != column && Some(*known) != place);
         self.places[column as usize] = place;
     }
 
@@ -197,6 +208,22 @@ impl Record<'_> {
     /// `None` if it is absent or empty.
     pub(crate) fn get(&self, column: Column) -> Option<&str> {
         self.cells.get(self.mapping.place(column)?).map(String::as_str).filter(|cell| !cell.is_empty())
+    }
+
+    /// Whether any such column says anything but no.
+    pub(crate) fn is_set(&self, column: Column) -> bool {
+        let further =
+            self.mapping.further.iter().filter(|(known, _)| *known == column).map(|(_, place)| *place);
+        further
+            .chain(self.mapping.place(column))
+            .filter_map(|place| self.cells.get(place))
+            .any(|cell| !is_no(cell))
+    }
+
+    pub(crate) fn is_headed_utc(&self, column: Column) -> bool {
+        self.mapping
+            .place(column)
+            .is_some_and(|place| self.mapping.headings[place].to_lowercase().contains("(utc)"))
     }
 }
 

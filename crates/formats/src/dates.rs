@@ -53,9 +53,12 @@ pub(crate) fn read(text: &str, zone: &TimeZone) -> Readings {
     let zone = offset.map_or_else(|| zone.clone(), TimeZone::fixed);
     let at = |year: &str, month: &str, day: &str| {
         let year = year.parse::<i16>().ok().filter(|_| matches!(year.len(), 2 | 4))?;
-        let date =
-            Date::new(if year < 100 { year + 2_000 } else { year }, month.parse().ok()?, day.parse().ok()?)
-                .ok()?;
+        let century = match year {
+            ..70 => 2_000,
+            70..100 => 1_900,
+            _ => 0,
+        };
+        let date = Date::new(year + century, month.parse().ok()?, day.parse().ok()?).ok()?;
         zone.to_timestamp(date.to_datetime(time)).ok()
     };
     let numbers: Vec<_> = date.split(|c: char| !c.is_ascii_digit()).filter(|part| !part.is_empty()).collect();

@@ -5,7 +5,7 @@ use std::io::Read;
 use csv::{ByteRecord, ReaderBuilder, Terminator};
 use hoplet_domain::Invalid;
 
-use crate::cells::without_guards;
+use crate::cells::{is_url, without_guards};
 use crate::columns::{Column, Layout, Mapping};
 use crate::header::{self, Cells, Header, SAMPLE_ROWS};
 use crate::text::{Progress, Watched, not_utf8};
@@ -54,15 +54,15 @@ pub(crate) fn recognise(
             Vec::from_iter(rows.iter().filter(|(line, _)| *line > header.line)),
         );
         // Some may be broken, but a list has separators in just a few of its URLs.
-        let even = below.iter().filter(|(_, cells)| cells.len() == width).count();
+        let split = below.iter().filter(|(_, cells)| cells.len() > 1).count();
         if width < 2
-            || (separator.is_none() && (header.line == 0 && even < below.len() || 2 * even <= below.len()))
+            || (separator.is_none() && (header.line == 0 && split < below.len() || 2 * split < below.len()))
         {
             continue;
         }
-        let header = header.settled(rows, chosen)?;
         let is_in_doubt = header.line == 0
-            && (separator, chosen.len(), header.mapping.place(Column::Url)) == (None, 0, Some(0))
+            && (separator, chosen.len()) == (None, 0)
+            && below[0].1.iter().rposition(|cell| is_url(cell)) == Some(0)
             && dialect.separator != b'\t'
             && below.iter().any(|(_, cells)| cells[1..].iter().any(|cell| !cell.is_empty()));
         if is_in_doubt {
@@ -72,7 +72,7 @@ pub(crate) fn recognise(
             );
             return Err(Invalid::new("separator", reason));
         }
-        return Ok((*dialect, header));
+        return Ok((*dialect, header.settled(rows, chosen)?));
     }
     let (dialect, rows) = sample(NO_SEPARATOR);
     let header = header::named(&rows, &[])
@@ -81,7 +81,7 @@ pub(crate) fn recognise(
     let mut mapping = Mapping::new(Layout::List, vec![String::new()], &[]);
     mapping.assign(Column::Url, Some(0));
     mapping.require(chosen)?;
-    Ok((dialect, Header { line, mapping }))
+    Ok((dialect, Header { line, mapping, is_guessed: false }))
 }
 
 impl Dialect {
@@ -113,14 +113,43 @@ impl Dialect {
             if progress.has_ended() {
                 return Err(unreadable(format!("line {} opens a quote that is never closed", line + 1)));
             }
-            let cell = |bytes| match str::from_utf8(bytes) {
-                Ok(text) if !text.contains('\0') => Ok(without_guards(text.trim())),
-                _ => Err(not_utf8(line)),
+            if record.iter().any(|cell| self.holds_rows(cell, record.len())) {
+                return Err(unreadable(format!(
+                    "line {line} opens a quote that takes in the rows below it; close it or take it out"
+                )));
+            }
+            let text = |bytes| {
+                str::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).ok_or_else(|| not_utf8(line))
             };
-            let cells: Vec<_> = record.iter().map(cell).collect::<Result<_>>()?;
+            let cells = self.tidied(record.iter().map(text).collect::<Result<_>>()?);
             if cells.iter().any(|cell| !cell.is_empty()) {
                 take((line, cells))?;
             }
         }
+    }
+
+    /// Two stray quotes make one cell of all that lies between them.
+    fn holds_rows(self, cell: &[u8], width: usize) -> bool {
+        let count = |sign: u8| cell.iter().filter(|byte| **byte == sign).count();
+        cell.contains(&self.line_end)
+            && count(self.separator) >= count(self.line_end) * (width - 1)
+            && cell.windows(3).any(|signs| signs == b"://")
+    }
+
+    /// People type a space before a quoted cell, after which the reader takes its quotes for text.
+    fn tidied(self, parts: Vec<&str>) -> Vec<String> {
+        let (mut cells, mut rest) = (Vec::with_capacity(parts.len()), &parts[..]);
+        while let Some(first) = rest.first() {
+            let opens = first.starts_with(' ') && first.trim_start().starts_with('"');
+            let last = if opens { rest.iter().position(|part| part.trim_end().ends_with('"')) } else { None };
+            let (own, others) = rest.split_at(last.unwrap_or(0) + 1);
+            let whole = last.map(|_| own.join(&char::from(self.separator).to_string()));
+            let inner = whole.as_ref().and_then(|whole| whole.trim().strip_prefix('"')?.strip_suffix('"'));
+            cells.push(without_guards(
+                inner.map(|inner| inner.replace("\"\"", "\"")).as_deref().unwrap_or(first).trim(),
+            ));
+            rest = others;
+        }
+        cells
     }
 }

@@ -16,6 +16,8 @@ pub(crate) struct Header {
     /// 0 if the table has none.
     pub line: u64,
     pub mapping: Mapping,
+    /// No heading of it was known, so it may have been a link.
+    pub is_guessed: bool,
 }
 
 /// The first row that has a heading for the destinations.
@@ -26,6 +28,7 @@ pub(crate) fn named(rows: &[Cells], chosen: &[(Column, String)]) -> Option<Heade
     let header = |(line, cells): &Cells| Header {
         line: *line,
         mapping: Mapping::new(Layout::of(cells), cells.clone(), chosen),
+        is_guessed: false,
     };
     // The last, as a title above it may be "Link" or "URLs".
     above_the_urls
@@ -38,6 +41,9 @@ pub(crate) fn named(rows: &[Cells], chosen: &[(Column, String)]) -> Option<Heade
 pub(crate) fn guessed(rows: &[Cells], chosen: &[(Column, String)]) -> Option<Header> {
     let first = rows.iter().position(|(_, cells)| has_data(cells));
     let first = first.or_else(|| rows.iter().position(|(_, cells)| cells.iter().any(|cell| is_url(cell))))?;
+    let place = rows[first].1.iter().rposition(|cell| is_url(cell))?;
+    let is_link = |cell: &String| is_url(cell) || cell.contains("//");
+    let first = rows.iter().position(|(_, cells)| cells.get(place).is_some_and(is_link))?;
     let (filled, width) =
         (|cells: &[String]| cells.iter().filter(|cell| !cell.is_empty()).count(), rows[first].1.len());
     let (line, mut headings) = match rows[..first].last() {
@@ -45,7 +51,7 @@ pub(crate) fn guessed(rows: &[Cells], chosen: &[(Column, String)]) -> Option<Hea
         _ => (0, Vec::new()),
     };
     headings.resize(headings.len().max(width), String::new());
-    Some(Header { line, mapping: Mapping::new(Layout::Table, headings, chosen) })
+    Some(Header { line, mapping: Mapping::new(Layout::Table, headings, chosen), is_guessed: line > 0 })
 }
 
 impl Header {
@@ -88,6 +94,20 @@ impl Header {
                 ));
             }
             _ => {}
+        }
+        let is_code = |cell: &String| {
+            !cell.is_empty() && cell.chars().all(|c| c.is_alphanumeric() || "-_/".contains(c))
+        };
+        let holds_codes = |place: &usize| {
+            !mapping.is_read(*place) && below.iter().all(|cells| cells.get(*place).is_some_and(is_code))
+        };
+        if let Some(place) =
+            (0..mapping.headings.len()).find(holds_codes).filter(|_| self.line == 0 && !has_address)
+        {
+            let number = place + 1;
+            return refuse(format!(
+                "if column {number} holds the links' codes, say --map code={number}, and otherwise --map code="
+            ));
         }
         Ok(self)
     }

@@ -39,7 +39,8 @@ pub(crate) fn read(
             None => unreadable(format!("is not valid JSON: {error}")),
         })?;
     }
-    let total = walk.envelope.get("total").and_then(Value::as_u64).filter(|total| *total > walk.links);
+    let total = walk.envelope.get("total").or_else(|| walk.envelope.get("pagination")?.get("totalItems"));
+    let total = total.and_then(Value::as_u64).filter(|total| *total > walk.links);
     Ok(match total {
         Some(total) => Some(format!(
             "The file holds {} of {total} links. Export and import the other pages too.",
@@ -51,7 +52,12 @@ pub(crate) fn read(
 }
 
 impl Walk<'_> {
-    fn link<Failure: Error>(&mut self, object: Object) -> std::result::Result<(), Failure> {
+    fn link<Failure: Error>(&mut self, mut object: Object) -> std::result::Result<(), Failure> {
+        // Shlink's API nests a link's limits and its total.
+        if let Some(summary) = object.remove("visitsSummary") {
+            let limits = object.remove("meta").and_then(|meta| meta.as_object().cloned());
+            object.extend(limits.into_iter().flatten().chain([("visits".into(), summary["total"].clone())]));
+        }
         self.links += 1;
         self.refusal = (self.take)(self.progress.end_row(), object).err();
         self.refusal.as_ref().map_or(Ok(()), |refusal| Err(Failure::custom(refusal)))

@@ -3,6 +3,7 @@
 //! A table, a workbook, JSON and an SQL dump all become records of named columns, and one function makes
 //! a link of those. Everything streams. A fault of the whole file names the option that settles it.
 
+mod access;
 mod cells;
 mod columns;
 mod dates;

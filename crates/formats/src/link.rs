@@ -7,6 +7,7 @@ use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value, json};
 use url::Url;
 
+use crate::access::read_access;
 use crate::cells::{self, is_no, is_url};
 use crate::columns::{Column, Layout, Record};
 use crate::dates::{self, DateOrder};
@@ -14,19 +15,6 @@ use crate::{Result, export};
 
 pub(crate) const TIMES: [Column; 4] =
     [Column::CreatedAt, Column::ExpiresAt, Column::ActiveFrom, Column::DeletedAt];
-const CLOSED_STATES: [&str; 10] = [
-    "banned",
-    "blocked",
-    "disabled",
-    "deleted",
-    "deactivated",
-    "inactive",
-    "suspended",
-    "expired",
-    "spam",
-    "removed",
-];
-const GUARDED_STATES: [&str; 3] = ["private", "protected", "password"];
 
 pub struct Row {
     pub line: u64,
@@ -119,10 +107,15 @@ impl Reader<'_> {
 
     fn fill(&self, link: &mut Incoming, record: &Record<'_>) -> Result<()> {
         let [created_at, expires_at, active_from, deleted_at] = TIMES.map(|column| self.time(record, column));
-        (link.created_at, link.expires_at) = (created_at?, expires_at?);
+        let unread = |invalid: Invalid| link.notes.push(format!("it counts as made now ({invalid})"));
+        (link.created_at, link.expires_at) = (created_at.map_err(unread).unwrap_or_default(), expires_at?);
         (link.active_from, link.deleted_at) = (active_from?, deleted_at?);
-        link.changes.title =
-            Some(record.get(Column::Title).map(|title| fitting_title(title, &mut link.notes)));
+        link.changes.title = Some(
+            record
+                .get(Column::Title)
+                .filter(|title| record.mapping.layout == Layout::Hoplet || !["NULL", "\\N"].contains(title))
+                .map(|title| fitting_title(title, &mut link.notes)),
+        );
         link.changes.tags = Some(Some(fitting_tags(record, &mut link.notes)));
         if let Some(text) = record.get(Column::Clicks) {
             link.totals = cells::count(text).map(|clicks| (clicks, 0));
@@ -131,16 +124,7 @@ impl Reader<'_> {
                     .then(|| format!("its total {text:?} is not a number")),
             );
         }
-        let (is_set, state) =
-            (|column| record.get(column).is_some_and(|text| !is_no(text)), record.get(Column::Status));
-        let is_in = |states: &[&str]| {
-            state.is_some_and(|state| states.iter().any(|known| known.eq_ignore_ascii_case(state)))
-        };
-        link.is_banned =
-            is_set(Column::Banned) || is_in(&CLOSED_STATES) || record.get(Column::Active).is_some_and(is_no);
-        if is_set(Column::Password) || is_in(&GUARDED_STATES) {
-            link.make_private();
-        }
+        read_access(record, link);
         match (record.mapping.layout, &record.object) {
             (Layout::Hoplet, _) => export::read_own_fields(record, link),
             (Layout::Sink, Some(object)) => {
@@ -154,7 +138,8 @@ impl Reader<'_> {
 
     fn time(&self, record: &Record<'_>, column: Column) -> Result<Option<Timestamp>> {
         let Some(text) = record.get(column).filter(|text| !is_never(text)) else { return Ok(None) };
-        let readings = dates::read(text, self.zone);
+        let readings =
+            dates::read(text, &if record.is_headed_utc(column) { TimeZone::UTC } else { self.zone.clone() });
         let time = if self.order == DateOrder::DayFirst { readings.day_first } else { readings.month_first };
         let name = column.as_str();
         let unknown = || {
@@ -191,7 +176,10 @@ pub(crate) fn sites_in(record: &Record<'_>) -> impl Iterator<Item = String> {
 }
 
 fn is_never(text: &str) -> bool {
-    is_no(text) || text.eq_ignore_ascii_case("never") || text.starts_with("0000-00-00")
+    is_no(text)
+        || text.eq_ignore_ascii_case("never")
+        || text.starts_with("0000-00-00")
+        || text.starts_with("9999-12-3")
 }
 
 fn addresses(record: &Record<'_>) -> Result<Vec<Address>> {

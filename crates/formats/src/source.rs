@@ -33,7 +33,7 @@ pub struct Source {
     path: PathBuf,
     kind: Kind,
     encoding: Option<&'static Encoding>,
-    chosen: Vec<(Column, String)>,
+    pub(crate) chosen: Vec<(Column, String)>,
     pub(crate) zone: TimeZone,
     pub(crate) order: DateOrder,
 }
@@ -78,6 +78,11 @@ impl Source {
             order: DateOrder::DayFirst,
         };
         source.kind = source.recognise(options)?;
+        if let Kind::Delimited(_, header) | Kind::Workbook(_, header) = &source.kind
+            && header.is_guessed
+        {
+            source.notes.push(format!("Line {} was taken for the header.", header.line));
+        }
         source.survey(order).map(|()| source)
     }
 
@@ -223,6 +228,9 @@ impl Source {
             Mapping::new(layout.unwrap_or_else(|| Layout::of(&names)), names, &self.chosen)
         });
         if layout.is_none() && mapping.place(Column::Url).is_none() {
+            if ["type", "version"].iter().all(|name| mapping.headings.iter().any(|heading| heading == name)) {
+                return Err(unreadable("is phpMyAdmin's JSON; export the tables as SQL instead"));
+            }
             let names = mapping.listed(0..mapping.headings.len());
             return Err(Invalid::new(
                 "map",

@@ -14,8 +14,10 @@ impl Source {
         let (mut sites, mut rows) = (BTreeSet::new(), 0);
         let (mut mapping, mut needs_day_first, mut needs_month_first, mut doubtful) =
             (None, None, None, None);
+        let mut unmet = self.chosen.clone();
         let warning = self.records(&mut |record| {
             rows += 1;
+            unmet.retain(|(column, _)| record.mapping.place(*column).is_none());
             mapping.get_or_insert_with(|| record.mapping.clone());
             for text in TIMES.into_iter().filter_map(|column| record.get(column)) {
                 let readings = dates::read(text, &self.zone);
@@ -56,11 +58,13 @@ impl Source {
             _ => DateOrder::DayFirst,
         };
         let mapping = mapping.ok_or_else(|| unreadable("holds no links"))?;
+        mapping.require(&unmet)?;
         let unread = Vec::from_iter(
             (0..mapping.headings.len())
                 .filter(|place| !mapping.is_read(*place) && !mapping.headings[*place].is_empty()),
         );
-        let is_worth_telling = mapping.layout == Layout::Table && !unread.is_empty();
+        // These two layouts are read by more than their columns.
+        let is_worth_telling = !matches!(mapping.layout, Layout::Hoplet | Layout::Sink) && !unread.is_empty();
         self.notes.extend(is_worth_telling.then(|| {
             format!("These columns are not read, unless --map names them: {}.", mapping.listed(unread))
         }));

@@ -4,6 +4,7 @@ use hoplet_domain::{CodeStyle, Destination, Invalid, Link, LinkDraft, LinkState,
 use hoplet_store::{LinkFilter, LinkOrder, LinkTotals, Narrowing, TagSet};
 
 use crate::access::Permission;
+use crate::import::is_closed;
 use crate::listing::parse_tag;
 use crate::{Actor, Created, Error, LinkAddress, Result, Service};
 
@@ -64,13 +65,18 @@ impl Service {
         Ok(totals)
     }
 
-    /// The oldest that anyone can follow to `url`, whatever its title and tags. It is for those who could make one.
-    pub async fn link_to(&self, actor: &Actor, url: &str) -> Result<Option<Link>> {
+    /// The oldest wanted one that anyone can follow to `url`. It is for those who could make one.
+    pub async fn link_to(
+        &self,
+        actor: &Actor,
+        url: &str,
+        is_wanted: impl Fn(&Link) -> bool,
+    ) -> Result<Option<Link>> {
         let (workspace, url) =
             (actor.may(Permission::WriteLinks)?, Destination::parse("url", url, &self.config.schemes)?);
         let links = self.store.links_to(workspace, &url, &query_words(url.as_str())?).await?;
         match links.into_iter().find(|link| {
-            self.is_open(link) && link.options.guards.is_empty() && link.style != CodeStyle::Secret
+            self.is_open(link) && !is_closed(link) && link.style != CodeStyle::Secret && is_wanted(link)
         }) {
             Some(link) => Ok(Some(self.with_current_totals(link).await)),
             None => Ok(None),

@@ -122,7 +122,7 @@ fn describe(summary: &ImportSummary) -> String {
         }),
         (!summary.new_domains.is_empty()).then(|| {
             format!(
-                "{} as a domain: {}. Point its DNS at this server.",
+                "{} as a domain: {}. Point its DNS at this server or, if it is not yours, import with --domain.",
                 if is_dry { "To be added" } else { "Added" },
                 summary.new_domains.join(", ")
             )

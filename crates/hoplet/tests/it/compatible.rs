@@ -202,3 +202,18 @@ async fn bitly_counts_by_unit_with_the_newest_first() {
         1
     );
 }
+
+#[tokio::test]
+async fn shlink_finds_a_link_whatever_its_title_and_code() {
+    let (app, url) = (TestApp::new().await, "https://example.com/größe");
+    app.create(json!({"alias": "x", "url": url, "title": "Ours", "tags": ["a", "b"]})).await;
+    for (mut request, is_found) in
+        [(json!({"tags": ["A"]}), true), (json!({"customSlug": "x"}), true), (json!({"maxVisits": 1}), false)]
+    {
+        (request["longUrl"], request["findIfExists"]) = (url.into(), true.into());
+        assert_eq!(
+            app.post("/rest/v3/short-urls", request).await.expect(200).json["shortCode"] == "x",
+            is_found
+        );
+    }
+}

@@ -99,6 +99,6 @@ pub(super) async fn add_links_of_aliases(
 }
 
 /// Whether a stranger would be turned away.
-pub(super) fn is_closed(link: &Link) -> bool {
+pub(crate) fn is_closed(link: &Link) -> bool {
     link.deleted_at.is_some() || link.options.guards.is_private() || link.options.guards.password.is_some()
 }

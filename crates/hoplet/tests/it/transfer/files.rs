@@ -36,6 +36,7 @@ async fn each_way_of_saving_a_table_gives_the_same_links() {
         ("timezone=Europe/Berlin", format!("\u{FEFF}{semicolons}").into_bytes()),
         ("", tabs.into()),
         ("", utf16),
+        ("", CLEAN.replace(",\"", ", \"").into()),
         ("encoding=windows-1252", latin),
         ("map=code=Name,url=2", renamed.into()),
         ("", include_bytes!("links.xlsx").into()),
@@ -82,4 +83,53 @@ async fn a_plain_list_gets_codes_once() {
     assert_eq!(app.import("", list).await, "1 present, 3 present, 4 present");
     let codes = app.listed("sort=oldest").await;
     assert_eq!(app.visit(&format!("/{}", codes[1])).await.location(), "https://example.org/gr%C3%B6%C3%9Fe");
+}
+
+#[tokio::test]
+async fn no_row_is_lost_or_changed_without_a_word() {
+    for (query, file, fates) in [
+        ("", "Site,Owner\nwww.example.com,Ann\nhttps://example.com/c,Cy", "2 imported, 3 imported"),
+        ("map=code=1", "a,example.com\nb,https://example.com/b", "1 imported, 2 imported"),
+        (
+            "",
+            "code,url,created,expires\na,https://example.com/,2025-03-04 16:15 EST,9999-12-31 23:59:59",
+            "2 imported",
+        ),
+    ] {
+        assert_eq!(TestApp::new().await.import(query, file).await, fates, "{file}");
+    }
+    let app = TestApp::new().await;
+    for (query, file, cause) in [
+        (
+            "",
+            "code,url,title\na,https://example.com/a,\"Sale\nb,https://example.com/b,27\" screen\n",
+            "line 2 opens a quote",
+        ),
+        ("", "abc,https://example.com/a\ndef,https://example.com/b", "--map code=1"),
+        ("", "https://example.com/a,A\nhttps://example.com/b,B, c", "--separator"),
+        ("map=code=kk", r#"[{"url": "https://example.com/"}]"#, "no column \"kk\""),
+        (
+            "",
+            "INSERT INTO yourls_url VALUES ('a','https://example.com/'),\n'b'),('c','https://example.com/');",
+            "line 2 is not a row",
+        ),
+    ] {
+        app.try_import(query, file).await.expect_problem(422, cause);
+    }
+}
+
+#[tokio::test]
+async fn each_way_of_saying_that_a_link_is_closed_holds() {
+    let app = TestApp::new().await;
+    let table = "code,url,Is Private,banned,is_disabled,status\nopen,example.com,FALSCH,f,0,Active\n\
+        private,example.com,yes,,,\ndisabled,example.com,,f,1,\nguarded,example.com,,,,Password protected";
+    let link = json!({"shortUrl": "s.example.com/spent", "longUrl": "example.com", "meta": {"maxVisits": 5}, "visitsSummary": {"total": 9}});
+    app.import("", table).await;
+    let page = json!({"shortUrls": {"data": [link], "pagination": {"totalItems": 30}}});
+    assert!(app.try_import("", page.to_string()).await.shows("1 of 30 links"));
+    for (code, status) in
+        [("open", 302), ("private", 401), ("disabled", 410), ("guarded", 401), ("spent", 410)]
+    {
+        assert_eq!(app.visit(&format!("/{code}")).await.status, status, "{code}");
+    }
 }

@@ -41,4 +41,5 @@ async fn logged_clicks_are_part_of_the_total_and_come_once() {
     );
     assert_eq!(stats["breakdowns"]["country"], json!([{"value": "DE", "clicks": 2}]));
     assert_eq!(app.stats("tea", "from=2026-05-01&to=2026-05-01").await["clicks"], 1);
+    app.get("/rest/v3/short-urls/tea/visits?startDate=2019-01-01").await.expect(200);
 }

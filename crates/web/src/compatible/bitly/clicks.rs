@@ -1,7 +1,7 @@
 //! A link's clicks by Bitly's units of time, in UTC.
 
 use hoplet_domain::Invalid;
-use hoplet_service::{Actor, LinkAddress, RangeRequest, Result, Selection, Service};
+use hoplet_service::{Actor, Error, LinkAddress, RangeRequest, Result, Selection, Service};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
@@ -34,7 +34,12 @@ pub(super) async fn count(
     let from = from.filter(|from| *from > Timestamp::UNIX_EPOCH).map(day);
     let range = RangeRequest { from, to: Some(day(reference)), tz: None, interval: Some(interval.into()) };
     let selection = Selection { code: Some(address.code), domain: address.domain, ..Selection::default() };
-    let report = service.stats(actor, &selection, &range, Some(1)).await?;
+    let report = service.stats(actor, &selection, &range, Some(1)).await.map_err(|error| match error {
+        Error::Invalid(invalid) if invalid.field == "interval" => {
+            Invalid::new("units", "are too many; ask for fewer, or for a longer unit").into()
+        }
+        other => other,
+    })?;
 
     let mut periods: Vec<(Timestamp, u64)> = Vec::new();
     for bucket in report.stats.series.iter().rev().filter(|bucket| bucket.start.timestamp() <= reference) {

@@ -19,9 +19,6 @@ use crate::api::{Caller, Problem};
 use crate::app::AppState;
 use crate::visitor::bearer_token;
 
-/// Clients name it unasked. It means the default domain, unless it has been registered.
-const BITLY: &str = "bit.ly";
-
 pub(super) fn routes() -> Router<AppState> {
     let answer =
         async |State(state): State<AppState>, request| answer(&state, request).await.map_err(refusal);
@@ -74,9 +71,8 @@ async fn create(
     tells_if_new: bool,
 ) -> Result<(StatusCode, Json<Value>), Problem> {
     sent.required("long_url")?;
-    let domain = sent
-        .text("domain")?
-        .filter(|domain| domain != BITLY || service.policy().domains.find(Some(BITLY)).is_ok());
+    // Clients name it unasked, and nobody else can serve it.
+    let domain = sent.text("domain")?.filter(|domain| domain != "bit.ly");
     let created = service
         .create_link(
             actor,

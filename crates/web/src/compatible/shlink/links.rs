@@ -3,8 +3,8 @@
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use hoplet_domain::{DomainId, Invalid, Link, LinkChanges, LinkDraft, limits};
-use hoplet_service::{Edit, Error, LinkAddress, LinkOrder, Narrowing, Search, TagSet};
+use hoplet_domain::{DomainId, Invalid, Link, LinkChanges, LinkDraft, fold, limits};
+use hoplet_service::{Edit, LinkAddress, LinkOrder, Narrowing, Search, TagSet};
 use serde_json::{Value, json};
 
 use super::call::Call;
@@ -88,18 +88,26 @@ async fn create_from(call: &Call, sent: &Input) -> Result<Link> {
     };
     let finds = sent.flag("findIfExists")? == Some(true);
     let reuse = finds && alias.is_none() && options.guards.max_clicks.flatten().is_none();
-    let draft =
-        LinkDraft { domain: domain.clone(), alias: alias.clone(), reuse, options, ..LinkDraft::default() };
-    let outcome = call.service().create_link(&call.actor, draft).await;
-    if let (Err(Error::AliasTaken(..)), Some(code), true) = (&outcome, alias.clone(), finds)
-        && let Ok(link) = call.service().link(&call.actor, &LinkAddress { domain, code }).await
-        && link.options.url.as_str() == url
+    let draft = LinkDraft { domain, alias: alias.clone(), reuse, options, ..LinkDraft::default() };
+    let (service, actor) = (call.service(), &call.actor);
+    let domain = service.policy().domains.find(draft.domain.as_deref())?.id;
+    if finds
+        && let Some(link) =
+            service.link_to(actor, &url, |link| link.name.domain == domain && fits(link, &draft)).await?
     {
         return Ok(link);
     }
-    outcome
-        .map(|created| created.link)
-        .map_err(|error| Refusal::from(error).naming("non-unique-slug", "customSlug", alias.as_ref()))
+    let refusal = |error| Refusal::from(error).naming("non-unique-slug", "customSlug", alias.as_ref());
+    Ok(service.create_link(actor, draft).await.map_err(refusal)?.link)
+}
+
+/// Whether it has what the request names, other than a title.
+fn fits(Link { name, options, .. }: &Link, LinkDraft { alias, options: wanted, .. }: &LinkDraft) -> bool {
+    alias.as_ref().is_none_or(|alias| alias == name.code.as_str())
+        && wanted.tags.iter().flatten().flatten().all(|tag| options.folded_tags().contains(&fold(tag)))
+        && (wanted.active_from.flatten(), wanted.expires_at.flatten())
+            == (options.active_from, options.expires_at)
+        && wanted.guards.max_clicks.flatten() == options.guards.max_clicks.map(|most| most as i64)
 }
 
 fn changes(sent: &Input) -> Result<LinkChanges> {

@@ -6,7 +6,9 @@ use std::collections::VecDeque;
 use axum::Json;
 use hoplet_domain::{Invalid, limits};
 use hoplet_locale::{Language, Locale};
-use hoplet_service::{Dimension, Error, LinkAddress, NamedClick, RangeRequest, Search, Selection};
+use hoplet_service::{
+    ClickReader, Dimension, Error, LinkAddress, NamedClick, RangeRequest, Search, Selection, Unanswerable,
+};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::{Value, json};
@@ -77,8 +79,7 @@ async fn list(call: &Call, selection: Selection) -> Result<Value> {
         call.query.time(name).map(|time| time.map(|time| TimeZone::UTC.to_datetime(time).date().to_string()))
     };
     let range = RangeRequest { from: day("startDate")?, to: day("endDate")?, ..RangeRequest::default() };
-    let (mut reader, _slot) =
-        (service.read_clicks(&call.actor, &selection, &range, None).await?, call.state.stream_slot()?);
+    let (mut reader, _slot) = (read_what_is_kept(call, &selection, range).await?, call.state.stream_slot()?);
     let (mut newest, mut total, has_bots) = (VecDeque::new(), 0, !call.query.is("excludeBots", "true"));
     for _ in 0..=limits::SHLINK_ENTRIES / limits::EXPORT_STEP_CLICKS {
         let clicks = service.next_clicks(&mut reader, limits::EXPORT_STEP_CLICKS).await?;
@@ -103,6 +104,23 @@ async fn list(call: &Call, selection: Selection) -> Result<Value> {
         format!("these days have more than {} visits; ask for fewer", limits::SHLINK_ENTRIES),
     )
     .into())
+}
+
+/// Shlink's clients ask for all time, and expect what there is.
+async fn read_what_is_kept(
+    call: &Call,
+    selection: &Selection,
+    mut range: RangeRequest,
+) -> Result<ClickReader> {
+    let (service, actor) = (call.service(), &call.actor);
+    let mut trial = service.read_clicks(actor, selection, &range, None).await?;
+    if let Err(Error::Unanswerable(Unanswerable::RawClicksGone { kept_from })) =
+        service.next_clicks(&mut trial, 1).await
+    {
+        range.from = Some(kept_from.to_string());
+        range.to = range.to.map(|to| to.max(kept_from.to_string()));
+    }
+    Ok(service.read_clicks(actor, selection, &range, None).await?)
 }
 
 /// Each with its latest visit and their number. Only administrators see any.

@@ -43,7 +43,7 @@ async fn shorten(service: &Service, actor: &Actor, input: &Input) -> Result<Answ
         let url = json!({"keyword": keyword, "url": row["url"], "title": row["title"], "date": row["timestamp"], "ip": "", "clicks": link.clicks});
         json!({"shorturl": row["shorturl"], "title": row["title"], "url": url, "status": "success", "code": "", "errorCode": ""})
     };
-    if let Some(link) = service.link_to(actor, &url).await? {
+    if let Some(link) = service.link_to(actor, &url, |link| link.options.guards.is_empty()).await? {
         let simple = short_url(service, &link);
         let mut answer = fail(
             "error:url",
