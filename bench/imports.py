@@ -19,7 +19,9 @@ def run(binary: Path, folder: Path, _seconds: int) -> None:
             for row in range(rows):
                 # Scrambled, as codes are.
                 code = f"{row * 2_654_435_761 % 2**32:08x}"
-                csv.write(f'bit.ly/{code},,2025-03-14 09:30:00,Page {row},"{urls[row % len(urls)]}",{row % 90},Active\n')
+                csv.write(
+                    f'bit.ly/{code},,2025-03-14 09:30:00,Page {row},"{urls[row % len(urls)]}",{row % 90},Active\n'
+                )
         started = time.monotonic()
         command = [str(binary), "import", str(file), f"--data-dir={folder / str(rows)}"]
         with subprocess.Popen(command, env={}, stdout=subprocess.DEVNULL) as process:
@@ -27,5 +29,7 @@ def run(binary: Path, folder: Path, _seconds: int) -> None:
         if status:
             raise RuntimeError("the import failed")
         seconds.append(time.monotonic() - started)
-        print(f"{rows:9,} links: {seconds[-1]:5.1f} s, peak {usage.ru_maxrss * 1024 / 1e6:.0f} MB", flush=True)
+        print(
+            f"{rows:9,} links: {seconds[-1]:5.1f} s, peak {usage.ru_maxrss * 1024 / 1e6:.0f} MB", flush=True
+        )
     print(f"ten times the rows take {seconds[1] / seconds[0]:.1f} times as long")

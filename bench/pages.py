@@ -31,7 +31,6 @@ def measure(server: Hoplet) -> None:
         "statistics, workspace": "stats",
         "statistics, workspace, 7 days": "stats?range=7d",
         "statistics, rank 1, filtered": f"stats?code={code[1]}&device=mobile",
-        "statistics, workspace, 7 days, filtered": "stats?range=7d&device=mobile",
         "editor": f"links/edit?code={code[1]}",
     }
     assets = sum(len(fetch(server, path, session)[1]) for path in ASSETS)
@@ -47,6 +46,9 @@ def measure(server: Hoplet) -> None:
         note = ", without sparklines" if lacks_trends else ""
         size = (len(body) + assets) / 1e3
         print(f"{name:40} {times[0]:5.0f} ms {times[1]:6.0f} ms   {size:3.0f} KB{note}", flush=True)
+    # Once, as it reads every raw click.
+    seconds, _ = fetch(server, "/app/1/stats?range=today&device=mobile", session)
+    print(f"statistics, workspace, today, filtered: {seconds * 1e3:.0f} ms")
 
 
 def sign_up(server: Hoplet) -> str:
