@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import requests
@@ -15,14 +16,14 @@ from pyshorteners.exceptions import BadAPIResponseException, ExpandingErrorExcep
 BROWSER = "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0"
 
 
-def wait_until(is_true):
+def wait_until(is_true: Callable[[], object]) -> None:
     deadline = time.monotonic() + 60
     while not is_true():
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.1)
 
 
-def check_bitly(base, key):
+def check_bitly(base: str, key: str) -> None:
     bitly, url = Shortener(api_key=key, api_url=f"{base}/v4").bitly, "https://example.com/bitly?a=1"
     short_url = bitly.short(url)
     assert (bitly.short(url), bitly.expand(short_url)) == (short_url, url)
@@ -37,7 +38,7 @@ def check_bitly(base, key):
         raise AssertionError("an unknown link was expanded")
 
 
-def run_checks(folder, base, key):
+def run_checks(folder: Path, base: str, key: str) -> None:
     environment = {**os.environ, "BASE_URL": base, "API_KEY": key}
     # From standard input, it finds the packages of this project.
     with (folder / "shlink_sdk.mjs").open() as script:
@@ -45,7 +46,7 @@ def run_checks(folder, base, key):
     subprocess.run([sys.executable, "-B", folder / "yourls_client.py"], env=environment, check=True)
 
 
-def main(binary, checks=None):
+def main(binary: str, checks: str = "") -> None:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         address = f"127.0.0.1:{listener.getsockname()[1]}"
     with tempfile.TemporaryDirectory() as folder:
