@@ -19,9 +19,8 @@ def run(binary: Path, folder: Path, _seconds: int) -> None:
             for row in range(rows):
                 # Scrambled, as codes are.
                 code = f"{row * 2_654_435_761 % 2**32:08x}"
-                csv.write(
-                    f'bit.ly/{code},,2025-03-14 09:30:00,Page {row},"{urls[row % len(urls)]}",{row % 90},Active\n'
-                )
+                url = urls[row % len(urls)]
+                csv.write(f'bit.ly/{code},,2025-03-14 09:30:00,Page {row},"{url}",{row % 90},Active\n')
         started = time.monotonic()
         command = [str(binary), "import", str(file), f"--data-dir={folder / str(rows)}"]
         with subprocess.Popen(command, env={}, stdout=subprocess.DEVNULL) as process:
