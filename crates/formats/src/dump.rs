@@ -47,6 +47,8 @@ pub(crate) fn read(text: impl Read, take: Take<'_>) -> Result<()> {
             match tokens.next_needed()? {
                 token if token.is("VALUES") => break token,
                 Token::Word(word) => name = word,
+                // In a dump with ANSI's quotes.
+                Token::Text(text) => name = String::from_utf8_lossy(&text).into(),
                 Token::Sign(b'.') => {}
                 token => break token,
             }

@@ -9,7 +9,7 @@ fn dump(total: u32, clicks: &[(&str, &str)]) -> String {
         format!("({},'{time}','tea','direct','{agent}','192.0.2.1','DE')", index + 1)
     };
     format!(
-        "-- A dump\n/*!40101 SET NAMES utf8mb4 */;\nINSERT INTO `my_log` VALUES {};\nINSERT INTO `my_url` VALUES\n\
+        "-- A dump\n/*!40101 SET NAMES utf8mb4 */;\nINSERT INTO \"my_log\" VALUES {};\nINSERT INTO `my_url` VALUES\n\
          ('tea','https://example.com/?a=\\'b\\'','It\\'s (hot); yes','2019-01-01 12:00:00','192.0.2.1',{total}),\n\
          ('007','https://example.com/7',NULL,'2019-01-02 00:00:00','',0);\n",
         Vec::from_iter(clicks.iter().enumerate().map(row)).join(",")
