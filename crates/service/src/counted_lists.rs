@@ -1,12 +1,12 @@
 //! What the compatible APIs need beyond our own.
 
-use hoplet_domain::{CodeStyle, Destination, Invalid, Link, LinkDraft, LinkState, limits, query_words};
+use hoplet_domain::{CodeStyle, Destination, Invalid, Link, LinkState, limits, query_words};
 use hoplet_store::{LinkFilter, LinkOrder, LinkTotals, Narrowing, TagSet};
 
 use crate::access::Permission;
 use crate::import::is_closed;
 use crate::listing::parse_tag;
-use crate::{Actor, Created, Error, LinkAddress, Result, Service};
+use crate::{Actor, Error, LinkAddress, Result, Service};
 
 /// As it was typed.
 #[derive(Clone, Default)]
@@ -24,10 +24,6 @@ impl Search {
 }
 
 impl Service {
-    pub async fn create_link(&self, actor: &Actor, draft: LinkDraft) -> Result<Created> {
-        self.create_links(actor, vec![Ok(draft)]).await?.pop().unwrap_or(Err(Error::Overloaded))
-    }
-
     /// The order is ascending if its flag is set.
     pub async fn numbered_page(
         &self,

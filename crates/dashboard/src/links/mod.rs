@@ -8,7 +8,7 @@ pub(crate) mod qr;
 mod routing;
 
 use hoplet_domain::{Domain, DomainId, Link, LinkDraft, LinkState, Name};
-use hoplet_service::{Error, LinkAddress, Result};
+use hoplet_service::{LinkAddress, Result};
 
 use crate::context::{Context, Done};
 use crate::href::Href;
@@ -132,7 +132,6 @@ pub(crate) fn domain_choices(cx: &Context) -> Result<Vec<(String, String)>> {
 
 /// Leads to the list, where the new link stands ready to be copied.
 async fn create(cx: &Context, draft: LinkDraft) -> Result<Done> {
-    let created =
-        cx.service().create_links(cx.actor(), vec![Ok(draft)]).await?.pop().ok_or(Error::Overloaded)??;
+    let created = cx.service().create_link(cx.actor(), draft).await?;
     Ok(Done::Go(cx.to("links").with("new", key_of(cx, &created.link.name))))
 }

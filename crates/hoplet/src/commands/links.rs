@@ -28,13 +28,7 @@ impl Context<'_> {
             reuse: args.reuse,
             options,
         };
-        let link = self
-            .service
-            .create_links(self.actor, vec![Ok(draft)])
-            .await?
-            .pop()
-            .context("no link was made")??
-            .link;
+        let link = self.service.create_link(self.actor, draft).await?.link;
         if url != args.url.trim() {
             eprintln!("The destination is {}", link.options.url);
         }

@@ -28,6 +28,10 @@ pub struct Created {
 }
 
 impl Service {
+    pub async fn create_link(&self, actor: &Actor, draft: LinkDraft) -> Result<Created> {
+        self.create_links(actor, vec![Ok(draft)]).await?.pop().unwrap_or(Err(Error::Overloaded))
+    }
+
     /// Gives one outcome for each draft, in order, once all new links are on disk. A draft that the
     /// caller could not read is passed as its error, and keeps its place.
     pub async fn create_links(
