@@ -5,11 +5,14 @@ import os
 import tempfile
 from pathlib import Path
 
-from . import clickhouse, cluster, creates, imports, redirects, statistics
+from . import clickhouse, cluster, creates, imports, latency, redirects, scale, soak, statistics
 from .servers import LOAD_CORE
 
-ON_ONE_CORE = {"redirects": redirects.run, "creates": creates.run, "statistics": statistics.run}
-PARTS = {**ON_ONE_CORE, "imports": imports.run, "cluster": cluster.run, "clickhouse": clickhouse.run}
+PARTS = {
+    part.__name__.removeprefix("bench."): part.run
+    for part in [redirects, latency, creates, imports, scale, soak, statistics, cluster, clickhouse]
+}
+ON_ALL_CORES = ["imports", "cluster", "clickhouse"]
 
 
 def main() -> None:
@@ -19,7 +22,7 @@ def main() -> None:
     parser.add_argument("--seconds", type=int, required=True, choices=range(1, 601), metavar="N")
     arguments = parser.parse_args()
 
-    if arguments.part in ON_ONE_CORE:
+    if arguments.part not in ON_ALL_CORES:
         os.sched_setaffinity(0, {LOAD_CORE})
     with tempfile.TemporaryDirectory() as folder:
         PARTS[arguments.part](arguments.binary.resolve(), Path(folder), arguments.seconds)

@@ -4,14 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from . import traffic, wrk
-from .servers import Hoplet, Server, hoplet, nginx, wait_until
+from .servers import REDIRECTED, Hoplet, Server, hoplet, nginx, wait_until
 
 LINKS = 100_000
 PREPARED_VISITS = 500_000
 ROUNDS = 5
 # Hoplet leaves fewer clicks than this for the roll-up at the end of their quarter hour.
 UNROLLED_CLICKS = 2_000
-REDIRECTED = 'hoplet_visits_total{outcome="redirected"}'
 
 
 def run(binary: Path, folder: Path, seconds: int) -> None:
@@ -56,8 +55,7 @@ def settle(server: Server, is_done: Callable[[Hoplet], bool]) -> None:
 
 
 def is_rolled_up(server: Hoplet) -> bool:
-    is_stored = server.metric("hoplet_clicks_stored_total") == server.metric(REDIRECTED)
-    return is_stored and bool(
+    return server.has_stored_every_click() and bool(
         server.ask_click_store("SELECT TOTAL(clicks) FROM click_batches") < UNROLLED_CLICKS
     )
 

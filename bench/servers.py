@@ -15,7 +15,9 @@ from typing import Any
 
 SERVER_CORE, LOAD_CORE, *_ = sorted(os.sched_getaffinity(0))
 PIN = ["taskset", "--cpu-list", str(SERVER_CORE)]
+UNPIN = ["taskset", "--cpu-list", f"{SERVER_CORE},{LOAD_CORE}"]
 BATCH_LINKS = 1_000
+REDIRECTED = 'hoplet_visits_total{outcome="redirected"}'
 
 
 @dataclass
@@ -48,6 +50,11 @@ class Hoplet(Server):
             raise RuntimeError(f"{method} {path}: {response.status} {answer!r}")
         return answer
 
+    def milliseconds(self, path: str) -> float:
+        started = time.monotonic()
+        self.request("GET", path)
+        return (time.monotonic() - started) * 1e3
+
     def create(self, urls: list[str]) -> list[str]:
         """Returns the codes."""
         codes: list[str] = []
@@ -60,6 +67,9 @@ class Hoplet(Server):
     def metric(self, series: str) -> float:
         lines = self.request("GET", "/metrics").decode().splitlines()
         return sum(float(line.split()[-1]) for line in lines if line.startswith(series))
+
+    def has_stored_every_click(self) -> bool:
+        return self.metric("hoplet_clicks_stored_total") == self.metric(REDIRECTED)
 
     def ask_click_store(self, query: str) -> Any:  # noqa: ANN401
         with closing(sqlite3.connect(f"file:{self.data}/hoplet-clicks.db?mode=ro", uri=True)) as database:

@@ -41,12 +41,8 @@ def measure(server: Hoplet) -> None:
 
 
 def show(server: Hoplet, name: str, path: str) -> None:
-    times = []
-    for _ in range(1 + REPEATS):
-        started = time.monotonic()
-        answer = server.request("GET", path)
-        times.append((time.monotonic() - started) * 1e3)
-    clicks = json.loads(answer)["clicks"]
+    times = [server.milliseconds(path) for _ in range(1 + REPEATS)]
+    clicks = json.loads(server.request("GET", path))["clicks"]
     print(
         f"{name:36} {clicks:10,} clicks: first {times[0]:4.0f} ms, then {median(times[1:]):4.0f} ms",
         flush=True,

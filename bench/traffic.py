@@ -32,8 +32,17 @@ def destinations(count: int) -> list[str]:
     ]
 
 
+def imported_code(row: int) -> str:
+    """Scrambled, as codes are."""
+    return f"{row * 2_654_435_761 % 2**32:08x}"
+
+
 def visits(codes: Sequence[str], count: int) -> Iterator[str]:
-    """The headers only name addresses; every request goes to loopback."""
+    return visits_to(zipf(Random(4), codes, count))
+
+
+def visits_to(codes: Sequence[str]) -> Iterator[str]:
+    """One visit to each. The headers only name addresses; every request goes to loopback."""
     random = Random(2)
     agents = zipf(random, [user_agent(random) for _ in range(4_000)], VISITORS)
     people = [
@@ -41,8 +50,8 @@ def visits(codes: Sequence[str], count: int) -> Iterator[str]:
         for agent, language in zip(agents, zipf(random, LANGUAGES, VISITORS), strict=True)
     ]
     pages = [f"https://blog{number % 300}.example/post/{number}" for number in range(3_000)]
-    referrers = zipf(random, PLATFORMS + pages, count)
-    for code, referrer in zip(zipf(random, codes, count), referrers, strict=True):
+    referrers = zipf(random, PLATFORMS + pages, len(codes))
+    for code, referrer in zip(codes, referrers, strict=True):
         came_from = f"Referer: {referrer}\r\n" if random.random() < 0.6 else ""
         yield f"GET /{code} HTTP/1.1\r\nHost: s.example.com\r\n{random.choice(people)}{came_from}\r\n"
 

@@ -1,0 +1,57 @@
+"""What changes from one million links to ten: lists, statistics, the start, and redirects that miss the cache."""
+
+import time
+from pathlib import Path
+from random import Random
+from statistics import median
+
+from . import imports, redirects, traffic, wrk
+from .servers import Hoplet, Server, hoplet, nginx
+
+SMALL, LARGE = 1_000_000, 10_000_000
+CLICKED_LINKS, DRAWS = 100_000, 1_000_000
+REPEATS = 21
+ON_THE_DEFAULT_DOMAIN = "--domain=127.0.0.1:8080"
+CODE = traffic.imported_code(30)
+QUESTIONS = {
+    "list": "/api/links",
+    "list by clicks": "/api/links?sort=clicks",
+    "search, a code": f"/api/links?q={CODE}",
+    "search, a rare word": "/api/links?q=654321",
+    "search, a word on one link in 500": "/api/links?q=site499",
+    "search, two common words": "/api/links?q=spring+sale",
+    "search, no match": "/api/links?q=zebra",
+    "a link's statistics": f"/api/links/{CODE}/stats?from={time.strftime('%F', time.gmtime())}",
+    "the workspace's statistics": f"/api/stats?from={time.strftime('%F', time.gmtime())}",
+}
+
+
+def run(binary: Path, folder: Path, seconds: int) -> None:
+    clicked = [traffic.imported_code(row) for row in range(CLICKED_LINKS)]
+    visits = wrk.prepare(folder / "visits", traffic.visits(clicked, redirects.PREPARED_VISITS))
+    imports.fill(binary, folder / "data", range(SMALL), ON_THE_DEFAULT_DOMAIN)
+    with hoplet(binary, folder) as server:
+        wrk.replay(server, visits, seconds)
+        redirects.settle(server, redirects.is_rolled_up)
+        redirects.settle(server, redirects.is_copied_to_links)
+        before = ask(server)
+
+    imports.fill(binary, folder / "data", range(SMALL, LARGE), ON_THE_DEFAULT_DOMAIN)
+    started = time.monotonic()
+    with hoplet(binary, folder) as server:
+        server.request("GET", "/readyz")
+        print(f"start to ready: {time.monotonic() - started:.2f} s")
+        for name, after in ask(server).items():
+            print(f"{name:36} {before[name]:6.1f} ms, then {after:6.1f} ms: {after / before[name]:.1f} times")
+
+        drawn = [traffic.imported_code(row) for row in Random(5).choices(range(LARGE), k=DRAWS)]
+        uniform = wrk.prepare(folder / "uniform", traffic.visits_to(drawn))
+        urls = traffic.destinations(CLICKED_LINKS)
+        with nginx(folder, {code: urls[row % len(urls)] for row, code in enumerate(drawn)}) as theirs:
+            servers: dict[str, Server] = {"nginx": theirs, "Hoplet": server}
+            redirects.compare("uniform draws", servers, uniform, 4 * seconds, rounds=1)
+
+
+def ask(server: Hoplet) -> dict[str, float]:
+    """The median milliseconds of each question."""
+    return {name: median(server.milliseconds(path) for _ in range(REPEATS)) for name, path in QUESTIONS.items()}
