@@ -39,7 +39,9 @@ def measure(server: Hoplet, urls: list[str], rate: int, seconds: int) -> None:
     redirects = oha.start(*oha.at_rate(rate, seconds), *urls)
     body = json.dumps({"url": traffic.destinations(1)[0]})
     post = ["-m", "POST", "-d", body, "-H", f"X-Api-Key: {server.key}"]
-    creates = oha.start(*oha.at_rate(CREATE_RATE, seconds), *post, f"http://127.0.0.1:{server.port}/api/links")
+    creates = oha.start(
+        *oha.at_rate(CREATE_RATE, seconds), *post, f"http://127.0.0.1:{server.port}/api/links"
+    )
     oha.show(f"redirects at {rate:,}/s", redirects)
     oha.show(f"beside them, creates at {CREATE_RATE}/s", creates)
     ours, load, machine = (

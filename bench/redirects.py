@@ -61,4 +61,5 @@ def is_rolled_up(server: Hoplet) -> bool:
 
 
 def is_copied_to_links(server: Hoplet) -> bool:
-    return server.ask_click_store("SELECT MAX(uncopied) FROM click_totals WHERE uncopied = 1") is None
+    waiting = "SELECT 1 FROM click_tallies UNION ALL SELECT 1 FROM click_totals WHERE uncopied = 1"
+    return not server.ask_click_store(f"SELECT EXISTS ({waiting})")

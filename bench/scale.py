@@ -1,4 +1,4 @@
-"""What changes from one million links to ten: lists, statistics, the start, and redirects that miss the cache."""
+"""From one million links to ten: lists, statistics, the start, and redirects that miss the cache."""
 
 import time
 from pathlib import Path
@@ -54,4 +54,6 @@ def run(binary: Path, folder: Path, seconds: int) -> None:
 
 def ask(server: Hoplet) -> dict[str, float]:
     """The median milliseconds of each question."""
-    return {name: median(server.milliseconds(path) for _ in range(REPEATS)) for name, path in QUESTIONS.items()}
+    return {
+        name: median(server.milliseconds(path) for _ in range(REPEATS)) for name, path in QUESTIONS.items()
+    }

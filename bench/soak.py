@@ -18,7 +18,9 @@ def run(binary: Path, folder: Path, seconds: int) -> None:
         print(f"idle: {server.megabytes():.0f} MB")
         for number in range(ROUNDS):
             # Drawn anew, so that the cache fills up and has to make room.
-            visits = wrk.prepare(folder / "visits", traffic.visits_to(traffic.zipf(Random(number), codes, LINKS)))
+            visits = wrk.prepare(
+                folder / "visits", traffic.visits_to(traffic.zipf(Random(number), codes, LINKS))
+            )
             load = wrk.replay(server, visits, 12 * seconds)
             memory = f"{server.megabytes():.0f} MB, peak {server.megabytes('VmHWM'):.0f} MB"
             print(f"{load.requests / load.seconds:7,.0f} requests/s: {memory}", flush=True)

@@ -1,26 +1,15 @@
 """Runs other shorteners' real clients against Hoplet: clients.py BINARY [FOLDER OF CONFORMANCE CHECKS]."""
 
 import os
-import socket
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 import requests
 from pyshorteners import Shortener
 from pyshorteners.exceptions import BadAPIResponseException, ExpandingErrorException
-
-BROWSER = "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0"
-
-
-def wait_until(is_true: Callable[[], object]) -> None:
-    deadline = time.monotonic() + 60
-    while not is_true():
-        assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.1)
+from running import BROWSER, serving, wait_until
 
 
 def check_bitly(base: str, key: str) -> None:
@@ -47,20 +36,10 @@ def run_checks(folder: Path, base: str, key: str) -> None:
 
 
 def main(binary: str, checks: str = "") -> None:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        address = f"127.0.0.1:{listener.getsockname()[1]}"
-    with tempfile.TemporaryDirectory() as folder:
-        key_file, base = Path(folder) / "admin-key", f"http://{address}"
-        command = [binary, "--listen", address, "--data-dir", folder, "--log-level", "warn"]
-        with subprocess.Popen(command, env={}, stdout=subprocess.DEVNULL) as server:
-            try:
-                wait_until(lambda: key_file.exists() and key_file.read_text())
-                key = key_file.read_text().strip()
-                check_bitly(base, key)
-                if checks:
-                    run_checks(Path(checks), base, key)
-            finally:
-                server.terminate()
+    with tempfile.TemporaryDirectory() as folder, serving([binary], Path(folder)) as server:
+        check_bitly(server.base, server.key)
+        if checks:
+            run_checks(Path(checks), server.base, server.key)
 
 
 main(*sys.argv[1:])

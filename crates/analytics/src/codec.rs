@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 const FORMAT: u8 = 1;
 
 pub(crate) fn encode<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
-    postcard::to_extend(value, vec![FORMAT]).expect("plain data can always be written to memory")
+    let mut bytes = Vec::with_capacity(128);
+    bytes.push(FORMAT);
+    postcard::to_io(value, bytes).expect("plain data can always be written to memory")
 }
 
 pub(crate) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T> {

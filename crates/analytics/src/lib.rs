@@ -33,7 +33,7 @@ mod trend;
 pub use click::{BotReason, ClickKey};
 pub use clickhouse::ClickHouse;
 pub use dimension::Dimension;
-pub use enrich::{Describer, EnrichConfig};
+pub use enrich::{Describer, EnrichConfig, geoip_kind};
 pub use error::{Error, Unanswerable};
 pub use hit::{Hit, Owner, Visitor};
 pub use kafka::{Kafka, KafkaConfig};

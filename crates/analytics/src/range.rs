@@ -1,6 +1,6 @@
 //! A range of whole days in a time zone, cut into the buckets of a series.
 
-use hoplet_domain::{Invalid, limits};
+use hoplet_domain::{Invalid, limits, parse_zone};
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
@@ -82,11 +82,13 @@ impl RangeRequest {
     }
 
     fn days(&self, born: Timestamp, now: Timestamp) -> Result<(Date, Date, TimeZone), Invalid> {
-        let zone = self.tz.as_deref().map_or(Ok(TimeZone::UTC), parse_zone)?;
+        let zone = parse_zone("tz", self.tz.as_deref())?;
         let from = self.from.as_deref().map(|text| parse_date("from", text)).transpose()?;
         let to = self.to.as_deref().map(|text| parse_date("to", text)).transpose()?;
         let day_of = |time| zone.to_datetime(time).date();
-        let first = from.unwrap_or_else(|| day_of(born.min(now)).min(to.unwrap_or(Date::MAX)));
+        // An imported link may say 1970 for "unknown", and its whole life must still fit into a series.
+        let earliest = now - SignedDuration::from_hours(24 * (limits::SERIES_BUCKETS as i64 - 2));
+        let first = from.unwrap_or_else(|| day_of(born.clamp(earliest, now)).min(to.unwrap_or(Date::MAX)));
         let last = to.unwrap_or_else(|| day_of(now).max(first));
         if last < first {
             return Err(Invalid::new("to", format!("{last} is before from, {first}")));
@@ -185,11 +187,6 @@ impl Range {
 
 fn quarter_at(time: &ZonedDateTime) -> i64 {
     quarter_of(time.timestamp().as_millisecond())
-}
-
-fn parse_zone(name: &str) -> Result<TimeZone, Invalid> {
-    let zone = TimeZone::get(name).ok().filter(|zone| !zone.is_unknown());
-    zone.ok_or_else(|| Invalid::new("tz", format!("{name:?} is not an IANA time zone such as Europe/Berlin")))
 }
 
 fn parse_interval(name: &str) -> Result<Interval, Invalid> {

@@ -69,7 +69,10 @@ pub fn routes() -> Router<AppState> {
         ("settings/domains/edit", page!(domains::show_one, domains::edit)),
         ("settings/tags", page!(tags::show, tags::act)),
         ("settings/shares", page!(shares::show, shares::act)),
-        ("settings/import", page!(transfer::show).post(transfer::receive).layer(DefaultBodyLimit::disable())),
+        (
+            "settings/import",
+            page!(transfer::show).post(transfer::receive).layer(DefaultBodyLimit::max(transfer::BODY_BYTES)),
+        ),
         ("settings/export", page!(transfer::export)),
         ("settings/webhooks", page!(webhooks::show, webhooks::create)),
         ("settings/webhooks/edit", page!(webhooks::show_one, webhooks::act)),

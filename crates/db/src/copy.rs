@@ -1,19 +1,32 @@
-//! Copying every table of a SQLite file to a server. It reads SQLite's own catalogue, so it knows no table.
+//! Copying a whole database from or to SQLite. It reads SQLite's own catalogue, so it knows no table.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use futures_util::TryStreamExt;
 use hoplet_domain::limits;
 use sea_query::{DynIden, Expr, ExprTrait, Func, Order, Query, SelectStatement, Value};
+use tempfile::NamedTempFile;
 
 use crate::{Connection, Database, Dialect, Error, Result, Row};
 
+const COPY_TIMEOUT: Duration = Duration::from_hours(24);
 const ROWS_PER_COMMIT: usize = 5_000;
 const BYTES_PER_COMMIT: usize = 8 * limits::BYTES_PER_STATEMENT;
 
 /// Is told a table and how many of its rows are done, and whether that is all of them, compared.
 pub type Progress<'a> = &'a (dyn Fn(&str, u64, bool) + Sync);
 
-/// A SQLite file whose write lock is held, so that it stands still.
+/// A database as it was at one moment.
 pub struct Snapshot(Connection);
+
+/// A copy of a SQLite database that does not have its name yet. Dropping it removes it.
+pub struct NewFile {
+    partial: NamedTempFile,
+    name: PathBuf,
+}
 
 struct Table {
     name: String,
@@ -35,26 +48,67 @@ struct Checksum {
 }
 
 impl Database {
+    /// On SQLite it holds the write lock. A server goes on taking writes, which the snapshot does not see.
     pub async fn hold_still(&self) -> Result<Snapshot> {
-        if self.dialect() != Dialect::Sqlite {
-            return Err(Error::Refused(
-                "only SQLite can be copied; between servers, use their own tools".into(),
-            ));
-        }
-        let mut connection = self.begin().await?;
-        connection.dedicate(limits::MIGRATION_TIMEOUT);
+        let mut connection =
+            if self.dialect() == Dialect::Sqlite { self.begin().await? } else { self.snapshot().await? };
+        connection.dedicate(COPY_TIMEOUT);
+        connection.execute_text(self.dialect().lift_timeouts()).await?;
+        // The first read fixes the moment.
+        schema_versions(&mut connection).await?;
         Ok(Snapshot(connection))
     }
+
+    /// For SQLite. Writers are not held up.
+    pub async fn copy_to_file(&self, name: &Path) -> Result<NewFile> {
+        let name = std::path::absolute(name).map_err(cannot_write(name))?;
+        let partial = NamedTempFile::with_prefix_in("partial-", name.parent().unwrap_or(&name));
+        let partial = partial.map_err(cannot_write(&name))?;
+        let mut connection = self.connect_reader().await?;
+        connection.dedicate(COPY_TIMEOUT);
+        let quoted = partial.path().display().to_string().replace('\'', "''");
+        connection.execute_text(&format!("VACUUM INTO '{quoted}'")).await?;
+        Ok(NewFile { partial, name })
+    }
+}
+
+impl NewFile {
+    /// Returns once it is on disk under its name, which must be free.
+    pub fn keep(self) -> Result<()> {
+        let Self { partial, name } = self;
+        let keep = || {
+            partial.as_file().sync_all()?;
+            partial.persist_noclobber(&name)?;
+            File::open(name.parent().unwrap_or(&name))?.sync_all()
+        };
+        keep().map_err(cannot_write(&name))
+    }
+}
+
+async fn schema_versions(connection: &mut Connection) -> Result<HashMap<String, i64>> {
+    let rows =
+        connection.fetch_all(Query::select().columns(["name", "version"]).from("schema_versions")).await?;
+    rows.iter().map(|row| Ok((row.get("name")?, row.get("version")?))).collect()
+}
+
+fn cannot_write(file: &Path) -> impl Fn(std::io::Error) -> Error {
+    move |cause| Error::Refused(format!("cannot write {}: {cause}", file.display()))
 }
 
 impl Snapshot {
     /// Replaces the rows of each table in `target`, which has the same schema, and then reads them back
     /// and compares. The table `last` is copied after all others.
     pub async fn copy_to(&mut self, target: &Database, last: &str, progress: Progress<'_>) -> Result<()> {
-        let mut tables = self.tables().await?;
-        tables.sort_by_key(|table| table.name == last);
         let mut target = target.connect_writer().await?;
-        target.dedicate(limits::MIGRATION_TIMEOUT);
+        target.dedicate(COPY_TIMEOUT);
+        let (ours, theirs) = (schema_versions(&mut self.0).await?, schema_versions(&mut target).await?);
+        // An older release can run on a newer schema, but would leave out what that has added.
+        if ours.iter().any(|(name, version)| theirs.get(name).is_some_and(|other| other != version)) {
+            return Err(Error::Refused("a later release has migrated the database; use that one".into()));
+        }
+        let sqlite = if target.dialect() == Dialect::Sqlite { &mut target } else { &mut self.0 };
+        let mut tables = Table::all_of(sqlite).await?;
+        tables.sort_by_key(|table| table.name == last);
         target.execute_text(target.dialect().lift_timeouts()).await?;
         for table in tables {
             target.execute(Query::delete().from_table(DynIden::from(table.name.clone()))).await?;
@@ -102,8 +156,10 @@ impl Snapshot {
             progress(&table.name, checksum.rows, false);
         }
     }
+}
 
-    async fn tables(&mut self) -> Result<Vec<Table>> {
+impl Table {
+    async fn all_of(sqlite: &mut Connection) -> Result<Vec<Self>> {
         let mut query = Query::select();
         query.expr_as(Expr::col(("t", "name")), "table_name").columns([("c", "name"), ("c", "type")]);
         query
@@ -114,7 +170,7 @@ impl Snapshot {
             .and_where(Expr::col(("t", "name")).not_like("sqlite%"));
         query.and_where(Expr::col(("t", "name")).ne("schema_versions")).order_by("table_name", Order::Asc);
         let mut tables: Vec<Table> = Vec::new();
-        for row in self.0.fetch_all(&query).await? {
+        for row in sqlite.fetch_all(&query).await? {
             let name: String = row.get("table_name")?;
             let mut table =
                 tables.pop_if(|table| table.name == name).unwrap_or(Table { name, columns: Vec::new() });
@@ -128,9 +184,7 @@ impl Snapshot {
         }
         Ok(tables)
     }
-}
 
-impl Table {
     fn select(&self) -> SelectStatement {
         let columns = self.columns.iter().map(|(name, _)| DynIden::from(name.clone()));
         Query::select().columns(columns).from(DynIden::from(self.name.clone())).take()

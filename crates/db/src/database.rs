@@ -3,14 +3,15 @@
 use std::time::Duration;
 
 use hoplet_domain::limits;
-use sea_query::SelectStatement;
+use sea_query::{Expr, Query, SelectStatement};
 use sqlx::pool::PoolOptions;
-use sqlx::{AssertSqlSafe, ConnectOptions, Connection as _, Executor, MySql, Postgres, Sqlite};
-use tokio::time::{Instant, sleep, timeout, timeout_at};
+use sqlx::{AssertSqlSafe, ConnectOptions, Connection as _, Executor, MySql, Postgres};
+use tokio::time::{Instant, timeout, timeout_at};
 
 use crate::connection::Raw;
 use crate::location::Options;
-use crate::{Connection, Dialect, Error, Location, Result, Row};
+use crate::server::Server;
+use crate::{Connection, Dialect, Location, Result, Row, sqlite};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -27,7 +28,7 @@ pub struct Database {
 
 #[derive(Clone)]
 enum Pool {
-    Sqlite(sqlx::Pool<Sqlite>),
+    Sqlite(sqlite::Pool),
     Postgres(sqlx::Pool<Postgres>),
     MySql(sqlx::Pool<MySql>),
 }
@@ -35,8 +36,16 @@ enum Pool {
 impl Database {
     /// Connects once, so that a wrong address or password fails here with its own message.
     pub async fn open(location: &Location, connections: u32) -> Result<Self> {
-        timeout(CONNECT_TIMEOUT, probe(location)).await??;
-        Ok(Self::lazy(location, connections, limits::STATEMENT_TIMEOUT))
+        let database = Self::lazy(location, connections, limits::STATEMENT_TIMEOUT);
+        let probe = async {
+            match &location.0 {
+                Options::Sqlite(_) => drop(database.pool.acquire().await?),
+                Options::Postgres(options) => options.connect().await?.close().await?,
+                Options::MySql(options) => options.connect().await?.close().await?,
+            }
+            Result::Ok(())
+        };
+        timeout(CONNECT_TIMEOUT, Box::pin(probe)).await?.map(|()| database)
     }
 
     /// Connects when it is first used.
@@ -97,6 +106,21 @@ impl Database {
         }
     }
 
+    /// What is wrong with the database or its settings, and what to do about it. On SQLite it reads the whole file.
+    pub async fn faults(&self) -> Result<Vec<&'static str>> {
+        let (mut connection, mut faults) = (self.connect_reader().await?, Vec::new());
+        connection.dedicate(limits::MIGRATION_TIMEOUT);
+        for (condition, fault) in self.dialect().faults() {
+            let query = Query::select().expr(Expr::val(1i64)).and_where(Expr::cust(*condition)).take();
+            faults.extend(connection.fetch_optional(&query).await?.map(|_| *fault));
+        }
+        Ok(faults)
+    }
+
+    pub(crate) async fn connect_reader(&self) -> Result<Connection> {
+        self.connect(&self.pool).await
+    }
+
     pub(crate) async fn connect_writer(&self) -> Result<Connection> {
         self.connect(self.sqlite_writer.as_ref().unwrap_or(&self.pool)).await
     }
@@ -116,40 +140,32 @@ impl Pool {
         is_sqlite_writer: bool,
     ) -> Self {
         match location.0.clone() {
-            Options::Sqlite(options) => Self::Sqlite(
-                pool_options(
-                    connections,
-                    Dialect::Sqlite.session_settings(statement_timeout, is_sqlite_writer),
-                )
-                .test_before_acquire(false)
-                .max_lifetime(None)
-                .connect_lazy_with(options),
-            ),
+            // A reader's cache is emptied by every write, so only the writer gains from a large one.
+            Options::Sqlite(file) => Self::Sqlite(sqlite::Pool::new(
+                file,
+                connections,
+                if is_sqlite_writer { 32_000 } else { 2_000 },
+            )),
             Options::Postgres(options) => Self::Postgres(
-                pool_options(
-                    connections,
-                    Dialect::Postgres.session_settings(statement_timeout, is_sqlite_writer),
-                )
-                .connect_lazy_with(options),
+                pool_options(connections, Dialect::Postgres.session_settings(statement_timeout))
+                    .connect_lazy_with(options),
             ),
             Options::MySql(options) => Self::MySql(
-                pool_options(
-                    connections,
-                    Dialect::MySql.session_settings(statement_timeout, is_sqlite_writer),
-                )
-                // The server cuts any silent connection after that time, so ours go first.
-                .idle_timeout(limits::IDLE_TRANSACTION_TIMEOUT / 3)
-                .connect_lazy_with(options),
+                pool_options(connections, Dialect::MySql.session_settings(statement_timeout))
+                    // The server cuts any silent connection after that time, so ours go first.
+                    .idle_timeout(limits::IDLE_TRANSACTION_TIMEOUT / 3)
+                    .connect_lazy_with(options),
             ),
         }
     }
 
-    async fn acquire(&self) -> sqlx::Result<Raw> {
-        match self {
-            Self::Sqlite(pool) => pool.acquire().await.map(Raw::Sqlite),
-            Self::Postgres(pool) => pool.acquire().await.map(Raw::Postgres),
-            Self::MySql(pool) => pool.acquire().await.map(Raw::MySql),
-        }
+    async fn acquire(&self) -> Result<Raw> {
+        Ok(match self {
+            Self::Sqlite(pool) => Raw::Sqlite(pool.acquire().await?),
+            // Boxed, as connecting makes these futures many times as large as a query's.
+            Self::Postgres(pool) => Raw::Server(Server::Postgres(Box::pin(pool.acquire()).await?)),
+            Self::MySql(pool) => Raw::Server(Server::MySql(Box::pin(pool.acquire()).await?)),
+        })
     }
 
     async fn close(&self) {
@@ -171,19 +187,4 @@ where
             Box::pin(async { applied.await.map(drop) })
         },
     )
-}
-
-async fn probe(location: &Location) -> Result<()> {
-    loop {
-        let outcome = match &location.0 {
-            Options::Sqlite(options) => async { options.connect().await?.close().await }.await,
-            Options::Postgres(options) => async { options.connect().await?.close().await }.await,
-            Options::MySql(options) => async { options.connect().await?.close().await }.await,
-        };
-        match outcome.map_err(Error::from) {
-            // SQLite does not wait for a lock while another process switches a new file to WAL.
-            Err(error) if Dialect::is_sqlite_busy(&error) => sleep(Duration::from_millis(20)).await,
-            outcome => return outcome,
-        }
-    }
 }

@@ -5,7 +5,6 @@ use std::time::Duration;
 use hoplet_domain::limits;
 use sea_query::{Expr, ExprTrait, Func};
 use sqlx::mysql::MySqlDatabaseError;
-use sqlx::sqlite::SqliteError;
 
 use crate::Error;
 
@@ -120,6 +119,11 @@ impl Dialect {
         Expr::col((table, column)).add(self.inserted(column))
     }
 
+    /// In an upsert, the bits of both.
+    pub fn stored_or_inserted(self, table: &'static str, column: &'static str) -> Expr {
+        Expr::col((table, column)).bit_or(self.inserted(column))
+    }
+
     /// As an integer, where the servers would give a decimal.
     pub fn sum(self, column: &'static str) -> Expr {
         Expr::col(column).sum().cast_as(if self == Self::MySql { "SIGNED" } else { "BIGINT" })
@@ -151,11 +155,10 @@ impl Dialect {
 }
 
 impl Dialect {
-    pub(crate) fn session_settings(self, statement_timeout: Duration, is_sqlite_writer: bool) -> String {
+    pub(crate) fn session_settings(self, statement_timeout: Duration) -> String {
         let (lock, idle) = (limits::LOCK_TIMEOUT.as_secs(), limits::IDLE_TRANSACTION_TIMEOUT.as_secs());
         match self {
-            // In KiB. A reader's cache is emptied by every write, so only the writer gains from a large one.
-            Self::Sqlite => format!("PRAGMA cache_size = -{}", if is_sqlite_writer { 24_000 } else { 2_000 }),
+            Self::Sqlite => String::new(),
             Self::Postgres => format!(
                 "SET lock_timeout = '{lock}s'; SET idle_in_transaction_session_timeout = '{idle}s'; \
                  SET statement_timeout = {}",
@@ -168,11 +171,36 @@ impl Dialect {
         }
     }
 
+    /// Conditions under which links can be lost or refused, each with its remedy.
+    pub(crate) fn faults(self) -> &'static [(&'static str, &'static str)] {
+        match self {
+            Self::Sqlite => &[(
+                "(SELECT quick_check FROM pragma_quick_check LIMIT 1) <> 'ok'",
+                "the file is damaged; check the disk, and restore a backup",
+            )],
+            Self::Postgres => &[
+                ("current_setting('fsync') = 'off'", "a crash can lose links; set fsync = on"),
+                (
+                    "current_setting('synchronous_commit') = 'off'",
+                    "a crash can lose links; set synchronous_commit = on",
+                ),
+                (
+                    "current_setting('server_encoding') <> 'UTF8'",
+                    "it cannot hold every code and title; create the database with ENCODING 'UTF8'",
+                ),
+            ],
+            Self::MySql => &[(
+                "@@innodb_flush_log_at_trx_commit IN (0, 2)",
+                "a crash can lose links; set innodb_flush_log_at_trx_commit = 1",
+            )],
+        }
+    }
+
     pub(crate) fn lift_timeouts(self) -> &'static str {
         match self {
-            Self::Sqlite => "SELECT 1",
+            Self::Sqlite => "",
             Self::Postgres => "SET statement_timeout = 0; SET idle_in_transaction_session_timeout = 0",
-            Self::MySql => "SET SESSION wait_timeout = 3600, net_write_timeout = 3600",
+            Self::MySql => "SET SESSION wait_timeout = 86400, net_write_timeout = 86400",
         }
     }
 
@@ -218,17 +246,21 @@ impl Dialect {
         refusal.is_some_and(|refusal| matches!(refusal.number(), 1050 | 1060 | 1061 | 1517))
     }
 
+    pub(crate) fn is_missing_table(error: &Error) -> bool {
+        match error {
+            // SQLite has no code for it.
+            Error::Sqlite(cause) => cause.to_string().starts_with("no such table"),
+            _ => matches!(
+                error.refusal().and_then(|refusal| refusal.code()).as_deref(),
+                Some("42P01" | "42S02")
+            ),
+        }
+    }
+
     pub(crate) fn is_read_only(error: &Error) -> bool {
         error.refusal().is_some_and(|refusal| match refusal.try_downcast_ref::<MySqlDatabaseError>() {
             Some(refusal) => matches!(refusal.number(), 1290 | 1792 | 1836),
             None => refusal.code().is_some_and(|code| code == "25006"),
         })
-    }
-
-    pub(crate) fn is_sqlite_busy(error: &Error) -> bool {
-        const SQLITE_BUSY: u32 = 5;
-        let refusal = error.refusal().filter(|refusal| refusal.try_downcast_ref::<SqliteError>().is_some());
-        let code = refusal.and_then(|refusal| refusal.code()?.parse::<u32>().ok());
-        code.is_some_and(|extended| extended & 0xFF == SQLITE_BUSY)
     }
 }

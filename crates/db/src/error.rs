@@ -1,5 +1,7 @@
 use std::sync::Arc;
 
+use rusqlite::ffi::{SQLITE_CONSTRAINT_PRIMARYKEY, SQLITE_CONSTRAINT_UNIQUE};
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Cheap to clone, as one failed commit answers many requests.
@@ -9,6 +11,8 @@ pub enum Error {
     TimedOut,
     #[error("{0}")]
     Failed(Arc<sqlx::Error>),
+    #[error("{0}")]
+    Sqlite(Arc<rusqlite::Error>),
     #[error("the database holds something unreadable: {0}")]
     Unreadable(String),
     #[error(
@@ -28,7 +32,12 @@ impl Error {
     }
 
     pub fn is_duplicate(&self) -> bool {
-        self.refusal().is_some_and(|refusal| refusal.is_unique_violation())
+        match self {
+            Self::Sqlite(error) => error.sqlite_error().is_some_and(|error| {
+                matches!(error.extended_code, SQLITE_CONSTRAINT_UNIQUE | SQLITE_CONSTRAINT_PRIMARYKEY)
+            }),
+            _ => self.refusal().is_some_and(|refusal| refusal.is_unique_violation()),
+        }
     }
 
     /// The server's own answer, if it gave one.
@@ -47,6 +56,12 @@ impl From<sqlx::Error> for Error {
             sqlx::Error::ColumnDecode { .. } => Self::unreadable(error),
             error => Self::Failed(Arc::new(error)),
         }
+    }
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        Self::Sqlite(Arc::new(error))
     }
 }
 

@@ -57,10 +57,11 @@ impl Database {
     /// For a node that may only read.
     pub async fn require_schema(&self, schema: &Schema) -> Result<()> {
         match self.fetch_optional(&schema.version_query()).await {
-            Err(error) if error.refusal().is_none() => Err(error),
-            Err(refusal) => Err(Error::Refused(format!(
-                "{refusal}; run 'hoplet migrate', and grant this node the right to read"
-            ))),
+            Err(error) if Dialect::is_missing_table(&error) => Err(Error::NotMigrated(schema.name)),
+            Err(error) if error.refusal().is_some() => {
+                Err(Error::Refused(format!("{error}; grant this node the right to read")))
+            }
+            Err(error) => Err(error),
             Ok(row) => schema.pending(row)?.is_empty().then_some(()).ok_or(Error::NotMigrated(schema.name)),
         }
     }

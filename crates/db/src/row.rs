@@ -1,41 +1,45 @@
 //! Reading a result row.
 
+use rusqlite::types::ValueRef;
 use sqlx::mysql::MySqlRow;
 use sqlx::postgres::PgRow;
-use sqlx::sqlite::SqliteRow;
-use sqlx::{Decode, MySql, Postgres, Row as _, Sqlite};
+use sqlx::{Decode, MySql, Postgres, Row as _};
 
-use crate::Result;
+use crate::{Error, Result, sqlite};
 
 pub struct Row(Inner);
 
 enum Inner {
-    Sqlite(SqliteRow),
+    Sqlite(sqlite::Row),
     Postgres(PgRow),
     MySql(MySqlRow),
 }
 
+/// What a column can be read as: `i64`, text, bytes or an `Option` of one.
+pub trait Column<'r>: Decode<'r, Postgres> + Decode<'r, MySql> {
+    #[doc(hidden)]
+    fn from_sqlite(value: ValueRef<'r>) -> Option<Self>;
+}
+
 impl Row {
-    /// `T` is `i64`, text, bytes or an `Option` of one.
-    pub fn get<'r, T>(&'r self, column: &str) -> Result<T>
-    where
-        T: Decode<'r, Sqlite> + Decode<'r, Postgres> + Decode<'r, MySql>,
-    {
+    pub fn get<'r, T: Column<'r>>(&'r self, column: &str) -> Result<T> {
         // Unchecked, as MySQL reports text that compares byte by byte as binary.
         Ok(match &self.0 {
-            Inner::Sqlite(row) => row.try_get_unchecked(column),
-            Inner::Postgres(row) => row.try_get_unchecked(column),
-            Inner::MySql(row) => row.try_get_unchecked(column),
-        }?)
+            Inner::Sqlite(row) => {
+                row.get(column).and_then(T::from_sqlite).ok_or_else(|| Error::unreadable(column))?
+            }
+            Inner::Postgres(row) => row.try_get_unchecked(column)?,
+            Inner::MySql(row) => row.try_get_unchecked(column)?,
+        })
     }
 
     pub fn count(&self, column: &str) -> Result<u64> {
-        u64::try_from(self.get::<i64>(column)?).map_err(crate::Error::unreadable)
+        u64::try_from(self.get::<i64>(column)?).map_err(Error::unreadable)
     }
 }
 
-impl From<SqliteRow> for Row {
-    fn from(row: SqliteRow) -> Self {
+impl From<sqlite::Row> for Row {
+    fn from(row: sqlite::Row) -> Self {
         Self(Inner::Sqlite(row))
     }
 }
@@ -49,5 +53,23 @@ impl From<PgRow> for Row {
 impl From<MySqlRow> for Row {
     fn from(row: MySqlRow) -> Self {
         Self(Inner::MySql(row))
+    }
+}
+
+macro_rules! column {
+    ($($type:ty: $read:ident),*) => {$(
+        impl<'r> Column<'r> for $type {
+            fn from_sqlite(value: ValueRef<'r>) -> Option<Self> {
+                value.$read().ok().map(Into::into)
+            }
+        }
+    )*};
+}
+
+column!(i64: as_i64, &'r str: as_str, String: as_str, &'r [u8]: as_blob, Vec<u8>: as_blob);
+
+impl<'r, T: Column<'r>> Column<'r> for Option<T> {
+    fn from_sqlite(value: ValueRef<'r>) -> Option<Self> {
+        if value == ValueRef::Null { Some(None) } else { T::from_sqlite(value).map(Some) }
     }
 }

@@ -76,8 +76,11 @@ pub(crate) fn parse_further_names(
             .domains
             .split_label(context.domain, label)
             .map_err(|reason| Invalid::new(&field, reason))?;
-        let key = Code::parse(text.trim()).map(|code| code.key(domain));
-        let name = match present.iter().find(|name| Some(name.key()) == key) {
+        // An import may have brought two spellings of one name.
+        let code = Code::parse(text.trim());
+        let key = code.as_ref().map(|code| code.key(domain));
+        let spellings = present.iter().filter(|name| Some(name.key()) == key);
+        let name = match spellings.min_by_key(|name| Some(&name.code) != code.as_ref()) {
             Some(name) => name.clone(),
             None if text.trim().is_empty() => return Err(Invalid::new(field, "is empty")),
             None => {
@@ -87,7 +90,9 @@ pub(crate) fn parse_further_names(
                 Name::new(domain, code, CodeStyle::Custom)
             }
         };
-        if names.iter().all(|earlier| earlier.key() != name.key()) {
+        let is_repeated =
+            |earlier: &Name| *earlier == name || (earlier.key() == name.key() && !present.contains(&name));
+        if !names.iter().any(is_repeated) {
             names.push(name);
         }
     }

@@ -44,37 +44,25 @@ impl fmt::Display for Code {
     }
 }
 
-/// How a code came to be.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum CodeStyle {
-    /// Seven base62 characters.
-    #[default]
-    Short,
-    /// Nine characters without look-alikes, in any letter case.
-    Readable,
-    /// 128 random bits.
-    Secret,
-    /// Chosen by a person.
-    Custom,
+crate::named_enum! {
+    /// How a code came to be.
+    #[derive(Default)]
+    pub enum CodeStyle {
+        /// Seven base62 characters.
+        #[default]
+        Short = "short",
+        /// Nine characters without look-alikes, in any letter case.
+        Readable = "readable",
+        /// 128 random bits.
+        Secret = "secret",
+        /// Chosen by a person.
+        Custom = "custom",
+    }
 }
 
 impl CodeStyle {
-    /// The name in the API and in the database.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Short => "short",
-            Self::Readable => "readable",
-            Self::Secret => "secret",
-            Self::Custom => "custom",
-        }
-    }
-
-    pub fn parse(name: &str) -> Option<Self> {
-        [Self::Short, Self::Readable, Self::Secret, Self::Custom].into_iter().find(|s| s.as_str() == name)
-    }
-
     /// Base62 codes match only exactly, as anything else would shrink their space.
-    pub fn matches_any_case(self) -> bool {
+    fn matches_any_case(self) -> bool {
         matches!(self, Self::Readable | Self::Custom)
     }
 }

@@ -23,6 +23,17 @@ pub struct Domain {
 }
 
 impl Domain {
+    pub fn new(id: DomainId, url: PublicUrl, workspace: WorkspaceId, created_at: Timestamp) -> Self {
+        Self {
+            id,
+            url,
+            workspaces: Some(vec![workspace]),
+            interstitial: false,
+            site: Site::default(),
+            created_at,
+        }
+    }
+
     pub fn is_open_to(&self, workspace: WorkspaceId) -> bool {
         self.workspaces.as_ref().is_none_or(|workspaces| workspaces.contains(&workspace))
     }
@@ -62,10 +73,6 @@ impl Domains {
 
     pub fn get(&self, id: DomainId) -> &Domain {
         self.others.get(&id).unwrap_or(&self.default)
-    }
-
-    pub fn contains(&self, id: DomainId) -> bool {
-        id == self.default.id || self.others.contains_key(&id)
     }
 
     pub fn short_url(&self, name: &Name) -> String {

@@ -115,6 +115,8 @@ pub const WORDS_PER_LINK: usize = 128;
 pub const WORDS_PER_QUERY: usize = 16;
 /// A word or tag on more links than this is faster to find by walking the list in order.
 pub const RARE_TERM_LINKS: usize = 2_000;
+/// Of the word table, which are read first, as they are enough to show that a word is common.
+pub const FIRST_WORD_ROWS: usize = 256;
 
 // HTTP
 
@@ -133,6 +135,7 @@ pub const CONNECTIONS: usize = 20_000;
 /// Request bodies being read or worked on, all together.
 pub const BODIES_IN_MEMORY_BYTES: usize = 128 * MIB;
 pub const SHUTDOWN_GRACE: Duration = Duration::from_secs(10);
+pub const CERTIFICATE_POLL_INTERVAL: Duration = Duration::from_secs(2);
 pub const RETRY_AFTER_SECONDS: u32 = 2;
 pub const IDEMPOTENCY_KEY_BYTES: usize = 255;
 pub const IDEMPOTENCY_LIFETIME: Duration = DAY;
@@ -147,6 +150,7 @@ pub const BACKGROUND_STATEMENT_TIMEOUT: Duration = Duration::from_secs(30);
 pub const MIGRATION_TIMEOUT: Duration = Duration::from_hours(1);
 /// The server ends a transaction whose node has fallen silent, as its locks stop the other nodes.
 pub const IDLE_TRANSACTION_TIMEOUT: Duration = Duration::from_secs(10);
+pub const NAMES_PER_QUERY: usize = 128;
 pub const VALUES_PER_STATEMENT: usize = 8_000;
 /// Well under the smallest default `max_allowed_packet` of MySQL and MariaDB, 16 MiB.
 pub const BYTES_PER_STATEMENT: usize = MIB;
@@ -160,6 +164,14 @@ pub const WAITING_CREATES: usize = 1_024;
 pub const WAITING_CREATE_BYTES: usize = 64 * MIB;
 /// A commit takes in waiting requests until it holds this many links.
 pub const LINKS_PER_COMMIT: usize = 250;
+
+// Operating
+
+pub const DOCTOR_TIMEOUT: Duration = Duration::from_secs(10);
+/// Code numbers, at the least: ten months' worth at 100 million links a month, and a 3,500th of all there are.
+pub const RESTORE_SKIPPED_NUMBERS: u64 = 1_000_000_000;
+/// More for each second of the backup's age: five times the peak rate of creates.
+pub const RESTORE_SKIPPED_NUMBERS_PER_SECOND: u64 = 1_000;
 
 // Redirect cache
 
@@ -218,6 +230,9 @@ pub const TOTALS_COPY_BATCH_LINKS: usize = 5_000;
 /// The copy gives up the write lock after the first step that ends past this time, so that creates get in.
 pub const TOTALS_LOCK_TIME: Duration = Duration::from_millis(10);
 pub const TOTALS_PER_STEP: usize = 50;
+pub const FEWEST_LINKS_IN_A_WAITING_TALLY: usize = 200;
+/// Summed over all of them. Reading any total reads 16 bytes for each of these links.
+pub const LINKS_IN_WAITING_TALLIES: u64 = 200_000;
 
 // Clicks
 
@@ -243,6 +258,7 @@ pub const OTHER_HEADER_BYTES: usize = 200;
 pub const MEMOISED_HEADERS: usize = 8_192;
 pub const MEMOISED_PLACES: usize = 32_768;
 pub const CLICKS_PER_BLOCK: usize = 256;
+pub const BLOCKS_PER_WRITE: usize = 2_048;
 /// A link with this many clicks in one roll-up and quarter hour gets summaries of its own at once.
 pub const SUMMARISED_RUN_CLICKS: usize = 32;
 /// For each breakdown. The clicks of the values past it are kept as one remainder.

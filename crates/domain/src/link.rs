@@ -67,6 +67,13 @@ impl LinkState {
 }
 
 impl Link {
+    /// Whether a stranger would be turned away.
+    pub fn is_closed(&self) -> bool {
+        self.deleted_at.is_some()
+            || self.options.guards.is_private()
+            || self.options.guards.password.is_some()
+    }
+
     pub fn state(&self, policy: &Policy, now: Timestamp) -> LinkState {
         match LinkState::at(now, self.options.active_from, self.options.expires_at) {
             _ if self.deleted_at.is_some() => LinkState::Deleted,

@@ -21,6 +21,10 @@ impl Networks {
         self.ranges.get(first_not_below).is_some_and(|range| range.contains(&address))
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.ranges.is_empty()
+    }
+
     pub fn with(&self, more: impl IntoIterator<Item = Network>) -> Self {
         let more =
             more.into_iter().map(|Network(network)| number(network.network())..=number(network.broadcast()));

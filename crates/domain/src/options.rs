@@ -292,6 +292,6 @@ fn parse_cache_seconds(seconds: i64) -> Result<u32, Invalid> {
 }
 
 /// Times are stored in microseconds, and an answer must show what was stored.
-fn stored_precision(time: Timestamp) -> Timestamp {
+pub fn stored_precision(time: Timestamp) -> Timestamp {
     Timestamp::from_microsecond(time.as_microsecond()).unwrap_or(time)
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use url::Url;
 
-use crate::{Destination, Domains, Link, LinkId, Networks, Route, UrlList, UserId, named_enum};
+use crate::{Destination, Domain, Domains, Link, LinkId, Networks, Route, UrlList, UserId, named_enum};
 
 #[derive(Clone)]
 pub struct Policy {
@@ -45,6 +45,12 @@ named_enum! {
 }
 
 impl Policy {
+    /// As it would be once these domains are added, or changed.
+    pub fn with_domains(&self, more: impl IntoIterator<Item = Domain>) -> Self {
+        let others = self.domains.all().into_iter().skip(1).cloned().chain(more).collect();
+        Self { domains: Domains::new(self.domains.default_domain().clone(), others).into(), ..self.clone() }
+    }
+
     /// Why a link may not be given this destination, if it may not.
     pub fn objection_to(&self, destination: &Destination) -> Option<&'static str> {
         let url = Url::parse(destination.as_str()).ok()?;

@@ -14,6 +14,10 @@ impl TrustedProxies {
         self.0.contains(peer)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Reads from the right, as each proxy appends its own peer and the left end is the visitor's to forge.
     /// `headers` are all of the request's `X-Forwarded-For` values, in order.
     pub fn visitor<'a>(&self, peer: IpAddr, headers: impl DoubleEndedIterator<Item = &'a [u8]>) -> IpAddr {

@@ -80,6 +80,6 @@ impl fmt::Display for PublicUrl {
 }
 
 /// The one spelling of a host name: lower case, ASCII, no trailing dot.
-pub fn canonical_host(typed: &str) -> Option<String> {
+pub(crate) fn canonical_host(typed: &str) -> Option<String> {
     Host::parse(typed.trim().trim_end_matches('.')).ok().map(|host| host.to_string())
 }

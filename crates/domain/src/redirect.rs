@@ -185,7 +185,7 @@ impl Target {
     }
 }
 
-/// A rule leaves out what it does not ask, which only a format with names can read back.
+/// Rules skip absent fields, which `postcard` cannot read back, so they go as JSON.
 mod as_json {
     use serde::de::Error;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};

@@ -1,7 +1,5 @@
 //! The words by which a link is found.
 
-use std::collections::HashSet;
-
 use icu_properties::CodePointMapData;
 use icu_properties::props::{GeneralCategory, GeneralCategoryGroup, Script};
 use percent_encoding::percent_decode_str;
@@ -19,19 +17,28 @@ pub fn link_words(link: &Link) -> Vec<String> {
         .chain(options.tags.iter().map(String::as_str))
         .chain(options.aliases.iter().map(|alias| alias.code.as_str()))
         .chain([options.url.as_str()]);
-    let broken = link.inspection.broken_since.map(|_| BROKEN_WORD.into());
-    distinct(texts.flat_map(words)).take(limits::WORDS_PER_LINK).chain(broken).collect()
+    let mut words = distinct(texts.flat_map(words), limits::WORDS_PER_LINK);
+    words.extend(link.inspection.broken_since.map(|_| BROKEN_WORD.into()));
+    words
 }
 
 /// The prefixes that a search asks for. Each must begin some word of a link.
 pub fn query_words(query: &str) -> Result<Vec<String>, Invalid> {
     Invalid::check_text("q", query, limits::DESTINATION_BYTES, &['\n', '\r', '\t'])?;
-    Ok(distinct(words(query).into_iter()).take(limits::WORDS_PER_QUERY).collect())
+    Ok(distinct(words(query).into_iter(), limits::WORDS_PER_QUERY))
 }
 
-fn distinct(words: impl Iterator<Item = String>) -> impl Iterator<Item = String> {
-    let mut seen = HashSet::new();
-    words.filter(move |word| seen.insert(word.clone()))
+/// A list this short is quicker to search than a set.
+fn distinct(words: impl Iterator<Item = String>, most: usize) -> Vec<String> {
+    let mut kept = Vec::with_capacity(16);
+    for word in words {
+        if kept.len() == most {
+            break;
+        } else if !kept.contains(&word) {
+            kept.push(word);
+        }
+    }
+    kept
 }
 
 fn words(text: &str) -> Vec<String> {
@@ -46,7 +53,10 @@ fn words(text: &str) -> Vec<String> {
             Role::Separator => spaced.push(' '),
         }
     }
-    spaced.split_whitespace().map(|word| word.chars().take(limits::WORD_CHARS).collect()).collect()
+    let cut = |word: &str| {
+        word.char_indices().nth(limits::WORD_CHARS).map_or(word, |(end, _)| &word[..end]).to_owned()
+    };
+    spaced.split_ascii_whitespace().map(cut).collect()
 }
 
 enum Role {

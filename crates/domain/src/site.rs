@@ -61,6 +61,9 @@ impl Site {
         if site.asset_links.as_ref().is_some_and(|file| !file.is_array()) {
             return Err(Invalid::new("assetLinks", "must be a JSON array, not text that holds one"));
         }
+        if site.asset_links.iter().filter_map(Value::as_array).flatten().any(|entry| !entry.is_object()) {
+            return Err(Invalid::new("assetLinks", "may hold only objects"));
+        }
         let files = [
             ("robotsTxt", site.robots_txt.clone()),
             ("appleAppSiteAssociation", site.apple_app_site_association.as_ref().map(Value::to_string)),

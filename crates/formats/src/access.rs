@@ -25,8 +25,13 @@ pub(crate) fn read_access(record: &Record<'_>, link: &mut Incoming) {
     {
         link.notes.push(format!("its status {status:?} is not known, so it is open"));
     }
-    if let Some(most) = record.get(Column::MaxClicks).and_then(count).filter(|most| *most > 0) {
-        link.changes.guards.max_clicks = Some(Some(most as i64));
-        link.uses = link.totals.map_or(0, |(clicks, _)| clicks.min(most));
+    let Some(limit) = record.get(Column::MaxClicks).filter(|limit| !is_no(limit)) else { return };
+    match count(limit) {
+        Some(0) => {}
+        Some(most) => {
+            link.changes.guards.max_clicks = Some(Some(most as i64));
+            link.uses = link.totals.map_or(0, |(clicks, _)| clicks.min(most));
+        }
+        None => link.notes.push(format!("its limit of clicks {limit:?} is not a number, so it has none")),
     }
 }

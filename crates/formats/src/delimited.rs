@@ -7,7 +7,7 @@ use hoplet_domain::Invalid;
 
 use crate::cells::{is_url, without_guards};
 use crate::columns::{Column, Layout, Mapping};
-use crate::header::{self, Cells, Header, SAMPLE_ROWS};
+use crate::header::{self, Cells, Header};
 use crate::text::{Progress, Watched, not_utf8};
 use crate::{Result, unreadable};
 
@@ -29,12 +29,8 @@ pub(crate) fn recognise(
 ) -> Result<(Dialect, Header)> {
     let line_end = if start.contains('\r') && !start.contains('\n') { b'\r' } else { b'\n' };
     let sample = |separator| {
-        let (dialect, mut rows) = (Dialect { separator, line_end }, Vec::new());
-        let _stopped = dialect.read(start.as_bytes(), &mut |row| {
-            rows.push(row);
-            if rows.len() < SAMPLE_ROWS { Ok(()) } else { Err(unreadable("enough")) }
-        });
-        (dialect, rows)
+        let dialect = Dialect { separator, line_end };
+        (dialect, header::sample(|take| dialect.read(start.as_bytes(), take)))
     };
     let separators = separator.map_or(SEPARATORS.into(), |separator| vec![separator]);
     let samples: Vec<_> =

@@ -3,7 +3,7 @@
 use std::io;
 
 use hoplet_domain::{
-    CodeStyle, Invalid, Link, LinkState, NewPassword, PasswordHash, Policy, Rule, Utm, Variant, named_enum,
+    Invalid, Link, LinkState, NewPassword, PasswordHash, Policy, Rule, Utm, Variant, named_enum,
 };
 use jiff::Timestamp;
 use serde::Deserialize;
@@ -175,7 +175,7 @@ pub(crate) fn read_own_fields(record: &Record<'_>, link: &mut Incoming) -> Resul
     for alias in &own.exact_aliases {
         link.addresses.push(address(alias, None, false)?);
     }
-    (link.style, link.uses) = (CodeStyle::parse(&own.code_style), own.used_clicks.min(i64::MAX as u64));
+    (link.style, link.uses) = (own.code_style.parse().ok(), own.used_clicks.min(i64::MAX as u64));
     link.totals = link.totals.map(|(clicks, _)| (clicks, own.bots.min(1 << 53)));
     let changes = &mut link.changes;
     (changes.fallback_url, changes.redirect_status) = (Some(own.fallback_url), Some(own.redirect_status));

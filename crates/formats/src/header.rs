@@ -2,11 +2,11 @@
 
 use hoplet_domain::Invalid;
 
-use crate::Result;
 use crate::cells::is_url;
 use crate::columns::{Column, Layout, Mapping};
+use crate::{Result, unreadable};
 
-pub(crate) const SAMPLE_ROWS: usize = 60;
+const SAMPLE_ROWS: usize = 60;
 
 /// Its line, and its trimmed cells, of which not all are empty.
 pub(crate) type Cells = (u64, Vec<String>);
@@ -18,6 +18,16 @@ pub(crate) struct Header {
     pub mapping: Mapping,
     /// No heading of it was known, so it may have been a link.
     pub is_guessed: bool,
+}
+
+/// The first rows that `read` gives, up to any that it cannot read.
+pub(crate) fn sample(read: impl FnOnce(&mut dyn FnMut(Cells) -> Result<()>) -> Result<()>) -> Vec<Cells> {
+    let mut rows = Vec::new();
+    let _stopped = read(&mut |row| {
+        rows.push(row);
+        if rows.len() < SAMPLE_ROWS { Ok(()) } else { Err(unreadable("enough")) }
+    });
+    rows
 }
 
 /// The first row that has a heading for the destinations.

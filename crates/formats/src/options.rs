@@ -2,7 +2,6 @@
 
 use encoding_rs::Encoding;
 use hoplet_domain::Invalid;
-use jiff::tz::TimeZone;
 
 use crate::Result;
 use crate::columns::Column;
@@ -40,13 +39,6 @@ pub(crate) fn parse_encoding(name: &str) -> Result<&'static Encoding> {
             "encoding",
             format!("{name:?} is not one such as windows-1252, windows-1251, gbk or utf-16le"),
         )
-    })
-}
-
-pub(crate) fn parse_zone(name: &str) -> Result<TimeZone> {
-    let zone = TimeZone::get(name).ok().filter(|zone| !zone.is_unknown());
-    zone.ok_or_else(|| {
-        Invalid::new("timezone", format!("{name:?} is not an IANA time zone such as Europe/Berlin"))
     })
 }
 

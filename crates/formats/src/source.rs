@@ -6,7 +6,7 @@ use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
-use hoplet_domain::Invalid;
+use hoplet_domain::{Invalid, parse_zone};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::Value;
@@ -16,7 +16,7 @@ use crate::dates::{self, DateOrder};
 use crate::delimited::{self, Dialect};
 use crate::header::{Cells, Header};
 use crate::link::{Reader, Row};
-use crate::options::{ReadOptions, parse_encoding, parse_map, parse_separator, parse_zone};
+use crate::options::{ReadOptions, parse_encoding, parse_map, parse_separator};
 use crate::text::{self, not_utf8};
 use crate::{Result, dump, json, unreadable, workbook};
 
@@ -61,7 +61,7 @@ impl Source {
     pub fn open(path: &Path, options: &ReadOptions) -> Result<Self> {
         let (encoding, chosen) =
             (options.encoding.as_deref().map(parse_encoding).transpose()?, parse_map(&options.map)?);
-        let zone = options.timezone.as_deref().map_or(Ok(TimeZone::UTC), parse_zone)?;
+        let zone = parse_zone("timezone", options.timezone.as_deref())?;
         let order =
             options.date_order.as_deref().map(|order| DateOrder::parse("dateOrder", order)).transpose()?;
         let mut source = Self {
@@ -86,7 +86,7 @@ impl Source {
         source.survey(order).map(|()| source)
     }
 
-    /// An error from `take` ends the reading, here and in the next.
+    /// An error from `take` ends the reading.
     pub fn read_links(&self, mut take: impl FnMut(Row) -> Result<()>) -> Result<()> {
         let reader = Reader { zone: &self.zone, order: self.order };
         self.records(&mut |record| take(reader.row(&record))).map(drop)

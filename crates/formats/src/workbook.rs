@@ -9,7 +9,7 @@ use hoplet_domain::{Invalid, limits};
 use zip::ZipArchive;
 
 use crate::columns::Column;
-use crate::header::{self, Cells, Header, SAMPLE_ROWS};
+use crate::header::{self, Cells, Header};
 use crate::{Result, unreadable};
 
 /// Excel's own limit.
@@ -31,12 +31,8 @@ pub(crate) fn recognise(
     let (mut workbook, mut found) = (open(path)?, Vec::new());
     let sheets = workbook.sheet_names();
     for sheet in sheets.iter().filter(|sheet| wanted.is_none_or(|wanted| wanted == *sheet)) {
-        let mut rows = Vec::new();
-        // A sheet that holds a chart cannot be read either.
-        let _stopped = read_sheet(&mut workbook, sheet, &mut |row| {
-            rows.push(row);
-            if rows.len() < SAMPLE_ROWS { Ok(()) } else { Err(unreadable("enough")) }
-        });
+        // A sheet that holds a chart cannot be read, and gives no rows.
+        let rows = header::sample(|take| read_sheet(&mut workbook, sheet, take));
         let header = header::named(&rows, chosen).or_else(|| header::guessed(&rows, chosen));
         found.extend(header.map(|header| (sheet, header, rows)));
     }

@@ -1,6 +1,6 @@
 //! Keeping expired clicks in compressed files.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,9 +10,8 @@ use flate2::write::GzEncoder;
 use hoplet_service::{Archiver, NamedClick};
 use tempfile::NamedTempFile;
 
-pub(crate) fn into_folder(folder: PathBuf) -> io::Result<Archiver> {
-    fs::create_dir_all(&folder)?;
-    Ok(Arc::new(move |name, clicks| write(&folder, name, clicks)))
+pub(crate) fn into_folder(folder: PathBuf) -> Archiver {
+    Arc::new(move |name, clicks| write(&folder, name, clicks))
 }
 
 /// The clicks are deleted once this returns, so the file and its name must both be on disk.

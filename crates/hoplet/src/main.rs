@@ -23,7 +23,9 @@ async fn main() -> ExitCode {
     // The files hold the installation's secrets and its visitors' data, wherever they are put.
     umask(Mode::RWXG | Mode::RWXO);
     logging::start(&cli.settings);
-    settings::warn_of_unknown_variables();
+    for variable in settings::unknown_variables() {
+        tracing::warn!(variable, "this is not a setting, and is ignored");
+    }
     match commands::run(cli).await {
         Ok(()) => ExitCode::SUCCESS,
         // The reader has what it wanted, as in `hoplet list | head`.

@@ -55,8 +55,9 @@ pub(crate) async fn claim_aliases(
     before: &Link,
     after: &mut Link,
 ) -> Result<Result<()>> {
-    after.options.aliases.retain(|alias| alias.key() != before.name.key());
     let is_new = |alias: &Name| !before.options.aliases.contains(alias);
+    // An import may have brought a second spelling of the link's own name.
+    after.options.aliases.retain(|alias| !is_new(alias) || alias.key() != before.name.key());
     let keys: Vec<_> = after.options.aliases.iter().filter(|alias| is_new(alias)).map(Name::key).collect();
     let (holders, mut free) = (writer.holders(&keys).await?, Vec::new());
     for alias in after.options.aliases.iter_mut().filter(|alias| is_new(alias)) {

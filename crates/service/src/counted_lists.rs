@@ -4,7 +4,6 @@ use hoplet_domain::{CodeStyle, Destination, Invalid, Link, LinkState, limits, qu
 use hoplet_store::{LinkFilter, LinkOrder, LinkTotals, Narrowing, TagSet};
 
 use crate::access::Permission;
-use crate::import::is_closed;
 use crate::listing::parse_tag;
 use crate::{Actor, Error, LinkAddress, Result, Service};
 
@@ -72,7 +71,7 @@ impl Service {
             (actor.may(Permission::WriteLinks)?, Destination::parse("url", url, &self.config.schemes)?);
         let links = self.store.links_to(workspace, &url, &query_words(url.as_str())?).await?;
         match links.into_iter().find(|link| {
-            self.is_open(link) && !is_closed(link) && link.style != CodeStyle::Secret && is_wanted(link)
+            self.is_open(link) && !link.is_closed() && link.style != CodeStyle::Secret && is_wanted(link)
         }) {
             Some(link) => Ok(Some(self.with_current_totals(link).await)),
             None => Ok(None),

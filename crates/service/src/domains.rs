@@ -1,8 +1,6 @@
 //! Registering domains, and which one a request means.
 
-use hoplet_domain::{
-    Domain, DomainId, Domains, Invalid, Policy, PublicUrl, Site, SiteChanges, WorkspaceId, limits,
-};
+use hoplet_domain::{Domain, DomainId, Invalid, PublicUrl, Site, SiteChanges, WorkspaceId, limits};
 use hoplet_store::Writer;
 use serde_json::json;
 
@@ -55,15 +53,7 @@ impl Service {
         if domains.all().len() >= limits::DOMAINS {
             return Err(Error::LimitReached("domains", limits::DOMAINS));
         }
-        let (id, workspaces) = (DomainId(new_id()), Some(vec![workspace]));
-        let domain = Domain {
-            id,
-            url,
-            workspaces,
-            interstitial: false,
-            site: Site::default(),
-            created_at: self.now(),
-        };
+        let domain = Domain::new(DomainId(new_id()), url, workspace, self.now());
         self.put_domain(writer, actor, "domain.create", domain, changes).await
     }
 
@@ -115,10 +105,7 @@ impl Service {
 
     fn screen_site(&self, domain: &Domain, before: &Site) -> Result<()> {
         // A new domain is not among the known ones yet, and can loop all the same.
-        let known = Policy::clone(&self.policy());
-        let others = known.domains.all().into_iter().skip(1).chain([domain]).cloned().collect();
-        let policy =
-            Policy { domains: Domains::new(known.domains.default_domain().clone(), others).into(), ..known };
+        let policy = self.policy().with_domains([domain.clone()]);
         for (field, url) in
             domain.site.destinations().filter(|new| before.destinations().all(|old| old != *new))
         {

@@ -26,7 +26,7 @@ pub enum Edit {
     },
 }
 
-/// Those of which the link must have one, if the caller names any.
+/// If the caller names any, the link must be at one of them.
 pub type Versions<'a> = Option<&'a [u64]>;
 
 impl From<LinkChanges> for Edit {

@@ -46,6 +46,8 @@ pub enum Error {
     Setting(&'static str, String),
     #[error(transparent)]
     Unanswerable(Unanswerable),
+    #[error("{0}")]
+    Transfer(String),
     #[error("cannot archive clicks: {0}")]
     Archive(String),
     #[error("Idempotency-Key: it was already used with another body")]

@@ -7,11 +7,14 @@ mod access;
 mod accounts;
 mod aliases;
 mod audit;
+mod backup;
 mod blocks;
 mod clicks;
 mod clock;
 mod counted_lists;
 mod create;
+mod databases;
+mod doctor;
 mod domains;
 mod edit;
 mod engagement;
@@ -51,10 +54,12 @@ pub use accounts::{
     UserChanges,
 };
 pub use audit::AuditLine;
+pub use backup::Backup;
 pub use clicks::{ClickReader, NamedClick};
 pub use clock::Clock;
 pub use counted_lists::Search;
 pub use create::{Answer, CodeSource, Created, Retry};
+pub use doctor::Finding;
 pub use domains::DomainChanges;
 pub use edit::{Edit, Versions};
 pub use error::{Error, Result};
@@ -64,7 +69,7 @@ pub use health::{BackEnd, Check, Health};
 pub use history::HistoryEntry;
 pub use hoplet_analytics::{
     Breakdown, Bucket, Describer, Dimension, Interval, KafkaConfig, Measurement, Period, RangeRequest, Stats,
-    Trends, Unanswerable, Visitor,
+    Unanswerable, Visitor,
 };
 pub use hoplet_db::Location;
 pub use hoplet_formats::{ExportFormat, ReadOptions, spreadsheet_text};
@@ -79,6 +84,7 @@ pub use inspect::InspectionConfig;
 pub use links::LinkAddress;
 pub use listing::{ListRequest, Page};
 pub use node::{Node, NodeConfig};
+pub use outbound::prepare_tls;
 pub use paging::{PageRequest, Paged};
 pub use qr::{QrCode, QrStyle};
 pub use rates::{Allowance, RateLimits};

@@ -1,5 +1,6 @@
 //! What this process remembers of the database, and the commit that keeps it true.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use hoplet_domain::NameKey;
@@ -16,6 +17,8 @@ pub(crate) struct Memory {
     pub routes: Arc<RouteCache>,
     /// It hears of a change before `routes` does, or a load that began in between could take an old copy.
     pub history: Mutex<History>,
+    /// A command does not, and so nothing would ever trim its history.
+    pub follows_feed: AtomicBool,
     pub filter: OnceLock<CodeFilter>,
     pub policy: CurrentPolicy,
     pub credentials: Credentials,
@@ -30,7 +33,9 @@ impl Memory {
         let (outdated, last_change) = (writer.outdated().clone(), writer.last_change());
         let committed = writer.commit().await;
         // A commit that timed out may have gone through all the same.
-        outdated.names.iter().for_each(|key| self.history.lock().note(key, last_change));
+        if self.follows_feed.load(Ordering::Relaxed) {
+            outdated.names.iter().for_each(|key| self.history.lock().note(key, last_change));
+        }
         self.forget(&outdated.names);
         if outdated.access {
             self.credentials.forget_all();

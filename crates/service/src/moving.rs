@@ -1,10 +1,9 @@
 //! Moving an installation's data to where there is more room.
 
-use hoplet_analytics::ClickStore;
-use hoplet_db::{Database, Dialect, Location, Progress};
-use hoplet_store::Store;
+use hoplet_db::{Location, Progress};
 
 use crate::access::Permission;
+use crate::databases::Databases;
 use crate::{Actor, Error, Result, Service};
 
 impl Service {
@@ -26,21 +25,15 @@ impl Service {
     /// interruption it can be run again.
     pub async fn copy_to(&self, actor: &Actor, target: &Location, progress: Progress<'_>) -> Result<()> {
         actor.may(Permission::Administer)?;
-        let mut links = Database::open(&self.config.database, 1).await?.hold_still().await?;
-        let mut clicks = Database::open(&self.config.clicks_location(), 1).await?.hold_still().await?;
-        let database = Database::open(target, 2).await?;
-        if database.dialect() == Dialect::Sqlite {
+        if self.config.database.file().and(self.config.clicks_location().file()).is_none() {
+            return Err(Error::Conflict("only SQLite can be copied; from a server, use backup and restore"));
+        }
+        if target.file().is_some() {
             return Err(Error::Conflict("the target must be PostgreSQL or MySQL"));
         }
-        if Store::open(database.clone(), true).await?.secrets().await?.is_some() {
-            return Err(Error::Conflict(
-                "the target holds an installation already; give the copy an empty database",
-            ));
-        }
-        ClickStore::open(target, 1, true, None).await?.make_room_for(&self.clicks).await?;
-        clicks.copy_to(&database, "", progress).await?;
-        // Until this row is there, the copy does not count as an installation.
-        Ok(links.copy_to(&database, "installation", progress).await?)
+        let target = Databases::at(target.clone());
+        target.require_vacant().await?;
+        self.config.databases().copy_to(&target, progress).await
     }
 
     /// Moves the raw clicks that SQL holds to ClickHouse. `progress` is told how many have gone so far.

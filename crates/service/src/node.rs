@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use hoplet_analytics::{Describer, EnrichConfig, Kafka, KafkaConfig, Pipeline};
@@ -105,6 +106,7 @@ impl Node {
         if let Some(bytes) = config.filter_bytes.filter(|_| config.roles.redirect) {
             memory.filter.get_or_init(|| CodeFilter::new(bytes, connections));
         }
+        memory.follows_feed.store(true, Ordering::Relaxed);
         let feed = Feed::new(&service.store, service.first_versions, service.now());
         let redis = config
             .redis
@@ -153,7 +155,7 @@ impl Node {
     }
 
     pub async fn close(&self) {
-        tokio::join!(self.sources.primary.close(), self.feed.store.close(), self.service.close());
+        tokio::join!(self.sources.primary.store.close(), self.feed.store.close(), self.service.close());
     }
 
     /// Whether every change up to a second ago has reached this node.

@@ -1,10 +1,12 @@
 //! Requests to the hosts that the operator has named in a setting.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use hoplet_domain::limits;
 use reqwest::redirect::Policy;
 use reqwest::{Client, ClientBuilder, Response};
+use rustls::crypto::CryptoProvider;
 use url::{Host, Url};
 
 /// The message has the whole chain of causes, and no URL, which may hold a secret.
@@ -42,13 +44,16 @@ pub(crate) fn client_builder(timeout: Duration) -> ClientBuilder {
     builder.user_agent(concat!("Hoplet/", env!("CARGO_PKG_VERSION")))
 }
 
-pub(crate) fn prepare_tls() {
-    // It fails only if a provider is installed already.
+/// Chooses the cryptography for every use of TLS.
+pub fn prepare_tls() -> Arc<CryptoProvider> {
     #[expect(
         deprecated,
         reason = "the databases' driver uses ring too, and the other provider builds for minutes"
     )]
-    let _ = rustls::crypto::ring::default_provider().install_default();
+    let provider = rustls::crypto::ring::default_provider();
+    // It fails only if a provider is installed already.
+    let _ = provider.clone().install_default();
+    Arc::new(provider)
 }
 
 pub(crate) async fn read_body(mut response: Response) -> Result<Vec<u8>, Failure> {

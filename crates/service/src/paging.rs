@@ -13,7 +13,6 @@ pub struct PageRequest {
     pub cursor: Option<String>,
 }
 
-/// The newest first.
 pub struct Paged<T> {
     pub entries: Vec<T>,
     pub next_cursor: Option<String>,

@@ -73,15 +73,16 @@ impl Config {
         self.clicks_database.clone().unwrap_or_else(|| self.database.sibling("clicks"))
     }
 
-    async fn open_clicks(&self) -> Result<ClickStore> {
+    pub(crate) fn connect_clickhouse(&self, may_migrate: bool) -> Result<Option<ClickHouse>, String> {
         let connect = |url: &Url| {
-            ClickHouse::new(
-                url,
-                client_for(url, limits::REPORT_TIMEOUT).map_err(|failure| failure.0)?,
-                self.may_migrate,
-            )
+            let client = client_for(url, limits::REPORT_TIMEOUT).map_err(|failure| failure.0)?;
+            ClickHouse::new(url, client, may_migrate)
         };
-        let clickhouse = self.clickhouse.as_ref().map(connect).transpose();
+        self.clickhouse.as_ref().map(connect).transpose()
+    }
+
+    async fn open_clicks(&self) -> Result<ClickStore> {
+        let clickhouse = self.connect_clickhouse(self.may_migrate);
         let clickhouse = clickhouse.map_err(|cause| Error::Setting("HOPLET_CLICKHOUSE_URL", cause))?;
         let opened =
             ClickStore::open(&self.clicks_location(), self.connections, self.may_migrate, clickhouse).await;
@@ -130,13 +131,13 @@ impl Service {
             policy: CurrentPolicy::load(&store, config.public_url.clone(), config.screening.clone()).await?,
             credentials: Credentials::new(),
             history: History::new(first_versions.links).into(),
+            follows_feed: false.into(),
             filter: OnceLock::new(),
             has_changed: Notify::new(),
             store: store.clone(),
         });
         let threat_files = ThreatFiles::new(&config.screening.threat_files);
         threat_files.reload_changed(&memory.policy).await?;
-        let callback = format!("{}/-/oidc/callback", config.public_url);
         Ok(Self {
             committer: Committer::start(
                 memory.clone(),
@@ -145,7 +146,7 @@ impl Service {
                 config.inspection,
             ),
             safe_browsing: config.screening.safe_browsing.clone().map(SafeBrowsing::new).transpose()?,
-            oidc: config.oidc.clone().map(|oidc| Oidc::new(oidc, callback)).transpose()?,
+            oidc: config.oidc.clone().map(|oidc| Oidc::new(oidc, &config.public_url)).transpose()?,
             fetcher: Fetcher::new(config.reachable_networks.clone()),
             hashers: Hashers::new(),
             limiters: Limiters::new(

@@ -8,8 +8,8 @@ use sea_query::{Asterisk, Expr, ExprTrait, Order, Query, SelectStatement};
 
 use crate::columns::is;
 use crate::link_row::{LINK, read_link, select_links, tag_word};
-use crate::listing::{has_word, select_terms};
-use crate::terms::WORDS;
+use crate::listing::has_word;
+use crate::words::Matching;
 use crate::{LinkFilter, Store};
 
 #[derive(Clone, Default)]
@@ -91,15 +91,16 @@ impl Store {
     ) -> Result<Vec<Link>> {
         let mut ids: Option<Vec<i64>> = None;
         for word in words.iter().rev() {
-            let mut query = select_terms(WORDS, workspace, Expr::col("term").eq(word));
             let most = ids.as_ref().map_or(limits::RARE_TERM_LINKS, Vec::len);
-            let found = self.all(query.limit(most as u64), |row| row.get("link_id")).await?;
-            if ids.is_none() || found.len() < most {
+            let (found, is_all) = self.links_with_word(workspace, (word, Matching::Whole), most).await?;
+            if ids.is_none() || is_all {
                 ids = Some(found);
             }
         }
         let mut query = select_links();
         query.and_where(Expr::col("id").is_in(ids.unwrap_or_default())).and_where(is("kind", LINK));
+        // The sum keeps the planner from walking the workspace's index.
+        query.and_where(Expr::col("workspace_id").add(0i64).eq(workspace.0));
         self.all(query.and_where(is("url", url.as_str())).order_by("created_at", Order::Asc), read_link).await
     }
 }

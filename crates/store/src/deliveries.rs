@@ -36,6 +36,12 @@ pub struct DeliveryAttempt {
     pub error: Option<String>,
 }
 
+impl Delivery {
+    pub fn has_succeeded(&self) -> bool {
+        self.attempts.last().is_some_and(|attempt| attempt.error.is_none())
+    }
+}
+
 impl Store {
     pub async fn deliveries(&self, webhook: WebhookId, window: Window) -> Result<Vec<Delivery>> {
         self.newest(select_without_body().and_where(is("webhook_id", webhook.0)), window, read_without_body)

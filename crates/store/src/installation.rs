@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use hoplet_db::{Error, Result, Row};
-use hoplet_domain::{DomainId, Role, User, UserId, Workspace, WorkspaceId};
+use hoplet_domain::{DomainId, NameKey, Role, User, UserId, Workspace, WorkspaceId};
 use jiff::Timestamp;
 use sea_query::{Expr, ExprTrait, Query};
 
@@ -11,7 +11,7 @@ use crate::columns::time;
 use crate::statements::select;
 use crate::users::user_row;
 use crate::workspaces::{member_row, workspace_row};
-use crate::{Store, Writer};
+use crate::{Outdated, Purge, Store, Writer};
 
 /// Made once and never changed.
 pub struct Secrets {
@@ -102,6 +102,19 @@ impl Store {
 }
 
 impl Writer {
+    /// For a restored database, which lacks whatever was handed out after its backup.
+    pub async fn begin_anew(&mut self, skipped_numbers: u64, now: Timestamp) -> Result<()> {
+        self.lease_numbers(skipped_numbers).await?;
+        // Any pooled code may have become a link since, and any session, reset link or invitation may have been ended.
+        // Without its changes, no node can vouch for anything that a cache holds.
+        for table in ["code_pool", "tokens", "invitations", "changes"] {
+            self.delete(table, Expr::val(true)).await?;
+        }
+        let epoch = NameKey { domain: DomainId::DEFAULT, folded: "".into() };
+        self.outdated = Outdated { names: vec![epoch], policy: true, access: true };
+        self.add_purge(Purge { link: None, changed_at: now }).await
+    }
+
     /// Takes `count` numbers for codes. They are the caller's only if this transaction commits.
     pub async fn lease_numbers(&mut self, count: u64) -> Result<Range<u64>> {
         let advanced = Expr::col("next_code_number").add(count as i64);

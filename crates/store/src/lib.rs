@@ -28,11 +28,12 @@ mod schema;
 mod shares;
 mod statements;
 mod sweep;
-mod terms;
+mod tags;
 mod tokens;
 mod users;
 mod uses;
 mod webhooks;
+mod words;
 mod workspaces;
 mod writer;
 
@@ -58,7 +59,7 @@ pub use reports::{AbuseReport, ReportReason, ReportStatus};
 pub use shares::Share;
 pub use statements::Window;
 pub use sweep::Cutoffs;
-pub use terms::Tag;
+pub use tags::Tag;
 pub use tokens::Purpose;
 pub use webhooks::{Event, Webhook};
 pub use writer::{Outdated, Writer};
@@ -90,8 +91,8 @@ impl Store {
         self.database
             .distribute(&[
                 ("links", "folded_code"),
-                (terms::WORDS, "link_id"),
-                (terms::TAGS, "link_id"),
+                (words::TABLE, "block"),
+                (tags::TABLE, "link_id"),
                 ("link_versions", "link_id"),
             ])
             .await

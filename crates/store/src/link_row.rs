@@ -119,7 +119,7 @@ pub(crate) fn read_link(row: &Row) -> Result<Link> {
         id: LinkId(row.get("id")?),
         workspace: WorkspaceId(row.get("workspace_id")?),
         name: read_name(row)?,
-        style: CodeStyle::parse(row.get("style")?).ok_or_else(|| Error::unreadable("a code style"))?,
+        style: row.parsed("style")?,
         options,
         created_by: UserId(row.get("created_by")?),
         author: UserId(row.get("author")?),

@@ -2,62 +2,66 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use hoplet_db::{Connection, Error, Result};
+use hoplet_db::{Error, Result, Row};
 use hoplet_domain::{Link, LinkId, Name, NameKey, WorkspaceId, limits, link_words};
 use jiff::Timestamp;
-use sea_query::{Expr, ExprTrait, Order, Query};
+use sea_query::{Expr, ExprTrait, Order, Query, SelectStatement};
 
 use crate::columns::{is, json};
 use crate::link_row::{self, ALIAS, LINK, is_named, read_holder, read_link, select_links, short_digest};
-use crate::terms::Terms;
-use crate::{Holder, Store, Writer};
+use crate::words::NewWords;
+use crate::{Holder, Store, Writer, tags};
+
+/// The rows of the next links are made while those of the last are being inserted.
+const LINKS_PER_STEP: usize = 500;
 
 impl Store {
-    /// Every spelling of a name that is taken. This is the one query behind a redirect; an alias takes another.
+    /// Every spelling of a name that is taken.
     pub async fn holders(&self, key: &NameKey) -> Result<Vec<Holder>> {
-        let mut query = select_links();
-        query
-            .and_where(Expr::col("folded_code").eq(key.folded.as_str()))
-            .and_where(Expr::col("domain_id").eq(key.domain.0));
-        let mut holders = self.all(&query, read_holder).await?;
-        for holder in &mut holders {
+        Ok(self.holders_of(std::slice::from_ref(key)).await?.remove(key).unwrap_or_default())
+    }
+
+    /// A name that is free has no entry. This is the one query behind a redirect; an alias takes another.
+    pub async fn holders_of(&self, keys: &[NameKey]) -> Result<HashMap<NameKey, Vec<Holder>>> {
+        let mut holders = self.rows_of(keys).await?;
+        self.add_links_of_aliases(&mut holders).await.map(|()| holders)
+    }
+
+    /// An alias's row does not hold its link.
+    pub async fn add_links_of_aliases(&self, holders: &mut HashMap<NameKey, Vec<Holder>>) -> Result<()> {
+        let own_names = holders.values().flatten().filter_map(|holder| holder.alias_of.as_ref());
+        let targets = self.rows_of(&Vec::from_iter(own_names.map(Name::key))).await?;
+        for holder in holders.values_mut().flatten() {
             let Some(own_name) = &holder.alias_of else { continue };
-            let target = self.one(select_links().and_where(is_named(own_name)), read_holder).await?;
-            holder.forwards_path = target.as_ref().is_some_and(|target| target.forwards_path);
+            let target =
+                targets.get(&own_name.key()).into_iter().flatten().find(|row| row.name.code == own_name.code);
+            holder.forwards_path = target.is_some_and(|target| target.forwards_path);
             holder.link = target
-                .and_then(|target| target.link)
+                .and_then(|target| target.link.clone())
                 .filter(|link| link.options.aliases.contains(&holder.name));
+        }
+        Ok(())
+    }
+
+    async fn rows_of(&self, keys: &[NameKey]) -> Result<HashMap<NameKey, Vec<Holder>>> {
+        let mut holders = HashMap::new();
+        for query in select_names(keys) {
+            add_holders(&mut holders, &self.database.fetch_all(&query).await?)?;
         }
         Ok(holders)
     }
 
-    /// Like [`Writer::holders`], without the lock.
-    pub async fn holders_of(&self, keys: &[NameKey]) -> Result<HashMap<NameKey, Vec<Holder>>> {
-        holders_of(&mut self.database.snapshot().await?, keys).await
-    }
-
     /// For each of the digests that some link has as its [`Link::reuse_digest`], one such link.
     pub async fn links_by_digest(&self, digests: &[[u8; 32]]) -> Result<HashMap<[u8; 32], Link>> {
-        let mut links = HashMap::new();
+        let mut ids = Vec::new();
         for digests in digests.chunks(limits::PAGE_LINKS) {
-            let query = select_links()
-                .and_where(Expr::col("reuse_digest").is_in(digests.iter().map(short_digest)))
-                .take();
-            links.extend(
-                self.all(&query, read_link)
-                    .await?
-                    .into_iter()
-                    .filter_map(|link| Some((link.reuse_digest()?, link))),
-            );
+            let mut query = Query::select();
+            query.expr_as(Expr::col("id").min(), "id").from("links").group_by_col("reuse_digest");
+            query.and_where(Expr::col("reuse_digest").is_in(digests.iter().map(short_digest)));
+            ids.extend(self.all(&query, |row| row.get("id").map(LinkId)).await?);
         }
-        Ok(links)
-    }
-
-    /// Whether any link has an id in this range.
-    pub async fn has_id_within(&self, first: LinkId, last: LinkId) -> Result<bool> {
-        let mut query = Query::select();
-        query.column("id").from("links").and_where(Expr::col("id").between(first.0, last.0));
-        Ok(self.database.fetch_optional(query.limit(1)).await?.is_some())
+        let links = self.holders_by_id(ids.into_iter()).await?.into_values().filter_map(Holder::into_link);
+        Ok(links.filter_map(|link| Some((link.reuse_digest()?, link))).collect())
     }
 
     /// Whether any name that goes on from this one with a slash is not the workspace's.
@@ -135,19 +139,27 @@ impl Store {
 }
 
 impl Writer {
-    /// No unique key can guard an id, as each must include the code. Among billions, two will be equal.
-    pub async fn is_any_id_taken(&mut self, links: &[Link]) -> Result<bool> {
-        let taken = Expr::col("id").is_in(links.iter().map(|link| link.id.0));
-        Ok(self
-            .connection
-            .fetch_optional(Query::select().column("id").from("links").and_where(taken))
-            .await?
-            .is_some())
+    /// Some ids in a row that no link has, from `wanted` if they are free and else from a random start. No
+    /// unique key can guard an id, as each must include the code.
+    pub async fn free_ids(&mut self, mut wanted: Option<LinkId>, count: usize) -> Result<LinkId> {
+        loop {
+            // The upper half is left for runs to grow into.
+            let first = wanted.take().map_or_else(|| rand::random_range(1..i64::MAX / 2), |id| id.0);
+            let mut query = Query::select();
+            query.column("id").from("links").and_where(Expr::col("id").between(first, first + count as i64));
+            if self.connection.fetch_optional(query.limit(1)).await?.is_none() {
+                return Ok(LinkId(first));
+            }
+        }
     }
 
-    /// Like [`Store::holders`], for many names. One that is free has no entry, and an alias no link.
+    /// Like [`Store::holders_of`], but an alias comes without its link.
     pub async fn holders(&mut self, keys: &[NameKey]) -> Result<HashMap<NameKey, Vec<Holder>>> {
-        holders_of(&mut self.connection, keys).await
+        let mut holders = HashMap::new();
+        for query in select_names(keys) {
+            add_holders(&mut holders, &self.connection.fetch_all(&query).await?)?;
+        }
+        Ok(holders)
     }
 
     /// From now on the link answers to its own spelling alone.
@@ -177,19 +189,28 @@ impl Writer {
 
     /// A plain insert, so the unique keys have the last word on each code.
     pub async fn insert_links(&mut self, links: &[Link]) -> Result<()> {
-        let mut rows = Vec::with_capacity(links.len());
-        let mut terms = Terms::default();
-        for link in links {
-            let words = link_words(link);
-            rows.push(link_row::new_row(link, &words));
-            terms.add(link, words);
-            self.note_changes(link);
+        let (mut new_words, mut rows) = (NewWords::default(), Vec::new());
+        for step in links.chunks(LINKS_PER_STEP) {
+            let make_rows = async {
+                let row = |link| {
+                    let words = link_words(link);
+                    let row = link_row::new_row(link, &words);
+                    new_words.add(link, words);
+                    row
+                };
+                step.iter().map(row).collect()
+            };
+            let inserted;
+            (inserted, rows) = tokio::join!(biased; self.connection.insert("links", rows), make_rows);
+            inserted?;
         }
         self.connection.insert("links", rows).await?;
+        links.iter().for_each(|link| self.note_changes(link));
         let aliases =
             links.iter().flat_map(|link| link.options.aliases.iter().map(move |alias| (link, alias)));
         self.insert_aliases(aliases.collect()).await?;
-        terms.insert(&mut self.connection).await
+        new_words.insert(&mut self.connection).await?;
+        tags::insert(&mut self.connection, links).await
     }
 
     /// Takes names that are free. They work once they are among their links' aliases.
@@ -216,9 +237,19 @@ impl Writer {
         let dropped = before.options.aliases.iter().filter(|alias| !after.options.aliases.contains(alias));
         self.outdated.names.extend(dropped.map(Name::key));
 
-        let mut terms = Terms::default();
-        terms.add(after, words);
-        terms.insert(&mut self.connection).await
+        let mut new_words = NewWords::default();
+        new_words.add(after, words);
+        new_words.insert(&mut self.connection).await?;
+        tags::insert(&mut self.connection, std::slice::from_ref(after)).await
+    }
+
+    pub(crate) async fn delete_terms(&mut self, link: &Link) -> Result<()> {
+        // The stored words, as another release may have split the same text differently.
+        let query = Query::select().column("words").from("links").and_where(is_named(&link.name)).take();
+        let Some(row) = self.connection.fetch_optional(&query).await? else { return Ok(()) };
+        self.delete_words(link, row.get::<&str>("words")?.split_whitespace().map(String::from).collect())
+            .await?;
+        self.delete_tags(link).await
     }
 
     /// Copies `(link, clicks, bots)` from the statistics, so that lists can be sorted by them.
@@ -238,17 +269,30 @@ impl Writer {
     }
 }
 
-async fn holders_of(connection: &mut Connection, keys: &[NameKey]) -> Result<HashMap<NameKey, Vec<Holder>>> {
+/// The queries for the rows of some names, and perhaps for the same codes on other domains.
+fn select_names(keys: &[NameKey]) -> Vec<SelectStatement> {
     let mut folded: Vec<&str> = keys.iter().map(|key| key.folded.as_str()).collect();
     folded.sort_unstable();
     folded.dedup();
-    let mut holders: HashMap<_, Vec<_>> = HashMap::new();
-    for chunk in folded.chunks(limits::PAGE_LINKS) {
-        let query = select_links().and_where(Expr::col("folded_code").is_in(chunk.iter().copied())).take();
-        for row in connection.fetch_all(&query).await? {
-            let holder = read_holder(&row)?;
-            holders.entry(holder.name().key()).or_default().push(holder);
-        }
+    let domains = BTreeSet::from_iter(keys.iter().map(|key| key.domain.0));
+    let query = |chunk: &[&str]| {
+        // Filled up to a power of two, so that few distinct statements have to be prepared.
+        let codes = chunk.iter().copied().cycle().take(chunk.len().next_power_of_two());
+        let mut query = select_links();
+        query.and_where(Expr::col("folded_code").is_in(codes));
+        query
+            .and_where_option(
+                domains.first().filter(|_| domains.len() == 1).map(|only| is("domain_id", *only)),
+            )
+            .take()
+    };
+    folded.chunks(limits::NAMES_PER_QUERY).map(query).collect()
+}
+
+fn add_holders(holders: &mut HashMap<NameKey, Vec<Holder>>, rows: &[Row]) -> Result<()> {
+    for row in rows {
+        let holder = read_holder(row)?;
+        holders.entry(holder.name().key()).or_default().push(holder);
     }
-    Ok(holders)
+    Ok(())
 }

@@ -1,12 +1,12 @@
 //! Pages of links, searched, filtered and sorted.
 
 use hoplet_db::Result;
-use hoplet_domain::{DomainId, Link, LinkId, WorkspaceId, limits};
-use sea_query::{Expr, ExprTrait, Order, Query, SelectStatement};
+use hoplet_domain::{DomainId, Link, WorkspaceId, limits};
+use sea_query::{Expr, ExprTrait, Order, SelectStatement};
 
 use crate::Store;
 use crate::link_row::{LINK, read_link, select_links, tag_word};
-use crate::terms::{TAGS, WORDS};
+use crate::words::Matching;
 
 pub struct LinkFilter {
     pub workspace: WorkspaceId,
@@ -90,25 +90,21 @@ impl Store {
         Ok(query)
     }
 
-    /// Deleted ones too, until they are swept.
-    pub async fn tagged_links(&self, workspace: WorkspaceId, tag: &str, limit: usize) -> Result<Vec<LinkId>> {
-        let mut query = select_terms(TAGS, workspace, Expr::col("term").eq(tag));
-        let rows = self.database.fetch_all(query.limit(limit as u64)).await?;
-        rows.iter().map(|row| row.get("link_id").map(LinkId)).collect()
-    }
-
     /// If one of the filter's terms is rare, the few links that have it. When all are common,
     /// walking the list in order soon fills a page.
     async fn links_with_rarest_term(&self, filter: &LinkFilter) -> Result<Option<Vec<i64>>> {
-        let tag = filter.tag.iter().map(|tag| (TAGS, Expr::col("term").eq(tag)));
-        let words = filter.words.iter().map(|word| {
-            (WORDS, Expr::col("term").gte(word).and(Expr::col("term").lt(format!("{word}{}", char::MAX))))
-        });
-        for (table, matches) in tag.chain(words).collect::<Vec<_>>() {
-            let mut query = select_terms(table, filter.workspace, matches);
-            let rows = self.database.fetch_all(query.limit(limits::RARE_TERM_LINKS as u64)).await?;
-            if rows.len() < limits::RARE_TERM_LINKS {
-                return rows.iter().map(|row| row.get("link_id")).collect::<Result<_>>().map(Some);
+        if let Some(tag) = &filter.tag {
+            let links = self.tagged_links(filter.workspace, tag, limits::RARE_TERM_LINKS).await?;
+            if links.len() < limits::RARE_TERM_LINKS {
+                return Ok(Some(links.into_iter().map(|link| link.0).collect()));
+            }
+        }
+        for word in &filter.words {
+            let wanted = (word.as_str(), Matching::Start);
+            if let (ids, true) =
+                self.links_with_word(filter.workspace, wanted, limits::RARE_TERM_LINKS).await?
+            {
+                return Ok(Some(ids));
             }
         }
         Ok(None)
@@ -118,10 +114,4 @@ impl Store {
 /// Words hold no wildcard, so there is nothing to escape.
 pub(crate) fn has_word(start: &str) -> Expr {
     Expr::col("words").like(format!("% {start}%"))
-}
-
-pub(crate) fn select_terms(table: &'static str, workspace: WorkspaceId, matches: Expr) -> SelectStatement {
-    let mut query = Query::select();
-    query.column("link_id").from(table).and_where(Expr::col((table, "workspace_id")).eq(workspace.0));
-    query.and_where(matches).take()
 }

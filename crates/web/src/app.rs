@@ -18,11 +18,12 @@ use metrics_exporter_prometheus::PrometheusHandle;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio_util::sync::CancellationToken;
 use tower::ServiceExt;
+use tower_http::timeout::TimeoutBody;
 
 use crate::pages::{Brand, Notice};
-use crate::visit::{Arrival, Visits};
-use crate::visitor::Address;
-use crate::{api, compatible, engagement, operations, pages, visitor};
+use crate::visit::{Arrival, Decided, Visits};
+use crate::visitor::{Address, Described};
+use crate::{Tls, api, compatible, engagement, operations, pages, visitor};
 
 /// Probes, proxies, crawlers and phones do not know the base path, so what starts like these also answers outside it.
 const AT_THE_ROOT: [&str; 6] =
@@ -37,6 +38,7 @@ pub struct AppConfig {
     pub client_timeout: Duration,
     pub trusted_proxies: TrustedProxies,
     pub brand: Brand,
+    pub tls: Option<Tls>,
 }
 
 /// Everything that one listener serves.
@@ -48,7 +50,15 @@ pub struct App {
     /// In seconds since 1970.
     next_proxy_warning: AtomicI64,
     /// `None` on the listener for metrics.
-    visits: Option<Visits>,
+    pub(crate) visits: Option<Visits>,
+}
+
+/// What a request is for. A path here lacks the base path and the leading slash.
+pub(crate) enum Aim<'a> {
+    Link(&'a str),
+    /// Without a path if it is outside the base path.
+    Route(Option<&'a str>),
+    Notice(Notice),
 }
 
 pub type AppState = Arc<Shared>;
@@ -68,6 +78,11 @@ pub struct Shared {
 impl Shared {
     pub fn service(&self) -> &Service {
         &self.node.service
+    }
+
+    /// For an upload, which may take long as a whole: it fails if the client falls silent.
+    pub fn ended_by_silence(&self, body: Body) -> Body {
+        Body::new(TimeoutBody::new(self.config.client_timeout, body))
     }
 
     /// The right to keep a download or a live stream open.
@@ -131,51 +146,79 @@ impl App {
         }
     }
 
-    pub(crate) async fn answer(&self, request: Request<Incoming>, peer: IpAddr) -> Response {
+    /// The listener for metrics is always plain.
+    pub(crate) fn tls(&self) -> Option<&Tls> {
+        self.visits.as_ref().and(self.state.config.tls.as_ref())
+    }
+
+    pub(crate) async fn answer(
+        &self,
+        request: Request<Incoming>,
+        peer: IpAddr,
+        decided: Option<Decided>,
+    ) -> Response {
         let Some(visits) = &self.visits else { return route(&self.router, request).await };
         let (request, body) = request.into_parts();
-        let (described, path) =
-            (visitor::describe(&request, peer, &self.state.config.trusted_proxies), request.uri.path());
-        let address = described.address;
-        if described.is_forwarded && !self.state.config.trusted_proxies.contains(peer) {
-            self.warn_of_untrusted_proxy(peer);
-        }
-        let (domain, relative_path, is_denied) = {
-            let policy = self.state.service().policy();
-            let domain = policy.domains.serving(described.host);
-            (domain.id, domain.url.relative_path(path), policy.denies(address))
-        };
-        let response = match relative_path {
-            _ if is_denied && !matches!(path, "/healthz" | "/readyz") => {
-                metrics::counter!("hoplet_requests_denied_total").increment(1);
-                Notice::Denied.into_response()
-            }
+        let described = visitor::describe(&request, peer, &self.state.config.trusted_proxies);
+        let (domain, aim) = self.aim(&described, request.uri.path(), peer);
+        let response = match aim {
             // Visits are nearly all of the traffic, so they bypass the router.
-            Some(path) if !path.is_empty() && !is_reserved(path, domain) => {
-                match self.state.node.roles().redirect {
-                    true => {
-                        visits
-                            .answer(&self.state, Arrival { domain, path, request: &request, described }, body)
-                            .await
-                    }
-                    false => Notice::WrongNode.into_response(),
+            Aim::Link(path) => {
+                visits
+                    .answer(
+                        &self.state,
+                        Arrival { domain, path, request: &request, described, decided },
+                        body,
+                    )
+                    .await
+            }
+            Aim::Notice(notice) => {
+                if matches!(notice, Notice::Denied) {
+                    metrics::counter!("hoplet_requests_denied_total").increment(1);
                 }
+                notice.into_response()
             }
-            None if path != "/" && !AT_THE_ROOT.iter().any(|start| path.starts_with(start)) => {
-                Notice::NotFound.into_response()
-            }
-            _ => {
+            Aim::Route(relative_path) => {
                 let mut request = request.clone();
                 if let Some(path) = relative_path {
                     request.uri = with_path(&request.uri, path);
                 }
-                request.extensions.insert(Address(address));
+                request.extensions.insert(Address(described.address));
                 request.extensions.insert(domain);
                 let router = if domain == DomainId::DEFAULT { &self.router } else { &self.visitors_router };
                 route(router, Request::from_parts(request, body)).await
             }
         };
         pages::draw(response, &self.state, &request.headers, domain)
+    }
+
+    pub(crate) fn aim<'a>(
+        &self,
+        described: &Described<'_>,
+        path: &'a str,
+        peer: IpAddr,
+    ) -> (DomainId, Aim<'a>) {
+        if described.is_forwarded && !self.state.config.trusted_proxies.contains(peer) {
+            self.warn_of_untrusted_proxy(peer);
+        }
+        let policy = self.state.service().policy();
+        let domain = policy.domains.serving(described.host);
+        let aim = match domain.url.relative_path(path) {
+            _ if policy.denies(described.address) && !matches!(path, "/healthz" | "/readyz") => {
+                Aim::Notice(Notice::Denied)
+            }
+            Some(path) if !path.is_empty() && !is_reserved(path, domain.id) => {
+                match self.state.node.roles().redirect {
+                    true => Aim::Link(path),
+                    false => Aim::Notice(Notice::WrongNode),
+                }
+            }
+            None if path != "/" && !AT_THE_ROOT.iter().any(|start| path.starts_with(start)) => {
+                Aim::Notice(Notice::NotFound)
+            }
+            relative_path => Aim::Route(relative_path),
+        };
+        (domain.id, aim)
     }
 
     fn warn_of_untrusted_proxy(&self, peer: IpAddr) {

@@ -10,6 +10,7 @@ use hoplet_domain::PublicUrl;
 pub const SESSION: &str = "hoplet_session";
 pub const LANGUAGE: &str = "hoplet_language";
 pub const THEME: &str = "hoplet_theme";
+pub const THEMES: [&str; 2] = ["light", "dark"];
 /// The dashboard's script sets this one.
 pub(crate) const ZONE: &str = "hoplet_zone";
 pub(crate) const OIDC_ATTEMPT: &str = "hoplet_oidc";

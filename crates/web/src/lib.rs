@@ -11,13 +11,16 @@ mod operations;
 mod pages;
 mod server;
 mod site;
+mod tls;
 mod visit;
 mod visitor;
 
 pub use api::responses::*;
+pub use api::write_json_lines;
 pub use app::{App, AppConfig};
 pub use pages::{Brand, invitation_url, reset_url, set_up_url};
 pub use server::serve;
+pub use tls::Tls;
 
 /// What the dashboard has in common with the pages here and with the API.
 pub mod parts {
@@ -29,6 +32,6 @@ pub mod parts {
     pub use crate::visitor::Address;
 
     pub mod cookies {
-        pub use crate::cookies::{LANGUAGE, SESSION, THEME, read, set};
+        pub use crate::cookies::{LANGUAGE, SESSION, THEME, THEMES, read, set};
     }
 }

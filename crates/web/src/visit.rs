@@ -1,5 +1,6 @@
 //! A visit to a short link.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use axum::body::Body;
@@ -22,7 +23,7 @@ use crate::visitor::Described;
 
 /// One counter for each outcome, registered once to keep that off the request's path.
 pub(crate) struct Visits {
-    redirected: Counter,
+    pub redirected: Counter,
     held: Counter,
     prefetch_declined: Counter,
     not_found: Counter,
@@ -37,7 +38,11 @@ pub(crate) struct Arrival<'a> {
     pub path: &'a str,
     pub request: &'a Parts,
     pub described: Described<'a>,
+    pub decided: Option<Decided>,
 }
+
+/// The outcome of a visit that was made before hyper was given its request.
+pub(crate) type Decided = Result<Verdict, Error>;
 
 impl Visits {
     pub(crate) fn new() -> Self {
@@ -54,20 +59,18 @@ impl Visits {
     }
 
     pub(crate) async fn answer(&self, state: &AppState, arrival: Arrival<'_>, body: Incoming) -> Response {
-        let Arrival { domain, path: raw_path, request, described: Described { visitor, token, .. } } =
+        let Arrival { domain, path: raw_path, request, described: Described { visitor, token, .. }, decided } =
             arrival;
         let query = request.uri.query().unwrap_or_default();
-        if query.len() > limits::VISITOR_QUERY_BYTES
-            || (raw_path.len() > limits::VISITOR_PATH_BYTES && raw_path.contains('/'))
-        {
+        if is_too_long(raw_path, query) {
             return Notice::QueryTooLong.into_response();
         }
-        // Bytes that are not UTF-8 spell no code, and neither does the empty path.
-        let path = percent_decode_str(raw_path).decode_utf8().unwrap_or_default();
+        let path = decoded(raw_path);
         let visit = Visit { domain, raw_path, query, token, ..Visit::to(&path, visitor) };
-        match request.method {
-            Method::GET | Method::HEAD => self.respond(state, &visit, state.node.visit(&visit).await),
-            Method::POST => Box::pin(self.answer_form(state, visit, body)).await,
+        match (&request.method, decided) {
+            (_, Some(verdict)) => self.respond(state, &visit, verdict),
+            (&Method::GET | &Method::HEAD, _) => self.respond(state, &visit, state.node.visit(&visit).await),
+            (&Method::POST, _) => Box::pin(self.answer_form(state, visit, body)).await,
             _ => (StatusCode::METHOD_NOT_ALLOWED, [(ALLOW, "GET, HEAD, POST")]).into_response(),
         }
     }
@@ -141,14 +144,32 @@ pub(crate) fn redirect(location: String, status: u16, cached: Option<(u32, LinkI
     let response = Response::builder().status(status).header(LOCATION, location);
     let response = match cached {
         None => response.header(CACHE_CONTROL, NO_STORE),
-        Some((seconds, link)) => {
-            let keys = [Some(link), None].map(surrogate_key);
-            let response = response.header(CACHE_CONTROL, format!("public, max-age={seconds}"));
-            response.header("surrogate-key", keys.join(" ")).header("cache-tag", keys.join(","))
-        }
+        Some((seconds, link)) => caching(seconds, link)
+            .into_iter()
+            .fold(response, |response, (name, value)| response.header(name, value)),
     };
     response.body(Body::empty()).unwrap_or_else(|error| {
         tracing::error!(%error, "a stored destination cannot be sent");
         Notice::Failed(Error::Overloaded).into_response()
     })
+}
+
+/// The headers of a redirect that may be kept.
+pub(crate) fn caching(seconds: u32, link: LinkId) -> [(&'static str, String); 3] {
+    let keys = [Some(link), None].map(surrogate_key);
+    [
+        ("cache-control", format!("public, max-age={seconds}")),
+        ("surrogate-key", keys.join(" ")),
+        ("cache-tag", keys.join(",")),
+    ]
+}
+
+pub(crate) fn is_too_long(raw_path: &str, query: &str) -> bool {
+    query.len() > limits::VISITOR_QUERY_BYTES
+        || (raw_path.len() > limits::VISITOR_PATH_BYTES && raw_path.contains('/'))
+}
+
+/// Bytes that are not UTF-8 spell no code, and neither does the empty path.
+pub(crate) fn decoded(raw_path: &str) -> Cow<'_, str> {
+    percent_decode_str(raw_path).decode_utf8().unwrap_or_default()
 }

@@ -5,10 +5,11 @@ use std::net::{IpAddr, Ipv4Addr};
 
 use axum::extract::FromRequestParts;
 use axum::http::HeaderMap;
-use axum::http::header::{AUTHORIZATION, HeaderValue};
+use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
 use hoplet_domain::{TrustedProxies, is_scan};
 use hoplet_service::Visitor;
+use smallvec::SmallVec;
 
 use crate::cookies;
 
@@ -42,45 +43,63 @@ pub(crate) fn bearer_token(headers: &HeaderMap) -> Option<&str> {
     bearer.or_else(|| header("x-api-key")).map(str::trim)
 }
 
-/// One pass over the headers is cheaper than a look-up for each of the dozen that matter.
-pub(crate) fn describe<'a>(request: &'a Parts, peer: IpAddr, proxies: &TrustedProxies) -> Described<'a> {
-    let mut visitor = Visitor {
-        is_head: request.method == "HEAD",
-        is_scan: request.uri.query().is_some_and(is_scan),
-        ..Visitor::default()
-    };
-    let (mut forwarded, mut host, mut is_forwarded, mut may_have_token) = (None, &[][..], false, false);
-    for (name, value) in &request.headers {
-        let bytes = value.as_bytes();
-        match name.as_str() {
-            "user-agent" => visitor.user_agent = bytes,
-            "referer" => visitor.referrer = bytes,
-            "accept-language" => visitor.languages = bytes,
-            "sec-ch-ua" => visitor.brands_hint = bytes,
-            "sec-ch-ua-platform" => visitor.platform_hint = bytes,
-            "sec-ch-ua-mobile" => visitor.mobile_hint = bytes,
-            "sec-gpc" => visitor.sends_privacy_control = bytes == b"1",
-            "x-forwarded-for" => _ = forwarded.get_or_insert(name),
-            "forwarded" | "x-real-ip" => is_forwarded = true,
-            "host" => host = bytes,
-            "authorization" | "x-api-key" | "cookie" => may_have_token = true,
+/// What a request's headers have said so far. One pass is cheaper than a look-up for each of the dozen that matter.
+#[derive(Default)]
+pub(crate) struct Heard<'a> {
+    visitor: Visitor<'a>,
+    host: &'a [u8],
+    forwarded_for: SmallVec<[&'a [u8]; 2]>,
+    is_forwarded: bool,
+    pub may_have_token: bool,
+}
+
+impl<'a> Heard<'a> {
+    /// `name` is in lower case.
+    pub(crate) fn note(&mut self, name: &[u8], value: &'a [u8]) {
+        let visitor = &mut self.visitor;
+        match name {
+            b"user-agent" => visitor.user_agent = value,
+            b"referer" => visitor.referrer = value,
+            b"accept-language" => visitor.languages = value,
+            b"sec-ch-ua" => visitor.brands_hint = value,
+            b"sec-ch-ua-platform" => visitor.platform_hint = value,
+            b"sec-ch-ua-mobile" => visitor.mobile_hint = value,
+            b"sec-gpc" => visitor.sends_privacy_control = value == b"1",
+            b"x-forwarded-for" => self.forwarded_for.push(value),
+            b"forwarded" | b"x-real-ip" => self.is_forwarded = true,
+            b"host" => self.host = value,
+            b"authorization" | b"x-api-key" => self.may_have_token = true,
+            b"cookie" => self.may_have_token |= String::from_utf8_lossy(value).contains(cookies::SESSION),
             // How browsers, old and new, say "prefetch", "prerender" or "preview": nobody has clicked yet.
-            "sec-purpose" | "purpose" | "x-purpose" | "x-moz" => {
-                visitor.is_prefetch |= bytes.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(b"pre"));
+            b"sec-purpose" | b"purpose" | b"x-purpose" | b"x-moz" => {
+                visitor.is_prefetch |= value.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(b"pre"));
             }
             _ => {}
         }
     }
-    let chain =
-        forwarded.into_iter().flat_map(|name| request.headers.get_all(name)).map(HeaderValue::as_bytes);
-    let address = proxies.visitor(peer, chain);
+
+    /// As a GET without a token.
+    pub(crate) fn describe(&self, query: &str, peer: IpAddr, proxies: &TrustedProxies) -> Described<'a> {
+        let address = proxies.visitor(peer, self.forwarded_for.iter().copied());
+        Described {
+            visitor: Visitor { address: Some(address), is_scan: is_scan(query), ..self.visitor },
+            address,
+            host: self.host,
+            token: None,
+            is_forwarded: self.is_forwarded || !self.forwarded_for.is_empty(),
+        }
+    }
+}
+
+pub(crate) fn describe<'a>(request: &'a Parts, peer: IpAddr, proxies: &TrustedProxies) -> Described<'a> {
+    let mut heard = Heard::default();
+    request.headers.iter().for_each(|(name, value)| heard.note(name.as_ref(), value.as_bytes()));
+    heard.visitor.is_head = request.method == "HEAD";
+    heard.host = request.uri.authority().map_or(heard.host, |authority| authority.as_str().as_bytes());
     let token =
         || bearer_token(&request.headers).or_else(|| cookies::read(&request.headers, cookies::SESSION));
     Described {
-        visitor: Visitor { address: Some(address), ..visitor },
-        address,
-        host: request.uri.authority().map_or(host, |authority| authority.as_str().as_bytes()),
-        token: may_have_token.then(token).flatten(),
-        is_forwarded: is_forwarded || forwarded.is_some(),
+        token: heard.may_have_token.then(token).flatten(),
+        ..heard.describe(request.uri.query().unwrap_or_default(), peer, proxies)
     }
 }

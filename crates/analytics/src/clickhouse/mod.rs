@@ -65,7 +65,7 @@ impl ClickHouse {
         self.is_prepared.get_or_try_init(|| self.migrate()).await.copied()
     }
 
-    pub(crate) async fn ping(&self) -> Result<()> {
+    pub async fn ping(&self) -> Result<()> {
         self.select::<(u8,)>("SELECT 1".into()).await.map(drop)
     }
 

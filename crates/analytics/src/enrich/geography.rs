@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::net::IpAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -90,6 +90,12 @@ impl Geography {
             },
         )
     }
+}
+
+/// What an `.mmdb` file says that it is.
+pub fn geoip_kind(file: &Path) -> Result<String, String> {
+    let reader = Reader::open_readfile(file).map_err(|error| error.to_string())?;
+    Ok(reader.metadata().database_type.clone())
 }
 
 /// In the order of [`FIELDS`].

@@ -17,6 +17,7 @@ use quick_cache::unsync::Cache;
 use self::client::{Client, Hints};
 pub use self::describer::Describer;
 use self::geography::Geography;
+pub use self::geography::geoip_kind;
 pub(crate) use self::origin::SOURCES;
 use crate::click::{Batch, BotReason, Click, Identity};
 use crate::detail::{DetailId, Details, Identified};

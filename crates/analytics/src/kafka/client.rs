@@ -72,7 +72,7 @@ impl Kafka {
         Ok(Self { producer: Mutex::new(config.with(PRODUCING).create().map_err(cause)?), config })
     }
 
-    pub(crate) async fn ping(&self) -> Result<()> {
+    pub async fn ping(&self) -> Result<()> {
         let (producer, topic) = (self.producer.lock().clone(), self.config.topic.clone());
         let ask = move || producer.client().fetch_metadata(Some(&topic), limits::HEALTH_TIMEOUT).map(drop);
         let answer = spawn_blocking(ask).await.map_err(Error::unreadable)?;

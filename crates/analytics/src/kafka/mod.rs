@@ -42,7 +42,7 @@ mod absent {
             match *self {}
         }
 
-        pub(crate) async fn ping(&self) -> hoplet_db::Result<()> {
+        pub async fn ping(&self) -> hoplet_db::Result<()> {
             match *self {}
         }
 

@@ -64,9 +64,11 @@ pub(super) async fn read(
     ids: &[i64],
     wanted: impl Fn(&OwnedClick) -> bool,
 ) -> Result<Batch> {
-    let query = Query::select().column("data").from(TABLE).and_where(is_in(ids)).take();
-    let mut all = Batch::default();
-    for row in connection.fetch_all(&query).await? {
+    let query = Query::select().columns(["clicks", "data"]).from(TABLE).and_where(is_in(ids)).take();
+    let (mut all, rows) = (Batch::default(), connection.fetch_all(&query).await?);
+    // Growing would copy them and take twice the memory. Pages that stay untouched cost nothing.
+    all.clicks.reserve_exact(rows.iter().map(|row| row.count("clicks")).sum::<Result<u64>>()? as usize);
+    for row in rows {
         let batch: Batch = codec::decode(row.get("data")?)?;
         all.clicks.extend(batch.clicks.into_iter().filter(&wanted));
         all.reports.extend(batch.reports);

@@ -22,6 +22,7 @@ impl ClickStore {
         if let Some(clickhouse) = &self.clickhouse {
             clickhouse.erase(workspace, link).await?;
         }
+        self.add_waiting_tallies().await?;
         let mut writer = self.write().await?;
         totals::reset(&mut writer.transaction, link).await?;
         // One at a time, as a whole group could be more than MySQL takes in one row.

@@ -6,6 +6,7 @@ use hoplet_db::{Connection, Error, Result, Row};
 use hoplet_domain::{LinkId, limits};
 use sea_query::{Expr, ExprTrait, OnConflict, Order, Query};
 
+use super::tallies::Tally;
 use super::totals::{self, TABLE};
 use super::{ClickStore, batches};
 use crate::detail::Identified;
@@ -103,7 +104,7 @@ impl LogImporter {
         if self.store.clickhouse.is_none() {
             batches::insert(&mut transaction, &batch, codec::encode(&batch)).await?;
         }
-        totals::add(&mut transaction, &batch.clicks).await?;
+        totals::add_now(&mut transaction, Tally::of(&batch.clicks)).await?;
         let row = |(link, (count, last)): (LinkId, (i64, i64))| {
             [("link_id", link.0), ("clicks", 0), ("bots", 0), ("logged", count), ("last_logged", last)]
                 .map(|(column, value)| (column, value.into()))

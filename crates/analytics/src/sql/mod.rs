@@ -20,6 +20,7 @@ mod roll_up;
 mod schema;
 mod stats;
 mod summaries;
+mod tallies;
 mod totals;
 mod trends;
 mod writer;

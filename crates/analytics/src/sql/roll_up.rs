@@ -83,7 +83,9 @@ impl Writer {
             summaries.add(owner, quarter, clicks.iter().copied(), &batch.details)
         };
         let mut by_workspace: BTreeMap<_, Vec<&OwnedClick>> = BTreeMap::new();
-        for run in sorted.chunk_by(|(a, one), (b, next)| a == b && one.quarter() == next.quarter()) {
+        for run in
+            Vec::from_iter(sorted.chunk_by(|(a, one), (b, next)| a == b && one.quarter() == next.quarter()))
+        {
             let (owner, quarter) = (run[0].0, run[0].1.quarter());
             by_workspace.entry((Owner { link: ALL_LINKS, ..owner }, quarter)).or_default().extend(run);
             // A few clicks are smaller and no slower to read than their summaries would be.
@@ -94,6 +96,9 @@ impl Writer {
             for clicks in run.chunks(limits::CLICKS_PER_BLOCK) {
                 self.state.last_block += 1;
                 rows.push(blocks::new_row(clicks, self.state.last_block, is_busy));
+            }
+            if rows.len() >= limits::BLOCKS_PER_WRITE {
+                self.transaction.insert(blocks::TABLE, std::mem::take(&mut rows)).await?;
             }
         }
         by_workspace.into_iter().for_each(|((owner, quarter), clicks)| summarise(owner, quarter, &clicks));

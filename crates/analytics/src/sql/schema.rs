@@ -24,6 +24,10 @@ fn arriving(dialect: Dialect) -> Vec<String> {
                 data {bytes} NOT NULL
             )"
         ),
+        // What batches with many links have yet to add to `click_totals`.
+        format!(
+            "CREATE TABLE click_tallies (id BIGINT PRIMARY KEY, links BIGINT NOT NULL, data {bytes} NOT NULL)"
+        ),
     ]
 }
 

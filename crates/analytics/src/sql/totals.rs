@@ -1,4 +1,4 @@
-//! Each link's clicks and bots over its whole life, kept current with every batch.
+//! Each link's clicks and bots over its whole life.
 
 use std::collections::HashMap;
 
@@ -7,6 +7,7 @@ use hoplet_domain::{LinkId, limits};
 use sea_query::{Expr, ExprTrait, OnConflict, Order, Query, SelectStatement};
 
 use super::ClickStore;
+use super::tallies::{self, Tally};
 use crate::click::OwnedClick;
 
 pub(super) const TABLE: &str = "click_totals";
@@ -23,7 +24,33 @@ impl ClickStore {
     /// A link that nobody has visited has no entry.
     pub async fn totals(&self, links: &[LinkId]) -> Result<HashMap<LinkId, Totals>> {
         let query = select().and_where(Expr::col("link_id").is_in(links.iter().map(|link| link.0))).take();
-        self.quick.fetch_all(&query).await?.iter().map(read).collect()
+        if self.quick.fetch_optional(tallies::select_sizes().limit(1)).await?.is_none() {
+            return self.quick.fetch_all(&query).await?.iter().map(read).collect();
+        }
+        let mut snapshot = self.quick.snapshot().await?;
+        let mut totals: HashMap<_, _> =
+            snapshot.fetch_all(&query).await?.iter().map(read).collect::<Result<_>>()?;
+        for (link, [clicks, bots]) in Tally::waiting_for(&mut snapshot, links).await?.0 {
+            let totals = totals.entry(link).or_default();
+            (totals.clicks, totals.bots) = (totals.clicks + u64::from(clicks), totals.bots + u64::from(bots));
+        }
+        Ok(totals)
+    }
+
+    /// After this, [`Self::uncopied_totals`] has every click so far.
+    pub async fn add_waiting_tallies(&self) -> Result<()> {
+        if self.background.fetch_optional(tallies::select_sizes().limit(1)).await?.is_none() {
+            return Ok(());
+        }
+        let mut transaction = self.background.begin().await?;
+        let tally = Tally::default().with_waiting(&mut transaction).await?;
+        add_now(&mut transaction, tally).await?;
+        transaction.commit().await
+    }
+
+    pub async fn is_empty(&self) -> Result<bool> {
+        Ok(self.quick.fetch_optional(select().limit(1)).await?.is_none()
+            && self.quick.fetch_optional(tallies::select_sizes().limit(1)).await?.is_none())
     }
 
     /// The next totals, by link id, that have changed since they were last marked as copied.
@@ -56,32 +83,42 @@ impl ClickStore {
 }
 
 pub(super) async fn add(transaction: &mut Connection, clicks: &[OwnedClick]) -> Result<()> {
-    let mut added: foldhash::HashMap<LinkId, Totals> = Default::default();
-    for (owner, click) in clicks {
-        let totals = added.entry(owner.link).or_default();
-        *if click.bot.is_some() { &mut totals.bots } else { &mut totals.clicks } += 1;
+    let tally = Tally::of(clicks);
+    if tally.0.len() < limits::FEWEST_LINKS_IN_A_WAITING_TALLY {
+        return add_now(transaction, tally).await;
     }
-    // In key order, so that two nodes cannot deadlock.
-    let mut added: Vec<_> = added.into_iter().collect();
-    added.sort_unstable_by_key(|(link, _)| *link);
-    let row = |(link, totals): (LinkId, Totals)| {
-        [
-            ("link_id", link.0.into()),
-            ("clicks", (totals.clicks as i64).into()),
-            ("bots", (totals.bots as i64).into()),
-            ("uncopied", 1i64.into()),
-        ]
+    let sizes = transaction.fetch_all(&tallies::select_sizes()).await?;
+    if sizes.iter().map(|row| row.count("links")).sum::<Result<u64>>()? < limits::LINKS_IN_WAITING_TALLIES {
+        return tally.leave_waiting(transaction).await;
+    }
+    let tally = tally.with_waiting(transaction).await?;
+    add_now(transaction, tally).await
+}
+
+pub(super) async fn add_now(transaction: &mut Connection, tally: Tally) -> Result<()> {
+    let row = |(link, [clicks, bots]): &(LinkId, [u32; 2])| {
+        [("link_id", link.0), ("clicks", (*clicks).into()), ("bots", (*bots).into()), ("uncopied", 1)]
+            .map(|(column, value)| (column, value.into()))
     };
     let sum = |column| (column, transaction.dialect().stored_plus_inserted(TABLE, column));
     let sums = OnConflict::column("link_id")
         .values(["clicks", "bots"].map(sum))
         .update_column("uncopied")
         .to_owned();
-    transaction.upsert(TABLE, added.into_iter().map(row).collect(), Some(sums)).await
+    for step in tally.sorted().chunks(limits::TOTALS_COPY_BATCH_LINKS) {
+        transaction.upsert(TABLE, step.iter().map(row).collect(), Some(sums.clone())).await?;
+    }
+    Ok(())
 }
 
-/// Also locks the row, so that the link's next batch waits for this transaction.
+/// Also locks every source of batches, so that the link's next batch waits for this transaction.
 pub(super) async fn reset(transaction: &mut Connection, link: LinkId) -> Result<()> {
+    let mut sources = Query::select();
+    sources.column("source").from("click_sources").order_by("source", Order::Asc).lock_exclusive();
+    transaction.fetch_all(&sources).await?;
+    let mut waiting = Tally::default().with_waiting(transaction).await?;
+    waiting.0.entry(link).or_default();
+    add_now(transaction, waiting).await?;
     let row = [
         ("link_id", link.0.into()),
         ("clicks", 0i64.into()),

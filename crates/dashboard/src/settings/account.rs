@@ -50,7 +50,7 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
     match cx.action() {
         "preferences" => {
             let language = cx.sent.get("language").parse().map_or("", Language::as_str);
-            let theme = ["light", "dark"].into_iter().find(|theme| *theme == cx.sent.get("theme"));
+            let theme = cookies::THEMES.into_iter().find(|theme| *theme == cx.sent.get("theme"));
             let set =
                 |(name, value)| cookies::set(cx.service().public_url(), name, value, PREFERENCE_LIFETIME);
             let cookies =

@@ -12,6 +12,8 @@ use hoplet_web::parts::{AppState, Form, Refusal, download_links};
 
 use crate::context::Context;
 
+/// Well past the file's own limit, whose refusal says more.
+pub(crate) const BODY_BYTES: usize = limits::UPLOAD_BYTES as usize + limits::BATCH_BODY_BYTES;
 /// The fields in the fold.
 const OPTIONS: [&str; 7] = ["domain", "map", "timezone", "dateOrder", "encoding", "separator", "table"];
 
@@ -42,7 +44,7 @@ pub(crate) async fn export(cx: &Context) -> Result<Response> {
 pub(crate) async fn receive(State(state): State<AppState>, request: Request) -> Result<Response, Response> {
     let (head, body) = request.into_parts();
     let mut cx = Context::from_request(Request::from_parts(head.clone(), Body::empty()), &state).await?;
-    let outcome = import(&mut cx, Request::from_parts(head, body)).await;
+    let outcome = import(&mut cx, Request::from_parts(head, state.ended_by_silence(body))).await;
     let outcome = outcome.map_err(|error| cx.refusal = Some(Refusal::new(error, &cx))).ok();
     Ok(cx.conclude(draw(&cx, outcome)))
 }
@@ -75,14 +77,19 @@ async fn read_form(cx: &mut Context, request: Request, upload: &mut Upload) -> R
     let broken = |cause: String| Invalid::new("file", format!("did not arrive whole: {cause}"));
     let mut form = Multipart::from_request(request, &()).await.map_err(|error| broken(error.body_text()))?;
     let mut room = limits::FORM_BYTES;
+    let mut take_room = |bytes| {
+        room.checked_sub(bytes)
+            .map(|rest| room = rest)
+            .ok_or_else(|| broken("the options are too long".into()))
+    };
     while let Some(mut field) = form.next_field().await.map_err(|error| broken(error.body_text()))? {
         let (name, mut value) = (field.name().unwrap_or_default().to_owned(), Vec::new());
+        take_room(name.len())?;
         while let Some(chunk) = field.chunk().await.map_err(|error| broken(error.body_text()))? {
             if name == "file" {
                 upload.append(&chunk)?;
             } else {
-                room =
-                    room.checked_sub(chunk.len()).ok_or_else(|| broken("the options are too long".into()))?;
+                take_room(chunk.len())?;
                 value.extend(chunk);
             }
         }

@@ -88,10 +88,10 @@ fn events_field(form: &Form<'_>) -> Field {
 
 /// Its badge's class, and its name.
 fn state_of(delivery: &Delivery) -> (&'static str, &'static str) {
-    match (delivery.due_at, delivery.attempts.last()) {
-        (Some(_), _) => ("caution", "waiting"),
-        (None, Some(attempt)) if attempt.error.is_none() => ("good", "delivered"),
-        (None, _) => ("alarm", "failed"),
+    match delivery.due_at {
+        Some(_) => ("caution", "waiting"),
+        None if delivery.has_succeeded() => ("good", "delivered"),
+        None => ("alarm", "failed"),
     }
 }
 

@@ -7,7 +7,10 @@ mod links;
 mod transfer;
 mod webhooks;
 
+use std::path::PathBuf;
+
 use clap::{Args, Parser, Subcommand};
+use clap_complete::Shell;
 use hoplet_service::ExportFormat;
 
 pub(crate) use self::accounts::*;
@@ -51,6 +54,25 @@ pub(crate) enum Command {
     Task(Box<Task>),
     /// Fill an empty database with made-up links and clicks
     Demo(DemoArgs),
+    /// Write links, accounts, keys and clicks into a new folder; the server may be running
+    Backup {
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+    /// Fill an empty database, of any engine, from a backup
+    Restore {
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+    /// Check the settings and each back end, and say what to do
+    Doctor,
+    /// Print a shell's completions
+    Completions { shell: Shell },
+    /// Write the manual pages into a folder
+    Man {
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
 }
 
 /// Those that open the database, do one thing and end.

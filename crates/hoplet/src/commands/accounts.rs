@@ -4,8 +4,8 @@ use anyhow::Result;
 use hoplet_domain::{KeyId, Role};
 use hoplet_service::{Account, KeyDraft, UserChanges};
 use hoplet_web::{
-    InvitationResponse, KeyListResponse, KeyResponse, MemberListResponse, UserListResponse, UserResponse,
-    WorkspaceListResponse, WorkspaceResponse, invitation_url, reset_url,
+    InvitationResponse, KeyListResponse, KeyResponse, MemberListResponse, MemberResponse, UserListResponse,
+    UserResponse, WorkspaceListResponse, WorkspaceResponse, invitation_url, reset_url,
 };
 use serde_json::json;
 
@@ -108,9 +108,8 @@ impl Context<'_> {
                 self.show_list(&MemberListResponse::from(service.members(actor).await?), "members", &columns)
             }
             WorkspaceCommand::Add { email, role } => {
-                let (user, _) = service.set_role(actor, Account::Email(&email), &role).await?;
-                let member = json!({"id": user.id.0.to_string(), "email": user.email, "role": role});
-                self.show(&member, format!("Their role is {role}."))
+                let member = service.set_role(actor, Account::Email(&email), &role).await?;
+                self.show(&MemberResponse::from(member), format!("Their role is {role}."))
             }
             WorkspaceCommand::Remove { email } => {
                 service.remove_member(actor, Account::Email(&email)).await?;

@@ -2,9 +2,12 @@
 
 mod accounts;
 mod administration;
+mod backup;
 mod demo;
+mod doctor;
 mod fields;
 mod links;
+mod manual;
 mod moving;
 mod output;
 mod serve;
@@ -32,8 +35,13 @@ pub(crate) async fn run(Cli { command, common, settings }: Cli) -> Result<()> {
     match command {
         None | Some(Command::Serve) => serve::serve(&settings).await,
         Some(Command::Demo(args)) => demo::fill(&settings, args).await,
+        Some(Command::Backup { folder }) => Box::pin(backup::back_up(&settings, &folder, common.json)).await,
+        Some(Command::Restore { folder }) => Box::pin(backup::restore(&settings, &folder, common.json)).await,
+        Some(Command::Doctor) => doctor::examine(&settings, common.json).await,
+        Some(Command::Completions { shell }) => manual::print_completions(shell),
+        Some(Command::Man { folder }) => manual::write_pages(&folder),
         Some(Command::Task(task)) => {
-            let service = settings.open_service(settings.listen, Clock::default()).await?;
+            let service = settings.open(settings.config(settings.listen, Clock::default())?).await?;
             let outcome = Box::pin(run_task(&service, &settings, *task, common)).await;
             service.close().await;
             outcome

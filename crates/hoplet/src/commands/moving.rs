@@ -2,9 +2,10 @@
 
 use anyhow::{Context as _, Result};
 use hoplet_service::Location;
+use serde_json::json;
 
+use super::Context;
 use super::output::show_passing;
-use super::{Context, print};
 use crate::settings::parse;
 
 impl Context<'_> {
@@ -13,11 +14,14 @@ impl Context<'_> {
         if distribute {
             self.service.distribute(self.actor).await?;
         }
-        print(if distribute {
-            "The database is up to date, and its links are sharded."
-        } else {
-            "The database is up to date."
-        })
+        self.show(
+            &json!({}),
+            if distribute {
+                "The database is up to date, and its links are sharded."
+            } else {
+                "The database is up to date."
+            },
+        )
     }
 
     pub(super) async fn copy(&self, url: &str) -> Result<()> {
@@ -30,7 +34,7 @@ impl Context<'_> {
             .copy_to(self.actor, &target, &progress)
             .await
             .with_context(|| format!("cannot copy to {target}"))?;
-        print(format!(
+        self.show(&json!({}), format!(
             "Everything is in {target}. Set HOPLET_DATABASE_URL to it, and keep the data folder for its spool."
         ))
     }
@@ -38,6 +42,6 @@ impl Context<'_> {
     pub(super) async fn move_clicks(&self) -> Result<()> {
         let moved =
             self.service.move_clicks(self.actor, |clicks| show_passing(format!("{clicks} clicks"))).await?;
-        print(format!("Moved {moved} clicks to ClickHouse."))
+        self.show(&json!({"clicks": moved}), format!("Moved {moved} clicks to ClickHouse."))
     }
 }

@@ -17,6 +17,10 @@ pub(super) fn print(text: impl Display) -> Result<()> {
     Ok(writeln!(stdout(), "{text}")?)
 }
 
+pub(super) fn show(as_json: bool, response: &impl Serialize, line: impl Display) -> Result<()> {
+    if as_json { print_json(response) } else { print(line) }
+}
+
 pub(super) fn print_json(value: &impl Serialize) -> Result<()> {
     print(serde_json::to_string_pretty(value)?)
 }
@@ -31,7 +35,7 @@ pub(super) fn printable(text: &str, most_chars: usize) -> String {
 
 impl Context<'_> {
     pub(super) fn show(&self, response: &impl Serialize, line: impl Display) -> Result<()> {
-        if self.json { print_json(response) } else { print(line) }
+        show(self.json, response, line)
     }
 
     /// Tabulates the array `name` of a response. Each column is a heading and a JSON pointer.

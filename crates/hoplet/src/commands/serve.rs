@@ -34,6 +34,8 @@ pub(super) async fn serve(settings: &Settings) -> Result<()> {
     let address = listener.local_addr()?;
     let metrics = start_metrics()?;
     let (app_config, node_config) = (settings.app_config()?, settings.node_config()?);
+    settings.create_data_dir()?;
+    settings.create_archive_dir()?;
     let may_migrate = node_config.roles.writes();
     let service =
         settings.open(Config { may_migrate, ..settings.config(address, Clock::default())? }).await?;

@@ -61,16 +61,15 @@ impl Context<'_> {
                 .or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
         };
         let summary = self.service.import(self.actor, files, request, tell).await?;
-        if self.json {
-            json.finish(&summary)?;
-        }
+        // A closed pipe counts as success, so it must not hide what follows.
+        let finished = if self.json { json.finish(&summary).map(drop) } else { Ok(()) };
         eprintln!("{}", describe(&summary));
         let problems = summary.count(Fate::is_problem);
         ensure!(!verify || problems == 0, "{problems} of the rows do not lead where they should");
         let here = summary
             .count(|fate| matches!(fate, Fate::Imported | Fate::Partly | Fate::Present | Fate::Verified));
         ensure!(here > 0, "no row of the file gives a link");
-        Ok(())
+        Ok(finished?)
     }
 
     pub(super) async fn export(&self, format: ExportFormat) -> Result<()> {

@@ -1,6 +1,6 @@
 //! The settings that take an installation past one node.
 //!
-//! Those that may hold a password are text for now: an error from clap would repeat the value.
+//! Those that may hold a password are kept as text: an error from clap would repeat the value.
 
 use std::path::Path;
 use std::time::Duration;
@@ -12,7 +12,7 @@ use hoplet_service::{CodeSource, KafkaConfig, Location, PurgeConfig, RedisAddres
 use humantime::parse_duration;
 use url::Url;
 
-use super::filled;
+use super::{filled, size_between};
 
 #[derive(Args)]
 pub(crate) struct ClusterSettings {
@@ -32,7 +32,7 @@ pub(crate) struct ClusterSettings {
     #[arg(long, env = "HOPLET_REDIS_URL")]
     redis_url: Option<String>,
     /// The memory for a Bloom filter of codes, about a byte for each link [default: none]
-    #[arg(long, env = "HOPLET_BLOOM_SIZE", value_parser = parse_bloom_size)]
+    #[arg(long, env = "HOPLET_BLOOM_SIZE", value_parser = size_between(ByteSize::kib(1), ByteSize::gib(16)))]
     pub(super) bloom_size: Option<u64>,
     /// Kafka's brokers, comma-separated; it needs a build with the feature 'kafka'
     #[arg(long, env = "HOPLET_KAFKA_BROKERS")]
@@ -98,9 +98,4 @@ pub(crate) fn parse<T: std::str::FromStr<Err: std::fmt::Display>>(setting: &str,
 
 fn entries(list: &Option<String>) -> impl Iterator<Item = &str> {
     list.iter().flat_map(|list| list.split(',')).map(str::trim).filter(|entry| !entry.is_empty())
-}
-
-fn parse_bloom_size(text: &str) -> Result<u64, &'static str> {
-    let size = text.parse().ok().filter(|size| (ByteSize::kib(1)..=ByteSize::gib(16)).contains(size));
-    size.map(|size: ByteSize| size.as_u64()).ok_or("expected a size from 1KiB to 16GiB")
 }

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use clap::builder::BoolishValueParser;
-use clap::{ArgAction, Args, ValueEnum};
+use clap::{Args, ValueEnum};
 use hoplet_domain::{Networks, UrlList};
 use hoplet_service::{OidcConfig, RateLimits, SafeBrowsingConfig, ScreeningConfig, SignUp};
 use url::Url;
@@ -55,7 +54,7 @@ pub(super) struct ScreeningSettings {
     )]
     safe_browsing_url: Url,
     /// Show an interstitial before the links of users who are not trusted: on or off
-    #[arg(long, env = "HOPLET_WARN_UNTRUSTED", default_value = "on", action = ArgAction::Set, value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    #[arg(long, env = "HOPLET_WARN_UNTRUSTED", default_value = "on")]
     warn_untrusted: bool,
     /// Addresses and networks whose requests are refused, comma-separated
     #[arg(long, env = "HOPLET_DENIED_NETWORKS")]
@@ -71,7 +70,7 @@ enum Failing {
 #[derive(Args)]
 pub(super) struct RateSettings {
     /// on or off; quotas and the limit on wrong passwords hold either way
-    #[arg(long, env = "HOPLET_RATE_LIMITS", default_value = "on", action = ArgAction::Set, value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    #[arg(long, env = "HOPLET_RATE_LIMITS", default_value = "on")]
     rate_limits: bool,
     /// From one address; 0 is no limit, here and below
     #[arg(long, env = "HOPLET_VISITS_PER_MINUTE", default_value = "6000")]

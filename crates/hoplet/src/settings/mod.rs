@@ -6,16 +6,16 @@ mod cluster;
 mod defence;
 
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use bytesize::ByteSize;
 use clap::builder::BoolishValueParser;
-use clap::{ArgAction, Args, CommandFactory, ValueEnum, value_parser};
+use clap::{Arg, ArgAction, Args, CommandFactory, ValueEnum, value_parser};
 use hoplet_domain::{Invalid, Networks, PublicUrl, Schemes, Tracking, TrustedProxies};
 use hoplet_service::{Clock, Config, Error, InspectionConfig, Location, NodeConfig, Service};
-use hoplet_web::{AppConfig, Brand};
+use hoplet_web::{AppConfig, Brand, Tls};
 use humantime::parse_duration;
 use tracing::level_filters::LevelFilter;
 
@@ -28,7 +28,8 @@ use crate::cli::Cli;
 #[derive(Args)]
 #[command(mut_args = |setting| {
     let Some(variable) = setting.get_env().and_then(|name| name.to_str()).map(String::from) else { return setting };
-    setting.value_name(variable).global(true).hide_env(true)
+    let setting = setting.value_name(variable).global(true).hide_env(true);
+    if matches!(setting.get_action(), ArgAction::SetTrue) { on_or_off(setting) } else { setting }
 })]
 pub(crate) struct Settings {
     /// The address to serve on
@@ -36,7 +37,13 @@ pub(crate) struct Settings {
     pub listen: SocketAddr,
     /// The start of every short URL; it may have a path [default: from the listen address]
     #[arg(long, env = "HOPLET_PUBLIC_URL")]
-    pub public_url: Option<PublicUrl>,
+    public_url: Option<PublicUrl>,
+    /// A PEM file with the certificate chain, to serve https; it is read again when it changes
+    #[arg(long, env = "HOPLET_TLS_CERT")]
+    tls_cert: Option<String>,
+    /// A PEM file with its private key
+    #[arg(long, env = "HOPLET_TLS_KEY")]
+    tls_key: Option<String>,
     /// The name on every page
     #[arg(long, env = "HOPLET_SITE_NAME", default_value = "Hoplet")]
     site_name: String,
@@ -47,7 +54,7 @@ pub(crate) struct Settings {
     #[arg(long, env = "HOPLET_DATA_DIR", default_value = "./hoplet-data")]
     pub data_dir: PathBuf,
     /// postgres://, mysql:// or sqlite:// [default: SQLite in the data folder]
-    // Text for now: an error from clap would repeat the value, password and all.
+    // Kept as text: an error from clap would repeat the value, password and all.
     #[arg(long, env = "HOPLET_DATABASE_URL")]
     database_url: Option<String>,
     /// Connections to the database for each of redirects, the API and statistics
@@ -57,7 +64,7 @@ pub(crate) struct Settings {
     #[arg(long, env = "HOPLET_ALLOWED_SCHEMES", default_value = "http,https")]
     allowed_schemes: Schemes,
     /// The memory for cached links
-    #[arg(long, env = "HOPLET_CACHE_SIZE", default_value = "128MiB", value_parser = parse_cache_size)]
+    #[arg(long, env = "HOPLET_CACHE_SIZE", default_value = "128MiB", value_parser = size_between(ByteSize::mib(1), ByteSize::gib(64)))]
     cache_size: u64,
     /// How long cached links keep redirecting while the database is away
     #[arg(long, env = "HOPLET_MAX_STALE", default_value = "1d", value_parser = parse_duration)]
@@ -76,15 +83,15 @@ pub(crate) struct Settings {
     keep_audit: Duration,
     /// A folder into which raw clicks are written before they go
     #[arg(long, env = "HOPLET_ARCHIVE_DIR")]
-    archive_dir: Option<PathBuf>,
+    pub archive_dir: Option<PathBuf>,
     /// The most that any link records: none, clicks or engagement
     #[arg(long, env = "HOPLET_TRACKING", default_value = "engagement")]
     tracking: Tracking,
     /// Keep nothing but the count of a visitor who sends Global Privacy Control: on or off
-    #[arg(long, env = "HOPLET_RESPECT_GPC", default_value = "off", action = ArgAction::Set, value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    #[arg(long, env = "HOPLET_RESPECT_GPC", default_value = "off")]
     respect_gpc: bool,
     /// Store each click's IP address: on or off
-    #[arg(long, env = "HOPLET_STORE_IPS", default_value = "off", action = ArgAction::Set, value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    #[arg(long, env = "HOPLET_STORE_IPS", default_value = "off")]
     store_ips: bool,
     /// The networks whose X-Forwarded-For is believed, comma-separated
     #[arg(long, env = "HOPLET_TRUSTED_PROXIES")]
@@ -96,7 +103,7 @@ pub(crate) struct Settings {
     #[arg(long, env = "HOPLET_SPOOL_SIZE", default_value = "1GiB")]
     spool_size: ByteSize,
     /// Fetch the titles of new links that have none: on or off
-    #[arg(long, env = "HOPLET_FETCH_TITLES", default_value = "off", action = ArgAction::Set, value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    #[arg(long, env = "HOPLET_FETCH_TITLES", default_value = "off")]
     fetch_titles: bool,
     /// How often every link's destinations are checked, such as 1d [default: never]
     #[arg(long, env = "HOPLET_CHECK_INTERVAL", value_parser = parse_check_interval)]
@@ -134,14 +141,10 @@ pub(crate) enum LogFormat {
 
 impl Settings {
     /// `address` is where the server listens, which is known only after binding if the port was 0.
-    pub(crate) async fn open_service(&self, address: SocketAddr, clock: Clock) -> Result<Service> {
-        self.open(self.config(address, clock)?).await
-    }
-
     pub(crate) fn config(&self, address: SocketAddr, clock: Clock) -> Result<Config> {
         let database = match &self.database_url {
             Some(url) => parse("HOPLET_DATABASE_URL", url)?,
-            None => Location::sqlite(&self.create_data_dir()?.join("hoplet.db")),
+            None => Location::sqlite(&self.data_dir.join("hoplet.db")),
         };
         Ok(Config {
             database,
@@ -150,7 +153,10 @@ impl Settings {
             may_migrate: true,
             codes: self.cluster.codes,
             connections: self.database_connections,
-            public_url: self.public_url.clone().map_or_else(|| url_of(address), Ok)?,
+            public_url: self
+                .public_url
+                .clone()
+                .map_or_else(|| url_of(address, filled(&self.tls_cert).is_some()), Ok)?,
             schemes: self.allowed_schemes.clone(),
             cache_bytes: self.cache_size,
             sign_up: self.accounts.sign_up,
@@ -167,7 +173,10 @@ impl Settings {
     }
 
     pub(crate) async fn open(&self, config: Config) -> Result<Service> {
-        let setting = if self.database_url.is_some() { "HOPLET_DATABASE_URL" } else { "HOPLET_DATA_DIR" };
+        let setting = match self.database_url {
+            Some(_) => "HOPLET_DATABASE_URL",
+            None => self.create_data_dir().map(|_| "HOPLET_DATA_DIR")?,
+        };
         let database = config.database.clone();
         Service::open(config).await.map_err(|error| match error {
             Error::Database(cause) => anyhow!("{setting}: cannot use the database {database}: {cause}"),
@@ -176,7 +185,6 @@ impl Settings {
     }
 
     pub(crate) fn node_config(&self) -> Result<NodeConfig> {
-        let archiver = self.archive_dir.clone().map(archive::into_folder);
         Ok(NodeConfig {
             roles: self.cluster.role,
             replicas: self.cluster.replicas()?,
@@ -184,14 +192,14 @@ impl Settings {
             kafka: self.cluster.kafka(&self.data_dir)?,
             filter_bytes: self.cluster.bloom_size,
             purge: self.cluster.purge(),
-            spool_folder: self.create_data_dir()?.join("spool"),
+            spool_folder: self.data_dir.join("spool"),
             spool_bytes: self.spool_size.as_u64(),
             max_stale: self.max_stale,
             keep_expired: self.keep_expired,
             keep_deleted: self.keep_deleted,
             keep_clicks: self.keep_clicks,
             keep_audit: self.keep_audit,
-            archiver: archiver.transpose().context("HOPLET_ARCHIVE_DIR: cannot create the folder")?,
+            archiver: self.archive_dir.clone().map(archive::into_folder),
             tracking: self.tracking,
             respect_privacy_control: self.respect_gpc,
             store_addresses: self.store_ips,
@@ -216,39 +224,58 @@ impl Settings {
                 .with_logo(file.as_ref())
                 .map_err(|cause| anyhow!("HOPLET_LOGO: cannot use {file}: {cause}"))?;
         }
+        let tls = match (filled(&self.tls_cert), filled(&self.tls_key)) {
+            (Some(chain), Some(key)) => {
+                Some(Tls::load(chain.into(), key.into()).map_err(anyhow::Error::msg)?)
+            }
+            (None, None) => None,
+            _ => bail!("HOPLET_TLS_CERT and HOPLET_TLS_KEY must be set together"),
+        };
         Ok(AppConfig {
+            tls,
             client_timeout: self.client_timeout,
             trusted_proxies: self.trusted_proxies.clone().unwrap_or_default(),
             brand,
         })
     }
 
-    fn create_data_dir(&self) -> Result<&PathBuf> {
-        let created = std::fs::create_dir_all(&self.data_dir);
-        created.with_context(|| format!("HOPLET_DATA_DIR: cannot create {}", self.data_dir.display()))?;
-        Ok(&self.data_dir)
+    pub(crate) fn create_data_dir(&self) -> Result<&Path> {
+        create_folder("HOPLET_DATA_DIR", &self.data_dir)
+    }
+
+    pub(crate) fn create_archive_dir(&self) -> Result<()> {
+        self.archive_dir.iter().try_for_each(|folder| create_folder("HOPLET_ARCHIVE_DIR", folder).map(drop))
     }
 }
 
+fn create_folder<'a>(setting: &str, folder: &'a Path) -> Result<&'a Path> {
+    let created = std::fs::create_dir_all(folder).map(|()| folder);
+    created.with_context(|| format!("{setting}: cannot create {}", folder.display()))
+}
+
 /// A mistyped name would otherwise leave its default in force without a word.
-pub(crate) fn warn_of_unknown_variables() {
+pub(crate) fn unknown_variables() -> Vec<String> {
+    let names = std::env::vars_os().map(|(name, _)| name);
+    let mut names = Vec::from_iter(names.filter(|name| name.as_encoded_bytes().starts_with(b"HOPLET_")));
     let command = Cli::command();
-    for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"HOPLET_")) {
-        if !command.get_arguments().any(|setting| setting.get_env() == Some(&name)) {
-            tracing::warn!(variable = %name.display(), "this is not a setting, and is ignored");
-        }
-    }
+    names.retain(|name| command.get_arguments().all(|setting| setting.get_env() != Some(name)));
+    names.iter().map(|name| name.display().to_string()).collect()
+}
+
+fn on_or_off(setting: Arg) -> Arg {
+    setting.action(ArgAction::Set).value_parser(BoolishValueParser::new()).hide_possible_values(true)
 }
 
 fn paths(typed: &[String]) -> Vec<PathBuf> {
     typed.iter().map(|path| path.trim()).filter(|path| !path.is_empty()).map(PathBuf::from).collect()
 }
 
-fn url_of(mut address: SocketAddr) -> Result<PublicUrl> {
+fn url_of(mut address: SocketAddr, has_tls: bool) -> Result<PublicUrl> {
     if address.ip().is_unspecified() {
         address.set_ip(Ipv4Addr::LOCALHOST.into());
     }
-    format!("http://{address}").parse().map_err(|cause| anyhow!("HOPLET_PUBLIC_URL must be set: {cause}"))
+    let scheme = if has_tls { "https" } else { "http" };
+    format!("{scheme}://{address}").parse().map_err(|cause| anyhow!("HOPLET_PUBLIC_URL must be set: {cause}"))
 }
 
 fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {
@@ -256,10 +283,12 @@ fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {
     address.ok_or("expected a host and a port, such as 127.0.0.1:8080")
 }
 
-fn parse_cache_size(text: &str) -> Result<u64, String> {
-    let allowed = ByteSize::mib(1)..=ByteSize::gib(64);
-    let size = text.parse().ok().filter(|size| allowed.contains(size));
-    size.map(|size: ByteSize| size.as_u64()).ok_or_else(|| "expected a size from 1MiB to 64GiB".into())
+fn size_between(least: ByteSize, most: ByteSize) -> impl Fn(&str) -> Result<u64, String> + Clone {
+    move |text| {
+        let size = text.parse().ok().filter(|size| (least..=most).contains(size));
+        size.map(|size: ByteSize| size.as_u64())
+            .ok_or_else(|| format!("expected a size from {least:.0} to {most:.0}"))
+    }
 }
 
 fn parse_check_interval(text: &str) -> Result<Duration, &'static str> {

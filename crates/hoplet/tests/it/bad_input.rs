@@ -149,6 +149,8 @@ async fn slow_clients_are_cut_off() {
     assert_eq!(app.exchange(b"").await, "");
     assert_eq!(app.exchange(b"GET /x HTTP/1.1\r\nHo").await, "");
     assert!(app.exchange(half_a_body.as_bytes()).await.starts_with("HTTP/1.1 408"));
+    let half_an_upload = half_a_body.replace("/api/links", "/api/import");
+    assert!(app.exchange(half_an_upload.as_bytes()).await.contains("the body cannot be read"));
 }
 
 #[tokio::test]

@@ -55,6 +55,7 @@ async fn a_wrong_domain_is_named_and_changes_nothing() {
         ("notFoundUrl", json!("https://bad.example/"), "notFoundUrl: is on a domain that"),
         ("rootUrl", json!("javascript:1"), "rootUrl: the scheme"),
         ("assetLinks", json!("[]"), "assetLinks: must be a JSON array"),
+        ("assetLinks", json!([[]]), "assetLinks: may hold only objects"),
         ("robotsTxt", json!("x".repeat(20_000)), "robotsTxt: is larger"),
     ] {
         let mut domain = json!({"domain": "go.example"});

@@ -109,3 +109,55 @@ async fn twenty_racing_creates_share_a_new_tag() {
     join_all((0..20).map(|_| app.create(json!({"url": URL, "tags": ["autumn"]})))).await;
     assert_eq!(app.listed("tag=autumn").await.len(), 20);
 }
+
+#[tokio::test]
+async fn links_that_share_a_word_keep_it_when_one_of_them_loses_it() {
+    let app = TestApp::new().await;
+    let mut codes = create_numbered(&app, 130, |_| json!({"title": "shared"})).await;
+    // Among so many in a row, these include the first and the last of some row of the index.
+    for code in codes.drain(..65).collect::<Vec<_>>() {
+        app.edit(&code, json!({"title": "changed"})).await.expect(200);
+    }
+    assert_eq!(all_pages(&app, "q=share&sort=oldest").await, codes);
+    assert_eq!(all_pages(&app, "q=changed").await.len(), 65);
+}
+
+#[tokio::test]
+async fn a_link_is_found_by_the_start_of_its_code_in_its_own_workspace() {
+    let app = TestApp::new().await;
+    app.create_alias("Zebra7", URL).await;
+    app.create(json!({"alias": "other", "url": URL, "title": "Zebras"})).await;
+    app.stranger().await.create_alias("zebra8", URL).await;
+    assert_eq!(app.listed("q=zeb").await, ["other", "Zebra7"]);
+    assert_eq!(app.listed("q=ZEBRA7").await, ["Zebra7"]);
+    assert!(app.listed("q=zebra8").await.is_empty());
+}
+
+#[tokio::test]
+async fn totals_are_current_after_seconds_with_clicks_on_many_links() {
+    let app = TestApp::new().await;
+    let codes = create_numbered(&app, limits::FEWEST_LINKS_IN_A_WAITING_TALLY, |_| json!({})).await;
+    let visit_all = async |also: &str| {
+        for code in codes.iter().map(String::as_str).chain([also]) {
+            app.visit(&format!("/{code}")).await.expect(302);
+        }
+        app.visit_with("/n1", &[("User-Agent", "curl/8")]).await;
+        app.node.flush_clicks().await.unwrap();
+    };
+    let totals = async |code: &str| {
+        let link = app.get(&format!("/api/links/{code}")).await.json;
+        [link["clicks"].as_u64().unwrap(), link["bots"].as_u64().unwrap()]
+    };
+    visit_all("n1").await;
+    visit_all("n1").await;
+    assert_eq!(app.database.count("click_tallies").await, 2);
+    assert_eq!([totals("n0").await, totals("n1").await], [[2, 0], [4, 2]]);
+
+    app.remove("/api/links/n0/clicks").await.expect(204);
+    visit_all("n2").await;
+    assert_eq!([totals("n0").await, totals("n1").await], [[1, 0], [5, 3]]);
+    app.node.copy_totals().await.unwrap();
+    assert_eq!(app.database.count("click_tallies").await, 0);
+    assert_eq!([totals("n0").await, totals("n1").await], [[1, 0], [5, 3]]);
+    assert_eq!(app.listed("sort=clicks&limit=2").await, ["n1", "n2"]);
+}

@@ -67,3 +67,21 @@ async fn everything_works_under_a_base_path() {
     app.edit("go%2Fx", json!({})).await.expect(404);
     app.get("/go/api/links?limit=0").await.expect(422);
 }
+
+#[tokio::test]
+async fn uncached_links_that_are_loaded_together_each_get_their_own_answer() {
+    let app = TestApp::new().await;
+    let link = |number| json!({"url": format!("{URL}/{number}"), "alias": format!("n{number}"), "aliases": [format!("also{number}")]});
+    app.post("/api/batch/links", json!({"links": Vec::from_iter((0..40).map(link))})).await.expect(200);
+    app.database.execute("UPDATE links SET guards = 'damaged' WHERE code = 'n7'").await;
+
+    let paths = (0..45).flat_map(|number| ["n", "also"].map(|start| (number, format!("/{start}{number}"))));
+    let visits = paths.map(async |(number, path)| (number, app.visit(&path).await));
+    for (number, visit) in futures_util::future::join_all(visits).await {
+        match number {
+            7 => _ = visit.expect(503),
+            0..40 => assert_eq!(visit.location(), format!("{URL}/{number}")),
+            _ => _ = visit.expect(404),
+        }
+    }
+}

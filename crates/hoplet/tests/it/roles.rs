@@ -56,7 +56,7 @@ async fn a_redirect_node_needs_only_to_read_links_and_to_add_clicks() {
         String::from(url)
     };
     let reader = account("reader", &["SELECT ON *"]).await;
-    let tables = ["click_sources", "click_batches", "click_totals", "missing_codes"];
+    let tables = ["click_sources", "click_batches", "click_totals", "click_tallies", "missing_codes"];
     let grants = tables.map(|table| format!("SELECT, INSERT, UPDATE, DELETE ON {table}"));
     let counter = account(
         "counter",

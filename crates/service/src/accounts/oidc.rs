@@ -2,7 +2,7 @@
 
 use std::pin::Pin;
 
-use hoplet_domain::{Email, User, limits};
+use hoplet_domain::{Email, PublicUrl, User, limits};
 use hoplet_store::Writer;
 use openidconnect::core::{CoreAuthenticationFlow, CoreClient, CoreProviderMetadata, CoreUserInfoClaims};
 use openidconnect::{
@@ -166,12 +166,17 @@ impl Service {
 }
 
 impl Oidc {
-    pub(crate) fn new(config: OidcConfig, redirect: String) -> Result<Self> {
+    pub(crate) fn new(config: OidcConfig, public_url: &PublicUrl) -> Result<Self> {
         let bad = |cause: String| Error::Setting("HOPLET_OIDC_ISSUER", cause);
         let issuer = IssuerUrl::new(config.issuer.clone()).map_err(|error| bad(error.to_string()))?;
-        let redirect = RedirectUrl::new(redirect).map_err(|error| bad(error.to_string()))?;
+        let redirect = RedirectUrl::new(format!("{public_url}/-/oidc/callback"))
+            .map_err(|error| bad(error.to_string()))?;
         let http = Http(client_for(issuer.url(), limits::OIDC_TIMEOUT).map_err(|failure| bad(failure.0))?);
         Ok(Self { config, issuer, redirect, http })
+    }
+
+    pub(crate) async fn probe(&self) -> Result<(), String> {
+        self.client().await.map(drop).map_err(|failure| failure.0)
     }
 
     /// Discovered each time, which is rare enough, and never meets a key that has been rotated out.

@@ -110,6 +110,7 @@ impl Worker {
         let ids: Vec<_> =
             group.iter().filter_map(|job| job.reply.recording()).map(|recording| recording.id).collect();
         let mut records = Records::load(&mut writer, &ids, now).await?;
+        self.namer.reserve_ids(&mut writer, size).await?;
         let (proposals, mut claims) = self.propose(&mut writer, group).await?;
         let keys: Vec<_> = group.iter().filter_map(|job| job.actor.key()).map(|key| key.id).collect();
         claims.quotas = Quotas::load(&mut writer, &keys).await?;
@@ -140,9 +141,6 @@ impl Worker {
             );
         }
 
-        if writer.is_any_id_taken(&claims.links).await? {
-            return Err(Error::Overloaded);
-        }
         writer.insert_links(&claims.links).await?;
         self.follow_up(&mut writer, &claims.links, now).await?;
         claims.quotas.store(&mut writer).await?;

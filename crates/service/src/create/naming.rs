@@ -17,6 +17,8 @@ pub(super) struct Namer {
     pub supply: Supply,
     memory: Arc<Memory>,
     last_created_at: Timestamp,
+    /// Zero until the first commit.
+    last_id: i64,
 }
 
 /// A checked request with the name that it will try first.
@@ -33,7 +35,13 @@ pub(super) struct Claims {
 
 impl Namer {
     pub(super) fn new(supply: Supply, memory: Arc<Memory>) -> Self {
-        Self { supply, memory, last_created_at: Timestamp::MIN }
+        Self { supply, memory, last_created_at: Timestamp::MIN, last_id: 0 }
+    }
+
+    pub(super) async fn reserve_ids(&mut self, writer: &mut Writer, count: usize) -> Result<()> {
+        let next = (self.last_id > 0).then_some(LinkId(self.last_id + 1));
+        self.last_id = writer.free_ids(next, count).await?.0 - 1;
+        Ok(())
     }
 
     pub(super) async fn propose(
@@ -93,8 +101,9 @@ impl Namer {
         }
         // Distinct times keep the links of a batch in their order.
         self.last_created_at = now.max(self.last_created_at + SignedDuration::from_micros(1));
+        self.last_id += 1;
         let link = Link {
-            id: LinkId(rand::random_range(1..i64::MAX)),
+            id: LinkId(self.last_id),
             workspace: link.workspace,
             name,
             style: link.naming.style(),

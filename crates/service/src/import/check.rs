@@ -2,7 +2,7 @@
 
 use hoplet_domain::{
     Code, CodeStyle, Destination, Inspection, Invalid, Link, LinkContext, LinkId, LinkOptions, Name,
-    NewPassword, Schemes, UserId, WorkspaceId, limits, parse_alias, parse_published_code,
+    NewPassword, Schemes, UserId, WorkspaceId, limits, parse_alias, parse_published_code, stored_precision,
 };
 use hoplet_formats::{Address, Incoming, Row, Unfit};
 use jiff::{SignedDuration, Timestamp};
@@ -94,9 +94,8 @@ impl Checker {
         let context = LinkContext { workspace: self.workspace, domain, domains, schemes: &self.schemes, now };
         let mut options =
             LinkOptions::new(Destination::trusted(String::new())).changed(incoming.changes, context)?;
-        let stored = |time: Timestamp| Timestamp::from_microsecond(time.as_microsecond()).unwrap_or(time);
         (options.expires_at, options.active_from) =
-            (incoming.expires_at.map(stored), incoming.active_from.map(stored));
+            (incoming.expires_at.map(stored_precision), incoming.active_from.map(stored_precision));
 
         let (clicks, bots) = incoming.totals.unwrap_or_default();
         let link = Link {
@@ -112,14 +111,14 @@ impl Checker {
             created_by: self.user,
             author: self.user,
             // Distinct times keep the rows in their order.
-            created_at: stored(
+            created_at: stored_precision(
                 incoming.created_at.unwrap_or(now + SignedDuration::from_micros(checked.report.line as i64)),
             ),
-            updated_at: stored(now),
+            updated_at: stored_precision(now),
             deleted_at: incoming
                 .deleted_at
-                .map(|time| stored(time.min(now)))
-                .or(incoming.is_banned.then(|| stored(now))),
+                .map(|time| stored_precision(time.min(now)))
+                .or(incoming.is_banned.then(|| stored_precision(now))),
             clicks,
             bots,
             uses: incoming.uses,

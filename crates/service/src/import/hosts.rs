@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use hoplet_domain::{Domain, DomainId, Domains, Invalid, Policy, Site};
+use hoplet_domain::{Domain, DomainId, Invalid, Policy};
 use hoplet_formats::{Address, Source};
 use percent_encoding::percent_decode_str;
 
@@ -35,15 +35,7 @@ impl Service {
             if self.find_domain(Some(url.host())).is_err()
                 && new.iter().all(|domain| domain.url.host() != url.host())
             {
-                let (id, workspaces, created_at) = (DomainId(new_id()), Some(vec![workspace]), self.now());
-                new.push(Domain {
-                    id,
-                    url: url.clone(),
-                    workspaces,
-                    interstitial: false,
-                    site: Site::default(),
-                    created_at,
-                });
+                new.push(Domain::new(DomainId(new_id()), url.clone(), workspace, self.now()));
             }
         }
         let new_hosts = Vec::from_iter(
@@ -58,15 +50,12 @@ impl Service {
                 self.add_domain(actor, &domain.url.to_string(), DomainChanges::default()).await?;
             }
         }
-        let known = Policy::clone(&self.policy());
-        let others = known.domains.all().into_iter().skip(1).cloned().chain(new).collect();
-        let domains = Domains::new(known.domains.default_domain().clone(), others);
-        let mut by_site = HashMap::new();
+        let (policy, mut by_site) = (self.policy().with_domains(new), HashMap::new());
         for (site, url) in sites.into_iter().zip(urls) {
-            by_site.insert(site.to_owned(), domains.find(Some(url.host()))?.id);
+            by_site.insert(site.to_owned(), policy.domains.find(Some(url.host()))?.id);
         }
         let chosen = chosen.map(|site| by_site[site]);
-        Ok((Hosts { policy: Policy { domains: domains.into(), ..known }, by_site, chosen }, new_hosts))
+        Ok((Hosts { policy, by_site, chosen }, new_hosts))
     }
 }
 

@@ -24,7 +24,6 @@ use tokio::sync::mpsc;
 use tokio::task::{JoinHandle, spawn_blocking};
 
 use self::check::{Checked, Checker};
-pub(crate) use self::names::is_closed;
 pub use self::report::{Fate, ImportSummary, JsonReport, RowReport};
 pub use self::upload::Upload;
 use crate::access::Permission;

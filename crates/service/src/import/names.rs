@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 
 use hoplet_domain::{Destination, Link, LinkId, Name, NameKey, WorkspaceId};
-use hoplet_store::{Holder, Store};
+use hoplet_store::Holder;
 
 use super::hash;
-use crate::Result;
 
 #[derive(Default)]
 pub(super) struct Names(HashMap<NameKey, Vec<Held>>);
@@ -30,16 +29,11 @@ pub(super) enum Standing {
 }
 
 impl Names {
-    pub(super) async fn add_holders(
-        &mut self,
-        store: &Store,
-        mut holders: HashMap<NameKey, Vec<Holder>>,
-    ) -> Result<()> {
-        add_links_of_aliases(store, &mut holders).await?;
+    pub(super) fn add_holders(&mut self, holders: HashMap<NameKey, Vec<Holder>>) {
         for Holder { name, id, workspace, link, .. } in holders.into_values().flatten() {
             let (destination, is_closed) = (
                 link.as_ref().map(|link| hash(link.options.url.as_str())),
-                link.as_deref().is_none_or(is_closed),
+                link.as_deref().is_none_or(Link::is_closed),
             );
             self.0.entry(name.key()).or_default().push(Held {
                 name,
@@ -49,7 +43,6 @@ impl Names {
                 is_closed,
             });
         }
-        Ok(())
     }
 
     pub(super) fn add(&mut self, name: &Name, link: &Link, destination: u64) {
@@ -58,7 +51,7 @@ impl Names {
             link: link.id,
             workspace: link.workspace,
             destination: Some(destination),
-            is_closed: is_closed(link),
+            is_closed: link.is_closed(),
         };
         self.0.entry(name.key()).or_default().push(held);
     }
@@ -80,25 +73,4 @@ impl Names {
             None => Standing::Free(None),
         }
     }
-}
-
-/// An alias's row does not hold its link.
-pub(super) async fn add_links_of_aliases(
-    store: &Store,
-    holders: &mut HashMap<NameKey, Vec<Holder>>,
-) -> Result<()> {
-    let aliases: Vec<_> = holders.values_mut().flatten().filter(|holder| holder.alias_of.is_some()).collect();
-    let links = store.holders_by_id(Vec::from_iter(aliases.iter().map(|alias| alias.id)).into_iter()).await?;
-    for alias in aliases {
-        alias.link = links
-            .get(&alias.id)
-            .and_then(|own| own.link.clone())
-            .filter(|link| link.options.aliases.contains(&alias.name));
-    }
-    Ok(())
-}
-
-/// Whether a stranger would be turned away.
-pub(crate) fn is_closed(link: &Link) -> bool {
-    link.deleted_at.is_some() || link.options.guards.is_private() || link.options.guards.password.is_some()
 }

@@ -8,7 +8,7 @@ use hoplet_store::Writer;
 use serde_json::json;
 
 use super::check::{Arrival, Checked};
-use super::names::{Held, Names, Standing, is_closed};
+use super::names::{Held, Names, Standing};
 use super::{Fate, Import, ImportMode, RowReport, hash};
 use crate::Result;
 use crate::create::Quotas;
@@ -111,24 +111,19 @@ impl Import<'_> {
             Some(writer) => {
                 commit.quotas =
                     Quotas::load(writer, &Vec::from_iter(self.actor.key().map(|key| key.id))).await?;
-                writer.holders(&keys).await?
+                commit.first_id = writer.free_ids(None, rows.len()).await?.0;
+                let mut holders = writer.holders(&keys).await?;
+                store.add_links_of_aliases(&mut holders).await.map(|()| holders)?
             }
             None => store.holders_of(&keys).await?,
         };
-        commit.names.add_holders(store, holders).await?;
+        commit.names.add_holders(holders);
         commit.twins = store
             .links_by_digest(&digests)
             .await?
             .into_iter()
             .map(|(digest, link)| (digest, (link.id, link.name)))
             .collect();
-        // Ids in a row from a random start keep the commit to few pages of each index.
-        let count = rows.len() as i64;
-        while commit.first_id == 0
-            || store.has_id_within(LinkId(commit.first_id), LinkId(commit.first_id + count)).await?
-        {
-            commit.first_id = rand::random_range(1..i64::MAX - count);
-        }
         Ok(commit)
     }
 
@@ -155,7 +150,7 @@ impl Import<'_> {
             free.iter().for_each(|(name, _)| {
                 row.note(format!("{} was not added; 'hoplet edit --also' does that", self.short_url(name)))
             });
-            let is_too_open = is_closed(&arrival.link) && !held.is_closed;
+            let is_too_open = arrival.link.is_closed() && !held.is_closed;
             if is_too_open {
                 row.note("it is open here, though the file has it protected or closed");
             }
@@ -195,7 +190,7 @@ impl Import<'_> {
                 || is_reserved(arrival.link.name.code.as_str(), arrival.link.name.domain)
             {
                 arrival.link.name.code = random_code(rand::random());
-                commit.names.add_holders(store, store.holders_of(&[arrival.link.name.key()]).await?).await?;
+                commit.names.add_holders(store.holders_of(&[arrival.link.name.key()]).await?);
             }
             if self.add(commit, row, arrival) {
                 commit.twins.extend(commit.links.last().map(|link| (digest, (link.id, link.name.clone()))));

@@ -4,7 +4,6 @@ use hoplet_domain::{Link, LinkState, Name, best_match};
 use hoplet_store::Holder;
 
 use super::check::{Arrival, Checked};
-use super::names::{add_links_of_aliases, is_closed};
 use super::{Fate, Import, RowReport};
 use crate::Result;
 
@@ -12,10 +11,9 @@ impl Import<'_> {
     pub(super) async fn verify(&self, mut rows: Vec<Checked>) -> Result<Vec<RowReport>> {
         let (store, arrivals) =
             (&self.service.store, Vec::from_iter(rows.iter().flat_map(|row| &row.arrival)));
-        let mut holders = store
+        let holders = store
             .holders_of(&Vec::from_iter(arrivals.iter().flat_map(|arrival| &arrival.names).map(Name::key)))
             .await?;
-        add_links_of_aliases(store, &mut holders).await?;
         let nameless = arrivals.iter().filter(|arrival| arrival.names.is_empty());
         let twins = store
             .links_by_digest(&Vec::from_iter(nameless.filter_map(|arrival| arrival.link.reuse_digest())))
@@ -56,7 +54,7 @@ impl Import<'_> {
         };
         match (state(wanted), state(link)) {
             _ if link.options.url != wanted.options.url => Some(format!("leads to {}", link.options.url)),
-            (LinkState::Active, LinkState::Active) => match (is_closed(wanted), is_closed(link)) {
+            (LinkState::Active, LinkState::Active) => match (wanted.is_closed(), link.is_closed()) {
                 (true, false) => Some("is open, though the file has it protected".into()),
                 (false, true) => Some("is private or has a password".into()),
                 _ => None,

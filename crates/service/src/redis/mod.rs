@@ -113,6 +113,16 @@ impl Redis {
     }
 }
 
+impl RedisAddress {
+    pub(crate) async fn probe(&self) -> Result<(), String> {
+        crate::outbound::prepare_tls();
+        self.connect("hoplet:doctor", broadcast::channel(1).0)
+            .await
+            .map(drop)
+            .map_err(|error| error.to_string())
+    }
+}
+
 impl Node {
     /// Connects, again and again, and passes messages both ways. It ends at once without Redis.
     pub async fn keep_in_touch(&self) {

@@ -7,6 +7,7 @@ mod gate;
 mod history;
 mod lookup;
 mod private;
+mod reader;
 mod sources;
 
 use std::net::{IpAddr, Ipv4Addr};

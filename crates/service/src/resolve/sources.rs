@@ -14,13 +14,14 @@ use hoplet_store::{FeedPosition, Store};
 use metrics::{counter, gauge, histogram};
 use parking_lot::Mutex;
 
+use super::reader::Reader;
 use crate::Result;
 use crate::memory::Memory;
 use crate::redis::Redis;
 
 pub(crate) struct Sources {
     /// A lane of its own, so that redirects never queue behind the API.
-    pub primary: Store,
+    pub primary: Reader,
     pub redis: Option<Arc<Redis>>,
     replicas: Vec<Replica>,
     next_replica: AtomicUsize,
@@ -28,7 +29,7 @@ pub(crate) struct Sources {
 }
 
 struct Replica {
-    store: Store,
+    reader: Reader,
     /// With a longer deadline, in which a first connection can be made.
     probe: Store,
     name: String,
@@ -47,14 +48,14 @@ impl Sources {
             let store = Store::new(Database::lazy(location, connections, limits::REPLICA_TIMEOUT));
             Replica {
                 probe: store.lane(1, limits::FEED_LAG),
-                store,
+                reader: Reader::start(store, connections, limits::REPLICA_TIMEOUT),
                 name: location.to_string(),
                 position: None.into(),
             }
         };
         let primary = memory.store.lane(connections, limits::STATEMENT_TIMEOUT);
         Self {
-            primary,
+            primary: Reader::start(primary, connections, limits::STATEMENT_TIMEOUT),
             redis,
             replicas: replicas.iter().map(replica).collect(),
             next_replica: 0.into(),
@@ -70,11 +71,11 @@ impl Sources {
         is_history_current: bool,
     ) -> Result<Vec<Route>> {
         if let Some(filter) = self.memory.filter.get().filter(|filter| filter.doubts(key)) {
-            return filter.behind_the_others(self.read_primary(key, code)).await;
+            return Box::pin(filter.behind_the_others(self.read_primary(key, code))).await;
         }
         if is_history_current {
             if let Some(redis) = &self.redis
-                && let Some((read_at, routes)) = redis.routes(key).await
+                && let Some((read_at, routes)) = Box::pin(redis.routes(key)).await
                 && holds(&routes, code)
                 && self.memory.history.lock().vouches_for(key, read_at)
             {
@@ -120,19 +121,18 @@ impl Sources {
         let mut in_turn = self.replicas[first..].iter().chain(&self.replicas[..first]);
         let (replica, read_at) = in_turn
             .find_map(|replica| Some((replica, (*replica.position.lock()).filter(|at| is_vouched(*at))?)))?;
-        let Ok(holders) = replica.store.holders(key).await else {
+        let Ok(routes) = replica.reader.routes(key).await else {
             *replica.position.lock() = None;
             return None;
         };
-        let routes: Vec<_> = holders.into_iter().map(Route::from).collect();
         (holds(&routes, code) && is_vouched(read_at)).then(|| self.found("replica", key, read_at, routes))
     }
 
     async fn read_primary(&self, key: &NameKey, code: &Code) -> Result<Vec<Route>> {
         let (started, read_at) = (Instant::now(), self.memory.history.lock().head());
-        let holders = self.primary.holders(key).await;
+        let routes = self.primary.routes(key).await;
         histogram!("hoplet_link_load_seconds").record(started.elapsed());
-        let routes: Vec<_> = holders?.into_iter().map(Route::from).collect();
+        let routes = routes?;
         Ok(if holds(&routes, code) { self.found("primary", key, read_at, routes) } else { routes })
     }
 

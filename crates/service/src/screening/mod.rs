@@ -12,7 +12,7 @@ use hoplet_domain::{Destination, Email, Invalid, LinkOptions, Networks, UrlList}
 pub(crate) use self::policy::CurrentPolicy;
 pub(crate) use self::safe_browsing::SafeBrowsing;
 pub use self::safe_browsing::SafeBrowsingConfig;
-pub(crate) use self::threat_files::ThreatFiles;
+pub(crate) use self::threat_files::{ThreatFiles, read as read_threat_file};
 use crate::{Error, Result, Service};
 
 #[derive(Clone, Default)]

@@ -35,11 +35,7 @@ impl ThreatFiles {
             let was_filled = !files[index].list.is_empty();
             let look = move || {
                 let stamp = path.metadata().ok().and_then(|file| Some((file.len(), file.modified().ok()?)));
-                (
-                    stamp,
-                    (seen != Some(stamp))
-                        .then(|| read(&path, stamp.map_or(0, |(bytes, _)| bytes), was_filled)),
-                )
+                (stamp, (seen != Some(stamp)).then(|| read(&path, was_filled)))
             };
             let Ok((stamp, Some(list))) = spawn_blocking(look).await else { continue };
             files[index].seen = Some(stamp);
@@ -60,8 +56,8 @@ impl ThreatFiles {
     }
 }
 
-fn read(path: &Path, bytes: u64, was_filled: bool) -> Result<UrlList, String> {
-    if bytes > limits::THREAT_FILE_BYTES {
+pub(crate) fn read(path: &Path, was_filled: bool) -> Result<UrlList, String> {
+    if path.metadata().map_err(|error| error.to_string())?.len() > limits::THREAT_FILE_BYTES {
         return Err(format!("it is larger than the limit of {} bytes", limits::THREAT_FILE_BYTES));
     }
     let bytes = fs::read(path).map_err(|error| error.to_string())?;

@@ -4,8 +4,9 @@ mod leases;
 mod purge;
 mod retention;
 mod sweep;
+mod totals;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use futures_util::stream::FuturesUnordered;
 use futures_util::{FutureExt, StreamExt};
@@ -33,9 +34,9 @@ impl Node {
             };
             stop.run_until_cancelled(async { tokio::join!(self.stay_current(), as_worker) }).await;
             let last_writes = async {
-                Health::new("record key use").note(self.record_key_uses().await);
+                JobLog::new("record key use").note(self.record_key_uses().await);
                 if roles.worker {
-                    Health::new("hold leases").note(self.give_up_leases().await);
+                    JobLog::new("hold leases").note(self.give_up_leases().await);
                 }
             };
             let _ = timeout(limits::STATEMENT_TIMEOUT, last_writes).await;
@@ -104,9 +105,9 @@ impl Node {
     }
 
     async fn keep_following_changes(&self) {
-        let mut health = Health::new("follow changes");
+        let mut log = JobLog::new("follow changes");
         loop {
-            health.note(self.follow_changes().await);
+            log.note(self.follow_changes().await);
             sleep(limits::SHORTEST_FEED_POLL_INTERVAL).await;
             let _ = timeout(
                 limits::FEED_POLL_INTERVAL - limits::SHORTEST_FEED_POLL_INTERVAL,
@@ -116,7 +117,7 @@ impl Node {
         }
     }
 
-    pub async fn probe_replicas(&self) -> Result<()> {
+    async fn probe_replicas(&self) -> Result<()> {
         self.sources.probe_replicas().await;
         Ok(())
     }
@@ -151,78 +152,23 @@ impl Node {
     pub async fn flush_misses(&self) -> Result<()> {
         Ok(self.pipeline.flush_misses().await?)
     }
-
-    /// Returns how many clicks were left waiting because there were not `enough_clicks`.
-    pub async fn roll_up_clicks(&self, enough_clicks: u64) -> Result<u64> {
-        Ok(self.service.clicks.roll_up_if_due(enough_clicks, self.service.now()).await?)
-    }
-
-    /// Copies changed click totals to their links, where lists can sort by them.
-    pub async fn copy_totals(&self) -> Result<()> {
-        let mut after = None;
-        loop {
-            let mut totals = self.service.clicks.uncopied_totals(after).await?;
-            let Some((last, _)) = totals.last() else { return Ok(()) };
-            after = Some(*last);
-            // Links with equal totals share a statement.
-            totals.sort_unstable_by_key(|(_, totals)| (totals.clicks, totals.bots));
-            let mut steps = totals.chunks(limits::TOTALS_PER_STEP).peekable();
-            while steps.peek().is_some() {
-                let (mut writer, locked) = (self.service.store.write().await?, Instant::now());
-                while locked.elapsed() < limits::TOTALS_LOCK_TIME
-                    && let Some(step) = steps.next()
-                {
-                    writer
-                        .set_totals(step.iter().map(|(link, totals)| (*link, totals.clicks, totals.bots)))
-                        .await?;
-                }
-                writer.commit().await?;
-            }
-            self.service.clicks.mark_copied(&totals).await?;
-        }
-    }
-
-    async fn keep_rolling_up(&self) {
-        let mut health = Health::new(Job::RollUp.as_str());
-        let (mut waiting, mut is_idle) = (None, false);
-        loop {
-            sleep(limits::ROLL_UP_INTERVAL).await;
-            self.wait_for_lease(Job::RollUp).await;
-            let enough = if is_idle { limits::IDLE_ROLL_UP_CLICKS } else { limits::ROLL_UP_CLICKS };
-            let still_waiting = health.note(self.roll_up_clicks(enough).await);
-            is_idle = std::mem::replace(&mut waiting, still_waiting) == still_waiting;
-        }
-    }
-
-    async fn keep_copying_totals(&self) {
-        let mut health = Health::new(Job::CopyTotals.as_str());
-        let mut took = Duration::ZERO;
-        loop {
-            // Sorting can lag, so under load the copy keeps to a small share of the time.
-            sleep((took * 30).clamp(limits::TOTALS_COPY_INTERVAL, limits::LONGEST_TOTALS_COPY_INTERVAL))
-                .await;
-            self.wait_for_lease(Job::CopyTotals).await;
-            let started = Instant::now();
-            took = health.note(self.copy_totals().await).map_or(Duration::ZERO, |()| started.elapsed());
-        }
-    }
 }
 
 async fn repeat<Run: Future<Output = Result<()>>>(job: &'static str, pause: Duration, run: impl Fn() -> Run) {
-    let mut health = Health::new(job);
+    let mut log = JobLog::new(job);
     loop {
-        health.note(Box::pin(run()).await);
+        log.note(Box::pin(run()).await);
         sleep(pause).await;
     }
 }
 
 /// Logs a job's first failure and its recovery, rather than every attempt in between.
-struct Health {
+struct JobLog {
     job: &'static str,
     is_failing: bool,
 }
 
-impl Health {
+impl JobLog {
     fn new(job: &'static str) -> Self {
         metrics::counter!("hoplet_job_failures_total", "task" => job).increment(0);
         Self { job, is_failing: false }

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use parking_lot::Mutex;
 use tokio::time::{Instant, sleep};
 
-use super::{Health, Job};
+use super::{Job, JobLog};
 use crate::{Node, Result};
 
 const SUGGESTION_INTERVAL: Duration = Duration::from_secs(1);
@@ -72,10 +72,10 @@ impl Node {
     }
 
     pub(super) async fn keep_sweeping(&self) {
-        let mut health = Health::new(Job::Sweep.as_str());
+        let mut log = JobLog::new(Job::Sweep.as_str());
         loop {
             self.wait_for_lease(Job::Sweep).await;
-            health.note(self.sweep().await);
+            log.note(self.sweep().await);
             let next_sweep = Instant::now() + limits::SWEEP_INTERVAL;
             while Instant::now() < next_sweep {
                 sleep(SUGGESTION_INTERVAL).await;

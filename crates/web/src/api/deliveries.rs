@@ -115,10 +115,10 @@ fn parse(ids: Ids) -> (WebhookId, DeliveryId) {
 
 impl From<Delivery> for DeliveryResponse {
     fn from(delivery: Delivery) -> Self {
-        let state = match delivery.attempts.last() {
-            _ if delivery.due_at.is_some() => "pending",
-            Some(attempt) if attempt.error.is_none() => "delivered",
-            _ => "failed",
+        let state = match delivery.due_at {
+            Some(_) => "pending",
+            None if delivery.has_succeeded() => "delivered",
+            None => "failed",
         };
         let attempts = delivery.attempts.into_iter().rev();
         Self {

@@ -23,7 +23,7 @@ pub(super) struct RoleRequest {
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 #[schema(as = Member)]
-pub(super) struct MemberResponse {
+pub struct MemberResponse {
     /// The user's.
     id: String,
     /// Null for the built-in administrator.

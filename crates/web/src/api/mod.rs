@@ -34,15 +34,17 @@ mod users;
 mod webhooks;
 mod workspaces;
 
+use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
+use axum::Router;
+use axum::body::Bytes;
 use axum::extract::{MatchedPath, Request};
-use axum::http::header::CACHE_CONTROL;
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::http::{Method, StatusCode, Uri};
 use axum::middleware::{Next, from_fn};
 use axum::response::Response;
 use axum::routing::{any, get};
-use axum::{Json, Router};
 use hoplet_domain::PublicUrl;
 use metrics::{counter, histogram};
 use utoipa_axum::router::OpenApiRouter;
@@ -52,8 +54,9 @@ pub(crate) use self::body::Body;
 use self::caller::AllowanceSlot;
 pub use self::caller::Reader;
 pub(crate) use self::caller::{Anyone, Caller};
+pub use self::click_files::write_json_lines;
 pub use self::clicks::download_csv;
-pub(crate) use self::problem::Problem;
+pub(crate) use self::problem::{PROBLEM_JSON, Problem};
 use self::responses::*;
 pub use self::transfer::download_links;
 use crate::app::AppState;
@@ -63,14 +66,13 @@ use crate::pages::NO_STORE;
 pub(crate) mod responses {
     pub use super::audit::AuditLogResponse;
     pub use super::blocks::{BlockListResponse, BlockResponse};
-    pub use super::click_files::write_json_lines;
     pub use super::deliveries::{DeliveryListResponse, DeliveryResponse};
     pub use super::domains::{DomainListResponse, DomainResponse};
     pub use super::history::HistoryResponse;
     pub use super::invitations::InvitationResponse;
     pub use super::keys::{KeyListResponse, KeyResponse};
     pub use super::links::LinkListResponse;
-    pub use super::members::MemberListResponse;
+    pub use super::members::{MemberListResponse, MemberResponse};
     pub use super::reports::ReportListResponse;
     pub use super::stats_response::StatsResponse;
     pub use super::tags::{TagChangeResponse, TagListResponse};
@@ -85,10 +87,12 @@ pub fn openapi_document(public_url: &PublicUrl) -> serde_json::Value {
 }
 
 pub(crate) fn routes(public_url: &PublicUrl) -> Router<AppState> {
-    let (router, paths) = handlers().split_for_parts();
-    let document = openapi::document(paths, public_url);
-    router
-        .route("/api/openapi.json", get(async move || Json(document)))
+    // Made when it is first asked for, and kept as text, which takes less memory.
+    let public_url = public_url.clone();
+    let document = Arc::new(LazyLock::new(move || Bytes::from(openapi_document(&public_url).to_string())));
+    let get_document = async move || ([(CONTENT_TYPE, "application/json")], Bytes::clone(&document));
+    Router::from(handlers())
+        .route("/api/openapi.json", get(get_document))
         .route("/api", any(refuse_route))
         .route("/api/", any(refuse_route))
         .route("/api/{*unknown}", any(refuse_route))

@@ -2,6 +2,7 @@
 
 use hoplet_domain::PublicUrl;
 use utoipa::OpenApi;
+use utoipa::openapi::path::ParameterIn;
 use utoipa::openapi::security::{ApiKey, ApiKeyValue, Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{self, Content, Ref, RefOr, Response, Server};
 
@@ -43,6 +44,14 @@ pub(super) fn document(paths: openapi::OpenApi, public_url: &PublicUrl) -> opena
     for operation in
         paths.flat_map(|path| [&mut path.get, &mut path.post, &mut path.patch, &mut path.delete]).flatten()
     {
+        let parameters = operation.parameters.iter_mut().flatten().filter_map(|parameter| match parameter {
+            RefOr::T(parameter) => Some(parameter),
+            RefOr::Ref(_) => None,
+        });
+        for parameter in parameters.filter(|parameter| parameter.parameter_in == ParameterIn::Query) {
+            // `utoipa` has no field for this.
+            parameter.extensions.get_or_insert_default().insert("allowEmptyValue".into(), true.into());
+        }
         let for_body = operation.request_body.iter().flat_map(|_| ON_ROUTES_WITH_A_BODY);
         let for_key = ON_ROUTES_WITH_A_KEY.into_iter().filter(|_| operation.security.is_none());
         let takes_version = serde_json::json!(operation.parameters).to_string().contains("If-Match");
@@ -55,7 +64,7 @@ pub(super) fn document(paths: openapi::OpenApi, public_url: &PublicUrl) -> opena
         for (_, response) in responses.range_mut("400".to_owned()..) {
             if let RefOr::T(response) = response {
                 let problem = Content::new(Some(Ref::from_schema_name("Problem")));
-                response.content.insert("application/problem+json".into(), problem.into());
+                response.content.insert(super::PROBLEM_JSON.into(), problem.into());
             }
         }
     }

@@ -9,7 +9,7 @@ use hoplet_service::{Allowance, Error, Unanswerable};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-pub(super) const PROBLEM_JSON: &str = "application/problem+json";
+pub(crate) const PROBLEM_JSON: &str = "application/problem+json";
 
 /// An error, as RFC 9457 describes it.
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -125,6 +125,7 @@ impl From<Error> for Problem {
             | Error::CodesExhausted
             | Error::Unavailable(_)
             | Error::Archive(_)
+            | Error::Transfer(_)
             | Error::Setting(..) => (StatusCode::SERVICE_UNAVAILABLE, "unavailable", None),
             Error::Database(cause) => {
                 // The cause may name hosts and files, so only the log gets it.

@@ -81,7 +81,7 @@ impl StatsResponse {
             domain: domains.get(top.name.domain).url.host().into(),
             short_url: domains.short_url(&top.name),
             url: top.link.as_ref().map(|link| link.options.url.to_string()),
-            title: top.link.and_then(|link| link.options.title),
+            title: top.link.as_ref().and_then(|link| link.title().map(String::from)),
             clicks: top.clicks,
         };
         let approximate = stats.breakdowns.iter().filter(|(_, breakdown)| breakdown.is_approximate);

@@ -92,7 +92,7 @@ pub(super) async fn import_links(
             Upload::too_large().to_string(),
         ));
     }
-    let mut chunks = body.into_data_stream();
+    let mut chunks = state.ended_by_silence(body).into_data_stream();
     while let Some(chunk) = chunks.next().await {
         upload.append(
             &chunk.map_err(|error| Problem::malformed(format!("the body cannot be read: {error}")))?,

@@ -42,7 +42,7 @@ pub(super) fn routes() -> Router<AppState> {
 
 /// A browser, with its session if it has a good one. Its request counts against the API's limit.
 pub struct Browser {
-    pub address: std::net::IpAddr,
+    pub(super) address: std::net::IpAddr,
     pub actor: Option<Actor>,
 }
 

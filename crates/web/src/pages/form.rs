@@ -125,7 +125,7 @@ impl Field {
         Self { kind: "select", choices, ..self }
     }
 
-    pub fn autocomplete(self, autocomplete: &'static str) -> Self {
+    pub(super) fn autocomplete(self, autocomplete: &'static str) -> Self {
         Self { autocomplete, ..self }
     }
 

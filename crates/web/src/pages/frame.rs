@@ -34,7 +34,7 @@ pub struct Brand {
 
 /// It derefs to the locale.
 pub struct Frame {
-    pub locale: Locale,
+    locale: Locale,
     /// By the user, and not by their browser.
     pub is_language_chosen: bool,
     /// `light`, `dark`, or empty for the system's.
@@ -81,7 +81,7 @@ impl Frame {
                 zone: zone.filter(|zone| !zone.is_unknown()).unwrap_or(TimeZone::UTC),
             },
             is_language_chosen: chosen.is_some(),
-            theme: ["light", "dark"]
+            theme: cookies::THEMES
                 .into_iter()
                 .find(|theme| *theme == cookie(cookies::THEME))
                 .unwrap_or_default(),

@@ -32,6 +32,7 @@ pub(crate) struct Settings {
     pub service: Config,
     pub node: NodeConfig,
     pub web: AppConfig,
+    pub makes_key: bool,
 }
 
 impl TestApp {
@@ -71,12 +72,14 @@ impl TestApp {
                 client_timeout: Duration::from_mins(5),
                 trusted_proxies: "127.0.0.1".parse().unwrap(),
                 brand: Brand::named("Hoplet".into()),
+                tls: None,
             },
+            makes_key: true,
         };
         adjust(&mut settings);
         let service = Service::open(settings.service.clone()).await.unwrap();
         let draft = KeyDraft { name: "tests".into(), ..KeyDraft::default() };
-        let key = match settings.service.may_migrate {
+        let key = match settings.makes_key && settings.service.may_migrate {
             true => service.create_key(&Actor::ADMINISTRATOR, draft).await.unwrap().token,
             false => String::new(),
         };

@@ -33,8 +33,7 @@ pub(crate) struct Reply {
 
 impl Client {
     pub(crate) fn new(base: String, key: String) -> Self {
-        #[expect(deprecated, reason = "it is the provider that Hoplet uses")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
+        hoplet_service::prepare_tls();
         let http = reqwest::Client::builder()
             .tls_certs_only([])
             .no_proxy()

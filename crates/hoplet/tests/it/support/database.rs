@@ -4,7 +4,7 @@ use std::path::Path;
 
 use hoplet_db::{Database, Location};
 use sea_query::{Asterisk, Expr, ExprTrait, Query};
-use sqlx::{AssertSqlSafe, Connection, Executor, MySqlConnection, PgConnection, SqliteConnection};
+use sqlx::{AssertSqlSafe, Connection, Executor, MySqlConnection, PgConnection};
 use tempfile::TempDir;
 use url::Url;
 
@@ -129,10 +129,15 @@ pub(crate) async fn execute(url: &str, sql: String) {
     if url.starts_with("http") {
         return drop(Client::new(url.into(), String::new()).submit("", &sql, &[]).await.expect(200));
     }
-    let sql = AssertSqlSafe(sql);
-    match url.split_once(':').unwrap().0 {
-        "sqlite" => drop(SqliteConnection::connect(url).await.unwrap().execute(sql).await.unwrap()),
-        "mysql" => drop(MySqlConnection::connect(url).await.unwrap().execute(sql).await.unwrap()),
-        _ => drop(PgConnection::connect(url).await.unwrap().execute(sql).await.unwrap()),
+    match url.split_once("://").unwrap() {
+        ("sqlite", file) => {
+            let file = file.to_owned();
+            let run = move || rusqlite::Connection::open(file)?.execute_batch(&sql);
+            tokio::task::spawn_blocking(run).await.unwrap().unwrap();
+        }
+        ("mysql", _) => {
+            MySqlConnection::connect(url).await.unwrap().execute(AssertSqlSafe(sql)).await.unwrap();
+        }
+        _ => _ = PgConnection::connect(url).await.unwrap().execute(AssertSqlSafe(sql)).await.unwrap(),
     }
 }

@@ -69,6 +69,32 @@ async fn hosts_become_domains_for_an_administrator_alone() {
 }
 
 #[tokio::test]
+async fn two_spellings_of_a_name_outlive_an_edit() {
+    let app = TestApp::new().await;
+    let file =
+        "Link,Custom Link,Destination URL\ns.example.com/fair,s.example.com/Fair,https://example.com/\n";
+    assert_eq!(app.import("", file).await, "2 imported");
+    let aliases = app.link("fair").await["aliases"].clone();
+    assert_eq!(aliases.as_array().unwrap().len(), 1);
+    for edit in [json!({"url": URL}), json!({"aliases": aliases})] {
+        assert_eq!(app.edit("fair", edit).await.expect(200).json["aliases"], aliases);
+    }
+    for path in ["/fair", "/Fair"] {
+        assert_eq!(app.visit(path).await.location(), URL);
+    }
+}
+
+#[tokio::test]
+async fn a_date_of_1970_and_an_unreadable_limit_do_no_harm() {
+    let app = TestApp::new().await;
+    let file = "code,url,created,max clicks\na,https://example.com/,1970-01-02,many\n";
+    let report = app.try_import("", file).await.expect(200).json;
+    assert!(report["rows"][0].to_string().contains("is not a number"), "{report}");
+    app.visit("/a").await.expect(302);
+    assert_eq!(app.stats("a", "").await["clicks"], 1);
+}
+
+#[tokio::test]
 async fn quotas_and_screening_hold_for_an_import() {
     let app = TestApp::new().await;
     app.block("domain", "bad.example").await;

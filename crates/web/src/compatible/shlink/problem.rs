@@ -82,6 +82,6 @@ impl IntoResponse for Refusal {
             (self.status, format!("https://shlink.io/api/error/{}", self.kind.replace('_', "-")));
         let Self { headers, fields, .. } =
             self.with("type", kind).with("title", status.canonical_reason()).with("status", status.as_u16());
-        (status, *headers, [(CONTENT_TYPE, "application/problem+json")], Json(fields)).into_response()
+        (status, *headers, [(CONTENT_TYPE, crate::api::PROBLEM_JSON)], Json(fields)).into_response()
     }
 }

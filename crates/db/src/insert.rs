@@ -1,0 +1,81 @@
+//! Inserting many rows, in the way that each engine is quickest at.
+
+use hoplet_domain::limits;
+use sea_query::{DynIden, Expr, InsertStatement, OnConflict, Value};
+
+use crate::{Connection, Dialect, Result};
+
+/// Each step has the deadline of one statement.
+const SQLITE_ROWS_PER_STEP: usize = 4_000;
+
+impl Connection {
+    /// Inserts any number of rows, each given as the same list of columns and values.
+    pub async fn insert<const N: usize>(
+        &mut self,
+        table: &'static str,
+        rows: Vec<[(&'static str, Value); N]>,
+    ) -> Result<()> {
+        self.upsert(table, rows, None).await
+    }
+
+    /// Like [`Self::insert`]. No two of the rows may conflict with each other.
+    pub async fn upsert<const N: usize>(
+        &mut self,
+        table: &'static str,
+        rows: Vec<[(&'static str, Value); N]>,
+        on_conflict: Option<OnConflict>,
+    ) -> Result<()> {
+        let Some(columns) = rows.first().map(|row| row.each_ref().map(|(column, _)| *column)) else {
+            return Ok(());
+        };
+        let rows = rows.into_iter().map(|row| row.map(|(_, value)| value)).collect();
+        self.insert_values(table.into(), columns.map(DynIden::from).into(), rows, on_conflict).await
+    }
+
+    pub(crate) async fn insert_values<Values>(
+        &mut self,
+        table: DynIden,
+        columns: Vec<DynIden>,
+        rows: Vec<Values>,
+        on_conflict: Option<OnConflict>,
+    ) -> Result<()>
+    where
+        Values: AsRef<[Value]> + IntoIterator<Item = Value> + Send + 'static,
+    {
+        let (mut empty, width, mut rows) = (InsertStatement::new(), columns.len(), rows.into_iter());
+        empty.into_table(table).columns(columns);
+        on_conflict.into_iter().for_each(|on_conflict| _ = empty.on_conflict(on_conflict));
+        while rows.len() > 0 {
+            let mut statement = empty.clone();
+            if self.dialect() == Dialect::Sqlite {
+                // A call costs no round trip here, and a statement of many rows would journal each page.
+                statement.values_panic(vec![Expr::val(0i64); width]);
+                self.execute_each(&statement, width, rows.by_ref().take(SQLITE_ROWS_PER_STEP).collect())
+                    .await?;
+            } else {
+                let count = rows_in_next_statement(rows.as_slice(), width);
+                for row in rows.by_ref().take(count) {
+                    statement.values_panic(row.into_iter().map(Expr::val));
+                }
+                self.execute(&statement).await?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Always a power of two, so that few distinct statements have to be prepared.
+fn rows_in_next_statement(rows: &[impl AsRef<[Value]>], columns: usize) -> usize {
+    const MOST_ROWS: usize = 128;
+    let size = |value: &Value| match value {
+        Value::String(Some(text)) => text.len(),
+        Value::Bytes(Some(bytes)) => bytes.len(),
+        _ => 8,
+    };
+    let mut bytes = 0;
+    let fitting = rows.iter().take(MOST_ROWS.min(limits::VALUES_PER_STATEMENT / columns)).take_while(|row| {
+        bytes += row.as_ref().iter().map(size).sum::<usize>();
+        bytes <= limits::BYTES_PER_STATEMENT
+    });
+    1 << fitting.count().max(1).ilog2()
+}

@@ -1,0 +1,49 @@
+//! `backup` and `restore`.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use hoplet_service::Clock;
+
+use super::output::{show, show_passing};
+use crate::settings::Settings;
+
+const NOT_RESTORED: &str = "\
+Whatever happened after that is gone:
+  - Later links answer 404. Their generated codes will not be used again, but their aliases are free for anyone.
+  - Later revocations of keys and shared statistics, removals of users, password changes, blocks and erasures of
+    clicks are undone. Repeat those.
+  - Later edits, deletions and spent clicks are undone.
+Everyone has been signed out, and open invitations have ended.";
+
+pub(super) async fn back_up(settings: &Settings, folder: &Path, as_json: bool) -> Result<()> {
+    let config = settings.config(settings.listen, Clock::default())?;
+    let backup = config.back_up(folder, &show_progress).await.context("cannot make the backup")?;
+    if config.clickhouse.is_some() {
+        eprintln!(
+            "warning: it has each link's totals, but not the clicks in ClickHouse; back those up there."
+        );
+    }
+    show(
+        as_json,
+        &backup,
+        format!(
+            "The backup is in {}. It holds the installation's secrets, so keep it private.",
+            folder.display()
+        ),
+    )
+}
+
+pub(super) async fn restore(settings: &Settings, folder: &Path, as_json: bool) -> Result<()> {
+    let config = settings.config(settings.listen, Clock::default())?;
+    let backup = config
+        .restore(folder, settings.create_data_dir()?, &show_progress)
+        .await
+        .context("cannot restore")?;
+    eprintln!("warning: the backup is from {:.0}. {NOT_RESTORED}", backup.created_at);
+    show(as_json, &backup, format!("Restored into {}.", config.database))
+}
+
+fn show_progress(table: &str, rows: u64, _is_compared: bool) {
+    show_passing(format!("{table:<20} {rows:>12} rows"));
+}

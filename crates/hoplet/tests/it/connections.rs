@@ -1,0 +1,102 @@
+//! Plain visits and all other requests are read by different code, which must take turns without a slip.
+
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+use serde_json::json;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+use crate::support::{CHROME, TestApp, URL};
+
+fn request(start: &str, rest: &str) -> String {
+    format!("{start} HTTP/1.1\r\nHost: s.example.com\r\nUSER-AGENT: {CHROME}\r\n{rest}\r\n")
+}
+
+fn statuses(answers: &str) -> Vec<u16> {
+    answers.split("HTTP/1.1 ").skip(1).map(|answer| answer[..3].parse().unwrap()).collect()
+}
+
+#[tokio::test]
+async fn any_mix_of_requests_is_answered_in_order_and_counted_once() {
+    let app = TestApp::with_link().await;
+    app.create(json!({"alias": "far", "url": format!("{URL}?{}", "a".repeat(8_000))})).await;
+    // Each body looks like a visit, and must not be taken for one.
+    let inner = request("GET /x", "");
+    let (sized, chunk) = (format!("Content-Length: {}\r\n", inner.len()), format!("{:x}\r\n", inner.len()));
+    let kinds = [
+        (request("GET /x", ""), 302, 1),
+        (request("GET /x?a=b", "Connection: Keep-Alive\r\n"), 302, 1),
+        (request("GET /x", "Cookie: a=b\r\n"), 302, 1),
+        (request("GET /far", ""), 302, 0),
+        (request("GET /far", "Cookie: hoplet_session=ended\r\n"), 302, 0),
+        (request("GET /x", "Cookie: hoplet_session=ended\r\n"), 302, 1),
+        (request("GET /x", &"X-More: 1\r\n".repeat(40)), 302, 1),
+        (request("GET http://s.example.com/x", ""), 302, 1),
+        (request("GET /nothing", ""), 404, 0),
+        (request("GET /healthz", ""), 200, 0),
+        (request("POST /x", &sized) + &inner, 303, 1),
+        (request("POST /x", "Transfer-Encoding: chunked\r\n") + &chunk + &inner + "\r\n0\r\n\r\n", 303, 1),
+    ];
+    let (mut random, mut clicks) = (StdRng::seed_from_u64(1), 0);
+    for longest_piece in [7, 300, 5_000, 1_000_000] {
+        let count = if longest_piece < 10 { 40 } else { 1_500 };
+        let chosen = Vec::from_iter((0..count).map(|_| &kinds[random.random_range(0..kinds.len())]));
+        let last = request("GET /healthz", "Connection: close\r\n");
+        let sent: String = chosen.iter().map(|(text, ..)| text.as_str()).chain([last.as_str()]).collect();
+        let (mut reader, mut writer) = app.connect(b"").await.into_split();
+        let write = async {
+            let mut rest = sent.as_bytes();
+            while !rest.is_empty() {
+                let piece;
+                (piece, rest) = rest.split_at(random.random_range(1..=longest_piece).min(rest.len()));
+                writer.write_all(piece).await.unwrap();
+                tokio::task::yield_now().await;
+            }
+        };
+        // In small reads, so that the server's answers back up.
+        let read = async {
+            let (mut answers, mut piece) = (Vec::new(), [0; 200]);
+            while let bytes @ 1.. = reader.read(&mut piece).await.unwrap() {
+                answers.extend_from_slice(&piece[..bytes]);
+            }
+            String::from_utf8(answers).unwrap()
+        };
+        let ((), answers) = tokio::join!(write, read);
+        assert_eq!(
+            statuses(&answers),
+            Vec::from_iter(chosen.iter().map(|(_, status, _)| *status).chain([200]))
+        );
+        clicks += chosen.iter().map(|(.., clicks)| clicks).sum::<u64>();
+        assert_eq!(app.clicks_and_bots("x").await, (clicks, 0));
+    }
+}
+
+#[tokio::test]
+async fn both_send_the_same_redirect() {
+    let app = TestApp::with_link().await;
+    app.create(json!({"alias": "kept", "url": URL, "redirectStatus": 308, "cacheSeconds": 60})).await;
+    for path in ["/x?a=%20b", "/kept", "/X."] {
+        let [plain, other] =
+            ["", "Cookie: hoplet_session=ended\r\n"].map(|headers| request(&format!("GET {path}"), headers));
+        let last = request("HEAD /healthz", "Connection: close\r\n");
+        let answers = app.exchange([plain, other, last].concat().as_bytes()).await;
+        let lines = |head: &str| {
+            Vec::from_iter(
+                head.lines().map(|line| line.strip_prefix("date: ").map_or(line, |_| "date").to_owned()),
+            )
+        };
+        let heads = Vec::from_iter(answers.split("\r\n\r\n").map(lines));
+        assert!(heads[0].len() >= 5);
+        assert_eq!(heads[0], heads[1]);
+    }
+}
+
+#[tokio::test]
+async fn a_visitor_who_leaves_while_the_link_loads_is_not_counted() {
+    let app = TestApp::with_link().await;
+    // The server shares this thread, so it finds the request and its end together.
+    let mut stream = app.connect(b"").await.into_std().unwrap();
+    std::io::Write::write_all(&mut stream, request("GET /x", "").as_bytes()).unwrap();
+    drop(stream);
+    app.visit("/x").await.expect(302);
+    assert_eq!(app.clicks_and_bots("x").await, (1, 0));
+}

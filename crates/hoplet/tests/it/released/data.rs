@@ -1,0 +1,76 @@
+//! What users stored with a release opens, whole.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::Release;
+use crate::support::{FIREFOX, Installation, PASSWORD, TestApp, TestDatabase, execute};
+
+/// An answer may have gained fields.
+#[track_caller]
+fn assert_holds(now: &Value, then: &Value, at: &str) {
+    match (now, then) {
+        (Value::Object(_), Value::Object(fields)) => {
+            fields.iter().for_each(|(name, then)| assert_holds(&now[name], then, &format!("{at}.{name}")));
+        }
+        (Value::Array(now), Value::Array(then)) if now.len() == then.len() => {
+            now.iter().zip(then).for_each(|(now, then)| assert_holds(now, then, at));
+        }
+        _ => assert_eq!(now, then, "{at}"),
+    }
+}
+
+/// On the engine under test.
+async fn load(release: &Release) -> TestDatabase {
+    let (old, mut server) = (Installation { database: TestDatabase::sqlite() }, TestDatabase::new().await);
+    for name in ["hoplet", "hoplet-clicks"] {
+        let url = format!("sqlite://{}/{name}.db", old.database.folder().display());
+        execute(&url, release.text(&format!("{name}.sql"))).await;
+    }
+    if server.url.starts_with("sqlite") {
+        return old.database;
+    }
+    old.output(&["copy", "--to", &server.url]);
+    server.clickhouse = None;
+    server
+}
+
+#[tokio::test]
+async fn its_database_gives_the_answers_that_it_gave_then() {
+    for release in Release::all() {
+        let recorded = release.json("answers.json");
+        let time = recorded["time"].as_str().unwrap().parse().unwrap();
+        let app = TestApp::on(Arc::new(load(&release).await), |settings| {
+            settings.service.clock.set(time);
+            // The key comes from the dump, and a new one would show in the audit log.
+            settings.makes_key = false;
+        })
+        .await;
+        let client = app.with_key(recorded["key"].as_str().unwrap());
+
+        for (path, then) in recorded["answers"].as_object().unwrap() {
+            assert_holds(&client.get(path).await.expect(200).json, then, path);
+        }
+        for (path, then) in recorded["visits"].as_object().unwrap() {
+            let visit = client.visit_with(path, &[("User-Agent", &FIREFOX.replace("140", "128"))]).await;
+            assert_eq!(
+                json!([visit.status, (visit.status / 100 == 3).then(|| visit.location())]),
+                *then,
+                "{path}"
+            );
+        }
+        client.submit("/guarded", &format!("password={PASSWORD}"), &[]).await.expect(303);
+        client
+            .post("/api/sessions", json!({"email": "ada@example.com", "password": PASSWORD}))
+            .await
+            .expect(201);
+        client.try_create(json!({"url": "https://example.com/", "alias": "deleted"})).await.expect(409);
+        client.edit("Größe", json!({"title": "Coffee"})).await.expect(200);
+        assert_eq!(client.get("/api/links?q=tea").await.json["links"], json!([]));
+
+        app.roll_up().await;
+        let stats = client.get("/api/links/Größe/stats").await.json;
+        assert_eq!([&stats["clicks"], &stats["visitors"]], [6, 1], "a visitor who returns is known");
+    }
+}

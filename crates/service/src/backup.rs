@@ -1,0 +1,124 @@
+//! Backups: a folder with both databases as SQLite files, whatever engine they came from.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+use std::time::Duration;
+
+use hoplet_db::{Location, Progress};
+use hoplet_domain::limits;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::databases::Databases;
+use crate::{Config, Error, Result};
+
+const FORMAT: u32 = 1;
+const MANIFEST: &str = "backup.json";
+const FILES: [&str; 2] = ["hoplet.db", "hoplet-clicks.db"];
+
+/// The manifest. It is written last, so a folder without one holds no whole backup.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Backup {
+    format: u32,
+    /// The release that made it.
+    version: String,
+    pub created_at: Timestamp,
+    /// BLAKE3, of the links and of the clicks.
+    checksums: [String; 2],
+}
+
+impl Config {
+    /// It changes nothing, and Hoplet may be running. On PostgreSQL and MySQL the schema must be this release's.
+    pub async fn back_up(&self, folder: &Path, progress: Progress<'_>) -> Result<Backup> {
+        let (source, created_at) = (self.databases(), self.clock.now());
+        let files = [source.links.file(), source.clicks.file()];
+        if let Some(missing) = files.into_iter().flatten().find(|file| !file.exists()) {
+            return Err(Error::Transfer(format!(
+                "{} does not exist; give this command the server's settings",
+                missing.display()
+            )));
+        }
+        fs::create_dir_all(folder).map_err(about(folder))?;
+        if fs::read_dir(folder).map_err(about(folder))?.next().is_some() {
+            return Err(Error::Transfer(format!("{} is not empty; name a new folder", folder.display())));
+        }
+        if files.contains(&None) {
+            // A file that was filled row by row is not whole without its log, so it is copied once more.
+            let staging = tempfile::tempdir_in(folder).map_err(about(folder))?;
+            source.copy_to(&within(staging.path()), progress).await?;
+            within(staging.path()).copy_to(&within(folder), progress).await?;
+        } else {
+            source.copy_to(&within(folder), progress).await?;
+        }
+
+        let [links, clicks] = FILES.map(|name| checksum(&folder.join(name)));
+        let version = env!("CARGO_PKG_VERSION").into();
+        let backup = Backup { format: FORMAT, version, created_at, checksums: [links?, clicks?] };
+        let write = || {
+            let file = File::create(folder.join(MANIFEST))?;
+            serde_json::to_writer_pretty(&file, &backup)?;
+            file.sync_all().and_then(|()| File::open(folder)?.sync_all())
+        };
+        write().map(|()| backup).map_err(about(folder))
+    }
+
+    /// Into databases that are empty. The backup is only read: a copy of it in `scratch` is checked,
+    /// migrated and made safe first.
+    pub async fn restore(&self, folder: &Path, scratch: &Path, progress: Progress<'_>) -> Result<Backup> {
+        let (backup, target, now) = (Backup::read(folder)?, self.databases(), self.clock.now());
+        target.require_vacant().await?;
+        let staging = tempfile::tempdir_in(scratch).map_err(about(scratch))?;
+        for (name, expected) in FILES.into_iter().zip(&backup.checksums) {
+            let (file, copy) = (folder.join(name), staging.path().join(name));
+            // Unlike `fs::copy`, this does not pass a read-only mode on.
+            let copied =
+                File::open(&file).and_then(|mut file| io::copy(&mut file, &mut File::create(&copy)?));
+            copied.map_err(about(&file))?;
+            if checksum(&copy)? != *expected {
+                return Err(Error::Transfer(format!("{} is damaged or has been changed", file.display())));
+            }
+        }
+        let staged = within(staging.path());
+        let mut writer = staged.migrate().await?.write().await?;
+        let age = now.duration_since(backup.created_at).unsigned_abs();
+        writer.begin_anew(numbers_to_skip(age), now).await?;
+        writer.commit().await?;
+        staged.copy_to(&target, progress).await.map(|()| backup)
+    }
+}
+
+impl Backup {
+    fn read(folder: &Path) -> Result<Self> {
+        let refused = |cause: &dyn std::fmt::Display| {
+            Error::Transfer(format!("{} is not a whole backup: {MANIFEST}: {cause}", folder.display()))
+        };
+        let text = fs::read(folder.join(MANIFEST)).map_err(|cause| refused(&cause))?;
+        let backup: Self = serde_json::from_slice(&text).map_err(|cause| refused(&cause))?;
+        if backup.format > FORMAT {
+            return Err(Error::Transfer(format!("the backup needs Hoplet {} or later", backup.version)));
+        }
+        Ok(backup)
+    }
+}
+
+/// Nothing tells how many were leased since the backup, so this is far more than could have been. The random
+/// part makes it unlikely that two restores of one backup use the same numbers.
+fn numbers_to_skip(age: Duration) -> u64 {
+    let least = limits::RESTORE_SKIPPED_NUMBERS;
+    rand::random_range(least..4 * least) + age.as_secs() * limits::RESTORE_SKIPPED_NUMBERS_PER_SECOND
+}
+
+fn within(folder: &Path) -> Databases {
+    Databases::at(Location::sqlite(&folder.join(FILES[0])))
+}
+
+fn checksum(file: &Path) -> Result<String> {
+    let hash = File::open(file).and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize()));
+    hash.map(|hash| hash.to_string()).map_err(about(file))
+}
+
+fn about(path: &Path) -> impl Fn(io::Error) -> Error {
+    move |cause| Error::Transfer(format!("{}: {cause}", path.display()))
+}

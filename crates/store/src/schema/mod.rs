@@ -1,0 +1,28 @@
+//! The tables for links and accounts. Times are microseconds since 1970.
+//!
+//! A released migration never changes, so none refers to a constant that might.
+
+mod accounts;
+mod bookkeeping;
+mod links;
+
+use hoplet_db::{Dialect, Migration, Schema};
+
+use self::accounts::{accounts, credentials, rulings};
+use self::bookkeeping::{bookkeeping, webhooks};
+use self::links::links;
+
+pub(crate) const SCHEMA: Schema =
+    Schema { name: "links", migrations: &[Migration { oldest_compatible: 1, statements: first }] };
+
+fn first(dialect: Dialect) -> Vec<String> {
+    [
+        accounts(dialect),
+        credentials(dialect),
+        rulings(dialect),
+        links(dialect),
+        bookkeeping(dialect),
+        webhooks(dialect),
+    ]
+    .concat()
+}

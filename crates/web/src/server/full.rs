@@ -1,0 +1,85 @@
+//! Answering any request, with hyper.
+
+use std::convert::Infallible;
+use std::future::poll_fn;
+use std::ops::ControlFlow;
+use std::pin::Pin;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::task::Poll;
+
+use axum::body::HttpBody;
+use axum::http::header::CONNECTION;
+use axum::http::{HeaderValue, Request, Version};
+use bytes::BytesMut;
+use hoplet_domain::limits;
+use hyper::body::Incoming;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use parking_lot::Mutex;
+
+use super::Client;
+use super::plain::{HandedOver, is_plain_header};
+use super::wire::{Stream, Wire};
+
+impl Client<'_> {
+    /// Continues after a redirect, so that a proxy's connection returns to the plain path. Breaks when it ends.
+    pub(super) async fn answer_anything(
+        self,
+        wire: &mut Wire<impl Stream>,
+        first: HandedOver,
+    ) -> ControlFlow<()> {
+        let (decided, is_congested) = (Mutex::new(first.0), wire.is_congested.clone());
+        // The last request and its answer were a head and nothing else, and the connection stays open.
+        let is_between_requests = &AtomicBool::new(false);
+        let service = service_fn(|request: Request<Incoming>| {
+            is_between_requests.store(false, Ordering::Relaxed);
+            let is_plain = request.version() == Version::HTTP_11
+                && request
+                    .headers()
+                    .iter()
+                    .all(|(name, value)| is_plain_header(name.as_ref(), value.as_bytes()));
+            let decided = decided.lock().take();
+            async move {
+                let mut response = self.app.answer(request, self.peer, decided).await;
+                // Closing it unannounced would race with the client's next request.
+                if self.app.state.is_draining.load(Ordering::Relaxed) {
+                    response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+                } else if is_plain && response.status().is_redirection() && response.body().is_end_stream() {
+                    is_between_requests.store(true, Ordering::Relaxed);
+                }
+                Ok::<_, Infallible>(response)
+            }
+        });
+        let mut connection = http1::Builder::new()
+            .timer(TokioTimer::new())
+            // This also ends a connection that has been idle for so long.
+            .header_read_timeout(self.app.state.config.client_timeout)
+            .max_buf_size(limits::REQUEST_HEAD_BYTES)
+            .writev(false)
+            .serve_connection(TokioIo::new(&mut *wire), service);
+        // hyper writes an answer in the same poll in which it gets it.
+        let serving = poll_fn(|context| match Pin::new(&mut connection).poll(context) {
+            Poll::Ready(_) => Poll::Ready(ControlFlow::Break(())),
+            _ if is_between_requests.load(Ordering::Relaxed) && !is_congested.load(Ordering::Relaxed) => {
+                Poll::Ready(ControlFlow::Continue(()))
+            }
+            _ => Poll::Pending,
+        });
+        // Polled before the stop, as a request that was handed over is running already.
+        let served = tokio::select! {
+            biased;
+            outcome = serving => Some(outcome),
+            () = self.stop.cancelled() => None,
+        };
+        let Some(outcome) = served else {
+            Pin::new(&mut connection).graceful_shutdown();
+            let _ = connection.await;
+            return ControlFlow::Break(());
+        };
+        let mut unread = BytesMut::from(&connection.into_parts().read_buf[..]);
+        unread.extend_from_slice(&wire.unread);
+        wire.unread = unread;
+        outcome
+    }
+}
