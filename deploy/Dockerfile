@@ -1,4 +1,5 @@
 # From the top of the repository: docker build --file deploy/Dockerfile .
+# No test builds this image, so it is untried.
 
 FROM rust:1.95-bookworm AS build
 ARG FEATURES=""
