@@ -14,6 +14,7 @@ use crate::server::Server;
 use crate::{Connection, Dialect, Location, Result, Row, sqlite};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const SQLITE_READER_CACHE_KIB: u32 = 1_000;
 
 /// A pool of connections and the time that each statement on them may take. Clones share the pool.
 #[derive(Clone)]
@@ -140,12 +141,12 @@ impl Pool {
         is_sqlite_writer: bool,
     ) -> Self {
         match location.0.clone() {
-            // A reader's cache is emptied by every write, so only the writer gains from a large one.
-            Options::Sqlite(file) => Self::Sqlite(sqlite::Pool::new(
-                file,
-                connections,
-                if is_sqlite_writer { 32_000 } else { 2_000 },
-            )),
+            Options::Sqlite(file) => {
+                // A reader's cache is emptied by every write, so only the writer gains from a large one.
+                let cache_kib =
+                    if is_sqlite_writer { file.writer_cache_kib } else { SQLITE_READER_CACHE_KIB };
+                Self::Sqlite(sqlite::Pool::new(file, connections, cache_kib))
+            }
             Options::Postgres(options) => Self::Postgres(
                 pool_options(connections, Dialect::Postgres.session_settings(statement_timeout))
                     .connect_lazy_with(options),

@@ -24,7 +24,7 @@ pub(crate) enum Options {
 
 impl Location {
     pub fn sqlite(file: &Path) -> Self {
-        Self(Options::Sqlite(File { path: file.into(), page_bytes: 4_096 }))
+        Self(Options::Sqlite(File { path: file.into(), page_bytes: 4_096, writer_cache_kib: 32_000 }))
     }
 
     /// `None` on a server.
@@ -39,8 +39,12 @@ impl Location {
         let Some(file) = self.file() else { return self.clone() };
         let mut name = file.file_stem().unwrap_or_default().to_owned();
         name.push(format!("-{suffix}.db"));
-        // Bulk data is written many rows at a time, and larger pages take fewer system calls.
-        Self(Options::Sqlite(File { path: file.with_file_name(name), page_bytes: 8_192 }))
+        // Bulk data is written in key order, which needs little cache, and larger pages take fewer system calls.
+        Self(Options::Sqlite(File {
+            path: file.with_file_name(name),
+            page_bytes: 8_192,
+            writer_cache_kib: 8_000,
+        }))
     }
 }
 

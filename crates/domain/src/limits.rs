@@ -258,7 +258,8 @@ pub const OTHER_HEADER_BYTES: usize = 200;
 pub const MEMOISED_HEADERS: usize = 8_192;
 pub const MEMOISED_PLACES: usize = 32_768;
 pub const CLICKS_PER_BLOCK: usize = 256;
-pub const BLOCKS_PER_WRITE: usize = 2_048;
+pub const BLOCKS_PER_WRITE: usize = 512;
+pub const SUMMARIES_PER_WRITE: usize = 64;
 /// A link with this many clicks in one roll-up and quarter hour gets summaries of its own at once.
 pub const SUMMARISED_RUN_CLICKS: usize = 32;
 /// For each breakdown. The clicks of the values past it are kept as one remainder.

@@ -9,6 +9,8 @@ use crate::click::{Batch, OwnedClick};
 use crate::{ClickKey, Measurement, codec};
 
 const TABLE: &str = "click_batches";
+/// So that the packed batches are never all in memory beside their clicks.
+const QUERIES_PER_READ: usize = 8;
 
 pub(super) type Reports = HashMap<ClickKey, Measurement>;
 
@@ -64,16 +66,18 @@ pub(super) async fn read(
     ids: &[i64],
     wanted: impl Fn(&OwnedClick) -> bool,
 ) -> Result<Batch> {
-    let query = Query::select().columns(["clicks", "data"]).from(TABLE).and_where(is_in(ids)).take();
-    let (mut all, rows) = (Batch::default(), connection.fetch_all(&query).await?);
+    let select = |column, ids| Query::select().column(column).from(TABLE).and_where(is_in(ids)).take();
+    let (mut all, sizes) = (Batch::default(), connection.fetch_all(&select("clicks", ids)).await?);
     // Growing would copy them and take twice the memory. Pages that stay untouched cost nothing.
-    all.clicks.reserve_exact(rows.iter().map(|row| row.count("clicks")).sum::<Result<u64>>()? as usize);
-    for row in rows {
-        let batch: Batch = codec::decode(row.get("data")?)?;
-        all.clicks.extend(batch.clicks.into_iter().filter(&wanted));
-        all.reports.extend(batch.reports);
-        all.details.0.extend(batch.details.0);
-        all.last_at = Ord::max(all.last_at, batch.last_at);
+    all.clicks.reserve_exact(sizes.iter().map(|row| row.count("clicks")).sum::<Result<u64>>()? as usize);
+    for ids in ids.chunks(ids.len().div_ceil(QUERIES_PER_READ).max(1)) {
+        for row in connection.fetch_all(&select("data", ids)).await? {
+            let batch: Batch = codec::decode(row.get("data")?)?;
+            all.clicks.extend(batch.clicks.into_iter().filter(&wanted));
+            all.reports.extend(batch.reports);
+            all.details.0.extend(batch.details.0);
+            all.last_at = Ord::max(all.last_at, batch.last_at);
+        }
     }
     Ok(all)
 }

@@ -79,9 +79,6 @@ impl Writer {
         sorted.sort_by_cached_key(|(owner, click)| (owner.link, click.at));
 
         let (mut rows, mut summaries) = (Vec::new(), Summaries::default());
-        let mut summarise = |owner, quarter, clicks: &[&OwnedClick]| {
-            summaries.add(owner, quarter, clicks.iter().copied(), &batch.details)
-        };
         let mut by_workspace: BTreeMap<_, Vec<&OwnedClick>> = BTreeMap::new();
         for run in
             Vec::from_iter(sorted.chunk_by(|(a, one), (b, next)| a == b && one.quarter() == next.quarter()))
@@ -91,7 +88,7 @@ impl Writer {
             // A few clicks are smaller and no slower to read than their summaries would be.
             let is_busy = run.len() >= limits::SUMMARISED_RUN_CLICKS;
             if is_busy {
-                summarise(owner, quarter, run);
+                summaries.add(owner, quarter, run.iter().copied(), &batch.details);
             }
             for clicks in run.chunks(limits::CLICKS_PER_BLOCK) {
                 self.state.last_block += 1;
@@ -100,11 +97,20 @@ impl Writer {
             if rows.len() >= limits::BLOCKS_PER_WRITE {
                 self.transaction.insert(blocks::TABLE, std::mem::take(&mut rows)).await?;
             }
+            if summaries.0.len() >= limits::SUMMARIES_PER_WRITE {
+                self.add_summaries(std::mem::take(&mut summaries)).await?;
+            }
         }
-        by_workspace.into_iter().for_each(|((owner, quarter), clicks)| summarise(owner, quarter, &clicks));
+        for ((owner, quarter), clicks) in by_workspace {
+            summaries.add(owner, quarter, clicks.into_iter(), &batch.details);
+        }
 
         self.state.latest_at = self.state.latest_at.max(batch.last_at);
         self.transaction.insert(blocks::TABLE, rows).await?;
+        self.add_summaries(summaries).await
+    }
+
+    async fn add_summaries(&mut self, mut summaries: Summaries) -> Result<()> {
         summaries.merge_stored(&mut self.transaction).await?;
         summaries.write(&mut self.transaction, self.state.raw_from).await
     }

@@ -27,6 +27,7 @@ pub(crate) struct File {
     pub path: PathBuf,
     /// If the file is new.
     pub page_bytes: u32,
+    pub writer_cache_kib: u32,
 }
 
 #[derive(Clone)]

@@ -64,7 +64,7 @@ pub(crate) struct Settings {
     #[arg(long, env = "HOPLET_ALLOWED_SCHEMES", default_value = "http,https")]
     allowed_schemes: Schemes,
     /// The memory for cached links
-    #[arg(long, env = "HOPLET_CACHE_SIZE", default_value = "128MiB", value_parser = size_between(ByteSize::mib(1), ByteSize::gib(64)))]
+    #[arg(long, env = "HOPLET_CACHE_SIZE", default_value = "64MiB", value_parser = size_between(ByteSize::mib(1), ByteSize::gib(64)))]
     cache_size: u64,
     /// How long cached links keep redirecting while the database is away
     #[arg(long, env = "HOPLET_MAX_STALE", default_value = "1d", value_parser = parse_duration)]

@@ -14,7 +14,7 @@ CREATE TABLE api_keys (
                 last_used_at BIGINT,
                 created_at BIGINT NOT NULL
             );
-INSERT INTO "api_keys" VALUES(4483251736732279980,X'16E9EA5CCCB2672715FD0284C1DEE017B92F2E8847B54617C769D76758072E35','hop_9e76','First key',1,1,NULL,NULL,202612,12,NULL,1798303308731673,1798303305943027);
+INSERT INTO "api_keys" VALUES(6328029929042623055,X'196922F89199C7777B42D91D63417BBB69F691771303AC1A12B7FD9DF010BDCA','hop_G27v','First key',1,1,NULL,NULL,202612,12,NULL,1798317461135870,1798317456575274);
 CREATE TABLE audit_log (
                 created_at BIGINT NOT NULL,
                 id BIGINT NOT NULL,
@@ -27,28 +27,28 @@ CREATE TABLE audit_log (
                 details TEXT NOT NULL,
                 PRIMARY KEY (created_at, id)
             );
-INSERT INTO "audit_log" VALUES(1798044104582868,1,1,1,'command',NULL,'link.create','4 links','{"links":["http://127.0.0.1:8080/launch","http://127.0.0.1:8080/pricing","http://127.0.0.1:8080/docs/start","http://127.0.0.1:8080/spring-sale"]}');
-INSERT INTO "audit_log" VALUES(1798303305944044,2,1,1,'command',NULL,'key.create','First key','{"expiresAt":null,"id":"4483251736732279980","quota":null,"scopes":null}');
-INSERT INTO "audit_log" VALUES(1798303305968810,3,0,1,'key',4483251736732279980,'user.create','ada@example.com','{"administrator":false}');
-INSERT INTO "audit_log" VALUES(1798303305978608,4,0,1,'key',4483251736732279980,'user.reset','ada@example.com','{}');
-INSERT INTO "audit_log" VALUES(1798303306054672,5,0,8236243993749322983,'session',NULL,'user.set_password','ada@example.com','{}');
-INSERT INTO "audit_log" VALUES(1798303306062912,6,0,1,'key',4483251736732279980,'domain.create','go.example.com','{"interstitial":false,"site":{"appleAppSiteAssociation":null,"assetLinks":null,"notFoundUrl":null,"oldServiceUrl":null,"robotsTxt":null,"rootUrl":null},"workspaces":["1"]}');
-INSERT INTO "audit_log" VALUES(1798303306072846,7,1,1,'key',4483251736732279980,'webhook.create','4267128983327973918','{"enabled":true,"events":["link.deleted"],"host":"example.com"}');
-INSERT INTO "audit_log" VALUES(1798303306080020,8,1,1,'key',4483251736732279980,'link.create','https://s.example.com/Gr%C3%B6%C3%9Fe','{}');
-INSERT INTO "audit_log" VALUES(1798303306137517,9,1,1,'key',4483251736732279980,'link.create','https://s.example.com/guarded','{}');
-INSERT INTO "audit_log" VALUES(1798303306149057,10,1,1,'key',4483251736732279980,'link.create','https://s.example.com/private','{}');
-INSERT INTO "audit_log" VALUES(1798303306161824,11,1,1,'key',4483251736732279980,'link.create','https://go.example.com/docs','{}');
-INSERT INTO "audit_log" VALUES(1798303306175327,12,1,1,'key',4483251736732279980,'link.create','https://s.example.com/ruled','{}');
-INSERT INTO "audit_log" VALUES(1798303306188827,13,1,1,'key',4483251736732279980,'link.create','https://s.example.com/split','{}');
-INSERT INTO "audit_log" VALUES(1798303306199287,14,1,1,'key',4483251736732279980,'link.create','https://s.example.com/edited','{}');
-INSERT INTO "audit_log" VALUES(1798303306208847,15,1,1,'key',4483251736732279980,'link.create','https://s.example.com/deleted','{}');
-INSERT INTO "audit_log" VALUES(1798303306220357,16,1,1,'key',4483251736732279980,'link.create','https://s.example.com/blocked','{}');
-INSERT INTO "audit_log" VALUES(1798303306230862,17,1,1,'key',4483251736732279980,'link.create','https://s.example.com/0XePzhH','{}');
-INSERT INTO "audit_log" VALUES(1798303306241059,18,1,1,'key',4483251736732279980,'link.create','https://s.example.com/1tx9tWOP38Zx2Ekhulns67','{}');
-INSERT INTO "audit_log" VALUES(1798303306252967,19,1,1,'key',4483251736732279980,'link.create','https://s.example.com/kvhr5q5e3','{}');
-INSERT INTO "audit_log" VALUES(1798303306267698,20,1,1,'key',4483251736732279980,'link.edit','https://s.example.com/edited','{"url":{"from":"https://example.com/page?a=1#top","to":"https://example.com/new"}}');
-INSERT INTO "audit_log" VALUES(1798303306280269,21,1,1,'key',4483251736732279980,'link.delete','https://s.example.com/deleted','{}');
-INSERT INTO "audit_log" VALUES(1798303306297762,22,0,1,'key',4483251736732279980,'block.create','https://s.example.com/blocked','{"kind":"link","reason":null}');
+INSERT INTO "audit_log" VALUES(1798058253272646,1,1,1,'command',NULL,'link.create','4 links','{"links":["http://127.0.0.1:8080/launch","http://127.0.0.1:8080/pricing","http://127.0.0.1:8080/docs/start","http://127.0.0.1:8080/spring-sale"]}');
+INSERT INTO "audit_log" VALUES(1798317456576174,2,1,1,'command',NULL,'key.create','First key','{"expiresAt":null,"id":"6328029929042623055","quota":null,"scopes":null}');
+INSERT INTO "audit_log" VALUES(1798317456727472,3,0,1,'key',6328029929042623055,'user.create','ada@example.com','{"administrator":false}');
+INSERT INTO "audit_log" VALUES(1798317456743199,4,0,1,'key',6328029929042623055,'user.reset','ada@example.com','{}');
+INSERT INTO "audit_log" VALUES(1798317456921887,5,0,4180025970775861172,'session',NULL,'user.set_password','ada@example.com','{}');
+INSERT INTO "audit_log" VALUES(1798317457002875,6,0,1,'key',6328029929042623055,'domain.create','go.example.com','{"interstitial":false,"site":{"appleAppSiteAssociation":null,"assetLinks":null,"notFoundUrl":null,"oldServiceUrl":null,"robotsTxt":null,"rootUrl":null},"workspaces":["1"]}');
+INSERT INTO "audit_log" VALUES(1798317457032288,7,1,1,'key',6328029929042623055,'webhook.create','6100568721754956818','{"enabled":true,"events":["link.deleted"],"host":"example.com"}');
+INSERT INTO "audit_log" VALUES(1798317457098217,8,1,1,'key',6328029929042623055,'link.create','https://s.example.com/Gr%C3%B6%C3%9Fe','{}');
+INSERT INTO "audit_log" VALUES(1798317457239155,9,1,1,'key',6328029929042623055,'link.create','https://s.example.com/guarded','{}');
+INSERT INTO "audit_log" VALUES(1798317457259747,10,1,1,'key',6328029929042623055,'link.create','https://s.example.com/private','{}');
+INSERT INTO "audit_log" VALUES(1798317457297661,11,1,1,'key',6328029929042623055,'link.create','https://go.example.com/docs','{}');
+INSERT INTO "audit_log" VALUES(1798317457320299,12,1,1,'key',6328029929042623055,'link.create','https://s.example.com/ruled','{}');
+INSERT INTO "audit_log" VALUES(1798317457335511,13,1,1,'key',6328029929042623055,'link.create','https://s.example.com/split','{}');
+INSERT INTO "audit_log" VALUES(1798317457347655,14,1,1,'key',6328029929042623055,'link.create','https://s.example.com/edited','{}');
+INSERT INTO "audit_log" VALUES(1798317457359706,15,1,1,'key',6328029929042623055,'link.create','https://s.example.com/deleted','{}');
+INSERT INTO "audit_log" VALUES(1798317457373005,16,1,1,'key',6328029929042623055,'link.create','https://s.example.com/blocked','{}');
+INSERT INTO "audit_log" VALUES(1798317457398126,17,1,1,'key',6328029929042623055,'link.create','https://s.example.com/IvR5X3R','{}');
+INSERT INTO "audit_log" VALUES(1798317457419578,18,1,1,'key',6328029929042623055,'link.create','https://s.example.com/5v6QuG9iJc5lrHr3Ybi57O','{}');
+INSERT INTO "audit_log" VALUES(1798317457439178,19,1,1,'key',6328029929042623055,'link.create','https://s.example.com/darkradkw','{}');
+INSERT INTO "audit_log" VALUES(1798317457471355,20,1,1,'key',6328029929042623055,'link.edit','https://s.example.com/edited','{"url":{"from":"https://example.com/page?a=1#top","to":"https://example.com/new"}}');
+INSERT INTO "audit_log" VALUES(1798317457547896,21,1,1,'key',6328029929042623055,'link.delete','https://s.example.com/deleted','{}');
+INSERT INTO "audit_log" VALUES(1798317457569100,22,0,1,'key',6328029929042623055,'block.create','https://s.example.com/blocked','{"kind":"link","reason":null}');
 CREATE TABLE blocks (
                 id BIGINT PRIMARY KEY,
                 kind TEXT NOT NULL,
@@ -58,7 +58,7 @@ CREATE TABLE blocks (
                 created_at BIGINT NOT NULL,
                 UNIQUE (kind, target)
             );
-INSERT INTO "blocks" VALUES(6445791864630464230,'link','1194817531420843126','https://s.example.com/blocked',NULL,1798303306296750);
+INSERT INTO "blocks" VALUES(7038601642559953884,'link','3179146032384258584','https://s.example.com/blocked',NULL,1798317457568226);
 CREATE TABLE bookmarks (name TEXT PRIMARY KEY, place TEXT NOT NULL);
 CREATE TABLE changes (
                 number BIGINT PRIMARY KEY,
@@ -66,25 +66,25 @@ CREATE TABLE changes (
                 domain_id BIGINT NOT NULL,
                 folded_code TEXT NOT NULL
             ) WITHOUT ROWID;
-INSERT INTO "changes" VALUES(1,3806379271268886116,1,'launch');
-INSERT INTO "changes" VALUES(2,3806379271268886116,1,'pricing');
-INSERT INTO "changes" VALUES(3,3806379271268886116,1,'docs/start');
-INSERT INTO "changes" VALUES(4,3806379271268886116,1,'spring-sale');
-INSERT INTO "changes" VALUES(5,-2025667429525579980,1,'grösse');
-INSERT INTO "changes" VALUES(6,-2025667429525579980,1,'size');
-INSERT INTO "changes" VALUES(7,2132569799220890928,1,'guarded');
-INSERT INTO "changes" VALUES(8,-4681367328608292503,1,'private');
-INSERT INTO "changes" VALUES(9,-4442232033641907915,6232838558061852236,'docs');
-INSERT INTO "changes" VALUES(10,-6609162650453124003,1,'ruled');
-INSERT INTO "changes" VALUES(11,2838894752713641423,1,'split');
-INSERT INTO "changes" VALUES(12,2745696970567513255,1,'edited');
-INSERT INTO "changes" VALUES(13,6384943106208808462,1,'deleted');
-INSERT INTO "changes" VALUES(14,8629449056060925708,1,'blocked');
-INSERT INTO "changes" VALUES(15,4560139804860665666,1,'0xepzhh');
-INSERT INTO "changes" VALUES(16,-6036272956952280025,1,'1tx9twop38zx2ekhulns67');
-INSERT INTO "changes" VALUES(17,7859779679346699583,1,'kvhr5q5e3');
-INSERT INTO "changes" VALUES(18,-3533539849434842533,1,'edited');
-INSERT INTO "changes" VALUES(19,-4629063198300646014,1,'deleted');
+INSERT INTO "changes" VALUES(1,2543861300483359284,1,'launch');
+INSERT INTO "changes" VALUES(2,2543861300483359284,1,'pricing');
+INSERT INTO "changes" VALUES(3,2543861300483359284,1,'docs/start');
+INSERT INTO "changes" VALUES(4,2543861300483359284,1,'spring-sale');
+INSERT INTO "changes" VALUES(5,-9154827452092133355,1,'grösse');
+INSERT INTO "changes" VALUES(6,-9154827452092133355,1,'size');
+INSERT INTO "changes" VALUES(7,3397075656243215623,1,'guarded');
+INSERT INTO "changes" VALUES(8,-3943560782326686453,1,'private');
+INSERT INTO "changes" VALUES(9,-8641575669205705494,5372296589190079637,'docs');
+INSERT INTO "changes" VALUES(10,-4095753920219902879,1,'ruled');
+INSERT INTO "changes" VALUES(11,-6333994153363561225,1,'split');
+INSERT INTO "changes" VALUES(12,-7775162171390190475,1,'edited');
+INSERT INTO "changes" VALUES(13,2311092289385639283,1,'deleted');
+INSERT INTO "changes" VALUES(14,-7531885073946989678,1,'blocked');
+INSERT INTO "changes" VALUES(15,-6711168934491329493,1,'ivr5x3r');
+INSERT INTO "changes" VALUES(16,3145134904632200850,1,'5v6qug9ijc5lrhr3ybi57o');
+INSERT INTO "changes" VALUES(17,7645696767057635387,1,'darkradkw');
+INSERT INTO "changes" VALUES(18,7109998759831197351,1,'edited');
+INSERT INTO "changes" VALUES(19,-7592219229879696125,1,'deleted');
 CREATE TABLE code_pool (id BIGINT PRIMARY KEY, code TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE deliveries (
                 id BIGINT PRIMARY KEY,
@@ -96,7 +96,7 @@ CREATE TABLE deliveries (
                 attempts TEXT NOT NULL,
                 created_at BIGINT NOT NULL
             );
-INSERT INTO "deliveries" VALUES(2985053932194244865,4267128983327973918,'link.deleted','{"data":{"changes":{},"link":{"activeFrom":null,"aliases":[],"allowedUsers":[],"blockedFor":null,"bots":0,"brokenBecause":null,"brokenSince":null,"cacheSeconds":null,"clicks":0,"code":"deleted","codeStyle":"custom","confirm":false,"createdAt":"2026-12-26T16:41:46.208847Z","createdBy":"1","deletedAt":"2026-12-26T16:41:46.280189Z","domain":"s.example.com","expiresAt":null,"fallbackUrl":null,"forwardPath":false,"forwardQuery":true,"hasPassword":false,"id":"1194817531420843125","interstitial":false,"maxClicks":null,"redirectStatus":302,"remainingClicks":null,"rules":[],"shortUrl":"https://s.example.com/deleted","state":"deleted","tags":[],"title":null,"tracking":"clicks","updatedAt":"2026-12-26T16:41:46.280269Z","url":"https://example.com/page?a=1#top","utm":null,"variants":[],"version":2,"visibility":"public"}},"timestamp":"2026-12-26T16:41:46.27928Z","type":"link.deleted","workspaceId":"1"}',1798303306279280,0,'[]',1798303306279280);
+INSERT INTO "deliveries" VALUES(3774378901323566112,6100568721754956818,'link.deleted','{"data":{"changes":{},"link":{"activeFrom":null,"aliases":[],"allowedUsers":[],"blockedFor":null,"bots":0,"brokenBecause":null,"brokenSince":null,"cacheSeconds":null,"clicks":0,"code":"deleted","codeStyle":"custom","confirm":false,"createdAt":"2026-12-26T20:37:37.359706Z","createdBy":"1","deletedAt":"2026-12-26T20:37:37.547807Z","domain":"s.example.com","expiresAt":null,"fallbackUrl":null,"forwardPath":false,"forwardQuery":true,"hasPassword":false,"id":"3179146032384258583","interstitial":false,"maxClicks":null,"redirectStatus":302,"remainingClicks":null,"rules":[],"shortUrl":"https://s.example.com/deleted","state":"deleted","tags":[],"title":null,"tracking":"clicks","updatedAt":"2026-12-26T20:37:37.547896Z","url":"https://example.com/page?a=1#top","utm":null,"variants":[],"version":2,"visibility":"public"}},"timestamp":"2026-12-26T20:37:37.541561Z","type":"link.deleted","workspaceId":"1"}',1798317457541561,0,'[]',1798317457541561);
 CREATE TABLE domains (
                 id BIGINT PRIMARY KEY,
                 host TEXT NOT NULL UNIQUE,
@@ -106,8 +106,8 @@ CREATE TABLE domains (
                 site TEXT,
                 created_at BIGINT NOT NULL
             );
-INSERT INTO "domains" VALUES(1,'','',NULL,0,NULL,1798044104582868);
-INSERT INTO "domains" VALUES(6232838558061852236,'go.example.com','https://go.example.com','[1]',0,NULL,1798303306062062);
+INSERT INTO "domains" VALUES(1,'','',NULL,0,NULL,1798058253272646);
+INSERT INTO "domains" VALUES(5372296589190079637,'go.example.com','https://go.example.com','[1]',0,NULL,1798317457002355);
 CREATE TABLE idempotency_records (
                 id BLOB NOT NULL,
                 part SMALLINT NOT NULL,
@@ -131,7 +131,7 @@ CREATE TABLE installation (
                 has_had_keys SMALLINT NOT NULL,
                 created_at BIGINT NOT NULL
             );
-INSERT INTO "installation" VALUES(1,X'62920E59956BAF15F765F1C7F5D3B9CA134EFCC90225A92925B632F579168DA6',X'2A5C13D3AAE0B7BAD81CBC4EF0B41FE3DE49F0D98F74BC60ED95031EE1D30B26',1000,19,-4629063198300646014,22,-3477133042588269013,-8483476594066194916,1,1798044104582868);
+INSERT INTO "installation" VALUES(1,X'F4ABA0E8EDD6EF564044474E560C40135279973EF7D46CE1C7E85FF67DB664E5',X'FF4AE868FB4106EF0F5795FD3CE6285DBDDA4155A8E0ECA1B9B89CD63D23699E',1000,19,-7592219229879696125,22,4531980171085377507,-6958551336606770769,1,1798058253272646);
 CREATE TABLE invitations (
                 id BIGINT PRIMARY KEY,
                 token_hash BLOB NOT NULL UNIQUE,
@@ -150,15 +150,15 @@ CREATE TABLE link_tags (
                 name TEXT,
                 PRIMARY KEY (workspace_id, term, link_id)
             ) WITHOUT ROWID;
-INSERT INTO "link_tags" VALUES(1,'campaign',799041057973482077,'campaign');
-INSERT INTO "link_tags" VALUES(1,'campaign',799041057973482080,'campaign');
-INSERT INTO "link_tags" VALUES(1,'demo',799041057973482077,'demo');
-INSERT INTO "link_tags" VALUES(1,'demo',799041057973482078,'demo');
-INSERT INTO "link_tags" VALUES(1,'demo',799041057973482079,'demo');
-INSERT INTO "link_tags" VALUES(1,'demo',799041057973482080,'demo');
-INSERT INTO "link_tags" VALUES(1,'docs',799041057973482079,'docs');
-INSERT INTO "link_tags" VALUES(1,'menu',1194817531420843118,'Menu');
-INSERT INTO "link_tags" VALUES(1,'product',799041057973482078,'product');
+INSERT INTO "link_tags" VALUES(1,'campaign',2309896573480103024,'campaign');
+INSERT INTO "link_tags" VALUES(1,'campaign',2309896573480103027,'campaign');
+INSERT INTO "link_tags" VALUES(1,'demo',2309896573480103024,'demo');
+INSERT INTO "link_tags" VALUES(1,'demo',2309896573480103025,'demo');
+INSERT INTO "link_tags" VALUES(1,'demo',2309896573480103026,'demo');
+INSERT INTO "link_tags" VALUES(1,'demo',2309896573480103027,'demo');
+INSERT INTO "link_tags" VALUES(1,'docs',2309896573480103026,'docs');
+INSERT INTO "link_tags" VALUES(1,'menu',3179146032384258576,'Menu');
+INSERT INTO "link_tags" VALUES(1,'product',2309896573480103025,'product');
 CREATE TABLE link_versions (
                 link_id BIGINT NOT NULL,
                 version BIGINT NOT NULL,
@@ -169,8 +169,8 @@ CREATE TABLE link_versions (
                 options_after TEXT NOT NULL,
                 PRIMARY KEY (link_id, version)
             );
-INSERT INTO "link_versions" VALUES(1194817531420843124,2,'edit',1,1798303306267698,'{"active_from":null,"aliases":[],"cache_seconds":null,"expires_at":null,"fallback_url":null,"forward_query":true,"guards":{"allowed_users":null,"confirm":false,"max_clicks":null,"password":null},"interstitial":false,"redirect_status":302,"routing":{"forward_path":false,"rules":[],"utm":null,"variants":[]},"tags":[],"title":null,"tracking":"Clicks","url":"https://example.com/page?a=1#top"}','{"active_from":null,"aliases":[],"cache_seconds":null,"expires_at":null,"fallback_url":null,"forward_query":true,"guards":{"allowed_users":null,"confirm":false,"max_clicks":null,"password":null},"interstitial":false,"redirect_status":302,"routing":{"forward_path":false,"rules":[],"utm":null,"variants":[]},"tags":[],"title":null,"tracking":"Clicks","url":"https://example.com/new"}');
-INSERT INTO "link_versions" VALUES(1194817531420843125,2,'delete',1,1798303306280269,'{"active_from":null,"aliases":[],"cache_seconds":null,"expires_at":null,"fallback_url":null,"forward_query":true,"guards":{"allowed_users":null,"confirm":false,"max_clicks":null,"password":null},"interstitial":false,"redirect_status":302,"routing":{"forward_path":false,"rules":[],"utm":null,"variants":[]},"tags":[],"title":null,"tracking":"Clicks","url":"https://example.com/page?a=1#top"}','{"active_from":null,"aliases":[],"cache_seconds":null,"expires_at":null,"fallback_url":null,"forward_query":true,"guards":{"allowed_users":null,"confirm":false,"max_clicks":null,"password":null},"interstitial":false,"redirect_status":302,"routing":{"forward_path":false,"rules":[],"utm":null,"variants":[]},"tags":[],"title":null,"tracking":"Clicks","url":"https://example.com/page?a=1#top"}');
+INSERT INTO "link_versions" VALUES(3179146032384258582,2,'edit',1,1798317457471355,'{"active_from":null,"aliases":[],"cache_seconds":null,"expires_at":null,"fallback_url":null,"forward_query":true,"guards":{"allowed_users":null,"confirm":false,"max_clicks":null,"password":null},"interstitial":false,"redirect_status":302,"routing":{"forward_path":false,"rules":[],"utm":null,"variants":[]},"tags":[],"title":null,"tracking":"Clicks","url":"https://example.com/page?a=1#top"}','{"active_from":null,"aliases":[],"cache_seconds":null,"expires_at":null,"fallback_url":null,"forward_query":true,"guards":{"allowed_users":null,"confirm":false,"max_clicks":null,"password":null},"interstitial":false,"redirect_status":302,"routing":{"forward_path":false,"rules":[],"utm":null,"variants":[]},"tags":[],"title":null,"tracking":"Clicks","url":"https://example.com/new"}');
+INSERT INTO "link_versions" VALUES(3179146032384258583,2,'delete',1,1798317457547896,'{"active_from":null,"aliases":[],"cache_seconds":null,"expires_at":null,"fallback_url":null,"forward_query":true,"guards":{"allowed_users":null,"confirm":false,"max_clicks":null,"password":null},"interstitial":false,"redirect_status":302,"routing":{"forward_path":false,"rules":[],"utm":null,"variants":[]},"tags":[],"title":null,"tracking":"Clicks","url":"https://example.com/page?a=1#top"}','{"active_from":null,"aliases":[],"cache_seconds":null,"expires_at":null,"fallback_url":null,"forward_query":true,"guards":{"allowed_users":null,"confirm":false,"max_clicks":null,"password":null},"interstitial":false,"redirect_status":302,"routing":{"forward_path":false,"rules":[],"utm":null,"variants":[]},"tags":[],"title":null,"tracking":"Clicks","url":"https://example.com/page?a=1#top"}');
 CREATE TABLE link_words (
                 workspace_id BIGINT NOT NULL,
                 term TEXT NOT NULL,
@@ -178,37 +178,37 @@ CREATE TABLE link_words (
                 members BIGINT NOT NULL,
                 PRIMARY KEY (workspace_id, term, block)
             ) WITHOUT ROWID;
-INSERT INTO "link_words" VALUES(1,'0',12683191396404477,67108864);
-INSERT INTO "link_words" VALUES(1,'1',12683191396404477,134217728);
-INSERT INTO "link_words" VALUES(1,'1',18965357641600684,270515830784);
-INSERT INTO "link_words" VALUES(1,'2',12683191396404477,268435456);
-INSERT INTO "link_words" VALUES(1,'3',12683191396404477,536870912);
-INSERT INTO "link_words" VALUES(1,'a',18965357641600684,270515830784);
-INSERT INTO "link_words" VALUES(1,'and',12683191396404477,134217728);
-INSERT INTO "link_words" VALUES(1,'announcement',12683191396404477,67108864);
-INSERT INTO "link_words" VALUES(1,'campaign',12683191396404477,603979776);
-INSERT INTO "link_words" VALUES(1,'com',12683191396404477,1006632960);
-INSERT INTO "link_words" VALUES(1,'com',18965357641600684,274810798080);
-INSERT INTO "link_words" VALUES(1,'demo',12683191396404477,1006632960);
-INSERT INTO "link_words" VALUES(1,'docs',12683191396404477,268435456);
-INSERT INTO "link_words" VALUES(1,'example',12683191396404477,1006632960);
-INSERT INTO "link_words" VALUES(1,'example',18965357641600684,274810798080);
-INSERT INTO "link_words" VALUES(1,'getting',12683191396404477,268435456);
-INSERT INTO "link_words" VALUES(1,'hot',18965357641600684,67108864);
-INSERT INTO "link_words" VALUES(1,'made',12683191396404477,1006632960);
-INSERT INTO "link_words" VALUES(1,'menu',18965357641600684,67108864);
-INSERT INTO "link_words" VALUES(1,'new',18965357641600684,4294967296);
-INSERT INTO "link_words" VALUES(1,'page',18965357641600684,270515830784);
-INSERT INTO "link_words" VALUES(1,'plans',12683191396404477,134217728);
-INSERT INTO "link_words" VALUES(1,'product',12683191396404477,134217728);
-INSERT INTO "link_words" VALUES(1,'sale',12683191396404477,536870912);
-INSERT INTO "link_words" VALUES(1,'size',18965357641600684,67108864);
-INSERT INTO "link_words" VALUES(1,'spring',12683191396404477,536870912);
-INSERT INTO "link_words" VALUES(1,'start',12683191396404477,268435456);
-INSERT INTO "link_words" VALUES(1,'started',12683191396404477,268435456);
-INSERT INTO "link_words" VALUES(1,'tea',18965357641600684,67108864);
-INSERT INTO "link_words" VALUES(1,'top',18965357641600684,270515830784);
-INSERT INTO "link_words" VALUES(1,'up',12683191396404477,1006632960);
+INSERT INTO "link_words" VALUES(1,'0',36665024975874651,2048);
+INSERT INTO "link_words" VALUES(1,'1',36665024975874651,4096);
+INSERT INTO "link_words" VALUES(1,'1',50462635434670771,32248);
+INSERT INTO "link_words" VALUES(1,'2',36665024975874651,8192);
+INSERT INTO "link_words" VALUES(1,'3',36665024975874651,16384);
+INSERT INTO "link_words" VALUES(1,'a',50462635434670771,32248);
+INSERT INTO "link_words" VALUES(1,'and',36665024975874651,4096);
+INSERT INTO "link_words" VALUES(1,'announcement',36665024975874651,2048);
+INSERT INTO "link_words" VALUES(1,'campaign',36665024975874651,18432);
+INSERT INTO "link_words" VALUES(1,'com',36665024975874651,30720);
+INSERT INTO "link_words" VALUES(1,'com',50462635434670771,32760);
+INSERT INTO "link_words" VALUES(1,'demo',36665024975874651,30720);
+INSERT INTO "link_words" VALUES(1,'docs',36665024975874651,8192);
+INSERT INTO "link_words" VALUES(1,'example',36665024975874651,30720);
+INSERT INTO "link_words" VALUES(1,'example',50462635434670771,32760);
+INSERT INTO "link_words" VALUES(1,'getting',36665024975874651,8192);
+INSERT INTO "link_words" VALUES(1,'hot',50462635434670771,8);
+INSERT INTO "link_words" VALUES(1,'made',36665024975874651,30720);
+INSERT INTO "link_words" VALUES(1,'menu',50462635434670771,8);
+INSERT INTO "link_words" VALUES(1,'new',50462635434670771,512);
+INSERT INTO "link_words" VALUES(1,'page',50462635434670771,32248);
+INSERT INTO "link_words" VALUES(1,'plans',36665024975874651,4096);
+INSERT INTO "link_words" VALUES(1,'product',36665024975874651,4096);
+INSERT INTO "link_words" VALUES(1,'sale',36665024975874651,16384);
+INSERT INTO "link_words" VALUES(1,'size',50462635434670771,8);
+INSERT INTO "link_words" VALUES(1,'spring',36665024975874651,16384);
+INSERT INTO "link_words" VALUES(1,'start',36665024975874651,8192);
+INSERT INTO "link_words" VALUES(1,'started',36665024975874651,8192);
+INSERT INTO "link_words" VALUES(1,'tea',50462635434670771,8);
+INSERT INTO "link_words" VALUES(1,'top',50462635434670771,32248);
+INSERT INTO "link_words" VALUES(1,'up',36665024975874651,30720);
 CREATE TABLE links (folded_code TEXT NOT NULL,
         domain_id BIGINT NOT NULL,
         code TEXT NOT NULL,
@@ -247,23 +247,23 @@ CREATE TABLE links (folded_code TEXT NOT NULL,
         reuse_digest BIGINT,
         words TEXT,
         PRIMARY KEY (folded_code, domain_id, code));
-INSERT INTO "links" VALUES('launch',1,'launch',1,'link','custom',799041057973482077,1,1,1798044104582868,1798044104582868,58,1,0,NULL,NULL,'https://example.com/launch/0','Launch announcement (made up)','["demo","campaign"]',NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,NULL,' launch announcement made up demo campaign example com 0 #38414253b2926e5b #811717648744df4f');
-INSERT INTO "links" VALUES('pricing',1,'pricing',1,'link','custom',799041057973482078,1,1,1798044104582869,1798044104582869,25,3,0,NULL,NULL,'https://example.com/pricing/1','Plans and pricing (made up)','["demo","product"]',NULL,NULL,NULL,302,NULL,1,'engagement',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,NULL,' pricing plans and made up demo product example com 1 #811717648744df4f #c54e5e2f4fa58dbd');
-INSERT INTO "links" VALUES('docs/start',1,'docs/start',1,'link','custom',799041057973482079,1,1,1798044104582870,1798044104582870,14,2,0,NULL,NULL,'https://example.com/docs/start/2','Getting started (made up)','["demo","docs"]',NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,NULL,' docs start getting started made up demo example com 2 #811717648744df4f #c2824b75614d9c2b');
-INSERT INTO "links" VALUES('spring-sale',1,'spring-sale',1,'link','custom',799041057973482080,1,1,1798044104582871,1798044104582871,15,2,0,NULL,NULL,'https://example.com/spring-sale/3','Spring sale (made up)','["demo","campaign"]',NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,NULL,' spring sale made up demo campaign example com 3 #38414253b2926e5b #811717648744df4f');
-INSERT INTO "links" VALUES('grösse',1,'Größe',1,'link','custom',1194817531420843118,1,1,1798303306080020,1798303306080020,0,0,0,NULL,NULL,'https://example.com/page?a=1#top','Tea, "hot"','["Menu"]',NULL,NULL,NULL,301,NULL,1,'clicks',1,0,NULL,NULL,'[{"any_case":true,"code":"size","domain":1}]',NULL,1,NULL,NULL,NULL,' grösse tea hot menu size example com page a 1 top #42391db06577e17b');
-INSERT INTO "links" VALUES('size',1,'size',1,'alias','custom',1194817531420843118,1,1,1798303306080020,1798303306080020,0,0,0,1,'Größe',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL);
-INSERT INTO "links" VALUES('guarded',1,'guarded',1,'link','custom',1194817531420843119,1,1,1798303306137517,1798303306137517,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,32472144000000000,NULL,NULL,302,NULL,1,'clicks',1,0,'{"allowed_users":null,"confirm":false,"max_clicks":5,"password":"$argon2id$v=19$m=19456,t=2,p=1$HDDBccjy7UKBZEhhrwDOWA$XQPWFPnFm3olO8VIavt1xaVuJW5MbcWNIprtjlJBNVo"}',NULL,NULL,NULL,1,NULL,32472144000000000,NULL,' guarded example com page a 1 top');
-INSERT INTO "links" VALUES('private',1,'private',1,'link','custom',1194817531420843120,1,1,1798303306149057,1798303306149057,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,'{"allowed_users":["ada@example.com"],"confirm":false,"max_clicks":null,"password":null}',NULL,NULL,NULL,1,NULL,NULL,NULL,' private example com page a 1 top');
-INSERT INTO "links" VALUES('docs',6232838558061852236,'docs',1,'link','custom',1194817531420843121,1,1,1798303306161824,1798303306161824,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,'{"forward_path":true,"rules":[],"utm":{"campaign":null,"content":null,"medium":null,"source":"print","term":null},"variants":[]}',NULL,NULL,1,NULL,NULL,NULL,' docs example com page a 1 top');
-INSERT INTO "links" VALUES('ruled',1,'ruled',1,'link','custom',1194817531420843122,1,1,1798303306175327,1798303306175327,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,'{"forward_path":false,"rules":[{"url":"https://example.com/linux","when":{"os":["Linux"]}}],"utm":null,"variants":[]}',NULL,NULL,1,NULL,NULL,NULL,' ruled example com page a 1 top');
-INSERT INTO "links" VALUES('split',1,'split',1,'link','custom',1194817531420843123,1,1,1798303306188827,1798303306188827,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,'{"forward_path":false,"rules":[],"utm":null,"variants":[{"name":"A","url":"https://example.com/a","weight":50},{"name":"B","url":"https://example.com/b","weight":50}]}',NULL,NULL,1,NULL,NULL,NULL,' split example com page a 1 top');
-INSERT INTO "links" VALUES('edited',1,'edited',1,'link','custom',1194817531420843124,1,1,1798303306199287,1798303306267698,0,0,0,NULL,NULL,'https://example.com/new',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,2,NULL,NULL,NULL,' edited example com new');
-INSERT INTO "links" VALUES('deleted',1,'deleted',1,'link','custom',1194817531420843125,1,1,1798303306208847,1798303306280269,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,2,1798303306280189,NULL,NULL,' deleted example com page a 1 top');
-INSERT INTO "links" VALUES('blocked',1,'blocked',1,'link','custom',1194817531420843126,1,1,1798303306220357,1798303306220357,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,NULL,' blocked example com page a 1 top');
-INSERT INTO "links" VALUES('0xepzhh',1,'0XePzhH',NULL,'link','short',1194817531420843127,1,1,1798303306230862,1798303306230862,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,-8211555919452810557,' 0xepzhh example com page a 1 top');
-INSERT INTO "links" VALUES('1tx9twop38zx2ekhulns67',1,'1tx9tWOP38Zx2Ekhulns67',NULL,'link','secret',1194817531420843128,1,1,1798303306241059,1798303306241059,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,NULL,' 1tx9twop38zx2ekhulns67 example com page a 1 top');
-INSERT INTO "links" VALUES('kvhr5q5e3',1,'kvhr5q5e3',1,'link','readable',1194817531420843129,1,1,1798303306252967,1798303306252967,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,-459427385804756508,' kvhr5q5e3 example com page a 1 top');
+INSERT INTO "links" VALUES('launch',1,'launch',1,'link','custom',2309896573480103024,1,1,1798058253272646,1798058253272646,58,1,0,NULL,NULL,'https://example.com/launch/0','Launch announcement (made up)','["demo","campaign"]',NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,NULL,' launch announcement made up demo campaign example com 0 #38414253b2926e5b #811717648744df4f');
+INSERT INTO "links" VALUES('pricing',1,'pricing',1,'link','custom',2309896573480103025,1,1,1798058253272647,1798058253272647,25,3,0,NULL,NULL,'https://example.com/pricing/1','Plans and pricing (made up)','["demo","product"]',NULL,NULL,NULL,302,NULL,1,'engagement',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,NULL,' pricing plans and made up demo product example com 1 #811717648744df4f #c54e5e2f4fa58dbd');
+INSERT INTO "links" VALUES('docs/start',1,'docs/start',1,'link','custom',2309896573480103026,1,1,1798058253272648,1798058253272648,14,2,0,NULL,NULL,'https://example.com/docs/start/2','Getting started (made up)','["demo","docs"]',NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,NULL,' docs start getting started made up demo example com 2 #811717648744df4f #c2824b75614d9c2b');
+INSERT INTO "links" VALUES('spring-sale',1,'spring-sale',1,'link','custom',2309896573480103027,1,1,1798058253272649,1798058253272649,15,2,0,NULL,NULL,'https://example.com/spring-sale/3','Spring sale (made up)','["demo","campaign"]',NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,NULL,' spring sale made up demo campaign example com 3 #38414253b2926e5b #811717648744df4f');
+INSERT INTO "links" VALUES('grösse',1,'Größe',1,'link','custom',3179146032384258576,1,1,1798317457098217,1798317457098217,0,0,0,NULL,NULL,'https://example.com/page?a=1#top','Tea, "hot"','["Menu"]',NULL,NULL,NULL,301,NULL,1,'clicks',1,0,NULL,NULL,'[{"any_case":true,"code":"size","domain":1}]',NULL,1,NULL,NULL,NULL,' grösse tea hot menu size example com page a 1 top #42391db06577e17b');
+INSERT INTO "links" VALUES('size',1,'size',1,'alias','custom',3179146032384258576,1,1,1798317457098217,1798317457098217,0,0,0,1,'Größe',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "links" VALUES('guarded',1,'guarded',1,'link','custom',3179146032384258577,1,1,1798317457239155,1798317457239155,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,32472144000000000,NULL,NULL,302,NULL,1,'clicks',1,0,'{"allowed_users":null,"confirm":false,"max_clicks":5,"password":"$argon2id$v=19$m=19456,t=2,p=1$Vi6g/mzC9Xe8JQch/2O1HA$P0lwx6SdhThdWsh4vJEVLfue0oq5CyV5tWIAYaG7mRs"}',NULL,NULL,NULL,1,NULL,32472144000000000,NULL,' guarded example com page a 1 top');
+INSERT INTO "links" VALUES('private',1,'private',1,'link','custom',3179146032384258578,1,1,1798317457259747,1798317457259747,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,'{"allowed_users":["ada@example.com"],"confirm":false,"max_clicks":null,"password":null}',NULL,NULL,NULL,1,NULL,NULL,NULL,' private example com page a 1 top');
+INSERT INTO "links" VALUES('docs',5372296589190079637,'docs',1,'link','custom',3179146032384258579,1,1,1798317457297661,1798317457297661,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,'{"forward_path":true,"rules":[],"utm":{"campaign":null,"content":null,"medium":null,"source":"print","term":null},"variants":[]}',NULL,NULL,1,NULL,NULL,NULL,' docs example com page a 1 top');
+INSERT INTO "links" VALUES('ruled',1,'ruled',1,'link','custom',3179146032384258580,1,1,1798317457320299,1798317457320299,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,'{"forward_path":false,"rules":[{"url":"https://example.com/linux","when":{"os":["Linux"]}}],"utm":null,"variants":[]}',NULL,NULL,1,NULL,NULL,NULL,' ruled example com page a 1 top');
+INSERT INTO "links" VALUES('split',1,'split',1,'link','custom',3179146032384258581,1,1,1798317457335511,1798317457335511,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,'{"forward_path":false,"rules":[],"utm":null,"variants":[{"name":"A","url":"https://example.com/a","weight":50},{"name":"B","url":"https://example.com/b","weight":50}]}',NULL,NULL,1,NULL,NULL,NULL,' split example com page a 1 top');
+INSERT INTO "links" VALUES('edited',1,'edited',1,'link','custom',3179146032384258582,1,1,1798317457347655,1798317457471355,0,0,0,NULL,NULL,'https://example.com/new',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,2,NULL,NULL,NULL,' edited example com new');
+INSERT INTO "links" VALUES('deleted',1,'deleted',1,'link','custom',3179146032384258583,1,1,1798317457359706,1798317457547896,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,2,1798317457547807,NULL,NULL,' deleted example com page a 1 top');
+INSERT INTO "links" VALUES('blocked',1,'blocked',1,'link','custom',3179146032384258584,1,1,1798317457373005,1798317457373005,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,NULL,' blocked example com page a 1 top');
+INSERT INTO "links" VALUES('ivr5x3r',1,'IvR5X3R',NULL,'link','short',3179146032384258585,1,1,1798317457398126,1798317457398126,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,-8211555919452810557,' ivr5x3r example com page a 1 top');
+INSERT INTO "links" VALUES('5v6qug9ijc5lrhr3ybi57o',1,'5v6QuG9iJc5lrHr3Ybi57O',NULL,'link','secret',3179146032384258586,1,1,1798317457419578,1798317457419578,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,NULL,' 5v6qug9ijc5lrhr3ybi57o example com page a 1 top');
+INSERT INTO "links" VALUES('darkradkw',1,'darkradkw',1,'link','readable',3179146032384258587,1,1,1798317457439178,1798317457439178,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,-459427385804756508,' darkradkw example com page a 1 top');
 CREATE TABLE members (
                 workspace_id BIGINT NOT NULL,
                 user_id BIGINT NOT NULL,
@@ -271,10 +271,10 @@ CREATE TABLE members (
                 created_at BIGINT NOT NULL,
                 PRIMARY KEY (workspace_id, user_id)
             );
-INSERT INTO "members" VALUES(1,1,'owner',1798044104582868);
-INSERT INTO "members" VALUES(780858810649961623,8236243993749322983,'owner',1798303305966696);
+INSERT INTO "members" VALUES(1,1,'owner',1798058253272646);
+INSERT INTO "members" VALUES(1766858009384985,4180025970775861172,'owner',1798317456717447);
 CREATE TABLE purges (link_id BIGINT PRIMARY KEY, changed_at BIGINT NOT NULL);
-INSERT INTO "purges" VALUES(1194817531420843126,1798303306297296);
+INSERT INTO "purges" VALUES(3179146032384258584,1798317457568486);
 CREATE TABLE reports (
                 id BIGINT PRIMARY KEY,
                 link_id BIGINT NOT NULL,
@@ -308,8 +308,8 @@ CREATE TABLE tokens (
                 user_id BIGINT NOT NULL,
                 expires_at BIGINT NOT NULL
             );
-INSERT INTO "tokens" VALUES(X'59FA337BB20B9FFD74E378A4260374B03D4B39C5981978C09CEC854FC55CE6E6','set_up',1,1798389705937896);
-INSERT INTO "tokens" VALUES(X'0CF890BC5FB6F47143C24B034A574FEF0688AB5A7FBD4DFBFE94291832CD2584','session',8236243993749322983,1800895306053980);
+INSERT INTO "tokens" VALUES(X'807094A676320E0B04D93DDF3504EB2CFFCCE50D37DDF354896F2329318D84DD','set_up',1,1798403856547326);
+INSERT INTO "tokens" VALUES(X'986A79E5A307D99B23C99D269ABE24907783C74313EB5EF3B490926CB794C0DA','session',4180025970775861172,1800909456919821);
 CREATE TABLE users (
                 id BIGINT PRIMARY KEY,
                 email TEXT UNIQUE,
@@ -322,8 +322,8 @@ CREATE TABLE users (
                 is_disabled SMALLINT NOT NULL,
                 created_at BIGINT NOT NULL
             );
-INSERT INTO "users" VALUES(1,NULL,NULL,1,NULL,0,1,1,0,1798044104582868);
-INSERT INTO "users" VALUES(8236243993749322983,'ada@example.com',NULL,780858810649961623,'$argon2id$v=19$m=19456,t=2,p=1$gdrORiOwzrySG7XQybaWmQ$3/cGgIrTnipuvewlE4wgI0o2YIqj+KukWsTn+Io4zW4',1,0,1,0,1798303305966696);
+INSERT INTO "users" VALUES(1,NULL,NULL,1,NULL,0,1,1,0,1798058253272646);
+INSERT INTO "users" VALUES(4180025970775861172,'ada@example.com',NULL,1766858009384985,'$argon2id$v=19$m=19456,t=2,p=1$9nprXNibAGLIZw384B1B+g$NM3u8VD2OmtV1//ZEWpWRr891UxD46BXVlY5uueycuM',1,0,1,0,1798317456717447);
 CREATE TABLE webhooks (
                 id BIGINT PRIMARY KEY,
                 workspace_id BIGINT NOT NULL,
@@ -334,15 +334,15 @@ CREATE TABLE webhooks (
                 last_click TEXT NOT NULL,
                 created_at BIGINT NOT NULL
             );
-INSERT INTO "webhooks" VALUES(4267128983327973918,1,'https://example.com/hook','whsec_XmuUTKRZrl3uwHlMs7mQKEyydmc8rRoTEi/tKsDp1pg=','link.deleted',1,'1a2b33ad157-7fffffffffffffff-ffffffff',1798303306071926);
+INSERT INTO "webhooks" VALUES(6100568721754956818,1,'https://example.com/hook','whsec_q4ogzEVuQxfNxhFA+zc6rfDGuI1JxESEOGfPkdJqfeU=','link.deleted',1,'1a2b412be86-7fffffffffffffff-ffffffff',1798317457031735);
 CREATE TABLE workspaces (
                 id BIGINT PRIMARY KEY,
                 name TEXT NOT NULL,
                 is_personal SMALLINT NOT NULL,
                 created_at BIGINT NOT NULL
             );
-INSERT INTO "workspaces" VALUES(1,'Default',0,1798044104582868);
-INSERT INTO "workspaces" VALUES(780858810649961623,'Personal',1,1798303305966696);
+INSERT INTO "workspaces" VALUES(1,'Default',0,1798058253272646);
+INSERT INTO "workspaces" VALUES(1766858009384985,'Personal',1,1798317456717447);
 CREATE INDEX users_by_age ON users (created_at, id);
 CREATE INDEX users_by_trust ON users (is_trusted, id);
 CREATE INDEX members_by_user ON members (user_id);
