@@ -62,7 +62,7 @@ fn stored_clicks(installation: &Installation) -> usize {
 #[tokio::test]
 async fn a_clean_stop_under_traffic_loses_no_click() {
     let installation = Installation::new().await;
-    let mut server = installation.serve(&[]).await;
+    let mut server = installation.serve(&["--rate-limits=off"]).await;
     server.create_alias("x", URL).await;
     let (client, redirects) = (Client::clone(&server), RefCell::new(0));
 
