@@ -1,5 +1,6 @@
 """Has Schemathesis try the API against its OpenAPI document: schema.py BINARY [EXAMPLES [SEED]]."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -11,8 +12,6 @@ SCHEMATHESIS = [
     str(Path(sys.executable).with_name("st")),
     f"--config-file={Path(__file__).resolve().with_name('schemathesis.toml')}",
 ]
-# These can lock the caller out, so they get a server of their own.
-ABOUT_ACCESS = "^/api/(admin/(users|blocks)|keys|members|workspace)"
 
 
 def main(binary: str, examples: str = "10", seed: str = "1") -> None:
@@ -23,18 +22,20 @@ def main(binary: str, examples: str = "10", seed: str = "1") -> None:
         "--rate-limits=off",
         "--password-attempts=0",
     ]
-    for scope in ["--exclude-path-regex", "--include-path-regex"]:
-        with tempfile.TemporaryDirectory() as folder, serving(command, Path(folder)) as server:
-            server.api("POST", "/api/links", {"url": "https://example.com/", "alias": "known", "tags": ["a"]})
-            server.visit("/known")
-            options = [
-                f"--max-examples={examples}",
-                f"--seed={seed}",
-                f"{scope}={ABOUT_ACCESS}",
-                "--no-color",
-            ]
-            run = ["run", f"{server.base}/api/openapi.json", f"--header=Authorization: Bearer {server.key}"]
-            subprocess.run([*SCHEMATHESIS, *run, *options], cwd=folder, check=True)
+    with tempfile.TemporaryDirectory() as folder, serving(command, Path(folder)) as server:
+        server.api("POST", "/api/links", {"url": "https://example.com/", "alias": "known", "tags": ["a"]})
+        server.visit("/known")
+        server.api("POST", "/api/admin/users", {"email": "spare@example.com"})
+        users = server.api("GET", "/api/admin/users")["users"]
+        spare = {
+            "SPARE_USER": next(user["id"] for user in users if user["email"] == "spare@example.com"),
+            "SPARE_KEY": server.api("POST", "/api/keys", {"name": "spare"})["id"],
+        }
+        run = ["run", f"{server.base}/api/openapi.json", f"--header=Authorization: Bearer {server.key}"]
+        options = [f"--max-examples={examples}", f"--seed={seed}", "--no-color"]
+        subprocess.run([*SCHEMATHESIS, *run, *options], cwd=folder, env=os.environ | spare, check=True)
+        # A caller who was locked out on the way has tested only refusals since.
+        server.api("GET", "/api/admin/users")
 
 
 main(*sys.argv[1:])
