@@ -105,7 +105,7 @@ impl BotReason {
     }
 }
 
-/// What arrived in about a second, with every detail that its clicks refer to.
+/// What arrived in a second at most, with every detail that its clicks refer to.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Batch {
     pub clicks: Vec<OwnedClick>,

@@ -10,12 +10,12 @@ use hoplet_domain::{Code, DomainId, limits};
 use metrics::{counter, gauge};
 use parking_lot::Mutex;
 use tokio::task::spawn_blocking;
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
 
 use crate::enrich::Enricher;
 use crate::missing::MissCounter;
-use crate::queue::{Event, Queue};
+use crate::queue::{Chunk, Event, Queue};
 use crate::spool::Spool;
 use crate::{ClickKey, ClickStore, Describer, EnrichConfig, Hit, Kafka, Measurement, codec};
 
@@ -93,7 +93,7 @@ impl Pipeline {
 
     /// Takes everything recorded so far to the store.
     pub async fn flush(self: &Arc<Self>) -> Result<()> {
-        self.collect().await;
+        self.collect(Queue::take).await;
         self.deliver().await
     }
 
@@ -101,10 +101,20 @@ impl Pipeline {
     pub async fn run(self: &Arc<Self>, stop: &CancellationToken) {
         // Two loops, so that clicks reach the disk on time while the store hangs.
         let collecting = async {
-            while stop.run_until_cancelled(sleep(limits::CLICK_FLUSH_INTERVAL)).await.is_some() {
-                self.collect().await;
+            while !stop.is_cancelled() {
+                let due = Instant::now() + limits::CLICK_FLUSH_INTERVAL;
+                // Waiting for the interval alone would let heavy traffic fill the queue.
+                loop {
+                    tokio::select! {
+                        biased;
+                        () = stop.cancelled() => break,
+                        () = sleep_until(due) => break,
+                        () = self.queue.filled.notified() => self.collect(Queue::take_full).await,
+                    }
+                }
+                self.collect(Queue::take).await;
             }
-            self.collect().await;
+            self.collect(Queue::take).await;
         };
         let delivering = stop.run_until_cancelled(async {
             loop {
@@ -135,11 +145,11 @@ impl Pipeline {
         }
     }
 
-    async fn collect(self: &Arc<Self>) {
-        self.blocking(|pipeline| {
+    async fn collect(self: &Arc<Self>, take: fn(&Queue) -> Vec<Chunk>) {
+        self.blocking(move |pipeline| {
             let mut enricher = pipeline.enricher.lock();
             enricher.reload_changed_files();
-            for chunk in pipeline.queue.take() {
+            for chunk in take(&pipeline.queue) {
                 let batch = enricher.enrich(chunk.events(), pipeline.queue.is_crowded());
                 let (clicks, bytes) = (batch.clicks.len() as u64, codec::encode(&batch));
                 if !pipeline.spool.lock().push(clicks, bytes) {
@@ -172,7 +182,10 @@ impl Pipeline {
     }
 
     /// `None` if the work panicked, which the panic hook has logged.
-    async fn blocking<T: Send + 'static>(self: &Arc<Self>, work: fn(&Self) -> T) -> Option<T> {
+    async fn blocking<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&Self) -> T + Send + 'static,
+    ) -> Option<T> {
         let pipeline = self.clone();
         spawn_blocking(move || work(&pipeline)).await.ok()
     }

@@ -3,6 +3,7 @@
 use hoplet_domain::limits;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
+use tokio::sync::Notify;
 
 use crate::{ClickKey, Hit, Measurement};
 
@@ -18,6 +19,8 @@ pub(crate) enum Event<'a> {
 #[derive(Default)]
 pub(crate) struct Queue {
     chunks: Mutex<Vec<Chunk>>,
+    /// Told of each chunk that becomes full.
+    pub filled: Notify,
 }
 
 /// The hits that will make one batch.
@@ -42,7 +45,11 @@ impl Queue {
         }
         chunks.last_mut().is_some_and(|chunk| {
             chunk.events += 1;
-            postcard::to_io(&event, &mut chunk.bytes).is_ok()
+            let is_written = postcard::to_io(&event, &mut chunk.bytes).is_ok();
+            if chunk.is_full() {
+                self.filled.notify_one();
+            }
+            is_written
         })
     }
 
@@ -53,6 +60,10 @@ impl Queue {
 
     pub(crate) fn take(&self) -> Vec<Chunk> {
         std::mem::take(&mut self.chunks.lock())
+    }
+
+    pub(crate) fn take_full(&self) -> Vec<Chunk> {
+        self.chunks.lock().extract_if(.., |chunk| chunk.is_full()).collect()
     }
 }
 
@@ -75,6 +86,8 @@ impl Chunk {
 
 #[cfg(test)]
 mod tests {
+    use std::pin::pin;
+
     use hoplet_domain::{DomainId, LinkId, WorkspaceId};
 
     use super::*;
@@ -95,5 +108,23 @@ mod tests {
         assert!(chunks.iter().map(|chunk| chunk.bytes.len()).sum::<usize>() <= limits::CLICK_QUEUE_BYTES);
         assert_eq!(chunks.iter().flat_map(Chunk::events).count(), accepted);
         assert!(push(0));
+    }
+
+    #[test]
+    fn a_reader_who_heeds_full_chunks_misses_nothing() {
+        let long = vec![b'x'; limits::USER_AGENT_BYTES];
+        let owner = Owner { workspace: WorkspaceId(1), domain: DomainId(1), link: LinkId(1) };
+        let (queue, mut taken) = (Queue::default(), 0);
+        let count = |chunks: Vec<Chunk>| chunks.iter().map(|chunk| chunk.events).sum::<usize>();
+        let hits = 2 * limits::CLICK_QUEUE_BYTES / long.len();
+        for _ in 0..hits {
+            let visitor = Visitor { user_agent: &long, ..Visitor::default() };
+            assert!(queue.push(Event::Hit(Hit::plain(owner, 0, 0, visitor))));
+            if pin!(queue.filled.notified()).enable() {
+                taken += count(queue.take_full());
+            }
+        }
+        assert!(queue.take_full().is_empty());
+        assert_eq!(taken + count(queue.take()), hits);
     }
 }
