@@ -69,6 +69,8 @@ class Hoplet(Server):
         return sum(float(line.split()[-1]) for line in lines if line.startswith(series))
 
     def has_stored_every_click(self) -> bool:
+        if dropped := self.metric("hoplet_clicks_dropped_total"):
+            raise RuntimeError(f"{dropped:,.0f} clicks were dropped")
         return self.metric("hoplet_clicks_stored_total") == self.metric(REDIRECTED)
 
     def ask_click_store(self, query: str) -> Any:  # noqa: ANN401

@@ -15,7 +15,7 @@ def run(binary: Path, folder: Path, seconds: int) -> None:
     imports.fill(binary, folder / "data", range(LINKS), ON_THE_DEFAULT_DOMAIN)
     codes = [traffic.imported_code(row) for row in range(LINKS)]
     with hoplet(binary, folder) as server:
-        print(f"idle: {server.megabytes():.0f} MB")
+        print(f"idle: {server.megabytes():.0f} MB, of which files {server.megabytes('RssFile'):.0f} MB")
         for number in range(ROUNDS):
             # Drawn anew, so that the cache fills up and has to make room.
             visits = wrk.prepare(

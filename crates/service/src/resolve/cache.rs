@@ -165,7 +165,8 @@ impl Entry {
         let lifetime = limits::CACHE_LIFETIME + rand::random_range(Duration::ZERO..limits::CACHE_JITTER);
         let expiries = routes.iter().filter_map(Route::expires_at).filter(|expiry| *expiry > loaded_at);
         let refresh_at = expiries.fold(loaded_at + lifetime, Timestamp::min);
-        Self { routes: routes.into(), loaded_at, refresh_at, judged: 0.into() }
+        // `into` would keep the vector, whose spare room is larger than the rest of the entry.
+        Self { routes: SmallVec::from_iter(routes), loaded_at, refresh_at, judged: 0.into() }
     }
 
     /// Parsing a destination costs more than the rest of a redirect, so it is done once for each policy.

@@ -88,3 +88,10 @@ async fn entries_stay_within_their_bytes_and_get_different_lifetimes() {
     assert!((25_000..=50_000).contains(&cache.bytes()));
     assert!(lifetimes.len() > 900);
 }
+
+#[test]
+fn an_entry_keeps_no_spare_room_that_its_weight_would_hide() {
+    let mut roomy = routes(&name("a"), 1).unwrap();
+    roomy.reserve(3);
+    assert!(!Entry::new(roomy, NOW).routes.spilled());
+}
