@@ -104,7 +104,9 @@ def hoplet(binary: Path, folder: Path, *settings: str, is_pinned: bool = True) -
 def nginx(folder: Path, links: dict[str, str]) -> Iterator[Server]:
     """One process that answers from a static map and logs nothing."""
     port = free_port()
-    entries = "\n".join(f'/{code} "{url}";' for code, url in links.items())
+    # A map ignores case, and refuses two codes that differ in nothing else.
+    folded = {code.lower(): url for code, url in links.items()}
+    entries = "\n".join(f'/{code} "{url}";' for code, url in folded.items())
     kinds = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
     (folder / "nginx.conf").write_text(f"""
         daemon off; master_process off; pid nginx.pid; error_log stderr;
