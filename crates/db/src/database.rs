@@ -189,3 +189,25 @@ where
         },
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use futures_util::future::join_all;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn lanes_that_close_together_leave_one_whole_file() {
+        for _ in 0..300 {
+            let folder = tempfile::tempdir().unwrap();
+            let database = Database::open(&Location::sqlite(&folder.path().join("a.db")), 1).await.unwrap();
+            let lanes = [database.lane(1, limits::STATEMENT_TIMEOUT), database];
+            for lane in &lanes {
+                lane.fetch_all(Query::select().column("name").from("sqlite_schema")).await.unwrap();
+            }
+            assert!(folder.path().join("a.db-wal").exists());
+            join_all(lanes.iter().map(Database::close)).await;
+            assert!(!folder.path().join("a.db-wal").exists());
+        }
+    }
+}

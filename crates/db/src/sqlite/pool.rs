@@ -22,6 +22,9 @@ const STEPS_BETWEEN_CHECKS: i32 = 10_000;
 const SETTINGS: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; \
     PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 12000; PRAGMA temp_store = MEMORY";
 
+/// The last connection to close folds the log into the file. Two that close at once each leave that to the other.
+static CLOSING: Mutex<()> = Mutex::new(());
+
 #[derive(Clone)]
 pub(crate) struct File {
     pub path: PathBuf,
@@ -81,7 +84,11 @@ impl Pool {
         let _all_returned = self.0.slots.acquire_many(self.0.size).await;
         self.0.slots.close();
         let idle = std::mem::take(&mut *self.0.idle.lock());
-        let _ = spawn_blocking(|| drop(idle)).await;
+        let closing = spawn_blocking(|| {
+            let _turn = CLOSING.lock();
+            drop(idle);
+        });
+        let _ = closing.await;
     }
 }
 
