@@ -66,10 +66,14 @@ async fn a_clean_stop_under_traffic_loses_no_click() {
     server.create_alias("x", URL).await;
     let (client, redirects) = (Client::clone(&server), RefCell::new(0));
 
-    let visit_until_stopped = async |_| {
-        while let Ok(reply) = Reply::try_to(client.anonymous(Method::GET, "/x")).await {
-            reply.expect(302);
-            *redirects.borrow_mut() += 1;
+    // Each connection keeps changing between the plain path and hyper, so the stop meets some in between.
+    let visits = [("/x", "a=b", 302), ("/x", "hoplet_session=ended", 302), ("/nothing", "a=b", 404)];
+    let visit_until_stopped = async |first| {
+        for (path, cookie, status) in visits.into_iter().cycle().skip(first) {
+            let visit = client.anonymous(Method::GET, path).header("Cookie", cookie);
+            let Ok(reply) = Reply::try_to(visit).await else { break };
+            reply.expect(status);
+            *redirects.borrow_mut() += usize::from(status == 302);
         }
     };
     let stop = async {
