@@ -5,6 +5,7 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
+use hoplet_analytics::ClickStore;
 use hoplet_db::{Location, Progress};
 use hoplet_domain::limits;
 use jiff::Timestamp;
@@ -85,6 +86,8 @@ impl Config {
         let age = now.duration_since(backup.created_at).unsigned_abs();
         writer.begin_anew(numbers_to_skip(age), now).await?;
         writer.commit().await?;
+        // The links were read before the clicks, so a total may count as copied that they lack.
+        ClickStore::open(&staged.clicks, 1, false, None).await?.mark_all_uncopied().await?;
         staged.copy_to(&target, progress).await.map(|()| backup)
     }
 }

@@ -263,6 +263,7 @@ impl Writer {
             let mut update = Query::update();
             update.table("links").value("clicks", clicks).value("bots", bots);
             update.and_where(Expr::col("id").is_in(ids)).and_where(Expr::col("kind").eq(LINK));
+            update.and_where(Expr::col("clicks").ne(clicks).or(Expr::col("bots").ne(bots)));
             self.connection.execute(&update).await?;
         }
         Ok(())

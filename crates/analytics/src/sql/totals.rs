@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use hoplet_db::{Connection, Result, Row};
+use hoplet_db::{Connection, Pages, Result, Row};
 use hoplet_domain::{LinkId, limits};
 use sea_query::{Expr, ExprTrait, OnConflict, Order, Query, SelectStatement};
 
@@ -60,6 +60,19 @@ impl ClickStore {
         query.and_where_option(after.map(|link| Expr::col("link_id").gt(link.0)));
         query.order_by("link_id", Order::Asc).limit(limits::TOTALS_COPY_BATCH_LINKS as u64);
         self.background.fetch_all(&query).await?.iter().map(read).collect()
+    }
+
+    /// For when the links' copies cannot be trusted.
+    pub async fn mark_all_uncopied(&self) -> Result<()> {
+        let mut pages = Pages::new(select(), &["link_id"], limits::TOTALS_COPY_BATCH_LINKS);
+        let mut transaction = self.background.begin().await?;
+        while let Some(rows) = pages.next(&mut transaction).await? {
+            let links: Vec<i64> = rows.iter().map(|row| row.get("link_id")).collect::<Result<_>>()?;
+            let mut update = Query::update();
+            update.table(TABLE).value("uncopied", 1i64).and_where(Expr::col("link_id").is_in(links));
+            transaction.execute(&update).await?;
+        }
+        transaction.commit().await
     }
 
     /// Totals that have moved on in the meantime stay uncopied.

@@ -68,6 +68,26 @@ async fn a_backup_of_a_running_server_brings_back_links_keys_and_clicks_on_any_e
 }
 
 #[tokio::test]
+async fn totals_that_were_copied_during_a_backup_reach_the_restored_links() {
+    let (source, target) = (on_sqlite(), on_sqlite());
+    let mut server = source.serve(&[]).await;
+    server.create_alias("visited", URL).await;
+    server.create_alias("newer", URL).await;
+    server.visit("/visited").await.expect(302);
+    let is_sorted = async |server: &Server| server.listed("sort=clicks").await == ["visited", "newer"];
+    eventually("the total is copied", async || is_sorted(&server).await).await;
+    server.stop(Signal::TERM).await;
+    // As if the links had been read before the copy, and the clicks after it.
+    source.database.execute("UPDATE links SET clicks = 0").await;
+    source.database.execute("UPDATE click_totals SET uncopied = NULL").await;
+
+    let (_folder, backup) = back_up(&source);
+    target.output(&["restore", &backup]);
+    let restored = serve_with_key(&target, &server.key, &[]).await;
+    eventually("the total is copied again", async || is_sorted(&restored).await).await;
+}
+
+#[tokio::test]
 async fn no_code_that_was_handed_out_after_a_backup_is_handed_out_again() {
     for source_of_codes in ["--codes=ranges", "--codes=pool"] {
         let source = on_sqlite();
