@@ -1,5 +1,6 @@
 """From one million links to ten: lists, statistics, the start, and redirects that miss the cache."""
 
+import subprocess
 import time
 from pathlib import Path
 from random import Random
@@ -12,6 +13,7 @@ SMALL, LARGE = 1_000_000, 10_000_000
 CLICKED_LINKS, DRAWS = 100_000, 1_000_000
 REPEATS = 21
 ON_THE_DEFAULT_DOMAIN = "--domain=127.0.0.1:8080"
+OLD_DOMAIN, OLD_LINKS = "old.example", 5_000
 CODE = traffic.imported_code(30)
 QUESTIONS = {
     "list": "/api/links",
@@ -20,6 +22,9 @@ QUESTIONS = {
     "search, a rare word": "/api/links?q=654321",
     "search, a word on one link in 500": "/api/links?q=site499",
     "search, two common words": "/api/links?q=spring+sale",
+    "search, two that never meet": "/api/links?q=site499+site498",
+    "search, a word on old links only": "/api/links?q=archive",
+    "list, a domain with a few old links": f"/api/links?domain={OLD_DOMAIN}",
     "search, no match": "/api/links?q=zebra",
     "a link's statistics": f"/api/links/{CODE}/stats?from={time.strftime('%F', time.gmtime())}",
     "the workspace's statistics": f"/api/stats?from={time.strftime('%F', time.gmtime())}",
@@ -29,6 +34,7 @@ QUESTIONS = {
 def run(binary: Path, folder: Path, seconds: int) -> None:
     clicked = [traffic.imported_code(row) for row in range(CLICKED_LINKS)]
     visits = wrk.prepare(folder / "visits", traffic.visits(clicked, redirects.PREPARED_VISITS))
+    import_old_links(binary, folder)
     imports.fill(binary, folder / "data", range(SMALL), ON_THE_DEFAULT_DOMAIN)
     with hoplet(binary, folder) as server:
         wrk.replay(server, visits, seconds)
@@ -50,6 +56,15 @@ def run(binary: Path, folder: Path, seconds: int) -> None:
         with nginx(folder, {code: urls[row % len(urls)] for row, code in enumerate(drawn)}) as theirs:
             servers: dict[str, Server] = {"nginx": theirs, "Hoplet": server}
             redirects.compare("uniform draws", servers, uniform, 4 * seconds, rounds=1)
+
+
+def import_old_links(binary: Path, folder: Path) -> None:
+    """They are at the far end of the list, and too many to count as rare."""
+    rows = (f"{OLD_DOMAIN}/a{row},https://example.com/archive/{row},2015-01-01\n" for row in range(OLD_LINKS))
+    file = folder / "old.csv"
+    file.write_text("Short URL,Long URL,Created\n" + "".join(rows))
+    command = [str(binary), "import", str(file), f"--data-dir={folder / 'data'}"]
+    subprocess.run(command, env={}, stdout=subprocess.DEVNULL, check=True)
 
 
 def ask(server: Hoplet) -> dict[str, float]:

@@ -27,7 +27,7 @@ LINKS = [
 ]
 LISTS = "links links?q=größe links?q=example+page links?tag=menu links?deleted=true"
 LISTS += " links/edited/history tags webhooks members audit admin/users admin/blocks admin/domains"
-LISTS += " stats stats?device=mobile clicks?limit=20"
+LISTS += " links?domain=go.example.com stats stats?device=mobile clicks?limit=20"
 
 
 def run(*arguments: str) -> str:

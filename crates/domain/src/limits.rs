@@ -113,10 +113,15 @@ pub const CACHED_VERDICTS: usize = 10_000;
 pub const WORD_CHARS: usize = 32;
 pub const WORDS_PER_LINK: usize = 128;
 pub const WORDS_PER_QUERY: usize = 16;
-/// A word or tag on more links than this is faster to find by walking the list in order.
+/// Fewer candidates than this are looked up at once. With more, walking the list in order is tried first.
 pub const RARE_TERM_LINKS: usize = 2_000;
-/// Of the word table, which are read first, as they are enough to show that a word is common.
-pub const FIRST_WORD_ROWS: usize = 256;
+/// How far a short walk and then a long one may go for each link of the page.
+pub const WALKED_ROWS_PER_LINK: [usize; 2] = [20, 1_000];
+pub const WALKED_ROWS: usize = 200_000;
+/// What a search whose walks did not fill the page reads of one word, tag or domain.
+pub const SEARCH_TERM_ROWS: usize = 200_000;
+/// With more than this, such a search walks on instead.
+pub const SEARCH_CANDIDATES: usize = 100_000;
 
 // HTTP
 

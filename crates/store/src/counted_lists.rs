@@ -2,10 +2,11 @@
 //! every link that matches, which is why our own API does not offer it.
 
 use hoplet_db::{Result, Row};
-use hoplet_domain::{Destination, Link, WorkspaceId, limits};
+use hoplet_domain::{Destination, Link, WorkspaceId};
 use jiff::Timestamp;
 use sea_query::{Asterisk, Expr, ExprTrait, Order, Query, SelectStatement};
 
+use crate::candidates::{Effort, Term};
 use crate::columns::is;
 use crate::link_row::{LINK, read_link, select_links, tag_word};
 use crate::listing::has_word;
@@ -81,24 +82,18 @@ impl Store {
             .unwrap_or_default())
     }
 
-    /// Some of the workspace's links that lead to `url`, found by the rarest of its `words`. If every one
-    /// of those is on thousands of links, there may be more.
+    /// Some of the workspace's links that lead to `url`, found by its `words`. If every one of those
+    /// is on thousands of links, there may be more.
     pub async fn links_to(
         &self,
         workspace: WorkspaceId,
         url: &Destination,
         words: &[String],
     ) -> Result<Vec<Link>> {
-        let mut ids: Option<Vec<i64>> = None;
-        for word in words.iter().rev() {
-            let most = ids.as_ref().map_or(limits::RARE_TERM_LINKS, Vec::len);
-            let (found, is_all) = self.links_with_word(workspace, (word, Matching::Whole), most).await?;
-            if ids.is_none() || is_all {
-                ids = Some(found);
-            }
-        }
+        let terms = Vec::from_iter(words.iter().rev().map(|word| Term::Word(word, Matching::Whole)));
+        let ids = self.candidates(workspace, &terms, Effort::QUICK).await?.ids;
         let mut query = select_links();
-        query.and_where(Expr::col("id").is_in(ids.unwrap_or_default())).and_where(is("kind", LINK));
+        query.and_where(Expr::col("id").is_in(ids)).and_where(is("kind", LINK));
         // The sum keeps the planner from walking the workspace's index.
         query.and_where(Expr::col("workspace_id").add(0i64).eq(workspace.0));
         self.all(query.and_where(is("url", url.as_str())).order_by("created_at", Order::Asc), read_link).await

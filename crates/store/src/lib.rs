@@ -6,12 +6,14 @@
 mod audit;
 mod blocks;
 mod bookmarks;
+mod candidates;
 mod changes;
 mod columns;
 mod counted_lists;
 mod deliveries;
 mod domains;
 mod history;
+mod id_set;
 mod idempotency;
 mod inspections;
 mod installation;

@@ -1,11 +1,19 @@
 //! Pages of links, searched, filtered and sorted.
+//!
+//! A page comes from looking up each candidate, if the filter leaves few, or from walking the list in order, if
+//! matches are near. Which is cheaper shows only on trying, so both are tried with little effort before more.
+
+use std::cmp::Reverse;
 
 use hoplet_db::Result;
 use hoplet_domain::{DomainId, Link, WorkspaceId, limits};
 use sea_query::{Expr, ExprTrait, Order, SelectStatement};
 
 use crate::Store;
+use crate::candidates::{Candidates, Effort, Term};
+use crate::columns::is;
 use crate::link_row::{LINK, read_link, select_links, tag_word};
+use crate::statements::select;
 use crate::words::Matching;
 
 pub struct LinkFilter {
@@ -41,11 +49,48 @@ impl Sort {
         position.0.len() == self.columns().len()
     }
 
+    fn is_ascending(self) -> bool {
+        self == Self::Oldest
+    }
+
     fn columns(self) -> &'static [&'static str] {
         match self {
             Self::Newest | Self::Oldest => &["created_at", "id"],
             Self::MostClicked => &["clicks", "created_at", "id"],
         }
+    }
+}
+
+impl LinkFilter {
+    fn terms(&self) -> Vec<Term<'_>> {
+        let mut words = Vec::from_iter(&self.words);
+        // A longer prefix is likely to be rarer.
+        words.sort_by_key(|word| Reverse(word.len()));
+        let words = words.into_iter().map(|word| Term::Word(word, Matching::Start));
+        self.tag
+            .as_deref()
+            .map(Term::Tag)
+            .into_iter()
+            .chain(words)
+            .chain(self.domain.map(Term::Domain))
+            .collect()
+    }
+
+    fn applied_to(&self, mut query: SelectStatement, among: Option<&[i64]>) -> SelectStatement {
+        // Where few links can match, the sum keeps the planner from walking the workspace's index instead.
+        let workspace = Expr::col("workspace_id");
+        let workspace = if among.is_some() || self.deleted { workspace.add(0i64) } else { workspace };
+        query
+            .and_where(workspace.eq(self.workspace.0))
+            .and_where_option(among.map(|ids| Expr::col("id").is_in(ids.iter().copied())));
+        let deleted_at = Expr::col("deleted_at");
+        query.and_where(if self.deleted { deleted_at.between(0, i64::MAX) } else { deleted_at.is_null() });
+        query.and_where(Expr::col("kind").eq(LINK));
+        query.and_where_option(self.domain.map(|domain| Expr::col("domain_id").eq(domain.0)));
+        for word in self.words.iter().chain(&self.tag.as_deref().map(tag_word)) {
+            query.and_where(has_word(word));
+        }
+        query
     }
 }
 
@@ -57,57 +102,98 @@ impl Store {
         after: Option<&Position>,
         limit: usize,
     ) -> Result<Vec<Link>> {
-        let mut query = self.narrowed(select_links(), filter).await?;
-        let ascending = sort == Sort::Oldest;
-        if let Some(position) = after {
-            query.and_where(self.database.dialect().after(sort.columns(), &position.0, ascending));
+        let (page, terms) = (PageQuery { store: self, filter, sort, after, limit }, filter.terms());
+        let few =
+            async |effort| self.candidates(filter.workspace, &terms, effort).await.map(Candidates::if_all);
+        if let Some(ids) = few(Effort::QUICK).await? {
+            return page.among(&ids).await;
         }
-        for column in sort.columns() {
-            query.order_by(*column, if ascending { Order::Asc } else { Order::Desc });
+        // Deleted links have an index of their own.
+        if terms.is_empty() || filter.deleted {
+            return page.walk(None).await;
         }
-        self.database.fetch_all(query.limit(limit as u64)).await?.iter().map(read_link).collect()
+        for rows_per_link in limits::WALKED_ROWS_PER_LINK {
+            let end = page.position_in(Ord::min(rows_per_link * limit, limits::WALKED_ROWS)).await?;
+            let links = page.walk(end.as_ref()).await?;
+            if links.len() == limit || end.is_none() {
+                return Ok(links);
+            }
+        }
+        match few(Effort::THOROUGH).await? {
+            Some(ids) => page.among(&ids).await,
+            None => page.walk(None).await,
+        }
     }
 
     pub(crate) async fn narrowed(
         &self,
-        mut query: SelectStatement,
+        query: SelectStatement,
         filter: &LinkFilter,
     ) -> Result<SelectStatement> {
-        let ids = self.links_with_rarest_term(filter).await?;
-        // Where few links can match, the sum keeps the planner from walking the workspace's index instead.
-        let workspace = Expr::col("workspace_id");
-        let workspace = if ids.is_some() || filter.deleted { workspace.add(0i64) } else { workspace };
-        query
-            .and_where(workspace.eq(filter.workspace.0))
-            .and_where_option(ids.map(|ids| Expr::col("id").is_in(ids)));
-        let deleted_at = Expr::col("deleted_at");
-        query.and_where(if filter.deleted { deleted_at.between(0, i64::MAX) } else { deleted_at.is_null() });
-        query.and_where(Expr::col("kind").eq(LINK));
-        query.and_where_option(filter.domain.map(|domain| Expr::col("domain_id").eq(domain.0)));
-        for word in filter.words.iter().chain(&filter.tag.as_deref().map(tag_word)) {
-            query.and_where(has_word(word));
+        let ids = self.candidates(filter.workspace, &filter.terms(), Effort::QUICK).await?.if_all();
+        Ok(filter.applied_to(query, ids.as_deref()))
+    }
+}
+
+struct PageQuery<'a> {
+    store: &'a Store,
+    filter: &'a LinkFilter,
+    sort: Sort,
+    after: Option<&'a Position>,
+    limit: usize,
+}
+
+impl PageQuery<'_> {
+    async fn among(&self, ids: &[i64]) -> Result<Vec<Link>> {
+        let mut best: Vec<Link> = Vec::new();
+        for ids in ids.chunks(limits::RARE_TERM_LINKS) {
+            let end = best.get(self.limit - 1).map(|last| self.sort.position(last));
+            best.extend(self.fetch(Some(ids), end.as_ref()).await?);
+            best.sort_by_cached_key(|link| self.sort.position(link).0);
+            if !self.sort.is_ascending() {
+                best.reverse();
+            }
+            best.truncate(self.limit);
         }
-        Ok(query)
+        Ok(best)
     }
 
-    /// If one of the filter's terms is rare, the few links that have it. When all are common,
-    /// walking the list in order soon fills a page.
-    async fn links_with_rarest_term(&self, filter: &LinkFilter) -> Result<Option<Vec<i64>>> {
-        if let Some(tag) = &filter.tag {
-            let links = self.tagged_links(filter.workspace, tag, limits::RARE_TERM_LINKS).await?;
-            if links.len() < limits::RARE_TERM_LINKS {
-                return Ok(Some(links.into_iter().map(|link| link.0).collect()));
-            }
+    async fn walk(&self, end: Option<&Position>) -> Result<Vec<Link>> {
+        self.fetch(None, end).await
+    }
+
+    /// It stops before `end`.
+    async fn fetch(&self, among: Option<&[i64]>, end: Option<&Position>) -> Result<Vec<Link>> {
+        let mut query = self.in_order(self.filter.applied_to(select_links(), among));
+        query.and_where_option(end.map(|end| self.past(end, !self.sort.is_ascending())));
+        self.store.all(query.limit(self.limit as u64), read_link).await
+    }
+
+    /// Where the unfiltered list is after so many rows, unless it ends before. This reads only the index.
+    async fn position_in(&self, rows: usize) -> Result<Option<Position>> {
+        let mut query = self.in_order(select("links", self.sort.columns()));
+        query.and_where(is("workspace_id", self.filter.workspace.0)).limit(1).offset(rows as u64);
+        let Some(row) = self.store.database.fetch_optional(&query).await? else { return Ok(None) };
+        self.sort
+            .columns()
+            .iter()
+            .map(|column| row.get(column))
+            .collect::<Result<_>>()
+            .map(Position)
+            .map(Some)
+    }
+
+    fn in_order(&self, mut query: SelectStatement) -> SelectStatement {
+        let ascending = self.sort.is_ascending();
+        query.and_where_option(self.after.map(|position| self.past(position, ascending)));
+        for column in self.sort.columns() {
+            query.order_by(*column, if ascending { Order::Asc } else { Order::Desc });
         }
-        for word in &filter.words {
-            let wanted = (word.as_str(), Matching::Start);
-            if let (ids, true) =
-                self.links_with_word(filter.workspace, wanted, limits::RARE_TERM_LINKS).await?
-            {
-                return Ok(Some(ids));
-            }
-        }
-        Ok(None)
+        query
+    }
+
+    fn past(&self, position: &Position, ascending: bool) -> Expr {
+        self.store.database.dialect().after(self.sort.columns(), &position.0, ascending)
     }
 }
 

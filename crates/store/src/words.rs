@@ -1,22 +1,20 @@
 //! The table that leads from a word to links.
 //!
-//! Links that are made together have ids in a row, so a row holds a word's links among 63 ids as bits. A common
-//! word then costs one row for them all. A word that is the link's whole code costs none, as the link table is
-//! ordered by that.
+//! A row holds a word's links in one block of ids as bits, so a common word costs one row for them all. A word that
+//! is the link's whole code costs none, as the link table is ordered by that.
 
 use std::collections::BTreeMap;
 
-use hoplet_db::{Connection, Result, Row};
-use hoplet_domain::{Link, LinkId, WorkspaceId, limits};
+use hoplet_db::{Connection, Result};
+use hoplet_domain::{DomainId, Link, LinkId, WorkspaceId};
 use sea_query::{Expr, ExprTrait, OnConflict, Query};
 
 use crate::columns::is;
+use crate::id_set::place_of;
 use crate::statements::select;
 use crate::{Store, Writer};
 
 pub(crate) const TABLE: &str = "link_words";
-/// All the bits of a `BIGINT` but its sign, which MySQL's operators do not keep.
-const IDS_PER_BLOCK: i64 = 63;
 
 /// Rows on their way in. In key order, each page of the table is visited once.
 #[derive(Default)]
@@ -28,10 +26,26 @@ pub(crate) enum Matching {
     Start,
 }
 
+impl Matching {
+    fn of(self, column: &'static str, word: &str) -> Expr {
+        match self {
+            Self::Whole => is(column, word),
+            Self::Start => {
+                Expr::col(column).gte(word).and(Expr::col(column).lt(format!("{word}{}", char::MAX)))
+            }
+        }
+    }
+}
+
+/// Each link has it for the domain of its own name. No search can spell it. It is stored format.
+pub(crate) fn domain_word(DomainId(id): DomainId) -> String {
+    format!("@{id}")
+}
+
 impl NewWords {
     pub(crate) fn add(&mut self, link: &Link, words: Vec<String>) {
         let ((block, bit), code) = (place_of(link.id), link.name.key().folded);
-        for word in words.into_iter().filter(|word| *word != code) {
+        for word in words.into_iter().filter(|word| *word != code).chain([domain_word(link.name.domain)]) {
             *self.0.entry((link.workspace.0, word, block)).or_default() |= bit;
         }
     }
@@ -52,52 +66,43 @@ impl NewWords {
 }
 
 impl Store {
-    /// The ids of the links that have the word, and perhaps of others. With `most` or more of them, it gives
-    /// only some, and `false`.
-    pub(crate) async fn links_with_word(
+    /// Blocks with their members.
+    pub(crate) async fn places_of_word(
         &self,
         workspace: WorkspaceId,
-        (word, matching): (&str, Matching),
-        most: usize,
-    ) -> Result<(Vec<i64>, bool)> {
-        let matches = |column| match matching {
-            Matching::Whole => is(column, word),
-            Matching::Start => {
-                Expr::col(column).gte(word).and(Expr::col(column).lt(format!("{word}{}", char::MAX)))
-            }
-        };
+        word: &str,
+        matching: Matching,
+        limit: usize,
+    ) -> Result<Vec<(i64, i64)>> {
         let mut query = select(TABLE, &["block", "members"]);
-        query.and_where(is("workspace_id", workspace.0)).and_where(matches("term"));
-        let read = |row: &Row| Ok((row.get::<i64>("block")?, row.get::<i64>("members")?));
-        let ids_in = |(block, members): (i64, i64)| {
-            (0..IDS_PER_BLOCK)
-                .filter(move |bit| members >> bit & 1 == 1)
-                .map(move |bit| block * IDS_PER_BLOCK + bit)
-        };
-        let mut ids = Vec::new();
-        // A word that is on nearly every link shows as common in the first few rows.
-        for rows in [limits::FIRST_WORD_ROWS.min(most), most] {
-            let blocks = self.all(query.limit(rows as u64), read).await?;
-            let is_all = blocks.len() < rows;
-            ids = blocks.into_iter().flat_map(ids_in).take(most).collect();
-            if is_all || ids.len() == most {
-                break;
-            }
+        query.and_where(is("workspace_id", workspace.0)).and_where(matching.of("term", word));
+        self.all(query.limit(limit as u64), |row| Ok((row.get("block")?, row.get("members")?))).await
+    }
+
+    /// The links of any workspace whose code matches, unless there are `most` or more.
+    pub(crate) async fn links_named_by(
+        &self,
+        word: &str,
+        matching: Matching,
+        most: usize,
+    ) -> Result<Option<Vec<LinkId>>> {
+        let codes = |column| select("links", &[column]).and_where(matching.of("folded_code", word)).take();
+        // The index alone tells, before any row is read.
+        if self
+            .database
+            .fetch_optional(codes("folded_code").limit(1).offset(most as u64 - 1))
+            .await?
+            .is_some()
+        {
+            return Ok(None);
         }
-        // The codes are counted in the index alone, before any of their rows is read.
-        let room = most - ids.len();
-        let codes =
-            |column| select("links", &[column]).and_where(matches("folded_code")).limit(room as u64).take();
-        let count = if room == 0 { 0 } else { self.database.fetch_all(&codes("folded_code")).await?.len() };
-        if (1..room).contains(&count) {
-            ids.extend(self.all(&codes("id"), |row| row.get::<i64>("id")).await?);
-        }
-        Ok((ids, count < room))
+        self.all(&codes("id"), |row| row.get("id").map(LinkId)).await.map(Some)
     }
 }
 
 impl Writer {
-    pub(crate) async fn delete_words(&mut self, link: &Link, words: Vec<String>) -> Result<()> {
+    pub(crate) async fn delete_words(&mut self, link: &Link, mut words: Vec<String>) -> Result<()> {
+        words.push(domain_word(link.name.domain));
         let (block, bit) = place_of(link.id);
         let rows =
             is("workspace_id", link.workspace.0).and(Expr::col("term").is_in(words)).and(is("block", block));
@@ -108,8 +113,4 @@ impl Writer {
             .await
             .map(drop)
     }
-}
-
-fn place_of(LinkId(id): LinkId) -> (i64, i64) {
-    (id / IDS_PER_BLOCK, 1 << (id % IDS_PER_BLOCK))
 }

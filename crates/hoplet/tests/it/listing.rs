@@ -104,6 +104,47 @@ async fn common_words_and_tags_give_the_same_answers_as_rare_ones() {
 }
 
 #[tokio::test]
+async fn common_terms_are_found_far_down_the_list_in_each_order() {
+    let app = TestApp::new().await;
+    // A page of one link walks past about as many as make a term common.
+    let era = limits::RARE_TERM_LINKS.max(2 * limits::WALKED_ROWS_PER_LINK[1]) + 100;
+    let fields = |number| json!({"tags": [if number < era { "old" } else { "new" }], "title": "some"});
+    let codes = create_numbered(&app, 2 * era, fields).await;
+    let (old, new) = codes.split_at(era);
+    let first_two = async |query: &str| {
+        let page = app.get(&format!("/api/links?{query}&limit=1")).await.expect(200).json;
+        let next = format!("{query}&limit=1&cursor={}", page["nextCursor"].as_str().unwrap());
+        [page["links"][0]["code"].as_str().unwrap().to_owned(), app.listed(&next).await.remove(0)]
+    };
+    for query in ["tag=old", "q=old", "q=some+old&domain=s.example.com"] {
+        assert_eq!(first_two(query).await, [old[era - 1].as_str(), &old[era - 2]], "{query}");
+    }
+    assert_eq!(first_two("q=new&sort=oldest").await, new[..2]);
+    for query in ["q=old+new", "tag=old&q=new", "tag=new&q=old&sort=oldest"] {
+        assert!(app.listed(&format!("{query}&limit=1")).await.is_empty(), "{query}");
+    }
+
+    app.database.execute("UPDATE links SET clicks = 9 WHERE tags LIKE '%new%'").await;
+    app.database.execute("UPDATE links SET clicks = 2 WHERE code = 'n7'").await;
+    assert_eq!(first_two("tag=old&sort=clicks").await, ["n7", &old[era - 1]]);
+}
+
+#[tokio::test]
+async fn a_list_by_domain_follows_edits_and_deletions() {
+    let app = TestApp::new().await;
+    app.post("/api/admin/domains", json!({"domain": "go.example.com"})).await.expect(201);
+    app.create_alias("home", URL).await;
+    for alias in ["edited", "deleted"] {
+        app.create(json!({"alias": alias, "url": URL, "domain": "go.example.com"})).await;
+    }
+    app.edit("edited?domain=go.example.com", json!({"title": "Tea"})).await.expect(200);
+    app.remove("/api/links/deleted?domain=go.example.com").await.expect(204);
+    assert_eq!(app.listed("domain=s.example.com").await, ["home"]);
+    assert_eq!(app.listed("domain=go.example.com").await, ["edited"]);
+    assert_eq!(app.listed("domain=go.example.com&deleted=true").await, ["deleted"]);
+}
+
+#[tokio::test]
 async fn twenty_racing_creates_share_a_new_tag() {
     let app = TestApp::new().await;
     join_all((0..20).map(|_| app.create(json!({"url": URL, "tags": ["autumn"]})))).await;

@@ -14,7 +14,7 @@ CREATE TABLE api_keys (
                 last_used_at BIGINT,
                 created_at BIGINT NOT NULL
             );
-INSERT INTO "api_keys" VALUES(6328029929042623055,X'196922F89199C7777B42D91D63417BBB69F691771303AC1A12B7FD9DF010BDCA','hop_G27v','First key',1,1,NULL,NULL,202612,12,NULL,1798317461135870,1798317456575274);
+INSERT INTO "api_keys" VALUES(6861611923545425816,X'ACF394921D2B53AEABD00305EBC8CD2CAA503ED80B8ED1AB2B05DD1B21699698','hop_HMPd','First key',1,1,NULL,NULL,202612,12,NULL,1798543800183205,1798543797715085);
 CREATE TABLE audit_log (
                 created_at BIGINT NOT NULL,
                 id BIGINT NOT NULL,
@@ -27,28 +27,28 @@ CREATE TABLE audit_log (
                 details TEXT NOT NULL,
                 PRIMARY KEY (created_at, id)
             );
-INSERT INTO "audit_log" VALUES(1798058253272646,1,1,1,'command',NULL,'link.create','4 links','{"links":["http://127.0.0.1:8080/launch","http://127.0.0.1:8080/pricing","http://127.0.0.1:8080/docs/start","http://127.0.0.1:8080/spring-sale"]}');
-INSERT INTO "audit_log" VALUES(1798317456576174,2,1,1,'command',NULL,'key.create','First key','{"expiresAt":null,"id":"6328029929042623055","quota":null,"scopes":null}');
-INSERT INTO "audit_log" VALUES(1798317456727472,3,0,1,'key',6328029929042623055,'user.create','ada@example.com','{"administrator":false}');
-INSERT INTO "audit_log" VALUES(1798317456743199,4,0,1,'key',6328029929042623055,'user.reset','ada@example.com','{}');
-INSERT INTO "audit_log" VALUES(1798317456921887,5,0,4180025970775861172,'session',NULL,'user.set_password','ada@example.com','{}');
-INSERT INTO "audit_log" VALUES(1798317457002875,6,0,1,'key',6328029929042623055,'domain.create','go.example.com','{"interstitial":false,"site":{"appleAppSiteAssociation":null,"assetLinks":null,"notFoundUrl":null,"oldServiceUrl":null,"robotsTxt":null,"rootUrl":null},"workspaces":["1"]}');
-INSERT INTO "audit_log" VALUES(1798317457032288,7,1,1,'key',6328029929042623055,'webhook.create','6100568721754956818','{"enabled":true,"events":["link.deleted"],"host":"example.com"}');
-INSERT INTO "audit_log" VALUES(1798317457098217,8,1,1,'key',6328029929042623055,'link.create','https://s.example.com/Gr%C3%B6%C3%9Fe','{}');
-INSERT INTO "audit_log" VALUES(1798317457239155,9,1,1,'key',6328029929042623055,'link.create','https://s.example.com/guarded','{}');
-INSERT INTO "audit_log" VALUES(1798317457259747,10,1,1,'key',6328029929042623055,'link.create','https://s.example.com/private','{}');
-INSERT INTO "audit_log" VALUES(1798317457297661,11,1,1,'key',6328029929042623055,'link.create','https://go.example.com/docs','{}');
-INSERT INTO "audit_log" VALUES(1798317457320299,12,1,1,'key',6328029929042623055,'link.create','https://s.example.com/ruled','{}');
-INSERT INTO "audit_log" VALUES(1798317457335511,13,1,1,'key',6328029929042623055,'link.create','https://s.example.com/split','{}');
-INSERT INTO "audit_log" VALUES(1798317457347655,14,1,1,'key',6328029929042623055,'link.create','https://s.example.com/edited','{}');
-INSERT INTO "audit_log" VALUES(1798317457359706,15,1,1,'key',6328029929042623055,'link.create','https://s.example.com/deleted','{}');
-INSERT INTO "audit_log" VALUES(1798317457373005,16,1,1,'key',6328029929042623055,'link.create','https://s.example.com/blocked','{}');
-INSERT INTO "audit_log" VALUES(1798317457398126,17,1,1,'key',6328029929042623055,'link.create','https://s.example.com/IvR5X3R','{}');
-INSERT INTO "audit_log" VALUES(1798317457419578,18,1,1,'key',6328029929042623055,'link.create','https://s.example.com/5v6QuG9iJc5lrHr3Ybi57O','{}');
-INSERT INTO "audit_log" VALUES(1798317457439178,19,1,1,'key',6328029929042623055,'link.create','https://s.example.com/darkradkw','{}');
-INSERT INTO "audit_log" VALUES(1798317457471355,20,1,1,'key',6328029929042623055,'link.edit','https://s.example.com/edited','{"url":{"from":"https://example.com/page?a=1#top","to":"https://example.com/new"}}');
-INSERT INTO "audit_log" VALUES(1798317457547896,21,1,1,'key',6328029929042623055,'link.delete','https://s.example.com/deleted','{}');
-INSERT INTO "audit_log" VALUES(1798317457569100,22,0,1,'key',6328029929042623055,'block.create','https://s.example.com/blocked','{"kind":"link","reason":null}');
+INSERT INTO "audit_log" VALUES(1798284596459925,1,1,1,'command',NULL,'link.create','4 links','{"links":["http://127.0.0.1:8080/launch","http://127.0.0.1:8080/pricing","http://127.0.0.1:8080/docs/start","http://127.0.0.1:8080/spring-sale"]}');
+INSERT INTO "audit_log" VALUES(1798543797716135,2,1,1,'command',NULL,'key.create','First key','{"expiresAt":null,"id":"6861611923545425816","quota":null,"scopes":null}');
+INSERT INTO "audit_log" VALUES(1798543797823983,3,0,1,'key',6861611923545425816,'user.create','ada@example.com','{"administrator":false}');
+INSERT INTO "audit_log" VALUES(1798543797832828,4,0,1,'key',6861611923545425816,'user.reset','ada@example.com','{}');
+INSERT INTO "audit_log" VALUES(1798543797898344,5,0,6286247405964640506,'session',NULL,'user.set_password','ada@example.com','{}');
+INSERT INTO "audit_log" VALUES(1798543797906699,6,0,1,'key',6861611923545425816,'domain.create','go.example.com','{"interstitial":false,"site":{"appleAppSiteAssociation":null,"assetLinks":null,"notFoundUrl":null,"oldServiceUrl":null,"robotsTxt":null,"rootUrl":null},"workspaces":["1"]}');
+INSERT INTO "audit_log" VALUES(1798543797914190,7,1,1,'key',6861611923545425816,'webhook.create','1871855609985504389','{"enabled":true,"events":["link.deleted"],"host":"example.com"}');
+INSERT INTO "audit_log" VALUES(1798543797919770,8,1,1,'key',6861611923545425816,'link.create','https://s.example.com/Gr%C3%B6%C3%9Fe','{}');
+INSERT INTO "audit_log" VALUES(1798543797974906,9,1,1,'key',6861611923545425816,'link.create','https://s.example.com/guarded','{}');
+INSERT INTO "audit_log" VALUES(1798543797984678,10,1,1,'key',6861611923545425816,'link.create','https://s.example.com/private','{}');
+INSERT INTO "audit_log" VALUES(1798543797994077,11,1,1,'key',6861611923545425816,'link.create','https://go.example.com/docs','{}');
+INSERT INTO "audit_log" VALUES(1798543798002944,12,1,1,'key',6861611923545425816,'link.create','https://s.example.com/ruled','{}');
+INSERT INTO "audit_log" VALUES(1798543798011813,13,1,1,'key',6861611923545425816,'link.create','https://s.example.com/split','{}');
+INSERT INTO "audit_log" VALUES(1798543798020093,14,1,1,'key',6861611923545425816,'link.create','https://s.example.com/edited','{}');
+INSERT INTO "audit_log" VALUES(1798543798028178,15,1,1,'key',6861611923545425816,'link.create','https://s.example.com/deleted','{}');
+INSERT INTO "audit_log" VALUES(1798543798036218,16,1,1,'key',6861611923545425816,'link.create','https://s.example.com/blocked','{}');
+INSERT INTO "audit_log" VALUES(1798543798044276,17,1,1,'key',6861611923545425816,'link.create','https://s.example.com/kYc7wzo','{}');
+INSERT INTO "audit_log" VALUES(1798543798053515,18,1,1,'key',6861611923545425816,'link.create','https://s.example.com/19Fd1e51TG1c2AR519vxVr','{}');
+INSERT INTO "audit_log" VALUES(1798543798061185,19,1,1,'key',6861611923545425816,'link.create','https://s.example.com/wc89gqhtm','{}');
+INSERT INTO "audit_log" VALUES(1798543798072835,20,1,1,'key',6861611923545425816,'link.edit','https://s.example.com/edited','{"url":{"from":"https://example.com/page?a=1#top","to":"https://example.com/new"}}');
+INSERT INTO "audit_log" VALUES(1798543798083522,21,1,1,'key',6861611923545425816,'link.delete','https://s.example.com/deleted','{}');
+INSERT INTO "audit_log" VALUES(1798543798094236,22,0,1,'key',6861611923545425816,'block.create','https://s.example.com/blocked','{"kind":"link","reason":null}');
 CREATE TABLE blocks (
                 id BIGINT PRIMARY KEY,
                 kind TEXT NOT NULL,
@@ -58,7 +58,7 @@ CREATE TABLE blocks (
                 created_at BIGINT NOT NULL,
                 UNIQUE (kind, target)
             );
-INSERT INTO "blocks" VALUES(7038601642559953884,'link','3179146032384258584','https://s.example.com/blocked',NULL,1798317457568226);
+INSERT INTO "blocks" VALUES(4233879268403238993,'link','2746033159002561325','https://s.example.com/blocked',NULL,1798543798093540);
 CREATE TABLE bookmarks (name TEXT PRIMARY KEY, place TEXT NOT NULL);
 CREATE TABLE changes (
                 number BIGINT PRIMARY KEY,
@@ -66,25 +66,25 @@ CREATE TABLE changes (
                 domain_id BIGINT NOT NULL,
                 folded_code TEXT NOT NULL
             ) WITHOUT ROWID;
-INSERT INTO "changes" VALUES(1,2543861300483359284,1,'launch');
-INSERT INTO "changes" VALUES(2,2543861300483359284,1,'pricing');
-INSERT INTO "changes" VALUES(3,2543861300483359284,1,'docs/start');
-INSERT INTO "changes" VALUES(4,2543861300483359284,1,'spring-sale');
-INSERT INTO "changes" VALUES(5,-9154827452092133355,1,'grösse');
-INSERT INTO "changes" VALUES(6,-9154827452092133355,1,'size');
-INSERT INTO "changes" VALUES(7,3397075656243215623,1,'guarded');
-INSERT INTO "changes" VALUES(8,-3943560782326686453,1,'private');
-INSERT INTO "changes" VALUES(9,-8641575669205705494,5372296589190079637,'docs');
-INSERT INTO "changes" VALUES(10,-4095753920219902879,1,'ruled');
-INSERT INTO "changes" VALUES(11,-6333994153363561225,1,'split');
-INSERT INTO "changes" VALUES(12,-7775162171390190475,1,'edited');
-INSERT INTO "changes" VALUES(13,2311092289385639283,1,'deleted');
-INSERT INTO "changes" VALUES(14,-7531885073946989678,1,'blocked');
-INSERT INTO "changes" VALUES(15,-6711168934491329493,1,'ivr5x3r');
-INSERT INTO "changes" VALUES(16,3145134904632200850,1,'5v6qug9ijc5lrhr3ybi57o');
-INSERT INTO "changes" VALUES(17,7645696767057635387,1,'darkradkw');
-INSERT INTO "changes" VALUES(18,7109998759831197351,1,'edited');
-INSERT INTO "changes" VALUES(19,-7592219229879696125,1,'deleted');
+INSERT INTO "changes" VALUES(1,-6314792094581069381,1,'launch');
+INSERT INTO "changes" VALUES(2,-6314792094581069381,1,'pricing');
+INSERT INTO "changes" VALUES(3,-6314792094581069381,1,'docs/start');
+INSERT INTO "changes" VALUES(4,-6314792094581069381,1,'spring-sale');
+INSERT INTO "changes" VALUES(5,5302883222865324797,1,'grösse');
+INSERT INTO "changes" VALUES(6,5302883222865324797,1,'size');
+INSERT INTO "changes" VALUES(7,-7342236033459559972,1,'guarded');
+INSERT INTO "changes" VALUES(8,4373047254758631651,1,'private');
+INSERT INTO "changes" VALUES(9,4327532874888893042,8890036872731094065,'docs');
+INSERT INTO "changes" VALUES(10,-2632692081670323586,1,'ruled');
+INSERT INTO "changes" VALUES(11,575404456864657881,1,'split');
+INSERT INTO "changes" VALUES(12,-5606930431155422883,1,'edited');
+INSERT INTO "changes" VALUES(13,-1067710289382381113,1,'deleted');
+INSERT INTO "changes" VALUES(14,58685255184669222,1,'blocked');
+INSERT INTO "changes" VALUES(15,-4987856184532008216,1,'kyc7wzo');
+INSERT INTO "changes" VALUES(16,4510149240852697621,1,'19fd1e51tg1c2ar519vxvr');
+INSERT INTO "changes" VALUES(17,-4856620243536740304,1,'wc89gqhtm');
+INSERT INTO "changes" VALUES(18,-5191035266707311270,1,'edited');
+INSERT INTO "changes" VALUES(19,-607271651564795405,1,'deleted');
 CREATE TABLE code_pool (id BIGINT PRIMARY KEY, code TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE deliveries (
                 id BIGINT PRIMARY KEY,
@@ -96,7 +96,7 @@ CREATE TABLE deliveries (
                 attempts TEXT NOT NULL,
                 created_at BIGINT NOT NULL
             );
-INSERT INTO "deliveries" VALUES(3774378901323566112,6100568721754956818,'link.deleted','{"data":{"changes":{},"link":{"activeFrom":null,"aliases":[],"allowedUsers":[],"blockedFor":null,"bots":0,"brokenBecause":null,"brokenSince":null,"cacheSeconds":null,"clicks":0,"code":"deleted","codeStyle":"custom","confirm":false,"createdAt":"2026-12-26T20:37:37.359706Z","createdBy":"1","deletedAt":"2026-12-26T20:37:37.547807Z","domain":"s.example.com","expiresAt":null,"fallbackUrl":null,"forwardPath":false,"forwardQuery":true,"hasPassword":false,"id":"3179146032384258583","interstitial":false,"maxClicks":null,"redirectStatus":302,"remainingClicks":null,"rules":[],"shortUrl":"https://s.example.com/deleted","state":"deleted","tags":[],"title":null,"tracking":"clicks","updatedAt":"2026-12-26T20:37:37.547896Z","url":"https://example.com/page?a=1#top","utm":null,"variants":[],"version":2,"visibility":"public"}},"timestamp":"2026-12-26T20:37:37.541561Z","type":"link.deleted","workspaceId":"1"}',1798317457541561,0,'[]',1798317457541561);
+INSERT INTO "deliveries" VALUES(1863389557897233682,1871855609985504389,'link.deleted','{"data":{"changes":{},"link":{"activeFrom":null,"aliases":[],"allowedUsers":[],"blockedFor":null,"bots":0,"brokenBecause":null,"brokenSince":null,"cacheSeconds":null,"clicks":0,"code":"deleted","codeStyle":"custom","confirm":false,"createdAt":"2026-12-29T11:29:58.028178Z","createdBy":"1","deletedAt":"2026-12-29T11:29:58.083469Z","domain":"s.example.com","expiresAt":null,"fallbackUrl":null,"forwardPath":false,"forwardQuery":true,"hasPassword":false,"id":"2746033159002561324","interstitial":false,"maxClicks":null,"redirectStatus":302,"remainingClicks":null,"rules":[],"shortUrl":"https://s.example.com/deleted","state":"deleted","tags":[],"title":null,"tracking":"clicks","updatedAt":"2026-12-29T11:29:58.083522Z","url":"https://example.com/page?a=1#top","utm":null,"variants":[],"version":2,"visibility":"public"}},"timestamp":"2026-12-29T11:29:58.082804Z","type":"link.deleted","workspaceId":"1"}',1798543798082804,0,'[]',1798543798082804);
 CREATE TABLE domains (
                 id BIGINT PRIMARY KEY,
                 host TEXT NOT NULL UNIQUE,
@@ -106,8 +106,8 @@ CREATE TABLE domains (
                 site TEXT,
                 created_at BIGINT NOT NULL
             );
-INSERT INTO "domains" VALUES(1,'','',NULL,0,NULL,1798058253272646);
-INSERT INTO "domains" VALUES(5372296589190079637,'go.example.com','https://go.example.com','[1]',0,NULL,1798317457002355);
+INSERT INTO "domains" VALUES(1,'','',NULL,0,NULL,1798284596459925);
+INSERT INTO "domains" VALUES(8890036872731094065,'go.example.com','https://go.example.com','[1]',0,NULL,1798543797905324);
 CREATE TABLE idempotency_records (
                 id BLOB NOT NULL,
                 part SMALLINT NOT NULL,
@@ -131,7 +131,7 @@ CREATE TABLE installation (
                 has_had_keys SMALLINT NOT NULL,
                 created_at BIGINT NOT NULL
             );
-INSERT INTO "installation" VALUES(1,X'F4ABA0E8EDD6EF564044474E560C40135279973EF7D46CE1C7E85FF67DB664E5',X'FF4AE868FB4106EF0F5795FD3CE6285DBDDA4155A8E0ECA1B9B89CD63D23699E',1000,19,-7592219229879696125,22,4531980171085377507,-6958551336606770769,1,1798058253272646);
+INSERT INTO "installation" VALUES(1,X'9A6B44EAF4F3A38C9A79AEF3D5B373A53A01FD24DDEA57C1FB9C0A807B1C750C',X'F7B02FA654F4BA5AE8D6E46183281503EEDE750AB3B2B940CE58AD334FC39B05',1000,19,-607271651564795405,22,3420619368408702828,3366911627690325006,1,1798284596459925);
 CREATE TABLE invitations (
                 id BIGINT PRIMARY KEY,
                 token_hash BLOB NOT NULL UNIQUE,
@@ -150,15 +150,15 @@ CREATE TABLE link_tags (
                 name TEXT,
                 PRIMARY KEY (workspace_id, term, link_id)
             ) WITHOUT ROWID;
-INSERT INTO "link_tags" VALUES(1,'campaign',2309896573480103024,'campaign');
-INSERT INTO "link_tags" VALUES(1,'campaign',2309896573480103027,'campaign');
-INSERT INTO "link_tags" VALUES(1,'demo',2309896573480103024,'demo');
-INSERT INTO "link_tags" VALUES(1,'demo',2309896573480103025,'demo');
-INSERT INTO "link_tags" VALUES(1,'demo',2309896573480103026,'demo');
-INSERT INTO "link_tags" VALUES(1,'demo',2309896573480103027,'demo');
-INSERT INTO "link_tags" VALUES(1,'docs',2309896573480103026,'docs');
-INSERT INTO "link_tags" VALUES(1,'menu',3179146032384258576,'Menu');
-INSERT INTO "link_tags" VALUES(1,'product',2309896573480103025,'product');
+INSERT INTO "link_tags" VALUES(1,'campaign',1561367306553888025,'campaign');
+INSERT INTO "link_tags" VALUES(1,'campaign',1561367306553888028,'campaign');
+INSERT INTO "link_tags" VALUES(1,'demo',1561367306553888025,'demo');
+INSERT INTO "link_tags" VALUES(1,'demo',1561367306553888026,'demo');
+INSERT INTO "link_tags" VALUES(1,'demo',1561367306553888027,'demo');
+INSERT INTO "link_tags" VALUES(1,'demo',1561367306553888028,'demo');
+INSERT INTO "link_tags" VALUES(1,'docs',1561367306553888027,'docs');
+INSERT INTO "link_tags" VALUES(1,'menu',2746033159002561317,'Menu');
+INSERT INTO "link_tags" VALUES(1,'product',1561367306553888026,'product');
 CREATE TABLE link_versions (
                 link_id BIGINT NOT NULL,
                 version BIGINT NOT NULL,
@@ -169,8 +169,8 @@ CREATE TABLE link_versions (
                 options_after TEXT NOT NULL,
                 PRIMARY KEY (link_id, version)
             );
-INSERT INTO "link_versions" VALUES(3179146032384258582,2,'edit',1,1798317457471355,'{"active_from":null,"aliases":[],"cache_seconds":null,"expires_at":null,"fallback_url":null,"forward_query":true,"guards":{"allowed_users":null,"confirm":false,"max_clicks":null,"password":null},"interstitial":false,"redirect_status":302,"routing":{"forward_path":false,"rules":[],"utm":null,"variants":[]},"tags":[],"title":null,"tracking":"Clicks","url":"https://example.com/page?a=1#top"}','{"active_from":null,"aliases":[],"cache_seconds":null,"expires_at":null,"fallback_url":null,"forward_query":true,"guards":{"allowed_users":null,"confirm":false,"max_clicks":null,"password":null},"interstitial":false,"redirect_status":302,"routing":{"forward_path":false,"rules":[],"utm":null,"variants":[]},"tags":[],"title":null,"tracking":"Clicks","url":"https://example.com/new"}');
-INSERT INTO "link_versions" VALUES(3179146032384258583,2,'delete',1,1798317457547896,'{"active_from":null,"aliases":[],"cache_seconds":null,"expires_at":null,"fallback_url":null,"forward_query":true,"guards":{"allowed_users":null,"confirm":false,"max_clicks":null,"password":null},"interstitial":false,"redirect_status":302,"routing":{"forward_path":false,"rules":[],"utm":null,"variants":[]},"tags":[],"title":null,"tracking":"Clicks","url":"https://example.com/page?a=1#top"}','{"active_from":null,"aliases":[],"cache_seconds":null,"expires_at":null,"fallback_url":null,"forward_query":true,"guards":{"allowed_users":null,"confirm":false,"max_clicks":null,"password":null},"interstitial":false,"redirect_status":302,"routing":{"forward_path":false,"rules":[],"utm":null,"variants":[]},"tags":[],"title":null,"tracking":"Clicks","url":"https://example.com/page?a=1#top"}');
+INSERT INTO "link_versions" VALUES(2746033159002561323,2,'edit',1,1798543798072835,'{"active_from":null,"aliases":[],"cache_seconds":null,"expires_at":null,"fallback_url":null,"forward_query":true,"guards":{"allowed_users":null,"confirm":false,"max_clicks":null,"password":null},"interstitial":false,"redirect_status":302,"routing":{"forward_path":false,"rules":[],"utm":null,"variants":[]},"tags":[],"title":null,"tracking":"Clicks","url":"https://example.com/page?a=1#top"}','{"active_from":null,"aliases":[],"cache_seconds":null,"expires_at":null,"fallback_url":null,"forward_query":true,"guards":{"allowed_users":null,"confirm":false,"max_clicks":null,"password":null},"interstitial":false,"redirect_status":302,"routing":{"forward_path":false,"rules":[],"utm":null,"variants":[]},"tags":[],"title":null,"tracking":"Clicks","url":"https://example.com/new"}');
+INSERT INTO "link_versions" VALUES(2746033159002561324,2,'delete',1,1798543798083522,'{"active_from":null,"aliases":[],"cache_seconds":null,"expires_at":null,"fallback_url":null,"forward_query":true,"guards":{"allowed_users":null,"confirm":false,"max_clicks":null,"password":null},"interstitial":false,"redirect_status":302,"routing":{"forward_path":false,"rules":[],"utm":null,"variants":[]},"tags":[],"title":null,"tracking":"Clicks","url":"https://example.com/page?a=1#top"}','{"active_from":null,"aliases":[],"cache_seconds":null,"expires_at":null,"fallback_url":null,"forward_query":true,"guards":{"allowed_users":null,"confirm":false,"max_clicks":null,"password":null},"interstitial":false,"redirect_status":302,"routing":{"forward_path":false,"rules":[],"utm":null,"variants":[]},"tags":[],"title":null,"tracking":"Clicks","url":"https://example.com/page?a=1#top"}');
 CREATE TABLE link_words (
                 workspace_id BIGINT NOT NULL,
                 term TEXT NOT NULL,
@@ -178,37 +178,40 @@ CREATE TABLE link_words (
                 members BIGINT NOT NULL,
                 PRIMARY KEY (workspace_id, term, block)
             ) WITHOUT ROWID;
-INSERT INTO "link_words" VALUES(1,'0',36665024975874651,2048);
-INSERT INTO "link_words" VALUES(1,'1',36665024975874651,4096);
-INSERT INTO "link_words" VALUES(1,'1',50462635434670771,32248);
-INSERT INTO "link_words" VALUES(1,'2',36665024975874651,8192);
-INSERT INTO "link_words" VALUES(1,'3',36665024975874651,16384);
-INSERT INTO "link_words" VALUES(1,'a',50462635434670771,32248);
-INSERT INTO "link_words" VALUES(1,'and',36665024975874651,4096);
-INSERT INTO "link_words" VALUES(1,'announcement',36665024975874651,2048);
-INSERT INTO "link_words" VALUES(1,'campaign',36665024975874651,18432);
-INSERT INTO "link_words" VALUES(1,'com',36665024975874651,30720);
-INSERT INTO "link_words" VALUES(1,'com',50462635434670771,32760);
-INSERT INTO "link_words" VALUES(1,'demo',36665024975874651,30720);
-INSERT INTO "link_words" VALUES(1,'docs',36665024975874651,8192);
-INSERT INTO "link_words" VALUES(1,'example',36665024975874651,30720);
-INSERT INTO "link_words" VALUES(1,'example',50462635434670771,32760);
-INSERT INTO "link_words" VALUES(1,'getting',36665024975874651,8192);
-INSERT INTO "link_words" VALUES(1,'hot',50462635434670771,8);
-INSERT INTO "link_words" VALUES(1,'made',36665024975874651,30720);
-INSERT INTO "link_words" VALUES(1,'menu',50462635434670771,8);
-INSERT INTO "link_words" VALUES(1,'new',50462635434670771,512);
-INSERT INTO "link_words" VALUES(1,'page',50462635434670771,32248);
-INSERT INTO "link_words" VALUES(1,'plans',36665024975874651,4096);
-INSERT INTO "link_words" VALUES(1,'product',36665024975874651,4096);
-INSERT INTO "link_words" VALUES(1,'sale',36665024975874651,16384);
-INSERT INTO "link_words" VALUES(1,'size',50462635434670771,8);
-INSERT INTO "link_words" VALUES(1,'spring',36665024975874651,16384);
-INSERT INTO "link_words" VALUES(1,'start',36665024975874651,8192);
-INSERT INTO "link_words" VALUES(1,'started',36665024975874651,8192);
-INSERT INTO "link_words" VALUES(1,'tea',50462635434670771,8);
-INSERT INTO "link_words" VALUES(1,'top',50462635434670771,32248);
-INSERT INTO "link_words" VALUES(1,'up',36665024975874651,30720);
+INSERT INTO "link_words" VALUES(1,'0',24783608040537905,1024);
+INSERT INTO "link_words" VALUES(1,'1',24783608040537905,2048);
+INSERT INTO "link_words" VALUES(1,'1',43587827920675576,2164126646272);
+INSERT INTO "link_words" VALUES(1,'2',24783608040537905,4096);
+INSERT INTO "link_words" VALUES(1,'3',24783608040537905,8192);
+INSERT INTO "link_words" VALUES(1,'@1',24783608040537905,15360);
+INSERT INTO "link_words" VALUES(1,'@1',43587827920675576,2194191417344);
+INSERT INTO "link_words" VALUES(1,'@8890036872731094065',43587827920675576,4294967296);
+INSERT INTO "link_words" VALUES(1,'a',43587827920675576,2164126646272);
+INSERT INTO "link_words" VALUES(1,'and',24783608040537905,2048);
+INSERT INTO "link_words" VALUES(1,'announcement',24783608040537905,1024);
+INSERT INTO "link_words" VALUES(1,'campaign',24783608040537905,9216);
+INSERT INTO "link_words" VALUES(1,'com',24783608040537905,15360);
+INSERT INTO "link_words" VALUES(1,'com',43587827920675576,2198486384640);
+INSERT INTO "link_words" VALUES(1,'demo',24783608040537905,15360);
+INSERT INTO "link_words" VALUES(1,'docs',24783608040537905,4096);
+INSERT INTO "link_words" VALUES(1,'example',24783608040537905,15360);
+INSERT INTO "link_words" VALUES(1,'example',43587827920675576,2198486384640);
+INSERT INTO "link_words" VALUES(1,'getting',24783608040537905,4096);
+INSERT INTO "link_words" VALUES(1,'hot',43587827920675576,536870912);
+INSERT INTO "link_words" VALUES(1,'made',24783608040537905,15360);
+INSERT INTO "link_words" VALUES(1,'menu',43587827920675576,536870912);
+INSERT INTO "link_words" VALUES(1,'new',43587827920675576,34359738368);
+INSERT INTO "link_words" VALUES(1,'page',43587827920675576,2164126646272);
+INSERT INTO "link_words" VALUES(1,'plans',24783608040537905,2048);
+INSERT INTO "link_words" VALUES(1,'product',24783608040537905,2048);
+INSERT INTO "link_words" VALUES(1,'sale',24783608040537905,8192);
+INSERT INTO "link_words" VALUES(1,'size',43587827920675576,536870912);
+INSERT INTO "link_words" VALUES(1,'spring',24783608040537905,8192);
+INSERT INTO "link_words" VALUES(1,'start',24783608040537905,4096);
+INSERT INTO "link_words" VALUES(1,'started',24783608040537905,4096);
+INSERT INTO "link_words" VALUES(1,'tea',43587827920675576,536870912);
+INSERT INTO "link_words" VALUES(1,'top',43587827920675576,2164126646272);
+INSERT INTO "link_words" VALUES(1,'up',24783608040537905,15360);
 CREATE TABLE links (folded_code TEXT NOT NULL,
         domain_id BIGINT NOT NULL,
         code TEXT NOT NULL,
@@ -247,23 +250,23 @@ CREATE TABLE links (folded_code TEXT NOT NULL,
         reuse_digest BIGINT,
         words TEXT,
         PRIMARY KEY (folded_code, domain_id, code));
-INSERT INTO "links" VALUES('launch',1,'launch',1,'link','custom',2309896573480103024,1,1,1798058253272646,1798058253272646,58,1,0,NULL,NULL,'https://example.com/launch/0','Launch announcement (made up)','["demo","campaign"]',NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,NULL,' launch announcement made up demo campaign example com 0 #38414253b2926e5b #811717648744df4f');
-INSERT INTO "links" VALUES('pricing',1,'pricing',1,'link','custom',2309896573480103025,1,1,1798058253272647,1798058253272647,25,3,0,NULL,NULL,'https://example.com/pricing/1','Plans and pricing (made up)','["demo","product"]',NULL,NULL,NULL,302,NULL,1,'engagement',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,NULL,' pricing plans and made up demo product example com 1 #811717648744df4f #c54e5e2f4fa58dbd');
-INSERT INTO "links" VALUES('docs/start',1,'docs/start',1,'link','custom',2309896573480103026,1,1,1798058253272648,1798058253272648,14,2,0,NULL,NULL,'https://example.com/docs/start/2','Getting started (made up)','["demo","docs"]',NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,NULL,' docs start getting started made up demo example com 2 #811717648744df4f #c2824b75614d9c2b');
-INSERT INTO "links" VALUES('spring-sale',1,'spring-sale',1,'link','custom',2309896573480103027,1,1,1798058253272649,1798058253272649,15,2,0,NULL,NULL,'https://example.com/spring-sale/3','Spring sale (made up)','["demo","campaign"]',NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,NULL,' spring sale made up demo campaign example com 3 #38414253b2926e5b #811717648744df4f');
-INSERT INTO "links" VALUES('grösse',1,'Größe',1,'link','custom',3179146032384258576,1,1,1798317457098217,1798317457098217,0,0,0,NULL,NULL,'https://example.com/page?a=1#top','Tea, "hot"','["Menu"]',NULL,NULL,NULL,301,NULL,1,'clicks',1,0,NULL,NULL,'[{"any_case":true,"code":"size","domain":1}]',NULL,1,NULL,NULL,NULL,' grösse tea hot menu size example com page a 1 top #42391db06577e17b');
-INSERT INTO "links" VALUES('size',1,'size',1,'alias','custom',3179146032384258576,1,1,1798317457098217,1798317457098217,0,0,0,1,'Größe',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL);
-INSERT INTO "links" VALUES('guarded',1,'guarded',1,'link','custom',3179146032384258577,1,1,1798317457239155,1798317457239155,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,32472144000000000,NULL,NULL,302,NULL,1,'clicks',1,0,'{"allowed_users":null,"confirm":false,"max_clicks":5,"password":"$argon2id$v=19$m=19456,t=2,p=1$Vi6g/mzC9Xe8JQch/2O1HA$P0lwx6SdhThdWsh4vJEVLfue0oq5CyV5tWIAYaG7mRs"}',NULL,NULL,NULL,1,NULL,32472144000000000,NULL,' guarded example com page a 1 top');
-INSERT INTO "links" VALUES('private',1,'private',1,'link','custom',3179146032384258578,1,1,1798317457259747,1798317457259747,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,'{"allowed_users":["ada@example.com"],"confirm":false,"max_clicks":null,"password":null}',NULL,NULL,NULL,1,NULL,NULL,NULL,' private example com page a 1 top');
-INSERT INTO "links" VALUES('docs',5372296589190079637,'docs',1,'link','custom',3179146032384258579,1,1,1798317457297661,1798317457297661,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,'{"forward_path":true,"rules":[],"utm":{"campaign":null,"content":null,"medium":null,"source":"print","term":null},"variants":[]}',NULL,NULL,1,NULL,NULL,NULL,' docs example com page a 1 top');
-INSERT INTO "links" VALUES('ruled',1,'ruled',1,'link','custom',3179146032384258580,1,1,1798317457320299,1798317457320299,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,'{"forward_path":false,"rules":[{"url":"https://example.com/linux","when":{"os":["Linux"]}}],"utm":null,"variants":[]}',NULL,NULL,1,NULL,NULL,NULL,' ruled example com page a 1 top');
-INSERT INTO "links" VALUES('split',1,'split',1,'link','custom',3179146032384258581,1,1,1798317457335511,1798317457335511,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,'{"forward_path":false,"rules":[],"utm":null,"variants":[{"name":"A","url":"https://example.com/a","weight":50},{"name":"B","url":"https://example.com/b","weight":50}]}',NULL,NULL,1,NULL,NULL,NULL,' split example com page a 1 top');
-INSERT INTO "links" VALUES('edited',1,'edited',1,'link','custom',3179146032384258582,1,1,1798317457347655,1798317457471355,0,0,0,NULL,NULL,'https://example.com/new',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,2,NULL,NULL,NULL,' edited example com new');
-INSERT INTO "links" VALUES('deleted',1,'deleted',1,'link','custom',3179146032384258583,1,1,1798317457359706,1798317457547896,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,2,1798317457547807,NULL,NULL,' deleted example com page a 1 top');
-INSERT INTO "links" VALUES('blocked',1,'blocked',1,'link','custom',3179146032384258584,1,1,1798317457373005,1798317457373005,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,NULL,' blocked example com page a 1 top');
-INSERT INTO "links" VALUES('ivr5x3r',1,'IvR5X3R',NULL,'link','short',3179146032384258585,1,1,1798317457398126,1798317457398126,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,-8211555919452810557,' ivr5x3r example com page a 1 top');
-INSERT INTO "links" VALUES('5v6qug9ijc5lrhr3ybi57o',1,'5v6QuG9iJc5lrHr3Ybi57O',NULL,'link','secret',3179146032384258586,1,1,1798317457419578,1798317457419578,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,NULL,' 5v6qug9ijc5lrhr3ybi57o example com page a 1 top');
-INSERT INTO "links" VALUES('darkradkw',1,'darkradkw',1,'link','readable',3179146032384258587,1,1,1798317457439178,1798317457439178,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,-459427385804756508,' darkradkw example com page a 1 top');
+INSERT INTO "links" VALUES('launch',1,'launch',1,'link','custom',1561367306553888025,1,1,1798284596459925,1798284596459925,58,1,0,NULL,NULL,'https://example.com/launch/0','Launch announcement (made up)','["demo","campaign"]',NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,NULL,' launch announcement made up demo campaign example com 0 #38414253b2926e5b #811717648744df4f');
+INSERT INTO "links" VALUES('pricing',1,'pricing',1,'link','custom',1561367306553888026,1,1,1798284596459926,1798284596459926,25,3,0,NULL,NULL,'https://example.com/pricing/1','Plans and pricing (made up)','["demo","product"]',NULL,NULL,NULL,302,NULL,1,'engagement',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,NULL,' pricing plans and made up demo product example com 1 #811717648744df4f #c54e5e2f4fa58dbd');
+INSERT INTO "links" VALUES('docs/start',1,'docs/start',1,'link','custom',1561367306553888027,1,1,1798284596459927,1798284596459927,14,2,0,NULL,NULL,'https://example.com/docs/start/2','Getting started (made up)','["demo","docs"]',NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,NULL,' docs start getting started made up demo example com 2 #811717648744df4f #c2824b75614d9c2b');
+INSERT INTO "links" VALUES('spring-sale',1,'spring-sale',1,'link','custom',1561367306553888028,1,1,1798284596459928,1798284596459928,15,2,0,NULL,NULL,'https://example.com/spring-sale/3','Spring sale (made up)','["demo","campaign"]',NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,NULL,' spring sale made up demo campaign example com 3 #38414253b2926e5b #811717648744df4f');
+INSERT INTO "links" VALUES('grösse',1,'Größe',1,'link','custom',2746033159002561317,1,1,1798543797919770,1798543797919770,0,0,0,NULL,NULL,'https://example.com/page?a=1#top','Tea, "hot"','["Menu"]',NULL,NULL,NULL,301,NULL,1,'clicks',1,0,NULL,NULL,'[{"any_case":true,"code":"size","domain":1}]',NULL,1,NULL,NULL,NULL,' grösse tea hot menu size example com page a 1 top #42391db06577e17b');
+INSERT INTO "links" VALUES('size',1,'size',1,'alias','custom',2746033159002561317,1,1,1798543797919770,1798543797919770,0,0,0,1,'Größe',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "links" VALUES('guarded',1,'guarded',1,'link','custom',2746033159002561318,1,1,1798543797974906,1798543797974906,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,32472144000000000,NULL,NULL,302,NULL,1,'clicks',1,0,'{"allowed_users":null,"confirm":false,"max_clicks":5,"password":"$argon2id$v=19$m=19456,t=2,p=1$yXoQu/ZP2gn2aBO7xmugGA$zql5tI1LUbmQjU8kYp1RFxpl9bwTBz8X80q0ATixCL8"}',NULL,NULL,NULL,1,NULL,32472144000000000,NULL,' guarded example com page a 1 top');
+INSERT INTO "links" VALUES('private',1,'private',1,'link','custom',2746033159002561319,1,1,1798543797984678,1798543797984678,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,'{"allowed_users":["ada@example.com"],"confirm":false,"max_clicks":null,"password":null}',NULL,NULL,NULL,1,NULL,NULL,NULL,' private example com page a 1 top');
+INSERT INTO "links" VALUES('docs',8890036872731094065,'docs',1,'link','custom',2746033159002561320,1,1,1798543797994077,1798543797994077,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,'{"forward_path":true,"rules":[],"utm":{"campaign":null,"content":null,"medium":null,"source":"print","term":null},"variants":[]}',NULL,NULL,1,NULL,NULL,NULL,' docs example com page a 1 top');
+INSERT INTO "links" VALUES('ruled',1,'ruled',1,'link','custom',2746033159002561321,1,1,1798543798002944,1798543798002944,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,'{"forward_path":false,"rules":[{"url":"https://example.com/linux","when":{"os":["Linux"]}}],"utm":null,"variants":[]}',NULL,NULL,1,NULL,NULL,NULL,' ruled example com page a 1 top');
+INSERT INTO "links" VALUES('split',1,'split',1,'link','custom',2746033159002561322,1,1,1798543798011813,1798543798011813,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,'{"forward_path":false,"rules":[],"utm":null,"variants":[{"name":"A","url":"https://example.com/a","weight":50},{"name":"B","url":"https://example.com/b","weight":50}]}',NULL,NULL,1,NULL,NULL,NULL,' split example com page a 1 top');
+INSERT INTO "links" VALUES('edited',1,'edited',1,'link','custom',2746033159002561323,1,1,1798543798020093,1798543798072835,0,0,0,NULL,NULL,'https://example.com/new',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,2,NULL,NULL,NULL,' edited example com new');
+INSERT INTO "links" VALUES('deleted',1,'deleted',1,'link','custom',2746033159002561324,1,1,1798543798028178,1798543798083522,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,2,1798543798083469,NULL,NULL,' deleted example com page a 1 top');
+INSERT INTO "links" VALUES('blocked',1,'blocked',1,'link','custom',2746033159002561325,1,1,1798543798036218,1798543798036218,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,NULL,' blocked example com page a 1 top');
+INSERT INTO "links" VALUES('kyc7wzo',1,'kYc7wzo',NULL,'link','short',2746033159002561326,1,1,1798543798044276,1798543798044276,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,-8211555919452810557,' kyc7wzo example com page a 1 top');
+INSERT INTO "links" VALUES('19fd1e51tg1c2ar519vxvr',1,'19Fd1e51TG1c2AR519vxVr',NULL,'link','secret',2746033159002561327,1,1,1798543798053515,1798543798053515,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,NULL,' 19fd1e51tg1c2ar519vxvr example com page a 1 top');
+INSERT INTO "links" VALUES('wc89gqhtm',1,'wc89gqhtm',1,'link','readable',2746033159002561328,1,1,1798543798061185,1798543798061185,0,0,0,NULL,NULL,'https://example.com/page?a=1#top',NULL,NULL,NULL,NULL,NULL,302,NULL,1,'clicks',1,0,NULL,NULL,NULL,NULL,1,NULL,NULL,-459427385804756508,' wc89gqhtm example com page a 1 top');
 CREATE TABLE members (
                 workspace_id BIGINT NOT NULL,
                 user_id BIGINT NOT NULL,
@@ -271,10 +274,10 @@ CREATE TABLE members (
                 created_at BIGINT NOT NULL,
                 PRIMARY KEY (workspace_id, user_id)
             );
-INSERT INTO "members" VALUES(1,1,'owner',1798058253272646);
-INSERT INTO "members" VALUES(1766858009384985,4180025970775861172,'owner',1798317456717447);
+INSERT INTO "members" VALUES(1,1,'owner',1798284596459925);
+INSERT INTO "members" VALUES(4141870369568706481,6286247405964640506,'owner',1798543797821912);
 CREATE TABLE purges (link_id BIGINT PRIMARY KEY, changed_at BIGINT NOT NULL);
-INSERT INTO "purges" VALUES(3179146032384258584,1798317457568486);
+INSERT INTO "purges" VALUES(2746033159002561325,1798543798093917);
 CREATE TABLE reports (
                 id BIGINT PRIMARY KEY,
                 link_id BIGINT NOT NULL,
@@ -308,8 +311,8 @@ CREATE TABLE tokens (
                 user_id BIGINT NOT NULL,
                 expires_at BIGINT NOT NULL
             );
-INSERT INTO "tokens" VALUES(X'807094A676320E0B04D93DDF3504EB2CFFCCE50D37DDF354896F2329318D84DD','set_up',1,1798403856547326);
-INSERT INTO "tokens" VALUES(X'986A79E5A307D99B23C99D269ABE24907783C74313EB5EF3B490926CB794C0DA','session',4180025970775861172,1800909456919821);
+INSERT INTO "tokens" VALUES(X'4727162BE5843033D5A253AE0EFC4E4BE5B95328C869B36DA7D70C49FE8B4D63','set_up',1,1798630197710309);
+INSERT INTO "tokens" VALUES(X'6D3035389E323F1BDFA6F51B8A7643B5C261D770614D8ACD00A70A9DA586D431','session',6286247405964640506,1801135797897787);
 CREATE TABLE users (
                 id BIGINT PRIMARY KEY,
                 email TEXT UNIQUE,
@@ -322,8 +325,8 @@ CREATE TABLE users (
                 is_disabled SMALLINT NOT NULL,
                 created_at BIGINT NOT NULL
             );
-INSERT INTO "users" VALUES(1,NULL,NULL,1,NULL,0,1,1,0,1798058253272646);
-INSERT INTO "users" VALUES(4180025970775861172,'ada@example.com',NULL,1766858009384985,'$argon2id$v=19$m=19456,t=2,p=1$9nprXNibAGLIZw384B1B+g$NM3u8VD2OmtV1//ZEWpWRr891UxD46BXVlY5uueycuM',1,0,1,0,1798317456717447);
+INSERT INTO "users" VALUES(1,NULL,NULL,1,NULL,0,1,1,0,1798284596459925);
+INSERT INTO "users" VALUES(6286247405964640506,'ada@example.com',NULL,4141870369568706481,'$argon2id$v=19$m=19456,t=2,p=1$chcVHREQ12kEw0RI9HT9eQ$ERRn7UrT6Uhhk1FsBwCNQGSAg/m5RskPObi9JlE7xCw',1,0,1,0,1798543797821912);
 CREATE TABLE webhooks (
                 id BIGINT PRIMARY KEY,
                 workspace_id BIGINT NOT NULL,
@@ -334,15 +337,15 @@ CREATE TABLE webhooks (
                 last_click TEXT NOT NULL,
                 created_at BIGINT NOT NULL
             );
-INSERT INTO "webhooks" VALUES(6100568721754956818,1,'https://example.com/hook','whsec_q4ogzEVuQxfNxhFA+zc6rfDGuI1JxESEOGfPkdJqfeU=','link.deleted',1,'1a2b412be86-7fffffffffffffff-ffffffff',1798317457031735);
+INSERT INTO "webhooks" VALUES(1871855609985504389,1,'https://example.com/hook','whsec_WoMujgBDlf7lbEhqT5uQhJRFsiDozfx8D42Z8wvRjpo=','link.deleted',1,'1a2c1906e98-7fffffffffffffff-ffffffff',1798543797913345);
 CREATE TABLE workspaces (
                 id BIGINT PRIMARY KEY,
                 name TEXT NOT NULL,
                 is_personal SMALLINT NOT NULL,
                 created_at BIGINT NOT NULL
             );
-INSERT INTO "workspaces" VALUES(1,'Default',0,1798058253272646);
-INSERT INTO "workspaces" VALUES(1766858009384985,'Personal',1,1798317456717447);
+INSERT INTO "workspaces" VALUES(1,'Default',0,1798284596459925);
+INSERT INTO "workspaces" VALUES(4141870369568706481,'Personal',1,1798543797821912);
 CREATE INDEX users_by_age ON users (created_at, id);
 CREATE INDEX users_by_trust ON users (is_trusted, id);
 CREATE INDEX members_by_user ON members (user_id);
