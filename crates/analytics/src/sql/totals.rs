@@ -62,7 +62,7 @@ impl ClickStore {
         self.background.fetch_all(&query).await?.iter().map(read).collect()
     }
 
-    /// For when the links' copies cannot be trusted.
+    /// For when the links' copies cannot be trusted. It goes by pages, as one update could pass the time limit.
     pub async fn mark_all_uncopied(&self) -> Result<()> {
         let mut pages = Pages::new(select(), &["link_id"], limits::TOTALS_COPY_BATCH_LINKS);
         let mut transaction = self.background.begin().await?;
