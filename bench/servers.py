@@ -94,7 +94,7 @@ def hoplet(binary: Path, folder: Path, *settings: str, is_pinned: bool = True) -
     # So that each visitor's own address is looked up and hashed.
     command += ["--trusted-proxies", "127.0.0.1"]
     # The limits are on, and too high to be met.
-    command += ["--visits-per-minute", "6000000", "--api-requests-per-minute", "6000000"]
+    command += ["--api-requests-per-minute", "6000000"]
     with running([*(PIN if is_pinned else []), *command, *settings], port) as pid:
         wait_until("there is a key", (data / "admin-key").exists)
         yield Hoplet(pid, port, data, (data / "admin-key").read_text().strip())

@@ -70,5 +70,6 @@ test("someone who was invited signs in to a private link on another domain", asy
   await page.getByLabel("Password").fill(PASSWORD);
   await page.keyboard.press("Enter");
   await expectArrival(page, "/c?d=1");
-  assert.deepEqual((await page.context().cookies()).map((cookie) => cookie.domain), ["127.0.0.1"]);
+  const cookies = await page.context().cookies();
+  assert.deepEqual(new Set(cookies.map((cookie) => cookie.domain)), new Set(["127.0.0.1"]));
 });

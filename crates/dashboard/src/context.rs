@@ -6,9 +6,9 @@ use askama::Template;
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::{HeaderName, StatusCode};
 use axum::response::{AppendHeaders, Html, IntoResponse, Response};
-use hoplet_domain::{DomainId, Role, Workspace, WorkspaceId, limits};
+use hoplet_domain::{DomainId, Requester, Role, Workspace, WorkspaceId, limits};
 use hoplet_service::{Actor, Error, Identity, PageRequest, Result, Service};
-use hoplet_web::parts::{Address, AppState, Fields, Form, Frame, Page, Reader, Refusal, cookies, see_other};
+use hoplet_web::parts::{AppState, Fields, Form, Frame, Page, Reader, Refusal, SentBy, cookies, see_other};
 
 use crate::entrance::{WORKSPACE_COOKIE, to_sign_in};
 use crate::href::Href;
@@ -19,7 +19,7 @@ const ONCE: [&str; 2] = ["done", "new"];
 /// It derefs to the frame, and that to the locale.
 pub(crate) struct Context {
     pub state: AppState,
-    pub address: Address,
+    pub requester: Requester,
     pub reader: Reader,
     pub me: Identity,
     pub workspaces: Vec<(Workspace, Role)>,
@@ -58,7 +58,7 @@ impl FromRequest<AppState> for Context {
 
     async fn from_request(request: Request, state: &AppState) -> Result<Self, Response> {
         let (mut request, body) = request.into_parts();
-        let Ok(address) = Address::from_request_parts(&mut request, state).await;
+        let Ok(SentBy(requester)) = SentBy::from_request_parts(&mut request, state).await;
         let frame = Frame::new(state, &request.headers, DomainId::DEFAULT);
         let refuse = |error| {
             Page::from(error).link("go-to-links", Some(format!("{}/app", frame.base))).into_response()
@@ -67,11 +67,11 @@ impl FromRequest<AppState> for Context {
         let workspace = workspace.parse().map(WorkspaceId).map_err(|_| refuse(Error::NotFound("page")))?;
         let token = cookies::read(&request.headers, cookies::SESSION)
             .ok_or_else(|| to_sign_in(state, &request.uri))?;
-        let reader = match Reader::new(state, token, Some(workspace), address.0).await {
+        let reader = match Reader::new(state, token, Some(workspace), requester).await {
             Err(Error::Unauthenticated(_)) => return Err(to_sign_in(state, &request.uri)),
             outcome => outcome.map_err(refuse)?,
         };
-        state.node.count_request(Some(&reader.actor), address.0).map_err(refuse)?;
+        state.node.count_request(Some(&reader.actor), requester).map_err(refuse)?;
         let (page, query, service) = (page.to_owned(), Fields::of_query(&request.uri), state.service());
         let sent = Fields::of_form::<{ limits::EDIT_BODY_BYTES }>(Request::from_parts(request, body), state);
         let sent = sent.await.map_err(IntoResponse::into_response)?;
@@ -81,7 +81,7 @@ impl FromRequest<AppState> for Context {
         let state = state.clone();
         Ok(Self {
             state,
-            address,
+            requester,
             reader,
             me,
             workspaces,

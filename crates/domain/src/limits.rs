@@ -103,6 +103,20 @@ pub const THREAT_FILE_BYTES: u64 = 512 * MIB as u64;
 pub const THREAT_FILE_POLL_INTERVAL: Duration = Duration::from_millis(500);
 /// For each kind of limit, of eight bytes each.
 pub const RATE_LIMIT_SLOTS: usize = 1 << 15;
+/// How many clients' worth of a limit one address gets, and all that an unnamed proxy on this host passes on.
+pub const CLIENTS_PER_ADDRESS: u32 = 5;
+pub const CLIENTS_PER_UNNAMED_PROXY: u32 = 10;
+/// The same for wrong passwords, and how many clients' worth one account or link takes from all together.
+pub const GUESSERS_PER_ADDRESS: u32 = 10;
+pub const GUESSERS_PER_UNNAMED_PROXY: u32 = 30;
+pub const GUESSERS_PER_TARGET: u32 = 10;
+/// A client may try this many times as many passwords, right or wrong, as it may get wrong.
+pub const PASSWORDS_PER_WRONG_ONE: u32 = 100;
+/// How long a request waits for its turn while its address is past a shared limit.
+pub const LONGEST_LOOKUP_WAIT: Duration = Duration::from_secs(4);
+pub const LONGEST_PASSWORD_WAIT: Duration = Duration::from_secs(30);
+/// Browsers keep no cookie for longer.
+pub const KNOWN_BROWSER_LIFETIME: Duration = Duration::from_hours(400 * 24);
 /// An answer from Safe Browsing or the identity provider.
 pub const OUTBOUND_ANSWER_BYTES: usize = MIB;
 pub const OIDC_TIMEOUT: Duration = Duration::from_secs(10);

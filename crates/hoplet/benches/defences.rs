@@ -35,7 +35,7 @@ async fn main() -> Result<()> {
         warn_of_untrusted: true,
         ..ScreeningConfig::default()
     };
-    let limits = RateLimits { visits_per_minute: 6_000, misses_per_minute: 300, ..RateLimits::default() };
+    let limits = RateLimits { misses_per_minute: 300, ..RateLimits::default() };
 
     let bare = open(folder.path(), ScreeningConfig::default(), RateLimits::default()).await?;
     let codes = create_links(&bare.service).await?;

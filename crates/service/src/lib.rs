@@ -89,7 +89,7 @@ pub use paging::{PageRequest, Paged};
 pub use qr::{QrCode, QrStyle};
 pub use rates::{Allowance, RateLimits};
 pub use reports::{QueuedReport, ReportDraft};
-pub use resolve::{Gate, GateKind, Verdict, Visit};
+pub use resolve::{Gate, GateKind, Verdict, Visit, requester_of};
 pub use roles::Roles;
 pub use screening::{SafeBrowsingConfig, ScreeningConfig};
 pub use service::{Config, Service};

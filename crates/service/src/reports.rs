@@ -1,8 +1,6 @@
 //! Visitors' reports of abuse, and the administrators' queue of them.
 
-use std::net::IpAddr;
-
-use hoplet_domain::{Email, Link, ReportId, limits, subscriber};
+use hoplet_domain::{Email, Link, ReportId, Requester, limits};
 use hoplet_store::{AbuseReport, Holder, ReportReason, ReportStatus};
 use serde_json::json;
 
@@ -29,13 +27,13 @@ pub struct QueuedReport {
 }
 
 impl Service {
-    pub async fn report_link(&self, draft: ReportDraft, address: IpAddr) -> Result<()> {
+    pub async fn report_link(&self, draft: ReportDraft, requester: Requester) -> Result<()> {
         let reason = ReportReason::parse("reason", &draft.reason)?;
         let details = parse_remark("details", draft.details.as_deref())?;
         let contact = draft.contact.filter(|contact| !contact.trim().is_empty());
         let contact = contact.map(|contact| Email::parse("contact", &contact)).transpose()?;
         // Before the look-up, or this would be a way to scan codes.
-        self.limiters.reports.take(subscriber(address), self.now())?;
+        self.limiters.reports.take(requester, self.now())?;
         let link = self.link_of_anyone(&draft.link).await?;
 
         let mut writer = self.store.write().await?;

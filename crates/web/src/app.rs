@@ -22,7 +22,7 @@ use tower_http::timeout::TimeoutBody;
 
 use crate::pages::{Brand, Notice};
 use crate::visit::{Arrival, Decided, Visits};
-use crate::visitor::{Address, Described};
+use crate::visitor::{Described, SentBy};
 use crate::{Tls, api, compatible, engagement, operations, pages, visitor};
 
 /// Probes, proxies, crawlers and phones do not know the base path, so what starts like these also answers outside it.
@@ -183,7 +183,7 @@ impl App {
                 if let Some(path) = relative_path {
                     request.uri = with_path(&request.uri, path);
                 }
-                request.extensions.insert(Address(described.address));
+                request.extensions.insert(SentBy(described.requester()));
                 request.extensions.insert(domain);
                 let router = if domain == DomainId::DEFAULT { &self.router } else { &self.visitors_router };
                 route(router, Request::from_parts(request, body)).await

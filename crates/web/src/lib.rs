@@ -29,7 +29,7 @@ pub mod parts {
     pub use crate::pages::{
         BASE_STYLE, Browser, Field, Fields, Form, Frame, NO_STORE, Page, Refusal, see_other, with_query,
     };
-    pub use crate::visitor::Address;
+    pub use crate::visitor::SentBy;
 
     pub mod cookies {
         pub use crate::cookies::{LANGUAGE, SESSION, THEME, THEMES, read, set};

@@ -17,7 +17,7 @@ use percent_encoding::percent_decode_str;
 
 use crate::api;
 use crate::app::AppState;
-use crate::pages::{NO_STORE, Notice, gate_page};
+use crate::pages::{NO_STORE, Notice, gate_page, retry_page};
 use crate::site::lead_on;
 use crate::visitor::Described;
 
@@ -59,14 +59,14 @@ impl Visits {
     }
 
     pub(crate) async fn answer(&self, state: &AppState, arrival: Arrival<'_>, body: Incoming) -> Response {
-        let Arrival { domain, path: raw_path, request, described: Described { visitor, token, .. }, decided } =
-            arrival;
+        let Arrival { domain, path: raw_path, request, described, decided } = arrival;
+        let Described { visitor, token, is_address_claimed, .. } = described;
         let query = request.uri.query().unwrap_or_default();
         if is_too_long(raw_path, query) {
             return Notice::QueryTooLong.into_response();
         }
         let path = decoded(raw_path);
-        let visit = Visit { domain, raw_path, query, token, ..Visit::to(&path, visitor) };
+        let visit = Visit { domain, raw_path, query, token, is_address_claimed, ..Visit::to(&path, visitor) };
         match (&request.method, decided) {
             (_, Some(verdict)) => self.respond(state, &visit, verdict),
             (&Method::GET | &Method::HEAD, _) => self.respond(state, &visit, state.node.visit(&visit).await),
@@ -86,7 +86,8 @@ impl Visits {
         let form: HashMap<_, _> = form_urlencoded::parse(body.bytes()).collect();
         let referrer = form.get("referrer").map_or(visit.visitor.referrer, |referrer| referrer.as_bytes());
         let visit = Visit {
-            is_confirmed: true,
+            is_posted: true,
+            is_confirmed: !form.contains_key("retry"),
             password: form.get("password").map(|typed| Password::new(typed)),
             visitor: Visitor { referrer, ..visit.visitor },
             ..visit
@@ -97,7 +98,7 @@ impl Visits {
     fn respond(&self, state: &AppState, visit: &Visit<'_>, verdict: Result<Verdict, Error>) -> Response {
         let (counter, response) = match verdict {
             // 303 makes the browser drop the form instead of posting it to the destination.
-            Ok(Verdict::Redirect { location, .. }) if visit.is_confirmed => {
+            Ok(Verdict::Redirect { location, .. }) if visit.is_posted => {
                 (&self.redirected, redirect(location, 303, None))
             }
             Ok(Verdict::Redirect { location, status, cache_seconds, link }) => (
@@ -129,6 +130,9 @@ impl Visits {
             Ok(Verdict::UsedUp) => (&self.gone, Notice::UsedUp.into_response()),
             Ok(Verdict::Blocked) => (&self.gone, Notice::Blocked.into_response()),
             Ok(Verdict::Deleted) => (&self.gone, Notice::Deleted.into_response()),
+            Err(error @ Error::TooMany(..)) if !visit.is_posted => {
+                (&self.too_fast, retry_page(error, visit).into_response())
+            }
             Err(error @ Error::TooMany(..)) => (&self.too_fast, Notice::Failed(error).into_response()),
             Err(error) => {
                 tracing::debug!(%error, "cannot tell where a link leads");

@@ -1,14 +1,14 @@
 //! What a request says about its visitor.
 
 use std::convert::Infallible;
-use std::net::{IpAddr, Ipv4Addr};
+use std::net::IpAddr;
 
 use axum::extract::FromRequestParts;
 use axum::http::HeaderMap;
 use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
-use hoplet_domain::{TrustedProxies, is_scan};
-use hoplet_service::Visitor;
+use hoplet_domain::{Requester, TrustedProxies, is_scan};
+use hoplet_service::{Visitor, requester_of};
 use smallvec::SmallVec;
 
 use crate::cookies;
@@ -16,6 +16,8 @@ use crate::cookies;
 pub(crate) struct Described<'a> {
     pub visitor: Visitor<'a>,
     pub address: IpAddr,
+    /// See [`Requester::is_address_claimed`].
+    pub is_address_claimed: bool,
     pub host: &'a [u8],
     /// An API key or a session's token.
     pub token: Option<&'a str>,
@@ -23,15 +25,21 @@ pub(crate) struct Described<'a> {
     pub is_forwarded: bool,
 }
 
-/// The client's, behind any trusted proxies.
-#[derive(Clone, Copy)]
-pub struct Address(pub IpAddr);
+impl Described<'_> {
+    pub(crate) fn requester(&self) -> Requester {
+        requester_of(&self.visitor, self.is_address_claimed)
+    }
+}
 
-impl<State: Sync> FromRequestParts<State> for Address {
+/// Extracts who sent a request, behind any trusted proxies.
+#[derive(Clone, Copy, Default)]
+pub struct SentBy(pub Requester);
+
+impl<State: Sync> FromRequestParts<State> for SentBy {
     type Rejection = Infallible;
 
     async fn from_request_parts(request: &mut Parts, _: &State) -> Result<Self, Infallible> {
-        Ok(request.extensions.get().copied().unwrap_or(Self(Ipv4Addr::UNSPECIFIED.into())))
+        Ok(request.extensions.get().copied().unwrap_or_default())
     }
 }
 
@@ -49,7 +57,8 @@ pub(crate) struct Heard<'a> {
     visitor: Visitor<'a>,
     host: &'a [u8],
     forwarded_for: SmallVec<[&'a [u8]; 2]>,
-    is_forwarded: bool,
+    real_address: Option<&'a [u8]>,
+    forwarded: Option<&'a [u8]>,
     pub may_have_token: bool,
 }
 
@@ -66,7 +75,8 @@ impl<'a> Heard<'a> {
             b"sec-ch-ua-mobile" => visitor.mobile_hint = value,
             b"sec-gpc" => visitor.sends_privacy_control = value == b"1",
             b"x-forwarded-for" => self.forwarded_for.push(value),
-            b"forwarded" | b"x-real-ip" => self.is_forwarded = true,
+            b"x-real-ip" => self.real_address = Some(value),
+            b"forwarded" => self.forwarded = Some(value),
             b"host" => self.host = value,
             b"authorization" | b"x-api-key" => self.may_have_token = true,
             b"cookie" => self.may_have_token |= String::from_utf8_lossy(value).contains(cookies::SESSION),
@@ -80,13 +90,17 @@ impl<'a> Heard<'a> {
 
     /// As a GET without a token.
     pub(crate) fn describe(&self, query: &str, peer: IpAddr, proxies: &TrustedProxies) -> Described<'a> {
-        let address = proxies.visitor(peer, self.forwarded_for.iter().copied());
+        let other_header = self.real_address.or(self.forwarded);
+        let headers =
+            if self.forwarded_for.is_empty() { other_header.as_slice() } else { &self.forwarded_for };
+        let address = proxies.visitor(peer, headers.iter().copied());
         Described {
             visitor: Visitor { address: Some(address), is_scan: is_scan(query), ..self.visitor },
             address,
+            is_address_claimed: proxies.is_empty() && address != peer.to_canonical(),
             host: self.host,
             token: None,
-            is_forwarded: self.is_forwarded || !self.forwarded_for.is_empty(),
+            is_forwarded: !headers.is_empty(),
         }
     }
 }

@@ -60,7 +60,7 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
         "password" => {
             let [current, new] = ["currentPassword", "password"].map(|name| Password::new(cx.sent.get(name)));
             cx.service()
-                .change_password(cx.actor(), current, new, cx.address.0)
+                .change_password(cx.actor(), current, new, cx.requester)
                 .await
                 .map(|()| cx.back("password"))
         }

@@ -89,7 +89,8 @@ fn public_url(settings: &Settings, config: &Config, has_tls: bool, is_proxied: b
         false if !is_local => {
             format!("{url} sends passwords and keys in the clear; use https with HOPLET_TLS_CERT or a proxy")
         }
-        true if !has_tls && !is_proxied => {
+        // Only a proxy on this host can reach a loopback address, and that one is believed without a setting.
+        true if !has_tls && !is_proxied && !settings.listen.ip().is_loopback() => {
             format!(
                 "{url} needs a proxy; add it to HOPLET_TRUSTED_PROXIES, or all visitors will share its address"
             )

@@ -72,22 +72,22 @@ pub(super) struct RateSettings {
     /// on or off; quotas and the limit on wrong passwords hold either way
     #[arg(long, env = "HOPLET_RATE_LIMITS", default_value = "on")]
     rate_limits: bool,
-    /// From one address; 0 is no limit, here and below
-    #[arg(long, env = "HOPLET_VISITS_PER_MINUTE", default_value = "6000")]
+    /// Visits from one client, which is an address with a browser's headers; 0 is no limit, here and below
+    #[arg(long, env = "HOPLET_VISITS_PER_MINUTE", default_value = "0")]
     visits_per_minute: u32,
-    /// Visits to unknown codes from one address
+    /// Different unknown codes from one client
     #[arg(long, env = "HOPLET_MISSES_PER_MINUTE", default_value = "300")]
     misses_per_minute: u32,
-    /// With one key, by one user's sessions, or from one address without either
+    /// With one key, by one user's sessions, or from one client without either
     #[arg(long, env = "HOPLET_API_REQUESTS_PER_MINUTE", default_value = "6000")]
     api_requests_per_minute: u32,
-    /// Reports of abuse from one address
+    /// Reports of abuse from one client
     #[arg(long, env = "HOPLET_REPORTS_PER_HOUR", default_value = "20")]
     reports_per_hour: u32,
-    /// New accounts from one address
+    /// New accounts from one client
     #[arg(long, env = "HOPLET_SIGN_UPS_PER_HOUR", default_value = "60")]
     sign_ups_per_hour: u32,
-    /// Wrong passwords in ten minutes, from one address for one account or link
+    /// Wrong passwords in ten minutes, from one client for one account or link
     #[arg(long, env = "HOPLET_PASSWORD_ATTEMPTS", default_value = "10")]
     password_attempts: u32,
 }

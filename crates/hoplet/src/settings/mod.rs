@@ -93,7 +93,7 @@ pub(crate) struct Settings {
     /// Store each click's IP address: on or off
     #[arg(long, env = "HOPLET_STORE_IPS", default_value = "off")]
     store_ips: bool,
-    /// The networks whose X-Forwarded-For is believed, comma-separated
+    /// The networks whose X-Forwarded-For is believed, comma-separated [default: this host]
     #[arg(long, env = "HOPLET_TRUSTED_PROXIES")]
     trusted_proxies: Option<TrustedProxies>,
     /// .mmdb files, comma-separated [default: built-in country data]

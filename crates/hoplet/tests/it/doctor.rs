@@ -52,7 +52,7 @@ fn each_fault_names_its_setting_and_a_remedy_but_no_password() {
         ("HOPLET_PURGE_URL", "nonsense", "an http or https URL", true),
         ("HOPLET_DATA_DIR", &absent.to_string_lossy(), "does not exist", false),
         ("HOPLET_PUBLIC_URL", "http://s.example.com", "use https", false),
-        ("HOPLET_PUBLIC_URL", "https://s.example.com", "HOPLET_TRUSTED_PROXIES", false),
+        ("HOPLET_PUBLIC_URL", "https://s.example.com", "fine", false),
         ("HOPLET_PUBLIC_ULR", "x", "check its spelling", false),
     ] {
         let (is_fine, finding) = examine(&installation, setting, value);
@@ -67,6 +67,7 @@ fn each_fault_names_its_setting_and_a_remedy_but_no_password() {
 #[test]
 fn a_damaged_file_is_found() {
     let installation = Installation { database: TestDatabase::sqlite() };
+    installation.output(&["migrate"]);
     installation.output(&["shorten", URL]);
     let file =
         fs::File::options().write(true).open(installation.database.folder().join("hoplet.db")).unwrap();

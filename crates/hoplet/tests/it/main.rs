@@ -42,6 +42,7 @@ mod model;
 mod moving;
 mod operations;
 mod outages;
+mod password_guessing;
 mod privacy;
 mod private_links;
 mod public_data;

@@ -31,18 +31,65 @@ async fn visits_are_limited_by_address_and_ipv6_by_its_64_bits() {
 }
 
 #[tokio::test]
-async fn a_scanner_cannot_tell_real_codes_from_others_until_it_slows_down() {
+async fn a_scanner_cannot_tell_uncached_codes_from_others_until_it_slows_down() {
     let app = TestApp::with(|app| app.service.rate_limits.misses_per_minute = 3).await;
+    app.create_alias("cached", URL).await;
     app.create_alias("x", URL).await;
-    for (path, expected) in
-        [("/a", 404), ("/x", 302), ("/b+", 404), ("/a", 404), ("/c", 429), ("/x", 429), ("/x+", 429)]
-    {
+    for (path, expected) in [
+        ("/a", 404),
+        ("/cached", 302),
+        ("/b+", 404),
+        ("/c", 404),
+        ("/d", 429),
+        ("/x", 429),
+        ("/x+", 429),
+        ("/cached", 302),
+    ] {
         assert_eq!(status(&app, path, "192.0.2.1").await, expected, "{path}");
     }
     assert_eq!(app.visit_with("/x", &[("X-Forwarded-For", "192.0.2.1")]).await.header("retry-after"), "20");
-    assert_eq!(status(&app, "/x", "192.0.2.2").await, 302);
     app.pass(Duration::from_secs(20));
     assert_eq!(status(&app, "/x", "192.0.2.1").await, 302);
+}
+
+#[tokio::test]
+async fn a_misprint_counts_once_a_minute() {
+    let app = TestApp::with(|app| app.service.rate_limits.misses_per_minute = 3).await;
+    app.create_alias("x", URL).await;
+    for _ in 0..20 {
+        app.pass(Duration::from_secs(1));
+        app.visit("/misprint").await.expect(404);
+        app.visit("/apple-touch-icon.png").await.expect(404);
+    }
+    app.visit("/x").await.expect(302);
+}
+
+#[tokio::test]
+async fn someone_with_the_scanners_address_and_headers_gets_through_by_the_button() {
+    let app = TestApp::with(|app| app.service.rate_limits.misses_per_minute = 2).await;
+    app.create_alias("x", URL).await;
+    app.create(json!({"alias": "once", "url": URL, "confirm": true})).await;
+    app.visit("/a").await.expect(404);
+    app.visit("/b").await.expect(404);
+
+    assert_eq!(app.visit("/x").await.expect(429).hidden("retry"), "1");
+    assert_eq!(app.submit("/x", "retry=1", &[]).await.expect(303).location(), URL);
+    assert!(!app.submit("/once", "retry=1", &[]).await.expect(200).shows(URL), "the button confirms nothing");
+    for (path, expected) in [("/c", 404), ("/d", 404), ("/e", 429)] {
+        app.submit(path, "retry=1", &[]).await.expect(expected);
+    }
+}
+
+#[tokio::test]
+async fn one_clients_reports_leave_room_for_others_at_its_address_but_not_without_end() {
+    let app = TestApp::with(|app| app.service.rate_limits.reports_per_hour = 1).await;
+    app.create_alias("x", URL).await;
+    let report = json!({"link": "x", "reason": "spam"}).to_string();
+    for (agent, expected) in
+        [("a", 204), ("a", 429), ("b", 204), ("c", 204), ("d", 204), ("e", 204), ("f", 429)]
+    {
+        app.submit("/api/reports", &report, &[("User-Agent", agent)]).await.expect(expected);
+    }
 }
 
 #[tokio::test]
@@ -63,19 +110,22 @@ async fn each_key_has_its_own_limit_and_is_told_where_it_stands() {
 }
 
 #[tokio::test]
-async fn the_defaults_pass_an_office_and_stop_a_scan_and_a_strange_proxy_is_named_once() {
-    let installation = Installation::new().await;
-    let server = installation.serve(&[]).await;
-    server.create_alias("x", URL).await;
-    for _ in 0..20 {
-        assert_eq!(join_all((0..50).map(|_| status(&server, "/x", "192.0.2.1"))).await, [302; 50]);
+async fn a_proxy_on_this_host_is_believed_without_a_setting_whichever_header_it_sends() {
+    let app = TestApp::with(|app| app.web.trusted_proxies = Default::default()).await;
+    app.create_alias("x", URL).await;
+    for header in
+        [("X-Forwarded-For", "126.20.1.1"), ("X-Real-IP", "126.20.1.1"), ("Forwarded", "for=126.20.1.1")]
+    {
+        app.visit_with("/x", &[header]).await.expect(302);
     }
-    assert_eq!(server.log().matches("HOPLET_TRUSTED_PROXIES").count(), 1);
+    assert_eq!(app.stats("x", "").await["breakdowns"]["country"], json!([{"value": "JP", "clicks": 3}]));
+}
 
-    let mut misses = 0;
-    while status(&server, &format!("/guess-{misses}"), &format!("192.0.2.{}", misses % 256)).await == 404 {
-        misses += 1;
-        assert!(misses < 5_000);
-    }
-    assert!(misses >= 300);
+#[tokio::test]
+async fn a_proxy_other_than_the_named_ones_is_warned_of_once() {
+    let installation = Installation::new().await;
+    let server = installation.serve(&["--trusted-proxies=10.0.0.0/8"]).await;
+    server.create_alias("x", URL).await;
+    assert_eq!(join_all((0..50).map(|_| status(&server, "/x", "192.0.2.1"))).await, [302; 50]);
+    assert_eq!(server.log().matches("HOPLET_TRUSTED_PROXIES").count(), 1);
 }

@@ -1,10 +1,9 @@
 //! From a token to an actor, through a cache that the change feed keeps true.
 
 use std::collections::HashMap;
-use std::net::IpAddr;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use hoplet_domain::{Email, Invalid, KeyId, Role, User, UserId, WorkspaceId, limits, subscriber};
+use hoplet_domain::{Email, Invalid, KeyId, Requester, Role, User, UserId, WorkspaceId, limits};
 use hoplet_store::{BlockKind, Purpose};
 use jiff::Timestamp;
 use parking_lot::Mutex;
@@ -37,7 +36,7 @@ struct Known {
 enum Client {
     Key(KeyId),
     User(UserId),
-    Address(u128),
+    Anonymous(Requester),
 }
 
 impl Credentials {
@@ -60,7 +59,7 @@ impl Node {
         &self,
         token: &str,
         workspace: Option<WorkspaceId>,
-        address: IpAddr,
+        requester: Requester,
     ) -> Result<Actor> {
         let (credentials, now) = (&self.service.memory.credentials, self.service.now());
         let (claim, generation) =
@@ -68,9 +67,9 @@ impl Node {
         let actor = match credentials.known.get(&claim) {
             Some(known) if known.generation == generation && self.is_connected(now) => known.actor,
             outdated => {
-                // A token that was never seen costs a query, so a wrong one counts against its address.
+                // A token that was never seen costs a query, so a wrong one counts against its sender.
                 // One that is merely repeated does not, or a dead key in a loop would shut out its neighbours.
-                let (limiter, client) = (&self.service.limiters.api, Client::Address(subscriber(address)));
+                let (limiter, client) = (&self.service.limiters.api, Client::Anonymous(requester));
                 if outdated.is_none() {
                     limiter.check(&client, now)?;
                 }
@@ -94,10 +93,10 @@ impl Node {
     }
 
     /// Counts a request to the API. `None` if there is no limit.
-    pub fn count_request(&self, actor: Option<&Actor>, address: IpAddr) -> Result<Option<Allowance>> {
+    pub fn count_request(&self, actor: Option<&Actor>, requester: Requester) -> Result<Option<Allowance>> {
         let client = match actor {
             Some(actor) => actor.key().map_or(Client::User(actor.user), |key| Client::Key(key.id)),
-            None => Client::Address(subscriber(address)),
+            None => Client::Anonymous(requester),
         };
         self.service.limiters.api.take(client, self.service.now())
     }

@@ -1,15 +1,15 @@
 //! Hashing and checking passwords, of accounts and of links: off the async threads, and throttled.
 
-use std::net::IpAddr;
 use std::sync::Arc;
 
 use argon2::password_hash::{PasswordHasher, PasswordVerifier, phc};
 use argon2::{Argon2, Params};
-use hoplet_domain::{Password, PasswordHash, limits, subscriber};
+use hoplet_domain::{Password, PasswordHash, limits};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::spawn_blocking;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
+use crate::rates::PasswordAttempt;
 use crate::{Error, Result, Service};
 
 pub(crate) struct Hashers(Arc<Semaphore>);
@@ -38,35 +38,39 @@ impl Service {
         hash.map(|hash| PasswordHash(hash.to_string())).ok_or(Error::Overloaded)
     }
 
-    /// `target` names the account or link. Without a `hash` it takes just as long, and says no.
+    /// Without a hash it takes just as long, and says no.
     pub(crate) async fn verify_password(
         &self,
         password: Password,
-        hash: Option<PasswordHash>,
-        target: &str,
-        address: IpAddr,
+        attempt: PasswordAttempt<'_>,
     ) -> Result<bool> {
-        let address = Some(subscriber(address));
-        let guessers = [(address, target), (address, ""), (None, target)];
-        let limits = || self.limiters.wrong_passwords.iter().zip(guessers);
-        let check = || limits().try_for_each(|(limiter, guesser)| limiter.check(guesser, self.now()));
-        check()?;
-        self.limiters.passwords.take(address, self.now())?;
-        let slot = self.hashers.slot().await?;
-        // Counted as wrong until it is shown to be right, so that guesses at once gain nothing.
-        check()?;
-        limits().try_for_each(|(limiter, guesser)| limiter.take(guesser, self.now()).map(drop))?;
+        let limits = &self.limiters.passwords;
+        sleep(limits.admit(attempt, self.now())?).await;
+        // With the slot first, a crowd that knows the password is never counted as wrong all at once.
+        let mut slot = self.hashers.slot().await?;
+        let reservation = limits.reserve(attempt, self.now())?;
+        let must_wait = !reservation.wait.is_zero();
+        if must_wait {
+            drop(slot);
+            sleep(reservation.wait).await;
+            slot = self.hashers.slot().await?;
+        }
 
+        let hash = attempt.hash.cloned();
         let verify = move || match hash.and_then(|hash| phc::PasswordHash::new(&hash.0).ok()) {
             Some(hash) => Argon2::default().verify_password(password.as_bytes(), &hash).is_ok(),
             None => std::hint::black_box(Argon2::default().hash_password(password.as_bytes()))
                 .is_ok_and(|_| false),
         };
-        let is_right = in_slot(slot, verify).await?;
-        if is_right {
-            limits().for_each(|(limiter, guesser)| limiter.give_back(guesser, self.now()));
+        if in_slot(slot, verify).await? {
+            limits.count_right(attempt, &reservation, self.now());
+            return Ok(true);
         }
-        Ok(is_right)
+        limits.count_wrong(attempt, self.now());
+        if must_wait {
+            return Err(limits.refusal(&reservation));
+        }
+        Ok(false)
     }
 }
 

@@ -1,8 +1,6 @@
 //! Signing up, in and out, and setting a password.
 
-use std::net::IpAddr;
-
-use hoplet_domain::{Email, Invalid, Password, Role, User, limits, named_enum, subscriber};
+use hoplet_domain::{Email, Invalid, Password, PasswordHash, Requester, Role, User, limits, named_enum};
 use hoplet_store::{Purpose, Writer};
 use jiff::Timestamp;
 use serde_json::json;
@@ -10,6 +8,7 @@ use serde_json::json;
 use super::tokens::{SESSION_PREFIX, Token, hash_of};
 use super::users::{label, newcomer};
 use crate::access::{Credential, Permission};
+use crate::rates::PasswordAttempt;
 use crate::{Actor, Error, Result, Service};
 
 const WRONG: Error = Error::Unauthenticated("the address or the password is wrong");
@@ -30,6 +29,8 @@ pub struct Session {
     /// It cannot be shown again.
     pub token: String,
     pub expires_at: Timestamp,
+    /// A browser that shows it when it signs in again is not held up by other people's wrong passwords.
+    pub browser_token: String,
 }
 
 impl Service {
@@ -43,7 +44,7 @@ impl Service {
         email: &str,
         password: Password,
         invitation: Option<&str>,
-        address: IpAddr,
+        requester: Requester,
     ) -> Result<Session> {
         let email = Email::parse("email", email)?;
         match invitation {
@@ -52,7 +53,7 @@ impl Service {
             None => return Err(Error::Forbidden("sign-up is closed; ask for an invitation".into())),
         }
         password.check(limits::FEWEST_ACCOUNT_PASSWORD_CHARS)?;
-        self.limiters.sign_ups.take(subscriber(address), self.now())?;
+        self.limiters.sign_ups.take(requester, self.now())?;
         let password = Some(self.hash_password(password, limits::FEWEST_ACCOUNT_PASSWORD_CHARS).await?);
 
         let mut writer = self.store.write().await?;
@@ -64,10 +65,22 @@ impl Service {
         self.start_session(writer, &user, "user.sign_up").await
     }
 
-    pub async fn sign_in(&self, email: &str, password: Password, address: IpAddr) -> Result<Session> {
+    /// `browser_token` is that of an earlier session in the same browser.
+    pub async fn sign_in(
+        &self,
+        email: &str,
+        password: Password,
+        requester: Requester,
+        browser_token: Option<&str>,
+    ) -> Result<Session> {
         let email = Email::parse("email", email)?;
         let hash = self.store.user_with_email(&email).await?.and_then(|user| user.password);
-        if !self.verify_password(password, hash.clone(), email.as_str(), address).await? {
+        let expected_token = self.browser_token(email.as_str(), hash.as_ref());
+        let is_known_browser =
+            browser_token.is_some_and(|token| blake3::Hash::from_hex(token).ok() == Some(expected_token));
+        let attempt =
+            PasswordAttempt { requester, name: email.as_str(), hash: hash.as_ref(), is_known_browser };
+        if !self.verify_password(password, attempt).await? {
             return Err(WRONG);
         }
         let writer = self.store.write().await?;
@@ -90,7 +103,7 @@ impl Service {
         actor: &Actor,
         current: Password,
         new: Password,
-        address: IpAddr,
+        requester: Requester,
     ) -> Result<()> {
         let session = own_session(actor)?;
         new.check(limits::FEWEST_ACCOUNT_PASSWORD_CHARS)?;
@@ -99,7 +112,13 @@ impl Service {
             Invalid::new("currentPassword", "is wrong; without one, ask an administrator for a reset link")
                 .into()
         };
-        if !self.verify_password(current, checked.password.clone(), label(&checked), address).await? {
+        let attempt = PasswordAttempt {
+            requester,
+            name: label(&checked),
+            hash: checked.password.as_ref(),
+            is_known_browser: false,
+        };
+        if !self.verify_password(current, attempt).await? {
             return Err(wrong());
         }
         let password = Some(self.hash_password(new, limits::FEWEST_ACCOUNT_PASSWORD_CHARS).await?);
@@ -124,8 +143,9 @@ impl Service {
         self.reset_user(token).await?;
         let password = Some(self.hash_password(new, limits::FEWEST_ACCOUNT_PASSWORD_CHARS).await?);
         let mut writer = self.store.write().await?;
-        let user = self.reset_user(token).await?;
-        writer.update_user(&user, &User { password, ..user.clone() }).await?;
+        let before = self.reset_user(token).await?;
+        let user = User { password, ..before.clone() };
+        writer.update_user(&before, &user).await?;
         writer.delete_tokens(user.id, None).await?;
         self.start_session(writer, &user, "user.set_password").await
     }
@@ -152,7 +172,15 @@ impl Service {
         writer.insert_token(Purpose::Session, &token.hash, user.id, expires_at).await?;
         let actor = Actor::new(user, user.home, Role::Owner, Credential::Session(token.hash));
         writer.audit(actor.did_globally(action, label(user), json!({}), self.now()));
-        self.memory.commit(writer).await.map(|()| Session { token: token.text, expires_at })
+        self.memory.commit(writer).await?;
+        let browser_token = self.browser_token(label(user), user.password.as_ref()).to_string();
+        Ok(Session { token: token.text, expires_at, browser_token })
+    }
+
+    /// It ends with the password, and so does what a former holder of that could gain by it.
+    fn browser_token(&self, email: &str, password: Option<&PasswordHash>) -> blake3::Hash {
+        let password = password.map_or("", |hash| &hash.0);
+        self.keyed_hash("hoplet known browsers", format!("{email}\n{password}").as_bytes()).into()
     }
 }
 

@@ -6,6 +6,7 @@ use jiff::Timestamp;
 
 use super::private::Admission;
 use super::{Verdict, Visit};
+use crate::rates::PasswordAttempt;
 use crate::{Error, Node, Result};
 
 #[derive(Debug, PartialEq, Eq)]
@@ -86,7 +87,13 @@ impl Node {
         if let Some(hash) = &guards.password {
             let Some(password) = visit.password.clone() else { return hold(GateKind::Password) };
             let link = route.link.0.to_string();
-            if !self.service.verify_password(password, Some(hash.clone()), &link, visit.address()).await? {
+            let attempt = PasswordAttempt {
+                requester: visit.requester(),
+                name: &link,
+                hash: Some(hash),
+                is_known_browser: false,
+            };
+            if !self.service.verify_password(password, attempt).await? {
                 return hold(GateKind::WrongPassword);
             }
         }

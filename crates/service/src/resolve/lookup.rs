@@ -7,13 +7,16 @@ use hoplet_domain::{Code, DomainId, NameKey, limits};
 use jiff::Timestamp;
 use metrics::{Counter, counter};
 
+use super::Visit;
 use super::cache::{Entry, Loading};
+use crate::rates::Turn;
 use crate::{Node, Result};
 
 pub(super) enum Lookup {
     Cached(Arc<Entry>),
     KnownMiss,
-    Loading(Loading),
+    /// The database must be asked. This holds the entry that would not do, if there was one.
+    Unknown(Option<Arc<Entry>>),
 }
 
 /// One counter for each outcome of a look-up, registered once to keep that off the request's path.
@@ -37,13 +40,7 @@ impl Lookups {
 }
 
 impl Node {
-    pub(super) fn look_up(
-        &self,
-        domain: DomainId,
-        code: &Code,
-        is_last: bool,
-        now: Timestamp,
-    ) -> Result<Lookup> {
+    pub(super) fn look_up(&self, domain: DomainId, code: &Code, is_last: bool, now: Timestamp) -> Lookup {
         let (key, cache) = (code.key(domain), &self.service.memory.routes);
         let cached = cache.entry(&key);
         if let Some(entry) = &cached
@@ -52,14 +49,14 @@ impl Node {
         {
             if !self.is_connected(now) {
                 self.lookups.stale.increment(1);
-                return Ok(Lookup::Cached(entry.clone()));
+                return Lookup::Cached(entry.clone());
             }
             self.lookups.hit.increment(1);
             if entry.refresh_at < now {
                 // The feed vouches for the entry, so this visitor need not wait for the new one.
                 let _ = self.load(&key, code, Some(entry), now);
             }
-            return Ok(Lookup::Cached(entry.clone()));
+            return Lookup::Cached(entry.clone());
         }
         if let Some(missed_at) = cache.missed_at(&key, code) {
             let is_recent = age(missed_at, now).is_some_and(|age| age < limits::MISS_LIFETIME);
@@ -67,11 +64,26 @@ impl Node {
             // go on to `docs` without a query.
             if is_recent || (!is_last && self.may_trust(missed_at, now)) {
                 self.lookups.known_miss.increment(1);
-                return Ok(Lookup::KnownMiss);
+                return Lookup::KnownMiss;
             }
         }
+        Lookup::Unknown(cached)
+    }
+
+    /// `turn` is taken once for a visit, however many spellings of its path are loaded.
+    pub(super) async fn load_in_turn(
+        &self,
+        visit: &Visit<'_>,
+        code: &Code,
+        seen: Option<Arc<Entry>>,
+        turn: &mut Option<Turn>,
+    ) -> Result<Arc<Entry>> {
+        if turn.is_none() {
+            let misses = &self.service.limiters.misses;
+            *turn = Some(misses.wait_for_turn(visit.requester(), visit.is_posted, self.service.now()).await?);
+        }
         self.lookups.load.increment(1);
-        self.load(&key, code, cached.as_ref(), now).map(Lookup::Loading)
+        self.load(&code.key(visit.domain), code, seen.as_ref(), self.service.now())?.await
     }
 
     fn load(&self, key: &NameKey, code: &Code, seen: Option<&Arc<Entry>>, now: Timestamp) -> Result<Loading> {

@@ -10,12 +10,12 @@ mod private;
 mod reader;
 mod sources;
 
-use std::net::{IpAddr, Ipv4Addr};
+use std::net::Ipv4Addr;
 
 use hoplet_analytics::{ClickKey, Hit, Owner, Visitor};
 use hoplet_domain::{
-    Choice, Decision, Destination, DomainId, LinkId, Password, Redirect, Route, Spelling, Tracking, Way,
-    spellings, subscriber,
+    Choice, Decision, Destination, DomainId, LinkId, Password, Redirect, Requester, Route, Spelling,
+    Tracking, Way, spellings,
 };
 use jiff::Timestamp;
 
@@ -39,9 +39,13 @@ pub struct Visit<'a> {
     pub raw_path: &'a str,
     pub query: &'a str,
     pub visitor: Visitor<'a>,
+    /// See [`Requester::is_address_claimed`].
+    pub is_address_claimed: bool,
     /// An API key or a session's token.
     pub token: Option<&'a str>,
-    /// The visitor has pressed the button on one of our pages.
+    /// The visitor has sent the form of one of our pages.
+    pub is_posted: bool,
+    /// That page was one that stands before the redirect.
     pub is_confirmed: bool,
     pub password: Option<Password>,
 }
@@ -74,29 +78,43 @@ impl<'a> Visit<'a> {
             raw_path: path,
             query: "",
             visitor,
+            is_address_claimed: false,
             token: None,
+            is_posted: false,
             is_confirmed: false,
             password: None,
         }
     }
 
-    fn address(&self) -> IpAddr {
-        self.visitor.address.unwrap_or(Ipv4Addr::UNSPECIFIED.into())
+    fn requester(&self) -> Requester {
+        requester_of(&self.visitor, self.is_address_claimed)
     }
+}
+
+pub fn requester_of(visitor: &Visitor<'_>, is_address_claimed: bool) -> Requester {
+    let address = visitor.address.unwrap_or(Ipv4Addr::UNSPECIFIED.into());
+    Requester::new(address, is_address_claimed, [visitor.user_agent, visitor.languages, visitor.brands_hint])
 }
 
 impl Node {
     /// An error means that the visitor is too fast, or that it cannot be told what they should get.
     pub async fn visit(&self, visit: &Visit<'_>) -> Result<Verdict> {
         let now = self.service.now();
-        self.service.limiters.admit_visit(visit.address(), now)?;
+        let limiters = &self.service.limiters;
+        if self.service.config.rate_limits.visits_per_minute > 0 {
+            limiters.visits.take(visit.requester(), now)?;
+        }
+        let mut turn = None;
         let mut missed = None;
         for Spelling { code, rest, is_preview, is_last } in spellings(visit.path, visit.raw_path) {
-            let (entry, now) = match self.look_up(visit.domain, &code, is_last, now)? {
+            let (entry, now) = match self.look_up(visit.domain, &code, is_last, now) {
                 Lookup::Cached(entry) => (Some(entry), now),
                 Lookup::KnownMiss => (None, now),
-                // The link may expire while it is loading.
-                Lookup::Loading(loading) => (Some(loading.await?), self.service.now()),
+                Lookup::Unknown(seen) => {
+                    let entry = Box::pin(self.load_in_turn(visit, &code, seen, &mut turn)).await?;
+                    // The link may have expired while it was loading.
+                    (Some(entry), self.service.now())
+                }
             };
             let Some((entry, route)) = entry.as_deref().and_then(|entry| Some((entry, entry.route(&code)?)))
             else {
@@ -105,6 +123,9 @@ impl Node {
             };
             if !rest.is_empty() && !route.forwards_path {
                 continue;
+            }
+            if let Some(turn) = turn {
+                limiters.misses.count_hit(visit.requester(), turn, now);
             }
             self.notice_expiry(entry, route, now);
             let ruling = entry.ruling(route, &self.service.policy());
@@ -122,7 +143,14 @@ impl Node {
                 false => Ok(self.follow(route, visit, way, now)),
             };
         }
-        let _ = self.service.limiters.misses.take(subscriber(visit.address()), now);
+        if let Some(turn) = turn {
+            limiters.misses.count_miss(
+                visit.requester(),
+                (visit.domain, visit.path),
+                turn,
+                self.service.now(),
+            )?;
+        }
         if let Some(code) = missed.filter(|_| self.config.tracking > Tracking::None) {
             self.pipeline.record_miss(visit.domain, code, now.as_millisecond());
         }

@@ -54,7 +54,7 @@ impl Node {
         let ticket = ticket_in(visit.query).map(|ticket| ticket_hash(ticket, route.name.domain, &path));
         let (user, key, ticket): (UserId, Option<Actor>, _) = match (visit.token, ticket) {
             (Some(token), _) => {
-                let actor = self.authenticate(token, None, visit.address()).await?;
+                let actor = self.authenticate(token, None, visit.requester()).await?;
                 (actor.user, actor.key().map(|_| actor), None)
             }
             (None, Some(hash)) => match service.store.token(Purpose::Ticket, &hash, service.now()).await? {

@@ -1,16 +1,15 @@
 //! Who is calling. The API reads no cookie, so no other site can call it in a user's name.
 
-use std::net::IpAddr;
 use std::sync::{Arc, OnceLock};
 
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
-use hoplet_domain::{Invalid, WorkspaceId};
+use hoplet_domain::{Invalid, Requester, WorkspaceId};
 use hoplet_service::{Actor, Allowance, Error};
 
 use super::Problem;
 use crate::app::AppState;
-use crate::visitor::{Address, bearer_token};
+use crate::visitor::{SentBy, bearer_token};
 
 const WORKSPACE_HEADER: &str = "Hoplet-Workspace";
 
@@ -22,11 +21,11 @@ pub struct Reader {
     pub actor: Actor,
     token: String,
     workspace: Option<WorkspaceId>,
-    address: IpAddr,
+    requester: Requester,
 }
 
 /// On a route that needs no key.
-pub(crate) struct Anyone(pub IpAddr);
+pub(crate) struct Anyone(pub Requester);
 
 /// Where the caller's standing with the rate limit is left, for the answer's headers.
 pub(super) type AllowanceSlot = Arc<OnceLock<Allowance>>;
@@ -36,10 +35,10 @@ impl Reader {
         state: &AppState,
         token: &str,
         workspace: Option<WorkspaceId>,
-        address: IpAddr,
+        requester: Requester,
     ) -> Result<Self, Error> {
-        let actor = state.node.authenticate(token, workspace, address).await?;
-        Ok(Self { actor, token: token.into(), workspace, address })
+        let actor = state.node.authenticate(token, workspace, requester).await?;
+        Ok(Self { actor, token: token.into(), workspace, requester })
     }
 
     pub(super) async fn check_again(&self, state: &AppState) -> Result<(), Error> {
@@ -47,16 +46,16 @@ impl Reader {
     }
 
     pub(super) async fn actor_by_now(&self, state: &AppState) -> Result<Actor, Error> {
-        state.node.authenticate(&self.token, self.workspace, self.address).await
+        state.node.authenticate(&self.token, self.workspace, self.requester).await
     }
 }
 
 impl Caller {
     /// For the compatible APIs, which each have their own place for the key.
     pub(crate) async fn with_key(request: &mut Parts, state: &AppState, key: &str) -> Result<Self, Problem> {
-        let Ok(Address(address)) = Address::from_request_parts(request, state).await;
-        let actor = state.node.authenticate(key.trim(), None, address).await?;
-        count(request, state, Some(&actor), address).map(|()| Self(actor))
+        let Ok(SentBy(requester)) = SentBy::from_request_parts(request, state).await;
+        let actor = state.node.authenticate(key.trim(), None, requester).await?;
+        count(request, state, Some(&actor), requester).map(|()| Self(actor))
     }
 }
 
@@ -72,7 +71,7 @@ impl FromRequestParts<AppState> for Reader {
     type Rejection = Problem;
 
     async fn from_request_parts(request: &mut Parts, state: &AppState) -> Result<Self, Problem> {
-        let Ok(Address(address)) = Address::from_request_parts(request, state).await;
+        let Ok(SentBy(requester)) = SentBy::from_request_parts(request, state).await;
         let missing =
             Error::Unauthenticated("send an API key as 'Authorization: Bearer KEY' or 'X-Api-Key: KEY'");
         let token = bearer_token(&request.headers).ok_or(missing)?;
@@ -80,8 +79,8 @@ impl FromRequestParts<AppState> for Reader {
             let id = value.to_str().ok().and_then(|id| id.parse().ok()).map(WorkspaceId);
             id.ok_or_else(|| Invalid::new(WORKSPACE_HEADER, "is not a workspace's id"))
         });
-        let reader = Self::new(state, token, workspace.transpose()?, address).await?;
-        count(request, state, Some(&reader.actor), address).map(|()| reader)
+        let reader = Self::new(state, token, workspace.transpose()?, requester).await?;
+        count(request, state, Some(&reader.actor), requester).map(|()| reader)
     }
 }
 
@@ -89,13 +88,18 @@ impl FromRequestParts<AppState> for Anyone {
     type Rejection = Problem;
 
     async fn from_request_parts(request: &mut Parts, state: &AppState) -> Result<Self, Problem> {
-        let Ok(Address(address)) = Address::from_request_parts(request, state).await;
-        count(request, state, None, address).map(|()| Self(address))
+        let Ok(SentBy(requester)) = SentBy::from_request_parts(request, state).await;
+        count(request, state, None, requester).map(|()| Self(requester))
     }
 }
 
-fn count(request: &Parts, state: &AppState, actor: Option<&Actor>, address: IpAddr) -> Result<(), Problem> {
-    let allowance = state.node.count_request(actor, address)?;
+fn count(
+    request: &Parts,
+    state: &AppState,
+    actor: Option<&Actor>,
+    requester: Requester,
+) -> Result<(), Problem> {
+    let allowance = state.node.count_request(actor, requester)?;
     if let Some((slot, allowance)) = request.extensions.get::<AllowanceSlot>().zip(allowance) {
         slot.get_or_init(|| allowance);
     }

@@ -83,11 +83,11 @@ pub struct ReportListResponse {
 ))]
 pub(super) async fn create_report(
     State(state): State<AppState>,
-    Anyone(address): Anyone,
+    Anyone(requester): Anyone,
     Sent(request): Sent<ReportRequest>,
 ) -> Result<StatusCode, Problem> {
     let ReportRequest { link, reason, details, contact } = request;
-    state.service().report_link(ReportDraft { link, reason, details, contact }, address).await?;
+    state.service().report_link(ReportDraft { link, reason, details, contact }, requester).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

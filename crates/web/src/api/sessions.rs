@@ -14,7 +14,7 @@ use super::caller::Anyone;
 use super::{Caller, Problem};
 use super::{KeyResponse, UserResponse, WorkspaceResponse};
 use crate::app::AppState;
-use crate::visitor::Address;
+use crate::visitor::SentBy;
 
 #[derive(Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -80,10 +80,11 @@ type NewSession = Result<(StatusCode, Json<SessionResponse>), Problem>;
 ))]
 pub(super) async fn sign_in(
     State(state): State<AppState>,
-    Anyone(address): Anyone,
+    Anyone(requester): Anyone,
     Sent(request): Sent<SignInRequest>,
 ) -> NewSession {
-    created(state.service().sign_in(&request.email, Password::new(&request.password), address).await?)
+    let password = Password::new(&request.password);
+    created(state.service().sign_in(&request.email, password, requester, None).await?)
 }
 
 /// Sign out
@@ -101,17 +102,19 @@ pub(super) async fn sign_out(
 /// Sign up
 #[utoipa::path(post, path = "/api/users", tag = "Account", security(()), request_body = SignUpRequest, responses(
     (status = 201, description = "The new user's session.", body = SessionResponse),
-    (status = 403, description = "Sign-up is closed, or the invitation is for another address."),
+    (status = 403, description = "Sign-up is closed, or the invitation is for another requester."),
     (status = 409, description = "The address is taken."),
     (status = 410, description = "The invitation has been used or has expired."),
 ))]
 pub(super) async fn sign_up(
     State(state): State<AppState>,
-    Anyone(address): Anyone,
+    Anyone(requester): Anyone,
     Sent(request): Sent<SignUpRequest>,
 ) -> NewSession {
     let SignUpRequest { email, password, invitation } = request;
-    created(state.service().sign_up(&email, Password::new(&password), invitation.as_deref(), address).await?)
+    created(
+        state.service().sign_up(&email, Password::new(&password), invitation.as_deref(), requester).await?,
+    )
 }
 
 /// Get the caller's user, workspace and key
@@ -139,11 +142,11 @@ pub(super) async fn get_me(
 pub(super) async fn change_password(
     State(state): State<AppState>,
     Caller(actor): Caller,
-    Address(address): Address,
+    SentBy(requester): SentBy,
     Sent(request): Sent<ChangePasswordRequest>,
 ) -> Result<StatusCode, Problem> {
     let [current, new] = [request.current_password, request.password].map(|typed| Password::new(&typed));
-    state.service().change_password(&actor, current, new, address).await?;
+    state.service().change_password(&actor, current, new, requester).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -160,6 +163,6 @@ pub(super) async fn reset_password(
     created(state.service().reset_password(&request.token, Password::new(&request.password)).await?)
 }
 
-fn created(Session { token, expires_at }: Session) -> NewSession {
+fn created(Session { token, expires_at, .. }: Session) -> NewSession {
     Ok((StatusCode::CREATED, Json(SessionResponse { token, expires_at })))
 }

@@ -6,15 +6,15 @@ use axum::Router;
 use axum::extract::{FromRequestParts, State};
 use axum::http::StatusCode;
 use axum::http::request::Parts;
-use axum::response::{IntoResponse, Response};
+use axum::response::{AppendHeaders, IntoResponse, Response};
 use axum::routing::{get, post};
-use hoplet_domain::{Email, PublicUrl, limits};
+use hoplet_domain::{Email, PublicUrl, Requester, limits};
 use hoplet_service::{Actor, Error, Session};
 
 use super::{Field, Fields, Form, Page, see_other, with_query};
 use crate::app::AppState;
 use crate::cookies;
-use crate::visitor::Address;
+use crate::visitor::SentBy;
 
 const _: () = assert!(limits::FEWEST_ACCOUNT_PASSWORD_CHARS == 10, "the messages name this number");
 
@@ -42,24 +42,27 @@ pub(super) fn routes() -> Router<AppState> {
 
 /// A browser, with its session if it has a good one. Its request counts against the API's limit.
 pub struct Browser {
-    pub(super) address: std::net::IpAddr,
+    pub(super) requester: Requester,
     pub actor: Option<Actor>,
+    /// It was left by an earlier sign-in.
+    token: Option<String>,
 }
 
 impl FromRequestParts<AppState> for Browser {
     type Rejection = Page;
 
     async fn from_request_parts(request: &mut Parts, state: &AppState) -> Result<Self, Page> {
-        let Ok(Address(address)) = Address::from_request_parts(request, state).await;
+        let Ok(SentBy(requester)) = SentBy::from_request_parts(request, state).await;
         let actor = match cookies::read(&request.headers, cookies::SESSION) {
-            Some(token) => match state.node.authenticate(token, None, address).await {
+            Some(token) => match state.node.authenticate(token, None, requester).await {
                 Err(Error::Unauthenticated(_) | Error::Forbidden(_)) => None,
                 outcome => Some(outcome?),
             },
             None => None,
         };
-        state.node.count_request(actor.as_ref(), address)?;
-        Ok(Self { address, actor })
+        state.node.count_request(actor.as_ref(), requester)?;
+        let token = cookies::read(&request.headers, cookies::KNOWN_BROWSER).map(String::from);
+        Ok(Self { requester, actor, token })
     }
 }
 
@@ -77,7 +80,9 @@ async fn sign_in(State(state): State<AppState>, browser: Browser, sent: Fields) 
     if !sent.is_posted {
         return Ok(page.into_response());
     }
-    let session = service.sign_in(sent.get("email"), sent.password(), browser.address).await;
+    let session = service
+        .sign_in(sent.get("email"), sent.password(), browser.requester, browser.token.as_deref())
+        .await;
     Ok(signed_in(&state, session.map_err(|error| page.refusing(error))?, next))
 }
 
@@ -89,7 +94,7 @@ async fn sign_up(State(state): State<AppState>, browser: Browser, sent: Fields) 
     if !sent.is_posted {
         return Ok(page.into_response());
     }
-    let session = state.service().sign_up(sent.get("email"), sent.password(), None, browser.address).await;
+    let session = state.service().sign_up(sent.get("email"), sent.password(), None, browser.requester).await;
     Ok(signed_in(&state, session.map_err(|error| page.refusing(error))?, sent.get("next")))
 }
 
@@ -152,7 +157,7 @@ async fn take_invitation(
         }
         None => {
             let session =
-                service.sign_up(sent.get("email"), sent.password(), Some(token), browser.address).await;
+                service.sign_up(sent.get("email"), sent.password(), Some(token), browser.requester).await;
             Ok(signed_in(&state, session.map_err(|error| page.refusing(error))?, &workspace))
         }
     }
@@ -185,8 +190,14 @@ fn new_password_field(form: &Form<'_>) -> Field {
 /// By way of the sign-in page, which knows where `next` may lead.
 pub(super) fn signed_in(state: &AppState, session: Session, next: &str) -> Response {
     let site = state.service().public_url();
-    let cookie = cookies::set(site, cookies::SESSION, &session.token, limits::SESSION_LIFETIME);
-    ([cookie], see_other(with_query(format!("{}/-/sign-in", site.base_path()), &[("next", next)])))
+    let cookies = [
+        cookies::set(site, cookies::SESSION, &session.token, limits::SESSION_LIFETIME),
+        cookies::set(site, cookies::KNOWN_BROWSER, &session.browser_token, limits::KNOWN_BROWSER_LIFETIME),
+    ];
+    (
+        AppendHeaders(cookies),
+        see_other(with_query(format!("{}/-/sign-in", site.base_path()), &[("next", next)])),
+    )
         .into_response()
 }
 

@@ -78,6 +78,11 @@ impl Form<'_> {
         self.labelled(name, name)
     }
 
+    pub(super) fn hidden(&self, name: &str) -> Field {
+        // Its label is never shown, so any message will do.
+        self.labelled(name, "referrer").kind("hidden")
+    }
+
     pub fn labelled(&self, name: &str, message: &str) -> Field {
         let (error, part) =
             (self.error(name), |part| self.locale.attribute(&format!("field-{message}"), part));

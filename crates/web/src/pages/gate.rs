@@ -47,8 +47,16 @@ pub(crate) fn gate_page(gate: Gate, visit: &Visit<'_>, domains: &Domains) -> Pag
     page.destination(destination).link("report-this", Some(report))
 }
 
+/// The button lets a person through whom the rate limits cannot tell from a scanner.
+pub(crate) fn retry_page(refusal: Error, visit: &Visit<'_>) -> Page {
+    let referrer = String::from_utf8_lossy(visit.visitor.referrer);
+    let values = [("referrer", &*referrer), ("retry", "1")].into_iter().collect();
+    let fields = |form: &Form<'_>| vec![form.hidden("referrer"), form.hidden("retry")];
+    Page::asking("busy-network", "continue", &values, fields).failing(&refusal.into())
+}
+
 fn referrer(form: &Form<'_>) -> Vec<Field> {
-    vec![form.field("referrer").kind("hidden")]
+    vec![form.hidden("referrer")]
 }
 
 fn password(form: &Form<'_>) -> Vec<Field> {

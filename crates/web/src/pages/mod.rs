@@ -19,7 +19,7 @@ pub use self::account::{Browser, invitation_url, reset_url, set_up_url};
 pub use self::fields::{Fields, with_query};
 pub use self::form::{Field, Form, Refusal};
 pub use self::frame::{Brand, Frame};
-pub(crate) use self::gate::gate_page;
+pub(crate) use self::gate::{gate_page, retry_page};
 pub(crate) use self::notice::Notice;
 pub(crate) use self::page::draw;
 pub use self::page::{BASE_STYLE, Page};

@@ -8,13 +8,13 @@ use hoplet_service::{ReportDraft, ReportReason};
 
 use super::{Fields, Page};
 use crate::app::AppState;
-use crate::visitor::Address;
+use crate::visitor::SentBy;
 
 pub(super) fn routes() -> Router<AppState> {
     Router::new().route("/-/report", get(report_link).post(report_link))
 }
 
-async fn report_link(State(state): State<AppState>, Address(address): Address, sent: Fields) -> Page {
+async fn report_link(State(state): State<AppState>, SentBy(requester): SentBy, sent: Fields) -> Page {
     let page = Page::asking("report", "send-report", &sent, |form| {
         vec![
             form.field("link").kind("url").required(),
@@ -33,7 +33,7 @@ async fn report_link(State(state): State<AppState>, Address(address): Address, s
     let [link, reason, details, contact] =
         ["link", "reason", "details", "contact"].map(|name| sent.get(name).to_owned());
     let draft = ReportDraft { link, reason, details: Some(details), contact: Some(contact) };
-    match state.service().report_link(draft, address).await {
+    match state.service().report_link(draft, requester).await {
         Ok(()) => Page::new(StatusCode::OK, "reported"),
         Err(error) => page.refusing(error),
     }

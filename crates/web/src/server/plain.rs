@@ -89,7 +89,9 @@ impl Client<'_> {
         let described = heard.describe(query, self.peer, &state.config.trusted_proxies);
         let (domain, Aim::Link(raw_path)) = self.app.aim(&described, path, self.peer) else { return None };
         let path = (!is_too_long(raw_path, query)).then(|| decoded(raw_path))?;
-        let visit = Visit { domain, raw_path, query, ..Visit::to(&path, described.visitor) };
+        let is_address_claimed = described.is_address_claimed;
+        let visit =
+            Visit { domain, raw_path, query, is_address_claimed, ..Visit::to(&path, described.visitor) };
         Some((bytes, state.node.visit(&visit).await))
     }
 }

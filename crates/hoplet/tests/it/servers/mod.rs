@@ -4,6 +4,7 @@ mod clickhouse;
 mod drills;
 #[cfg(feature = "kafka")]
 mod kafka;
+mod lock_out;
 mod proxies;
 mod redis;
 mod replication;

@@ -7,7 +7,7 @@ use std::process::Command;
 use rustix::process::Signal;
 use serde_json::json;
 
-use super::rig::haproxy;
+use super::rig::{Nginx, haproxy};
 use crate::support::{Client, Installation, Program, TestApp, URL, eventually, free_port};
 
 async fn expect_the_largest_to_pass(port: u16, key: &str) {
@@ -22,18 +22,9 @@ async fn expect_the_largest_to_pass(port: u16, key: &str) {
 #[tokio::test]
 #[ignore = "needs nginx"]
 async fn the_nginx_sample_passes_the_longest_destination_query_and_batch() {
-    let (app, folder, port) = (TestApp::new().await, tempfile::tempdir().unwrap(), free_port());
-    let sample = include_str!("../../../../../deploy/nginx.conf")
-        .replace("127.0.0.1:8080", app.base.trim_start_matches("http://"))
-        .replace("listen 80;", &format!("listen 127.0.0.1:{port};"));
-    let temporary =
-        ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(|kind| format!("{kind}_temp_path {kind};"));
-    let main = "daemon off; master_process off; pid pid; error_log stderr; events {}";
-    let config = folder.path().join("nginx.conf");
-    fs::write(&config, format!("{main} http {{ access_log off; {} {sample} }}", temporary.concat())).unwrap();
-    let mut command = Command::new("nginx");
-    command.arg("-p").arg(folder.path()).arg("-c").arg(config);
-    let _nginx = Program::start(command, port, Signal::KILL).await;
+    let app = TestApp::new().await;
+    let nginx = Nginx::with_sample(&app).await;
+    let port = nginx.program.port;
     expect_the_largest_to_pass(port, &app.key).await;
 }
 

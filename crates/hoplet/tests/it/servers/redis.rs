@@ -43,11 +43,15 @@ async fn nodes_share_links_and_rate_limits_through_each_kind_of_redis() {
         assert_eq!(second.metric(FROM_REDIS).await, 8.0, "{topology:?}");
 
         let scanner = [("X-Forwarded-For", "192.0.2.1")];
+        let mut guesses = 0;
         eventually("the scanner's misses on one node stop it on the other", async || {
-            first.visit_with("/unknown", &scanner).await;
-            second.visit_with("/link0", &scanner).await.status == 429
+            guesses += 1;
+            first.visit_with(&format!("/guess{guesses}"), &scanner).await;
+            // A repeated miss counts once, so this one alone would never reach the limit.
+            second.visit_with("/unknown", &scanner).await.status == 429
         })
         .await;
+        second.visit_with("/link0", &scanner).await.expect(302);
     }
 }
 

@@ -192,6 +192,19 @@ impl Reply {
         self.headers.get(name).map_or("", |value| value.to_str().unwrap())
     }
 
+    /// The cookie of that name that the answer sets, as a request would send it.
+    pub(crate) fn cookie(&self, name: &str) -> String {
+        let mut cookies = self.headers.get_all("set-cookie").iter().map(|value| value.to_str().unwrap());
+        let cookie = cookies.find(|cookie| cookie.starts_with(name)).unwrap();
+        cookie.split(';').next().unwrap().into()
+    }
+
+    /// The value of the page's first hidden field of that name.
+    pub(crate) fn hidden(&self, name: &str) -> &str {
+        let (_, rest) = self.text.split_once(&format!(r#"name="{name}" value=""#)).unwrap();
+        rest.split('"').next().unwrap()
+    }
+
     pub(crate) fn location(&self) -> &str {
         self.header("location")
     }

@@ -2,9 +2,11 @@
 
 mod databases;
 mod drill;
+mod nginx;
 mod redis;
 mod traffic;
 
 pub(super) use self::databases::Replicated;
 pub(super) use self::drill::{Drill, haproxy};
+pub(super) use self::nginx::Nginx;
 pub(super) use self::redis::{Redis, Topology};

@@ -1,38 +1,21 @@
-//! Rate limits, in a fixed amount of memory and without a lock.
+//! One rate limit, in a fixed amount of memory and without a lock.
 
 use std::hash::{BuildHasher, Hash};
-use std::net::IpAddr;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use foldhash::quality::FixedState;
-use hoplet_domain::{limits, subscriber};
+use hoplet_domain::limits;
 use jiff::Timestamp;
 use parking_lot::Mutex;
-use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
 
-const MINUTE: Duration = Duration::from_mins(1);
-const HOUR: Duration = Duration::from_hours(1);
-const PASSWORD_PERIOD: Duration = Duration::from_mins(10);
 /// A slot holds a tag above a time in microseconds.
 const TIME_BITS: u32 = 48;
 const TIME_MASK: u64 = (1 << TIME_BITS) - 1;
 const SLOTS_PER_SET: usize = 4;
-
-/// Zero is no limit.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct RateLimits {
-    pub visits_per_minute: u32,
-    pub misses_per_minute: u32,
-    pub api_requests_per_minute: u32,
-    pub reports_per_hour: u32,
-    pub sign_ups_per_hour: u32,
-    /// Wrong ones in ten minutes, from one address for one account or link.
-    pub password_attempts: u32,
-}
 
 /// Where someone stands with a limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,87 +24,6 @@ pub struct Allowance {
     pub remaining: u64,
     /// Until the next attempt passes if none remains, and else until all of the limit is back.
     pub reset_seconds: u64,
-}
-
-/// What one node has counted and tells the others.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Attempt {
-    limiter: u8,
-    #[serde(with = "postcard::fixint::le")]
-    who: u64,
-    is_given_back: bool,
-}
-
-pub(crate) struct Limiters {
-    pub visits: Limiter,
-    pub misses: Limiter,
-    pub api: Limiter,
-    pub reports: Limiter,
-    pub sign_ups: Limiter,
-    /// By address and target, by address, and by target.
-    pub wrong_passwords: [Limiter; 3],
-    /// Right ones too, which cost as much to check.
-    pub passwords: Limiter,
-}
-
-impl Limiters {
-    /// All nodes have the same `seed`.
-    pub(crate) fn new(rates: RateLimits, seed: u64) -> Self {
-        let limiter = |what, limit, period| Limiter::new(what, limit, period, seed);
-        let passwords =
-            |what, times| limiter(what, rates.password_attempts.saturating_mul(times), PASSWORD_PERIOD);
-        Self {
-            visits: limiter("visits", rates.visits_per_minute, MINUTE),
-            misses: limiter("visits to unknown codes", rates.misses_per_minute, MINUTE),
-            api: limiter("requests", rates.api_requests_per_minute, MINUTE),
-            reports: limiter("reports", rates.reports_per_hour, HOUR),
-            sign_ups: limiter("sign-ups", rates.sign_ups_per_hour, HOUR),
-            wrong_passwords: [1, 10, 10].map(|times| passwords("wrong passwords", times)),
-            passwords: passwords("passwords", 100),
-        }
-    }
-
-    /// From now on, attempts are kept for [`Self::take_attempts`].
-    pub(crate) fn share(&self) {
-        self.all().for_each(|limiter| _ = limiter.untold.set(Mutex::default()));
-    }
-
-    pub(crate) fn take_attempts(&self) -> Vec<Attempt> {
-        let mut attempts = Vec::new();
-        for (limiter, untold) in
-            (0..).zip(self.all()).filter_map(|(index, limiter)| Some((index, limiter.untold.get()?)))
-        {
-            attempts.extend(untold.lock().drain(..).map(|(who, is_given_back)| Attempt {
-                limiter,
-                who,
-                is_given_back,
-            }));
-        }
-        attempts
-    }
-
-    pub(crate) fn add_attempts(&self, attempts: &[Attempt], now: Timestamp) {
-        for Attempt { limiter, who, is_given_back } in attempts {
-            let Some(limiter) = self.all().nth(usize::from(*limiter)) else { continue };
-            limiter.update(*who, now, |debt| match is_given_back {
-                true => Some(debt.saturating_sub(limiter.cost)),
-                false => Some((debt + limiter.cost).min(limiter.most_debt())),
-            });
-        }
-    }
-
-    fn all(&self) -> impl Iterator<Item = &Limiter> {
-        [&self.visits, &self.misses, &self.api, &self.reports, &self.sign_ups, &self.passwords]
-            .into_iter()
-            .chain(&self.wrong_passwords)
-    }
-
-    /// After too many misses even real links are refused, or a scan would find them by their answer.
-    pub(crate) fn admit_visit(&self, address: IpAddr, now: Timestamp) -> Result<()> {
-        let address = subscriber(address);
-        self.misses.check(address, now)?;
-        self.visits.take(address, now).map(drop)
-    }
 }
 
 /// Each attempt adds its share of the period to a debt that time pays off, so a whole period's worth
@@ -138,7 +40,8 @@ pub(crate) struct Limiter {
 }
 
 impl Limiter {
-    fn new(what: &'static str, limit: u32, period: Duration, seed: u64) -> Self {
+    /// All nodes have the same `seed`. A `limit` of zero is no limit.
+    pub(super) fn new(what: &'static str, limit: u32, period: Duration, seed: u64) -> Self {
         let sets = if limit == 0 { 0 } else { limits::RATE_LIMIT_SLOTS / SLOTS_PER_SET };
         Self {
             what,
@@ -164,6 +67,21 @@ impl Limiter {
         Ok(Some(Allowance { limit: self.limit, remaining: left / self.cost, reset_seconds }))
     }
 
+    /// Counts an attempt, and returns how long it must wait for its turn. It is refused past `longest_wait`.
+    pub(super) fn reserve(&self, who: impl Hash, now: Timestamp, longest_wait: Duration) -> Result<Duration> {
+        let who = self.hasher.hash_one(who);
+        let highest_debt = self.most_debt() + longest_wait.as_micros() as u64;
+        let add_attempt = |debt| Some(debt + self.cost).filter(|debt| *debt <= highest_debt);
+        let Some(debt) = self.update(who, now, add_attempt) else {
+            return Ok(Duration::ZERO);
+        };
+        if debt + self.cost > highest_debt {
+            self.refuse_at(debt)?;
+        }
+        self.keep_to_tell(who, false);
+        Ok(Duration::from_micros((debt + self.cost).saturating_sub(self.most_debt())))
+    }
+
     /// Refuses like [`Self::take`], and counts nothing.
     pub(crate) fn check(&self, who: impl Hash, now: Timestamp) -> Result<()> {
         self.update(self.hasher.hash_one(who), now, |_| None)
@@ -175,6 +93,26 @@ impl Limiter {
         if self.update(who, now, |debt| (debt > 0).then(|| debt.saturating_sub(self.cost))).is_some() {
             self.keep_to_tell(who, true);
         }
+    }
+
+    /// From now on, attempts are kept for [`Self::take_untold`].
+    pub(super) fn share(&self) {
+        self.untold.get_or_init(Mutex::default);
+    }
+
+    /// Returns who was counted since the last call, and whether each attempt was given back.
+    pub(super) fn take_untold(&self) -> Vec<(u64, bool)> {
+        self.untold.get().map(|untold| std::mem::take(&mut *untold.lock())).unwrap_or_default()
+    }
+
+    /// Counts what another node has told.
+    pub(super) fn add_told(&self, who: u64, is_given_back: bool, now: Timestamp) {
+        self.update(who, now, |debt| {
+            if is_given_back {
+                return Some(debt.saturating_sub(self.cost));
+            }
+            Some((debt + self.cost).min(self.most_debt()).max(debt))
+        });
     }
 
     fn keep_to_tell(&self, who: u64, is_given_back: bool) {
@@ -193,12 +131,13 @@ impl Limiter {
     fn refuse_at(&self, debt: u64) -> Result<u64> {
         match (debt + self.cost).saturating_sub(self.most_debt()) {
             0 => Ok(debt + self.cost),
-            excess => {
-                let allowance =
-                    Allowance { limit: self.limit, remaining: 0, reset_seconds: excess.div_ceil(1_000_000) };
-                Err(Error::TooMany(self.what, allowance))
-            }
+            excess => Err(self.refusal(Duration::from_micros(excess))),
         }
+    }
+
+    pub(super) fn refusal(&self, retry_after: Duration) -> Error {
+        let reset_seconds = retry_after.as_micros().div_ceil(1_000_000) as u64;
+        Error::TooMany(self.what, Allowance { limit: self.limit, remaining: 0, reset_seconds })
     }
 
     /// Returns the debt as it was, or `None` if there is no limit.
@@ -228,6 +167,7 @@ impl Limiter {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rates::{HOUR, MINUTE};
 
     const NOW: Timestamp = Timestamp::constant(1_800_000_000, 0);
 
@@ -251,6 +191,13 @@ mod tests {
         // One newcomer in 2^28 shares both the set and the tag.
         assert!((1..300_000u32).filter(|who| limiter.take(who, NOW).is_err()).count() < 3);
         assert_eq!(passing(&limiter, 0, NOW), 0);
+    }
+
+    #[test]
+    fn attempts_past_the_limit_queue_up_to_the_longest_wait() {
+        let limiter = Limiter::new("things", 2, MINUTE, 1);
+        let waits = [(); 5].map(|()| limiter.reserve(1, NOW, MINUTE).ok().map(|wait| wait.as_secs()));
+        assert_eq!(waits, [Some(0), Some(0), Some(30), Some(60), None]);
     }
 
     #[test]

@@ -1,0 +1,107 @@
+//! Slowing down a scan of the codes. Only a visit that needs the database is ever held back.
+
+use std::hash::Hash;
+use std::time::Duration;
+
+use hoplet_domain::{Requester, limits};
+use jiff::Timestamp;
+
+use super::{Ceilings, Limiter, MINUTE};
+use crate::Result;
+
+const WHAT: &str = "visits to unknown codes";
+
+pub(crate) struct MissLimits {
+    pub(super) by_client: Limiter,
+    ceilings: Ceilings,
+    /// For visitors who were refused and have pressed the button. A scan that does not press it
+    /// leaves this queue empty, even if it copies their address and headers.
+    retries: Ceilings,
+    /// A misprint or a missing icon counts once a minute, however many people ask for it.
+    by_path: Limiter,
+}
+
+/// The right to look a code up in the database.
+#[derive(Clone, Copy)]
+pub(crate) enum Turn {
+    /// Nothing has been counted yet.
+    Free,
+    /// It has been counted as a miss against the shared limits.
+    Queued,
+    /// It has been counted as a miss against the retries.
+    Retry,
+}
+
+impl MissLimits {
+    pub(super) fn new(limit: u32, seed: u64) -> Self {
+        let limiter = |clients| Limiter::new(WHAT, limit.saturating_mul(clients), MINUTE, seed);
+        Self {
+            by_client: limiter(1),
+            ceilings: Ceilings {
+                by_address: limiter(limits::CLIENTS_PER_ADDRESS),
+                by_proxy: limiter(limits::CLIENTS_PER_UNNAMED_PROXY),
+            },
+            retries: Ceilings { by_address: limiter(1), by_proxy: limiter(2) },
+            by_path: Limiter::new(WHAT, limit.min(1), MINUTE, seed),
+        }
+    }
+
+    /// A client with too many misses is refused for real codes too, or it could tell them by the answer.
+    /// Other clients at a busy address wait in line.
+    pub(crate) async fn wait_for_turn(
+        &self,
+        requester: Requester,
+        is_retry: bool,
+        now: Timestamp,
+    ) -> Result<Turn> {
+        let own_standing = self.by_client.check(requester, now);
+        if own_standing.is_ok() && self.ceilings.have_room(requester, now) {
+            return Ok(Turn::Free);
+        }
+        if is_retry {
+            let wait = self.retries.reserve(requester, now, limits::LONGEST_LOOKUP_WAIT)?;
+            tokio::time::sleep(wait).await;
+            return Ok(Turn::Retry);
+        }
+        own_standing?;
+        let wait = self.ceilings.reserve(requester, now, limits::LONGEST_LOOKUP_WAIT)?;
+        tokio::time::sleep(wait).await;
+        Ok(Turn::Queued)
+    }
+
+    pub(crate) fn count_hit(&self, requester: Requester, turn: Turn, now: Timestamp) {
+        match turn {
+            Turn::Free => {}
+            Turn::Queued => self.ceilings.give_back(requester, now),
+            Turn::Retry => self.retries.give_back(requester, now),
+        }
+    }
+
+    /// A miss that had to wait is answered with a refusal, which tells a polite crawler to slow down.
+    pub(crate) fn count_miss(
+        &self,
+        requester: Requester,
+        path: impl Hash,
+        turn: Turn,
+        now: Timestamp,
+    ) -> Result<()> {
+        if self.by_path.take(path, now).is_err() {
+            self.count_hit(requester, turn, now);
+            return Ok(());
+        }
+        // Look-ups that ran at once may overdraw the allowance, and are paid off before the next one.
+        let _ = self.by_client.reserve(requester, now, limits::LONGEST_LOOKUP_WAIT);
+        match turn {
+            Turn::Free => {
+                let _ = self.ceilings.reserve(requester, now, limits::LONGEST_LOOKUP_WAIT);
+                Ok(())
+            }
+            Turn::Queued => Err(self.by_client.refusal(Duration::from_secs(1))),
+            Turn::Retry => Ok(()),
+        }
+    }
+
+    pub(super) fn shared_limiters(&self) -> Vec<&Limiter> {
+        [self.ceilings.limiters(), self.retries.limiters()].concat()
+    }
+}

@@ -1,0 +1,134 @@
+//! Rate limits.
+//!
+//! A client is an address together with its browser's headers, and only a client is refused for what it did.
+//! Whoever varies the headers meets a higher limit on the address, which other people may share.
+
+mod ceilings;
+mod limiter;
+mod misses;
+mod passwords;
+
+use std::time::Duration;
+
+use hoplet_domain::{Requester, limits};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use self::ceilings::Ceilings;
+pub use self::limiter::Allowance;
+use self::limiter::Limiter;
+use self::misses::MissLimits;
+pub(crate) use self::misses::Turn;
+pub(crate) use self::passwords::PasswordAttempt;
+use self::passwords::PasswordLimits;
+use crate::Result;
+
+const MINUTE: Duration = Duration::from_mins(1);
+const HOUR: Duration = Duration::from_hours(1);
+
+/// Each is for one client. Zero is no limit.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RateLimits {
+    pub visits_per_minute: u32,
+    pub misses_per_minute: u32,
+    pub api_requests_per_minute: u32,
+    pub reports_per_hour: u32,
+    pub sign_ups_per_hour: u32,
+    /// Wrong passwords in ten minutes, for one account or link.
+    pub password_attempts: u32,
+}
+
+/// What one node has counted and tells the others.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Attempt {
+    limiter: u8,
+    #[serde(with = "postcard::fixint::le")]
+    who: u64,
+    is_given_back: bool,
+}
+
+pub(crate) struct Limiters {
+    pub visits: Limiter,
+    pub api: Limiter,
+    pub misses: MissLimits,
+    pub reports: HourlyLimit,
+    pub sign_ups: HourlyLimit,
+    pub passwords: PasswordLimits,
+}
+
+/// A limit on something that anyone may do, and that makes a row.
+pub(crate) struct HourlyLimit {
+    by_client: Limiter,
+    ceilings: Ceilings,
+}
+
+impl Limiters {
+    /// All nodes have the same `seed`.
+    pub(crate) fn new(rates: RateLimits, seed: u64) -> Self {
+        Self {
+            visits: Limiter::new("visits", rates.visits_per_minute, MINUTE, seed),
+            api: Limiter::new("requests", rates.api_requests_per_minute, MINUTE, seed),
+            misses: MissLimits::new(rates.misses_per_minute, seed),
+            reports: HourlyLimit::new("reports", rates.reports_per_hour, seed),
+            sign_ups: HourlyLimit::new("sign-ups", rates.sign_ups_per_hour, seed),
+            passwords: PasswordLimits::new(rates.password_attempts, seed),
+        }
+    }
+
+    /// From now on, attempts are kept for [`Self::take_attempts`].
+    pub(crate) fn share(&self) {
+        for limiter in self.all() {
+            limiter.share();
+        }
+    }
+
+    pub(crate) fn take_attempts(&self) -> Vec<Attempt> {
+        let mut attempts = Vec::new();
+        for (index, limiter) in (0..).zip(self.all()) {
+            for (who, is_given_back) in limiter.take_untold() {
+                attempts.push(Attempt { limiter: index, who, is_given_back });
+            }
+        }
+        attempts
+    }
+
+    pub(crate) fn add_attempts(&self, attempts: &[Attempt], now: Timestamp) {
+        let limiters = self.all();
+        for attempt in attempts {
+            if let Some(limiter) = limiters.get(usize::from(attempt.limiter)) {
+                limiter.add_told(attempt.who, attempt.is_given_back, now);
+            }
+        }
+    }
+
+    /// Nodes name a limiter to each other by its place in this list.
+    fn all(&self) -> Vec<&Limiter> {
+        let mut all = vec![&self.visits, &self.misses.by_client, &self.api];
+        for hourly in [&self.reports, &self.sign_ups] {
+            all.push(&hourly.by_client);
+            all.extend(hourly.ceilings.limiters());
+        }
+        all.extend(self.misses.shared_limiters());
+        all.extend(self.passwords.limiters());
+        all
+    }
+}
+
+impl HourlyLimit {
+    fn new(what: &'static str, limit: u32, seed: u64) -> Self {
+        let limiter = |clients| Limiter::new(what, limit.saturating_mul(clients), HOUR, seed);
+        Self {
+            by_client: limiter(1),
+            ceilings: Ceilings {
+                by_address: limiter(limits::CLIENTS_PER_ADDRESS),
+                by_proxy: limiter(limits::CLIENTS_PER_UNNAMED_PROXY),
+            },
+        }
+    }
+
+    pub(crate) fn take(&self, requester: Requester, now: Timestamp) -> Result<()> {
+        self.by_client.take(requester, now)?;
+        self.ceilings.reserve(requester, now, Duration::ZERO)?;
+        Ok(())
+    }
+}

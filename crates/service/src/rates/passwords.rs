@@ -1,0 +1,153 @@
+//! Keeping the guessing of passwords slow, without shutting out those who have not guessed wrong.
+
+use std::hash::Hash;
+use std::time::Duration;
+
+use hoplet_domain::{PasswordHash, Requester, limits};
+use jiff::Timestamp;
+
+use super::{Ceilings, Limiter};
+use crate::{Error, Result};
+
+const PERIOD: Duration = Duration::from_mins(10);
+
+pub(crate) struct PasswordLimits {
+    wrong_by_client: Limiter,
+    wrong_ceilings: Ceilings,
+    wrong_by_target: Limiter,
+    /// Holds the clients and the addresses that have guessed wrong at a target within the period.
+    has_guessed_wrong: Limiter,
+    /// Right passwords cost as much to check as wrong ones.
+    all_by_client: Limiter,
+    all_ceilings: Ceilings,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct PasswordAttempt<'a> {
+    pub requester: Requester,
+    /// It names the account or the link.
+    pub name: &'a str,
+    /// This is `None` if there is no such account, or it has no password.
+    pub hash: Option<&'a PasswordHash>,
+    /// A browser that has signed in with this password before shares no limit with anyone else.
+    pub is_known_browser: bool,
+}
+
+/// An attempt that counts as wrong until it is shown to be right, so that guesses at once gain nothing.
+pub(crate) struct Reservation {
+    pub wait: Duration,
+    counts_against_target: bool,
+}
+
+impl PasswordAttempt<'_> {
+    /// The hash is part of it, so a new password starts with a clean count.
+    fn target(&self) -> impl Hash {
+        (self.name, self.hash.map(|hash| hash.0.as_str()))
+    }
+
+    fn client_at_target(&self) -> impl Hash {
+        (self.requester, self.is_known_browser, self.target())
+    }
+
+    fn address_at_target(&self) -> impl Hash {
+        (self.requester.network, self.target())
+    }
+}
+
+impl PasswordLimits {
+    pub(super) fn new(attempts: u32, seed: u64) -> Self {
+        let wrong = |times| Limiter::new("wrong passwords", attempts.saturating_mul(times), PERIOD, seed);
+        let all_attempts = attempts.saturating_mul(limits::PASSWORDS_PER_WRONG_ONE);
+        let all = |times| Limiter::new("passwords", all_attempts.saturating_mul(times), PERIOD, seed);
+        Self {
+            wrong_by_client: wrong(1),
+            wrong_ceilings: Ceilings {
+                by_address: wrong(limits::GUESSERS_PER_ADDRESS),
+                by_proxy: wrong(limits::GUESSERS_PER_UNNAMED_PROXY),
+            },
+            wrong_by_target: wrong(limits::GUESSERS_PER_TARGET),
+            has_guessed_wrong: Limiter::new("wrong passwords", attempts.min(1), PERIOD, seed),
+            all_by_client: all(1),
+            all_ceilings: Ceilings {
+                by_address: all(limits::CLIENTS_PER_ADDRESS),
+                by_proxy: all(limits::CLIENTS_PER_UNNAMED_PROXY),
+            },
+        }
+    }
+
+    /// Returns how long the attempt must wait before it may queue for a thread that hashes.
+    pub(crate) fn admit(&self, attempt: PasswordAttempt<'_>, now: Timestamp) -> Result<Duration> {
+        self.wrong_by_client.check(attempt.client_at_target(), now)?;
+        self.all_by_client.take((attempt.requester, attempt.is_known_browser), now)?;
+        if attempt.is_known_browser {
+            return Ok(Duration::ZERO);
+        }
+        self.all_ceilings.reserve(attempt.requester, now, limits::LONGEST_PASSWORD_WAIT)
+    }
+
+    pub(crate) fn reserve(&self, attempt: PasswordAttempt<'_>, now: Timestamp) -> Result<Reservation> {
+        self.wrong_by_client.take(attempt.client_at_target(), now)?;
+        if attempt.is_known_browser {
+            return Ok(Reservation { wait: Duration::ZERO, counts_against_target: false });
+        }
+        let reservation = self.reserve_shared(attempt, now);
+        if reservation.is_err() {
+            self.wrong_by_client.give_back(attempt.client_at_target(), now);
+        }
+        reservation
+    }
+
+    pub(crate) fn count_right(
+        &self,
+        attempt: PasswordAttempt<'_>,
+        reservation: &Reservation,
+        now: Timestamp,
+    ) {
+        self.wrong_by_client.give_back(attempt.client_at_target(), now);
+        if !attempt.is_known_browser {
+            self.wrong_ceilings.give_back(attempt.requester, now);
+        }
+        if reservation.counts_against_target {
+            self.wrong_by_target.give_back(attempt.target(), now);
+        }
+    }
+
+    pub(crate) fn count_wrong(&self, attempt: PasswordAttempt<'_>, now: Timestamp) {
+        // A refusal only means that the entry is there already.
+        let _ = self.has_guessed_wrong.take(attempt.client_at_target(), now);
+        let _ = self.has_guessed_wrong.take(attempt.address_at_target(), now);
+    }
+
+    /// The answer to a wrong password that had to wait for its turn.
+    pub(crate) fn refusal(&self, reservation: &Reservation) -> Error {
+        self.wrong_by_client.refusal(reservation.wait)
+    }
+
+    fn reserve_shared(&self, attempt: PasswordAttempt<'_>, now: Timestamp) -> Result<Reservation> {
+        let is_client_innocent = self.has_guessed_wrong.check(attempt.client_at_target(), now).is_ok();
+        let is_address_innocent = self.has_guessed_wrong.check(attempt.address_at_target(), now).is_ok();
+        // The places in the queue are kept for those who have not guessed wrong.
+        let longest_wait = if is_client_innocent { limits::LONGEST_PASSWORD_WAIT } else { Duration::ZERO };
+        let wait = self.wrong_ceilings.reserve(attempt.requester, now, longest_wait)?;
+        if is_address_innocent {
+            // Guesses from elsewhere never hold this address back.
+            let counts_against_target = self.wrong_by_target.take(attempt.target(), now).is_ok();
+            return Ok(Reservation { wait, counts_against_target });
+        }
+        match self.wrong_by_target.reserve(attempt.target(), now, longest_wait) {
+            Ok(target_wait) => Ok(Reservation { wait: wait.max(target_wait), counts_against_target: true }),
+            Err(refusal) => {
+                self.wrong_ceilings.give_back(attempt.requester, now);
+                Err(refusal)
+            }
+        }
+    }
+
+    pub(super) fn limiters(&self) -> Vec<&Limiter> {
+        let mut limiters =
+            vec![&self.wrong_by_client, &self.wrong_by_target, &self.has_guessed_wrong, &self.all_by_client];
+        limiters.extend(self.wrong_ceilings.limiters());
+        limiters.extend(self.all_ceilings.limiters());
+        limiters
+    }
+}
