@@ -1,4 +1,4 @@
-//! Turns leased numbers into codes that reveal nothing of each other.
+//! Turns numbers into codes that reveal nothing of each other.
 
 use aes::Aes256;
 use fpe::ff1::{FF1, FlexibleNumeralString};
@@ -7,6 +7,7 @@ use crate::Code;
 
 const BASE62: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 const SHORT_LENGTH: usize = 7;
+pub const SHORT_CODES: u64 = (BASE62.len() as u64).pow(SHORT_LENGTH as u32);
 /// Enough for any 64 bits.
 const LONG_LENGTH: usize = 11;
 const SECRET_LENGTH: usize = 22;
@@ -102,8 +103,6 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-
-    const SHORT_CODES: u64 = 62u64.pow(7);
 
     /// Undoes the permutation. A function from a finite set to itself that can be undone is a bijection.
     fn invert(permutation: &Permutation, code: &Code) -> u64 {

@@ -42,7 +42,7 @@ pub use destination::{Destination, Schemes, with_scheme};
 pub use domains::{Domain, Domains};
 pub use folding::fold;
 pub use forwarding::{CLICK_ID_PARAMETER, TICKET_PARAMETER, is_scan, ticket_in};
-pub use generator::{CodeGenerator, random_code, secret_code};
+pub use generator::{CodeGenerator, SHORT_CODES, random_code, secret_code};
 pub use guards::{GuardChanges, Guards, NewPassword};
 pub use ids::{
     BlockId, DeliveryId, DomainId, InvitationId, KeyId, LinkId, ReportId, ShareId, UserId, WebhookId,

@@ -176,7 +176,8 @@ pub const BYTES_PER_STATEMENT: usize = MIB;
 
 // Creating
 
-pub const CODES_PER_LEASE: u64 = 1_000;
+/// How long a node counts on from one random number before it draws another.
+pub const CODE_RANGE_LIFETIME: Duration = Duration::from_secs(10);
 /// Past so many blocked twins, `reuse` makes a new link.
 pub const REUSE_CANDIDATES: u64 = 8;
 pub const WAITING_CREATES: usize = 1_024;
@@ -187,10 +188,6 @@ pub const LINKS_PER_COMMIT: usize = 250;
 // Operating
 
 pub const DOCTOR_TIMEOUT: Duration = Duration::from_secs(10);
-/// Code numbers, at the least: ten months' worth at 100 million links a month, and a 3,500th of all there are.
-pub const RESTORE_SKIPPED_NUMBERS: u64 = 1_000_000_000;
-/// More for each second of the backup's age: five times the peak rate of creates.
-pub const RESTORE_SKIPPED_NUMBERS_PER_SECOND: u64 = 1_000;
 
 // Redirect cache
 
@@ -226,8 +223,6 @@ pub const DOUBTFUL_LOADS: usize = 64;
 pub const CODES_PER_SCAN: usize = 10_000;
 pub const JOB_LEASE: Duration = Duration::from_secs(15);
 pub const JOB_LEASE_RENEWAL: Duration = Duration::from_secs(4);
-pub const POOLED_CODES: u64 = 50_000;
-pub const POOL_FILL_INTERVAL: Duration = Duration::from_secs(10);
 pub const SNOWFLAKE_LEASE: Duration = Duration::from_mins(1);
 pub const PURGE_INTERVAL: Duration = Duration::from_millis(500);
 pub const PURGE_TIMEOUT: Duration = Duration::from_secs(5);

@@ -3,11 +3,9 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
-use std::time::Duration;
 
 use hoplet_analytics::ClickStore;
 use hoplet_db::{Location, Progress};
-use hoplet_domain::limits;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -83,8 +81,7 @@ impl Config {
         }
         let staged = within(staging.path());
         let mut writer = staged.migrate().await?.write().await?;
-        let age = now.duration_since(backup.created_at).unsigned_abs();
-        writer.begin_anew(numbers_to_skip(age), now).await?;
+        writer.begin_anew(now).await?;
         writer.commit().await?;
         // The links were read before the clicks, so a total may count as copied that they lack.
         ClickStore::open(&staged.clicks, 1, false, None).await?.mark_all_uncopied().await?;
@@ -104,13 +101,6 @@ impl Backup {
         }
         Ok(backup)
     }
-}
-
-/// Nothing tells how many were leased since the backup, so this is far more than could have been. The random
-/// part makes it unlikely that two restores of one backup use the same numbers.
-fn numbers_to_skip(age: Duration) -> u64 {
-    let least = limits::RESTORE_SKIPPED_NUMBERS;
-    rand::random_range(least..4 * least) + age.as_secs() * limits::RESTORE_SKIPPED_NUMBERS_PER_SECOND
 }
 
 fn within(folder: &Path) -> Databases {

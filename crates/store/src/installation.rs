@@ -1,11 +1,9 @@
-//! What exists once per database: its secrets, the code counter and the built-in rows.
-
-use std::ops::Range;
+//! What exists once per database: its secrets and the built-in rows.
 
 use hoplet_db::{Error, Result, Row};
 use hoplet_domain::{DomainId, NameKey, Role, User, UserId, Workspace, WorkspaceId};
 use jiff::Timestamp;
-use sea_query::{Expr, ExprTrait, Query};
+use sea_query::Expr;
 
 use crate::columns::time;
 use crate::statements::select;
@@ -103,27 +101,14 @@ impl Store {
 
 impl Writer {
     /// For a restored database, which lacks whatever was handed out after its backup.
-    pub async fn begin_anew(&mut self, skipped_numbers: u64, now: Timestamp) -> Result<()> {
-        self.lease_numbers(skipped_numbers).await?;
-        // Any pooled code may have become a link since, and any session, reset link or invitation may have been ended.
+    pub async fn begin_anew(&mut self, now: Timestamp) -> Result<()> {
+        // Any session, reset link or invitation may have been ended since.
         // Without its changes, no node can vouch for anything that a cache holds.
-        for table in ["code_pool", "tokens", "invitations", "changes"] {
+        for table in ["tokens", "invitations", "changes"] {
             self.delete(table, Expr::val(true)).await?;
         }
         let epoch = NameKey { domain: DomainId::DEFAULT, folded: "".into() };
         self.outdated = Outdated { names: vec![epoch], policy: true, access: true };
         self.add_purge(Purge { link: None, changed_at: now }).await
-    }
-
-    /// Takes `count` numbers for codes. They are the caller's only if this transaction commits.
-    pub async fn lease_numbers(&mut self, count: u64) -> Result<Range<u64>> {
-        let advanced = Expr::col("next_code_number").add(count as i64);
-        self.connection
-            .execute(Query::update().table("installation").value("next_code_number", advanced))
-            .await?;
-        let query = Query::select().column("next_code_number").from("installation").take();
-        let row = self.connection.fetch_optional(&query).await?;
-        let end = row.ok_or_else(|| Error::unreadable("no installation row"))?.count("next_code_number")?;
-        Ok(end - count..end)
     }
 }

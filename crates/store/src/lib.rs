@@ -23,7 +23,6 @@ mod leases;
 mod link_row;
 mod links;
 mod listing;
-mod pool;
 mod purges;
 mod reports;
 mod schema;

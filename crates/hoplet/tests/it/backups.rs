@@ -92,15 +92,11 @@ async fn no_code_that_was_handed_out_after_a_backup_is_handed_out_again() {
     for source_of_codes in ["--codes=ranges", "--codes=pool"] {
         let source = on_sqlite();
         let server = source.serve(&[source_of_codes]).await;
-        if source_of_codes.ends_with("pool") {
-            eventually("the pool fills", async || source.database.count("code_pool").await > 0).await;
-        }
         let (_folder, backup) = back_up(&source);
         let mut codes = create_many(&server).await;
         // The second restore knows nothing of what the first one went on to make.
         for target in [on_sqlite(), on_sqlite()] {
             target.output(&["restore", &backup]);
-            assert_eq!(target.database.count("code_pool").await, 0);
             codes.extend(create_many(&serve_with_key(&target, &server.key, &[source_of_codes]).await).await);
         }
         codes.sort();

@@ -1,15 +1,17 @@
 //! Promise 2, for each way of making codes.
 
 use std::collections::HashSet;
+use std::fs;
 use std::time::Duration;
 
 use futures_util::future::join_all;
 use hoplet_service::CodeSource;
+use rustix::process::Signal;
 use serde_json::json;
 
-use crate::support::{TestApp, URL};
+use crate::support::{Client, Installation, TestApp, TestDatabase, URL};
 
-async fn create_many(app: &TestApp, count: usize) -> Vec<String> {
+async fn create_many(app: &Client, count: usize) -> Vec<String> {
     let reply = app.post("/api/batch/links", json!({"links": vec![json!({"url": URL}); count]})).await;
     let results = reply.json["results"].as_array().unwrap();
     results.iter().map(|result| result["link"]["code"].as_str().unwrap().into()).collect()
@@ -39,15 +41,32 @@ async fn codes_stay_unique_across_nodes_restarts_clock_steps_and_changes_of_the_
 }
 
 #[tokio::test]
-async fn each_node_claims_its_own_batch_from_the_pool_and_a_crash_wastes_it() {
-    let first = TestApp::with(|app| app.service.codes = CodeSource::Pool).await;
-    first.node.fill_code_pool().await.unwrap();
-    let pooled = first.database.count("code_pool").await;
-    assert!(pooled > 49_990);
+async fn a_data_folder_that_is_put_back_gives_out_no_code_again() {
+    for source in ["--codes=ranges", "--codes=pool", "--codes=snowflake"] {
+        let installation = Installation { database: TestDatabase::sqlite() };
+        let folder = installation.database.folder();
+        let mut server = installation.serve(&[source]).await;
+        let mut codes = create_many(&server, 1).await;
+        server.stop(Signal::TERM).await;
+        let snapshot = fs::read(folder.join("hoplet.db")).unwrap();
 
+        for _ in 0..2 {
+            fs::write(folder.join("hoplet.db"), &snapshot).unwrap();
+            let mut server = installation.serve(&[source]).await;
+            codes.extend(create_many(&server, 300).await);
+            codes.push(server.create(json!({"url": URL, "codeStyle": "readable"})).await);
+            server.stop(Signal::TERM).await;
+        }
+        assert_eq!(codes.iter().collect::<HashSet<_>>().len(), 603, "{source}");
+    }
+}
+
+#[tokio::test]
+async fn nor_does_a_database_that_loses_commits_under_running_nodes() {
+    let first = TestApp::new().await;
     let second = first.second_node().await;
-    let (one, other) = tokio::join!(create_many(&first, 5), create_many(&second, 5));
-    let after_a_crash = create_many(&first.second_node().await, 5).await;
-    assert_eq!([one, other, after_a_crash].concat().into_iter().collect::<HashSet<_>>().len(), 15);
-    assert_eq!(first.database.count("code_pool").await, pooled - 3_000);
+    let lost = create_many(&first, 100).await;
+    first.database.execute("DELETE FROM links").await;
+    first.database.execute("UPDATE installation SET next_code_number = 0").await;
+    assert!(create_many(&second, 100).await.iter().all(|code| !lost.contains(code)));
 }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use futures_util::future::join_all;
 use hoplet_domain::CodeGenerator;
+use hoplet_service::CodeSource;
 use hoplet_store::Store;
 use serde_json::json;
 
@@ -30,10 +31,14 @@ async fn two_installations_give_different_codes() {
 
 #[tokio::test]
 async fn a_code_that_an_alias_holds_is_skipped() {
-    let app = TestApp::new().await;
+    // The clock stands still, so a node's snowflakes follow one another and can be foreseen.
+    let app = TestApp::with(|app| app.service.codes = CodeSource::Snowflake).await;
     let secrets = Store::new(app.database.open().await).install(app.now()).await.unwrap();
     let generator = CodeGenerator::new(&secrets.code_key);
-    let [first, second, third] = [0, 1, 2].map(|number| generator.short(number).unwrap().to_string());
+    let code = app.create(json!({"url": URL})).await;
+    let mut starts = (0..1_024).map(|node| ((app.now().as_millisecond() as u64) << 10 | node) << 12);
+    let start = starts.find(|number| generator.long(*number).unwrap().as_str() == code).unwrap();
+    let [first, second, third] = [1, 2, 3].map(|step| generator.long(start + step).unwrap().to_string());
     app.create_alias(&first, "https://example.com/first").await;
     app.create_alias(&second.to_lowercase(), "https://example.com/second").await;
 
@@ -42,7 +47,7 @@ async fn a_code_that_an_alias_holds_is_skipped() {
 }
 
 #[tokio::test]
-async fn nodes_never_lease_the_same_numbers() {
+async fn nodes_never_give_out_the_same_code() {
     let first = TestApp::new().await;
     let nodes = [&first, &first.second_node().await];
     let batch = json!({"links": vec![json!({"url": URL}); 600]});

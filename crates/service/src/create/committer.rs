@@ -85,7 +85,7 @@ impl Worker {
             match self.write(&mut group).await {
                 Ok(finished) => group.into_iter().zip(finished).for_each(|(job, done)| job.reply.send(done)),
                 Err(error) => {
-                    self.namer.supply.forget();
+                    self.namer.supply.forget_lease();
                     // Those in the queue have waited just as long, and a second attempt would
                     // take them past their deadline.
                     group.extend(std::iter::from_fn(|| self.jobs.try_recv().ok()));

@@ -9,6 +9,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::Supply;
 use super::quota::Quotas;
+use super::supply::fresh_random;
 use crate::memory::Memory;
 use crate::{Actor, Created, Error, Result};
 
@@ -53,9 +54,9 @@ impl Namer {
         loop {
             let code = match &link.naming {
                 Naming::Alias(code) => code.clone(),
-                Naming::Secret => secret_code(rand::random()),
+                Naming::Secret => secret_code(fresh_random()?),
                 Naming::Short => self.supply.short(writer, now).await?,
-                Naming::Readable => self.supply.readable(writer).await?,
+                Naming::Readable => self.supply.readable(now)?,
             };
             if !is_reserved(code.as_str(), link.domain) {
                 return Ok(Name::new(link.domain, code, link.naming.style()));
@@ -90,6 +91,7 @@ impl Namer {
             if let Naming::Alias(code) = link.naming {
                 return Ok(Err(Error::AliasTaken("alias", code)));
             }
+            self.supply.leave_range();
             name = self.propose(writer, &link, now).await?;
             claims.look_up(writer, &[name.key()]).await?;
         }

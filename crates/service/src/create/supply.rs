@@ -1,12 +1,17 @@
 //! Where the codes of new links come from. Whichever way it is, the link table has the last word.
+//!
+//! No source keeps its place in the database. After a rollback, that place would lead to codes which
+//! have been handed out and which the table no longer has.
 
 use std::ops::Range;
 
-use hoplet_domain::{Code, CodeGenerator, DomainId, limits, named_enum, random_code};
+use hoplet_domain::{Code, CodeGenerator, SHORT_CODES, limits, named_enum, random_code};
 use hoplet_store::Writer;
 use jiff::Timestamp;
+use rand::TryRng;
+use rand::rngs::SysRng;
 
-use crate::{Error, Node, Result};
+use crate::{Error, Result};
 
 /// A snowflake is milliseconds since 1970 in 42 bits, which last until 2109, then these.
 const NODE_BITS: u32 = 10;
@@ -25,7 +30,7 @@ pub(crate) struct Supply {
     source: CodeSource,
     generator: CodeGenerator,
     numbers: Range<u64>,
-    pooled: Vec<Code>,
+    numbers_drawn_at: Timestamp,
     node_number: u64,
     /// Milliseconds above a sequence number. It only ever moves forward, whatever the clock does.
     ticks: Range<u64>,
@@ -34,42 +39,46 @@ pub(crate) struct Supply {
 impl Supply {
     pub(crate) fn new(source: CodeSource, generator: CodeGenerator) -> Self {
         let node_number = rand::random_range(0..1 << NODE_BITS);
-        Self { source, generator, numbers: 0..0, pooled: Vec::new(), node_number, ticks: 0..0 }
+        Self { source, generator, numbers: 0..0, numbers_drawn_at: Timestamp::MIN, node_number, ticks: 0..0 }
     }
 
-    /// What was taken in a commit that was rolled back will be given to someone else.
-    pub(super) fn forget(&mut self) {
-        (self.numbers, self.ticks) = (0..0, 0..0);
-        self.pooled.clear();
+    /// A lease that was taken in a commit that was rolled back will be given to someone else.
+    pub(super) fn forget_lease(&mut self) {
+        self.ticks = 0..0;
+    }
+
+    /// A code that is taken is likely to be followed by the rest of an earlier range.
+    pub(super) fn leave_range(&mut self) {
+        self.numbers = 0..0;
     }
 
     pub(super) async fn short(&mut self, writer: &mut Writer, now: Timestamp) -> Result<Code> {
         let code = match self.source {
             CodeSource::Ranges => {
-                self.next_number(writer).await.map(|number| self.generator.short(number))?
+                let number = self.next_number(now)?;
+                self.generator.short(number)
             }
             CodeSource::Snowflake => {
-                self.next_snowflake(writer, now).await.map(|number| self.generator.long(number))?
+                let number = self.next_snowflake(writer, now).await?;
+                self.generator.long(number)
             }
-            CodeSource::Pool => {
-                if self.pooled.is_empty() {
-                    self.pooled = writer.claim_from_pool().await?;
-                }
-                // With no worker to fill the pool, a link is still better than an error.
-                self.pooled.pop().or_else(|| Some(random_code(rand::random())))
-            }
+            CodeSource::Pool => Some(random_code(fresh_random()?)),
         };
         code.ok_or(Error::CodesExhausted)
     }
 
-    pub(super) async fn readable(&mut self, writer: &mut Writer) -> Result<Code> {
-        let number = self.next_number(writer).await?;
+    pub(super) fn readable(&mut self, now: Timestamp) -> Result<Code> {
+        let number = self.next_number(now)?;
         self.generator.readable(number).ok_or(Error::CodesExhausted)
     }
 
-    async fn next_number(&mut self, writer: &mut Writer) -> Result<u64> {
-        if self.numbers.is_empty() {
-            self.numbers = writer.lease_numbers(limits::CODES_PER_LEASE).await?;
+    /// A range grows old, as the snapshot of a virtual machine brings its memory back too.
+    fn next_number(&mut self, now: Timestamp) -> Result<u64> {
+        let age = now.duration_since(self.numbers_drawn_at).unsigned_abs();
+        if self.numbers.is_empty() || age > limits::CODE_RANGE_LIFETIME {
+            let start = fresh_random()? % u128::from(SHORT_CODES);
+            self.numbers = start as u64..SHORT_CODES;
+            self.numbers_drawn_at = now;
         }
         self.numbers.next().ok_or(Error::CodesExhausted)
     }
@@ -88,23 +97,28 @@ impl Supply {
     }
 }
 
-impl Node {
-    /// Tops the pool up, if that is where codes come from.
-    pub async fn fill_code_pool(&self) -> Result<()> {
-        if self.service.config.codes != CodeSource::Pool {
-            return Ok(());
-        }
-        let missing = limits::POOLED_CODES.saturating_sub(self.service.store.count_pooled_codes().await?);
-        for _ in 0..missing / limits::CODES_PER_LEASE {
-            let mut codes: Vec<_> =
-                (0..limits::CODES_PER_LEASE).map(|_| random_code(rand::random())).collect();
-            let mut writer = self.service.store.write().await?;
-            let taken =
-                writer.holders(&Vec::from_iter(codes.iter().map(|code| code.key(DomainId::DEFAULT)))).await?;
-            codes.retain(|code| !taken.contains_key(&code.key(DomainId::DEFAULT)));
-            writer.add_to_pool(&codes).await?;
-            writer.commit().await?;
-        }
-        Ok(())
+/// It is drawn from the system, as the state of a generator in this process may be a snapshot's.
+pub(super) fn fresh_random() -> Result<u128> {
+    let mut bytes = [0; 16];
+    SysRng
+        .try_fill_bytes(&mut bytes)
+        .map_err(|_| Error::Unavailable("the system gives no random numbers"))?;
+    Ok(u128::from_le_bytes(bytes))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_run_on_until_a_code_is_taken_or_the_range_is_old() {
+        let mut supply = Supply::new(CodeSource::Ranges, CodeGenerator::new(&[7; 32]));
+        let now = Timestamp::UNIX_EPOCH;
+        let first = supply.next_number(now).unwrap();
+        assert_eq!(supply.next_number(now).unwrap(), first + 1);
+        supply.leave_range();
+        let second = supply.next_number(now).unwrap();
+        assert_ne!(second, first + 2);
+        assert_ne!(supply.next_number(now + 2 * limits::CODE_RANGE_LIFETIME).unwrap(), second + 1);
     }
 }

@@ -15,7 +15,6 @@ named_enum! {
         InspectLinks = "inspect links",
         CopyTotals = "copy totals",
         ExpireClicks = "expire clicks",
-        FillCodePool = "fill the code pool",
         Purge = "purge the CDN",
         RollUp = "roll up clicks",
         Sweep = "sweep",

@@ -63,8 +63,6 @@ impl Node {
             repeat("hold leases", limits::JOB_LEASE_RENEWAL, || self.renew_leases()).boxed_local(),
             self.repeat_leased(Job::ExpireClicks, limits::RETENTION_INTERVAL, || self.expire_clicks())
                 .boxed_local(),
-            self.repeat_leased(Job::FillCodePool, limits::POOL_FILL_INTERVAL, || self.fill_code_pool())
-                .boxed_local(),
             self.repeat_leased(Job::Purge, limits::PURGE_INTERVAL, || self.purge_cdn()).boxed_local(),
             self.repeat_leased(Job::AnnounceClicks, limits::ANNOUNCEMENT_INTERVAL, || self.announce_clicks())
                 .boxed_local(),

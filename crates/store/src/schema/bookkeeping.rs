@@ -49,7 +49,7 @@ pub(super) fn bookkeeping(dialect: Dialect) -> Vec<String> {
         format!(
             "CREATE TABLE leases (name {label} PRIMARY KEY, holder BIGINT NOT NULL, expires_at BIGINT NOT NULL)"
         ),
-        // Random codes that no node has claimed. The random `id` keeps a claim's codes unrelated.
+        // This table and `installation.next_code_number` are not used, as a rollback would bring their codes back.
         format!("CREATE TABLE code_pool (id BIGINT PRIMARY KEY, code {label} NOT NULL) {clustered}"),
         // What a CDN must forget. `link_id` 0 is everything.
         "CREATE TABLE purges (link_id BIGINT PRIMARY KEY, changed_at BIGINT NOT NULL)".into(),
