@@ -8,7 +8,10 @@ use axum::http::{HeaderName, StatusCode};
 use axum::response::{AppendHeaders, Html, IntoResponse, Response};
 use hoplet_domain::{DomainId, Requester, Role, Workspace, WorkspaceId, limits};
 use hoplet_service::{Actor, Error, Identity, PageRequest, Result, Service};
-use hoplet_web::parts::{AppState, Fields, Form, Frame, Page, Reader, Refusal, SentBy, cookies, see_other};
+use hoplet_web::parts::{
+    AppState, FORM_ID, Fields, Form, Frame, Page, Reader, Refusal, SentBy, cookies, see_other,
+};
+use serde_json::json;
 
 use crate::entrance::{WORKSPACE_COOKIE, to_sign_in};
 use crate::href::Href;
@@ -163,6 +166,23 @@ impl Context {
     /// What the last request did, if it has redirected to here.
     pub(crate) fn notice(&self) -> Option<String> {
         self.optional(&format!("done-{}", self.query.get("done"))).filter(|_| !self.sent.is_posted)
+    }
+
+    /// Runs `act`, unless this very form has been acted on. The node that took it first has its answer.
+    pub(crate) async fn act_once(&self, act: impl Future<Output = Result<Done>>) -> Result<Done> {
+        if !self.sent.has(FORM_ID) {
+            return act.await;
+        }
+        let form = json!([self.here().to_string(), self.sent.pairs]).to_string();
+        let Some(claim) = self.service().claim_form(self.actor(), &form).await? else {
+            return Ok(self.back("already-sent"));
+        };
+        let done = act.await;
+        if matches!(done, Err(_) | Ok(Done::Redraw)) {
+            // Should this fail, the page that is drawn next has a new id all the same.
+            let _ = self.service().release_form(claim).await;
+        }
+        done
     }
 
     /// Gives the answer to a form, unless that is the page itself.

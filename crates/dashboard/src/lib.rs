@@ -42,7 +42,7 @@ macro_rules! page {
     };
     ($show:path, $act:path) => {
         page!($show).post(async |mut cx: Context| {
-            let done = $act(&cx).await;
+            let done = cx.act_once($act(&cx)).await;
             match cx.settle(done) {
                 Some(response) => response,
                 None => cx.conclude($show(&cx).await),

@@ -158,6 +158,12 @@ pub const CERTIFICATE_POLL_INTERVAL: Duration = Duration::from_secs(2);
 pub const RETRY_AFTER_SECONDS: u32 = 2;
 pub const IDEMPOTENCY_KEY_BYTES: usize = 255;
 pub const IDEMPOTENCY_LIFETIME: Duration = DAY;
+/// How long a form that is sent again gets its first answer, and the memory for those answers.
+pub const FORM_ANSWER_LIFETIME: Duration = Duration::from_mins(1);
+pub const FORM_ANSWERS_BYTES: u64 = 8 * MIB as u64;
+/// How long the form before a redirect can be sent again without a second click, and how many a node remembers.
+pub const RECEIPT_LIFETIME: Duration = Duration::from_mins(5);
+pub const CACHED_RECEIPTS: usize = 20_000;
 
 // Database
 

@@ -111,6 +111,23 @@ impl Route {
         }
     }
 
+    /// For a visitor who has spent a click already, and whom the click limit therefore does not stop.
+    pub fn decide_for_spent_click(
+        &self,
+        way: Way<'_>,
+        click_id: Option<&str>,
+        now: Timestamp,
+    ) -> Decision<'_> {
+        match &self.target {
+            Some(target)
+                if LinkState::at(now, target.active_from, target.expires_at) == LinkState::Active =>
+            {
+                Decision::Follow(target.redirect(way, click_id, now))
+            }
+            _ => self.decide(way, click_id, now),
+        }
+    }
+
     pub fn own_name(&self) -> &Name {
         self.alias_of.as_deref().unwrap_or(&self.name)
     }

@@ -22,6 +22,7 @@ mod error;
 mod explain;
 mod export;
 mod fetcher;
+mod forms;
 mod health;
 mod history;
 mod import;
@@ -65,6 +66,7 @@ pub use edit::{Edit, Versions};
 pub use error::{Error, Result};
 pub use explain::{DescribedVisit, Explanation, Outcome};
 pub use export::Export;
+pub use forms::FormClaim;
 pub use health::{BackEnd, Check, Health};
 pub use history::HistoryEntry;
 pub use hoplet_analytics::{

@@ -13,7 +13,7 @@ use metrics::gauge;
 use tokio::sync::Semaphore;
 
 use crate::redis::Redis;
-use crate::resolve::{CodeFilter, Feed, Lookups, Sources};
+use crate::resolve::{CodeFilter, Feed, Lookups, Receipts, Sources};
 use crate::upkeep::{Archiver, Leases, Purger, Sweeper};
 use crate::{Error, PurgeConfig, RedisAddress, Result, Roles, Service};
 
@@ -81,6 +81,7 @@ pub struct Node {
     pub(crate) pipeline: Arc<Pipeline>,
     pub(crate) sweeper: Sweeper,
     pub(crate) lookups: Lookups,
+    pub(crate) receipts: Receipts,
     pub(crate) click_id_key: [u8; 32],
     pub(crate) imports: Arc<Semaphore>,
     pub(crate) config: NodeConfig,
@@ -127,6 +128,7 @@ impl Node {
             pipeline,
             sweeper: Sweeper::new(config.keep_expired, config.keep_deleted),
             lookups: Lookups::new(),
+            receipts: Receipts::new(),
             click_id_key: service.key_for("hoplet click ids"),
             imports: Arc::new(Semaphore::new(limits::CONCURRENT_IMPORTS)),
             config,

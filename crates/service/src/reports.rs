@@ -17,6 +17,8 @@ pub struct ReportDraft {
     pub reason: String,
     pub details: Option<String>,
     pub contact: Option<String>,
+    /// The id of the form's page. The same form from the same client is filed once.
+    pub form_id: Option<String>,
 }
 
 pub struct QueuedReport {
@@ -32,11 +34,22 @@ impl Service {
         let details = parse_remark("details", draft.details.as_deref())?;
         let contact = draft.contact.filter(|contact| !contact.trim().is_empty());
         let contact = contact.map(|contact| Email::parse("contact", &contact)).transpose()?;
+        let id = match &draft.form_id {
+            Some(form_id) => {
+                let form = format!("{:?}", (requester, form_id, &draft.link, reason, &details, &contact));
+                let hash = self.keyed_hash("hoplet report forms", form.as_bytes());
+                ReportId(i64::from_le_bytes(std::array::from_fn(|index| hash[index])) & i64::MAX)
+            }
+            None => ReportId(new_id()),
+        };
         // Before the look-up, or this would be a way to scan codes.
         self.limiters.reports.take(requester, self.now())?;
         let link = self.link_of_anyone(&draft.link).await?;
 
         let mut writer = self.store.write().await?;
+        if self.store.report(id).await?.is_some() {
+            return Ok(());
+        }
         // With so many, one more tells the administrators nothing.
         if self.store.count_open_reports(Some(link.id)).await? >= limits::OPEN_REPORTS_PER_LINK {
             return Ok(());
@@ -45,7 +58,7 @@ impl Service {
             return Err(Error::Unavailable("too many reports are waiting"));
         }
         let report = AbuseReport {
-            id: ReportId(new_id()),
+            id,
             link: link.id,
             url: link.options.url.to_string(),
             reason,

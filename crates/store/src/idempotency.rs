@@ -9,7 +9,7 @@ use sea_query::{Expr, ExprTrait, Order, Query, Value};
 
 use crate::Writer;
 
-const TABLE: &str = "idempotency_records";
+pub(crate) const TABLE: &str = "idempotency_records";
 
 pub struct IdempotencyRecord {
     pub fingerprint: [u8; 32],

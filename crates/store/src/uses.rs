@@ -7,8 +7,9 @@ use hoplet_domain::Name;
 use sea_query::{Expr, ExprTrait, Query};
 
 use crate::link_row::is_named;
+use crate::receipts::insert_receipt;
 use crate::statements::select;
-use crate::{Store, Writer};
+use crate::{Receipt, Store, Writer};
 
 impl Store {
     pub async fn uses(&self, name: &Name) -> Result<u64> {
@@ -17,12 +18,23 @@ impl Store {
         Ok(uses.unwrap_or(u64::MAX))
     }
 
-    /// Returns whether there was a use left, and it is then on disk as spent.
-    pub async fn spend_use(&self, name: &Name, max_clicks: u64) -> Result<bool> {
+    /// Returns whether a use was spent, and it is then on disk with its receipt.
+    /// None is spent if none is left, or if there is such a receipt already.
+    pub async fn spend_use(&self, name: &Name, max_clicks: u64, receipt: Option<&Receipt>) -> Result<bool> {
+        let mut transaction = self.database.begin().await?;
+        if let Some(receipt) = receipt
+            && !insert_receipt(&mut transaction, receipt).await?
+        {
+            return Ok(false);
+        }
         let mut spend = Query::update();
         spend.table("links").value("uses", Expr::col("uses").add(1i64));
         spend.and_where(is_named(name)).and_where(Expr::col("uses").lt(max_clicks as i64));
-        self.update_alone(&spend).await
+        if transaction.execute(&spend).await? == 0 {
+            return Ok(false);
+        }
+        transaction.commit().await?;
+        Ok(true)
     }
 }
 

@@ -8,6 +8,7 @@ use std::time::Duration;
 use axum::Router;
 use axum::body::Body;
 use axum::http::{Request, Uri};
+use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
 use axum::routing::any;
 use futures_util::future::BoxFuture;
@@ -20,7 +21,7 @@ use tokio_util::sync::CancellationToken;
 use tower::ServiceExt;
 use tower_http::timeout::TimeoutBody;
 
-use crate::pages::{Brand, Notice};
+use crate::pages::{Brand, FormAnswers, Notice};
 use crate::visit::{Arrival, Decided, Visits};
 use crate::visitor::{Described, SentBy};
 use crate::{Tls, api, compatible, engagement, operations, pages, visitor};
@@ -70,6 +71,7 @@ pub struct Shared {
     /// Ends the live streams, which would otherwise hold up a shutdown.
     pub(crate) stopping: CancellationToken,
     pub(crate) is_draining: Arc<AtomicBool>,
+    pub(crate) form_answers: FormAnswers,
     streams: Arc<Semaphore>,
     /// One permit for each byte of a request body in memory.
     pub(crate) body_bytes: Arc<Semaphore>,
@@ -106,6 +108,7 @@ impl App {
             config,
             stopping,
             is_draining: Arc::default(),
+            form_answers: FormAnswers::new(),
             streams,
             body_bytes,
         });
@@ -113,12 +116,14 @@ impl App {
         let for_visitors =
             operations::public_routes().merge(engagement::routes()).merge(pages::visitor_routes());
         let for_all = for_visitors.clone().merge(operations::keyed_routes());
+        let with_forms = pages::account_routes()
+            .merge(dashboard)
+            .route_layer(from_fn_with_state(state.clone(), pages::answer_once));
         let for_all = match roles.api {
             true => for_all
-                .merge(pages::account_routes())
+                .merge(with_forms)
                 .merge(api::routes(state.service().public_url()))
-                .merge(compatible::routes())
-                .merge(dashboard),
+                .merge(compatible::routes()),
             false => FOR_THE_API_ROLE
                 .iter()
                 .fold(for_all, |routes, path| routes.route(path, any(async || Notice::WrongNode))),
@@ -167,7 +172,7 @@ impl App {
                 visits
                     .answer(
                         &self.state,
-                        Arrival { domain, path, request: &request, described, decided },
+                        Arrival { domain, path, request: &request, peer, described, decided },
                         body,
                     )
                     .await

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::net::IpAddr;
 
 use axum::body::Body;
 use axum::extract::{FromRequest, Request};
@@ -17,11 +18,12 @@ use percent_encoding::percent_decode_str;
 
 use crate::api;
 use crate::app::AppState;
-use crate::pages::{NO_STORE, Notice, gate_page, retry_page};
+use crate::pages::{FORM_ID, NO_STORE, Notice, gate_page, retry_page};
 use crate::site::lead_on;
-use crate::visitor::Described;
+use crate::visitor::{Described, describe};
 
 /// One counter for each outcome, registered once to keep that off the request's path.
+#[derive(Clone)]
 pub(crate) struct Visits {
     pub redirected: Counter,
     held: Counter,
@@ -37,8 +39,17 @@ pub(crate) struct Arrival<'a> {
     /// Still percent-encoded, and without base path and leading slash.
     pub path: &'a str,
     pub request: &'a Parts,
+    pub peer: IpAddr,
     pub described: Described<'a>,
     pub decided: Option<Decided>,
+}
+
+struct PostedForm {
+    domain: DomainId,
+    raw_path: String,
+    request: Parts,
+    peer: IpAddr,
+    body: Incoming,
 }
 
 /// The outcome of a visit that was made before hyper was given its request.
@@ -59,7 +70,7 @@ impl Visits {
     }
 
     pub(crate) async fn answer(&self, state: &AppState, arrival: Arrival<'_>, body: Incoming) -> Response {
-        let Arrival { domain, path: raw_path, request, described, decided } = arrival;
+        let Arrival { domain, path: raw_path, request, peer, described, decided } = arrival;
         let Described { visitor, token, is_address_claimed, .. } = described;
         let query = request.uri.query().unwrap_or_default();
         if is_too_long(raw_path, query) {
@@ -70,12 +81,20 @@ impl Visits {
         match (&request.method, decided) {
             (_, Some(verdict)) => self.respond(state, &visit, verdict),
             (&Method::GET | &Method::HEAD, _) => self.respond(state, &visit, state.node.visit(&visit).await),
-            (&Method::POST, _) => Box::pin(self.answer_form(state, visit, body)).await,
+            (&Method::POST, _) => {
+                let form =
+                    PostedForm { domain, raw_path: raw_path.into(), request: request.clone(), peer, body };
+                // As a task of its own, it counts the click that it spends even if a second tap drops the request.
+                let answering = tokio::spawn(self.clone().answer_form(state.clone(), form));
+                answering.await.unwrap_or_else(|_| Notice::Failed(Error::Overloaded).into_response())
+            }
             _ => (StatusCode::METHOD_NOT_ALLOWED, [(ALLOW, "GET, HEAD, POST")]).into_response(),
         }
     }
 
-    async fn answer_form(&self, state: &AppState, visit: Visit<'_>, body: Incoming) -> Response {
+    async fn answer_form(self, state: AppState, posted: PostedForm) -> Response {
+        let PostedForm { domain, raw_path, request, peer, body } = posted;
+        let state = &state;
         let body =
             match api::Body::<{ limits::FORM_BYTES }>::from_request(Request::new(Body::new(body)), state)
                 .await
@@ -84,13 +103,21 @@ impl Visits {
                 Err(problem) => return problem.into_response(),
             };
         let form: HashMap<_, _> = form_urlencoded::parse(body.bytes()).collect();
-        let referrer = form.get("referrer").map_or(visit.visitor.referrer, |referrer| referrer.as_bytes());
+        let described = describe(&request, peer, &state.config.trusted_proxies);
+        let referrer =
+            form.get("referrer").map_or(described.visitor.referrer, |referrer| referrer.as_bytes());
+        let path = decoded(&raw_path);
         let visit = Visit {
+            domain,
+            raw_path: &raw_path,
+            query: request.uri.query().unwrap_or_default(),
+            token: described.token,
+            is_address_claimed: described.is_address_claimed,
+            form_id: form.get(FORM_ID).map(|id| &**id),
             is_posted: true,
             is_confirmed: !form.contains_key("retry"),
             password: form.get("password").map(|typed| Password::new(typed)),
-            visitor: Visitor { referrer, ..visit.visitor },
-            ..visit
+            ..Visit::to(&path, Visitor { referrer, ..described.visitor })
         };
         self.respond(state, &visit, state.node.visit(&visit).await)
     }

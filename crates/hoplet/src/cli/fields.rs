@@ -64,9 +64,12 @@ pub(crate) struct FieldArgs {
     /// End it after this many clicks
     #[arg(long, value_name = "COUNT")]
     pub max_clicks: Option<i64>,
-    /// Make every visitor press a button, which mail scanners do not
+    /// Make every visitor press a button, which mail scanners do not [default with --max-clicks 1]
     #[arg(long)]
     pub confirm: bool,
+    /// Let people through without that button
+    #[arg(long, conflicts_with = "confirm")]
+    pub no_confirm: bool,
 }
 
 pub(super) fn parse_pair(text: &str) -> Result<(String, String), &'static str> {

@@ -37,7 +37,7 @@ pub(super) fn changes(args: FieldArgs, now: Timestamp) -> Result<LinkChanges> {
                 .context("--password-stdin")?
                 .map(|typed| Some(NewPassword::typed(&typed))),
             max_clicks: args.max_clicks.map(Some),
-            confirm: switch(args.confirm, true),
+            confirm: switch(args.confirm || args.no_confirm, args.confirm),
         },
         routing: RoutingChanges {
             rules: args.rules.map(Some),

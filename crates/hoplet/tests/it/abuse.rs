@@ -45,7 +45,7 @@ async fn a_report_reaches_the_queue_and_blocking_the_link_resolves_it() {
     let eve = app.user("eve@example.com").await;
     eve.create_alias("x", "https://evil.example/").await;
     let form = "link=https://s.example.com/X%2B&reason=phishing&details=It+asks+for+my+PIN&contact=";
-    app.submit("/-/report", form, &[]).await.expect(200);
+    app.submit("/-/report", form, &[]).await.expect(303);
     assert!(
         app.submit("/-/report", &form.replace("/X", "/y"), &[]).await.expect(404).shows("It asks for my PIN")
     );

@@ -23,7 +23,7 @@ fn expect_page(reply: Reply, status: u16) -> Reply {
 
 #[tokio::test]
 async fn machines_spend_no_click_and_see_no_destination() {
-    let app = app_with(json!({"maxClicks": 1})).await;
+    let app = app_with(json!({"maxClicks": 1, "confirm": false})).await;
     let slackbot = [("User-Agent", "Slackbot-LinkExpanding 1.0")];
     expect_page(app.visit_with("/x", &slackbot).await, 200);
     expect_page(Reply::to(app.anonymous(Method::HEAD, "/x")).await, 200);

@@ -51,6 +51,7 @@ mod rate_limits;
 mod raw_clicks;
 mod redirects;
 mod released;
+mod repeated_forms;
 mod roles;
 mod rules;
 mod safe_browsing;

@@ -37,7 +37,7 @@ async fn a_redirect_node_needs_only_to_read_links_and_to_add_clicks() {
     let installation = Installation::new().await;
     let api = installation.serve(&[]).await;
     api.create_alias("x", URL).await;
-    api.create(json!({"alias": "once", "url": URL, "maxClicks": 1})).await;
+    api.create(json!({"alias": "once", "url": URL, "maxClicks": 1, "confirm": false})).await;
     let account = async |name: &str, grants: &[&str]| {
         let (name, mut url) =
             (format!("{name}_{:x}", rand::random::<u32>()), Url::parse(&installation.database.url).unwrap());

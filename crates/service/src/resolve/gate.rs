@@ -5,7 +5,8 @@ use hoplet_domain::{Decision, Guards, Name, Route, Target, Way};
 use jiff::Timestamp;
 
 use super::private::Admission;
-use super::{Verdict, Visit};
+use super::receipts::receipt_for;
+use super::{Verdict, Visit, new_click};
 use crate::rates::PasswordAttempt;
 use crate::{Error, Node, Result};
 
@@ -42,16 +43,20 @@ pub(super) struct Arrival<'a> {
 
 impl Node {
     pub(super) async fn pass_gate(&self, arrival: Arrival<'_>, now: Timestamp) -> Result<Verdict> {
-        let Arrival { visit, route, way, .. } = arrival;
-        let (decision, Some(target)) = (route.decide(way, None, now), &route.target) else {
+        let Arrival { route, way, .. } = arrival;
+        let Some(target) = &route.target else {
             return Ok(Verdict::Deleted);
         };
+        if let Some(verdict) = self.repeated_answer(&arrival, now).await? {
+            return Ok(verdict);
+        }
+        let decision = route.decide(way, None, now);
         match (&decision, &target.guards, arrival.showing()) {
             (Decision::Follow(_), Some(guards), _) => self.pass_guards(&arrival, target, guards, now).await,
             (Decision::Follow(redirect), None, Some(kind)) => {
                 Ok(self.hold(&arrival, kind, Some(&redirect.location), now))
             }
-            (Decision::Follow(_), None, None) => Ok(self.follow(route, visit, way, now)),
+            (Decision::Follow(_), None, None) => Ok(self.follow_once(&arrival, new_click(route, now), now)),
             _ => Ok(arrival.ended(decision)),
         }
     }
@@ -66,7 +71,11 @@ impl Node {
     ) -> Result<Verdict> {
         let Arrival { visit, route, way, .. } = *arrival;
         let hold = |kind| Ok(self.hold(arrival, kind, None, now));
-        let used_up = || {
+        let used_up = async || {
+            // The last click may have gone to this very form a moment ago.
+            if let Some(verdict) = self.repeated_answer(arrival, now).await? {
+                return Ok(verdict);
+            }
             // Loaded anew, the route knows, and later visits need no query.
             self.service.memory.routes.evict(&[route.name.key()]);
             Ok(arrival.ended(target.fallback(visit.query).unwrap_or(Decision::UsedUp)))
@@ -82,7 +91,7 @@ impl Node {
         if let Some(most) = guards.max_clicks
             && self.service.store.uses(route.own_name()).await? >= most
         {
-            return used_up();
+            return used_up().await;
         }
         if let Some(hash) = &guards.password {
             let Some(password) = visit.password.clone() else { return hold(GateKind::Password) };
@@ -111,12 +120,39 @@ impl Node {
         {
             return hold(GateKind::SignIn);
         }
-        if let Some(most) = guards.max_clicks
-            && !self.service.store.spend_use(route.own_name(), most).await?
-        {
-            return used_up();
+        let click = new_click(route, now);
+        let Some(most) = guards.max_clicks else {
+            return Ok(self.follow_once(arrival, click, now));
+        };
+        let receipt = self.receipt_id(visit, route).map(|id| receipt_for(id, click, now));
+        if !self.service.store.spend_use(route.own_name(), most, receipt.as_ref()).await? {
+            return used_up().await;
         }
-        Ok(self.follow(route, visit, way, now))
+        Ok(self.follow_once(arrival, click, now))
+    }
+
+    /// It counts the click, unless the same form has led to one meanwhile.
+    fn follow_once(&self, arrival: &Arrival<'_>, click: ClickKey, now: Timestamp) -> Verdict {
+        let Arrival { visit, route, way, .. } = *arrival;
+        let first = self.receipt_id(visit, route).map_or(click, |id| self.receipts.keep_first(id, click));
+        if first != click {
+            return self.lead_on_again(arrival, first, now);
+        }
+        self.follow_as(click, route, visit, way, now)
+    }
+
+    /// `None` unless this form has led to a click before.
+    async fn repeated_answer(&self, arrival: &Arrival<'_>, now: Timestamp) -> Result<Option<Verdict>> {
+        let Some(id) = self.receipt_id(arrival.visit, arrival.route) else {
+            return Ok(None);
+        };
+        let click = self.earlier_click(&id, arrival.route, now).await?;
+        Ok(click.map(|click| self.lead_on_again(arrival, click, now)))
+    }
+
+    fn lead_on_again(&self, arrival: &Arrival<'_>, click: ClickKey, now: Timestamp) -> Verdict {
+        let click_id = self.id_to_hand_over(click, arrival.route, arrival.visit);
+        arrival.ended(arrival.route.decide_for_spent_click(arrival.way, click_id.as_deref(), now))
     }
 
     /// A machine that is kept at a button counts as the bot that it would have been.
@@ -129,8 +165,7 @@ impl Node {
     ) -> Verdict {
         let Arrival { visit, route, way, .. } = arrival;
         if matches!(kind, GateKind::Confirm | GateKind::Interstitial) && visit.visitor.is_machine() {
-            let click = ClickKey { at: now.as_millisecond(), link: route.link, nonce: rand::random() };
-            self.record(route, &visit.visitor, way.choice, click);
+            self.record(route, &visit.visitor, way.choice, new_click(route, now));
         }
         arrival.gate(kind, destination)
     }

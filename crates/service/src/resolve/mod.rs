@@ -8,6 +8,7 @@ mod history;
 mod lookup;
 mod private;
 mod reader;
+mod receipts;
 mod sources;
 
 use std::net::Ipv4Addr;
@@ -28,6 +29,7 @@ pub use self::gate::{Gate, GateKind};
 pub(crate) use self::history::History;
 use self::lookup::Lookup;
 pub(crate) use self::lookup::Lookups;
+pub(crate) use self::receipts::Receipts;
 pub(crate) use self::sources::Sources;
 use crate::{Node, Result};
 
@@ -47,6 +49,8 @@ pub struct Visit<'a> {
     pub is_posted: bool,
     /// That page was one that stands before the redirect.
     pub is_confirmed: bool,
+    /// Each page that is drawn has its own, so that a form which is sent twice can be told.
+    pub form_id: Option<&'a str>,
     pub password: Option<Password>,
 }
 
@@ -82,6 +86,7 @@ impl<'a> Visit<'a> {
             token: None,
             is_posted: false,
             is_confirmed: false,
+            form_id: None,
             password: None,
         }
     }
@@ -171,14 +176,27 @@ impl Node {
 
     /// The answer once nothing stands in the way.
     fn follow(&self, route: &Route, visit: &Visit<'_>, way: Way<'_>, now: Timestamp) -> Verdict {
-        let click = ClickKey { at: now.as_millisecond(), link: route.link, nonce: rand::random() };
-        let is_measured = route.tracking().min(self.config.tracking) == Tracking::Engagement;
-        let click_id = (is_measured && !self.is_private(&visit.visitor)).then(|| self.click_id(click));
-        let decision = route.decide(way, click_id.as_deref(), now);
+        self.follow_as(new_click(route, now), route, visit, way, now)
+    }
+
+    fn follow_as(
+        &self,
+        click: ClickKey,
+        route: &Route,
+        visit: &Visit<'_>,
+        way: Way<'_>,
+        now: Timestamp,
+    ) -> Verdict {
+        let decision = route.decide(way, self.id_to_hand_over(click, route, visit).as_deref(), now);
         if matches!(decision, Decision::Follow(_)) {
             self.record(route, &visit.visitor, way.choice, click);
         }
         Verdict::on(decision, route.link, &visit.visitor)
+    }
+
+    fn id_to_hand_over(&self, click: ClickKey, route: &Route, visit: &Visit<'_>) -> Option<String> {
+        let is_measured = route.tracking().min(self.config.tracking) == Tracking::Engagement;
+        (is_measured && !self.is_private(&visit.visitor)).then(|| self.click_id(click))
     }
 
     fn record(
@@ -219,6 +237,10 @@ impl Node {
         }
         self.sweeper.suggest(route.link, expired_at, now);
     }
+}
+
+fn new_click(route: &Route, now: Timestamp) -> ClickKey {
+    ClickKey { at: now.as_millisecond(), link: route.link, nonce: rand::random() }
 }
 
 impl Verdict {

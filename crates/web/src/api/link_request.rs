@@ -71,7 +71,7 @@ macro_rules! link_request {
             #[serde(default, deserialize_with = "present")]
             #[schema(value_type = Option<u64>, minimum = 1)]
             max_clicks: Option<Option<i64>>,
-            /// Every visitor must press a button, which mail scanners do not.
+            /// Every visitor must press a button, which mail scanners do not. A new link with `maxClicks` 1 has it by default.
             #[serde(default, deserialize_with = "present")]
             #[schema(value_type = Option<bool>)]
             confirm: Option<Option<bool>>,

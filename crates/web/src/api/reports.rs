@@ -87,7 +87,10 @@ pub(super) async fn create_report(
     Sent(request): Sent<ReportRequest>,
 ) -> Result<StatusCode, Problem> {
     let ReportRequest { link, reason, details, contact } = request;
-    state.service().report_link(ReportDraft { link, reason, details, contact }, requester).await?;
+    state
+        .service()
+        .report_link(ReportDraft { link, reason, details, contact, form_id: None }, requester)
+        .await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

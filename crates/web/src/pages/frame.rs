@@ -14,6 +14,7 @@ use hoplet_domain::{DomainId, limits};
 use hoplet_locale::{Language, Locale};
 use jiff::tz::TimeZone;
 
+use super::FORM_ID;
 use crate::app::AppState;
 use crate::cookies;
 
@@ -88,6 +89,11 @@ impl Frame {
             brand: state.config.brand.name.clone(),
             base: state.service().policy().domains.get(domain).url.base_path().into(),
         }
+    }
+
+    /// The hidden field by which a form that is sent twice is told.
+    pub fn form_id(&self) -> String {
+        format!(r#"<input type="hidden" name="{FORM_ID}" value="{:032x}">"#, rand::random::<u128>())
     }
 
     pub fn zone_name(&self) -> &str {

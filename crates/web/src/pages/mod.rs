@@ -8,6 +8,7 @@ mod gate;
 mod notice;
 mod oidc;
 mod page;
+mod repeats;
 mod report;
 
 use axum::Router;
@@ -23,6 +24,8 @@ pub(crate) use self::gate::{gate_page, retry_page};
 pub(crate) use self::notice::Notice;
 pub(crate) use self::page::draw;
 pub use self::page::{BASE_STYLE, Page};
+pub use self::repeats::FORM_ID;
+pub(crate) use self::repeats::{FormAnswers, answer_once};
 use crate::app::AppState;
 
 pub const NO_STORE: HeaderValue = HeaderValue::from_static("private, no-store");

@@ -3,18 +3,25 @@
 use axum::Router;
 use axum::extract::State;
 use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use hoplet_service::{ReportDraft, ReportReason};
 
-use super::{Fields, Page};
+use super::{FORM_ID, Fields, Page, see_other};
 use crate::app::AppState;
 use crate::visitor::SentBy;
 
 pub(super) fn routes() -> Router<AppState> {
-    Router::new().route("/-/report", get(report_link).post(report_link))
+    Router::new()
+        .route("/-/report", get(report_link).post(report_link))
+        .route("/-/reported", get(async || Page::new(StatusCode::OK, "reported")))
 }
 
-async fn report_link(State(state): State<AppState>, SentBy(requester): SentBy, sent: Fields) -> Page {
+async fn report_link(
+    State(state): State<AppState>,
+    SentBy(requester): SentBy,
+    sent: Fields,
+) -> Result<Response, Page> {
     let page = Page::asking("report", "send-report", &sent, |form| {
         vec![
             form.field("link").kind("url").required(),
@@ -28,13 +35,13 @@ async fn report_link(State(state): State<AppState>, SentBy(requester): SentBy, s
         ]
     });
     if !sent.is_posted {
-        return page;
+        return Ok(page.into_response());
     }
     let [link, reason, details, contact] =
         ["link", "reason", "details", "contact"].map(|name| sent.get(name).to_owned());
-    let draft = ReportDraft { link, reason, details: Some(details), contact: Some(contact) };
-    match state.service().report_link(draft, requester).await {
-        Ok(()) => Page::new(StatusCode::OK, "reported"),
-        Err(error) => page.refusing(error),
-    }
+    let form_id = Some(sent.get(FORM_ID).to_owned());
+    let draft = ReportDraft { link, reason, details: Some(details), contact: Some(contact), form_id };
+    state.service().report_link(draft, requester).await.map_err(|error| page.refusing(error))?;
+    // The address is relative, as each domain has a base path of its own.
+    Ok(see_other("reported".into()))
 }

@@ -2,6 +2,7 @@
 
 mod access;
 mod editor;
+mod repeats;
 mod statistics;
 
 use reqwest::Method;
