@@ -9,7 +9,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Conditions, Destination, Invalid, LinkId, Schemes, Traits, fold, limits, subscriber};
+use crate::{Conditions, Destination, Invalid, LinkId, Schemes, Traits, fold, limits, present, subscriber};
 
 const NOT_FOR_VALUES: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
@@ -27,9 +27,7 @@ pub struct Routing {
 pub struct RoutingChanges {
     pub rules: Option<Option<Vec<Rule>>>,
     pub variants: Option<Option<Vec<Variant>>>,
-    pub utm: Option<Option<Utm>>,
-    /// The fields that `utm` leaves out stay as they are.
-    pub merges_utm: bool,
+    pub utm: Option<Option<UtmChanges>>,
     pub forward_path: Option<Option<bool>>,
 }
 
@@ -63,6 +61,22 @@ pub struct Utm {
     pub campaign: Option<String>,
     pub term: Option<String>,
     pub content: Option<String>,
+}
+
+/// Unchecked new values. The outer `None` keeps a value; the inner one clears it.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct UtmChanges {
+    #[serde(deserialize_with = "present")]
+    pub source: Option<Option<String>>,
+    #[serde(deserialize_with = "present")]
+    pub medium: Option<Option<String>>,
+    #[serde(deserialize_with = "present")]
+    pub campaign: Option<Option<String>>,
+    #[serde(deserialize_with = "present")]
+    pub term: Option<Option<String>>,
+    #[serde(deserialize_with = "present")]
+    pub content: Option<Option<String>>,
 }
 
 /// Which of a link's destinations a visit gets.
@@ -155,8 +169,8 @@ impl Routing {
             self.variants = check_variants(variants.unwrap_or_default(), schemes)?;
         }
         if let Some(utm) = changes.utm {
-            let kept = self.utm.filter(|_| changes.merges_utm).unwrap_or_default();
-            self.utm = utm.map(|utm| utm.checked(kept)).transpose()?.filter(|utm| *utm != Utm::default());
+            let before = self.utm.unwrap_or_default();
+            self.utm = utm.map(|utm| before.changed(utm)).transpose()?.filter(|utm| *utm != Utm::default());
         }
         if let Some(forward) = changes.forward_path {
             self.forward_path = forward.unwrap_or_default();
@@ -176,17 +190,21 @@ impl Utm {
         Self::NAMES.into_iter().zip(values).filter_map(pair).collect::<Vec<_>>().join("&")
     }
 
-    fn checked(mut self, kept: Self) -> Result<Self, Invalid> {
-        let values =
-            [&mut self.source, &mut self.medium, &mut self.campaign, &mut self.term, &mut self.content];
-        let kept = [kept.source, kept.medium, kept.campaign, kept.term, kept.content];
-        for ((name, value), kept) in Self::NAMES.into_iter().zip(values).zip(kept) {
-            let text = value.as_deref().or(kept.as_deref()).unwrap_or_default().trim();
-            Invalid::check_text(&format!("utm.{name}"), text, limits::PARAMETER_CHARS, &[])?;
-            *value = (!text.is_empty()).then(|| text.into());
-        }
-        Ok(self)
+    fn changed(self, changes: UtmChanges) -> Result<Self, Invalid> {
+        Ok(Self {
+            source: check_utm_value("utm.source", changes.source.unwrap_or(self.source))?,
+            medium: check_utm_value("utm.medium", changes.medium.unwrap_or(self.medium))?,
+            campaign: check_utm_value("utm.campaign", changes.campaign.unwrap_or(self.campaign))?,
+            term: check_utm_value("utm.term", changes.term.unwrap_or(self.term))?,
+            content: check_utm_value("utm.content", changes.content.unwrap_or(self.content))?,
+        })
     }
+}
+
+fn check_utm_value(field: &str, typed: Option<String>) -> Result<Option<String>, Invalid> {
+    let text = typed.as_deref().unwrap_or_default().trim();
+    Invalid::check_text(field, text, limits::PARAMETER_CHARS, &[])?;
+    Ok((!text.is_empty()).then(|| text.into()))
 }
 
 fn check_rules(rules: Vec<Rule>, schemes: &Schemes) -> Result<Vec<Rule>, Invalid> {

@@ -3,7 +3,7 @@
 use std::io;
 
 use hoplet_domain::{
-    Invalid, Link, LinkState, NewPassword, PasswordHash, Policy, Rule, Utm, Variant, named_enum,
+    Invalid, Link, LinkState, NewPassword, PasswordHash, Policy, Rule, UtmChanges, Variant, named_enum,
 };
 use jiff::Timestamp;
 use serde::Deserialize;
@@ -77,7 +77,7 @@ struct OwnFields {
     max_clicks: Option<i64>,
     used_clicks: u64,
     confirm: Option<bool>,
-    utm: Option<Utm>,
+    utm: Option<UtmChanges>,
     rules: Option<Vec<Rule>>,
     variants: Option<Vec<Variant>>,
 }

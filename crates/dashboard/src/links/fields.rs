@@ -2,7 +2,7 @@
 
 use hoplet_domain::{
     DomainId, Domains, GuardChanges, Invalid, LinkChanges, LinkOptions, NewPassword, RoutingChanges, Rule,
-    Utm,
+    UtmChanges,
 };
 use hoplet_web::parts::Fields;
 use jiff::tz::TimeZone;
@@ -51,7 +51,7 @@ pub(super) fn read(sent: &Fields, drawn: &Fields, rules: &[Rule]) -> Result<Link
     let flag = |name| differs(name).then(|| Some(sent.has(name)));
     let time = |name| differs(name).then(|| typed::time(sent, name)).transpose();
     let number = |name| differs(name).then(|| typed::number(sent, name)).transpose();
-    let [source, medium, campaign, term, content] = UTM.map(|name| sent.filled(name));
+    let [source, medium, campaign, term, content] = UTM.map(text);
     let password = match sent.get("password") {
         "" => sent.has("removePassword").then_some(None),
         typed => Some(Some(NewPassword::typed(typed))),
@@ -78,14 +78,13 @@ pub(super) fn read(sent: &Fields, drawn: &Fields, rules: &[Rule]) -> Result<Link
         routing: RoutingChanges {
             rules: routing::read_rules(sent, drawn, rules)?.map(Some),
             variants: routing::read_variants(sent, drawn)?.map(Some),
-            utm: UTM.into_iter().any(differs).then_some(Some(Utm {
+            utm: UTM.into_iter().any(differs).then_some(Some(UtmChanges {
                 source,
                 medium,
                 campaign,
                 term,
                 content,
             })),
-            merges_utm: false,
             forward_path: flag("forwardPath"),
         },
         aliases: list("aliases"),

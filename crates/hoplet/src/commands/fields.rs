@@ -43,7 +43,6 @@ pub(super) fn changes(args: FieldArgs, now: Timestamp) -> Result<LinkChanges> {
             rules: args.rules.map(Some),
             variants: args.variants.map(Some),
             utm: utm.transpose()?,
-            merges_utm: true,
             forward_path: switch(args.forward_path, true),
         },
         ..LinkChanges::default()

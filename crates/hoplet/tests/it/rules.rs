@@ -196,3 +196,18 @@ async fn a_later_block_on_any_destination_stops_the_link() {
         assert_eq!(app.post(&format!("/api/links/{code}/explain"), "{}").await.json["outcome"], "blocked");
     }
 }
+
+#[tokio::test]
+async fn an_edit_keeps_the_utm_fields_that_it_does_not_name() {
+    let app = TestApp::new().await;
+    app.create(json!({"alias": "x", "url": URL, "utm": {"source": "print", "medium": "poster"}})).await;
+    for (utm, query) in [
+        (json!({"campaign": "fall"}), "?utm_source=print&utm_medium=poster&utm_campaign=fall"),
+        (json!({"medium": null}), "?utm_source=print&utm_campaign=fall"),
+        (json!({}), "?utm_source=print&utm_campaign=fall"),
+        (json!(null), ""),
+    ] {
+        app.edit("x", json!({"utm": utm})).await.expect(200);
+        assert_eq!(app.visit("/x").await.location(), format!("{URL}{query}"));
+    }
+}

@@ -1,12 +1,10 @@
 //! A domain's fields as they are sent.
 
-use hoplet_domain::{Invalid, SiteChanges, WorkspaceId};
+use hoplet_domain::{Invalid, SiteChanges, WorkspaceId, present};
 use hoplet_service::DomainChanges;
 use serde::Deserialize;
 use serde_json::Value;
 use utoipa::ToSchema;
-
-use super::link_request::present;
 
 /// A macro for the same reason as that of a link's requests.
 macro_rules! domain_request {
@@ -22,7 +20,9 @@ macro_rules! domain_request {
             #[schema(value_type = Option<Vec<String>>)]
             workspaces: Option<Option<Vec<String>>>,
             /// Every link on it shows its destination first.
-            interstitial: Option<bool>,
+            #[serde(default, deserialize_with = "present")]
+            #[schema(value_type = Option<bool>)]
+            interstitial: Option<Option<bool>>,
             /// Where its front page leads.
             #[serde(default, deserialize_with = "present")]
             #[schema(value_type = Option<String>)]
@@ -55,7 +55,7 @@ macro_rules! domain_request {
             fn try_from(request: $name) -> Result<Self, Invalid> {
                 Ok(Self {
                     workspaces: request.workspaces.map(|ids| ids.map(parse_ids).transpose()).transpose()?,
-                    interstitial: request.interstitial,
+                    interstitial: request.interstitial.map(Option::unwrap_or_default),
                     site: SiteChanges {
                         root_url: request.root_url,
                         not_found_url: request.not_found_url,

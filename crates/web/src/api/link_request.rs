@@ -1,6 +1,9 @@
 //! A link's fields as they are sent.
 
-use hoplet_domain::{GuardChanges, LinkChanges, LinkDraft, NewPassword, RoutingChanges, Rule, Utm, Variant};
+use hoplet_domain::{
+    GuardChanges, LinkChanges, LinkDraft, NewPassword, RoutingChanges, Rule, Utm, UtmChanges, Variant,
+    present,
+};
 use jiff::Timestamp;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
@@ -85,7 +88,7 @@ macro_rules! link_request {
             forward_path: Option<Option<bool>>,
             #[serde(default, deserialize_with = "present")]
             #[schema(value_type = Option<Utm>)]
-            utm: Option<Option<Utm>>,
+            utm: Option<Option<UtmChanges>>,
             /// The first that matches the visitor gives the destination.
             #[serde(default, deserialize_with = "present")]
             #[schema(value_type = Option<Vec<Rule>>, max_items = 50)]
@@ -121,7 +124,6 @@ macro_rules! link_request {
                         rules: self.rules.take(),
                         variants: self.variants.take(),
                         utm: self.utm.take(),
-                        merges_utm: false,
                         forward_path: self.forward_path,
                     },
                     aliases: self.aliases.take(),
@@ -191,13 +193,6 @@ impl From<EditLinkRequest> for LinkChanges {
             lists.map(|list| list.take().unwrap_or_default());
         Self { add_tags, remove_tags, add_aliases, remove_aliases, ..request.take_changes() }
     }
-}
-
-/// Tells null, which arrives here, from an absent field, which does not.
-pub(super) fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
-    input: D,
-) -> Result<Option<T>, D::Error> {
-    T::deserialize(input).map(Some)
 }
 
 pub(super) fn present_time<'de, D: Deserializer<'de>>(
