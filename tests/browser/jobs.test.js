@@ -115,6 +115,11 @@ for (const base of ["", "/go"]) describe(`under the path "${base}/"`, () => {
     await unfold(page, "Variants");
     await press(page, "Add a variant");
     await field(page, "Leads to").fill("example.com/a");
+    await field(page, "Weight").fill("150");
+    assert.deepEqual(await page.locator(".variant output").allTextContents(), ["25%", "75%"]);
+    await page.getByRole("button", { name: "Remove", exact: true }).nth(1).click();
+    await page.locator("#unused-destination").waitFor();
+    await field(page, "Weight").focus();
     await page.keyboard.press("Enter");
     await see(page, "Saved.");
     assert.equal((await hoplet.api("links/app-store")).expiresAt, "2099-01-01T00:00:00Z");

@@ -110,6 +110,10 @@ impl Editor<'_> {
             .collect()
     }
 
+    fn share_of_variant(&self, index: usize) -> String {
+        self.cx.percent(routing::share_of_variant(&self.form.values, index))
+    }
+
     fn part(&self, row: &str, name: &str, message: &str) -> Field {
         self.form.labelled(&format!("{row}.{name}"), message)
     }

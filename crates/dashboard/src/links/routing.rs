@@ -29,14 +29,17 @@ pub(super) fn arranged(mut fields: Fields) -> Fields {
         let index =
             step.rsplit(' ').next().and_then(|index| index.parse().ok()).filter(|index| *index < rows.len());
         match (step.strip_prefix(kind).and_then(|rest| rest.split_whitespace().next()), index) {
-            (Some("add"), _) if rows.len() < most => {
-                let weight = (kind == "variants").then(|| ("weight".into(), "50".into()));
-                rows.push([("url".into(), String::new())].into_iter().chain(weight).collect());
+            (Some("add"), _) if rows.len() < most && kind == "variants" => {
+                if rows.is_empty() {
+                    // Variants take the place of the destination, which would otherwise lose its visitors.
+                    rows.push(new_variant(fields.get("url")));
+                }
+                rows.push(new_variant(""));
             }
+            (Some("add"), _) if rows.len() < most => rows.push(vec![("url".into(), String::new())]),
             (Some("remove"), Some(index)) => drop(rows.remove(index)),
             (Some("raise"), Some(index @ 1..)) => rows.swap(index - 1, index),
-            _ if step.is_empty() => rows
-                .retain(|row| row.iter().any(|(name, value)| name != "weight" && !value.trim().is_empty())),
+            _ if step.is_empty() => rows.retain(|row| row.iter().any(|(_, value)| !value.trim().is_empty())),
             _ => {}
         }
         fields.pairs.retain(|(name, _)| !name.starts_with(&format!("{kind}[")));
@@ -45,6 +48,27 @@ pub(super) fn arranged(mut fields: Fields) -> Fields {
         }
     }
     fields
+}
+
+fn new_variant(url: &str) -> Row {
+    vec![("url".into(), url.into()), ("weight".into(), "50".into())]
+}
+
+/// The part of the visitors that a variant gets, from 0 to 1, by the weights as they are typed.
+pub(super) fn share_of_variant(fields: &Fields, index: usize) -> f64 {
+    let weight = |index: usize| {
+        let typed = fields.get(&format!("variants[{index}].weight"));
+        f64::from(typed.trim().parse::<u32>().unwrap_or_default())
+    };
+    let total: f64 = (0..count_rows(fields, "variants")).map(weight).sum();
+    weight(index) / total.max(1.0)
+}
+
+/// Whether there are variants, and no variant or rule leads to the link's destination.
+pub(super) fn is_destination_unused(fields: &Fields) -> bool {
+    let destination = typed::url(fields, "url");
+    let mut names = fields.pairs.iter().map(|(name, _)| name).filter(|name| name.ends_with("].url"));
+    count_rows(fields, "variants") > 0 && names.all(|name| typed::url(fields, name) != destination)
 }
 
 pub(super) fn write(fields: &mut Fields, routing: &Routing, zone: &TimeZone) {

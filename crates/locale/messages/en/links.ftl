@@ -179,6 +179,7 @@ fold-variants = Variants
 field-variants = Variants
 variant = Variant { $value }
 add-variant = Add a variant
+unused-destination = No variant leads to the link's destination, so it gets no visitors.
 field-variantUrl = Leads to
 field-name = Name
 field-weight = Weight

@@ -184,6 +184,7 @@ fold-variants = Варианты
 field-variants = Варианты
 variant = Вариант { $value }
 add-variant = Добавить вариант
+unused-destination = Ни один вариант не ведёт на адрес назначения ссылки, поэтому посетители на него не попадут.
 field-variantUrl = Ведёт на
 field-name = Название
 field-weight = Вес

@@ -164,6 +164,7 @@ fold-variants = 变体
 field-variants = 变体
 variant = 变体 { $value }
 add-variant = 添加变体
+unused-destination = 没有变体指向该链接的目标地址，因此不会有访客到达那里。
 field-variantUrl = 指向
 field-name = 名称
 field-weight = 权重

@@ -126,3 +126,26 @@ async fn the_menu_has_every_tag_however_many_links_carry_one() {
     let page = app.member("ada@example.com", "viewer").await.open("links").await;
     assert_eq!(page.parts("<option value=\"", "\"")[..5], ["", "Common", "rare-0", "rare-1", "rare-2"]);
 }
+
+#[tokio::test]
+async fn a_split_starts_with_the_destination_and_loses_no_variant() {
+    let app = TestApp::with_link().await;
+    let editor = app.member("ada@example.com", "editor").await;
+    let says_destination_is_unused =
+        |page: &Reply| !page.parts("id=\"unused-destination\"", ">")[0].contains("hidden");
+    let added = save(&editor, &editor.open(EDITOR).await, &[("step", "variants add")]).await.expect(200);
+    assert_eq!(added.hidden("variants[0].url"), URL);
+    assert!(!says_destination_is_unused(&added));
+
+    let split = [
+        ("variants[0].url", ""),
+        ("variants[0].weight", "80"),
+        ("variants[1].url", "b.example"),
+        ("variants[1].weight", "20"),
+    ];
+    let refused = save(&editor, &added, &split).await.expect(422);
+    assert_eq!(refused.parts("<p class=\"error\" id=\"", "\""), ["save-variants[0].url-note"]);
+    assert_eq!(refused.parts("<output>", "<"), ["80%", "20%"]);
+    assert!(says_destination_is_unused(&refused));
+    assert_eq!(link(&app).await["variants"], json!([]));
+}
