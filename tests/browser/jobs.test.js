@@ -99,6 +99,30 @@ for (const base of ["", "/go"]) describe(`under the path "${base}/"`, () => {
     assert.equal(await visit(`${hoplet.url}/plum/2`), "https://example.com/");
   });
 
+  test("a double click on a bin deletes one link", async (t) => {
+    for (const alias of ["fig-1", "fig-2", "fig-3", "fig-4"]) await hoplet.api("links", { url: "https://example.com/", alias });
+    for (const pause of [50, 250, 700]) {
+      const page = await open(t, "links?q=fig");
+      const before = await page.locator(".links li").count();
+      const { x, y } = await page.locator("[form=one]").first().boundingBox();
+      await page.mouse.click(x + 8, y + 8);
+      await setTimeout(pause);
+      await page.mouse.click(x + 8, y + 8);
+      await see(page, "1 link deleted.");
+      await setTimeout(300);
+      assert.equal((await hoplet.api("links?q=fig")).links.length, before - 1);
+    }
+  });
+
+  test("a toast covers no button that deletes, on a desktop or a phone", async (t) => {
+    for (const viewport of [{ width: 1280, height: 720 }, { width: 375, height: 667 }]) {
+      const page = await open(t, "links/edit?code=taken&done=saved", { viewport });
+      const toast = await page.locator(".toast").boundingBox();
+      const button = await page.locator("[value=delete]").boundingBox();
+      assert.ok(toast.y + toast.height < button.y);
+    }
+  });
+
   test("a link gets an expiry, a rule and variants, and goes back to an earlier version", async (t) => {
     const { shortUrl } = await hoplet.api("links", { url: "https://example.com/all", alias: "app-store" });
     const page = await open(t, "links/edit?code=app-store");

@@ -2,6 +2,7 @@
 
 const SEARCH_PAUSE_MS = 120;
 const LIVE_INTERVAL_MS = 2000;
+const DOUBLE_CLICK_MS = 1000;
 const TIP_GAP = 12;
 
 const root = document.documentElement;
@@ -194,7 +195,11 @@ on("click", "[data-copy]", async (button) => {
   setTimeout(hideTip, 1500);
 });
 
-on("click", "[data-dismiss]", (button) => button.parentElement?.remove());
+// The toast stays for a moment, unseen, so that a double click does not reach what lies beneath it.
+on("click", "[data-dismiss]", ({ parentElement: toast }) => {
+  toast?.classList.add("dismissed");
+  setTimeout(() => toast?.remove(), DOUBLE_CLICK_MS);
+});
 
 on("change", "[data-all]", (all) => {
   for (const box of all.closest("form")?.querySelectorAll("li input") ?? []) {
