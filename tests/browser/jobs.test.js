@@ -150,7 +150,9 @@ for (const base of ["", "/go"]) describe(`under the path "${base}/"`, () => {
     assert.deepEqual([await visit(shortUrl, { "User-Agent": IPHONE }), await visit(shortUrl)], ["https://example.com/ios", "https://example.com/a"]);
 
     await follow(page, "History");
-    await press(page, "Revert to this");
+    await follow(page, "Revert to this");
+    await see(page, "example.com/ios");
+    await press(page, "Revert");
     await see(page, "Version 3");
     assert.equal(await visit(shortUrl), "https://example.com/all");
   });

@@ -59,6 +59,7 @@ async function fill(page) {
   const [delivery] = (await hoplet.api(`webhooks/${webhook.id}/deliveries`)).deliveries.filter(({ event }) => event === "link.updated");
   const signedIn = [
     ...["links", `links?q=${encodeURIComponent(MARKUP)}+absent`, "links?show=deleted", "links/new"],
+    `links/revert?${code}&version=1`,
     ...["links/edit", "links/qr", "links/history", "stats"].map((path) => `${path}?${code}`),
     ...["stats", "stats?code=pricing&range=7d&country=DE", `stats?city=${encodeURIComponent(MARKUP)}`, "stats?from=2&to=1", "live"],
     ...["workspace", "members", "keys", "domains", "domains/edit?host=go.example.com", "tags", "shares", "import", "webhooks", "audit"].map((path) => `settings/${path}`),

@@ -28,7 +28,7 @@ use tower_http::compression::{CompressionLayer, CompressionLevel};
 
 use self::administration::{blocks, health, reports, users};
 use self::context::Context;
-use self::links::{editor, history, list, qr};
+use self::links::{editor, history, list, qr, revert};
 use self::settings::{account, audit, domains, keys, members, shares, tags, transfer, webhooks, workspace};
 use self::statistics::{downloads, live};
 
@@ -57,7 +57,8 @@ pub fn routes() -> Router<AppState> {
         ("links/new", page!(editor::show_new, editor::create)),
         ("links/edit", page!(editor::show, editor::act)),
         ("links/qr", page!(qr::show)),
-        ("links/history", page!(history::show, history::act)),
+        ("links/history", page!(history::show)),
+        ("links/revert", page!(revert::show, revert::act)),
         ("stats", page!(statistics::show)),
         ("stats/clicks", page!(downloads::clicks)),
         ("stats/figures", page!(downloads::figures)),

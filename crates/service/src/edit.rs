@@ -1,6 +1,8 @@
 //! Changing links, one or many. Every change passes here, and gets its version, history and events.
 
-use hoplet_domain::{Destination, Inspection, Invalid, Link, LinkChanges, LinkOptions, fold, limits};
+use hoplet_domain::{
+    Destination, Inspection, Invalid, Link, LinkChanges, LinkOptions, RevertChoices, fold, limits,
+};
 use hoplet_store::{Event, Purge, Writer};
 use serde_json::json;
 
@@ -18,7 +20,7 @@ pub enum Edit {
     /// On a link that is not deleted it changes nothing, so a retry is safe.
     Restore,
     /// To the options of an earlier version.
-    Revert(Box<LinkOptions>),
+    Revert(Box<LinkOptions>, RevertChoices),
     /// `from` is folded. Unlike the others, it also reaches a deleted link.
     Retag {
         from: String,
@@ -166,7 +168,7 @@ impl Service {
             }
             Edit::Delete => link.deleted_at = Some(context.now),
             Edit::Restore => link.deleted_at = None,
-            Edit::Revert(options) => {
+            Edit::Revert(options, choices) => {
                 // The operator may have withdrawn a scheme or a domain since.
                 for (field, url) in options.destinations() {
                     Destination::parse(&field, url.as_str(), context.schemes)?;
@@ -174,7 +176,7 @@ impl Service {
                 for alias in options.aliases.iter().filter(|alias| !link.options.aliases.contains(alias)) {
                     policy.domains.get(alias.domain).require_open_to(link.workspace, "aliases")?;
                 }
-                link.options = LinkOptions::clone(options);
+                link.options = link.options.reverted_to(LinkOptions::clone(options), *choices)?;
             }
             Edit::Retag { from, to } if link.options.folded_tags().contains(from) => {
                 let remove_tags = [from.clone()].into_iter().chain(to.as_deref().map(fold)).collect();
@@ -230,7 +232,7 @@ impl Service {
 
         let (action, event) = match edit {
             Edit::Change(_) | Edit::Retag { .. } => ("edit", Event::LinkUpdated),
-            Edit::Revert(_) => ("revert", Event::LinkUpdated),
+            Edit::Revert(..) => ("revert", Event::LinkUpdated),
             Edit::Delete => ("delete", Event::LinkDeleted),
             Edit::Restore => ("restore", Event::LinkRestored),
         };

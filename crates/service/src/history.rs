@@ -1,6 +1,6 @@
 //! A link's versions, and going back to one.
 
-use hoplet_domain::{Email, Invalid, Link, LinkOptions, UserId, limits};
+use hoplet_domain::{Email, Invalid, Link, LinkOptions, RevertChoices, UserId, limits};
 use jiff::Timestamp;
 use serde_json::{Map, Value};
 
@@ -15,6 +15,15 @@ pub struct HistoryEntry {
     pub user: UserId,
     pub email: Option<Email>,
     pub changes: Map<String, Value>,
+}
+
+/// What a revert would do.
+pub struct RevertPreview {
+    pub changes: Map<String, Value>,
+    /// What would also change if the guards were dropped.
+    pub kept_guards: Map<String, Value>,
+    /// The short URLs that would end if the aliases were dropped.
+    pub kept_aliases: Vec<String>,
 }
 
 impl Service {
@@ -59,11 +68,31 @@ impl Service {
         actor: &Actor,
         address: &LinkAddress,
         version: u64,
+        choices: RevertChoices,
         expected: Versions<'_>,
     ) -> Result<Link> {
         let link = self.find_link(actor.may(Permission::WriteLinks)?, address).await?;
         let options = self.options_at(actor, &link, version).await?;
-        self.edit_link(actor, address, Edit::Revert(Box::new(options)), expected).await
+        self.edit_link(actor, address, Edit::Revert(Box::new(options), choices), expected).await
+    }
+
+    pub async fn preview_revert(
+        &self,
+        actor: &Actor,
+        link: &Link,
+        version: u64,
+        choices: RevertChoices,
+    ) -> Result<RevertPreview> {
+        let earlier = self.options_at(actor, link, version).await?;
+        let reverted = link.options.reverted_to(earlier.clone(), choices)?;
+        let with_earlier_guards = LinkOptions { guards: earlier.guards, ..reverted.clone() };
+        let domains = &self.policy().domains;
+        let kept_aliases = reverted.aliases.iter().filter(|alias| !earlier.aliases.contains(alias));
+        Ok(RevertPreview {
+            changes: link.options.differences(&reverted, domains, link.name.domain),
+            kept_guards: reverted.differences(&with_earlier_guards, domains, link.name.domain),
+            kept_aliases: kept_aliases.map(|alias| domains.short_url(alias)).collect(),
+        })
     }
 
     pub async fn options_at(&self, actor: &Actor, link: &Link, version: u64) -> Result<LinkOptions> {

@@ -68,7 +68,7 @@ pub use explain::{DescribedVisit, Explanation, Outcome};
 pub use export::Export;
 pub use forms::FormClaim;
 pub use health::{BackEnd, Check, Health};
-pub use history::HistoryEntry;
+pub use history::{HistoryEntry, RevertPreview};
 pub use hoplet_analytics::{
     Breakdown, Bucket, Describer, Dimension, Interval, KafkaConfig, Measurement, Period, RangeRequest, Stats,
     Unanswerable, Visitor,

@@ -4,9 +4,9 @@ use askama::Template;
 use axum::response::Response;
 use hoplet_service::{HistoryEntry, Paged, Result};
 
-use super::{Card, asked_address};
+use super::Card;
 use crate::changes::describe_changes;
-use crate::context::{Context, Done};
+use crate::context::Context;
 
 #[derive(Template)]
 #[template(path = "links/history.html")]
@@ -20,9 +20,4 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let card = Card::asked_for(cx).await?;
     let versions = cx.service().history(cx.actor(), &card.address, &cx.paging()).await?;
     cx.show(&History { cx, card, versions })
-}
-
-pub(crate) async fn act(cx: &Context) -> Result<Done> {
-    cx.service().revert_link(cx.actor(), &asked_address(cx), cx.id().cast_unsigned(), None).await?;
-    Ok(Done::Go(cx.here().without(&["cursor"]).with("done", "reverted")))
 }

@@ -5,6 +5,7 @@ mod fields;
 pub(crate) mod history;
 pub(crate) mod list;
 pub(crate) mod qr;
+pub(crate) mod revert;
 mod routing;
 
 use hoplet_domain::{Domain, DomainId, Link, LinkDraft, LinkState, Name};

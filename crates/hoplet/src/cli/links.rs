@@ -48,6 +48,23 @@ pub(crate) struct EditArgs {
 }
 
 #[derive(Args)]
+pub(crate) struct RevertArgs {
+    #[command(flatten)]
+    pub link: LinkArgs,
+    #[arg(id = "to", value_name = "VERSION")]
+    pub version: u64,
+    /// Also drop a later password, click limit or other guard
+    #[arg(long)]
+    pub drop_guards: bool,
+    /// Also end the further names that the link has gained since
+    #[arg(long)]
+    pub drop_aliases: bool,
+    /// Do not ask first on a terminal
+    #[arg(long)]
+    pub yes: bool,
+}
+
+#[derive(Args)]
 pub(crate) struct ListArgs {
     /// Only links with words that begin like these
     #[arg(long, short = 'q', value_name = "WORDS")]

@@ -100,12 +100,7 @@ pub(crate) enum Task {
         page: PageArgs,
     },
     /// Give a link the fields of an earlier version
-    Revert {
-        #[command(flatten)]
-        link: LinkArgs,
-        #[arg(id = "to", value_name = "VERSION")]
-        version: u64,
-    },
+    Revert(RevertArgs),
     /// Tell where a visitor would go, and why
     Explain {
         #[command(flatten)]

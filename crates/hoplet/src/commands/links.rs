@@ -5,14 +5,12 @@ use std::fs;
 use anyhow::{Context as _, Result, bail, ensure};
 use hoplet_domain::{Link, LinkChanges, LinkDraft, with_scheme};
 use hoplet_service::{Describer, Edit, LinkAddress, ListRequest, Page, QrStyle};
-use hoplet_web::{HistoryResponse, LinkListResponse, LinkResponse, TagChangeResponse, TagListResponse};
+use hoplet_web::{LinkListResponse, LinkResponse, TagChangeResponse, TagListResponse};
 use serde_json::Value;
 
-use super::output::{print_json, printable};
+use super::output::print_json;
 use super::{Context, fields, print};
-use crate::cli::{EditArgs, LinkArgs, LinksArgs, ListArgs, PageArgs, QrArgs, ShortenArgs, TagCommand};
-
-const SHOWN_CHANGE_CHARS: usize = 200;
+use crate::cli::{EditArgs, LinkArgs, LinksArgs, ListArgs, QrArgs, ShortenArgs, TagCommand};
 
 impl Context<'_> {
     pub(super) async fn shorten(&self, args: ShortenArgs) -> Result<()> {
@@ -90,31 +88,6 @@ impl Context<'_> {
         Ok(())
     }
 
-    pub(super) async fn history(&self, link: LinkArgs, page: PageArgs) -> Result<()> {
-        let history = self.service.history(self.actor, &self.address_of(link.code), &page.into()).await?;
-        if self.json {
-            return print_json(&HistoryResponse::from(history));
-        }
-        for entry in history.entries {
-            let user = entry.email.map_or("the administrator".into(), |email| email.to_string());
-            print(format!("{}  {:.0}  {} by {user}", entry.version, entry.time, entry.action))?;
-            for (field, change) in &entry.changes {
-                let [from, to] =
-                    ["from", "to"].map(|side| printable(&change[side].to_string(), SHOWN_CHANGE_CHARS));
-                print(format!("     {field}: {from} -> {to}"))?;
-            }
-        }
-        history.next_cursor.iter().for_each(|cursor| eprintln!("There are more: add --cursor {cursor}"));
-        Ok(())
-    }
-
-    pub(super) async fn revert(&self, link: LinkArgs, version: u64) -> Result<()> {
-        self.show_link(
-            "Reverted ",
-            self.service.revert_link(self.actor, &self.address_of(link.code), version, None).await?,
-        )
-    }
-
     pub(super) async fn explain(&self, link: LinkArgs, visitor: Vec<(String, String)>) -> Result<()> {
         let visit = serde_json::from_value(Value::from_iter(visitor)).context("the visitor")?;
         let describer = Describer::new(&self.settings.geoip_files());
@@ -159,7 +132,7 @@ impl Context<'_> {
         self.service.address_of(typed, None)
     }
 
-    fn show_link(&self, before: &str, link: Link) -> Result<()> {
+    pub(super) fn show_link(&self, before: &str, link: Link) -> Result<()> {
         let policy = self.service.policy();
         let line = format!("{before}{}", policy.domains.short_url(&link.name));
         self.show(&LinkResponse::new(link, &policy, self.service.now()), line)

@@ -6,10 +6,12 @@ mod backup;
 mod demo;
 mod doctor;
 mod fields;
+mod history;
 mod links;
 mod manual;
 mod moving;
 mod output;
+mod question;
 mod serve;
 mod stats;
 mod transfer;
@@ -60,7 +62,7 @@ async fn run_task(service: &Service, settings: &Settings, task: Task, common: Co
         Task::Delete(links) => context.apply("Deleted ", links, Edit::Delete).await,
         Task::Undelete(links) => context.apply("Restored ", links, Edit::Restore).await,
         Task::History { link, page } => context.history(link, page).await,
-        Task::Revert { link, version } => context.revert(link, version).await,
+        Task::Revert(args) => context.revert(args).await,
         Task::Explain { link, visitor } => context.explain(link, visitor).await,
         Task::Qr(args) => context.qr(args).await,
         Task::Import(args) => context.import(args).await,

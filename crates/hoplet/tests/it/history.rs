@@ -66,6 +66,29 @@ async fn every_change_is_kept_with_who_and_when_and_any_version_can_come_back() 
 }
 
 #[tokio::test]
+async fn a_revert_drops_a_guard_or_an_alias_only_by_choice() {
+    let app = TestApp::with_link().await;
+    let later =
+        json!({"url": "https://example.com/new", "password": "sesame", "maxClicks": 9, "aliases": ["y"]});
+    app.edit("x", later).await.expect(200);
+    let revert = async |request| app.post("/api/links/x/revert", request).await.expect(200).json;
+
+    assert_eq!(revert(json!({"version": 1})).await["maxClicks"], 9);
+    app.visit("/x").await.expect(200);
+    assert_eq!(app.submit("/y", "password=sesame", &[]).await.location(), URL);
+
+    app.edit("x", json!({"password": "changed", "visibility": "private"})).await.expect(200);
+    assert_eq!(revert(json!({"version": 2})).await["visibility"], "private");
+    app.edit("x", json!({"visibility": "public"})).await.expect(200);
+    app.submit("/x", "password=sesame", &[]).await.expect(403);
+
+    revert(json!({"version": 1, "dropGuards": true})).await;
+    assert_eq!(app.visit("/y").await.location(), URL);
+    revert(json!({"version": 1, "dropAliases": true})).await;
+    app.visit("/y").await.expect(410);
+}
+
+#[tokio::test]
 async fn a_revert_is_screened_and_the_sweep_takes_the_history() {
     let app = TestApp::with_link().await;
     app.edit("x", json!({"url": "https://other.example/"})).await.expect(200);

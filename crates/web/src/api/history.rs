@@ -3,6 +3,7 @@
 use axum::Json;
 use axum::extract::State;
 use axum::response::Response;
+use hoplet_domain::RevertChoices;
 use hoplet_service::{HistoryEntry, PageRequest, Paged};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -28,10 +29,14 @@ pub(super) struct HistoryQuery {
 }
 
 #[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(super) struct RevertRequest {
     #[schema(minimum = 1)]
     version: u64,
+    /// Also take that version's guards where they let more people in. By default the stricter ones stay.
+    drop_guards: Option<bool>,
+    /// Also end the further names that the link has gained since.
+    drop_aliases: Option<bool>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -90,13 +95,14 @@ pub(super) async fn revert_link(
     expected: IfMatch,
     Sent(request): Sent<RevertRequest>,
 ) -> Result<Response, Problem> {
-    Ok(show(
-        &state,
-        state
-            .service()
-            .revert_link(&actor, &code.on(query.domain), request.version, expected.versions())
-            .await?,
-    ))
+    let choices = RevertChoices {
+        drop_guards: request.drop_guards.unwrap_or_default(),
+        drop_aliases: request.drop_aliases.unwrap_or_default(),
+    };
+    let address = code.on(query.domain);
+    let link =
+        state.service().revert_link(&actor, &address, request.version, choices, expected.versions()).await?;
+    Ok(show(&state, link))
 }
 
 impl From<Paged<HistoryEntry>> for HistoryResponse {

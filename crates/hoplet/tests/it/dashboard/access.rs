@@ -14,6 +14,7 @@ const PAGES: &str = "
     links/edit?code=x                         200 200 200
     links/qr?code=x                           200 200 200
     links/history?code=x                      200 200 200
+    links/revert?code=x&version=1             403 200 200
     stats                                     200 200 200
     stats?code=x&range=all                    200 200 200
     stats/clicks                              200 200 200

@@ -149,3 +149,19 @@ async fn a_split_starts_with_the_destination_and_loses_no_variant() {
     assert!(says_destination_is_unused(&refused));
     assert_eq!(link(&app).await["variants"], json!([]));
 }
+
+#[tokio::test]
+async fn a_revert_shows_its_changes_and_holds_only_for_the_version_that_was_shown() {
+    let app = TestApp::with_link().await;
+    let editor = app.member("ada@example.com", "editor").await;
+    app.edit("x", json!({"title": "Later", "password": "sesame", "aliases": ["y"]})).await.expect(200);
+    let page = "links/revert?code=x&version=1";
+    let preview = editor.open(page).await.expect(200);
+    assert_eq!(preview.parts("<del>", "<"), ["Later", "yes"]);
+    assert!(preview.shows("dropGuards") && preview.shows("https://s.example.com/y"));
+
+    editor.send(page, &[("seen", "1"), ("dropGuards", "on")]).await.expect(412);
+    editor.send(page, &[("seen", preview.hidden("seen")), ("dropAliases", "on")]).await.expect(303);
+    let link = link(&app).await;
+    assert_eq!(json!([link["title"], link["hasPassword"], link["aliases"]]), json!([null, true, []]));
+}
