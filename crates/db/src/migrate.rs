@@ -66,6 +66,14 @@ impl Database {
         }
     }
 
+    /// Whether any version of the schema is here.
+    pub async fn has_schema(&self, schema: &Schema) -> Result<bool> {
+        match self.fetch_optional(&schema.version_query()).await {
+            Err(error) if Dialect::is_missing_table(&error) => Ok(false),
+            outcome => outcome.map(|row| row.is_some()),
+        }
+    }
+
     /// Shards each table by its column with Citus, unless it is sharded already.
     pub async fn distribute(&self, tables: &[(&str, &str)]) -> Result<()> {
         let mut connection = self.connect_writer().await?;

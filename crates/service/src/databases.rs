@@ -14,6 +14,18 @@ pub(crate) struct Databases {
 }
 
 impl Config {
+    /// Tells without creating anything.
+    pub async fn has_database(&self) -> Result<bool> {
+        if let Some(file) = self.database.file() {
+            // If the folder cannot be read, opening the file will say why.
+            return Ok(file.try_exists().unwrap_or(true));
+        }
+        let database = Database::open(&self.database, 1).await?;
+        let has_tables = Store::has_tables(&database).await;
+        database.close().await;
+        Ok(has_tables?)
+    }
+
     pub(crate) fn databases(&self) -> Databases {
         Databases { links: self.database.clone(), clicks: self.clicks_location() }
     }

@@ -89,6 +89,10 @@ impl Store {
         Ok(Self::new(database))
     }
 
+    pub async fn has_tables(database: &Database) -> Result<bool> {
+        database.has_schema(&schema::SCHEMA).await
+    }
+
     /// Shards the large tables with Citus. No query joins one of them to another table.
     pub async fn distribute(&self) -> Result<()> {
         self.database

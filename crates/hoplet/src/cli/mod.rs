@@ -163,6 +163,23 @@ pub(crate) enum Task {
     MoveClicks,
 }
 
+impl Task {
+    /// Whether it can prepare a new installation. Any other task was meant for a database that exists.
+    pub(crate) fn may_create_database(&self) -> bool {
+        match self {
+            Self::Import(args) => !args.dry_run && !args.verify,
+            Self::Migrate { .. }
+            | Self::Key(KeyCommand::Create { .. })
+            | Self::User(UserCommand::Create { .. })
+            | Self::Workspace(WorkspaceCommand::Create { .. } | WorkspaceCommand::Invite { .. })
+            | Self::Domain(DomainCommand::Add(_) | DomainCommand::Edit(_))
+            | Self::Block(BlockCommand::Add { .. })
+            | Self::Webhook(WebhookCommand::Add { .. }) => true,
+            _ => false,
+        }
+    }
+}
+
 #[derive(Args)]
 pub(crate) struct PageArgs {
     /// How many, up to 1000 [default: 50]

@@ -43,7 +43,12 @@ pub(crate) async fn run(Cli { command, common, settings }: Cli) -> Result<()> {
         Some(Command::Completions { shell }) => manual::print_completions(shell),
         Some(Command::Man { folder }) => manual::write_pages(&folder),
         Some(Command::Task(task)) => {
-            let service = settings.open(settings.config(settings.listen, Clock::default())?).await?;
+            let config = settings.config(settings.listen, Clock::default())?;
+            let service = if task.may_create_database() {
+                settings.open_or_create(config).await?
+            } else {
+                settings.open_existing(config).await?
+            };
             let outcome = Box::pin(run_task(&service, &settings, *task, common)).await;
             service.close().await;
             outcome

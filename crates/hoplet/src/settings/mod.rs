@@ -3,6 +3,7 @@
 //! A value's placeholder is its variable's name, so that an error names both.
 
 mod cluster;
+mod database;
 mod defence;
 
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
@@ -14,7 +15,7 @@ use bytesize::ByteSize;
 use clap::builder::BoolishValueParser;
 use clap::{Arg, ArgAction, Args, CommandFactory, ValueEnum, value_parser};
 use hoplet_domain::{Invalid, Networks, PublicUrl, Schemes, Tracking, TrustedProxies};
-use hoplet_service::{Clock, Config, Error, InspectionConfig, Location, NodeConfig, Service};
+use hoplet_service::{Clock, Config, InspectionConfig, Location, NodeConfig};
 use hoplet_web::{AppConfig, Brand, Tls};
 use humantime::parse_duration;
 use tracing::level_filters::LevelFilter;
@@ -169,18 +170,6 @@ impl Settings {
             },
             reachable_networks: self.reachable_networks.clone().unwrap_or_default(),
             clock,
-        })
-    }
-
-    pub(crate) async fn open(&self, config: Config) -> Result<Service> {
-        let setting = match self.database_url {
-            Some(_) => "HOPLET_DATABASE_URL",
-            None => self.create_data_dir().map(|_| "HOPLET_DATA_DIR")?,
-        };
-        let database = config.database.clone();
-        Service::open(config).await.map_err(|error| match error {
-            Error::Database(cause) => anyhow!("{setting}: cannot use the database {database}: {cause}"),
-            other => other.into(),
         })
     }
 

@@ -130,7 +130,7 @@ async fn a_restore_starts_a_new_epoch_for_caches_sessions_and_invitations() {
 
 #[tokio::test]
 async fn nothing_is_overwritten_and_nothing_damaged_is_restored() {
-    let (source, empty) = (Installation::new().await, on_sqlite());
+    let (source, empty) = (Installation::migrated().await, on_sqlite());
     source.output(&["shorten", URL]);
     let (folder, backup) = back_up(&source);
     let refuses = |installation: &Installation, arguments: &[&str], cause: &str| {

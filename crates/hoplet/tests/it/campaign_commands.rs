@@ -6,7 +6,7 @@ use crate::support::Installation;
 
 #[tokio::test]
 async fn a_campaign_is_made_tried_changed_and_taken_back() {
-    let hoplet = Installation::new().await;
+    let hoplet = Installation::migrated().await;
     let run = |line: &str| hoplet.output(&Vec::from_iter(line.split(" | ")));
     let json = |line: &str| serde_json::from_str::<Value>(&run(&format!("{line} | --json"))).unwrap();
     let file = hoplet.database.folder().join("assetlinks.json");

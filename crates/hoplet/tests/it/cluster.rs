@@ -81,7 +81,7 @@ async fn racing_edits_of_different_fields_all_hold() {
 
 #[tokio::test]
 async fn a_running_server_follows_the_command_line() {
-    let installation = Installation::new().await;
+    let installation = Installation::migrated().await;
     let server = installation.serve(&[]).await;
     installation.output(&["shorten", URL, "--alias", "x"]);
     server.visit("/x").await.expect(302);
@@ -92,7 +92,7 @@ async fn a_running_server_follows_the_command_line() {
 
 #[tokio::test]
 async fn many_visitors_to_one_cold_code_cause_one_query() {
-    let installation = Installation::new().await;
+    let installation = Installation::migrated().await;
     installation.output(&["shorten", URL, "--alias", "x"]);
     let server = installation.serve(&[]).await;
 

@@ -18,7 +18,7 @@ fn failure(command: &mut Command) -> String {
 
 #[tokio::test]
 async fn links_are_made_listed_and_deleted_without_a_server() {
-    let hoplet = Installation::new().await;
+    let hoplet = Installation::migrated().await;
     let short_url = hoplet.output(&["shorten", URL, "--alias", "café", "--expires", "7d", "--tag", "menu"]);
     assert_eq!(short_url, "http://127.0.0.1:8080/caf%C3%A9\n");
 
@@ -35,8 +35,28 @@ async fn links_are_made_listed_and_deleted_without_a_server() {
 }
 
 #[tokio::test]
-async fn a_missing_scheme_is_added_and_shown() {
+async fn only_a_command_that_prepares_an_installation_creates_a_database_and_it_says_so() {
     let hoplet = Installation::new().await;
+    for arguments in [
+        &["shorten", URL, "--public-url", "https://s.example.com"][..],
+        &["list"],
+        &["stats"],
+        &["export"],
+        &["key", "list"],
+        &["import", "--dry-run", "-"],
+    ] {
+        let message = failure(&mut hoplet.command(arguments));
+        assert!(message.contains("there is no Hoplet database at"), "{arguments:?}: {message}");
+    }
+    for says_so in [true, false] {
+        let output = hoplet.run(&["key", "create", "--name", "deploy"]);
+        assert_eq!(String::from_utf8_lossy(&output.stderr).contains("Created a new database"), says_so);
+    }
+}
+
+#[tokio::test]
+async fn a_missing_scheme_is_added_and_shown() {
+    let hoplet = Installation::migrated().await;
     let output = hoplet.run(&["shorten", "example.com/pricing", "--public-url", "https://s.example.com/go"]);
     assert!(output.stdout.starts_with(b"https://s.example.com/go/"));
     assert_eq!(String::from_utf8_lossy(&output.stderr), "The destination is https://example.com/pricing\n");
@@ -44,7 +64,7 @@ async fn a_missing_scheme_is_added_and_shown() {
 
 #[tokio::test]
 async fn bad_arguments_fail_with_their_cause() {
-    let hoplet = Installation::new().await;
+    let hoplet = Installation::migrated().await;
     for (arguments, cause) in [
         (&["shorten", "javascript:alert(1)"][..], "never allowed"),
         (&["shorten", URL, "--expires", "soon"], "--expires"),

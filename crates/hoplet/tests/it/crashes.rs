@@ -87,7 +87,7 @@ async fn a_clean_stop_under_traffic_loses_no_click() {
 
 #[tokio::test]
 async fn clicks_survive_a_stop_or_a_kill_while_their_store_is_down() {
-    let installation = Installation::new().await;
+    let installation = Installation::migrated().await;
     installation.output(&["shorten", URL, "--alias", "x"]);
     installation.database.hide("click_sources").await;
     for signal in [Signal::KILL, Signal::INT] {

@@ -50,14 +50,19 @@ async fn an_interrupted_migration_can_be_run_again() {
 async fn processes_that_start_together_share_one_installation() {
     let installation = Installation::new().await;
     let start = |_| {
-        installation.command(&["shorten", URL]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+        installation
+            .command(&["key", "create", "--name", "deploy"])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
     };
     for process in (0..6).map(start).collect::<Vec<_>>() {
         let output = process.wait_with_output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     }
     assert_eq!(
-        [installation.database.count("installation").await, installation.database.count("links").await],
+        [installation.database.count("installation").await, installation.database.count("api_keys").await],
         [1, 6]
     );
 }

@@ -43,6 +43,7 @@ async fn a_copy_from_sqlite_answers_as_the_original_did_and_goes_on_from_there()
 #[tokio::test]
 async fn what_cannot_be_moved_says_why() {
     let installation = Installation { database: TestDatabase::sqlite() };
+    installation.output(&["migrate"]);
     let other_file = TestDatabase::sqlite();
     for (arguments, cause) in [
         (&["copy", "--to", &other_file.url][..], "must be PostgreSQL or MySQL"),

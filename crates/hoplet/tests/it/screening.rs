@@ -79,7 +79,7 @@ async fn existing_links_follow_the_threat_list_as_it_changes() {
 
 #[tokio::test]
 async fn commands_are_screened_too_and_a_missing_list_stops_the_start() {
-    let installation = Installation::new().await;
+    let installation = Installation::migrated().await;
     for (arguments, cause) in [
         (["shorten", URL, "--denied-domains", "example.com"], "has blocked"),
         (["shorten", URL, "--threat-lists", "missing.txt"], "HOPLET_THREAT_LISTS: cannot use missing.txt"),

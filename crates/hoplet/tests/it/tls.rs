@@ -30,6 +30,7 @@ async fn it_serves_https_and_takes_up_a_renewed_certificate() {
         command
     };
     let first = issue(folder);
+    installation.output(&["migrate"]);
     let short_url = String::from_utf8(command(&["shorten", URL]).output().unwrap().stdout).unwrap();
     assert!(short_url.starts_with("https://"));
     let server = Program::start(command(&[]), port, rustix::process::Signal::KILL).await;

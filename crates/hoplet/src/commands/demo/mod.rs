@@ -28,7 +28,7 @@ pub(super) async fn fill(settings: &Settings, args: DemoArgs) -> Result<()> {
     let start = end - SignedDuration::from_hours(24 * i64::from(args.days));
     let clock = Clock::stopped(start);
     let service = settings
-        .open(Config {
+        .open_or_create(Config {
             rate_limits: RateLimits::default(),
             ..settings.config(settings.listen, clock.clone())?
         })

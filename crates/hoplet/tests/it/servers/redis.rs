@@ -28,7 +28,7 @@ async fn wait_for_entries(redis: &Redis, servers: usize, count: usize) {
 #[ignore = "needs Redis"]
 async fn nodes_share_links_and_rate_limits_through_each_kind_of_redis() {
     for (topology, masters) in [(Topology::Single, 1), (Topology::Sentinel, 1), (Topology::Cluster, 3)] {
-        let (redis, installation) = (Redis::start(topology).await, Installation::new().await);
+        let (redis, installation) = (Redis::start(topology).await, Installation::migrated().await);
         let codes: Vec<_> = (0..8).map(|number| format!("link{number}")).collect();
         codes.iter().for_each(|code| drop(installation.output(&["shorten", URL, "--alias", code])));
         let (first, second) = (serve(&installation, &redis).await, serve(&installation, &redis).await);
@@ -72,7 +72,7 @@ async fn a_change_is_announced_to_the_other_nodes() {
 #[tokio::test]
 #[ignore = "needs Redis"]
 async fn old_swapped_or_damaged_entries_revive_nothing_even_on_a_new_node() {
-    let (mut redis, installation) = (Redis::start(Topology::Single).await, Installation::new().await);
+    let (mut redis, installation) = (Redis::start(Topology::Single).await, Installation::migrated().await);
     let codes = ["edited", "deleted", "swapped", "damaged", "kept"];
     codes
         .iter()

@@ -60,7 +60,7 @@ async fn every_style_scans_as_its_name_and_counts_as_a_scan() {
 #[tokio::test]
 #[ignore = "needs zbarimg"]
 async fn the_command_line_draws_one_in_a_file_and_in_the_terminal() {
-    let installation = Installation::new().await;
+    let installation = Installation::migrated().await;
     let expected = format!("{}?qr", installation.output(&["shorten", URL, "--alias", "x"]).trim());
     let [png, drawn] = ["code.PNG", "terminal.pbm"].map(|name| installation.database.folder().join(name));
     installation.output(&["qr", "x", "--output", png.to_str().unwrap()]);

@@ -28,6 +28,13 @@ impl Installation {
         Self { database: TestDatabase::new().await }
     }
 
+    /// With its tables, which most commands do not make.
+    pub(crate) async fn migrated() -> Self {
+        let installation = Self::new().await;
+        installation.output(&["migrate"]);
+        installation
+    }
+
     pub(crate) fn command(&self, arguments: &[&str]) -> Command {
         self.with_settings(Command::new(BINARY), arguments)
     }
