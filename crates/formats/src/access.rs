@@ -1,37 +1,57 @@
-//! Whether a row's link was open to everyone.
+//! Whether a row's link was open to everyone. What may have been closed counts as closed.
 
-use crate::cells::{count, is_no};
+use crate::cells::{count, is_no, quoted};
 use crate::columns::{Column, Record};
 use crate::link::Incoming;
 
-const OPEN: &str = "active enabled ok public live published archived true yes 1";
-const CLOSED: &str =
-    "banned blocked disabled deleted deactivated inactive suspended paused flagged expired spam removed";
+/// A list of redirects has the HTTP status in a column of the same name.
+const OPEN: &str = "active enabled ok public live published archived open on online 200 301 302 303 307 308";
+const YES: &str = "1 true t yes y x wahr ja vrai oui verdadero истина да 是";
 const GUARDED: &str = "private protected password";
+/// These say that the cell has no value.
+const BLANK: [&str; 4] = ["null", "\\n", "-", "n/a"];
 
 pub(crate) fn read_access(record: &Record<'_>, link: &mut Incoming) {
-    let says = |column, words: &str| {
-        let text = record.get(column).unwrap_or_default().to_lowercase();
-        text.split([' ', '_', '-']).any(|word| words.split(' ').any(|known| known == word))
-    };
-    link.is_banned = record.is_set(Column::Banned)
-        || says(Column::Status, CLOSED)
-        || says(Column::Active, CLOSED)
-        || record.get(Column::Active).is_some_and(is_no);
-    if record.is_set(Column::Password) || says(Column::Status, GUARDED) {
+    if record.is_set(Column::Password) {
         link.make_private();
-    } else if let Some(status) =
-        record.get(Column::Status).filter(|_| !link.is_banned && !says(Column::Status, OPEN))
-    {
-        link.notes.push(format!("its status {status:?} is not known, so it is open"));
     }
-    let Some(limit) = record.get(Column::MaxClicks).filter(|limit| !is_no(limit)) else { return };
+    if record.is_set(Column::Banned) {
+        link.closed_because = Some("it was closed".into());
+    }
+    if let Some(active) = record.get(Column::Active).filter(|text| !says_only(text, &[OPEN, YES])) {
+        link.closed_because = Some(format!("its value for active is {}", quoted(active)));
+    }
+    read_status(record, link);
+    read_click_limit(record, link);
+}
+
+fn read_status(record: &Record<'_>, link: &mut Incoming) {
+    let Some(status) = record.get(Column::Status) else { return };
+    if BLANK.contains(&status.to_lowercase().as_str()) || says_only(status, &[OPEN, YES]) {
+        return;
+    }
+    if !says_only(status, &[OPEN, YES, GUARDED]) {
+        link.closed_because = Some(format!("its status is {}", quoted(status)));
+    } else if !record.is_set(Column::Password) {
+        link.make_private();
+    }
+}
+
+fn read_click_limit(record: &Record<'_>, link: &mut Incoming) {
+    let is_unlimited = |limit: &str| is_no(limit) || says_only(limit, &["unlimited ∞"]);
+    let Some(limit) = record.get(Column::MaxClicks).filter(|limit| !is_unlimited(limit)) else { return };
     match count(limit) {
         Some(0) => {}
         Some(most) => {
             link.changes.guards.max_clicks = Some(Some(most as i64));
             link.uses = link.totals.map_or(0, |(clicks, _)| clicks.min(most));
         }
-        None => link.notes.push(format!("its limit of clicks {limit:?} is not a number, so it has none")),
+        None => link.closed_because = Some(format!("its click limit {} is not a number", quoted(limit))),
     }
+}
+
+/// Whether each word of the text is on one of the lists. "Not active" has a known word, and means the opposite.
+fn says_only(text: &str, lists: &[&str]) -> bool {
+    let is_listed = |word: &str| lists.iter().flat_map(|list| list.split(' ')).any(|known| known == word);
+    text.to_lowercase().split([' ', '_', '-']).all(is_listed)
 }

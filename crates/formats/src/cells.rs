@@ -65,6 +65,11 @@ pub(crate) fn is_no(text: &str) -> bool {
     text.is_empty() || words.split(' ').any(|no| no == text)
 }
 
+/// The start of a cell, for a message.
+pub(crate) fn quoted(text: &str) -> String {
+    format!("{:?}", String::from_iter(text.chars().take(80)))
+}
+
 /// A JSON array, or entries between separators.
 pub(crate) fn list(text: &str, separators: &[char]) -> Vec<String> {
     let entries: Vec<String> =

@@ -40,7 +40,8 @@ pub struct Incoming {
     pub expires_at: Option<Timestamp>,
     pub active_from: Option<Timestamp>,
     pub deleted_at: Option<Timestamp>,
-    pub is_banned: bool,
+    /// Why it must not redirect, if it must not.
+    pub closed_because: Option<String>,
     /// Its clicks and bots so far, if the file tells.
     pub totals: Option<(u64, u64)>,
     pub uses: u64,
@@ -81,9 +82,8 @@ impl Reader<'_> {
         if !url.is_some_and(is_url) {
             let is_remark = record.cells.iter().filter(|cell| !cell.is_empty()).count() == 1
                 && record.get(Column::ShortUrl).is_none();
-            let reason = url.map_or("has no destination".into(), |url| {
-                format!("{:?} is not a URL", String::from_iter(url.chars().take(80)))
-            });
+            let reason =
+                url.map_or("has no destination".into(), |url| format!("{} is not a URL", cells::quoted(url)));
             return Err(if is_remark && record.object.is_none() {
                 Unfit::Skipped(reason)
             } else {

@@ -118,7 +118,7 @@ impl Checker {
             deleted_at: incoming
                 .deleted_at
                 .map(|time| stored_precision(time.min(now)))
-                .or(incoming.is_banned.then(|| stored_precision(now))),
+                .or(incoming.closed_because.as_ref().map(|_| stored_precision(now))),
             clicks,
             bots,
             uses: incoming.uses,
@@ -131,9 +131,12 @@ impl Checker {
                 "is missing, and a link that is protected or closed gets no new one",
             ));
         }
-        incoming
-            .notes
-            .extend(incoming.is_banned.then(|| "it was closed, so it arrives as a deleted link".into()));
+        if let Some(reason) = incoming.closed_because {
+            incoming.notes.push(format!(
+                "{reason}, so it arrives as a deleted link; to open it, restore it in the list of deleted links \
+                 or with 'hoplet undelete', before HOPLET_KEEP_DELETED has passed"
+            ));
+        }
         incoming
             .notes
             .iter()

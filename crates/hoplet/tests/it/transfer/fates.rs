@@ -85,13 +85,28 @@ async fn two_spellings_of_a_name_outlive_an_edit() {
 }
 
 #[tokio::test]
-async fn a_date_of_1970_and_an_unreadable_limit_do_no_harm() {
+async fn a_date_of_1970_does_no_harm() {
     let app = TestApp::new().await;
-    let file = "code,url,created,max clicks\na,https://example.com/,1970-01-02,many\n";
-    let report = app.try_import("", file).await.expect(200).json;
-    assert!(report["rows"][0].to_string().contains("is not a number"), "{report}");
+    app.import("", "code,url,created\na,https://example.com/,1970-01-02\n").await;
     app.visit("/a").await.expect(302);
     assert_eq!(app.stats("a", "").await["clicks"], 1);
+}
+
+#[tokio::test]
+async fn what_may_have_been_closed_arrives_closed_with_the_way_to_open_it() {
+    let app = TestApp::new().await;
+    let closed = ["quarantined,,", "Not active,,", "0,,", "active - on hold,,", ",pending,", ",,many"];
+    let open = ["ACTIVE,true,", "301,,unlimited", "NULL,Yes,0"];
+    for (index, cells) in closed.iter().chain(&open).enumerate() {
+        let file = format!("code,url,status,active,max clicks\nrow{index},https://example.com/,{cells}\n");
+        let report = app.try_import("", file).await.expect(200);
+        if closed.contains(cells) {
+            assert!(report.shows("hoplet undelete"), "{cells}");
+            app.visit(&format!("/row{index}")).await.expect(410);
+            app.post(&format!("/api/links/row{index}/restore"), "").await.expect(200);
+        }
+        assert_eq!(app.visit(&format!("/row{index}")).await.status, 302, "{cells}");
+    }
 }
 
 #[tokio::test]
