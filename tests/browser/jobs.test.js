@@ -294,6 +294,18 @@ for (const base of ["", "/go"]) describe(`under the path "${base}/"`, () => {
     assert.match(String(await download(page, "CSV")), /Moved,https:\/\/example.com\/moved,,,2025-04-03T00:00:00Z/);
   });
 
+  test("an import asks before it adds a domain", async (t) => {
+    const page = await open(t, "settings/import");
+    const buffer = Buffer.from("short url,url\nhttps://old.example/kept,https://example.com/kept");
+    await field(page, "File").setInputFiles({ name: "links.csv", mimeType: "text/csv", buffer });
+    await press(page, "Import");
+    await see(page, "The file has links on old.example.");
+    assert.ok(!hoplet.run("domain", "list").includes("old.example"));
+    await field(page, "These domains are mine, so add them").check();
+    await press(page, "Import");
+    await see(page, "New domains, whose DNS must point at this server: old.example");
+  });
+
   test("the language is the browser's until the user chooses another", async (t) => {
     const page = await open(t, "account", { locale: "ru-RU" });
     await field(page, "Язык").selectOption("简体中文");

@@ -20,6 +20,8 @@ pub struct Domain {
     pub interstitial: bool,
     pub site: Site,
     pub created_at: Timestamp,
+    /// A removed domain only keeps its codes taken, so that none comes to mean another link.
+    pub is_removed: bool,
 }
 
 impl Domain {
@@ -31,6 +33,7 @@ impl Domain {
             interstitial: false,
             site: Site::default(),
             created_at,
+            is_removed: false,
         }
     }
 
@@ -66,7 +69,7 @@ impl Domains {
 
     /// The default one first.
     pub fn all(&self) -> Vec<&Domain> {
-        let mut others: Vec<_> = self.others.values().collect();
+        let mut others: Vec<_> = self.others.values().filter(|domain| !domain.is_removed).collect();
         others.sort_unstable_by_key(|domain| domain.url.host());
         [vec![&self.default], others].concat()
     }
@@ -121,7 +124,8 @@ impl Domains {
         let header = str::from_utf8(header).unwrap_or_default();
         let host =
             header.rsplit_once(':').filter(|(_, port)| !port.contains(']')).map_or(header, |(host, _)| host);
-        self.with_host(host).or_else(|| self.with_host(&canonical_host(host)?)).unwrap_or(&self.default)
+        let domain = self.even_if_removed(host).or_else(|| self.even_if_removed(&canonical_host(host)?));
+        domain.unwrap_or(&self.default)
     }
 
     /// The domain and the code that a visit to `url` would ask for, if it has the form of a short URL from here.
@@ -149,7 +153,17 @@ impl Domains {
         self.locate(&Url::parse(url).ok()?)
     }
 
-    fn with_host(&self, host: &str) -> Option<&Domain> {
+    /// A host that was removed gets its earlier id in place of `id`, so that its codes stay taken.
+    pub fn new_domain(&self, id: DomainId, url: PublicUrl, workspace: WorkspaceId, now: Timestamp) -> Domain {
+        let id = self.even_if_removed(url.host()).map_or(id, |removed| removed.id);
+        Domain::new(id, url, workspace, now)
+    }
+
+    fn even_if_removed(&self, host: &str) -> Option<&Domain> {
         self.by_host.get(host).map(|id| self.get(*id))
+    }
+
+    fn with_host(&self, host: &str) -> Option<&Domain> {
+        self.even_if_removed(host).filter(|domain| !domain.is_removed)
     }
 }

@@ -48,6 +48,8 @@ const REASONS: &[(&str, &str)] = &[
     ("{} is not a domain here; {}", "unknown-domain"),
     ("must be a host such as go.example.com{}", "host"),
     ("the domain is registered already", "known-domain"),
+    ("{} belongs to a public shortener, {}", "public-shortener"),
+    ("the import would add these domains: {}", "new-domains"),
     ("needs visibility to be private", "needs-private"),
     ("has no condition{}", "no-condition"),
     ("{} is not a country's ISO code{}", "country"),

@@ -1,6 +1,8 @@
 //! Registering domains, and which one a request means.
 
-use hoplet_domain::{Domain, DomainId, Invalid, PublicUrl, Site, SiteChanges, WorkspaceId, limits};
+use hoplet_domain::{
+    Domain, DomainId, Invalid, PublicUrl, Site, SiteChanges, WorkspaceId, is_public_shortener, limits,
+};
 use hoplet_store::Writer;
 use serde_json::json;
 
@@ -45,6 +47,9 @@ impl Service {
     pub async fn add_domain(&self, actor: &Actor, typed: &str, changes: DomainChanges) -> Result<Domain> {
         let workspace = actor.may(Permission::Administer)?;
         let url = self.parse_domain(typed.trim())?;
+        if is_public_shortener(url.host()) {
+            return Err(public_shortener_refusal(url.host()).into());
+        }
         let writer = self.store.write().await?;
         let domains = self.store.domains(self.public_url()).await?;
         if domains.find(Some(url.host())).is_ok() {
@@ -53,7 +58,7 @@ impl Service {
         if domains.all().len() >= limits::DOMAINS {
             return Err(Error::LimitReached("domains", limits::DOMAINS));
         }
-        let domain = Domain::new(DomainId(new_id()), url, workspace, self.now());
+        let domain = domains.new_domain(DomainId(new_id()), url, workspace, self.now());
         self.put_domain(writer, actor, "domain.create", domain, changes).await
     }
 
@@ -70,7 +75,7 @@ impl Service {
         self.policy().domains.find(typed).map(|domain| domain.id)
     }
 
-    async fn put_domain(
+    pub(crate) async fn put_domain(
         &self,
         mut writer: Writer,
         actor: &Actor,
@@ -141,4 +146,11 @@ impl Service {
             )
         })
     }
+}
+
+pub(crate) fn public_shortener_refusal(host: &str) -> Invalid {
+    Invalid::new(
+        "domain",
+        format!("{host} belongs to a public shortener, so its visitors would never arrive here"),
+    )
 }

@@ -108,6 +108,9 @@ impl Service {
         let oldest = link.version.saturating_sub(limits::VERSIONS_PER_LINK).max(1);
         let unknown =
             || Invalid::new("version", format!("must be from {oldest} to {}, not {version}", link.version));
-        Ok(options.ok_or_else(unknown)?)
+        let mut options = options.ok_or_else(unknown)?;
+        let policy = self.policy();
+        options.aliases.retain(|alias| !policy.domains.get(alias.domain).is_removed);
+        Ok(options)
     }
 }

@@ -14,7 +14,8 @@ const TABLE: &str = "domains";
 impl Store {
     /// `public_url` is the default domain's.
     pub async fn domains(&self, public_url: &PublicUrl) -> Result<Domains> {
-        let query = select(TABLE, &["id", "url", "workspaces", "interstitial", "site", "created_at"]);
+        let query =
+            select(TABLE, &["id", "url", "workspaces", "interstitial", "site", "created_at", "is_removed"]);
         let rows = self.database.fetch_all(&query).await?;
         let mut domains: Vec<Domain> = rows.iter().map(|row| read(row, public_url)).collect::<Result<_>>()?;
         let default = domains.extract_if(.., |domain| domain.id == DomainId::DEFAULT).next();
@@ -35,9 +36,11 @@ impl Writer {
             ("interstitial", flag(domain.interstitial)),
             ("site", sparse_json(&domain.site)),
             ("created_at", time(domain.created_at)),
+            ("is_removed", flag(domain.is_removed)),
         ];
-        let replace =
-            OnConflict::column("id").update_columns(["workspaces", "interstitial", "site"]).to_owned();
+        let replace = OnConflict::column("id")
+            .update_columns(["url", "workspaces", "interstitial", "site", "is_removed"])
+            .to_owned();
         self.connection.upsert(TABLE, vec![row], Some(replace)).await
     }
 }
@@ -51,5 +54,6 @@ fn read(row: &Row, public_url: &PublicUrl) -> Result<Domain> {
         site: row.json("site")?.unwrap_or_default(),
         interstitial: row.flag("interstitial")?,
         created_at: row.time("created_at")?,
+        is_removed: row.flag("is_removed")?,
     })
 }

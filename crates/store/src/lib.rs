@@ -25,6 +25,7 @@ mod links;
 mod listing;
 mod purges;
 mod receipts;
+mod renaming;
 mod reports;
 mod schema;
 mod shares;

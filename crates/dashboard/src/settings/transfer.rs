@@ -16,6 +16,7 @@ use crate::context::Context;
 pub(crate) const BODY_BYTES: usize = limits::UPLOAD_BYTES as usize + limits::BATCH_BODY_BYTES;
 /// The fields in the fold.
 const OPTIONS: [&str; 7] = ["domain", "map", "timezone", "dateOrder", "encoding", "separator", "table"];
+const ADD_DOMAINS: &str = "addDomains";
 
 #[derive(Template)]
 #[template(path = "settings/import.html")]
@@ -64,7 +65,8 @@ async fn import(cx: &mut Context, request: Request) -> Result<(Rows, ImportSumma
         OPTIONS.map(|name| cx.sent.filled(name));
     let map = map.iter().flat_map(|map| map.split(',')).map(String::from).collect();
     let options = ReadOptions { map, timezone, date_order, encoding, separator, table };
-    let request = ImportRequest { options, domain, mode: ImportMode::parse("do", cx.action())? };
+    let mode = ImportMode::parse("do", cx.action())?;
+    let request = ImportRequest { options, domain, mode, may_add_domains: cx.sent.has(ADD_DOMAINS) };
     let keep = |rows: &mut Rows, row: &RowReport| {
         let kept = if row.reason.is_some() { &mut rows.notable } else { &mut rows.plain };
         kept.extend((kept.len() < limits::SHOWN_IMPORT_ROWS).then(|| row.clone()));
@@ -93,7 +95,7 @@ async fn read_form(cx: &mut Context, request: Request, upload: &mut Upload) -> R
                 value.extend(chunk);
             }
         }
-        if OPTIONS.contains(&name.as_str()) || name == "do" {
+        if OPTIONS.contains(&name.as_str()) || ["do", ADD_DOMAINS].contains(&name.as_str()) {
             cx.sent.add(name, String::from_utf8_lossy(&value));
         }
     }
@@ -107,13 +109,17 @@ impl Page<'_> {
         })
     }
 
+    fn asks_about_domains(&self) -> bool {
+        self.form.refusal.is_some_and(|refusal| refusal.field == ADD_DOMAINS)
+    }
+
     /// What is wrong, unless it is with an option.
     fn failure(&self) -> Option<String> {
         self.form.error(
             self.form
                 .refusal
                 .map(|refusal| refusal.field.as_str())
-                .filter(|field| !OPTIONS.contains(field))?,
+                .filter(|field| !OPTIONS.contains(field) && *field != ADD_DOMAINS)?,
         )
     }
 

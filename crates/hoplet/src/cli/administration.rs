@@ -13,6 +13,16 @@ pub(crate) enum DomainCommand {
     Edit(DomainArgs),
     /// List all domains
     List,
+    /// Remove a domain; its short URLs stop working
+    Remove {
+        host: String,
+        /// The domain that gets its links, which keep their codes where those are free
+        #[arg(long, value_name = "HOST")]
+        move_to: Option<String>,
+        /// Do not ask first
+        #[arg(long)]
+        yes: bool,
+    },
 }
 
 #[derive(Args)]

@@ -4,7 +4,7 @@ use std::fs;
 
 use anyhow::{Context as _, Result};
 use hoplet_domain::{BlockId, ReportId, SiteChanges, WorkspaceId, with_scheme};
-use hoplet_service::DomainChanges;
+use hoplet_service::{DomainChanges, MovedAddress};
 use hoplet_web::{
     AuditLogResponse, BlockListResponse, BlockResponse, DomainListResponse, DomainResponse,
     ReportListResponse,
@@ -12,6 +12,7 @@ use hoplet_web::{
 use serde_json::json;
 
 use super::Context;
+use super::question::ask;
 use crate::cli::{BlockCommand, DomainArgs, DomainCommand, PageArgs, ReportCommand};
 
 impl Context<'_> {
@@ -23,6 +24,9 @@ impl Context<'_> {
             }
             DomainCommand::Edit(args) => {
                 service.edit_domain(actor, &args.domain, domain_changes(&args)?).await?
+            }
+            DomainCommand::Remove { host, move_to, yes } => {
+                return self.remove_domain(&host, move_to.as_deref(), yes).await;
             }
             DomainCommand::List => {
                 let columns =
@@ -36,6 +40,27 @@ impl Context<'_> {
         };
         let url = domain.url.to_string();
         self.show(&DomainResponse::from(domain), url)
+    }
+
+    async fn remove_domain(&self, host: &str, move_to: Option<&str>, is_confirmed: bool) -> Result<()> {
+        let removal = self.service.plan_domain_removal(self.actor, host, move_to).await?;
+        let url = removal.domain.url.to_string();
+        if !is_confirmed {
+            ask(&match &removal.target {
+                Some(target) => format!(
+                    "Move {} links to {}, and end every short URL of {url}?",
+                    removal.links, target.url
+                ),
+                None => format!("Remove {url}, which has no links?"),
+            })?;
+        }
+        let mut moved = 0;
+        let tell = |address: MovedAddress| {
+            moved += 1;
+            eprintln!("{} is now {}", address.from, address.to);
+        };
+        self.service.remove_domain(self.actor, removal, tell).await?;
+        self.show(&json!({"moved": moved}), format!("Removed {url}."))
     }
 
     pub(super) async fn block(&self, command: BlockCommand) -> Result<()> {

@@ -38,6 +38,7 @@ impl Context<'_> {
             options: ReadOptions { map, timezone, date_order, encoding, separator, table },
             domain,
             mode,
+            may_add_domains: true,
         };
 
         let (mut json, mut text, mut done) =

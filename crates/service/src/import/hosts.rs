@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
-use hoplet_domain::{Domain, DomainId, Invalid, Policy};
+use hoplet_domain::{Domain, DomainId, Invalid, Policy, is_public_shortener};
 use hoplet_formats::{Address, Source};
 use percent_encoding::percent_decode_str;
 
-use super::ImportMode;
+use super::{ImportMode, ImportRequest, ImportSummary};
 use crate::access::Permission;
 use crate::accounts::new_id;
+use crate::domains::public_shortener_refusal;
 use crate::{Actor, DomainChanges, Result, Service};
 
 pub(super) struct Hosts {
@@ -19,44 +20,76 @@ pub(super) struct Hosts {
 }
 
 impl Service {
-    /// Also gives the hosts that are new here.
+    /// Tells the summary of the hosts that are new here, and of those that cannot be.
     pub(super) async fn prepare_hosts(
         &self,
         actor: &Actor,
         source: &Source,
-        chosen: Option<&str>,
-        mode: ImportMode,
-    ) -> Result<(Hosts, Vec<String>)> {
+        request: &ImportRequest,
+        summary: &mut ImportSummary,
+    ) -> Result<Hosts> {
+        let workspace = actor.may(Permission::ReadLinks)?;
+        let chosen = request.domain.as_deref();
         let sites =
             chosen.map_or_else(|| source.sites.iter().map(String::as_str).collect(), |domain| vec![domain]);
-        let urls = sites.iter().map(|site| self.parse_domain(site.trim())).collect::<Result<Vec<_>, _>>()?;
-        let (workspace, mut new) = (actor.may(Permission::ReadLinks)?, Vec::<Domain>::new());
-        for url in &urls {
-            if self.find_domain(Some(url.host())).is_err()
-                && new.iter().all(|domain| domain.url.host() != url.host())
-            {
-                new.push(Domain::new(DomainId(new_id()), url.clone(), workspace, self.now()));
+        let mut new_domains: Vec<Domain> = Vec::new();
+        let mut hosts_of_sites = Vec::new();
+        for site in sites {
+            let url = self.parse_domain(site.trim())?;
+            let host = url.host().to_owned();
+            let is_known = self.find_domain(Some(&host)).is_ok()
+                || new_domains.iter().any(|domain| domain.url.host() == host);
+            if !is_known && is_public_shortener(&host) {
+                if chosen.is_some() {
+                    return Err(public_shortener_refusal(&host).into());
+                }
+                summary.notes.push(format!(
+                    "{host} belongs to a public shortener, so its links get the same codes under {}.",
+                    self.public_url()
+                ));
+                continue;
             }
+            if !is_known {
+                new_domains.push(self.policy().domains.new_domain(
+                    DomainId(new_id()),
+                    url,
+                    workspace,
+                    self.now(),
+                ));
+            }
+            hosts_of_sites.push((site, host));
         }
-        let new_hosts = Vec::from_iter(
-            new.iter().map(|domain| domain.url.host().to_owned()).filter(|_| mode != ImportMode::Verify),
-        );
-        if let Some(host) = new_hosts.first().filter(|_| actor.may(Permission::Administer).is_err()) {
-            let advice = "ask an administrator to add it, or name one of yours with --domain";
-            return Err(Invalid::new("domain", format!("{host} is not a domain here; {advice}")).into());
+        if request.mode != ImportMode::Verify && !new_domains.is_empty() {
+            summary.new_domains = new_domains.iter().map(|domain| domain.url.host().to_owned()).collect();
+            require_consent(actor, request, &summary.new_domains)?;
         }
-        if mode == ImportMode::Import {
-            for domain in new.drain(..) {
+        if request.mode == ImportMode::Import {
+            for domain in new_domains.drain(..) {
                 self.add_domain(actor, &domain.url.to_string(), DomainChanges::default()).await?;
             }
         }
-        let (policy, mut by_site) = (self.policy().with_domains(new), HashMap::new());
-        for (site, url) in sites.into_iter().zip(urls) {
-            by_site.insert(site.to_owned(), policy.domains.find(Some(url.host()))?.id);
+        let policy = self.policy().with_domains(new_domains);
+        let mut by_site = HashMap::new();
+        for (site, host) in hosts_of_sites {
+            by_site.insert(site.to_owned(), policy.domains.find(Some(&host))?.id);
         }
         let chosen = chosen.map(|site| by_site[site]);
-        Ok((Hosts { policy, by_site, chosen }, new_hosts))
+        Ok(Hosts { policy, by_site, chosen })
     }
+}
+
+fn require_consent(actor: &Actor, request: &ImportRequest, new_hosts: &[String]) -> Result<(), Invalid> {
+    if actor.may(Permission::Administer).is_err() {
+        let advice = "ask an administrator to add it, or name one of yours with --domain";
+        return Err(Invalid::new("domain", format!("{} is not a domain here; {advice}", new_hosts[0])));
+    }
+    if request.mode == ImportMode::Import && !request.may_add_domains {
+        return Err(Invalid::new(
+            "addDomains",
+            format!("the import would add these domains: {}", new_hosts.join(", ")),
+        ));
+    }
+    Ok(())
 }
 
 impl Hosts {

@@ -55,6 +55,8 @@ pub struct ImportRequest {
     /// For all links, in place of the hosts that the file names.
     pub domain: Option<String>,
     pub mode: ImportMode,
+    /// Without this, an import that would add a domain is refused, so that the user can be asked.
+    pub may_add_domains: bool,
 }
 
 pub enum ImportProgress<'a> {
@@ -83,9 +85,11 @@ impl Service {
         &self,
         actor: &Actor,
         (file, geoip_files): (PathBuf, Vec<PathBuf>),
-        ImportRequest { options, domain, mode }: ImportRequest,
+        request: ImportRequest,
         mut tell: impl FnMut(ImportProgress<'_>) -> std::io::Result<()>,
     ) -> Result<ImportSummary> {
+        let mode = request.mode;
+        let options = request.options.clone();
         actor.may(Permission::ReadLinks)?;
         let workspace = actor.may(if mode == ImportMode::Verify {
             Permission::ReadLinks
@@ -98,15 +102,14 @@ impl Service {
                 Error::from(Invalid::new("file", format!("its report cannot be written: {cause}")))
             })
         };
-        let (hosts, new_domains) = self.prepare_hosts(actor, &source, domain.as_deref(), mode).await?;
         let mut summary = ImportSummary {
             layout: source.layout.as_str(),
             dry_run: mode == ImportMode::DryRun,
             logged_clicks: source.logged_clicks,
             notes: source.notes.clone(),
-            new_domains,
             ..ImportSummary::default()
         };
+        let hosts = self.prepare_hosts(actor, &source, &request, &mut summary).await?;
         let checker = Arc::new(Checker::new(self, actor, workspace, hosts));
         let (rehearsed, disowned) = Default::default();
         let mut import = Import {

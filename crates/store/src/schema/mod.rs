@@ -12,8 +12,13 @@ use self::accounts::{accounts, credentials, rulings};
 use self::bookkeeping::{bookkeeping, webhooks};
 use self::links::links;
 
-pub(crate) const SCHEMA: Schema =
-    Schema { name: "links", migrations: &[Migration { oldest_compatible: 1, statements: first }] };
+pub(crate) const SCHEMA: Schema = Schema {
+    name: "links",
+    migrations: &[
+        Migration { oldest_compatible: 1, statements: first },
+        Migration { oldest_compatible: 1, statements: add_domain_removal },
+    ],
+};
 
 fn first(dialect: Dialect) -> Vec<String> {
     [
@@ -25,4 +30,8 @@ fn first(dialect: Dialect) -> Vec<String> {
         webhooks(dialect),
     ]
     .concat()
+}
+
+fn add_domain_removal(_: Dialect) -> Vec<String> {
+    vec!["ALTER TABLE domains ADD COLUMN is_removed SMALLINT NOT NULL DEFAULT 0".into()]
 }

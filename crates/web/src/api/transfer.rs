@@ -100,8 +100,9 @@ pub(super) async fn import_links(
     }
     // The report waits on disk, so that the status can still tell of a failure.
     let report = JsonReport::new(BufWriter::new(upload.file_for_the_report()?));
-    let (report, summary) =
-        upload.import(ImportRequest { options, domain, mode }, report, JsonReport::add).await?;
+    let (report, summary) = upload
+        .import(ImportRequest { options, domain, mode, may_add_domains: true }, report, JsonReport::add)
+        .await?;
     let finished = report.finish(&summary).and_then(|report| {
         let mut file = report.into_inner()?;
         file.rewind().map(|()| tokio::fs::File::from_std(file))

@@ -3,6 +3,7 @@
 mod export;
 mod fates;
 mod files;
+mod hosts;
 mod samples;
 mod yourls_dump;
 

@@ -1,0 +1,61 @@
+//! The hosts of public shorteners, which their users cannot point at another server.
+
+const HOSTS: &[&str] = &[
+    "1url.cz",
+    "adf.ly",
+    "amzn.to",
+    "bit.do",
+    "bit.ly",
+    "bitly.com",
+    "bitly.is",
+    "bl.ink",
+    "buff.ly",
+    "clck.ru",
+    "cutt.ly",
+    "dub.co",
+    "dub.link",
+    "dub.sh",
+    "dwz.cn",
+    "fb.me",
+    "geni.us",
+    "git.io",
+    "git.new",
+    "goo.gl",
+    "goo.su",
+    "is.gd",
+    "j.mp",
+    "kutt.it",
+    "kutt.to",
+    "lnkd.in",
+    "ow.ly",
+    "page.link",
+    "rb.gy",
+    "rebrand.ly",
+    "reurl.cc",
+    "s.id",
+    "short.gy",
+    "short.io",
+    "shorte.st",
+    "shorturl.at",
+    "sink.cool",
+    "spoo.me",
+    "t.cn",
+    "t.co",
+    "t.ly",
+    "tiny.cc",
+    "tiny.one",
+    "tinyurl.com",
+    "trib.al",
+    "u.to",
+    "url.cn",
+    "v.gd",
+    "vk.cc",
+    "youtu.be",
+];
+
+/// Also true of a subdomain, as some services give each user one.
+pub fn is_public_shortener(host: &str) -> bool {
+    let is_within =
+        |known: &&str| host.strip_suffix(known).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
+    HOSTS.iter().any(is_within)
+}

@@ -1,0 +1,33 @@
+//! Giving a link another name of its own.
+
+use hoplet_db::Result;
+use hoplet_domain::Link;
+use sea_query::ExprTrait;
+
+use crate::Writer;
+use crate::columns::{is, json};
+use crate::link_row::{ALIAS, is_named};
+
+impl Writer {
+    /// Each name of `after` must be free, or have been this link's. The names that it gives up stay taken.
+    pub async fn rename_link(&mut self, before: &Link, after: &Link) -> Result<()> {
+        self.note_changes(before);
+        self.delete_terms(before).await?;
+        // The rows are written anew, as a server cannot move a row to another shard.
+        for name in after.names().chain([&before.name]) {
+            self.delete("links", is_named(name).and(is("id", before.id.0))).await?;
+        }
+        self.insert_links(std::slice::from_ref(after)).await?;
+        if after.names().all(|name| *name != before.name) {
+            self.insert_aliases(vec![(after, &before.name)]).await?;
+        }
+        let target = [
+            ("target_domain_id", after.name.domain.0.into()),
+            ("target_code", after.name.code.as_str().into()),
+        ];
+        self.update("links", target, is("id", after.id.0).and(is("kind", ALIAS))).await?;
+        // An empty list, unlike NULL, says that the link has had other names.
+        self.update("links", [("aliases", json(&after.options.aliases))], is_named(&after.name)).await?;
+        Ok(())
+    }
+}
