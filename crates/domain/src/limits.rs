@@ -328,8 +328,16 @@ pub const LIVE_STREAM_LIFETIME: Duration = Duration::from_mins(10);
 pub const UPLOAD_BYTES: u64 = 256 * MIB as u64;
 pub const CONCURRENT_IMPORTS: usize = 2;
 pub const IMPORT_ROW_BYTES: usize = MIB;
-/// The texts of a workbook, which are all held in memory.
+/// The shared texts and the styles of a workbook, which are all held in memory.
 pub const WORKBOOK_TEXT_BYTES: u64 = 128 * MIB as u64;
+/// A workbook once it is unpacked, and a sheet once each cell has its text.
+pub const WORKBOOK_UNPACKED_BYTES: u64 = 1_024 * MIB as u64;
+/// The sheets of a workbook, or the tables of a dump.
+pub const IMPORT_TABLES: usize = 1_000;
+/// Of a column's heading, or a table's name. The rest is not read.
+pub const IMPORT_NAME_CHARS: usize = 200;
+/// Of what is said about one row.
+pub const IMPORT_NOTE_CHARS: usize = 2_000;
 pub const HOSTS_PER_IMPORT: usize = 100;
 /// A commit grows up to these sizes while it takes less than half of this time, so that creates get in between.
 pub const IMPORT_COMMIT_ROWS: usize = 16_000;

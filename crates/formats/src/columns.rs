@@ -1,6 +1,6 @@
 //! Whose file it is, and which of its columns holds what.
 
-use hoplet_domain::{Invalid, named_enum};
+use hoplet_domain::{Invalid, limits, named_enum};
 use serde_json::{Map, Value};
 
 use crate::Result;
@@ -135,6 +135,8 @@ impl Layout {
 impl Mapping {
     /// `chosen` gives columns a heading, a number from 1, or nothing. One that names no heading here is left out.
     pub(crate) fn new(layout: Layout, headings: Vec<String>, chosen: &[(Column, String)]) -> Self {
+        // Each row is held against the headings, so a long one would slow them all.
+        let headings = Vec::from_iter(headings.iter().map(|heading| short_name(heading)));
         let simple: Vec<_> = headings.iter().map(|heading| simplified(heading)).collect();
         let mut mapping = Self { layout, headings, places: Default::default(), further: Vec::new() };
         for column in Column::ALL {
@@ -225,6 +227,10 @@ impl Record<'_> {
             .place(column)
             .is_some_and(|place| self.mapping.headings[place].to_lowercase().contains("(utc)"))
     }
+}
+
+pub(crate) fn short_name(name: &str) -> String {
+    name.chars().take(limits::IMPORT_NAME_CHARS).collect()
 }
 
 /// Letters and digits in lower case, without a remark such as "(UTC)".

@@ -135,9 +135,12 @@ impl Dialect {
     /// People type a space before a quoted cell, after which the reader takes its quotes for text.
     fn tidied(self, parts: Vec<&str>) -> Vec<String> {
         let (mut cells, mut rest) = (Vec::with_capacity(parts.len()), &parts[..]);
+        let closes = |part: &&str| part.trim_end().ends_with('"');
+        // No quote among these is closed, and looking again for each would take quadratic time.
+        let unclosed_parts = parts.iter().rev().take_while(|part| !closes(part)).count();
         while let Some(first) = rest.first() {
             let opens = first.starts_with(' ') && first.trim_start().starts_with('"');
-            let last = if opens { rest.iter().position(|part| part.trim_end().ends_with('"')) } else { None };
+            let last = if opens && rest.len() > unclosed_parts { rest.iter().position(closes) } else { None };
             let (own, others) = rest.split_at(last.unwrap_or(0) + 1);
             let whole = last.map(|_| own.join(&char::from(self.separator).to_string()));
             let inner = whole.as_ref().and_then(|whole| whole.trim().strip_prefix('"')?.strip_suffix('"'));

@@ -3,6 +3,9 @@
 use std::collections::HashMap;
 use std::io::Read;
 
+use hoplet_domain::limits;
+
+use crate::columns::short_name;
 use crate::sql::{Token, Tokens};
 use crate::{Result, unreadable};
 
@@ -35,7 +38,7 @@ impl Table {
 }
 
 pub(crate) fn read(text: impl Read, take: Take<'_>) -> Result<()> {
-    let (mut tokens, mut created) = (Tokens::new(text), HashMap::new());
+    let (mut tokens, mut tables) = (Tokens::new(text), HashMap::new());
     while let Some(first) = tokens.next()? {
         if !["CREATE", "INSERT", "REPLACE"].iter().any(|keyword| first.is(keyword)) {
             skip_statement(&mut tokens, first)?;
@@ -53,19 +56,21 @@ pub(crate) fn read(text: impl Read, take: Take<'_>) -> Result<()> {
                 token => break token,
             }
         };
+        let name = short_name(&name);
+        let known_columns: &mut Option<Vec<String>> = tables.entry(name.clone()).or_default();
         let mut columns = Vec::new();
         if token == Token::Sign(b'(') {
             columns = Vec::from_iter(
-                parts(&mut tokens)?.iter().map(|part| String::from_utf8_lossy(part).into_owned()),
+                parts(&mut tokens)?.iter().map(|part| short_name(&String::from_utf8_lossy(part))),
             );
             token = tokens.next_needed()?;
         }
         if first.is("CREATE") {
-            created.insert(name, columns);
+            *known_columns = Some(columns);
         } else if token.is("VALUES") {
             let usual: &[&str] = if name.ends_with("url") { &LINK_COLUMNS } else { &LOG_COLUMNS };
             let columns =
-                Some(columns).filter(|columns| !columns.is_empty()).or_else(|| created.get(&name).cloned());
+                Some(columns).filter(|columns| !columns.is_empty()).or_else(|| known_columns.clone());
             let table = Table {
                 columns: columns.unwrap_or_else(|| usual.iter().map(|name| name.to_string()).collect()),
                 name,
@@ -80,6 +85,12 @@ pub(crate) fn read(text: impl Read, take: Take<'_>) -> Result<()> {
             if token != Token::Sign(b';') && !token.is("ON") {
                 return Err(unreadable(format!("line {} is not a row of values", tokens.line)));
             }
+        }
+        if tables.len() > limits::IMPORT_TABLES {
+            return Err(unreadable(format!(
+                "has more than the limit of {} tables; dump those of YOURLS alone",
+                limits::IMPORT_TABLES
+            )));
         }
         skip_statement(&mut tokens, token)?;
     }

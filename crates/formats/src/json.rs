@@ -19,8 +19,9 @@ struct Walk<'a> {
     progress: &'a Progress,
     take: &'a mut dyn FnMut(u64, Object) -> Result<()>,
     refusal: Option<Invalid>,
-    /// What stands beside the links.
-    envelope: Object,
+    /// These two are what the file says of itself, beside the links.
+    total: Option<u64>,
+    is_incomplete: bool,
     links: u64,
 }
 
@@ -31,7 +32,7 @@ pub(crate) fn read(
 ) -> Result<Option<String>> {
     let progress = &Progress::default();
     let mut input = serde_json::Deserializer::from_reader(Watched(BufReader::new(text), progress));
-    let mut walk = Walk { progress, take, refusal: None, envelope: Object::new(), links: 0 };
+    let mut walk = Walk { progress, take, refusal: None, total: None, is_incomplete: false, links: 0 };
     while input.end().is_err() {
         (&mut walk).deserialize(&mut input).map_err(|error| match walk.refusal.take() {
             Some(refusal) => refusal,
@@ -39,19 +40,24 @@ pub(crate) fn read(
             None => unreadable(format!("is not valid JSON: {error}")),
         })?;
     }
-    let total = walk.envelope.get("total").or_else(|| walk.envelope.get("pagination")?.get("totalItems"));
-    let total = total.and_then(Value::as_u64).filter(|total| *total > walk.links);
-    Ok(match total {
+    Ok(match walk.total.filter(|total| *total > walk.links) {
         Some(total) => Some(format!(
             "The file holds {} of {total} links. Export and import the other pages too.",
             walk.links
         )),
-        None => (walk.envelope.get("list_complete") == Some(&Value::Bool(false)))
+        None => walk
+            .is_incomplete
             .then(|| "The file says that its list is not complete. Export and import the rest too.".into()),
     })
 }
 
 impl Walk<'_> {
+    fn read_envelope(&mut self, envelope: Object) {
+        let total = envelope.get("total").or_else(|| envelope.get("pagination")?.get("totalItems"));
+        self.total = total.and_then(Value::as_u64).or(self.total);
+        self.is_incomplete |= envelope.get("list_complete") == Some(&Value::Bool(false));
+    }
+
     fn link<Failure: Error>(&mut self, mut object: Object) -> std::result::Result<(), Failure> {
         // Shlink's API nests a link's limits and its total.
         if let Some(summary) = object.remove("visitsSummary") {
@@ -104,6 +110,8 @@ impl<'de> Visitor<'de> for &mut Walk<'_> {
         while let Some(key) = entries.next_key::<String>()? {
             if HOLDERS.contains(&key.as_str()) {
                 holds_links = true;
+                // Each list starts a new row, so the limit on a row would not bound what is kept between lists.
+                self.read_envelope(std::mem::take(&mut object));
                 entries.next_value_seed(&mut *self)?;
             } else {
                 object.insert(key, entries.next_value()?);
@@ -112,7 +120,7 @@ impl<'de> Visitor<'de> for &mut Walk<'_> {
         if !holds_links {
             return self.link(object);
         }
-        self.envelope.extend(object);
+        self.read_envelope(object);
         Ok(())
     }
 }

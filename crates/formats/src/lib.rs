@@ -19,6 +19,7 @@ mod sql;
 mod survey;
 mod text;
 mod workbook;
+mod workbook_size;
 
 pub use cells::spreadsheet_text;
 pub use columns::Layout;

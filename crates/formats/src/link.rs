@@ -204,6 +204,7 @@ fn addresses(record: &Record<'_>) -> Result<Vec<Address>> {
     });
     let home = own.as_ref().and_then(|own| own.site.clone());
     let further = cells::list(record.get(Column::Aliases).unwrap_or_default(), &[',', ' ', '|']);
+    Invalid::check_count("aliases", further.len(), limits::ALIASES_PER_LINK)?;
     let further =
         further.iter().map(|text| address(text, home.as_deref().or(domain), layout == Layout::Hoplet));
     own.map(Ok).into_iter().chain(further).collect()
@@ -227,6 +228,7 @@ fn site(domain: &str) -> Result<String> {
 }
 
 fn parse(text: &str) -> Result<Url> {
+    Invalid::check_text("shortUrl", text, limits::DESTINATION_BYTES, &['\n', '\r', '\t'])?;
     let url = Url::parse(&with_scheme(text)).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     url.ok_or_else(|| Invalid::new("shortUrl", format!("{text:?} is not a web address")))
 }

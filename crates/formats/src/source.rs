@@ -1,9 +1,9 @@
 //! A file to import: what kind it is, and its records.
 
 use std::collections::{BTreeSet, HashMap};
+use std::fs::File;
 use std::io::Read;
 use std::net::IpAddr;
-use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 use hoplet_domain::{Invalid, parse_zone};
@@ -30,7 +30,7 @@ pub struct Source {
     pub sites: BTreeSet<String>,
     /// About the whole file.
     pub notes: Vec<String>,
-    path: PathBuf,
+    file: File,
     kind: Kind,
     encoding: Option<&'static Encoding>,
     pub(crate) chosen: Vec<(Column, String)>,
@@ -58,7 +58,7 @@ enum Kind {
 }
 
 impl Source {
-    pub fn open(path: &Path, options: &ReadOptions) -> Result<Self> {
+    pub fn open(file: File, options: &ReadOptions) -> Result<Self> {
         let (encoding, chosen) =
             (options.encoding.as_deref().map(parse_encoding).transpose()?, parse_map(&options.map)?);
         let zone = parse_zone("timezone", options.timezone.as_deref())?;
@@ -70,7 +70,7 @@ impl Source {
             logged_clicks: 0,
             sites: BTreeSet::new(),
             notes: Vec::new(),
-            path: path.into(),
+            file,
             kind: Kind::Json,
             encoding,
             chosen,
@@ -96,7 +96,7 @@ impl Source {
     pub fn read_clicks(&self, mut take: impl FnMut(LoggedClick) -> Result<()>) -> Result<()> {
         let Kind::Dump(links) = &self.kind else { return Ok(()) };
         let mut position = 0;
-        dump::read(text::open(&self.path, self.encoding)?, &mut |table, _, values| {
+        dump::read(text::open(&self.file, self.encoding)?, &mut |table, _, values| {
             let bytes =
                 |column| table.place(column).and_then(|place| values.get(place)).cloned().unwrap_or_default();
             let (text, unless) = (
@@ -123,7 +123,7 @@ impl Source {
 
     fn recognise(&mut self, options: &ReadOptions) -> Result<Kind> {
         let mut start = Vec::new();
-        text::open(&self.path, self.encoding)?
+        text::open(&self.file, self.encoding)?
             .take(START_BYTES)
             .read_to_end(&mut start)
             .map_err(unreadable)?;
@@ -132,7 +132,7 @@ impl Source {
         match (&start[..], signs.next(), signs.next()) {
             (_, None, _) => Err(unreadable("is empty")),
             ([b'P', b'K', 3, 4, ..], ..) => {
-                workbook::recognise(&self.path, options.table.as_deref(), &self.chosen)
+                workbook::recognise(&self.file, options.table.as_deref(), &self.chosen)
                     .map(|(sheet, header)| Kind::Workbook(sheet, header))
             }
             ([0xD0, 0xCF, ..], ..) => {
@@ -153,7 +153,7 @@ impl Source {
 
     fn find_table(&mut self, wanted: Option<&str>) -> Result<String> {
         let (mut links, mut logs) = (BTreeSet::new(), HashMap::new());
-        dump::read(text::open(&self.path, self.encoding)?, &mut |table, _, _| {
+        dump::read(text::open(&self.file, self.encoding)?, &mut |table, _, _| {
             if table.holds_links() && !links.contains(&table.name) {
                 links.insert(table.name.clone());
             } else if let Some(prefix) =
@@ -179,11 +179,11 @@ impl Source {
             true => Ok(()),
             false => take(Record { line: row.0, mapping: &header.mapping, cells: row.1, object: None }),
         };
-        let (text, mut mapping) = (text::open(&self.path, self.encoding)?, None);
+        let (text, mut mapping) = (text::open(&self.file, self.encoding)?, None);
         match &self.kind {
             Kind::Delimited(dialect, header) => dialect.read(text, &mut |row| from_table(header, row))?,
             Kind::Workbook(sheet, header) => {
-                workbook::read(&self.path, sheet, &mut |row| from_table(header, row))?
+                workbook::read(&self.file, sheet, &mut |row| from_table(header, row))?
             }
             Kind::Json => {
                 return json::read(text, &mut |line, object| {

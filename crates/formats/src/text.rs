@@ -2,8 +2,7 @@
 
 use std::cell::Cell;
 use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
+use std::io::{self, Read, Seek};
 
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -12,14 +11,21 @@ use hoplet_domain::{Invalid, limits};
 use crate::{Result, unreadable};
 
 /// Without an encoding or a byte-order mark the bytes pass as they are, and whoever reads them checks them.
-pub(crate) fn open(path: &Path, encoding: Option<&'static Encoding>) -> Result<impl Read + use<>> {
-    let file = File::open(path).map_err(unreadable)?;
+pub(crate) fn open(file: &File, encoding: Option<&'static Encoding>) -> Result<impl Read + use<>> {
+    let file = from_start(file)?;
     Ok(DecodeReaderBytesBuilder::new()
         .encoding(encoding)
         .utf8_passthru(true)
         .strip_bom(true)
         .bom_override(true)
         .build(file))
+}
+
+/// All readers share the file's position, so only the latest may be used.
+pub(crate) fn from_start(file: &File) -> Result<File> {
+    let mut file = file.try_clone().map_err(unreadable)?;
+    file.rewind().map_err(unreadable)?;
+    Ok(file)
 }
 
 pub(crate) fn not_utf8(line: u64) -> Invalid {
@@ -49,6 +55,10 @@ impl Progress {
         self.has_ended.get()
     }
 
+    pub(crate) fn is_row_too_long(&self) -> bool {
+        self.row_bytes.get() > limits::IMPORT_ROW_BYTES
+    }
+
     /// Gives the line on which the JSON object that has just ended began.
     pub(crate) fn end_row(&self) -> u64 {
         self.row_bytes.set(0);
@@ -68,7 +78,7 @@ impl<Bytes: Read> Read for Watched<'_, Bytes> {
             }
         }
         row_bytes.set(row_bytes.get() + count);
-        if row_bytes.get() > limits::IMPORT_ROW_BYTES {
+        if self.1.is_row_too_long() {
             let limit = limits::IMPORT_ROW_BYTES;
             return Err(io::Error::other(format!(
                 "a row is longer than the limit of {limit} bytes; is a quote left open?"

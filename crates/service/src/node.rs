@@ -1,6 +1,6 @@
 //! A running server's share of the work.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -66,6 +66,10 @@ impl NodeConfig {
             store_addresses: false,
             geoip_files: Vec::new(),
         }
+    }
+
+    pub(crate) fn data_folder(&self) -> &Path {
+        self.spool_folder.parent().unwrap_or(&self.spool_folder)
     }
 }
 

@@ -9,7 +9,6 @@ use hoplet_service::{
     Export, ExportFormat, Fate, ImportMode, ImportProgress, ImportRequest, ImportSummary, JsonReport,
     ReadOptions, RowReport,
 };
-use tempfile::NamedTempFile;
 
 use super::Context;
 use super::output::{printable, show_passing};
@@ -32,8 +31,8 @@ impl Context<'_> {
             table,
         } = args;
         let mode = ImportMode::of(dry_run, verify);
-        let copy = copy_if_piped(&file).with_context(|| format!("cannot read {}", file.display()))?;
-        let files = (copy.as_ref().map_or(file, |copy| copy.path().into()), self.settings.geoip_files());
+        let file = open_or_copy(&file).with_context(|| format!("cannot read {}", file.display()))?;
+        let files = (file, self.settings.geoip_files());
         let request = ImportRequest {
             options: ReadOptions { map, timezone, date_order, encoding, separator, table },
             domain,
@@ -82,15 +81,15 @@ impl Context<'_> {
     }
 }
 
-/// An import reads its file more than once.
-fn copy_if_piped(path: &Path) -> io::Result<Option<NamedTempFile>> {
+/// An import reads its file more than once, so what comes through a pipe is copied.
+fn open_or_copy(path: &Path) -> io::Result<File> {
     let mut input: Box<dyn Read> = match path {
         _ if path == "-" => Box::new(stdin()),
-        _ if path.metadata()?.is_file() => return Ok(None),
+        _ if path.metadata()?.is_file() => return File::open(path),
         _ => Box::new(File::open(path)?),
     };
-    let mut copy = NamedTempFile::new()?;
-    io::copy(&mut input, &mut copy).map(|_| Some(copy))
+    let mut copy = tempfile::tempfile()?;
+    io::copy(&mut input, &mut copy).map(|_| copy)
 }
 
 fn write_row(

@@ -160,15 +160,20 @@ impl Checker {
 
 impl Checked {
     pub(super) fn end(&mut self, fate: Fate, reason: impl ToString) {
-        (self.arrival, self.report.fate, self.report.reason) = (None, fate, Some(reason.to_string()));
+        self.arrival = None;
+        self.report.fate = fate;
+        self.report.reason = None;
+        self.note(reason.to_string());
     }
 
     pub(super) fn note(&mut self, note: impl std::fmt::Display) {
         let earlier = self.report.reason.take().map(|earlier| earlier + "; ").unwrap_or_default();
-        self.report.reason = Some(format!("{earlier}{note}"));
+        self.report.reason =
+            Some(format!("{earlier}{note}").chars().take(limits::IMPORT_NOTE_CHARS).collect());
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.arrival.as_ref().map_or(0, |arrival| arrival.link.options.bytes())
+        let reason_bytes = self.report.reason.as_ref().map_or(0, String::len);
+        reason_bytes + self.arrival.as_ref().map_or(0, |arrival| arrival.link.options.bytes())
     }
 }

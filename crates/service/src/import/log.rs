@@ -22,8 +22,8 @@ impl Import<'_> {
         let (service, domain, rows) = (self.service, self.checker.hosts.usual(), source.logged_clicks);
         let config = EnrichConfig { visitor_key: service.visitor_key(), geoip_files, store_addresses: false };
         let (mut importer, mut done, mut added) = (service.clicks.log_importer(config), 0, 0);
-        let (mut messages, reader) = read_ahead(move |send| source.read_clicks(send));
-        let bytes = |click: &LoggedClick| click.user_agent.len() + click.referrer.len();
+        let bytes = |click: &LoggedClick| click.code.len() + click.user_agent.len() + click.referrer.len();
+        let (mut messages, reader) = read_ahead(bytes, move |send| source.read_clicks(send));
         while let Some(chunk) = next_chunk(&mut messages, limits::IMPORT_BATCH_CLICKS, bytes).await {
             let code_of = |click: &LoggedClick| {
                 Code::parse(&click.code).filter(|_| !self.disowned.contains(&hash(&click.code)))

@@ -13,6 +13,7 @@ mod upload;
 mod verify;
 
 use std::collections::{HashMap, HashSet};
+use std::fs::File;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -30,6 +31,7 @@ use crate::access::Permission;
 use crate::{Actor, Error, Result, Service};
 
 const ROWS_PER_MESSAGE: usize = 250;
+const BYTES_PER_MESSAGE: usize = 1 << 20;
 const WAITING_MESSAGES: usize = 16;
 
 named_enum! {
@@ -84,7 +86,7 @@ impl Service {
     pub async fn import(
         &self,
         actor: &Actor,
-        (file, geoip_files): (PathBuf, Vec<PathBuf>),
+        (file, geoip_files): (File, Vec<PathBuf>),
         request: ImportRequest,
         mut tell: impl FnMut(ImportProgress<'_>) -> std::io::Result<()>,
     ) -> Result<ImportSummary> {
@@ -96,7 +98,7 @@ impl Service {
         } else {
             Permission::WriteLinks
         })?;
-        let source = Arc::new(joined(spawn_blocking(move || Source::open(&file, &options))).await?);
+        let source = Arc::new(joined(spawn_blocking(move || Source::open(file, &options))).await?);
         let mut tell = |progress: ImportProgress<'_>| {
             tell(progress).map_err(|cause| {
                 Error::from(Invalid::new("file", format!("its report cannot be written: {cause}")))
@@ -124,7 +126,8 @@ impl Service {
         };
 
         let (reading, checker) = (source.clone(), import.checker.clone());
-        let (mut rows, reader) = read_ahead(move |send| reading.read_links(|row| send(checker.check(row))));
+        let (mut rows, reader) =
+            read_ahead(Checked::bytes, move |send| reading.read_links(|row| send(checker.check(row))));
         let mut most_rows = ROWS_PER_MESSAGE;
         while let Some(chunk) = next_chunk(&mut rows, most_rows, Checked::bytes).await {
             let started = Instant::now();
@@ -160,16 +163,23 @@ type Reading = JoinHandle<Result<(), Invalid>>;
 
 /// Runs `read` on a thread of its own, a little ahead of whoever receives what it sends.
 fn read_ahead<T: Send + 'static>(
+    bytes_of: fn(&T) -> usize,
     read: impl FnOnce(&mut dyn FnMut(T) -> Result<(), Invalid>) -> Result<(), Invalid> + Send + 'static,
 ) -> (mpsc::Receiver<Vec<T>>, Reading) {
     let (sender, receiver) = mpsc::channel(WAITING_MESSAGES);
     let reading = spawn_blocking(move || {
-        let (mut message, send) = (Vec::new(), |message| {
-            sender.blocking_send(message).map_err(|_| Invalid::new("file", "is no longer wanted"))
-        });
+        let send =
+            |message| sender.blocking_send(message).map_err(|_| Invalid::new("file", "is no longer wanted"));
+        let mut message = Vec::new();
+        let mut bytes = 0;
         read(&mut |entry| {
+            bytes += bytes_of(&entry);
             message.push(entry);
-            if message.len() == ROWS_PER_MESSAGE { send(std::mem::take(&mut message)) } else { Ok(()) }
+            if message.len() == ROWS_PER_MESSAGE || bytes >= BYTES_PER_MESSAGE {
+                bytes = 0;
+                send(std::mem::take(&mut message))?;
+            }
+            Ok(())
         })?;
         send(message)
     });

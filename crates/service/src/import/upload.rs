@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use hoplet_domain::{Invalid, limits};
-use tempfile::NamedTempFile;
 use tokio::runtime::Handle;
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::task::spawn_blocking;
@@ -17,7 +16,7 @@ use crate::{Actor, Error, Node, Result};
 pub struct Upload {
     node: Arc<Node>,
     actor: Actor,
-    file: NamedTempFile,
+    file: File,
     bytes: u64,
     _slot: OwnedSemaphorePermit,
 }
@@ -33,10 +32,9 @@ impl Node {
         Ok(Upload { node: self.clone(), actor: *actor, file: self.scratch_file()?, bytes: 0, _slot })
     }
 
-    /// Beside the spool, as the system's folder for such files may be in memory.
-    fn scratch_file(&self) -> Result<NamedTempFile> {
-        NamedTempFile::new_in(self.config.spool_folder.parent().unwrap_or(&self.config.spool_folder))
-            .map_err(no_room)
+    /// It has no name, so it goes with the process. The system's folder for such files may be in memory.
+    fn scratch_file(&self) -> Result<File> {
+        tempfile::tempfile_in(self.config.data_folder()).map_err(no_room)
     }
 }
 
@@ -59,9 +57,8 @@ impl Upload {
         )
     }
 
-    /// Without a name, so it goes when it is closed.
     pub fn file_for_the_report(&self) -> Result<File> {
-        self.node.scratch_file().map(NamedTempFile::into_file)
+        self.node.scratch_file()
     }
 
     /// On a thread of its own, which runs on if the client goes away. `add` gets each row, and the `report` so far.
@@ -77,7 +74,7 @@ impl Upload {
                 ImportProgress::Rows(rows, _) => rows.iter().try_for_each(|row| add(&mut report, row)),
                 ImportProgress::Clicks(..) => Ok(()),
             };
-            let files = (file.path().into(), node.config.geoip_files.clone());
+            let files = (file, node.config.geoip_files.clone());
             Handle::current()
                 .block_on(node.service.import(&actor, files, request, tell))
                 .map(|summary| (report, summary))

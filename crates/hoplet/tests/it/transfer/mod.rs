@@ -1,5 +1,6 @@
 //! Importing and exporting.
 
+mod bounds;
 mod export;
 mod fates;
 mod files;
