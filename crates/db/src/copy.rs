@@ -10,7 +10,7 @@ use hoplet_domain::limits;
 use sea_query::{DynIden, Expr, ExprTrait, Func, Order, Query, SelectStatement, Value};
 use tempfile::NamedTempFile;
 
-use crate::{Connection, Database, Dialect, Error, Result, Row};
+use crate::{Connection, Database, Dialect, Error, Result, Row, unfinished_file_in};
 
 const COPY_TIMEOUT: Duration = Duration::from_hours(24);
 const ROWS_PER_COMMIT: usize = 5_000;
@@ -62,7 +62,7 @@ impl Database {
     /// For SQLite. Writers are not held up.
     pub async fn copy_to_file(&self, name: &Path) -> Result<NewFile> {
         let name = std::path::absolute(name).map_err(cannot_write(name))?;
-        let partial = NamedTempFile::with_prefix_in("partial-", name.parent().unwrap_or(&name));
+        let partial = unfinished_file_in(name.parent().unwrap_or(&name));
         let partial = partial.map_err(cannot_write(&name))?;
         let mut connection = self.connect_reader().await?;
         connection.dedicate(COPY_TIMEOUT);

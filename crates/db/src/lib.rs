@@ -15,6 +15,7 @@ mod pages;
 mod row;
 mod server;
 mod sqlite;
+mod unfinished;
 
 pub use connection::Connection;
 pub use copy::{NewFile, Progress, Snapshot};
@@ -25,3 +26,4 @@ pub use location::Location;
 pub use migrate::{Migration, Schema};
 pub use pages::Pages;
 pub use row::{Column, Row};
+pub use unfinished::{UnfinishedFolder, remove_abandoned_files, unfinished_file_in};

@@ -7,8 +7,7 @@ use std::sync::Arc;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use hoplet_service::{Archiver, NamedClick};
-use tempfile::NamedTempFile;
+use hoplet_service::{Archiver, NamedClick, unfinished_file_in};
 
 pub(crate) fn into_folder(folder: PathBuf) -> Archiver {
     Arc::new(move |name, clicks| write(&folder, name, clicks))
@@ -16,7 +15,7 @@ pub(crate) fn into_folder(folder: PathBuf) -> Archiver {
 
 /// The clicks are deleted once this returns, so the file and its name must both be on disk.
 fn write(folder: &Path, name: &str, clicks: Vec<NamedClick>) -> io::Result<()> {
-    let mut output = BufWriter::new(GzEncoder::new(NamedTempFile::new_in(folder)?, Compression::default()));
+    let mut output = BufWriter::new(GzEncoder::new(unfinished_file_in(folder)?, Compression::default()));
     hoplet_web::write_json_lines(clicks, &mut output)?;
     let file = output.into_inner()?.finish()?;
     file.as_file().sync_all()?;

@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use hoplet_analytics::ClickStore;
-use hoplet_db::{Location, Progress};
+use hoplet_db::{Location, Progress, UnfinishedFolder, remove_abandoned_files};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -40,12 +40,13 @@ impl Config {
             )));
         }
         fs::create_dir_all(folder).map_err(about(folder))?;
+        remove_abandoned_files(folder);
         if fs::read_dir(folder).map_err(about(folder))?.next().is_some() {
             return Err(Error::Transfer(format!("{} is not empty; name a new folder", folder.display())));
         }
         if files.contains(&None) {
             // A file that was filled row by row is not whole without its log, so it is copied once more.
-            let staging = tempfile::tempdir_in(folder).map_err(about(folder))?;
+            let staging = UnfinishedFolder::new_in(folder).map_err(about(folder))?;
             source.copy_to(&within(staging.path()), progress).await?;
             within(staging.path()).copy_to(&within(folder), progress).await?;
         } else {
@@ -67,8 +68,9 @@ impl Config {
     /// migrated and made safe first.
     pub async fn restore(&self, folder: &Path, scratch: &Path, progress: Progress<'_>) -> Result<Backup> {
         let (backup, target, now) = (Backup::read(folder)?, self.databases(), self.clock.now());
+        remove_abandoned_files(scratch);
         target.require_vacant().await?;
-        let staging = tempfile::tempdir_in(scratch).map_err(about(scratch))?;
+        let staging = UnfinishedFolder::new_in(scratch).map_err(about(scratch))?;
         for (name, expected) in FILES.into_iter().zip(&backup.checksums) {
             let (file, copy) = (folder.join(name), staging.path().join(name));
             // Unlike `fs::copy`, this does not pass a read-only mode on.

@@ -75,7 +75,7 @@ pub use hoplet_analytics::{
     Breakdown, Bucket, Describer, Dimension, Interval, KafkaConfig, Measurement, Period, RangeRequest, Stats,
     Unanswerable, Visitor,
 };
-pub use hoplet_db::Location;
+pub use hoplet_db::{Location, remove_abandoned_files, unfinished_file_in};
 pub use hoplet_formats::{ExportFormat, ReadOptions, spreadsheet_text};
 pub use hoplet_store::{
     ApiKey, Block, BlockKind, Delivery, Event, Invitation, LinkOrder, LinkTotals, Narrowing, ReportReason,

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use hoplet_domain::limits;
-use hoplet_service::{Clock, Config, Node};
+use hoplet_service::{Clock, Config, Node, remove_abandoned_files};
 use hoplet_web::App;
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -36,6 +36,9 @@ pub(super) async fn serve(settings: &Settings) -> Result<()> {
     let (app_config, node_config) = (settings.app_config()?, settings.node_config()?);
     settings.create_data_dir()?;
     settings.create_archive_dir()?;
+    for folder in [&settings.data_dir].into_iter().chain(&settings.archive_dir) {
+        remove_abandoned_files(folder);
+    }
     let may_migrate = node_config.roles.writes();
     let service =
         settings.open(Config { may_migrate, ..settings.config(address, Clock::default())? }).await?;

@@ -6,9 +6,8 @@ use std::io::{IsTerminal, Write, stdout};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use hoplet_service::Service;
+use hoplet_service::{Service, unfinished_file_in};
 use hoplet_web::set_up_url;
-use tempfile::NamedTempFile;
 
 use super::print;
 
@@ -69,7 +68,7 @@ fn example_request(service: &Service, key: &str) -> String {
 fn write_private(folder: &Path, name: &str, secret: &str) -> Result<PathBuf> {
     let path = std::path::absolute(folder.join(name))?;
     let write = || {
-        let mut file = NamedTempFile::new_in(folder)?;
+        let mut file = unfinished_file_in(folder)?;
         writeln!(file, "{secret}")?;
         file.persist(&path)?.sync_all()
     };

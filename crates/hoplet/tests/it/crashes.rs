@@ -128,3 +128,28 @@ async fn a_full_disk_gives_503_and_loses_nothing() {
     assert_eq!(server.listed("sort=oldest&limit=1000").await, codes);
     server.create(json!({"url": URL})).await;
 }
+
+#[tokio::test]
+async fn a_killed_upload_or_restore_leaves_nothing_behind() {
+    let installation = Installation::new().await;
+    let folder = installation.database.folder();
+    let mut server = installation.serve(&[]).await;
+    let head = format!(
+        "POST /api/import HTTP/1.1\r\nHost: x\r\nX-Api-Key: {}\r\nContent-Length: 99000000\r\n\r\n",
+        server.key
+    );
+    // This is more than the system's buffers hold, so the server has stored some by the time it is sent.
+    let rows = "https://example.com/,203.0.113.77\n".repeat(1_000_000);
+    let _upload = server.connect((head + &rows).as_bytes()).await;
+    server.stop(Signal::KILL).await;
+    let staged_restore = folder.join("hoplet-unfinished-AbC123");
+    std::fs::create_dir(&staged_restore).unwrap();
+    std::fs::write(staged_restore.join("hoplet.db"), "203.0.113.77").unwrap();
+
+    let _restarted = installation.serve(&[]).await;
+    assert!(!staged_restore.exists());
+    for entry in std::fs::read_dir(folder).unwrap() {
+        let bytes = std::fs::read(entry.unwrap().path()).unwrap_or_default();
+        assert!(!String::from_utf8_lossy(&bytes).contains("203.0.113.77"));
+    }
+}
