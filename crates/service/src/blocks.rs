@@ -35,6 +35,7 @@ impl Service {
                 let user = self.account(Account::Email(target)).await?;
                 refuse_lockout(actor, user.id)?;
                 writer.delete_tokens(user.id, None).await?;
+                writer.pause_webhooks_of(user.id, None).await?;
                 (user.id.0.to_string(), label(&user).into())
             }
             BlockKind::Domain => {

@@ -1,7 +1,7 @@
 //! Where a workspace wants to be told of events.
 
 use hoplet_db::{Result, Row};
-use hoplet_domain::{WebhookId, WorkspaceId, named_enum};
+use hoplet_domain::{UserId, WebhookId, WorkspaceId, named_enum};
 use jiff::Timestamp;
 use sea_query::{Expr, ExprTrait, OnConflict, Order, SelectStatement};
 
@@ -33,6 +33,10 @@ pub struct Webhook {
     pub secret: String,
     pub events: Vec<Event>,
     pub is_enabled: bool,
+    /// Who made it, or last enabled it or changed its URL, and so answers for where the events go.
+    pub owner: UserId,
+    /// It was disabled because that user may no longer see the events.
+    pub needs_owner: bool,
     pub last_click: String,
     pub created_at: Timestamp,
 }
@@ -78,12 +82,26 @@ impl Writer {
             ("secret", webhook.secret.as_str().into()),
             ("events", Vec::from_iter(webhook.events.iter().map(|event| event.as_str())).join(" ").into()),
             ("is_enabled", flag(webhook.is_enabled)),
+            ("owner_id", webhook.owner.0.into()),
+            ("needs_owner", flag(webhook.needs_owner)),
             ("last_click", webhook.last_click.as_str().into()),
             ("created_at", time(webhook.created_at)),
         ];
-        let replace =
-            OnConflict::column("id").update_columns(["url", "events", "is_enabled", "last_click"]).to_owned();
+        let replace = OnConflict::column("id")
+            .update_columns(["url", "events", "is_enabled", "owner_id", "needs_owner", "last_click"])
+            .to_owned();
         self.connection.upsert(TABLE, vec![row], Some(replace)).await
+    }
+
+    /// In one workspace, or in all.
+    pub async fn pause_webhooks_of(&mut self, owner: UserId, workspace: Option<WorkspaceId>) -> Result<()> {
+        let mut condition = is("owner_id", owner.0);
+        if let Some(workspace) = workspace {
+            condition = condition.and(is("workspace_id", workspace.0));
+        }
+        self.update(TABLE, [("is_enabled", flag(false)), ("needs_owner", flag(true))], condition)
+            .await
+            .map(drop)
     }
 
     /// Its deliveries go with the sweep.
@@ -95,7 +113,18 @@ impl Writer {
 fn select_webhooks() -> SelectStatement {
     select(
         TABLE,
-        &["id", "workspace_id", "url", "secret", "events", "is_enabled", "last_click", "created_at"],
+        &[
+            "id",
+            "workspace_id",
+            "url",
+            "secret",
+            "events",
+            "is_enabled",
+            "owner_id",
+            "needs_owner",
+            "last_click",
+            "created_at",
+        ],
     )
 }
 
@@ -108,6 +137,8 @@ fn read(row: &Row) -> Result<Webhook> {
         // A newer release may know more.
         events: row.get::<&str>("events")?.split(' ').filter_map(|name| name.parse().ok()).collect(),
         is_enabled: row.flag("is_enabled")?,
+        owner: UserId(row.get("owner_id")?),
+        needs_owner: row.flag("needs_owner")?,
         last_click: row.get("last_click")?,
         created_at: row.time("created_at")?,
     })

@@ -2,7 +2,7 @@
 
 use askama::Template;
 use axum::response::Response;
-use hoplet_domain::{DeliveryId, WebhookId};
+use hoplet_domain::{DeliveryId, Role, User, WebhookId};
 use hoplet_service::{Delivery, Error, Event, Paged, Result, Webhook, WebhookChanges};
 use hoplet_web::parts::{Field, Fields, Form};
 
@@ -15,6 +15,7 @@ struct Webhooks<'a> {
     cx: &'a Context,
     form: Form<'a>,
     webhooks: Vec<Webhook>,
+    members: Vec<(User, Role)>,
 }
 
 #[derive(Template)]
@@ -31,7 +32,8 @@ struct Editor<'a> {
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let usual = Event::ALL.iter().filter(|event| **event != Event::ClicksRecorded);
     let form = cx.form("create", usual.map(|event| ("events", event.as_str())).collect());
-    cx.show(&Webhooks { cx, form, webhooks: cx.service().webhooks(cx.actor()).await? })
+    let webhooks = cx.service().webhooks(cx.actor()).await?;
+    cx.show(&Webhooks { cx, form, webhooks, members: cx.service().members(cx.actor()).await? })
 }
 
 pub(crate) async fn create(cx: &Context) -> Result<Done> {
@@ -61,6 +63,10 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
             .edit_webhook(actor, id, changes(cx, cx.sent.has("enabled")))
             .await
             .map(|_| cx.back("saved")),
+        "take-over" => {
+            let enabled = WebhookChanges { enabled: Some(true), ..WebhookChanges::default() };
+            service.edit_webhook(actor, id, enabled).await.map(|_| cx.back("saved"))
+        }
         "replay" => {
             service.replay_delivery(actor, id, DeliveryId(cx.id())).await.map(|_| cx.back("replayed"))
         }
@@ -69,6 +75,14 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
             Ok(Done::Go(cx.to("settings/webhooks").with("done", "removed")))
         }
         _ => unknown_action(),
+    }
+}
+
+impl Webhooks<'_> {
+    /// `None` if they are no member.
+    fn owner_of(&self, webhook: &Webhook) -> Option<String> {
+        let (user, _) = self.members.iter().find(|(user, _)| user.id == webhook.owner)?;
+        Some(self.cx.who(user.email.as_ref()))
     }
 }
 

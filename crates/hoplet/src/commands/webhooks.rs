@@ -21,8 +21,13 @@ impl Context<'_> {
                 self.show(&WebhookResponse::with_secret(webhook), secret)
             }
             WebhookCommand::List => {
-                let columns =
-                    [("ID", "/id"), ("ENABLED", "/enabled"), ("URL", "/url"), ("EVENTS", "/events")];
+                let columns = [
+                    ("ID", "/id"),
+                    ("ENABLED", "/enabled"),
+                    ("NEEDS OWNER", "/needsOwner"),
+                    ("URL", "/url"),
+                    ("EVENTS", "/events"),
+                ];
                 self.show_list(
                     &WebhookListResponse::from(service.webhooks(actor).await?),
                     "webhooks",

@@ -215,3 +215,37 @@ async fn a_signed_delivery_survives_a_kill_and_a_receiver_that_is_down() {
     verifier.verify(request.body.as_bytes(), &request.headers).unwrap();
     assert!(verifier.verify(request.body.replace("größe", "other").as_bytes(), &request.headers).is_err());
 }
+
+#[tokio::test]
+async fn a_webhook_pauses_when_its_owner_goes_until_another_takes_it_over() {
+    let app = Hooked::new(json!(null)).await;
+    app.remove(&app.path).await.expect(204);
+    for departure in ["removed", "demoted", "disabled", "blocked"] {
+        let email = format!("{departure}@example.com");
+        let owner = app.member(&email, "owner").await;
+        let id = owner.me().await["user"]["id"].as_str().unwrap().to_owned();
+        let webhook = owner.post("/api/webhooks", json!({"url": app.site.url})).await.expect(201);
+        assert_eq!(webhook.json["ownerId"], id);
+        app.create(json!({"url": URL})).await;
+        match departure {
+            "removed" => app.remove(&format!("/api/members/{id}")).await.expect(204),
+            "demoted" => {
+                app.patch(&format!("/api/members/{id}"), json!({"role": "editor"})).await.expect(200)
+            }
+            "disabled" => {
+                app.patch(&format!("/api/admin/users/{id}"), json!({"disabled": true})).await.expect(200)
+            }
+            _ => app.post("/api/admin/blocks", json!({"kind": "user", "target": email})).await.expect(201),
+        };
+        app.create(json!({"url": URL})).await;
+        assert_eq!(app.after(0).await.len(), 0, "{departure}");
+        assert_eq!(app.get("/api/webhooks").await.json["webhooks"][0]["needsOwner"], true);
+
+        let path = format!("/api/webhooks/{}", webhook.id());
+        let taken_over = app.patch(&path, json!({"enabled": true})).await.json;
+        assert_eq!(json!([taken_over["ownerId"], taken_over["needsOwner"]]), json!(["1", false]));
+        app.create(json!({"url": URL})).await;
+        assert_eq!(app.after(0).await.len(), 1);
+        app.remove(&path).await.expect(204);
+    }
+}

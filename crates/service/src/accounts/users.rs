@@ -60,6 +60,7 @@ impl Service {
         }
         if after.is_disabled {
             writer.delete_tokens(after.id, None).await?;
+            writer.pause_webhooks_of(after.id, None).await?;
         }
         writer.update_user(&before, &after).await?;
         let details = json!({"administrator": after.is_administrator, "trusted": after.is_trusted, "disabled": after.is_disabled});

@@ -85,6 +85,9 @@ impl Service {
             Some(_) => writer.set_role(workspace, user.id, role, self.now()).await?,
             None => self.add_member(&mut writer, workspace, user.id, role).await?,
         }
+        if role != Role::Owner {
+            writer.pause_webhooks_of(user.id, Some(workspace)).await?;
+        }
         let details = json!({"role": {"from": before.map(Role::as_str), "to": role.as_str()}});
         writer.audit(actor.did("member.set_role", label(&user), details, self.now()));
         self.memory.commit(writer).await.map(|()| (user, role))
@@ -100,6 +103,7 @@ impl Service {
         self.store.role(workspace, user.id).await?.ok_or(Error::NotFound("user"))?;
         self.require_another_owner(workspace, &user).await?;
         writer.remove_member(workspace, user.id).await?;
+        writer.pause_webhooks_of(user.id, Some(workspace)).await?;
         writer.audit(actor.did("member.remove", label(&user), json!({}), self.now()));
         self.memory.commit(writer).await
     }

@@ -6,7 +6,7 @@ mod outbox;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use hoplet_domain::{DeliveryId, Invalid, WebhookId, limits};
+use hoplet_domain::{DeliveryId, Invalid, UserId, WebhookId, WorkspaceId, limits};
 use hoplet_store::{Delivery, Event, Webhook, Writer};
 use serde_json::json;
 use url::Url;
@@ -46,6 +46,8 @@ impl Service {
             secret: format!("{SECRET_PREFIX}{}", BASE64_STANDARD.encode(rand::random::<[u8; 32]>())),
             events: Event::ALL.iter().copied().filter(|event| *event != Event::ClicksRecorded).collect(),
             is_enabled: true,
+            owner: actor.user,
+            needs_owner: false,
             last_click: String::new(),
             created_at: self.now(),
         };
@@ -104,6 +106,15 @@ impl Service {
         Ok(delivery)
     }
 
+    /// An actor's rights can be a second old, and a removal in that second would not pause this webhook.
+    async fn require_owner_now(&self, actor: &Actor, workspace: WorkspaceId) -> Result<()> {
+        if actor.user != UserId::ADMINISTRATOR {
+            let user = self.user(actor.user).await?;
+            self.actor(&user, workspace, actor.credential).await?.may(Permission::ManageWebhooks)?;
+        }
+        Ok(())
+    }
+
     async fn own_webhook(&self, actor: &Actor, id: WebhookId) -> Result<Webhook> {
         let workspace = actor.may(Permission::ManageWebhooks)?;
         self.store
@@ -138,7 +149,14 @@ impl Service {
             }
             webhook.events = Event::ALL.iter().copied().filter(|event| events.contains(event)).collect();
         }
-        (webhook.url, webhook.is_enabled) = (url.to_string(), changes.enabled.unwrap_or(webhook.is_enabled));
+        let is_enabled = changes.enabled.unwrap_or(webhook.is_enabled);
+        if webhook.url != url.as_str() || (is_enabled && !webhook.is_enabled) {
+            self.require_owner_now(actor, webhook.workspace).await?;
+            webhook.owner = actor.user;
+            webhook.needs_owner = false;
+        }
+        webhook.url = url.to_string();
+        webhook.is_enabled = is_enabled;
         if !wanted_clicks {
             webhook.last_click = write_key(end_of(self.now().as_millisecond() - 1));
         }

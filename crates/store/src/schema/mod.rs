@@ -17,6 +17,7 @@ pub(crate) const SCHEMA: Schema = Schema {
     migrations: &[
         Migration { oldest_compatible: 1, statements: first },
         Migration { oldest_compatible: 1, statements: add_domain_removal },
+        Migration { oldest_compatible: 1, statements: add_webhook_owners },
     ],
 };
 
@@ -34,4 +35,29 @@ fn first(dialect: Dialect) -> Vec<String> {
 
 fn add_domain_removal(_: Dialect) -> Vec<String> {
     vec!["ALTER TABLE domains ADD COLUMN is_removed SMALLINT NOT NULL DEFAULT 0".into()]
+}
+
+/// The audit log tells who made each webhook. Where it no longer does, the built-in administrator is the owner.
+fn add_webhook_owners(_: Dialect) -> Vec<String> {
+    [
+        "ALTER TABLE webhooks ADD COLUMN owner_id BIGINT NOT NULL DEFAULT 1",
+        "ALTER TABLE webhooks ADD COLUMN needs_owner SMALLINT NOT NULL DEFAULT 0",
+        "UPDATE webhooks SET owner_id = COALESCE((
+            SELECT MIN(user_id) FROM audit_log
+            WHERE audit_log.workspace_id = webhooks.workspace_id
+                AND audit_log.created_at BETWEEN webhooks.created_at - 60000000 AND webhooks.created_at + 60000000
+                AND action = 'webhook.create'
+                AND subject = CONCAT(webhooks.id, '')
+        ), 1)",
+        "UPDATE webhooks SET is_enabled = 0, needs_owner = 1 WHERE owner_id <> 1 AND NOT EXISTS (
+            SELECT 1 FROM members JOIN users ON users.id = members.user_id
+            WHERE members.workspace_id = webhooks.workspace_id
+                AND members.user_id = webhooks.owner_id
+                AND members.role = 'owner'
+                AND users.is_disabled = 0
+                AND NOT EXISTS (SELECT 1 FROM blocks WHERE kind = 'user' AND target = CONCAT(users.id, ''))
+        )",
+    ]
+    .map(String::from)
+    .into()
 }

@@ -41,6 +41,10 @@ pub struct WebhookResponse {
     url: String,
     events: Vec<&'static str>,
     enabled: bool,
+    /// The user who made it, or last enabled it or changed its URL.
+    owner_id: String,
+    /// It was paused when that user stopped being an owner. Whoever enables it takes it over.
+    needs_owner: bool,
     /// For verifying signatures. It is shown only when the webhook is made.
     #[serde(skip_serializing_if = "Option::is_none")]
     secret: Option<String>,
@@ -129,6 +133,8 @@ impl From<Webhook> for WebhookResponse {
             url: webhook.url,
             events: webhook.events.iter().map(|event| event.as_str()).collect(),
             enabled: webhook.is_enabled,
+            owner_id: webhook.owner.0.to_string(),
+            needs_owner: webhook.needs_owner,
             secret: None,
             created_at: webhook.created_at,
         }
