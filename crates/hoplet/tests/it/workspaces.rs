@@ -121,3 +121,18 @@ async fn an_ordinary_owner_s_invitation_makes_an_account_only_if_the_operator_al
         sign_up(&app, "ada@example.com", &token).await.expect(status);
     }
 }
+
+#[tokio::test]
+async fn the_last_owner_who_can_sign_in_can_neither_leave_nor_step_down() {
+    let app = TestApp::new().await;
+    let ada = app.member("ada@example.com", "owner").await;
+    let bob = app.member("bob@example.com", "owner").await.me().await;
+    let path = format!("/api/members/{}", ada.me().await["user"]["id"].as_str().unwrap());
+    let bob = format!("/api/admin/users/{}", bob["user"]["id"].as_str().unwrap());
+    app.patch(&bob, json!({"disabled": true})).await.expect(200);
+
+    ada.patch(&path, json!({"role": "viewer"})).await.expect_problem(409, "needs an owner");
+    ada.remove(&path).await.expect_problem(409, "needs an owner");
+    app.patch(&bob, json!({"disabled": false})).await.expect(200);
+    ada.remove(&path).await.expect(204);
+}

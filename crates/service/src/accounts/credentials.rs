@@ -149,8 +149,12 @@ impl Service {
         Ok(Actor::new(user, workspace, role, credential))
     }
 
+    pub(crate) async fn is_in_good_standing(&self, user: &User) -> Result<bool> {
+        Ok(!user.is_disabled && self.store.block_on(BlockKind::User, &user.id.0.to_string()).await?.is_none())
+    }
+
     pub(crate) async fn require_good_standing(&self, user: &User) -> Result<()> {
-        if user.is_disabled || self.store.block_on(BlockKind::User, &user.id.0.to_string()).await?.is_some() {
+        if !self.is_in_good_standing(user).await? {
             return Err(Error::Forbidden("an administrator has disabled this account".into()));
         }
         Ok(())

@@ -77,8 +77,8 @@ impl Service {
         let user = self.account(account).await?;
         let before = self.store.role(workspace, user.id).await?;
         match before {
-            Some(_) if role == Role::Owner => {}
-            Some(_) => self.require_another_owner(workspace, &user).await?,
+            Some(Role::Owner) if role != Role::Owner => self.require_another_owner(actor, workspace, &user).await?,
+            Some(_) => {}
             None => actor.may(Permission::Administer).map(drop).map_err(|_| Error::NotFound("user"))?,
         }
         match before {
@@ -100,8 +100,9 @@ impl Service {
         let workspace =
             actor.may(if is_leaving { Permission::LeaveWorkspace } else { Permission::ManageWorkspace })?;
         let (user, mut writer) = (user?, self.store.write().await?);
-        self.store.role(workspace, user.id).await?.ok_or(Error::NotFound("user"))?;
-        self.require_another_owner(workspace, &user).await?;
+        if self.store.role(workspace, user.id).await?.ok_or(Error::NotFound("user"))? == Role::Owner {
+            self.require_another_owner(actor, workspace, &user).await?;
+        }
         writer.remove_member(workspace, user.id).await?;
         writer.pause_webhooks_of(user.id, Some(workspace)).await?;
         writer.audit(actor.did("member.remove", label(&user), json!({}), self.now()));
@@ -134,15 +135,18 @@ impl Service {
         self.store.workspace(id).await?.ok_or(Error::NotFound("workspace"))
     }
 
-    async fn require_another_owner(&self, workspace: WorkspaceId, leaving: &User) -> Result<()> {
+    async fn require_another_owner(&self, actor: &Actor, workspace: WorkspaceId, leaving: &User) -> Result<()> {
         if leaving.home == workspace {
             return Err(Error::Conflict("a user stays the owner of their own workspace"));
         }
-        let members = self.store.members(workspace).await?;
-        if !members.iter().any(|(member, role)| *role == Role::Owner && member.id != leaving.id) {
-            return Err(Error::Conflict("a workspace needs an owner; make someone else one first"));
+        for (member, role) in self.store.members(workspace).await? {
+            // Nobody can sign in as the built-in administrator, who therefore counts only when it is the one who asks.
+            let is_reachable = member.id != UserId::ADMINISTRATOR || actor.user == member.id;
+            if role == Role::Owner && member.id != leaving.id && is_reachable && self.is_in_good_standing(&member).await? {
+                return Ok(());
+            }
         }
-        Ok(())
+        Err(Error::Conflict("a workspace needs an owner; make someone else one first"))
     }
 
     async fn require_room_for_a_workspace(&self, user: UserId) -> Result<()> {
