@@ -84,7 +84,8 @@ test("a stranger needs an invitation while sign-up is closed", async (t) => {
 test("an account that someone made with the address is joined only from inside it", async (t) => {
   const email = "di@example.com";
   const page = await newPage(t, browser);
-  await page.goto(hoplet.run("workspace", "invite", "--as", "viewer", "--email", email));
+  await page.goto(hoplet.run("workspace", "invite", "--as", "viewer"));
+  await page.getByLabel("E-mail address").fill(email);
   await page.getByLabel("Choose a password").fill("correct horse battery");
   await page.click("text=Create account");
   await page.waitForURL("**/app/1/links");

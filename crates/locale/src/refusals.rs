@@ -67,6 +67,7 @@ const REASONS: &[(&str, &str)] = &[
     ("is empty; to pause a webhook{}", "no-event"),
     ("{} is not an e-mail address{}", "email"),
     ("a user has this address already", "known-email"),
+    ("nobody has verified that {} is that user's address; {}", "unverified"),
     ("no user has the address {}", "no-user"),
     ("the address or the password is wrong", "credentials"),
     ("that password is wrong", "password"),

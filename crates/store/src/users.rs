@@ -1,5 +1,7 @@
 //! Users.
 
+use std::collections::HashMap;
+
 use hoplet_db::{Result, Row};
 use hoplet_domain::{Email, PasswordHash, User, UserId, WorkspaceId, limits};
 use sea_query::{Expr, ExprTrait, SelectStatement, Value};
@@ -41,13 +43,18 @@ impl Store {
         self.all(select_users().and_where(Expr::col("id").is_in(ids.map(|id| id.0))), read_user).await
     }
 
-    /// Those of the addresses that some user has.
-    pub async fn known_emails(&self, emails: &[&Email]) -> Result<Vec<Email>> {
-        let mut known = Vec::new();
+    /// Those of the addresses that some user has, and whether each is verified.
+    pub async fn known_emails(&self, emails: &[&Email]) -> Result<HashMap<Email, bool>> {
+        let mut known = HashMap::new();
         for emails in emails.chunks(limits::PAGE_LINKS) {
-            let mut query = select(TABLE, &["email"]);
+            let mut query = select(TABLE, &["email", "is_email_verified"]);
             query.and_where(Expr::col("email").is_in(emails.iter().map(|email| email.as_str())));
-            known.extend(self.all(&query, |row| row.get("email").map(Email::trusted)).await?);
+            known.extend(
+                self.all(&query, |row| {
+                    Ok((Email::trusted(row.get("email")?), row.flag("is_email_verified")?))
+                })
+                .await?,
+            );
         }
         Ok(known)
     }

@@ -36,6 +36,7 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
         "promote" | "demote" => UserChanges { is_administrator: Some(action == "promote"), ..none },
         "trust" | "distrust" => UserChanges { is_trusted: Some(action == "trust"), ..none },
         "disable" | "enable" => UserChanges { is_disabled: Some(action == "disable"), ..none },
+        "verify" | "unverify" => UserChanges { is_email_verified: Some(action == "verify"), ..none },
         _ => return unknown_action(),
     };
     service.edit_user(actor, Account::Id(UserId(cx.id())), changes).await.map(|_| cx.back("saved"))
@@ -51,6 +52,7 @@ impl Users<'_> {
         let changes = [
             if user.is_administrator { "demote" } else { "promote" },
             if user.is_trusted { "distrust" } else { "trust" },
+            if user.is_email_verified { "unverify" } else { "verify" },
             if user.is_disabled { "enable" } else { "disable" },
         ];
         ["reset"].into_iter().chain(changes.into_iter().filter(|_| user.id != self.cx.me.user.id)).collect()

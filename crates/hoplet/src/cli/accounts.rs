@@ -54,6 +54,9 @@ pub(crate) enum UserCommand {
         /// Their keys and sessions are refused; their links still work
         #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
         disabled: Option<bool>,
+        /// You vouch that the address is theirs, so they may open the private links that name it
+        #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+        verified: Option<bool>,
     },
 }
 

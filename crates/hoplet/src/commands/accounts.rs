@@ -64,6 +64,7 @@ impl Context<'_> {
                     ("WORKSPACE", "/workspaceId"),
                     ("ADMIN", "/administrator"),
                     ("TRUSTED", "/trusted"),
+                    ("VERIFIED", "/verified"),
                     ("DISABLED", "/disabled"),
                     ("CREATED", "/createdAt"),
                 ];
@@ -78,9 +79,13 @@ impl Context<'_> {
                 let url = reset_url(service.public_url(), &token);
                 self.show(&json!({"url": url, "token": token, "expiresAt": expires_at}), &url)
             }
-            UserCommand::Edit { email, admin, trusted, disabled } => {
-                let changes =
-                    UserChanges { is_administrator: admin, is_trusted: trusted, is_disabled: disabled };
+            UserCommand::Edit { email, admin, trusted, disabled, verified } => {
+                let changes = UserChanges {
+                    is_administrator: admin,
+                    is_trusted: trusted,
+                    is_disabled: disabled,
+                    is_email_verified: verified,
+                };
                 let user = service.edit_user(actor, Account::Email(&email), changes).await?;
                 self.show(&UserResponse::from(user), "The user is changed.")
             }

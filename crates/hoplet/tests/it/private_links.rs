@@ -86,3 +86,23 @@ async fn a_ticket_opens_one_link_on_another_domain_once() {
         visit(own_page).await.expect(404);
     }
 }
+
+#[tokio::test]
+async fn an_address_opens_a_private_link_only_once_somebody_has_vouched_for_it() {
+    let app = TestApp::with(|app| app.service.sign_up = hoplet_service::SignUp::Open).await;
+    let account = json!({"email": "ceo@example.com", "password": crate::support::PASSWORD});
+    let session = app.post("/api/users", account).await.expect(201).token();
+    let user =
+        format!("/api/admin/users/{}", app.with_key(&session).me().await["user"]["id"].as_str().unwrap());
+    let link =
+        json!({"alias": "x", "url": URL, "visibility": "private", "allowedUsers": ["ceo@example.com"]});
+    app.try_create(link.clone()).await.expect_problem(422, "nobody has verified");
+
+    app.patch(&user, json!({"verified": true})).await.expect(200);
+    app.create(link).await;
+    let visit = async || app.visit_with("/x", &[("Authorization", &format!("Bearer {session}"))]).await;
+    assert_eq!(visit().await.location(), URL);
+    // A link from release 0.1.0 can name an address that is not verified.
+    app.patch(&user, json!({"verified": false})).await.expect(200);
+    visit().await.expect(403);
+}

@@ -55,6 +55,7 @@ refusal-no-selection = Select some links first.
 refusal-no-event = Choose at least one event.
 refusal-email = { $a } is not an e-mail address.
 refusal-known-email = A user has this address already.
+refusal-unverified = Nobody has verified that { $a } is that user's address. An administrator can vouch for it.
 refusal-no-user = No user has the address { $a }.
 refusal-credentials = The address or the password is wrong.
 refusal-password = That password is wrong.

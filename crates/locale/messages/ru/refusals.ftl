@@ -55,6 +55,7 @@ refusal-no-selection = Сначала выберите ссылки.
 refusal-no-event = Выберите хотя бы одно событие.
 refusal-email = { $a } — не адрес почты.
 refusal-known-email = Пользователь с таким адресом уже есть.
+refusal-unverified = Никто не подтвердил, что адрес { $a } принадлежит этому пользователю. Это может сделать администратор.
 refusal-no-user = Пользователя с адресом { $a } нет.
 refusal-credentials = Неверный адрес или пароль.
 refusal-password = Неверный пароль.

@@ -55,6 +55,7 @@ refusal-no-selection = 请先选择链接。
 refusal-no-event = 请至少选择一个事件。
 refusal-email = { $a } 不是邮箱地址。
 refusal-known-email = 该邮箱地址已被使用。
+refusal-unverified = 尚无人验证 { $a } 属于该用户。管理员可以为其担保。
 refusal-no-user = 没有用户使用 { $a }。
 refusal-credentials = 邮箱地址或密码错误。
 refusal-password = 密码错误。

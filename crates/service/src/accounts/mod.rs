@@ -20,7 +20,7 @@ pub(crate) use self::passwords::{Hashers, has_usual_costs};
 pub use self::sessions::{Session, SignUp};
 pub(crate) use self::tokens::{Token, hash_of};
 pub use self::users::{Account, UserChanges};
-pub(crate) use self::users::{label, refuse_lockout};
+pub(crate) use self::users::{label, refuse_lockout, unverified_address};
 pub use self::workspaces::Identity;
 
 /// Random, so that no id tells how many there are.

@@ -59,7 +59,10 @@ impl Service {
         let mut writer = self.store.write().await?;
         let mut user = User { password, ..newcomer(email, self.now()) };
         if let Some(token) = invitation {
-            user.is_trusted = self.take_up_invitation(&mut writer, token, &user).await?.inviter.is_trusted;
+            let offer = self.take_up_invitation(&mut writer, token, &user).await?;
+            user.is_trusted = offer.inviter.is_trusted;
+            // Any other owner could invite themselves under someone else's address.
+            user.is_email_verified = offer.inviter.is_administrator && offer.invitation.email.is_some();
         }
         self.register(&mut writer, &user).await?;
         self.start_session(writer, &user, "user.sign_up").await

@@ -21,6 +21,7 @@ pub struct UserChanges {
     pub is_administrator: Option<bool>,
     pub is_trusted: Option<bool>,
     pub is_disabled: Option<bool>,
+    pub is_email_verified: Option<bool>,
 }
 
 impl Service {
@@ -53,6 +54,7 @@ impl Service {
             is_administrator: changes.is_administrator.unwrap_or(before.is_administrator),
             is_trusted: changes.is_trusted.unwrap_or(before.is_trusted),
             is_disabled: changes.is_disabled.unwrap_or(before.is_disabled),
+            is_email_verified: changes.is_email_verified.unwrap_or(before.is_email_verified),
             ..before.clone()
         };
         if after.is_disabled || !after.is_administrator {
@@ -63,7 +65,7 @@ impl Service {
             writer.pause_webhooks_of(after.id, None).await?;
         }
         writer.update_user(&before, &after).await?;
-        let details = json!({"administrator": after.is_administrator, "trusted": after.is_trusted, "disabled": after.is_disabled});
+        let details = json!({"administrator": after.is_administrator, "trusted": after.is_trusted, "disabled": after.is_disabled, "verified": after.is_email_verified});
         writer.audit(actor.did_globally("user.edit", label(&after), details, self.now()));
         self.memory.commit(writer).await.map(|()| after)
     }
@@ -131,6 +133,13 @@ pub(super) fn newcomer(email: Email, now: Timestamp) -> User {
         is_disabled: false,
         created_at: now,
     }
+}
+
+pub(crate) fn unverified_address(field: &str, email: &Email) -> Invalid {
+    Invalid::new(
+        field,
+        format!("nobody has verified that {email} is that user's address; an administrator can"),
+    )
 }
 
 pub(crate) fn label(user: &User) -> &str {

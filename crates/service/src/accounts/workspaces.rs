@@ -4,7 +4,7 @@ use hoplet_domain::{Invalid, Role, User, UserId, Workspace, WorkspaceId, limits}
 use hoplet_store::{ApiKey, Writer};
 use serde_json::json;
 
-use super::users::label;
+use super::users::{label, unverified_address};
 use super::{Account, new_id};
 use crate::access::Permission;
 use crate::{Actor, Error, Result, Service};
@@ -74,12 +74,22 @@ impl Service {
         let workspace = actor.may(Permission::GrantRoles)?;
         let role = Role::parse("role", role)?;
         let mut writer = self.store.write().await?;
+        let is_named_by_address = matches!(account, Account::Email(_));
         let user = self.account(account).await?;
         let before = self.store.role(workspace, user.id).await?;
         match before {
-            Some(Role::Owner) if role != Role::Owner => self.require_another_owner(actor, workspace, &user).await?,
+            Some(Role::Owner) if role != Role::Owner => {
+                self.require_another_owner(actor, workspace, &user).await?
+            }
             Some(_) => {}
             None => actor.may(Permission::Administer).map(drop).map_err(|_| Error::NotFound("user"))?,
+        }
+        if let Some(email) = &user.email
+            && before.is_none()
+            && is_named_by_address
+            && !user.is_email_verified
+        {
+            return Err(unverified_address("email", email).into());
         }
         match before {
             Some(_) => writer.set_role(workspace, user.id, role, self.now()).await?,
@@ -135,14 +145,23 @@ impl Service {
         self.store.workspace(id).await?.ok_or(Error::NotFound("workspace"))
     }
 
-    async fn require_another_owner(&self, actor: &Actor, workspace: WorkspaceId, leaving: &User) -> Result<()> {
+    async fn require_another_owner(
+        &self,
+        actor: &Actor,
+        workspace: WorkspaceId,
+        leaving: &User,
+    ) -> Result<()> {
         if leaving.home == workspace {
             return Err(Error::Conflict("a user stays the owner of their own workspace"));
         }
         for (member, role) in self.store.members(workspace).await? {
             // Nobody can sign in as the built-in administrator, who therefore counts only when it is the one who asks.
             let is_reachable = member.id != UserId::ADMINISTRATOR || actor.user == member.id;
-            if role == Role::Owner && member.id != leaving.id && is_reachable && self.is_in_good_standing(&member).await? {
+            if role == Role::Owner
+                && member.id != leaving.id
+                && is_reachable
+                && self.is_in_good_standing(&member).await?
+            {
                 return Ok(());
             }
         }

@@ -70,15 +70,15 @@ impl Import<'_> {
             if let Some(allowed) = options.guards.allowed_users.as_mut().filter(|allowed| !allowed.is_empty())
             {
                 let known = service.store.known_emails(&Vec::from_iter(allowed.iter())).await?;
-                unknown.extend(allowed.extract_if(.., |email| !known.contains(email)));
+                unknown.extend(allowed.extract_if(.., |email| known.get(email) != Some(&true)));
             }
             // The service does not know the domains that a dry run would add.
             let objection = (self.mode == ImportMode::DryRun)
                 .then(|| self.checker.hosts.policy.objection_to(&options.url))
                 .flatten();
-            unknown
-                .iter()
-                .for_each(|email| row.note(format!("{email} has no account here, and is not let in")));
+            unknown.iter().for_each(|email| {
+                row.note(format!("{email} has no verified account here, and is not let in"))
+            });
             outcome.err().into_iter().for_each(|refusal| row.end(Fate::Taken, refusal));
             objection.into_iter().for_each(|reason| row.end(Fate::Refused, format!("url: {reason}")));
         }

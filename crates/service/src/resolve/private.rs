@@ -70,7 +70,8 @@ impl Node {
             Some(key) => key.may(Permission::ReadLinks).is_ok_and(|workspace| workspace == route.workspace),
             None => service.store.role(route.workspace, user.id).await?.is_some(),
         };
-        let is_granted = is_member || user.email.is_some_and(|email| allowed.contains(&email));
+        let is_listed = user.is_email_verified && user.email.is_some_and(|email| allowed.contains(&email));
+        let is_granted = is_member || is_listed;
         Ok(if is_granted { Admission::Granted { ticket } } else { Admission::Refused })
     }
 }

@@ -13,6 +13,7 @@ pub(crate) use self::policy::CurrentPolicy;
 pub(crate) use self::safe_browsing::SafeBrowsing;
 pub use self::safe_browsing::SafeBrowsingConfig;
 pub(crate) use self::threat_files::{ThreatFiles, read as read_threat_file};
+use crate::accounts::unverified_address;
 use crate::{Error, Result, Service};
 
 #[derive(Clone, Default)]
@@ -39,11 +40,13 @@ impl Service {
         let emails: Vec<&Email> = candidates.iter().flat_map(Candidate::new_users).collect();
         let known = self.store.known_emails(&emails).await?;
         let refusal = |candidate: &Candidate<'_>| {
-            // Or whoever signed up with the address later would be let in.
-            let unknown = candidate.new_users().find(|email| !known.contains(email));
-            let unknown = unknown
-                .map(|email| Invalid::new("allowedUsers", format!("no user has the address {email}")).into());
-            candidate.refusal(|url| policy.objection_to(url)).or(unknown)
+            // Anyone can sign up with an address, now or later, so the link would be no use to its owner.
+            let user_refusal = candidate.new_users().find_map(|email| match known.get(email) {
+                None => Some(Invalid::new("allowedUsers", format!("no user has the address {email}"))),
+                Some(false) => Some(unverified_address("allowedUsers", email)),
+                Some(true) => None,
+            });
+            candidate.refusal(|url| policy.objection_to(url)).or(user_refusal.map(Error::from))
         };
         let mut refusals: Vec<_> = candidates.iter().map(refusal).collect();
 

@@ -27,6 +27,8 @@ pub(super) struct EditUserRequest {
     administrator: Option<bool>,
     trusted: Option<bool>,
     disabled: Option<bool>,
+    /// You vouch that the address is the user's.
+    verified: Option<bool>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -43,6 +45,8 @@ pub struct UserResponse {
     trusted: bool,
     /// The user's keys and sessions are refused. Their links still work.
     disabled: bool,
+    /// An address that is not verified opens no private link.
+    verified: bool,
     has_password: bool,
     #[schema(value_type = String, format = DateTime)]
     created_at: Timestamp,
@@ -115,6 +119,7 @@ pub(super) async fn edit_user(
         is_administrator: request.administrator,
         is_trusted: request.trusted,
         is_disabled: request.disabled,
+        is_email_verified: request.verified,
     };
     Ok(Json(state.service().edit_user(&actor, Account::Id(UserId(id)), changes).await?.into()))
 }
@@ -143,6 +148,7 @@ impl From<User> for UserResponse {
             administrator: user.is_administrator,
             trusted: user.is_trusted,
             disabled: user.is_disabled,
+            verified: user.is_email_verified,
             has_password: user.password.is_some(),
             created_at: user.created_at,
         }
