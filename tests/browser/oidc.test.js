@@ -7,7 +7,8 @@ import Provider from "oidc-provider";
 
 import { launchBrowser, newPage, startHoplet, startSite } from "./support.js";
 
-let hoplet, issuer, browser;
+/** The second lets the people whom it names sign up. */
+let hoplet, admitting, issuer, browser;
 /** Whom the provider signs in next, and what happens to the request on its way there. */
 let person, tamper;
 
@@ -15,9 +16,11 @@ before(async () => {
   issuer = await startSite();
   const client = { HOPLET_OIDC_CLIENT_ID: "hoplet", HOPLET_OIDC_CLIENT_SECRET: "secret" };
   hoplet = await startHoplet({ HOPLET_OIDC_ISSUER: issuer.url, ...client });
+  const allowed = { HOPLET_SIGN_UP: "oidc", HOPLET_OIDC_ALLOWED_DOMAINS: "@Company.example", HOPLET_OIDC_ALLOWED_GROUPS: "partners" };
+  admitting = await startHoplet({ HOPLET_OIDC_ISSUER: issuer.url, ...client, ...allowed });
   const provider = new Provider(issuer.url, {
-    clients: [{ client_id: "hoplet", client_secret: "secret", redirect_uris: [`${hoplet.url}/-/oidc/callback`] }],
-    claims: { email: ["email", "email_verified"] },
+    clients: [{ client_id: "hoplet", client_secret: "secret", redirect_uris: [hoplet, admitting].map(({ url }) => `${url}/-/oidc/callback`) }],
+    claims: { email: ["email", "email_verified"], groups: ["groups"] },
     cookies: { keys: ["tests"] },
     features: { devInteractions: { enabled: false } },
     findAccount: (_, accountId) => ({ accountId, claims: () => person }),
@@ -29,7 +32,7 @@ before(async () => {
     request.url = url.pathname + url.search;
     if (!url.pathname.startsWith("/interaction/")) return serveProvider(request, response);
     const grant = new provider.Grant({ accountId: person.sub, clientId: "hoplet" });
-    grant.addOIDCScope("openid email");
+    grant.addOIDCScope("openid email groups");
     const result = { login: { accountId: person.sub }, consent: { grantId: await grant.save() } };
     return provider.interactionFinished(request, response, result);
   });
@@ -40,6 +43,7 @@ after(async () => {
   await browser?.close();
   issuer?.close();
   await hoplet.stop();
+  await admitting.stop();
 });
 
 /** Gives the page at which it ends, and whether the browser has a session there. */
@@ -79,6 +83,13 @@ test("a stranger needs an invitation while sign-up is closed", async (t) => {
   expectRefusal(await signIn(t, { email }), /sign-up is closed/);
   assert.ok((await signIn(t, { email }, { from: hoplet.run("workspace", "invite", "--as", "editor") })).hasSession);
   assert.match(hoplet.run("workspace", "members"), /cy@example.com\s+editor/);
+});
+
+test("sign-up through the provider admits an allowed domain or group, and no stranger", async (t) => {
+  const from = `${admitting.url}/-/sign-in`;
+  expectRefusal(await signIn(t, { email: "eve@mail.example", groups: ["others"] }, { from }), /neither your e-mail domain/);
+  assert.ok((await signIn(t, { email: "fay@company.example" }, { from })).hasSession);
+  assert.ok((await signIn(t, { email: "gil@agency.example", groups: ["others", "partners"] }, { from })).hasSession);
 });
 
 test("an account that someone made with the address is joined only from inside it", async (t) => {

@@ -76,6 +76,7 @@ const REASONS: &[(&str, &str)] = &[
     ("the invitation is for another e-mail address", "other-address"),
     ("you are a member of this workspace already", "member"),
     ("sign-up is closed, so this invitation{}", "closed"),
+    ("you have no account here, and neither {}", "not-admitted"),
     ("an administrator has disabled this account", "disabled"),
     ("the user is not a member of this workspace", "no-member"),
     ("this needs the role {}", "role"),

@@ -52,8 +52,8 @@ mod webhooks;
 pub use self::redis::RedisAddress;
 pub use access::Actor;
 pub use accounts::{
-    Account, Identity, InvitationOffer, KeyDraft, NewKey, OidcAttempt, OidcConfig, Session, SignUp,
-    UserChanges,
+    Account, AllowedPeople, Identity, InvitationOffer, KeyDraft, NewKey, OidcAttempt, OidcConfig, Session,
+    SignUp, UserChanges,
 };
 pub use audit::AuditLine;
 pub use backup::Backup;

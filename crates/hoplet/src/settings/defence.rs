@@ -5,10 +5,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use hoplet_domain::{Networks, UrlList};
-use hoplet_service::{OidcConfig, RateLimits, SafeBrowsingConfig, ScreeningConfig, SignUp};
+use hoplet_service::{AllowedPeople, OidcConfig, RateLimits, SafeBrowsingConfig, ScreeningConfig, SignUp};
 use url::Url;
 
-use super::{filled, parse_timeout, paths};
+use super::{entries, filled, parse_timeout, paths};
 
 #[derive(Args)]
 pub(super) struct AccountSettings {
@@ -24,6 +24,12 @@ pub(super) struct AccountSettings {
     /// Its secret, unless it is a public client
     #[arg(long, env = "HOPLET_OIDC_CLIENT_SECRET")]
     oidc_client_secret: Option<String>,
+    /// With sign-up by oidc, the e-mail domains whose people get an account, comma-separated, or *
+    #[arg(long, env = "HOPLET_OIDC_ALLOWED_DOMAINS", value_delimiter = ',')]
+    oidc_allowed_domains: Vec<String>,
+    /// Or the groups whose members do, comma-separated
+    #[arg(long, env = "HOPLET_OIDC_ALLOWED_GROUPS", value_delimiter = ',')]
+    oidc_allowed_groups: Vec<String>,
 }
 
 #[derive(Args)]
@@ -101,8 +107,28 @@ impl AccountSettings {
         };
         let client_id = filled(&self.oidc_client_id)
             .context("HOPLET_OIDC_CLIENT_ID must be set with HOPLET_OIDC_ISSUER")?;
-        Ok(Some(OidcConfig { issuer, client_id, client_secret: filled(&self.oidc_client_secret) }))
+        let allowed = AllowedPeople {
+            domains: entries(&self.oidc_allowed_domains).map(parse_email_domain).collect::<Result<_>>()?,
+            groups: entries(&self.oidc_allowed_groups).map(String::from).collect(),
+        };
+        // To refuse to start would stop every link over a matter of accounts.
+        if self.sign_up == SignUp::Oidc && allowed.is_empty() {
+            tracing::warn!(
+                "nobody can sign up until HOPLET_OIDC_ALLOWED_DOMAINS or HOPLET_OIDC_ALLOWED_GROUPS is set"
+            );
+        }
+        Ok(Some(OidcConfig { issuer, client_id, client_secret: filled(&self.oidc_client_secret), allowed }))
     }
+}
+
+fn parse_email_domain(typed: &str) -> Result<String> {
+    let domain = typed.trim_start_matches('@').to_lowercase();
+    let is_domain = domain.contains('.') && domain.chars().all(|c| c.is_alphanumeric() || ".-".contains(c));
+    ensure!(
+        is_domain || domain == "*",
+        "HOPLET_OIDC_ALLOWED_DOMAINS: {typed:?} is not a domain such as example.com"
+    );
+    Ok(domain)
 }
 
 impl ScreeningSettings {

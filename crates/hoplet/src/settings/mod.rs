@@ -256,7 +256,11 @@ fn on_or_off(setting: Arg) -> Arg {
 }
 
 fn paths(typed: &[String]) -> Vec<PathBuf> {
-    typed.iter().map(|path| path.trim()).filter(|path| !path.is_empty()).map(PathBuf::from).collect()
+    entries(typed).map(PathBuf::from).collect()
+}
+
+fn entries(typed: &[String]) -> impl Iterator<Item = &str> {
+    typed.iter().map(|entry| entry.trim()).filter(|entry| !entry.is_empty())
 }
 
 fn url_of(mut address: SocketAddr, has_tls: bool) -> Result<PublicUrl> {

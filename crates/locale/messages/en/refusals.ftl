@@ -63,6 +63,7 @@ refusal-spent = This link is unknown, has been used or revoked, or has expired.
 refusal-other-address = The invitation is for another e-mail address.
 refusal-member = You are a member of this workspace already.
 refusal-closed = Sign-up is closed, so this invitation needs an account. Ask an administrator for one.
+refusal-not-admitted = You have no account here, and neither your e-mail domain nor a group of yours is allowed to make one. Ask an administrator.
 refusal-disabled = An administrator has disabled this account.
 refusal-no-member = You are not a member of this workspace.
 refusal-role = Your role in this workspace does not allow this.

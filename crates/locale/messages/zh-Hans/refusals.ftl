@@ -63,6 +63,7 @@ refusal-spent = 此链接不存在、已使用、已撤销或已过期。
 refusal-other-address = 该邀请是发给其他邮箱地址的。
 refusal-member = 您已是此工作区的成员。
 refusal-closed = 注册未开放，接受此邀请需要已有账户。请向管理员申请。
+refusal-not-admitted = 您在这里没有账户，且您的邮箱域名和所在群组均不允许创建账户。请联系管理员。
 refusal-disabled = 管理员已停用此账户。
 refusal-no-member = 您不是此工作区的成员。
 refusal-role = 您在此工作区的角色无权执行此操作。

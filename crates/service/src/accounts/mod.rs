@@ -1,5 +1,6 @@
 //! Users and how they prove who they are, workspaces and who belongs to them.
 
+mod admission;
 mod credentials;
 mod invitations;
 mod keys;
@@ -11,6 +12,7 @@ mod tokens;
 mod users;
 mod workspaces;
 
+pub use self::admission::AllowedPeople;
 pub(crate) use self::credentials::Credentials;
 pub use self::invitations::InvitationOffer;
 pub use self::keys::{KeyDraft, NewKey};

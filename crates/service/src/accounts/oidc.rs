@@ -2,15 +2,18 @@
 
 use std::pin::Pin;
 
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use hoplet_domain::{Email, PublicUrl, User, limits};
 use hoplet_store::Writer;
-use openidconnect::core::{CoreAuthenticationFlow, CoreClient, CoreProviderMetadata, CoreUserInfoClaims};
+use openidconnect::core::{CoreAuthenticationFlow, CoreClient, CoreGenderClaim, CoreProviderMetadata};
 use openidconnect::{
     AsyncHttpClient, AuthorizationCode, ClientId, ClientSecret, CsrfToken, EndpointMaybeSet, EndpointNotSet,
     EndpointSet, HttpRequest, HttpResponse, IssuerUrl, Nonce, OAuth2TokenResponse, PkceCodeChallenge,
-    PkceCodeVerifier, RedirectUrl, Scope, TokenResponse,
+    PkceCodeVerifier, RedirectUrl, Scope, TokenResponse, UserInfoClaims,
 };
 
+use super::admission::{AllowedPeople, Memberships};
 use super::users::newcomer;
 use super::{Session, SignUp, Token};
 use crate::access::Permission;
@@ -32,6 +35,7 @@ pub struct OidcConfig {
     pub issuer: String,
     pub client_id: String,
     pub client_secret: Option<String>,
+    pub allowed: AllowedPeople,
 }
 
 /// The browser keeps `secret` in a cookie and goes to `url`.
@@ -54,6 +58,7 @@ struct Claims {
     /// A hash of the issuer and the subject.
     identity: [u8; 32],
     verified_email: Option<String>,
+    memberships: Memberships,
 }
 
 impl Service {
@@ -63,7 +68,10 @@ impl Service {
 
     /// State, nonce and verifier all derive from the attempt's secret, so nothing is stored for one.
     pub async fn begin_oidc(&self) -> Result<OidcAttempt> {
-        let client = self.oidc()?.client().await.map_err(provider_failed)?;
+        let oidc = self.oidc()?;
+        let metadata = oidc.discover().await.map_err(provider_failed)?;
+        let scopes = oidc.scopes(&metadata);
+        let client = oidc.client(metadata);
         let secret = Token::new("").text;
         let [state, nonce, verifier] = self.derive_from(&secret);
         let (url, ..) = client
@@ -72,7 +80,7 @@ impl Service {
                 || CsrfToken::new(state),
                 || Nonce::new(nonce),
             )
-            .add_scope(Scope::new("email".into()))
+            .add_scopes(scopes)
             .set_pkce_challenge(PkceCodeChallenge::from_code_verifier_sha256(&PkceCodeVerifier::new(
                 verifier,
             )))
@@ -133,11 +141,14 @@ impl Service {
             }
             Some(user) => user,
             None => {
+                let config = &self.oidc()?.config;
+                let is_admitted = self.config.sign_up == SignUp::Oidc
+                    && config.allowed.includes(&config.issuer, &email, &claims.memberships);
                 let mut user = User { is_email_verified: true, ..newcomer(email, self.now()) };
                 user.is_trusted = match (invitation, self.config.sign_up) {
-                    (Some(token), sign_up) => {
+                    (Some(token), _) => {
                         let inviter = self.take_up_invitation(writer, token, &user).await?.inviter;
-                        if sign_up != SignUp::Oidc {
+                        if !is_admitted {
                             self.require_way_in(&inviter)?;
                         }
                         inviter.is_trusted
@@ -145,7 +156,12 @@ impl Service {
                     (None, SignUp::Closed | SignUp::Invite) => {
                         return refuse("you have no account here, and sign-up is closed");
                     }
-                    (None, sign_up) => sign_up == SignUp::Oidc,
+                    (None, SignUp::Oidc) if !is_admitted => {
+                        return refuse(
+                            "you have no account here, and neither your e-mail domain nor a group of yours is allowed to make one",
+                        );
+                    }
+                    (None, SignUp::Oidc | SignUp::Open) => is_admitted,
                 };
                 self.register(writer, &user).await?;
                 user
@@ -176,25 +192,37 @@ impl Oidc {
     }
 
     pub(crate) async fn probe(&self) -> Result<(), String> {
-        self.client().await.map(drop).map_err(|failure| failure.0)
+        self.discover().await.map(drop).map_err(|failure| failure.0)
     }
 
     /// Discovered each time, which is rare enough, and never meets a key that has been rotated out.
-    async fn client(&self) -> Result<Client, Failure> {
-        let metadata =
-            CoreProviderMetadata::discover_async(self.issuer.clone(), &self.http).await.map_err(cause)?;
+    async fn discover(&self) -> Result<CoreProviderMetadata, Failure> {
+        CoreProviderMetadata::discover_async(self.issuer.clone(), &self.http).await.map_err(cause)
+    }
+
+    fn scopes(&self, metadata: &CoreProviderMetadata) -> Vec<Scope> {
+        let mut scopes = vec![Scope::new("email".into())];
+        if !self.config.allowed.groups.is_empty() {
+            // Providers give the groups under one of these, and some refuse a scope that they do not list.
+            let supported = metadata.scopes_supported().into_iter().flatten();
+            scopes.extend(supported.filter(|scope| ["groups", "profile"].contains(&scope.as_str())).cloned());
+        }
+        scopes
+    }
+
+    fn client(&self, metadata: CoreProviderMetadata) -> Client {
         let OidcConfig { client_id, client_secret, .. } = self.config.clone();
         let client = CoreClient::from_provider_metadata(
             metadata,
             ClientId::new(client_id),
             client_secret.map(ClientSecret::new),
         );
-        Ok(client.set_redirect_uri(self.redirect.clone()))
+        client.set_redirect_uri(self.redirect.clone())
     }
 
     async fn claims(&self, code: &str, nonce: String, verifier: String) -> Result<Claims> {
         let failed = |error: &dyn std::error::Error| provider_failed(Failure::caused_by(error));
-        let client = self.client().await.map_err(provider_failed)?;
+        let client = self.client(self.discover().await.map_err(provider_failed)?);
         let exchange =
             client.exchange_code(AuthorizationCode::new(code.into())).map_err(|error| failed(&error))?;
         let exchange = exchange.set_pkce_verifier(PkceCodeVerifier::new(verifier)).request_async(&self.http);
@@ -205,20 +233,29 @@ impl Oidc {
             Error::Forbidden(format!("the identity provider's token was refused: {error}"))
         })?;
 
-        let (email, is_verified) = match claims.email().zip(claims.email_verified()) {
-            Some((email, is_verified)) => (Some(email.to_string()), is_verified),
-            // The standard lets a provider keep these out of the token.
-            None => {
-                let request = client.user_info(tokens.access_token().clone(), Some(claims.subject().clone()));
-                let request = request.map_err(|error| failed(&error))?.request_async(&self.http);
-                let info: CoreUserInfoClaims = request.await.map_err(|error| failed(&error))?;
-                (info.email().map(|email| email.to_string()), info.email_verified() == Some(true))
+        let mut email = claims.email().map(|email| email.to_string());
+        let mut is_verified = claims.email_verified() == Some(true);
+        let mut memberships = memberships_in(&id_token.to_string()).unwrap_or_default();
+        // The standard lets a provider keep these out of the token.
+        let lacks_email = email.is_none() || claims.email_verified().is_none();
+        let lacks_groups = !self.config.allowed.groups.is_empty() && memberships.groups.is_null();
+        if lacks_email || lacks_groups {
+            let request = client.user_info(tokens.access_token().clone(), Some(claims.subject().clone()));
+            let request = request.map_err(|error| failed(&error))?.request_async(&self.http);
+            let info: UserInfoClaims<Memberships, CoreGenderClaim> =
+                request.await.map_err(|error| failed(&error))?;
+            if lacks_email {
+                email = info.email().map(|email| email.to_string());
+                is_verified = info.email_verified() == Some(true);
             }
-        };
+            if lacks_groups {
+                memberships.groups = info.additional_claims().groups.clone();
+            }
+        }
         // Stored format.
         let identity =
             blake3::hash(format!("{}\n{}", self.issuer.as_str(), claims.subject().as_str()).as_bytes());
-        Ok(Claims { identity: identity.into(), verified_email: email.filter(|_| is_verified) })
+        Ok(Claims { identity: identity.into(), verified_email: email.filter(|_| is_verified), memberships })
     }
 }
 
@@ -235,6 +272,12 @@ impl<'c> AsyncHttpClient<'c> for Http {
             Ok(answer)
         })
     }
+}
+
+/// The token must have been verified.
+fn memberships_in(id_token: &str) -> Option<Memberships> {
+    let payload = BASE64_URL_SAFE_NO_PAD.decode(id_token.split('.').nth(1)?).ok()?;
+    serde_json::from_slice(&payload).ok()
 }
 
 fn cause(error: impl std::error::Error) -> Failure {

@@ -19,7 +19,7 @@ named_enum! {
         Closed = "closed",
         /// Whoever any owner has invited.
         Invite = "invite",
-        /// Whoever the identity provider signs in.
+        /// Those of the identity provider's users whom the operator has named.
         Oidc = "oidc",
         Open = "open",
     }

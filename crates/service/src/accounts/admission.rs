@@ -1,0 +1,71 @@
+//! Which of an identity provider's users may make an account. A provider such as Google signs in anybody.
+
+use hoplet_domain::Email;
+use openidconnect::AdditionalClaims;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+const GOOGLE: &str = "https://accounts.google.com";
+
+/// The people whom the operator has named. Either list admits a person.
+#[derive(Clone, Default)]
+pub struct AllowedPeople {
+    /// Those of e-mail addresses, in lower case. `*` stands for all.
+    pub domains: Vec<String>,
+    pub groups: Vec<String>,
+}
+
+/// What a provider says of a person beyond the standard's claims.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(super) struct Memberships {
+    /// It is a list, but some providers send a single group as text.
+    #[serde(default)]
+    pub groups: Value,
+    /// Google names here the organisation that manages the account.
+    #[serde(default, rename = "hd")]
+    pub hosted_domain: Value,
+}
+
+impl AdditionalClaims for Memberships {}
+
+impl AllowedPeople {
+    pub fn is_empty(&self) -> bool {
+        self.domains.is_empty() && self.groups.is_empty()
+    }
+
+    pub(super) fn includes(&self, issuer: &str, email: &Email, memberships: &Memberships) -> bool {
+        let domain = email.as_str().rsplit('@').next().unwrap_or_default();
+        // A private Google account keeps a company's address after its user has left the company.
+        let is_private_account =
+            issuer == GOOGLE && memberships.hosted_domain.is_null() && domain != "gmail.com";
+        let has_domain =
+            self.domains.iter().any(|allowed| allowed == "*" || (allowed == domain && !is_private_account));
+        let groups =
+            memberships.groups.as_array().map_or(std::slice::from_ref(&memberships.groups), Vec::as_slice);
+        has_domain || self.groups.iter().any(|allowed| groups.iter().any(|group| group == allowed))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn only_an_exact_domain_or_group_admits() {
+        let allowed = AllowedPeople { domains: vec!["example.com".into()], groups: vec!["staff".into()] };
+        for (issuer, email, claims, is_admitted) in [
+            ("https://id.example", "ada@Example.com", json!({}), true),
+            ("https://id.example", "eve@notexample.com", json!({}), false),
+            ("https://id.example", "eve@mail.example.com", json!({"groups": ["staff-alumni"]}), false),
+            ("https://id.example", "bob@other.example", json!({"groups": "staff"}), true),
+            (GOOGLE, "ada@example.com", json!({"hd": "example.com"}), true),
+            (GOOGLE, "former@example.com", json!({}), false),
+        ] {
+            let email = Email::parse("email", email).unwrap();
+            let memberships = serde_json::from_value(claims).unwrap();
+            assert_eq!(allowed.includes(issuer, &email, &memberships), is_admitted, "{email}");
+        }
+    }
+}
