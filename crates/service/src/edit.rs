@@ -10,6 +10,7 @@ use crate::access::Permission;
 use crate::aliases::claim_aliases;
 use crate::links::refuse_deleted;
 use crate::screening::Candidate;
+use crate::stats::tag_shares;
 use crate::webhooks::Outbox;
 use crate::{Actor, Error, LinkAddress, LinkResponse, Result, Service};
 
@@ -93,6 +94,7 @@ impl Service {
         let mut writer = self.store.write().await?;
         let mut outbox =
             Outbox::open(&mut writer, links.iter().flatten().map(|link| link.workspace), self.now()).await?;
+        let mut earlier_links = Vec::new();
         for outcome in &mut links {
             let Ok(seen) = outcome else { continue };
             let stored =
@@ -101,12 +103,18 @@ impl Service {
             *outcome = match before.and_then(|before| Ok((self.edited(&before, edit, expected)?, before))) {
                 Ok((mut after, before)) => match claim_aliases(&mut writer, &before, &mut after).await? {
                     Ok(()) if after == before => Ok(after),
-                    Ok(()) => Ok(self.record(&mut writer, &mut outbox, actor, edit, &before, after).await?),
+                    Ok(()) => {
+                        let recorded =
+                            self.record(&mut writer, &mut outbox, actor, edit, &before, after).await?;
+                        earlier_links.push(before);
+                        Ok(recorded)
+                    }
                     Err(refusal) => Err(refusal),
                 },
                 Err(refusal) => Err(refusal),
             };
         }
+        tag_shares::follow_edits(&mut writer, &earlier_links, self.now()).await?;
         outbox.store(&mut writer).await?;
         self.memory.commit(writer).await.map(|()| links)
     }

@@ -1,9 +1,9 @@
 //! Statistics that have been shared with whoever has a token.
 
 use hoplet_db::{Result, Row};
-use hoplet_domain::{DomainId, LinkId, ShareId, UserId, WorkspaceId};
+use hoplet_domain::{DomainId, LinkId, ShareId, UserId, WorkspaceId, fold};
 use jiff::Timestamp;
-use sea_query::{ExprTrait, Order, SelectStatement};
+use sea_query::{Expr, ExprTrait, Order, SelectStatement};
 
 use crate::columns::{Columns, is, time};
 use crate::statements::select;
@@ -22,6 +22,14 @@ pub struct Share {
     pub tag: Option<String>,
     pub created_by: UserId,
     pub created_at: Timestamp,
+    /// When its tag lost its last link. Whatever gets that name later is another tag.
+    pub suspended_at: Option<Timestamp>,
+}
+
+impl Share {
+    pub fn folded_tag(&self) -> Option<String> {
+        self.tag.as_deref().map(|tag| fold(tag.trim()))
+    }
 }
 
 impl Store {
@@ -38,6 +46,18 @@ impl Store {
 }
 
 impl Writer {
+    /// Those of one workspace, or of all.
+    pub async fn shares_of_tags(&mut self, workspace: Option<WorkspaceId>) -> Result<Vec<Share>> {
+        let mut query = select_shares();
+        query.and_where(Expr::col("tag").is_not_null());
+        query.and_where_option(workspace.map(|workspace| is("workspace_id", workspace.0)));
+        self.connection.fetch_all(&query).await?.iter().map(read).collect()
+    }
+
+    pub async fn set_share_suspension(&mut self, share: ShareId, since: Option<Timestamp>) -> Result<()> {
+        self.update(TABLE, [("suspended_at", time(since))], is("id", share.0)).await.map(drop)
+    }
+
     pub async fn insert_share(&mut self, share: &Share) -> Result<()> {
         let row = [
             ("id", share.id.0.into()),
@@ -49,6 +69,7 @@ impl Writer {
             ("tag", share.tag.clone().into()),
             ("created_by", share.created_by.0.into()),
             ("created_at", time(share.created_at)),
+            ("suspended_at", time(share.suspended_at)),
         ];
         self.connection.insert(TABLE, vec![row]).await
     }
@@ -59,8 +80,18 @@ impl Writer {
 }
 
 fn select_shares() -> SelectStatement {
-    let columns =
-        ["id", "token", "name", "workspace_id", "link_id", "domain_id", "tag", "created_by", "created_at"];
+    let columns = [
+        "id",
+        "token",
+        "name",
+        "workspace_id",
+        "link_id",
+        "domain_id",
+        "tag",
+        "created_by",
+        "created_at",
+        "suspended_at",
+    ];
     select(TABLE, &columns)
 }
 
@@ -75,5 +106,6 @@ fn read(row: &Row) -> Result<Share> {
         tag: row.get("tag")?,
         created_by: UserId(row.get("created_by")?),
         created_at: row.time("created_at")?,
+        suspended_at: row.optional_time("suspended_at")?,
     })
 }

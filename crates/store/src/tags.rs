@@ -85,6 +85,20 @@ impl Store {
 }
 
 impl Writer {
+    /// Whether a link that is neither deleted nor one of `except` has the folded tag.
+    pub async fn is_tag_in_use(
+        &mut self,
+        workspace: WorkspaceId,
+        tag: &str,
+        except: &[LinkId],
+    ) -> Result<bool> {
+        let mut query = select(TABLE, &["link_id"]);
+        query.and_where(is("workspace_id", workspace.0)).and_where(is("term", tag));
+        query.and_where(Expr::col("name").is_not_null());
+        query.and_where(Expr::col("link_id").is_not_in(except.iter().map(|link| link.0)));
+        Ok(self.connection.fetch_optional(query.limit(1)).await?.is_some())
+    }
+
     pub(crate) async fn delete_tags(&mut self, link: &Link) -> Result<()> {
         let tags = link.options.folded_tags();
         if !tags.is_empty() {

@@ -3,6 +3,7 @@
 mod names;
 mod overview;
 mod shares;
+pub(crate) mod tag_shares;
 
 use std::collections::BTreeMap;
 

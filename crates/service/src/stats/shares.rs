@@ -39,8 +39,14 @@ impl Service {
             tag: tag.filter(|_| link.is_none()),
             created_by: actor.user,
             created_at: self.now(),
+            suspended_at: None,
         };
         let mut writer = self.store.write().await?;
+        if let Some(tag) = share.folded_tag()
+            && !writer.is_tag_in_use(workspace, &tag, &[]).await?
+        {
+            return Err(Error::NotFound("tag"));
+        }
         if self.store.shares(workspace).await?.len() >= limits::ENTRIES_PER_WORKSPACE {
             return Err(Error::LimitReached("shared statistics", limits::ENTRIES_PER_WORKSPACE));
         }
@@ -108,7 +114,7 @@ impl Service {
             Some(to) => !self.store.tagged_links(workspace, &to, 1).await?.is_empty(),
             None => false,
         };
-        let is_of_tag = |share: &Share| share.tag.as_deref().is_some_and(|tag| fold(tag.trim()) == from);
+        let is_of_tag = |share: &Share| share.folded_tag().is_some_and(|tag| tag == from);
         for share in self.store.shares(workspace).await?.into_iter().filter(is_of_tag) {
             writer.delete_share(&share).await?;
             if let Some(to) = to.filter(|_| !is_merge) {
@@ -120,6 +126,9 @@ impl Service {
 
     /// With its maker, as a share holds only while they could still make it.
     async fn shown_by(&self, share: &Share) -> Result<Option<(Actor, Selection)>> {
+        if share.suspended_at.is_some() {
+            return Ok(None);
+        }
         let maker =
             self.actor(&self.user(share.created_by).await?, share.workspace, Credential::Command).await;
         let maker = match maker.and_then(|maker| maker.may(Permission::ShareStats).map(|_| maker)) {

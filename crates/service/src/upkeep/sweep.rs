@@ -1,6 +1,7 @@
 //! Clearing out links whose retention has ended, and old records of other kinds.
 
 use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use hoplet_domain::{LinkId, limits};
@@ -10,6 +11,7 @@ use parking_lot::Mutex;
 use tokio::time::{Instant, sleep};
 
 use super::{Job, JobLog};
+use crate::stats::tag_shares;
 use crate::{Node, Result};
 
 const SUGGESTION_INTERVAL: Duration = Duration::from_secs(1);
@@ -19,11 +21,12 @@ pub(crate) struct Sweeper {
     keep_deleted: Duration,
     /// Links that a visit found to be due, which go ahead of the periodic sweep.
     suggested: Mutex<HashSet<LinkId>>,
+    is_first: AtomicBool,
 }
 
 impl Sweeper {
     pub(crate) fn new(keep_expired: Duration, keep_deleted: Duration) -> Self {
-        Self { keep_expired, keep_deleted, suggested: Mutex::default() }
+        Self { keep_expired, keep_deleted, suggested: Mutex::default(), is_first: true.into() }
     }
 
     /// A full queue loses nothing, as the periodic sweep finds the link too.
@@ -89,7 +92,12 @@ impl Node {
         let now = self.service.now();
         let mut writer = self.service.store.write().await?;
         let swept = writer.sweep_links(self.sweeper.cutoffs(now), only, now).await?;
+        // The first sweep also finds the shares that an earlier release left without their tags.
+        if self.sweeper.is_first.load(Ordering::Relaxed) || swept > 0 {
+            tag_shares::suspend_unused(&mut writer, now).await?;
+        }
         self.service.memory.commit(writer).await?;
+        self.sweeper.is_first.store(false, Ordering::Relaxed);
         metrics::counter!("hoplet_links_swept_total").increment(swept as u64);
         Ok(swept)
     }

@@ -18,6 +18,7 @@ pub(crate) const SCHEMA: Schema = Schema {
         Migration { oldest_compatible: 1, statements: first },
         Migration { oldest_compatible: 1, statements: add_domain_removal },
         Migration { oldest_compatible: 1, statements: add_webhook_owners },
+        Migration { oldest_compatible: 1, statements: add_share_suspension },
     ],
 };
 
@@ -60,4 +61,8 @@ fn add_webhook_owners(_: Dialect) -> Vec<String> {
     ]
     .map(String::from)
     .into()
+}
+
+fn add_share_suspension(_: Dialect) -> Vec<String> {
+    vec!["ALTER TABLE shares ADD COLUMN suspended_at BIGINT".into()]
 }

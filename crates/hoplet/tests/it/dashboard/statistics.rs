@@ -168,3 +168,27 @@ async fn the_figures_file_holds_no_formula() {
         assert!(file.text.lines().any(|own| own == line), "{line} is not in {}", file.text);
     }
 }
+
+#[tokio::test]
+async fn a_share_ends_with_the_last_link_of_its_tag() {
+    let app = TestApp::new().await;
+    let editor = app.member("ada@example.com", "editor").await;
+    let mut addresses = Vec::new();
+    for name in ["untagged", "deleted", "undone", "swept"] {
+        let expiry = (name == "swept").then_some("2026-01-10T13:00:00Z");
+        app.create(json!({"alias": name, "url": URL, "tags": [name], "expiresAt": expiry})).await;
+        addresses.push(share(&editor, &format!("tag={name}")).await.0);
+    }
+    app.edit("untagged", json!({"tags": null})).await.expect(200);
+    app.delete("deleted").await.expect(204);
+    app.delete("undone").await.expect(204);
+    app.post("/api/links/undone/restore", "").await.expect(200);
+    app.create(json!({"url": URL, "tags": ["Untagged", "deleted", "undone"]})).await;
+    app.post("/api/links/deleted/restore", "").await.expect(200);
+    app.travel_to("2027-02-01T00:00:00Z").await;
+    app.node.sweep().await.unwrap();
+    app.create(json!({"url": URL, "tags": ["swept"]})).await;
+    for (address, status) in addresses.iter().zip([410, 410, 200, 410]) {
+        app.visit(address).await.expect(status);
+    }
+}
