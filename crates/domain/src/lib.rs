@@ -58,7 +58,7 @@ pub use lists::{ThreatFile, UrlList, parse_listed_host};
 pub use networks::{Network, Networks, is_public, subscriber};
 pub use options::{LinkChanges, LinkContext, LinkOptions, RedirectStatus, stored_precision};
 pub use patch::present;
-pub use paths::{Spelling, spellings};
+pub use paths::{Spelling, forward_path, spellings};
 pub use policy::{Ban, Blocks, Policy};
 pub use proxies::TrustedProxies;
 pub use public_url::PublicUrl;

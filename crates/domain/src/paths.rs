@@ -35,7 +35,7 @@ pub fn spellings<'a>(path: &'a str, raw: &'a str) -> impl Iterator<Item = Spelli
     wholes.chain(starts)
 }
 
-pub(crate) fn forward_path(destination: &str, rest: &str) -> String {
+pub fn forward_path(destination: &str, rest: &str) -> String {
     let (base, tail) = destination.split_at(destination.find(['?', '#']).unwrap_or(destination.len()));
     let slash = if base.ends_with('/') { "" } else { "/" };
     format!("{base}{slash}{}{tail}", utf8_percent_encode(rest, NOT_FOR_PATHS))

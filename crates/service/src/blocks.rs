@@ -1,11 +1,12 @@
 //! Blocking a link, a destination's domain, a user or a network.
 
 use hoplet_domain::{
-    BlockId, Code, DomainId, Invalid, Link, LinkId, Network, limits, parse_listed_host,
-    without_trailing_punctuation,
+    BlockId, DomainId, Invalid, Link, LinkId, Network, limits, parse_listed_host, spellings,
 };
 use hoplet_store::{Block, BlockKind, Holder, Purge};
+use percent_encoding::percent_decode_str;
 use serde_json::json;
+use url::Url;
 
 use crate::access::Permission;
 use crate::accounts::{label, new_id, refuse_lockout};
@@ -27,7 +28,7 @@ impl Service {
         let mut writer = self.store.write().await?;
         let (target, label) = match kind {
             BlockKind::Link => {
-                let link = self.link_of_anyone(target).await?;
+                let (link, _) = self.link_of_anyone(target).await?;
                 writer.resolve_reports(link.id).await?;
                 (link.id.0.to_string(), self.policy().domains.short_url(&link.name))
             }
@@ -85,23 +86,33 @@ impl Service {
         self.memory.commit(writer).await
     }
 
-    /// Takes a short URL as a visitor would paste it, or a code on the default domain.
-    pub(crate) async fn link_of_anyone(&self, typed: &str) -> Result<Link> {
-        let (typed, policy) = (typed.trim(), self.policy());
-        let located = |url: &str| policy.domains.locate_text(url).map(|(domain, code)| (domain.id, code));
-        let bare = || Some((DomainId::DEFAULT, Code::parse(typed)?));
-        let not_found = || Error::LinkNotFound(typed.chars().take(limits::ALIAS_CHARS).collect());
-        let (domain, code) = located(typed)
-            .or_else(|| located(&format!("https://{typed}")))
-            .or_else(bare)
-            .ok_or_else(not_found)?;
-        let trimmed = Code::parse(without_trailing_punctuation(code.as_str()).trim_end_matches('+'));
-        for code in [code.clone()].into_iter().chain(trimmed.filter(|trimmed| *trimmed != code)) {
-            if let Some(link) = self.holder(domain, &code).await?.and_then(Holder::into_link) {
-                return Ok(link);
+    /// Takes an address as a visitor would paste it, or a code on the default domain. Also gives any rest
+    /// of the path that the link forwards.
+    pub(crate) async fn link_of_anyone(&self, typed: &str) -> Result<(Link, String)> {
+        let typed = typed.trim();
+        let (domain, raw_path) =
+            self.visited_path(typed).unwrap_or((DomainId::DEFAULT, typed.replace('%', "%25")));
+        let path = percent_decode_str(&raw_path).decode_utf8_lossy();
+        for spelling in Vec::from_iter(spellings(&path, &raw_path)) {
+            let link = self.holder(domain, &spelling.code).await?.and_then(Holder::into_link);
+            if let Some(link) =
+                link.filter(|link| spelling.rest.is_empty() || link.options.routing.forward_path)
+            {
+                return Ok((link, spelling.rest.into()));
             }
         }
-        Err(not_found())
+        Err(Error::LinkNotFound(typed.chars().take(limits::ALIAS_CHARS).collect()))
+    }
+
+    /// The domain, and the path after its base path, if the address is on one of the domains here.
+    fn visited_path(&self, typed: &str) -> Option<(DomainId, String)> {
+        let url =
+            if typed.contains("://") { Url::parse(typed) } else { Url::parse(&format!("https://{typed}")) };
+        let url = url.ok()?;
+        let policy = self.policy();
+        let domain = policy.domains.find(Some(url.host_str()?)).ok()?;
+        let path = domain.url.relative_path(url.path()).filter(|path| !path.is_empty())?;
+        Some((domain.id, path.into()))
     }
 }
 

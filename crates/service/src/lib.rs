@@ -78,8 +78,8 @@ pub use hoplet_analytics::{
 pub use hoplet_db::{Location, remove_abandoned_files, unfinished_file_in};
 pub use hoplet_formats::{ExportFormat, ReadOptions, spreadsheet_text};
 pub use hoplet_store::{
-    ApiKey, Block, BlockKind, Delivery, Event, Invitation, LinkOrder, LinkTotals, Narrowing, ReportReason,
-    ReportStatus, Share, Tag, TagSet, Webhook,
+    ApiKey, Block, BlockKind, Delivery, Event, Invitation, LinkOrder, LinkTotals, NamedDestination,
+    Narrowing, ReportReason, ReportStatus, Share, Tag, TagSet, Webhook,
 };
 pub use import::{
     Fate, ImportMode, ImportProgress, ImportRequest, ImportSummary, JsonReport, RowReport, Upload,

@@ -1,7 +1,7 @@
 //! Visitors' reports of abuse, and the administrators' queue of them.
 
-use hoplet_domain::{Email, Link, ReportId, Requester, limits};
-use hoplet_store::{AbuseReport, Holder, ReportReason, ReportStatus};
+use hoplet_domain::{Email, Invalid, Link, ReportId, Requester, forward_path, limits};
+use hoplet_store::{AbuseReport, Holder, NamedDestination, ReportReason, ReportStatus};
 use serde_json::json;
 
 use crate::access::Permission;
@@ -28,6 +28,29 @@ pub struct QueuedReport {
     pub author: Option<Email>,
 }
 
+impl QueuedReport {
+    pub fn destinations_then(&self) -> Vec<NamedDestination> {
+        let main = NamedDestination { field: "url".into(), url: self.report.url.clone() };
+        [vec![main], self.report.other_destinations.clone()].concat()
+    }
+
+    pub fn destinations_now(&self) -> Vec<NamedDestination> {
+        self.link.iter().flat_map(destinations_of).collect()
+    }
+
+    /// Those that the link has now, and did not have when it was reported.
+    pub fn new_destinations(&self) -> Vec<NamedDestination> {
+        let then = self.destinations_then();
+        self.destinations_now().into_iter().filter(|destination| !then.contains(destination)).collect()
+    }
+}
+
+/// The main one is the first.
+fn destinations_of(link: &Link) -> Vec<NamedDestination> {
+    let destinations = link.options.destinations();
+    destinations.map(|(field, url)| NamedDestination { field: field.into(), url: url.to_string() }).collect()
+}
+
 impl Service {
     pub async fn report_link(&self, draft: ReportDraft, requester: Requester) -> Result<()> {
         let reason = ReportReason::parse("reason", &draft.reason)?;
@@ -42,9 +65,15 @@ impl Service {
             }
             None => ReportId(new_id()),
         };
+        Invalid::check_text("link", draft.link.trim(), limits::DESTINATION_BYTES, &[])?;
         // Before the look-up, or this would be a way to scan codes.
         self.limiters.reports.take(requester, self.now())?;
-        let link = self.link_of_anyone(&draft.link).await?;
+        let (link, rest) = self.link_of_anyone(&draft.link).await?;
+        let mut other_destinations = destinations_of(&link).split_off(1);
+        if !rest.is_empty() {
+            let url = forward_path(link.options.url.as_str(), &rest);
+            other_destinations.push(NamedDestination { field: "forwardPath".into(), url });
+        }
 
         let mut writer = self.store.write().await?;
         if self.store.report(id).await?.is_some() {
@@ -61,6 +90,7 @@ impl Service {
             id,
             link: link.id,
             url: link.options.url.to_string(),
+            other_destinations,
             reason,
             details,
             contact: contact.map(|email| email.to_string()),

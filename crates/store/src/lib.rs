@@ -59,7 +59,7 @@ pub use link_row::Holder;
 pub use listing::{LinkFilter, Position, Sort};
 pub use purges::Purge;
 pub use receipts::Receipt;
-pub use reports::{AbuseReport, ReportReason, ReportStatus};
+pub use reports::{AbuseReport, NamedDestination, ReportReason, ReportStatus};
 pub use shares::Share;
 pub use statements::Window;
 pub use sweep::Cutoffs;

@@ -4,8 +4,9 @@ use hoplet_db::{Result, Row};
 use hoplet_domain::{LinkId, ReportId, named_enum};
 use jiff::Timestamp;
 use sea_query::{Expr, ExprTrait, SelectStatement};
+use serde::{Deserialize, Serialize};
 
-use crate::columns::{Columns, is, time};
+use crate::columns::{Columns, is, sparse_json, time};
 use crate::statements::select;
 use crate::{Store, Window, Writer};
 
@@ -34,11 +35,20 @@ pub struct AbuseReport {
     pub link: LinkId,
     /// Where the link led at the time, as its owner may have covered the tracks since.
     pub url: String,
+    pub other_destinations: Vec<NamedDestination>,
     pub reason: ReportReason,
     pub details: Option<String>,
     pub contact: Option<String>,
     pub status: ReportStatus,
     pub created_at: Timestamp,
+}
+
+/// It is stored as JSON, so the fields' names are stored format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NamedDestination {
+    /// The link's field, such as `rules[0].url`, or `forwardPath` for where the reported path led.
+    pub field: String,
+    pub url: String,
 }
 
 impl Store {
@@ -63,6 +73,7 @@ impl Writer {
             ("id", report.id.0.into()),
             ("link_id", report.link.0.into()),
             ("url", report.url.into()),
+            ("other_destinations", sparse_json(&report.other_destinations)),
             ("reason", report.reason.as_str().into()),
             ("details", report.details.into()),
             ("contact", report.contact.into()),
@@ -94,7 +105,20 @@ fn is_open() -> Expr {
 }
 
 fn select_reports() -> SelectStatement {
-    select(TABLE, &["id", "link_id", "url", "reason", "details", "contact", "status", "created_at"])
+    select(
+        TABLE,
+        &[
+            "id",
+            "link_id",
+            "url",
+            "other_destinations",
+            "reason",
+            "details",
+            "contact",
+            "status",
+            "created_at",
+        ],
+    )
 }
 
 fn read(row: &Row) -> Result<AbuseReport> {
@@ -102,6 +126,7 @@ fn read(row: &Row) -> Result<AbuseReport> {
         id: ReportId(row.get("id")?),
         link: LinkId(row.get("link_id")?),
         url: row.get("url")?,
+        other_destinations: row.json("other_destinations")?.unwrap_or_default(),
         reason: row.parsed("reason")?,
         details: row.get("details")?,
         contact: row.get("contact")?,

@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::response::Response;
 use hoplet_domain::ReportId;
-use hoplet_service::{Paged, QueuedReport, ReportStatus, Result};
+use hoplet_service::{NamedDestination, Paged, QueuedReport, ReportStatus, Result};
 
 use crate::context::{Context, Done};
 use crate::navigation::Entry;
@@ -42,6 +42,13 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
 }
 
 impl Reports<'_> {
+    fn label(&self, destination: &NamedDestination) -> String {
+        match destination.field.split('[').next().unwrap_or_default() {
+            "forwardPath" => self.cx.t("reported-path"),
+            field => self.cx.name("field", field),
+        }
+    }
+
     fn short_url(&self, queued: &QueuedReport) -> Option<String> {
         queued.link.as_ref().map(|link| self.cx.service().policy().domains.short_url(&link.name))
     }

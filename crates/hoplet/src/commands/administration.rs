@@ -3,16 +3,17 @@
 use std::fs;
 
 use anyhow::{Context as _, Result};
-use hoplet_domain::{BlockId, ReportId, SiteChanges, WorkspaceId, with_scheme};
-use hoplet_service::{DomainChanges, MovedAddress};
+use hoplet_domain::{BlockId, ReportId, SiteChanges, WorkspaceId, limits, with_scheme};
+use hoplet_service::{DomainChanges, MovedAddress, Paged, QueuedReport};
 use hoplet_web::{
     AuditLogResponse, BlockListResponse, BlockResponse, DomainListResponse, DomainResponse,
     ReportListResponse,
 };
 use serde_json::json;
 
-use super::Context;
+use super::output::printable;
 use super::question::ask;
+use super::{Context, print};
 use crate::cli::{BlockCommand, DomainArgs, DomainCommand, PageArgs, ReportCommand};
 
 impl Context<'_> {
@@ -99,23 +100,47 @@ impl Context<'_> {
             ReportCommand::Dismiss { id } => (id, "dismissed"),
             ReportCommand::List { status, page } => {
                 let page = service.reports(actor, status.as_deref(), &page.into()).await?;
-                let columns = [
-                    ("ID", "/id"),
-                    ("REASON", "/reason"),
-                    ("LINK", "/link/shortUrl"),
-                    ("DESTINATION", "/url"),
-                    ("AUTHOR", "/author"),
-                    ("DETAILS", "/details"),
-                ];
-                return self.show_list(
-                    &ReportListResponse::new(page, &service.policy(), service.now()),
-                    "reports",
-                    &columns,
-                );
+                return self.show_reports(page);
             }
         };
         service.set_report_status(actor, ReportId(id), status).await?;
         self.show(&json!({"status": status}), format!("The report is {status}."))
+    }
+
+    /// This is no table, as that would cut the destinations short.
+    fn show_reports(&self, page: Paged<QueuedReport>) -> Result<()> {
+        let policy = self.service.policy();
+        if self.json || page.entries.is_empty() {
+            return self.show_list(
+                &ReportListResponse::new(page, &policy, self.service.now()),
+                "reports",
+                &[],
+            );
+        }
+        for queued in &page.entries {
+            let report = &queued.report;
+            let link = queued
+                .link
+                .as_ref()
+                .map_or("a link that is gone".into(), |link| policy.domains.short_url(&link.name));
+            print(format!("{}  {}  {link}", report.id.0, report.reason.as_str()))?;
+            for destination in queued.destinations_then() {
+                print(format!("    {}: {}", destination.field, destination.url))?;
+            }
+            for destination in queued.new_destinations() {
+                print(format!("    {} since then: {}", destination.field, destination.url))?;
+            }
+            if let Some(author) = &queued.author {
+                print(format!("    author: {author}"))?;
+            }
+            if let Some(details) = &report.details {
+                print(format!("    details: {}", printable(details, limits::REASON_CHARS)))?;
+            }
+        }
+        if let Some(cursor) = page.next_cursor {
+            eprintln!("There are more: add --cursor {cursor}");
+        }
+        Ok(())
     }
 
     pub(super) async fn audit(&self, page: PageArgs, of_all_workspaces: bool) -> Result<()> {

@@ -19,6 +19,7 @@ pub(crate) const SCHEMA: Schema = Schema {
         Migration { oldest_compatible: 1, statements: add_domain_removal },
         Migration { oldest_compatible: 1, statements: add_webhook_owners },
         Migration { oldest_compatible: 1, statements: add_share_suspension },
+        Migration { oldest_compatible: 1, statements: add_reported_destinations },
     ],
 };
 
@@ -65,4 +66,9 @@ fn add_webhook_owners(_: Dialect) -> Vec<String> {
 
 fn add_share_suspension(_: Dialect) -> Vec<String> {
     vec!["ALTER TABLE shares ADD COLUMN suspended_at BIGINT".into()]
+}
+
+/// The column holds JSON, and is NULL for a link that had no destination but its main one.
+fn add_reported_destinations(dialect: Dialect) -> Vec<String> {
+    vec![format!("ALTER TABLE reports ADD COLUMN other_destinations {}", dialect.text())]
 }

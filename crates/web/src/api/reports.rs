@@ -4,7 +4,7 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use hoplet_domain::{Policy, ReportId};
-use hoplet_service::{PageRequest, Paged, QueuedReport, ReportDraft};
+use hoplet_service::{NamedDestination, PageRequest, Paged, QueuedReport, ReportDraft};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::IntoParams;
@@ -59,12 +59,24 @@ pub(super) struct ReportResponse {
     contact: Option<String>,
     /// Where the link led when it was reported.
     url: String,
+    /// Every destination that it had then.
+    destinations: Vec<DestinationResponse>,
+    /// Every destination that it has now.
+    current_destinations: Vec<DestinationResponse>,
     /// As it is now. Null once it has been swept.
     link: Option<LinkResponse>,
     /// The e-mail address of whoever last gave the link a destination.
     author: Option<String>,
     #[schema(value_type = String, format = DateTime)]
     created_at: Timestamp,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = ReportedDestination)]
+struct DestinationResponse {
+    /// Such as `url`, `fallbackUrl` or `rules[0].url`. `forwardPath` is `url` with the path that was reported.
+    field: String,
+    url: String,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -126,7 +138,11 @@ pub(super) async fn edit_report(
 }
 
 impl ReportResponse {
-    fn new(QueuedReport { report, link, author }: QueuedReport, policy: &Policy, now: Timestamp) -> Self {
+    fn new(queued: QueuedReport, policy: &Policy, now: Timestamp) -> Self {
+        let response = |NamedDestination { field, url }| DestinationResponse { field, url };
+        let destinations = queued.destinations_then().into_iter().map(response).collect();
+        let current_destinations = queued.destinations_now().into_iter().map(response).collect();
+        let QueuedReport { report, link, author } = queued;
         Self {
             id: report.id.0.to_string(),
             status: report.status.as_str(),
@@ -134,6 +150,8 @@ impl ReportResponse {
             details: report.details,
             contact: report.contact,
             url: report.url,
+            destinations,
+            current_destinations,
             link: link.map(|link| LinkResponse::new(link, policy, now)),
             author: author.map(|email| email.to_string()),
             created_at: report.created_at,

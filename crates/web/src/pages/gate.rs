@@ -42,7 +42,10 @@ pub(crate) fn gate_page(gate: Gate, visit: &Visit<'_>, domains: &Domains) -> Pag
         GateKind::Interstitial => leading("interstitial"),
         GateKind::Preview => leading("preview"),
     };
-    let report = with_query(format!("{}/-/report", site.base_path()), &[("link", &short_url)]);
+    let report = with_query(
+        format!("{}/-/report", site.base_path()),
+        &[("link", &format!("{short_url}{}", gate.rest))],
+    );
     let destination = gate.destination.map(|url| (Destination::trusted(url.clone()).site(), url));
     page.destination(destination).link("report-this", Some(report))
 }

@@ -136,3 +136,29 @@ async fn visitors_get_their_language_and_the_operators_name_and_logo_on_every_do
         app.visit_with(page.parts("<img src=\"", "\"")[0], &[("Host", "go.example")]).await.expect(200);
     assert_eq!((image.header("content-type"), image.text.as_str()), ("image/png", "a picture"));
 }
+
+#[tokio::test]
+async fn the_abuse_queue_shows_every_destination_then_and_now() {
+    let app = TestApp::new().await;
+    let rules = json!([{"when": {"device": ["mobile"]}, "url": "https://phishing.example/"}]);
+    app.create(json!({"alias": "x", "url": URL, "rules": rules, "forwardPath": true})).await;
+    let visited = format!("https://s.example.com/x/login/{}?next=1", "a".repeat(600));
+    app.post("/api/reports", json!({"link": visited, "reason": "phishing"})).await.expect(204);
+    app.edit("x", json!({"rules": null, "fallbackUrl": "https://later.example/"})).await.expect(200);
+
+    let report = &app.get("/api/admin/reports").await.json["reports"][0];
+    assert_eq!(
+        report["destinations"][1],
+        json!({"field": "rules[0].url", "url": "https://phishing.example/"})
+    );
+    assert_eq!(report["currentDestinations"][1]["url"], "https://later.example/");
+    let administrator = app.member("root@example.com", "owner").await;
+    let id = administrator.me().await["user"]["id"].as_str().unwrap().to_owned();
+    app.patch(&format!("/api/admin/users/{id}"), json!({"administrator": true})).await.expect(200);
+    let page = administrator.open("admin/reports").await;
+    for destination in
+        ["https://phishing.example/", "https://later.example/", "https://example.com/page/login/a"]
+    {
+        assert!(page.shows(destination), "{destination}");
+    }
+}
