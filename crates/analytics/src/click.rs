@@ -116,6 +116,19 @@ pub(crate) struct Batch {
     pub last_at: i64,
 }
 
+impl Batch {
+    /// A batch of some of this one's clicks, with just the details that they need.
+    pub(crate) fn with_only(&self, clicks: Vec<OwnedClick>) -> Self {
+        let mut details = Details::default();
+        for id in clicks.iter().flat_map(|(_, click)| click.all_details()) {
+            if let Some(detail) = self.details.0.get(&id) {
+                details.0.insert(id, detail.clone());
+            }
+        }
+        Self { clicks, reports: Vec::new(), details, last_at: self.last_at }
+    }
+}
+
 /// Each process numbers its batches and they are delivered in order, so the store needs to remember
 /// only the last number of each to recognise a replay.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -43,6 +43,6 @@ pub use pipeline::Pipeline;
 pub use question::{Filter, Question, Scope};
 pub use range::{Interval, Period, Range, RangeRequest};
 pub use raw::RawClick;
-pub use sql::{Archive, ClickStore, ImportedClick, LogImporter, Totals};
+pub use sql::{Archive, ClickStore, DelayedClicks, ImportedClick, LogImporter, Totals, WebhookPosition};
 pub use stats::{Breakdown, Bucket, Stats};
 pub use trend::Trends;

@@ -10,7 +10,7 @@ use sea_query::{Expr, ExprTrait, Query};
 use super::blocks::{self, Block};
 use super::summaries::{self, ALL_LINKS, BY_TIME, Span, Summaries};
 use super::writer::{Writer, select_listed_day};
-use super::{ClickStore, batches, details, totals};
+use super::{ClickStore, batches, delayed, details, totals};
 use crate::click::{OwnedClick, QUARTERS_PER_DAY, day_of, quarter_of};
 use crate::{Owner, codec};
 
@@ -31,6 +31,7 @@ impl ClickStore {
         {
             writer.erase_from_batch(id, link).await?;
         }
+        delayed::erase(&mut writer.transaction, workspace, link).await?;
 
         let of_link = Expr::col("link_id").eq(link.0);
         let summaries_of_link = Expr::col("workspace_id").eq(workspace.0).and(of_link.clone());

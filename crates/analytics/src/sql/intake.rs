@@ -3,6 +3,7 @@
 use hoplet_db::Result;
 use sea_query::{Expr, ExprTrait, OnConflict, Query};
 
+use super::delayed::{self, Stage};
 use super::{ClickStore, batches, totals};
 use crate::click::{Batch, BatchId};
 
@@ -21,6 +22,10 @@ impl ClickStore {
             {
                 return Ok(0);
             }
+            // ClickHouse shows the clicks before the transaction below has listed the delayed ones.
+            let mut transaction = self.background.begin().await?;
+            delayed::list(&mut transaction, id, batch, Stage::AboutToBeStored).await?;
+            transaction.commit().await?;
             clickhouse.insert(&format!("{}-{}", id.source, id.number), batch).await?;
         }
         let mut transaction = self.background.begin().await?;
@@ -38,6 +43,8 @@ impl ClickStore {
             batches::insert(&mut transaction, batch, packed).await?;
         }
         totals::add(&mut transaction, &batch.clicks).await?;
+        // This comes last, as it takes a lock that all nodes share.
+        delayed::list(&mut transaction, id, batch, Stage::Stored).await?;
         transaction.commit().await?;
         Ok(batch.clicks.len() as u64)
     }

@@ -6,6 +6,7 @@
 
 mod batches;
 mod blocks;
+mod delayed;
 mod details;
 mod erase;
 mod export;
@@ -30,6 +31,7 @@ use std::sync::Arc;
 use hoplet_db::{Database, Location, Result};
 use hoplet_domain::limits;
 
+pub use self::delayed::{DelayedClicks, WebhookPosition};
 use self::details::DetailCache;
 pub use self::import::{ImportedClick, LogImporter};
 pub use self::retention::Archive;

@@ -3,8 +3,13 @@
 
 use hoplet_db::{Dialect, Migration, Schema};
 
-pub(super) const SCHEMA: Schema =
-    Schema { name: "clicks", migrations: &[Migration { oldest_compatible: 1, statements: first }] };
+pub(super) const SCHEMA: Schema = Schema {
+    name: "clicks",
+    migrations: &[
+        Migration { oldest_compatible: 1, statements: first },
+        Migration { oldest_compatible: 1, statements: add_delayed_clicks },
+    ],
+};
 
 fn first(dialect: Dialect) -> Vec<String> {
     [arriving(dialect), raw(dialect), lasting(dialect)].concat()
@@ -114,5 +119,24 @@ fn lasting(dialect: Dialect) -> Vec<String> {
                 PRIMARY KEY (domain_id, code)
             )"
         ),
+    ]
+}
+
+/// `webhook_id` is 0 until the clicks are assigned. `is_stored` is 0 while they are on their way to ClickHouse.
+fn add_delayed_clicks(dialect: Dialect) -> Vec<String> {
+    let bytes = dialect.bytes();
+    vec![
+        format!(
+            "CREATE TABLE click_delays (
+                id BIGINT PRIMARY KEY,
+                workspace_id BIGINT NOT NULL,
+                webhook_id BIGINT NOT NULL,
+                is_stored SMALLINT NOT NULL,
+                first_at BIGINT NOT NULL,
+                last_at BIGINT NOT NULL,
+                data {bytes} NOT NULL
+            )"
+        ),
+        "CREATE INDEX click_delays_by_webhook ON click_delays (webhook_id, first_at)".into(),
     ]
 }

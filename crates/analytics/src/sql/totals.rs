@@ -7,6 +7,7 @@ use hoplet_domain::{LinkId, limits};
 use sea_query::{Expr, ExprTrait, OnConflict, Order, Query, SelectStatement};
 
 use super::ClickStore;
+use super::delayed::WEBHOOKS_SOURCE;
 use super::tallies::{self, Tally};
 use crate::click::OwnedClick;
 
@@ -128,6 +129,8 @@ pub(super) async fn add_now(transaction: &mut Connection, tally: Tally) -> Resul
 pub(super) async fn reset(transaction: &mut Connection, link: LinkId) -> Result<()> {
     let mut sources = Query::select();
     sources.column("source").from("click_sources").order_by("source", Order::Asc).lock_exclusive();
+    // A batch locks that row after its own, so taking it here could deadlock.
+    sources.and_where(Expr::col("source").ne(WEBHOOKS_SOURCE));
     transaction.fetch_all(&sources).await?;
     let mut waiting = Tally::default().with_waiting(transaction).await?;
     waiting.0.entry(link).or_default();

@@ -1,7 +1,8 @@
 //! Webhooks: managing them, and their log.
 
-mod announce;
+mod clicks;
 mod deliver;
+mod expiries;
 mod outbox;
 
 use base64::Engine;

@@ -31,6 +31,10 @@ impl Outbox {
         Self { webhooks, deliveries: Vec::new(), first_id: rand::random_range(1..i64::MAX / 2), now }
     }
 
+    pub(super) fn starting_at(self, first: DeliveryId) -> Self {
+        Self { first_id: first.0, ..self }
+    }
+
     pub(crate) fn add_link(&mut self, event: Event, link: &Link, policy: &Policy) {
         let now = self.now;
         self.add(link.workspace, event, || json!({"link": LinkResponse::new(link.clone(), policy, now)}));
