@@ -29,6 +29,7 @@ mod sql;
 mod stats;
 mod summary;
 mod trend;
+mod write_buffer;
 
 pub use click::{BotReason, ClickKey};
 pub use clickhouse::ClickHouse;

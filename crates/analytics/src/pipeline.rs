@@ -1,4 +1,4 @@
-//! The way of a click: queue, enrich, spool, Kafka if there is one, store.
+//! The way of a click: queue, enrich, write buffer, spool, Kafka if there is one, store.
 
 use std::io;
 use std::path::Path;
@@ -17,6 +17,7 @@ use crate::enrich::Enricher;
 use crate::missing::MissCounter;
 use crate::queue::{Chunk, Event, Queue};
 use crate::spool::Spool;
+use crate::write_buffer::{EncodedBatch, WriteBuffer};
 use crate::{ClickKey, ClickStore, Describer, EnrichConfig, Hit, Kafka, Measurement, codec};
 
 pub struct Pipeline {
@@ -24,11 +25,13 @@ pub struct Pipeline {
     queue: Queue,
     misses: MissCounter,
     enricher: Mutex<Enricher>,
+    write_buffer: Mutex<WriteBuffer>,
     spool: Mutex<Spool>,
     kafka: Option<Kafka>,
     store: ClickStore,
     /// Held while delivering, as batches must arrive in order.
     delivering: tokio::sync::Mutex<()>,
+    buffered: tokio::sync::Notify,
     spooled: tokio::sync::Notify,
 }
 
@@ -47,10 +50,12 @@ impl Pipeline {
             queue: Queue::default(),
             enricher: Mutex::new(enricher),
             misses: MissCounter::default(),
+            write_buffer: Mutex::default(),
             spool: Mutex::new(Spool::open(spool_folder, spool_bytes)?),
             kafka,
             store,
             delivering: Default::default(),
+            buffered: Default::default(),
             spooled: Default::default(),
         }))
     }
@@ -94,12 +99,13 @@ impl Pipeline {
     /// Takes everything recorded so far to the store.
     pub async fn flush(self: &Arc<Self>) -> Result<()> {
         self.collect(Queue::take).await;
+        self.write_to_spool().await;
         self.deliver().await
     }
 
     /// Runs until `stop`. What the store does not take then stays in the spool for the next start.
     pub async fn run(self: &Arc<Self>, stop: &CancellationToken) {
-        // Two loops, so that clicks reach the disk on time while the store hangs.
+        // Each step has a loop of its own, so that it goes on while the disk or the store hangs.
         let collecting = async {
             while !stop.is_cancelled() {
                 let due = Instant::now() + limits::CLICK_FLUSH_INTERVAL;
@@ -116,6 +122,12 @@ impl Pipeline {
             }
             self.collect(Queue::take).await;
         };
+        let writing = stop.run_until_cancelled(async {
+            loop {
+                self.buffered.notified().await;
+                self.write_to_spool().await;
+            }
+        });
         let delivering = stop.run_until_cancelled(async {
             loop {
                 if let Err(error) = self.deliver().await {
@@ -124,7 +136,8 @@ impl Pipeline {
                 self.spooled.notified().await;
             }
         });
-        tokio::join!(collecting, delivering);
+        tokio::join!(collecting, writing, delivering);
+        self.write_to_spool().await;
 
         if !matches!(timeout(limits::SHUTDOWN_GRACE, self.deliver()).await, Ok(Ok(()))) {
             let lost = self.spool.lock().clicks_in_memory();
@@ -151,8 +164,25 @@ impl Pipeline {
             enricher.reload_changed_files();
             for chunk in take(&pipeline.queue) {
                 let batch = enricher.enrich(chunk.events(), pipeline.queue.is_crowded());
-                let (clicks, bytes) = (batch.clicks.len() as u64, codec::encode(&batch));
-                if !pipeline.spool.lock().push(clicks, bytes) {
+                let encoded = EncodedBatch::new(&batch);
+                let clicks = encoded.clicks;
+                if !pipeline.write_buffer.lock().push(encoded) {
+                    count_dropped("queue_full", clicks);
+                }
+            }
+        })
+        .await;
+        // This also happens without new clicks, which is what makes a failed delivery be tried again.
+        self.buffered.notify_one();
+    }
+
+    async fn write_to_spool(self: &Arc<Self>) {
+        self.blocking(|pipeline| {
+            loop {
+                // The spool is locked first, so that two callers cannot change the order of batches.
+                let mut spool = pipeline.spool.lock();
+                let Some(EncodedBatch { clicks, bytes }) = pipeline.write_buffer.lock().pop() else { break };
+                if !spool.push(clicks, bytes) {
                     count_dropped("spool_full", clicks);
                 }
             }
@@ -193,4 +223,56 @@ impl Pipeline {
 
 fn count_dropped(reason: &'static str, clicks: u64) {
     counter!("hoplet_clicks_dropped_total", "reason" => reason).increment(clicks);
+}
+
+#[cfg(test)]
+mod tests {
+    use hoplet_db::Location;
+    use hoplet_domain::{LinkId, WorkspaceId};
+
+    use super::*;
+    use crate::{Owner, Visitor};
+
+    #[tokio::test]
+    async fn a_stalled_disk_loses_none_of_ten_seconds_at_full_load() {
+        const CLICKS: u32 = 10 * 20_000;
+        let folder = tempfile::tempdir().unwrap();
+        let location = Location::sqlite(&folder.path().join("clicks.db"));
+        let store = ClickStore::open(&location, 1, true, None).await.unwrap();
+        let config = EnrichConfig { visitor_key: [7; 32], geoip_files: Vec::new(), store_addresses: false };
+        let spool_folder = folder.path().join("spool");
+        let pipeline = Pipeline::open(store.clone(), None, config, &spool_folder, u64::MAX).unwrap();
+
+        // A write that hangs holds the spool just as this thread does.
+        let (end_stall, stall_ended) = std::sync::mpsc::channel::<()>();
+        let stalled = pipeline.clone();
+        std::thread::spawn(move || {
+            let _spool = stalled.spool.lock();
+            stall_ended.recv().unwrap();
+        });
+        while !pipeline.spool.is_locked() {
+            std::thread::yield_now();
+        }
+
+        let owner = Owner { workspace: WorkspaceId(1), domain: DomainId(1), link: LinkId(1) };
+        let referrer = format!("https://example.org/?{}", "a".repeat(600));
+        let visitor = Visitor { referrer: referrer.as_bytes(), ..Visitor::default() };
+        let stop = CancellationToken::new();
+        let visit = async {
+            for nonce in 0..CLICKS {
+                pipeline.record(Hit::plain(owner, 1_800_000_000_000, nonce, visitor));
+                // The pace is the pipeline's own, so that a slow machine drops nothing.
+                while pipeline.queue.is_crowded() {
+                    tokio::time::sleep(Duration::from_millis(5)).await;
+                }
+            }
+            end_stall.send(()).unwrap();
+            stop.cancel();
+        };
+        let both = async { tokio::join!(pipeline.run(&stop), visit) };
+        timeout(Duration::from_mins(2), both).await.expect("the queue is emptied during the stall");
+
+        pipeline.flush().await.unwrap();
+        assert_eq!(store.totals(&[owner.link]).await.unwrap()[&owner.link].bots, u64::from(CLICKS));
+    }
 }

@@ -261,6 +261,8 @@ pub const CLICK_BATCH_BYTES: usize = 4 * MIB;
 pub const CLICK_BATCH_CLICKS: usize = 50_000;
 /// The most that one visit takes in the queue.
 pub const HIT_BYTES: usize = 8 * KIB;
+/// Batches that wait in memory while the disk stalls. This is over half a minute at 20,000 clicks a second.
+pub const CLICK_WRITE_BUFFER_BYTES: usize = 96 * MIB;
 /// Batches that wait in memory because the spool's disk refuses them.
 pub const SPOOL_MEMORY_BYTES: usize = 32 * MIB;
 /// One a second, before a file is set aside.
