@@ -28,6 +28,7 @@ mod spool;
 mod sql;
 mod stats;
 mod summary;
+mod text_budget;
 mod trend;
 mod write_buffer;
 

@@ -17,6 +17,7 @@ use crate::enrich::Enricher;
 use crate::missing::MissCounter;
 use crate::queue::{Chunk, Event, Queue};
 use crate::spool::Spool;
+use crate::text_budget::TextBudget;
 use crate::write_buffer::{EncodedBatch, WriteBuffer};
 use crate::{ClickKey, ClickStore, Describer, EnrichConfig, Hit, Kafka, Measurement, codec};
 
@@ -25,6 +26,7 @@ pub struct Pipeline {
     queue: Queue,
     misses: MissCounter,
     enricher: Mutex<Enricher>,
+    text_budget: Mutex<TextBudget>,
     write_buffer: Mutex<WriteBuffer>,
     spool: Mutex<Spool>,
     kafka: Option<Kafka>,
@@ -50,6 +52,7 @@ impl Pipeline {
             queue: Queue::default(),
             enricher: Mutex::new(enricher),
             misses: MissCounter::default(),
+            text_budget: Mutex::new(TextBudget::new()),
             write_buffer: Mutex::default(),
             spool: Mutex::new(Spool::open(spool_folder, spool_bytes)?),
             kafka,
@@ -163,7 +166,8 @@ impl Pipeline {
             let mut enricher = pipeline.enricher.lock();
             enricher.reload_changed_files();
             for chunk in take(&pipeline.queue) {
-                let batch = enricher.enrich(chunk.events(), pipeline.queue.is_crowded());
+                let mut batch = enricher.enrich(chunk.events(), pipeline.queue.is_crowded());
+                pipeline.text_budget.lock().apply(&mut batch, chunk.addresses());
                 let encoded = EncodedBatch::new(&batch);
                 let clicks = encoded.clicks;
                 if !pipeline.write_buffer.lock().push(encoded) {

@@ -1,5 +1,7 @@
 //! The bounded queue between requests and the pipeline.
 
+use std::net::IpAddr;
+
 use hoplet_domain::limits;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -74,6 +76,14 @@ impl Chunk {
             let event;
             (event, rest) = postcard::take_from_bytes(rest).ok()?;
             Some(event)
+        })
+    }
+
+    /// The address of each hit, in order.
+    pub(crate) fn addresses(&self) -> impl Iterator<Item = Option<IpAddr>> {
+        self.events().filter_map(|event| match event {
+            Event::Hit(hit) => Some(hit.visitor.address),
+            Event::Report { .. } => None,
         })
     }
 

@@ -277,6 +277,16 @@ pub const CLICK_FLUSH_INTERVAL: Duration = Duration::from_secs(1);
 pub const USER_AGENT_BYTES: usize = 512;
 pub const REFERRER_BYTES: usize = KIB;
 pub const OTHER_HEADER_BYTES: usize = 200;
+/// The user agents and referrers that are not stored yet may take so much at once. The budget then grows back.
+pub const NEW_TEXT_BYTES_OF_ADDRESS: u64 = 4 * MIB as u64;
+pub const NEW_TEXT_BYTES_OF_NODE: u64 = 64 * MIB as u64;
+pub const NEW_TEXT_BYTES_PER_SECOND_OF_ADDRESS: u64 = 128;
+pub const NEW_TEXT_BYTES_PER_SECOND_OF_NODE: u64 = 4 * KIB as u64;
+/// Each click adds this to its node's budget, so that the budget keeps pace with real traffic.
+pub const NEW_TEXT_BYTES_PER_CLICK: u64 = 32;
+pub const TEXT_BUDGET_ADDRESSES: usize = 32_768;
+/// The stored texts that a node remembers, and so does not charge again.
+pub const KNOWN_TEXTS: usize = 131_072;
 pub const MEMOISED_HEADERS: usize = 8_192;
 pub const MEMOISED_PLACES: usize = 32_768;
 pub const CLICKS_PER_BLOCK: usize = 256;

@@ -128,3 +128,25 @@ async fn two_nodes_count_and_roll_up_side_by_side() {
     assert_eq!(first.clicks_and_bots("x").await, (20, 0));
     assert_eq!(first.get("/api/links/x").await.json["clicks"], 20);
 }
+
+#[tokio::test]
+async fn a_flood_of_new_referrers_takes_bounded_room_and_spoils_no_other_click() {
+    const VISITS: u64 = 6_000;
+    let app = TestApp::with_link().await;
+    app.create_alias("other", URL).await;
+    let padding = "a".repeat(950);
+    for number in 0..VISITS {
+        let referrer = format!("https://flood.example/{number}/{padding}");
+        app.visit_with("/x", &[("Referer", &referrer), ("X-Forwarded-For", "203.0.113.9")]).await;
+    }
+    let page = format!("https://news.example/{padding}");
+    app.visit_with("/other", &[("Referer", &page), ("X-Forwarded-For", "198.51.100.7")]).await;
+    app.node.flush_clicks().await.unwrap();
+
+    let stored = app.get("/api/links/x/clicks?format=jsonl").await.text;
+    let with_text = stored.matches(&padding).count() as u64;
+    assert!((1..=limits::NEW_TEXT_BYTES_OF_ADDRESS / 1_000).contains(&with_text), "{with_text}");
+    let stats = app.stats("x", "").await;
+    assert_eq!(stats["breakdowns"]["referrer"], json!([{"value": "flood.example", "clicks": VISITS}]));
+    assert!(app.get("/api/links/other/clicks").await.shows(&page));
+}
