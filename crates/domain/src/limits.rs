@@ -318,6 +318,12 @@ pub const VALUES_IN_A_TALLY: usize = 200_000;
 pub const FILTER_VALUE_CHARS: usize = 256;
 pub const VALUES_PER_FILTER: usize = 100;
 pub const LINKS_PER_TAG_REPORT: usize = 100_000;
+/// A report that runs for longer than each of these needs a slot in the next tier.
+pub const QUICK_REPORT_TIME: Duration = Duration::from_millis(250);
+pub const MEDIUM_REPORT_TIME: Duration = Duration::from_secs(3);
+pub const REPORTS_PER_TIER: usize = 2;
+/// How long a slow report waits for a slot.
+pub const REPORT_QUEUE_TIME: Duration = Duration::from_mins(1);
 pub const REPORT_TIMEOUT: Duration = Duration::from_secs(30);
 pub const LINKS_PER_READ: usize = 64;
 pub const BLOCKS_PER_READ: usize = 500;

@@ -23,6 +23,9 @@ use url::Url;
 /// Numbers come as numbers, and a list of 100,000 links fits in a query.
 const READING: &[(&str, &str)] = &[
     ("output_format_json_quote_64bit_integers", "0"),
+    // Together, these end a query whose client has left.
+    ("readonly", "2"),
+    ("cancel_http_readonly_queries_on_client_close", "1"),
     ("max_query_size", "4000000"),
     ("max_ast_elements", "1000000"),
 ];

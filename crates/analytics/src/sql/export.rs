@@ -1,6 +1,7 @@
 //! Raw clicks in order of time, a page at a time.
 
 use super::reader::{Reader, Result};
+use super::scheduler::Workload;
 use super::{ClickStore, blocks};
 use crate::click::{OwnedClick, quarter_of};
 use crate::detail::Details;
@@ -14,7 +15,7 @@ impl ClickStore {
         after: Option<ClickKey>,
         limit: usize,
     ) -> Result<Vec<RawClick>> {
-        self.read(async move |mut reader| {
+        self.read(Workload::of(&question), async move |mut reader| {
             let mut clicks = reader.raw_clicks(&question, after, limit).await?;
             if let Some(clickhouse) = reader.clickhouse {
                 drop(reader.snapshot);

@@ -18,6 +18,7 @@ mod reader;
 mod reports;
 mod retention;
 mod roll_up;
+mod scheduler;
 mod schema;
 mod stats;
 mod summaries;
@@ -35,6 +36,7 @@ pub use self::delayed::{DelayedClicks, WebhookPosition};
 use self::details::DetailCache;
 pub use self::import::{ImportedClick, LogImporter};
 pub use self::retention::Archive;
+use self::scheduler::{SLOW_CONNECTIONS, Scheduler};
 pub use self::totals::Totals;
 use crate::ClickHouse;
 
@@ -43,6 +45,7 @@ pub struct ClickStore {
     /// For the totals beside links, which must not queue behind a long report.
     quick: Database,
     reports: Database,
+    scheduler: Arc<Scheduler>,
     background: Database,
     details: Arc<DetailCache>,
     clickhouse: Option<Arc<ClickHouse>>,
@@ -63,7 +66,8 @@ impl ClickStore {
             quick.require_schema(&schema::SCHEMA).await?
         }
         Ok(Self {
-            reports: quick.lane(connections, limits::STATEMENT_TIMEOUT),
+            reports: quick.lane(connections + SLOW_CONNECTIONS, limits::STATEMENT_TIMEOUT),
+            scheduler: Arc::new(Scheduler::new(connections)),
             background: quick.lane(3, limits::BACKGROUND_STATEMENT_TIMEOUT),
             details: Arc::default(),
             clickhouse: clickhouse.map(Arc::new),

@@ -1,15 +1,11 @@
-//! What statistics and exports share: a snapshot, a deadline and a thread of their own.
+//! What statistics and exports share: reading clicks from one snapshot.
 
 use std::sync::Arc;
 
 use hoplet_db::Connection;
 use hoplet_domain::{LinkId, limits};
 use sea_query::{Expr, ExprTrait};
-use tokio::runtime::Handle;
-use tokio::task::spawn_blocking;
-use tokio::time::timeout;
 
-use super::ClickStore;
 use super::batches::{self, Group};
 use super::blocks::Block;
 use super::details::{DetailCache, traits_of};
@@ -26,26 +22,6 @@ pub(super) struct Reader {
     pub snapshot: Connection,
     pub cache: Arc<DetailCache>,
     pub clickhouse: Option<Arc<ClickHouse>>,
-}
-
-impl ClickStore {
-    /// Unpacking clicks keeps a thread busy, and that must not be one that answers visits.
-    pub(super) async fn read<T: Send + 'static>(
-        &self,
-        work: impl AsyncFnOnce(Reader) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        let reader = Reader {
-            snapshot: self.reports.snapshot().await?,
-            cache: self.details.clone(),
-            clickhouse: self.clickhouse.clone(),
-        };
-        let working =
-            spawn_blocking(|| Handle::current().block_on(timeout(limits::REPORT_TIMEOUT, work(reader))));
-        working
-            .await
-            .map_err(hoplet_db::Error::unreadable)?
-            .unwrap_or(Err(Unanswerable::TooManyClicks.into()))
-    }
 }
 
 impl Reader {

@@ -14,6 +14,7 @@ use hoplet_domain::limits;
 use sea_query::{Expr, SelectStatement};
 
 use super::reader::{Reader, Result, is_summary_of, summary_owners};
+use super::scheduler::Workload;
 use super::summaries::{self, BY_LINK, Key, Span};
 use super::writer::State;
 use super::{ClickStore, blocks};
@@ -26,7 +27,7 @@ use crate::{Question, Stats};
 impl ClickStore {
     /// `most` is how many values each breakdown shows.
     pub async fn stats(&self, question: Question, most: usize) -> Result<Stats> {
-        self.read(async move |reader| {
+        self.read(Workload::of(&question), async move |reader| {
             let mut count = Count { reader, question: &question, tally: Tally::new(&question.range) };
             count.everything().await?;
             let Count { mut reader, mut tally, .. } = count;

@@ -4,6 +4,7 @@ use hoplet_domain::{LinkId, WorkspaceId};
 use jiff::Timestamp;
 
 use super::reader::Result;
+use super::scheduler::Workload;
 use super::summaries::{self, Span};
 use super::{ClickStore, batches, blocks};
 use crate::click::{OwnedClick, QUARTER_MILLISECONDS};
@@ -12,7 +13,7 @@ use crate::{Scope, Trends};
 impl ClickStore {
     /// `links` are at most a page of the workspace's.
     pub async fn trends(&self, workspace: WorkspaceId, links: Vec<LinkId>, now: Timestamp) -> Result<Trends> {
-        self.read(async move |mut reader| {
+        self.read(Workload::Lookup, async move |mut reader| {
             let (mut trends, scope) = (Trends::until(now), Scope::new(workspace, None, Some(links.clone())));
             let quarters = trends.quarters.clone();
             let mut days =
