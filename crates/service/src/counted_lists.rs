@@ -67,12 +67,12 @@ impl Service {
         url: &str,
         is_wanted: impl Fn(&Link) -> bool,
     ) -> Result<Option<Link>> {
-        let (workspace, url) =
-            (actor.may(Permission::WriteLinks)?, Destination::parse("url", url, &self.config.schemes)?);
-        let links = self.store.links_to(workspace, &url, &query_words(url.as_str())?).await?;
-        match links.into_iter().find(|link| {
+        let workspace = actor.may(Permission::WriteLinks)?;
+        let url = Destination::parse("url", url, &self.config.schemes)?;
+        let is_offered = |link: &Link| {
             self.is_open(link) && !link.is_closed() && link.style != CodeStyle::Secret && is_wanted(link)
-        }) {
+        };
+        match self.store.oldest_link_to(workspace, &url, is_offered).await? {
             Some(link) => Ok(Some(self.with_current_totals(link).await)),
             None => Ok(None),
         }

@@ -10,7 +10,8 @@ use crate::words::{Matching, domain_word};
 /// Something that each wanted link has.
 #[derive(Clone, Copy)]
 pub(crate) enum Term<'a> {
-    Word(&'a str, Matching),
+    /// The start of a word.
+    Word(&'a str),
     Tag(&'a str),
     Domain(DomainId),
 }
@@ -29,53 +30,36 @@ impl Effort {
         Self { rows: limits::SEARCH_TERM_ROWS, links: limits::SEARCH_CANDIDATES };
 }
 
-/// Ids of links that may have all the terms. The caller checks each.
-pub(crate) struct Candidates {
-    pub ids: Vec<i64>,
-    /// Otherwise there were too many, and other links may have the terms as well.
-    pub are_all: bool,
-}
-
-impl Candidates {
-    pub(crate) fn if_all(self) -> Option<Vec<i64>> {
-        self.are_all.then_some(self.ids)
-    }
-}
-
 impl Store {
+    /// The ids of the links that may have all the terms, unless there are too many. The caller checks each.
     /// It stops as soon as few are left, so the terms that are likely to be rare should come first.
     pub(crate) async fn candidates(
         &self,
         workspace: WorkspaceId,
         terms: &[Term<'_>],
         effort: Effort,
-    ) -> Result<Candidates> {
-        let (mut shared, mut sample) = (None::<IdSet>, None);
+    ) -> Result<Option<Vec<i64>>> {
+        let mut shared: Option<IdSet> = None;
         for term in terms {
-            let (links, are_all) = self.links_with(workspace, *term, effort).await?;
-            if !are_all {
-                sample.get_or_insert(links);
-                continue;
-            }
+            let Some(links) = self.links_with(workspace, *term, effort).await? else { continue };
             let links = shared.iter().fold(links, IdSet::intersection);
             if shared.insert(links).len() < limits::RARE_TERM_LINKS {
                 break;
             }
         }
-        let are_all = shared.as_ref().is_some_and(|links| links.len() < effort.links);
-        let ids = shared.or(sample).unwrap_or_default().into_ids().take(effort.links).collect();
-        Ok(Candidates { ids, are_all })
+        let few = shared.filter(|links| links.len() < effort.links);
+        Ok(few.map(|links| links.into_ids().collect()))
     }
 
-    /// And whether those are all of them.
+    /// Returns `None` for a term that is too common.
     async fn links_with(
         &self,
         workspace: WorkspaceId,
         term: Term<'_>,
         effort: Effort,
-    ) -> Result<(IdSet, bool)> {
+    ) -> Result<Option<IdSet>> {
         let places = match term {
-            Term::Word(word, matching) => self.places_of_word(workspace, word, matching, effort.rows).await?,
+            Term::Word(word) => self.places_of_word(workspace, word, Matching::Start, effort.rows).await?,
             Term::Domain(domain) => {
                 self.places_of_word(workspace, &domain_word(domain), Matching::Whole, effort.rows).await?
             }
@@ -83,13 +67,15 @@ impl Store {
                 self.tagged_links(workspace, tag, effort.rows).await?.into_iter().map(place_of).collect()
             }
         };
-        let (mut links, are_all) = (IdSet::default(), places.len() < effort.rows);
+        if places.len() >= effort.rows {
+            return Ok(None);
+        }
+        let mut links = IdSet::default();
         links.add(places);
-        let (true, Term::Word(word, matching)) = (are_all, term) else { return Ok((links, are_all)) };
-        let Some(named) = self.links_named_by(word, matching, effort.links).await? else {
-            return Ok((links, false));
-        };
-        links.add(named.into_iter().map(place_of));
-        Ok((links, true))
+        if let Term::Word(word) = term {
+            let Some(named) = self.links_named_by(word, effort.links).await? else { return Ok(None) };
+            links.add(named.into_iter().map(place_of));
+        }
+        Ok(Some(links))
     }
 }

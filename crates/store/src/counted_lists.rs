@@ -1,16 +1,14 @@
 //! What other products' APIs ask of a list: numbered pages, totals and any order. All of it may read
 //! every link that matches, which is why our own API does not offer it.
 
-use hoplet_db::{Result, Row};
-use hoplet_domain::{Destination, Link, WorkspaceId};
+use hoplet_db::{Pages, Result, Row};
+use hoplet_domain::{Destination, Link, WorkspaceId, limits};
 use jiff::Timestamp;
 use sea_query::{Asterisk, Expr, ExprTrait, Order, Query, SelectStatement};
 
-use crate::candidates::{Effort, Term};
 use crate::columns::is;
 use crate::link_row::{LINK, read_link, select_links, tag_word};
 use crate::listing::has_word;
-use crate::words::Matching;
 use crate::{LinkFilter, Store};
 
 #[derive(Clone, Default)]
@@ -82,21 +80,27 @@ impl Store {
             .unwrap_or_default())
     }
 
-    /// Some of the workspace's links that lead to `url`, found by its `words`. If every one of those
-    /// is on thousands of links, there may be more.
-    pub async fn links_to(
+    /// The oldest of the workspace's links that leads to exactly `url` and is wanted.
+    pub async fn oldest_link_to(
         &self,
         workspace: WorkspaceId,
         url: &Destination,
-        words: &[String],
-    ) -> Result<Vec<Link>> {
-        let terms = Vec::from_iter(words.iter().rev().map(|word| Term::Word(word, Matching::Whole)));
-        let ids = self.candidates(workspace, &terms, Effort::QUICK).await?.ids;
+        is_wanted: impl Fn(&Link) -> bool,
+    ) -> Result<Option<Link>> {
         let mut query = select_links();
-        query.and_where(Expr::col("id").is_in(ids)).and_where(is("kind", LINK));
-        // The sum keeps the planner from walking the workspace's index.
-        query.and_where(Expr::col("workspace_id").add(0i64).eq(workspace.0));
-        self.all(query.and_where(is("url", url.as_str())).order_by("created_at", Order::Asc), read_link).await
+        query.and_where(is("workspace_id", workspace.0)).and_where(is("kind", LINK));
+        query.and_where(self.database.dialect().long_text_equals("url", url.as_str()));
+        let mut pages = Pages::new(query, &["created_at", "id"], limits::DEFAULT_PAGE_LINKS);
+        let mut snapshot = self.database.snapshot().await?;
+        while let Some(rows) = pages.next(&mut snapshot).await? {
+            for row in rows {
+                let link = read_link(&row)?;
+                if is_wanted(&link) {
+                    return Ok(Some(link));
+                }
+            }
+        }
+        Ok(None)
     }
 }
 

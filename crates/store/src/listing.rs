@@ -10,11 +10,10 @@ use hoplet_domain::{DomainId, Link, WorkspaceId, limits};
 use sea_query::{Expr, ExprTrait, Order, SelectStatement};
 
 use crate::Store;
-use crate::candidates::{Candidates, Effort, Term};
+use crate::candidates::{Effort, Term};
 use crate::columns::is;
 use crate::link_row::{LINK, read_link, select_links, tag_word};
 use crate::statements::select;
-use crate::words::Matching;
 
 pub struct LinkFilter {
     pub workspace: WorkspaceId,
@@ -66,7 +65,7 @@ impl LinkFilter {
         let mut words = Vec::from_iter(&self.words);
         // A longer prefix is likely to be rarer.
         words.sort_by_key(|word| Reverse(word.len()));
-        let words = words.into_iter().map(|word| Term::Word(word, Matching::Start));
+        let words = words.into_iter().map(|word| Term::Word(word));
         self.tag
             .as_deref()
             .map(Term::Tag)
@@ -103,8 +102,7 @@ impl Store {
         limit: usize,
     ) -> Result<Vec<Link>> {
         let (page, terms) = (PageQuery { store: self, filter, sort, after, limit }, filter.terms());
-        let few =
-            async |effort| self.candidates(filter.workspace, &terms, effort).await.map(Candidates::if_all);
+        let few = async |effort| self.candidates(filter.workspace, &terms, effort).await;
         if let Some(ids) = few(Effort::QUICK).await? {
             return page.among(&ids).await;
         }
@@ -130,7 +128,7 @@ impl Store {
         query: SelectStatement,
         filter: &LinkFilter,
     ) -> Result<SelectStatement> {
-        let ids = self.candidates(filter.workspace, &filter.terms(), Effort::QUICK).await?.if_all();
+        let ids = self.candidates(filter.workspace, &filter.terms(), Effort::QUICK).await?;
         Ok(filter.applied_to(query, ids.as_deref()))
     }
 }

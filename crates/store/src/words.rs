@@ -79,14 +79,10 @@ impl Store {
         self.all(query.limit(limit as u64), |row| Ok((row.get("block")?, row.get("members")?))).await
     }
 
-    /// The links of any workspace whose code matches, unless there are `most` or more.
-    pub(crate) async fn links_named_by(
-        &self,
-        word: &str,
-        matching: Matching,
-        most: usize,
-    ) -> Result<Option<Vec<LinkId>>> {
-        let codes = |column| select("links", &[column]).and_where(matching.of("folded_code", word)).take();
+    /// The links of any workspace whose code starts with `word`, unless there are `most` or more.
+    pub(crate) async fn links_named_by(&self, word: &str, most: usize) -> Result<Option<Vec<LinkId>>> {
+        let codes =
+            |column| select("links", &[column]).and_where(Matching::Start.of("folded_code", word)).take();
         // The index alone tells, before any row is read.
         if self
             .database

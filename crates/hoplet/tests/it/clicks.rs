@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use hoplet_domain::limits;
 use reqwest::Method;
 use serde_json::{Value, json};
 

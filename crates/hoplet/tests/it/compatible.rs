@@ -217,3 +217,28 @@ async fn shlink_finds_a_link_whatever_its_title_and_code() {
         );
     }
 }
+
+#[tokio::test]
+async fn a_stored_url_is_found_whatever_the_word_search_would_make_of_it() {
+    let app = TestApp::new().await;
+    // The title takes up all the words by which a link is found.
+    let title: String = ('一'..).take(200).collect();
+    app.create(json!({"alias": "wordy", "url": URL, "title": title})).await;
+    // These URLs differ only past the words that a search reads.
+    let long = |end: &str| format!("{URL}/{}{end}", "a".repeat(600));
+    app.create_alias("first", &long("1")).await;
+    app.create_alias("second", &long("2")).await;
+    let guarded = vec![json!({"url": long("3"), "confirm": true}); 120];
+    app.post("/api/batch/links", json!({"links": guarded})).await.expect(200);
+    app.pass(std::time::Duration::from_secs(1));
+    app.create_alias("open", &long("3")).await;
+
+    for (url, code) in [(URL.to_owned(), "wordy"), (long("2"), "second")] {
+        let found = app.post("/rest/v3/short-urls", json!({"longUrl": url, "findIfExists": true})).await;
+        assert_eq!(found.json["shortCode"], code);
+    }
+    for (url, code) in [(URL.to_owned(), "wordy"), (long("2"), "second"), (long("3"), "open")] {
+        let found = yourls(&app, &format!("action=shorturl&format=json&url={url}")).await;
+        assert_eq!([&found.json["code"], &found.json["url"]["keyword"]], ["error:url", code]);
+    }
+}

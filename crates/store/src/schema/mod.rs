@@ -20,6 +20,7 @@ pub(crate) const SCHEMA: Schema = Schema {
         Migration { oldest_compatible: 1, statements: add_webhook_owners },
         Migration { oldest_compatible: 1, statements: add_share_suspension },
         Migration { oldest_compatible: 1, statements: add_reported_destinations },
+        Migration { oldest_compatible: 1, statements: add_destination_index },
     ],
 };
 
@@ -71,4 +72,9 @@ fn add_share_suspension(_: Dialect) -> Vec<String> {
 /// The column holds JSON, and is NULL for a link that had no destination but its main one.
 fn add_reported_destinations(dialect: Dialect) -> Vec<String> {
     vec![format!("ALTER TABLE reports ADD COLUMN other_destinations {}", dialect.text())]
+}
+
+fn add_destination_index(dialect: Dialect) -> Vec<String> {
+    let url = dialect.long_text_key("url");
+    vec![format!("CREATE INDEX links_by_url ON links (workspace_id, {url}, created_at, id)")]
 }
