@@ -151,6 +151,8 @@ pub const VISITOR_QUERY_BYTES: usize = 8 * KIB;
 /// Of one that has more than one segment, and so may be forwarded.
 pub const VISITOR_PATH_BYTES: usize = 4 * KIB;
 pub const CONNECTIONS: usize = 20_000;
+/// When all connections are taken, one that has been idle for so long may be closed for a new one.
+pub const SHORTEST_IDLE_TIME: Duration = Duration::from_millis(100);
 /// Request bodies being read or worked on, all together.
 pub const BODIES_IN_MEMORY_BYTES: usize = 128 * MIB;
 pub const SHUTDOWN_GRACE: Duration = Duration::from_secs(10);

@@ -14,7 +14,6 @@ use axum::routing::any;
 use futures_util::future::BoxFuture;
 use hoplet_domain::{DomainId, TrustedProxies, is_reserved, limits};
 use hoplet_service::{Error, Node, Service};
-use hyper::body::Incoming;
 use metrics_exporter_prometheus::PrometheusHandle;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio_util::sync::CancellationToken;
@@ -158,7 +157,7 @@ impl App {
 
     pub(crate) async fn answer(
         &self,
-        request: Request<Incoming>,
+        request: Request<Body>,
         peer: IpAddr,
         decided: Option<Decided>,
     ) -> Response {
@@ -240,8 +239,8 @@ impl App {
 }
 
 /// Boxed, or every visit would carry this much larger future around.
-fn route(router: &Router, request: Request<Incoming>) -> BoxFuture<'static, Response> {
-    let answer = router.clone().oneshot(request.map(Body::new));
+fn route(router: &Router, request: Request<Body>) -> BoxFuture<'static, Response> {
+    let answer = router.clone().oneshot(request);
     Box::pin(async { answer.await.into_response() })
 }
 

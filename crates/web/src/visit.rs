@@ -12,7 +12,6 @@ use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use hoplet_domain::{DomainId, LinkId, Password, limits};
 use hoplet_service::{Error, Verdict, Visit, Visitor, surrogate_key};
-use hyper::body::Incoming;
 use metrics::{Counter, counter};
 use percent_encoding::percent_decode_str;
 
@@ -49,7 +48,7 @@ struct PostedForm {
     raw_path: String,
     request: Parts,
     peer: IpAddr,
-    body: Incoming,
+    body: Body,
 }
 
 /// The outcome of a visit that was made before hyper was given its request.
@@ -69,7 +68,7 @@ impl Visits {
         }
     }
 
-    pub(crate) async fn answer(&self, state: &AppState, arrival: Arrival<'_>, body: Incoming) -> Response {
+    pub(crate) async fn answer(&self, state: &AppState, arrival: Arrival<'_>, body: Body) -> Response {
         let Arrival { domain, path: raw_path, request, peer, described, decided } = arrival;
         let Described { visitor, token, is_address_claimed, .. } = described;
         let query = request.uri.query().unwrap_or_default();
@@ -95,13 +94,10 @@ impl Visits {
     async fn answer_form(self, state: AppState, posted: PostedForm) -> Response {
         let PostedForm { domain, raw_path, request, peer, body } = posted;
         let state = &state;
-        let body =
-            match api::Body::<{ limits::FORM_BYTES }>::from_request(Request::new(Body::new(body)), state)
-                .await
-            {
-                Ok(body) => body,
-                Err(problem) => return problem.into_response(),
-            };
+        let body = match api::Body::<{ limits::FORM_BYTES }>::from_request(Request::new(body), state).await {
+            Ok(body) => body,
+            Err(problem) => return problem.into_response(),
+        };
         let form: HashMap<_, _> = form_urlencoded::parse(body.bytes()).collect();
         let described = describe(&request, peer, &state.config.trusted_proxies);
         let referrer =

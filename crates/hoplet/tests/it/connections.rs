@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng};
 use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
-use crate::support::{CHROME, TestApp, URL};
+use crate::support::{CHROME, Installation, TestApp, URL};
 
 fn request(start: &str, rest: &str) -> String {
     format!("{start} HTTP/1.1\r\nHost: s.example.com\r\nUSER-AGENT: {CHROME}\r\n{rest}\r\n")
@@ -99,4 +99,55 @@ async fn a_visitor_who_leaves_while_the_link_loads_is_not_counted() {
     drop(stream);
     app.visit("/x").await.expect(302);
     assert_eq!(app.clicks_and_bots("x").await, (1, 0));
+}
+
+#[tokio::test]
+async fn an_answer_that_leaves_the_body_unread_announces_the_close() {
+    let app = TestApp::with_link().await;
+    let key = format!("X-Api-Key: {}\r\n", app.key);
+    for (start, headers, status) in [
+        ("POST /api/links", "Content-Length: 900\r\n".to_owned(), 401),
+        ("POST /api/links", "Transfer-Encoding: chunked\r\n".to_owned(), 401),
+        ("POST /api/links", format!("{key}Content-Length: 9000000\r\n"), 413),
+        ("GET /x", "Content-Length: 900\r\n".to_owned(), 302),
+        ("PUT /x", "Content-Length: 900\r\n".to_owned(), 405),
+    ] {
+        let answer = app.exchange(request(start, &headers).as_bytes()).await;
+        assert_eq!(statuses(&answer), [status]);
+        assert!(answer.contains("connection: close"), "{answer}");
+    }
+
+    let read = request("POST /api/links", &format!("{key}Content-Length: 2\r\n")) + "{}";
+    let last = request("GET /x", "Connection: close\r\n");
+    assert_eq!(statuses(&app.exchange((read + &last).as_bytes()).await), [422, 302]);
+}
+
+#[tokio::test]
+async fn a_head_within_its_size_may_have_any_number_of_headers() {
+    let app = TestApp::with_link().await;
+    for count in [101, 7_000] {
+        let headers: String = (0..count).map(|number| format!("h{number}:1\r\n")).collect();
+        let sent = request("GET /x", &(headers + "Connection: close\r\n"));
+        assert_eq!(statuses(&app.exchange(sent.as_bytes()).await), [302]);
+    }
+}
+
+#[tokio::test]
+async fn idle_connections_make_room_for_a_visitor_when_files_run_out() {
+    let installation = Installation::new().await;
+    let server = installation.serve_with_limit("-n 160").await;
+    server.create_alias("x", URL).await;
+    let unfinished_body = request("POST /x", "Content-Length: 9\r\n");
+    let mut idle = Vec::new();
+    for sent in ["", "GET /x HTTP/1.1\r\nHo", &request("GET /healthz", ""), &unfinished_body] {
+        for _ in 0..100 {
+            idle.push(server.connect(sent.as_bytes()).await);
+        }
+    }
+
+    // Without room being made, the visitor would wait for several rounds of the client timeout.
+    let visit = request("GET /x", "Connection: close\r\n");
+    let patience = std::time::Duration::from_secs(20);
+    let answer = tokio::time::timeout(patience, server.exchange(visit.as_bytes())).await.unwrap();
+    assert_eq!(statuses(&answer), [302]);
 }

@@ -112,7 +112,7 @@ async fn clicks_survive_a_stop_or_a_kill_while_their_store_is_down() {
 #[tokio::test]
 async fn a_full_disk_gives_503_and_loses_nothing() {
     let installation = Installation { database: TestDatabase::sqlite() };
-    let mut server = installation.serve_with_file_size_limit(2_000).await;
+    let mut server = installation.serve_with_limit("-f 2000").await;
     let mut codes = Vec::new();
     let refusal = loop {
         match server.try_create(json!({"url": format!("{URL}/{}", "a".repeat(4_000))})).await {

@@ -4,10 +4,11 @@ use std::convert::Infallible;
 use std::future::poll_fn;
 use std::ops::ControlFlow;
 use std::pin::Pin;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::Poll;
 
-use axum::body::HttpBody;
+use axum::body::{Body, HttpBody};
 use axum::http::header::CONNECTION;
 use axum::http::{HeaderValue, Request, Version};
 use bytes::BytesMut;
@@ -17,10 +18,15 @@ use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use parking_lot::Mutex;
+use tokio::time::Instant;
 
 use super::Client;
 use super::plain::{HandedOver, is_plain_header};
+use super::request_body::WatchedBody;
 use super::wire::{Stream, Wire};
+
+/// As many as fit in a head, so that only its size limits it. The shortest line is `a:` and a line feed.
+const MOST_HEADERS: usize = limits::REQUEST_HEAD_BYTES / 3;
 
 impl Client<'_> {
     /// Continues after a redirect, so that a proxy's connection returns to the plain path. Breaks when it ends.
@@ -29,7 +35,10 @@ impl Client<'_> {
         wire: &mut Wire<impl Stream>,
         first: HandedOver,
     ) -> ControlFlow<()> {
-        let (decided, is_congested) = (Mutex::new(first.0), wire.is_congested.clone());
+        // The head may be unfinished, and then it is the client's turn.
+        self.activity.start_waiting(Instant::now());
+        let decided = Mutex::new(first.0);
+        let is_congested = wire.is_congested.clone();
         // The last request and its answer were a head and nothing else, and the connection stays open.
         let is_between_requests = &AtomicBool::new(false);
         let service = service_fn(|request: Request<Incoming>| {
@@ -40,10 +49,16 @@ impl Client<'_> {
                     .iter()
                     .all(|(name, value)| is_plain_header(name.as_ref(), value.as_bytes()));
             let decided = decided.lock().take();
+            let is_read = Arc::new(AtomicBool::new(request.body().is_end_stream()));
+            let watch =
+                |body| WatchedBody { body, is_read: is_read.clone(), activity: self.activity.clone() };
+            let request = request.map(watch).map(Body::new);
             async move {
+                self.activity.start_working();
                 let mut response = self.app.answer(request, self.peer, decided).await;
-                // Closing it unannounced would race with the client's next request.
-                if self.app.state.is_draining.load(Ordering::Relaxed) {
+                self.activity.start_waiting(Instant::now());
+                // The connection ends in both cases, and ending it unannounced would race with the next request.
+                if !is_read.load(Ordering::Relaxed) || self.app.state.is_draining.load(Ordering::Relaxed) {
                     response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
                 } else if is_plain && response.status().is_redirection() && response.body().is_end_stream() {
                     is_between_requests.store(true, Ordering::Relaxed);
@@ -56,6 +71,7 @@ impl Client<'_> {
             // This also ends a connection that has been idle for so long.
             .header_read_timeout(self.app.state.config.client_timeout)
             .max_buf_size(limits::REQUEST_HEAD_BYTES)
+            .max_headers(MOST_HEADERS)
             .writev(false)
             .serve_connection(TokioIo::new(&mut *wire), service);
         // hyper writes an answer in the same poll in which it gets it.

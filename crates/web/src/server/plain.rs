@@ -54,7 +54,9 @@ impl Client<'_> {
         loop {
             if wire.unread.is_empty() {
                 wire.unread.reserve(READ_BYTES);
-                idle.as_mut().reset(Instant::now() + patience);
+                let now = Instant::now();
+                idle.as_mut().reset(now + patience);
+                self.activity.start_waiting(now);
                 tokio::select! {
                     biased;
                     read = wire.stream.read_buf(&mut wire.unread) => read.ok().filter(|bytes| *bytes > 0)?,
@@ -62,6 +64,7 @@ impl Client<'_> {
                     () = &mut stopped => return None,
                 };
             }
+            self.activity.start_working();
             // A visitor who leaves while the link loads must not be counted, or spend a use.
             let mut later = Vec::new();
             let visited = tokio::select! {
@@ -76,6 +79,7 @@ impl Client<'_> {
             }
             self.app.visits.as_ref()?.redirected.increment(1);
             wire.unread.advance(bytes);
+            self.activity.stop_working();
             wire.stream.write_all(&answer.bytes).await.ok()?;
             wire.stream.flush().await.ok()?;
         }

@@ -8,6 +8,9 @@ use std::task::{Context, Poll};
 
 use bytes::{Buf, BytesMut};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::time::Instant;
+
+use super::activity::Activity;
 
 pub(super) trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
 
@@ -19,11 +22,12 @@ pub(super) struct Wire<S> {
     pub unread: BytesMut,
     /// The last write or flush could not finish, so the writer may still hold something.
     pub is_congested: Arc<AtomicBool>,
+    activity: Arc<Activity>,
 }
 
 impl<S> Wire<S> {
-    pub(super) fn new(stream: S) -> Self {
-        Self { stream, unread: BytesMut::new(), is_congested: Arc::default() }
+    pub(super) fn new(stream: S, activity: Arc<Activity>) -> Self {
+        Self { stream, unread: BytesMut::new(), is_congested: Arc::default(), activity }
     }
 
     fn noting<T>(&self, outcome: Poll<T>) -> Poll<T> {
@@ -55,6 +59,10 @@ impl<S: Stream> AsyncWrite for Wire<S> {
         bytes: &[u8],
     ) -> Poll<io::Result<usize>> {
         let outcome = Pin::new(&mut self.stream).poll_write(context, bytes);
+        // A download is not idle, though its request has been answered.
+        if outcome.is_ready() {
+            self.activity.note_progress(Instant::now());
+        }
         self.noting(outcome)
     }
 

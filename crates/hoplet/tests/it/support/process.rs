@@ -56,8 +56,8 @@ impl Installation {
     }
 
     /// A server whose writes fail once a file has reached this many blocks, as on a full disk.
-    pub(crate) async fn serve_with_file_size_limit(&self, blocks: u32) -> Server {
-        let script = format!(r#"trap "" XFSZ; ulimit -f {blocks}; exec "$0""#);
+    pub(crate) async fn serve_with_limit(&self, ulimit: &str) -> Server {
+        let script = format!(r#"trap "" XFSZ; ulimit {ulimit}; exec "$0""#);
         self.start(self.with_settings(Command::new("sh"), &["-c", &script, BINARY])).await
     }
 
