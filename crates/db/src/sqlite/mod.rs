@@ -1,5 +1,6 @@
 //! SQLite, driven directly: a statement crosses to a blocking thread and back once, with all its rows.
 
+mod opening;
 mod pool;
 mod statements;
 

@@ -3,24 +3,16 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
 
-use hoplet_domain::limits;
 use parking_lot::Mutex;
-use rusqlite::{Connection, ErrorCode, OpenFlags};
+use rusqlite::Connection;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::spawn_blocking;
 
+use super::opening;
 use crate::{Error, Result};
 
-const CACHED_STATEMENTS: usize = 64;
 const STEPS_BETWEEN_CHECKS: i32 = 10_000;
-/// - On macOS a plain fsync stops at the drive's cache.
-/// - A log that grew during a burst is cut back.
-/// - Checkpointing seldom copies a page that keeps changing once rather than after each commit.
-/// - A statement that changes many rows keeps its own small journal out of a file.
-const SETTINGS: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; \
-    PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 12000; PRAGMA temp_store = MEMORY";
 
 /// The last connection to close folds the log into the file. Two that close at once each leave that to the other.
 static CLOSING: Mutex<()> = Mutex::new(());
@@ -71,7 +63,9 @@ impl Pool {
         let (idle, shared) = (self.0.idle.lock().pop(), self.0.clone());
         let mut connection = match idle {
             Some(connection) => connection,
-            None => spawn_blocking(move || shared.connect()).await.map_err(Error::unreadable)??,
+            None => spawn_blocking(move || opening::open(&shared.file, shared.cache_kib))
+                .await
+                .map_err(Error::unreadable)??,
         };
         let is_abandoned = Arc::new(AtomicBool::new(false));
         let seen = is_abandoned.clone();
@@ -89,27 +83,6 @@ impl Pool {
             drop(idle);
         });
         let _ = closing.await;
-    }
-}
-
-impl Shared {
-    fn connect(&self) -> rusqlite::Result<Connection> {
-        let flags = OpenFlags::default().difference(OpenFlags::SQLITE_OPEN_URI);
-        let (connection, started) = (Connection::open_with_flags(&self.file.path, flags)?, Instant::now());
-        connection.busy_timeout(limits::LOCK_TIMEOUT)?;
-        connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
-        let (page, cache) = (self.file.page_bytes, self.cache_kib);
-        let settings = format!("PRAGMA page_size = {page}; PRAGMA cache_size = -{cache}; {SETTINGS}");
-        // SQLite does not wait for a lock while another process switches a new file to WAL.
-        while let Err(error) = connection.execute_batch(&settings) {
-            if error.sqlite_error_code() != Some(ErrorCode::DatabaseBusy)
-                || started.elapsed() > limits::LOCK_TIMEOUT
-            {
-                return Err(error);
-            }
-            std::thread::sleep(Duration::from_millis(20));
-        }
-        Ok(connection)
     }
 }
 

@@ -15,7 +15,10 @@ const KEY_FILE: &str = "admin-key";
 const SET_UP_FILE: &str = "set-up-link";
 
 pub(super) async fn welcome(service: &Service, data_dir: &Path) -> Result<()> {
-    hand_out_set_up_link(service, data_dir).await?;
+    // A node that has run without it so far must still start, even on a full disk.
+    if let Err(error) = hand_out_set_up_link(service, data_dir).await {
+        tracing::warn!("{error:#}; make an administrator with 'hoplet user create --admin'");
+    }
     hand_out_first_key(service, data_dir).await
 }
 
@@ -30,14 +33,8 @@ async fn hand_out_set_up_link(service: &Service, data_dir: &Path) -> Result<()> 
             "\nOpen this link within a day to make your account for the dashboard:\n\n  {url}"
         ));
     }
-    // A node that has run without it so far must still start.
-    match write_private(data_dir, SET_UP_FILE, &url) {
-        Ok(path) => drop(print(format!(
-            "The link that makes your account for the dashboard is in {}",
-            path.display()
-        ))),
-        Err(error) => tracing::warn!("{error:#}; make an administrator with 'hoplet user create --admin'"),
-    }
+    let path = write_private(data_dir, SET_UP_FILE, &url)?;
+    let _ = print(format!("The link that makes your account for the dashboard is in {}", path.display()));
     Ok(())
 }
 

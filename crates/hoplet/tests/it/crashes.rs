@@ -130,6 +130,25 @@ async fn a_full_disk_gives_503_and_loses_nothing() {
 }
 
 #[tokio::test]
+async fn a_server_starts_again_on_a_full_disk_and_redirects() {
+    for signal in [Signal::INT, Signal::KILL] {
+        let installation = Installation { database: TestDatabase::sqlite() };
+        let mut server = installation.serve(&[]).await;
+        server.create_alias("x", URL).await;
+        server.stop(signal).await;
+
+        // That is room for the test's log, and for no write of SQLite's.
+        let mut server = installation.serve_with_limit("-f 8").await;
+        server.visit("/x").await.expect(302);
+        server.get("/api/links/x").await.expect(200);
+        server.try_create(json!({"url": URL})).await.expect(503);
+        server.stop(Signal::KILL).await;
+
+        installation.serve(&[]).await.create(json!({"url": URL})).await;
+    }
+}
+
+#[tokio::test]
 async fn a_killed_upload_or_restore_leaves_nothing_behind() {
     let installation = Installation::new().await;
     let folder = installation.database.folder();
