@@ -1,9 +1,12 @@
 //! Opening a file, also on a full disk.
 //!
 //! SQLite shares the index of its log with other processes through a file, and cannot even read if there
-//! is no room for that. The index is then kept in this process's memory, which shuts other processes out.
+//! is no room for that. The index is then kept in this process's memory, which shuts other processes out
+//! until there is room again.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use hoplet_domain::limits;
@@ -23,24 +26,59 @@ const SETTINGS: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PR
 const SHARED_VFS: &str = "unix";
 const EXCLUSIVE_VFS: &str = "unix-excl";
 
-/// The files whose index is in memory. All connections of a process must agree on that.
-static EXCLUSIVE_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+/// How soon to look again whether there is room.
+const RETRY_INTERVAL: Duration = Duration::from_secs(2);
 
-pub(super) fn open(file: &File, cache_kib: u32) -> Result<Connection> {
-    if EXCLUSIVE_FILES.lock().contains(&file.path) {
-        return open_with(EXCLUSIVE_VFS, file, cache_kib);
+/// The files whose index is in memory. All connections of a process must agree on that.
+static EXCLUSIVE_FILES: Mutex<BTreeMap<PathBuf, ExclusiveFile>> = Mutex::new(BTreeMap::new());
+
+struct ExclusiveFile {
+    /// This keeps the index alive between two uses, as building it means reading the whole log.
+    _connection: Connection,
+    users: Arc<()>,
+    since: Instant,
+}
+
+pub(super) struct Opened {
+    pub connection: Connection,
+    /// It comes second, so that it is dropped after the connection has closed.
+    exclusive_use: Option<Arc<()>>,
+}
+
+impl Opened {
+    /// An idle connection would keep other processes out after there is room again.
+    pub(super) fn may_stay_open(&self) -> bool {
+        self.exclusive_use.is_none()
     }
-    match open_with(SHARED_VFS, file, cache_kib) {
-        Err(error) if has_no_room_for_index(&error) => {
-            tracing::warn!(
-                path = %file.path.display(),
-                "the disk is full; until this process ends, no other can open the database"
-            );
-            EXCLUSIVE_FILES.lock().push(file.path.clone());
-            open_with(EXCLUSIVE_VFS, file, cache_kib)
+}
+
+pub(super) fn open(file: &File, cache_kib: u32) -> Result<Opened> {
+    let mut exclusive_files = EXCLUSIVE_FILES.lock();
+    let known = exclusive_files.get(&file.path);
+    let was_exclusive = known.is_some();
+    if known
+        .is_none_or(|known| Arc::strong_count(&known.users) == 1 && known.since.elapsed() > RETRY_INTERVAL)
+    {
+        exclusive_files.remove(&file.path);
+        match open_with(SHARED_VFS, file, cache_kib) {
+            Err(error) if has_no_room_for_index(&error) => {}
+            outcome => return Ok(Opened { connection: outcome?, exclusive_use: None }),
         }
-        outcome => outcome,
+        if !was_exclusive {
+            let path = file.path.display();
+            tracing::warn!(%path, "the disk is full; until there is room, no other process can open the database");
+        }
+        let exclusive = ExclusiveFile {
+            _connection: open_with(EXCLUSIVE_VFS, file, cache_kib)?,
+            users: Arc::default(),
+            since: Instant::now(),
+        };
+        exclusive_files.insert(file.path.clone(), exclusive);
     }
+    Ok(Opened {
+        connection: open_with(EXCLUSIVE_VFS, file, cache_kib)?,
+        exclusive_use: exclusive_files.get(&file.path).map(|exclusive| exclusive.users.clone()),
+    })
 }
 
 fn has_no_room_for_index(error: &rusqlite::Error) -> bool {

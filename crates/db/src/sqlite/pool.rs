@@ -9,7 +9,7 @@ use rusqlite::Connection;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::spawn_blocking;
 
-use super::opening;
+use super::opening::{self, Opened};
 use crate::{Error, Result};
 
 const STEPS_BETWEEN_CHECKS: i32 = 10_000;
@@ -33,7 +33,7 @@ struct Shared {
     cache_kib: u32,
     size: u32,
     slots: Arc<Semaphore>,
-    idle: Mutex<Vec<Connection>>,
+    idle: Mutex<Vec<Opened>>,
 }
 
 /// Dropping it rolls back. If that is in the middle of some work, the work is interrupted first.
@@ -46,7 +46,7 @@ pub(crate) struct Lease {
 
 struct Held {
     /// Taken only by `drop`.
-    connection: Option<Connection>,
+    opened: Option<Opened>,
     /// `None` if the connection is to be closed after this use.
     pool: Option<Pool>,
     _slot: OwnedSemaphorePermit,
@@ -61,16 +61,18 @@ impl Pool {
     pub(crate) async fn acquire(&self) -> Result<Lease> {
         let slot = self.0.slots.clone().acquire_owned().await.map_err(|_| Error::TimedOut)?;
         let (idle, shared) = (self.0.idle.lock().pop(), self.0.clone());
-        let mut connection = match idle {
-            Some(connection) => connection,
+        let mut opened = match idle {
+            Some(opened) => opened,
             None => spawn_blocking(move || opening::open(&shared.file, shared.cache_kib))
                 .await
                 .map_err(Error::unreadable)??,
         };
         let is_abandoned = Arc::new(AtomicBool::new(false));
         let seen = is_abandoned.clone();
-        connection.progress_handler(STEPS_BETWEEN_CHECKS, Some(move || seen.load(Ordering::Relaxed)))?;
-        let held = Held { connection: Some(connection), pool: Some(self.clone()), _slot: slot };
+        opened
+            .connection
+            .progress_handler(STEPS_BETWEEN_CHECKS, Some(move || seen.load(Ordering::Relaxed)))?;
+        let held = Held { opened: Some(opened), pool: Some(self.clone()), _slot: slot };
         Ok(Lease { held: Some(held.into()), is_abandoned })
     }
 
@@ -93,7 +95,13 @@ impl Lease {
         work: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> impl Future<Output = Result<T>> + Send {
         let working = self.held.take().map(|held| {
-            spawn_blocking(move || (held.connection.as_ref().ok_or(Error::TimedOut).and_then(work), held))
+            spawn_blocking(move || {
+                let outcome = match &held.opened {
+                    Some(opened) => work(&opened.connection),
+                    None => Err(Error::TimedOut),
+                };
+                (outcome, held)
+            })
         });
         let (place, abandon) = (&mut self.held, AbandonOnDrop(Some(&self.is_abandoned)));
         async move {
@@ -119,9 +127,12 @@ impl Drop for AbandonOnDrop<'_> {
 
 impl Drop for Held {
     fn drop(&mut self) {
-        let Some((connection, Pool(pool))) = self.connection.take().zip(self.pool.take()) else { return };
-        if connection.is_autocommit() || connection.execute_batch("ROLLBACK").is_ok() {
-            pool.idle.lock().push(connection);
+        let Some((opened, Pool(pool))) = self.opened.take().zip(self.pool.take()) else { return };
+        let connection = &opened.connection;
+        if opened.may_stay_open()
+            && (connection.is_autocommit() || connection.execute_batch("ROLLBACK").is_ok())
+        {
+            pool.idle.lock().push(opened);
         }
     }
 }

@@ -138,13 +138,17 @@ async fn a_server_starts_again_on_a_full_disk_and_redirects() {
         server.stop(signal).await;
 
         // That is room for the test's log, and for no write of SQLite's.
-        let mut server = installation.serve_with_limit("-f 8").await;
+        let server = installation.serve_with_limit("-S -f 8").await;
         server.visit("/x").await.expect(302);
         server.get("/api/links/x").await.expect(200);
         server.try_create(json!({"url": URL})).await.expect(503);
-        server.stop(Signal::KILL).await;
 
-        installation.serve(&[]).await.create(json!({"url": URL})).await;
+        server.lift_file_size_limit();
+        server.create(json!({"url": URL})).await;
+        eventually("another process can write", async || {
+            installation.run(&["shorten", URL]).status.success()
+        })
+        .await;
     }
 }
 

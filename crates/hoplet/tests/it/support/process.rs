@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Output, Stdio};
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process, prlimit};
 
 use super::{Client, TestDatabase, eventually};
 
@@ -107,6 +107,11 @@ impl Server {
         let metrics = self.get("/metrics").await.expect(200).text;
         let samples = metrics.lines().filter(|line| line.starts_with(series));
         samples.map(|line| line.rsplit(' ').next().unwrap().parse::<f64>().unwrap()).sum()
+    }
+
+    pub(crate) fn lift_file_size_limit(&self) {
+        let unlimited = Rlimit { current: None, maximum: None };
+        prlimit(Some(Pid::from_child(&self.child)), Resource::Fsize, unlimited).unwrap();
     }
 
     pub(crate) fn signal(&self, signal: Signal) {
