@@ -112,11 +112,16 @@ impl Service {
     /// The next clicks that are old enough for no earlier one to be still on its way.
     pub async fn next_live_clicks(&self, reader: &mut ClickReader) -> Result<Vec<NamedClick>> {
         let settled = end_of((self.now() - limits::LIVE_DELAY).as_millisecond());
+        // While the store is held up, clicks that are older than the delay are still to come.
+        let latest_stored = self.clicks.latest_click_time().await?;
+        let complete = latest_stored.map_or(settled, |at| settled.min(end_of(at - 1)));
         let mut clicks =
             self.clicks.raw_clicks(reader.question.clone(), reader.after, limits::PAGE_CLICKS).await?;
         clicks.retain(|click| click.key <= settled);
-        let reached = clicks.get(limits::PAGE_CLICKS - 1).map_or(settled, |click| click.key);
-        reader.after = reader.after.max(Some(reached));
+        reader.after = reader.after.max(clicks.last().map(|click| click.key));
+        if clicks.len() < limits::PAGE_CLICKS {
+            reader.after = reader.after.max(Some(complete));
+        }
         self.name_clicks(clicks).await
     }
 

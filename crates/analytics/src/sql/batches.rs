@@ -60,6 +60,13 @@ pub(super) async fn list(connection: &mut Connection, since: i64) -> Result<Vec<
     Ok(groups)
 }
 
+/// It is 0 if no batch is waiting.
+pub(super) async fn latest_time(connection: &mut Connection) -> Result<i64> {
+    let query =
+        Query::select().column("last_at").from(TABLE).order_by("last_at", Order::Desc).limit(1).take();
+    connection.fetch_optional(&query).await?.map_or(Ok(0), |row| row.get("last_at"))
+}
+
 /// Reads some batches as one, with only the clicks that are `wanted`. Its reports are not yet applied.
 pub(super) async fn read(
     connection: &mut Connection,

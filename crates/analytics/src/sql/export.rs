@@ -2,7 +2,8 @@
 
 use super::reader::{Reader, Result};
 use super::scheduler::Workload;
-use super::{ClickStore, blocks};
+use super::writer::State;
+use super::{ClickStore, batches, blocks};
 use crate::click::{OwnedClick, quarter_of};
 use crate::detail::Details;
 use crate::{ClickKey, Question, RawClick};
@@ -28,6 +29,16 @@ impl ClickStore {
             Ok(clicks)
         })
         .await
+    }
+
+    /// When the latest stored click happened, in milliseconds since 1970. It is unknown with ClickHouse.
+    pub async fn latest_click_time(&self) -> Result<Option<i64>> {
+        if self.clickhouse.is_some() {
+            return Ok(None);
+        }
+        let mut snapshot = self.quick.snapshot().await?;
+        let rolled_up = State::read(&mut snapshot).await?.latest_at;
+        Ok(Some(rolled_up.max(batches::latest_time(&mut snapshot).await?)))
     }
 }
 

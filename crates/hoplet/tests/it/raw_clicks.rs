@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use hoplet_domain::limits;
-use hoplet_service::{Visit, Visitor};
+use hoplet_service::{Actor, Selection, Visit, Visitor};
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::support::{CHROME, FIREFOX, Reply, TestApp, URL};
+use crate::support::{CHROME, FIREFOX, Reply, TestApp, TestDatabase, URL};
 
 async fn visit_often(app: &TestApp, code: &str, times: usize) {
     for number in 0..times {
@@ -138,4 +138,19 @@ async fn the_live_stream_shows_clicks_of_any_node_and_can_be_resumed() {
     app.roll_up().await;
     let mut resumed = follow(first["id"].as_str().unwrap()).await.unwrap();
     assert_eq!(next_event(&mut resumed, &mut String::new()).await, second);
+}
+
+#[tokio::test]
+async fn the_live_stream_waits_for_clicks_that_the_store_held_up() {
+    let app = TestApp::on(TestDatabase::sqlite().into(), |_| {}).await;
+    app.create_alias("x", URL).await;
+    let service = &app.node.service;
+    let mut reader = service.follow_clicks(&Actor::ADMINISTRATOR, &Selection::default(), None).await.unwrap();
+    app.visit("/x").await.expect(302);
+    app.pass(10 * limits::LIVE_DELAY);
+    assert!(service.next_live_clicks(&mut reader).await.unwrap().is_empty());
+
+    app.node.flush_clicks().await.unwrap();
+    assert_eq!(service.next_live_clicks(&mut reader).await.unwrap().len(), 1);
+    assert!(service.next_live_clicks(&mut reader).await.unwrap().is_empty());
 }
