@@ -113,7 +113,11 @@ pub const GUESSERS_PER_TARGET: u32 = 10;
 /// A client may try this many times as many passwords, right or wrong, as it may get wrong.
 pub const PASSWORDS_PER_WRONG_ONE: u32 = 100;
 /// How long a request waits for its turn while its address is past a shared limit.
-pub const LONGEST_LOOKUP_WAIT: Duration = Duration::from_secs(4);
+pub const LONGEST_LOOKUP_WAIT: Duration = Duration::from_secs(2);
+/// The visits on a node that wait for that long because their line is full.
+pub const WAITING_ROOM_PLACES: usize = 256;
+/// How far look-ups that ran at once can overdraw an allowance. A limiter holds less than a minute of this.
+pub const LARGEST_MISS_OVERDRAFT: Duration = Duration::from_secs(50);
 pub const LONGEST_PASSWORD_WAIT: Duration = Duration::from_secs(30);
 /// Browsers keep no cookie for longer.
 pub const KNOWN_BROWSER_LIFETIME: Duration = Duration::from_hours(400 * 24);
@@ -147,6 +151,9 @@ pub const BATCH_LINKS: usize = 1_000;
 pub const PAGE_LINKS: usize = 1_000;
 pub const DEFAULT_PAGE_LINKS: usize = 50;
 pub const REQUEST_HEAD_BYTES: usize = 64 * KIB;
+/// A head with more headers than this can take megabytes once it is parsed, so only a few are served at once.
+pub const USUAL_HEADERS: usize = 256;
+pub const REQUESTS_WITH_MANY_HEADERS: usize = 16;
 pub const VISITOR_QUERY_BYTES: usize = 8 * KIB;
 /// Of one that has more than one segment, and so may be forwarded.
 pub const VISITOR_PATH_BYTES: usize = 4 * KIB;

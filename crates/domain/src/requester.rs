@@ -23,4 +23,10 @@ impl Requester {
         headers.hash(&mut hasher);
         Self { network: subscriber(address), is_address_claimed, headers_hash: hasher.finish() }
     }
+
+    /// The IPv4 address, or the /48 of an IPv6 address, which one customer may have to choose from.
+    pub fn site(&self) -> u128 {
+        let is_ipv4 = self.network >> 64 == 0;
+        if is_ipv4 { self.network } else { self.network >> 80 << 80 }
+    }
 }

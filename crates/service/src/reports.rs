@@ -66,9 +66,17 @@ impl Service {
             None => ReportId(new_id()),
         };
         Invalid::check_text("link", draft.link.trim(), limits::DESTINATION_BYTES, &[])?;
-        // Before the look-up, or this would be a way to scan codes.
-        self.limiters.reports.take(requester, self.now())?;
-        let (link, rest) = self.link_of_anyone(&draft.link).await?;
+        self.limiters.reports.take_own(requester, self.now())?;
+        // The look-up counts like a visit's, or this would be a way to scan codes.
+        let misses = &self.limiters.misses;
+        let turn = misses.wait_for_turn(requester, false, self.now()).await?;
+        let found = self.link_of_anyone(&draft.link).await;
+        if found.is_err() {
+            misses.count_miss(requester, &draft.link, turn, self.now())?;
+        } else {
+            misses.count_hit(requester, turn, self.now());
+        }
+        let (link, rest) = found?;
         let mut other_destinations = destinations_of(&link).split_off(1);
         if !rest.is_empty() {
             let url = forward_path(link.options.url.as_str(), &rest);
@@ -79,11 +87,17 @@ impl Service {
         if self.store.report(id).await?.is_some() {
             return Ok(());
         }
+        let open_on_link = self.store.count_open_reports(Some(link.id)).await?;
         // With so many, one more tells the administrators nothing.
-        if self.store.count_open_reports(Some(link.id)).await? >= limits::OPEN_REPORTS_PER_LINK {
+        if open_on_link >= limits::OPEN_REPORTS_PER_LINK {
             return Ok(());
         }
-        if self.store.count_open_reports(None).await? >= limits::OPEN_REPORTS {
+        let open = self.store.count_open_reports(None).await?;
+        // A link's first report is heard whatever others at the address have sent, unless the queue is filling up.
+        if open_on_link > 0 || open >= limits::OPEN_REPORTS / 2 {
+            self.limiters.reports.take_shared(requester, self.now())?;
+        }
+        if open >= limits::OPEN_REPORTS {
             return Err(Error::Unavailable("too many reports are waiting"));
         }
         let report = AbuseReport {

@@ -71,3 +71,36 @@ async fn a_new_password_starts_with_a_clean_count() {
     app.edit("x", json!({"password": "new"})).await.expect(200);
     try_password(&app, "/x", "new", &[]).await.expect(303);
 }
+
+#[tokio::test]
+async fn guesses_at_one_link_hold_up_no_other_password_at_that_address() {
+    let app = app_with_targets().await;
+    for agent in 0..20 {
+        try_password(&app, "/x", "wrong", &[("User-Agent", &agent.to_string())]).await.expect(403);
+    }
+    // One of these takes the last place in the line, and the other finds none.
+    let first_answer = tokio::select! {
+        answer = try_password(&app, "/x", "wrong", &[("User-Agent", "20")]) => answer,
+        answer = try_password(&app, "/x", "wrong", &[("User-Agent", "21")]) => answer,
+    };
+    first_answer.expect(429);
+    try_password(&app, "/-/sign-in", PASSWORD, &[]).await.expect(303);
+}
+
+#[tokio::test]
+async fn the_networks_of_one_ipv6_site_are_not_so_many_new_addresses() {
+    let app = app_with_targets().await;
+    for network in 0..20 {
+        let address = format!("2001:db8:1:{network}::1");
+        try_password(&app, "/x", "wrong", &[("X-Forwarded-For", &address)]).await.expect(403);
+    }
+    // One guess may wait in line. Any more are refused.
+    let guesses = [20, 21].map(|network| format!("2001:db8:1:{network}::1"));
+    let guess = async |address| try_password(&app, "/x", "wrong", &[("X-Forwarded-For", address)]).await;
+    let first_answer = tokio::select! {
+        answer = guess(&guesses[0]) => answer,
+        answer = guess(&guesses[1]) => answer,
+    };
+    first_answer.expect(429);
+    try_password(&app, "/x", PASSWORD, &[("X-Forwarded-For", "2001:db8:2::1")]).await.expect(303);
+}

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use futures_util::future::join_all;
+use hoplet_service::{Error, Visit, Visitor};
 use serde_json::json;
 
 use crate::support::{Client, Installation, TestApp, URL};
@@ -53,6 +55,17 @@ async fn a_scanner_cannot_tell_uncached_codes_from_others_until_it_slows_down() 
 }
 
 #[tokio::test]
+async fn a_scanner_that_hangs_up_pays_for_its_look_ups() {
+    let app = TestApp::with(|app| app.service.rate_limits.misses_per_minute = 3).await;
+    for code in ["a", "b", "c"] {
+        let visit = Visit::to(code, Visitor::default());
+        assert!(app.node.visit(&visit).now_or_never().is_none());
+    }
+    let refusal = app.node.visit(&Visit::to("d", Visitor::default())).await;
+    assert!(matches!(refusal, Err(Error::TooMany(..))));
+}
+
+#[tokio::test]
 async fn a_misprint_counts_once_a_minute() {
     let app = TestApp::with(|app| app.service.rate_limits.misses_per_minute = 3).await;
     app.create_alias("x", URL).await;
@@ -86,10 +99,12 @@ async fn one_clients_reports_leave_room_for_others_at_its_address_but_not_withou
     app.create_alias("x", URL).await;
     let report = json!({"link": "x", "reason": "spam"}).to_string();
     for (agent, expected) in
-        [("a", 204), ("a", 429), ("b", 204), ("c", 204), ("d", 204), ("e", 204), ("f", 429)]
+        [("a", 204), ("a", 429), ("b", 204), ("c", 204), ("d", 204), ("e", 204), ("f", 204), ("g", 429)]
     {
         app.submit("/api/reports", &report, &[("User-Agent", agent)]).await.expect(expected);
     }
+    app.create_alias("unreported", URL).await;
+    app.submit("/api/reports", &report.replace("\"x\"", "\"unreported\""), &[]).await.expect(204);
 }
 
 #[tokio::test]

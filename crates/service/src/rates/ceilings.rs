@@ -27,11 +27,21 @@ impl Ceilings {
         now: Timestamp,
         longest_wait: Duration,
     ) -> Result<Duration> {
-        let address_wait = self.by_address.reserve(requester.network, now, longest_wait)?;
+        self.reserve_each(requester, now, longest_wait, longest_wait)
+    }
+
+    pub(super) fn reserve_each(
+        &self,
+        requester: Requester,
+        now: Timestamp,
+        longest_address_wait: Duration,
+        longest_proxy_wait: Duration,
+    ) -> Result<Duration> {
+        let address_wait = self.by_address.reserve(requester.network, now, longest_address_wait)?;
         if !requester.is_address_claimed {
             return Ok(address_wait);
         }
-        match self.by_proxy.reserve((), now, longest_wait) {
+        match self.by_proxy.reserve((), now, longest_proxy_wait) {
             Ok(proxy_wait) => Ok(address_wait.max(proxy_wait)),
             Err(refusal) => {
                 self.by_address.give_back(requester.network, now);

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use hoplet_domain::{Requester, limits};
 use jiff::Timestamp;
+use tokio::sync::Semaphore;
 
 use super::{Ceilings, Limiter, MINUTE};
 use crate::Result;
@@ -19,6 +20,9 @@ pub(crate) struct MissLimits {
     retries: Ceilings,
     /// A misprint or a missing icon counts once a minute, however many people ask for it.
     by_path: Limiter,
+    /// For those who find their line full. A place is held only while its visitor waits, so a scan cannot
+    /// take them all by sending fast or by hanging up.
+    waiting_room: Semaphore,
 }
 
 /// The right to look a code up in the database.
@@ -28,6 +32,8 @@ pub(crate) enum Turn {
     Free,
     /// It has been counted as a miss against the shared limits.
     Queued,
+    /// It came through the waiting room, and nothing has been counted.
+    Waited,
     /// It has been counted as a miss against the retries.
     Retry,
 }
@@ -43,6 +49,7 @@ impl MissLimits {
             },
             retries: Ceilings { by_address: limiter(1), by_proxy: limiter(2) },
             by_path: Limiter::new(WHAT, limit.min(1), MINUTE, seed),
+            waiting_room: Semaphore::new(limits::WAITING_ROOM_PLACES),
         }
     }
 
@@ -64,14 +71,22 @@ impl MissLimits {
             return Ok(Turn::Retry);
         }
         own_standing?;
-        let wait = self.ceilings.reserve(requester, now, limits::LONGEST_LOOKUP_WAIT)?;
-        tokio::time::sleep(wait).await;
-        Ok(Turn::Queued)
+        match self.ceilings.reserve(requester, now, limits::LONGEST_LOOKUP_WAIT) {
+            Ok(wait) => {
+                tokio::time::sleep(wait).await;
+                Ok(Turn::Queued)
+            }
+            Err(refusal) => {
+                let _place = self.waiting_room.try_acquire().map_err(|_| refusal)?;
+                tokio::time::sleep(limits::LONGEST_LOOKUP_WAIT).await;
+                Ok(Turn::Waited)
+            }
+        }
     }
 
     pub(crate) fn count_hit(&self, requester: Requester, turn: Turn, now: Timestamp) {
         match turn {
-            Turn::Free => {}
+            Turn::Free | Turn::Waited => {}
             Turn::Queued => self.ceilings.give_back(requester, now),
             Turn::Retry => self.retries.give_back(requester, now),
         }
@@ -90,13 +105,13 @@ impl MissLimits {
             return Ok(());
         }
         // Look-ups that ran at once may overdraw the allowance, and are paid off before the next one.
-        let _ = self.by_client.reserve(requester, now, limits::LONGEST_LOOKUP_WAIT);
+        let _ = self.by_client.reserve(requester, now, limits::LARGEST_MISS_OVERDRAFT);
         match turn {
             Turn::Free => {
-                let _ = self.ceilings.reserve(requester, now, limits::LONGEST_LOOKUP_WAIT);
+                let _ = self.ceilings.reserve(requester, now, limits::LARGEST_MISS_OVERDRAFT);
                 Ok(())
             }
-            Turn::Queued => Err(self.by_client.refusal(Duration::from_secs(1))),
+            Turn::Queued | Turn::Waited => Err(self.by_client.refusal(Duration::from_secs(1))),
             Turn::Retry => Ok(()),
         }
     }

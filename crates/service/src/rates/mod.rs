@@ -127,7 +127,16 @@ impl HourlyLimit {
     }
 
     pub(crate) fn take(&self, requester: Requester, now: Timestamp) -> Result<()> {
+        self.take_own(requester, now)?;
+        self.take_shared(requester, now)
+    }
+
+    pub(crate) fn take_own(&self, requester: Requester, now: Timestamp) -> Result<()> {
         self.by_client.take(requester, now)?;
+        Ok(())
+    }
+
+    pub(crate) fn take_shared(&self, requester: Requester, now: Timestamp) -> Result<()> {
         self.ceilings.reserve(requester, now, Duration::ZERO)?;
         Ok(())
     }

@@ -15,7 +15,7 @@ pub(crate) struct PasswordLimits {
     wrong_by_client: Limiter,
     wrong_ceilings: Ceilings,
     wrong_by_target: Limiter,
-    /// Holds the clients and the addresses that have guessed wrong at a target within the period.
+    /// Holds the targets that got a wrong guess within the period, and the clients and addresses that made it.
     has_guessed_wrong: Limiter,
     /// Right passwords cost as much to check as wrong ones.
     all_by_client: Limiter,
@@ -36,6 +36,7 @@ pub(crate) struct PasswordAttempt<'a> {
 /// An attempt that counts as wrong until it is shown to be right, so that guesses at once gain nothing.
 pub(crate) struct Reservation {
     pub wait: Duration,
+    counts_against_ceilings: bool,
     counts_against_target: bool,
 }
 
@@ -50,7 +51,7 @@ impl PasswordAttempt<'_> {
     }
 
     fn address_at_target(&self) -> impl Hash {
-        (self.requester.network, self.target())
+        (self.requester.site(), self.target())
     }
 }
 
@@ -88,11 +89,17 @@ impl PasswordLimits {
     pub(crate) fn reserve(&self, attempt: PasswordAttempt<'_>, now: Timestamp) -> Result<Reservation> {
         self.wrong_by_client.take(attempt.client_at_target(), now)?;
         if attempt.is_known_browser {
-            return Ok(Reservation { wait: Duration::ZERO, counts_against_target: false });
+            return Ok(Reservation {
+                wait: Duration::ZERO,
+                counts_against_ceilings: false,
+                counts_against_target: false,
+            });
         }
         let reservation = self.reserve_shared(attempt, now);
         if reservation.is_err() {
             self.wrong_by_client.give_back(attempt.client_at_target(), now);
+            // Nothing is hashed, so refused guesses must not crowd out other people's passwords.
+            self.all_ceilings.give_back(attempt.requester, now);
         }
         reservation
     }
@@ -104,7 +111,7 @@ impl PasswordLimits {
         now: Timestamp,
     ) {
         self.wrong_by_client.give_back(attempt.client_at_target(), now);
-        if !attempt.is_known_browser {
+        if reservation.counts_against_ceilings {
             self.wrong_ceilings.give_back(attempt.requester, now);
         }
         if reservation.counts_against_target {
@@ -116,6 +123,7 @@ impl PasswordLimits {
         // A refusal only means that the entry is there already.
         let _ = self.has_guessed_wrong.take(attempt.client_at_target(), now);
         let _ = self.has_guessed_wrong.take(attempt.address_at_target(), now);
+        let _ = self.has_guessed_wrong.take(attempt.target(), now);
     }
 
     /// The answer to a wrong password that had to wait for its turn.
@@ -124,18 +132,35 @@ impl PasswordLimits {
     }
 
     fn reserve_shared(&self, attempt: PasswordAttempt<'_>, now: Timestamp) -> Result<Reservation> {
+        if self.has_guessed_wrong.check(attempt.target(), now).is_ok() {
+            // Guesses at other accounts and links never hold this one back.
+            return Ok(Reservation {
+                wait: Duration::ZERO,
+                counts_against_ceilings: self
+                    .wrong_ceilings
+                    .reserve(attempt.requester, now, Duration::ZERO)
+                    .is_ok(),
+                counts_against_target: self.wrong_by_target.take(attempt.target(), now).is_ok(),
+            });
+        }
         let is_client_innocent = self.has_guessed_wrong.check(attempt.client_at_target(), now).is_ok();
         let is_address_innocent = self.has_guessed_wrong.check(attempt.address_at_target(), now).is_ok();
         // The places in the queue are kept for those who have not guessed wrong.
         let longest_wait = if is_client_innocent { limits::LONGEST_PASSWORD_WAIT } else { Duration::ZERO };
-        let wait = self.wrong_ceilings.reserve(attempt.requester, now, longest_wait)?;
+        let longest_proxy_wait = if is_address_innocent { longest_wait } else { Duration::ZERO };
+        let wait =
+            self.wrong_ceilings.reserve_each(attempt.requester, now, longest_wait, longest_proxy_wait)?;
         if is_address_innocent {
-            // Guesses from elsewhere never hold this address back.
+            // The target's own limit never holds this address back.
             let counts_against_target = self.wrong_by_target.take(attempt.target(), now).is_ok();
-            return Ok(Reservation { wait, counts_against_target });
+            return Ok(Reservation { wait, counts_against_ceilings: true, counts_against_target });
         }
         match self.wrong_by_target.reserve(attempt.target(), now, longest_wait) {
-            Ok(target_wait) => Ok(Reservation { wait: wait.max(target_wait), counts_against_target: true }),
+            Ok(target_wait) => Ok(Reservation {
+                wait: wait.max(target_wait),
+                counts_against_ceilings: true,
+                counts_against_target: true,
+            }),
             Err(refusal) => {
                 self.wrong_ceilings.give_back(attempt.requester, now);
                 Err(refusal)

@@ -39,7 +39,28 @@ impl Lookups {
     }
 }
 
+/// A load fills the cache even if its visitor hangs up, so a scan could otherwise ask again for nothing.
+struct MissIfAbandoned<'a> {
+    node: &'a Node,
+    visit: &'a Visit<'a>,
+    turn: Option<Turn>,
+}
+
+impl Drop for MissIfAbandoned<'_> {
+    fn drop(&mut self) {
+        if let Some(turn) = self.turn {
+            // Nobody is left to hear a refusal.
+            let _ = self.node.count_miss(self.visit, turn);
+        }
+    }
+}
+
 impl Node {
+    pub(super) fn count_miss(&self, visit: &Visit<'_>, turn: Turn) -> Result<()> {
+        let path = (visit.domain, visit.path);
+        self.service.limiters.misses.count_miss(visit.requester(), path, turn, self.service.now())
+    }
+
     pub(super) fn look_up(&self, domain: DomainId, code: &Code, is_last: bool, now: Timestamp) -> Lookup {
         let (key, cache) = (code.key(domain), &self.service.memory.routes);
         let cached = cache.entry(&key);
@@ -83,7 +104,11 @@ impl Node {
             *turn = Some(misses.wait_for_turn(visit.requester(), visit.is_posted, self.service.now()).await?);
         }
         self.lookups.load.increment(1);
-        self.load(&code.key(visit.domain), code, seen.as_ref(), self.service.now())?.await
+        let loading = self.load(&code.key(visit.domain), code, seen.as_ref(), self.service.now())?;
+        let mut abandoned = MissIfAbandoned { node: self, visit, turn: *turn };
+        let loaded = loading.await;
+        abandoned.turn = None;
+        loaded
     }
 
     fn load(&self, key: &NameKey, code: &Code, seen: Option<&Arc<Entry>>, now: Timestamp) -> Result<Loading> {

@@ -149,12 +149,7 @@ impl Node {
             };
         }
         if let Some(turn) = turn {
-            limiters.misses.count_miss(
-                visit.requester(),
-                (visit.domain, visit.path),
-                turn,
-                self.service.now(),
-            )?;
+            self.count_miss(visit, turn)?;
         }
         if let Some(code) = missed.filter(|_| self.config.tracking > Tracking::None) {
             self.pipeline.record_miss(visit.domain, code, now.as_millisecond());

@@ -11,22 +11,29 @@ use std::task::Poll;
 use axum::body::{Body, HttpBody};
 use axum::http::header::CONNECTION;
 use axum::http::{HeaderValue, Request, Version};
+use axum::response::{IntoResponse, Response};
 use bytes::BytesMut;
 use hoplet_domain::limits;
+use hoplet_service::Error;
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use parking_lot::Mutex;
+use tokio::sync::Semaphore;
 use tokio::time::Instant;
 
 use super::Client;
 use super::plain::{HandedOver, is_plain_header};
 use super::request_body::WatchedBody;
 use super::wire::{Stream, Wire};
+use crate::api::Problem;
+use crate::visit::Decided;
 
 /// As many as fit in a head, so that only its size limits it. The shortest line is `a:` and a line feed.
 const MOST_HEADERS: usize = limits::REQUEST_HEAD_BYTES / 3;
+
+static REQUESTS_WITH_MANY_HEADERS: Semaphore = Semaphore::const_new(limits::REQUESTS_WITH_MANY_HEADERS);
 
 impl Client<'_> {
     /// Continues after a redirect, so that a proxy's connection returns to the plain path. Breaks when it ends.
@@ -55,7 +62,7 @@ impl Client<'_> {
             let request = request.map(watch).map(Body::new);
             async move {
                 self.activity.start_working();
-                let mut response = self.app.answer(request, self.peer, decided).await;
+                let mut response = self.answer(request, decided).await;
                 self.activity.start_waiting(Instant::now());
                 // The connection ends in both cases, and ending it unannounced would race with the next request.
                 if !is_read.load(Ordering::Relaxed) || self.app.state.is_draining.load(Ordering::Relaxed) {
@@ -97,5 +104,16 @@ impl Client<'_> {
         unread.extend_from_slice(&wire.unread);
         wire.unread = unread;
         outcome
+    }
+
+    async fn answer(self, request: Request<Body>, decided: Option<Decided>) -> Response {
+        let mut _permit = None;
+        if request.headers().len() > limits::USUAL_HEADERS {
+            match REQUESTS_WITH_MANY_HEADERS.try_acquire() {
+                Ok(permit) => _permit = Some(permit),
+                Err(_) => return Problem::from(Error::Overloaded).into_response(),
+            }
+        }
+        self.app.answer(request, self.peer, decided).await
     }
 }

@@ -1,9 +1,11 @@
 //! Promise 4 with default settings, behind an nginx that has nothing but `proxy_pass`.
 
 use std::cell::Cell;
+use std::time::Duration;
 
 use futures_util::future::join_all;
 use serde_json::json;
+use tokio::time::sleep;
 
 use super::rig::Nginx;
 use crate::support::{CHROME, Client, IPHONE, Installation, PASSWORD, Server, URL};
@@ -74,6 +76,34 @@ async fn so_is_one_that_makes_up_its_address() {
     let proxied = Proxied::start().await;
     let address = |number: u32| ("X-Forwarded-For".into(), format!("2001:db8:{number:x}::1"));
     scan_beside_visitors(&proxied.nginx.client, address).await;
+}
+
+#[tokio::test]
+#[ignore = "needs nginx"]
+async fn so_is_one_that_varies_its_headers_and_does_not_wait_for_answers() {
+    let proxied = Proxied::start().await;
+    let site = &proxied.nginx.client;
+    let guess = async |number: u32| {
+        let agent = format!("{CHROME} {number}");
+        site.visit_with(&format!("/guess-{number}"), &[("User-Agent", &agent)]).await.status
+    };
+    for first in (0..1_700).step_by(100) {
+        join_all((first..first + 100).map(guess)).await;
+    }
+
+    // Seventy guesses a second go on for eight seconds, and a visitor comes in each of the last five.
+    let scan = join_all((0..560).map(async |number| {
+        sleep(Duration::from_secs(1) * number / 70).await;
+        guess(10_000 + number).await
+    }));
+    let visits = join_all((3..8).map(async |second| {
+        let code = site.create(json!({"url": URL})).await;
+        sleep(Duration::from_secs(second)).await;
+        site.visit_with(&format!("/{code}"), &[("User-Agent", IPHONE)]).await.status
+    }));
+    let (guesses, visits) = tokio::join!(scan, visits);
+    assert!(guesses.contains(&429));
+    assert_eq!(visits, [302; 5]);
 }
 
 #[tokio::test]
