@@ -26,6 +26,15 @@ pub struct GuardChanges {
     pub confirm: Option<Option<bool>>,
 }
 
+impl GuardChanges {
+    /// This is for a new link. A mail scanner that passes for a browser would spend its only click.
+    pub fn confirm_a_single_click(&mut self) {
+        if self.max_clicks == Some(Some(1)) && self.confirm.flatten().is_none() {
+            self.confirm = Some(Some(true));
+        }
+    }
+}
+
 /// Hashing is slow and needs a random salt, so the caller turns the one into the other.
 #[derive(Clone, Debug)]
 pub enum NewPassword {

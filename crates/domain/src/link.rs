@@ -152,11 +152,7 @@ impl LinkDraft {
         let LinkContext { workspace, domain, .. } = context;
         context.domains.get(domain).require_open_to(workspace, "domain")?;
         let url = parse_url(self.options.url.take().flatten(), context.schemes)?;
-        let guards = &mut self.options.guards;
-        if guards.max_clicks == Some(Some(1)) && guards.confirm.flatten().is_none() {
-            // A mail scanner that passes for a browser would spend the only click.
-            guards.confirm = Some(Some(true));
-        }
+        self.options.guards.confirm_a_single_click();
         let mut options = LinkOptions::new(url).changed(self.options, context)?;
         let naming = match (self.alias, self.code_style.as_deref()) {
             (Some(alias), None) => Naming::Alias(parse_alias(&alias, domain)?),

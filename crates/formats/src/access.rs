@@ -18,15 +18,16 @@ pub(crate) fn read_access(record: &Record<'_>, link: &mut Incoming) {
     if record.is_set(Column::Banned) {
         link.closed_because = Some("it was closed".into());
     }
-    if let Some(active) = record.get(Column::Active).filter(|text| !says_only(text, &[OPEN, YES])) {
+    if let Some(active) = record.all(Column::Active).find(|text| !says_only(text, &[OPEN, YES])) {
         link.closed_because = Some(format!("its value for active is {}", quoted(active)));
     }
-    read_status(record, link);
+    for status in record.all(Column::Status) {
+        read_status(status, record, link);
+    }
     read_click_limit(record, link);
 }
 
-fn read_status(record: &Record<'_>, link: &mut Incoming) {
-    let Some(status) = record.get(Column::Status) else { return };
+fn read_status(status: &str, record: &Record<'_>, link: &mut Incoming) {
     if BLANK.contains(&status.to_lowercase().as_str()) || says_only(status, &[OPEN, YES]) {
         return;
     }
@@ -44,6 +45,7 @@ fn read_click_limit(record: &Record<'_>, link: &mut Incoming) {
         Some(0) => {}
         Some(most) => {
             link.changes.guards.max_clicks = Some(Some(most as i64));
+            link.changes.guards.confirm_a_single_click();
             link.uses = link.totals.map_or(0, |(clicks, _)| clicks.min(most));
         }
         None => link.closed_because = Some(format!("its click limit {} is not a number", quoted(limit))),

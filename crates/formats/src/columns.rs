@@ -145,7 +145,7 @@ impl Mapping {
             };
             let mut places = column.headings(layout).split_whitespace().filter_map(place);
             mapping.places[*column as usize] = places.next();
-            if matches!(column, Column::Password | Column::Banned) {
+            if matches!(column, Column::Password | Column::Banned | Column::Active | Column::Status) {
                 mapping.further.extend(places.map(|place| (*column, place)));
             }
         }
@@ -212,14 +212,16 @@ impl Record<'_> {
         self.cells.get(self.mapping.place(column)?).map(String::as_str).filter(|cell| !cell.is_empty())
     }
 
+    /// The cells that are not empty, of all the columns that have such a heading.
+    pub(crate) fn all(&self, column: Column) -> impl Iterator<Item = &str> {
+        let further = self.mapping.further.iter().filter(move |(known, _)| *known == column);
+        let places = self.mapping.place(column).into_iter().chain(further.map(|(_, place)| *place));
+        places.filter_map(|place| self.cells.get(place)).map(String::as_str).filter(|cell| !cell.is_empty())
+    }
+
     /// Whether any such column says anything but no.
     pub(crate) fn is_set(&self, column: Column) -> bool {
-        let further =
-            self.mapping.further.iter().filter(|(known, _)| *known == column).map(|(_, place)| *place);
-        further
-            .chain(self.mapping.place(column))
-            .filter_map(|place| self.cells.get(place))
-            .any(|cell| !is_no(cell))
+        self.all(column).any(|cell| !is_no(cell))
     }
 
     pub(crate) fn is_headed_utc(&self, column: Column) -> bool {

@@ -20,6 +20,8 @@ const STYLE_BYTES: u64 = 512;
 struct Size {
     unpacked_bytes: u64,
     held_bytes: u64,
+    sheets: u64,
+    longest_relationship_bytes: u64,
 }
 
 pub(crate) fn check(archive: &mut ZipArchive<File>) -> Result<()> {
@@ -28,9 +30,16 @@ pub(crate) fn check(archive: &mut ZipArchive<File>) -> Result<()> {
         // A part that cannot be unpacked here cannot be read later either.
         let Ok(part) = archive.by_index(index) else { continue };
         let name = String::from_utf8_lossy(part.name_raw()).to_lowercase();
-        size.add_part(part, is_sheet(&name))?;
+        let progress = Progress::default();
+        if name.ends_with(".xml") {
+            size.add_part(Watched(part, &progress), &progress, is_sheet(&name))?;
+        } else {
+            // A picture has no cells to limit. It is measured all the same, as a sheet can have any name.
+            size.add_part(part.take(limits::WORKBOOK_TEXT_BYTES + 1), &progress, false)?;
+        }
     }
-    Ok(())
+    // Each sheet gets a copy of its path, which is put together from two relationships.
+    size.add(0, size.sheets * 2 * size.longest_relationship_bytes)
 }
 
 /// A sheet is read a cell at a time, and so takes no memory.
@@ -40,9 +49,8 @@ fn is_sheet(name: &str) -> bool {
 }
 
 impl Size {
-    fn add_part(&mut self, part: impl Read, mut is_streamed: bool) -> Result<()> {
-        let progress = Progress::default();
-        let mut xml = quick_xml::Reader::from_reader(BufReader::new(Watched(part, &progress)));
+    fn add_part(&mut self, part: impl Read, progress: &Progress, mut is_streamed: bool) -> Result<()> {
+        let mut xml = quick_xml::Reader::from_reader(BufReader::new(part));
         xml.config_mut().check_end_names = false;
         xml.config_mut().allow_unmatched_ends = true;
         xml.config_mut().expand_empty_elements = true;
@@ -65,7 +73,10 @@ impl Size {
                     } else if name == "xf" {
                         // A style gets a copy of its font's name and of its number format.
                         held_bytes += STYLE_BYTES + 2 * longest_event;
+                    } else if name == "Relationship" {
+                        self.longest_relationship_bytes = self.longest_relationship_bytes.max(event_bytes);
                     } else if ["sheet", "definedName"].contains(&name) {
+                        self.sheets += u64::from(name == "sheet");
                         // These are in the list of sheets, which is held whatever it is called.
                         is_streamed = false;
                     }
@@ -81,7 +92,7 @@ impl Size {
                     return Err(too_large("in one cell", limits::IMPORT_ROW_BYTES as u64));
                 }
                 // The part is a picture, or the reader of workbooks will name its fault.
-                Ok(Event::Eof) | Err(_) => return Ok(()),
+                Ok(Event::Eof) | Err(_) => return self.add(event_bytes, held_bytes),
                 Ok(_) => {}
             }
             longest_event = longest_event.max(event_bytes);

@@ -45,13 +45,27 @@ async fn a_workbook_that_unpacks_to_too_much_is_refused() {
     let font = format!(r#"<fonts><font><name val="{long_text}"/></font></fonts>"#);
     let styles =
         format!("<styleSheet>{font}<cellXfs>{}</cellXfs></styleSheet>", r#"<xf fontId="0"/>"#.repeat(40_000));
+    let sheets =
+        format!("<workbook><sheets>{}</sheets></workbook>", r#"<sheet name="s" r:id="a"/>"#.repeat(9_000));
+    let long_path = format!(r#"<Relationships><Relationship Id="a" Target="{long_text}"/></Relationships>"#);
     for (parts, cause) in [
+        (
+            vec![("xl/workbook.xml", sheets), ("xl/_rels/workbook.xml.rels", long_path)],
+            "bytes of text and styles",
+        ),
         (vec![shared_text, sheet(&wide_row.repeat(40))], "bytes in one row"),
         (vec![sheet(&long_cell)], "bytes in one cell"),
         (vec![("XL/Styles.xml", styles)], "bytes of text and styles"),
     ] {
         app.try_import("dryRun=true", workbook(&parts)).await.expect_problem(422, cause);
     }
+}
+
+#[tokio::test]
+async fn a_workbook_with_a_large_picture_is_read() {
+    let app = TestApp::new().await;
+    let picture = ("xl/media/image1.bmp", format!("BM{}", "\0".repeat(1_500_000)));
+    app.try_import("dryRun=true", workbook(&[picture])).await.expect(200);
 }
 
 #[tokio::test]

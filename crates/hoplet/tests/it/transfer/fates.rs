@@ -110,6 +110,19 @@ async fn what_may_have_been_closed_arrives_closed_with_the_way_to_open_it() {
 }
 
 #[tokio::test]
+async fn any_column_can_close_a_row_and_a_single_click_needs_the_button() {
+    let app = TestApp::new().await;
+    let file = format!(
+        "code,url,status,state,active,enabled,max clicks\n\
+         a,{URL},active,quarantined,,,\nb,{URL},,,yes,no,\nonce,{URL},,,,,1\n"
+    );
+    app.try_import("", file).await.expect(200);
+    for (path, status) in [("/a", 410), ("/b", 410), ("/once", 200), ("/once", 200)] {
+        app.visit(path).await.expect(status);
+    }
+}
+
+#[tokio::test]
 async fn quotas_and_screening_hold_for_an_import() {
     let app = TestApp::new().await;
     app.block("domain", "bad.example").await;
