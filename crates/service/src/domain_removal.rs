@@ -102,7 +102,7 @@ impl Service {
         let mut writer = self.store.write().await?;
         let mut moved = Vec::new();
         for seen in links {
-            let Some(before) = writer.link(&seen.name).await? else { continue };
+            let Some(before) = writer.locked_link(&seen.name).await? else { continue };
             let mut names: Vec<Name> = Vec::new();
             for name in before.names() {
                 let mut new_name = name.clone();

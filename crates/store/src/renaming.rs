@@ -1,14 +1,21 @@
 //! Giving a link another name of its own.
 
 use hoplet_db::Result;
-use hoplet_domain::Link;
+use hoplet_domain::{Link, Name};
 use sea_query::ExprTrait;
 
-use crate::Writer;
 use crate::columns::{is, json};
-use crate::link_row::{ALIAS, is_named};
+use crate::link_row::{ALIAS, is_named, read_holder, select_links};
+use crate::{Holder, Writer};
 
 impl Writer {
+    /// A visit spends a click without the writers' lock, so a link that is to be written anew needs its own.
+    pub async fn locked_link(&mut self, name: &Name) -> Result<Option<Link>> {
+        let mut query = select_links();
+        let row = self.connection.fetch_optional(query.and_where(is_named(name)).lock_exclusive()).await?;
+        Ok(row.as_ref().map(read_holder).transpose()?.and_then(Holder::into_link))
+    }
+
     /// Each name of `after` must be free, or have been this link's. The names that it gives up stay taken.
     pub async fn rename_link(&mut self, before: &Link, after: &Link) -> Result<()> {
         self.note_changes(before);

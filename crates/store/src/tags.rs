@@ -2,9 +2,12 @@
 
 use hoplet_db::{Connection, Result, Row};
 use hoplet_domain::{Link, LinkId, WorkspaceId, fold};
+use jiff::Timestamp;
 use sea_query::{Expr, ExprTrait, Order, Query};
 
 use crate::columns::is;
+use crate::link_row::tag_word;
+use crate::listing::has_word;
 use crate::statements::select;
 use crate::{Store, Writer};
 
@@ -96,6 +99,21 @@ impl Writer {
         query.and_where(is("workspace_id", workspace.0)).and_where(is("term", tag));
         query.and_where(Expr::col("name").is_not_null());
         query.and_where(Expr::col("link_id").is_not_in(except.iter().map(|link| link.0)));
+        Ok(self.connection.fetch_optional(query.limit(1)).await?.is_some())
+    }
+
+    /// Whether a link with the folded tag was deleted after `time`.
+    pub async fn was_tag_in_use_after(
+        &mut self,
+        workspace: WorkspaceId,
+        tag: &str,
+        time: Timestamp,
+    ) -> Result<bool> {
+        let mut query = select("links", &["id"]);
+        // The sum keeps the planner from walking the workspace's index.
+        query.and_where(Expr::col("workspace_id").add(0i64).eq(workspace.0));
+        query.and_where(Expr::col("deleted_at").between(time.as_microsecond() + 1, i64::MAX));
+        query.and_where(has_word(&tag_word(tag)));
         Ok(self.connection.fetch_optional(query.limit(1)).await?.is_some())
     }
 

@@ -54,6 +54,7 @@ async fn resume_if_restored(
     let tag = share.folded_tag().unwrap_or_default();
     if writer.is_tag_in_use(share.workspace, &tag, &[]).await?
         && !writer.is_tag_in_use(share.workspace, &tag, &earlier_links).await?
+        && !writer.was_tag_in_use_after(share.workspace, &tag, since).await?
     {
         writer.set_share_suspension(share.id, None).await?;
     }

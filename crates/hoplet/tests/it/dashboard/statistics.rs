@@ -192,3 +192,17 @@ async fn a_share_ends_with_the_last_link_of_its_tag() {
         app.visit(address).await.expect(status);
     }
 }
+
+#[tokio::test]
+async fn a_share_stays_ended_when_a_later_link_with_its_tag_was_deleted() {
+    let app = TestApp::new().await;
+    let editor = app.member("ada@example.com", "editor").await;
+    app.create(json!({"alias": "first", "url": URL, "tags": ["promo"]})).await;
+    let (address, _) = share(&editor, "tag=promo").await;
+    app.delete("first").await.expect(204);
+    app.pass(std::time::Duration::from_secs(1));
+    app.create(json!({"alias": "later", "url": URL, "tags": ["promo"]})).await;
+    app.delete("later").await.expect(204);
+    app.post("/api/links/first/restore", "").await.expect(200);
+    app.visit(&address).await.expect(410);
+}
