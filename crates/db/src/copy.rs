@@ -53,7 +53,7 @@ impl Database {
         let mut connection =
             if self.dialect() == Dialect::Sqlite { self.begin().await? } else { self.snapshot().await? };
         connection.dedicate(COPY_TIMEOUT);
-        connection.execute_text(self.dialect().lift_timeouts()).await?;
+        connection.execute_text(self.dialect().settings_for_copying()).await?;
         // The first read fixes the moment.
         schema_versions(&mut connection).await?;
         Ok(Snapshot(connection))
@@ -109,7 +109,7 @@ impl Snapshot {
         let sqlite = if target.dialect() == Dialect::Sqlite { &mut target } else { &mut self.0 };
         let mut tables = Table::all_of(sqlite).await?;
         tables.sort_by_key(|table| table.name == last);
-        target.execute_text(target.dialect().lift_timeouts()).await?;
+        target.execute_text(target.dialect().settings_for_copying()).await?;
         for table in tables {
             target.execute(Query::delete().from_table(DynIden::from(table.name.clone()))).await?;
             let written = self.copy_rows(&table, &mut target, progress).await?;

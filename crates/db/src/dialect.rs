@@ -179,9 +179,12 @@ impl Dialect {
         let (lock, idle) = (limits::LOCK_TIMEOUT.as_secs(), limits::IDLE_TRANSACTION_TIMEOUT.as_secs());
         match self {
             Self::Sqlite => String::new(),
+            // Every query has an index. The planner would scan a table that is small or not yet analysed,
+            // and keep that plan while an import makes the table grow. Turning scans off inflates the cost
+            // of those that remain, which would have each of them compiled.
             Self::Postgres => format!(
                 "SET lock_timeout = '{lock}s'; SET idle_in_transaction_session_timeout = '{idle}s'; \
-                 SET statement_timeout = {}",
+                 SET statement_timeout = {}; SET enable_seqscan = off; SET jit = off",
                 statement_timeout.as_millis()
             ),
             // MySQL has no limit for idle transactions alone.
@@ -216,10 +219,12 @@ impl Dialect {
         }
     }
 
-    pub(crate) fn lift_timeouts(self) -> &'static str {
+    pub(crate) fn settings_for_copying(self) -> &'static str {
         match self {
             Self::Sqlite => "",
-            Self::Postgres => "SET statement_timeout = 0; SET idle_in_transaction_session_timeout = 0",
+            Self::Postgres => {
+                "SET statement_timeout = 0; SET idle_in_transaction_session_timeout = 0; RESET enable_seqscan"
+            }
             Self::MySql => "SET SESSION wait_timeout = 86400, net_write_timeout = 86400",
         }
     }

@@ -5,6 +5,7 @@ mod drills;
 #[cfg(feature = "kafka")]
 mod kafka;
 mod lock_out;
+mod plans;
 mod proxies;
 mod redis;
 mod replication;
