@@ -74,3 +74,32 @@ async fn its_database_gives_the_answers_that_it_gave_then() {
         assert_eq!([&stats["clicks"], &stats["visitors"]], [6, 1], "a visitor who returns is known");
     }
 }
+
+/// The binary of 0.1.0 made this dump. Each webhook's path tells what became of the owner who added it.
+#[tokio::test]
+async fn a_webhook_whose_owner_went_before_the_upgrade_is_paused() {
+    let old = Installation { database: TestDatabase::sqlite() };
+    execute(&old.database.url, include_str!("0.1.0-webhook-owners.sql").into()).await;
+    old.output(&["migrate"]);
+
+    let listed = old.output(&["--workspace", "Team", "webhook", "list", "--json"]);
+    let listed: Value = serde_json::from_str(&listed).unwrap();
+    let mut states = serde_json::Map::new();
+    for webhook in listed["webhooks"].as_array().unwrap() {
+        let path = webhook["url"].as_str().unwrap().replace("https://example.com/", "");
+        states.insert(path, json!([webhook["enabled"], webhook["needsOwner"]]));
+    }
+    let running = json!([true, false]);
+    let paused = json!([false, true]);
+    assert_eq!(
+        Value::Object(states),
+        json!({
+            "stays": running,
+            "built-in": running,
+            "removed": paused,
+            "demoted": paused,
+            "disabled": paused,
+            "blocked": paused,
+        })
+    );
+}
