@@ -152,7 +152,7 @@ pub const PAGE_LINKS: usize = 1_000;
 pub const DEFAULT_PAGE_LINKS: usize = 50;
 pub const REQUEST_HEAD_BYTES: usize = 64 * KIB;
 /// A head with more headers than this can take megabytes once it is parsed, so only a few are served at once.
-pub const USUAL_HEADERS: usize = 256;
+pub const USUAL_HEADERS: usize = 1_024;
 pub const REQUESTS_WITH_MANY_HEADERS: usize = 16;
 pub const VISITOR_QUERY_BYTES: usize = 8 * KIB;
 /// Of one that has more than one segment, and so may be forwarded.

@@ -130,6 +130,10 @@ async fn a_head_within_its_size_may_have_any_number_of_headers() {
         let sent = request("GET /x", &(headers + "Connection: close\r\n"));
         assert_eq!(statuses(&app.exchange(sent.as_bytes()).await), [302]);
     }
+
+    let headers: String = (0..1_000).map(|number| format!("h{number}:1\r\n")).collect();
+    let sent = request("GET /healthz", "") + &request("GET /x", &(headers + "Connection: close\r\n"));
+    assert_eq!(statuses(&app.exchange(sent.as_bytes()).await), [200, 302]);
 }
 
 #[tokio::test]

@@ -30,8 +30,8 @@ use super::wire::{Stream, Wire};
 use crate::api::Problem;
 use crate::visit::Decided;
 
-/// As many as fit in a head, so that only its size limits it. The shortest line is `a:` and a line feed.
-const MOST_HEADERS: usize = limits::REQUEST_HEAD_BYTES / 3;
+/// The shortest header is `a:` and a line feed.
+const HEADERS_THAT_FIT: usize = limits::REQUEST_HEAD_BYTES / 3;
 
 static REQUESTS_WITH_MANY_HEADERS: Semaphore = Semaphore::const_new(limits::REQUESTS_WITH_MANY_HEADERS);
 
@@ -73,12 +73,13 @@ impl Client<'_> {
                 Ok::<_, Infallible>(response)
             }
         });
+        let max_headers = header_capacity(&wire.unread);
         let mut connection = http1::Builder::new()
             .timer(TokioTimer::new())
             // This also ends a connection that has been idle for so long.
             .header_read_timeout(self.app.state.config.client_timeout)
             .max_buf_size(limits::REQUEST_HEAD_BYTES)
-            .max_headers(MOST_HEADERS)
+            .max_headers(max_headers)
             .writev(false)
             .serve_connection(TokioIo::new(&mut *wire), service);
         // hyper writes an answer in the same poll in which it gets it.
@@ -116,4 +117,12 @@ impl Client<'_> {
         }
         self.app.answer(request, self.peer, decided).await
     }
+}
+
+/// For each request, hyper prepares room for this many headers, which takes 70 µs for all that fit in a head.
+/// So a connection gets that much only if its first head may need it.
+fn header_capacity(unread: &[u8]) -> usize {
+    let mut lines = unread.split_inclusive(|byte| *byte == b'\n').take(limits::USUAL_HEADERS);
+    let has_ended = lines.any(|line| line == b"\r\n");
+    if has_ended { limits::USUAL_HEADERS } else { HEADERS_THAT_FIT }
 }
