@@ -1,3 +1,4 @@
+use hoplet_domain::Refusal;
 use jiff::civil::Date;
 
 #[derive(Debug, thiserror::Error)]
@@ -10,12 +11,17 @@ pub enum Error {
 
 /// The question is well formed, but asking it again will not help.
 #[derive(Clone, Debug, thiserror::Error)]
+#[error("{}", self.refusal())]
 pub enum Unanswerable {
-    #[error(
-        "from: filters and exports need raw clicks, and those before {kept_from} have passed their \
-         retention; ask from that day on, or without a filter"
-    )]
     RawClicksGone { kept_from: Date },
-    #[error("from: there are too many clicks to go through in time; ask for a shorter range or fewer links")]
     TooManyClicks,
+}
+
+impl Unanswerable {
+    pub fn refusal(&self) -> Refusal {
+        match *self {
+            Self::RawClicksGone { kept_from } => Refusal::RawClicksGone { kept_from },
+            Self::TooManyClicks => Refusal::TooManyClicks,
+        }
+    }
 }

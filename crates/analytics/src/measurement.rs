@@ -1,6 +1,6 @@
 //! What the script on the destination page reports about a click.
 
-use hoplet_domain::{Invalid, limits};
+use hoplet_domain::{Invalid, Refusal, limits};
 use serde::{Deserialize, Serialize};
 
 use crate::Dimension;
@@ -28,7 +28,7 @@ impl Measurement {
         went_on: bool,
     ) -> Result<Self, Invalid> {
         let screen = screen
-            .map(|text| parse_screen(text).ok_or_else(|| Invalid::new("screen", "must be like 1920x1080")));
+            .map(|text| parse_screen(text).ok_or_else(|| Invalid::new("screen", Refusal::InvalidScreenSize)));
         let longest = limits::LONGEST_DURATION.as_millis() as u64;
         Ok(Self {
             screen: screen.transpose()?,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use hoplet_domain::{DEVICES, DomainId, Invalid, LinkId, WorkspaceId, fold, limits};
+use hoplet_domain::{DEVICES, DomainId, Invalid, LinkId, Refusal, WorkspaceId, fold, limits};
 
 use crate::click::{Click, OwnedClick};
 use crate::detail::Details;
@@ -53,14 +53,14 @@ impl Filter {
         let (name, value) = (dimension.name(), value.trim());
         Invalid::check_text(name, value, limits::FILTER_VALUE_CHARS, &[])?;
         let value = Some(fold(value)).filter(|value| !value.is_empty());
-        if let Some(expected) = value.as_deref().and_then(|value| expectation(dimension, value)) {
-            return Err(Invalid::new(name, format!("must be {expected}, or empty for unknown")));
+        if let Some(refusal) = value.as_deref().and_then(|value| refusal_of(dimension, value)) {
+            return Err(Invalid::new(name, refusal));
         }
         let values = self.0.entry(dimension).or_default();
         if values.len() == limits::VALUES_PER_FILTER {
             return Err(Invalid::new(
                 name,
-                format!("is given more than {} times", limits::VALUES_PER_FILTER),
+                Refusal::TooManyFilterValues { limit: limits::VALUES_PER_FILTER },
             ));
         }
         values.push(value);
@@ -93,16 +93,20 @@ impl Filter {
 }
 
 /// What the value should have been, if no click could ever have it.
-fn expectation(dimension: Dimension, value: &str) -> Option<String> {
+fn refusal_of(dimension: Dimension, value: &str) -> Option<Refusal> {
     let is_code = |lengths: std::ops::RangeInclusive<usize>| {
         lengths.contains(&value.len()) && value.bytes().all(|byte| byte.is_ascii_lowercase())
     };
     match dimension {
-        Dimension::Country if !is_code(2..=2) => Some("an ISO code such as DE".into()),
-        Dimension::Language if !is_code(2..=3) => Some("a language code such as de".into()),
-        Dimension::Screen if parse_screen(value).is_none() => Some("a size such as 1920x1080".into()),
-        Dimension::Device if !DEVICES.contains(&value) => Some(format!("one of {}", DEVICES.join(", "))),
-        Dimension::Source if !SOURCES.contains(&value) => Some(format!("one of {}", SOURCES.join(", "))),
+        Dimension::Country if !is_code(2..=2) => Some(Refusal::InvalidCountryFilter),
+        Dimension::Language if !is_code(2..=3) => Some(Refusal::InvalidLanguageFilter),
+        Dimension::Screen if parse_screen(value).is_none() => Some(Refusal::InvalidScreenSize),
+        Dimension::Device if !DEVICES.contains(&value) => {
+            Some(Refusal::UnknownFilterValue { choices: DEVICES.join(", ") })
+        }
+        Dimension::Source if !SOURCES.contains(&value) => {
+            Some(Refusal::UnknownFilterValue { choices: SOURCES.join(", ") })
+        }
         _ => None,
     }
 }

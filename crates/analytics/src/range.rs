@@ -1,6 +1,6 @@
 //! A range of whole days in a time zone, cut into the buckets of a series.
 
-use hoplet_domain::{Invalid, limits, parse_zone};
+use hoplet_domain::{Invalid, Refusal, limits, parse_zone};
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
@@ -91,7 +91,7 @@ impl RangeRequest {
         let first = from.unwrap_or_else(|| day_of(born.clamp(earliest, now)).min(to.unwrap_or(Date::MAX)));
         let last = to.unwrap_or_else(|| day_of(now).max(first));
         if last < first {
-            return Err(Invalid::new("to", format!("{last} is before from, {first}")));
+            return Err(Invalid::new("to", Refusal::EndBeforeStart { first, last }));
         }
         Ok((first, last, zone))
     }
@@ -99,11 +99,9 @@ impl RangeRequest {
     fn cut_by(&self, interval: Option<Interval>, born: Timestamp, now: Timestamp) -> Result<Range, Invalid> {
         let (first, last, zone) = self.days(born, now)?;
         let range = Range::new(first, last, &zone, interval)
-            .map_err(|error| Invalid::new("to", error.to_string()))?;
+            .map_err(|error| Invalid::new("to", Refusal::RangeOutOfBounds { cause: error.to_string() }))?;
         if range.bucket_starts.len() > limits::SERIES_BUCKETS {
-            let limit = limits::SERIES_BUCKETS;
-            let reason = format!("makes more than {limit} buckets; take a longer one or a shorter range");
-            return Err(Invalid::new("interval", reason));
+            return Err(Invalid::new("interval", Refusal::TooManyBuckets { limit: limits::SERIES_BUCKETS }));
         }
         Ok(range)
     }
@@ -194,7 +192,7 @@ fn parse_interval(name: &str) -> Result<Interval, Invalid> {
         "hour" => Ok(Interval::Hour),
         "day" => Ok(Interval::Day),
         "month" => Ok(Interval::Month),
-        _ => Err(Invalid::new("interval", format!("must be hour, day or month, not {name:?}"))),
+        _ => Err(Invalid::new("interval", Refusal::unknown_choice(&["hour", "day", "month"]))),
     }
 }
 
@@ -204,9 +202,7 @@ fn parse_date(field: &str, text: &str) -> Result<Date, Invalid> {
         .parse::<Date>()
         .ok()
         .filter(|date| date.to_string() == text && (1970..9999).contains(&date.year()));
-    date.ok_or_else(|| {
-        Invalid::new(field, format!("{text:?} is not a date from 1970 to 9998, such as 2026-01-31"))
-    })
+    date.ok_or_else(|| Invalid::new(field, Refusal::NotADate { given: text.into() }))
 }
 
 #[cfg(test)]

@@ -6,10 +6,10 @@ use askama::Template;
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::{HeaderName, StatusCode};
 use axum::response::{AppendHeaders, Html, IntoResponse, Response};
-use hoplet_domain::{DomainId, Requester, Role, Workspace, WorkspaceId, limits};
+use hoplet_domain::{DomainId, Refusal, Requester, Role, Workspace, WorkspaceId, limits};
 use hoplet_service::{Actor, Error, Identity, PageRequest, Result, Service};
 use hoplet_web::parts::{
-    AppState, FORM_ID, Fields, Form, Frame, Page, Reader, Refusal, SentBy, cookies, see_other,
+    AppState, FORM_ID, Fields, Form, FormError, Frame, Page, Reader, SentBy, cookies, see_other,
 };
 use serde_json::json;
 
@@ -30,7 +30,7 @@ pub(crate) struct Context {
     pub page: String,
     pub query: Fields,
     pub sent: Fields,
-    pub refusal: Option<Refusal>,
+    pub refusal: Option<FormError>,
     pub done: Option<Done>,
     frame: Frame,
 }
@@ -53,7 +53,7 @@ pub(crate) enum Done {
 #[template(path = "failure.html")]
 struct Failure<'a> {
     cx: &'a Context,
-    refusal: &'a Refusal,
+    refusal: &'a FormError,
 }
 
 impl FromRequest<AppState> for Context {
@@ -67,7 +67,8 @@ impl FromRequest<AppState> for Context {
             Page::from(error).link("go-to-links", Some(format!("{}/app", frame.base))).into_response()
         };
         let (workspace, page) = request.uri.path()["/app/".len()..].split_once('/').unwrap_or_default();
-        let workspace = workspace.parse().map(WorkspaceId).map_err(|_| refuse(Error::NotFound("page")))?;
+        let workspace =
+            workspace.parse().map(WorkspaceId).map_err(|_| refuse(Error::NotFound(Refusal::PageNotFound)))?;
         let token = cookies::read(&request.headers, cookies::SESSION)
             .ok_or_else(|| to_sign_in(state, &request.uri))?;
         let reader = match Reader::new(state, token, Some(workspace), requester).await {
@@ -193,7 +194,7 @@ impl Context {
                 return Some((AppendHeaders(cookies), see_other(href.to_string())).into_response());
             }
             Ok(done) => self.done = Some(done),
-            Err(error) => self.refusal = Some(Refusal::new(error, self)),
+            Err(error) => self.refusal = Some(FormError::new(error, self)),
         }
         None
     }
@@ -203,7 +204,11 @@ impl Context {
     }
 
     /// With the status of a refusal that the page itself tells of.
-    pub(crate) fn show_refusing(&self, page: &impl Template, refusal: Option<&Refusal>) -> Result<Response> {
+    pub(crate) fn show_refusing(
+        &self,
+        page: &impl Template,
+        refusal: Option<&FormError>,
+    ) -> Result<Response> {
         let (site, workspace) = (self.service().public_url(), self.me.workspace.id.0.to_string());
         let cookie = cookies::set(site, WORKSPACE_COOKIE, &workspace, limits::SESSION_LIFETIME);
         Ok(([cookie], render(page, refusal)).into_response())
@@ -211,7 +216,7 @@ impl Context {
 
     pub(crate) fn conclude(&self, shown: Result<Response>) -> Response {
         shown.unwrap_or_else(|error| {
-            let refusal = &Refusal::new(error, self);
+            let refusal = &FormError::new(error, self);
             render(&Failure { cx: self, refusal }, Some(refusal))
         })
     }
@@ -225,7 +230,7 @@ impl Deref for Context {
     }
 }
 
-pub(crate) fn render(page: &impl Template, refusal: Option<&Refusal>) -> Response {
+pub(crate) fn render(page: &impl Template, refusal: Option<&FormError>) -> Response {
     let (status, headers) =
         refusal.map(|refusal| (refusal.status, refusal.headers.clone())).unwrap_or_default();
     match page.render() {
@@ -235,10 +240,10 @@ pub(crate) fn render(page: &impl Template, refusal: Option<&Refusal>) -> Respons
 }
 
 pub(crate) async fn refuse_unknown(_: &Context) -> Result<Response> {
-    Err(Error::NotFound("page"))
+    Err(Error::NotFound(Refusal::PageNotFound))
 }
 
 /// For a form that the page does not have.
 pub(crate) fn unknown_action<T>() -> Result<T> {
-    Err(Error::NotFound("form"))
+    Err(Error::NotFound(Refusal::FormNotFound))
 }

@@ -1,7 +1,8 @@
 //! Numbers, times and lists, as they stand in a field.
 
-use hoplet_domain::{Invalid, with_scheme};
+use hoplet_domain::{Invalid, Refusal, parse_zone, with_scheme};
 use hoplet_web::parts::Fields;
+
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, civil};
 
@@ -10,16 +11,15 @@ const SEPARATORS: [char; 5] = [',', '，', '、', '\n', '\r'];
 
 pub(crate) fn number(sent: &Fields, name: &str) -> Result<Option<i64>, Invalid> {
     sent.filled(name)
-        .map(|text| text.parse().map_err(|_| Invalid::new(name, "is not a whole number")))
+        .map(|text| text.parse().map_err(|_| Invalid::new(name, Refusal::NotAWholeNumber)))
         .transpose()
 }
 
 /// In the zone that the form was drawn in, which may not be the browser's yet.
 pub(crate) fn time(sent: &Fields, name: &str) -> Result<Option<Timestamp>, Invalid> {
-    let zone = sent.filled("zone").map_or(Ok(TimeZone::UTC), |zone| TimeZone::get(&zone));
-    let zone = zone.map_err(|_| Invalid::new("zone", "is not a time zone"))?;
+    let zone = parse_zone("zone", sent.filled("zone").as_deref())?;
     let parse = |text: String| text.parse::<civil::DateTime>().and_then(|time| zone.to_timestamp(time));
-    sent.filled(name).map(parse).transpose().map_err(|_| Invalid::new(name, "is not a date with a time"))
+    sent.filled(name).map(parse).transpose().map_err(|_| Invalid::new(name, Refusal::NotADateAndTime))
 }
 
 pub(crate) fn write_time(time: Option<Timestamp>, zone: &TimeZone) -> String {

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::folding::compose;
-use crate::{Invalid, UserId, WorkspaceId, limits, named_enum};
+use crate::{Invalid, Refusal, UserId, WorkspaceId, limits, named_enum};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct User {
@@ -68,9 +68,7 @@ impl Email {
         };
         match text.split_once('@') {
             Some((mailbox, host)) if is_part(mailbox) && is_part(host) => Ok(Self(text.to_ascii_lowercase())),
-            _ => {
-                Err(Invalid::new(field, format!("{text:?} is not an e-mail address such as ada@example.com")))
-            }
+            _ => Err(Invalid::new(field, Refusal::NotAnEmailAddress { given: text.into() })),
         }
     }
 
@@ -103,9 +101,9 @@ impl Password {
     pub fn check(&self, fewest_chars: usize) -> Result<(), Invalid> {
         Invalid::check_text("password", &self.0, limits::PASSWORD_CHARS, &[])?;
         match self.0.chars().count() {
-            0 => Err(Invalid::new("password", "is empty")),
+            0 => Err(Invalid::new("password", Refusal::Empty)),
             length if length < fewest_chars => {
-                Err(Invalid::new("password", format!("has {length} characters, and needs {fewest_chars}")))
+                Err(Invalid::new("password", Refusal::TooShort { length, minimum: fewest_chars }))
             }
             _ => Ok(()),
         }

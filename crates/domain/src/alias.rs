@@ -4,8 +4,8 @@ use icu_properties::props::{DefaultIgnorableCodePoint, GeneralCategory, GeneralC
 use icu_properties::{CodePointMapData, CodePointSetData};
 
 use crate::folding::{compose, fold};
-use crate::invalid::describe;
-use crate::{Code, CodeStyle, DomainId, Invalid, LinkContext, Name, limits};
+
+use crate::{Character, Code, CodeStyle, DomainId, Invalid, LinkContext, Name, Refusal, limits};
 
 const RESERVED_EVERYWHERE: [&str; 6] = ["healthz", "readyz", "robots.txt", "favicon.ico", ".well-known", "-"];
 const RESERVED_ON_DEFAULT_DOMAIN: [&str; 6] = ["api", "app", "rest", "v4", "metrics", "yourls-api.php"];
@@ -18,32 +18,31 @@ const PATH_PUNCTUATION: &str = "-_.~/!$&'()*+,;=:@";
 
 /// Checks an alias. Whatever is accepted resolves when it is visited.
 pub fn parse_alias(text: &str, domain: DomainId) -> Result<Code, Invalid> {
-    let refuse = |reason: String| Err(Invalid::new("alias", reason));
+    let refuse = |refusal| Err(Invalid::new("alias", refusal));
     let alias = compose(text.trim());
     Invalid::check_text("alias", &alias, limits::ALIAS_CHARS, &[])?;
     let folded = fold(&alias);
     let Some(last) = folded.chars().next_back() else {
-        return refuse("is empty; leave it out to get a generated code".into());
+        return refuse(Refusal::EmptyAlias);
     };
     let before = [' '].into_iter().chain(alias.chars());
     if let Some((character, _)) = alias.chars().zip(before).find(|(c, before)| !is_allowed(*c, *before)) {
-        return refuse(format!("may not contain {}", describe(character)));
+        return refuse(Refusal::forbidden_character(character));
     }
     if last == '+' || TRAILING.contains(last) {
-        let last = describe(last);
-        return refuse(format!("may not end in {last}, which is not read as part of a visited code"));
+        return refuse(Refusal::AliasEndsInPunctuation { character: Character(last) });
     }
     if matches!(last, '\u{200C}' | '\u{200D}') {
-        return refuse(format!("may not end in the invisible {}", describe(last)));
+        return refuse(Refusal::AliasEndsInvisibly { character: Character(last) });
     }
     if folded.split('/').any(|segment| matches!(segment, "" | "." | "..")) {
-        return refuse("may not start with '/', nor have an empty, '.' or '..' segment".into());
+        return refuse(Refusal::EmptyAliasSegment);
     }
     if is_reserved(&folded, domain) {
-        return refuse(format!("'{}' is a reserved word", first_segment(&folded)));
+        return refuse(Refusal::ReservedAlias { word: first_segment(&folded).into() });
     }
     if folded.len() > limits::FOLDED_CODE_BYTES {
-        return refuse(format!("takes more than {} bytes in lower case", limits::FOLDED_CODE_BYTES));
+        return refuse(Refusal::AliasTooLarge { limit: limits::FOLDED_CODE_BYTES });
     }
     Ok(Code::trusted(alias.into_owned()))
 }
@@ -75,18 +74,18 @@ pub(crate) fn parse_further_names(
         let (domain, text) = context
             .domains
             .split_label(context.domain, label)
-            .map_err(|reason| Invalid::new(&field, reason))?;
+            .map_err(|refusal| Invalid::new(&field, refusal))?;
         // An import may have brought two spellings of one name.
         let code = Code::parse(text.trim());
         let key = code.as_ref().map(|code| code.key(domain));
         let spellings = present.iter().filter(|name| Some(name.key()) == key);
         let name = match spellings.min_by_key(|name| Some(&name.code) != code.as_ref()) {
             Some(name) => name.clone(),
-            None if text.trim().is_empty() => return Err(Invalid::new(field, "is empty")),
+            None if text.trim().is_empty() => return Err(Invalid::new(field, Refusal::Empty)),
             None => {
                 context.domains.get(domain).require_open_to(context.workspace, &field)?;
                 let code =
-                    parse_alias(&text, domain).map_err(|refusal| Invalid::new(field, refusal.reason))?;
+                    parse_alias(&text, domain).map_err(|invalid| Invalid::new(field, invalid.refusal))?;
                 Name::new(domain, code, CodeStyle::Custom)
             }
         };
@@ -134,7 +133,7 @@ mod tests {
     use super::*;
 
     fn refusal(alias: &str) -> String {
-        parse_alias(alias, DomainId::DEFAULT).unwrap_err().reason
+        parse_alias(alias, DomainId::DEFAULT).unwrap_err().refusal.to_string()
     }
 
     #[test]

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Invalid, Network, canonical_host, fold, limits};
+use crate::{Invalid, Network, Refusal, canonical_host, fold, limits};
 
 pub const DEVICES: [&str; 5] = ["desktop", "mobile", "tablet", "tv", "console"];
 
@@ -94,7 +94,7 @@ pub struct Traits {
     pub ip: Option<IpAddr>,
 }
 
-type Parser = fn(&str) -> Result<String, String>;
+type Parser = fn(&str) -> Result<String, Refusal>;
 
 impl Conditions {
     /// The names of the conditions that the visitor does not meet.
@@ -155,10 +155,7 @@ impl Conditions {
     /// Refuses what no visitor could meet, and gives each value its usual spelling.
     pub(crate) fn checked(mut self, field: &str) -> Result<Self, Invalid> {
         if self == Self::default() {
-            return Err(Invalid::new(
-                field,
-                "has no condition, so the link's own destination would never be used",
-            ));
+            return Err(Invalid::new(field, Refusal::RuleWithoutCondition));
         }
         let as_typed: Parser = |text| Ok(text.into());
         let lists: [(_, _, Parser); 9] = [
@@ -176,28 +173,22 @@ impl Conditions {
             let (field, Some(values)) = (format!("{field}.{name}"), values) else { continue };
             check_values(&field, values)?;
             if values.is_empty() || values.iter().any(|value| value.trim().is_empty()) {
-                return Err(Invalid::new(
-                    field,
-                    "is empty or has an empty value; leave it out to match everyone",
-                ));
+                return Err(Invalid::new(field, Refusal::EmptyCondition));
             }
             for (index, value) in values.iter_mut().enumerate() {
                 *value = parse(value.trim())
-                    .map_err(|reason| Invalid::new(format!("{field}[{index}]"), reason))?;
+                    .map_err(|refusal| Invalid::new(format!("{field}[{index}]"), refusal))?;
             }
         }
         if let Some(query) = &self.query {
             let field = format!("{field}.query");
             if query.is_empty() || query.contains_key("") {
-                return Err(Invalid::new(field, "needs the name of a parameter"));
+                return Err(Invalid::new(field, Refusal::ConditionWithoutParameter));
             }
             check_values(&field, &Vec::from_iter(query.keys().chain(query.values().flatten()).cloned()))?;
         }
         if self.from.zip(self.until).is_some_and(|(from, until)| from >= until) {
-            return Err(Invalid::new(
-                format!("{field}.from"),
-                "must be before until, or the rule would never match",
-            ));
+            return Err(Invalid::new(format!("{field}.from"), Refusal::RuleEndsBeforeStart));
         }
         Ok(self)
     }
@@ -215,33 +206,35 @@ fn is_system(wanted: &str, system: &str) -> bool {
     wanted == system || SYSTEMS.iter().any(is_family)
 }
 
-fn one_of<const N: usize>(names: [&str; N], text: &str) -> Result<String, String> {
+fn one_of<const N: usize>(names: [&str; N], text: &str) -> Result<String, Refusal> {
     let found = names.iter().find(|name| name.replace(' ', "").eq_ignore_ascii_case(&text.replace(' ', "")));
-    found.map(|name| name.to_string()).ok_or_else(|| format!("{text:?} is not one of {}", names.join(", ")))
+    found
+        .map(|name| name.to_string())
+        .ok_or_else(|| Refusal::UnknownValue { given: text.into(), choices: names.join(", ") })
 }
 
-fn parse_system(text: &str) -> Result<String, String> {
+fn parse_system(text: &str) -> Result<String, Refusal> {
     let member =
         SYSTEMS.iter().flat_map(|(_, members)| *members).find(|name| name.eq_ignore_ascii_case(text));
     member.map_or_else(|| one_of(SYSTEMS.map(|(name, _)| name), text), |name| Ok(name.to_string()))
 }
 
-fn parse_country(text: &str) -> Result<String, String> {
+fn parse_country(text: &str) -> Result<String, Refusal> {
     let code = COUNTRIES.split(' ').find(|code| code.eq_ignore_ascii_case(text));
-    code.map(String::from).ok_or_else(|| format!("{text:?} is not a country's ISO code, such as DE or GB"))
+    code.map(String::from).ok_or_else(|| Refusal::UnknownCountry { given: text.into() })
 }
 
-fn parse_language(text: &str) -> Result<String, String> {
+fn parse_language(text: &str) -> Result<String, Refusal> {
     let tag = text.replace('_', "-");
     let is_part = |(index, part): (usize, &str)| match index {
         0 => (2..=3).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphabetic()),
         _ => (2..=8).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphanumeric()),
     };
     let is_tag = tag.split('-').enumerate().all(is_part);
-    is_tag.then_some(tag).ok_or_else(|| format!("{text:?} is not a language code, such as de or pt-BR"))
+    is_tag.then_some(tag).ok_or_else(|| Refusal::UnknownLanguage { given: text.into() })
 }
 
-fn parse_referrer(text: &str) -> Result<String, String> {
+fn parse_referrer(text: &str) -> Result<String, Refusal> {
     let host = canonical_host(text).filter(|host| !host.starts_with(['*', '.']));
-    host.ok_or_else(|| format!("{text:?} is not a host, such as example.com; subdomains match by themselves"))
+    host.ok_or_else(|| Refusal::NotAHost { given: text.into() })
 }

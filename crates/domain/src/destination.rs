@@ -9,8 +9,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 use url::{Host, Url};
 
-use crate::invalid::describe;
-use crate::{Invalid, limits};
+use crate::{Character, Invalid, Refusal, limits};
 
 /// What a header cannot carry, besides non-ASCII text.
 pub(crate) const NOT_FOR_HEADERS: &AsciiSet = &CONTROLS.add(b' ');
@@ -25,7 +24,7 @@ pub struct Destination(String);
 impl Destination {
     /// `field` names the value in a refusal.
     pub fn parse(field: &str, text: &str, schemes: &Schemes) -> Result<Self, Invalid> {
-        convert(text.trim(), schemes).map(Self).map_err(|reason| Invalid::new(field, reason))
+        convert(text.trim(), schemes).map(Self).map_err(|refusal| Invalid::new(field, refusal))
     }
 
     /// Takes a destination that was checked before it was stored.
@@ -83,50 +82,49 @@ pub fn with_scheme(typed: &str) -> Cow<'_, str> {
     }
 }
 
-fn convert(text: &str, schemes: &Schemes) -> Result<String, String> {
+fn convert(text: &str, schemes: &Schemes) -> Result<String, Refusal> {
     if text.is_empty() {
-        return Err("is empty".into());
+        return Err(Refusal::Empty);
     }
     check_length(text)?;
     if let Some(control) = text.chars().find(|c| c.is_control()) {
-        return Err(format!("may not contain {}", describe(control)));
+        return Err(Refusal::forbidden_character(control));
     }
-    let scheme = scheme_of(text).ok_or("has no scheme; start it with https://")?.to_ascii_lowercase();
+    let scheme = scheme_of(text).ok_or(Refusal::UrlWithoutScheme)?.to_ascii_lowercase();
     if NEVER_ALLOWED.contains(&scheme.as_str()) {
-        return Err(format!("the scheme '{scheme}' is never allowed"));
+        return Err(Refusal::SchemeNeverAllowed { scheme });
     }
     if !schemes.0.contains(&scheme) {
-        return Err(format!("the scheme '{scheme}' is not allowed; use {}", schemes.0.join(" or ")));
+        return Err(Refusal::SchemeNotAllowed { scheme, allowed: schemes.0.join(" or ") });
     }
-    let url = Url::parse(text).map_err(|error| format!("is not a valid URL: {error}"))?;
+    let url = Url::parse(text).map_err(|error| Refusal::InvalidUrl { cause: error.to_string() })?;
     let text = if url.is_special() { with_ascii_host(text, &url)? } else { text.into() };
     let converted = utf8_percent_encode(&text, NOT_FOR_HEADERS).to_string();
     check_length(&converted)?;
     Ok(converted)
 }
 
-fn check_length(text: &str) -> Result<(), String> {
+fn check_length(text: &str) -> Result<(), Refusal> {
     match text.len() {
         ..=limits::DESTINATION_BYTES => Ok(()),
-        length => Err(format!("takes {length} bytes; the limit is {}", limits::DESTINATION_BYTES)),
+        length => Err(Refusal::TooManyBytes { length, limit: limits::DESTINATION_BYTES }),
     }
 }
 
 /// Replaces an international host by its ASCII form, and refuses a host that browsers and a parser
 /// that follows RFC 3986 would read differently.
-fn with_ascii_host<'a>(text: &'a str, url: &Url) -> Result<Cow<'a, str>, String> {
-    let ambiguous = |cause: &str| Err(format!("has an ambiguous host: {cause}"));
+fn with_ascii_host<'a>(text: &'a str, url: &Url) -> Result<Cow<'a, str>, Refusal> {
     let after_scheme = &text[url.scheme().len() + 1..];
     let rest = after_scheme.strip_prefix("//").unwrap_or_default();
     let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
     if authority.is_empty() {
-        return ambiguous("exactly two slashes must come between the scheme and the host");
+        return Err(Refusal::SlashesBeforeHost);
     }
     if authority.contains('\\') {
-        return ambiguous("a backslash stands before the path");
+        return Err(Refusal::BackslashInHost);
     }
     if authority.matches('@').count() > 1 {
-        return ambiguous("more than one '@' stands before the path");
+        return Err(Refusal::SeveralAtSigns);
     }
     let (Some(Host::Domain(_) | Host::Ipv4(_)), Some(parsed)) = (url.host(), url.host_str()) else {
         return Ok(text.into());
@@ -134,13 +132,13 @@ fn with_ascii_host<'a>(text: &'a str, url: &Url) -> Result<Cow<'a, str>, String>
     let user_length = authority.find('@').map_or(0, |at| at + 1);
     let typed = authority[user_length..].split(':').next().unwrap_or_default();
     if let Some(odd) = parsed.chars().find(|c| !c.is_ascii_alphanumeric() && !"-_.".contains(*c)) {
-        return ambiguous(&format!("it contains {}", describe(odd)));
+        return Err(Refusal::CharacterInHost { character: Character(odd) });
     }
     if typed.eq_ignore_ascii_case(parsed) {
         return Ok(text.into());
     }
     if typed.is_ascii() || typed.contains('%') || matches!(url.host(), Some(Host::Ipv4(_))) {
-        return ambiguous(&format!("browsers read '{typed}' as '{parsed}', so write that"));
+        return Err(Refusal::HostReadDifferently { given: typed.into(), parsed: parsed.into() });
     }
     let start = text.len() - rest.len() + user_length;
     Ok([&text[..start], parsed, &text[start + typed.len()..]].concat().into())
@@ -166,7 +164,7 @@ mod tests {
     use super::*;
 
     fn parse(text: &str) -> Result<String, String> {
-        convert(text.trim(), &Schemes::default())
+        convert(text.trim(), &Schemes::default()).map_err(|refusal| refusal.to_string())
     }
 
     #[test]

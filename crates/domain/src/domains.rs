@@ -7,7 +7,8 @@ use jiff::Timestamp;
 use url::Url;
 
 use crate::{
-    Code, Destination, DomainId, Invalid, Name, PublicUrl, Site, WorkspaceId, canonical_host, is_reserved,
+    Code, Destination, DomainId, Invalid, Name, PublicUrl, Refusal, Site, WorkspaceId, canonical_host,
+    is_reserved,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,8 +43,7 @@ impl Domain {
     }
 
     pub fn require_open_to(&self, workspace: WorkspaceId, field: &str) -> Result<(), Invalid> {
-        let refusal =
-            || Invalid::new(field, format!("{} has not been given to this workspace", self.url.host()));
+        let refusal = || Invalid::new(field, Refusal::DomainNotGranted { host: self.url.host().into() });
         if self.is_open_to(workspace) { Ok(()) } else { Err(refusal()) }
     }
 }
@@ -88,15 +88,18 @@ impl Domains {
     }
 
     /// The reverse of [`Self::alias_label`]. The code is not checked.
-    pub fn split_label(&self, home: DomainId, label: &str) -> Result<(DomainId, String), String> {
+    pub fn split_label(&self, home: DomainId, label: &str) -> Result<(DomainId, String), Refusal> {
         if !label.contains("://") {
             return Ok((home, label.into()));
         }
         let url =
             Url::parse(label.trim()).ok().filter(|url| url.query().is_none() && url.fragment().is_none());
-        let url = url.ok_or("is not a short URL without query and fragment")?;
-        let domain = self.find(url.host_str()).map_err(|unknown| unknown.reason)?;
-        let path = domain.url.path_in(&url).ok_or_else(|| format!("does not start with {}/", domain.url))?;
+        let url = url.ok_or(Refusal::NotAShortUrl)?;
+        let domain = self.find(url.host_str()).map_err(|unknown| unknown.refusal)?;
+        let path = domain
+            .url
+            .path_in(&url)
+            .ok_or_else(|| Refusal::OutsideBasePath { base: domain.url.to_string() })?;
         Ok((domain.id, path))
     }
 
@@ -112,7 +115,7 @@ impl Domains {
         let Some(typed) = typed else { return Ok(&self.default) };
         canonical_host(typed).and_then(|host| self.with_host(&host)).ok_or_else(|| {
             let default = self.default.url.host();
-            Invalid::new("domain", format!("{typed:?} is not a domain here; the default is {default}"))
+            Invalid::new("domain", Refusal::UnknownDomain { given: typed.into(), default: default.into() })
         })
     }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Email, Invalid, Password, PasswordHash, limits};
+use crate::{Email, Invalid, Password, PasswordHash, Refusal, limits};
 
 /// Stored as JSON, so the fields' names are stored format.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,20 +66,24 @@ impl Guards {
             None => {}
             Some(None | Some("public")) => self.allowed_users = None,
             Some(Some("private")) => _ = self.allowed_users.get_or_insert_default(),
-            Some(Some(_)) => return Err(Invalid::new("visibility", "must be public or private")),
+            Some(Some(_)) => {
+                return Err(Invalid::new("visibility", Refusal::unknown_choice(&["public", "private"])));
+            }
         }
         if let Some(typed) = changes.allowed_users {
             match (&mut self.allowed_users, parse_users(&typed.unwrap_or_default())?) {
                 (Some(allowed), users) => *allowed = users,
                 (None, users) if users.is_empty() => {}
-                (None, _) => return Err(Invalid::new("allowedUsers", "needs visibility to be private")),
+                (None, _) => return Err(Invalid::new("allowedUsers", Refusal::NeedsPrivateLink)),
             }
         }
         match changes.password {
             None => {}
             Some(None) => self.password = None,
             Some(Some(NewPassword::Hashed(hash))) => self.password = Some(hash),
-            Some(Some(NewPassword::Typed(_))) => return Err(Invalid::new("password", "cannot be set here")),
+            Some(Some(NewPassword::Typed(_))) => {
+                return Err(Invalid::new("password", Refusal::PasswordNotAllowedHere));
+            }
         }
         if let Some(clicks) = changes.max_clicks {
             self.max_clicks = clicks.map(parse_max_clicks).transpose()?;
@@ -112,7 +116,5 @@ fn parse_users(typed: &[String]) -> Result<Vec<Email>, Invalid> {
 
 fn parse_max_clicks(clicks: i64) -> Result<u64, Invalid> {
     let allowed = u64::try_from(clicks).ok().filter(|clicks| *clicks > 0);
-    allowed.ok_or_else(|| {
-        Invalid::new("maxClicks", format!("must be 1 or more, not {clicks}; null means no limit"))
-    })
+    allowed.ok_or_else(|| Invalid::new("maxClicks", Refusal::ClickLimitNotPositive { given: clicks }))
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::options::parse_url;
 use crate::{
-    Code, CodeStyle, DomainId, Invalid, LinkChanges, LinkContext, LinkId, LinkOptions, Name, Policy,
+    Code, CodeStyle, DomainId, Invalid, LinkChanges, LinkContext, LinkId, LinkOptions, Name, Policy, Refusal,
     Tracking, UserId, WorkspaceId, named_enum, parse_alias,
 };
 
@@ -156,25 +156,27 @@ impl LinkDraft {
         let mut options = LinkOptions::new(url).changed(self.options, context)?;
         let naming = match (self.alias, self.code_style.as_deref()) {
             (Some(alias), None) => Naming::Alias(parse_alias(&alias, domain)?),
-            (Some(_), Some(_)) => return Err(Invalid::new("codeStyle", "cannot be combined with an alias")),
+            (Some(_), Some(_)) => return Err(Invalid::new("codeStyle", Refusal::CombinedWithAlias)),
             (None, None | Some("short")) => Naming::Short,
             (None, Some("readable")) => Naming::Readable,
             (None, Some("secret")) => Naming::Secret,
-            (None, Some(_)) => return Err(Invalid::new("codeStyle", "must be short, readable or secret")),
+            (None, Some(_)) => {
+                return Err(Invalid::new(
+                    "codeStyle",
+                    Refusal::unknown_choice(&["short", "readable", "secret"]),
+                ));
+            }
         };
         let has_alias = matches!(naming, Naming::Alias(_)) || !options.aliases.is_empty();
         if let Naming::Alias(code) = &naming {
             options.aliases.retain(|alias| alias.key() != code.key(domain));
         }
         match naming {
-            _ if self.reuse && has_alias => Err(Invalid::new("reuse", "cannot be combined with an alias")),
-            Naming::Secret if self.reuse => {
-                Err(Invalid::new("reuse", "cannot be combined with a secret code"))
+            _ if self.reuse && has_alias => Err(Invalid::new("reuse", Refusal::CombinedWithAlias)),
+            Naming::Secret if self.reuse => Err(Invalid::new("reuse", Refusal::CombinedWithSecretCode)),
+            _ if self.reuse && !options.guards.is_empty() => {
+                Err(Invalid::new("reuse", Refusal::CombinedWithGuard))
             }
-            _ if self.reuse && !options.guards.is_empty() => Err(Invalid::new(
-                "reuse",
-                "cannot be combined with a password, maxClicks, confirm or a private link",
-            )),
             _ => Ok(NewLink { workspace, domain, naming, reuse: self.reuse, options }),
         }
     }

@@ -9,7 +9,7 @@ use foldhash::quality::RandomState;
 use percent_encoding::percent_decode_str;
 use url::{Host, Url};
 
-use crate::canonical_host;
+use crate::{Refusal, canonical_host};
 
 /// A host stands for its subdomains too. Only seeded 64-bit hashes are kept, so that a million entries
 /// take 19 MB and a look-up takes no longer than among ten.
@@ -134,9 +134,9 @@ fn first_url(reader: &mut csv_core::Reader, row: &str) -> Option<String> {
 
 /// A comma-separated list of hosts.
 impl FromStr for UrlList {
-    type Err = String;
+    type Err = Refusal;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, Refusal> {
         let mut list = Self::default();
         for entry in text.split(',').map(str::trim).filter(|entry| !entry.is_empty()) {
             list.add_host(&parse_listed_host(entry)?);
@@ -146,7 +146,7 @@ impl FromStr for UrlList {
 }
 
 /// Also takes the ways in which lists say "and its subdomains".
-pub fn parse_listed_host(typed: &str) -> Result<String, String> {
+pub fn parse_listed_host(typed: &str) -> Result<String, Refusal> {
     let bare = typed
         .trim()
         .trim_matches('"')
@@ -156,7 +156,7 @@ pub fn parse_listed_host(typed: &str) -> Result<String, String> {
         .unwrap_or_default();
     let host = bare.parse::<IpAddr>().ok().map(address_as_host).or_else(|| canonical_host(bare));
     let is_plain = |host: &String| host.chars().all(|c| c.is_ascii_alphanumeric() || "-_.:".contains(c));
-    host.filter(is_plain).ok_or_else(|| format!("'{typed}' is not a domain such as example.com"))
+    host.filter(is_plain).ok_or_else(|| Refusal::NotADomainName { given: typed.into() })
 }
 
 fn host_of(url: &Url) -> Option<String> {
@@ -192,7 +192,7 @@ mod tests {
             "https://xn--bcher-kva.example http://a.b.BAD.example.:8080/x http://[::ffff:192.0.2.1] https://a.zip app://BAD.example",
             "https://notbad.example https://bad.example.org https://ok.example/bad.example mailto:a@bad.example",
         );
-        assert!("https://bad.example/".parse::<UrlList>().unwrap_err().contains("not a domain"));
+        assert!("https://bad.example/".parse::<UrlList>().unwrap_err().to_string().contains("not a domain"));
     }
 
     #[test]

@@ -7,6 +7,8 @@ use std::sync::LazyLock;
 
 use ipnet::IpNet;
 
+use crate::Refusal;
+
 /// Written as a comma-separated list. A look-up is one binary search.
 #[derive(Clone, Debug, Default)]
 pub struct Networks {
@@ -37,9 +39,9 @@ impl Networks {
 }
 
 impl FromStr for Networks {
-    type Err = String;
+    type Err = Refusal;
 
-    fn from_str(list: &str) -> Result<Self, String> {
+    fn from_str(list: &str) -> Result<Self, Refusal> {
         let entries = list.split(',').map(str::trim).filter(|entry| !entry.is_empty());
         Ok(Self::default().with(entries.map(str::parse).collect::<Result<Vec<_>, _>>()?))
     }
@@ -50,11 +52,11 @@ impl FromStr for Networks {
 pub struct Network(IpNet);
 
 impl FromStr for Network {
-    type Err = String;
+    type Err = Refusal;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, Refusal> {
         let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
-        let refusal = |_| format!("'{text}' is not an address or a network such as 10.0.0.0/8");
+        let refusal = |_| Refusal::NotANetwork { given: text.into() };
         network.map(|network| Self(network.trunc())).map_err(refusal)
     }
 }

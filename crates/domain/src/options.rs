@@ -10,8 +10,8 @@ use serde_json::{Map, Value, json};
 use crate::alias::parse_further_names;
 use crate::folding::{compose, fold};
 use crate::{
-    Destination, DomainId, Domains, GuardChanges, Guards, Invalid, Name, Routing, RoutingChanges, Schemes,
-    Tracking, WorkspaceId, limits,
+    Destination, DomainId, Domains, GuardChanges, Guards, Invalid, Name, Refusal, Routing, RoutingChanges,
+    Schemes, Tracking, WorkspaceId, limits,
 };
 
 /// A link's history holds these as JSON, so the fields' names are stored format, and a new one needs a default.
@@ -119,7 +119,7 @@ impl LinkOptions {
         if let Some(absent) = removed.iter().find(|alias| !self.aliases.contains(alias)) {
             return Err(Invalid::new(
                 "removeAliases",
-                format!("'{}' is not a further name of this link", absent.code),
+                Refusal::NotAnAliasOfLink { alias: absent.code.to_string() },
             ));
         }
         let mut added = parse_further_names("addAliases", &changes.add_aliases, &self.aliases, context)?;
@@ -131,7 +131,7 @@ impl LinkOptions {
             let expires_at = expires_at.map(stored_precision);
             // A form that sends every field back must be able to edit a link that has expired.
             if let Some(past) = expires_at.filter(|at| *at <= now && expires_at != self.expires_at) {
-                return Err(Invalid::new("expiresAt", format!("{past} is in the past")));
+                return Err(Invalid::new("expiresAt", Refusal::InThePast { time: past }));
             }
             self.expires_at = expires_at;
         }
@@ -166,11 +166,11 @@ impl LinkOptions {
         {
             return Err(Invalid::new(
                 "utm",
-                format!("takes {field} past the limit of {} bytes", limits::DESTINATION_BYTES),
+                Refusal::UtmMakesUrlTooLong { field: field.into(), limit: limits::DESTINATION_BYTES },
             ));
         }
         if self.active_from.zip(self.expires_at).is_some_and(|(start, end)| start >= end) {
-            return Err(Invalid::new("activeFrom", "must be before expiresAt, or the link would never work"));
+            return Err(Invalid::new("activeFrom", Refusal::StartNotBeforeExpiry));
         }
         Ok(self)
     }
@@ -242,7 +242,7 @@ impl RedirectStatus {
     pub fn parse(status: i64) -> Result<Self, Invalid> {
         match status {
             301 | 302 | 307 | 308 => Ok(Self(status as u16)),
-            _ => Err(Invalid::new("redirectStatus", format!("must be 301, 302, 307 or 308, not {status}"))),
+            _ => Err(Invalid::new("redirectStatus", Refusal::UnknownRedirectStatus { given: status })),
         }
     }
 
@@ -258,7 +258,7 @@ impl Default for RedirectStatus {
 }
 
 pub(crate) fn parse_url(url: Option<String>, schemes: &Schemes) -> Result<Destination, Invalid> {
-    Destination::parse("url", &url.ok_or_else(|| Invalid::new("url", "is required"))?, schemes)
+    Destination::parse("url", &url.ok_or_else(|| Invalid::new("url", Refusal::Required))?, schemes)
 }
 
 fn parse_title(title: &str) -> Result<Option<String>, Invalid> {
@@ -276,7 +276,7 @@ fn parse_tags(field: &str, typed: &[String]) -> Result<Vec<String>, Invalid> {
         Invalid::check_text(&field, &tag, limits::TAG_CHARS, &[])?;
         let folded = fold(&tag);
         if folded.is_empty() {
-            return Err(Invalid::new(field, "is empty"));
+            return Err(Invalid::new(field, Refusal::Empty));
         }
         if seen.insert(folded) {
             tags.push(tag.into_owned());
@@ -287,7 +287,10 @@ fn parse_tags(field: &str, typed: &[String]) -> Result<Vec<String>, Invalid> {
 
 fn parse_cache_seconds(seconds: i64) -> Result<u32, Invalid> {
     u32::try_from(seconds).ok().filter(|seconds| *seconds <= limits::CACHE_SECONDS).ok_or_else(|| {
-        Invalid::new("cacheSeconds", format!("must be from 0 to {}, not {seconds}", limits::CACHE_SECONDS))
+        Invalid::new(
+            "cacheSeconds",
+            Refusal::OutOfRange { minimum: 0, maximum: limits::CACHE_SECONDS.into(), given: seconds },
+        )
     })
 }
 

@@ -9,7 +9,9 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use url::Url;
 
-use crate::{Destination, Domain, Domains, Link, LinkId, Networks, Route, UrlList, UserId, named_enum};
+use crate::{
+    Destination, Domain, Domains, Link, LinkId, Networks, Refusal, Route, UrlList, UserId, named_enum,
+};
 
 #[derive(Clone)]
 pub struct Policy {
@@ -52,21 +54,19 @@ impl Policy {
     }
 
     /// Why a link may not be given this destination, if it may not.
-    pub fn objection_to(&self, destination: &Destination) -> Option<&'static str> {
+    pub fn objection_to(&self, destination: &Destination) -> Option<Refusal> {
         let url = Url::parse(destination.as_str()).ok()?;
         if url.is_special() && (!url.username().is_empty() || url.password().is_some()) {
-            return Some("has a name and '@' before its host, which can disguise where it leads");
+            return Some(Refusal::UserBeforeHost);
         }
         // Following the chain instead would only hold until another link in it is edited.
         if url.is_special() && self.domains.may_redirect(&url) {
-            return Some(
-                "is a short URL of this installation, so it could loop; use that link's destination",
-            );
+            return Some(Refusal::OwnShortUrl);
         }
         Some(match self.ban_on_url(&url)? {
-            Ban::Threat => "is on a list of phishing and malware sites",
-            Ban::UnlistedDomain => "is not on a domain that this installation allows",
-            _ => "is on a domain that this installation has blocked",
+            Ban::Threat => Refusal::OnThreatList,
+            Ban::UnlistedDomain => Refusal::DomainNotAllowed,
+            _ => Refusal::DomainBlocked,
         })
     }
 

@@ -3,7 +3,7 @@
 use std::net::{IpAddr, SocketAddr};
 use std::str::FromStr;
 
-use crate::Networks;
+use crate::{Networks, Refusal};
 
 /// The networks whose forwarded headers are believed, written as a comma-separated list.
 ///
@@ -53,9 +53,9 @@ fn parse_forwarded_element(element: &str) -> Option<IpAddr> {
 }
 
 impl FromStr for TrustedProxies {
-    type Err = String;
+    type Err = Refusal;
 
-    fn from_str(list: &str) -> Result<Self, String> {
+    fn from_str(list: &str) -> Result<Self, Refusal> {
         list.parse().map(Self)
     }
 }

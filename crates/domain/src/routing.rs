@@ -9,7 +9,9 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Conditions, Destination, Invalid, LinkId, Schemes, Traits, fold, limits, present, subscriber};
+use crate::{
+    Conditions, Destination, Invalid, LinkId, Refusal, Schemes, Traits, fold, limits, present, subscriber,
+};
 
 const NOT_FOR_VALUES: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
@@ -224,13 +226,15 @@ fn check_variants(mut variants: Vec<Variant>, schemes: &Schemes) -> Result<Vec<V
         let field = |name| format!("variants[{index}].{name}");
         variant.url = Destination::parse(&field("url"), variant.url.as_str(), schemes)?;
         if !(1..=limits::VARIANT_WEIGHT).contains(&variant.weight) {
-            let reason = format!("must be from 1 to {}, not {}", limits::VARIANT_WEIGHT, variant.weight);
-            return Err(Invalid::new(field("weight"), reason));
+            return Err(Invalid::new(
+                field("weight"),
+                Refusal::OutOfRange { minimum: 1, maximum: limits::VARIANT_WEIGHT, given: variant.weight },
+            ));
         }
         variant.name = match &typed[index] {
             name if name.is_empty() => letters.next().unwrap_or_default(),
             name if typed[..index].contains(name) => {
-                return Err(Invalid::new(field("name"), "is that of an earlier variant"));
+                return Err(Invalid::new(field("name"), Refusal::DuplicateVariantName));
             }
             _ => Invalid::check_name(&field("name"), &variant.name)?,
         };

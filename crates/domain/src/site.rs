@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::destination::NOT_FOR_HEADERS;
-use crate::{Destination, Invalid, PublicUrl, Schemes, limits};
+use crate::{Destination, Invalid, PublicUrl, Refusal, Schemes, limits};
 
 /// Stored as JSON, so the fields' names are stored format.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,22 +47,16 @@ impl Site {
             asset_links: changes.asset_links.unwrap_or(self.asset_links),
         };
         if site.old_service_url.as_ref().is_some_and(|url| url.as_str().parse::<PublicUrl>().is_err()) {
-            return Err(Invalid::new(
-                "oldServiceUrl",
-                "must be like https://old.example.com, without a query or fragment",
-            ));
+            return Err(Invalid::new("oldServiceUrl", Refusal::InvalidOldServiceUrl));
         }
         if site.apple_app_site_association.as_ref().is_some_and(|file| !file.is_object()) {
-            return Err(Invalid::new(
-                "appleAppSiteAssociation",
-                "must be a JSON object, not text that holds one",
-            ));
+            return Err(Invalid::new("appleAppSiteAssociation", Refusal::NotAJsonObject));
         }
         if site.asset_links.as_ref().is_some_and(|file| !file.is_array()) {
-            return Err(Invalid::new("assetLinks", "must be a JSON array, not text that holds one"));
+            return Err(Invalid::new("assetLinks", Refusal::NotAJsonArray));
         }
         if site.asset_links.iter().filter_map(Value::as_array).flatten().any(|entry| !entry.is_object()) {
-            return Err(Invalid::new("assetLinks", "may hold only objects"));
+            return Err(Invalid::new("assetLinks", Refusal::NotAListOfObjects));
         }
         let files = [
             ("robotsTxt", site.robots_txt.clone()),
@@ -73,10 +67,9 @@ impl Site {
             .iter()
             .find(|(_, file)| file.as_ref().is_some_and(|file| file.len() > limits::SITE_FILE_BYTES))
         {
-            Some((field, _)) => Err(Invalid::new(
-                *field,
-                format!("is larger than the limit of {} bytes", limits::SITE_FILE_BYTES),
-            )),
+            Some((field, _)) => {
+                Err(Invalid::new(*field, Refusal::TooLarge { limit: limits::SITE_FILE_BYTES }))
+            }
             None => Ok(site),
         }
     }

@@ -1,6 +1,6 @@
 //! Whose file it is, and which of its columns holds what.
 
-use hoplet_domain::{Invalid, limits, named_enum};
+use hoplet_domain::{Invalid, Refusal, limits, named_enum};
 use serde_json::{Map, Value};
 
 use crate::Result;
@@ -168,7 +168,7 @@ impl Mapping {
         };
         Err(Invalid::new(
             "map",
-            format!("there is no column {name:?}; the columns are {}", self.listed(0..self.headings.len())),
+            Refusal::UnknownColumn { given: name.clone(), columns: self.listed(0..self.headings.len()) },
         ))
     }
 

@@ -3,13 +3,13 @@
 use std::io::Read;
 
 use csv::{ByteRecord, ReaderBuilder, Terminator};
-use hoplet_domain::Invalid;
+use hoplet_domain::{Invalid, Refusal};
 
 use crate::cells::{is_url, without_guards};
 use crate::columns::{Column, Layout, Mapping};
 use crate::header::{self, Cells, Header};
 use crate::text::{Progress, Watched, not_utf8};
-use crate::{Result, unreadable};
+use crate::{Result, refuse_file};
 
 const SEPARATORS: [u8; 4] = [b'\t', b';', b',', b'|'];
 /// No text has it.
@@ -63,17 +63,15 @@ pub(crate) fn recognise(
             && below.iter().any(|(_, cells)| cells[1..].iter().any(|cell| !cell.is_empty()));
         if is_in_doubt {
             let sign = char::from(dialect.separator);
-            let reason = format!(
-                "every line has '{sign}' after a URL; say --separator none if it is part of the URLs, or --separator '{sign}'"
-            );
-            return Err(Invalid::new("separator", reason));
+
+            return Err(Invalid::new("separator", Refusal::AmbiguousSeparator { sign }));
         }
         return Ok((*dialect, header.settled(rows, chosen)?));
     }
     let (dialect, rows) = sample(NO_SEPARATOR);
     let header = header::named(&rows, &[])
         .or_else(|| header::guessed(&rows, &[]).map(|header| Header { line: 0, ..header }));
-    let line = header.ok_or_else(|| unreadable("holds no URL in its first lines"))?.line;
+    let line = header.ok_or_else(|| refuse_file(Refusal::FileWithoutUrl))?.line;
     let mut mapping = Mapping::new(Layout::List, vec![String::new()], &[]);
     mapping.assign(Column::Url, Some(0));
     mapping.require(chosen)?;
@@ -94,7 +92,7 @@ impl Dialect {
             let line = reader.position().line();
             if !reader
                 .read_byte_record(&mut record)
-                .map_err(|error| unreadable(format!("from line {line}: {error}")))?
+                .map_err(|error| refuse_file(Refusal::LineUnreadable { line, cause: error.to_string() }))?
             {
                 return Ok(());
             }
@@ -107,12 +105,10 @@ impl Dialect {
             };
             // Only a row that has swallowed the last line end comes with the end of the file.
             if progress.has_ended() {
-                return Err(unreadable(format!("line {} opens a quote that is never closed", line + 1)));
+                return Err(refuse_file(Refusal::UnclosedQuote { line: line + 1 }));
             }
             if record.iter().any(|cell| self.holds_rows(cell, record.len())) {
-                return Err(unreadable(format!(
-                    "line {line} opens a quote that takes in the rows below it; close it or take it out"
-                )));
+                return Err(refuse_file(Refusal::QuoteSwallowsRows { line }));
             }
             let text = |bytes| {
                 str::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).ok_or_else(|| not_utf8(line))

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::io::Read;
 
-use hoplet_domain::limits;
+use hoplet_domain::{Refusal, limits};
 
 use crate::columns::short_name;
 use crate::sql::{Token, Tokens};
-use crate::{Result, unreadable};
+use crate::{Result, refuse_file};
 
 const LINK_COLUMNS: [&str; 6] = ["keyword", "url", "title", "timestamp", "ip", "clicks"];
 const LOG_COLUMNS: [&str; 7] =
@@ -83,14 +83,11 @@ pub(crate) fn read(text: impl Read, take: Take<'_>) -> Result<()> {
             }
             // Skipping the rest of the statement would lose its rows.
             if token != Token::Sign(b';') && !token.is("ON") {
-                return Err(unreadable(format!("line {} is not a row of values", tokens.line)));
+                return Err(refuse_file(Refusal::NotARowOfValues { line: tokens.line }));
             }
         }
         if tables.len() > limits::IMPORT_TABLES {
-            return Err(unreadable(format!(
-                "has more than the limit of {} tables; dump those of YOURLS alone",
-                limits::IMPORT_TABLES
-            )));
+            return Err(refuse_file(Refusal::TooManyTables { limit: limits::IMPORT_TABLES }));
         }
         skip_statement(&mut tokens, token)?;
     }

@@ -3,7 +3,8 @@
 use std::io;
 
 use hoplet_domain::{
-    Invalid, Link, LinkState, NewPassword, PasswordHash, Policy, Rule, UtmChanges, Variant, named_enum,
+    Invalid, Link, LinkState, NewPassword, PasswordHash, Policy, Refusal, Rule, UtmChanges, Variant,
+    named_enum,
 };
 use jiff::Timestamp;
 use serde::Deserialize;
@@ -169,8 +170,8 @@ fn cell(value: &Value) -> String {
 
 pub(crate) fn read_own_fields(record: &Record<'_>, link: &mut Incoming) -> Result<(), Invalid> {
     let object = record.object.clone().unwrap_or_else(|| object_of_cells(record));
-    let own: OwnFields =
-        serde_json::from_value(object.into()).map_err(|error| Invalid::new("row", error.to_string()))?;
+    let own: OwnFields = serde_json::from_value(object.into())
+        .map_err(|error| Invalid::new("row", Refusal::SchemaMismatch { cause: error.to_string() }))?;
     link.addresses.iter_mut().take(1).for_each(|address| address.any_case = !own.exact_case);
     for alias in &own.exact_aliases {
         link.addresses.push(address(alias, None, false)?);

@@ -1,10 +1,10 @@
 //! Finding a table's header among its first rows, and reading the rows below it.
 
-use hoplet_domain::Invalid;
+use hoplet_domain::{Invalid, Refusal};
 
 use crate::cells::is_url;
 use crate::columns::{Column, Layout, Mapping};
-use crate::{Result, unreadable};
+use crate::{Result, refuse_file};
 
 const SAMPLE_ROWS: usize = 60;
 
@@ -25,7 +25,7 @@ pub(crate) fn sample(read: impl FnOnce(&mut dyn FnMut(Cells) -> Result<()>) -> R
     let mut rows = Vec::new();
     let _stopped = read(&mut |row| {
         rows.push(row);
-        if rows.len() < SAMPLE_ROWS { Ok(()) } else { Err(unreadable("enough")) }
+        if rows.len() < SAMPLE_ROWS { Ok(()) } else { Err(refuse_file(Refusal::ReadingStopped)) }
     });
     rows
 }
@@ -87,21 +87,15 @@ impl Header {
         let has_address = [Column::ShortUrl, Column::Code].into_iter().any(|column| {
             mapping.place(column).is_some() || chosen.iter().any(|(named, _)| *named == column)
         });
-        let refuse = |reason: String| Err(Invalid::new("map", reason));
+        let refuse = |refusal| Err(Invalid::new("map", refusal));
         match (mapping.place(Column::Url), &unread[..]) {
             (None, [only]) => mapping.assign(Column::Url, Some(*only)),
             (None, _) => {
                 let columns = mapping.listed(0..mapping.headings.len());
-                return refuse(format!(
-                    "cannot tell which column holds the destinations; name one of {columns} with --map url=COLUMN, and any \
-                     short URLs with --map shortUrl=COLUMN"
-                ));
+                return refuse(Refusal::AmbiguousUrlColumn { columns });
             }
             (Some(_), [_, ..]) if !has_address => {
-                return refuse(format!(
-                    "{} holds URLs too; if they are the short ones, say --map shortUrl=COLUMN, and otherwise --map shortUrl=",
-                    mapping.listed(unread)
-                ));
+                return refuse(Refusal::AmbiguousShortUrlColumn { columns: mapping.listed(unread) });
             }
             _ => {}
         }
@@ -114,10 +108,7 @@ impl Header {
         if let Some(place) =
             (0..mapping.headings.len()).find(holds_codes).filter(|_| self.line == 0 && !has_address)
         {
-            let number = place + 1;
-            return refuse(format!(
-                "if column {number} holds the links' codes, say --map code={number}, and otherwise --map code="
-            ));
+            return refuse(Refusal::AmbiguousCodeColumn { column: place + 1 });
         }
         Ok(self)
     }

@@ -3,12 +3,12 @@
 use std::fmt;
 use std::io::{BufReader, Read};
 
-use hoplet_domain::Invalid;
+use hoplet_domain::{Invalid, Refusal};
 use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
 use crate::text::{Progress, Watched, not_utf8};
-use crate::{Result, unreadable};
+use crate::{Result, refuse_file};
 
 /// The keys under which products keep their links.
 const HOLDERS: [&str; 6] = ["data", "links", "shortUrls", "urls", "items", "results"];
@@ -37,7 +37,7 @@ pub(crate) fn read(
         (&mut walk).deserialize(&mut input).map_err(|error| match walk.refusal.take() {
             Some(refusal) => refusal,
             None if error.to_string().starts_with("invalid unicode") => not_utf8(progress.line()),
-            None => unreadable(format!("is not valid JSON: {error}")),
+            None => refuse_file(Refusal::FileNotJson { cause: error.to_string() }),
         })?;
     }
     Ok(match walk.total.filter(|total| *total > walk.links) {

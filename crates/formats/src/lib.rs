@@ -24,12 +24,17 @@ mod workbook_size;
 pub use cells::spreadsheet_text;
 pub use columns::Layout;
 pub use export::{ExportFormat, write_links};
+use hoplet_domain::{Invalid, Refusal};
 pub use link::{Address, Incoming, Row, Unfit};
 pub use options::ReadOptions;
 pub use source::{LoggedClick, Source};
 
-type Result<T> = std::result::Result<T, hoplet_domain::Invalid>;
+type Result<T> = std::result::Result<T, Invalid>;
 
-fn unreadable(reason: impl ToString) -> hoplet_domain::Invalid {
-    hoplet_domain::Invalid::new("file", reason.to_string())
+fn refuse_file(refusal: Refusal) -> Invalid {
+    Invalid::new("file", refusal)
+}
+
+fn unreadable(cause: std::io::Error) -> Invalid {
+    refuse_file(Refusal::FileUnreadable { cause: cause.to_string() })
 }

@@ -1,6 +1,6 @@
 //! From a record to a link. What only describes a link gives way, with a note, before its address is lost.
 
-use hoplet_domain::{CodeStyle, Destination, Invalid, LinkChanges, Rule, fold, limits, with_scheme};
+use hoplet_domain::{CodeStyle, Destination, Invalid, LinkChanges, Refusal, Rule, fold, limits, with_scheme};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use percent_encoding::percent_decode_str;
@@ -142,12 +142,7 @@ impl Reader<'_> {
             dates::read(text, &if record.is_headed_utc(column) { TimeZone::UTC } else { self.zone.clone() });
         let time = if self.order == DateOrder::DayFirst { readings.day_first } else { readings.month_first };
         let name = column.as_str();
-        let unknown = || {
-            Invalid::new(
-                name,
-                format!("{text:?} is not a date; mend it, or leave the column out with --map {name}="),
-            )
-        };
+        let unknown = || Invalid::new(name, Refusal::UnreadableDate { given: text.into(), field: name });
         time.filter(|time| time.as_second() >= 0).map(Some).ok_or_else(unknown)
     }
 }
@@ -218,7 +213,7 @@ pub(crate) fn address(text: &str, domain: Option<&str>, any_case: bool) -> Resul
     }
     let url = parse(text)?;
     if url.query().is_some() {
-        return Err(Invalid::new("shortUrl", "has a query, and Hoplet tells links apart by their paths"));
+        return Err(Invalid::new("shortUrl", Refusal::ShortUrlWithQuery));
     }
     Ok(Address { site: Some(url.origin().ascii_serialization()), path: decoded(url.path()), any_case })
 }
@@ -230,7 +225,7 @@ fn site(domain: &str) -> Result<String> {
 fn parse(text: &str) -> Result<Url> {
     Invalid::check_text("shortUrl", text, limits::DESTINATION_BYTES, &['\n', '\r', '\t'])?;
     let url = Url::parse(&with_scheme(text)).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.ok_or_else(|| Invalid::new("shortUrl", format!("{text:?} is not a web address")))
+    url.ok_or_else(|| Invalid::new("shortUrl", Refusal::NotAWebAddress { given: text.into() }))
 }
 
 fn decoded(path: &str) -> String {

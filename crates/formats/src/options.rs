@@ -1,7 +1,7 @@
 //! What the user can say about a file.
 
 use encoding_rs::Encoding;
-use hoplet_domain::Invalid;
+use hoplet_domain::{Invalid, Refusal};
 
 use crate::Result;
 use crate::columns::Column;
@@ -24,9 +24,13 @@ pub(crate) fn parse_map(entries: &[String]) -> Result<Vec<(Column, String)>> {
     let parse = |entry: &String| {
         let (field, column) = entry
             .split_once('=')
-            .ok_or_else(|| Invalid::new("map", format!("{entry:?} is not FIELD=COLUMN")))?;
-        let field = Column::parse("map", field.trim())
-            .map_err(|unknown| Invalid::new("map", format!("the field {field:?} {}", unknown.reason)))?;
+            .ok_or_else(|| Invalid::new("map", Refusal::InvalidMapping { given: entry.clone() }))?;
+        let field = Column::parse("map", field.trim()).map_err(|_| {
+            Invalid::new(
+                "map",
+                Refusal::UnknownMappedField { given: field.into(), choices: Column::NAMES.join(", ") },
+            )
+        })?;
         Ok((field, column.trim().into()))
     };
     entries.iter().map(parse).collect()
@@ -34,12 +38,7 @@ pub(crate) fn parse_map(entries: &[String]) -> Result<Vec<(Column, String)>> {
 
 pub(crate) fn parse_encoding(name: &str) -> Result<&'static Encoding> {
     let encoding = Encoding::for_label_no_replacement(name.as_bytes());
-    encoding.ok_or_else(|| {
-        Invalid::new(
-            "encoding",
-            format!("{name:?} is not one such as windows-1252, windows-1251, gbk or utf-16le"),
-        )
-    })
+    encoding.ok_or_else(|| Invalid::new("encoding", Refusal::UnknownEncoding { given: name.to_string() }))
 }
 
 pub(crate) fn parse_separator(name: &str) -> Result<u8> {
@@ -47,6 +46,6 @@ pub(crate) fn parse_separator(name: &str) -> Result<u8> {
         b"none" => Ok(NO_SEPARATOR),
         b"tab" => Ok(b'\t'),
         [sign] if *sign != b'"' && !sign.is_ascii_alphanumeric() => Ok(*sign),
-        _ => Err(Invalid::new("separator", "must be a sign such as ';', or tab or none")),
+        _ => Err(Invalid::new("separator", Refusal::InvalidSeparator)),
     }
 }

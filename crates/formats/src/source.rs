@@ -6,7 +6,7 @@ use std::io::Read;
 use std::net::IpAddr;
 
 use encoding_rs::Encoding;
-use hoplet_domain::{Invalid, parse_zone};
+use hoplet_domain::{Invalid, Refusal, parse_zone};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::Value;
@@ -18,7 +18,7 @@ use crate::header::{Cells, Header};
 use crate::link::{Reader, Row};
 use crate::options::{ReadOptions, parse_encoding, parse_map, parse_separator};
 use crate::text::{self, not_utf8};
-use crate::{Result, dump, json, unreadable, workbook};
+use crate::{Result, dump, json, refuse_file, unreadable, workbook};
 
 const START_BYTES: u64 = 256 * 1024;
 
@@ -130,15 +130,13 @@ impl Source {
         let text = String::from_utf8_lossy(&start);
         let mut signs = text.chars().filter(|c| !c.is_whitespace());
         match (&start[..], signs.next(), signs.next()) {
-            (_, None, _) => Err(unreadable("is empty")),
+            (_, None, _) => Err(refuse_file(Refusal::EmptyFile)),
             ([b'P', b'K', 3, 4, ..], ..) => {
                 workbook::recognise(&self.file, options.table.as_deref(), &self.chosen)
                     .map(|(sheet, header)| Kind::Workbook(sheet, header))
             }
-            ([0xD0, 0xCF, ..], ..) => {
-                Err(unreadable("is in Excel's old format, or has a password; save it as xlsx or CSV"))
-            }
-            ([0x1F, 0x8B, ..], ..) => Err(unreadable("is compressed; unpack it first")),
+            ([0xD0, 0xCF, ..], ..) => Err(refuse_file(Refusal::OldExcelFormat)),
+            ([0x1F, 0x8B, ..], ..) => Err(refuse_file(Refusal::FileCompressed)),
             _ if start.iter().take(64).any(|byte| *byte == 0) => Err(not_utf8(1)),
             (_, Some('{'), Some('"' | '}')) | (_, Some('['), Some('{' | '"' | ']')) => Ok(Kind::Json),
             _ if text.lines().any(is_statement) => self.find_table(options.table.as_deref()).map(Kind::Dump),
@@ -168,8 +166,8 @@ impl Source {
                 self.logged_clicks = logs.get(name).copied().unwrap_or_default();
                 Ok(name.clone())
             }
-            _ if links.is_empty() => Err(unreadable("is SQL, but has no rows of YOURLS's table of links")),
-            _ => Err(Invalid::new("table", format!("name one of the tables {links:?}, as in --table NAME"))),
+            _ if links.is_empty() => Err(refuse_file(Refusal::DumpWithoutLinks)),
+            _ => Err(Invalid::new("table", Refusal::AmbiguousTable { tables: format!("{links:?}") })),
         }
     }
 
@@ -229,13 +227,10 @@ impl Source {
         });
         if layout.is_none() && mapping.place(Column::Url).is_none() {
             if ["type", "version"].iter().all(|name| mapping.headings.iter().any(|heading| heading == name)) {
-                return Err(unreadable("is phpMyAdmin's JSON; export the tables as SQL instead"));
+                return Err(refuse_file(Refusal::PhpmyadminJson));
             }
             let names = mapping.listed(0..mapping.headings.len());
-            return Err(Invalid::new(
-                "map",
-                format!("cannot tell which of {names} is the destination; name it with --map url=FIELD"),
-            ));
+            return Err(Invalid::new("map", Refusal::AmbiguousUrlField { columns: names }));
         }
         Ok(last.insert(mapping))
     }

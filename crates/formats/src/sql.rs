@@ -3,9 +3,9 @@
 use std::io::{BufReader, Bytes, Read};
 use std::iter::Peekable;
 
-use hoplet_domain::limits;
+use hoplet_domain::{Refusal, limits};
 
-use crate::{Result, unreadable};
+use crate::{Result, refuse_file, unreadable};
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Token {
@@ -102,7 +102,7 @@ impl<Input: Read> Tokens<Input> {
     }
 
     fn cut_off(&self) -> hoplet_domain::Invalid {
-        unreadable(format!("ends within a statement, on line {}; the dump is not complete", self.line))
+        refuse_file(Refusal::DumpIncomplete { line: self.line })
     }
 }
 

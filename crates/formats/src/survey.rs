@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use hoplet_domain::{Invalid, limits};
+use hoplet_domain::{Invalid, Refusal, limits};
 
 use crate::columns::Layout;
 use crate::dates::{self, DateOrder};
 use crate::link::{TIMES, sites_in};
-use crate::{Result, Source, unreadable};
+use crate::{Result, Source, refuse_file};
 
 impl Source {
     pub(crate) fn survey(&mut self, order: Option<DateOrder>) -> Result<()> {
@@ -27,37 +27,30 @@ impl Source {
                     (None, _) => &mut needs_month_first,
                     _ => &mut doubtful,
                 };
-                example.get_or_insert_with(|| format!("{text:?} on line {}", record.line));
+                example.get_or_insert_with(|| (text.to_string(), record.line));
             }
             sites.extend(sites_in(&record));
             if sites.len() > limits::HOSTS_PER_IMPORT {
-                let reason = "are these the right columns? --map names others";
-                return Err(Invalid::new(
-                    "map",
-                    format!("the short URLs are on more than {} hosts; {reason}", limits::HOSTS_PER_IMPORT),
-                ));
+                return Err(Invalid::new("map", Refusal::TooManyHosts { limit: limits::HOSTS_PER_IMPORT }));
             }
             Ok(())
         })?;
-        let advice = "say --date-order dmy or --date-order mdy";
+
         self.order = match (order, needs_day_first, needs_month_first, doubtful) {
             (Some(order), ..) => order,
-            (_, Some(one), Some(other), _) => {
+            (_, Some((day_first, day_first_line)), Some((month_first, month_first_line)), _) => {
                 return Err(Invalid::new(
                     "dateOrder",
-                    format!("{one} has the day first, and {other} the month; {advice}"),
+                    Refusal::MixedDateOrders { day_first, day_first_line, month_first, month_first_line },
                 ));
             }
-            (_, None, None, Some(date)) => {
-                return Err(Invalid::new(
-                    "dateOrder",
-                    format!("{date} may have the day or the month first; {advice}"),
-                ));
+            (_, None, None, Some((given, line))) => {
+                return Err(Invalid::new("dateOrder", Refusal::AmbiguousDateOrder { given, line }));
             }
             (_, _, Some(_), _) => DateOrder::MonthFirst,
             _ => DateOrder::DayFirst,
         };
-        let mapping = mapping.ok_or_else(|| unreadable("holds no links"))?;
+        let mapping = mapping.ok_or_else(|| refuse_file(Refusal::FileWithoutLinks))?;
         mapping.require(&unmet)?;
         let unread = Vec::from_iter(
             (0..mapping.headings.len())

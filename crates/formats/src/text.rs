@@ -6,7 +6,7 @@ use std::io::{self, Read, Seek};
 
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use hoplet_domain::{Invalid, limits};
+use hoplet_domain::{Invalid, Refusal, limits};
 
 use crate::{Result, unreadable};
 
@@ -29,8 +29,7 @@ pub(crate) fn from_start(file: &File) -> Result<File> {
 }
 
 pub(crate) fn not_utf8(line: u64) -> Invalid {
-    let advice = "save it as UTF-8, or name its encoding, as in --encoding windows-1252";
-    Invalid::new("encoding", format!("line {line} is not UTF-8; {advice}"))
+    Invalid::new("encoding", Refusal::NotUtf8 { line })
 }
 
 /// Shared between a reader and whoever takes rows from it.

@@ -4,14 +4,14 @@ use std::fs::File;
 use std::io::BufReader;
 
 use calamine::{DataRef, DataType, Reader, Xlsx};
-use hoplet_domain::{Invalid, limits};
+use hoplet_domain::{Invalid, Refusal, limits};
 use zip::ZipArchive;
 
 use crate::columns::Column;
 use crate::header::{self, Cells, Header};
 use crate::text::from_start;
-use crate::workbook_size::{self, too_large};
-use crate::{Result, unreadable};
+use crate::workbook_size;
+use crate::{Result, refuse_file};
 
 /// Excel's own limit.
 const COLUMNS: usize = 16_384;
@@ -33,7 +33,7 @@ pub(crate) fn recognise(
     let mut workbook = open(file)?;
     let sheets = workbook.sheet_names();
     if sheets.len() > limits::IMPORT_TABLES {
-        return Err(unreadable(format!("has more than the limit of {} sheets", limits::IMPORT_TABLES)));
+        return Err(refuse_file(Refusal::TooManySheets { limit: limits::IMPORT_TABLES }));
     }
     let mut found = Vec::new();
     // The sheets share the limit, as they can all be one and the same part of the file.
@@ -50,11 +50,8 @@ pub(crate) fn recognise(
     }
     match &found[..] {
         [(sheet, header, rows)] => Ok((sheet.to_string(), header.clone().settled(rows, chosen)?)),
-        [] if wanted.is_none() => Err(unreadable("has no sheet with URLs in its first rows")),
-        _ => Err(Invalid::new(
-            "table",
-            format!("name one sheet with URLs, as in --table NAME; the sheets are {sheets:?}"),
-        )),
+        [] if wanted.is_none() => Err(refuse_file(Refusal::NoSheetWithUrls)),
+        _ => Err(Invalid::new("table", Refusal::AmbiguousSheet { sheets: format!("{sheets:?}") })),
     }
 }
 
@@ -107,10 +104,12 @@ impl TextSize {
 
     fn check(&self) -> Result<()> {
         if self.row_bytes > limits::IMPORT_ROW_BYTES {
-            return Err(too_large("in one row", limits::IMPORT_ROW_BYTES as u64));
+            return Err(refuse_file(Refusal::RowTooLarge { limit: limits::IMPORT_ROW_BYTES }));
         }
         if self.total_bytes > limits::WORKBOOK_UNPACKED_BYTES {
-            return Err(too_large("in its cells", limits::WORKBOOK_UNPACKED_BYTES));
+            return Err(refuse_file(Refusal::WorkbookCellsTooLarge {
+                limit: limits::WORKBOOK_UNPACKED_BYTES,
+            }));
         }
         Ok(())
     }
@@ -130,5 +129,5 @@ fn text(value: &DataRef<'_>) -> String {
 }
 
 fn broken(cause: impl std::fmt::Display) -> Invalid {
-    unreadable(format!("is not an xlsx workbook that can be read ({cause}); save it as CSV"))
+    refuse_file(Refusal::WorkbookUnreadable { cause: cause.to_string() })
 }

@@ -3,12 +3,12 @@
 use std::fs::File;
 use std::io::{BufReader, Read};
 
-use hoplet_domain::limits;
+use hoplet_domain::{Refusal, limits};
 use quick_xml::events::Event;
 use zip::ZipArchive;
 
 use crate::text::{Progress, Watched};
-use crate::{Result, unreadable};
+use crate::{Result, refuse_file};
 
 /// The reader of workbooks collects what is within one of these, whatever other tags stand there.
 const TEXT_ELEMENTS: [&str; 6] = ["c", "f", "is", "si", "t", "v"];
@@ -89,7 +89,7 @@ impl Size {
                     }
                 }
                 Err(_) if progress.is_row_too_long() => {
-                    return Err(too_large("in one cell", limits::IMPORT_ROW_BYTES as u64));
+                    return Err(refuse_file(Refusal::CellTooLarge { limit: limits::IMPORT_ROW_BYTES }));
                 }
                 // The part is a picture, or the reader of workbooks will name its fault.
                 Ok(Event::Eof) | Err(_) => return self.add(event_bytes, held_bytes),
@@ -107,15 +107,11 @@ impl Size {
         self.unpacked_bytes += unpacked_bytes;
         self.held_bytes += held_bytes;
         if self.held_bytes > limits::WORKBOOK_TEXT_BYTES {
-            return Err(too_large("of text and styles", limits::WORKBOOK_TEXT_BYTES));
+            return Err(refuse_file(Refusal::WorkbookTextTooLarge { limit: limits::WORKBOOK_TEXT_BYTES }));
         }
         if self.unpacked_bytes > limits::WORKBOOK_UNPACKED_BYTES {
-            return Err(too_large("once it is unpacked", limits::WORKBOOK_UNPACKED_BYTES));
+            return Err(refuse_file(Refusal::WorkbookTooLarge { limit: limits::WORKBOOK_UNPACKED_BYTES }));
         }
         Ok(())
     }
-}
-
-pub(crate) fn too_large(what: &str, limit: u64) -> hoplet_domain::Invalid {
-    unreadable(format!("has more than the limit of {limit} bytes {what}; save it as CSV"))
 }

@@ -1,6 +1,6 @@
 //! Who may do what. Every use case asks here, as nothing else can tell it the actor's workspace.
 
-use hoplet_domain::{KeyId, Role, Scope, User, UserId, WorkspaceId};
+use hoplet_domain::{KeyId, Refusal, Role, Scope, User, UserId, WorkspaceId};
 use hoplet_store::{ApiKey, AuditEntry};
 use jiff::Timestamp;
 use serde_json::Value;
@@ -76,7 +76,7 @@ impl Actor {
 
     /// Gives the workspace in which the actor may do it.
     pub(crate) fn may(&self, permission: Permission) -> Result<WorkspaceId> {
-        let refuse = |reason: String| Err(Error::Forbidden(reason));
+        let refuse = |refusal| Err(Error::Forbidden(refusal));
         let (role, scope) = match permission {
             Permission::ReadLinks => (Role::Viewer, Some(Scope::ReadLinks)),
             Permission::WriteLinks => (Role::Editor, Some(Scope::WriteLinks)),
@@ -95,19 +95,15 @@ impl Actor {
             Permission::Identify | Permission::ManageKeys | Permission::ManageAccount => (Role::Viewer, None),
         };
         if self.role < role {
-            return refuse(format!(
-                "this needs the role {}, and yours here is {}",
-                role.as_str(),
-                self.role.as_str()
-            ));
+            return refuse(Refusal::NeedsRole { needed: role.as_str(), held: self.role.as_str() });
         }
         match (permission, self.key(), scope) {
             (Permission::Administer | Permission::ManageUsers | Permission::ReadMetrics, ..)
                 if !self.is_administrator =>
             {
-                refuse("this is for administrators".into())
+                refuse(Refusal::NeedsAdministrator)
             }
-            (Permission::ManageAccount, Some(_), _) => refuse("this needs a session, not an API key".into()),
+            (Permission::ManageAccount, Some(_), _) => refuse(Refusal::NeedsSession),
             (
                 Permission::ShareStats
                 | Permission::ManageKeys
@@ -115,11 +111,9 @@ impl Actor {
                 | Permission::ManageUsers,
                 Some(key),
                 _,
-            ) if key.is_limited => {
-                refuse("this needs a session, or a key without scopes, quota and expiry".into())
-            }
+            ) if key.is_limited => refuse(Refusal::NeedsUnlimitedKey),
             (_, Some(key), Some(scope)) if key.scopes & bit(scope) == 0 => {
-                refuse(format!("this needs a key with the scope {}", scope.as_str()))
+                refuse(Refusal::NeedsScope { scope: scope.as_str() })
             }
             _ => Ok(self.workspace),
         }

@@ -1,6 +1,6 @@
 //! Which names a link may have, beyond their being free.
 
-use hoplet_domain::{Code, Invalid, Link, LinkOptions, Name, WorkspaceId, limits};
+use hoplet_domain::{Code, Invalid, Link, LinkOptions, Name, Refusal, WorkspaceId, limits};
 use hoplet_store::Writer;
 
 use crate::{Error, Result, Service};
@@ -23,7 +23,7 @@ impl Service {
             if after.routing.forward_path && code.matches('/').count() >= most {
                 return Err(Invalid::new(
                     "forwardPath",
-                    format!("needs names of at most {most} segments, unlike '{code}'"),
+                    Refusal::AliasTooDeepToForward { alias: code.into(), limit: most },
                 )
                 .into());
             }
@@ -31,7 +31,7 @@ impl Service {
             let starts_forwarding =
                 after.routing.forward_path && !before.is_some_and(|before| before.routing.forward_path);
             if starts_forwarding && self.store.has_foreign_names_under(&name.key(), workspace).await? {
-                return Err(Error::AliasShadows("forwardPath", name.code.clone()));
+                return Err(shares_forwarded_paths("forwardPath", &name.code));
             }
             if before.is_some() {
                 continue;
@@ -40,7 +40,7 @@ impl Service {
                 let above = self.holder(name.domain, &Code::trusted(code[..cut].into())).await?;
                 let theirs = above.and_then(|holder| holder.link).filter(|link| link.workspace != workspace);
                 if theirs.is_some_and(|link| link.options.routing.forward_path) {
-                    return Err(Error::AliasShadows(field, name.code.clone()));
+                    return Err(shares_forwarded_paths(field, &name.code));
                 }
             }
         }
@@ -64,9 +64,14 @@ pub(crate) async fn claim_aliases(
         match holders.get(&alias.key()).map(|holders| holders.iter().find(|holder| holder.id == before.id)) {
             None => free.push(alias.clone()),
             Some(Some(own)) => *alias = own.name.clone(),
-            Some(None) => return Ok(Err(Error::AliasTaken("aliases", alias.code.clone()))),
+            Some(None) => return Ok(Err(Error::alias_taken("aliases", &alias.code))),
         }
     }
     writer.insert_aliases(free.iter().map(|alias| (&*after, alias)).collect()).await?;
     Ok(Ok(()))
+}
+
+fn shares_forwarded_paths(field: &str, alias: &Code) -> Error {
+    let alias = alias.to_string();
+    Error::AliasTaken(Invalid::new(field, Refusal::AliasSharesForwardedPaths { alias }))
 }

@@ -1,7 +1,7 @@
 //! Blocking a link, a destination's domain, a user or a network.
 
 use hoplet_domain::{
-    BlockId, DomainId, Invalid, Link, LinkId, Network, limits, parse_listed_host, spellings,
+    BlockId, DomainId, Invalid, Link, LinkId, Network, Refusal, limits, parse_listed_host, spellings,
 };
 use hoplet_store::{Block, BlockKind, Holder, Purge};
 use percent_encoding::percent_decode_str;
@@ -24,7 +24,7 @@ impl Service {
     ) -> Result<Block> {
         actor.may(Permission::Administer)?;
         let (kind, reason) = (BlockKind::parse("kind", kind)?, parse_remark("reason", reason)?);
-        let invalid = |reason| Invalid::new("target", reason);
+        let invalid = |refusal| Invalid::new("target", refusal);
         let mut writer = self.store.write().await?;
         let (target, label) = match kind {
             BlockKind::Link => {
@@ -54,7 +54,7 @@ impl Service {
             return self.memory.commit(writer).await.map(|()| block);
         }
         if self.store.count_blocks().await? >= limits::BLOCKS {
-            return Err(Error::LimitReached("blocks", limits::BLOCKS as usize));
+            return Err(Error::LimitReached(Refusal::BlockLimit { limit: limits::BLOCKS as usize }));
         }
         let block = Block { id: BlockId(new_id()), kind, target, label, reason, created_at: self.now() };
         writer.insert_block(&block).await?;
@@ -75,7 +75,7 @@ impl Service {
     pub async fn unblock(&self, actor: &Actor, id: BlockId) -> Result<()> {
         actor.may(Permission::Administer)?;
         let mut writer = self.store.write().await?;
-        let block = self.store.block(id).await?.ok_or(Error::NotFound("block"))?;
+        let block = self.store.block(id).await?.ok_or(Error::NotFound(Refusal::BlockNotFound))?;
         writer.delete_block(id).await?;
         writer.audit(actor.did_globally(
             "block.delete",

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use hoplet_analytics::{ClickKey, MissingCode, Question, Range, RangeRequest, RawClick};
-use hoplet_domain::{Code, Invalid, LinkId, limits};
+use hoplet_domain::{Code, Invalid, LinkId, Refusal, limits};
 use jiff::Timestamp;
 use serde_json::json;
 
@@ -182,6 +182,6 @@ pub(crate) fn parse_cursor(cursor: &str) -> Result<ClickKey, Invalid> {
         Some(&[at, link, nonce]) if at >= 0 && Timestamp::from_millisecond(at).is_ok() => {
             Ok(ClickKey { at, link: LinkId(link), nonce: nonce as u32 })
         }
-        _ => Err(Invalid::new("cursor", "is not a click's id or a nextCursor from a list of clicks")),
+        _ => Err(Invalid::new("cursor", Refusal::InvalidCursor)),
     }
 }

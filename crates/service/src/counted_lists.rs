@@ -1,6 +1,6 @@
 //! What the compatible APIs need beyond our own.
 
-use hoplet_domain::{CodeStyle, Destination, Invalid, Link, LinkState, limits, query_words};
+use hoplet_domain::{CodeStyle, Destination, Invalid, Link, LinkState, Refusal, limits, query_words};
 use hoplet_store::{LinkFilter, LinkOrder, LinkTotals, Narrowing, TagSet};
 
 use crate::access::Permission;
@@ -86,7 +86,7 @@ impl Service {
             return Err(Error::LinkNotFound(address.code.clone()));
         }
         if guards.password.is_some() || guards.max_clicks.is_some() || guards.confirm {
-            return Err(Error::Forbidden("the link is guarded, so only a visit shows where it leads".into()));
+            return Err(Error::Forbidden(Refusal::LinkGuarded));
         }
         Ok(link)
     }

@@ -1,6 +1,6 @@
 //! Removing a domain, after its links have moved to another.
 
-use hoplet_domain::{Domain, DomainId, Invalid, Link, Name, Site, is_reserved, limits, random_code};
+use hoplet_domain::{Domain, DomainId, Invalid, Link, Name, Refusal, Site, is_reserved, limits, random_code};
 use hoplet_store::{Holder, Writer};
 use serde_json::json;
 
@@ -35,10 +35,10 @@ impl Service {
         let domain = domains.find(Some(host))?.clone();
         let target = move_to.map(|host| domains.find(Some(host)).cloned()).transpose()?;
         if domain.id == DomainId::DEFAULT {
-            return Err(Invalid::new("domain", "is the default one, which HOPLET_PUBLIC_URL sets").into());
+            return Err(Invalid::new("domain", Refusal::DefaultDomain).into());
         }
         if target.as_ref().is_some_and(|target| target.id == domain.id) {
-            return Err(Invalid::new("--move-to", "is the domain that is to be removed").into());
+            return Err(Invalid::new("--move-to", Refusal::MoveToSameDomain).into());
         }
         let mut links = 0;
         let mut cursor = Some(String::new());
@@ -158,5 +158,5 @@ impl Service {
 }
 
 fn has_links() -> Error {
-    Invalid::new("domain", "has links; name another domain for them with --move-to").into()
+    Invalid::new("domain", Refusal::DomainHasLinks).into()
 }

@@ -1,7 +1,8 @@
 //! Registering domains, and which one a request means.
 
 use hoplet_domain::{
-    Domain, DomainId, Invalid, PublicUrl, Site, SiteChanges, WorkspaceId, is_public_shortener, limits,
+    Domain, DomainId, Invalid, PublicUrl, Refusal, Site, SiteChanges, WorkspaceId, is_public_shortener,
+    limits,
 };
 use hoplet_store::Writer;
 use serde_json::json;
@@ -53,10 +54,10 @@ impl Service {
         let writer = self.store.write().await?;
         let domains = self.store.domains(self.public_url()).await?;
         if domains.find(Some(url.host())).is_ok() {
-            return Err(Error::Conflict("the domain is registered already"));
+            return Err(Error::Conflict(Refusal::DomainExists));
         }
         if domains.all().len() >= limits::DOMAINS {
-            return Err(Error::LimitReached("domains", limits::DOMAINS));
+            return Err(Error::LimitReached(Refusal::DomainLimit { limit: limits::DOMAINS }));
         }
         let domain = domains.new_domain(DomainId(new_id()), url, workspace, self.now());
         self.put_domain(writer, actor, "domain.create", domain, changes).await
@@ -66,7 +67,7 @@ impl Service {
         actor.may(Permission::Administer)?;
         let writer = self.store.write().await?;
         let domains = self.store.domains(self.public_url()).await?;
-        let domain = domains.find(Some(host)).map_err(|_| Error::NotFound("domain"))?.clone();
+        let domain = domains.find(Some(host)).map_err(|_| Error::NotFound(Refusal::DomainNotFound))?.clone();
         self.put_domain(writer, actor, "domain.edit", domain, changes).await
     }
 
@@ -90,7 +91,8 @@ impl Service {
                 limits::WORKSPACES_PER_DOMAIN,
             )?;
             for id in workspaces.iter().flatten() {
-                let unknown = || Invalid::new("workspaces", format!("no workspace has the id {}", id.0));
+                let unknown =
+                    || Invalid::new("workspaces", Refusal::UnknownWorkspaceId { given: id.0.to_string() });
                 self.store.workspace(*id).await?.ok_or_else(unknown)?;
             }
             domain.workspaces = workspaces;
@@ -115,11 +117,8 @@ impl Service {
             domain.site.destinations().filter(|new| before.destinations().all(|old| old != *new))
         {
             let is_loop = field != "notFoundUrl" && policy.domains.is_root(url);
-            if let Some(reason) = policy
-                .objection_to(url)
-                .or(is_loop.then_some("is a front page of this installation, so it could loop"))
-            {
-                return Err(Error::DestinationRefused(Invalid::new(field, reason)));
+            if let Some(refusal) = policy.objection_to(url).or(is_loop.then_some(Refusal::OwnFrontPage)) {
+                return Err(Error::DestinationRefused(Invalid::new(field, refusal)));
             }
         }
         Ok(())
@@ -139,18 +138,10 @@ impl Service {
             .parse()
             .ok()
             .filter(|url: &PublicUrl| is_plain(url.host()) && typed.len() < limits::FOLDED_CODE_BYTES);
-        url.ok_or_else(|| {
-            Invalid::new(
-                "domain",
-                "must be a host such as go.example.com, or a URL without user, query and fragment",
-            )
-        })
+        url.ok_or_else(|| Invalid::new("domain", Refusal::InvalidDomain))
     }
 }
 
 pub(crate) fn public_shortener_refusal(host: &str) -> Invalid {
-    Invalid::new(
-        "domain",
-        format!("{host} belongs to a public shortener, so its visitors would never arrive here"),
-    )
+    Invalid::new("domain", Refusal::PublicShortener { host: host.into() })
 }

@@ -1,7 +1,7 @@
 //! Changing links, one or many. Every change passes here, and gets its version, history and events.
 
 use hoplet_domain::{
-    Destination, Inspection, Invalid, Link, LinkChanges, LinkOptions, RevertChoices, fold, limits,
+    Destination, Inspection, Invalid, Link, LinkChanges, LinkOptions, Refusal, RevertChoices, fold, limits,
 };
 use hoplet_store::{Event, Purge, Writer};
 use serde_json::json;
@@ -48,7 +48,7 @@ impl Service {
     ) -> Result<Link> {
         let link = self.find_link_even_if_deleted(actor.may(Permission::WriteLinks)?, address).await?;
         let edited = self.apply(actor, vec![Ok(link)], &self.prepare(edit).await?, expected).await?;
-        edited.into_iter().next().unwrap_or(Err(Error::Overloaded))
+        edited.into_iter().next().ok_or_else(|| Error::internal("an edit has no outcome"))?
     }
 
     /// Gives one outcome for each address, in order. If the database fails half way, so do the rest.
@@ -263,10 +263,7 @@ impl Service {
 
 pub(crate) fn check_batch_size(links: usize) -> Result<(), Invalid> {
     if !(1..=limits::BATCH_LINKS).contains(&links) {
-        return Err(Invalid::new(
-            "links",
-            format!("must hold from 1 to {} links, not {links}", limits::BATCH_LINKS),
-        ));
+        return Err(Invalid::new("links", Refusal::BatchSize { count: links, limit: limits::BATCH_LINKS }));
     }
     Ok(())
 }
@@ -274,7 +271,9 @@ pub(crate) fn check_batch_size(links: usize) -> Result<(), Invalid> {
 /// Tells a link's own fault, which is the inner error, from one that the others would meet too.
 pub(crate) fn for_one_link<T>(outcome: Result<T>) -> Result<Result<T>> {
     match outcome {
-        Err(error @ (Error::Database(_) | Error::Overloaded | Error::Unavailable(_))) => Err(error),
+        Err(error @ (Error::Database(_) | Error::Internal | Error::Overloaded | Error::Unavailable(_))) => {
+            Err(error)
+        }
         outcome => Ok(outcome),
     }
 }

@@ -6,7 +6,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use hoplet_analytics::{ClickKey, Measurement};
-use hoplet_domain::{Invalid, LinkId, Tracking, limits};
+use hoplet_domain::{Invalid, LinkId, Refusal, Tracking, limits};
 
 use crate::{Node, Result};
 
@@ -16,9 +16,9 @@ impl Node {
     pub fn measure(&self, click_id: &str, measurement: Measurement) -> Result<()> {
         let now = self.service.now().as_millisecond();
         let click =
-            self.read_click_id(click_id).ok_or_else(|| Invalid::new("id", "is not a click id from here"))?;
+            self.read_click_id(click_id).ok_or_else(|| Invalid::new("id", Refusal::UnknownClickId))?;
         if now - click.at > limits::CLICK_ID_LIFETIME.as_millis() as i64 {
-            return Err(Invalid::new("id", "is more than a day old").into());
+            return Err(Invalid::new("id", Refusal::ClickIdTooOld).into());
         }
         if self.config.tracking == Tracking::Engagement {
             self.pipeline.report(click, measurement, now.max(click.at));

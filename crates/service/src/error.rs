@@ -1,63 +1,124 @@
+use std::fmt;
+
 use hoplet_analytics::Unanswerable;
-use hoplet_domain::{Code, Invalid};
+use hoplet_domain::{Code, Invalid, Refusal};
+use tokio::task::JoinError;
 
 use crate::Allowance;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Each message is fit to show to the person who asked, except those of `Database` and `Setting`.
-#[derive(Clone, Debug, thiserror::Error)]
+/// The variant is the kind of failure, and [`Error::refusal`] is its exact cause.
+#[derive(Clone, Debug)]
 pub enum Error {
-    #[error(transparent)]
-    Invalid(#[from] Invalid),
-    #[error("{0}: '{1}' is taken, in this or another letter case; the code of a deleted link stays taken")]
-    AliasTaken(&'static str, Code),
-    #[error("{0}: '{1}' would share forwarded paths with another workspace's link")]
-    AliasShadows(&'static str, Code),
-    #[error("If-Match: the link has changed, and is at version {0}")]
-    VersionMismatch(u64),
-    #[error("no link has the code {0:?}")]
-    LinkNotFound(String),
-    #[error("the link '{0}' is deleted; it can still be restored")]
-    LinkDeleted(Code),
-    #[error(transparent)]
+    Invalid(Invalid),
+    AliasTaken(Invalid),
     DestinationRefused(Invalid),
-    #[error("{0}")]
-    Unauthenticated(&'static str),
-    #[error("{0}")]
-    Forbidden(String),
-    #[error("there is no such {0} here")]
-    NotFound(&'static str),
-    #[error("the {0} is unknown, has been used, or has expired")]
-    Spent(&'static str),
-    #[error("email: a user has this address already")]
+    VersionMismatch(u64),
+    LinkNotFound(String),
+    LinkDeleted(Code),
+    Unauthenticated(Refusal),
+    Forbidden(Refusal),
+    NotFound(Refusal),
+    Spent(Refusal),
     EmailTaken,
-    #[error("{0}")]
-    Conflict(&'static str),
-    #[error("the limit of {1} {0} has been reached")]
-    LimitReached(&'static str, usize),
-    #[error("too many {0}; try again in {seconds} s", seconds = .1.reset_seconds)]
-    TooMany(&'static str, Allowance),
-    #[error("the key has made its {} links for this month", .0.limit)]
+    Conflict(Refusal),
+    LimitReached(Refusal),
+    TooMany(Refusal, Allowance),
     QuotaUsedUp(Allowance),
-    #[error("{0}; try again")]
-    Unavailable(&'static str),
-    #[error("{0}: {1}")]
-    Setting(&'static str, String),
-    #[error(transparent)]
     Unanswerable(Unanswerable),
-    #[error("{0}")]
-    Transfer(String),
-    #[error("cannot archive clicks: {0}")]
-    Archive(String),
-    #[error("Idempotency-Key: it was already used with another body")]
     IdempotencyKeyReused,
-    #[error("every code of this style has been used")]
-    CodesExhausted,
-    #[error("too much is being asked at once; try again")]
+    Unavailable(Refusal),
     Overloaded,
-    #[error(transparent)]
-    Database(#[from] hoplet_db::Error),
+    /// This is a panic or an impossible state. [`Error::internal`] has logged it.
+    Internal,
+    /// The texts of this variant and those below are for the operator, as they may name hosts and files.
+    Database(hoplet_db::Error),
+    Setting(&'static str, String),
+    Transfer(String),
+    Archive(String),
+}
+
+impl Error {
+    pub fn internal(cause: impl fmt::Display) -> Self {
+        tracing::error!(%cause, "an internal error");
+        Self::Internal
+    }
+
+    pub(crate) fn alias_taken(field: &str, alias: &Code) -> Self {
+        let alias = alias.to_string();
+        Self::AliasTaken(Invalid::new(field, Refusal::AliasTaken { alias }))
+    }
+
+    /// The field at fault, if it is a single one.
+    pub fn field(&self) -> Option<&str> {
+        match self {
+            Self::Invalid(invalid) | Self::AliasTaken(invalid) | Self::DestinationRefused(invalid) => {
+                Some(&invalid.field)
+            }
+            Self::EmailTaken => Some("email"),
+            Self::Unanswerable(_) => Some("from"),
+            _ => None,
+        }
+    }
+
+    /// The cause, in a form that anyone may be shown.
+    pub fn refusal(&self) -> Refusal {
+        match self {
+            Self::Invalid(invalid) | Self::AliasTaken(invalid) | Self::DestinationRefused(invalid) => {
+                invalid.refusal.clone()
+            }
+            Self::Unauthenticated(refusal)
+            | Self::Forbidden(refusal)
+            | Self::NotFound(refusal)
+            | Self::Spent(refusal)
+            | Self::Conflict(refusal)
+            | Self::LimitReached(refusal)
+            | Self::TooMany(refusal, _)
+            | Self::Unavailable(refusal) => refusal.clone(),
+            Self::VersionMismatch(version) => Refusal::LinkChanged { version: *version },
+            Self::LinkNotFound(code) => Refusal::LinkNotFound { code: code.clone() },
+            Self::LinkDeleted(code) => Refusal::LinkDeleted { code: code.to_string() },
+            Self::EmailTaken => Refusal::EmailTaken,
+            Self::QuotaUsedUp(allowance) => Refusal::QuotaUsedUp { limit: allowance.limit },
+            Self::Unanswerable(cause) => cause.refusal(),
+            Self::IdempotencyKeyReused => Refusal::IdempotencyKeyReused,
+            Self::Overloaded => Refusal::Overloaded,
+            Self::Database(_) => Refusal::DatabaseUnavailable,
+            Self::Internal | Self::Setting(..) | Self::Transfer(_) | Self::Archive(_) => {
+                Refusal::InternalError
+            }
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Database(error) => error.fmt(formatter),
+            Self::Setting(name, cause) => write!(formatter, "{name}: {cause}"),
+            Self::Transfer(cause) => formatter.write_str(cause),
+            Self::Archive(cause) => write!(formatter, "cannot archive clicks: {cause}"),
+            _ => match self.field() {
+                Some(field) => write!(formatter, "{field}: {}", self.refusal()),
+                None => self.refusal().fmt(formatter),
+            },
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<Invalid> for Error {
+    fn from(invalid: Invalid) -> Self {
+        Self::Invalid(invalid)
+    }
+}
+
+impl From<hoplet_db::Error> for Error {
+    fn from(error: hoplet_db::Error) -> Self {
+        Self::Database(error)
+    }
 }
 
 impl From<hoplet_analytics::Error> for Error {
@@ -66,5 +127,11 @@ impl From<hoplet_analytics::Error> for Error {
             hoplet_analytics::Error::Unanswerable(reason) => Self::Unanswerable(reason),
             hoplet_analytics::Error::Database(error) => Self::Database(error),
         }
+    }
+}
+
+impl From<JoinError> for Error {
+    fn from(error: JoinError) -> Self {
+        Self::internal(error)
     }
 }

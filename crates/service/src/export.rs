@@ -32,7 +32,7 @@ impl Service {
         let (page, mut bytes) = (self.list_links(actor, &request).await?, Vec::new());
         let is_first = std::mem::take(&mut export.is_first);
         write_links(&page.links, (&self.policy(), self.now()), export.format, is_first, &mut bytes)
-            .map_err(|_| Error::Overloaded)?;
+            .map_err(Error::internal)?;
         export.next = match page.next_cursor {
             None if request.deleted => None,
             None => Some(ListRequest { deleted: true, cursor: None, ..request }),

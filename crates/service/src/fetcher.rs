@@ -3,7 +3,7 @@
 use std::net::{IpAddr, SocketAddr};
 use std::sync::{Arc, OnceLock};
 
-use hoplet_domain::{Networks, is_public, limits};
+use hoplet_domain::{Networks, Refusal, is_public, limits};
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use reqwest::header::{ACCEPT, HeaderMap, LOCATION};
 use reqwest::{Client, Response};
@@ -19,10 +19,8 @@ pub(crate) struct Fetcher {
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum FetchError {
-    #[error("is not an http or https URL")]
-    NotWeb,
-    #[error("is at a private address, which HOPLET_REACHABLE_NETWORKS does not allow")]
-    Private,
+    #[error(transparent)]
+    Refused(#[from] Refusal),
     #[error("{0}")]
     Failed(String),
 }
@@ -38,17 +36,17 @@ impl Fetcher {
     }
 
     /// What can be told without a look-up. The resolver never sees an address that is written out.
-    pub(crate) fn check(&self, url: &Url) -> Result<(), FetchError> {
+    pub(crate) fn check(&self, url: &Url) -> Result<(), Refusal> {
         let address = match url
             .host()
             .filter(|_| matches!(url.scheme(), "http" | "https"))
-            .ok_or(FetchError::NotWeb)?
+            .ok_or(Refusal::NotAWebUrl)?
         {
             Host::Domain(_) => return Ok(()),
             Host::Ipv4(address) => address.into(),
             Host::Ipv6(address) => address.into(),
         };
-        self.guard.allows(address).then_some(()).ok_or(FetchError::Private)
+        self.guard.allows(address).then_some(()).ok_or(Refusal::PrivateAddress)
     }
 
     /// It follows no redirect.
@@ -106,7 +104,7 @@ impl Resolve for Guard {
             let found = tokio::net::lookup_host((name.as_str(), 0)).await?;
             let allowed: Vec<SocketAddr> = found.filter(|address| guard.allows(address.ip())).collect();
             if allowed.is_empty() {
-                Err(FetchError::Private.into())
+                Err(FetchError::Refused(Refusal::PrivateAddress).into())
             } else {
                 Ok(Box::new(allowed.into_iter()) as Addrs)
             }
@@ -119,7 +117,7 @@ impl From<reqwest::Error> for FetchError {
         let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
         match causes.last() {
             _ if error.is_timeout() => Self::Failed("did not answer in time".into()),
-            Some(cause) if cause.is::<Self>() => Self::Private,
+            Some(cause) if cause.is::<Self>() => Self::Refused(Refusal::PrivateAddress),
             cause => Self::Failed(format!(
                 "cannot be reached: {}",
                 cause.map(ToString::to_string).unwrap_or_default()

@@ -1,6 +1,6 @@
 //! A link's versions, and going back to one.
 
-use hoplet_domain::{Email, Invalid, Link, LinkOptions, RevertChoices, UserId, limits};
+use hoplet_domain::{Email, Invalid, Link, LinkOptions, Refusal, RevertChoices, UserId, limits};
 use jiff::Timestamp;
 use serde_json::{Map, Value};
 
@@ -38,7 +38,7 @@ impl Service {
         let limit = parse_limit(page.limit, limits::DEFAULT_PAGE_LINKS, limits::PAGE_LINKS)?;
         let newest = page.cursor.as_deref().map_or(Ok(link.version), |cursor| {
             let version = cursor.parse().ok().filter(|version| (1..=link.version).contains(version));
-            version.ok_or_else(|| Invalid::new("cursor", "is not a nextCursor from this history"))
+            version.ok_or_else(|| Invalid::new("cursor", Refusal::InvalidCursor))
         })?;
         let (revisions, policy) = (self.store.revisions(link.id, newest, limit + 1).await?, self.policy());
         let entries = revisions.into_iter().map(|revision| HistoryEntry {
@@ -106,8 +106,16 @@ impl Service {
             }
         };
         let oldest = link.version.saturating_sub(limits::VERSIONS_PER_LINK).max(1);
-        let unknown =
-            || Invalid::new("version", format!("must be from {oldest} to {}, not {version}", link.version));
+        let unknown = || {
+            Invalid::new(
+                "version",
+                Refusal::OutOfRange {
+                    minimum: oldest as i64,
+                    maximum: link.version as i64,
+                    given: version as i64,
+                },
+            )
+        };
         let mut options = options.ok_or_else(unknown)?;
         let policy = self.policy();
         options.aliases.retain(|alias| !policy.domains.get(alias.domain).is_removed);

@@ -1,6 +1,6 @@
 //! Listing and searching links, a page at a time.
 
-use hoplet_domain::{BROKEN_WORD, Invalid, Link, fold, limits, query_words};
+use hoplet_domain::{BROKEN_WORD, Invalid, Link, Refusal, fold, limits, query_words};
 use hoplet_store::{LinkFilter, Position, Sort};
 
 use crate::access::Permission;
@@ -63,11 +63,11 @@ fn parse_sort(name: &str) -> Result<Sort, Invalid> {
         "newest" => Ok(Sort::Newest),
         "oldest" => Ok(Sort::Oldest),
         "clicks" => Ok(Sort::MostClicked),
-        _ => Err(Invalid::new("sort", format!("must be newest, oldest or clicks, not {name:?}"))),
+        _ => Err(Invalid::new("sort", Refusal::unknown_choice(&["newest", "oldest", "clicks"]))),
     }
 }
 
 fn parse_cursor(cursor: &str, sort: Sort) -> Result<Position, Invalid> {
     let position = read_cursor(cursor).map(Position).filter(|position| sort.accepts(position));
-    position.ok_or_else(|| Invalid::new("cursor", "is not a nextCursor from a list with this sort"))
+    position.ok_or_else(|| Invalid::new("cursor", Refusal::InvalidCursor))
 }

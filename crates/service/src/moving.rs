@@ -1,6 +1,7 @@
 //! Moving an installation's data to where there is more room.
 
 use hoplet_db::{Location, Progress};
+use hoplet_domain::Refusal;
 
 use crate::access::Permission;
 use crate::databases::Databases;
@@ -26,10 +27,10 @@ impl Service {
     pub async fn copy_to(&self, actor: &Actor, target: &Location, progress: Progress<'_>) -> Result<()> {
         actor.may(Permission::Administer)?;
         if self.config.database.file().and(self.config.clicks_location().file()).is_none() {
-            return Err(Error::Conflict("only SQLite can be copied; from a server, use backup and restore"));
+            return Err(Error::Conflict(Refusal::CopySourceNotSqlite));
         }
         if target.file().is_some() {
-            return Err(Error::Conflict("the target must be PostgreSQL or MySQL"));
+            return Err(Error::Conflict(Refusal::CopyTargetNotAServer));
         }
         let target = Databases::at(target.clone());
         target.require_vacant().await?;

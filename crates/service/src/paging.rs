@@ -1,6 +1,6 @@
 //! Limits and cursors of lists.
 
-use hoplet_domain::{Invalid, limits};
+use hoplet_domain::{Invalid, Refusal, limits};
 use hoplet_store::Window;
 use jiff::Timestamp;
 
@@ -28,7 +28,7 @@ impl PageRequest {
         let limit = parse_limit(self.limit, limits::DEFAULT_PAGE_LINKS, limits::PAGE_LINKS)?;
         let parse = |cursor| match read_cursor(cursor).as_deref() {
             Some(&[at, id]) if let Ok(at) = Timestamp::from_microsecond(at) => Ok((at, id)),
-            _ => Err(Invalid::new("cursor", "is not a nextCursor from this list")),
+            _ => Err(Invalid::new("cursor", Refusal::InvalidCursor)),
         };
         // One more than the page holds shows whether another follows.
         let mut entries =
@@ -48,7 +48,9 @@ impl<T> Paged<T> {
 pub(crate) fn parse_limit(limit: Option<i64>, default: usize, most: usize) -> Result<usize, Invalid> {
     let Some(limit) = limit else { return Ok(default) };
     let allowed = usize::try_from(limit).ok().filter(|limit| (1..=most).contains(limit));
-    allowed.ok_or_else(|| Invalid::new("limit", format!("must be from 1 to {most}, not {limit}")))
+    allowed.ok_or_else(|| {
+        Invalid::new("limit", Refusal::OutOfRange { minimum: 1, maximum: most as i64, given: limit })
+    })
 }
 
 pub(crate) fn write_cursor(values: &[i64]) -> String {

@@ -1,7 +1,7 @@
 //! QR codes of short URLs.
 
 use fast_qr::{ECL, QRBuilder, QRCode};
-use hoplet_domain::{Invalid, limits};
+use hoplet_domain::{Invalid, Refusal, limits};
 
 use crate::access::Permission;
 use crate::links::refuse_deleted;
@@ -50,11 +50,13 @@ impl QrCode {
             Some("M") | None => ECL::M,
             Some("Q") => ECL::Q,
             Some("H") => ECL::H,
-            Some(_) => return Err(Invalid::new("errorCorrection", "must be L, M, Q or H")),
+            Some(_) => {
+                return Err(Invalid::new("errorCorrection", Refusal::unknown_choice(&["L", "M", "Q", "H"])));
+            }
         };
         let modules = QRBuilder::new(text).ecl(level).build();
         let modules =
-            modules.map_err(|_| Invalid::new("errorCorrection", "is too high for so long a short URL"))?;
+            modules.map_err(|_| Invalid::new("errorCorrection", Refusal::ErrorCorrectionTooHigh))?;
         let margin = parse_number("margin", style.margin, 0, limits::QR_MARGIN_MODULES)?
             .unwrap_or(DEFAULT_MARGIN_MODULES);
         let least = 2 * (modules.size as u32 + 2 * margin);
@@ -65,7 +67,7 @@ impl QrCode {
             typed => parse_colour("background", typed)?,
         };
         if background[3] != 0 && brightness(color).abs_diff(brightness(background)) < LEAST_CONTRAST {
-            return Err(Invalid::new("color", "is too close to the background in brightness to be scanned"));
+            return Err(Invalid::new("color", Refusal::LowContrast));
         }
         Ok(Self { modules: Box::new(modules), margin, pixels, color, background })
     }
@@ -154,7 +156,7 @@ fn parse_number(field: &str, typed: Option<i64>, least: u32, most: u32) -> Resul
     let parse = |typed| {
         let allowed = u32::try_from(typed).ok().filter(|number| (least..=most).contains(number));
         allowed.ok_or_else(|| {
-            Invalid::new(field, format!("must be from {least} to {most} for this code, not {typed}"))
+            Invalid::new(field, Refusal::OutOfRangeForCode { minimum: least, maximum: most, given: typed })
         })
     };
     typed.map(parse).transpose()
@@ -172,7 +174,7 @@ fn parse_colour(field: &str, typed: &str) -> Result<Colour, Invalid> {
         Some(six @ [_, _, _, _, _, _]) => {
             Ok([16 * six[0] + six[1], 16 * six[2] + six[3], 16 * six[4] + six[5], 255])
         }
-        _ => Err(Invalid::new(field, "must be three or six hexadecimal digits, such as 1a73e8")),
+        _ => Err(Invalid::new(field, Refusal::NotAColor)),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Visitors' reports of abuse, and the administrators' queue of them.
 
-use hoplet_domain::{Email, Invalid, Link, ReportId, Requester, forward_path, limits};
+use hoplet_domain::{Email, Invalid, Link, Refusal, ReportId, Requester, forward_path, limits};
 use hoplet_store::{AbuseReport, Holder, NamedDestination, ReportReason, ReportStatus};
 use serde_json::json;
 
@@ -98,7 +98,7 @@ impl Service {
             self.limiters.reports.take_shared(requester, self.now())?;
         }
         if open >= limits::OPEN_REPORTS {
-            return Err(Error::Unavailable("too many reports are waiting"));
+            return Err(Error::Unavailable(Refusal::ReportQueueFull));
         }
         let report = AbuseReport {
             id,
@@ -135,11 +135,14 @@ impl Service {
         actor.may(Permission::Administer)?;
         let status = ReportStatus::parse("status", status)?;
         let mut writer = self.store.write().await?;
-        let report = self.store.report(id).await?.ok_or(Error::NotFound("report"))?;
+        let report = self.store.report(id).await?.ok_or(Error::NotFound(Refusal::ReportNotFound))?;
         writer.set_report_status(id, status).await?;
         writer.audit(actor.did_globally("report.edit", id.0, json!({"status": status.as_str()}), self.now()));
         self.memory.commit(writer).await?;
-        self.with_links(vec![AbuseReport { status, ..report }]).await?.pop().ok_or(Error::NotFound("report"))
+        self.with_links(vec![AbuseReport { status, ..report }])
+            .await?
+            .pop()
+            .ok_or(Error::NotFound(Refusal::ReportNotFound))
     }
 
     async fn with_links(&self, reports: Vec<AbuseReport>) -> Result<Vec<QueuedReport>> {

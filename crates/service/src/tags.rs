@@ -1,6 +1,6 @@
 //! A workspace's tags.
 
-use hoplet_domain::{Invalid, fold, limits};
+use hoplet_domain::{Invalid, Refusal, fold, limits};
 use hoplet_store::{Holder, Tag};
 
 use crate::access::Permission;
@@ -33,7 +33,7 @@ impl Service {
         if let Some(name) = to {
             Invalid::check_text("name", name, limits::TAG_CHARS, &[])?;
             if fold(name).is_empty() {
-                return Err(Invalid::new("name", "is empty").into());
+                return Err(Invalid::new("name", Refusal::Empty).into());
             }
         }
         let ids = self.tagged_links(workspace, &from).await?;
@@ -52,6 +52,6 @@ impl Service {
                 .filter(|outcome| !matches!(outcome, Err(Error::LinkNotFound(_))))
                 .try_for_each(|outcome| outcome.map(drop))?;
         }
-        if ids.is_empty() { Err(Error::NotFound("tag")) } else { Ok(ids.len()) }
+        if ids.is_empty() { Err(Error::NotFound(Refusal::TagNotFound)) } else { Ok(ids.len()) }
     }
 }

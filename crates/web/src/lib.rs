@@ -27,7 +27,7 @@ pub mod parts {
     pub use crate::api::{Reader, download_csv, download_links, openapi_document};
     pub use crate::app::{AppState, Shared};
     pub use crate::pages::{
-        BASE_STYLE, Browser, FORM_ID, Field, Fields, Form, Frame, NO_STORE, Page, Refusal, see_other,
+        BASE_STYLE, Browser, FORM_ID, Field, Fields, Form, FormError, Frame, NO_STORE, Page, see_other,
         with_query,
     };
     pub use crate::visitor::SentBy;

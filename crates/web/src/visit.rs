@@ -85,7 +85,7 @@ impl Visits {
                     PostedForm { domain, raw_path: raw_path.into(), request: request.clone(), peer, body };
                 // As a task of its own, it counts the click that it spends even if a second tap drops the request.
                 let answering = tokio::spawn(self.clone().answer_form(state.clone(), form));
-                answering.await.unwrap_or_else(|_| Notice::Failed(Error::Overloaded).into_response())
+                answering.await.unwrap_or_else(|error| Notice::Failed(error.into()).into_response())
             }
             _ => (StatusCode::METHOD_NOT_ALLOWED, [(ALLOW, "GET, HEAD, POST")]).into_response(),
         }
@@ -176,8 +176,8 @@ pub(crate) fn redirect(location: String, status: u16, cached: Option<(u32, LinkI
             .fold(response, |response, (name, value)| response.header(name, value)),
     };
     response.body(Body::empty()).unwrap_or_else(|error| {
-        tracing::error!(%error, "a stored destination cannot be sent");
-        Notice::Failed(Error::Overloaded).into_response()
+        Notice::Failed(Error::internal(format!("a stored destination cannot be sent: {error}")))
+            .into_response()
     })
 }
 

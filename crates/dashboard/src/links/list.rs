@@ -2,9 +2,9 @@
 
 use askama::Template;
 use axum::response::Response;
-use hoplet_domain::{Invalid, LinkChanges, LinkDraft, limits};
+use hoplet_domain::{Invalid, LinkChanges, LinkDraft, Refusal, limits};
 use hoplet_service::{Edit, ListRequest, Page, Result};
-use hoplet_web::parts::{Form, Refusal};
+use hoplet_web::parts::{Form, FormError};
 
 use super::{Card, address_in, create, domain_choices};
 use crate::context::{Context, Done, unknown_action};
@@ -26,7 +26,7 @@ struct List<'a> {
     links: Vec<(Card, (String, String))>,
     next_cursor: Option<String>,
     /// Of the filters.
-    refusal: Option<Refusal>,
+    refusal: Option<FormError>,
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
@@ -44,7 +44,7 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let (page, tags) = tokio::join!(service.list_links(actor, &request), service.tag_names(actor));
     let (page, refusal) = match page {
         Ok(page) => (page, None),
-        Err(error) => (Page::default(), Some(Refusal::new(error, cx))),
+        Err(error) => (Page::default(), Some(FormError::new(error, cx))),
     };
     let trends = service.trends(actor, &page.links).await;
     let row = |link| {
@@ -74,7 +74,7 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
 
 pub(crate) async fn act(cx: &Context) -> Result<Done> {
     let tags = || match typed::list(&cx.sent, "tags") {
-        tags if tags.is_empty() => Err(Invalid::new("tags", "names no tag")),
+        tags if tags.is_empty() => Err(Invalid::new("tags", Refusal::NoTagGiven)),
         tags => Ok(tags),
     };
     let (edit, message) = match cx.action() {
@@ -91,7 +91,7 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
     };
     let keys = cx.sent.all("link");
     if keys.is_empty() {
-        return Err(Invalid::new("link", "names no link").into());
+        return Err(Invalid::new("link", Refusal::NoLinkSelected).into());
     }
     let addresses: Vec<_> = keys.iter().map(|key| address_in(key)).collect();
     let (mut changed, mut failure) = (Vec::new(), None);
@@ -104,7 +104,7 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
     let mut text = cx.count(message, changed.len() as u64);
     match failure {
         Some(error) if changed.is_empty() => return Err(error),
-        Some(error) => text = format!("{text} {}", cx.about("others-failed", Refusal::new(error, cx).text)),
+        Some(error) => text = format!("{text} {}", cx.about("others-failed", FormError::new(error, cx).text)),
         None => {}
     }
     Ok(Done::Changed { text, restorable: if cx.action() == "delete" { changed } else { Vec::new() } })

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use hoplet_domain::{Destination, Invalid, Routing, Rule, Variant, limits};
+use hoplet_domain::{Destination, Invalid, Refusal, Routing, Rule, Variant, limits};
 use hoplet_web::parts::Fields;
 use jiff::tz::TimeZone;
 use serde_json::{Map, Value, json};
@@ -109,8 +109,9 @@ pub(super) fn read_rules(
             when.insert(name.into(), json!(typed::time(sent, &field(name))?));
         }
         when.insert("query".into(), json!(sent.filled(&field("query")).as_deref().map(read_query)));
-        let when = serde_json::from_value(when.into())
-            .map_err(|error| Invalid::new(format!("{row}.when"), error.to_string()))?;
+        let when = serde_json::from_value(when.into()).map_err(|error| {
+            Invalid::new(format!("{row}.when"), Refusal::SchemaMismatch { cause: error.to_string() })
+        })?;
         Ok(Rule { when, url: destination(sent, row) })
     })
 }

@@ -2,7 +2,7 @@
 
 use askama::Template;
 use axum::response::Response;
-use hoplet_domain::{Domain, Invalid, SiteChanges, WorkspaceId};
+use hoplet_domain::{Domain, Invalid, Refusal, SiteChanges, WorkspaceId};
 use hoplet_service::{DomainChanges, Error, Result};
 use hoplet_web::parts::{Fields, Form};
 use serde_json::Value;
@@ -42,7 +42,8 @@ pub(crate) async fn add(cx: &Context) -> Result<Done> {
 pub(crate) async fn show_one(cx: &Context) -> Result<Response> {
     let domains = cx.service().all_domains(cx.actor())?;
     let domain = domains.into_iter().find(|domain| domain.url.host() == cx.query.get("host"));
-    let (domain, json) = (domain.ok_or(Error::NotFound("domain"))?, |file: &Value| format!("{file:#}"));
+    let (domain, json) =
+        (domain.ok_or(Error::NotFound(Refusal::DomainNotFound))?, |file: &Value| format!("{file:#}"));
     let site = &domain.site;
     let mut values: Fields = Fields::from_iter([
         ("everyWorkspace", write_flag(domain.workspaces.is_none())),
@@ -67,14 +68,15 @@ pub(crate) async fn edit(cx: &Context) -> Result<Done> {
     let sent = &cx.sent;
     let json = |name| {
         let parse = |text: String| {
-            serde_json::from_str(&text).map_err(|error| Invalid::new(name, format!("is not JSON: {error}")))
+            serde_json::from_str(&text)
+                .map_err(|error| Invalid::new(name, Refusal::NotJson { cause: error.to_string() }))
         };
         sent.filled(name).map(parse).transpose().map(Some)
     };
     let id = |text: String| {
         text.parse::<i64>()
             .map(WorkspaceId)
-            .map_err(|_| Invalid::new("workspaces", format!("no workspace has the id {text}")))
+            .map_err(|_| Invalid::new("workspaces", Refusal::UnknownWorkspaceId { given: text.to_string() }))
     };
     let ids = ["ownWorkspaces", "workspaces"].into_iter().flat_map(|name| typed::list(sent, name)).map(id);
     let changes = DomainChanges {

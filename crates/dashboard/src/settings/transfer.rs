@@ -4,11 +4,11 @@ use askama::Template;
 use axum::body::Body;
 use axum::extract::{FromRequest, Multipart, Request, State};
 use axum::response::Response;
-use hoplet_domain::{Invalid, limits};
+use hoplet_domain::{Invalid, Refusal, limits};
 use hoplet_service::{
     Fate, ImportMode, ImportRequest, ImportSummary, ReadOptions, Result, RowReport, Upload,
 };
-use hoplet_web::parts::{AppState, Form, Refusal, download_links};
+use hoplet_web::parts::{AppState, Form, FormError, download_links};
 
 use crate::context::Context;
 
@@ -46,7 +46,7 @@ pub(crate) async fn receive(State(state): State<AppState>, request: Request) -> 
     let (head, body) = request.into_parts();
     let mut cx = Context::from_request(Request::from_parts(head.clone(), Body::empty()), &state).await?;
     let outcome = import(&mut cx, Request::from_parts(head, state.ended_by_silence(body))).await;
-    let outcome = outcome.map_err(|error| cx.refusal = Some(Refusal::new(error, &cx))).ok();
+    let outcome = outcome.map_err(|error| cx.refusal = Some(FormError::new(error, &cx))).ok();
     Ok(cx.conclude(draw(&cx, outcome)))
 }
 
@@ -76,7 +76,7 @@ async fn import(cx: &mut Context, request: Request) -> Result<(Rows, ImportSumma
 }
 
 async fn read_form(cx: &mut Context, request: Request, upload: &mut Upload) -> Result<()> {
-    let broken = |cause: String| Invalid::new("file", format!("did not arrive whole: {cause}"));
+    let broken = |cause: String| Invalid::new("file", Refusal::UploadIncomplete { cause: cause.to_string() });
     let mut form = Multipart::from_request(request, &()).await.map_err(|error| broken(error.body_text()))?;
     let mut room = limits::FORM_BYTES;
     let mut take_room = |bytes| {

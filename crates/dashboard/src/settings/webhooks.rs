@@ -2,7 +2,7 @@
 
 use askama::Template;
 use axum::response::Response;
-use hoplet_domain::{DeliveryId, Role, User, WebhookId};
+use hoplet_domain::{DeliveryId, Refusal, Role, User, WebhookId};
 use hoplet_service::{Delivery, Error, Event, Paged, Result, Webhook, WebhookChanges};
 use hoplet_web::parts::{Field, Fields, Form};
 
@@ -44,7 +44,7 @@ pub(crate) async fn create(cx: &Context) -> Result<Done> {
 pub(crate) async fn show_one(cx: &Context) -> Result<Response> {
     let (service, id) = (cx.service(), asked_id(cx));
     let webhook = service.webhooks(cx.actor()).await?.into_iter().find(|webhook| webhook.id == id);
-    let webhook = webhook.ok_or(Error::NotFound("webhook"))?;
+    let webhook = webhook.ok_or(Error::NotFound(Refusal::WebhookNotFound))?;
     let mut values: Fields = webhook.events.iter().map(|event| ("events", event.as_str())).collect();
     values.add("url", &webhook.url);
     values.add("enabled", write_flag(webhook.is_enabled));

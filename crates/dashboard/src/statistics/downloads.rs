@@ -22,7 +22,8 @@ pub(crate) async fn figures(cx: &Context) -> Result<Response> {
     let overview = service
         .overview(cx.actor(), &question.selection(), &question.range, limits::BREAKDOWN_VALUES)
         .await?;
-    let file = write_figures(cx, &overview.report).ok_or(Error::Overloaded)?;
+    let file = write_figures(cx, &overview.report)
+        .ok_or_else(|| Error::internal("the figures cannot be written"))?;
     Ok((
         [
             (CONTENT_TYPE, "text/csv; charset=utf-8"),

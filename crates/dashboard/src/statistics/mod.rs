@@ -15,7 +15,7 @@ use axum::http::{HeaderMap, Uri};
 use axum::response::Response;
 use hoplet_domain::DomainId;
 use hoplet_service::{Dimension, Error, Interval, Overview, Result, Share};
-use hoplet_web::parts::{AppState, Browser, Fields, Frame, Page, Refusal};
+use hoplet_web::parts::{AppState, Browser, Fields, FormError, Frame, Page};
 
 use self::breakdowns::{Breakdowns, Panel};
 use self::chart::Chart;
@@ -38,7 +38,7 @@ struct ForMember<'a> {
     question: &'a Question<'a>,
     /// Each with its label.
     menus: Vec<(String, Vec<Entry>)>,
-    report: Result<Report<'a>, Refusal>,
+    report: Result<Report<'a>, FormError>,
 }
 
 #[derive(Template)]
@@ -47,7 +47,7 @@ struct ForAnyone<'a> {
     cx: &'a Frame,
     share: Share,
     question: &'a Question<'a>,
-    report: Result<Report<'a>, Refusal>,
+    report: Result<Report<'a>, FormError>,
 }
 
 #[derive(Template)]
@@ -110,9 +110,9 @@ fn report<'a>(
     question: &Question<'a>,
     overview: Result<Overview>,
     opens_links: bool,
-) -> Result<Report<'a>, Refusal> {
+) -> Result<Report<'a>, FormError> {
     let cx = question.cx;
-    let Overview { period, report, earlier } = overview.map_err(|error| Refusal::new(error, cx))?;
+    let Overview { period, report, earlier } = overview.map_err(|error| FormError::new(error, cx))?;
     let (stats, policy) = (&report.stats, state.service().policy());
     let intervals = [("hour", Interval::Hour), ("day", Interval::Day), ("month", Interval::Month)];
     let is_offered = |(_, interval): &(_, Interval)| match interval {

@@ -29,7 +29,7 @@ async fn a_session_lasts_until_it_is_ended_or_thirty_days() {
 
     second.remove("/api/sessions/current").await.expect(204);
     other.node.follow_changes().await.unwrap();
-    second.at(&other).get("/api/me").await.expect_problem(401, "ended");
+    second.at(&other).get("/api/me").await.expect_problem(401, "session_ended");
     first.me().await;
     app.travel_to("2026-02-09T12:00:00Z").await;
     first.get("/api/me").await.expect(401);
@@ -46,7 +46,8 @@ async fn a_wrong_password_and_an_unknown_address_look_alike_and_are_throttled() 
     let replies = futures_util::future::join_all(guesses).await;
     assert_eq!(replies.iter().filter(|reply| reply.text == unknown.text).count(), 10);
 
-    let refused = sign_in(&app, ADA, PASSWORD, "2001:db8::ff").await.expect_problem(429, "wrong passwords");
+    let refused =
+        sign_in(&app, ADA, PASSWORD, "2001:db8::ff").await.expect_problem(429, "too_many_wrong_passwords");
     assert_eq!(refused.header("retry-after"), "60");
     sign_in(&app, ADA, PASSWORD, "192.0.2.1").await.expect(201);
     app.pass(Duration::from_mins(1));
@@ -61,8 +62,8 @@ async fn a_new_password_ends_the_other_sessions() {
     let change = |current: &str, new: &str| {
         first.post("/api/me/password", json!({"currentPassword": current, "password": new}))
     };
-    change("wrong", "long enough now").await.expect_problem(422, "currentPassword");
-    change(PASSWORD, "short").await.expect_problem(422, "needs 10");
+    change("wrong", "long enough now").await.expect_problem(422, "currentPassword: wrong_current_password");
+    change(PASSWORD, "short").await.expect_problem(422, "too_short (10)");
     change(PASSWORD, "cafe\u{301} au lait").await.expect(204);
 
     first.me().await;
@@ -93,7 +94,7 @@ async fn a_reset_link_works_once_and_for_a_day() {
 #[tokio::test]
 async fn those_who_sign_themselves_up_are_not_trusted() {
     let account = json!({"email": ADA, "password": PASSWORD});
-    TestApp::new().await.post("/api/users", &account).await.expect_problem(403, "closed");
+    TestApp::new().await.post("/api/users", &account).await.expect_problem(403, "sign_up_closed");
 
     let app = TestApp::with(|app| app.service.sign_up = SignUp::Open).await;
     let ada = app.with_key(&app.post("/api/users", &account).await.expect(201).token());
@@ -106,7 +107,7 @@ async fn those_who_sign_themselves_up_are_not_trusted() {
     app.visit("/x").await.expect(302);
     let key = ada.new_key(json!({})).await;
     app.patch(&path, json!({"disabled": true})).await.expect(200);
-    key.get("/api/links").await.expect_problem(403, "disabled");
+    key.get("/api/links").await.expect_problem(403, "account_disabled");
     sign_in(&app, ADA, PASSWORD, "192.0.2.1").await.expect(403);
     app.visit("/x").await.expect(302);
     app.patch("/api/admin/users/1", json!({"administrator": false})).await.expect(409);

@@ -10,8 +10,10 @@ async fn an_alias_is_shown_as_typed_and_matches_in_any_case() {
 
     assert_eq!(app.visit("/springfair").await.location(), URL);
     assert_eq!(app.get("/api/links/SPRINGFAIR").await.json["shortUrl"], "https://s.example.com/SpringFair");
-    let taken =
-        app.try_create(json!({"alias": "springfair", "url": URL})).await.expect_problem(409, "springfair");
+    let taken = app
+        .try_create(json!({"alias": "springfair", "url": URL}))
+        .await
+        .expect_problem(409, "alias_taken (springfair)");
     assert_eq!(taken.code(), "alias_taken");
 }
 
@@ -68,9 +70,13 @@ async fn sentence_punctuation_is_dropped_after_a_miss() {
 #[tokio::test]
 async fn a_refused_alias_is_told_its_word_or_character() {
     let app = TestApp::new().await;
-    for (alias, named) in
-        [("api", "'api'"), ("robots.txt", "'robots.txt'"), ("why?", "'?'"), ("a#b", "'#'"), ("rsvp.", "'.'")]
-    {
+    for (alias, named) in [
+        ("api", "reserved_alias ('api')"),
+        ("robots.txt", "reserved_alias ('robots.txt')"),
+        ("why?", "forbidden_character ('?')"),
+        ("a#b", "forbidden_character ('#')"),
+        ("rsvp.", "alias_ends_in_punctuation ('.')"),
+    ] {
         app.try_create(json!({"alias": alias, "url": URL})).await.expect_problem(422, named);
     }
 }

@@ -199,13 +199,17 @@ async fn a_key_cannot_be_pointed_at_another_workspace_of_its_user() {
     let owner = app.member("owner@example.com", "owner").await;
     let personal = owner.with_key(&owner.key).new_key(json!({})).await;
     personal.get("/api/links/x").await.expect(404);
-    personal.in_workspace("1").get("/api/links/x").await.expect_problem(403, "only in the workspace");
+    personal.in_workspace("1").get("/api/links/x").await.expect_problem(403, "key_of_other_workspace");
     assert_eq!(personal.get("/api/workspaces").await.json["workspaces"].as_array().unwrap().len(), 1);
     app.user("outsider@example.com")
         .await
         .in_workspace("1")
         .get("/api/links")
         .await
-        .expect_problem(403, "not a member");
-    owner.in_workspace("first").get("/api/links").await.expect_problem(422, "Hoplet-Workspace");
+        .expect_problem(403, "not_a_member");
+    owner
+        .in_workspace("first")
+        .get("/api/links")
+        .await
+        .expect_problem(422, "Hoplet-Workspace: not_a_workspace_id");
 }

@@ -125,7 +125,7 @@ async fn a_restore_starts_a_new_epoch_for_caches_sessions_and_invitations() {
 
     let newcomer = json!({"email": "ada@example.com", "password": PASSWORD, "invitation": invitation});
     let restored = serve_with_key(&target, &server.key, &[]).await;
-    restored.post("/api/users", newcomer).await.expect_problem(410, "invitation");
+    restored.post("/api/users", newcomer).await.expect_problem(410, "invitation_spent");
 }
 
 #[tokio::test]

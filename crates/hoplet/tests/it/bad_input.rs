@@ -11,25 +11,25 @@ use crate::support::{Reply, TestApp, URL};
 #[tokio::test]
 async fn a_body_that_is_no_json_object_is_malformed() {
     let app = TestApp::new().await;
-    for body in [
-        &b""[..],
-        b"{",
-        b"{\"url\": 1,}",
-        b"url=x",
-        b"null",
-        b"[\"https://a.example\"]",
-        b"{} {}",
-        b"{\"url\": \"\xFF\"}",
+    for (body, cause) in [
+        (&b""[..], "body_not_json"),
+        (b"{", "body_not_json"),
+        (b"{\"url\": 1,}", "body_not_json"),
+        (b"url=x", "body_not_json"),
+        (b"null", "body_not_an_object"),
+        (b"[\"https://a.example\"]", "body_not_an_object"),
+        (b"{} {}", "body_not_json"),
+        (b"{\"url\": \"\xFF\"}", "body_not_json"),
     ] {
         let reply =
-            Reply::to(app.signed(Method::POST, "/api/links").body(body)).await.expect_problem(400, "JSON");
+            Reply::to(app.signed(Method::POST, "/api/links").body(body)).await.expect_problem(400, cause);
         assert_eq!(reply.code(), "malformed_request");
     }
     let nested = format!(r#"{{"url": {}{}}}"#, "[".repeat(20_000), "]".repeat(20_000));
-    app.post("/api/links", nested).await.expect_problem(422, "url: ");
+    app.post("/api/links", nested).await.expect_problem(422, "url: schema_mismatch");
     app.post("/api/links", format!(r#"{{"url": "{URL}", "url": "{URL}/2"}}"#))
         .await
-        .expect_problem(422, "duplicate");
+        .expect_problem(422, "schema_mismatch (duplicate)");
     app.post("/api/links", format!("\u{FEFF}{}\r\n", json!({"url": URL}))).await.expect(201);
 }
 
@@ -38,36 +38,36 @@ async fn a_bad_field_is_named_with_its_cause() {
     let app = TestApp::new().await;
     for (fields, field, cause) in [
         (json!({"url": null}), "url", "required"),
-        (json!({"url": 7}), "url", "expected a string"),
-        (json!({"url": "https://example.com/\0"}), "url", "NUL"),
-        (json!({"ur1": URL}), "ur1", "unknown field"),
-        (json!({"title": "a\0b"}), "title", "NUL"),
-        (json!({"title": "é".repeat(513)}), "title", "512"),
-        (json!({"tags": "a"}), "tags", "expected a sequence"),
-        (json!({"tags": ["a", 1]}), "tags[1]", "expected a string"),
-        (json!({"tags": ["a\0"]}), "tags[0]", "NUL"),
+        (json!({"url": 7}), "url", "schema_mismatch (expected a string)"),
+        (json!({"url": "https://example.com/\0"}), "url", "forbidden_character (NUL)"),
+        (json!({"ur1": URL}), "ur1", "schema_mismatch (unknown field)"),
+        (json!({"title": "a\0b"}), "title", "forbidden_character (NUL)"),
+        (json!({"title": "é".repeat(513)}), "title", "too_long (512)"),
+        (json!({"tags": "a"}), "tags", "schema_mismatch (expected a sequence)"),
+        (json!({"tags": ["a", 1]}), "tags[1]", "schema_mismatch (expected a string)"),
+        (json!({"tags": ["a\0"]}), "tags[0]", "forbidden_character (NUL)"),
         (json!({"tags": [" "]}), "tags[0]", "empty"),
-        (json!({"tags": vec!["a"; 33]}), "tags", "32"),
-        (json!({"alias": "a\0"}), "alias", "NUL"),
-        (json!({"domain": "a\0"}), "domain", "not a domain"),
-        (json!({"expiresAt": "2020-01-01T00:00:00Z"}), "expiresAt", "in the past"),
-        (json!({"expiresAt": "2030-01-01T00:00:00"}), "expiresAt", "offset"),
-        (json!({"expiresAt": 1_900_000_000}), "expiresAt", "expected a string"),
+        (json!({"tags": vec!["a"; 33]}), "tags", "too_many_entries (32)"),
+        (json!({"alias": "a\0"}), "alias", "forbidden_character (NUL)"),
+        (json!({"domain": "a\0"}), "domain", "unknown_domain"),
+        (json!({"expiresAt": "2020-01-01T00:00:00Z"}), "expiresAt", "in_the_past"),
+        (json!({"expiresAt": "2030-01-01T00:00:00"}), "expiresAt", "schema_mismatch (offset)"),
+        (json!({"expiresAt": 1_900_000_000}), "expiresAt", "schema_mismatch (expected a string)"),
         (
             json!({"activeFrom": "2031-01-01T00:00:00Z", "expiresAt": "2030-01-01T00:00:00Z"}),
             "activeFrom",
-            "before",
+            "start_not_before_expiry",
         ),
-        (json!({"expiresAt": "9999-12-31T23:59:59Z"}), "expiresAt", "up to 9999-12-30"),
-        (json!({"tracking": "all"}), "tracking", "none, clicks, engagement"),
-        (json!({"redirectStatus": 303}), "redirectStatus", "301, 302, 307 or 308"),
-        (json!({"cacheSeconds": -1}), "cacheSeconds", "from 0"),
-        (json!({"cacheSeconds": u64::MAX}), "cacheSeconds", "invalid value"),
-        (json!({"forwardQuery": "yes"}), "forwardQuery", "boolean"),
-        (json!({"codeStyle": "tiny"}), "codeStyle", "short, readable or secret"),
-        (json!({"codeStyle": "secret", "alias": "a"}), "codeStyle", "alias"),
-        (json!({"reuse": true, "alias": "a"}), "reuse", "alias"),
-        (json!({"reuse": true, "codeStyle": "secret"}), "reuse", "secret"),
+        (json!({"expiresAt": "9999-12-31T23:59:59Z"}), "expiresAt", "schema_mismatch (up to 9999-12-30)"),
+        (json!({"tracking": "all"}), "tracking", "unknown_choice (none, clicks, engagement)"),
+        (json!({"redirectStatus": 303}), "redirectStatus", "unknown_redirect_status (301, 302, 307 or 308)"),
+        (json!({"cacheSeconds": -1}), "cacheSeconds", "out_of_range (0)"),
+        (json!({"cacheSeconds": u64::MAX}), "cacheSeconds", "schema_mismatch (invalid value)"),
+        (json!({"forwardQuery": "yes"}), "forwardQuery", "schema_mismatch (boolean)"),
+        (json!({"codeStyle": "tiny"}), "codeStyle", "unknown_choice"),
+        (json!({"codeStyle": "secret", "alias": "a"}), "codeStyle", "combined_with_alias"),
+        (json!({"reuse": true, "alias": "a"}), "reuse", "combined_with_alias"),
+        (json!({"reuse": true, "codeStyle": "secret"}), "reuse", "combined_with_secret_code"),
     ] {
         let mut link = json!({"url": URL});
         link.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
@@ -90,25 +90,25 @@ async fn a_bad_parameter_or_route_is_named() {
     let app = TestApp::new().await;
     app.create_alias("x", URL).await;
     for (path, status, cause) in [
-        ("/api/links?limit=1001", 422, "limit: must be from 1 to 1000"),
-        ("/api/links?limit=many", 422, "limit: "),
-        ("/api/links?cursor=zz", 422, "cursor: "),
-        ("/api/links?sort=clicks&cursor=1-2", 422, "cursor: "),
-        ("/api/links?sort=size", 422, "sort: "),
-        ("/api/links?q=%00", 422, "q: "),
-        ("/api/links?tag=%00", 422, "tag: "),
-        ("/api/links?tags=a", 422, "unknown field `tags`"),
-        ("/api/links/%00", 404, "no link"),
-        ("/api/links/%FF", 422, "code: "),
-        ("/api/links/x/stats?tz=Mars/Olympus", 422, "tz: "),
-        ("/api/links/x/stats?from=2026-02-30", 422, "from: "),
-        ("/api/links/x/stats?from=2026-01-10T12:00", 422, "from: "),
-        ("/api/links/x/stats?from=2026-01-10&to=2026-01-09", 422, "to: "),
-        ("/api/links/x/stats?from=9999-12-31", 422, "from: "),
-        ("/api/links/x/stats?interval=week", 422, "interval: "),
-        ("/api/links/x/stats?from=2000-01-01&interval=hour", 422, "10000 buckets"),
-        ("/api/nothing", 404, "not a route"),
-        ("/api/batch/links", 405, "GET"),
+        ("/api/links?limit=1001", 422, "limit: out_of_range (1 to 1000)"),
+        ("/api/links?limit=many", 422, "limit: schema_mismatch"),
+        ("/api/links?cursor=zz", 422, "cursor: invalid_cursor"),
+        ("/api/links?sort=clicks&cursor=1-2", 422, "cursor: invalid_cursor"),
+        ("/api/links?sort=size", 422, "sort: unknown_choice"),
+        ("/api/links?q=%00", 422, "q: forbidden_character"),
+        ("/api/links?tag=%00", 422, "tag: forbidden_character"),
+        ("/api/links?tags=a", 422, "schema_mismatch (unknown field `tags`)"),
+        ("/api/links/%00", 404, "link_not_found"),
+        ("/api/links/%FF", 422, "code: undecodable_code"),
+        ("/api/links/x/stats?tz=Mars/Olympus", 422, "tz: unknown_time_zone"),
+        ("/api/links/x/stats?from=2026-02-30", 422, "from: not_a_date"),
+        ("/api/links/x/stats?from=2026-01-10T12:00", 422, "from: not_a_date"),
+        ("/api/links/x/stats?from=2026-01-10&to=2026-01-09", 422, "to: end_before_start"),
+        ("/api/links/x/stats?from=9999-12-31", 422, "from: not_a_date"),
+        ("/api/links/x/stats?interval=week", 422, "interval: unknown_choice"),
+        ("/api/links/x/stats?from=2000-01-01&interval=hour", 422, "too_many_buckets (10000)"),
+        ("/api/nothing", 404, "unknown_route"),
+        ("/api/batch/links", 405, "method_not_allowed"),
     ] {
         app.get(path).await.expect_problem(status, cause);
     }
@@ -117,7 +117,9 @@ async fn a_bad_parameter_or_route_is_named() {
 #[tokio::test]
 async fn an_oversize_body_is_refused_without_waiting_for_it() {
     let app = TestApp::new().await;
-    app.try_create(json!({"url": URL, "title": "x".repeat(70_000)})).await.expect_problem(413, "65536");
+    app.try_create(json!({"url": URL, "title": "x".repeat(70_000)}))
+        .await
+        .expect_problem(413, "body_too_large (65536)");
 
     let head = format!("POST /api/links HTTP/1.1\r\nHost: x\r\nX-Api-Key: {}\r\n", app.key);
     let announced = format!("{head}Content-Length: 5000000000\r\n\r\n");

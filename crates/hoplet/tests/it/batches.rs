@@ -39,10 +39,10 @@ async fn each_link_of_a_batch_gets_its_own_result() {
 async fn a_batch_outside_the_limits_is_refused_whole() {
     let app = TestApp::new().await;
     let too_many = json!({"links": vec![json!({"url": URL}); 1_001]});
-    app.post("/api/batch/links", too_many).await.expect_problem(422, "1000");
-    app.post("/api/batch/links", json!({"links": []})).await.expect_problem(422, "links");
-    app.post("/api/batch/links", json!({})).await.expect_problem(422, "links");
-    app.post("/api/batch/links", " ".repeat(17 << 20)).await.expect_problem(413, "16777216");
+    app.post("/api/batch/links", too_many).await.expect_problem(422, "schema_mismatch (1000)");
+    app.post("/api/batch/links", json!({"links": []})).await.expect_problem(422, "links: batch_size");
+    app.post("/api/batch/links", json!({})).await.expect_problem(422, "schema_mismatch (links)");
+    app.post("/api/batch/links", " ".repeat(17 << 20)).await.expect_problem(413, "body_too_large (16777216)");
     assert_eq!(app.database.count("links").await, 0);
 }
 

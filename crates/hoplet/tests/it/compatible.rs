@@ -146,7 +146,9 @@ async fn shlink_rules_come_back_as_sent_and_none_is_dropped() {
     .await
     .expect(400);
     app.edit("x", json!({"rules": [{"when": {"country": ["DE", "AT"]}, "url": URL}]})).await.expect(200);
-    app.get(path).await.expect_problem(400, "cannot express");
+    let refused = app.get(path).await.expect(400);
+    assert_eq!(refused.header("content-type"), "application/problem+json");
+    assert!(refused.json["detail"].as_str().unwrap().contains("cannot express"));
 }
 
 #[tokio::test]

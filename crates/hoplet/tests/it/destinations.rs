@@ -55,7 +55,7 @@ async fn other_schemes_need_the_operators_leave() {
     let strict = TestApp::new().await;
     let open = TestApp::with(|app| app.service.schemes = "https,mailto,exampleapp".parse().unwrap()).await;
     for url in ["mailto:team@example.com?subject=Hi%20all", "exampleapp://open?id=7"] {
-        strict.try_create(json!({"url": url})).await.expect_problem(422, "is not allowed");
+        strict.try_create(json!({"url": url})).await.expect_problem(422, "scheme_not_allowed");
         assert_eq!(location(&open, url, "").await, url);
     }
 }
@@ -65,16 +65,18 @@ async fn bad_destinations_are_refused_wherever_they_appear() {
     let app = TestApp::new().await;
     app.create_alias("kept", URL).await;
     for (url, cause) in [
-        ("example.com/pricing", "no scheme"),
-        ("JaVaScRiPt:alert(1)", "never allowed"),
-        ("DATA:text/html,hi", "never allowed"),
-        ("java\nscript:alert(1)", "line break"),
-        ("https://example.com/a\r\nSet-Cookie: a=b", "line break"),
-        ("https://good.example\\@bad.example/", "ambiguous host"),
-        (&format!("{URL}/{}", "a".repeat(9_000)), "8192"),
+        ("example.com/pricing", "url_without_scheme"),
+        ("JaVaScRiPt:alert(1)", "scheme_never_allowed"),
+        ("DATA:text/html,hi", "scheme_never_allowed"),
+        ("java\nscript:alert(1)", "contains_line_break"),
+        ("https://example.com/a\r\nSet-Cookie: a=b", "contains_line_break"),
+        ("https://good.example\\@bad.example/", "backslash_in_host"),
+        (&format!("{URL}/{}", "a".repeat(9_000)), "too_many_bytes (8192)"),
     ] {
         app.try_create(json!({"url": url})).await.expect_problem(422, cause);
-        app.try_create(json!({"url": URL, "fallbackUrl": url})).await.expect_problem(422, "fallbackUrl: ");
+        app.try_create(json!({"url": URL, "fallbackUrl": url}))
+            .await
+            .expect_problem(422, &format!("fallbackUrl: {cause}"));
         app.edit("kept", json!({"url": url})).await.expect_problem(422, cause);
     }
     assert_eq!(app.listed("").await, ["kept"]);
@@ -89,10 +91,10 @@ async fn a_link_cannot_lead_to_itself_in_any_spelling() {
         "http://S.example.com./LOOP/?a#b",
         "https://s.example.com/x/../%6Coop.",
     ] {
-        app.try_create(json!({"alias": "loop", "url": url})).await.expect_problem(422, "could loop");
+        app.try_create(json!({"alias": "loop", "url": url})).await.expect_problem(422, "own_short_url");
     }
     let code = app.create(json!({"url": "https://example.com/"})).await;
     let own = format!("https://s.example.com/{code}");
-    app.edit(&code, json!({"url": own})).await.expect_problem(422, "could loop");
-    app.edit(&code, json!({"fallbackUrl": own})).await.expect_problem(422, "fallbackUrl");
+    app.edit(&code, json!({"url": own})).await.expect_problem(422, "own_short_url");
+    app.edit(&code, json!({"fallbackUrl": own})).await.expect_problem(422, "fallbackUrl: own_short_url");
 }

@@ -49,14 +49,14 @@ async fn a_wrong_domain_is_named_and_changes_nothing() {
     let app = TestApp::new().await;
     app.block("domain", "bad.example").await;
     for (field, value, cause) in [
-        ("domain", json!("go example"), "domain: must be a host"),
-        ("rootUrl", json!("https://go.example"), "rootUrl: is a front page"),
-        ("notFoundUrl", json!("https://go.example/lost"), "notFoundUrl: is a short URL"),
-        ("notFoundUrl", json!("https://bad.example/"), "notFoundUrl: is on a domain that"),
-        ("rootUrl", json!("javascript:1"), "rootUrl: the scheme"),
-        ("assetLinks", json!("[]"), "assetLinks: must be a JSON array"),
-        ("assetLinks", json!([[]]), "assetLinks: may hold only objects"),
-        ("robotsTxt", json!("x".repeat(20_000)), "robotsTxt: is larger"),
+        ("domain", json!("go example"), "domain: invalid_domain"),
+        ("rootUrl", json!("https://go.example"), "rootUrl: own_front_page"),
+        ("notFoundUrl", json!("https://go.example/lost"), "notFoundUrl: own_short_url"),
+        ("notFoundUrl", json!("https://bad.example/"), "notFoundUrl: domain_blocked"),
+        ("rootUrl", json!("javascript:1"), "rootUrl: scheme_never_allowed"),
+        ("assetLinks", json!("[]"), "assetLinks: not_a_json_array"),
+        ("assetLinks", json!([[]]), "assetLinks: not_a_list_of_objects"),
+        ("robotsTxt", json!("x".repeat(20_000)), "robotsTxt: too_large"),
     ] {
         let mut domain = json!({"domain": "go.example"});
         domain[field] = value;

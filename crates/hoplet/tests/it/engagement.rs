@@ -64,11 +64,13 @@ async fn a_report_needs_a_fresh_id_from_here_and_sound_values() {
     let id = click_id(&app).await;
     let forged = format!("{}{}{}", &id[..22], if &id[22..23] == "A" { "B" } else { "A" }, &id[23..]);
 
-    report(&app, json!({"id": forged})).await.expect_problem(422, "id: ");
-    report(&app, json!({"id": id, "screen": "<script>"})).await.expect_problem(422, "screen: ");
+    report(&app, json!({"id": forged})).await.expect_problem(422, "id: unknown_click_id");
+    report(&app, json!({"id": id, "screen": "<script>"}))
+        .await
+        .expect_problem(422, "screen: invalid_screen_size");
     report(&app, json!({"id": id, "network": "x".repeat(2_000)})).await.expect(413);
     app.pass(Duration::from_hours(25));
-    report(&app, json!({"id": id})).await.expect_problem(422, "a day old");
+    report(&app, json!({"id": id})).await.expect_problem(422, "click_id_too_old");
 }
 
 #[tokio::test]

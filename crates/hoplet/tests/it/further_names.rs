@@ -85,7 +85,7 @@ async fn a_revert_brings_back_no_name_on_a_domain_that_was_taken_away() {
     let app = campaign().await;
     app.edit("x", json!({"removeAliases": ["https://go.example/größe/1"]})).await.expect(200);
     app.patch("/api/admin/domains/go.example", json!({"workspaces": []})).await.expect(200);
-    app.post("/api/links/x/revert", json!({"version": 1})).await.expect_problem(422, "has not been given");
+    app.post("/api/links/x/revert", json!({"version": 1})).await.expect_problem(422, "domain_not_granted");
 }
 
 #[tokio::test]
@@ -141,12 +141,12 @@ async fn a_wrong_or_taken_name_is_named_and_changes_nothing() {
     app.create_alias("y", URL).await;
     app.post("/api/admin/domains", json!({"domain": "theirs.example", "workspaces": []})).await.expect(201);
     for (alias, status, cause) in [
-        ("print", 409, "aliases: 'print' is taken"),
-        ("api", 422, "aliases[1]: 'api' is a reserved word"),
-        ("", 422, "aliases[1]: is empty"),
-        ("https://unknown.example/a", 422, "aliases[1]: \"unknown.example\" is not a domain here"),
-        ("https://theirs.example/a", 422, "aliases[1]: theirs.example has not been given"),
-        ("https://go.example/a?b", 422, "without query"),
+        ("print", 409, "aliases: alias_taken ('print')"),
+        ("api", 422, "aliases[1]: reserved_alias ('api')"),
+        ("", 422, "aliases[1]: empty"),
+        ("https://unknown.example/a", 422, "aliases[1]: unknown_domain (\"unknown.example\")"),
+        ("https://theirs.example/a", 422, "aliases[1]: domain_not_granted (theirs.example)"),
+        ("https://go.example/a?b", 422, "not_a_short_url"),
     ] {
         let aliases = json!(["free", alias]);
         app.try_create(json!({"url": URL, "aliases": aliases})).await.expect_problem(status, cause);
@@ -154,7 +154,7 @@ async fn a_wrong_or_taken_name_is_named_and_changes_nothing() {
     }
     app.try_create(json!({"url": URL, "aliases": ["free"], "reuse": true}))
         .await
-        .expect_problem(422, "reuse");
+        .expect_problem(422, "reuse: combined_with_alias");
     app.visit("/free").await.expect(404);
     assert_eq!(app.get("/api/links/y").await.json["version"], 1);
 
@@ -214,15 +214,18 @@ async fn forwarding_neither_loops_nor_lets_another_workspace_catch_its_visitors(
     stranger
         .try_create(json!({"alias": "HOME/login", "url": URL}))
         .await
-        .expect_problem(409, "another workspace's link");
+        .expect_problem(409, "alias_shares_forwarded_paths");
     stranger
         .edit(&own, json!({"aliases": ["home/a/b"]}))
         .await
-        .expect_problem(409, "another workspace's link");
+        .expect_problem(409, "alias_shares_forwarded_paths");
     app.create_alias("home/login", URL).await;
 
     app.create_alias("Team/wiki", URL).await;
     stranger.try_create(json!({"alias": "team", "url": URL, "forwardPath": true})).await.expect(409);
     stranger.create_alias("team", URL).await;
-    stranger.edit("team", json!({"forwardPath": true})).await.expect_problem(409, "forwardPath: 'team'");
+    stranger
+        .edit("team", json!({"forwardPath": true}))
+        .await
+        .expect_problem(409, "forwardPath: alias_shares_forwarded_paths ('team')");
 }

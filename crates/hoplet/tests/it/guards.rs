@@ -121,7 +121,7 @@ async fn no_guarded_link_is_cached_previewed_reused_or_served_unchecked() {
         let guarded = app.create(guard.clone()).await;
         assert_ne!(app.try_create(json!({"url": URL, "reuse": true})).await.code(), guarded);
         guard["reuse"] = true.into();
-        app.try_create(guard).await.expect_problem(422, "reuse");
+        app.try_create(guard).await.expect_problem(422, "reuse: combined_with_guard");
 
         app.pass(Duration::from_secs(2));
         expect_page(app.post("/x", "password=x").await, 503);
@@ -132,17 +132,17 @@ async fn no_guarded_link_is_cached_previewed_reused_or_served_unchecked() {
 async fn a_bad_guard_is_named() {
     let app = TestApp::with_link().await;
     for (guard, cause) in [
-        (json!({"maxClicks": 0}), "maxClicks"),
-        (json!({"password": ""}), "password: is empty"),
-        (json!({"password": "x".repeat(257)}), "256"),
-        (json!({"visibility": "secret"}), "visibility"),
-        (json!({"allowedUsers": ["ada@example.com"]}), "private"),
-        (json!({"visibility": "private", "allowedUsers": ["ada"]}), "allowedUsers[0]"),
-        (json!({"visibility": "private", "allowedUsers": ["ada@example.com"]}), "no user"),
+        (json!({"maxClicks": 0}), "maxClicks: click_limit_not_positive"),
+        (json!({"password": ""}), "password: empty"),
+        (json!({"password": "x".repeat(257)}), "too_long (256)"),
+        (json!({"visibility": "secret"}), "visibility: unknown_choice"),
+        (json!({"allowedUsers": ["ada@example.com"]}), "needs_private_link"),
+        (json!({"visibility": "private", "allowedUsers": ["ada"]}), "allowedUsers[0]: not_an_email_address"),
+        (json!({"visibility": "private", "allowedUsers": ["ada@example.com"]}), "unknown_user"),
     ] {
         app.edit("x", guard).await.expect_problem(422, cause);
     }
     let batch = json!({"links": vec![json!({"url": URL, "password": "x"}); 101]});
-    app.post("/api/batch/links", batch).await.expect_problem(422, "100");
+    app.post("/api/batch/links", batch).await.expect_problem(422, "too_many_passwords_in_batch (100)");
     app.visit("/x").await.expect(302);
 }

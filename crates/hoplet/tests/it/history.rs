@@ -61,7 +61,7 @@ async fn every_change_is_kept_with_who_and_when_and_any_version_can_come_back() 
     for version in [0, 7, u64::MAX] {
         app.post("/api/links/x/revert", json!({"version": version}))
             .await
-            .expect_problem(422, "version: must be from 1 to 6");
+            .expect_problem(422, "version: out_of_range (1 to 6)");
     }
 }
 
@@ -93,7 +93,7 @@ async fn a_revert_is_screened_and_the_sweep_takes_the_history() {
     let app = TestApp::with_link().await;
     app.edit("x", json!({"url": "https://other.example/"})).await.expect(200);
     app.block("domain", "example.com").await;
-    app.post("/api/links/x/revert", json!({"version": 1})).await.expect_problem(422, "has blocked");
+    app.post("/api/links/x/revert", json!({"version": 1})).await.expect_problem(422, "domain_blocked");
 
     app.delete("x").await.expect(204);
     app.travel_to("2027-01-01T00:00:00Z").await;
@@ -113,11 +113,11 @@ async fn of_editors_who_saw_the_same_version_only_one_succeeds() {
     statuses.sort_unstable();
     assert_eq!(statuses, [200, 412, 412, 412, 412, 412, 412, 412]);
 
-    send_if(&app, Method::DELETE, "x", &tag, json!({})).await.expect_problem(412, "is at version 2");
+    send_if(&app, Method::DELETE, "x", &tag, json!({})).await.expect_problem(412, "link_changed (2)");
     send_if(&app, Method::POST, "x/revert", &tag, json!({"version": 1})).await.expect(412);
     send_if(&app, Method::POST, "../batch/links/delete", &tag, json!({"links": ["x"]}))
         .await
-        .expect_problem(422, "If-Match");
+        .expect_problem(422, "If-Match: version_in_batch");
     for (tag, status) in [("nonsense", 412), ("W/\"2\"", 200), ("\"1\", \"2\"", 200), ("2", 200), ("*", 200)]
     {
         send_if(&app, Method::PATCH, "x", tag, json!({})).await.expect(status);
@@ -164,5 +164,5 @@ async fn many_links_are_edited_deleted_and_restored_with_a_result_each() {
     app.visit("/only-one").await.expect(302);
     app.post("/api/batch/links/delete", json!({"links": vec!["x"; 1_001]}))
         .await
-        .expect_problem(422, "from 1 to 1000");
+        .expect_problem(422, "batch_size (1 to 1000)");
 }

@@ -53,7 +53,9 @@ async fn a_key_with_another_body_is_refused() {
     app.post_once(LINKS, "k", json!({"url": URL})).await.expect(201);
     let refused = app.post_once(LINKS, "k", json!({"url": URL, "title": "x"})).await.expect(422);
     assert_eq!(refused.code(), "idempotency_key_reused");
-    app.post_once(LINKS, &"k".repeat(256), json!({"url": URL})).await.expect_problem(422, "Idempotency-Key");
+    app.post_once(LINKS, &"k".repeat(256), json!({"url": URL}))
+        .await
+        .expect_problem(422, "Idempotency-Key: idempotency_key_length");
     assert_eq!(app.database.count("links").await, 1);
 }
 

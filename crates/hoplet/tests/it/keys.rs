@@ -28,11 +28,11 @@ async fn a_limited_key_cannot_make_itself_a_better_one_but_can_revoke_itself() {
         key.get("/api/me").await.expect(401);
     }
     for (bad, cause) in [
-        (json!({"name": " "}), "name"),
-        (json!({"name": "x", "scopes": ["links"]}), "links:read"),
-        (json!({"name": "x", "scopes": []}), "empty"),
-        (json!({"name": "x", "quota": -1}), "quota"),
-        (json!({"name": "x", "expiresAt": "2020-01-01T00:00:00Z"}), "past"),
+        (json!({"name": " "}), "name: empty"),
+        (json!({"name": "x", "scopes": ["links"]}), "unknown_choice (links:read)"),
+        (json!({"name": "x", "scopes": []}), "no_scopes"),
+        (json!({"name": "x", "quota": -1}), "quota: negative"),
+        (json!({"name": "x", "expiresAt": "2020-01-01T00:00:00Z"}), "in_the_past"),
     ] {
         app.post("/api/keys", bad).await.expect_problem(422, cause);
     }
@@ -85,7 +85,7 @@ async fn a_key_expires_and_its_last_use_is_known_on_every_node() {
         listed.json["keys"].as_array().unwrap().iter().find(|key| key["expiresAt"].is_string()).unwrap();
     assert!(entry["lastUsedAt"] == "2026-01-10T23:59:59Z" && !listed.shows(&key.key));
     app.pass(Duration::from_secs(1));
-    key.get("/api/me").await.expect_problem(401, "expired");
+    key.get("/api/me").await.expect_problem(401, "credentials_expired");
 }
 
 #[tokio::test]
@@ -97,8 +97,10 @@ async fn a_quota_is_exact_across_nodes_and_starts_again_each_month() {
     assert_eq!(replies.iter().filter(|reply| reply.status == 201).count(), 7);
     assert_eq!(app.database.count("links").await, 7);
 
-    let refused =
-        key.post_once("/api/links", "later", json!({"url": URL})).await.expect_problem(429, "7 links");
+    let refused = key
+        .post_once("/api/links", "later", json!({"url": URL}))
+        .await
+        .expect_problem(429, "quota_used_up (7)");
     let headers = ["retry-after", "ratelimit-limit", "ratelimit-remaining"].map(|name| refused.header(name));
     assert_eq!((refused.code().as_str(), headers), ("quota_used_up", ["1857600", "7", "0"]));
     app.travel_to("2026-01-11T00:00:00Z").await;

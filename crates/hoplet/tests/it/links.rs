@@ -80,8 +80,10 @@ async fn an_edit_keeps_what_is_absent_and_clears_what_is_null() {
         json!(["New", null, [], 302])
     );
 
-    app.edit(&code, json!({"url": null})).await.expect_problem(422, "url: is required");
-    app.edit(&code, json!({"alias": "other"})).await.expect_problem(422, "unknown field `alias`");
+    app.edit(&code, json!({"url": null})).await.expect_problem(422, "url: required");
+    app.edit(&code, json!({"alias": "other"}))
+        .await
+        .expect_problem(422, "schema_mismatch (unknown field `alias`)");
 }
 
 #[tokio::test]
@@ -117,9 +119,10 @@ async fn a_deleted_link_keeps_its_code_and_can_be_restored_with_its_clicks() {
 #[tokio::test]
 async fn a_key_is_needed_and_is_taken_in_either_header() {
     let app = TestApp::new().await;
-    let refused = app.visit("/api/links").await.expect_problem(401, "Authorization: Bearer");
+    let refused =
+        app.visit("/api/links").await.expect_problem(401, "missing_credentials (Authorization: Bearer)");
     assert_eq!(refused.header("www-authenticate"), "Bearer");
-    app.with_key("hop_wrong").try_create(json!({"url": URL})).await.expect_problem(401, "not known");
+    app.with_key("hop_wrong").try_create(json!({"url": URL})).await.expect_problem(401, "unknown_key");
     Reply::to(app.anonymous(Method::GET, "/api/links").header("X-Api-Key", &app.key)).await.expect(200);
 }
 
@@ -146,5 +149,7 @@ async fn the_default_domain_can_be_named_in_any_spelling() {
 
     app.get(&format!("/api/links/{code}?domain=xn--bcher-kva.example")).await.expect(200);
     app.visit_with(&format!("/{code}"), &[("Host", "xn--bcher-kva.example")]).await.expect(302);
-    app.post("/api/links?domain=other.example", json!({"url": URL})).await.expect_problem(422, "domain");
+    app.post("/api/links?domain=other.example", json!({"url": URL}))
+        .await
+        .expect_problem(422, "domain: unknown_domain");
 }

@@ -101,7 +101,10 @@ async fn retention_ends_raw_clicks_and_keeps_their_statistics() {
         assert_eq!(app.database.count("click_details").await, details - 2, "the two old referrers");
     }
     for path in ["/api/links/x/stats?country=DE", "/api/clicks", "/api/clicks?format=csv"] {
-        assert_eq!(app.get(path).await.expect_problem(422, "before 2026-01-21").code(), "raw_clicks_gone");
+        assert_eq!(
+            app.get(path).await.expect_problem(422, "raw_clicks_gone (2026-01-21)").code(),
+            "raw_clicks_gone"
+        );
     }
     assert_eq!(app.stats("x", "from=2026-01-21&country=DE").await["clicks"], 1);
 

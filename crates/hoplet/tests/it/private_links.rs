@@ -96,7 +96,7 @@ async fn an_address_opens_a_private_link_only_once_somebody_has_vouched_for_it()
         format!("/api/admin/users/{}", app.with_key(&session).me().await["user"]["id"].as_str().unwrap());
     let link =
         json!({"alias": "x", "url": URL, "visibility": "private", "allowedUsers": ["ceo@example.com"]});
-    app.try_create(link.clone()).await.expect_problem(422, "nobody has verified");
+    app.try_create(link.clone()).await.expect_problem(422, "unverified_user");
 
     app.patch(&user, json!({"verified": true})).await.expect(200);
     app.create(link).await;

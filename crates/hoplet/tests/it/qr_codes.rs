@@ -15,13 +15,13 @@ async fn a_code_has_the_size_and_colours_asked_for_and_a_wrong_option_is_named()
     );
 
     for (query, cause) in [
-        ("format=gif", "format: must be svg or png"),
-        ("size=20", "size: must be from 66 to 4096"),
-        ("size=5000", "size: must be from"),
-        ("margin=-1", "margin: must be from 0 to 32"),
-        ("color=%22%3E%3Cscript", "color: must be three or six"),
-        ("color=eee", "color: is too close"),
-        ("errorCorrection=X", "errorCorrection: must be L, M, Q or H"),
+        ("format=gif", "format: unknown_choice"),
+        ("size=20", "size: out_of_range_for_code (66 to 4096)"),
+        ("size=5000", "size: out_of_range_for_code"),
+        ("margin=-1", "margin: out_of_range_for_code (0 to 32)"),
+        ("color=%22%3E%3Cscript", "color: not_a_color"),
+        ("color=eee", "color: low_contrast"),
+        ("errorCorrection=X", "errorCorrection: unknown_choice"),
     ] {
         app.get(&format!("/api/links/x/qr?{query}")).await.expect_problem(422, cause);
     }

@@ -38,8 +38,8 @@ async fn pages_give_each_click_once_whatever_is_rolled_up_meanwhile() {
         app.roll_up().await;
     }
     assert_eq!((paged.len(), &paged), (350, &all));
-    app.get("/api/clicks?cursor=1-2").await.expect_problem(422, "cursor");
-    app.get("/api/clicks?format=xml").await.expect_problem(422, "format");
+    app.get("/api/clicks?cursor=1-2").await.expect_problem(422, "cursor: invalid_cursor");
+    app.get("/api/clicks?format=xml").await.expect_problem(422, "format: schema_mismatch");
 }
 
 #[tokio::test]

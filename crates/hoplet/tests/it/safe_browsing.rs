@@ -60,11 +60,11 @@ async fn only_the_listed_links_of_a_batch_are_refused_and_answers_are_kept_as_lo
     let results =
         app.post("/api/batch/links", json!({"links": links})).await.expect(200).json["results"].take();
     let refused: Vec<_> = (0..120).filter(|index| results[index]["status"] != 201).collect();
-    assert!(refused == [77] && results[77]["error"]["detail"].as_str().unwrap().contains("Safe Browsing"));
+    assert!(refused == [77] && results[77]["error"]["reason"] == "unsafe_by_safe_browsing");
 
     let asked = requests.load(Ordering::SeqCst);
     let code = app.create(links[0].clone()).await;
-    app.edit(&code, links[77].clone()).await.expect_problem(422, "Safe Browsing");
+    app.edit(&code, links[77].clone()).await.expect_problem(422, "unsafe_by_safe_browsing");
     assert_eq!(requests.load(Ordering::SeqCst), asked);
     app.pass(Duration::from_mins(5));
     app.create(links[0].clone()).await;

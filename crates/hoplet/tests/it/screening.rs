@@ -9,7 +9,9 @@ use crate::support::{Installation, TestApp, URL};
 async fn expect_refusal(app: &TestApp, url: &str, cause: &str) {
     let refusal = app.try_create(json!({"url": url})).await.expect_problem(422, cause);
     assert_eq!((refusal.code().as_str(), &refusal.json["field"]), ("destination_refused", &json!("url")));
-    app.try_create(json!({"url": URL, "fallbackUrl": url})).await.expect_problem(422, "fallbackUrl");
+    app.try_create(json!({"url": URL, "fallbackUrl": url}))
+        .await
+        .expect_problem(422, &format!("fallbackUrl: {cause}"));
     app.edit("x", json!({"url": url})).await.expect_problem(422, cause);
 }
 
@@ -21,9 +23,9 @@ async fn the_lists_of_domains_hold_with_subdomains_and_in_any_spelling() {
     })
     .await;
     app.create_alias("x", "https://shop.BÜCHER.example/").await;
-    expect_refusal(&app, "https://a.USERS.example.com./", "blocked").await;
-    expect_refusal(&app, "https://ｕsers。example.com/", "blocked").await;
-    expect_refusal(&app, "https://example.com.evil.example/", "allows").await;
+    expect_refusal(&app, "https://a.USERS.example.com./", "domain_blocked").await;
+    expect_refusal(&app, "https://ｕsers。example.com/", "domain_blocked").await;
+    expect_refusal(&app, "https://example.com.evil.example/", "domain_not_allowed").await;
     assert_eq!(app.database.count("links").await, 1);
 }
 
@@ -32,7 +34,7 @@ async fn disguises_and_our_own_short_urls_are_refused() {
     let app = TestApp::with_link().await;
     app.post("/api/admin/domains", json!({"domain": "bücher.example"})).await.expect(201);
     for url in ["https://bank.example@evil.example/", "http://:pin@evil.example"] {
-        expect_refusal(&app, url, "'@'").await;
+        expect_refusal(&app, url, "user_before_host").await;
     }
     for url in [
         "http://S.example.com./%78",
@@ -40,7 +42,7 @@ async fn disguises_and_our_own_short_urls_are_refused() {
         "https://xn--bcher-kva.example/api",
         "https://s.example.com/-/sign-in?next=x",
     ] {
-        expect_refusal(&app, url, "loop").await;
+        expect_refusal(&app, url, "own_short_url").await;
     }
     for url in [
         "https://example.com/@ada?to=a@b",
@@ -69,7 +71,7 @@ async fn existing_links_follow_the_threat_list_as_it_changes() {
     for broken in [&b"<html>\n<h1>Bad gateway</h1>"[..], b"\xFF\xFEe\0", b""] {
         assert_eq!(statuses_with(broken).await, [410, 410, 302]);
     }
-    expect_refusal(&app, "https://evil.example", "phishing").await;
+    expect_refusal(&app, "https://evil.example", "on_threat_list").await;
 
     let edited = app.edit("x", json!({"title": "Still editable"})).await.expect(200).json;
     assert_eq!([&edited["state"], &edited["blockedFor"]], ["blocked", "threat"]);

@@ -101,17 +101,17 @@ async fn many_visitors_are_estimated_and_many_values_are_cut_without_losing_a_cl
 async fn a_bad_filter_is_named() {
     let app = TestApp::with_link().await;
     for (query, cause) in [
-        ("country=Germany", "country: must be an ISO code"),
-        ("source=twitter", "source: must be one of direct"),
-        ("device=phone", "device: must be one of desktop"),
-        ("screen=big", "screen: "),
-        ("language=de-DE", "language: "),
-        ("city=a%00", "city: may not contain"),
-        ("colour=red", "unknown field `colour`"),
-        ("tag=a&tag=b", "tag: is given twice"),
-        ("domain=other.example", "domain: "),
-        ("limit=0", "limit: "),
-        ("tz=CEST", "tz: "),
+        ("country=Germany", "country: invalid_country_filter"),
+        ("source=twitter", "source: unknown_filter_value (direct)"),
+        ("device=phone", "device: unknown_filter_value (desktop)"),
+        ("screen=big", "screen: invalid_screen_size"),
+        ("language=de-DE", "language: invalid_language_filter"),
+        ("city=a%00", "city: forbidden_character"),
+        ("colour=red", "schema_mismatch (unknown field `colour`)"),
+        ("tag=a&tag=b", "tag: given_twice"),
+        ("domain=other.example", "domain: unknown_domain"),
+        ("limit=0", "limit: out_of_range"),
+        ("tz=CEST", "tz: unknown_time_zone"),
     ] {
         for route in ["/api/stats", "/api/links/x/stats", "/api/clicks"] {
             app.get(&format!("{route}?{query}")).await.expect_problem(422, cause);

@@ -34,5 +34,5 @@ async fn tags_are_counted_renamed_merged_and_removed_within_their_workspace() {
     assert_eq!(stranger.listed("tag=fall").await.len(), 1);
 
     app.patch("/api/tags/fall", json!({"name": "x"})).await.expect(404);
-    app.patch("/api/tags/autumn", json!({"name": " "})).await.expect_problem(422, "name: is empty");
+    app.patch("/api/tags/autumn", json!({"name": " "})).await.expect_problem(422, "name: empty");
 }

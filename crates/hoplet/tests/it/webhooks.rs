@@ -228,15 +228,15 @@ async fn a_private_address_is_refused_written_out_or_behind_a_name() {
     for host in ["127.0.0.1", "0x7f.1", "[::ffff:127.0.0.1]"] {
         app.post("/api/webhooks", json!({"url": site.url.replace("127.0.0.1", host)}))
             .await
-            .expect_problem(422, "url: is at a private address");
+            .expect_problem(422, "url: private_address");
     }
     let url = site.url.replace("127.0.0.1", "localhost");
     app.post("/api/webhooks", json!({"url": url.replace("http", "ftp")}))
         .await
-        .expect_problem(422, "url: is not an http");
+        .expect_problem(422, "url: not_a_web_url");
     app.post("/api/webhooks", json!({"url": url, "events": ["link.made"]}))
         .await
-        .expect_problem(422, "events[0]: must be one of");
+        .expect_problem(422, "events[0]: unknown_choice");
 
     let id = app.post("/api/webhooks", json!({"url": url})).await.expect(201).id();
     app.create_alias("x", URL).await;

@@ -38,7 +38,7 @@ async fn an_invitation_keeps_to_its_address_its_week_and_its_maker_s_rights() {
         by.post("/api/invitations", json!({"role": "viewer", "email": "ada@example.com"})).await.token()
     };
     let (by_owner, by_administrator) = (invite(&owner).await, invite(&app).await);
-    sign_up(&app, "eve@example.com", &by_owner).await.expect_problem(403, "another e-mail address");
+    sign_up(&app, "eve@example.com", &by_owner).await.expect_problem(403, "invitation_for_other_address");
     app.patch(&own_path(&owner).await, json!({"role": "editor"})).await.expect(200);
     sign_up(&app, "ada@example.com", &by_owner).await.expect(410);
     app.pass(limits::INVITATION_LIFETIME);
@@ -52,7 +52,7 @@ async fn a_key_follows_its_user_s_role_and_ends_with_their_membership() {
     let (key, path) = (editor.new_key(json!({})).await, own_path(&editor).await);
     key.create_alias("x", URL).await;
     app.patch(&path, json!({"role": "viewer"})).await.expect(200);
-    key.delete("x").await.expect_problem(403, "role editor");
+    key.delete("x").await.expect_problem(403, "needs_role (editor)");
     editor.remove(&path).await.expect(204);
     app.patch(&path, json!({"role": "editor"})).await.expect(200);
     key.get("/api/links").await.expect(401);
@@ -63,7 +63,7 @@ async fn a_key_follows_its_user_s_role_and_ends_with_their_membership() {
 async fn a_workspace_keeps_an_owner_even_if_two_leave_at_once() {
     let app = TestApp::new().await;
     let (ada, bob) = (app.user("ada@example.com").await, app.user("bob@example.com").await);
-    ada.remove(&own_path(&ada).await).await.expect_problem(409, "their own workspace");
+    ada.remove(&own_path(&ada).await).await.expect_problem(409, "own_workspace");
     let id = ada.post("/api/workspaces", json!({"name": "Team"})).await.expect(201).id();
     let token = ada.in_workspace(&id).post("/api/invitations", json!({"role": "owner"})).await.token();
     bob.post("/api/invitations/accept", json!({"token": token})).await.expect(200);
@@ -131,8 +131,8 @@ async fn the_last_owner_who_can_sign_in_can_neither_leave_nor_step_down() {
     let bob = format!("/api/admin/users/{}", bob["user"]["id"].as_str().unwrap());
     app.patch(&bob, json!({"disabled": true})).await.expect(200);
 
-    ada.patch(&path, json!({"role": "viewer"})).await.expect_problem(409, "needs an owner");
-    ada.remove(&path).await.expect_problem(409, "needs an owner");
+    ada.patch(&path, json!({"role": "viewer"})).await.expect_problem(409, "last_owner");
+    ada.remove(&path).await.expect_problem(409, "last_owner");
     app.patch(&bob, json!({"disabled": false})).await.expect(200);
     ada.remove(&path).await.expect(204);
 }

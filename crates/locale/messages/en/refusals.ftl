@@ -1,81 +1,338 @@
-## Why something was refused. `refusals.rs` says which reason each stands for.
+### Why something was refused. There is a message for each variant of `Refusal`, with its fields as variables.
+
+## Any value.
 
 refusal-empty = Fill this in.
-refusal-too-long = This has { $a } characters, and the limit is { $b }.
-refusal-too-large = This takes { $a } bytes, and the limit is { $b }.
-refusal-too-many = There are { $a } entries, and the limit is { $b }.
-refusal-too-short = This has { $a } characters, and needs { $b }.
-refusal-body = The form is larger than the limit of { $a } bytes.
-refusal-space = This may not contain a space.
-refusal-character = This may not contain { $a }.
-refusal-range = This must be from { $a } to { $b }.
-refusal-positive = This must be 1 or more, or empty for no limit.
+refusal-required = Fill this in.
+refusal-too-long = This has { $length } characters, and the limit is { $limit }.
+refusal-too-short = This has { $length } characters, and needs { $minimum }.
+refusal-too-many-bytes = This takes { $length } bytes, and the limit is { $limit }.
+refusal-too-large = This is larger than the limit of { $limit } bytes.
+refusal-too-many-entries = There are { $count } entries, and the limit is { $limit }.
+refusal-contains-space = This may not contain a space.
+refusal-contains-line-break = This may not contain a line break.
+refusal-contains-tab = This may not contain a tab.
+refusal-forbidden-character = This may not contain { $character }.
+refusal-out-of-range = This must be from { $minimum } to { $maximum }.
 refusal-negative = This may not be negative.
-refusal-number = This is not a whole number.
-refusal-time = This is not a date with a time.
-refusal-past = This time is in the past.
-refusal-order = This must be before the expiry.
-refusal-window = This must be before the end.
-refusal-days = The last day is before the first.
-refusal-json = This is not JSON: { $a }.
-refusal-url = This is not a valid address. Look for a space or a slip in its host.
-refusal-ambiguous = The host is ambiguous: { $a }.
-refusal-scheme = Addresses that start with { $a }: are not allowed here.
-refusal-disguise = A name and @ before the host can disguise where an address leads.
-refusal-loop = This is a short link from here. Use its destination instead.
-refusal-threat = This address is on a list of phishing and malware sites.
-refusal-unlisted = Links to this domain are not allowed here.
+refusal-unknown-choice = This must be one of { $choices }.
+refusal-unknown-value = “{ $given }” is not one of { $choices }.
+refusal-not-a-whole-number = This is not a whole number.
+refusal-not-a-boolean = This is not true or false.
+refusal-not-a-date = { $given } is not a date from 1970 on, such as 2026-01-31.
+refusal-not-a-date-and-time = This is not a date with a time.
+refusal-not-a-timestamp = { refusal-not-a-date-and-time }
+refusal-in-the-past = This time is in the past.
+refusal-unknown-time-zone = “{ $given }” is not an IANA time zone such as Europe/Berlin.
+refusal-not-an-email-address = { $given } is not an e-mail address.
+refusal-not-a-network = { $given } is not an IP address, or a network such as 10.0.0.0/8.
+refusal-not-a-domain-name = { refusal-not-a-host }
+refusal-not-json = This is not JSON: { $cause }.
+refusal-not-a-json-object = This must be a JSON object.
+refusal-not-a-json-array = This must be a JSON array.
+refusal-not-a-list-of-objects = This must be a list of objects.
+refusal-not-a-single-value = This must be a single value.
+refusal-given-twice = This is given twice.
+refusal-schema-mismatch = This cannot be read: { $cause }.
+refusal-invalid-cursor = This list has no such page. Start again from the first one.
+
+## Requests.
+
+refusal-body-too-large = The form is larger than the limit of { $limit } bytes.
+refusal-body-too-slow = The form arrived too slowly.
+refusal-body-unreadable = The form cannot be read: { $cause }.
+refusal-body-not-json = { refusal-not-json }
+refusal-body-not-an-object = { refusal-not-a-json-object }
+refusal-unknown-route = { refusal-page-not-found }
+refusal-unknown-call = { refusal-page-not-found }
+refusal-method-not-allowed = This route does not take { $method }.
+refusal-undecodable-code = This is not percent-encoded UTF-8.
+refusal-cross-site-form = The form was sent from another site.
+refusal-idempotency-key-length = This must be from 1 to { $limit } bytes long.
+refusal-idempotency-key-reused = This Idempotency-Key was already used with another body.
+refusal-batch-size = This must hold from 1 to { $limit } links, not { $count }.
+refusal-too-many-passwords-in-batch = This may hold at most { $limit } links with a password.
+refusal-version-in-batch = This is for one link, not for a batch.
+
+## Destinations.
+
+refusal-url-without-scheme = This has no scheme. Start it with https://.
+refusal-scheme-never-allowed = { refusal-scheme-not-allowed }
+refusal-scheme-not-allowed = Addresses that start with { $scheme }: are not allowed here.
+refusal-invalid-url = This is not a valid address. Look for a space or a slip in its host.
+refusal-slashes-before-host = Exactly two slashes must come between the scheme and the host.
+refusal-backslash-in-host = The host is ambiguous: a backslash stands before the path.
+refusal-several-at-signs = The host is ambiguous: more than one @ stands before the path.
+refusal-character-in-host = The host is ambiguous: it contains { $character }.
+refusal-host-read-differently = Browsers read “{ $given }” as “{ $parsed }”, so write that.
+refusal-user-before-host = A name and @ before the host can disguise where an address leads.
+refusal-own-short-url = This is a short link from here. Use its destination instead.
+refusal-own-front-page = This is a front page of this installation, so it could loop.
+refusal-on-threat-list = This address is on a list of phishing and malware sites.
+refusal-unsafe-by-safe-browsing = This is listed as unsafe by Google Safe Browsing.
+refusal-domain-not-allowed = Links to this domain are not allowed here.
+refusal-domain-blocked = { refusal-domain-not-allowed }
+refusal-not-a-web-url = This is not an http or https URL.
 refusal-private-address = This address is private, and HOPLET_REACHABLE_NETWORKS does not allow it.
-refusal-taken = “{ $a }” is taken. Letter case does not count, and a deleted link keeps its name.
-refusal-reserved = “{ $a }” is a reserved word.
-refusal-ending = A name may not end in { $a }.
-refusal-segment = A name may not start or end with a slash, nor have an empty or dotted part.
-refusal-with-name = This cannot be combined with a custom name.
-refusal-with-guard = This cannot be combined with a secret code, a password, a limit, a confirmation or a private link.
-refusal-foreign-domain = This workspace may not use { $a }.
-refusal-unknown-domain = { $a } is not a domain here.
-refusal-host = This must be a host such as go.example.com.
-refusal-public-shortener = { $a } belongs to a public shortener, so its visitors would never arrive here.
-refusal-new-domains = The file has links on { $a }. Tick this and import again if you can point that DNS at this server. Otherwise name another domain under Options.
-refusal-known-domain = The domain has been added already.
-refusal-needs-private = Allowed users need the link to be for members and allowed users only.
-refusal-no-condition = A rule needs a condition.
-refusal-country = { $a } is not a country's code, such as DE or GB.
-refusal-language = { $a } is not a language's code, such as de or pt-BR.
-refusal-site = { $a } is not a host, such as example.com.
-refusal-network = { $a } is not an IP address, or a network such as 10.0.0.0/8.
-refusal-date = { $a } is not a date from 1970 on, such as 2026-01-31.
-refusal-variant = An earlier variant has this name.
-refusal-contrast = This is too close to the background to be scanned.
-refusal-changed = Someone has changed this link meanwhile, as its history shows. Save again to write the fields that you changed over theirs.
-refusal-no-link = No link has the name { $a }.
-refusal-deleted = The link “{ $a }” is deleted. It can be restored from the list of deleted links.
-refusal-no-tag = Type a tag first.
-refusal-no-selection = Select some links first.
-refusal-no-event = Choose at least one event.
-refusal-email = { $a } is not an e-mail address.
-refusal-known-email = A user has this address already.
-refusal-unverified = Nobody has verified that { $a } is that user's address. An administrator can vouch for it.
-refusal-no-user = No user has the address { $a }.
-refusal-credentials = The address or the password is wrong.
-refusal-password = That password is wrong.
-refusal-spent = This link is unknown, has been used or revoked, or has expired.
-refusal-other-address = The invitation is for another e-mail address.
-refusal-member = You are a member of this workspace already.
-refusal-closed = Sign-up is closed, so this invitation needs an account. Ask an administrator for one.
+
+## Aliases.
+
+refusal-empty-alias = { refusal-empty }
+refusal-alias-ends-in-punctuation = A name may not end in { $character }.
+refusal-alias-ends-invisibly = { refusal-alias-ends-in-punctuation }
+refusal-empty-alias-segment = A name may not start or end with a slash, nor have an empty or dotted part.
+refusal-reserved-alias = “{ $word }” is a reserved word.
+refusal-alias-too-large = { refusal-too-large }
+refusal-alias-taken = “{ $alias }” is taken. Letter case does not count, and a deleted link keeps its name.
+refusal-alias-shares-forwarded-paths = “{ $alias }” would share forwarded paths with another workspace's link.
+refusal-alias-too-deep-to-forward = This needs names of at most { $limit } segments, unlike “{ $alias }”.
+refusal-not-an-alias-of-link = “{ $alias }” is not a further name of this link.
+refusal-not-a-short-url = This is not a short URL without query and fragment.
+refusal-outside-base-path = This does not start with { $base }/.
+
+## Links.
+
+refusal-link-not-found = No link has the name { $code }.
+refusal-link-deleted = The link “{ $code }” is deleted. It can be restored from the list of deleted links.
+refusal-link-changed = Someone has changed this link meanwhile, as its history shows. Save again to write the fields that you changed over theirs.
+refusal-link-guarded = The link is guarded, so only a visit shows where it leads.
+refusal-no-link-selected = Select some links first.
+refusal-no-tag-given = Type a tag first.
+refusal-combined-with-alias = This cannot be combined with a custom name.
+refusal-combined-with-secret-code = { refusal-combined-with-guard }
+refusal-combined-with-guard = This cannot be combined with a secret code, a password, a limit, a confirmation or a private link.
+refusal-start-not-before-expiry = This must be before the expiry.
+refusal-unknown-redirect-status = This must be 301, 302, 307 or 308, not { $given }.
+refusal-click-limit-not-positive = This must be 1 or more, or empty for no limit.
+refusal-needs-private-link = Allowed users need the link to be for members and allowed users only.
+refusal-password-not-allowed-here = This cannot be set here.
+refusal-utm-makes-url-too-long = With these fields, a destination passes the limit of { $limit } bytes.
+refusal-duplicate-variant-name = An earlier variant has this name.
+refusal-rule-without-condition = A rule needs a condition.
+refusal-empty-condition = This condition is empty, or has an empty value.
+refusal-condition-without-parameter = This needs the name of a parameter.
+refusal-rule-ends-before-start = This must be before the end.
+refusal-unknown-country = { $given } is not a country's code, such as DE or GB.
+refusal-unknown-language = { $given } is not a language's code, such as de or pt-BR.
+refusal-not-a-host = { $given } is not a host, such as example.com.
+
+## QR codes.
+
+refusal-error-correction-too-high = This is too high for so long a short URL.
+refusal-low-contrast = This is too close to the background to be scanned.
+refusal-not-a-color = This must be three or six hexadecimal digits, such as 1a73e8.
+refusal-out-of-range-for-code = { refusal-out-of-range }
+
+## Domains.
+
+refusal-unknown-domain = { $given } is not a domain here.
+refusal-domain-not-granted = This workspace may not use { $host }.
+refusal-invalid-domain = This must be a host such as go.example.com.
+refusal-domain-exists = The domain has been added already.
+refusal-public-shortener = { $host } belongs to a public shortener, so its visitors would never arrive here.
+refusal-default-domain = This is the default one, which HOPLET_PUBLIC_URL sets.
+refusal-domain-has-links = The domain has links. Name another domain for them.
+refusal-move-to-same-domain = This is the domain that is to be removed.
+refusal-invalid-old-service-url = This must be like https://old.example.com, without a query or fragment.
+
+## Statistics.
+
+refusal-end-before-start = The last day is before the first.
+refusal-range-out-of-bounds = These days cannot be used: { $cause }.
+refusal-too-many-buckets = This makes more than { $limit } intervals. Choose a longer interval or fewer days.
+refusal-invalid-country-filter = This must be an ISO code such as DE, or empty for unknown.
+refusal-invalid-language-filter = This must be a language code such as de, or empty for unknown.
+refusal-invalid-screen-size = This must be a size such as 1920x1080.
+refusal-unknown-filter-value = { refusal-unknown-choice }
+refusal-too-many-filter-values = This is given more than { $limit } times.
+refusal-mixed-alias-filter = One link's own code cannot be joined with a further name of another.
+refusal-tag-on-too-many-links = The tag is on more than { $limit } links, which is too many at once.
+refusal-raw-clicks-gone = Filters and downloads need single clicks, which are kept from { $kept_from } on. Choose later days, or no filter.
+refusal-too-many-clicks = There are too many clicks to go through in time. Choose fewer days or links.
+refusal-limit-on-download = A download holds every click, so it takes no limit.
+refusal-unknown-click-id = This is not a click id from here.
+refusal-click-id-too-old = This is more than a day old.
+refusal-share-spent = { refusal-invitation-spent }
+
+## Files to import.
+
+refusal-empty-file = The file is empty.
+refusal-file-without-links = The file holds no links.
+refusal-file-without-url = The file holds no URL in its first lines.
+refusal-file-unreadable = The file cannot be read: { $cause }.
+refusal-line-unreadable = The file cannot be read from line { $line } on: { $cause }.
+refusal-file-damaged = The file is damaged, and cannot be read.
+refusal-file-compressed = The file is compressed. Unpack it first.
+refusal-file-not-json = { refusal-not-json }
+refusal-upload-incomplete = The file did not arrive whole: { $cause }.
+refusal-upload-too-large = The file is larger than the limit of { $limit } bytes. The command “hoplet import” takes any size.
+refusal-reading-stopped = The reading of the file was stopped.
+refusal-import-report-unwritable = The import's report cannot be written: { $cause }.
+refusal-not-utf8 = Line { $line } is not UTF-8. Name the encoding, such as windows-1252.
+refusal-unknown-encoding = “{ $given }” is not an encoding such as windows-1252 or utf-16le.
+refusal-invalid-separator = This must be a sign such as ';', or tab or none.
+refusal-ambiguous-separator = Every line has “{ $sign }” after a URL. Give that as the separator, or none if it is part of the URLs.
+refusal-unclosed-quote = Line { $line } opens a quote that is never closed.
+refusal-quote-swallows-rows = Line { $line } opens a quote that takes in the rows below it. Close it or take it out.
+refusal-old-excel-format = The file is in Excel's old format, or has a password. Save it as xlsx or CSV.
+refusal-workbook-unreadable = The workbook cannot be read ({ $cause }). Save it as CSV.
+refusal-workbook-too-large = The workbook holds more than the limit of { $limit } bytes. Save it as CSV.
+refusal-workbook-text-too-large = { refusal-workbook-too-large }
+refusal-workbook-cells-too-large = { refusal-workbook-too-large }
+refusal-row-too-large = One row holds more than the limit of { $limit } bytes.
+refusal-cell-too-large = { refusal-row-too-large }
+refusal-too-many-sheets = The workbook has more than the limit of { $limit } sheets.
+refusal-no-sheet-with-urls = No sheet has URLs in its first rows.
+refusal-ambiguous-sheet = Name one sheet with URLs. The sheets are { $sheets }.
+refusal-dump-without-links = This is SQL, but has no rows of YOURLS's table of links.
+refusal-dump-incomplete = The dump ends within a statement, on line { $line }.
+refusal-not-a-row-of-values = Line { $line } is not a row of values.
+refusal-too-many-tables = The dump has more than the limit of { $limit } tables. Dump those of YOURLS alone.
+refusal-ambiguous-table = Name one of the tables { $tables }.
+refusal-phpmyadmin-json = This is phpMyAdmin's JSON. Export the tables as SQL instead.
+refusal-invalid-mapping = “{ $given }” is not FIELD=COLUMN.
+refusal-unknown-mapped-field = { refusal-unknown-value }
+refusal-unknown-column = There is no column “{ $given }”. The columns are { $columns }.
+refusal-ambiguous-url-column = It is not clear which of { $columns } holds the destinations. Name it with “hoplet import --map url=COLUMN”.
+refusal-ambiguous-url-field = { refusal-ambiguous-url-column }
+refusal-ambiguous-short-url-column = { $columns } holds URLs too. If they are the short ones, use “hoplet import --map shortUrl=COLUMN”, and otherwise “--map shortUrl=”.
+refusal-ambiguous-code-column = If column { $column } holds the links' codes, use “hoplet import --map code={ $column }”, and otherwise “--map code=”.
+refusal-too-many-hosts = The short URLs are on more than { $limit } hosts. Check that these are the right columns.
+refusal-ambiguous-date-order = “{ $given }” on line { $line } may have the day or the month first. Choose which.
+refusal-mixed-date-orders = Line { $day_first_line } has the day first, and line { $month_first_line } the month. Choose which.
+refusal-unreadable-date = “{ $given }” is not a date.
+refusal-short-url-with-query = This has a query, and Hoplet tells links apart by their paths.
+refusal-not-a-web-address = “{ $given }” is not a web address.
+refusal-closed-link-without-code = The code is missing, and a link that is protected or closed gets no new one.
+refusal-import-outside-base-path = { refusal-outside-base-path }
+refusal-import-on-unknown-domain = { refusal-unknown-domain }
+refusal-import-adds-domains = The file has links on { $hosts }. Tick this and import again if you can point that DNS at this server. Otherwise name another domain under Options.
+
+## Signing in.
+
+refusal-missing-credentials = { refusal-sign-in-required }
+refusal-sign-in-required = Sign in first.
+refusal-unknown-key = The API key is not known.
+refusal-key-revoked = The API key has been revoked.
+refusal-credentials-expired = The key or session has expired.
+refusal-session-ended = The session has ended. Sign in again.
+refusal-wrong-credentials = The address or the password is wrong.
+refusal-wrong-password = That password is wrong.
+refusal-wrong-current-password = { refusal-wrong-password }
+refusal-account-disabled = An administrator has disabled this account.
+refusal-sign-up-closed = Sign-up is closed. Ask for an invitation.
+refusal-invitation-needs-account = Sign-up is closed, so this invitation needs an account. Ask an administrator for one.
+refusal-invitation-for-other-address = The invitation is for another e-mail address.
+refusal-invitation-spent = This link is unknown, has been used or revoked, or has expired.
+refusal-reset-link-spent = { refusal-invitation-spent }
+refusal-set-up-link-spent = { refusal-invitation-spent }
+refusal-sign-in-not-started = This sign-in was not started in this browser, or took too long.
+refusal-sign-in-state-wrong = This sign-in was not started in this browser (its state is wrong).
+refusal-provider-declined = The identity provider did not sign you in.
+refusal-provider-token-refused = The identity provider's token was refused: { $cause }.
+refusal-provider-did-not-verify-address = The identity provider has not verified your e-mail address.
+refusal-account-of-other-identity = The account with your address belongs to another identity at the provider.
+refusal-account-needs-password-first = An account with your address exists. Sign in with its password first, then this way.
+refusal-no-account = You have no account here, and sign-up is closed.
 refusal-not-admitted = You have no account here, and neither your e-mail domain nor a group of yours is allowed to make one. Ask an administrator.
-refusal-disabled = An administrator has disabled this account.
-refusal-no-member = You are not a member of this workspace.
-refusal-role = Your role in this workspace does not allow this.
-refusal-administrators = This is for administrators.
-refusal-owner = A workspace needs an owner. Make someone else one first.
-refusal-other-site = The form was sent from another site.
-refusal-missing = This does not exist, or not in this workspace.
-refusal-limit = The limit of { $a } has been reached.
-refusal-rate = There have been too many attempts. Try again in { $b } s.
-refusal-busy = The server cannot do this right now. Try again in a moment.
-refusal-raw-clicks = Filters and downloads need single clicks, which are kept from { $a } on. Choose later days, or no filter.
-refusal-slow = There are too many clicks to go through in time. Choose fewer days or links.
-refusal-large-tag = The tag is on more than { $a } links, which is too many at once.
-refusal-date-order = { $a } may have the day or the month first. Choose which.
-refusal-encoding = Line { $a } is not UTF-8. Name the encoding, such as windows-1252.
+
+## Permissions.
+
+refusal-needs-role = Your role in this workspace does not allow this.
+refusal-needs-administrator = This is for administrators.
+refusal-needs-session = This needs a session, not an API key.
+refusal-needs-unlimited-key = This needs a session, or a key without scopes, quota and expiry.
+refusal-needs-scope = This needs a key with the scope { $scope }.
+refusal-not-a-member = You are not a member of this workspace.
+refusal-key-of-other-workspace = A key works only in the workspace for which it was made.
+refusal-key-for-non-member = A key belongs to a member of the workspace, and this user is none.
+refusal-no-scopes = Choose at least one scope.
+
+## Users, workspaces and webhooks.
+
+refusal-email-taken = A user has this address already.
+refusal-unknown-user = No user has the address { $email }.
+refusal-unverified-user = Nobody has verified that { $email } is that user's address. An administrator can vouch for it.
+refusal-administrator-without-address = The built-in administrator has no address to sign in with.
+refusal-would-lock-out = You cannot lock out yourself or the built-in administrator.
+refusal-already-a-member = You are a member of this workspace already.
+refusal-personal-workspace = A personal workspace has no other members. Create a shared one.
+refusal-own-workspace = A user stays the owner of their own workspace.
+refusal-last-owner = A workspace needs an owner. Make someone else one first.
+refusal-unknown-workspace = The user has no workspace “{ $given }”.
+refusal-unknown-workspace-id = No workspace has the id { $given }.
+refusal-not-a-workspace-id = This is not a workspace's id.
+refusal-ambiguous-workspace = Several workspaces are named “{ $given }”. Give its id.
+refusal-invalid-webhook-url = { refusal-invalid-url }
+refusal-no-events = Choose at least one event.
+refusal-webhook-disabled = The webhook is disabled. Enable it first.
+refusal-copy-source-not-sqlite = Only SQLite can be copied. From a server, use backup and restore.
+refusal-copy-target-not-a-server = The target must be PostgreSQL or MySQL.
+
+## Things that do not exist, or not in this workspace.
+
+refusal-page-not-found = This does not exist, or not in this workspace.
+refusal-form-not-found = { refusal-page-not-found }
+refusal-block-not-found = { refusal-page-not-found }
+refusal-delivery-not-found = { refusal-page-not-found }
+refusal-domain-not-found = { refusal-page-not-found }
+refusal-identity-provider-not-found = { refusal-page-not-found }
+refusal-invitation-not-found = { refusal-page-not-found }
+refusal-key-not-found = { refusal-page-not-found }
+refusal-report-not-found = { refusal-page-not-found }
+refusal-session-not-found = { refusal-page-not-found }
+refusal-share-not-found = { refusal-page-not-found }
+refusal-tag-not-found = { refusal-page-not-found }
+refusal-user-not-found = { refusal-page-not-found }
+refusal-webhook-not-found = { refusal-page-not-found }
+refusal-workspace-not-found = { refusal-page-not-found }
+
+## Limits.
+
+refusal-key-limit = The limit of { $limit } has been reached.
+refusal-block-limit = { refusal-key-limit }
+refusal-domain-limit = { refusal-key-limit }
+refusal-invitation-limit = { refusal-key-limit }
+refusal-member-limit = { refusal-key-limit }
+refusal-share-limit = { refusal-key-limit }
+refusal-webhook-limit = { refusal-key-limit }
+refusal-workspace-limit = { refusal-key-limit }
+refusal-quota-used-up = The key has made its { $limit } links for this month.
+refusal-too-many-requests = There have been too many attempts. Try again in { $seconds } s.
+refusal-too-many-visits = { refusal-too-many-requests }
+refusal-too-many-unknown-codes = { refusal-too-many-requests }
+refusal-too-many-reports = { refusal-too-many-requests }
+refusal-too-many-sign-ups = { refusal-too-many-requests }
+refusal-too-many-passwords = { refusal-too-many-requests }
+refusal-too-many-wrong-passwords = { refusal-too-many-requests }
+
+## The server's own troubles.
+
+refusal-overloaded = The server cannot do this right now. Try again in a moment.
+refusal-database-unavailable = { refusal-overloaded }
+refusal-guards-unconfirmed = { refusal-overloaded }
+refusal-safe-browsing-unavailable = Safe Browsing cannot check the destination right now. Try again in a moment.
+refusal-provider-unavailable = The identity provider did not complete the sign-in. Try again.
+refusal-other-imports-running = Other imports are running. Try again in a moment.
+refusal-report-queue-full = Too many reports are waiting. Try again later.
+refusal-no-room-for-file = The server cannot store the file. Try again later.
+refusal-codes-exhausted = Every code of this style has been used.
+refusal-internal-error = Something went wrong in the server. Its log has the cause.
+
+## The APIs of other products.
+
+refusal-missing-bearer-key = { refusal-sign-in-required }
+refusal-missing-signature = { refusal-sign-in-required }
+refusal-timed-signature = { refusal-sign-in-required }
+refusal-invalid-callback = This must be the name of a JavaScript function.
+refusal-too-many-units = There are too many units.
+refusal-archive-unsupported = Hoplet has no archive. Tag or delete the link instead.
+refusal-deep-links-unsupported = Hoplet has no deep links. Give the link a rule by operating system instead.
+refusal-second-not-found-url-unsupported = Hoplet has one redirect for all unknown paths. Set invalidShortUrlRedirect.
+refusal-prefix-without-alias = This needs a customSlug, as a generated code has no prefix.
+refusal-unknown-order = { refusal-unknown-choice }
+refusal-unknown-condition-type = “{ $given }” is not a type of condition.
+refusal-duplicate-condition = A rule has two conditions of the type { $kind }.
+refusal-rule-not-for-shlink = The link has a rule that Shlink cannot express. Edit it in Hoplet's dashboard or API.
+refusal-too-many-tags-to-list = There are more than { $limit } tags, which is too many for this call.
+refusal-too-many-visits-to-list = These days have more than { $limit } visits. Ask for fewer.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use hoplet_domain::{Email, Invalid, KeyId, Requester, Role, User, UserId, WorkspaceId, limits};
+use hoplet_domain::{Email, Invalid, KeyId, Refusal, Requester, Role, User, UserId, WorkspaceId, limits};
 use hoplet_store::{BlockKind, Purpose};
 use jiff::Timestamp;
 use parking_lot::Mutex;
@@ -24,10 +24,10 @@ pub(crate) struct Credentials {
     pub(super) key_uses: Mutex<HashMap<KeyId, Timestamp>>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Known {
     /// With its expiry, or else why the token is not known.
-    actor: Result<(Actor, Option<Timestamp>), &'static str>,
+    actor: Result<(Actor, Option<Timestamp>), Refusal>,
     generation: u64,
 }
 
@@ -75,16 +75,16 @@ impl Node {
                 }
                 let found = self.service.look_up_token(token, claim).await;
                 let actor = match found.inspect_err(|_| _ = limiter.take(&client, now)) {
-                    Err(Error::Unauthenticated(reason)) => Err(reason),
+                    Err(Error::Unauthenticated(refusal)) => Err(refusal),
                     other => Ok(other?),
                 };
-                credentials.known.insert(claim, Known { actor, generation });
+                credentials.known.insert(claim, Known { actor: actor.clone(), generation });
                 actor
             }
         };
         let (actor, expires_at) = actor.map_err(Error::Unauthenticated)?;
         if expires_at.is_some_and(|end| end <= now) {
-            return Err(Error::Unauthenticated("the key or session has expired"));
+            return Err(Error::Unauthenticated(Refusal::CredentialsExpired));
         }
         if let Some(key) = actor.key() {
             credentials.key_uses.lock().insert(key.id, now);
@@ -118,15 +118,13 @@ impl Service {
             (Ok(id), _) if self.store.workspace(id).await?.is_some() => id,
             (_, [(workspace, _)]) => workspace.id,
             (_, []) => {
-                return Err(Invalid::new(
-                    "workspace",
-                    format!("{typed:?} is not an id, nor the name of one of the user's"),
-                )
-                .into());
+                return Err(
+                    Invalid::new("workspace", Refusal::UnknownWorkspace { given: typed.into() }).into()
+                );
             }
             _ => {
                 return Err(
-                    Invalid::new("workspace", format!("several are named {typed:?}; give its id")).into()
+                    Invalid::new("workspace", Refusal::AmbiguousWorkspace { given: typed.into() }).into()
                 );
             }
         };
@@ -144,8 +142,7 @@ impl Service {
     ) -> Result<Actor> {
         self.require_good_standing(user).await?;
         let role = self.store.role(workspace, user.id).await?;
-        let role =
-            role.ok_or_else(|| Error::Forbidden("the user is not a member of this workspace".into()))?;
+        let role = role.ok_or_else(|| Error::Forbidden(Refusal::NotAMember))?;
         Ok(Actor::new(user, workspace, role, credential))
     }
 
@@ -155,7 +152,7 @@ impl Service {
 
     pub(crate) async fn require_good_standing(&self, user: &User) -> Result<()> {
         if !self.is_in_good_standing(user).await? {
-            return Err(Error::Forbidden("an administrator has disabled this account".into()));
+            return Err(Error::Forbidden(Refusal::AccountDisabled));
         }
         Ok(())
     }
@@ -167,16 +164,14 @@ impl Service {
     ) -> Result<(Actor, Option<Timestamp>)> {
         if token.starts_with(SESSION_PREFIX) {
             let session = self.store.token(Purpose::Session, &hash, self.now()).await?;
-            let (user, expires_at) =
-                session.ok_or(Error::Unauthenticated("the session has ended; sign in again"))?;
+            let (user, expires_at) = session.ok_or(Error::Unauthenticated(Refusal::SessionEnded))?;
             let user = self.user(user).await?;
             let actor = self.actor(&user, workspace.unwrap_or(user.home), Credential::Session(hash)).await?;
             return Ok((actor, Some(expires_at)));
         }
-        let key =
-            self.store.api_key(&hash).await?.ok_or(Error::Unauthenticated("the API key is not known"))?;
+        let key = self.store.api_key(&hash).await?.ok_or(Error::Unauthenticated(Refusal::UnknownKey))?;
         if workspace.is_some_and(|workspace| workspace != key.workspace) {
-            return Err(Error::Forbidden("a key works only in the workspace for which it was made".into()));
+            return Err(Error::Forbidden(Refusal::KeyOfOtherWorkspace));
         }
         let actor = self.actor(&self.user(key.user).await?, key.workspace, Credential::from(&key)).await?;
         Ok((actor, key.expires_at))

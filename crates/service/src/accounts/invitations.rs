@@ -1,6 +1,6 @@
 //! Invitations: links that let one person into a workspace, with or without an account.
 
-use hoplet_domain::{Email, InvitationId, Role, User, UserId, Workspace, limits};
+use hoplet_domain::{Email, InvitationId, Refusal, Role, User, UserId, Workspace, limits};
 use hoplet_store::{Invitation, Writer};
 use serde_json::json;
 
@@ -9,7 +9,7 @@ use super::{Token, hash_of, new_id};
 use crate::access::{Credential, Permission};
 use crate::{Actor, Error, Result, Service};
 
-const SPENT: Error = Error::Spent("invitation");
+const SPENT: Error = Error::Spent(Refusal::InvitationSpent);
 
 /// What an invitation's token stands for.
 pub struct InvitationOffer {
@@ -39,10 +39,9 @@ impl Service {
         self.require_shared(workspace).await?;
         let (token, mut writer) = (Token::new(""), self.store.write().await?);
         if self.store.invitations(workspace, now).await?.len() >= limits::ENTRIES_PER_WORKSPACE {
-            return Err(Error::LimitReached(
-                "open invitations to a workspace",
-                limits::ENTRIES_PER_WORKSPACE,
-            ));
+            return Err(Error::LimitReached(Refusal::InvitationLimit {
+                limit: limits::ENTRIES_PER_WORKSPACE,
+            }));
         }
         writer.insert_invitation(&invitation, &token.hash).await?;
         writer.audit(actor.did(
@@ -62,7 +61,7 @@ impl Service {
         let workspace = actor.may(Permission::ManageWorkspace)?;
         let mut writer = self.store.write().await?;
         if !writer.delete_invitation(workspace, id).await? {
-            return Err(Error::NotFound("invitation"));
+            return Err(Error::NotFound(Refusal::InvitationNotFound));
         }
         writer.audit(actor.did("invitation.withdraw", id.0, json!({}), self.now()));
         self.memory.commit(writer).await
@@ -87,7 +86,7 @@ impl Service {
             }
         }
         if invitation.email.as_ref().zip(email).is_some_and(|(invited, email)| invited != email) {
-            return Err(Error::Forbidden("the invitation is for another e-mail address".into()));
+            return Err(Error::Forbidden(Refusal::InvitationForOtherAddress));
         }
         Ok(InvitationOffer { workspace: self.workspace(invitation.workspace).await?, invitation, inviter })
     }
@@ -101,7 +100,7 @@ impl Service {
         let offer = self.invitation_for(token, user.email.as_ref()).await?;
         let Invitation { id, workspace, role, .. } = offer.invitation;
         if self.store.role(workspace, user.id).await?.is_some() {
-            return Err(Error::Conflict("you are a member of this workspace already"));
+            return Err(Error::Conflict(Refusal::AlreadyAMember));
         }
         self.add_member(writer, workspace, user.id, role).await?;
         writer.delete_invitation(workspace, id).await?;

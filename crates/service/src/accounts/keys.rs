@@ -1,6 +1,6 @@
 //! API keys.
 
-use hoplet_domain::{Invalid, KeyId, Role, Scope, UserId, WorkspaceId, limits};
+use hoplet_domain::{Invalid, KeyId, Refusal, Role, Scope, UserId, WorkspaceId, limits};
 use hoplet_store::{ApiKey, Usage, Writer};
 use jiff::Timestamp;
 use serde_json::json;
@@ -33,12 +33,10 @@ impl Service {
         let key = draft.check(actor.user, workspace, self.now())?;
         let writer = self.store.write().await?;
         if self.store.role(workspace, actor.user).await?.is_none() {
-            return Err(Error::Forbidden(
-                "a key belongs to a member of the workspace, and this user is none".into(),
-            ));
+            return Err(Error::Forbidden(Refusal::KeyForNonMember));
         }
         if self.store.api_keys(workspace).await?.len() >= limits::ENTRIES_PER_WORKSPACE {
-            return Err(Error::LimitReached("keys in a workspace", limits::ENTRIES_PER_WORKSPACE));
+            return Err(Error::LimitReached(Refusal::KeyLimit { limit: limits::ENTRIES_PER_WORKSPACE }));
         }
         self.insert_key(writer, actor, key).await
     }
@@ -73,7 +71,7 @@ impl Service {
             Some(own) if own.id == id => self.store.api_keys(actor.may(Permission::Identify)?).await?,
             _ => self.keys(actor).await?,
         };
-        let key = keys.into_iter().find(|key| key.id == id).ok_or(Error::NotFound("key"))?;
+        let key = keys.into_iter().find(|key| key.id == id).ok_or(Error::NotFound(Refusal::KeyNotFound))?;
         let mut writer = self.store.write().await?;
         writer.delete_api_key(id).await?;
         writer.audit(actor.did("key.revoke", key.name, json!({"id": id.0.to_string()}), self.now()));
@@ -111,7 +109,7 @@ impl Service {
 impl KeyDraft {
     fn check(self, user: UserId, workspace: WorkspaceId, now: Timestamp) -> Result<ApiKey, Invalid> {
         if let Some(past) = self.expires_at.filter(|at| *at <= now) {
-            return Err(Invalid::new("expiresAt", format!("{past} is in the past")));
+            return Err(Invalid::new("expiresAt", Refusal::InThePast { time: past }));
         }
         let quota = self.quota.map(u64::try_from).transpose();
         Ok(ApiKey {
@@ -121,7 +119,7 @@ impl KeyDraft {
             user,
             workspace,
             scopes: self.scopes.as_deref().map(parse_scopes).transpose()?,
-            quota: quota.map_err(|_| Invalid::new("quota", "may not be negative"))?,
+            quota: quota.map_err(|_| Invalid::new("quota", Refusal::Negative))?,
             usage: Usage::default(),
             expires_at: self.expires_at,
             last_used_at: None,
@@ -132,7 +130,7 @@ impl KeyDraft {
 
 fn parse_scopes(names: &[String]) -> Result<Vec<Scope>, Invalid> {
     if names.is_empty() {
-        return Err(Invalid::new("scopes", "is empty; leave it out for a key with all your rights"));
+        return Err(Invalid::new("scopes", Refusal::NoScopes));
     }
     let mut scopes: Vec<Scope> =
         names.iter().map(|name| Scope::parse("scopes", name)).collect::<Result<_, _>>()?;

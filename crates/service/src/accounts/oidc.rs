@@ -4,7 +4,7 @@ use std::pin::Pin;
 
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
-use hoplet_domain::{Email, PublicUrl, User, limits};
+use hoplet_domain::{Email, PublicUrl, Refusal, User, limits};
 use hoplet_store::Writer;
 use openidconnect::core::{CoreAuthenticationFlow, CoreClient, CoreGenderClaim, CoreProviderMetadata};
 use openidconnect::{
@@ -98,9 +98,7 @@ impl Service {
     ) -> Result<Session> {
         let [our_state, nonce, verifier] = self.derive_from(secret);
         if blake3::hash(state.as_bytes()) != blake3::hash(our_state.as_bytes()) {
-            return Err(Error::Forbidden(
-                "this sign-in was not started in this browser (its state is wrong)".into(),
-            ));
+            return Err(Error::Forbidden(Refusal::SignInStateWrong));
         }
         let claims = self.oidc()?.claims(code, nonce, verifier).await?;
         let mut writer = self.store.write().await?;
@@ -118,23 +116,21 @@ impl Service {
         signed_in: Option<&Actor>,
         invitation: Option<&str>,
     ) -> Result<User> {
-        let refuse = |reason: &str| Err(Error::Forbidden(reason.into()));
+        let refuse = |refusal| Err(Error::Forbidden(refusal));
         let Some(email) = claims.verified_email else {
-            return refuse("the identity provider has not verified your e-mail address");
+            return refuse(Refusal::ProviderDidNotVerifyAddress);
         };
         let email = Email::parse("email", &email)?;
         let user = match self.store.user_with_email(&email).await? {
             Some(user) if self.store.has_identity(user.id).await? => {
-                return refuse("the account with your address belongs to another identity at the provider");
+                return refuse(Refusal::AccountOfOtherIdentity);
             }
             // Anyone could have signed up with the address, to lie in wait for its owner.
             Some(user) if !user.is_email_verified => {
                 if !signed_in.is_some_and(|actor| {
                     actor.user == user.id && actor.may(Permission::ManageAccount).is_ok()
                 }) {
-                    return refuse(
-                        "an account with your address exists; sign in with its password first, then this way",
-                    );
+                    return refuse(Refusal::AccountNeedsPasswordFirst);
                 }
                 writer.update_user(&user, &User { is_email_verified: true, ..user.clone() }).await?;
                 user
@@ -154,12 +150,10 @@ impl Service {
                         inviter.is_trusted
                     }
                     (None, SignUp::Closed | SignUp::Invite) => {
-                        return refuse("you have no account here, and sign-up is closed");
+                        return refuse(Refusal::NoAccount);
                     }
                     (None, SignUp::Oidc) if !is_admitted => {
-                        return refuse(
-                            "you have no account here, and neither your e-mail domain nor a group of yours is allowed to make one",
-                        );
+                        return refuse(Refusal::NotAdmitted);
                     }
                     (None, SignUp::Oidc | SignUp::Open) => is_admitted,
                 };
@@ -177,7 +171,7 @@ impl Service {
     }
 
     fn oidc(&self) -> Result<&Oidc> {
-        self.oidc.as_ref().ok_or(Error::NotFound("identity provider"))
+        self.oidc.as_ref().ok_or(Error::NotFound(Refusal::IdentityProviderNotFound))
     }
 }
 
@@ -229,9 +223,9 @@ impl Oidc {
         let tokens = exchange.await.map_err(|error| failed(&error))?;
         let id_token =
             tokens.id_token().ok_or_else(|| provider_failed(Failure("it sent no ID token".into())))?;
-        let claims = id_token.claims(&client.id_token_verifier(), &Nonce::new(nonce)).map_err(|error| {
-            Error::Forbidden(format!("the identity provider's token was refused: {error}"))
-        })?;
+        let claims = id_token
+            .claims(&client.id_token_verifier(), &Nonce::new(nonce))
+            .map_err(|error| Error::Forbidden(Refusal::ProviderTokenRefused { cause: error.to_string() }))?;
 
         let mut email = claims.email().map(|email| email.to_string());
         let mut is_verified = claims.email_verified() == Some(true);
@@ -286,5 +280,5 @@ fn cause(error: impl std::error::Error) -> Failure {
 
 fn provider_failed(cause: Failure) -> Error {
     tracing::warn!(%cause, "a sign-in failed at the identity provider");
-    Error::Unavailable("the identity provider did not complete the sign-in")
+    Error::Unavailable(Refusal::ProviderUnavailable)
 }

@@ -33,9 +33,9 @@ impl Service {
         fewest_chars: usize,
     ) -> Result<PasswordHash> {
         password.check(fewest_chars)?;
-        let hash = move || Argon2::default().hash_password(password.as_bytes()).ok();
+        let hash = move || Argon2::default().hash_password(password.as_bytes());
         let hash = in_slot(self.hashers.slot().await?, hash).await?;
-        hash.map(|hash| PasswordHash(hash.to_string())).ok_or(Error::Overloaded)
+        hash.map(|hash| PasswordHash(hash.to_string())).map_err(Error::internal)
     }
 
     /// Without a hash it takes just as long, and says no.
@@ -90,5 +90,5 @@ async fn in_slot<T: Send + 'static>(
     slot: OwnedSemaphorePermit,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T> {
-    spawn_blocking(move || (work(), slot).0).await.map_err(|_| Error::Overloaded)
+    spawn_blocking(move || (work(), slot).0).await.map_err(Error::from)
 }

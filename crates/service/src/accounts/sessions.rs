@@ -1,6 +1,8 @@
 //! Signing up, in and out, and setting a password.
 
-use hoplet_domain::{Email, Invalid, Password, PasswordHash, Requester, Role, User, limits, named_enum};
+use hoplet_domain::{
+    Email, Invalid, Password, PasswordHash, Refusal, Requester, Role, User, limits, named_enum,
+};
 use hoplet_store::{Purpose, Writer};
 use jiff::Timestamp;
 use serde_json::json;
@@ -11,7 +13,7 @@ use crate::access::{Credential, Permission};
 use crate::rates::PasswordAttempt;
 use crate::{Actor, Error, Result, Service};
 
-const WRONG: Error = Error::Unauthenticated("the address or the password is wrong");
+const WRONG: Error = Error::Unauthenticated(Refusal::WrongCredentials);
 
 named_enum! {
     /// Who can make themselves an account, besides those whom an administrator has invited.
@@ -50,7 +52,7 @@ impl Service {
         match invitation {
             Some(token) => self.require_way_in(&self.invitation_for(token, Some(&email)).await?.inviter)?,
             None if self.is_sign_up_open() => {}
-            None => return Err(Error::Forbidden("sign-up is closed; ask for an invitation".into())),
+            None => return Err(Error::Forbidden(Refusal::SignUpClosed)),
         }
         password.check(limits::FEWEST_ACCOUNT_PASSWORD_CHARS)?;
         self.limiters.sign_ups.take(requester, self.now())?;
@@ -111,10 +113,7 @@ impl Service {
         let session = own_session(actor)?;
         new.check(limits::FEWEST_ACCOUNT_PASSWORD_CHARS)?;
         let checked = self.user(actor.user).await?;
-        let wrong = || {
-            Invalid::new("currentPassword", "is wrong; without one, ask an administrator for a reset link")
-                .into()
-        };
+        let wrong = || Invalid::new("currentPassword", Refusal::WrongCurrentPassword).into();
         let attempt = PasswordAttempt {
             requester,
             name: label(&checked),
@@ -138,7 +137,7 @@ impl Service {
     /// Whose password a reset link would set.
     pub async fn reset_user(&self, token: &str) -> Result<User> {
         let reset = self.store.token(Purpose::Reset, &hash_of(token), self.now()).await?;
-        self.user(reset.ok_or(Error::Spent("reset link"))?.0).await
+        self.user(reset.ok_or(Error::Spent(Refusal::ResetLinkSpent))?.0).await
     }
 
     /// All of the user's sessions and other reset links end.
@@ -158,9 +157,7 @@ impl Service {
         if inviter.is_administrator || matches!(self.config.sign_up, SignUp::Invite | SignUp::Open) {
             return Ok(());
         }
-        Err(Error::Forbidden(
-            "sign-up is closed, so this invitation needs an account; ask an administrator for one".into(),
-        ))
+        Err(Error::Forbidden(Refusal::InvitationNeedsAccount))
     }
 
     /// Commits `writer`, with `action` in the audit log.
@@ -189,6 +186,8 @@ impl Service {
 
 fn own_session(actor: &Actor) -> Result<[u8; 32]> {
     actor.may(Permission::ManageAccount)?;
-    let Credential::Session(hash) = actor.credential else { return Err(Error::NotFound("session")) };
+    let Credential::Session(hash) = actor.credential else {
+        return Err(Error::NotFound(Refusal::SessionNotFound));
+    };
     Ok(hash)
 }

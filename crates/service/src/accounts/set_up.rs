@@ -1,6 +1,6 @@
 //! The link that makes the first administrator.
 
-use hoplet_domain::{Email, Password, Role, User, UserId, WorkspaceId, limits};
+use hoplet_domain::{Email, Password, Refusal, Role, User, UserId, WorkspaceId, limits};
 use hoplet_store::Purpose;
 
 use super::users::newcomer;
@@ -22,7 +22,7 @@ impl Service {
     pub async fn check_set_up_token(&self, token: &str) -> Result<()> {
         let is_known = self.store.token(Purpose::SetUp, &hash_of(token), self.now()).await?.is_some();
         if !is_known || self.store.has_administrator().await? {
-            return Err(Error::Spent("set-up link"));
+            return Err(Error::Spent(Refusal::SetUpLinkSpent));
         }
         Ok(())
     }

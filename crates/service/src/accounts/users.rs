@@ -1,6 +1,6 @@
 //! What administrators do with users.
 
-use hoplet_domain::{Email, Invalid, User, UserId, Workspace, WorkspaceId, limits};
+use hoplet_domain::{Email, Invalid, Refusal, User, UserId, Workspace, WorkspaceId, limits};
 use hoplet_store::{Purpose, Writer};
 use jiff::Timestamp;
 use serde_json::json;
@@ -75,7 +75,7 @@ impl Service {
         actor.may(Permission::ManageUsers)?;
         let user = self.account(account).await?;
         if user.email.is_none() {
-            return Err(Error::Conflict("the built-in administrator has no address to sign in with"));
+            return Err(Error::Conflict(Refusal::AdministratorWithoutAddress));
         }
         let (token, expires_at) = (Token::new(""), self.now() + limits::RESET_LIFETIME);
         let mut writer = self.store.write().await?;
@@ -111,11 +111,11 @@ impl Service {
     }
 
     pub(crate) async fn user(&self, id: UserId) -> Result<User> {
-        self.store.user(id).await?.ok_or(Error::NotFound("user"))
+        self.store.user(id).await?.ok_or(Error::NotFound(Refusal::UserNotFound))
     }
 
     pub(super) async fn user_with_email(&self, email: &Email) -> Result<User> {
-        let unknown = || Invalid::new("email", format!("no user has the address {email}")).into();
+        let unknown = || Invalid::new("email", Refusal::UnknownUser { email: email.to_string() }).into();
         self.store.user_with_email(email).await?.ok_or_else(unknown)
     }
 }
@@ -136,10 +136,7 @@ pub(super) fn newcomer(email: Email, now: Timestamp) -> User {
 }
 
 pub(crate) fn unverified_address(field: &str, email: &Email) -> Invalid {
-    Invalid::new(
-        field,
-        format!("nobody has verified that {email} is that user's address; an administrator can"),
-    )
+    Invalid::new(field, Refusal::UnverifiedUser { email: email.to_string() })
 }
 
 pub(crate) fn label(user: &User) -> &str {
@@ -149,7 +146,7 @@ pub(crate) fn label(user: &User) -> &str {
 /// Neither an administrator nor the command line may be left without a way back in.
 pub(crate) fn refuse_lockout(actor: &Actor, user: UserId) -> Result<()> {
     if user == actor.user || user == UserId::ADMINISTRATOR {
-        return Err(Error::Conflict("you cannot lock out yourself or the built-in administrator"));
+        return Err(Error::Conflict(Refusal::WouldLockOut));
     }
     Ok(())
 }

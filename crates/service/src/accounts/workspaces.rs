@@ -1,6 +1,6 @@
 //! Workspaces and their members.
 
-use hoplet_domain::{Invalid, Role, User, UserId, Workspace, WorkspaceId, limits};
+use hoplet_domain::{Invalid, Refusal, Role, User, UserId, Workspace, WorkspaceId, limits};
 use hoplet_store::{ApiKey, Writer};
 use serde_json::json;
 
@@ -82,7 +82,10 @@ impl Service {
                 self.require_another_owner(actor, workspace, &user).await?
             }
             Some(_) => {}
-            None => actor.may(Permission::Administer).map(drop).map_err(|_| Error::NotFound("user"))?,
+            None => actor
+                .may(Permission::Administer)
+                .map(drop)
+                .map_err(|_| Error::NotFound(Refusal::UserNotFound))?,
         }
         if let Some(email) = &user.email
             && before.is_none()
@@ -110,7 +113,9 @@ impl Service {
         let workspace =
             actor.may(if is_leaving { Permission::LeaveWorkspace } else { Permission::ManageWorkspace })?;
         let (user, mut writer) = (user?, self.store.write().await?);
-        if self.store.role(workspace, user.id).await?.ok_or(Error::NotFound("user"))? == Role::Owner {
+        if self.store.role(workspace, user.id).await?.ok_or(Error::NotFound(Refusal::UserNotFound))?
+            == Role::Owner
+        {
             self.require_another_owner(actor, workspace, &user).await?;
         }
         writer.remove_member(workspace, user.id).await?;
@@ -129,20 +134,20 @@ impl Service {
         self.require_shared(workspace).await?;
         self.require_room_for_a_workspace(user).await?;
         if self.store.members(workspace).await?.len() >= limits::ENTRIES_PER_WORKSPACE {
-            return Err(Error::LimitReached("members of a workspace", limits::ENTRIES_PER_WORKSPACE));
+            return Err(Error::LimitReached(Refusal::MemberLimit { limit: limits::ENTRIES_PER_WORKSPACE }));
         }
         Ok(writer.set_role(workspace, user, role, self.now()).await?)
     }
 
     pub(super) async fn require_shared(&self, workspace: WorkspaceId) -> Result<()> {
         if self.workspace(workspace).await?.is_personal {
-            return Err(Error::Conflict("a personal workspace has no other members; create a shared one"));
+            return Err(Error::Conflict(Refusal::PersonalWorkspace));
         }
         Ok(())
     }
 
     pub(crate) async fn workspace(&self, id: WorkspaceId) -> Result<Workspace> {
-        self.store.workspace(id).await?.ok_or(Error::NotFound("workspace"))
+        self.store.workspace(id).await?.ok_or(Error::NotFound(Refusal::WorkspaceNotFound))
     }
 
     async fn require_another_owner(
@@ -152,7 +157,7 @@ impl Service {
         leaving: &User,
     ) -> Result<()> {
         if leaving.home == workspace {
-            return Err(Error::Conflict("a user stays the owner of their own workspace"));
+            return Err(Error::Conflict(Refusal::OwnWorkspace));
         }
         for (member, role) in self.store.members(workspace).await? {
             // Nobody can sign in as the built-in administrator, who therefore counts only when it is the one who asks.
@@ -165,12 +170,12 @@ impl Service {
                 return Ok(());
             }
         }
-        Err(Error::Conflict("a workspace needs an owner; make someone else one first"))
+        Err(Error::Conflict(Refusal::LastOwner))
     }
 
     async fn require_room_for_a_workspace(&self, user: UserId) -> Result<()> {
         if self.store.workspaces_of(user).await?.len() >= limits::WORKSPACES_PER_USER {
-            return Err(Error::LimitReached("workspaces for a user", limits::WORKSPACES_PER_USER));
+            return Err(Error::LimitReached(Refusal::WorkspaceLimit { limit: limits::WORKSPACES_PER_USER }));
         }
         Ok(())
     }

@@ -6,7 +6,9 @@ mod quota;
 mod retry;
 mod supply;
 
-use hoplet_domain::{Invalid, Link, LinkDraft, Name, Naming, NewLink, NewPassword, WorkspaceId, limits};
+use hoplet_domain::{
+    Invalid, Link, LinkDraft, Name, Naming, NewLink, NewPassword, Refusal, WorkspaceId, limits,
+};
 use tokio::sync::oneshot;
 
 pub(crate) use self::committer::Committer;
@@ -29,7 +31,10 @@ pub struct Created {
 
 impl Service {
     pub async fn create_link(&self, actor: &Actor, draft: LinkDraft) -> Result<Created> {
-        self.create_links(actor, vec![Ok(draft)]).await?.pop().unwrap_or(Err(Error::Overloaded))
+        self.create_links(actor, vec![Ok(draft)])
+            .await?
+            .pop()
+            .ok_or_else(|| Error::internal("a create has no outcome"))?
     }
 
     /// Gives one outcome for each draft, in order, once all new links are on disk. A draft that the
@@ -41,7 +46,7 @@ impl Service {
     ) -> Result<Vec<Result<Created>>> {
         let (reply, outcomes) = oneshot::channel();
         self.submit(actor, drafts, Reply::Outcomes(reply)).await?;
-        outcomes.await.unwrap_or(Err(Error::Overloaded))
+        outcomes.await.map_err(Error::internal)?
     }
 
     /// Like [`Self::create_links`], but the rendered answer is committed with the links, and the
@@ -54,7 +59,7 @@ impl Service {
     ) -> Result<Answer> {
         let (reply, answer) = oneshot::channel();
         self.submit(actor, drafts, Reply::Recorded(self.recording(actor, retry)?, reply)).await?;
-        answer.await.unwrap_or(Err(Error::Overloaded))
+        answer.await.map_err(Error::internal)?
     }
 
     async fn submit(
@@ -68,8 +73,11 @@ impl Service {
         let has_password =
             |draft: &&LinkDraft| matches!(draft.options.guards.password, Some(Some(NewPassword::Typed(_))));
         if drafts.iter().flatten().filter(has_password).count() > limits::PASSWORDS_PER_BATCH {
-            let reason = format!("may hold at most {} links with a password", limits::PASSWORDS_PER_BATCH);
-            return Err(Invalid::new("links", reason).into());
+            return Err(Invalid::new(
+                "links",
+                Refusal::TooManyPasswordsInBatch { limit: limits::PASSWORDS_PER_BATCH },
+            )
+            .into());
         }
         let mut links = Vec::with_capacity(drafts.len());
         for draft in drafts {

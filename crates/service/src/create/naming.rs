@@ -89,14 +89,14 @@ impl Namer {
         }
         while claims.clashes(&name) {
             if let Naming::Alias(code) = link.naming {
-                return Ok(Err(Error::AliasTaken("alias", code)));
+                return Ok(Err(Error::alias_taken("alias", &code)));
             }
             self.supply.leave_range();
             name = self.propose(writer, &link, now).await?;
             claims.look_up(writer, &[name.key()]).await?;
         }
         if let Some(taken) = link.options.aliases.iter().find(|alias| claims.clashes(alias)) {
-            return Ok(Err(Error::AliasTaken("aliases", taken.code.clone())));
+            return Ok(Err(Error::alias_taken("aliases", &taken.code)));
         }
         if let Err(refusal) = claims.quotas.charge(actor, now) {
             return Ok(Err(refusal));

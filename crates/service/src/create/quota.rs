@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use hoplet_domain::KeyId;
+use hoplet_domain::{KeyId, Refusal};
 use hoplet_store::{Usage, Writer};
 use jiff::Timestamp;
 use jiff::tz::Offset;
@@ -24,8 +24,7 @@ impl Quotas {
 
     pub(crate) fn charge(&mut self, actor: &Actor, now: Timestamp) -> Result<()> {
         let Some(key) = actor.key() else { return Ok(()) };
-        let stored =
-            self.stored.get(&key.id).ok_or(Error::Unauthenticated("the API key has been revoked"))?;
+        let stored = self.stored.get(&key.id).ok_or(Error::Unauthenticated(Refusal::KeyRevoked))?;
         let usage = self.charged.entry(key.id).or_insert(*stored);
         if let Some(limit) = key.quota.filter(|quota| usage.links_at(now) >= *quota) {
             return Err(Error::QuotaUsedUp(Allowance {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use hoplet_domain::{Invalid, limits};
+use hoplet_domain::{Invalid, Refusal, limits};
 use hoplet_store::{IdempotencyRecord, Writer};
 use jiff::Timestamp;
 
@@ -35,8 +35,11 @@ pub(super) struct Recording {
 impl Service {
     pub(super) fn recording(&self, actor: &Actor, retry: Retry<'_>) -> Result<Recording> {
         if !(1..=limits::IDEMPOTENCY_KEY_BYTES).contains(&retry.key.len()) {
-            let reason = format!("must be from 1 to {} bytes long", limits::IDEMPOTENCY_KEY_BYTES);
-            return Err(Invalid::new("Idempotency-Key", reason).into());
+            return Err(Invalid::new(
+                "Idempotency-Key",
+                Refusal::IdempotencyKeyLength { limit: limits::IDEMPOTENCY_KEY_BYTES },
+            )
+            .into());
         }
         let workspace = actor.may(Permission::WriteLinks)?;
         let scope = format!(

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use hoplet_domain::{Code, CodeGenerator, SHORT_CODES, limits, named_enum, random_code};
+use hoplet_domain::{Code, CodeGenerator, Refusal, SHORT_CODES, limits, named_enum, random_code};
 use hoplet_store::Writer;
 use jiff::Timestamp;
 use rand::TryRng;
@@ -64,12 +64,12 @@ impl Supply {
             }
             CodeSource::Pool => Some(random_code(fresh_random()?)),
         };
-        code.ok_or(Error::CodesExhausted)
+        code.ok_or(Error::Unavailable(Refusal::CodesExhausted))
     }
 
     pub(super) fn readable(&mut self, now: Timestamp) -> Result<Code> {
         let number = self.next_number(now)?;
-        self.generator.readable(number).ok_or(Error::CodesExhausted)
+        self.generator.readable(number).ok_or(Error::Unavailable(Refusal::CodesExhausted))
     }
 
     /// A range grows old, as the snapshot of a virtual machine brings its memory back too.
@@ -80,7 +80,7 @@ impl Supply {
             self.numbers = start as u64..SHORT_CODES;
             self.numbers_drawn_at = now;
         }
-        self.numbers.next().ok_or(Error::CodesExhausted)
+        self.numbers.next().ok_or(Error::Unavailable(Refusal::CodesExhausted))
     }
 
     /// A node number is leased for a stretch of time, and stretches never overlap.
@@ -91,7 +91,7 @@ impl Supply {
             let stretch = writer.lease_node_number(self.node_number, now, limits::SNOWFLAKE_LEASE).await?;
             self.ticks = tick(stretch.start)..tick(stretch.end);
         }
-        let tick = self.ticks.next().ok_or(Error::CodesExhausted)?;
+        let tick = self.ticks.next().ok_or(Error::Unavailable(Refusal::CodesExhausted))?;
         let (milliseconds, sequence) = (tick >> SEQUENCE_BITS, tick % (1 << SEQUENCE_BITS));
         Ok((milliseconds << NODE_BITS | self.node_number) << SEQUENCE_BITS | sequence)
     }
@@ -100,9 +100,7 @@ impl Supply {
 /// It is drawn from the system, as the state of a generator in this process may be a snapshot's.
 pub(super) fn fresh_random() -> Result<u128> {
     let mut bytes = [0; 16];
-    SysRng
-        .try_fill_bytes(&mut bytes)
-        .map_err(|_| Error::Unavailable("the system gives no random numbers"))?;
+    SysRng.try_fill_bytes(&mut bytes).map_err(Error::internal)?;
     Ok(u128::from_le_bytes(bytes))
 }
 

@@ -2,7 +2,8 @@
 
 use hoplet_domain::{
     Code, CodeStyle, Destination, Inspection, Invalid, Link, LinkContext, LinkId, LinkOptions, Name,
-    NewPassword, Schemes, UserId, WorkspaceId, limits, parse_alias, parse_published_code, stored_precision,
+    NewPassword, Refusal, Schemes, UserId, WorkspaceId, limits, parse_alias, parse_published_code,
+    stored_precision,
 };
 use hoplet_formats::{Address, Incoming, Row, Unfit};
 use jiff::{SignedDuration, Timestamp};
@@ -75,8 +76,8 @@ impl Checker {
                     names.push(name)
                 }
                 Ok(_) => {}
-                Err(refusal) => {
-                    lost = Some(Invalid::new(format!("the address {:?}", address.path), refusal.reason))
+                Err(invalid) => {
+                    lost = Some(Invalid::new(format!("the address {:?}", address.path), invalid.refusal))
                 }
             }
         }
@@ -126,10 +127,7 @@ impl Checker {
             inspection: Inspection::default(),
         };
         if names.is_empty() && link.reuse_digest().is_none() {
-            return Err(Invalid::new(
-                "code",
-                "is missing, and a link that is protected or closed gets no new one",
-            ));
+            return Err(Invalid::new("code", Refusal::ClosedLinkWithoutCode));
         }
         if let Some(reason) = incoming.closed_because {
             incoming.notes.push(format!(

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use hoplet_domain::{Domain, DomainId, Invalid, Policy, is_public_shortener};
+use hoplet_domain::{Domain, DomainId, Invalid, Policy, Refusal, is_public_shortener};
 use hoplet_formats::{Address, Source};
 use percent_encoding::percent_decode_str;
 
@@ -80,14 +80,10 @@ impl Service {
 
 fn require_consent(actor: &Actor, request: &ImportRequest, new_hosts: &[String]) -> Result<(), Invalid> {
     if actor.may(Permission::Administer).is_err() {
-        let advice = "ask an administrator to add it, or name one of yours with --domain";
-        return Err(Invalid::new("domain", format!("{} is not a domain here; {advice}", new_hosts[0])));
+        return Err(Invalid::new("domain", Refusal::ImportOnUnknownDomain { given: new_hosts[0].clone() }));
     }
     if request.mode == ImportMode::Import && !request.may_add_domains {
-        return Err(Invalid::new(
-            "addDomains",
-            format!("the import would add these domains: {}", new_hosts.join(", ")),
-        ));
+        return Err(Invalid::new("addDomains", Refusal::ImportAddsDomains { hosts: new_hosts.join(", ") }));
     }
     Ok(())
 }
@@ -108,10 +104,9 @@ impl Hosts {
         match path.strip_prefix(&*base).and_then(|rest| rest.strip_prefix('/')).filter(|_| site.is_some()) {
             Some(code) => Ok((domain, code)),
             None if base.is_empty() || own.is_none() => Ok((domain, path)),
-            None => Err(Invalid::new(
-                "alias",
-                format!("is not under {}/; with --domain it would be put there", domain.url),
-            )),
+            None => {
+                Err(Invalid::new("alias", Refusal::ImportOutsideBasePath { base: domain.url.to_string() }))
+            }
         }
     }
 }

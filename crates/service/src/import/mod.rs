@@ -19,7 +19,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use hoplet_domain::{Invalid, WorkspaceId, limits, named_enum};
+use hoplet_domain::{Invalid, Refusal, WorkspaceId, limits, named_enum};
 use hoplet_formats::{Layout, ReadOptions, Source};
 use tokio::sync::mpsc;
 use tokio::task::{JoinHandle, spawn_blocking};
@@ -101,7 +101,10 @@ impl Service {
         let source = Arc::new(joined(spawn_blocking(move || Source::open(file, &options))).await?);
         let mut tell = |progress: ImportProgress<'_>| {
             tell(progress).map_err(|cause| {
-                Error::from(Invalid::new("file", format!("its report cannot be written: {cause}")))
+                Error::from(Invalid::new(
+                    "file",
+                    Refusal::ImportReportUnwritable { cause: cause.to_string() },
+                ))
             })
         };
         let mut summary = ImportSummary {
@@ -168,8 +171,9 @@ fn read_ahead<T: Send + 'static>(
 ) -> (mpsc::Receiver<Vec<T>>, Reading) {
     let (sender, receiver) = mpsc::channel(WAITING_MESSAGES);
     let reading = spawn_blocking(move || {
-        let send =
-            |message| sender.blocking_send(message).map_err(|_| Invalid::new("file", "is no longer wanted"));
+        let send = |message| {
+            sender.blocking_send(message).map_err(|_| Invalid::new("file", Refusal::ReadingStopped))
+        };
         let mut message = Vec::new();
         let mut bytes = 0;
         read(&mut |entry| {
@@ -203,7 +207,7 @@ async fn next_chunk<T>(
 }
 
 async fn joined<T>(work: JoinHandle<Result<T, Invalid>>) -> Result<T> {
-    Ok(work.await.unwrap_or_else(|_| Err(Invalid::new("file", "is damaged, and cannot be read")))?)
+    Ok(work.await.unwrap_or_else(|_| Err(Invalid::new("file", Refusal::FileDamaged)))?)
 }
 
 /// For what is only remembered while one import runs.

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use hoplet_domain::{Invalid, limits};
+use hoplet_domain::{Invalid, Refusal, limits};
 use tokio::runtime::Handle;
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::task::spawn_blocking;
@@ -28,7 +28,7 @@ impl Node {
             .imports
             .clone()
             .try_acquire_owned()
-            .map_err(|_| Error::Unavailable("other imports are running"))?;
+            .map_err(|_| Error::Unavailable(Refusal::OtherImportsRunning))?;
         Ok(Upload { node: self.clone(), actor: *actor, file: self.scratch_file()?, bytes: 0, _slot })
     }
 
@@ -48,13 +48,7 @@ impl Upload {
     }
 
     pub fn too_large() -> Invalid {
-        Invalid::new(
-            "file",
-            format!(
-                "is larger than the limit of {} bytes; 'hoplet import' takes any size",
-                limits::UPLOAD_BYTES
-            ),
-        )
+        Invalid::new("file", Refusal::UploadTooLarge { limit: limits::UPLOAD_BYTES })
     }
 
     pub fn file_for_the_report(&self) -> Result<File> {
@@ -79,11 +73,11 @@ impl Upload {
                 .block_on(node.service.import(&actor, files, request, tell))
                 .map(|summary| (report, summary))
         });
-        importing.await.unwrap_or(Err(Error::Overloaded))
+        importing.await?
     }
 }
 
 fn no_room(cause: io::Error) -> Error {
     tracing::warn!(%cause, "cannot keep an upload in the data folder");
-    Error::Unavailable("the server cannot store the file")
+    Error::Unavailable(Refusal::NoRoomForFile)
 }

@@ -1,6 +1,6 @@
 //! What one destination answers.
 
-use hoplet_domain::limits;
+use hoplet_domain::{Refusal, limits};
 use html5gum::{DefaultEmitter, Token, Tokenizer};
 use reqwest::Response;
 use reqwest::header::CONTENT_TYPE;
@@ -18,9 +18,9 @@ pub(super) enum Finding {
 }
 
 pub(super) async fn look_at(fetcher: &Fetcher, url: &str, wants_title: bool) -> Finding {
-    let response = match async { fetcher.get(url.parse().map_err(|_| FetchError::NotWeb)?).await }.await {
+    let response = match async { fetcher.get(url.parse().map_err(|_| Refusal::NotAWebUrl)?).await }.await {
         Ok(response) => response,
-        Err(FetchError::NotWeb | FetchError::Private) => return Finding::Fine { title: None },
+        Err(FetchError::Refused(_)) => return Finding::Fine { title: None },
         Err(failure) => return Finding::Failing(failure.to_string()),
     };
     let is_html = response

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use foldhash::quality::FixedState;
-use hoplet_domain::limits;
+use hoplet_domain::{Refusal, limits};
 use jiff::Timestamp;
 use parking_lot::Mutex;
 
@@ -26,11 +26,14 @@ pub struct Allowance {
     pub reset_seconds: u64,
 }
 
+/// Makes the refusal from the seconds until the next attempt.
+pub(super) type RateRefusal = fn(u64) -> Refusal;
+
 /// Each attempt adds its share of the period to a debt that time pays off, so a whole period's worth
 /// can come at once. When a set of slots is full, the smallest debt is forgiven: a crowd can neither
 /// lock anyone out nor push a heavy user off the books.
 pub(crate) struct Limiter {
-    what: &'static str,
+    refusal: RateRefusal,
     limit: u64,
     cost: u64,
     hasher: FixedState,
@@ -41,10 +44,10 @@ pub(crate) struct Limiter {
 
 impl Limiter {
     /// All nodes have the same `seed`. A `limit` of zero is no limit.
-    pub(super) fn new(what: &'static str, limit: u32, period: Duration, seed: u64) -> Self {
+    pub(super) fn new(refusal: RateRefusal, limit: u32, period: Duration, seed: u64) -> Self {
         let sets = if limit == 0 { 0 } else { limits::RATE_LIMIT_SLOTS / SLOTS_PER_SET };
         Self {
-            what,
+            refusal,
             limit: limit.into(),
             cost: (period.as_micros() as u64 / u64::from(limit.max(1))).max(1),
             hasher: FixedState::with_seed(seed),
@@ -137,7 +140,10 @@ impl Limiter {
 
     pub(super) fn refusal(&self, retry_after: Duration) -> Error {
         let reset_seconds = retry_after.as_micros().div_ceil(1_000_000) as u64;
-        Error::TooMany(self.what, Allowance { limit: self.limit, remaining: 0, reset_seconds })
+        Error::TooMany(
+            (self.refusal)(reset_seconds),
+            Allowance { limit: self.limit, remaining: 0, reset_seconds },
+        )
     }
 
     /// Returns the debt as it was, or `None` if there is no limit.
@@ -169,6 +175,7 @@ mod tests {
     use super::*;
     use crate::rates::{HOUR, MINUTE};
 
+    const REFUSAL: RateRefusal = |seconds| Refusal::TooManyRequests { seconds };
     const NOW: Timestamp = Timestamp::constant(1_800_000_000, 0);
 
     fn passing(limiter: &Limiter, who: u32, at: Timestamp) -> usize {
@@ -177,16 +184,16 @@ mod tests {
 
     #[test]
     fn a_period_s_worth_passes_at_once_and_time_brings_it_back() {
-        let limiter = Limiter::new("things", 7, MINUTE, 1);
+        let limiter = Limiter::new(REFUSAL, 7, MINUTE, 1);
         assert_eq!([NOW, NOW + MINUTE / 2, NOW + HOUR].map(|at| passing(&limiter, 1, at)), [7, 3, 7]);
         let Err(Error::TooMany(_, allowance)) = limiter.check(1u32, NOW + HOUR) else { panic!() };
         assert_eq!(allowance, Allowance { limit: 7, remaining: 0, reset_seconds: 9 });
-        assert_eq!(passing(&Limiter::new("things", 0, MINUTE, 1), 1, NOW), 1_000);
+        assert_eq!(passing(&Limiter::new(REFUSAL, 0, MINUTE, 1), 1, NOW), 1_000);
     }
 
     #[test]
     fn a_crowd_far_past_the_slots_neither_frees_a_heavy_user_nor_is_refused() {
-        let limiter = Limiter::new("things", 100, MINUTE, 1);
+        let limiter = Limiter::new(REFUSAL, 100, MINUTE, 1);
         assert_eq!(passing(&limiter, 0, NOW), 100);
         // One newcomer in 2^28 shares both the set and the tag.
         assert!((1..300_000u32).filter(|who| limiter.take(who, NOW).is_err()).count() < 3);
@@ -195,14 +202,14 @@ mod tests {
 
     #[test]
     fn attempts_past_the_limit_queue_up_to_the_longest_wait() {
-        let limiter = Limiter::new("things", 2, MINUTE, 1);
+        let limiter = Limiter::new(REFUSAL, 2, MINUTE, 1);
         let waits = [(); 5].map(|()| limiter.reserve(1, NOW, MINUTE).ok().map(|wait| wait.as_secs()));
         assert_eq!(waits, [Some(0), Some(0), Some(30), Some(60), None]);
     }
 
     #[test]
     fn threads_share_one_limit_exactly() {
-        let limiter = Limiter::new("things", 2_500, MINUTE, 1);
+        let limiter = Limiter::new(REFUSAL, 2_500, MINUTE, 1);
         let passed: usize = std::thread::scope(|scope| {
             [(); 4]
                 .map(|()| scope.spawn(|| passing(&limiter, 1, NOW)))

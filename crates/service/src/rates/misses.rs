@@ -3,14 +3,15 @@
 use std::hash::Hash;
 use std::time::Duration;
 
-use hoplet_domain::{Requester, limits};
+use hoplet_domain::{Refusal, Requester, limits};
 use jiff::Timestamp;
 use tokio::sync::Semaphore;
 
+use super::limiter::RateRefusal;
 use super::{Ceilings, Limiter, MINUTE};
 use crate::Result;
 
-const WHAT: &str = "visits to unknown codes";
+const REFUSAL: RateRefusal = |seconds| Refusal::TooManyUnknownCodes { seconds };
 
 pub(crate) struct MissLimits {
     pub(super) by_client: Limiter,
@@ -40,7 +41,7 @@ pub(crate) enum Turn {
 
 impl MissLimits {
     pub(super) fn new(limit: u32, seed: u64) -> Self {
-        let limiter = |clients| Limiter::new(WHAT, limit.saturating_mul(clients), MINUTE, seed);
+        let limiter = |clients| Limiter::new(REFUSAL, limit.saturating_mul(clients), MINUTE, seed);
         Self {
             by_client: limiter(1),
             ceilings: Ceilings {
@@ -48,7 +49,7 @@ impl MissLimits {
                 by_proxy: limiter(limits::CLIENTS_PER_UNNAMED_PROXY),
             },
             retries: Ceilings { by_address: limiter(1), by_proxy: limiter(2) },
-            by_path: Limiter::new(WHAT, limit.min(1), MINUTE, seed),
+            by_path: Limiter::new(REFUSAL, limit.min(1), MINUTE, seed),
             waiting_room: Semaphore::new(limits::WAITING_ROOM_PLACES),
         }
     }

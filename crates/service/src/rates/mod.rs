@@ -10,7 +10,7 @@ mod passwords;
 
 use std::time::Duration;
 
-use hoplet_domain::{Requester, limits};
+use hoplet_domain::{Refusal, Requester, limits};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -66,11 +66,29 @@ impl Limiters {
     /// All nodes have the same `seed`.
     pub(crate) fn new(rates: RateLimits, seed: u64) -> Self {
         Self {
-            visits: Limiter::new("visits", rates.visits_per_minute, MINUTE, seed),
-            api: Limiter::new("requests", rates.api_requests_per_minute, MINUTE, seed),
+            visits: Limiter::new(
+                |seconds| Refusal::TooManyVisits { seconds },
+                rates.visits_per_minute,
+                MINUTE,
+                seed,
+            ),
+            api: Limiter::new(
+                |seconds| Refusal::TooManyRequests { seconds },
+                rates.api_requests_per_minute,
+                MINUTE,
+                seed,
+            ),
             misses: MissLimits::new(rates.misses_per_minute, seed),
-            reports: HourlyLimit::new("reports", rates.reports_per_hour, seed),
-            sign_ups: HourlyLimit::new("sign-ups", rates.sign_ups_per_hour, seed),
+            reports: HourlyLimit::new(
+                |seconds| Refusal::TooManyReports { seconds },
+                rates.reports_per_hour,
+                seed,
+            ),
+            sign_ups: HourlyLimit::new(
+                |seconds| Refusal::TooManySignUps { seconds },
+                rates.sign_ups_per_hour,
+                seed,
+            ),
             passwords: PasswordLimits::new(rates.password_attempts, seed),
         }
     }
@@ -115,8 +133,8 @@ impl Limiters {
 }
 
 impl HourlyLimit {
-    fn new(what: &'static str, limit: u32, seed: u64) -> Self {
-        let limiter = |clients| Limiter::new(what, limit.saturating_mul(clients), HOUR, seed);
+    fn new(refusal: limiter::RateRefusal, limit: u32, seed: u64) -> Self {
+        let limiter = |clients| Limiter::new(refusal, limit.saturating_mul(clients), HOUR, seed);
         Self {
             by_client: limiter(1),
             ceilings: Ceilings {

@@ -3,12 +3,15 @@
 use std::hash::Hash;
 use std::time::Duration;
 
-use hoplet_domain::{PasswordHash, Requester, limits};
+use hoplet_domain::{PasswordHash, Refusal, Requester, limits};
 use jiff::Timestamp;
 
+use super::limiter::RateRefusal;
 use super::{Ceilings, Limiter};
 use crate::{Error, Result};
 
+const TOO_MANY: RateRefusal = |seconds| Refusal::TooManyPasswords { seconds };
+const TOO_MANY_WRONG: RateRefusal = |seconds| Refusal::TooManyWrongPasswords { seconds };
 const PERIOD: Duration = Duration::from_mins(10);
 
 pub(crate) struct PasswordLimits {
@@ -57,9 +60,9 @@ impl PasswordAttempt<'_> {
 
 impl PasswordLimits {
     pub(super) fn new(attempts: u32, seed: u64) -> Self {
-        let wrong = |times| Limiter::new("wrong passwords", attempts.saturating_mul(times), PERIOD, seed);
+        let wrong = |times| Limiter::new(TOO_MANY_WRONG, attempts.saturating_mul(times), PERIOD, seed);
         let all_attempts = attempts.saturating_mul(limits::PASSWORDS_PER_WRONG_ONE);
-        let all = |times| Limiter::new("passwords", all_attempts.saturating_mul(times), PERIOD, seed);
+        let all = |times| Limiter::new(TOO_MANY, all_attempts.saturating_mul(times), PERIOD, seed);
         Self {
             wrong_by_client: wrong(1),
             wrong_ceilings: Ceilings {
@@ -67,7 +70,7 @@ impl PasswordLimits {
                 by_proxy: wrong(limits::GUESSERS_PER_UNNAMED_PROXY),
             },
             wrong_by_target: wrong(limits::GUESSERS_PER_TARGET),
-            has_guessed_wrong: Limiter::new("wrong passwords", attempts.min(1), PERIOD, seed),
+            has_guessed_wrong: Limiter::new(TOO_MANY_WRONG, attempts.min(1), PERIOD, seed),
             all_by_client: all(1),
             all_ceilings: Ceilings {
                 by_address: all(limits::CLIENTS_PER_ADDRESS),

@@ -136,7 +136,7 @@ impl RouteCache {
             drop(slot);
             outcome
         });
-        let outcome = task.map(|joined| joined.unwrap_or(Err(Error::Overloaded))).boxed().shared();
+        let outcome = task.map(|joined| joined?).boxed().shared();
         loads.insert(id, Load { number, key: key.clone(), outcome: outcome.clone() });
         Ok(outcome)
     }

@@ -1,7 +1,7 @@
 //! Everything that can stand before a redirect: guards, the interstitial and the preview.
 
 use hoplet_analytics::ClickKey;
-use hoplet_domain::{Decision, Guards, Name, Route, Target, Way};
+use hoplet_domain::{Decision, Guards, Name, Refusal, Route, Target, Way};
 use jiff::Timestamp;
 
 use super::private::Admission;
@@ -81,7 +81,7 @@ impl Node {
             Ok(arrival.ended(target.fallback(visit.query).unwrap_or(Decision::UsedUp)))
         };
         if !self.is_connected(now) {
-            return Err(Error::Unavailable("the link's guards may have changed"));
+            return Err(Error::Unavailable(Refusal::GuardsUnconfirmed));
         }
         let ticket = match self.admit(visit, route, way.rest, guards).await? {
             Admission::Unknown => return hold(GateKind::SignIn),

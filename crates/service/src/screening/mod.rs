@@ -7,7 +7,7 @@ mod threat_files;
 use std::borrow::Cow;
 use std::path::PathBuf;
 
-use hoplet_domain::{Destination, Email, Invalid, LinkOptions, Networks, UrlList};
+use hoplet_domain::{Destination, Email, Invalid, LinkOptions, Networks, Refusal, UrlList};
 
 pub(crate) use self::policy::CurrentPolicy;
 pub(crate) use self::safe_browsing::SafeBrowsing;
@@ -42,7 +42,7 @@ impl Service {
         let refusal = |candidate: &Candidate<'_>| {
             // Anyone can sign up with an address, now or later, so the link would be no use to its owner.
             let user_refusal = candidate.new_users().find_map(|email| match known.get(email) {
-                None => Some(Invalid::new("allowedUsers", format!("no user has the address {email}"))),
+                None => Some(Invalid::new("allowedUsers", Refusal::UnknownUser { email: email.to_string() })),
                 Some(false) => Some(unverified_address("allowedUsers", email)),
                 Some(true) => None,
             });
@@ -55,8 +55,7 @@ impl Service {
             let urls =
                 passed.flat_map(|(candidate, _)| candidate.new_destinations()).map(|(_, url)| url).collect();
             let flagged = safe_browsing.flagged(urls, self.now()).await?;
-            let objection =
-                |url: &_| flagged.contains(url).then_some("is listed as unsafe by Google Safe Browsing");
+            let objection = |url: &_| flagged.contains(url).then_some(Refusal::UnsafeBySafeBrowsing);
             for (candidate, refusal) in candidates.iter().zip(&mut refusals) {
                 *refusal = refusal.take().or_else(|| candidate.refusal(objection));
             }
@@ -76,7 +75,7 @@ impl<'a> Candidate<'a> {
         self.after.guards.allowed_users.iter().flatten().filter(move |email| !old.contains(email))
     }
 
-    fn refusal(&self, objection: impl Fn(&Destination) -> Option<&'static str>) -> Option<Error> {
+    fn refusal(&self, objection: impl Fn(&Destination) -> Option<Refusal>) -> Option<Error> {
         let refusal =
             self.new_destinations().find_map(|(field, url)| Some(Invalid::new(field, objection(url)?)))?;
         metrics::counter!("hoplet_destinations_refused_total").increment(1);

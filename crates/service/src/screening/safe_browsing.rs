@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
-use hoplet_domain::{Destination, limits};
+use hoplet_domain::{Destination, Refusal, limits};
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use prost::Message;
@@ -96,7 +96,7 @@ impl SafeBrowsing {
             metrics::counter!("hoplet_safe_browsing_failures_total").increment(1);
             tracing::warn!(%cause, refused = self.config.fails_closed, "Safe Browsing gave no answer");
             if self.config.fails_closed {
-                return Err(Error::Unavailable("Safe Browsing cannot check the destination right now"));
+                return Err(Error::Unavailable(Refusal::SafeBrowsingUnavailable));
             }
         }
         Ok(Flagged(flagged.into_inner()))

@@ -8,7 +8,7 @@ pub(crate) mod tag_shares;
 use std::collections::BTreeMap;
 
 use hoplet_analytics::{Dimension, Filter, Question, Range, RangeRequest, Scope, Stats};
-use hoplet_domain::{DomainId, Invalid, Link, LinkId, Name, WorkspaceId, limits};
+use hoplet_domain::{DomainId, Invalid, Link, LinkId, Name, Refusal, WorkspaceId, limits};
 use hoplet_store::Holder;
 use jiff::Timestamp;
 
@@ -140,11 +140,7 @@ impl Service {
         let most = limits::LINKS_PER_TAG_REPORT;
         let links = self.store.tagged_links(workspace, &parse_tag(tag)?, most + 1).await?;
         if links.len() > most {
-            return Err(Invalid::new(
-                "tag",
-                format!("is on more than {most} links, which is too many at once"),
-            )
-            .into());
+            return Err(Invalid::new("tag", Refusal::TagOnTooManyLinks { limit: most }).into());
         }
         Ok(links)
     }

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use hoplet_analytics::{Breakdown, Dimension, Filter};
-use hoplet_domain::{Code, CodeStyle, DomainId, Invalid, LinkId, Name, WorkspaceId, limits};
+use hoplet_domain::{Code, CodeStyle, DomainId, Invalid, LinkId, Name, Refusal, WorkspaceId, limits};
 use hoplet_store::Holder;
 
 use crate::{Result, Selection, Service};
@@ -79,11 +79,7 @@ impl Service {
         let by_own_name: Vec<_> =
             named.iter().filter(|holder| holder.alias_of.is_none()).map(|holder| holder.id).collect();
         if !by_own_name.is_empty() && named.iter().any(|holder| !by_own_name.contains(&holder.id)) {
-            return Err(Invalid::new(
-                "alias",
-                "cannot join one link's own code with another's further name; ask for each",
-            )
-            .into());
+            return Err(Invalid::new("alias", Refusal::MixedAliasFilter).into());
         }
         let has_others = |holder: &Holder| holder.alias_of.is_some() || holder.has_had_aliases;
         for holder in named.iter().filter(|_| named.iter().any(has_others)) {

@@ -1,7 +1,7 @@
 //! Statistics for people without an account.
 
 use hoplet_analytics::{Dimension, RangeRequest};
-use hoplet_domain::{CodeStyle, Email, Invalid, Link, ShareId, WorkspaceId, fold, limits};
+use hoplet_domain::{CodeStyle, Email, Invalid, Link, Refusal, ShareId, WorkspaceId, fold, limits};
 use hoplet_store::{Holder, Share};
 use serde_json::json;
 
@@ -10,7 +10,7 @@ use crate::accounts::{Token, new_id};
 use crate::listing::parse_tag;
 use crate::{Actor, Error, LinkAddress, Overview, Result, Selection, Service};
 
-const UNKNOWN: Error = Error::Spent("link to these statistics");
+const UNKNOWN: Error = Error::Spent(Refusal::ShareSpent);
 
 pub struct ListedShare {
     pub share: Share,
@@ -45,10 +45,10 @@ impl Service {
         if let Some(tag) = share.folded_tag()
             && !writer.is_tag_in_use(workspace, &tag, &[]).await?
         {
-            return Err(Error::NotFound("tag"));
+            return Err(Error::NotFound(Refusal::TagNotFound));
         }
         if self.store.shares(workspace).await?.len() >= limits::ENTRIES_PER_WORKSPACE {
-            return Err(Error::LimitReached("shared statistics", limits::ENTRIES_PER_WORKSPACE));
+            return Err(Error::LimitReached(Refusal::ShareLimit { limit: limits::ENTRIES_PER_WORKSPACE }));
         }
         writer.insert_share(&share).await?;
         writer.audit(actor.did("share.create", &share.name, json!({}), self.now()));
@@ -66,7 +66,8 @@ impl Service {
 
     pub async fn revoke_share(&self, actor: &Actor, id: ShareId) -> Result<()> {
         let shares = self.store.shares(actor.may(Permission::ShareStats)?).await?;
-        let share = shares.into_iter().find(|share| share.id == id).ok_or(Error::NotFound("share"))?;
+        let share =
+            shares.into_iter().find(|share| share.id == id).ok_or(Error::NotFound(Refusal::ShareNotFound))?;
         let mut writer = self.store.write().await?;
         writer.delete_share(&share).await?;
         writer.audit(actor.did("share.revoke", share.name, json!({}), self.now()));

@@ -9,7 +9,7 @@ use base64::prelude::BASE64_STANDARD;
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use hmac::{Hmac, KeyInit, Mac};
-use hoplet_domain::{WebhookId, limits};
+use hoplet_domain::{Refusal, WebhookId, limits};
 use hoplet_store::{Delivery, DeliveryAttempt, Webhook};
 use jiff::Timestamp;
 use reqwest::StatusCode;
@@ -94,7 +94,7 @@ impl Node {
             .into_iter()
             .filter_map(|(name, value)| Some((HeaderName::from_static(name), value.parse().ok()?)))
             .collect();
-        let url = webhook.url.parse().map_err(|_| FetchError::NotWeb)?;
+        let url = webhook.url.parse().map_err(|_| FetchError::Refused(Refusal::NotAWebUrl))?;
         Ok(self.service.fetcher.post(url, headers, delivery.body.clone()).await?.status())
     }
 

@@ -7,7 +7,7 @@ mod outbox;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use hoplet_domain::{DeliveryId, Invalid, UserId, WebhookId, WorkspaceId, limits};
+use hoplet_domain::{DeliveryId, Invalid, Refusal, UserId, WebhookId, WorkspaceId, limits};
 use hoplet_store::{Delivery, Event, Webhook, Writer};
 use serde_json::json;
 use url::Url;
@@ -38,7 +38,7 @@ impl Service {
         let workspace = actor.may(Permission::ManageWebhooks)?;
         let mut writer = self.store.write().await?;
         if writer.webhooks(&[workspace]).await?.len() >= limits::WEBHOOKS_PER_WORKSPACE {
-            return Err(Error::LimitReached("webhooks", limits::WEBHOOKS_PER_WORKSPACE));
+            return Err(Error::LimitReached(Refusal::WebhookLimit { limit: limits::WEBHOOKS_PER_WORKSPACE }));
         }
         let webhook = Webhook {
             id: WebhookId(new_id()),
@@ -88,7 +88,7 @@ impl Service {
 
     pub async fn delivery(&self, actor: &Actor, webhook: WebhookId, id: DeliveryId) -> Result<Delivery> {
         self.own_webhook(actor, webhook).await?;
-        self.store.delivery(webhook, id).await?.ok_or(Error::NotFound("delivery"))
+        self.store.delivery(webhook, id).await?.ok_or(Error::NotFound(Refusal::DeliveryNotFound))
     }
 
     /// Sends it again under the same id, with a new round of retries.
@@ -99,7 +99,7 @@ impl Service {
         id: DeliveryId,
     ) -> Result<Delivery> {
         if !self.own_webhook(actor, webhook).await?.is_enabled {
-            return Err(Error::Conflict("the webhook is disabled; enable it first"));
+            return Err(Error::Conflict(Refusal::WebhookDisabled));
         }
         let delivery =
             Delivery { due_at: Some(self.now()), failures: 0, ..self.delivery(actor, webhook, id).await? };
@@ -122,7 +122,7 @@ impl Service {
             .webhook(id)
             .await?
             .filter(|webhook| webhook.workspace == workspace)
-            .ok_or(Error::NotFound("webhook"))
+            .ok_or(Error::NotFound(Refusal::WebhookNotFound))
     }
 
     async fn put_webhook(
@@ -136,17 +136,16 @@ impl Service {
         let wanted_clicks = webhook.wants(Event::ClicksRecorded);
         let typed = changes.url.as_deref().unwrap_or(&webhook.url).trim();
         Invalid::check_text("url", typed, limits::DESTINATION_BYTES, &[])?;
-        let url = Url::parse(typed).map_err(|cause| {
-            Invalid::new("url", format!("is not a URL such as https://example.com/hook: {cause}"))
-        })?;
+        let url = Url::parse(typed)
+            .map_err(|cause| Invalid::new("url", Refusal::InvalidWebhookUrl { cause: cause.to_string() }))?;
         if changes.url.is_some() {
-            self.fetcher.check(&url).map_err(|refusal| Invalid::new("url", refusal.to_string()))?;
+            self.fetcher.check(&url).map_err(|refusal| Invalid::new("url", refusal))?;
         }
         if let Some(names) = changes.events {
             let parse = |(index, name): (usize, &String)| Event::parse(&format!("events[{index}]"), name);
             let events = names.iter().enumerate().map(parse).collect::<Result<Vec<_>, _>>()?;
             if events.is_empty() {
-                return Err(Invalid::new("events", "is empty; to pause a webhook, disable it").into());
+                return Err(Invalid::new("events", Refusal::NoEvents).into());
             }
             webhook.events = Event::ALL.iter().copied().filter(|event| events.contains(event)).collect();
         }

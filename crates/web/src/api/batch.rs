@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::extract::{FromRequestParts, State};
 use axum::http::request::Parts;
-use hoplet_domain::{Invalid, LinkChanges, limits};
+use hoplet_domain::{Invalid, LinkChanges, Refusal, limits};
 use hoplet_service::{Actor, Edit};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -54,7 +54,7 @@ impl<State: Sync> FromRequestParts<State> for Unconditional {
     type Rejection = Problem;
 
     async fn from_request_parts(request: &mut Parts, _: &State) -> Result<Self, Problem> {
-        let refusal = || Invalid::new("If-Match", "is for one link, not for a batch").into();
+        let refusal = || Invalid::new("If-Match", Refusal::VersionInBatch).into();
         if request.headers.contains_key("if-match") { Err(refusal()) } else { Ok(Self) }
     }
 }

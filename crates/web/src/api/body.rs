@@ -4,7 +4,7 @@ use axum::body::HttpBody;
 use axum::extract::{FromRequest, Request};
 use axum::http::StatusCode;
 use futures_util::StreamExt;
-use hoplet_domain::{Invalid, limits};
+use hoplet_domain::{Invalid, Refusal, limits};
 use hoplet_service::Error;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
@@ -38,16 +38,16 @@ impl<const LIMIT: usize> FromRequest<AppState> for Body<LIMIT> {
             let (mut body, mut chunks) =
                 (Self { bytes: Vec::new(), memory: reserve(0)? }, request.into_body().into_data_stream());
             while let Some(chunk) = chunks.next().await {
-                let chunk =
-                    chunk.map_err(|error| Problem::malformed(format!("the body cannot be read: {error}")))?;
+                let chunk = chunk.map_err(|error| {
+                    Problem::malformed(Refusal::BodyUnreadable { cause: error.to_string() })
+                })?;
                 within_limit::<LIMIT>((body.bytes.len() + chunk.len()) as u64)?;
                 body.memory.merge(reserve(chunk.len())?);
                 body.bytes.extend_from_slice(&chunk);
             }
             Ok(body)
         };
-        let too_slow =
-            |_| Problem::new(StatusCode::REQUEST_TIMEOUT, "request_timeout", "the body arrived too slowly");
+        let too_slow = |_| Problem::new(StatusCode::REQUEST_TIMEOUT, "request_timeout", Refusal::BodyTooSlow);
         timeout(time, read).await.map_err(too_slow)?
     }
 }
@@ -65,8 +65,7 @@ impl<T: DeserializeOwned> FromRequest<AppState> for Sent<T> {
 
 fn within_limit<const LIMIT: usize>(size: u64) -> Result<usize, Problem> {
     usize::try_from(size).ok().filter(|size| *size <= LIMIT).ok_or_else(|| {
-        let detail = format!("the body is larger than the limit of {LIMIT} bytes");
-        Problem::new(StatusCode::PAYLOAD_TOO_LARGE, "body_too_large", detail)
+        Problem::new(StatusCode::PAYLOAD_TOO_LARGE, "body_too_large", Refusal::BodyTooLarge { limit: LIMIT })
     })
 }
 
@@ -78,10 +77,11 @@ impl<const LIMIT: usize> Body<LIMIT> {
     /// Any error in the syntax is a 400. Only then are the fields looked at, where errors are 422.
     pub(crate) fn parse<'a, T: Deserialize<'a>>(&'a self) -> Result<T, Problem> {
         let text = self.bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&self.bytes);
-        let not_json = |error| Problem::malformed(format!("the body is not valid JSON: {error}"));
+        let not_json =
+            |error: serde_json::Error| Problem::malformed(Refusal::BodyNotJson { cause: error.to_string() });
         let whole: &RawValue = serde_json::from_slice(text).map_err(not_json)?;
         if !whole.get().starts_with('{') {
-            return Err(Problem::malformed("the body must be a JSON object"));
+            return Err(Problem::malformed(Refusal::BodyNotAnObject));
         }
         Ok(read_fields("body", &mut serde_json::Deserializer::from_slice(text))?)
     }
@@ -90,7 +90,7 @@ impl<const LIMIT: usize> Body<LIMIT> {
 /// Reads one link's fields. `serde` alone would also take an array, filling them by position.
 pub(super) fn read_object<T: DeserializeOwned>(whole: &str, text: &RawValue) -> Result<T, Invalid> {
     if !text.get().starts_with('{') {
-        return Err(Invalid::new(whole, "must be a JSON object"));
+        return Err(Invalid::new(whole, Refusal::NotAJsonObject));
     }
     read_fields(whole, &mut serde_json::Deserializer::from_str(text.get()))
 }
@@ -102,6 +102,6 @@ pub(super) fn read_fields<'de, T: Deserialize<'de>>(
 ) -> Result<T, Invalid> {
     serde_path_to_error::deserialize(input).map_err(|error| {
         let field = if error.path().iter().len() == 0 { whole.to_owned() } else { error.path().to_string() };
-        Invalid::new(field, error.into_inner().to_string())
+        Invalid::new(field, Refusal::SchemaMismatch { cause: error.into_inner().to_string() })
     })
 }

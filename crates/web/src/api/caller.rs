@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
-use hoplet_domain::{Invalid, Requester, WorkspaceId};
+use hoplet_domain::{Invalid, Refusal, Requester, WorkspaceId};
 use hoplet_service::{Actor, Allowance, Error};
 
 use super::Problem;
@@ -72,12 +72,11 @@ impl FromRequestParts<AppState> for Reader {
 
     async fn from_request_parts(request: &mut Parts, state: &AppState) -> Result<Self, Problem> {
         let Ok(SentBy(requester)) = SentBy::from_request_parts(request, state).await;
-        let missing =
-            Error::Unauthenticated("send an API key as 'Authorization: Bearer KEY' or 'X-Api-Key: KEY'");
+        let missing = Error::Unauthenticated(Refusal::MissingCredentials);
         let token = bearer_token(&request.headers).ok_or(missing)?;
         let workspace = request.headers.get(WORKSPACE_HEADER).map(|value| {
             let id = value.to_str().ok().and_then(|id| id.parse().ok()).map(WorkspaceId);
-            id.ok_or_else(|| Invalid::new(WORKSPACE_HEADER, "is not a workspace's id"))
+            id.ok_or_else(|| Invalid::new(WORKSPACE_HEADER, Refusal::NotAWorkspaceId))
         });
         let reader = Self::new(state, token, workspace.transpose()?, requester).await?;
         count(request, state, Some(&reader.actor), requester).map(|()| reader)

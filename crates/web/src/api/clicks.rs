@@ -9,7 +9,7 @@ use axum::http::StatusCode;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
-use hoplet_domain::{Invalid, limits};
+use hoplet_domain::{Invalid, Refusal, limits};
 use hoplet_service::{ClickReader, ClickResponse, Error, NamedClick, RangeRequest};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -94,7 +94,7 @@ pub(super) async fn list_clicks(
             Ok(Json(ClickListResponse { clicks: clicks.into_iter().map(Into::into).collect(), next_cursor })
                 .into_response())
         }
-        (_, Some(_)) => Err(Invalid::new("limit", "is for pages; a download holds every click").into()),
+        (_, Some(_)) => Err(Invalid::new("limit", Refusal::LimitOnDownload).into()),
         (format, None) => Ok(download(state, caller, reader, format).await?),
     }
 }

@@ -6,7 +6,7 @@ use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
-use hoplet_domain::{Invalid, LinkDraft, limits};
+use hoplet_domain::{Invalid, LinkDraft, Refusal, limits};
 use hoplet_service::{Actor, Answer, Created, Retry};
 use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -131,10 +131,7 @@ async fn create(
 
 fn check_size(text: &RawValue) -> Result<(), Invalid> {
     if text.get().len() > limits::BODY_BYTES {
-        return Err(Invalid::new(
-            "link",
-            format!("is larger than the limit of {} bytes", limits::BODY_BYTES),
-        ));
+        return Err(Invalid::new("link", Refusal::TooLarge { limit: limits::BODY_BYTES }));
     }
     Ok(())
 }

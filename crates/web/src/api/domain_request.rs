@@ -1,6 +1,6 @@
 //! A domain's fields as they are sent.
 
-use hoplet_domain::{Invalid, SiteChanges, WorkspaceId, present};
+use hoplet_domain::{Invalid, Refusal, SiteChanges, WorkspaceId, present};
 use hoplet_service::DomainChanges;
 use serde::Deserialize;
 use serde_json::Value;
@@ -84,6 +84,7 @@ domain_request! {
 }
 
 fn parse_ids(ids: Vec<String>) -> Result<Vec<WorkspaceId>, Invalid> {
-    let refusal = |id| Invalid::new("workspaces", format!("{id:?} is not a workspace's id"));
+    let refusal =
+        |id: &String| Invalid::new("workspaces", Refusal::UnknownWorkspaceId { given: id.to_string() });
     ids.iter().map(|id| id.parse().map(WorkspaceId).map_err(|_| refusal(id))).collect()
 }

@@ -45,7 +45,7 @@ use axum::http::{Method, StatusCode, Uri};
 use axum::middleware::{Next, from_fn};
 use axum::response::Response;
 use axum::routing::{any, get};
-use hoplet_domain::PublicUrl;
+use hoplet_domain::{PublicUrl, Refusal};
 use metrics::{counter, histogram};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
@@ -159,16 +159,14 @@ fn handlers() -> OpenApiRouter<AppState> {
 }
 
 async fn refuse_route(uri: Uri) -> Problem {
-    let detail =
-        format!("{} is not a route; /api/openapi.json lists them, and a slash in a code is %2F", uri.path());
-    Problem::new(StatusCode::NOT_FOUND, "route_not_found", detail)
+    Problem::new(StatusCode::NOT_FOUND, "route_not_found", Refusal::UnknownRoute { path: uri.path().into() })
 }
 
 async fn refuse_method(method: Method) -> Problem {
     Problem::new(
         StatusCode::METHOD_NOT_ALLOWED,
         "method_not_allowed",
-        format!("this route does not take {method}"),
+        Refusal::MethodNotAllowed { method: method.to_string() },
     )
 }
 

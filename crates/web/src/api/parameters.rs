@@ -7,7 +7,7 @@ use axum::extract::rejection::PathRejection;
 use axum::extract::{FromRequestParts, Path};
 use axum::http::header::IF_MATCH;
 use axum::http::request::Parts;
-use hoplet_domain::Invalid;
+use hoplet_domain::{Invalid, Refusal};
 use hoplet_service::{LinkAddress, PageRequest};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -36,7 +36,7 @@ pub(super) fn read_query<'a, T: DeserializeOwned>(
 }
 
 pub(super) fn undecodable_code(_: PathRejection) -> Invalid {
-    Invalid::new("code", "is not percent-encoded UTF-8")
+    Invalid::new("code", Refusal::UndecodableCode)
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -4,9 +4,9 @@ use axum::Json;
 use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
-use hoplet_domain::{Invalid, limits};
+use hoplet_domain::{Invalid, Refusal, limits};
 use hoplet_service::{Allowance, Error, Unanswerable};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
 
 pub(crate) const PROBLEM_JSON: &str = "application/problem+json";
@@ -21,25 +21,30 @@ pub struct Problem {
     /// For programs. A code never changes its meaning.
     #[schema(example = "invalid_value")]
     pub(crate) code: &'static str,
+    /// For programs: the exact cause. A reason never changes its meaning, and new ones may be added.
+    #[serde(rename = "reason", serialize_with = "serialize_reason")]
+    #[schema(value_type = String, example = "url_without_scheme")]
+    pub(crate) refusal: Box<Refusal>,
     /// For people: the field and the cause.
     #[schema(example = "url: has no scheme; start it with https://")]
     pub(crate) detail: String,
     /// The field or parameter at fault, if it is a single one.
     #[serde(skip_serializing_if = "Option::is_none")]
-    field: Option<String>,
+    pub(crate) field: Option<String>,
     #[serde(skip)]
     allowance: Option<Box<Allowance>>,
 }
 
 impl Problem {
-    pub(crate) fn new(status: StatusCode, code: &'static str, detail: impl Into<String>) -> Self {
+    pub(crate) fn new(status: StatusCode, code: &'static str, refusal: Refusal) -> Self {
         let title = status.canonical_reason().unwrap_or_default();
         Self {
             r#type: "about:blank",
             title,
             status: status.as_u16(),
             code,
-            detail: detail.into(),
+            detail: refusal.to_string(),
+            refusal: Box::new(refusal),
             field: None,
             allowance: None,
         }
@@ -49,15 +54,11 @@ impl Problem {
         StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
     }
 
-    /// The field at fault, and the detail without it.
-    pub(crate) fn cause(&self) -> (Option<&str>, &str) {
-        let field = self.field.as_deref();
-        (
-            field,
-            field
-                .and_then(|field| self.detail.strip_prefix(field)?.strip_prefix(": "))
-                .unwrap_or(&self.detail),
-        )
+    /// Names the field at fault, also in front of the detail.
+    pub(crate) fn about_field(mut self, field: &str) -> Self {
+        self.detail = format!("{field}: {}", self.refusal);
+        self.field = Some(field.into());
+        self
     }
 
     /// What the client should do about it.
@@ -79,8 +80,8 @@ impl Problem {
         headers
     }
 
-    pub(crate) fn malformed(detail: impl Into<String>) -> Self {
-        Self::new(StatusCode::BAD_REQUEST, "malformed_request", detail)
+    pub(crate) fn malformed(refusal: Refusal) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, "malformed_request", refusal)
     }
 }
 
@@ -92,54 +93,61 @@ impl From<Invalid> for Problem {
 
 impl From<Error> for Problem {
     fn from(error: Error) -> Self {
-        let (status, code, field) = match &error {
-            Error::Invalid(invalid) => {
-                (StatusCode::UNPROCESSABLE_ENTITY, "invalid_value", Some(&*invalid.field))
+        // These causes may name hosts and files, so only the log gets them.
+        match &error {
+            Error::Database(cause) => tracing::warn!(%cause, "a request failed in the database"),
+            Error::Archive(_) | Error::Transfer(_) | Error::Setting(..) => {
+                tracing::error!(cause = %error, "an internal error");
             }
-            Error::IdempotencyKeyReused => (StatusCode::UNPROCESSABLE_ENTITY, "idempotency_key_reused", None),
-            Error::AliasTaken(field, _) | Error::AliasShadows(field, _) => {
-                (StatusCode::CONFLICT, "alias_taken", Some(*field))
-            }
-            Error::VersionMismatch(_) => (StatusCode::PRECONDITION_FAILED, "version_mismatch", None),
-            Error::LinkNotFound(_) => (StatusCode::NOT_FOUND, "link_not_found", None),
-            Error::LinkDeleted(_) => (StatusCode::NOT_FOUND, "link_deleted", None),
-            Error::DestinationRefused(invalid) => {
-                (StatusCode::UNPROCESSABLE_ENTITY, "destination_refused", Some(&*invalid.field))
-            }
-            Error::NotFound(_) => (StatusCode::NOT_FOUND, "not_found", None),
-            Error::Spent(_) => (StatusCode::GONE, "token_spent", None),
-            Error::EmailTaken => (StatusCode::CONFLICT, "email_taken", Some("email")),
-            Error::Conflict(_) => (StatusCode::CONFLICT, "conflict", None),
-            Error::LimitReached(..) => (StatusCode::CONFLICT, "limit_reached", None),
-            Error::Unauthenticated(_) => (StatusCode::UNAUTHORIZED, "unauthenticated", None),
-            Error::Forbidden(_) => (StatusCode::FORBIDDEN, "forbidden", None),
-            Error::TooMany(..) => (StatusCode::TOO_MANY_REQUESTS, "rate_limited", None),
-            Error::QuotaUsedUp(_) => (StatusCode::TOO_MANY_REQUESTS, "quota_used_up", None),
-            Error::Unanswerable(Unanswerable::RawClicksGone { .. }) => {
-                (StatusCode::UNPROCESSABLE_ENTITY, "raw_clicks_gone", Some("from"))
-            }
-            Error::Unanswerable(Unanswerable::TooManyClicks) => {
-                (StatusCode::UNPROCESSABLE_ENTITY, "too_many_clicks", Some("from"))
-            }
-            Error::Overloaded
-            | Error::CodesExhausted
-            | Error::Unavailable(_)
-            | Error::Archive(_)
-            | Error::Transfer(_)
-            | Error::Setting(..) => (StatusCode::SERVICE_UNAVAILABLE, "unavailable", None),
-            Error::Database(cause) => {
-                // The cause may name hosts and files, so only the log gets it.
-                tracing::warn!(%cause, "a request failed in the database");
-                let detail = "the database cannot be used right now; try again";
-                return Self::new(StatusCode::SERVICE_UNAVAILABLE, "unavailable", detail);
-            }
-        };
-        let allowance = match error {
-            Error::TooMany(_, allowance) | Error::QuotaUsedUp(allowance) => Some(Box::new(allowance)),
-            _ => None,
-        };
-        Self { field: field.map(String::from), allowance, ..Self::new(status, code, error.to_string()) }
+            _ => {}
+        }
+        let (status, code) = status_and_code(&error);
+        let mut problem = Self::new(status, code, error.refusal());
+        if let Some(field) = error.field() {
+            problem = problem.about_field(field);
+        }
+        if let Error::TooMany(_, allowance) | Error::QuotaUsedUp(allowance) = error {
+            problem.allowance = Some(Box::new(allowance));
+        }
+        problem
     }
+}
+
+fn status_and_code(error: &Error) -> (StatusCode, &'static str) {
+    match error {
+        Error::Invalid(_) => (StatusCode::UNPROCESSABLE_ENTITY, "invalid_value"),
+        Error::IdempotencyKeyReused => (StatusCode::UNPROCESSABLE_ENTITY, "idempotency_key_reused"),
+        Error::AliasTaken(_) => (StatusCode::CONFLICT, "alias_taken"),
+        Error::VersionMismatch(_) => (StatusCode::PRECONDITION_FAILED, "version_mismatch"),
+        Error::LinkNotFound(_) => (StatusCode::NOT_FOUND, "link_not_found"),
+        Error::LinkDeleted(_) => (StatusCode::NOT_FOUND, "link_deleted"),
+        Error::DestinationRefused(_) => (StatusCode::UNPROCESSABLE_ENTITY, "destination_refused"),
+        Error::NotFound(_) => (StatusCode::NOT_FOUND, "not_found"),
+        Error::Spent(_) => (StatusCode::GONE, "token_spent"),
+        Error::EmailTaken => (StatusCode::CONFLICT, "email_taken"),
+        Error::Conflict(_) => (StatusCode::CONFLICT, "conflict"),
+        Error::LimitReached(_) => (StatusCode::CONFLICT, "limit_reached"),
+        Error::Unauthenticated(_) => (StatusCode::UNAUTHORIZED, "unauthenticated"),
+        Error::Forbidden(_) => (StatusCode::FORBIDDEN, "forbidden"),
+        Error::TooMany(..) => (StatusCode::TOO_MANY_REQUESTS, "rate_limited"),
+        Error::QuotaUsedUp(_) => (StatusCode::TOO_MANY_REQUESTS, "quota_used_up"),
+        Error::Unanswerable(Unanswerable::RawClicksGone { .. }) => {
+            (StatusCode::UNPROCESSABLE_ENTITY, "raw_clicks_gone")
+        }
+        Error::Unanswerable(Unanswerable::TooManyClicks) => {
+            (StatusCode::UNPROCESSABLE_ENTITY, "too_many_clicks")
+        }
+        Error::Overloaded | Error::Unavailable(_) | Error::Database(_) => {
+            (StatusCode::SERVICE_UNAVAILABLE, "unavailable")
+        }
+        Error::Internal | Error::Archive(_) | Error::Transfer(_) | Error::Setting(..) => {
+            (StatusCode::INTERNAL_SERVER_ERROR, "internal_error")
+        }
+    }
+}
+
+fn serialize_reason<S: Serializer>(refusal: &Refusal, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(refusal.reason())
 }
 
 impl IntoResponse for Problem {

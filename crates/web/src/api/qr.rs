@@ -3,7 +3,7 @@
 use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
-use hoplet_domain::Invalid;
+use hoplet_domain::{Invalid, Refusal};
 use hoplet_service::QrStyle;
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -54,6 +54,6 @@ pub(super) async fn get_qr_code(
     match format.as_deref() {
         None | Some("svg") => Ok(([(CONTENT_TYPE, "image/svg+xml")], qr_code.svg()).into_response()),
         Some("png") => Ok(([(CONTENT_TYPE, "image/png")], qr_code.png()).into_response()),
-        Some(_) => Err(Invalid::new("format", "must be svg or png").into()),
+        Some(_) => Err(Invalid::new("format", Refusal::unknown_choice(&["svg", "png"])).into()),
     }
 }

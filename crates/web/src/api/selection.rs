@@ -2,7 +2,7 @@
 
 use axum::extract::{FromRequestParts, OptionalFromRequestParts, Path};
 use axum::http::request::Parts;
-use hoplet_domain::Invalid;
+use hoplet_domain::{Invalid, Refusal};
 use hoplet_service::{Dimension, Selection};
 use serde::de::DeserializeOwned;
 use utoipa::openapi::Required;
@@ -39,7 +39,7 @@ impl<T: DeserializeOwned, State: Send + Sync> FromRequestParts<State> for Select
                 }
             };
             if !value.is_empty() && single.replace(value.into()).is_some() {
-                return Err(Invalid::new(name, "is given twice").into());
+                return Err(Invalid::new(name, Refusal::GivenTwice).into());
             }
         }
         Ok(Self(selection, read_query(others.into_iter())?))

@@ -8,7 +8,7 @@ use axum::http::StatusCode;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
-use hoplet_domain::limits;
+use hoplet_domain::{Refusal, limits};
 use hoplet_service::{
     Error, Export, ExportFormat, ImportMode, ImportRequest, ImportSummary, JsonReport, ReadOptions,
     RowReport, Upload,
@@ -89,14 +89,15 @@ pub(super) async fn import_links(
         return Err(Problem::new(
             StatusCode::PAYLOAD_TOO_LARGE,
             "body_too_large",
-            Upload::too_large().to_string(),
+            Upload::too_large().refusal,
         ));
     }
     let mut chunks = state.ended_by_silence(body).into_data_stream();
     while let Some(chunk) = chunks.next().await {
-        upload.append(
-            &chunk.map_err(|error| Problem::malformed(format!("the body cannot be read: {error}")))?,
-        )?;
+        upload
+            .append(&chunk.map_err(|error| {
+                Problem::malformed(Refusal::BodyUnreadable { cause: error.to_string() })
+            })?)?;
     }
     // The report waits on disk, so that the status can still tell of a failure.
     let report = JsonReport::new(BufWriter::new(upload.file_for_the_report()?));
@@ -107,7 +108,7 @@ pub(super) async fn import_links(
         let mut file = report.into_inner()?;
         file.rewind().map(|()| tokio::fs::File::from_std(file))
     });
-    let file = finished.map_err(|_| Error::Unavailable("the server cannot store the report"))?;
+    let file = finished.map_err(|_| Error::Unavailable(Refusal::NoRoomForFile))?;
     Ok(([(CONTENT_TYPE, "application/json")], Body::from_stream(ReaderStream::new(file))).into_response())
 }
 

@@ -1,9 +1,10 @@
 //! A request's parameters and body, read as loosely as PHP reads them.
 
+use axum::extract::multipart::MultipartError;
 use axum::extract::{FromRequest, Multipart, Request};
 use axum::http::header::CONTENT_TYPE;
 use axum::http::request::Parts;
-use hoplet_domain::{Invalid, limits};
+use hoplet_domain::{Invalid, Refusal, limits};
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
@@ -36,8 +37,10 @@ impl Input {
             let whole = Request::from_parts(request.clone(), body.bytes().to_vec().into());
             let mut form = Multipart::from_request(whole, state)
                 .await
-                .map_err(|error| Problem::malformed(error.body_text()))?;
-            let broken = |error| Problem::malformed(format!("the form cannot be read: {error}"));
+                .map_err(|error| Problem::malformed(Refusal::BodyUnreadable { cause: error.body_text() }))?;
+            let broken = |error: MultipartError| {
+                Problem::malformed(Refusal::BodyUnreadable { cause: error.to_string() })
+            };
             while let Some(field) = form.next_field().await.map_err(broken)? {
                 let name = field.name().unwrap_or_default().to_owned();
                 input.add(&name, &field.text().await.map_err(broken)?);
@@ -66,7 +69,7 @@ impl Input {
     }
 
     pub(super) fn required(&self, name: &str) -> Result<String, Invalid> {
-        self.text(name)?.ok_or_else(|| Invalid::new(name, "is required"))
+        self.text(name)?.ok_or_else(|| Invalid::new(name, Refusal::Required))
     }
 
     pub(super) fn is(&self, name: &str, value: &str) -> bool {
@@ -74,7 +77,7 @@ impl Input {
     }
 
     pub(super) fn flag(&self, name: &str) -> Result<Option<bool>, Invalid> {
-        self.parsed(name, "is not true or false", |text| match text.to_ascii_lowercase().as_str() {
+        self.parsed(name, Refusal::NotABoolean, |text| match text.to_ascii_lowercase().as_str() {
             "true" | "1" => Some(true),
             "false" | "0" => Some(false),
             _ => None,
@@ -82,12 +85,12 @@ impl Input {
     }
 
     pub(super) fn number(&self, name: &str) -> Result<Option<i64>, Invalid> {
-        self.parsed(name, "is not a whole number", |text| text.parse().ok())
+        self.parsed(name, Refusal::NotAWholeNumber, |text| text.parse().ok())
     }
 
     /// In UTC unless it says otherwise.
     pub(super) fn time(&self, name: &str) -> Result<Option<Timestamp>, Invalid> {
-        self.parsed(name, "is not a time such as 2026-01-31T12:00:00+00:00", |text| {
+        self.parsed(name, Refusal::NotATimestamp, |text| {
             let in_utc = || TimeZone::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok();
             // A plus that was not escaped in a query arrives as a space.
             text.parse().or_else(|_| text.replace(' ', "+").parse()).ok().or_else(in_utc)
@@ -108,10 +111,10 @@ impl Input {
     fn parsed<T>(
         &self,
         name: &str,
-        reason: &str,
+        refusal: Refusal,
         parse: fn(&str) -> Option<T>,
     ) -> Result<Option<T>, Invalid> {
-        self.text(name)?.map(|text| parse(&text).ok_or_else(|| Invalid::new(name, reason))).transpose()
+        self.text(name)?.map(|text| parse(&text).ok_or_else(|| Invalid::new(name, refusal))).transpose()
     }
 
     fn add_form(&mut self, form: &[u8]) {
@@ -131,7 +134,7 @@ fn text(name: &str, value: &Value) -> Result<Option<String>, Invalid> {
     match value {
         Value::Null => Ok(None),
         Value::String(text) => Ok(Some(text.trim().to_owned()).filter(|text| !text.is_empty())),
-        Value::Array(_) | Value::Object(_) => Err(Invalid::new(name, "must be a single value")),
+        Value::Array(_) | Value::Object(_) => Err(Invalid::new(name, Refusal::NotASingleValue)),
         other => Ok(Some(other.to_string())),
     }
 }

@@ -3,7 +3,7 @@
 use axum::extract::{FromRequest, Request};
 use axum::http::header::{HOST, ORIGIN};
 use axum::http::{HeaderMap, Method, Uri};
-use hoplet_domain::{Password, PublicUrl, limits};
+use hoplet_domain::{Password, PublicUrl, Refusal, limits};
 use hoplet_service::Error;
 
 use super::Page;
@@ -28,7 +28,7 @@ impl Fields {
             return Ok(Self::default());
         }
         if is_cross_site(request.headers(), state.service().public_url()) {
-            return Err(Error::Forbidden("the form was sent from another site".into()).into());
+            return Err(Error::Forbidden(Refusal::CrossSiteForm).into());
         }
         let body = Body::<LIMIT>::from_request(request, state).await?;
         Ok(Self { is_posted: true, ..form_urlencoded::parse(body.bytes()).collect() })

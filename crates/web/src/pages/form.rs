@@ -12,7 +12,7 @@ use super::Fields;
 use crate::api::Problem;
 
 /// An error, in the reader's language.
-pub struct Refusal {
+pub struct FormError {
     pub status: StatusCode,
     pub headers: HeaderMap,
     pub field: String,
@@ -25,7 +25,7 @@ pub struct Form<'a> {
     /// Keeps the fields of one page's forms apart.
     pub id: &'a str,
     pub values: Fields,
-    pub refusal: Option<&'a Refusal>,
+    pub refusal: Option<&'a FormError>,
 }
 
 #[derive(Template)]
@@ -50,18 +50,17 @@ pub struct Field {
 
 impl HtmlSafe for Field {}
 
-impl Refusal {
+impl FormError {
     pub fn new(error: Error, locale: &Locale) -> Self {
         Self::of_problem(&error.into(), locale)
     }
 
     pub(super) fn of_problem(problem: &Problem, locale: &Locale) -> Self {
-        let (field, reason) = problem.cause();
         Self {
             status: problem.status_code(),
             headers: problem.headers(),
-            field: field.unwrap_or_default().into(),
-            text: locale.refusal(reason),
+            field: problem.field.clone().unwrap_or_default(),
+            text: locale.refusal(&problem.refusal),
             is_shown: false.into(),
         }
     }
@@ -111,7 +110,7 @@ impl Form<'_> {
 
     /// What is wrong with the field, or with an entry of it.
     pub fn error(&self, name: &str) -> Option<String> {
-        let is_about = |refusal: &&Refusal| {
+        let is_about = |refusal: &&FormError| {
             let entry = refusal.field.strip_prefix(name);
             entry.is_some_and(|entry| entry.is_empty() || (entry.starts_with('[') && !entry.contains('.')))
         };

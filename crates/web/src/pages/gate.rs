@@ -1,7 +1,7 @@
 //! The pages that stand before a redirect.
 
 use axum::http::StatusCode;
-use hoplet_domain::{Destination, Domains, Invalid};
+use hoplet_domain::{Destination, Domains, Invalid, Refusal};
 use hoplet_service::{Error, Gate, GateKind, Visit};
 
 use super::page::Question;
@@ -28,7 +28,7 @@ pub(crate) fn gate_page(gate: Gate, visit: &Visit<'_>, domains: &Domains) -> Pag
 
     let page = match gate.kind {
         GateKind::SignIn => Page::new(StatusCode::OK, "private")
-            .failing(&Error::Unauthenticated("").into())
+            .failing(&Error::Unauthenticated(Refusal::SignInRequired).into())
             .button("sign-in", sign_in("")),
         GateKind::NotGranted => {
             Page::new(StatusCode::FORBIDDEN, "not-granted").button("switch-account", sign_in("1"))
@@ -36,7 +36,7 @@ pub(crate) fn gate_page(gate: Gate, visit: &Visit<'_>, domains: &Domains) -> Pag
         GateKind::Password => asking("needs-password", password).remark(caution),
         GateKind::WrongPassword => asking("needs-password", password)
             .remark(caution)
-            .refusing(Invalid::new("password", "that password is wrong"))
+            .refusing(Invalid::new("password", Refusal::WrongPassword))
             .status(StatusCode::FORBIDDEN),
         GateKind::Confirm => asking("confirm", referrer),
         GateKind::Interstitial => leading("interstitial"),

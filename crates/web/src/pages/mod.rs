@@ -18,7 +18,7 @@ use axum::response::{IntoResponse, Response};
 
 pub use self::account::{Browser, invitation_url, reset_url, set_up_url};
 pub use self::fields::{Fields, with_query};
-pub use self::form::{Field, Form, Refusal};
+pub use self::form::{Field, Form, FormError};
 pub use self::frame::{Brand, Frame};
 pub(crate) use self::gate::{gate_page, retry_page};
 pub(crate) use self::notice::Notice;

@@ -37,6 +37,7 @@ impl IntoResponse for Notice {
             Self::QueryTooLong => Page::new(StatusCode::URI_TOO_LONG, "too-long"),
             Self::WrongNode => Page::new(StatusCode::MISDIRECTED_REQUEST, "wrong-node"),
             Self::Failed(error @ Error::TooMany(..)) => failed("too-many", error),
+            Self::Failed(Error::Internal) => failed("unavailable", Error::Internal),
             // In place of the cause, which would be logged once for each visitor.
             Self::Failed(_) => failed("unavailable", Error::Overloaded),
         };

@@ -7,7 +7,7 @@ use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::response::{AppendHeaders, IntoResponse, Response};
 use axum::routing::get;
-use hoplet_domain::limits;
+use hoplet_domain::{Refusal, limits};
 use hoplet_service::Error;
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
@@ -46,12 +46,11 @@ async fn finish(
     headers: HeaderMap,
     sent: Fields,
 ) -> Result<Response, Page> {
-    let refuse = |reason: &str| Page::from(Error::Forbidden(reason.into()));
+    let refuse = |refusal| Page::from(Error::Forbidden(refusal));
     let attempt = cookies::read(&headers, cookies::OIDC_ATTEMPT).and_then(|value| value.split_once('.'));
-    let (secret, next) =
-        attempt.ok_or_else(|| refuse("this sign-in was not started in this browser, or took too long"))?;
+    let (secret, next) = attempt.ok_or_else(|| refuse(Refusal::SignInNotStarted))?;
     if sent.get("code").is_empty() {
-        return Err(refuse("the identity provider did not sign you in"));
+        return Err(refuse(Refusal::ProviderDeclined));
     }
     let next = percent_decode_str(next).decode_utf8_lossy();
     let (answer, invitation) = (["state", "code"].map(|name| sent.get(name)), invitation_in(&state, &next));

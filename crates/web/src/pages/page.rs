@@ -16,7 +16,7 @@ use hoplet_domain::DomainId;
 use hoplet_service::Error;
 use sha2::{Digest, Sha256};
 
-use super::{Field, Fields, Form, Frame, NO_STORE, Refusal};
+use super::{Field, Fields, Form, FormError, Frame, NO_STORE};
 use crate::api::Problem;
 use crate::app::AppState;
 
@@ -167,7 +167,7 @@ pub(crate) fn draw(
 ) -> Response {
     let Some(Page(page)) = response.extensions_mut().remove() else { return response };
     let frame = Frame::new(state, request, domain);
-    let refusal = page.problem.as_ref().map(|problem| Refusal::of_problem(problem, &frame));
+    let refusal = page.problem.as_ref().map(|problem| FormError::of_problem(problem, &frame));
     let fields = page.form.iter().flat_map(|question| {
         (question.fields)(&Form {
             locale: &frame,
@@ -178,7 +178,7 @@ pub(crate) fn draw(
     });
     let fields = fields.collect();
     let drawn =
-        Drawn { frame: &frame, page: &page, fields, error: refusal.as_ref().and_then(Refusal::unshown) };
+        Drawn { frame: &frame, page: &page, fields, error: refusal.as_ref().and_then(FormError::unshown) };
     response.headers_mut().remove(CONTENT_LENGTH);
     response.map(|_| Body::from(drawn.render().unwrap_or_default()))
 }

@@ -69,7 +69,7 @@ pub(crate) async fn answer_once(
     }
     // As a task of its own, it runs to its end when the browser drops the request.
     let answering = tokio::spawn(first_answer(state, (requester, digest.into()), request, next));
-    let answer = answering.await.map_err(|_| Error::Overloaded)??;
+    let answer = answering.await.map_err(Error::from)??;
     Ok((answer.head, Body::from(answer.body)).into_response())
 }
 
@@ -82,7 +82,7 @@ async fn first_answer(state: AppState, key: FormKey, request: Request, next: Nex
         Err(vacancy) => vacancy,
     };
     let (head, body) = next.run(request).await.into_parts();
-    let body = to_bytes(body, usize::MAX).await.map_err(|_| Error::Overloaded)?;
+    let body = to_bytes(body, usize::MAX).await.map_err(Error::internal)?;
     let answer = Answer { head, body, expires_at: now + limits::FORM_ANSWER_LIFETIME };
     // A form that was refused has done nothing, and may well succeed the next time.
     if answer.head.status.is_success() || answer.head.status.is_redirection() {

@@ -24,6 +24,7 @@ use tokio::sync::Semaphore;
 use tokio::time::Instant;
 
 use super::Client;
+use super::panics::catch_panic;
 use super::plain::{HandedOver, is_plain_header};
 use super::request_body::WatchedBody;
 use super::wire::{Stream, Wire};
@@ -115,7 +116,8 @@ impl Client<'_> {
                 Err(_) => return Problem::from(Error::Overloaded).into_response(),
             }
         }
-        self.app.answer(request, self.peer, decided).await
+        let answered = catch_panic(self.app.answer(request, self.peer, decided)).await;
+        answered.unwrap_or_else(|error| Problem::from(error).into_response())
     }
 }
 

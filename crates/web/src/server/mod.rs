@@ -5,6 +5,7 @@
 mod activity;
 mod connections;
 mod full;
+mod panics;
 mod plain;
 mod request_body;
 mod wire;

@@ -17,6 +17,7 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::time::{Instant, sleep};
 
 use super::Client;
+use super::panics::catch_panic;
 use super::wire::{Stream, Wire};
 use crate::app::Aim;
 use crate::pages::NO_STORE;
@@ -96,7 +97,7 @@ impl Client<'_> {
         let is_address_claimed = described.is_address_claimed;
         let visit =
             Visit { domain, raw_path, query, is_address_claimed, ..Visit::to(&path, described.visitor) };
-        Some((bytes, state.node.visit(&visit).await))
+        Some((bytes, catch_panic(state.node.visit(&visit)).await.flatten()))
     }
 }
 

@@ -174,16 +174,21 @@ impl Reply {
         self
     }
 
-    /// A problem with this status, whose detail mentions `cause`.
+    /// A problem with this status and cause, which is written as `field: reason (data)`.
+    /// The field is optional. So is the data, such as a limit or a line, which the detail must name.
     #[track_caller]
     pub(crate) fn expect_problem(self, status: u16, cause: &str) -> Self {
-        assert_eq!(
-            (self.status, self.header("content-type")),
-            (status, "application/problem+json"),
-            "{}",
-            self.text
-        );
-        assert!(self.json["detail"].as_str().unwrap().contains(cause), "{cause:?} is not in {}", self.text);
+        assert_eq!(self.status, status, "{}", self.text);
+        assert_eq!(self.header("content-type"), "application/problem+json");
+        let (cause, data) = cause.split_once(" (").unwrap_or((cause, ""));
+        let mut reason = cause;
+        if let Some((field, rest)) = cause.split_once(": ") {
+            assert_eq!(self.json["field"], field, "{}", self.text);
+            reason = rest;
+        }
+        assert_eq!(self.json["reason"], reason, "{}", self.text);
+        let data = data.trim_end_matches(')');
+        assert!(self.json["detail"].as_str().unwrap().contains(data), "{data:?} is not in {}", self.text);
         self
     }
 

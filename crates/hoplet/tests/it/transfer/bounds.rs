@@ -51,11 +51,11 @@ async fn a_workbook_that_unpacks_to_too_much_is_refused() {
     for (parts, cause) in [
         (
             vec![("xl/workbook.xml", sheets), ("xl/_rels/workbook.xml.rels", long_path)],
-            "bytes of text and styles",
+            "workbook_text_too_large",
         ),
-        (vec![shared_text, sheet(&wide_row.repeat(40))], "bytes in one row"),
-        (vec![sheet(&long_cell)], "bytes in one cell"),
-        (vec![("XL/Styles.xml", styles)], "bytes of text and styles"),
+        (vec![shared_text, sheet(&wide_row.repeat(40))], "row_too_large"),
+        (vec![sheet(&long_cell)], "cell_too_large"),
+        (vec![("XL/Styles.xml", styles)], "workbook_text_too_large"),
     ] {
         app.try_import("dryRun=true", workbook(&parts)).await.expect_problem(422, cause);
     }
@@ -72,7 +72,7 @@ async fn a_workbook_with_a_large_picture_is_read() {
 async fn a_row_does_not_grow_beyond_its_own_size_in_any_text_format() {
     let app = TestApp::new().await;
     let tables = String::from_iter((0..1_001).map(|number| format!("CREATE TABLE t{number} (a);\n")));
-    app.try_import("", tables).await.expect_problem(422, "limit of 1000 tables");
+    app.try_import("", tables).await.expect_problem(422, "too_many_tables (1000)");
 
     let long = "x".repeat(300_000);
     let aliases = "a|".repeat(200_000);

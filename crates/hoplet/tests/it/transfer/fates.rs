@@ -60,7 +60,7 @@ async fn hosts_become_domains_for_an_administrator_alone() {
         "Link,Custom Link,Destination URL\ngo.example/x1,go.example/Fair,https://example.com/\n",
     );
     let editor = app.member("editor@example.com", "editor").await;
-    editor.try_import("", file).await.expect_problem(422, "go.example is not a domain here");
+    editor.try_import("", file).await.expect_problem(422, "import_on_unknown_domain (go.example)");
     assert_eq!(editor.import("domain=s.example.com", file).await, "2 imported");
     assert_eq!(app.visit("/Fair").await.location(), "https://example.com/");
 

@@ -50,24 +50,21 @@ async fn a_fault_of_the_whole_file_names_its_cause_and_makes_no_link() {
     let app = TestApp::new().await;
     let long = format!("code,url\na,https://example.com/\nb,\"{}", "x".repeat(2 << 20));
     let files: [(&[u8], &str); 9] = [
-        (b"", "is empty"),
-        (
-            b"code,url,title\na,https://example.com/,A\nb,https://example.com/,Caf\xE9\n",
-            "line 3 is not UTF-8",
-        ),
-        (b"code,url,date\na,https://example.com/,03/04/2025\n", "--date-order"),
-        (b"from,to\nhttps://a.example/x,https://b.example/y\n", "--map url="),
+        (b"", "empty_file"),
+        (b"code,url,title\na,https://example.com/,A\nb,https://example.com/,Caf\xE9\n", "not_utf8 (line 3)"),
+        (b"code,url,date\na,https://example.com/,03/04/2025\n", "ambiguous_date_order (--date-order)"),
+        (b"from,to\nhttps://a.example/x,https://b.example/y\n", "ambiguous_url_column (--map url=)"),
         (
             b"code,url\na,https://example.com/\nb,\"https://example.com/\nc,https://example.com/\n",
-            "line 3 opens a quote",
+            "unclosed_quote (line 3)",
         ),
-        (b"[{\"url\": \"https://example.com/\"}, {\"url\": ", "is not valid JSON"),
+        (b"[{\"url\": \"https://example.com/\"}, {\"url\": ", "file_not_json"),
         (
             b"INSERT INTO yourls_url VALUES ('a','https://example.com/','','2025-01-01 00:00:00','',0),('b'",
-            "not complete",
+            "dump_incomplete",
         ),
-        (b"PK\x03\x04 and nothing more", "not an xlsx workbook"),
-        (long.as_bytes(), "longer than the limit"),
+        (b"PK\x03\x04 and nothing more", "workbook_unreadable"),
+        (long.as_bytes(), "line_unreadable"),
     ];
     for (file, cause) in files {
         app.try_import("", file).await.expect_problem(422, cause);
@@ -103,15 +100,15 @@ async fn no_row_is_lost_or_changed_without_a_word() {
         (
             "",
             "code,url,title\na,https://example.com/a,\"Sale\nb,https://example.com/b,27\" screen\n",
-            "line 2 opens a quote",
+            "quote_swallows_rows (line 2)",
         ),
-        ("", "abc,https://example.com/a\ndef,https://example.com/b", "--map code=1"),
-        ("", "https://example.com/a,A\nhttps://example.com/b,B, c", "--separator"),
-        ("map=code=kk", r#"[{"url": "https://example.com/"}]"#, "no column \"kk\""),
+        ("", "abc,https://example.com/a\ndef,https://example.com/b", "ambiguous_code_column (--map code=1)"),
+        ("", "https://example.com/a,A\nhttps://example.com/b,B, c", "ambiguous_separator (--separator)"),
+        ("map=code=kk", r#"[{"url": "https://example.com/"}]"#, "unknown_column (\"kk\")"),
         (
             "",
             "INSERT INTO yourls_url VALUES ('a','https://example.com/'),\n'b'),('c','https://example.com/');",
-            "line 2 is not a row",
+            "not_a_row_of_values (line 2)",
         ),
     ] {
         app.try_import(query, file).await.expect_problem(422, cause);

@@ -17,9 +17,9 @@ async fn a_public_shortener_never_becomes_a_domain() {
     assert_eq!(app.visit("/Fair").await.location(), "https://example.com/fair");
     app.create(json!({"url": "https://bit.ly/elsewhere"})).await;
 
-    app.try_import("domain=bit.ly", BITLY).await.expect_problem(422, "public shortener");
+    app.try_import("domain=bit.ly", BITLY).await.expect_problem(422, "public_shortener");
     for host in ["TinyURL.com", "https://www.bit.ly", "mine.short.gy"] {
-        app.post("/api/admin/domains", json!({"domain": host})).await.expect_problem(422, "public shortener");
+        app.post("/api/admin/domains", json!({"domain": host})).await.expect_problem(422, "public_shortener");
     }
     app.add_domain("rabbit.ly").await;
 }

@@ -1,6 +1,6 @@
 //! A link's clicks by Bitly's units of time, in UTC.
 
-use hoplet_domain::Invalid;
+use hoplet_domain::{Invalid, Refusal};
 use hoplet_service::{Actor, Error, LinkAddress, RangeRequest, Result, Selection, Service};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
@@ -23,7 +23,11 @@ pub(super) async fn count(
         "day" => ("day", 24),
         "week" => ("day", 7 * 24),
         "month" => ("month", 31 * 24),
-        _ => return Err(Invalid::new("unit", "must be hour, day, week or month").into()),
+        _ => {
+            return Err(
+                Invalid::new("unit", Refusal::unknown_choice(&["hour", "day", "week", "month"])).into()
+            );
+        }
     };
     let (wanted, day) =
         (u32::try_from(units).ok(), |time: Timestamp| TimeZone::UTC.to_datetime(time).date().to_string());
@@ -36,7 +40,7 @@ pub(super) async fn count(
     let selection = Selection { code: Some(address.code), domain: address.domain, ..Selection::default() };
     let report = service.stats(actor, &selection, &range, Some(1)).await.map_err(|error| match error {
         Error::Invalid(invalid) if invalid.field == "interval" => {
-            Invalid::new("units", "are too many; ask for fewer, or for a longer unit").into()
+            Invalid::new("units", Refusal::TooManyUnits).into()
         }
         other => other,
     })?;

@@ -8,7 +8,7 @@ use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::any;
 use axum::{Json, Router};
-use hoplet_domain::{Invalid, Link, LinkChanges, LinkDraft};
+use hoplet_domain::{Invalid, Link, LinkChanges, LinkDraft, Refusal};
 use hoplet_service::{Actor, Error, LinkAddress, Service};
 use jiff::Timestamp;
 use percent_encoding::percent_decode_str;
@@ -29,7 +29,7 @@ pub(super) fn routes() -> Router<AppState> {
 async fn answer(state: &AppState, request: Request) -> Result<(StatusCode, Json<Value>), Problem> {
     let ((mut request, body), service) = (request.into_parts(), state.service());
     let key = bearer_token(&request.headers).or_else(|| request.headers.get(AUTHORIZATION)?.to_str().ok());
-    let key = key.ok_or(Error::Unauthenticated("send an API key as 'Authorization: Bearer KEY'"))?.to_owned();
+    let key = key.ok_or(Error::Unauthenticated(Refusal::MissingBearerKey))?.to_owned();
     let Caller(actor) = Caller::with_key(&mut request, state, &key).await?;
     let sent = Input::of_body(&request, body, state).await?;
     let path =
@@ -59,7 +59,7 @@ async fn answer(state: &AppState, request: Request) -> Result<(StatusCode, Json<
             service,
             &service.edit_link(&actor, &address(service, id), changes(&sent)?.into(), None).await?,
         ),
-        _ => return Err(Error::NotFound("call of Bitly's API").into()),
+        _ => return Err(Error::NotFound(Refusal::UnknownCall { product: "Bitly" }).into()),
     };
     Ok((StatusCode::OK, Json(fields)))
 }
@@ -87,13 +87,10 @@ async fn create(
 
 fn changes(sent: &Input) -> Result<LinkChanges, Invalid> {
     if sent.flag("archived")? == Some(true) {
-        return Err(Invalid::new("archived", "Hoplet has no archive; tag or delete the link instead"));
+        return Err(Invalid::new("archived", Refusal::ArchiveUnsupported));
     }
     if sent.0.get("deeplinks").and_then(Value::as_array).is_some_and(|links| !links.is_empty()) {
-        return Err(Invalid::new(
-            "deeplinks",
-            "Hoplet has none; give the link a rule by operating system instead",
-        ));
+        return Err(Invalid::new("deeplinks", Refusal::DeepLinksUnsupported));
     }
     Ok(LinkChanges {
         url: sent.text("long_url")?.map(Some),
@@ -137,8 +134,8 @@ fn without_scheme(url: &str) -> &str {
 }
 
 fn refusal(problem: Problem) -> Response {
-    let (field, reason) = problem.cause();
-    let field = field.map(|field| if field == "url" { "long_url" } else { field });
+    let reason = problem.refusal.to_string();
+    let field = problem.field.as_deref().map(|field| if field == "url" { "long_url" } else { field });
     let (status, message) = match (problem.status_code(), field) {
         (_, Some(field)) => (StatusCode::BAD_REQUEST, format!("INVALID_ARG_{}", field.to_uppercase())),
         (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN, _) => (StatusCode::FORBIDDEN, "FORBIDDEN".into()),

@@ -3,11 +3,11 @@
 use axum::extract::{FromRequest, FromRequestParts, Path, Request};
 use axum::http::header::ACCEPT;
 use axum::http::{Method, StatusCode};
-use hoplet_domain::Invalid;
+use hoplet_domain::{Invalid, Refusal};
 use hoplet_service::{Actor, LinkAddress, Service};
 use serde_json::{Value, json};
 
-use super::problem::{Refusal, Result};
+use super::problem::{Result, ShlinkProblem};
 use crate::api::Caller;
 use crate::app::AppState;
 use crate::compatible::input::Input;
@@ -30,7 +30,7 @@ pub(super) struct Paging {
 }
 
 impl FromRequest<AppState> for Call {
-    type Rejection = Refusal;
+    type Rejection = ShlinkProblem;
 
     async fn from_request(request: Request, state: &AppState) -> Result<Self> {
         let (mut request, body) = request.into_parts();
@@ -45,7 +45,7 @@ impl FromRequest<AppState> for Call {
             .map(String::from)
             .or(in_query)
             .ok_or_else(|| {
-                Refusal::new(
+                ShlinkProblem::new(
                     StatusCode::UNAUTHORIZED,
                     "missing-authentication",
                     "send an API key as X-Api-Key",
@@ -94,10 +94,9 @@ impl Call {
         let (_, field) = fields.iter().find(|(known, _)| *known == name).ok_or_else(|| {
             Invalid::new(
                 "orderBy",
-                format!(
-                    "must start with one of {}",
-                    Vec::from_iter(fields.iter().map(|(name, _)| *name)).join(", ")
-                ),
+                Refusal::UnknownOrder {
+                    choices: Vec::from_iter(fields.iter().map(|(name, _)| *name)).join(", "),
+                },
             )
         })?;
         Ok(Some((*field, !direction.eq_ignore_ascii_case("DESC"))))

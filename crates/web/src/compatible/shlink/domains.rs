@@ -2,12 +2,12 @@
 
 use axum::Json;
 use axum::http::StatusCode;
-use hoplet_domain::{Domain, DomainId, Invalid, Site};
+use hoplet_domain::{Domain, DomainId, Invalid, Refusal, Site};
 use hoplet_service::DomainChanges;
 use serde_json::{Value, json};
 
 use super::call::Call;
-use super::problem::{Refusal, Result};
+use super::problem::{Result, ShlinkProblem};
 use crate::compatible::input::Input;
 
 pub(super) async fn list(call: Call) -> Result<Json<Value>> {
@@ -20,11 +20,7 @@ pub(super) async fn edit(call: Call) -> Result<Json<Value>> {
     let (sent, mut changes) = (&call.sent, DomainChanges::default());
     let host = known(&call, sent.required("domain")?)?;
     if sent.text("regular404Redirect")?.is_some_and(|url| !sent.is("invalidShortUrlRedirect", &url)) {
-        return Err(Invalid::new(
-            "regular404Redirect",
-            "Hoplet has one redirect for all unknown paths; set invalidShortUrlRedirect",
-        )
-        .into());
+        return Err(Invalid::new("regular404Redirect", Refusal::SecondNotFoundUrlUnsupported).into());
     }
     changes.site.root_url = sent.change("baseUrlRedirect", Input::text)?;
     changes.site.not_found_url = sent.change("invalidShortUrlRedirect", Input::text)?;
@@ -36,7 +32,7 @@ pub(super) fn known(call: &Call, domain: String) -> Result<String> {
     match call.service().policy().domains.find(Some(&host)) {
         Ok(_) => Ok(host),
         Err(unknown) => {
-            Err(Refusal::new(StatusCode::NOT_FOUND, "domain-not-found", &unknown.reason)
+            Err(ShlinkProblem::new(StatusCode::NOT_FOUND, "domain-not-found", &unknown.refusal.to_string())
                 .with("authority", host))
         }
     }

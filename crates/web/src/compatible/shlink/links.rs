@@ -3,12 +3,12 @@
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use hoplet_domain::{DomainId, Invalid, Link, LinkChanges, LinkDraft, fold, limits};
+use hoplet_domain::{DomainId, Invalid, Link, LinkChanges, LinkDraft, Refusal, fold, limits};
 use hoplet_service::{Edit, LinkAddress, LinkOrder, Narrowing, Search, TagSet};
 use serde_json::{Value, json};
 
 use super::call::Call;
-use super::problem::{Refusal, Result};
+use super::problem::{Result, ShlinkProblem};
 use super::{show_summary, show_time};
 use crate::compatible::input::Input;
 
@@ -80,9 +80,7 @@ async fn create_from(call: &Call, sent: &Input) -> Result<Link> {
     options.forward_query = Some(options.forward_query.flatten().or(Some(true)));
     let alias = match (sent.text("pathPrefix")?, sent.text("customSlug")?) {
         (Some(_), None) => {
-            return Err(
-                Invalid::new("pathPrefix", "needs a customSlug, as a generated code has no prefix").into()
-            );
+            return Err(Invalid::new("pathPrefix", Refusal::PrefixWithoutAlias).into());
         }
         (prefix, slug) => slug.map(|slug| (prefix.unwrap_or_default() + &slug).replace([' ', '/'], "-")),
     };
@@ -97,7 +95,7 @@ async fn create_from(call: &Call, sent: &Input) -> Result<Link> {
     {
         return Ok(link);
     }
-    let refusal = |error| Refusal::from(error).naming("non-unique-slug", "customSlug", alias.as_ref());
+    let refusal = |error| ShlinkProblem::from(error).naming("non-unique-slug", "customSlug", alias.as_ref());
     Ok(service.create_link(actor, draft).await.map_err(refusal)?.link)
 }
 

@@ -18,12 +18,13 @@ use axum::middleware::{Next, from_fn};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get, patch};
 use axum::{Json, Router};
+use hoplet_domain::Refusal;
 use hoplet_service::Error;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use self::call::Call;
-use self::problem::{Refusal, Result};
+use self::problem::{Result, ShlinkProblem};
 use crate::api::Anyone;
 use crate::app::AppState;
 
@@ -47,7 +48,7 @@ pub(super) fn routes() -> Router<AppState> {
         .route(
             "/mercure-info",
             get(async |_: Call| {
-                Refusal::new(
+                ShlinkProblem::new(
                     StatusCode::NOT_IMPLEMENTED,
                     "mercure-not-configured",
                     "Hoplet has no Mercure hub",
@@ -61,7 +62,7 @@ pub(super) fn routes() -> Router<AppState> {
         .into_iter()
         .fold(rest, |routes, prefix| routes.nest(prefix, calls.clone()))
         .method_not_allowed_fallback(async || {
-            Refusal::new(
+            ShlinkProblem::new(
                 StatusCode::METHOD_NOT_ALLOWED,
                 "method-not-allowed",
                 "Hoplet does not offer this call",
@@ -124,8 +125,8 @@ async fn allow_any_origin(request: Request, next: Next) -> Response {
     response
 }
 
-fn unknown_call() -> Refusal {
-    Error::NotFound("call of Shlink's API").into()
+fn unknown_call() -> ShlinkProblem {
+    Error::NotFound(Refusal::UnknownCall { product: "Shlink" }).into()
 }
 
 fn show_time(time: Timestamp) -> String {

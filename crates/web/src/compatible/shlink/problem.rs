@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::api::Problem;
 
-pub(super) type Result<T> = std::result::Result<T, Refusal>;
+pub(super) type Result<T> = std::result::Result<T, ShlinkProblem>;
 
 /// Our names for fields, and Shlink's.
 const FIELDS: [(&str, &str); 8] = [
@@ -23,14 +23,14 @@ const FIELDS: [(&str, &str); 8] = [
     ("notFoundUrl", "invalidShortUrlRedirect"),
 ];
 
-pub(super) struct Refusal {
+pub(super) struct ShlinkProblem {
     status: StatusCode,
     kind: &'static str,
     headers: Box<HeaderMap>,
     fields: Value,
 }
 
-impl Refusal {
+impl ShlinkProblem {
     pub(super) fn new(status: StatusCode, kind: &'static str, detail: &str) -> Self {
         Self { status, kind, headers: Box::default(), fields: json!({"detail": detail}) }
     }
@@ -57,10 +57,10 @@ impl Refusal {
     }
 }
 
-impl<Cause: Into<Problem>> From<Cause> for Refusal {
+impl<Cause: Into<Problem>> From<Cause> for ShlinkProblem {
     fn from(cause: Cause) -> Self {
         let problem = cause.into();
-        let field = problem.cause().0.and_then(|path| path.split(['[', '.']).next());
+        let field = problem.field.as_deref().and_then(|path| path.split(['[', '.']).next());
         let field = field
             .map(|ours| FIELDS.iter().find(|(name, _)| *name == ours).map_or(ours, |(_, theirs)| theirs));
         let (status, kind) = match (problem.code, field) {
@@ -76,7 +76,7 @@ impl<Cause: Into<Problem>> From<Cause> for Refusal {
     }
 }
 
-impl IntoResponse for Refusal {
+impl IntoResponse for ShlinkProblem {
     fn into_response(self) -> Response {
         let (status, kind) =
             (self.status, format!("https://shlink.io/api/error/{}", self.kind.replace('_', "-")));

@@ -1,6 +1,6 @@
 //! Shlink's redirect rules. What one side cannot say is refused, as leaving it out would send visitors elsewhere.
 
-use hoplet_domain::{Destination, Invalid, Link, LinkChanges, Rule};
+use hoplet_domain::{Destination, Invalid, Link, LinkChanges, Refusal, Rule};
 use hoplet_service::LinkAddress;
 use serde_json::{Map, Value, json};
 
@@ -49,14 +49,15 @@ fn read_rule(rule: &Input) -> Result<Rule> {
                     (&mut when[*field], json!(condition.time("matchValue")?))
                 }
                 Some((_, field)) => (&mut when[*field], json!([value()?])),
-                None => return Err(refusal(format!("{kind:?} is not a type of condition")).into()),
+                None => return Err(refuse_rules(Refusal::UnknownConditionType { given: kind }).into()),
             },
         };
         if !std::mem::replace(place, values).is_null() {
-            return Err(refusal(format!("a rule has two conditions of the type {kind}")).into());
+            return Err(refuse_rules(Refusal::DuplicateCondition { kind }).into());
         }
     }
-    let when = serde_json::from_value(when).map_err(|error| refusal(error.to_string()))?;
+    let when = serde_json::from_value(when)
+        .map_err(|error| refuse_rules(Refusal::SchemaMismatch { cause: error.to_string() }))?;
     // The edit checks it.
     Ok(Rule { when, url: Destination::trusted(rule.required("longUrl")?) })
 }
@@ -65,7 +66,7 @@ fn objects(input: &Input, name: &str) -> Result<Vec<Input>> {
     let objects =
         serde_json::from_value::<Option<Vec<Map<_, _>>>>(input.0.get(name).cloned().unwrap_or_default());
     Ok(objects
-        .map_err(|_| Invalid::new(name, "must be a list of objects"))?
+        .map_err(|_| Invalid::new(name, Refusal::NotAListOfObjects))?
         .into_iter()
         .flatten()
         .map(Input)
@@ -77,9 +78,7 @@ fn show(link: &Link) -> Result<Value> {
         Some(json!({"longUrl": rule.url, "priority": index + 1, "conditions": show_conditions(rule)?}))
     };
     let rules = link.options.routing.rules.iter().enumerate().map(rule).collect::<Option<Vec<_>>>();
-    let rules = rules.ok_or_else(|| {
-        refusal("the link has a rule that Shlink cannot express; edit it in Hoplet's dashboard or API".into())
-    })?;
+    let rules = rules.ok_or_else(|| refuse_rules(Refusal::RuleNotForShlink))?;
     Ok(json!({"defaultLongUrl": link.options.url, "redirectRules": rules}))
 }
 
@@ -113,6 +112,6 @@ fn show_conditions(rule: &Rule) -> Option<Vec<Value>> {
     Some(shown)
 }
 
-fn refusal(reason: String) -> Invalid {
-    Invalid::new("redirectRules", reason)
+fn refuse_rules(refusal: Refusal) -> Invalid {
+    Invalid::new("redirectRules", refusal)
 }

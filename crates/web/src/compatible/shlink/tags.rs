@@ -2,12 +2,12 @@
 
 use axum::Json;
 use axum::http::StatusCode;
-use hoplet_domain::{Invalid, fold, limits};
+use hoplet_domain::{Invalid, Refusal, fold, limits};
 use hoplet_service::{Error, PageRequest, Search, Tag};
 use serde_json::{Value, json};
 
 use super::call::Call;
-use super::problem::{Refusal, Result};
+use super::problem::{Result, ShlinkProblem};
 use super::show_summary;
 
 /// Each with the place of its figure in an entry.
@@ -50,7 +50,7 @@ pub(super) async fn rename(call: Call) -> Result<StatusCode> {
     let (old, new) = (call.sent.required("oldName")?, call.sent.required("newName")?);
     require(&call, &old).await?;
     if fold(&old) != fold(&new) && exists(&call, &new).await? {
-        return Err(Refusal::new(StatusCode::CONFLICT, "tag-conflict", "newName: is a tag already")
+        return Err(ShlinkProblem::new(StatusCode::CONFLICT, "tag-conflict", "newName: is a tag already")
             .with("oldName", old)
             .with("newName", new));
     }
@@ -71,8 +71,9 @@ pub(super) async fn delete(call: Call) -> Result<StatusCode> {
 }
 
 pub(super) async fn require(call: &Call, tag: &str) -> Result<()> {
-    let unknown =
-        || Refusal::new(StatusCode::NOT_FOUND, "tag-not-found", "no link has this tag").with("tag", tag);
+    let unknown = || {
+        ShlinkProblem::new(StatusCode::NOT_FOUND, "tag-not-found", "no link has this tag").with("tag", tag)
+    };
     exists(call, tag).await?.then_some(()).ok_or_else(unknown)
 }
 
@@ -95,7 +96,6 @@ async fn matching(call: &Call) -> Result<Vec<Tag>> {
     Err(too_many(limits::SHLINK_ENTRIES))
 }
 
-fn too_many(limit: usize) -> Refusal {
-    Invalid::new("searchTerm", format!("there are more than {limit} tags, which is too many for this call"))
-        .into()
+fn too_many(limit: usize) -> ShlinkProblem {
+    Invalid::new("searchTerm", Refusal::TooManyTagsToList { limit }).into()
 }

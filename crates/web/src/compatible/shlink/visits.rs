@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use axum::Json;
-use hoplet_domain::{Invalid, limits};
+use hoplet_domain::{Invalid, Refusal, limits};
 use hoplet_locale::{Language, Locale};
 use hoplet_service::{
     ClickReader, Dimension, Error, LinkAddress, NamedClick, RangeRequest, Search, Selection, Unanswerable,
@@ -99,11 +99,7 @@ async fn list(call: &Call, selection: Selection) -> Result<Value> {
             );
         }
     }
-    Err(Invalid::new(
-        "startDate",
-        format!("these days have more than {} visits; ask for fewer", limits::SHLINK_ENTRIES),
-    )
-    .into())
+    Err(Invalid::new("startDate", Refusal::TooManyVisitsToList { limit: limits::SHLINK_ENTRIES }).into())
 }
 
 /// Shlink's clients ask for all time, and expect what there is.

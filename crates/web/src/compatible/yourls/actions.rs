@@ -1,7 +1,7 @@
 //! What each of YOURLS's actions does.
 
 use axum::http::StatusCode;
-use hoplet_domain::{Invalid, Link, LinkChanges, LinkDraft, with_scheme};
+use hoplet_domain::{Invalid, Link, LinkChanges, LinkDraft, Refusal, with_scheme};
 use hoplet_service::{Actor, Error, LinkOrder, LinkTotals, Search, Service};
 use serde_json::{Value, json};
 
@@ -23,10 +23,11 @@ pub(super) async fn perform(service: &Service, actor: &Actor, input: &Input) -> 
             Ok(Answer::success(NOT_SIMPLE, json!({"db-stats": show_totals(totals)})))
         }
         Some("version") => Ok(Answer::success(VERSION, json!({"version": VERSION}))),
-        _ => {
-            Err(Invalid::new("action", "must be shorturl, expand, url-stats, stats, db-stats or version")
-                .into())
-        }
+        _ => Err(Invalid::new(
+            "action",
+            Refusal::unknown_choice(&["shorturl", "expand", "url-stats", "stats", "db-stats", "version"]),
+        )
+        .into()),
     }
 }
 

@@ -3,7 +3,7 @@
 use axum::http::StatusCode;
 use axum::http::header::{CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
 use axum::response::{IntoResponse, Response};
-use hoplet_domain::Invalid;
+use hoplet_domain::{Invalid, Refusal};
 use quick_xml::escape::escape;
 use serde_json::{Value, json};
 
@@ -56,7 +56,7 @@ impl Format {
             None | Some("xml") => Ok(Self::Xml),
             Some("json") => Ok(Self::Json),
             Some("jsonp") if is_name => Ok(Self::Jsonp(callback)),
-            Some("jsonp") => Err(Invalid::new("callback", "must be a name of letters, digits and _$.")),
+            Some("jsonp") => Err(Invalid::new("callback", Refusal::InvalidCallback)),
             Some(_) => Ok(Self::Simple),
         }
     }

@@ -9,6 +9,7 @@ use axum::http::StatusCode;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
+use hoplet_domain::Refusal;
 use hoplet_service::Error;
 use serde_json::json;
 
@@ -39,13 +40,11 @@ async fn answer(State(state): State<AppState>, request: Request) -> Response {
 }
 
 async fn authenticate(request: &mut Parts, state: &AppState, input: &Input) -> Result<Caller, Problem> {
-    let refuse = |reason| Err(Error::Unauthenticated(reason).into());
+    let refuse = |refusal| Err(Error::Unauthenticated(refusal).into());
     match (input.text("timestamp")?, input.text("signature")?) {
         (None, Some(key)) => Caller::with_key(request, state, &key).await,
-        (Some(_), Some(_)) => refuse(
-            "a timed signature cannot be checked, as Hoplet stores only hashes of keys; send the API key itself as signature",
-        ),
-        (_, None) => refuse("send an API key as signature; a user name and password are not taken"),
+        (Some(_), Some(_)) => refuse(Refusal::TimedSignature),
+        (_, None) => refuse(Refusal::MissingSignature),
     }
 }
 
@@ -55,7 +54,7 @@ fn refusal(problem: &Problem) -> Answer {
         StatusCode::CONFLICT | StatusCode::UNPROCESSABLE_ENTITY => StatusCode::BAD_REQUEST,
         status => status,
     };
-    let code = match (problem.cause().0, status) {
+    let code = match (problem.field.as_deref(), status) {
         (Some("alias"), _) => "error:keyword".into(),
         (_, StatusCode::SERVICE_UNAVAILABLE) => "error:db".into(),
         _ => format!("error:{}", problem.code),
