@@ -1,19 +1,24 @@
 //! The OpenAPI document as a page. Like the document, it needs no account.
 
 use askama::Template;
+use axum::Extension;
 use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::response::Response;
-use hoplet_domain::DomainId;
-use hoplet_web::parts::{AppState, Browser, Frame, openapi_document};
+use hoplet_domain::{DomainId, PublicUrl};
+use hoplet_web::{AppState, PageContext};
 use serde_json::Value;
 
 use crate::context::render;
+use crate::sign_in::Browser;
+
+/// Makes the document. The binary passes it in, as the dashboard does not know the API.
+pub type OpenApiDocument = fn(&PublicUrl) -> Value;
 
 #[derive(Template)]
 #[template(path = "api.html")]
 struct Reference<'a> {
-    cx: &'a Frame,
+    cx: &'a PageContext,
     site: String,
     introduction: &'a str,
     groups: Vec<(&'a str, Vec<Operation<'a>>)>,
@@ -39,7 +44,12 @@ struct Line<'a> {
     description: &'a str,
 }
 
-pub(crate) async fn show(State(state): State<AppState>, _: Browser, headers: HeaderMap) -> Response {
+pub(crate) async fn show(
+    State(state): State<AppState>,
+    _: Browser,
+    headers: HeaderMap,
+    Extension(openapi_document): Extension<OpenApiDocument>,
+) -> Response {
     let site = state.service().public_url();
     let document = openapi_document(site);
     let schemas = &document["components"]["schemas"];
@@ -59,7 +69,7 @@ pub(crate) async fn show(State(state): State<AppState>, _: Browser, headers: Hea
     }
     groups.sort_by_key(|(tag, _)| (*tag != "Links", *tag));
     let reference = Reference {
-        cx: &Frame::new(&state, &headers, DomainId::DEFAULT),
+        cx: &PageContext::new(&state, &headers, DomainId::DEFAULT),
         site: site.to_string(),
         introduction: text(&document["info"]["description"]),
         groups,

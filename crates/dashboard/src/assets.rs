@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use axum::extract::RawQuery;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
-use hoplet_web::parts::BASE_STYLE;
+use hoplet_web::BASE_STYLE;
 
 const SCRIPT: &str = include_str!("../assets/script.js");
 

@@ -1,15 +1,14 @@
 //! One request from someone who is signed in, from reading it to answering it.
 
-use std::ops::Deref;
-
 use askama::Template;
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::{HeaderName, StatusCode};
 use axum::response::{AppendHeaders, Html, IntoResponse, Response};
 use hoplet_domain::{DomainId, Refusal, Requester, Role, Workspace, WorkspaceId, limits};
+use hoplet_locale::Locale;
 use hoplet_service::{Actor, Error, Identity, PageRequest, Result, Service};
-use hoplet_web::parts::{
-    AppState, FORM_ID, Fields, Form, FormError, Frame, Page, Reader, SentBy, cookies, see_other,
+use hoplet_web::{
+    AppState, FORM_ID, Fields, Form, FormError, Frame, Page, PageContext, Reader, SentBy, cookies, see_other,
 };
 use serde_json::json;
 
@@ -19,7 +18,6 @@ use crate::href::Href;
 /// Parameters that say what has just happened, and so are not passed on.
 const ONCE: [&str; 2] = ["done", "new"];
 
-/// It derefs to the frame, and that to the locale.
 pub(crate) struct Context {
     pub state: AppState,
     pub requester: Requester,
@@ -32,7 +30,8 @@ pub(crate) struct Context {
     pub sent: Fields,
     pub refusal: Option<FormError>,
     pub done: Option<Done>,
-    frame: Frame,
+    pub locale: Locale,
+    pub frame: Frame,
 }
 
 /// What follows a form that was not refused.
@@ -62,7 +61,7 @@ impl FromRequest<AppState> for Context {
     async fn from_request(request: Request, state: &AppState) -> Result<Self, Response> {
         let (mut request, body) = request.into_parts();
         let Ok(SentBy(requester)) = SentBy::from_request_parts(&mut request, state).await;
-        let frame = Frame::new(state, &request.headers, DomainId::DEFAULT);
+        let PageContext { locale, frame } = PageContext::new(state, &request.headers, DomainId::DEFAULT);
         let refuse = |error| {
             Page::from(error).link("go-to-links", Some(format!("{}/app", frame.base))).into_response()
         };
@@ -94,6 +93,7 @@ impl FromRequest<AppState> for Context {
             sent,
             refusal: None,
             done: None,
+            locale,
             frame,
         })
     }
@@ -102,6 +102,11 @@ impl FromRequest<AppState> for Context {
 impl Context {
     pub(crate) fn service(&self) -> &Service {
         self.state.service()
+    }
+
+    /// This is for the parts that public pages show too.
+    pub(crate) fn page_context(&self) -> PageContext {
+        PageContext { locale: self.locale.clone(), frame: self.frame.clone() }
     }
 
     pub(crate) fn actor(&self) -> &Actor {
@@ -122,7 +127,7 @@ impl Context {
     }
 
     pub(crate) fn to(&self, page: &str) -> Href {
-        Href::new(format!("{}/app/{}/{page}", self.base, self.me.workspace.id.0))
+        Href::new(format!("{}/app/{}/{page}", self.frame.base, self.me.workspace.id.0))
     }
 
     pub(crate) fn here(&self) -> Href {
@@ -155,8 +160,10 @@ impl Context {
 
     pub(crate) fn form<'a>(&'a self, id: &'a str, values: Fields) -> Form<'a> {
         match self.is_redrawing(id) {
-            true => Form { locale: self, id, values: self.sent.clone(), refusal: self.refusal.as_ref() },
-            false => Form { locale: self, id, values, refusal: None },
+            true => {
+                Form { locale: &self.locale, id, values: self.sent.clone(), refusal: self.refusal.as_ref() }
+            }
+            false => Form { locale: &self.locale, id, values, refusal: None },
         }
     }
 
@@ -166,7 +173,7 @@ impl Context {
 
     /// What the last request did, if it has redirected to here.
     pub(crate) fn notice(&self) -> Option<String> {
-        self.optional(&format!("done-{}", self.query.get("done"))).filter(|_| !self.sent.is_posted)
+        self.locale.optional(&format!("done-{}", self.query.get("done"))).filter(|_| !self.sent.is_posted)
     }
 
     /// Runs `act`, unless this very form has been acted on. The node that took it first has its answer.
@@ -194,7 +201,7 @@ impl Context {
                 return Some((AppendHeaders(cookies), see_other(href.to_string())).into_response());
             }
             Ok(done) => self.done = Some(done),
-            Err(error) => self.refusal = Some(FormError::new(error, self)),
+            Err(error) => self.refusal = Some(FormError::new(error, &self.locale)),
         }
         None
     }
@@ -216,17 +223,9 @@ impl Context {
 
     pub(crate) fn conclude(&self, shown: Result<Response>) -> Response {
         shown.unwrap_or_else(|error| {
-            let refusal = &FormError::new(error, self);
+            let refusal = &FormError::new(error, &self.locale);
             render(&Failure { cx: self, refusal }, Some(refusal))
         })
-    }
-}
-
-impl Deref for Context {
-    type Target = Frame;
-
-    fn deref(&self) -> &Frame {
-        &self.frame
     }
 }
 

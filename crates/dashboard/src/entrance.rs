@@ -3,9 +3,10 @@
 use axum::extract::State;
 use axum::http::{HeaderMap, Uri};
 use axum::response::Response;
-use hoplet_web::parts::{AppState, Browser, Fields, Page, cookies, see_other, with_query};
+use hoplet_web::{AppState, Fields, Page, cookies, see_other, with_query};
 
 use crate::href::Href;
+use crate::sign_in::Browser;
 
 /// The one that was last shown.
 pub(crate) const WORKSPACE_COOKIE: &str = "hoplet_workspace";

@@ -1,4 +1,4 @@
-//! The pages under `/app`.
+//! The pages under `/app`, and signing in.
 //!
 //! Each has a function that shows it and, if it has forms, one that acts on them. Both only translate
 //! between the page and the service, and every page works without its script.
@@ -13,20 +13,22 @@ mod href;
 mod links;
 mod navigation;
 mod settings;
+mod sign_in;
 mod statistics;
 mod typed;
 
-use axum::Router;
 use axum::extract::DefaultBodyLimit;
 use axum::http::HeaderValue;
 use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS};
-use axum::middleware::map_response;
+use axum::middleware::{from_fn_with_state, map_response};
 use axum::response::Response;
 use axum::routing::get;
-use hoplet_web::parts::{AppState, NO_STORE};
+use axum::{Extension, Router};
+use hoplet_web::{AppState, NO_STORE, answer_once};
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 
 use self::administration::{blocks, health, reports, users};
+pub use self::api_docs::OpenApiDocument;
 use self::context::Context;
 use self::links::{editor, history, list, qr, revert};
 use self::settings::{account, audit, domains, keys, members, shares, tags, transfer, webhooks, workspace};
@@ -51,7 +53,13 @@ macro_rules! page {
     };
 }
 
-pub fn routes() -> Router<AppState> {
+pub fn routes(state: &AppState, openapi_document: OpenApiDocument) -> Router<AppState> {
+    sign_in::routes()
+        .merge(app_routes(openapi_document))
+        .route_layer(from_fn_with_state(state.clone(), answer_once))
+}
+
+fn app_routes(openapi_document: OpenApiDocument) -> Router<AppState> {
     let pages = [
         ("links", page!(list::show, list::act)),
         ("links/new", page!(editor::show_new, editor::create)),
@@ -89,7 +97,7 @@ pub fn routes() -> Router<AppState> {
     let routes = Router::new()
         .route("/app", get(entrance::enter))
         .route("/app/", get(entrance::enter))
-        .route("/app/api", get(api_docs::show))
+        .route("/app/api", get(api_docs::show).layer(Extension(openapi_document)))
         .route("/app/shared", get(statistics::show_shared))
         .route("/app/style.css", get(assets::get_style))
         .route("/app/script.js", get(assets::get_script));

@@ -25,7 +25,11 @@ impl Context {
         let entry = |(name, page, _)| {
             (
                 name,
-                Entry { label: self.name("section", name), href: self.to(page), is_current: name == current },
+                Entry {
+                    label: self.locale.name("section", name),
+                    href: self.to(page),
+                    is_current: name == current,
+                },
             )
         };
         sections.into_iter().filter(|(.., is_offered)| *is_offered).map(entry).collect()
@@ -52,7 +56,7 @@ impl Context {
         let offered =
             pages.into_iter().filter(|(page, is_offered)| *is_offered && page.starts_with(self.section()));
         let entry = |(page, _)| Entry {
-            label: self.name("page", page),
+            label: self.locale.name("page", page),
             href: self.to(page),
             is_current: self.page.starts_with(page),
         };
@@ -64,17 +68,17 @@ impl Context {
     }
 
     pub(crate) fn title(&self) -> String {
-        self.name("page", &self.page)
+        self.locale.name("page", &self.page)
     }
 
     pub(crate) fn introduction(&self) -> Option<String> {
-        self.optional(&format!("page-{}.text", self.page.replace('/', "-")))
+        self.locale.optional(&format!("page-{}.text", self.page.replace('/', "-")))
     }
 
     pub(crate) fn workspace_entries(&self) -> Vec<Entry> {
         let entry = |(workspace, _): &(Workspace, _)| Entry {
             label: self.workspace_name(workspace),
-            href: Href::new(format!("{}/app/{}/links", self.base, workspace.id.0)),
+            href: Href::new(format!("{}/app/{}/links", self.frame.base, workspace.id.0)),
             is_current: workspace.id == self.me.workspace.id,
         };
         self.workspaces.iter().map(entry).collect()
@@ -83,22 +87,22 @@ impl Context {
     /// The names that Hoplet gave are translated.
     pub(crate) fn workspace_name(&self, workspace: &Workspace) -> String {
         match workspace.name.as_str() {
-            name @ ("Personal" | "Default") => self.name("workspace", name),
+            name @ ("Personal" | "Default") => self.locale.name("workspace", name),
             name => name.into(),
         }
     }
 
     pub(crate) fn who(&self, email: Option<&Email>) -> String {
-        email.map_or_else(|| self.t("built-in-administrator"), Email::to_string)
+        email.map_or_else(|| self.locale.t("built-in-administrator"), Email::to_string)
     }
 
     /// The first and the next page of a list, as far as there are any.
     pub(crate) fn turning(&self, next_cursor: Option<&String>) -> Vec<(String, Href)> {
         let first =
-            self.query.has("cursor").then(|| (self.t("first-page"), self.here().without(&["cursor"])));
+            self.query.has("cursor").then(|| (self.locale.t("first-page"), self.here().without(&["cursor"])));
         first
             .into_iter()
-            .chain(next_cursor.map(|next| (self.t("next-page"), self.here().with("cursor", next))))
+            .chain(next_cursor.map(|next| (self.locale.t("next-page"), self.here().with("cursor", next))))
             .collect()
     }
 }

@@ -1,8 +1,8 @@
 //! Numbers, times and lists, as they stand in a field.
 
 use hoplet_domain::{Invalid, Refusal, parse_zone, with_scheme};
-use hoplet_web::parts::Fields;
 
+use hoplet_web::Fields;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, civil};
 

@@ -61,6 +61,10 @@ impl Formats {
 }
 
 impl Locale {
+    pub fn zone_name(&self) -> &str {
+        self.zone.iana_name().unwrap_or("UTC")
+    }
+
     pub fn number(&self, number: u64) -> String {
         self.decimal(number.into())
     }

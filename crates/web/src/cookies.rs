@@ -13,8 +13,8 @@ pub const THEME: &str = "hoplet_theme";
 pub const THEMES: [&str; 2] = ["light", "dark"];
 /// The dashboard's script sets this one.
 pub(crate) const ZONE: &str = "hoplet_zone";
-pub(crate) const KNOWN_BROWSER: &str = "hoplet_browser";
-pub(crate) const OIDC_ATTEMPT: &str = "hoplet_oidc";
+pub const KNOWN_BROWSER: &str = "hoplet_browser";
+pub const OIDC_ATTEMPT: &str = "hoplet_oidc";
 
 pub fn read<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
     // Another site's cookie with odd bytes in it must not hide ours.

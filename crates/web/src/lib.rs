@@ -1,38 +1,31 @@
-//! HTTP: the redirect, the API, the visitor's pages, and the routes for operators.
+//! The HTTP toolkit: state, problems, bodies, callers, cookies, the page frame and forms.
 //!
-//! Handlers translate between HTTP and the service. They hold no rule of their own and no SQL.
+//! It has no routes. The API, the dashboard and the server stand on it, and never on one another.
 
-mod api;
-mod app;
-mod compatible;
-mod cookies;
-mod engagement;
-mod operations;
+pub mod cookies;
+
+mod account_urls;
+mod body;
+mod brand;
+mod caller;
+mod downloads;
+mod form_answers;
 mod pages;
-mod server;
-mod site;
-mod tls;
-mod visit;
-mod visitor;
+mod problem;
+mod responses;
+mod sender;
+mod state;
 
-pub use api::responses::*;
-pub use api::write_json_lines;
-pub use app::{App, AppConfig};
-pub use pages::{Brand, invitation_url, reset_url, set_up_url};
-pub use server::serve;
-pub use tls::Tls;
-
-/// What the dashboard has in common with the pages here and with the API.
-pub mod parts {
-    pub use crate::api::{Reader, download_csv, download_links, openapi_document};
-    pub use crate::app::{AppState, Shared};
-    pub use crate::pages::{
-        BASE_STYLE, Browser, FORM_ID, Field, Fields, Form, FormError, Frame, NO_STORE, Page, see_other,
-        with_query,
-    };
-    pub use crate::visitor::SentBy;
-
-    pub mod cookies {
-        pub use crate::cookies::{LANGUAGE, SESSION, THEME, THEMES, read, set};
-    }
-}
+pub use account_urls::{invitation_url, reset_url, set_up_url};
+pub use body::{Body, Sent, read_fields, read_object};
+pub use brand::Brand;
+pub use caller::{AllowanceSlot, Anyone, Caller, Reader};
+pub use downloads::{download_clicks, download_links, write_json_lines};
+pub use pages::{
+    BASE_STYLE, FORM_ID, Field, Fields, Form, FormError, Frame, Page, PageContext, Question, answer_once,
+    draw_page, with_query,
+};
+pub use problem::{PROBLEM_JSON, Problem, add_rate_headers};
+pub use responses::{NO_STORE, see_other};
+pub use sender::{SentBy, bearer_token};
+pub use state::{AppState, SharedState, WebConfig};

@@ -4,7 +4,7 @@ use askama::Template;
 use axum::response::Response;
 use hoplet_domain::BlockId;
 use hoplet_service::{Block, BlockKind, Paged, Result};
-use hoplet_web::parts::Form;
+use hoplet_web::Form;
 
 use crate::context::{Context, Done, unknown_action};
 

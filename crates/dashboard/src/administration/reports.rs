@@ -19,7 +19,7 @@ struct Reports<'a> {
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let chosen = cx.query.filled("status").unwrap_or(ReportStatus::Open.as_str().into());
     let entry = |status: &ReportStatus| Entry {
-        label: cx.name("reports", status.as_str()),
+        label: cx.locale.name("reports", status.as_str()),
         href: cx.to(&cx.page).with("status", status.as_str()),
         is_current: status.as_str() == chosen,
     };
@@ -44,8 +44,8 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
 impl Reports<'_> {
     fn label(&self, destination: &NamedDestination) -> String {
         match destination.field.split('[').next().unwrap_or_default() {
-            "forwardPath" => self.cx.t("reported-path"),
-            field => self.cx.name("field", field),
+            "forwardPath" => self.cx.locale.t("reported-path"),
+            field => self.cx.locale.name("field", field),
         }
     }
 

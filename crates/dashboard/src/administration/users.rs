@@ -4,8 +4,7 @@ use askama::Template;
 use axum::response::Response;
 use hoplet_domain::{User, UserId};
 use hoplet_service::{Account, Paged, Result, UserChanges};
-use hoplet_web::parts::Form;
-use hoplet_web::reset_url;
+use hoplet_web::{Form, reset_url};
 
 use crate::context::{Context, Done, unknown_action};
 

@@ -4,7 +4,7 @@ use askama::Template;
 use axum::response::Response;
 use hoplet_domain::{DEVICES, Destination, DomainId, Link, LinkDraft, LinkOptions, limits};
 use hoplet_service::Result;
-use hoplet_web::parts::{Field, Fields, Form};
+use hoplet_web::{Field, Fields, Form};
 use jiff::tz::TimeZone;
 
 use super::{Card, asked_address, domain_choices, fields, routing};
@@ -24,7 +24,7 @@ struct Editor<'a> {
 }
 
 pub(crate) async fn show_new(cx: &Context) -> Result<Response> {
-    let mut values = fields_of(cx, None, &cx.zone);
+    let mut values = fields_of(cx, None, &cx.locale.zone);
     values.add("url", cx.query.get("url"));
     values.add("title", cx.query.get("title").chars().take(limits::TITLE_CHARS).collect::<String>());
     draw(cx, None, values)
@@ -32,7 +32,7 @@ pub(crate) async fn show_new(cx: &Context) -> Result<Response> {
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let card = Card::asked_for(cx).await?;
-    let mut values = fields_of(cx, Some(&card.link), &cx.zone);
+    let mut values = fields_of(cx, Some(&card.link), &cx.locale.zone);
     values.add("version", card.link.version.to_string());
     draw(cx, Some(card), values)
 }
@@ -47,7 +47,7 @@ pub(crate) async fn create(cx: &Context) -> Result<Done> {
         code_style: sent.filled("codeStyle").filter(|style| style != "short"),
         alias,
         reuse: sent.has("reuse"),
-        options: fields::read(&sent, &fields_of(cx, None, &cx.zone), &[])?,
+        options: fields::read(&sent, &fields_of(cx, None, &cx.locale.zone), &[])?,
     };
     super::create(cx, draft).await
 }
@@ -81,7 +81,13 @@ fn draw(cx: &Context, card: Option<Card>, values: Fields) -> Result<Response> {
     if let Some(card) = card.as_ref().filter(|_| form.refusal.is_some_and(|refusal| refusal.status == 412)) {
         form.values.add("seen", card.link.version.to_string());
     }
-    cx.show(&Editor { cx, card, form, defaults: fields_of(cx, None, &cx.zone), domains: domain_choices(cx)? })
+    cx.show(&Editor {
+        cx,
+        card,
+        form,
+        defaults: fields_of(cx, None, &cx.locale.zone),
+        domains: domain_choices(cx)?,
+    })
 }
 
 fn fields_of(cx: &Context, link: Option<&Link>, zone: &TimeZone) -> Fields {
@@ -111,7 +117,7 @@ impl Editor<'_> {
     }
 
     fn share_of_variant(&self, index: usize) -> String {
-        self.cx.percent(routing::share_of_variant(&self.form.values, index))
+        self.cx.locale.percent(routing::share_of_variant(&self.form.values, index))
     }
 
     fn part(&self, row: &str, name: &str, message: &str) -> Field {
@@ -127,7 +133,7 @@ impl Editor<'_> {
         let mut values = Vec::from(if name == "device" { DEVICES } else { COMMON_SYSTEMS });
         let own = self.form.values.all(&format!("{row}.when.{name}"));
         values.extend(Vec::from_iter(own.into_iter().filter(|value| !values.contains(value))));
-        let choices = values.into_iter().map(|value| (value.into(), self.cx.name(name, value)));
+        let choices = values.into_iter().map(|value| (value.into(), self.cx.locale.name(name, value)));
         self.condition(row, name).choices(choices.collect()).kind("checkboxes")
     }
 

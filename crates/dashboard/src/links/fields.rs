@@ -4,7 +4,7 @@ use hoplet_domain::{
     DomainId, Domains, GuardChanges, Invalid, LinkChanges, LinkOptions, NewPassword, RoutingChanges, Rule,
     UtmChanges,
 };
-use hoplet_web::parts::Fields;
+use hoplet_web::Fields;
 use jiff::tz::TimeZone;
 
 use super::routing;

@@ -4,7 +4,7 @@ use askama::Template;
 use axum::response::Response;
 use hoplet_domain::{Invalid, LinkChanges, LinkDraft, Refusal, limits};
 use hoplet_service::{Edit, ListRequest, Page, Result};
-use hoplet_web::parts::{Form, FormError};
+use hoplet_web::{Form, FormError};
 
 use super::{Card, address_in, create, domain_choices};
 use crate::context::{Context, Done, unknown_action};
@@ -44,7 +44,7 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let (page, tags) = tokio::join!(service.list_links(actor, &request), service.tag_names(actor));
     let (page, refusal) = match page {
         Ok(page) => (page, None),
-        Err(error) => (Page::default(), Some(FormError::new(error, cx))),
+        Err(error) => (Page::default(), Some(FormError::new(error, &cx.locale))),
     };
     let trends = service.trends(actor, &page.links).await;
     let row = |link| {
@@ -101,10 +101,13 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
             Err(error) => failure = Some(error),
         }
     }
-    let mut text = cx.count(message, changed.len() as u64);
+    let mut text = cx.locale.count(message, changed.len() as u64);
     match failure {
         Some(error) if changed.is_empty() => return Err(error),
-        Some(error) => text = format!("{text} {}", cx.about("others-failed", FormError::new(error, cx).text)),
+        Some(error) => {
+            text =
+                format!("{text} {}", cx.locale.about("others-failed", FormError::new(error, &cx.locale).text))
+        }
         None => {}
     }
     Ok(Done::Changed { text, restorable: if cx.action() == "delete" { changed } else { Vec::new() } })
@@ -131,7 +134,7 @@ impl List<'_> {
     }
 
     fn with_all(&self, message: &str, choices: &[(String, String)]) -> Vec<(String, String)> {
-        [&[(String::new(), self.cx.t(message))], choices].concat()
+        [&[(String::new(), self.cx.locale.t(message))], choices].concat()
     }
 }
 

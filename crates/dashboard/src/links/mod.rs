@@ -45,7 +45,7 @@ impl Card {
             _ => options.expires_at.filter(|_| state == LinkState::Expired),
         };
         let badges = [
-            (state != LinkState::Active, tone, state.as_str(), when.map(|time| cx.time(time))),
+            (state != LinkState::Active, tone, state.as_str(), when.map(|time| cx.locale.time(time))),
             (link.inspection.broken_since.is_some(), "alarm", "broken", link.inspection.last_failure.clone()),
             (options.guards.is_private(), "plain", "private", None),
             (options.guards.password.is_some(), "plain", "password", None),
@@ -53,15 +53,18 @@ impl Card {
                 state == LinkState::Active && options.expires_at.is_some(),
                 "plain",
                 "expires",
-                options.expires_at.map(|time| cx.time(time)),
+                options.expires_at.map(|time| cx.locale.time(time)),
             ),
             (!options.routing.rules.is_empty(), "plain", "rules", None),
             (!options.routing.variants.is_empty(), "plain", "variants", None),
         ];
-        let badge = |(_, tone, name, detail)| Badge { tone, text: cx.name("badge", name), detail };
+        let badge = |(_, tone, name, detail)| Badge { tone, text: cx.locale.name("badge", name), detail };
         let left = link.remaining_clicks().filter(|left| *left > 0);
-        let left =
-            left.map(|left| Badge { tone: "plain", text: cx.count("clicks-left", left), detail: None });
+        let left = left.map(|left| Badge {
+            tone: "plain",
+            text: cx.locale.count("clicks-left", left),
+            detail: None,
+        });
         let domain = (link.name.domain != DomainId::DEFAULT)
             .then(|| policy.domains.get(link.name.domain).url.host().into());
         Self {
@@ -98,7 +101,7 @@ impl Card {
 
     pub(crate) fn tabs(&self, cx: &Context) -> Vec<Entry> {
         let entry = |page| Entry {
-            label: cx.name("page", page),
+            label: cx.locale.name("page", page),
             href: self.page(cx, page),
             is_current: cx.page == page,
         };

@@ -4,7 +4,7 @@ use askama::Template;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use hoplet_service::{QrCode, QrStyle, Result};
-use hoplet_web::parts::{Fields, Form, FormError};
+use hoplet_web::{Fields, Form, FormError};
 
 use super::{Card, address_in, key_of, label_of};
 use crate::context::Context;
@@ -36,7 +36,7 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
         (code, "svg") => return Ok(file(&values, "image/svg+xml", code?.svg().into())),
         (code, "png") => return Ok(file(&values, "image/png", code?.png())),
         (Ok(code), _) => (code.svg(), None),
-        (Err(error), _) => (String::new(), Some(FormError::new(error, cx))),
+        (Err(error), _) => (String::new(), Some(FormError::new(error, &cx.locale))),
     };
     let policy = cx.service().policy();
     let names = card
@@ -47,7 +47,7 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     cx.show(&Preview {
         cx,
         card,
-        form: Form { locale: cx, id: "qr", values, refusal: refusal.as_ref() },
+        form: Form { locale: &cx.locale, id: "qr", values, refusal: refusal.as_ref() },
         names,
         svg,
     })

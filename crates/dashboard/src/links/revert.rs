@@ -4,7 +4,7 @@ use askama::Template;
 use axum::response::Response;
 use hoplet_domain::RevertChoices;
 use hoplet_service::{Result, RevertPreview};
-use hoplet_web::parts::Form;
+use hoplet_web::Form;
 
 use super::{Card, asked_address};
 use crate::changes::describe_changes;

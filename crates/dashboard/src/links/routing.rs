@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use hoplet_domain::{Destination, Invalid, Refusal, Routing, Rule, Variant, limits};
-use hoplet_web::parts::Fields;
+use hoplet_web::Fields;
 use jiff::tz::TimeZone;
 use serde_json::{Map, Value, json};
 

@@ -7,7 +7,7 @@ use axum::response::Response;
 use hoplet_domain::Password;
 use hoplet_locale::Language;
 use hoplet_service::Result;
-use hoplet_web::parts::{Form, cookies, with_query};
+use hoplet_web::{Form, cookies, with_query};
 
 use crate::context::{Context, Done, unknown_action};
 
@@ -26,7 +26,8 @@ struct Account<'a> {
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
-    let (service, language) = (cx.service(), if cx.is_language_chosen { cx.language.as_str() } else { "" });
+    let (service, language) =
+        (cx.service(), if cx.frame.is_language_chosen { cx.locale.language.as_str() } else { "" });
     let languages =
         Language::ALL.iter().map(|language| (language.as_str().into(), language.own_name().into()));
     // A browser undoes one layer of percent-encoding before it runs the script.
@@ -34,8 +35,8 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     cx.show(&Account {
         cx,
         preferences: cx
-            .form("preferences", [("language", language), ("theme", cx.theme)].into_iter().collect()),
-        languages: [(String::new(), cx.t("as-browser"))].into_iter().chain(languages).collect(),
+            .form("preferences", [("language", language), ("theme", cx.frame.theme)].into_iter().collect()),
+        languages: [(String::new(), cx.locale.t("as-browser"))].into_iter().chain(languages).collect(),
         password: cx.blank_form("password"),
         bookmarklet: format!(
             "javascript:void open({target}+new URLSearchParams({{url:location.href,title:document.title}}))"

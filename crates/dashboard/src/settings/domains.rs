@@ -4,7 +4,7 @@ use askama::Template;
 use axum::response::Response;
 use hoplet_domain::{Domain, Invalid, Refusal, SiteChanges, WorkspaceId};
 use hoplet_service::{DomainChanges, Error, Result};
-use hoplet_web::parts::{Fields, Form};
+use hoplet_web::{Fields, Form};
 use serde_json::Value;
 
 use crate::context::{Context, Done};

@@ -4,7 +4,7 @@ use askama::Template;
 use axum::response::Response;
 use hoplet_domain::{KeyId, Role, Scope, User};
 use hoplet_service::{ApiKey, KeyDraft, Result};
-use hoplet_web::parts::Form;
+use hoplet_web::Form;
 
 use crate::context::{Context, Done, unknown_action};
 use crate::typed;
@@ -24,7 +24,7 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
         |scope: &&Scope| cx.is_administrator() || !matches!(scope, Scope::Admin | Scope::Metrics);
     cx.show(&Keys {
         cx,
-        form: cx.form("create", [("zone", cx.zone_name())].into_iter().collect()),
+        form: cx.form("create", [("zone", cx.locale.zone_name())].into_iter().collect()),
         scopes: Scope::ALL
             .iter()
             .filter(is_offered)
@@ -58,15 +58,15 @@ impl Keys<'_> {
     fn facts(&self, key: &ApiKey) -> Vec<String> {
         let cx = self.cx;
         let user = self.members.iter().find(|(user, _)| user.id == key.user);
-        let used = ("used", cx.number(key.usage.links_at(cx.service().now())));
+        let used = ("used", cx.locale.number(key.usage.links_at(cx.service().now())));
         let facts = [
             user.map(|(user, _)| cx.who(user.email.as_ref())),
-            Some(
-                key.last_used_at
-                    .map_or_else(|| cx.t("never-used"), |time| cx.about("last-used", cx.time(time))),
-            ),
-            key.quota.map(|quota| cx.with("quota-used", &[used, ("quota", cx.number(quota))])),
-            key.expires_at.map(|time| cx.about("expires", cx.time(time))),
+            Some(key.last_used_at.map_or_else(
+                || cx.locale.t("never-used"),
+                |time| cx.locale.about("last-used", cx.locale.time(time)),
+            )),
+            key.quota.map(|quota| cx.locale.with("quota-used", &[used, ("quota", cx.locale.number(quota))])),
+            key.expires_at.map(|time| cx.locale.about("expires", cx.locale.time(time))),
         ];
         facts.into_iter().flatten().collect()
     }

@@ -4,8 +4,7 @@ use askama::Template;
 use axum::response::Response;
 use hoplet_domain::{InvitationId, Role, User, UserId};
 use hoplet_service::{Account, Invitation, Result};
-use hoplet_web::invitation_url;
-use hoplet_web::parts::Form;
+use hoplet_web::{Form, invitation_url};
 
 use crate::context::{Context, Done, unknown_action};
 use crate::href::Href;
@@ -50,7 +49,7 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
         "leave" => service
             .remove_member(actor, member)
             .await
-            .map(|()| Done::Go(Href::new(format!("{}/app", cx.base)))),
+            .map(|()| Done::Go(Href::new(format!("{}/app", cx.frame.base)))),
         _ => unknown_action(),
     }
 }

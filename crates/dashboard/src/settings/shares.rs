@@ -4,7 +4,7 @@ use askama::Template;
 use axum::response::Response;
 use hoplet_domain::{ShareId, limits};
 use hoplet_service::{ListedShare, Result, Selection, Share};
-use hoplet_web::parts::Form;
+use hoplet_web::Form;
 
 use crate::context::{Context, Done, unknown_action};
 
@@ -53,16 +53,16 @@ fn asked_selection(cx: &Context) -> Selection {
 fn describe(cx: &Context, Selection { code, domain, tag, .. }: &Selection) -> String {
     let host = domain.as_deref().unwrap_or(cx.service().public_url().host());
     let parts = match code {
-        Some(code) => vec![cx.about("subject-link", format!("{host}/{code}"))],
+        Some(code) => vec![cx.locale.about("subject-link", format!("{host}/{code}"))],
         None => {
             let parts = [("subject-tag", tag), ("subject-domain", domain)];
             parts
                 .into_iter()
-                .filter_map(|(message, value)| Some(cx.about(message, value.as_ref()?)))
+                .filter_map(|(message, value)| Some(cx.locale.about(message, value.as_ref()?)))
                 .collect()
         }
     };
-    if parts.is_empty() { cx.t("subject-workspace") } else { parts.join(" · ") }
+    if parts.is_empty() { cx.locale.t("subject-workspace") } else { parts.join(" · ") }
 }
 
 impl Shares<'_> {

@@ -8,7 +8,7 @@ use hoplet_domain::{Invalid, Refusal, limits};
 use hoplet_service::{
     Fate, ImportMode, ImportRequest, ImportSummary, ReadOptions, Result, RowReport, Upload,
 };
-use hoplet_web::parts::{AppState, Form, FormError, download_links};
+use hoplet_web::{AppState, Form, FormError, download_links};
 
 use crate::context::Context;
 
@@ -46,14 +46,19 @@ pub(crate) async fn receive(State(state): State<AppState>, request: Request) -> 
     let (head, body) = request.into_parts();
     let mut cx = Context::from_request(Request::from_parts(head.clone(), Body::empty()), &state).await?;
     let outcome = import(&mut cx, Request::from_parts(head, state.ended_by_silence(body))).await;
-    let outcome = outcome.map_err(|error| cx.refusal = Some(FormError::new(error, &cx))).ok();
+    let outcome = outcome.map_err(|error| cx.refusal = Some(FormError::new(error, &cx.locale))).ok();
     Ok(cx.conclude(draw(&cx, outcome)))
 }
 
 fn draw(cx: &Context, outcome: Option<(Rows, ImportSummary)>) -> Result<Response> {
     cx.show(&Page {
         cx,
-        form: Form { locale: cx, id: "import", values: cx.sent.clone(), refusal: cx.refusal.as_ref() },
+        form: Form {
+            locale: &cx.locale,
+            id: "import",
+            values: cx.sent.clone(),
+            refusal: cx.refusal.as_ref(),
+        },
         outcome,
     })
 }

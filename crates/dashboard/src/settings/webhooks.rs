@@ -4,7 +4,7 @@ use askama::Template;
 use axum::response::Response;
 use hoplet_domain::{DeliveryId, Refusal, Role, User, WebhookId};
 use hoplet_service::{Delivery, Error, Event, Paged, Result, Webhook, WebhookChanges};
-use hoplet_web::parts::{Field, Fields, Form};
+use hoplet_web::{Field, Fields, Form};
 
 use crate::context::{Context, Done, unknown_action};
 use crate::typed::{self, write_flag};

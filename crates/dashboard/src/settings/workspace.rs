@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::response::Response;
 use hoplet_service::Result;
-use hoplet_web::parts::Form;
+use hoplet_web::Form;
 
 use crate::context::{Context, Done, unknown_action};
 use crate::href::Href;
@@ -29,7 +29,7 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
         "rename" => service.rename_workspace(cx.actor(), name).await.map(|_| cx.back("saved")),
         "create" => {
             let workspace = service.create_workspace(cx.actor(), name).await?;
-            Ok(Done::Go(Href::new(format!("{}/app/{}/links", cx.base, workspace.id.0))))
+            Ok(Done::Go(Href::new(format!("{}/app/{}/links", cx.frame.base, workspace.id.0))))
         }
         _ => unknown_action(),
     }

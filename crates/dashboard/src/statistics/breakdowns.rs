@@ -116,13 +116,13 @@ impl Breakdowns<'_> {
         let most = shown.first().map_or(1, |(_, clicks, _)| *clicks).max(1);
         let bar = |(label, clicks, href): Row| Bar {
             label,
-            clicks: cx.number(clicks),
-            share: cx.percent(clicks as f64 / total.max(1) as f64),
+            clicks: cx.locale.number(clicks),
+            share: cx.locale.percent(clicks as f64 / total.max(1) as f64),
             length: (100 * clicks).div_ceil(most),
             href,
         };
         let more = rows.peek().map(|_| here.with("more", name));
-        let others = (others > 0).then(|| Bar { length: 0, ..bar((cx.t("others"), others, None)) });
+        let others = (others > 0).then(|| Bar { length: 0, ..bar((cx.locale.t("others"), others, None)) });
         Tab { name, bars: shown.into_iter().map(bar).chain(others).collect(), more, is_approximate }
     }
 }

@@ -3,22 +3,25 @@
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use hoplet_domain::limits;
-use hoplet_service::{Error, Report, Result, spreadsheet_text};
-use hoplet_web::parts::download_csv;
+use hoplet_service::{Error, ExportFormat, Report, Result, spreadsheet_text};
+use hoplet_web::download_clicks;
 
 use super::question::Question;
 use crate::context::Context;
 
 /// The same file as from the API.
 pub(crate) async fn clicks(cx: &Context) -> Result<Response> {
-    let question = Question::new(cx, cx.here(), cx.service().now());
+    let page_context = cx.page_context();
+    let question = Question::new(&page_context, cx.here(), cx.service().now());
     let clicks = cx.service().read_clicks(cx.actor(), &question.selection(), &question.range, None).await?;
-    download_csv(cx.state.clone(), cx.reader.clone(), clicks).await
+    download_clicks(cx.state.clone(), cx.reader.clone(), clicks, ExportFormat::Csv).await
 }
 
 /// Unlike the clicks, these outlast the retention.
 pub(crate) async fn figures(cx: &Context) -> Result<Response> {
-    let (service, question) = (cx.service(), Question::new(cx, cx.here(), cx.service().now()));
+    let service = cx.service();
+    let page_context = cx.page_context();
+    let question = Question::new(&page_context, cx.here(), service.now());
     let overview = service
         .overview(cx.actor(), &question.selection(), &question.range, limits::BREAKDOWN_VALUES)
         .await?;

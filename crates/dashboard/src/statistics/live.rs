@@ -20,7 +20,8 @@ struct Live<'a> {
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
-    let question = Question::new(cx, cx.here().without(&["cursor"]), cx.service().now());
+    let page_context = cx.page_context();
+    let question = Question::new(&page_context, cx.here().without(&["cursor"]), cx.service().now());
     let (selection, cursor) = (question.selection(), cx.query.filled("cursor"));
     let (clicks, next_cursor) = cx.service().latest_clicks(cx.actor(), &selection, cursor.as_deref()).await?;
     cx.show(&Live { cx, question, clicks, next_cursor })
@@ -29,7 +30,7 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
 impl Live<'_> {
     fn when(&self, named: &NamedClick) -> String {
         let time = Timestamp::from_millisecond(named.click.key.at).unwrap_or_default();
-        self.cx.civil(self.cx.zone.to_datetime(time), DateStyle::Second)
+        self.cx.locale.civil(self.cx.locale.zone.to_datetime(time), DateStyle::Second)
     }
 
     fn values(&self, named: &NamedClick, dimensions: &[Dimension]) -> String {

@@ -15,7 +15,7 @@ use axum::http::{HeaderMap, Uri};
 use axum::response::Response;
 use hoplet_domain::DomainId;
 use hoplet_service::{Dimension, Error, Interval, Overview, Result, Share};
-use hoplet_web::parts::{AppState, Browser, Fields, FormError, Frame, Page};
+use hoplet_web::{AppState, Fields, FormError, Page, PageContext};
 
 use self::breakdowns::{Breakdowns, Panel};
 use self::chart::Chart;
@@ -26,6 +26,7 @@ use crate::context::{Context, render};
 use crate::href::Href;
 use crate::links::{Card, domain_choices};
 use crate::navigation::Entry;
+use crate::sign_in::Browser;
 
 /// Enough for every country on the map.
 const VALUES: usize = 250;
@@ -44,7 +45,7 @@ struct ForMember<'a> {
 #[derive(Template)]
 #[template(path = "statistics/shared.html")]
 struct ForAnyone<'a> {
-    cx: &'a Frame,
+    cx: &'a PageContext,
     share: Share,
     question: &'a Question<'a>,
     report: Result<Report<'a>, FormError>,
@@ -53,7 +54,7 @@ struct ForAnyone<'a> {
 #[derive(Template)]
 #[template(path = "statistics/report.html")]
 struct Report<'a> {
-    cx: &'a Frame,
+    cx: &'a PageContext,
     caption: String,
     figures: Vec<Figure>,
     bots: Figure,
@@ -70,7 +71,9 @@ struct Report<'a> {
 impl HtmlSafe for Report<'_> {}
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
-    let (service, question) = (cx.service(), &Question::new(cx, cx.here(), cx.service().now()));
+    let service = cx.service();
+    let page_context = cx.page_context();
+    let question = &Question::new(&page_context, cx.here(), service.now());
     let card = if cx.query.has("code") { Some(Card::asked_for(cx).await?) } else { None };
     let mut menus = Vec::new();
     if card.is_none() {
@@ -92,9 +95,9 @@ pub(crate) async fn show_shared(
     uri: Uri,
 ) -> Result<Response, Page> {
     let (service, query, cx) =
-        (state.service(), Fields::of_query(&uri), &Frame::new(&state, &headers, DomainId::DEFAULT));
+        (state.service(), Fields::of_query(&uri), &PageContext::new(&state, &headers, DomainId::DEFAULT));
     let share = service.share(query.get("token")).await?;
-    let here = Href { path: format!("{}/app/shared", cx.base), pairs: query.pairs };
+    let here = Href { path: format!("{}/app/shared", cx.frame.base), pairs: query.pairs };
     let question = &Question::new(cx, here.without(&["code", "domain", "tag", "alias"]), service.now());
     let overview =
         match service.shared_overview(&share, question.selection().filters, &question.range, VALUES).await {
@@ -112,7 +115,7 @@ fn report<'a>(
     opens_links: bool,
 ) -> Result<Report<'a>, FormError> {
     let cx = question.cx;
-    let Overview { period, report, earlier } = overview.map_err(|error| FormError::new(error, cx))?;
+    let Overview { period, report, earlier } = overview.map_err(|error| FormError::new(error, &cx.locale))?;
     let (stats, policy) = (&report.stats, state.service().policy());
     let intervals = [("hour", Interval::Hour), ("day", Interval::Day), ("month", Interval::Month)];
     let is_offered = |(_, interval): &(_, Interval)| match interval {
@@ -121,7 +124,7 @@ fn report<'a>(
         Interval::Hour => period.suits(*interval),
     };
     let entry = |(name, interval)| Entry {
-        label: cx.name("interval", name),
+        label: cx.locale.name("interval", name),
         href: question.here.with("interval", name),
         is_current: interval == period.interval,
     };
@@ -129,13 +132,13 @@ fn report<'a>(
     Ok(Report {
         cx,
         caption: question.caption(period),
-        figures: figures::of_people(cx, stats, earlier.as_ref()),
-        bots: figures::of_bots(cx, stats, earlier.as_ref()),
+        figures: figures::of_people(&cx.locale, stats, earlier.as_ref()),
+        bots: figures::of_bots(&cx.locale, stats, earlier.as_ref()),
         has_earlier: earlier.is_some_and(|earlier| earlier.clicks > 0),
         has_clicks: stats.clicks > 0,
         imported_clicks: report.imported_clicks.unwrap_or(0),
         intervals: intervals.into_iter().filter(is_offered).map(entry).collect(),
-        chart: Chart::new(cx, &stats.series, period, state.service().now()),
+        chart: Chart::new(&cx.locale, &stats.series, period, state.service().now()),
         panels: breakdowns.panels(),
         places: breakdowns.places(),
         map: stats

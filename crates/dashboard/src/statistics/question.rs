@@ -2,7 +2,7 @@
 
 use hoplet_locale::DateStyle;
 use hoplet_service::{Dimension, Period, RangeRequest, Selection};
-use hoplet_web::parts::{Fields, Form, Frame};
+use hoplet_web::{Fields, Form, PageContext};
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
@@ -16,7 +16,7 @@ const SUBJECT_PARAMETERS: [&str; 3] = ["code", "domain", "tag"];
 const RANGE_PARAMETERS: [&str; 4] = ["range", "from", "to", "interval"];
 
 pub(super) struct Question<'a> {
-    pub cx: &'a Frame,
+    pub cx: &'a PageContext,
     pub here: Href,
     pub query: Fields,
     pub range: RangeRequest,
@@ -25,9 +25,9 @@ pub(super) struct Question<'a> {
 }
 
 impl<'a> Question<'a> {
-    pub(super) fn new(cx: &'a Frame, here: Href, now: Timestamp) -> Self {
+    pub(super) fn new(cx: &'a PageContext, here: Href, now: Timestamp) -> Self {
         let query: Fields = here.pairs.iter().cloned().collect();
-        let tz = query.filled("tz").unwrap_or_else(|| cx.zone_name().into());
+        let tz = query.filled("tz").unwrap_or_else(|| cx.locale.zone_name().into());
         let today = TimeZone::get(&tz).unwrap_or(TimeZone::UTC).to_datetime(now).date();
         let ago = |days: i64| today.saturating_sub(SignedDuration::from_hours(24 * days));
         let preset = RANGES.into_iter().find(|range| *range == query.get("range")).unwrap_or(USUAL_RANGE);
@@ -57,12 +57,12 @@ impl<'a> Question<'a> {
     /// A value as the reader knows it. Empty is unknown.
     pub(super) fn label(&self, dimension: Dimension, value: &str) -> String {
         match dimension {
-            Dimension::Referrer if value.is_empty() => self.cx.t("no-referrer"),
-            _ if value.is_empty() => self.cx.t("unknown"),
-            Dimension::Country => self.cx.country(value),
-            Dimension::Language => self.cx.language_name(value),
+            Dimension::Referrer if value.is_empty() => self.cx.locale.t("no-referrer"),
+            _ if value.is_empty() => self.cx.locale.t("unknown"),
+            Dimension::Country => self.cx.locale.country(value),
+            Dimension::Language => self.cx.locale.language_name(value),
             Dimension::Device | Dimension::Source | Dimension::Network => {
-                self.cx.name(dimension.name(), value)
+                self.cx.locale.name(dimension.name(), value)
             }
             _ => value.into(),
         }
@@ -76,14 +76,14 @@ impl<'a> Question<'a> {
     pub(super) fn chips(&self) -> Vec<(String, String, Href)> {
         let chip = |(dimension, value): (Dimension, String)| {
             let rest = self.here.keeping(|name, other| (name, other) != (dimension.name(), &value));
-            (self.cx.name("dimension", dimension.name()), self.label(dimension, &value), rest)
+            (self.cx.locale.name("dimension", dimension.name()), self.label(dimension, &value), rest)
         };
         self.selection().filters.into_iter().map(chip).collect()
     }
 
     /// For choosing the parameter `name`. `None` if there is nothing to choose.
     pub(super) fn menu(&self, name: &str, all: &str, values: Vec<String>) -> Option<(String, Vec<Entry>)> {
-        let (chosen, all) = (self.query.get(name), self.cx.t(all));
+        let (chosen, all) = (self.query.get(name), self.cx.locale.t(all));
         let entry = |(value, label): (String, String)| Entry {
             href: self.here.with(name, &value),
             is_current: value == chosen,
@@ -106,12 +106,12 @@ impl<'a> Question<'a> {
     }
 
     pub(super) fn range_label(&self) -> String {
-        self.cx.name("range", self.preset.unwrap_or("custom"))
+        self.cx.locale.name("range", self.preset.unwrap_or("custom"))
     }
 
     pub(super) fn ranges(&self) -> Vec<Entry> {
         let entry = |range| Entry {
-            label: self.cx.name("range", range),
+            label: self.cx.locale.name("range", range),
             href: self.without_range().with("range", range),
             is_current: self.preset == Some(range),
         };
@@ -121,12 +121,13 @@ impl<'a> Question<'a> {
     pub(super) fn dates(&self) -> Form<'_> {
         let dates = [("from", &self.range.from), ("to", &self.range.to)];
         let values = dates.into_iter().filter_map(|(name, date)| Some((name, date.clone()?))).collect();
-        Form { locale: self.cx, id: "range", values, refusal: None }
+        Form { locale: &self.cx.locale, id: "range", values, refusal: None }
     }
 
     pub(super) fn caption(&self, period: Period) -> String {
-        let mut days =
-            Vec::from([period.first, period.last].map(|day| self.cx.civil(day.into(), DateStyle::Date)));
+        let mut days = Vec::from(
+            [period.first, period.last].map(|day| self.cx.locale.civil(day.into(), DateStyle::Date)),
+        );
         days.dedup();
         format!("{} · {}", days.join(" – "), self.range.tz.as_deref().unwrap_or_default())
     }

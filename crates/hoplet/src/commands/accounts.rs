@@ -1,12 +1,13 @@
 //! `key`, `user` and `workspace`.
 
 use anyhow::Result;
+use hoplet_api::{
+    InvitationResponse, KeyListResponse, KeyResponse, MemberListResponse, MemberResponse, UserListResponse,
+    UserResponse, WorkspaceListResponse, WorkspaceResponse,
+};
 use hoplet_domain::{KeyId, Role};
 use hoplet_service::{Account, KeyDraft, UserChanges};
-use hoplet_web::{
-    InvitationResponse, KeyListResponse, KeyResponse, MemberListResponse, MemberResponse, UserListResponse,
-    UserResponse, WorkspaceListResponse, WorkspaceResponse, invitation_url, reset_url,
-};
+use hoplet_web::{invitation_url, reset_url};
 use serde_json::json;
 
 use super::Context;

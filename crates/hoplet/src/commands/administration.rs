@@ -3,12 +3,12 @@
 use std::fs;
 
 use anyhow::{Context as _, Result};
-use hoplet_domain::{BlockId, ReportId, SiteChanges, WorkspaceId, limits, with_scheme};
-use hoplet_service::{DomainChanges, MovedAddress, Paged, QueuedReport};
-use hoplet_web::{
+use hoplet_api::{
     AuditLogResponse, BlockListResponse, BlockResponse, DomainListResponse, DomainResponse,
     ReportListResponse,
 };
+use hoplet_domain::{BlockId, ReportId, SiteChanges, WorkspaceId, limits, with_scheme};
+use hoplet_service::{DomainChanges, MovedAddress, Paged, QueuedReport};
 use serde_json::json;
 
 use super::output::printable;

@@ -23,14 +23,13 @@ pub(super) async fn examine(settings: &Settings, as_json: bool) -> Result<()> {
     findings.extend(settings.metrics_listen.map(|address| ("HOPLET_METRICS_LISTEN", listening(address))));
     let parsed = || {
         let config = settings.config(settings.listen, Clock::default())?;
-        anyhow::Ok((config, settings.node_config()?, settings.app_config()?))
+        anyhow::Ok((config, settings.node_config()?, settings.web_config()?, settings.tls()?))
     };
     match parsed() {
-        Ok((config, node, app)) => {
-            let is_proxied = !app.trusted_proxies.is_empty();
-            findings
-                .push(("HOPLET_PUBLIC_URL", public_url(settings, &config, app.tls.is_some(), is_proxied)));
-            findings.extend(app.tls.map(|_| ("HOPLET_TLS_CERT", Finding::Fine("it matches its key".into()))));
+        Ok((config, node, web, tls)) => {
+            let is_proxied = !web.trusted_proxies.is_empty();
+            findings.push(("HOPLET_PUBLIC_URL", public_url(settings, &config, tls.is_some(), is_proxied)));
+            findings.extend(tls.map(|_| ("HOPLET_TLS_CERT", Finding::Fine("it matches its key".into()))));
             findings.push(("HOPLET_DATA_DIR", folder(&settings.data_dir)));
             findings.extend(settings.archive_dir.as_deref().map(|path| ("HOPLET_ARCHIVE_DIR", folder(path))));
             findings.extend(Box::pin(config.examine(&node)).await);

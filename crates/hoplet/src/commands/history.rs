@@ -1,9 +1,9 @@
 //! `history` and `revert`.
 
 use anyhow::Result;
+use hoplet_api::HistoryResponse;
 use hoplet_domain::RevertChoices;
 use hoplet_service::RevertPreview;
-use hoplet_web::HistoryResponse;
 use serde_json::Value;
 
 use super::output::{print_json, printable};

@@ -3,9 +3,9 @@
 use std::fs;
 
 use anyhow::{Context as _, Result, bail, ensure};
+use hoplet_api::{LinkListResponse, LinkResponse, TagChangeResponse, TagListResponse};
 use hoplet_domain::{Link, LinkChanges, LinkDraft, with_scheme};
 use hoplet_service::{Describer, Edit, LinkAddress, ListRequest, Page, QrStyle};
-use hoplet_web::{LinkListResponse, LinkResponse, TagChangeResponse, TagListResponse};
 use serde_json::Value;
 
 use super::output::print_json;

@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use hoplet_domain::limits;
+use hoplet_server::App;
 use hoplet_service::{Clock, Config, Node, remove_abandoned_files};
-use hoplet_web::App;
+use hoplet_web::SharedState;
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::net::{TcpListener, TcpSocket};
@@ -33,7 +34,9 @@ pub(super) async fn serve(settings: &Settings) -> Result<()> {
         settings.metrics_listen.map(|address| bind("HOPLET_METRICS_LISTEN", address)).transpose()?;
     let address = listener.local_addr()?;
     let metrics = start_metrics()?;
-    let (app_config, node_config) = (settings.app_config()?, settings.node_config()?);
+    let web_config = settings.web_config()?;
+    let tls = settings.tls()?;
+    let node_config = settings.node_config()?;
     settings.create_data_dir()?;
     settings.create_archive_dir()?;
     for folder in [&settings.data_dir].into_iter().chain(&settings.archive_dir) {
@@ -43,7 +46,10 @@ pub(super) async fn serve(settings: &Settings) -> Result<()> {
     let service =
         settings.open(Config { may_migrate, ..settings.config(address, Clock::default())? }).await?;
     let node = Arc::new(Node::open(service, node_config).await?);
-    let app = App::new(node.clone(), metrics, app_config, hoplet_dashboard::routes());
+    let state = SharedState::new(node.clone(), web_config);
+    let dashboard = hoplet_dashboard::routes(&state, hoplet_api::openapi_document);
+    let routes = hoplet_api::routes(&state).merge(dashboard);
+    let app = App::new(state, routes, metrics, tls);
     let stop_serving = stop_on_signal(app.draining_flag(), settings.drain_time())?;
 
     let public_url = node.service.public_url();
@@ -55,14 +61,14 @@ pub(super) async fn serve(settings: &Settings) -> Result<()> {
     }
     if let Some(listener) = operators {
         tracing::info!(address = %listener.local_addr()?, "serving metrics");
-        tokio::spawn(hoplet_web::serve(
+        tokio::spawn(hoplet_server::serve(
             listener,
             app.for_operators(),
             OPERATOR_CONNECTIONS,
             stop_serving.clone(),
         ));
     }
-    let serving = tokio::spawn(hoplet_web::serve(listener, app, max_connections, stop_serving));
+    let serving = tokio::spawn(hoplet_server::serve(listener, app, max_connections, stop_serving));
 
     // The jobs outlive the listener, so the last click is recorded before the last flush.
     let stop_jobs = CancellationToken::new();

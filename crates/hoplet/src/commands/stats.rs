@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use comfy_table::{CellAlignment, Table, presets};
+use hoplet_api::StatsResponse;
 use hoplet_service::{Breakdown, Bucket, Dimension, RangeRequest, Selection, Stats};
-use hoplet_web::StatsResponse;
 
 use super::Context;
 use super::output::{print, print_json, printable};

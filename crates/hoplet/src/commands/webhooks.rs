@@ -1,9 +1,9 @@
 //! `webhook`.
 
 use anyhow::Result;
+use hoplet_api::{DeliveryListResponse, DeliveryResponse, WebhookListResponse, WebhookResponse};
 use hoplet_domain::{DeliveryId, WebhookId};
 use hoplet_service::WebhookChanges;
-use hoplet_web::{DeliveryListResponse, DeliveryResponse, WebhookListResponse, WebhookResponse};
 use serde_json::json;
 
 use super::Context;

@@ -15,8 +15,9 @@ use bytesize::ByteSize;
 use clap::builder::BoolishValueParser;
 use clap::{Arg, ArgAction, Args, CommandFactory, ValueEnum, value_parser};
 use hoplet_domain::{Invalid, Networks, PublicUrl, Schemes, Tracking, TrustedProxies};
+use hoplet_server::Tls;
 use hoplet_service::{Clock, Config, InspectionConfig, Location, NodeConfig};
-use hoplet_web::{AppConfig, Brand, Tls};
+use hoplet_web::{Brand, WebConfig};
 use humantime::parse_duration;
 use tracing::level_filters::LevelFilter;
 
@@ -206,26 +207,28 @@ impl Settings {
         self.cluster.drain_time.unwrap_or(if has_server { Duration::from_secs(3) } else { Duration::ZERO })
     }
 
-    pub(crate) fn app_config(&self) -> Result<AppConfig> {
+    pub(crate) fn web_config(&self) -> Result<WebConfig> {
         let mut brand = Brand::named(Invalid::check_name("HOPLET_SITE_NAME", &self.site_name)?);
         if let Some(file) = filled(&self.logo) {
             brand = brand
                 .with_logo(file.as_ref())
                 .map_err(|cause| anyhow!("HOPLET_LOGO: cannot use {file}: {cause}"))?;
         }
-        let tls = match (filled(&self.tls_cert), filled(&self.tls_key)) {
-            (Some(chain), Some(key)) => {
-                Some(Tls::load(chain.into(), key.into()).map_err(anyhow::Error::msg)?)
-            }
-            (None, None) => None,
-            _ => bail!("HOPLET_TLS_CERT and HOPLET_TLS_KEY must be set together"),
-        };
-        Ok(AppConfig {
-            tls,
+        Ok(WebConfig {
             client_timeout: self.client_timeout,
             trusted_proxies: self.trusted_proxies.clone().unwrap_or_default(),
             brand,
         })
+    }
+
+    pub(crate) fn tls(&self) -> Result<Option<Tls>> {
+        match (filled(&self.tls_cert), filled(&self.tls_key)) {
+            (Some(chain), Some(key)) => {
+                Tls::load(chain.into(), key.into()).map(Some).map_err(anyhow::Error::msg)
+            }
+            (None, None) => Ok(None),
+            _ => bail!("HOPLET_TLS_CERT and HOPLET_TLS_KEY must be set together"),
+        }
     }
 
     pub(crate) fn create_data_dir(&self) -> Result<&Path> {

@@ -8,8 +8,8 @@ use axum::http::{HeaderMap, StatusCode};
 use hoplet_locale::Locale;
 use hoplet_service::Error;
 
-use super::Fields;
-use crate::api::Problem;
+use super::fields::Fields;
+use crate::problem::Problem;
 
 /// An error, in the reader's language.
 pub struct FormError {
@@ -77,7 +77,7 @@ impl Form<'_> {
         self.labelled(name, name)
     }
 
-    pub(super) fn hidden(&self, name: &str) -> Field {
+    pub fn hidden(&self, name: &str) -> Field {
         // Its label is never shown, so any message will do.
         self.labelled(name, "referrer").kind("hidden")
     }
@@ -129,7 +129,7 @@ impl Field {
         Self { kind: "select", choices, ..self }
     }
 
-    pub(super) fn autocomplete(self, autocomplete: &'static str) -> Self {
+    pub fn autocomplete(self, autocomplete: &'static str) -> Self {
         Self { autocomplete, ..self }
     }
 

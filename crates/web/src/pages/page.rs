@@ -16,9 +16,12 @@ use hoplet_domain::DomainId;
 use hoplet_service::Error;
 use sha2::{Digest, Sha256};
 
-use super::{Field, Fields, Form, FormError, Frame, NO_STORE};
-use crate::api::Problem;
-use crate::app::AppState;
+use super::fields::Fields;
+use super::form::{Field, Form, FormError};
+use super::frame::PageContext;
+use crate::problem::Problem;
+use crate::responses::NO_STORE;
+use crate::state::AppState;
 
 pub const BASE_STYLE: &str = include_str!("base.css");
 /// Within the page, as whoever is refused one would be refused its style sheet too.
@@ -53,7 +56,7 @@ struct Content {
 }
 
 #[derive(Clone)]
-pub(super) struct Question {
+pub struct Question {
     /// Empty is the page's own address.
     pub action: String,
     pub fields: fn(&Form<'_>) -> Vec<Field>,
@@ -64,18 +67,18 @@ pub(super) struct Question {
 #[derive(Template)]
 #[template(path = "page.html")]
 struct Drawn<'a> {
-    frame: &'a Frame,
+    cx: &'a PageContext,
     page: &'a Content,
     fields: Vec<Field>,
     error: Option<&'a str>,
 }
 
 impl Page {
-    pub(super) fn new(status: StatusCode, message: &'static str) -> Self {
+    pub fn new(status: StatusCode, message: &'static str) -> Self {
         Self(Box::new(Content { status, message, ..Content::default() }))
     }
 
-    pub(super) fn asking(
+    pub fn asking(
         message: &'static str,
         button: &'static str,
         values: &Fields,
@@ -90,46 +93,46 @@ impl Page {
         self
     }
 
-    pub(super) fn button(mut self, text: &'static str, address: String) -> Self {
+    pub fn button(mut self, text: &'static str, address: String) -> Self {
         self.0.button = Some((text, address));
         self
     }
 
-    pub(super) fn question(mut self, question: Question) -> Self {
+    pub fn question(mut self, question: Question) -> Self {
         self.0.form = Some(question);
         self
     }
 
-    pub(super) fn value(mut self, name: &'static str, value: impl Into<String>) -> Self {
+    pub fn value(mut self, name: &'static str, value: impl Into<String>) -> Self {
         self.0.values.push((name, value.into()));
         self
     }
 
-    pub(super) fn remark(mut self, message: Option<&'static str>) -> Self {
+    pub fn remark(mut self, message: Option<&'static str>) -> Self {
         self.0.remarks.extend(message);
         self
     }
 
-    pub(super) fn destination(mut self, destination: Option<(String, String)>) -> Self {
+    pub fn destination(mut self, destination: Option<(String, String)>) -> Self {
         self.0.destination = destination;
         self
     }
 
     /// The same page, with the status and the headers of the error.
-    pub(super) fn failing(mut self, problem: &Problem) -> Self {
+    pub fn failing(mut self, problem: &Problem) -> Self {
         (self.0.status, self.0.headers) = (problem.status_code(), problem.headers());
         self
     }
 
     /// Like [`Self::failing`], and it says what went wrong.
-    pub(super) fn refusing(self, problem: impl Into<Problem>) -> Self {
+    pub fn refusing(self, problem: impl Into<Problem>) -> Self {
         let problem = problem.into();
         let mut page = self.failing(&problem);
         page.0.problem = Some(problem);
         page
     }
 
-    pub(super) fn status(mut self, status: StatusCode) -> Self {
+    pub fn status(mut self, status: StatusCode) -> Self {
         self.0.status = status;
         self
     }
@@ -159,26 +162,25 @@ impl IntoResponse for Page {
 }
 
 /// Any other response passes as it is.
-pub(crate) fn draw(
+pub fn draw_page(
     mut response: Response,
     state: &AppState,
     request: &HeaderMap,
     domain: DomainId,
 ) -> Response {
     let Some(Page(page)) = response.extensions_mut().remove() else { return response };
-    let frame = Frame::new(state, request, domain);
-    let refusal = page.problem.as_ref().map(|problem| FormError::of_problem(problem, &frame));
+    let cx = PageContext::new(state, request, domain);
+    let refusal = page.problem.as_ref().map(|problem| FormError::of_problem(problem, &cx.locale));
     let fields = page.form.iter().flat_map(|question| {
         (question.fields)(&Form {
-            locale: &frame,
+            locale: &cx.locale,
             id: "form",
             values: question.values.clone(),
             refusal: refusal.as_ref(),
         })
     });
     let fields = fields.collect();
-    let drawn =
-        Drawn { frame: &frame, page: &page, fields, error: refusal.as_ref().and_then(FormError::unshown) };
+    let drawn = Drawn { cx: &cx, page: &page, fields, error: refusal.as_ref().and_then(FormError::unshown) };
     response.headers_mut().remove(CONTENT_LENGTH);
     response.map(|_| Body::from(drawn.render().unwrap_or_default()))
 }

@@ -5,50 +5,21 @@
 
 use axum::body::{Body, to_bytes};
 use axum::extract::{FromRequest, Request, State};
+use axum::http::Method;
 use axum::http::header::CONTENT_TYPE;
-use axum::http::{Method, response};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use bytes::Bytes;
-use hoplet_domain::{Requester, limits};
+use hoplet_domain::limits;
 use hoplet_service::Error;
-use jiff::Timestamp;
-use quick_cache::Weighter;
-use quick_cache::sync::Cache;
 use sha2::{Digest, Sha256};
 
-use super::Page;
-use crate::api;
-use crate::app::AppState;
-use crate::visitor::SentBy;
+use super::frame::FORM_ID;
+use super::page::Page;
+use crate::form_answers::{Answer, FormKey};
+use crate::sender::SentBy;
+use crate::state::AppState;
 
-/// The hidden field that holds an id which is new each time a page is drawn.
-pub const FORM_ID: &str = "formId";
-/// An answer's headers take about this much.
-const HEAD_BYTES: usize = 2_048;
-
-type FormKey = (Requester, [u8; 32]);
-
-pub(crate) struct FormAnswers(Cache<FormKey, Answer, AnswerBytes>);
-
-#[derive(Clone)]
-struct Answer {
-    head: response::Parts,
-    body: Bytes,
-    expires_at: Timestamp,
-}
-
-#[derive(Clone)]
-struct AnswerBytes;
-
-impl FormAnswers {
-    pub(crate) fn new() -> Self {
-        let most_answers = limits::FORM_ANSWERS_BYTES as usize / HEAD_BYTES;
-        Self(Cache::with_weighter(most_answers, limits::FORM_ANSWERS_BYTES, AnswerBytes))
-    }
-}
-
-pub(crate) async fn answer_once(
+pub async fn answer_once(
     State(state): State<AppState>,
     SentBy(requester): SentBy,
     request: Request,
@@ -60,7 +31,8 @@ pub(crate) async fn answer_once(
         return Ok(next.run(request).await);
     }
     let (head, body) = request.into_parts();
-    let body = api::Body::<{ limits::EDIT_BODY_BYTES }>::from_request(Request::new(body), &state).await?;
+    let body =
+        crate::body::Body::<{ limits::EDIT_BODY_BYTES }>::from_request(Request::new(body), &state).await?;
     let has_id = form_urlencoded::parse(body.bytes()).any(|(name, _)| name == FORM_ID);
     let digest = Sha256::new().chain_update(format!("{} ", head.uri)).chain_update(body.bytes()).finalize();
     let request = Request::from_parts(head, Body::from(body.bytes().to_vec()));
@@ -89,10 +61,4 @@ async fn first_answer(state: AppState, key: FormKey, request: Request, next: Nex
         let _ = vacancy.insert(answer.clone());
     }
     Ok(answer)
-}
-
-impl Weighter<FormKey, Answer> for AnswerBytes {
-    fn weight(&self, _: &FormKey, answer: &Answer) -> u64 {
-        (HEAD_BYTES + answer.body.len()) as u64
-    }
 }

@@ -4,10 +4,11 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::time::Duration;
 
+use hoplet_server::App;
 use hoplet_service::{
     Actor, Clock, Config, KeyDraft, Node, NodeConfig, RateLimits, ScreeningConfig, Service,
 };
-use hoplet_web::{App, AppConfig, Brand};
+use hoplet_web::{Brand, SharedState, WebConfig};
 use jiff::Timestamp;
 use metrics_exporter_prometheus::PrometheusBuilder;
 use serde_json::{Value, json};
@@ -31,7 +32,7 @@ pub(crate) struct TestApp {
 pub(crate) struct Settings {
     pub service: Config,
     pub node: NodeConfig,
-    pub web: AppConfig,
+    pub web: WebConfig,
     pub makes_key: bool,
 }
 
@@ -68,11 +69,10 @@ impl TestApp {
                 keep_audit: 730 * DAY,
                 ..NodeConfig::new(database.folder().join("spool"))
             },
-            web: AppConfig {
+            web: WebConfig {
                 client_timeout: Duration::from_mins(5),
                 trusted_proxies: "127.0.0.1".parse().unwrap(),
                 brand: Brand::named("Hoplet".into()),
-                tls: None,
             },
             makes_key: true,
         };
@@ -87,13 +87,11 @@ impl TestApp {
 
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let base = format!("http://{}", listener.local_addr().unwrap());
-        let app = App::new(
-            node.clone(),
-            PrometheusBuilder::new().build_recorder().handle(),
-            settings.web.clone(),
-            hoplet_dashboard::routes(),
-        );
-        tokio::spawn(hoplet_web::serve(listener, app, 2_000, CancellationToken::new()));
+        let state = SharedState::new(node.clone(), settings.web.clone());
+        let dashboard = hoplet_dashboard::routes(&state, hoplet_api::openapi_document);
+        let routes = hoplet_api::routes(&state).merge(dashboard);
+        let app = App::new(state, routes, PrometheusBuilder::new().build_recorder().handle(), None);
+        tokio::spawn(hoplet_server::serve(listener, app, 2_000, CancellationToken::new()));
         Self { node, database, client: Client::new(base, key), settings }
     }
 

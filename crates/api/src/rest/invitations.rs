@@ -1,0 +1,128 @@
+//! Invitations.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use hoplet_domain::{InvitationId, PublicUrl};
+use hoplet_service::Invitation;
+use hoplet_web::{AppState, Caller, Problem, Sent};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::parameters::IdPath;
+use super::workspaces::WorkspaceResponse;
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct InviteRequest {
+    #[schema(pattern = "^(owner|editor|viewer)$")]
+    role: String,
+    /// Only the user with this address can take it up. Hoplet sends no e-mail.
+    email: Option<String>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct AcceptRequest {
+    token: String,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+#[schema(as = Invitation)]
+pub struct InvitationResponse {
+    id: String,
+    role: &'static str,
+    email: Option<String>,
+    /// The link to pass on. Like `token`, it is present only when the invitation has just been made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    url: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    token: Option<String>,
+    #[schema(value_type = String, format = DateTime)]
+    expires_at: Timestamp,
+    #[schema(value_type = String, format = DateTime)]
+    created_at: Timestamp,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+#[schema(as = InvitationList)]
+pub(super) struct InvitationListResponse {
+    invitations: Vec<InvitationResponse>,
+}
+
+/// List the open invitations
+#[utoipa::path(get, path = "/api/invitations", tag = "Workspace", responses(
+    (status = 200, description = "The invitations.", body = InvitationListResponse),
+))]
+pub(super) async fn list_invitations(
+    State(state): State<AppState>,
+    Caller(actor): Caller,
+) -> Result<Json<InvitationListResponse>, Problem> {
+    let invitations = state.service().invitations(&actor).await?.into_iter();
+    let show = |invitation| InvitationResponse::new(invitation, None, state.service().public_url());
+    Ok(Json(InvitationListResponse { invitations: invitations.map(show).collect() }))
+}
+
+/// Invite someone
+#[utoipa::path(post, path = "/api/invitations", tag = "Workspace", request_body = InviteRequest, responses(
+    (status = 201, description = "A link that works once, for 7 days.", body = InvitationResponse),
+    (status = 409, description = "The workspace is a personal one."),
+))]
+pub(super) async fn create_invitation(
+    State(state): State<AppState>,
+    Caller(actor): Caller,
+    Sent(request): Sent<InviteRequest>,
+) -> Result<(StatusCode, Json<InvitationResponse>), Problem> {
+    let (invitation, token) = state.service().invite(&actor, &request.role, request.email.as_deref()).await?;
+    Ok((
+        StatusCode::CREATED,
+        Json(InvitationResponse::new(invitation, Some(token), state.service().public_url())),
+    ))
+}
+
+/// Withdraw an invitation
+#[utoipa::path(delete, path = "/api/invitations/{id}", tag = "Workspace", params(IdPath), responses(
+    (status = 204, description = "Withdrawn."),
+    (status = 404, description = "There is no such invitation."),
+))]
+pub(super) async fn withdraw_invitation(
+    State(state): State<AppState>,
+    Caller(actor): Caller,
+    IdPath { id }: IdPath,
+) -> Result<StatusCode, Problem> {
+    state.service().withdraw_invitation(&actor, InvitationId(id)).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Take up an invitation
+///
+/// It needs a session. Someone without an account signs up with the token instead.
+#[utoipa::path(post, path = "/api/invitations/accept", tag = "Workspace", request_body = AcceptRequest, responses(
+    (status = 200, description = "The workspace that was joined.", body = WorkspaceResponse),
+    (status = 409, description = "The caller is a member already."),
+    (status = 410, description = "The invitation has been used or has expired."),
+))]
+pub(super) async fn accept_invitation(
+    State(state): State<AppState>,
+    Caller(actor): Caller,
+    Sent(request): Sent<AcceptRequest>,
+) -> Result<Json<WorkspaceResponse>, Problem> {
+    Ok(Json(state.service().accept_invitation(&actor, &request.token).await?.into()))
+}
+
+impl InvitationResponse {
+    pub fn new(invitation: Invitation, token: Option<String>, public_url: &PublicUrl) -> Self {
+        Self {
+            id: invitation.id.0.to_string(),
+            role: invitation.role.as_str(),
+            email: invitation.email.map(|email| email.to_string()),
+            url: token.as_ref().map(|token| hoplet_web::invitation_url(public_url, token)),
+            token,
+            expires_at: invitation.expires_at,
+            created_at: invitation.created_at,
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Listing, reading, editing, deleting and restoring links.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::http::header::ETAG;
+use axum::response::{IntoResponse, Response};
+use hoplet_domain::{Link, LinkChanges, Policy};
+use hoplet_service::{Edit, LinkResponse, ListRequest, Page};
+use hoplet_web::{AppState, Caller, Problem, Sent};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use super::link_request::EditLinkRequest;
+use super::parameters::{CodePath, DomainQuery, IfMatch, Query};
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub(super) struct ListQuery {
+    /// Each word must begin a word of the code, title, tags or destination.
+    q: Option<String>,
+    tag: Option<String>,
+    domain: Option<String>,
+    /// List the deleted links that can still be restored, instead of the others.
+    deleted: Option<bool>,
+    /// Only the links with a broken destination.
+    broken: Option<bool>,
+    /// `newest` (the default), `oldest` or `clicks`.
+    #[param(pattern = "^(newest|oldest|clicks)$")]
+    sort: Option<String>,
+    #[param(minimum = 1, maximum = 1000, default = 50)]
+    limit: Option<i64>,
+    /// The `nextCursor` of the page before.
+    cursor: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+#[schema(as = LinkList)]
+pub struct LinkListResponse {
+    links: Vec<LinkResponse>,
+    /// The `cursor` for the next page, or null on the last.
+    next_cursor: Option<String>,
+}
+
+/// List links
+#[utoipa::path(get, path = "/api/links", tag = "Links", params(ListQuery), responses(
+    (status = 200, description = "One page.", body = LinkListResponse),
+))]
+pub(super) async fn list_links(
+    State(state): State<AppState>,
+    Caller(actor): Caller,
+    Query(query): Query<ListQuery>,
+) -> Result<Json<LinkListResponse>, Problem> {
+    let ListQuery { q, tag, domain, deleted, broken, sort, limit, cursor } = query;
+    let [deleted, broken] = [deleted, broken].map(Option::unwrap_or_default);
+    let request = ListRequest { q, tag, domain, deleted, broken, sort, limit, cursor };
+    let service = state.service();
+    let page = service.list_links(&actor, &request).await?;
+    Ok(Json(LinkListResponse::new(page, &service.policy(), service.now())))
+}
+
+/// Get a link
+#[utoipa::path(get, path = "/api/links/{code}", tag = "Links", params(CodePath, DomainQuery), responses(
+    (status = 200, description = "The link.", body = LinkResponse),
+    (status = 404, description = "There is no such link, or it is deleted."),
+))]
+pub(super) async fn get_link(
+    State(state): State<AppState>,
+    Caller(actor): Caller,
+    code: CodePath,
+    Query(query): Query<DomainQuery>,
+) -> Result<Response, Problem> {
+    Ok(show(&state, state.service().link(&actor, &code.on(query.domain)).await?))
+}
+
+/// Edit a link
+///
+/// The change holds at once on this node, and within a second on all others.
+#[utoipa::path(patch, path = "/api/links/{code}", tag = "Links", params(CodePath, DomainQuery, IfMatch),
+    request_body = EditLinkRequest,
+    responses(
+        (status = 200, description = "The link as it is now.", body = LinkResponse),
+        (status = 404, description = "There is no such link, or it is deleted."),
+    ),
+)]
+pub(super) async fn edit_link(
+    State(state): State<AppState>,
+    Caller(actor): Caller,
+    code: CodePath,
+    Query(query): Query<DomainQuery>,
+    expected: IfMatch,
+    Sent(request): Sent<EditLinkRequest>,
+) -> Result<Response, Problem> {
+    let edit = LinkChanges::from(request).into();
+    Ok(show(
+        &state,
+        state.service().edit_link(&actor, &code.on(query.domain), edit, expected.versions()).await?,
+    ))
+}
+
+/// Delete a link
+///
+/// Visitors get 410. The link can be restored for 30 days by default, and its code is never given out again.
+#[utoipa::path(delete, path = "/api/links/{code}", tag = "Links", params(CodePath, DomainQuery, IfMatch), responses(
+    (status = 204, description = "Deleted."),
+    (status = 404, description = "There is no such link, or it is deleted already."),
+))]
+pub(super) async fn delete_link(
+    State(state): State<AppState>,
+    Caller(actor): Caller,
+    code: CodePath,
+    Query(query): Query<DomainQuery>,
+    expected: IfMatch,
+) -> Result<StatusCode, Problem> {
+    state.service().edit_link(&actor, &code.on(query.domain), Edit::Delete, expected.versions()).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Restore a deleted link
+#[utoipa::path(post, path = "/api/links/{code}/restore", tag = "Links", params(CodePath, DomainQuery, IfMatch), responses(
+    (status = 200, description = "The link, with its statistics.", body = LinkResponse),
+    (status = 404, description = "There is no such link, or it has been swept."),
+))]
+pub(super) async fn restore_link(
+    State(state): State<AppState>,
+    Caller(actor): Caller,
+    code: CodePath,
+    Query(query): Query<DomainQuery>,
+    expected: IfMatch,
+) -> Result<Response, Problem> {
+    Ok(show(
+        &state,
+        state.service().edit_link(&actor, &code.on(query.domain), Edit::Restore, expected.versions()).await?,
+    ))
+}
+
+pub(super) fn show(state: &AppState, link: Link) -> Response {
+    let tag = [(ETAG, format!("\"{}\"", link.version))];
+    (tag, Json(LinkResponse::new(link, &state.service().policy(), state.service().now()))).into_response()
+}
+
+impl LinkListResponse {
+    pub fn new(page: Page, policy: &Policy, now: Timestamp) -> Self {
+        let links = page.links.into_iter().map(|link| LinkResponse::new(link, policy, now)).collect();
+        Self { links, next_cursor: page.next_cursor }
+    }
+}

@@ -1,0 +1,98 @@
+//! A workspace's members.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use hoplet_domain::{Role, User, UserId};
+use hoplet_service::Account;
+use hoplet_web::{AppState, Caller, Problem, Sent};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::parameters::IdPath;
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct RoleRequest {
+    #[schema(pattern = "^(owner|editor|viewer)$")]
+    role: String,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+#[schema(as = Member)]
+pub struct MemberResponse {
+    /// The user's.
+    id: String,
+    /// Null for the built-in administrator.
+    email: Option<String>,
+    role: &'static str,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+#[schema(as = MemberList)]
+pub struct MemberListResponse {
+    members: Vec<MemberResponse>,
+}
+
+/// List the members
+#[utoipa::path(get, path = "/api/members", tag = "Workspace", responses(
+    (status = 200, description = "The members.", body = MemberListResponse),
+))]
+pub(super) async fn list_members(
+    State(state): State<AppState>,
+    Caller(actor): Caller,
+) -> Result<Json<MemberListResponse>, Problem> {
+    Ok(Json(state.service().members(&actor).await?.into()))
+}
+
+/// Set a member's role
+///
+/// An owner who is an administrator can also add any user in this way.
+#[utoipa::path(patch, path = "/api/members/{id}", tag = "Workspace", params(IdPath), request_body = RoleRequest, responses(
+    (status = 200, description = "The member.", body = MemberResponse),
+    (status = 404, description = "There is no such member."),
+    (status = 409, description = "It would leave the workspace without an owner."),
+))]
+pub(super) async fn set_role(
+    State(state): State<AppState>,
+    Caller(actor): Caller,
+    IdPath { id }: IdPath,
+    Sent(request): Sent<RoleRequest>,
+) -> Result<Json<MemberResponse>, Problem> {
+    Ok(Json(state.service().set_role(&actor, Account::Id(UserId(id)), &request.role).await?.into()))
+}
+
+/// Remove a member, or leave
+///
+/// Their links stay, and their keys for the workspace are revoked.
+#[utoipa::path(delete, path = "/api/members/{id}", tag = "Workspace", params(IdPath), responses(
+    (status = 204, description = "Removed."),
+    (status = 404, description = "There is no such member."),
+    (status = 409, description = "It would leave the workspace without an owner."),
+))]
+pub(super) async fn remove_member(
+    State(state): State<AppState>,
+    Caller(actor): Caller,
+    IdPath { id }: IdPath,
+) -> Result<StatusCode, Problem> {
+    state.service().remove_member(&actor, Account::Id(UserId(id))).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+impl From<(User, Role)> for MemberResponse {
+    fn from((user, role): (User, Role)) -> Self {
+        Self {
+            id: user.id.0.to_string(),
+            email: user.email.map(|email| email.to_string()),
+            role: role.as_str(),
+        }
+    }
+}
+
+impl From<Vec<(User, Role)>> for MemberListResponse {
+    fn from(members: Vec<(User, Role)>) -> Self {
+        Self { members: members.into_iter().map(Into::into).collect() }
+    }
+}

@@ -1,0 +1,154 @@
+//! The JSON API under `/api`. One registration gives each handler its route and its OpenAPI entry.
+
+mod audit;
+mod batch;
+mod blocks;
+mod clicks;
+mod create;
+mod deliveries;
+mod domain_request;
+mod domains;
+mod explain;
+mod history;
+mod invitations;
+mod keys;
+mod link_request;
+mod links;
+mod live;
+mod members;
+mod openapi;
+mod parameters;
+mod qr;
+mod reports;
+mod selection;
+mod sessions;
+mod stats;
+mod stats_response;
+mod tags;
+mod transfer;
+mod users;
+mod webhooks;
+mod workspaces;
+
+use std::sync::{Arc, LazyLock};
+
+use axum::Router;
+use axum::body::Bytes;
+use axum::http::header::CONTENT_TYPE;
+use axum::http::{Method, StatusCode, Uri};
+use axum::middleware::from_fn;
+use axum::routing::{any, get};
+use hoplet_domain::{PublicUrl, Refusal};
+use hoplet_web::{AppState, Problem};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use crate::observe::observe;
+
+/// What the command line prints with `--json`.
+pub(crate) mod responses {
+    pub use super::audit::AuditLogResponse;
+    pub use super::blocks::{BlockListResponse, BlockResponse};
+    pub use super::deliveries::{DeliveryListResponse, DeliveryResponse};
+    pub use super::domains::{DomainListResponse, DomainResponse};
+    pub use super::history::HistoryResponse;
+    pub use super::invitations::InvitationResponse;
+    pub use super::keys::{KeyListResponse, KeyResponse};
+    pub use super::links::LinkListResponse;
+    pub use super::members::{MemberListResponse, MemberResponse};
+    pub use super::reports::ReportListResponse;
+    pub use super::stats_response::StatsResponse;
+    pub use super::tags::{TagChangeResponse, TagListResponse};
+    pub use super::users::{UserListResponse, UserResponse};
+    pub use super::webhooks::{WebhookListResponse, WebhookResponse};
+    pub use super::workspaces::{WorkspaceListResponse, WorkspaceResponse};
+    pub use hoplet_service::LinkResponse;
+}
+
+pub fn openapi_document(public_url: &PublicUrl) -> serde_json::Value {
+    serde_json::json!(openapi::document(handlers().into_openapi(), public_url))
+}
+
+pub(crate) fn routes(public_url: &PublicUrl) -> Router<AppState> {
+    // Made when it is first asked for, and kept as text, which takes less memory.
+    let public_url = public_url.clone();
+    let document = Arc::new(LazyLock::new(move || Bytes::from(openapi_document(&public_url).to_string())));
+    let get_document = async move || ([(CONTENT_TYPE, "application/json")], Bytes::clone(&document));
+    Router::from(handlers())
+        .route("/api/openapi.json", get(get_document))
+        .route("/api", any(refuse_route))
+        .route("/api/", any(refuse_route))
+        .route("/api/{*unknown}", any(refuse_route))
+        .method_not_allowed_fallback(refuse_method)
+        .route_layer(from_fn(observe))
+}
+
+fn handlers() -> OpenApiRouter<AppState> {
+    OpenApiRouter::new()
+        .routes(routes!(create::create_link, links::list_links))
+        .routes(routes!(create::create_links, batch::edit_links))
+        .routes(routes!(batch::delete_links))
+        .routes(routes!(batch::restore_links))
+        .routes(routes!(links::get_link, links::edit_link, links::delete_link))
+        .routes(routes!(links::restore_link))
+        .routes(routes!(history::get_history))
+        .routes(routes!(history::revert_link))
+        .routes(routes!(explain::explain_link))
+        .routes(routes!(qr::get_qr_code))
+        .routes(routes!(transfer::import_links))
+        .routes(routes!(transfer::export_links))
+        .routes(routes!(tags::list_tags))
+        .routes(routes!(tags::rename_tag, tags::delete_tag))
+        .routes(routes!(webhooks::list_webhooks, webhooks::create_webhook))
+        .routes(routes!(webhooks::edit_webhook, webhooks::delete_webhook))
+        .routes(routes!(deliveries::list_deliveries))
+        .routes(routes!(deliveries::get_delivery))
+        .routes(routes!(deliveries::replay_delivery))
+        .routes(routes!(stats::get_link_stats))
+        .routes(routes!(stats::get_stats))
+        .routes(routes!(stats::list_missing_codes))
+        .routes(routes!(clicks::list_link_clicks, clicks::erase_clicks))
+        .routes(routes!(clicks::list_clicks))
+        .routes(routes!(live::follow_link_clicks))
+        .routes(routes!(live::follow_clicks))
+        .routes(routes!(sessions::sign_in))
+        .routes(routes!(sessions::sign_out))
+        .routes(routes!(sessions::sign_up))
+        .routes(routes!(sessions::get_me))
+        .routes(routes!(sessions::change_password))
+        .routes(routes!(sessions::reset_password))
+        .routes(routes!(keys::list_keys, keys::create_key))
+        .routes(routes!(keys::revoke_key))
+        .routes(routes!(workspaces::list_workspaces, workspaces::create_workspace))
+        .routes(routes!(workspaces::rename_workspace))
+        .routes(routes!(members::list_members))
+        .routes(routes!(members::set_role, members::remove_member))
+        .routes(routes!(invitations::list_invitations, invitations::create_invitation))
+        .routes(routes!(invitations::withdraw_invitation))
+        .routes(routes!(invitations::accept_invitation))
+        .routes(routes!(audit::get_audit_log))
+        .routes(routes!(domains::list_domains))
+        .routes(routes!(reports::create_report))
+        .routes(routes!(users::list_users, users::create_user))
+        .routes(routes!(users::edit_user))
+        .routes(routes!(users::create_reset))
+        .routes(routes!(reports::list_reports))
+        .routes(routes!(reports::edit_report))
+        .routes(routes!(blocks::list_blocks, blocks::create_block))
+        .routes(routes!(blocks::delete_block))
+        .routes(routes!(domains::list_all_domains, domains::add_domain))
+        .routes(routes!(domains::edit_domain))
+        .routes(routes!(audit::get_whole_audit_log))
+}
+
+async fn refuse_route(uri: Uri) -> Problem {
+    Problem::new(StatusCode::NOT_FOUND, "route_not_found", Refusal::UnknownRoute { path: uri.path().into() })
+}
+
+async fn refuse_method(method: Method) -> Problem {
+    Problem::new(
+        StatusCode::METHOD_NOT_ALLOWED,
+        "method_not_allowed",
+        Refusal::MethodNotAllowed { method: method.to_string() },
+    )
+}

@@ -1,0 +1,129 @@
+//! Reading the path and the query, with refusals that name the parameter.
+
+use std::borrow::Cow;
+use std::convert::Infallible;
+
+use axum::extract::rejection::PathRejection;
+use axum::extract::{FromRequestParts, Path};
+use axum::http::header::IF_MATCH;
+use axum::http::request::Parts;
+use hoplet_domain::{Invalid, Refusal};
+use hoplet_service::{LinkAddress, PageRequest};
+use hoplet_web::{Problem, read_fields};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use utoipa::IntoParams;
+
+/// An empty parameter counts as absent, as forms send those. An unknown one is refused.
+pub(super) struct Query<T>(pub T);
+
+impl<T: DeserializeOwned, State: Sync> FromRequestParts<State> for Query<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(request: &mut Parts, _: &State) -> Result<Self, Problem> {
+        Ok(Self(read_query(form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes()))?))
+    }
+}
+
+pub(super) fn read_query<'a, T: DeserializeOwned>(
+    pairs: impl Iterator<Item = (Cow<'a, str>, Cow<'a, str>)>,
+) -> Result<T, Invalid> {
+    let filled = pairs.filter(|(_, value)| !value.is_empty());
+    let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(filled).finish();
+    read_fields("query", serde_urlencoded::Deserializer::new(form_urlencoded::parse(query.as_bytes())))
+}
+
+pub(super) fn undecodable_code(_: PathRejection) -> Invalid {
+    Invalid::new("code", Refusal::UndecodableCode)
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+pub(super) struct CodePath {
+    /// The link's code, percent-encoded; a slash in it is `%2F`.
+    code: String,
+}
+
+impl CodePath {
+    pub(super) fn on(self, domain: Option<String>) -> LinkAddress {
+        LinkAddress { domain, code: self.code }
+    }
+}
+
+impl<State: Send + Sync> FromRequestParts<State> for CodePath {
+    type Rejection = Problem;
+
+    async fn from_request_parts(request: &mut Parts, state: &State) -> Result<Self, Problem> {
+        let path = Path::from_request_parts(request, state).await;
+        Ok(path.map_err(undecodable_code)?.0)
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub(super) struct DomainQuery {
+    /// The link's domain, if it is not the default one.
+    pub domain: Option<String>,
+}
+
+/// Ids are strings in the API, as they are too large for JavaScript's numbers.
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+pub(super) struct IdPath {
+    #[param(value_type = String)]
+    pub id: i64,
+}
+
+impl<State: Send + Sync> FromRequestParts<State> for IdPath {
+    type Rejection = Problem;
+
+    async fn from_request_parts(request: &mut Parts, state: &State) -> Result<Self, Problem> {
+        // No row has the id 0, so it gets the same answers as any other that is unknown.
+        Ok(Path::from_request_parts(request, state).await.map_or(Self { id: 0 }, |path| path.0))
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub(super) struct PageQuery {
+    #[param(minimum = 1, maximum = 1000, default = 50)]
+    limit: Option<i64>,
+    /// The `nextCursor` of the page before.
+    cursor: Option<String>,
+}
+
+impl From<Query<PageQuery>> for PageRequest {
+    fn from(Query(PageQuery { limit, cursor }): Query<PageQuery>) -> Self {
+        Self { limit, cursor }
+    }
+}
+
+#[derive(IntoParams)]
+#[into_params(parameter_in = Header)]
+pub(super) struct IfMatch {
+    /// The link's `version`, as in its `ETag`. If the link has another by now, the answer is 412.
+    #[param(rename = "If-Match", value_type = Option<String>)]
+    versions: Option<Vec<u64>>,
+}
+
+impl IfMatch {
+    pub(super) fn versions(&self) -> Option<&[u64]> {
+        self.versions.as_deref()
+    }
+}
+
+impl<State: Sync> FromRequestParts<State> for IfMatch {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(request: &mut Parts, _: &State) -> Result<Self, Infallible> {
+        let values =
+            request.headers.get_all(IF_MATCH).into_iter().map(|value| value.to_str().unwrap_or_default());
+        let tags: Vec<_> = values.flat_map(|value| value.split(',')).map(str::trim).collect();
+        // A proxy that compresses the answer marks its tag as weak. What is no version matches none.
+        let versions =
+            tags.iter().filter_map(|tag| tag.trim_start_matches("W/").trim_matches('"').parse().ok());
+        Ok(Self { versions: (!tags.is_empty() && !tags.contains(&"*")).then(|| versions.collect()) })
+    }
+}

@@ -1,0 +1,66 @@
+//! Reading which clicks a request is about.
+
+use axum::extract::{FromRequestParts, OptionalFromRequestParts, Path};
+use axum::http::request::Parts;
+use hoplet_domain::{Invalid, Refusal};
+use hoplet_service::{Dimension, Selection};
+use hoplet_web::Problem;
+use serde::de::DeserializeOwned;
+use utoipa::openapi::Required;
+use utoipa::openapi::path::{Parameter, ParameterBuilder, ParameterIn};
+use utoipa::{IntoParams, PartialSchema};
+
+use super::parameters::{read_query, undecodable_code};
+
+/// The link in the path, if the route has one, with `domain`, `tag` and the filters from the query.
+/// `T` takes the query's other parameters.
+pub(super) struct Selected<T>(pub Selection, pub T);
+
+impl<T: DeserializeOwned, State: Send + Sync> FromRequestParts<State> for Selected<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(request: &mut Parts, state: &State) -> Result<Self, Problem> {
+        let code =
+            <Path<String> as OptionalFromRequestParts<State>>::from_request_parts(request, state).await;
+        let mut selection =
+            Selection { code: code.map_err(undecodable_code)?.map(|path| path.0), ..Selection::default() };
+        let mut others = Vec::new();
+        for (name, value) in form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes()) {
+            let single = match (&*name, Dimension::parse(&name)) {
+                (_, Some(dimension)) => {
+                    selection.filters.push((dimension, value.into()));
+                    continue;
+                }
+                ("domain", _) => &mut selection.domain,
+                ("tag", _) => &mut selection.tag,
+                _ => {
+                    others.push((name, value));
+                    continue;
+                }
+            };
+            if !value.is_empty() && single.replace(value.into()).is_some() {
+                return Err(Invalid::new(name, Refusal::GivenTwice).into());
+            }
+        }
+        Ok(Self(selection, read_query(others.into_iter())?))
+    }
+}
+
+/// Describes what [`Selected`] reads from the query.
+pub(super) struct SelectionQuery;
+
+impl IntoParams for SelectionQuery {
+    fn into_params(_: impl Fn() -> Option<ParameterIn>) -> Vec<Parameter> {
+        let filter =
+            "Only clicks with this value, or with any of them if it is repeated. Empty means unknown.";
+        let narrowing = [("domain", "Only links on this domain."), ("tag", "Only links with this tag.")];
+        let parameters =
+            narrowing.into_iter().chain(Dimension::ALL.map(|dimension| (dimension.name(), filter)));
+        let parameter = |(name, description): (&str, &str)| {
+            let optional =
+                ParameterBuilder::new().name(name).parameter_in(ParameterIn::Query).required(Required::False);
+            optional.description(Some(description)).schema(Some(String::schema())).build()
+        };
+        parameters.map(parameter).collect()
+    }
+}

@@ -1,0 +1,95 @@
+//! Tags.
+
+use axum::Json;
+use axum::extract::rejection::PathRejection;
+use axum::extract::{Path, State};
+use hoplet_service::{Paged, Tag};
+use hoplet_web::{AppState, Caller, Problem, Sent};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::parameters::{PageQuery, Query};
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct RenameTagRequest {
+    /// If another tag has this name, the two become one.
+    #[schema(max_length = 64)]
+    name: String,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Tag)]
+struct TagResponse {
+    name: String,
+    /// Without the deleted ones.
+    links: u64,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+#[schema(as = TagList)]
+pub struct TagListResponse {
+    /// In order of name. A page holds 1,000 by default.
+    tags: Vec<TagResponse>,
+    next_cursor: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = TagChange)]
+pub struct TagChangeResponse {
+    /// How many had the tag, deleted ones included.
+    pub links: usize,
+}
+
+/// List the tags
+#[utoipa::path(get, path = "/api/tags", tag = "Links", params(PageQuery), responses(
+    (status = 200, description = "One page.", body = TagListResponse),
+))]
+pub(super) async fn list_tags(
+    State(state): State<AppState>,
+    Caller(actor): Caller,
+    page: Query<PageQuery>,
+) -> Result<Json<TagListResponse>, Problem> {
+    Ok(Json(state.service().tags(&actor, &page.into()).await?.into()))
+}
+
+/// Rename a tag, or merge it into another
+#[utoipa::path(patch, path = "/api/tags/{tag}", tag = "Links", params(("tag" = String, Path)), request_body = RenameTagRequest,
+    responses(
+        (status = 200, description = "Done on every link.", body = TagChangeResponse),
+        (status = 404, description = "No link has the tag."),
+    ),
+)]
+pub(super) async fn rename_tag(
+    State(state): State<AppState>,
+    Caller(actor): Caller,
+    tag: Result<Path<String>, PathRejection>,
+    Sent(request): Sent<RenameTagRequest>,
+) -> Result<Json<TagChangeResponse>, Problem> {
+    let tag = tag.map(|path| path.0).unwrap_or_default();
+    Ok(Json(TagChangeResponse {
+        links: state.service().replace_tag(&actor, &tag, Some(&request.name)).await?,
+    }))
+}
+
+/// Take a tag off every link
+#[utoipa::path(delete, path = "/api/tags/{tag}", tag = "Links", params(("tag" = String, Path)), responses(
+    (status = 200, description = "Done on every link.", body = TagChangeResponse),
+    (status = 404, description = "No link has the tag."),
+))]
+pub(super) async fn delete_tag(
+    State(state): State<AppState>,
+    Caller(actor): Caller,
+    tag: Result<Path<String>, PathRejection>,
+) -> Result<Json<TagChangeResponse>, Problem> {
+    let tag = tag.map(|path| path.0).unwrap_or_default();
+    Ok(Json(TagChangeResponse { links: state.service().replace_tag(&actor, &tag, None).await? }))
+}
+
+impl From<Paged<Tag>> for TagListResponse {
+    fn from(page: Paged<Tag>) -> Self {
+        let Paged { entries, next_cursor } = page.map(|tag| TagResponse { name: tag.name, links: tag.links });
+        Self { tags: entries, next_cursor }
+    }
+}

@@ -1,0 +1,47 @@
+//! The script for destination pages, and the route to which it reports.
+
+use axum::Router;
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::http::header::{ACCESS_CONTROL_ALLOW_ORIGIN, CACHE_CONTROL, CONTENT_TYPE};
+use axum::response::IntoResponse;
+use axum::routing::{get, post};
+use hoplet_domain::limits;
+use hoplet_service::Measurement;
+use hoplet_web::{AppState, Body, Problem};
+use serde::Deserialize;
+
+const SCRIPT: &str = include_str!("hoplet.js");
+const _: () = assert!(SCRIPT.len() < 2_000, "the script is promised to be under 2 KB");
+
+/// Unknown fields pass, as a cached script may be newer than the node that it reports to.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ReportRequest {
+    id: String,
+    screen: Option<String>,
+    network: Option<String>,
+    milliseconds: Option<u64>,
+    #[serde(default)]
+    went_on: bool,
+}
+
+pub(crate) fn routes() -> Router<AppState> {
+    let headers = [
+        (CONTENT_TYPE, "text/javascript; charset=utf-8"),
+        (CACHE_CONTROL, "public, max-age=86400"),
+        (ACCESS_CONTROL_ALLOW_ORIGIN, "*"),
+    ];
+    Router::new().route("/-/hoplet.js", get((headers, SCRIPT))).route("/-/measure", post(take_report))
+}
+
+async fn take_report(
+    State(state): State<AppState>,
+    body: Body<{ limits::REPORT_BODY_BYTES }>,
+) -> Result<impl IntoResponse, Problem> {
+    let ReportRequest { id, screen, network, milliseconds, went_on } = body.parse()?;
+    state
+        .node
+        .measure(&id, Measurement::parse(screen.as_deref(), network.as_deref(), milliseconds, went_on)?)?;
+    Ok((StatusCode::NO_CONTENT, [(ACCESS_CONTROL_ALLOW_ORIGIN, "*")]))
+}

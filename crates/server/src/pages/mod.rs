@@ -1,0 +1,16 @@
+//! The pages that visitors see. They run no script.
+
+mod gate;
+mod logo;
+mod notice;
+mod report;
+
+use axum::Router;
+use hoplet_web::AppState;
+
+pub(crate) use self::gate::{gate_page, retry_page};
+pub(crate) use self::notice::Notice;
+
+pub(crate) fn routes() -> Router<AppState> {
+    report::routes().merge(logo::routes())
+}

@@ -1,0 +1,68 @@
+//! What each domain answers besides its links.
+
+use axum::extract::{RawQuery, State};
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::{Extension, Json, Router};
+use hoplet_domain::{Destination, DomainId, Site};
+use hoplet_web::AppState;
+
+use crate::pages::Notice;
+use crate::visit::redirect;
+
+/// Previews and search engines have to follow a short link to show where it leads.
+const DEFAULT_ROBOTS_TXT: &str = "User-agent: *\nAllow: /\n";
+
+pub(crate) fn routes() -> Router<AppState> {
+    let serve = |answer: fn(&Site) -> Response| {
+        get(async move |State(state): State<AppState>, Extension(domain): Extension<DomainId>| {
+            answer(&state.service().policy().domains.get(domain).site)
+        })
+    };
+    Router::new()
+        .route("/", get(get_front_page))
+        .route(
+            "/robots.txt",
+            serve(|site| site.robots_txt.clone().unwrap_or(DEFAULT_ROBOTS_TXT.into()).into_response()),
+        )
+        .route(
+            "/.well-known/apple-app-site-association",
+            serve(|site| {
+                site.apple_app_site_association.as_ref().map(Json).ok_or(Notice::NotFound).into_response()
+            }),
+        )
+        .route(
+            "/.well-known/assetlinks.json",
+            serve(|site| site.asset_links.as_ref().map(Json).ok_or(Notice::NotFound).into_response()),
+        )
+        .route("/favicon.ico", get(StatusCode::NO_CONTENT))
+}
+
+async fn get_front_page(State(state): State<AppState>, Extension(domain): Extension<DomainId>) -> Response {
+    let service = state.service();
+    let dashboard =
+        (domain == DomainId::DEFAULT).then(|| format!("{}/app", service.public_url().base_path()));
+    lead_on(
+        service.policy().domains.get(domain).site.root_url.as_ref().map(Destination::to_string),
+        Notice::Home { dashboard },
+    )
+}
+
+pub(crate) fn lead_on(url: Option<String>, otherwise: Notice) -> Response {
+    url.map_or_else(|| otherwise.into_response(), |url| redirect(url, 302, None))
+}
+
+/// A proxy asks this before it gets a certificate for the host in `?domain=`.
+pub(crate) async fn approve_certificate(
+    State(state): State<AppState>,
+    RawQuery(query): RawQuery,
+) -> (StatusCode, &'static str) {
+    let host = form_urlencoded::parse(query.as_deref().unwrap_or_default().as_bytes())
+        .find(|(name, _)| name == "domain");
+    match host.map(|(_, host)| state.service().policy().domains.find(Some(&host)).is_ok()) {
+        Some(true) => (StatusCode::OK, "it is served here\n"),
+        Some(false) => (StatusCode::NOT_FOUND, "it is not a domain here\n"),
+        None => (StatusCode::BAD_REQUEST, "name a host in ?domain=\n"),
+    }
+}

@@ -1,0 +1,202 @@
+//! A visit to a short link.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::net::IpAddr;
+
+use axum::body::Body;
+use axum::extract::{FromRequest, Request};
+use axum::http::header::{ALLOW, CACHE_CONTROL, LOCATION};
+use axum::http::request::Parts;
+use axum::http::{Method, StatusCode};
+use axum::response::{IntoResponse, Response};
+use hoplet_domain::{DomainId, LinkId, Password, limits};
+use hoplet_service::{Error, Verdict, Visit, Visitor, surrogate_key};
+use hoplet_web::{AppState, FORM_ID, NO_STORE};
+use metrics::{Counter, counter};
+use percent_encoding::percent_decode_str;
+
+use crate::pages::{Notice, gate_page, retry_page};
+use crate::site::lead_on;
+use crate::visitor::{Described, describe};
+
+/// One counter for each outcome, registered once to keep that off the request's path.
+#[derive(Clone)]
+pub(crate) struct Visits {
+    pub redirected: Counter,
+    held: Counter,
+    prefetch_declined: Counter,
+    not_found: Counter,
+    gone: Counter,
+    too_fast: Counter,
+    unavailable: Counter,
+}
+
+pub(crate) struct Arrival<'a> {
+    pub domain: DomainId,
+    /// Still percent-encoded, and without base path and leading slash.
+    pub path: &'a str,
+    pub request: &'a Parts,
+    pub peer: IpAddr,
+    pub described: Described<'a>,
+    pub decided: Option<Decided>,
+}
+
+struct PostedForm {
+    domain: DomainId,
+    raw_path: String,
+    request: Parts,
+    peer: IpAddr,
+    body: Body,
+}
+
+/// The outcome of a visit that was made before hyper was given its request.
+pub(crate) type Decided = Result<Verdict, Error>;
+
+impl Visits {
+    pub(crate) fn new() -> Self {
+        let outcome = |label: &'static str| counter!("hoplet_visits_total", "outcome" => label);
+        Self {
+            redirected: outcome("redirected"),
+            held: outcome("held"),
+            prefetch_declined: outcome("prefetch_declined"),
+            not_found: outcome("not_found"),
+            gone: outcome("gone"),
+            too_fast: outcome("too_fast"),
+            unavailable: outcome("unavailable"),
+        }
+    }
+
+    pub(crate) async fn answer(&self, state: &AppState, arrival: Arrival<'_>, body: Body) -> Response {
+        let Arrival { domain, path: raw_path, request, peer, described, decided } = arrival;
+        let Described { visitor, token, is_address_claimed, .. } = described;
+        let query = request.uri.query().unwrap_or_default();
+        if is_too_long(raw_path, query) {
+            return Notice::QueryTooLong.into_response();
+        }
+        let path = decoded(raw_path);
+        let visit = Visit { domain, raw_path, query, token, is_address_claimed, ..Visit::to(&path, visitor) };
+        match (&request.method, decided) {
+            (_, Some(verdict)) => self.respond(state, &visit, verdict),
+            (&Method::GET | &Method::HEAD, _) => self.respond(state, &visit, state.node.visit(&visit).await),
+            (&Method::POST, _) => {
+                let form =
+                    PostedForm { domain, raw_path: raw_path.into(), request: request.clone(), peer, body };
+                // As a task of its own, it counts the click that it spends even if a second tap drops the request.
+                let answering = tokio::spawn(self.clone().answer_form(state.clone(), form));
+                answering.await.unwrap_or_else(|error| Notice::Failed(error.into()).into_response())
+            }
+            _ => (StatusCode::METHOD_NOT_ALLOWED, [(ALLOW, "GET, HEAD, POST")]).into_response(),
+        }
+    }
+
+    async fn answer_form(self, state: AppState, posted: PostedForm) -> Response {
+        let PostedForm { domain, raw_path, request, peer, body } = posted;
+        let state = &state;
+        let body =
+            match hoplet_web::Body::<{ limits::FORM_BYTES }>::from_request(Request::new(body), state).await {
+                Ok(body) => body,
+                Err(problem) => return problem.into_response(),
+            };
+        let form: HashMap<_, _> = form_urlencoded::parse(body.bytes()).collect();
+        let described = describe(&request, peer, &state.config.trusted_proxies);
+        let referrer =
+            form.get("referrer").map_or(described.visitor.referrer, |referrer| referrer.as_bytes());
+        let path = decoded(&raw_path);
+        let visit = Visit {
+            domain,
+            raw_path: &raw_path,
+            query: request.uri.query().unwrap_or_default(),
+            token: described.token,
+            is_address_claimed: described.is_address_claimed,
+            form_id: form.get(FORM_ID).map(|id| &**id),
+            is_posted: true,
+            is_confirmed: !form.contains_key("retry"),
+            password: form.get("password").map(|typed| Password::new(typed)),
+            ..Visit::to(&path, Visitor { referrer, ..described.visitor })
+        };
+        self.respond(state, &visit, state.node.visit(&visit).await)
+    }
+
+    fn respond(&self, state: &AppState, visit: &Visit<'_>, verdict: Result<Verdict, Error>) -> Response {
+        let (counter, response) = match verdict {
+            // 303 makes the browser drop the form instead of posting it to the destination.
+            Ok(Verdict::Redirect { location, .. }) if visit.is_posted => {
+                (&self.redirected, redirect(location, 303, None))
+            }
+            Ok(Verdict::Redirect { location, status, cache_seconds, link }) => (
+                &self.redirected,
+                redirect(location, status, (cache_seconds > 0).then_some((cache_seconds, link))),
+            ),
+            Ok(Verdict::Gate(gate)) => {
+                (&self.held, gate_page(*gate, visit, &state.service().policy().domains).into_response())
+            }
+            // Not a 5xx, which load balancers would hold against the node.
+            Ok(Verdict::PrefetchDeclined) => (
+                &self.prefetch_declined,
+                (StatusCode::FORBIDDEN, [(CACHE_CONTROL, NO_STORE)]).into_response(),
+            ),
+            Ok(Verdict::NotFound) => (
+                &self.not_found,
+                lead_on(
+                    state
+                        .service()
+                        .policy()
+                        .domains
+                        .get(visit.domain)
+                        .site
+                        .way_on(visit.raw_path, visit.query),
+                    Notice::NotFound,
+                ),
+            ),
+            Ok(Verdict::Expired) => (&self.gone, Notice::Expired.into_response()),
+            Ok(Verdict::UsedUp) => (&self.gone, Notice::UsedUp.into_response()),
+            Ok(Verdict::Blocked) => (&self.gone, Notice::Blocked.into_response()),
+            Ok(Verdict::Deleted) => (&self.gone, Notice::Deleted.into_response()),
+            Err(error @ Error::TooMany(..)) if !visit.is_posted => {
+                (&self.too_fast, retry_page(error, visit).into_response())
+            }
+            Err(error @ Error::TooMany(..)) => (&self.too_fast, Notice::Failed(error).into_response()),
+            Err(error) => {
+                tracing::debug!(%error, "cannot tell where a link leads");
+                (&self.unavailable, Notice::Failed(error).into_response())
+            }
+        };
+        counter.increment(1);
+        response
+    }
+}
+
+pub(crate) fn redirect(location: String, status: u16, cached: Option<(u32, LinkId)>) -> Response {
+    let response = Response::builder().status(status).header(LOCATION, location);
+    let response = match cached {
+        None => response.header(CACHE_CONTROL, NO_STORE),
+        Some((seconds, link)) => caching(seconds, link)
+            .into_iter()
+            .fold(response, |response, (name, value)| response.header(name, value)),
+    };
+    response.body(Body::empty()).unwrap_or_else(|error| {
+        Notice::Failed(Error::internal(format!("a stored destination cannot be sent: {error}")))
+            .into_response()
+    })
+}
+
+/// The headers of a redirect that may be kept.
+pub(crate) fn caching(seconds: u32, link: LinkId) -> [(&'static str, String); 3] {
+    let keys = [Some(link), None].map(surrogate_key);
+    [
+        ("cache-control", format!("public, max-age={seconds}")),
+        ("surrogate-key", keys.join(" ")),
+        ("cache-tag", keys.join(",")),
+    ]
+}
+
+pub(crate) fn is_too_long(raw_path: &str, query: &str) -> bool {
+    query.len() > limits::VISITOR_QUERY_BYTES
+        || (raw_path.len() > limits::VISITOR_PATH_BYTES && raw_path.contains('/'))
+}
+
+/// Bytes that are not UTF-8 spell no code, and neither does the empty path.
+pub(crate) fn decoded(raw_path: &str) -> Cow<'_, str> {
+    percent_decode_str(raw_path).decode_utf8().unwrap_or_default()
+}

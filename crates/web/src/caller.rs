@@ -1,0 +1,106 @@
+//! Who is calling. The API reads no cookie, so no other site can call it in a user's name.
+
+use std::sync::{Arc, OnceLock};
+
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+use hoplet_domain::{Invalid, Refusal, Requester, WorkspaceId};
+use hoplet_service::{Actor, Allowance, Error};
+
+use crate::problem::Problem;
+use crate::sender::{SentBy, bearer_token};
+use crate::state::AppState;
+
+const WORKSPACE_HEADER: &str = "Hoplet-Workspace";
+
+pub struct Caller(pub Actor);
+
+/// A caller who is checked again and again, so that a stream ends with their right to it.
+#[derive(Clone)]
+pub struct Reader {
+    pub actor: Actor,
+    token: String,
+    workspace: Option<WorkspaceId>,
+    requester: Requester,
+}
+
+/// On a route that needs no key.
+pub struct Anyone(pub Requester);
+
+/// Where the caller's standing with the rate limit is left, for the answer's headers.
+pub type AllowanceSlot = Arc<OnceLock<Allowance>>;
+
+impl Reader {
+    pub async fn new(
+        state: &AppState,
+        token: &str,
+        workspace: Option<WorkspaceId>,
+        requester: Requester,
+    ) -> Result<Self, Error> {
+        let actor = state.node.authenticate(token, workspace, requester).await?;
+        Ok(Self { actor, token: token.into(), workspace, requester })
+    }
+
+    pub async fn check_again(&self, state: &AppState) -> Result<(), Error> {
+        self.actor_by_now(state).await?.may_read_clicks()
+    }
+
+    pub async fn actor_by_now(&self, state: &AppState) -> Result<Actor, Error> {
+        state.node.authenticate(&self.token, self.workspace, self.requester).await
+    }
+}
+
+impl Caller {
+    /// For the compatible APIs, which each have their own place for the key.
+    pub async fn with_key(request: &mut Parts, state: &AppState, key: &str) -> Result<Self, Problem> {
+        let Ok(SentBy(requester)) = SentBy::from_request_parts(request, state).await;
+        let actor = state.node.authenticate(key.trim(), None, requester).await?;
+        count(request, state, Some(&actor), requester).map(|()| Self(actor))
+    }
+}
+
+impl FromRequestParts<AppState> for Caller {
+    type Rejection = Problem;
+
+    async fn from_request_parts(request: &mut Parts, state: &AppState) -> Result<Self, Problem> {
+        Reader::from_request_parts(request, state).await.map(|reader| Self(reader.actor))
+    }
+}
+
+impl FromRequestParts<AppState> for Reader {
+    type Rejection = Problem;
+
+    async fn from_request_parts(request: &mut Parts, state: &AppState) -> Result<Self, Problem> {
+        let Ok(SentBy(requester)) = SentBy::from_request_parts(request, state).await;
+        let missing = Error::Unauthenticated(Refusal::MissingCredentials);
+        let token = bearer_token(&request.headers).ok_or(missing)?;
+        let workspace = request.headers.get(WORKSPACE_HEADER).map(|value| {
+            let id = value.to_str().ok().and_then(|id| id.parse().ok()).map(WorkspaceId);
+            id.ok_or_else(|| Invalid::new(WORKSPACE_HEADER, Refusal::NotAWorkspaceId))
+        });
+        let reader = Self::new(state, token, workspace.transpose()?, requester).await?;
+        count(request, state, Some(&reader.actor), requester).map(|()| reader)
+    }
+}
+
+impl FromRequestParts<AppState> for Anyone {
+    type Rejection = Problem;
+
+    async fn from_request_parts(request: &mut Parts, state: &AppState) -> Result<Self, Problem> {
+        let Ok(SentBy(requester)) = SentBy::from_request_parts(request, state).await;
+        count(request, state, None, requester).map(|()| Self(requester))
+    }
+}
+
+fn count(
+    request: &Parts,
+    state: &AppState,
+    actor: Option<&Actor>,
+    requester: Requester,
+) -> Result<(), Problem> {
+    let allowance = state.node.count_request(actor, requester)?;
+    if let Some((slot, allowance)) = request.extensions.get::<AllowanceSlot>().zip(allowance) {
+        slot.get_or_init(|| allowance);
+    }
+    Ok(())
+}

@@ -1,0 +1,36 @@
+//! A workspace's links as a streamed file.
+
+use std::io;
+
+use axum::body::Body;
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::response::{IntoResponse, Response};
+use futures_util::{StreamExt, stream};
+use hoplet_service::{Error, Export, ExportFormat};
+
+use crate::caller::Reader;
+use crate::state::AppState;
+
+/// A failure after the first page breaks the connection, which no client takes for the end of the file.
+pub async fn download_links(
+    state: AppState,
+    caller: Reader,
+    format: Option<&str>,
+) -> Result<Response, Error> {
+    let format = format.map_or(Ok(ExportFormat::Csv), |name| ExportFormat::parse("format", name))?;
+    let (slot, mut export) = (state.stream_slot()?, Export::new(format));
+    let first = state.service().export(&caller.actor, &mut export).await?;
+    let rest =
+        stream::try_unfold((state, caller, export, slot), |(state, caller, mut export, slot)| async move {
+            let actor = caller.actor_by_now(&state).await.map_err(io::Error::other)?;
+            let bytes = state.service().export(&actor, &mut export).await.map_err(io::Error::other)?;
+            io::Result::Ok(bytes.map(|bytes| (bytes, (state, caller, export, slot))))
+        });
+    let content_type =
+        if format == ExportFormat::Csv { "text/csv; charset=utf-8" } else { "application/x-ndjson" };
+    let headers = [
+        (CONTENT_TYPE, content_type.into()),
+        (CONTENT_DISPOSITION, format!("attachment; filename=links.{}", format.as_str())),
+    ];
+    Ok((headers, Body::from_stream(stream::iter(first.map(Ok)).chain(rest))).into_response())
+}

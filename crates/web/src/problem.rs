@@ -1,0 +1,167 @@
+//! The one place where errors become HTTP.
+
+use axum::Json;
+use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::{HeaderMap, HeaderValue, StatusCode};
+use axum::response::{IntoResponse, Response};
+use hoplet_domain::{Invalid, Refusal, limits};
+use hoplet_service::{Allowance, Error, Unanswerable};
+use serde::{Serialize, Serializer};
+use utoipa::ToSchema;
+
+pub const PROBLEM_JSON: &str = "application/problem+json";
+
+/// An error, as RFC 9457 describes it.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Problem {
+    /// Always `about:blank`; `code` tells problems apart.
+    r#type: &'static str,
+    title: &'static str,
+    pub status: u16,
+    /// For programs. A code never changes its meaning.
+    #[schema(example = "invalid_value")]
+    pub code: &'static str,
+    /// For programs: the exact cause. A reason never changes its meaning, and new ones may be added.
+    #[serde(rename = "reason", serialize_with = "serialize_reason")]
+    #[schema(value_type = String, example = "url_without_scheme")]
+    pub refusal: Box<Refusal>,
+    /// For people: the field and the cause.
+    #[schema(example = "url: has no scheme; start it with https://")]
+    pub detail: String,
+    /// The field or parameter at fault, if it is a single one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub field: Option<String>,
+    #[serde(skip)]
+    allowance: Option<Box<Allowance>>,
+}
+
+impl Problem {
+    pub fn new(status: StatusCode, code: &'static str, refusal: Refusal) -> Self {
+        let title = status.canonical_reason().unwrap_or_default();
+        Self {
+            r#type: "about:blank",
+            title,
+            status: status.as_u16(),
+            code,
+            detail: refusal.to_string(),
+            refusal: Box::new(refusal),
+            field: None,
+            allowance: None,
+        }
+    }
+
+    pub fn status_code(&self) -> StatusCode {
+        StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
+    }
+
+    /// Names the field at fault, also in front of the detail.
+    pub fn about_field(mut self, field: &str) -> Self {
+        self.detail = format!("{field}: {}", self.refusal);
+        self.field = Some(field.into());
+        self
+    }
+
+    /// What the client should do about it.
+    pub fn headers(&self) -> HeaderMap {
+        let mut headers = HeaderMap::new();
+        match (self.status_code(), &self.allowance) {
+            (_, Some(allowance)) => {
+                headers.insert(RETRY_AFTER, allowance.reset_seconds.into());
+                add_rate_headers(&mut headers, allowance);
+            }
+            (StatusCode::SERVICE_UNAVAILABLE, _) => {
+                _ = headers.insert(RETRY_AFTER, limits::RETRY_AFTER_SECONDS.into())
+            }
+            (StatusCode::UNAUTHORIZED, _) => {
+                _ = headers.insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))
+            }
+            _ => {}
+        }
+        headers
+    }
+
+    pub fn malformed(refusal: Refusal) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, "malformed_request", refusal)
+    }
+}
+
+impl From<Invalid> for Problem {
+    fn from(invalid: Invalid) -> Self {
+        Error::from(invalid).into()
+    }
+}
+
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        // These causes may name hosts and files, so only the log gets them.
+        match &error {
+            Error::Database(cause) => tracing::warn!(%cause, "a request failed in the database"),
+            Error::Archive(_) | Error::Transfer(_) | Error::Setting(..) => {
+                tracing::error!(cause = %error, "an internal error");
+            }
+            _ => {}
+        }
+        let (status, code) = status_and_code(&error);
+        let mut problem = Self::new(status, code, error.refusal());
+        if let Some(field) = error.field() {
+            problem = problem.about_field(field);
+        }
+        if let Error::TooMany(_, allowance) | Error::QuotaUsedUp(allowance) = error {
+            problem.allowance = Some(Box::new(allowance));
+        }
+        problem
+    }
+}
+
+fn status_and_code(error: &Error) -> (StatusCode, &'static str) {
+    match error {
+        Error::Invalid(_) => (StatusCode::UNPROCESSABLE_ENTITY, "invalid_value"),
+        Error::IdempotencyKeyReused => (StatusCode::UNPROCESSABLE_ENTITY, "idempotency_key_reused"),
+        Error::AliasTaken(_) => (StatusCode::CONFLICT, "alias_taken"),
+        Error::VersionMismatch(_) => (StatusCode::PRECONDITION_FAILED, "version_mismatch"),
+        Error::LinkNotFound(_) => (StatusCode::NOT_FOUND, "link_not_found"),
+        Error::LinkDeleted(_) => (StatusCode::NOT_FOUND, "link_deleted"),
+        Error::DestinationRefused(_) => (StatusCode::UNPROCESSABLE_ENTITY, "destination_refused"),
+        Error::NotFound(_) => (StatusCode::NOT_FOUND, "not_found"),
+        Error::Spent(_) => (StatusCode::GONE, "token_spent"),
+        Error::EmailTaken => (StatusCode::CONFLICT, "email_taken"),
+        Error::Conflict(_) => (StatusCode::CONFLICT, "conflict"),
+        Error::LimitReached(_) => (StatusCode::CONFLICT, "limit_reached"),
+        Error::Unauthenticated(_) => (StatusCode::UNAUTHORIZED, "unauthenticated"),
+        Error::Forbidden(_) => (StatusCode::FORBIDDEN, "forbidden"),
+        Error::TooMany(..) => (StatusCode::TOO_MANY_REQUESTS, "rate_limited"),
+        Error::QuotaUsedUp(_) => (StatusCode::TOO_MANY_REQUESTS, "quota_used_up"),
+        Error::Unanswerable(Unanswerable::RawClicksGone { .. }) => {
+            (StatusCode::UNPROCESSABLE_ENTITY, "raw_clicks_gone")
+        }
+        Error::Unanswerable(Unanswerable::TooManyClicks) => {
+            (StatusCode::UNPROCESSABLE_ENTITY, "too_many_clicks")
+        }
+        Error::Overloaded | Error::Unavailable(_) | Error::Database(_) => {
+            (StatusCode::SERVICE_UNAVAILABLE, "unavailable")
+        }
+        Error::Internal | Error::Archive(_) | Error::Transfer(_) | Error::Setting(..) => {
+            (StatusCode::INTERNAL_SERVER_ERROR, "internal_error")
+        }
+    }
+}
+
+fn serialize_reason<S: Serializer>(refusal: &Refusal, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(refusal.reason())
+}
+
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        (self.status_code(), [(CONTENT_TYPE, PROBLEM_JSON)], self.headers(), Json(self)).into_response()
+    }
+}
+
+/// Those of a refusal stay, as they are about the limit that was hit.
+pub fn add_rate_headers(headers: &mut HeaderMap, allowance: &Allowance) {
+    let Allowance { limit, remaining, reset_seconds } = *allowance;
+    for (name, value) in
+        [("ratelimit-limit", limit), ("ratelimit-remaining", remaining), ("ratelimit-reset", reset_seconds)]
+    {
+        headers.entry(name).or_insert(value.into());
+    }
+}
