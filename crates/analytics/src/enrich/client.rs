@@ -7,6 +7,9 @@ use ua_parser::{Extractor, Regexes};
 
 use super::bots::compile;
 
+/// The matcher wants a list of devices, which the file leaves out.
+const UAP_RULES: &str = concat!(include_str!("../../data/uap-core/regexes.yaml"), "\ndevice_parsers: []\n");
+
 /// Browsers that pose as Chrome in their user agent, with uap-core's name for each.
 const BRANDS: [(&str, &str); 8] = [
     ("Brave", "Brave"),
@@ -49,8 +52,7 @@ impl Client {
     pub(super) fn parse(user_agent: &str, hints: &Hints<'_>) -> Self {
         // Built at the first click, which keeps it out of the start and of every command.
         static UAP: LazyLock<Extractor<'static>> = LazyLock::new(|| {
-            let rules =
-                serde_json::from_str::<Regexes>(include_str!(concat!(env!("OUT_DIR"), "/uap-core.json")));
+            let rules = yaml_serde::from_str::<Regexes>(UAP_RULES);
             rules.ok().and_then(|rules| rules.try_into().ok()).expect("the rules are tested")
         });
         let browser = UAP.ua.extract(user_agent).map(|browser| browser.family);
