@@ -70,6 +70,59 @@ async fn any_mix_of_requests_is_answered_in_order_and_counted_once() {
     }
 }
 
+/// Sends the bytes in pieces of random length, and returns the answers without their dates.
+async fn exchange_in_pieces(app: &TestApp, sent: &str, longest_piece: usize, random: &mut StdRng) -> String {
+    let stream = app.connect(b"").await;
+    stream.set_nodelay(true).unwrap();
+    let (mut reader, mut writer) = stream.into_split();
+    let write = async {
+        let mut rest = sent.as_bytes();
+        while !rest.is_empty() {
+            let length = random.random_range(1..=longest_piece).min(rest.len());
+            writer.write_all(&rest[..length]).await.unwrap();
+            rest = &rest[length..];
+            tokio::task::yield_now().await;
+        }
+    };
+    let mut answers = String::new();
+    let ((), read) = tokio::join!(write, reader.read_to_string(&mut answers));
+    read.unwrap();
+    answers.split_inclusive('\n').filter(|line| !line.starts_with("date: ")).collect()
+}
+
+#[tokio::test]
+async fn split_and_pipelined_requests_get_the_same_answers_on_both_paths() {
+    let app = TestApp::with_link().await;
+    app.create(json!({"alias": "kept", "url": URL, "redirectStatus": 308, "cacheSeconds": 60})).await;
+    app.create(json!({"alias": "far", "url": format!("{URL}?{}", "a".repeat(8_000))})).await;
+    let starts = [
+        "GET /x",
+        "GET /x?a=%20b",
+        "GET /X.",
+        "GET /kept",
+        "GET /far",
+        "HEAD /x",
+        "GET /nothing",
+        "GET /healthz",
+    ];
+    let last = request("HEAD /healthz", "Connection: close\r\n");
+    for (seed, longest_piece) in [(1, 9), (2, 150), (3, 2_000), (4, 1_000_000)] {
+        let mut random = StdRng::seed_from_u64(seed);
+        let mut on_either_path = String::new();
+        let mut on_hyper_alone = String::new();
+        for _ in 0..100 {
+            let start = starts[random.random_range(0..starts.len())];
+            on_either_path.push_str(&request(start, ""));
+            // The plain path takes no request with this header, and hyper keeps the connection after one.
+            on_hyper_alone.push_str(&request(start, "Content-Length: 0\r\n"));
+        }
+        let expected = exchange_in_pieces(&app, &(on_hyper_alone + &last), longest_piece, &mut random).await;
+        let answers = exchange_in_pieces(&app, &(on_either_path + &last), longest_piece, &mut random).await;
+        assert_eq!(statuses(&expected).len(), 101);
+        assert!(answers == expected, "the answers differ with the seed {seed}");
+    }
+}
+
 #[tokio::test]
 async fn both_send_the_same_redirect() {
     let app = TestApp::with_link().await;
