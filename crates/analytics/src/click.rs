@@ -6,7 +6,7 @@ use hoplet_domain::LinkId;
 use serde::{Deserialize, Serialize};
 
 use crate::detail::{DetailId, Details};
-use crate::{Measurement, Owner};
+use crate::{Dimension, Measurement, Owner};
 
 pub(crate) const QUARTER_MILLISECONDS: i64 = 15 * 60 * 1_000;
 pub(crate) const QUARTERS_PER_DAY: i64 = 96;
@@ -63,6 +63,19 @@ impl Click {
 
     pub(crate) fn measure(&mut self, report: &Measurement) {
         self.measurement.get_or_insert_default().merge(report);
+    }
+}
+
+impl Details {
+    /// What the browser measured wins over what its address suggests.
+    pub(crate) fn value<'a>(&'a self, click: &'a Click, dimension: Dimension) -> Option<&'a str> {
+        let measured = click.measurement.as_ref().and_then(|measurement| measurement.value(dimension));
+        measured.or_else(|| self.unmeasured_value(click, dimension))
+    }
+
+    pub(crate) fn unmeasured_value(&self, click: &Click, dimension: Dimension) -> Option<&str> {
+        let mut values = click.traits.iter().flat_map(|id| self.traits(*id));
+        values.find(|(known, _)| *known == dimension).map(|(_, value)| value.as_str())
     }
 }
 

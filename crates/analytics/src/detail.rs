@@ -5,7 +5,6 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::click::Click;
 use crate::{Dimension, codec};
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -66,16 +65,5 @@ impl Details {
             Some(Detail::Traits(values)) => values,
             _ => &[],
         }
-    }
-
-    /// What the browser measured wins over what its address suggests.
-    pub(crate) fn value<'a>(&'a self, click: &'a Click, dimension: Dimension) -> Option<&'a str> {
-        let measured = click.measurement.as_ref().and_then(|measurement| measurement.value(dimension));
-        measured.or_else(|| self.unmeasured_value(click, dimension))
-    }
-
-    pub(crate) fn unmeasured_value(&self, click: &Click, dimension: Dimension) -> Option<&str> {
-        let mut values = click.traits.iter().flat_map(|id| self.traits(*id));
-        values.find(|(known, _)| *known == dimension).map(|(_, value)| value.as_str())
     }
 }

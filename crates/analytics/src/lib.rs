@@ -2,6 +2,7 @@
 //!
 //! `pipeline.rs` lists the steps in order. This crate knows no HTTP and no link table: a link is an id.
 
+mod breakdown;
 mod click;
 mod clickhouse;
 mod codec;
@@ -32,6 +33,7 @@ mod text_budget;
 mod trend;
 mod write_buffer;
 
+pub use breakdown::Breakdown;
 pub use click::{BotReason, ClickKey};
 pub use clickhouse::ClickHouse;
 pub use dimension::Dimension;
@@ -46,5 +48,5 @@ pub use question::{Filter, Question, Scope};
 pub use range::{Interval, Period, Range, RangeRequest};
 pub use raw::RawClick;
 pub use sql::{Archive, ClickStore, DelayedClicks, ImportedClick, LogImporter, Totals, WebhookPosition};
-pub use stats::{Breakdown, Bucket, Stats};
+pub use stats::{Bucket, Stats};
 pub use trend::Trends;

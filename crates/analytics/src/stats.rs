@@ -8,7 +8,7 @@ use jiff::ZonedDateTime;
 use crate::click::OwnedClick;
 use crate::detail::Details;
 use crate::summary::{Sketch, Summary};
-use crate::{Dimension, Range};
+use crate::{Breakdown, Dimension, Range};
 
 #[derive(Debug, PartialEq)]
 pub struct Stats {
@@ -30,27 +30,6 @@ pub struct Bucket {
     pub start: ZonedDateTime,
     pub clicks: u64,
     pub visitors: u64,
-}
-
-/// The values, `unknown` and `other` add up to the total.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Breakdown<Value> {
-    /// The most clicks first.
-    pub values: Vec<(Value, u64)>,
-    pub unknown: u64,
-    pub other: u64,
-    pub is_approximate: bool,
-}
-
-impl<Value> Breakdown<Value> {
-    /// The values with the unknown one, as `None`, in its place among them.
-    pub fn rows(&self) -> impl Iterator<Item = (Option<&Value>, u64)> {
-        let mut rows: Vec<_> = self.values.iter().map(|(value, clicks)| (Some(value), *clicks)).collect();
-        if self.unknown > 0 {
-            rows.insert(rows.partition_point(|(_, clicks)| *clicks >= self.unknown), (None, self.unknown));
-        }
-        rows.into_iter()
-    }
 }
 
 /// Figures that come without their sketches. Their visitors can only be added to the others.

@@ -1,16 +1,18 @@
 //! Reading a result row.
 
+use std::sync::Arc;
+
 use rusqlite::types::ValueRef;
 use sqlx::mysql::MySqlRow;
 use sqlx::postgres::PgRow;
 use sqlx::{Decode, MySql, Postgres, Row as _};
 
-use crate::{Error, Result, sqlite};
+use crate::{Error, Result};
 
 pub struct Row(Inner);
 
 enum Inner {
-    Sqlite(sqlite::Row),
+    Sqlite(SqliteRow),
     Postgres(PgRow),
     MySql(MySqlRow),
 }
@@ -38,8 +40,19 @@ impl Row {
     }
 }
 
-impl From<sqlite::Row> for Row {
-    fn from(row: sqlite::Row) -> Self {
+pub(crate) struct SqliteRow {
+    pub columns: Arc<[Box<str>]>,
+    pub values: Vec<rusqlite::types::Value>,
+}
+
+impl SqliteRow {
+    fn get(&self, column: &str) -> Option<ValueRef<'_>> {
+        self.columns.iter().position(|name| **name == *column).map(|index| (&self.values[index]).into())
+    }
+}
+
+impl From<SqliteRow> for Row {
+    fn from(row: SqliteRow) -> Self {
         Self(Inner::Sqlite(row))
     }
 }

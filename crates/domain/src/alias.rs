@@ -5,7 +5,7 @@ use icu_properties::{CodePointMapData, CodePointSetData};
 
 use crate::folding::{compose, fold};
 
-use crate::{Character, Code, CodeStyle, DomainId, Invalid, LinkContext, Name, Refusal, limits};
+use crate::{Character, Code, DomainId, Invalid, Refusal, limits};
 
 const RESERVED_EVERYWHERE: [&str; 6] = ["healthz", "readyz", "robots.txt", "favicon.ico", ".well-known", "-"];
 const RESERVED_ON_DEFAULT_DOMAIN: [&str; 6] = ["api", "app", "rest", "v4", "metrics", "yourls-api.php"];
@@ -58,44 +58,6 @@ pub fn parse_published_code(text: &str, domain: DomainId) -> Result<Code, Invali
             && fold(text).len() <= limits::FOLDED_CODE_BYTES
     };
     Code::parse(text).filter(is_possible).map_or_else(|| parse_alias(text, domain), Ok)
-}
-
-/// Checks a link's `aliases`. One of the `present` ones is kept as it is, even on a domain that was taken away.
-pub(crate) fn parse_further_names(
-    field: &str,
-    typed: &[String],
-    present: &[Name],
-    context: LinkContext<'_>,
-) -> Result<Vec<Name>, Invalid> {
-    Invalid::check_count(field, typed.len(), limits::ALIASES_PER_LINK)?;
-    let mut names: Vec<Name> = Vec::new();
-    for (index, label) in typed.iter().enumerate() {
-        let field = format!("{field}[{index}]");
-        let (domain, text) = context
-            .domains
-            .split_label(context.domain, label)
-            .map_err(|refusal| Invalid::new(&field, refusal))?;
-        // An import may have brought two spellings of one name.
-        let code = Code::parse(text.trim());
-        let key = code.as_ref().map(|code| code.key(domain));
-        let spellings = present.iter().filter(|name| Some(name.key()) == key);
-        let name = match spellings.min_by_key(|name| Some(&name.code) != code.as_ref()) {
-            Some(name) => name.clone(),
-            None if text.trim().is_empty() => return Err(Invalid::new(field, Refusal::Empty)),
-            None => {
-                context.domains.get(domain).require_open_to(context.workspace, &field)?;
-                let code =
-                    parse_alias(&text, domain).map_err(|invalid| Invalid::new(field, invalid.refusal))?;
-                Name::new(domain, code, CodeStyle::Custom)
-            }
-        };
-        let is_repeated =
-            |earlier: &Name| *earlier == name || (earlier.key() == name.key() && !present.contains(&name));
-        if !names.iter().any(is_repeated) {
-            names.push(name);
-        }
-    }
-    Ok(names)
 }
 
 /// Whether the path, without its leading slash, belongs to Hoplet's own routes.

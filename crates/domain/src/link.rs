@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::options::parse_url;
 use crate::{
-    Code, CodeStyle, DomainId, Invalid, LinkChanges, LinkContext, LinkId, LinkOptions, Name, Policy, Refusal,
+    Code, CodeStyle, DomainId, Invalid, LinkChanges, LinkContext, LinkId, LinkOptions, Name, Refusal,
     Tracking, UserId, WorkspaceId, named_enum, parse_alias,
 };
 
@@ -72,15 +72,6 @@ impl Link {
         self.deleted_at.is_some()
             || self.options.guards.is_private()
             || self.options.guards.password.is_some()
-    }
-
-    pub fn state(&self, policy: &Policy, now: Timestamp) -> LinkState {
-        match LinkState::at(now, self.options.active_from, self.options.expires_at) {
-            _ if self.deleted_at.is_some() => LinkState::Deleted,
-            _ if policy.ban_on_link(self).is_some() => LinkState::Blocked,
-            LinkState::Active if self.remaining_clicks() == Some(0) => LinkState::UsedUp,
-            state => state,
-        }
     }
 
     /// Its owner's, or else the page's.

@@ -7,11 +7,11 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use crate::alias::parse_further_names;
+use crate::alias::parse_alias;
 use crate::folding::{compose, fold};
 use crate::{
-    Destination, DomainId, Domains, GuardChanges, Guards, Invalid, Name, Refusal, Routing, RoutingChanges,
-    Schemes, Tracking, WorkspaceId, limits,
+    Code, CodeStyle, Destination, DomainId, Domains, GuardChanges, Guards, Invalid, Name, Refusal, Routing,
+    RoutingChanges, Schemes, Tracking, WorkspaceId, limits,
 };
 
 /// A link's history holds these as JSON, so the fields' names are stored format, and a new one needs a default.
@@ -112,17 +112,16 @@ impl LinkOptions {
             Invalid::check_count("tags", self.tags.len(), limits::TAGS_PER_LINK)?;
         }
         if let Some(aliases) = changes.aliases {
-            self.aliases =
-                parse_further_names("aliases", &aliases.unwrap_or_default(), &self.aliases, context)?;
+            self.aliases = parse_aliases("aliases", &aliases.unwrap_or_default(), &self.aliases, context)?;
         }
-        let removed = parse_further_names("removeAliases", &changes.remove_aliases, &self.aliases, context)?;
+        let removed = parse_aliases("removeAliases", &changes.remove_aliases, &self.aliases, context)?;
         if let Some(absent) = removed.iter().find(|alias| !self.aliases.contains(alias)) {
             return Err(Invalid::new(
                 "removeAliases",
                 Refusal::NotAnAliasOfLink { alias: absent.code.to_string() },
             ));
         }
-        let mut added = parse_further_names("addAliases", &changes.add_aliases, &self.aliases, context)?;
+        let mut added = parse_aliases("addAliases", &changes.add_aliases, &self.aliases, context)?;
         self.aliases.retain(|alias| !removed.contains(alias));
         added.retain(|alias| !self.aliases.contains(alias));
         self.aliases.extend(added);
@@ -259,6 +258,44 @@ impl Default for RedirectStatus {
 
 pub(crate) fn parse_url(url: Option<String>, schemes: &Schemes) -> Result<Destination, Invalid> {
     Destination::parse("url", &url.ok_or_else(|| Invalid::new("url", Refusal::Required))?, schemes)
+}
+
+/// Checks a link's `aliases`. One of the `present` ones is kept as it is, even on a domain that was taken away.
+fn parse_aliases(
+    field: &str,
+    typed: &[String],
+    present: &[Name],
+    context: LinkContext<'_>,
+) -> Result<Vec<Name>, Invalid> {
+    Invalid::check_count(field, typed.len(), limits::ALIASES_PER_LINK)?;
+    let mut names: Vec<Name> = Vec::new();
+    for (index, label) in typed.iter().enumerate() {
+        let field = format!("{field}[{index}]");
+        let (domain, text) = context
+            .domains
+            .split_label(context.domain, label)
+            .map_err(|refusal| Invalid::new(&field, refusal))?;
+        // An import may have brought two spellings of one name.
+        let code = Code::parse(text.trim());
+        let key = code.as_ref().map(|code| code.key(domain));
+        let spellings = present.iter().filter(|name| Some(name.key()) == key);
+        let name = match spellings.min_by_key(|name| Some(&name.code) != code.as_ref()) {
+            Some(name) => name.clone(),
+            None if text.trim().is_empty() => return Err(Invalid::new(field, Refusal::Empty)),
+            None => {
+                context.domains.get(domain).require_open_to(context.workspace, &field)?;
+                let code =
+                    parse_alias(&text, domain).map_err(|invalid| Invalid::new(field, invalid.refusal))?;
+                Name::new(domain, code, CodeStyle::Custom)
+            }
+        };
+        let is_repeated =
+            |earlier: &Name| *earlier == name || (earlier.key() == name.key() && !present.contains(&name));
+        if !names.iter().any(is_repeated) {
+            names.push(name);
+        }
+    }
+    Ok(names)
 }
 
 fn parse_title(title: &str) -> Result<Option<String>, Invalid> {

@@ -7,10 +7,12 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use foldhash::HashSet;
+use jiff::Timestamp;
 use url::Url;
 
 use crate::{
-    Destination, Domain, Domains, Link, LinkId, Networks, Refusal, Route, UrlList, UserId, named_enum,
+    Destination, Domain, Domains, Link, LinkId, LinkState, Networks, Refusal, Route, UrlList, UserId,
+    named_enum,
 };
 
 #[derive(Clone)]
@@ -43,6 +45,17 @@ named_enum! {
         DeniedDomain = "denied_domain",
         UnlistedDomain = "unlisted_domain",
         Threat = "threat",
+    }
+}
+
+impl Link {
+    pub fn state(&self, policy: &Policy, now: Timestamp) -> LinkState {
+        match LinkState::at(now, self.options.active_from, self.options.expires_at) {
+            _ if self.deleted_at.is_some() => LinkState::Deleted,
+            _ if policy.ban_on_link(self).is_some() => LinkState::Blocked,
+            LinkState::Active if self.remaining_clicks() == Some(0) => LinkState::UsedUp,
+            state => state,
+        }
     }
 }
 

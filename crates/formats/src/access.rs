@@ -2,7 +2,7 @@
 
 use crate::cells::{count, is_no, quoted};
 use crate::columns::{Column, Record};
-use crate::link::Incoming;
+use crate::incoming::Incoming;
 
 /// A list of redirects has the HTTP status in a column of the same name.
 const OPEN: &str = "active enabled ok public live published archived open on online 200 301 302 303 307 308";

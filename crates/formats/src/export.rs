@@ -10,9 +10,10 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use crate::address::address;
 use crate::cells::{self, spreadsheet_text};
 use crate::columns::{Record, simplified};
-use crate::link::{Incoming, address};
+use crate::incoming::Incoming;
 
 /// New ones go at the end, as programs may read them by position.
 const COLUMNS: [&str; 31] = [

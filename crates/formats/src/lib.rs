@@ -4,6 +4,7 @@
 //! a link of those. Everything streams. A fault of the whole file names the option that settles it.
 
 mod access;
+mod address;
 mod cells;
 mod columns;
 mod dates;
@@ -11,6 +12,7 @@ mod delimited;
 mod dump;
 mod export;
 mod header;
+mod incoming;
 mod json;
 mod link;
 mod options;
@@ -21,11 +23,13 @@ mod text;
 mod workbook;
 mod workbook_size;
 
+pub use address::Address;
 pub use cells::spreadsheet_text;
 pub use columns::Layout;
 pub use export::{ExportFormat, write_links};
 use hoplet_domain::{Invalid, Refusal};
-pub use link::{Address, Incoming, Row, Unfit};
+pub use incoming::Incoming;
+pub use link::{Row, Unfit};
 pub use options::ReadOptions;
 pub use source::{LoggedClick, Source};
 

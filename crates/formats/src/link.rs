@@ -1,16 +1,17 @@
 //! From a record to a link. What only describes a link gives way, with a note, before its address is lost.
 
-use hoplet_domain::{CodeStyle, Destination, Invalid, LinkChanges, Refusal, Rule, fold, limits, with_scheme};
+use hoplet_domain::{Destination, Invalid, Refusal, Rule, fold, limits, with_scheme};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use percent_encoding::percent_decode_str;
+
 use serde_json::{Map, Value, json};
-use url::Url;
 
 use crate::access::read_access;
+use crate::address::addresses;
 use crate::cells::{self, is_no, is_url};
 use crate::columns::{Column, Layout, Record};
 use crate::dates::{self, DateOrder};
+use crate::incoming::Incoming;
 use crate::{Result, export};
 
 pub(crate) const TIMES: [Column; 4] =
@@ -27,33 +28,6 @@ pub enum Unfit {
     /// It is no link, and nothing is lost.
     Skipped(String),
     Refused(String),
-}
-
-#[derive(Default)]
-pub struct Incoming {
-    /// Its own first. With none, it needs a code.
-    pub addresses: Vec<Address>,
-    pub style: Option<CodeStyle>,
-    /// Without the times, which may be in the past.
-    pub changes: LinkChanges,
-    pub created_at: Option<Timestamp>,
-    pub expires_at: Option<Timestamp>,
-    pub active_from: Option<Timestamp>,
-    pub deleted_at: Option<Timestamp>,
-    /// Why it must not redirect, if it must not.
-    pub closed_because: Option<String>,
-    /// Its clicks and bots so far, if the file tells.
-    pub totals: Option<(u64, u64)>,
-    pub uses: u64,
-    pub notes: Vec<String>,
-}
-
-pub struct Address {
-    /// Scheme, host and port, if the file tells.
-    pub site: Option<String>,
-    /// Decoded, and without its outer slashes.
-    pub path: String,
-    pub any_case: bool,
 }
 
 pub(crate) struct Reader<'a> {
@@ -147,16 +121,6 @@ impl Reader<'_> {
     }
 }
 
-impl Incoming {
-    pub fn make_private(&mut self) {
-        self.changes.guards.visibility = Some(Some("private".into()));
-        self.notes.push(
-            "it was protected, so only members can open it until you set a password and make it public"
-                .into(),
-        );
-    }
-}
-
 /// Only of a row that may become a link, as a remark is no reason to register a domain.
 pub(crate) fn sites_in(record: &Record<'_>) -> impl Iterator<Item = String> {
     let mut link = Incoming { addresses: addresses(record).unwrap_or_default(), ..Incoming::default() };
@@ -175,61 +139,6 @@ fn is_never(text: &str) -> bool {
         || text.eq_ignore_ascii_case("never")
         || text.starts_with("0000-00-00")
         || text.starts_with("9999-12-3")
-}
-
-fn addresses(record: &Record<'_>) -> Result<Vec<Address>> {
-    let (layout, domain) =
-        (record.mapping.layout, record.get(Column::Domain).filter(|domain| !is_no(domain)));
-    let code = record.get(Column::Code).map(|code| code.trim_matches('/'));
-    let read = |text| address(text, domain, layout.ignores_case());
-    let own = match (record.get(Column::ShortUrl), code) {
-        (Some(short_url), _) => Some(read(short_url)?),
-        (None, Some(code)) if code.contains("://") => Some(read(code)?),
-        (None, Some(code)) => Some(Address {
-            site: domain.map(site).transpose()?,
-            path: decoded(code),
-            any_case: layout.ignores_case(),
-        }),
-        (None, None) => None,
-    };
-    let own = own.map(|own| match code {
-        // Short.io may have put the URL in lower case.
-        Some(code) if code.eq_ignore_ascii_case(&own.path) => Address { path: code.into(), ..own },
-        _ => own,
-    });
-    let home = own.as_ref().and_then(|own| own.site.clone());
-    let further = cells::list(record.get(Column::Aliases).unwrap_or_default(), &[',', ' ', '|']);
-    Invalid::check_count("aliases", further.len(), limits::ALIASES_PER_LINK)?;
-    let further =
-        further.iter().map(|text| address(text, home.as_deref().or(domain), layout == Layout::Hoplet));
-    own.map(Ok).into_iter().chain(further).collect()
-}
-
-/// A short URL with or without its scheme, or else a code on `domain`.
-pub(crate) fn address(text: &str, domain: Option<&str>, any_case: bool) -> Result<Address> {
-    let is_whole = text.contains("://") || (is_url(text) && (text.contains('/') || Some(text) == domain));
-    if !is_whole {
-        return Ok(Address { site: domain.map(site).transpose()?, path: decoded(text), any_case });
-    }
-    let url = parse(text)?;
-    if url.query().is_some() {
-        return Err(Invalid::new("shortUrl", Refusal::ShortUrlWithQuery));
-    }
-    Ok(Address { site: Some(url.origin().ascii_serialization()), path: decoded(url.path()), any_case })
-}
-
-fn site(domain: &str) -> Result<String> {
-    parse(domain).map(|url| url.origin().ascii_serialization())
-}
-
-fn parse(text: &str) -> Result<Url> {
-    Invalid::check_text("shortUrl", text, limits::DESTINATION_BYTES, &['\n', '\r', '\t'])?;
-    let url = Url::parse(&with_scheme(text)).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.ok_or_else(|| Invalid::new("shortUrl", Refusal::NotAWebAddress { given: text.into() }))
-}
-
-fn decoded(path: &str) -> String {
-    percent_decode_str(path.trim_matches('/')).decode_utf8_lossy().into()
 }
 
 fn fitting_title(title: &str, notes: &mut Vec<String>) -> String {

@@ -23,7 +23,7 @@ async fn main() -> ExitCode {
     // The files hold the installation's secrets and its visitors' data, wherever they are put.
     umask(Mode::RWXG | Mode::RWXO);
     logging::start(&cli.settings);
-    for variable in settings::unknown_variables() {
+    for variable in cli::unknown_variables() {
         tracing::warn!(variable, "this is not a setting, and is ignored");
     }
     match commands::run(cli).await {

@@ -7,6 +7,7 @@ mod connection;
 mod engagement;
 mod operations;
 mod pages;
+mod redirects;
 mod site;
 mod tls;
 mod visit;

@@ -9,7 +9,7 @@ use hoplet_domain::{Destination, DomainId, Site};
 use hoplet_web::AppState;
 
 use crate::pages::Notice;
-use crate::visit::redirect;
+use crate::redirects::redirect_or;
 
 /// Previews and search engines have to follow a short link to show where it leads.
 const DEFAULT_ROBOTS_TXT: &str = "User-agent: *\nAllow: /\n";
@@ -43,14 +43,10 @@ async fn get_front_page(State(state): State<AppState>, Extension(domain): Extens
     let service = state.service();
     let dashboard =
         (domain == DomainId::DEFAULT).then(|| format!("{}/app", service.public_url().base_path()));
-    lead_on(
+    redirect_or(
         service.policy().domains.get(domain).site.root_url.as_ref().map(Destination::to_string),
         Notice::Home { dashboard },
     )
-}
-
-pub(crate) fn lead_on(url: Option<String>, otherwise: Notice) -> Response {
-    url.map_or_else(|| otherwise.into_response(), |url| redirect(url, 302, None))
 }
 
 /// A proxy asks this before it gets a certificate for the host in `?domain=`.

@@ -6,18 +6,18 @@ use std::net::IpAddr;
 
 use axum::body::Body;
 use axum::extract::{FromRequest, Request};
-use axum::http::header::{ALLOW, CACHE_CONTROL, LOCATION};
+use axum::http::header::{ALLOW, CACHE_CONTROL};
 use axum::http::request::Parts;
 use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
-use hoplet_domain::{DomainId, LinkId, Password, limits};
-use hoplet_service::{Error, Verdict, Visit, Visitor, surrogate_key};
+use hoplet_domain::{DomainId, Password, limits};
+use hoplet_service::{Error, Verdict, Visit, Visitor};
 use hoplet_web::{AppState, FORM_ID, NO_STORE};
 use metrics::{Counter, counter};
 use percent_encoding::percent_decode_str;
 
 use crate::pages::{Notice, gate_page, retry_page};
-use crate::site::lead_on;
+use crate::redirects::{redirect, redirect_or};
 use crate::visitor::{Described, describe};
 
 /// One counter for each outcome, registered once to keep that off the request's path.
@@ -138,7 +138,7 @@ impl Visits {
             ),
             Ok(Verdict::NotFound) => (
                 &self.not_found,
-                lead_on(
+                redirect_or(
                     state
                         .service()
                         .policy()
@@ -165,30 +165,6 @@ impl Visits {
         counter.increment(1);
         response
     }
-}
-
-pub(crate) fn redirect(location: String, status: u16, cached: Option<(u32, LinkId)>) -> Response {
-    let response = Response::builder().status(status).header(LOCATION, location);
-    let response = match cached {
-        None => response.header(CACHE_CONTROL, NO_STORE),
-        Some((seconds, link)) => caching(seconds, link)
-            .into_iter()
-            .fold(response, |response, (name, value)| response.header(name, value)),
-    };
-    response.body(Body::empty()).unwrap_or_else(|error| {
-        Notice::Failed(Error::internal(format!("a stored destination cannot be sent: {error}")))
-            .into_response()
-    })
-}
-
-/// The headers of a redirect that may be kept.
-pub(crate) fn caching(seconds: u32, link: LinkId) -> [(&'static str, String); 3] {
-    let keys = [Some(link), None].map(surrogate_key);
-    [
-        ("cache-control", format!("public, max-age={seconds}")),
-        ("surrogate-key", keys.join(" ")),
-        ("cache-tag", keys.join(",")),
-    ]
 }
 
 pub(crate) fn is_too_long(raw_path: &str, query: &str) -> bool {

@@ -6,6 +6,7 @@
 mod access;
 mod accounts;
 mod aliases;
+mod allowance;
 mod audit;
 mod backup;
 mod blocks;
@@ -55,6 +56,7 @@ pub use accounts::{
     Account, AllowedPeople, Identity, InvitationOffer, KeyDraft, NewKey, OidcAttempt, OidcConfig, Session,
     SignUp, UserChanges,
 };
+pub use allowance::Allowance;
 pub use audit::AuditLine;
 pub use backup::Backup;
 pub use clicks::{ClickReader, NamedClick};
@@ -91,7 +93,7 @@ pub use node::{Node, NodeConfig};
 pub use outbound::prepare_tls;
 pub use paging::{PageRequest, Paged};
 pub use qr::{QrCode, QrStyle};
-pub use rates::{Allowance, RateLimits};
+pub use rates::RateLimits;
 pub use reports::{QueuedReport, ReportDraft};
 pub use resolve::{Gate, GateKind, Verdict, Visit, requester_of};
 pub use roles::Roles;

@@ -5,4 +5,4 @@ mod pool;
 mod statements;
 
 pub(crate) use self::pool::{File, Lease, Pool};
-pub(crate) use self::statements::{Row, execute, execute_each, fetch_all, fetch_each};
+pub(crate) use self::statements::{execute, execute_each, fetch_all, fetch_each};

@@ -6,23 +6,13 @@ use rusqlite::types::{ToSqlOutput, ValueRef};
 use rusqlite::{Connection, Statement};
 use sea_query::Value;
 
+use crate::row::{Row, SqliteRow};
 use crate::{Error, Result};
 
 /// Longer lists seldom come again with the same length, and would push the other statements out.
 const CACHED_UP_TO_VALUES: usize = 130;
 
-pub(crate) struct Row {
-    columns: Arc<[Box<str>]>,
-    values: Vec<rusqlite::types::Value>,
-}
-
-impl Row {
-    pub(crate) fn get(&self, column: &str) -> Option<ValueRef<'_>> {
-        self.columns.iter().position(|name| **name == *column).map(|index| (&self.values[index]).into())
-    }
-}
-
-pub(crate) fn fetch_all(connection: &Connection, sql: &str, values: &[Value]) -> Result<Vec<crate::Row>> {
+pub(crate) fn fetch_all(connection: &Connection, sql: &str, values: &[Value]) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
     fetch_each(connection, sql, values, |row| {
         rows.push(row);
@@ -36,7 +26,7 @@ pub(crate) fn fetch_each(
     connection: &Connection,
     sql: &str,
     values: &[Value],
-    mut take: impl FnMut(crate::Row) -> bool,
+    mut take: impl FnMut(Row) -> bool,
 ) -> Result<()> {
     prepared(connection, sql, values.len(), |statement| {
         bind(statement, values)?;
@@ -47,7 +37,7 @@ pub(crate) fn fetch_each(
             for index in 0..columns.len() {
                 values.push(row.get(index).map_err(Error::unreadable)?);
             }
-            if !take(Row { columns: columns.clone(), values }.into()) {
+            if !take(SqliteRow { columns: columns.clone(), values }.into()) {
                 break;
             }
         }

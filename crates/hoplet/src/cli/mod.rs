@@ -9,7 +9,7 @@ mod webhooks;
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 use hoplet_service::ExportFormat;
 
@@ -194,6 +194,15 @@ impl From<PageArgs> for hoplet_service::PageRequest {
     fn from(PageArgs { limit, cursor }: PageArgs) -> Self {
         Self { limit, cursor }
     }
+}
+
+/// A mistyped name would otherwise leave its default in force without a word.
+pub(crate) fn unknown_variables() -> Vec<String> {
+    let names = std::env::vars_os().map(|(name, _)| name);
+    let mut names = Vec::from_iter(names.filter(|name| name.as_encoded_bytes().starts_with(b"HOPLET_")));
+    let command = Cli::command();
+    names.retain(|name| command.get_arguments().all(|setting| setting.get_env() != Some(name)));
+    names.iter().map(|name| name.display().to_string()).collect()
 }
 
 #[cfg(test)]

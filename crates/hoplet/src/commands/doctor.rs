@@ -11,7 +11,8 @@ use rustix::fs::statvfs;
 use serde_json::json;
 
 use super::output::show;
-use crate::settings::{Settings, unknown_variables};
+use crate::cli::unknown_variables;
+use crate::settings::Settings;
 
 const LOW_DISK_SPACE: ByteSize = ByteSize::gib(1);
 

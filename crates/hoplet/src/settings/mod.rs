@@ -13,7 +13,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 use bytesize::ByteSize;
 use clap::builder::BoolishValueParser;
-use clap::{Arg, ArgAction, Args, CommandFactory, ValueEnum, value_parser};
+use clap::{Arg, ArgAction, Args, ValueEnum, value_parser};
 use hoplet_domain::{Invalid, Networks, PublicUrl, Schemes, Tracking, TrustedProxies};
 use hoplet_server::Tls;
 use hoplet_service::{Clock, Config, InspectionConfig, Location, NodeConfig};
@@ -25,7 +25,6 @@ use self::cluster::ClusterSettings;
 pub(crate) use self::cluster::parse;
 use self::defence::{AccountSettings, RateSettings, ScreeningSettings};
 use crate::archive;
-use crate::cli::Cli;
 
 #[derive(Args)]
 #[command(mut_args = |setting| {
@@ -243,15 +242,6 @@ impl Settings {
 fn create_folder<'a>(setting: &str, folder: &'a Path) -> Result<&'a Path> {
     let created = std::fs::create_dir_all(folder).map(|()| folder);
     created.with_context(|| format!("{setting}: cannot create {}", folder.display()))
-}
-
-/// A mistyped name would otherwise leave its default in force without a word.
-pub(crate) fn unknown_variables() -> Vec<String> {
-    let names = std::env::vars_os().map(|(name, _)| name);
-    let mut names = Vec::from_iter(names.filter(|name| name.as_encoded_bytes().starts_with(b"HOPLET_")));
-    let command = Cli::command();
-    names.retain(|name| command.get_arguments().all(|setting| setting.get_env() != Some(name)));
-    names.iter().map(|name| name.display().to_string()).collect()
 }
 
 fn on_or_off(setting: Arg) -> Arg {

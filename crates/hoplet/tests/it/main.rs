@@ -58,6 +58,7 @@ mod safe_browsing;
 mod screening;
 mod servers;
 mod statistics;
+mod structure;
 mod support;
 mod tags;
 mod tls;

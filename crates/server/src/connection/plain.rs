@@ -21,7 +21,8 @@ use super::Client;
 use super::panics::catch_panic;
 use super::wire::{Stream, Wire};
 use crate::app::RequestTarget;
-use crate::visit::{Decided, caching, decoded, is_too_long};
+use crate::redirects::caching;
+use crate::visit::{Decided, decoded, is_too_long};
 use crate::visitor::VisitorHeaders;
 
 const READ_BYTES: usize = 2_048;

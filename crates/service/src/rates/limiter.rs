@@ -10,21 +10,12 @@ use hoplet_domain::{Refusal, limits};
 use jiff::Timestamp;
 use parking_lot::Mutex;
 
-use crate::{Error, Result};
+use crate::{Allowance, Error, Result};
 
 /// A slot holds a tag above a time in microseconds.
 const TIME_BITS: u32 = 48;
 const TIME_MASK: u64 = (1 << TIME_BITS) - 1;
 const SLOTS_PER_SET: usize = 4;
-
-/// Where someone stands with a limit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Allowance {
-    pub limit: u64,
-    pub remaining: u64,
-    /// Until the next attempt passes if none remains, and else until all of the limit is back.
-    pub reset_seconds: u64,
-}
 
 /// Makes the refusal from the seconds until the next attempt.
 pub(super) type RateRefusal = fn(u64) -> Refusal;

@@ -15,7 +15,6 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use self::ceilings::Ceilings;
-pub use self::limiter::Allowance;
 use self::limiter::Limiter;
 use self::misses::MissLimits;
 pub(crate) use self::misses::Turn;
