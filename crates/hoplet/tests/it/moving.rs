@@ -35,7 +35,7 @@ async fn a_copy_from_sqlite_answers_as_the_original_did_and_goes_on_from_there()
     server.try_create(json!({"url": URL, "alias": "gone"})).await.expect(409);
     let next = source.output(&["shorten", URL]);
     let code = server.create(json!({"url": URL})).await;
-assert!(!next.trim().ends_with(&code), "the copy and the original give out the same code");
+    assert!(!next.trim().ends_with(&code), "the copy and the original give out the same code");
 }
 
 #[tokio::test]

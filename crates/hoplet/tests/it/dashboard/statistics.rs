@@ -15,7 +15,8 @@ async fn visit_at(app: &TestApp, time: &str, path: &str, times: usize) {
 }
 
 fn clicks(page: &Reply) -> &str {
-    page.parts("<dd><b>", "</b>")[0]
+    let figure = page.parts("<dd>", "</b>")[0];
+    figure.trim_start().trim_start_matches("<b>")
 }
 
 async fn share(editor: &Client, subject: &str) -> (String, String) {
