@@ -12,7 +12,10 @@ libfuzzer_sys::fuzz_target!(|forged: &[u8]| {
     let appended = [forged, b", 192.0.2.7"].concat();
     assert_eq!(proxies.visitor(visitor, [forged].into_iter()), visitor);
     assert_eq!(proxies.visitor(proxy, [&appended[..]].into_iter()), visitor);
-    assert_eq!(proxies.visitor(proxy, [forged, b"192.0.2.7"].into_iter()), visitor);
+    assert_eq!(
+        proxies.visitor(proxy, [forged, b"192.0.2.7"].into_iter()),
+        visitor
+    );
 
     let believed = proxies.visitor(proxy, [forged].into_iter());
     assert_eq!(believed, believed.to_canonical());

@@ -14,9 +14,12 @@ let hoplet, site, browser;
 before(async () => {
   hoplet = await startHoplet();
   site = await startSite((request, response) => {
-    const script = request.url === "/elsewhere" ? "" : `<script src="${hoplet.url}/-/hoplet.js" defer></script>`;
+    const script =
+      request.url === "/elsewhere" ? "" : `<script src="${hoplet.url}/-/hoplet.js" defer></script>`;
     response.setHeader("Content-Type", "text/html");
-    response.end(`<!doctype html>${script}<a href="/next">next</a> <a href="/elsewhere">elsewhere</a>`);
+    response.end(
+      `<!doctype html>${script}<a href="/next">next</a> <a href="/elsewhere">elsewhere</a>`,
+    );
   });
   browser = await launchBrowser("--enable-blink-features=NetInfoDownlinkMax");
 });
@@ -39,12 +42,19 @@ async function statsOnce(code, isReady) {
 /** Makes a link to the site, and follows it on a phone that is on a mobile network. */
 async function land(t, tracking, prepare = () => {}) {
   const link = await hoplet.api("links", { url: `${site.url}/landing?a=%2B#top`, tracking });
-  const page = await newPage(t, browser, { userAgent: PHONE, screen: { width: 412, height: 915 }, viewport: { width: 412, height: 800 } });
+  const page = await newPage(t, browser, {
+    userAgent: PHONE,
+    screen: { width: 412, height: 915 },
+    viewport: { width: 412, height: 800 },
+  });
   await prepare(page);
   const devtools = await page.context().newCDPSession(page);
   await devtools.send("Network.enable");
   const conditions = { offline: false, latency: 1, downloadThroughput: 1e7, uploadThroughput: 1e7 };
-  await devtools.send("Network.emulateNetworkConditions", { ...conditions, connectionType: "cellular4g" });
+  await devtools.send("Network.emulateNetworkConditions", {
+    ...conditions,
+    connectionType: "cellular4g",
+  });
   await page.goto(`${link.shortUrl}?b=2`);
   return { page, code: link.code };
 }
@@ -53,7 +63,10 @@ test("a visitor who leaves the first page has bounced, even after a reload", asy
   const { page, code } = await land(t, "engagement");
   assert.equal(page.url(), `${site.url}/landing?a=%2B&b=2#top`);
   const arrived = await statsOnce(code, (stats) => stats.breakdowns.screen[0]?.value);
-  assert.deepEqual([arrived.breakdowns.screen[0].value, arrived.breakdowns.network[0].value], ["412x915", "cellular"]);
+  assert.deepEqual(
+    [arrived.breakdowns.screen[0].value, arrived.breakdowns.network[0].value],
+    ["412x915", "cellular"],
+  );
   assert.deepEqual([arrived.averageDuration, arrived.bounceRate], [null, null]);
 
   await sleep(300);
@@ -87,7 +100,12 @@ test("going back keeps the time of the page in between", async (t) => {
 });
 
 test("the first page is measured where storage is forbidden", async (t) => {
-  const forbid = () => Object.defineProperty(window, "sessionStorage", { get: () => { throw new Error("forbidden"); } });
+  const forbid = () =>
+    Object.defineProperty(window, "sessionStorage", {
+      get: () => {
+        throw new Error("forbidden");
+      },
+    });
   const { page, code } = await land(t, "engagement", (page) => page.addInitScript(forbid));
   await sleep(50);
   await page.click("text=elsewhere");
@@ -96,9 +114,13 @@ test("the first page is measured where storage is forbidden", async (t) => {
 
 test("without a click id the script sends and stores nothing", async (t) => {
   const posts = [];
-  const watch = (page) => page.on("request", (request) => request.method() === "POST" && posts.push(request.url()));
+  const watch = (page) =>
+    page.on("request", (request) => request.method() === "POST" && posts.push(request.url()));
   const { page, code } = await land(t, "clicks", watch);
   await page.click("text=next");
   const stats = await statsOnce(code, (stats) => stats.clicks);
-  assert.deepEqual([posts, await page.evaluate(() => sessionStorage.length), stats.bounceRate], [[], 0, null]);
+  assert.deepEqual(
+    [posts, await page.evaluate(() => sessionStorage.length), stats.bounceRate],
+    [[], 0, null],
+  );
 });

@@ -25,7 +25,11 @@ async function expectArrival(page, path) {
 }
 
 test("a password is asked for again when it is wrong, and never reaches the destination", async (t) => {
-  const link = await hoplet.api("links", { url: `${site.url}/a`, password: "sésame & more", alias: "docs/café" });
+  const link = await hoplet.api("links", {
+    url: `${site.url}/a`,
+    password: "sésame & more",
+    alias: "docs/café",
+  });
   const page = await newPage(t, browser);
   await page.goto(`${link.shortUrl}?b=1`);
   for (const attempt of ["sesame", "sésame & more"]) {
@@ -62,7 +66,11 @@ test("someone who was invited signs in to a private link on another domain", asy
 
   // Chromium itself sends every name under localhost to loopback.
   await hoplet.api("admin/domains", { domain: hoplet.url.replace("127.0.0.1", "go.localhost") });
-  const link = await hoplet.api("links", { url: `${site.url}/c`, domain: "go.localhost", visibility: "private" });
+  const link = await hoplet.api("links", {
+    url: `${site.url}/c`,
+    domain: "go.localhost",
+    visibility: "private",
+  });
   const page = await newPage(t, browser);
   assert.equal((await page.goto(`${link.shortUrl}?d=1`)).status(), 401);
   await page.getByRole("link", { name: "Sign in" }).click();

@@ -16,10 +16,20 @@ before(async () => {
   issuer = await startSite();
   const client = { HOPLET_OIDC_CLIENT_ID: "hoplet", HOPLET_OIDC_CLIENT_SECRET: "secret" };
   hoplet = await startHoplet({ HOPLET_OIDC_ISSUER: issuer.url, ...client });
-  const allowed = { HOPLET_SIGN_UP: "oidc", HOPLET_OIDC_ALLOWED_DOMAINS: "@Company.example", HOPLET_OIDC_ALLOWED_GROUPS: "partners" };
+  const allowed = {
+    HOPLET_SIGN_UP: "oidc",
+    HOPLET_OIDC_ALLOWED_DOMAINS: "@Company.example",
+    HOPLET_OIDC_ALLOWED_GROUPS: "partners",
+  };
   admitting = await startHoplet({ HOPLET_OIDC_ISSUER: issuer.url, ...client, ...allowed });
   const provider = new Provider(issuer.url, {
-    clients: [{ client_id: "hoplet", client_secret: "secret", redirect_uris: [hoplet, admitting].map(({ url }) => `${url}/-/oidc/callback`) }],
+    clients: [
+      {
+        client_id: "hoplet",
+        client_secret: "secret",
+        redirect_uris: [hoplet, admitting].map(({ url }) => `${url}/-/oidc/callback`),
+      },
+    ],
     claims: { email: ["email", "email_verified"], groups: ["groups"] },
     cookies: { keys: ["tests"] },
     features: { devInteractions: { enabled: false } },
@@ -47,12 +57,18 @@ after(async () => {
 });
 
 /** Gives the page at which it ends, and whether the browser has a session there. */
-async function signIn(t, claims, { from = `${hoplet.url}/-/sign-in`, change = () => {}, page } = {}) {
+async function signIn(
+  t,
+  claims,
+  { from = `${hoplet.url}/-/sign-in`, change = () => {}, page } = {},
+) {
   [person, tamper] = [{ sub: claims.email, email_verified: true, ...claims }, change];
   page ??= await newPage(t, browser);
   await page.goto(from);
   await Promise.all([page.waitForEvent("load"), page.click("text=single sign-on")]);
-  const hasSession = (await page.context().cookies()).some((cookie) => cookie.name === "hoplet_session");
+  const hasSession = (await page.context().cookies()).some(
+    (cookie) => cookie.name === "hoplet_session",
+  );
   return { text: await page.textContent("body"), hasSession };
 }
 
@@ -63,16 +79,28 @@ function expectRefusal({ text, hasSession }, cause) {
 
 test("a user whom an administrator made signs in, and is known by subject from then on", async (t) => {
   hoplet.run("user", "create", "ada@example.com");
-  assert.match((await signIn(t, { sub: "1", email: "Ada@example.com" })).text, /ada@example.com.*Sign out/s);
-  assert.match((await signIn(t, { sub: "1", email: "married@example.com" })).text, /ada@example.com.*Sign out/s);
+  assert.match(
+    (await signIn(t, { sub: "1", email: "Ada@example.com" })).text,
+    /ada@example.com.*Sign out/s,
+  );
+  assert.match(
+    (await signIn(t, { sub: "1", email: "married@example.com" })).text,
+    /ada@example.com.*Sign out/s,
+  );
   expectRefusal(await signIn(t, { sub: "2", email: "ada@example.com" }), /another identity/);
 });
 
 test("a wrong state, a wrong nonce and an unverified address are refused", async (t) => {
   const email = "bob@example.com";
   hoplet.run("user", "create", email);
-  expectRefusal(await signIn(t, { email }, { change: (query) => query.set("state", "other") }), /state is wrong/);
-  expectRefusal(await signIn(t, { email }, { change: (query) => query.set("nonce", "other") }), /nonce/);
+  expectRefusal(
+    await signIn(t, { email }, { change: (query) => query.set("state", "other") }),
+    /state is wrong/,
+  );
+  expectRefusal(
+    await signIn(t, { email }, { change: (query) => query.set("nonce", "other") }),
+    /nonce/,
+  );
   expectRefusal(await signIn(t, { email, email_verified: false }), /not verified/);
   expectRefusal(await signIn(t, { email, email_verified: undefined }), /not verified/);
   assert.ok((await signIn(t, { email })).hasSession);
@@ -81,15 +109,24 @@ test("a wrong state, a wrong nonce and an unverified address are refused", async
 test("a stranger needs an invitation while sign-up is closed", async (t) => {
   const email = "cy@example.com";
   expectRefusal(await signIn(t, { email }), /sign-up is closed/);
-  assert.ok((await signIn(t, { email }, { from: hoplet.run("workspace", "invite", "--as", "editor") })).hasSession);
+  assert.ok(
+    (await signIn(t, { email }, { from: hoplet.run("workspace", "invite", "--as", "editor") }))
+      .hasSession,
+  );
   assert.match(hoplet.run("workspace", "members"), /cy@example.com\s+editor/);
 });
 
 test("sign-up through the provider admits an allowed domain or group, and no stranger", async (t) => {
   const from = `${admitting.url}/-/sign-in`;
-  expectRefusal(await signIn(t, { email: "eve@mail.example", groups: ["others"] }, { from }), /neither your e-mail domain/);
+  expectRefusal(
+    await signIn(t, { email: "eve@mail.example", groups: ["others"] }, { from }),
+    /neither your e-mail domain/,
+  );
   assert.ok((await signIn(t, { email: "fay@company.example" }, { from })).hasSession);
-  assert.ok((await signIn(t, { email: "gil@agency.example", groups: ["others", "partners"] }, { from })).hasSession);
+  assert.ok(
+    (await signIn(t, { email: "gil@agency.example", groups: ["others", "partners"] }, { from }))
+      .hasSession,
+  );
 });
 
 test("an account that someone made with the address is joined only from inside it", async (t) => {

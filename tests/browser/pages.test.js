@@ -21,7 +21,8 @@ let hoplet, browser, storageState, pages;
 
 async function fill(page) {
   const url = "https://example.com/";
-  const send = async (path, form) => assert.ok((await page.request.post(`${hoplet.url}/${path}`, { form })).ok());
+  const send = async (path, form) =>
+    assert.ok((await page.request.post(`${hoplet.url}/${path}`, { form })).ok());
   await hoplet.api("admin/domains", { domain: "go.example.com" });
   const webhook = await hoplet.api("webhooks", { url: "http://localhost/refused" });
   const links = [
@@ -44,7 +45,10 @@ async function fill(page) {
   for (const link of links) await hoplet.api("links", { url, ...link });
   hoplet.run("delete", "old");
   hoplet.run("edit", ALIAS, "--title", `${MARKUP} again`);
-  await visit(`${hoplet.url}/second`, { "User-Agent": `${DESKTOP} ${MARKUP}`, Referer: `https://example.org/${MARKUP}` });
+  await visit(`${hoplet.url}/second`, {
+    "User-Agent": `${DESKTOP} ${MARKUP}`,
+    Referer: `https://example.org/${MARKUP}`,
+  });
   await visit(`${hoplet.url}/second`, { "User-Agent": `${MARKUP} bot` });
   await send("-/report", { link: "second", reason: "spam", details: MARKUP });
   await hoplet.api("admin/blocks", { kind: "domain", target: "bad.example", reason: MARKUP });
@@ -56,20 +60,55 @@ async function fill(page) {
   await page.getByText("Crawler").first().waitFor();
 
   const code = `code=${encodeURIComponent(ALIAS)}`;
-  const [delivery] = (await hoplet.api(`webhooks/${webhook.id}/deliveries`)).deliveries.filter(({ event }) => event === "link.updated");
+  const [delivery] = (await hoplet.api(`webhooks/${webhook.id}/deliveries`)).deliveries.filter(
+    ({ event }) => event === "link.updated",
+  );
   const signedIn = [
     ...["links", `links?q=${encodeURIComponent(MARKUP)}+absent`, "links?show=deleted", "links/new"],
     `links/revert?${code}&version=1`,
     ...["links/edit", "links/qr", "links/history", "stats"].map((path) => `${path}?${code}`),
-    ...["stats", "stats?code=pricing&range=7d&country=DE", `stats?city=${encodeURIComponent(MARKUP)}`, "stats?from=2&to=1", "live"],
-    ...["workspace", "members", "keys", "domains", "domains/edit?host=go.example.com", "tags", "shares", "import", "webhooks", "audit"].map((path) => `settings/${path}`),
+    ...[
+      "stats",
+      "stats?code=pricing&range=7d&country=DE",
+      `stats?city=${encodeURIComponent(MARKUP)}`,
+      "stats?from=2&to=1",
+      "live",
+    ],
+    ...[
+      "workspace",
+      "members",
+      "keys",
+      "domains",
+      "domains/edit?host=go.example.com",
+      "tags",
+      "shares",
+      "import",
+      "webhooks",
+      "audit",
+    ].map((path) => `settings/${path}`),
     `settings/webhooks/edit?webhook=${webhook.id}&delivery=${delivery.id}`,
     ...["users", "reports", "blocks", "audit", "health"].map((path) => `admin/${path}`),
     ...["account", "nowhere"],
   ];
-  const visitors = ["", "nothing", "old", "tickets", "careful", "second+", "-/report", "-/sign-in?switch=1", "app/api"];
+  const visitors = [
+    "",
+    "nothing",
+    "old",
+    "tickets",
+    "careful",
+    "second+",
+    "-/report",
+    "-/sign-in?switch=1",
+    "app/api",
+  ];
   const invitation = hoplet.run("workspace", "invite", "--as", "editor");
-  return [...[...signedIn.map((path) => `app/1/${path}`), ...visitors].map((path) => `${hoplet.url}/${path}`), shared, invitation];
+  return [
+    ...[...signedIn.map((path) => `app/1/${path}`), ...visitors].map(
+      (path) => `${hoplet.url}/${path}`,
+    ),
+    shared,
+    invitation,
+  ];
 }
 
 before(async () => {
@@ -88,16 +127,23 @@ after(async () => {
 
 function inspect() {
   const names = ({ id, nodes }) => `${id}: ${nodes[0].html}`;
-  return window.axe.run({ preload: false, resultTypes: ["violations"] }).then(({ violations }) => [
-    ...violations.filter(({ impact }) => ["serious", "critical"].includes(impact)).map(names),
-    ...(document.getElementById("injected") ? ["markup was not kept as text"] : []),
-    ...(document.documentElement.scrollWidth > innerWidth ? ["it is wider than the window"] : []),
-  ]);
+  return window.axe
+    .run({ preload: false, resultTypes: ["violations"] })
+    .then(({ violations }) => [
+      ...violations.filter(({ impact }) => ["serious", "critical"].includes(impact)).map(names),
+      ...(document.getElementById("injected") ? ["markup was not kept as text"] : []),
+      ...(document.documentElement.scrollWidth > innerWidth ? ["it is wider than the window"] : []),
+    ]);
 }
 
 for (const [colorScheme, width, locale] of LOOKS) {
   test(`every page is accessible and fits: ${colorScheme}, ${width} px, ${locale}`, async (t) => {
-    const page = await newPage(t, browser, { storageState, colorScheme, locale, viewport: { width, height: 800 } });
+    const page = await newPage(t, browser, {
+      storageState,
+      colorScheme,
+      locale,
+      viewport: { width, height: 800 },
+    });
     const [faults, hosts] = [[], new Set()];
     page.on("request", (request) => hosts.add(new URL(request.url()).origin));
     for (const [index, address] of pages.entries()) {
@@ -107,7 +153,11 @@ for (const [colorScheme, width, locale] of LOOKS) {
       await page.evaluate(axe.source);
       faults.push(...(await page.evaluate(inspect)).map((fault) => `${address}: ${fault}`));
       const folder = process.env.SCREENSHOTS;
-      if (folder) await page.screenshot({ path: join(folder, `${colorScheme}-${width}-${index}.png`), fullPage: true });
+      if (folder)
+        await page.screenshot({
+          path: join(folder, `${colorScheme}-${width}-${index}.png`),
+          fullPage: true,
+        });
     }
     assert.deepEqual(faults, []);
     assert.deepEqual([...hosts], [hoplet.url]);

@@ -10,17 +10,26 @@ import { join } from "node:path";
 
 import { chromium } from "playwright-core";
 
-export const DESKTOP = "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36";
+export const DESKTOP =
+  "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36";
 
 export const PASSWORD = "correct horse battery";
 
 /** `demo` holds the arguments of `hoplet demo`, if it is to run first. */
 export async function startHoplet(settings = {}, { base, demo } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "hoplet-"));
-  const env = { HOPLET_DATA_DIR: folder, HOPLET_LISTEN: "127.0.0.1:0", HOPLET_LOG_LEVEL: "error", ...settings };
+  const env = {
+    HOPLET_DATA_DIR: folder,
+    HOPLET_LISTEN: "127.0.0.1:0",
+    HOPLET_LOG_LEVEL: "error",
+    ...settings,
+  };
   if (base) {
     const placeholder = await startSite();
-    [env.HOPLET_LISTEN, env.HOPLET_PUBLIC_URL] = [new URL(placeholder.url).host, placeholder.url + base];
+    [env.HOPLET_LISTEN, env.HOPLET_PUBLIC_URL] = [
+      new URL(placeholder.url).host,
+      placeholder.url + base,
+    ];
     await once(placeholder.close(), "close");
   }
   const run = (...words) => execFileSync(process.env.BINARY, words, { env }).toString().trim();
@@ -36,7 +45,11 @@ export async function startHoplet(settings = {}, { base, demo } = {}) {
 
   async function api(path, body) {
     const method = body ? "POST" : "GET";
-    const response = await fetch(`${url}/api/${path}`, { method, body: JSON.stringify(body), headers: { "X-Api-Key": key } });
+    const response = await fetch(`${url}/api/${path}`, {
+      method,
+      body: JSON.stringify(body),
+      headers: { "X-Api-Key": key },
+    });
     assert.ok(response.ok, await response.clone().text());
     return response.json();
   }
@@ -58,7 +71,11 @@ export async function startSite(handler) {
 export function launchBrowser(...flags) {
   const executablePath = execFileSync("which", ["chromium"]).toString().trim();
   const args = ["--disable-gpu", "--disable-quic", ...flags];
-  return chromium.launch({ executablePath, args, ignoreDefaultArgs: ["--disable-back-forward-cache"] });
+  return chromium.launch({
+    executablePath,
+    args,
+    ignoreDefaultArgs: ["--disable-back-forward-cache"],
+  });
 }
 
 /** With no cookies. Any error in the console fails the test, other than a page's own status. */
@@ -68,10 +85,15 @@ export async function newPage(t, browser, options = {}) {
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.message));
   const documents = new Set();
-  page.on("request", (request) => request.isNavigationRequest() && documents.add(request.url().split("#")[0]));
+  page.on(
+    "request",
+    (request) => request.isNavigationRequest() && documents.add(request.url().split("#")[0]),
+  );
   page.on("console", (message) => {
     const { url } = message.location();
-    const isStatus = message.text().includes("status of") && (documents.has(url.split("#")[0]) || url.endsWith("/favicon.ico"));
+    const isStatus =
+      message.text().includes("status of") &&
+      (documents.has(url.split("#")[0]) || url.endsWith("/favicon.ico"));
     if (message.type() === "error" && !isStatus) errors.push(`${message.text()} at ${url}`);
   });
   t.after(() => context.close().then(() => assert.deepEqual(errors, [])));
@@ -89,6 +111,9 @@ export async function setUp(page, hoplet) {
 
 /** Follows a short link as a person would, or with these headers. */
 export async function visit(shortUrl, headers = {}) {
-  const response = await fetch(shortUrl, { redirect: "manual", headers: { "User-Agent": DESKTOP, ...headers } });
+  const response = await fetch(shortUrl, {
+    redirect: "manual",
+    headers: { "User-Agent": DESKTOP, ...headers },
+  });
   return response.headers.get("location") ?? response.status;
 }

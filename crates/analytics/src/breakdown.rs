@@ -13,9 +13,16 @@ pub struct Breakdown<Value> {
 impl<Value> Breakdown<Value> {
     /// The values with the unknown one, as `None`, in its place among them.
     pub fn rows(&self) -> impl Iterator<Item = (Option<&Value>, u64)> {
-        let mut rows: Vec<_> = self.values.iter().map(|(value, clicks)| (Some(value), *clicks)).collect();
+        let mut rows: Vec<_> = self
+            .values
+            .iter()
+            .map(|(value, clicks)| (Some(value), *clicks))
+            .collect();
         if self.unknown > 0 {
-            rows.insert(rows.partition_point(|(_, clicks)| *clicks >= self.unknown), (None, self.unknown));
+            rows.insert(
+                rows.partition_point(|(_, clicks)| *clicks >= self.unknown),
+                (None, self.unknown),
+            );
         }
         rows.into_iter()
     }

@@ -50,7 +50,11 @@ pub struct ClickKey {
 
 impl Click {
     pub(crate) fn key(&self, owner: &Owner) -> ClickKey {
-        ClickKey { at: self.at, link: owner.link, nonce: self.nonce }
+        ClickKey {
+            at: self.at,
+            link: owner.link,
+            nonce: self.nonce,
+        }
     }
 
     pub(crate) fn quarter(&self) -> i64 {
@@ -58,7 +62,10 @@ impl Click {
     }
 
     pub(crate) fn all_details(&self) -> impl Iterator<Item = DetailId> + use<> {
-        self.traits.into_iter().chain(self.user_agent).chain(self.referrer)
+        self.traits
+            .into_iter()
+            .chain(self.user_agent)
+            .chain(self.referrer)
     }
 
     pub(crate) fn measure(&mut self, report: &Measurement) {
@@ -69,13 +76,18 @@ impl Click {
 impl Details {
     /// What the browser measured wins over what its address suggests.
     pub(crate) fn value<'a>(&'a self, click: &'a Click, dimension: Dimension) -> Option<&'a str> {
-        let measured = click.measurement.as_ref().and_then(|measurement| measurement.value(dimension));
+        let measured = click
+            .measurement
+            .as_ref()
+            .and_then(|measurement| measurement.value(dimension));
         measured.or_else(|| self.unmeasured_value(click, dimension))
     }
 
     pub(crate) fn unmeasured_value(&self, click: &Click, dimension: Dimension) -> Option<&str> {
         let mut values = click.traits.iter().flat_map(|id| self.traits(*id));
-        values.find(|(known, _)| *known == dimension).map(|(_, value)| value.as_str())
+        values
+            .find(|(known, _)| *known == dimension)
+            .map(|(_, value)| value.as_str())
     }
 }
 
@@ -101,8 +113,14 @@ pub enum BotReason {
 
 impl BotReason {
     pub(crate) fn parse(name: &str) -> Option<Self> {
-        let all =
-            [Self::Prefetch, Self::Head, Self::NoUserAgent, Self::Preview, Self::Library, Self::Crawler];
+        let all = [
+            Self::Prefetch,
+            Self::Head,
+            Self::NoUserAgent,
+            Self::Preview,
+            Self::Library,
+            Self::Crawler,
+        ];
         all.into_iter().find(|reason| reason.as_str() == name)
     }
 
@@ -138,7 +156,12 @@ impl Batch {
                 details.0.insert(id, detail.clone());
             }
         }
-        Self { clicks, reports: Vec::new(), details, last_at: self.last_at }
+        Self {
+            clicks,
+            reports: Vec::new(),
+            details,
+            last_at: self.last_at,
+        }
     }
 }
 

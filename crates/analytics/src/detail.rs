@@ -31,15 +31,24 @@ impl Identified {
         Self::new(Detail::Text(text.into()))
     }
 
-    pub(crate) fn traits<'a>(values: impl IntoIterator<Item = (Dimension, Option<&'a str>)>) -> Self {
-        let known = values.into_iter().filter_map(|(dimension, value)| Some((dimension, value?.to_owned())));
+    pub(crate) fn traits<'a>(
+        values: impl IntoIterator<Item = (Dimension, Option<&'a str>)>,
+    ) -> Self {
+        let known = values
+            .into_iter()
+            .filter_map(|(dimension, value)| Some((dimension, value?.to_owned())));
         Self::new(Detail::Traits(known.collect()))
     }
 
     fn new(detail: Detail) -> Self {
         let hash = blake3::hash(&codec::encode(&detail));
-        let id = DetailId(i64::from_le_bytes(std::array::from_fn(|index| hash.as_bytes()[index])));
-        Self { id, detail: Arc::new(detail) }
+        let id = DetailId(i64::from_le_bytes(std::array::from_fn(|index| {
+            hash.as_bytes()[index]
+        })));
+        Self {
+            id,
+            detail: Arc::new(detail),
+        }
     }
 }
 
@@ -49,7 +58,9 @@ pub(crate) struct Details(pub HashMap<DetailId, Arc<Detail>>);
 
 impl Details {
     pub(crate) fn add(&mut self, identified: &Identified) -> DetailId {
-        self.0.entry(identified.id).or_insert_with(|| identified.detail.clone());
+        self.0
+            .entry(identified.id)
+            .or_insert_with(|| identified.detail.clone());
         identified.id
     }
 

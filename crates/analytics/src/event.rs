@@ -104,17 +104,25 @@ impl<'a> ClickEvent<'a> {
             Some(Value::Text(text)) if !text.is_empty() => Some(&**text),
             _ => None,
         };
-        let traits = GROUPS
-            .map(|group| details.add(&Identified::traits(group.iter().map(|name| (*name, value(*name))))));
+        let traits = GROUPS.map(|group| {
+            details.add(&Identified::traits(
+                group.iter().map(|name| (*name, value(*name))),
+            ))
+        });
         let [user_agent, referrer] = [self.user_agent, self.referrer_url]
             .map(|text| text.map(|text| details.add(&Identified::text(&text))));
         let hash = |text: String| text.parse().map_err(|_| format!("{text:?} is not a hash"));
         let identity = match self.visitor.zip(self.ip_hash) {
-            Some((visitor, address)) => Some(Identity { visitor: hash(visitor)?, address: hash(address)? }),
+            Some((visitor, address)) => Some(Identity {
+                visitor: hash(visitor)?,
+                address: hash(address)?,
+            }),
             None => None,
         };
         // A reason from a later release is still a machine's.
-        let bot = self.bot.map(|name| BotReason::parse(&name).unwrap_or(BotReason::Crawler));
+        let bot = self
+            .bot
+            .map(|name| BotReason::parse(&name).unwrap_or(BotReason::Crawler));
         let owner = Owner {
             workspace: WorkspaceId(self.workspace_id),
             domain: DomainId(self.domain_id),
@@ -123,7 +131,17 @@ impl<'a> ClickEvent<'a> {
         let (at, nonce, address) = (key.at, key.nonce, self.ip);
         Ok((
             owner,
-            Click { at, nonce, bot, identity, traits, user_agent, referrer, address, measurement: None },
+            Click {
+                at,
+                nonce,
+                bot,
+                identity,
+                traits,
+                user_agent,
+                referrer,
+                address,
+                measurement: None,
+            },
         ))
     }
 }
@@ -148,13 +166,18 @@ impl MeasurementEvent {
             self.milliseconds,
             self.went_on,
         );
-        Ok((self.click.into(), measurement.map_err(|invalid| invalid.to_string())?))
+        Ok((
+            self.click.into(),
+            measurement.map_err(|invalid| invalid.to_string())?,
+        ))
     }
 }
 
 impl Batch {
     pub(crate) fn click_events(&self) -> impl Iterator<Item = ClickEvent<'_>> {
-        self.clicks.iter().map(|click| ClickEvent::new(click, &self.details))
+        self.clicks
+            .iter()
+            .map(|click| ClickEvent::new(click, &self.details))
     }
 
     /// Also of the clicks that have one already.
@@ -163,13 +186,23 @@ impl Batch {
             .clicks
             .iter()
             .filter_map(|(owner, click)| Some((click.key(owner), click.measurement.as_deref()?)));
-        let reported = self.reports.iter().map(|(click, measurement)| (*click, measurement));
-        applied.chain(reported).map(|(click, measurement)| MeasurementEvent::new(click, measurement))
+        let reported = self
+            .reports
+            .iter()
+            .map(|(click, measurement)| (*click, measurement));
+        applied
+            .chain(reported)
+            .map(|(click, measurement)| MeasurementEvent::new(click, measurement))
     }
 
     pub(crate) fn add_event(&mut self, event: Event<'_>) -> Result<(), String> {
         let at = match event {
-            Event::Click(event) => self.clicks.push_mut(event.into_click(&mut self.details)?).1.at,
+            Event::Click(event) => {
+                self.clicks
+                    .push_mut(event.into_click(&mut self.details)?)
+                    .1
+                    .at
+            }
             Event::Measurement(event) => self.reports.push_mut(event.into_report()?).0.at,
         };
         self.last_at = self.last_at.max(at);
@@ -179,13 +212,27 @@ impl Batch {
 
 impl From<ClickKey> for ClickName {
     fn from(ClickKey { at, link, nonce }: ClickKey) -> Self {
-        Self { time: Timestamp::from_millisecond(at).unwrap_or_default(), link_id: link.0, nonce }
+        Self {
+            time: Timestamp::from_millisecond(at).unwrap_or_default(),
+            link_id: link.0,
+            nonce,
+        }
     }
 }
 
 impl From<ClickName> for ClickKey {
-    fn from(ClickName { time, link_id, nonce }: ClickName) -> Self {
-        Self { at: time.as_millisecond(), link: LinkId(link_id), nonce }
+    fn from(
+        ClickName {
+            time,
+            link_id,
+            nonce,
+        }: ClickName,
+    ) -> Self {
+        Self {
+            at: time.as_millisecond(),
+            link: LinkId(link_id),
+            nonce,
+        }
     }
 }
 
@@ -198,6 +245,8 @@ pub(crate) mod as_text {
     }
 
     pub(crate) fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<i64, D::Error> {
-        String::deserialize(input)?.parse().map_err(D::Error::custom)
+        String::deserialize(input)?
+            .parse()
+            .map_err(D::Error::custom)
     }
 }

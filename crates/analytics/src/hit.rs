@@ -56,7 +56,15 @@ pub struct Visitor<'a> {
 #[cfg(test)]
 impl<'a> Hit<'a> {
     pub(crate) fn plain(owner: Owner, at: i64, nonce: u32, visitor: Visitor<'a>) -> Self {
-        Self { owner, at, nonce, is_private: false, alias: None, variant: None, visitor }
+        Self {
+            owner,
+            at,
+            nonce,
+            is_private: false,
+            alias: None,
+            variant: None,
+            visitor,
+        }
     }
 }
 

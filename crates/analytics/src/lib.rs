@@ -47,6 +47,8 @@ pub use pipeline::Pipeline;
 pub use question::{Filter, Question, Scope};
 pub use range::{Interval, Period, Range, RangeRequest};
 pub use raw::RawClick;
-pub use sql::{Archive, ClickStore, DelayedClicks, ImportedClick, LogImporter, Totals, WebhookPosition};
+pub use sql::{
+    Archive, ClickStore, DelayedClicks, ImportedClick, LogImporter, Totals, WebhookPosition,
+};
 pub use stats::{Bucket, Stats};
 pub use trend::Trends;

@@ -5,7 +5,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::Dimension;
 
-const NETWORKS: [&str; 7] = ["bluetooth", "cellular", "ethernet", "mixed", "other", "wifi", "wimax"];
+const NETWORKS: [&str; 7] = [
+    "bluetooth",
+    "cellular",
+    "ethernet",
+    "mixed",
+    "other",
+    "wifi",
+    "wimax",
+];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Measurement {
@@ -27,12 +35,15 @@ impl Measurement {
         milliseconds: Option<u64>,
         went_on: bool,
     ) -> Result<Self, Invalid> {
-        let screen = screen
-            .map(|text| parse_screen(text).ok_or_else(|| Invalid::new("screen", Refusal::InvalidScreenSize)));
+        let screen = screen.map(|text| {
+            parse_screen(text).ok_or_else(|| Invalid::new("screen", Refusal::InvalidScreenSize))
+        });
         let longest = limits::LONGEST_DURATION.as_millis() as u64;
         Ok(Self {
             screen: screen.transpose()?,
-            network: network.filter(|network| NETWORKS.contains(network)).map(String::from),
+            network: network
+                .filter(|network| NETWORKS.contains(network))
+                .map(String::from),
             milliseconds: milliseconds.map(|milliseconds| milliseconds.min(longest) as u32),
             went_on,
         })
@@ -40,7 +51,9 @@ impl Measurement {
 
     /// Reports may come twice or out of order, and the result is the same.
     pub(crate) fn merge(&mut self, report: &Self) {
-        let least = |one: Option<String>, other: &Option<String>| one.into_iter().chain(other.clone()).min();
+        let least = |one: Option<String>, other: &Option<String>| {
+            one.into_iter().chain(other.clone()).min()
+        };
         self.screen = least(self.screen.take(), &report.screen);
         self.network = least(self.network.take(), &report.network);
         self.milliseconds = self.milliseconds.max(report.milliseconds);
@@ -58,5 +71,9 @@ impl Measurement {
 
 pub(crate) fn parse_screen(text: &str) -> Option<String> {
     let (width, height) = text.split_once('x')?;
-    Some(format!("{}x{}", width.parse::<u16>().ok()?, height.parse::<u16>().ok()?))
+    Some(format!(
+        "{}x{}",
+        width.parse::<u16>().ok()?,
+        height.parse::<u16>().ok()?
+    ))
 }

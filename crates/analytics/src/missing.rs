@@ -29,12 +29,21 @@ impl MissCounter {
                 missing.visits > 0
             });
         }
-        let missing = codes.entry(key).or_insert(MissingCode { domain, code, visits: 0, last_at: at });
+        let missing = codes.entry(key).or_insert(MissingCode {
+            domain,
+            code,
+            visits: 0,
+            last_at: at,
+        });
         (missing.visits, missing.last_at) = (missing.visits + 1, at);
     }
 
     pub(crate) fn take(&self) -> Vec<MissingCode> {
-        self.codes.lock().drain().map(|(_, missing)| missing).collect()
+        self.codes
+            .lock()
+            .drain()
+            .map(|(_, missing)| missing)
+            .collect()
     }
 }
 
@@ -46,7 +55,11 @@ mod tests {
     fn a_code_that_is_asked_for_often_stands_out_from_a_scan() {
         let counter = MissCounter::default();
         for number in 0..50_000 {
-            let code = if number % 100 == 0 { "poster".into() } else { number.to_string() };
+            let code = if number % 100 == 0 {
+                "poster".into()
+            } else {
+                number.to_string()
+            };
             counter.count(DomainId::DEFAULT, Code::parse(&code).unwrap(), 0);
         }
         let codes = counter.take();

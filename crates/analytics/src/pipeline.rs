@@ -45,7 +45,9 @@ impl Pipeline {
         spool_folder: &Path,
         spool_bytes: u64,
     ) -> io::Result<Arc<Self>> {
-        ["queue_full", "spool_full", "unreadable"].into_iter().for_each(|reason| count_dropped(reason, 0));
+        ["queue_full", "spool_full", "unreadable"]
+            .into_iter()
+            .for_each(|reason| count_dropped(reason, 0));
         let enricher = Enricher::new(config);
         Ok(Arc::new(Self {
             describer: enricher.describer(),
@@ -70,7 +72,11 @@ impl Pipeline {
 
     /// A measurement takes the same way as the clicks. `at` is now, in milliseconds since 1970.
     pub fn report(&self, click: ClickKey, measurement: Measurement, at: i64) {
-        self.enqueue(Event::Report { at, click, measurement });
+        self.enqueue(Event::Report {
+            at,
+            click,
+            measurement,
+        });
     }
 
     pub fn record_miss(&self, domain: DomainId, code: Code, at: i64) {
@@ -84,14 +90,18 @@ impl Pipeline {
 
     /// They stay as they were while the spool waits for the disk.
     pub fn update_gauges(&self) {
-        let Some((bytes, lag)) = self.backlog() else { return };
+        let Some((bytes, lag)) = self.backlog() else {
+            return;
+        };
         gauge!("hoplet_click_spool_bytes").set(bytes as f64);
         gauge!("hoplet_click_lag_seconds").set(lag);
     }
 
     /// The bytes in the spool and the age of the oldest, or `None` while it waits for the disk.
     pub fn backlog(&self) -> Option<(u64, Duration)> {
-        self.spool.try_lock().map(|spool| (spool.disk_bytes(), spool.lag()))
+        self.spool
+            .try_lock()
+            .map(|spool| (spool.disk_bytes(), spool.lag()))
     }
 
     /// `None` without Kafka.
@@ -142,7 +152,10 @@ impl Pipeline {
         tokio::join!(collecting, writing, delivering);
         self.write_to_spool().await;
 
-        if !matches!(timeout(limits::SHUTDOWN_GRACE, self.deliver()).await, Ok(Ok(()))) {
+        if !matches!(
+            timeout(limits::SHUTDOWN_GRACE, self.deliver()).await,
+            Ok(Ok(()))
+        ) {
             let lost = self.spool.lock().clicks_in_memory();
             tracing::warn!(lost, "clicks stay in the spool until the next start");
         }
@@ -167,7 +180,10 @@ impl Pipeline {
             enricher.reload_changed_files();
             for chunk in take(&pipeline.queue) {
                 let mut batch = enricher.enrich(chunk.events(), pipeline.queue.is_crowded());
-                pipeline.text_budget.lock().apply(&mut batch, chunk.addresses());
+                pipeline
+                    .text_budget
+                    .lock()
+                    .apply(&mut batch, chunk.addresses());
                 let encoded = EncodedBatch::new(&batch);
                 let clicks = encoded.clicks;
                 if !pipeline.write_buffer.lock().push(encoded) {
@@ -185,7 +201,10 @@ impl Pipeline {
             loop {
                 // The spool is locked first, so that two callers cannot change the order of batches.
                 let mut spool = pipeline.spool.lock();
-                let Some(EncodedBatch { clicks, bytes }) = pipeline.write_buffer.lock().pop() else { break };
+                let Some(EncodedBatch { clicks, bytes }) = pipeline.write_buffer.lock().pop()
+                else {
+                    break;
+                };
                 if !spool.push(clicks, bytes) {
                     count_dropped("spool_full", clicks);
                 }
@@ -197,11 +216,16 @@ impl Pipeline {
 
     async fn deliver(self: &Arc<Self>) -> Result<()> {
         let _in_order = self.delivering.lock().await;
-        while let Some((id, bytes)) = self.blocking(|pipeline| pipeline.spool.lock().oldest()).await.flatten()
+        while let Some((id, bytes)) = self
+            .blocking(|pipeline| pipeline.spool.lock().oldest())
+            .await
+            .flatten()
         {
             let bytes = bytes.map_err(Error::unreadable)?;
             let Ok(batch) = codec::decode(&bytes) else {
-                let clicks = self.blocking(|pipeline| pipeline.spool.lock().set_oldest_aside()).await;
+                let clicks = self
+                    .blocking(|pipeline| pipeline.spool.lock().set_oldest_aside())
+                    .await;
                 count_dropped("unreadable", clicks.unwrap_or_default());
                 continue;
             };
@@ -210,7 +234,8 @@ impl Pipeline {
                 None => counter!("hoplet_clicks_stored_total")
                     .increment(self.store.store(id, &batch, bytes).await?),
             }
-            self.blocking(|pipeline| pipeline.spool.lock().remove_oldest()).await;
+            self.blocking(|pipeline| pipeline.spool.lock().remove_oldest())
+                .await;
         }
         Ok(())
     }
@@ -243,9 +268,14 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let location = Location::sqlite(&folder.path().join("clicks.db"));
         let store = ClickStore::open(&location, 1, true, None).await.unwrap();
-        let config = EnrichConfig { visitor_key: [7; 32], geoip_files: Vec::new(), store_addresses: false };
+        let config = EnrichConfig {
+            visitor_key: [7; 32],
+            geoip_files: Vec::new(),
+            store_addresses: false,
+        };
         let spool_folder = folder.path().join("spool");
-        let pipeline = Pipeline::open(store.clone(), None, config, &spool_folder, u64::MAX).unwrap();
+        let pipeline =
+            Pipeline::open(store.clone(), None, config, &spool_folder, u64::MAX).unwrap();
 
         // A write that hangs holds the spool just as this thread does.
         let (end_stall, stall_ended) = std::sync::mpsc::channel::<()>();
@@ -258,9 +288,16 @@ mod tests {
             std::thread::yield_now();
         }
 
-        let owner = Owner { workspace: WorkspaceId(1), domain: DomainId(1), link: LinkId(1) };
+        let owner = Owner {
+            workspace: WorkspaceId(1),
+            domain: DomainId(1),
+            link: LinkId(1),
+        };
         let referrer = format!("https://example.org/?{}", "a".repeat(600));
-        let visitor = Visitor { referrer: referrer.as_bytes(), ..Visitor::default() };
+        let visitor = Visitor {
+            referrer: referrer.as_bytes(),
+            ..Visitor::default()
+        };
         let stop = CancellationToken::new();
         let visit = async {
             for nonce in 0..CLICKS {
@@ -274,9 +311,14 @@ mod tests {
             stop.cancel();
         };
         let both = async { tokio::join!(pipeline.run(&stop), visit) };
-        timeout(Duration::from_mins(2), both).await.expect("the queue is emptied during the stall");
+        timeout(Duration::from_mins(2), both)
+            .await
+            .expect("the queue is emptied during the stall");
 
         pipeline.flush().await.unwrap();
-        assert_eq!(store.totals(&[owner.link]).await.unwrap()[&owner.link].bots, u64::from(CLICKS));
+        assert_eq!(
+            store.totals(&[owner.link]).await.unwrap()[&owner.link].bots,
+            u64::from(CLICKS)
+        );
     }
 }

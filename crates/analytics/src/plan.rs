@@ -27,11 +27,17 @@ impl Plan {
                 split_days.push(run.map_or(day, |run| run.start)..next_day);
             }
         }
-        Self { edges: [start..days.start, days.end..end], days, split_days }
+        Self {
+            edges: [start..days.start, days.end..end],
+            days,
+            split_days,
+        }
     }
 
     pub(crate) fn is_split(&self, day: i64) -> bool {
         let started = self.split_days.partition_point(|run| run.start <= day);
-        self.split_days[..started].last().is_some_and(|run| run.contains(&day))
+        self.split_days[..started]
+            .last()
+            .is_some_and(|run| run.contains(&day))
     }
 }

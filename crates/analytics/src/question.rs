@@ -27,19 +27,33 @@ pub struct Scope {
 }
 
 impl Scope {
-    pub fn new(workspace: WorkspaceId, domain: Option<DomainId>, mut links: Option<Vec<LinkId>>) -> Self {
+    pub fn new(
+        workspace: WorkspaceId,
+        domain: Option<DomainId>,
+        mut links: Option<Vec<LinkId>>,
+    ) -> Self {
         links.iter_mut().for_each(|links| links.sort_unstable());
-        Self { workspace, domain, links }
+        Self {
+            workspace,
+            domain,
+            links,
+        }
     }
 
     pub fn only_link(&self) -> Option<LinkId> {
-        self.links.as_deref().and_then(|links| links.first().filter(|_| links.len() == 1)).copied()
+        self.links
+            .as_deref()
+            .and_then(|links| links.first().filter(|_| links.len() == 1))
+            .copied()
     }
 
     pub(crate) fn contains(&self, owner: &Owner) -> bool {
         owner.workspace == self.workspace
             && self.domain.is_none_or(|domain| domain == owner.domain)
-            && self.links.as_ref().is_none_or(|links| links.binary_search(&owner.link).is_ok())
+            && self
+                .links
+                .as_ref()
+                .is_none_or(|links| links.binary_search(&owner.link).is_ok())
     }
 }
 
@@ -53,14 +67,19 @@ impl Filter {
         let (name, value) = (dimension.name(), value.trim());
         Invalid::check_text(name, value, limits::FILTER_VALUE_CHARS, &[])?;
         let value = Some(fold(value)).filter(|value| !value.is_empty());
-        if let Some(refusal) = value.as_deref().and_then(|value| refusal_of(dimension, value)) {
+        if let Some(refusal) = value
+            .as_deref()
+            .and_then(|value| refusal_of(dimension, value))
+        {
             return Err(Invalid::new(name, refusal));
         }
         let values = self.0.entry(dimension).or_default();
         if values.len() == limits::VALUES_PER_FILTER {
             return Err(Invalid::new(
                 name,
-                Refusal::TooManyFilterValues { limit: limits::VALUES_PER_FILTER },
+                Refusal::TooManyFilterValues {
+                    limit: limits::VALUES_PER_FILTER,
+                },
             ));
         }
         values.push(value);
@@ -68,7 +87,9 @@ impl Filter {
     }
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = (Dimension, &[Option<String>])> {
-        self.0.iter().map(|(dimension, values)| (*dimension, values.as_slice()))
+        self.0
+            .iter()
+            .map(|(dimension, values)| (*dimension, values.as_slice()))
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -80,13 +101,16 @@ impl Filter {
         for (dimension, wanted) in &self.0 {
             let mut verdicts: HashMap<Option<&str>, bool> = HashMap::default();
             let passes = |value: Option<&str>| wanted.contains(&value.map(fold));
-            let mut is_kept =
-                |click: &Click| match click.measurement.as_ref().and_then(|m| m.value(*dimension)) {
-                    Some(measured) => passes(Some(measured)),
-                    None => *verdicts
-                        .entry(details.unmeasured_value(click, *dimension))
-                        .or_insert_with_key(|value| passes(*value)),
-                };
+            let mut is_kept = |click: &Click| match click
+                .measurement
+                .as_ref()
+                .and_then(|m| m.value(*dimension))
+            {
+                Some(measured) => passes(Some(measured)),
+                None => *verdicts
+                    .entry(details.unmeasured_value(click, *dimension))
+                    .or_insert_with_key(|value| passes(*value)),
+            };
             clicks.retain(|(_, click)| is_kept(click));
         }
     }
@@ -101,12 +125,12 @@ fn refusal_of(dimension: Dimension, value: &str) -> Option<Refusal> {
         Dimension::Country if !is_code(2..=2) => Some(Refusal::InvalidCountryFilter),
         Dimension::Language if !is_code(2..=3) => Some(Refusal::InvalidLanguageFilter),
         Dimension::Screen if parse_screen(value).is_none() => Some(Refusal::InvalidScreenSize),
-        Dimension::Device if !DEVICES.contains(&value) => {
-            Some(Refusal::UnknownFilterValue { choices: DEVICES.join(", ") })
-        }
-        Dimension::Source if !SOURCES.contains(&value) => {
-            Some(Refusal::UnknownFilterValue { choices: SOURCES.join(", ") })
-        }
+        Dimension::Device if !DEVICES.contains(&value) => Some(Refusal::UnknownFilterValue {
+            choices: DEVICES.join(", "),
+        }),
+        Dimension::Source if !SOURCES.contains(&value) => Some(Refusal::UnknownFilterValue {
+            choices: SOURCES.join(", "),
+        }),
         _ => None,
     }
 }

@@ -14,7 +14,11 @@ const MOST_CHUNKS: usize = limits::CLICK_QUEUE_BYTES / limits::CLICK_BATCH_BYTES
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Event<'a> {
     Hit(#[serde(borrow)] Hit<'a>),
-    Report { at: i64, click: ClickKey, measurement: Measurement },
+    Report {
+        at: i64,
+        click: ClickKey,
+        measurement: Measurement,
+    },
 }
 
 /// Hits are packed into byte buffers, so the bound is on memory and holds for any headers.
@@ -43,7 +47,10 @@ impl Queue {
                 return false;
             }
             // Reserved whole, as growing would copy it under the lock. Untouched pages cost nothing.
-            chunks.push(Chunk { bytes: Vec::with_capacity(limits::CLICK_BATCH_BYTES), events: 0 });
+            chunks.push(Chunk {
+                bytes: Vec::with_capacity(limits::CLICK_BATCH_BYTES),
+                events: 0,
+            });
         }
         chunks.last_mut().is_some_and(|chunk| {
             chunk.events += 1;
@@ -65,7 +72,10 @@ impl Queue {
     }
 
     pub(crate) fn take_full(&self) -> Vec<Chunk> {
-        self.chunks.lock().extract_if(.., |chunk| chunk.is_full()).collect()
+        self.chunks
+            .lock()
+            .extract_if(.., |chunk| chunk.is_full())
+            .collect()
     }
 }
 
@@ -106,8 +116,16 @@ mod tests {
     #[test]
     fn huge_headers_are_cut_and_a_full_queue_refuses() {
         let huge = vec![b'x'; 60_000];
-        let owner = Owner { workspace: WorkspaceId(1), domain: DomainId(1), link: LinkId(1) };
-        let visitor = Visitor { user_agent: &huge, referrer: &huge, ..Visitor::default() };
+        let owner = Owner {
+            workspace: WorkspaceId(1),
+            domain: DomainId(1),
+            link: LinkId(1),
+        };
+        let visitor = Visitor {
+            user_agent: &huge,
+            referrer: &huge,
+            ..Visitor::default()
+        };
         let queue = Queue::default();
         let push = |at| queue.push(Event::Hit(Hit::plain(owner, at, 0, visitor)));
         let accepted = (0..100_000).filter(|at| push(*at)).count();
@@ -115,7 +133,10 @@ mod tests {
 
         let chunks = queue.take();
         assert!((10_000..100_000).contains(&accepted));
-        assert!(chunks.iter().map(|chunk| chunk.bytes.len()).sum::<usize>() <= limits::CLICK_QUEUE_BYTES);
+        assert!(
+            chunks.iter().map(|chunk| chunk.bytes.len()).sum::<usize>()
+                <= limits::CLICK_QUEUE_BYTES
+        );
         assert_eq!(chunks.iter().flat_map(Chunk::events).count(), accepted);
         assert!(push(0));
     }
@@ -123,12 +144,19 @@ mod tests {
     #[test]
     fn a_reader_who_heeds_full_chunks_misses_nothing() {
         let long = vec![b'x'; limits::USER_AGENT_BYTES];
-        let owner = Owner { workspace: WorkspaceId(1), domain: DomainId(1), link: LinkId(1) };
+        let owner = Owner {
+            workspace: WorkspaceId(1),
+            domain: DomainId(1),
+            link: LinkId(1),
+        };
         let (queue, mut taken) = (Queue::default(), 0);
         let count = |chunks: Vec<Chunk>| chunks.iter().map(|chunk| chunk.events).sum::<usize>();
         let hits = 2 * limits::CLICK_QUEUE_BYTES / long.len();
         for _ in 0..hits {
-            let visitor = Visitor { user_agent: &long, ..Visitor::default() };
+            let visitor = Visitor {
+                user_agent: &long,
+                ..Visitor::default()
+            };
             assert!(queue.push(Event::Hit(Hit::plain(owner, 0, 0, visitor))));
             if pin!(queue.filled.notified()).enable() {
                 taken += count(queue.take_full());

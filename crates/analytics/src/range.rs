@@ -59,7 +59,10 @@ pub struct Range {
 impl RangeRequest {
     /// Without `from` the range starts on the day of `born`, and without `to` it ends today.
     pub fn check(&self, born: Timestamp, now: Timestamp) -> Result<Range, Invalid> {
-        let interval = self.interval.as_deref().map_or(Ok(Interval::Day), parse_interval)?;
+        let interval = self
+            .interval
+            .as_deref()
+            .map_or(Ok(Interval::Day), parse_interval)?;
         self.cut_by(Some(interval), born, now)
     }
 
@@ -71,24 +74,40 @@ impl RangeRequest {
     /// Like [`Self::check`], for a chart. An interval that is absent or does not suit the days is chosen.
     pub fn fit(&self, born: Timestamp, now: Timestamp) -> Result<(Period, Range), Invalid> {
         let (first, last, _) = self.days(born, now)?;
-        let mut period = Period { first, last, interval: Interval::Month };
+        let mut period = Period {
+            first,
+            last,
+            interval: Interval::Month,
+        };
         let wanted = self.interval.as_deref().map(parse_interval).transpose()?;
-        period.interval = wanted.filter(|wanted| period.suits(*wanted)).unwrap_or(match period.days() {
-            ..=2 => Interval::Hour,
-            3..=180 => Interval::Day,
-            _ => Interval::Month,
-        });
+        period.interval =
+            wanted
+                .filter(|wanted| period.suits(*wanted))
+                .unwrap_or(match period.days() {
+                    ..=2 => Interval::Hour,
+                    3..=180 => Interval::Day,
+                    _ => Interval::Month,
+                });
         Ok((period, self.cut_by(Some(period.interval), born, now)?))
     }
 
     fn days(&self, born: Timestamp, now: Timestamp) -> Result<(Date, Date, TimeZone), Invalid> {
         let zone = parse_zone("tz", self.tz.as_deref())?;
-        let from = self.from.as_deref().map(|text| parse_date("from", text)).transpose()?;
-        let to = self.to.as_deref().map(|text| parse_date("to", text)).transpose()?;
+        let from = self
+            .from
+            .as_deref()
+            .map(|text| parse_date("from", text))
+            .transpose()?;
+        let to = self
+            .to
+            .as_deref()
+            .map(|text| parse_date("to", text))
+            .transpose()?;
         let day_of = |time| zone.to_datetime(time).date();
         // An imported link may say 1970 for "unknown", and its whole life must still fit into a series.
         let earliest = now - SignedDuration::from_hours(24 * (limits::SERIES_BUCKETS as i64 - 2));
-        let first = from.unwrap_or_else(|| day_of(born.clamp(earliest, now)).min(to.unwrap_or(Date::MAX)));
+        let first =
+            from.unwrap_or_else(|| day_of(born.clamp(earliest, now)).min(to.unwrap_or(Date::MAX)));
         let last = to.unwrap_or_else(|| day_of(now).max(first));
         if last < first {
             return Err(Invalid::new("to", Refusal::EndBeforeStart { first, last }));
@@ -96,12 +115,28 @@ impl RangeRequest {
         Ok((first, last, zone))
     }
 
-    fn cut_by(&self, interval: Option<Interval>, born: Timestamp, now: Timestamp) -> Result<Range, Invalid> {
+    fn cut_by(
+        &self,
+        interval: Option<Interval>,
+        born: Timestamp,
+        now: Timestamp,
+    ) -> Result<Range, Invalid> {
         let (first, last, zone) = self.days(born, now)?;
-        let range = Range::new(first, last, &zone, interval)
-            .map_err(|error| Invalid::new("to", Refusal::RangeOutOfBounds { cause: error.to_string() }))?;
+        let range = Range::new(first, last, &zone, interval).map_err(|error| {
+            Invalid::new(
+                "to",
+                Refusal::RangeOutOfBounds {
+                    cause: error.to_string(),
+                },
+            )
+        })?;
         if range.bucket_starts.len() > limits::SERIES_BUCKETS {
-            return Err(Invalid::new("interval", Refusal::TooManyBuckets { limit: limits::SERIES_BUCKETS }));
+            return Err(Invalid::new(
+                "interval",
+                Refusal::TooManyBuckets {
+                    limit: limits::SERIES_BUCKETS,
+                },
+            ));
         }
         Ok(range)
     }
@@ -110,8 +145,14 @@ impl RangeRequest {
 impl Range {
     /// All time from `start` on, without a series.
     pub fn since(start: Timestamp) -> Self {
-        let quarters = quarter_of(start.as_millisecond())..quarter_of(Timestamp::MAX.as_millisecond());
-        Self { quarters, bucket_starts: Vec::new(), bucket_quarters: Vec::new(), zone: TimeZone::UTC }
+        let quarters =
+            quarter_of(start.as_millisecond())..quarter_of(Timestamp::MAX.as_millisecond());
+        Self {
+            quarters,
+            bucket_starts: Vec::new(),
+            bucket_quarters: Vec::new(),
+            zone: TimeZone::UTC,
+        }
     }
 
     /// The stretch just before, in one bucket. If only a part of this range has passed, it is cut to that
@@ -119,13 +160,23 @@ impl Range {
     pub fn earlier(&self, now: Timestamp) -> Option<Self> {
         let std::ops::Range { start, end } = self.quarters;
         // By the calendar, as a day may have 23 or 25 hours.
-        let days = SignedDuration::from_hours(24 * ((end - start + QUARTERS_PER_DAY / 2) / QUARTERS_PER_DAY));
+        let days = SignedDuration::from_hours(
+            24 * ((end - start + QUARTERS_PER_DAY / 2) / QUARTERS_PER_DAY),
+        );
         let before = |quarter: i64| {
-            let local =
-                self.zone.to_datetime(Timestamp::from_millisecond(quarter * QUARTER_MILLISECONDS).ok()?);
-            local.checked_sub(days).ok()?.to_zoned_datetime(self.zone.clone()).ok()
+            let local = self
+                .zone
+                .to_datetime(Timestamp::from_millisecond(quarter * QUARTER_MILLISECONDS).ok()?);
+            local
+                .checked_sub(days)
+                .ok()?
+                .to_zoned_datetime(self.zone.clone())
+                .ok()
         };
-        let (first, last) = (before(start)?, before(end.min(quarter_of(now.as_millisecond()) + 1))?);
+        let (first, last) = (
+            before(start)?,
+            before(end.min(quarter_of(now.as_millisecond()) + 1))?,
+        );
         let quarters = quarter_at(&first)..quarter_at(&last);
         (quarters.start >= 0 && !quarters.is_empty()).then(|| Self {
             bucket_starts: vec![first],
@@ -144,8 +195,11 @@ impl Range {
     ) -> Result<Self, jiff::Error> {
         let midnight = |day: Date| day.to_zoned_datetime(zone.clone());
         let (start, end) = (midnight(first)?, midnight(last.tomorrow()?)?);
-        let mut bucket =
-            if interval == Some(Interval::Month) { midnight(first.first_of_month())? } else { start.clone() };
+        let mut bucket = if interval == Some(Interval::Month) {
+            midnight(first.first_of_month())?
+        } else {
+            start.clone()
+        };
         let mut bucket_starts = Vec::new();
         while let Some(interval) = interval
             && bucket < end
@@ -153,9 +207,8 @@ impl Range {
         {
             let next = match interval {
                 // To the next full hour, as some zones move their clocks by half an hour.
-                Interval::Hour => {
-                    bucket.checked_add(SignedDuration::from_mins(60 - i64::from(bucket.minute())))?
-                }
+                Interval::Hour => bucket
+                    .checked_add(SignedDuration::from_mins(60 - i64::from(bucket.minute())))?,
                 Interval::Day => midnight(bucket.date().tomorrow()?)?,
                 Interval::Month => midnight(bucket.date().last_of_month().tomorrow()?)?,
             };
@@ -172,14 +225,23 @@ impl Range {
 
     /// The first day in the range's zone that lies wholly at or after `quarter`.
     pub(crate) fn first_day_from(&self, quarter: i64) -> Date {
-        let just_before = Timestamp::from_millisecond(quarter * QUARTER_MILLISECONDS - 1).unwrap_or_default();
-        self.zone.to_datetime(just_before).date().tomorrow().unwrap_or(Date::MAX)
+        let just_before =
+            Timestamp::from_millisecond(quarter * QUARTER_MILLISECONDS - 1).unwrap_or_default();
+        self.zone
+            .to_datetime(just_before)
+            .date()
+            .tomorrow()
+            .unwrap_or(Date::MAX)
     }
 
     /// Which bucket a quarter hour falls into, if it is in the range.
     pub(crate) fn bucket_of(&self, quarter: i64) -> Option<usize> {
-        let started = self.bucket_quarters.partition_point(|start| *start <= quarter);
-        started.checked_sub(1).filter(|_| self.quarters.contains(&quarter))
+        let started = self
+            .bucket_quarters
+            .partition_point(|start| *start <= quarter);
+        started
+            .checked_sub(1)
+            .filter(|_| self.quarters.contains(&quarter))
     }
 }
 
@@ -192,7 +254,10 @@ fn parse_interval(name: &str) -> Result<Interval, Invalid> {
         "hour" => Ok(Interval::Hour),
         "day" => Ok(Interval::Day),
         "month" => Ok(Interval::Month),
-        _ => Err(Invalid::new("interval", Refusal::unknown_choice(&["hour", "day", "month"]))),
+        _ => Err(Invalid::new(
+            "interval",
+            Refusal::unknown_choice(&["hour", "day", "month"]),
+        )),
     }
 }
 
@@ -211,17 +276,36 @@ mod tests {
 
     fn starts(day: &str, zone: &str, interval: &str) -> Vec<String> {
         let [from, to, tz, interval] = [day, day, zone, interval].map(|text| Some(text.to_owned()));
-        let range =
-            RangeRequest { from, to, tz, interval }.check(Timestamp::UNIX_EPOCH, Timestamp::UNIX_EPOCH);
-        range.unwrap().bucket_starts.iter().map(|start| start.strftime("%d %H:%M").to_string()).collect()
+        let range = RangeRequest {
+            from,
+            to,
+            tz,
+            interval,
+        }
+        .check(Timestamp::UNIX_EPOCH, Timestamp::UNIX_EPOCH);
+        range
+            .unwrap()
+            .bucket_starts
+            .iter()
+            .map(|start| start.strftime("%d %H:%M").to_string())
+            .collect()
     }
 
     #[test]
     fn buckets_follow_the_clock_on_the_wall() {
         let half_hour_change = starts("2026-10-04", "Australia/Lord_Howe", "hour");
-        assert_eq!(half_hour_change[..4], ["04 00:00", "04 01:00", "04 02:30", "04 03:00"]);
+        assert_eq!(
+            half_hour_change[..4],
+            ["04 00:00", "04 01:00", "04 02:30", "04 03:00"]
+        );
         assert_eq!(starts("2026-03-29", "Europe/Berlin", "hour").len(), 23);
-        assert_eq!(starts("2026-09-06", "America/Santiago", "day"), ["06 01:00"]);
-        assert_eq!(starts("2026-09-06", "Asia/Kathmandu", "month"), ["01 00:00"]);
+        assert_eq!(
+            starts("2026-09-06", "America/Santiago", "day"),
+            ["06 01:00"]
+        );
+        assert_eq!(
+            starts("2026-09-06", "Asia/Kathmandu", "month"),
+            ["01 00:00"]
+        );
     }
 }

@@ -22,7 +22,10 @@ pub struct RawClick {
 impl RawClick {
     pub(crate) fn new((owner, click): &OwnedClick, details: &Details) -> Self {
         let value = |dimension| Some((dimension, details.value(click, dimension)?.to_owned()));
-        let timed = click.measurement.as_ref().filter(|measurement| measurement.milliseconds.is_some());
+        let timed = click
+            .measurement
+            .as_ref()
+            .filter(|measurement| measurement.milliseconds.is_some());
         Self {
             key: click.key(owner),
             bot: click.bot,
@@ -37,6 +40,9 @@ impl RawClick {
     }
 
     pub fn value(&self, dimension: Dimension) -> Option<&str> {
-        self.values.iter().find(|(known, _)| *known == dimension).map(|(_, value)| value.as_str())
+        self.values
+            .iter()
+            .find(|(known, _)| *known == dimension)
+            .map(|(_, value)| value.as_str())
     }
 }

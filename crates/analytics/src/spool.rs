@@ -56,12 +56,18 @@ impl Spool {
                 }
             }
         }
-        let mut waiting: Vec<Entry> = entries(&folder)?.into_iter().map(|(entry, _)| entry).collect();
+        let mut waiting: Vec<Entry> = entries(&folder)?
+            .into_iter()
+            .map(|(entry, _)| entry)
+            .collect();
         waiting.sort_by_key(|entry| entry.id);
         Ok(Self {
             folder,
             _lock: lock,
-            next: BatchId { source: rand::random_range(1..i64::MAX), number: 1 },
+            next: BatchId {
+                source: rand::random_range(1..i64::MAX),
+                number: 1,
+            },
             disk_bytes: waiting.iter().map(Entry::disk_bytes).sum(),
             waiting: waiting.into(),
             max_disk_bytes,
@@ -76,7 +82,9 @@ impl Spool {
             id: self.next,
             clicks,
             since: SystemTime::now(),
-            place: Place::Disk { bytes: batch.len() as u64 },
+            place: Place::Disk {
+                bytes: batch.len() as u64,
+            },
         };
         // One batch always fits, so that a small limit cannot stop clicks while the store is well.
         if !self.waiting.is_empty() && self.disk_bytes + entry.disk_bytes() > self.max_disk_bytes {
@@ -104,11 +112,25 @@ impl Spool {
             Place::Disk { .. } => fs::read(self.folder.join(entry.file_name())),
             Place::Memory(bytes) => Ok(bytes.clone()),
         };
-        self.failed_reads = if bytes.is_ok() { 0 } else { self.failed_reads + 1 };
-        let is_lost = |error: &io::Error| {
-            error.kind() == io::ErrorKind::NotFound || self.failed_reads >= limits::SPOOL_READ_ATTEMPTS
+        self.failed_reads = if bytes.is_ok() {
+            0
+        } else {
+            self.failed_reads + 1
         };
-        Some((entry.id, bytes.or_else(|error| if is_lost(&error) { Ok(Vec::new()) } else { Err(error) })))
+        let is_lost = |error: &io::Error| {
+            error.kind() == io::ErrorKind::NotFound
+                || self.failed_reads >= limits::SPOOL_READ_ATTEMPTS
+        };
+        Some((
+            entry.id,
+            bytes.or_else(|error| {
+                if is_lost(&error) {
+                    Ok(Vec::new())
+                } else {
+                    Err(error)
+                }
+            }),
+        ))
     }
 
     pub(crate) fn remove_oldest(&mut self) {
@@ -133,7 +155,10 @@ impl Spool {
 
     /// How long the next batch has been waiting.
     pub(crate) fn lag(&self) -> Duration {
-        self.waiting.front().and_then(|entry| entry.since.elapsed().ok()).unwrap_or_default()
+        self.waiting
+            .front()
+            .and_then(|entry| entry.since.elapsed().ok())
+            .unwrap_or_default()
     }
 
     /// The clicks that would not survive a stop.
@@ -166,15 +191,28 @@ impl Spool {
 
 impl Entry {
     fn file_name(&self) -> String {
-        format!("{}-{}-{}.{EXTENSION}", self.id.source, self.id.number, self.clicks)
+        format!(
+            "{}-{}-{}.{EXTENSION}",
+            self.id.source, self.id.number, self.clicks
+        )
     }
 
     fn from_file(name: &str, file: &fs::Metadata) -> Option<Self> {
         let mut parts = name.strip_suffix(EXTENSION)?.strip_suffix('.')?.split('-');
-        let id = BatchId { source: parts.next()?.parse().ok()?, number: parts.next()?.parse().ok()? };
-        let (clicks, since) =
-            (parts.next()?.parse().ok()?, file.modified().unwrap_or_else(|_| SystemTime::now()));
-        Some(Self { id, clicks, since, place: Place::Disk { bytes: file.len() } })
+        let id = BatchId {
+            source: parts.next()?.parse().ok()?,
+            number: parts.next()?.parse().ok()?,
+        };
+        let (clicks, since) = (
+            parts.next()?.parse().ok()?,
+            file.modified().unwrap_or_else(|_| SystemTime::now()),
+        );
+        Some(Self {
+            id,
+            clicks,
+            since,
+            place: Place::Disk { bytes: file.len() },
+        })
     }
 
     fn disk_bytes(&self) -> u64 {
@@ -238,7 +276,10 @@ mod tests {
         assert!((0..12).all(|number| stopped.push(1, vec![number])));
         drop(stopped);
 
-        assert_eq!(drain(&mut Spool::open(root.path(), u64::MAX).unwrap()), Vec::from_iter(0..12));
+        assert_eq!(
+            drain(&mut Spool::open(root.path(), u64::MAX).unwrap()),
+            Vec::from_iter(0..12)
+        );
         assert_eq!(drain(&mut running), [99]);
     }
 
@@ -246,7 +287,10 @@ mod tests {
     fn a_full_spool_refuses_until_there_is_room() {
         let root = tempfile::tempdir().unwrap();
         let mut spool = Spool::open(root.path(), 2 * BLOCK_BYTES).unwrap();
-        assert_eq!([1, 2, 3].map(|byte| spool.push(1, vec![byte])), [true, true, false]);
+        assert_eq!(
+            [1, 2, 3].map(|byte| spool.push(1, vec![byte])),
+            [true, true, false]
+        );
         assert_eq!(drain(&mut spool), [1, 2]);
         assert!(spool.push(1, vec![4]));
     }
@@ -257,7 +301,9 @@ mod tests {
         let mut spool = Spool::open(root.path(), u64::MAX).unwrap();
         assert!(spool.push(1, vec![1]));
         let path = spool.folder.join(spool.waiting[0].file_name());
-        fs::remove_file(&path).and_then(|()| fs::create_dir(&path)).unwrap();
+        fs::remove_file(&path)
+            .and_then(|()| fs::create_dir(&path))
+            .unwrap();
         assert!((1..limits::SPOOL_READ_ATTEMPTS).all(|_| spool.oldest().unwrap().1.is_err()));
         assert!(spool.oldest().unwrap().1.unwrap().is_empty());
     }

@@ -55,18 +55,29 @@ pub(crate) struct Tally<'a> {
 impl<'a> Tally<'a> {
     pub(crate) fn new(range: &'a Range) -> Self {
         let buckets = vec![Default::default(); range.bucket_starts.len()];
-        Self { counted: Vec::new(), range, buckets, total: Summary::default(), is_scaled: false }
+        Self {
+            counted: Vec::new(),
+            range,
+            buckets,
+            total: Summary::default(),
+            is_scaled: false,
+        }
     }
 
     /// The clicks must be within the range.
     pub(crate) fn add_clicks(&mut self, clicks: &[OwnedClick], details: &Details) {
         self.total.add(clicks.iter(), details);
         for run in clicks.chunk_by(|(_, one), (_, next)| one.quarter() == next.quarter()) {
-            let Some(bucket) = self.range.bucket_of(run[0].1.quarter()) else { continue };
+            let Some(bucket) = self.range.bucket_of(run[0].1.quarter()) else {
+                continue;
+            };
             let (count, visitors) = &mut self.buckets[bucket];
             for (_, click) in run.iter().filter(|(_, click)| click.bot.is_none()) {
                 *count += 1;
-                click.identity.into_iter().for_each(|identity| visitors.add(identity.visitor));
+                click
+                    .identity
+                    .into_iter()
+                    .for_each(|identity| visitors.add(identity.visitor));
             }
         }
     }
@@ -89,14 +100,32 @@ impl<'a> Tally<'a> {
 
     /// `most` is how many values each breakdown shows.
     pub(crate) fn finish(self, most: usize) -> Stats {
-        let Summary { clicks, visitors, extras, mut breakdowns } = self.total;
-        let whole =
-            self.counted.iter().find(|counted| counted.quarter.is_none()).copied().unwrap_or_default();
-        let mut buckets: Vec<_> =
-            self.buckets.into_iter().map(|(clicks, visitors)| (clicks, visitors.count())).collect();
+        let Summary {
+            clicks,
+            visitors,
+            extras,
+            mut breakdowns,
+        } = self.total;
+        let whole = self
+            .counted
+            .iter()
+            .find(|counted| counted.quarter.is_none())
+            .copied()
+            .unwrap_or_default();
+        let mut buckets: Vec<_> = self
+            .buckets
+            .into_iter()
+            .map(|(clicks, visitors)| (clicks, visitors.count()))
+            .collect();
         for counted in &self.counted {
-            if let Some(bucket) = counted.quarter.and_then(|quarter| self.range.bucket_of(quarter)) {
-                buckets[bucket] = (buckets[bucket].0 + counted.clicks, buckets[bucket].1 + counted.visitors);
+            if let Some(bucket) = counted
+                .quarter
+                .and_then(|quarter| self.range.bucket_of(quarter))
+            {
+                buckets[bucket] = (
+                    buckets[bucket].0 + counted.clicks,
+                    buckets[bucket].1 + counted.visitors,
+                );
             }
         }
         // An estimate may overshoot, but there is never more than one visitor to a click.
@@ -109,7 +138,11 @@ impl<'a> Tally<'a> {
         let visitors = (visitors.count() + whole.visitors).min(clicks);
         let per_timed = |sum: u64| (extras.timed > 0).then(|| sum as f64 / extras.timed as f64);
         let mut breakdown = |dimension| {
-            let mut breakdown = breakdowns.values.entry(dimension).or_default().breakdown(clicks, most);
+            let mut breakdown = breakdowns
+                .values
+                .entry(dimension)
+                .or_default()
+                .breakdown(clicks, most);
             breakdown.is_approximate |= self.is_scaled;
             (dimension, breakdown)
         };
@@ -125,7 +158,13 @@ impl<'a> Tally<'a> {
                 .map(|milliseconds| milliseconds.round() / 1_000.0),
             bounce_rate: per_timed(extras.bounced),
             ips: (extras.addresses.count() + whole.ips).min(visitors),
-            series: self.range.bucket_starts.iter().zip(buckets).map(bucket).collect(),
+            series: self
+                .range
+                .bucket_starts
+                .iter()
+                .zip(buckets)
+                .map(bucket)
+                .collect(),
             breakdowns: by_dimension,
             links,
         }

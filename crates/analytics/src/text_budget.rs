@@ -14,8 +14,12 @@ use crate::click::{Batch, Click};
 use crate::detail::{Detail, DetailId, Details, Identified};
 
 /// The values that are cut from a header rather than chosen from a list.
-const FREE_TEXT: [Dimension; 4] =
-    [Dimension::Os, Dimension::Browser, Dimension::Language, Dimension::Referrer];
+const FREE_TEXT: [Dimension; 4] = [
+    Dimension::Os,
+    Dimension::Browser,
+    Dimension::Language,
+    Dimension::Referrer,
+];
 /// What a row and its index take beside the text.
 const ROW_BYTES: usize = 64;
 
@@ -42,13 +46,23 @@ struct Balance {
 
 impl TextBudget {
     pub(crate) fn new() -> Self {
-        Self { stored: Cache::new(limits::KNOWN_TEXTS), headers: Budget::new(), traits: Budget::new() }
+        Self {
+            stored: Cache::new(limits::KNOWN_TEXTS),
+            headers: Budget::new(),
+            traits: Budget::new(),
+        }
     }
 
     /// `addresses` has one entry for each click of the batch.
-    pub(crate) fn apply(&mut self, batch: &mut Batch, addresses: impl Iterator<Item = Option<IpAddr>>) {
+    pub(crate) fn apply(
+        &mut self,
+        batch: &mut Batch,
+        addresses: impl Iterator<Item = Option<IpAddr>>,
+    ) {
         for budget in [&mut self.headers, &mut self.traits] {
-            budget.node.earn(batch.clicks.len() as u64 * limits::NEW_TEXT_BYTES_PER_CLICK);
+            budget
+                .node
+                .earn(batch.clicks.len() as u64 * limits::NEW_TEXT_BYTES_PER_CLICK);
         }
         let mut unpaid = HashMap::default();
         for (id, detail) in &batch.details.0 {
@@ -79,7 +93,9 @@ impl TextBudget {
     ) -> bool {
         let now = click.at / 1_000;
         let mut may_keep = |budget: &mut Budget, id: DetailId| {
-            let Some(&bytes) = unpaid.get(&id) else { return true };
+            let Some(&bytes) = unpaid.get(&id) else {
+                return true;
+            };
             if !budget.spend(address, bytes, now) {
                 return false;
             }
@@ -107,14 +123,18 @@ impl TextBudget {
 
 impl Budget {
     fn new() -> Self {
-        Self { node: Balance::default(), addresses: Cache::new(limits::TEXT_BUDGET_ADDRESSES) }
+        Self {
+            node: Balance::default(),
+            addresses: Cache::new(limits::TEXT_BUDGET_ADDRESSES),
+        }
     }
 
     fn spend(&mut self, address: Option<IpAddr>, bytes: u64, now: i64) -> bool {
         let key = address.map_or(0, subscriber);
         let mut own = self.addresses.get(&key).copied().unwrap_or_default();
         own.earn_by_waiting(now, limits::NEW_TEXT_BYTES_PER_SECOND_OF_ADDRESS);
-        self.node.earn_by_waiting(now, limits::NEW_TEXT_BYTES_PER_SECOND_OF_NODE);
+        self.node
+            .earn_by_waiting(now, limits::NEW_TEXT_BYTES_PER_SECOND_OF_NODE);
         if own.spent + bytes > limits::NEW_TEXT_BYTES_OF_ADDRESS
             || self.node.spent + bytes > limits::NEW_TEXT_BYTES_OF_NODE
         {
@@ -143,7 +163,9 @@ impl Balance {
 fn has_free_text(detail: &Detail) -> bool {
     match detail {
         Detail::Text(_) => true,
-        Detail::Traits(values) => values.iter().any(|(dimension, _)| FREE_TEXT.contains(dimension)),
+        Detail::Traits(values) => values
+            .iter()
+            .any(|(dimension, _)| FREE_TEXT.contains(dimension)),
     }
 }
 
@@ -156,6 +178,8 @@ fn size_of_row(detail: &Detail) -> u64 {
 }
 
 fn without_free_text(values: &[(Dimension, String)]) -> Identified {
-    let listed = values.iter().filter(|(dimension, _)| !FREE_TEXT.contains(dimension));
+    let listed = values
+        .iter()
+        .filter(|(dimension, _)| !FREE_TEXT.contains(dimension));
     Identified::traits(listed.map(|(dimension, value)| (*dimension, Some(value.as_str()))))
 }

@@ -16,7 +16,10 @@ pub struct Trends {
 impl Trends {
     pub(crate) fn until(now: Timestamp) -> Self {
         let end = day_of(quarter_of(now.as_millisecond())) + QUARTERS_PER_DAY;
-        Self { quarters: end - limits::TREND_DAYS as i64 * QUARTERS_PER_DAY..end, clicks: HashMap::default() }
+        Self {
+            quarters: end - limits::TREND_DAYS as i64 * QUARTERS_PER_DAY..end,
+            clicks: HashMap::default(),
+        }
     }
 
     /// Today is the last.

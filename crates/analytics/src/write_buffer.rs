@@ -26,7 +26,10 @@ impl EncodedBatch {
         let mut bytes = codec::encode(batch);
         // The bound is on memory, so spare capacity must not escape it.
         bytes.shrink_to_fit();
-        Self { clicks: batch.clicks.len() as u64, bytes }
+        Self {
+            clicks: batch.clicks.len() as u64,
+            bytes,
+        }
     }
 }
 

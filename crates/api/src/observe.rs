@@ -20,9 +20,14 @@ pub(crate) async fn observe(route: MatchedPath, mut request: Request, next: Next
     }
     response.headers_mut().insert(CACHE_CONTROL, NO_STORE);
 
-    let (route, status, took) = (route.as_str().to_owned(), response.status().as_u16(), started.elapsed());
+    let (route, status, took) = (
+        route.as_str().to_owned(),
+        response.status().as_u16(),
+        started.elapsed(),
+    );
     tracing::debug!(%method, route, status, ?took, "request");
     histogram!("hoplet_api_request_seconds", "route" => route.clone()).record(took);
-    counter!("hoplet_api_requests_total", "route" => route, "status" => status.to_string()).increment(1);
+    counter!("hoplet_api_requests_total", "route" => route, "status" => status.to_string())
+        .increment(1);
     response
 }

@@ -57,10 +57,14 @@ async function swap(address) {
 async function copy(text) {
   // Over plain HTTP there is no clipboard interface.
   if (navigator.clipboard) return navigator.clipboard.writeText(text);
-  document.addEventListener("copy", (event) => {
-    event.clipboardData?.setData("text/plain", text);
-    event.preventDefault();
-  }, { once: true });
+  document.addEventListener(
+    "copy",
+    (event) => {
+      event.clipboardData?.setData("text/plain", text);
+      event.preventDefault();
+    },
+    { once: true },
+  );
   if (!document.execCommand("copy")) throw new Error("the browser refuses to copy");
 }
 
@@ -89,7 +93,9 @@ function point(element, pointer) {
   hideTip();
   element.classList.add("pointed");
   const dot = element.querySelector("circle")?.getBoundingClientRect();
-  const [x, y] = dot ? [dot.left + dot.width / 2, dot.top] : [pointer?.clientX ?? 0, pointer?.clientY ?? 0];
+  const [x, y] = dot
+    ? [dot.left + dot.width / 2, dot.top]
+    : [pointer?.clientX ?? 0, pointer?.clientY ?? 0];
   showTip(element.getAttribute("data-tip") ?? "", x, y);
 }
 
@@ -103,7 +109,9 @@ function closeMenus(except) {
 async function followClicks() {
   const list = /** @type {HTMLElement} */ (document.querySelector("[data-next]"));
   if (!document.hidden) {
-    const fresh = (await load(list.dataset.next ?? "").catch(() => null))?.querySelector("[data-next]");
+    const fresh = (await load(list.dataset.next ?? "").catch(() => null))?.querySelector(
+      "[data-next]",
+    );
     document.body.classList.toggle("offline", !fresh);
     if (fresh instanceof HTMLElement) {
       for (const click of fresh.children) click.classList.add("arrived");
@@ -124,7 +132,10 @@ async function upload(form, button) {
   const body = new FormData(form, button);
   form.inert = true;
   document.body.classList.add("loading");
-  const text = await fetch(form.action, { method: "POST", body }).then((response) => response.text(), () => "");
+  const text = await fetch(form.action, { method: "POST", body }).then(
+    (response) => response.text(),
+    () => "",
+  );
   const page = new DOMParser().parseFromString(text, "text/html");
   form.inert = false;
   document.body.classList.remove("loading");
@@ -133,8 +144,9 @@ async function upload(form, button) {
     form.removeAttribute("data-upload");
     return form.requestSubmit(button);
   }
-  for (const region of document.querySelectorAll("[data-region]")) region.replaceWith(page.getElementById(region.id) ?? "");
-  (/** @type {HTMLElement | null} */ (form.querySelector("[aria-invalid]")) ?? button)?.focus();
+  for (const region of document.querySelectorAll("[data-region]"))
+    region.replaceWith(page.getElementById(region.id) ?? "");
+  /** @type {HTMLElement | null} */ (form.querySelector("[aria-invalid]") ?? button)?.focus();
 }
 
 /**
@@ -143,14 +155,28 @@ async function upload(form, button) {
  */
 function describeVariants(editor) {
   /** @param {string} selector */
-  const values = (selector) => [...editor.querySelectorAll(selector)].map((field) => /** @type {HTMLInputElement} */ (field).value.trim());
-  const weights = values(".variant [name$='.weight']").map((weight) => Math.max(0, Number(weight) || 0));
-  const total = Math.max(1, weights.reduce((sum, weight) => sum + weight, 0));
+  const values = (selector) =>
+    [...editor.querySelectorAll(selector)].map((field) =>
+      /** @type {HTMLInputElement} */ (field).value.trim(),
+    );
+  const weights = values(".variant [name$='.weight']").map((weight) =>
+    Math.max(0, Number(weight) || 0),
+  );
+  const total = Math.max(
+    1,
+    weights.reduce((sum, weight) => sum + weight, 0),
+  );
   const percent = new Intl.NumberFormat(root.lang, { style: "percent", maximumFractionDigits: 1 });
-  editor.querySelectorAll(".variant output").forEach((output, index) => (output.textContent = percent.format(weights[index] / total)));
+  editor
+    .querySelectorAll(".variant output")
+    .forEach((output, index) => (output.textContent = percent.format(weights[index] / total)));
 
-  const [destination, ...others] = values("[name=url], [name$='].url']").map((url) => url.replace(/^https:\/\//, ""));
-  editor.querySelector("#unused-destination")?.toggleAttribute("hidden", weights.length === 0 || others.includes(destination));
+  const [destination, ...others] = values("[name=url], [name$='].url']").map((url) =>
+    url.replace(/^https:\/\//, ""),
+  );
+  editor
+    .querySelector("#unused-destination")
+    ?.toggleAttribute("hidden", weights.length === 0 || others.includes(destination));
 }
 
 let searchTimer = 0;
@@ -158,9 +184,14 @@ let searchTimer = 0;
 /** @param {HTMLElement} element */
 function search(element) {
   const form = /** @type {HTMLFormElement} */ (element);
-  const filled = [...new FormData(form)].filter(([, value]) => value).map(([name, value]) => [name, String(value)]);
+  const filled = [...new FormData(form)]
+    .filter(([, value]) => value)
+    .map(([name, value]) => [name, String(value)]);
   clearTimeout(searchTimer);
-  searchTimer = setTimeout(() => swap(`${form.action}?${new URLSearchParams(filled)}`), SEARCH_PAUSE_MS);
+  searchTimer = setTimeout(
+    () => swap(`${form.action}?${new URLSearchParams(filled)}`),
+    SEARCH_PAUSE_MS,
+  );
 }
 
 on("input", "[data-instant]", search);
@@ -185,7 +216,8 @@ on("submit", "form", (form, event) => {
 
 on("click", "a[href]:not([download], [data-file], [href*='#'])", (link, event) => {
   if (link.hasAttribute("data-bookmarklet")) event.preventDefault();
-  else if (!event.ctrlKey && !event.metaKey && !event.shiftKey) document.body.classList.add("loading");
+  else if (!event.ctrlKey && !event.metaKey && !event.shiftKey)
+    document.body.classList.add("loading");
 });
 
 on("click", "[data-copy]", async (button) => {
@@ -223,7 +255,9 @@ on("keydown", ".chart", (chart, event) => {
 });
 
 on("keydown", "body", (_, event) => {
-  const isTyping = event.target instanceof Element && event.target.matches("input:not([type=checkbox]), textarea, select");
+  const isTyping =
+    event.target instanceof Element &&
+    event.target.matches("input:not([type=checkbox]), textarea, select");
   const field = document.querySelector("[type=search]");
   if (event.key === "Escape") {
     /** @type {HTMLElement | null} */ (document.querySelector(".menu[open] summary"))?.focus();
@@ -236,9 +270,14 @@ on("keydown", "body", (_, event) => {
 });
 
 // A browser cannot point at a field within a closed fold, and would just not send the form.
-document.addEventListener("invalid", (event) => {
-  for (const fold of document.querySelectorAll("details")) fold.open ||= fold.contains(/** @type {Node} */ (event.target));
-}, { capture: true });
+document.addEventListener(
+  "invalid",
+  (event) => {
+    for (const fold of document.querySelectorAll("details"))
+      fold.open ||= fold.contains(/** @type {Node} */ (event.target));
+  },
+  { capture: true },
+);
 
 on("input", "#editor", describeVariants);
 on("input", "#editor", (editor) => editor.setAttribute("data-unsaved", ""));

@@ -80,7 +80,12 @@ pub(crate) async fn show(
     render(&reference, None)
 }
 
-fn describe<'a>(method: &str, path: &'a str, operation: &'a Value, schemas: &'a Value) -> Operation<'a> {
+fn describe<'a>(
+    method: &str,
+    path: &'a str,
+    operation: &'a Value,
+    schemas: &'a Value,
+) -> Operation<'a> {
     let parameter = |one: &'a Value| Line {
         is_required: one["required"] == true,
         ..line(text(&one["name"]), &one["schema"], one)
@@ -88,7 +93,9 @@ fn describe<'a>(method: &str, path: &'a str, operation: &'a Value, schemas: &'a 
     let answer = |(status, answer): (&'a str, &'a Value)| {
         line(
             status,
-            entries(&answer["content"]).next().map_or(&Value::Null, |(_, content)| &content["schema"]),
+            entries(&answer["content"])
+                .next()
+                .map_or(&Value::Null, |(_, content)| &content["schema"]),
             answer,
         )
     };
@@ -101,21 +108,38 @@ fn describe<'a>(method: &str, path: &'a str, operation: &'a Value, schemas: &'a 
         parts: [
             (
                 "api-parameters",
-                operation["parameters"].as_array().into_iter().flatten().map(parameter).collect(),
+                operation["parameters"]
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .map(parameter)
+                    .collect(),
             ),
             ("api-body", fields(body, schemas)),
-            ("api-answers", entries(&operation["responses"]).map(answer).collect()),
+            (
+                "api-answers",
+                entries(&operation["responses"]).map(answer).collect(),
+            ),
         ],
     }
 }
 
 fn fields<'a>(schema: &'a Value, schemas: &'a Value) -> Vec<Line<'a>> {
     let schema = referred(schema).map_or(schema, |name| &schemas[name]);
-    let is_required =
-        |name| schema["required"].as_array().is_some_and(|names| names.iter().any(|known| known == name));
-    let own = entries(&schema["properties"])
-        .map(|(name, field)| Line { is_required: is_required(name), ..line(name, field, field) });
-    let inherited = schema["allOf"].as_array().into_iter().flatten().flat_map(|part| fields(part, schemas));
+    let is_required = |name| {
+        schema["required"]
+            .as_array()
+            .is_some_and(|names| names.iter().any(|known| known == name))
+    };
+    let own = entries(&schema["properties"]).map(|(name, field)| Line {
+        is_required: is_required(name),
+        ..line(name, field, field)
+    });
+    let inherited = schema["allOf"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .flat_map(|part| fields(part, schemas));
     inherited.chain(own).collect()
 }
 
@@ -124,11 +148,25 @@ fn line<'a>(name: &'a str, schema: &'a Value, described: &'a Value) -> Line<'a> 
         .as_array()
         .and_then(|kinds| kinds.iter().find(|kind| kind["type"] != "null"))
         .unwrap_or(schema);
-    let (inner, suffix) = schema.get("items").map_or((schema, ""), |items| (items, "[]"));
-    let kind = referred(inner).or(inner["format"].as_str().filter(|format| format.starts_with("date")));
-    let kind = kind.or(inner["type"].as_str()).unwrap_or(text(&inner["type"][0]));
-    let description = described["description"].as_str().unwrap_or(text(&schema["description"]));
-    Line { name, kind: format!("{kind}{suffix}"), schema: referred(inner), is_required: false, description }
+    let (inner, suffix) = schema
+        .get("items")
+        .map_or((schema, ""), |items| (items, "[]"));
+    let kind = referred(inner).or(inner["format"]
+        .as_str()
+        .filter(|format| format.starts_with("date")));
+    let kind = kind
+        .or(inner["type"].as_str())
+        .unwrap_or(text(&inner["type"][0]));
+    let description = described["description"]
+        .as_str()
+        .unwrap_or(text(&schema["description"]));
+    Line {
+        name,
+        kind: format!("{kind}{suffix}"),
+        schema: referred(inner),
+        is_required: false,
+        description,
+    }
 }
 
 fn referred(schema: &Value) -> Option<&str> {
@@ -136,7 +174,11 @@ fn referred(schema: &Value) -> Option<&str> {
 }
 
 fn entries(object: &Value) -> impl Iterator<Item = (&str, &Value)> {
-    object.as_object().into_iter().flatten().map(|(name, value)| (name.as_str(), value))
+    object
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(name, value)| (name.as_str(), value))
 }
 
 fn text(value: &Value) -> &str {

@@ -37,7 +37,10 @@ pub(crate) async fn get_script(query: RawQuery) -> Response {
 
 fn asset(kind: &'static str, text: &'static str, RawQuery(query): RawQuery) -> Response {
     // During an upgrade the page may have come from a node with another version.
-    let caching =
-        if query.as_deref() == Some(version()) { "public, max-age=31536000, immutable" } else { "no-cache" };
+    let caching = if query.as_deref() == Some(version()) {
+        "public, max-age=31536000, immutable"
+    } else {
+        "no-cache"
+    };
     ([(CONTENT_TYPE, kind), (CACHE_CONTROL, caching)], text).into_response()
 }

@@ -19,12 +19,20 @@ pub(crate) fn describe_changes(changes: &Map<String, Value>, locale: &Locale) ->
             to: words(value.get("to").unwrap_or(value)),
         }
     };
-    changes.iter().filter(|(field, value)| !value.is_null() && *field != "id").map(change).collect()
+    changes
+        .iter()
+        .filter(|(field, value)| !value.is_null() && *field != "id")
+        .map(change)
+        .collect()
 }
 
 fn label(field: &str, locale: &Locale) -> String {
     // The field of that name asks a visitor a question.
-    let message = if field == "reason" { "reason".into() } else { format!("field-{field}") };
+    let message = if field == "reason" {
+        "reason".into()
+    } else {
+        format!("field-{field}")
+    };
     locale.optional(&message).unwrap_or_else(|| field.into())
 }
 
@@ -33,15 +41,19 @@ fn words(field: &str, value: &Value, locale: &Locale) -> String {
         (_, Value::Null) => String::new(),
         (_, Value::Bool(is_set)) => locale.t(if *is_set { "yes" } else { "no" }),
         (_, Value::Number(number)) => number.to_string(),
-        ("expiresAt" | "activeFrom" | "from" | "until", Value::String(text)) => {
-            text.parse().map_or_else(|_| text.clone(), |time| locale.time(time))
-        }
+        ("expiresAt" | "activeFrom" | "from" | "until", Value::String(text)) => text
+            .parse()
+            .map_or_else(|_| text.clone(), |time| locale.time(time)),
         ("visibility" | "tracking" | "role" | "device" | "kind", Value::String(name)) => {
             locale.name(field, name)
         }
         (_, Value::String(text)) => text.clone(),
         (_, Value::Array(entries)) => {
-            let separator = if entries.iter().any(Value::is_object) { "\n" } else { ", " };
+            let separator = if entries.iter().any(Value::is_object) {
+                "\n"
+            } else {
+                ", "
+            };
             Vec::from_iter(entries.iter().map(|entry| words(field, entry, locale))).join(separator)
         }
         (_, Value::Object(parts)) => {

@@ -8,7 +8,8 @@ use hoplet_domain::{DomainId, Refusal, Requester, Role, Workspace, WorkspaceId, 
 use hoplet_locale::Locale;
 use hoplet_service::{Actor, Error, Identity, PageRequest, Result, Service};
 use hoplet_web::{
-    AppState, FORM_ID, Fields, Form, FormError, Frame, Page, PageContext, Reader, SentBy, cookies, see_other,
+    AppState, FORM_ID, Fields, Form, FormError, Frame, Page, PageContext, Reader, SentBy, cookies,
+    see_other,
 };
 use serde_json::json;
 
@@ -43,9 +44,15 @@ pub(crate) enum Done {
     /// The form again, as it was typed.
     Redraw,
     /// The page, with a text that no address may hold and that cannot be shown again.
-    Reveal { message: &'static str, secret: String },
+    Reveal {
+        message: &'static str,
+        secret: String,
+    },
     /// The page, with what became of some links.
-    Changed { text: String, restorable: Vec<String> },
+    Changed {
+        text: String,
+        restorable: Vec<String>,
+    },
 }
 
 #[derive(Template)]
@@ -61,26 +68,45 @@ impl FromRequest<AppState> for Context {
     async fn from_request(request: Request, state: &AppState) -> Result<Self, Response> {
         let (mut request, body) = request.into_parts();
         let Ok(SentBy(requester)) = SentBy::from_request_parts(&mut request, state).await;
-        let PageContext { locale, frame } = PageContext::new(state, &request.headers, DomainId::DEFAULT);
+        let PageContext { locale, frame } =
+            PageContext::new(state, &request.headers, DomainId::DEFAULT);
         let refuse = |error| {
-            Page::from(error).link("go-to-links", Some(format!("{}/app", frame.base))).into_response()
+            Page::from(error)
+                .link("go-to-links", Some(format!("{}/app", frame.base)))
+                .into_response()
         };
-        let (workspace, page) = request.uri.path()["/app/".len()..].split_once('/').unwrap_or_default();
-        let workspace =
-            workspace.parse().map(WorkspaceId).map_err(|_| refuse(Error::NotFound(Refusal::PageNotFound)))?;
+        let (workspace, page) = request.uri.path()["/app/".len()..]
+            .split_once('/')
+            .unwrap_or_default();
+        let workspace = workspace
+            .parse()
+            .map(WorkspaceId)
+            .map_err(|_| refuse(Error::NotFound(Refusal::PageNotFound)))?;
         let token = cookies::read(&request.headers, cookies::SESSION)
             .ok_or_else(|| to_sign_in(state, &request.uri))?;
         let reader = match Reader::new(state, token, Some(workspace), requester).await {
             Err(Error::Unauthenticated(_)) => return Err(to_sign_in(state, &request.uri)),
             outcome => outcome.map_err(refuse)?,
         };
-        state.node.count_request(Some(&reader.actor), requester).map_err(refuse)?;
-        let (page, query, service) = (page.to_owned(), Fields::of_query(&request.uri), state.service());
-        let sent = Fields::of_form::<{ limits::EDIT_BODY_BYTES }>(Request::from_parts(request, body), state);
+        state
+            .node
+            .count_request(Some(&reader.actor), requester)
+            .map_err(refuse)?;
+        let (page, query, service) = (
+            page.to_owned(),
+            Fields::of_query(&request.uri),
+            state.service(),
+        );
+        let sent = Fields::of_form::<{ limits::EDIT_BODY_BYTES }>(
+            Request::from_parts(request, body),
+            state,
+        );
         let sent = sent.await.map_err(IntoResponse::into_response)?;
-        let (me, workspaces) =
-            tokio::try_join!(service.identify(&reader.actor), service.workspaces(&reader.actor))
-                .map_err(refuse)?;
+        let (me, workspaces) = tokio::try_join!(
+            service.identify(&reader.actor),
+            service.workspaces(&reader.actor)
+        )
+        .map_err(refuse)?;
         let state = state.clone();
         Ok(Self {
             state,
@@ -106,7 +132,10 @@ impl Context {
 
     /// This is for the parts that public pages show too.
     pub(crate) fn page_context(&self) -> PageContext {
-        PageContext { locale: self.locale.clone(), frame: self.frame.clone() }
+        PageContext {
+            locale: self.locale.clone(),
+            frame: self.frame.clone(),
+        }
     }
 
     pub(crate) fn actor(&self) -> &Actor {
@@ -127,11 +156,18 @@ impl Context {
     }
 
     pub(crate) fn to(&self, page: &str) -> Href {
-        Href::new(format!("{}/app/{}/{page}", self.frame.base, self.me.workspace.id.0))
+        Href::new(format!(
+            "{}/app/{}/{page}",
+            self.frame.base, self.me.workspace.id.0
+        ))
     }
 
     pub(crate) fn here(&self) -> Href {
-        Href { pairs: self.query.pairs.clone(), ..self.to(&self.page) }.without(&ONCE)
+        Href {
+            pairs: self.query.pairs.clone(),
+            ..self.to(&self.page)
+        }
+        .without(&ONCE)
     }
 
     /// To this page, which will show the message `done-…`.
@@ -150,7 +186,10 @@ impl Context {
     }
 
     pub(crate) fn paging(&self) -> PageRequest {
-        PageRequest { limit: None, cursor: self.query.filled("cursor") }
+        PageRequest {
+            limit: None,
+            cursor: self.query.filled("cursor"),
+        }
     }
 
     /// Whether the form `id` was sent, and is to be shown as it was typed.
@@ -160,10 +199,18 @@ impl Context {
 
     pub(crate) fn form<'a>(&'a self, id: &'a str, values: Fields) -> Form<'a> {
         match self.is_redrawing(id) {
-            true => {
-                Form { locale: &self.locale, id, values: self.sent.clone(), refusal: self.refusal.as_ref() }
-            }
-            false => Form { locale: &self.locale, id, values, refusal: None },
+            true => Form {
+                locale: &self.locale,
+                id,
+                values: self.sent.clone(),
+                refusal: self.refusal.as_ref(),
+            },
+            false => Form {
+                locale: &self.locale,
+                id,
+                values,
+                refusal: None,
+            },
         }
     }
 
@@ -173,7 +220,9 @@ impl Context {
 
     /// What the last request did, if it has redirected to here.
     pub(crate) fn notice(&self) -> Option<String> {
-        self.locale.optional(&format!("done-{}", self.query.get("done"))).filter(|_| !self.sent.is_posted)
+        self.locale
+            .optional(&format!("done-{}", self.query.get("done")))
+            .filter(|_| !self.sent.is_posted)
     }
 
     /// Runs `act`, unless this very form has been acted on. The node that took it first has its answer.
@@ -216,7 +265,10 @@ impl Context {
         page: &impl Template,
         refusal: Option<&FormError>,
     ) -> Result<Response> {
-        let (site, workspace) = (self.service().public_url(), self.me.workspace.id.0.to_string());
+        let (site, workspace) = (
+            self.service().public_url(),
+            self.me.workspace.id.0.to_string(),
+        );
         let cookie = cookies::set(site, WORKSPACE_COOKIE, &workspace, limits::SESSION_LIFETIME);
         Ok(([cookie], render(page, refusal)).into_response())
     }
@@ -230,8 +282,9 @@ impl Context {
 }
 
 pub(crate) fn render(page: &impl Template, refusal: Option<&FormError>) -> Response {
-    let (status, headers) =
-        refusal.map(|refusal| (refusal.status, refusal.headers.clone())).unwrap_or_default();
+    let (status, headers) = refusal
+        .map(|refusal| (refusal.status, refusal.headers.clone()))
+        .unwrap_or_default();
     match page.render() {
         Ok(html) => (status, headers, Html(html)).into_response(),
         Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),

@@ -10,13 +10,20 @@ pub(crate) struct Href {
 
 impl Href {
     pub(crate) fn new(path: String) -> Self {
-        Self { path, pairs: Vec::new() }
+        Self {
+            path,
+            pairs: Vec::new(),
+        }
     }
 
     /// An empty value takes the parameter away.
     pub(crate) fn with(&self, name: &str, value: impl ToString) -> Self {
         let (rest, value) = (self.without(&[name]), value.to_string());
-        if value.is_empty() { rest } else { rest.and(name, &value) }
+        if value.is_empty() {
+            rest
+        } else {
+            rest.and(name, &value)
+        }
     }
 
     /// Beside any others of that name, and even if it is empty.
@@ -30,8 +37,16 @@ impl Href {
     }
 
     pub(crate) fn keeping(&self, is_kept: impl Fn(&str, &str) -> bool) -> Self {
-        let pairs = self.pairs.iter().filter(|(name, value)| is_kept(name, value)).cloned().collect();
-        Self { path: self.path.clone(), pairs }
+        let pairs = self
+            .pairs
+            .iter()
+            .filter(|(name, value)| is_kept(name, value))
+            .cloned()
+            .collect();
+        Self {
+            path: self.path.clone(),
+            pairs,
+        }
     }
 
     pub(crate) fn into_pairs(self) -> Vec<(String, String)> {
@@ -40,13 +55,23 @@ impl Href {
 
     /// The same query on another page.
     pub(crate) fn on(&self, page: Self) -> Self {
-        Self { pairs: self.pairs.clone(), ..page }
+        Self {
+            pairs: self.pairs.clone(),
+            ..page
+        }
     }
 }
 
 impl fmt::Display for Href {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.pairs).finish();
-        write!(formatter, "{}{}{query}", self.path, if query.is_empty() { "" } else { "?" })
+        let query = form_urlencoded::Serializer::new(String::new())
+            .extend_pairs(&self.pairs)
+            .finish();
+        write!(
+            formatter,
+            "{}{}{query}",
+            self.path,
+            if query.is_empty() { "" } else { "?" }
+        )
     }
 }

@@ -19,7 +19,9 @@ mod typed;
 
 use axum::extract::DefaultBodyLimit;
 use axum::http::HeaderValue;
-use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS};
+use axum::http::header::{
+    CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS,
+};
 use axum::middleware::{from_fn_with_state, map_response};
 use axum::response::Response;
 use axum::routing::get;
@@ -31,7 +33,9 @@ use self::administration::{blocks, health, reports, users};
 pub use self::api_docs::OpenApiDocument;
 use self::context::Context;
 use self::links::{editor, history, list, qr, revert};
-use self::settings::{account, audit, domains, keys, members, shares, tags, transfer, webhooks, workspace};
+use self::settings::{
+    account, audit, domains, keys, members, shares, tags, transfer, webhooks, workspace,
+};
 use self::statistics::{downloads, live};
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
@@ -75,16 +79,24 @@ fn app_routes(openapi_document: OpenApiDocument) -> Router<AppState> {
         ("settings/members", page!(members::show, members::act)),
         ("settings/keys", page!(keys::show, keys::act)),
         ("settings/domains", page!(domains::show, domains::add)),
-        ("settings/domains/edit", page!(domains::show_one, domains::edit)),
+        (
+            "settings/domains/edit",
+            page!(domains::show_one, domains::edit),
+        ),
         ("settings/tags", page!(tags::show, tags::act)),
         ("settings/shares", page!(shares::show, shares::act)),
         (
             "settings/import",
-            page!(transfer::show).post(transfer::receive).layer(DefaultBodyLimit::max(transfer::BODY_BYTES)),
+            page!(transfer::show)
+                .post(transfer::receive)
+                .layer(DefaultBodyLimit::max(transfer::BODY_BYTES)),
         ),
         ("settings/export", page!(transfer::export)),
         ("settings/webhooks", page!(webhooks::show, webhooks::create)),
-        ("settings/webhooks/edit", page!(webhooks::show_one, webhooks::act)),
+        (
+            "settings/webhooks/edit",
+            page!(webhooks::show_one, webhooks::act),
+        ),
         ("settings/audit", page!(audit::show)),
         ("account", page!(account::show, account::act)),
         ("admin/users", page!(users::show, users::act)),
@@ -97,13 +109,18 @@ fn app_routes(openapi_document: OpenApiDocument) -> Router<AppState> {
     let routes = Router::new()
         .route("/app", get(entrance::enter))
         .route("/app/", get(entrance::enter))
-        .route("/app/api", get(api_docs::show).layer(Extension(openapi_document)))
+        .route(
+            "/app/api",
+            get(api_docs::show).layer(Extension(openapi_document)),
+        )
         .route("/app/shared", get(statistics::show_shared))
         .route("/app/style.css", get(assets::get_style))
         .route("/app/script.js", get(assets::get_script));
     pages
         .into_iter()
-        .fold(routes, |routes, (path, page)| routes.route(&format!("/app/{{workspace}}/{path}"), page))
+        .fold(routes, |routes, (path, page)| {
+            routes.route(&format!("/app/{{workspace}}/{path}"), page)
+        })
         .route_layer(map_response(protect))
         .route_layer(CompressionLayer::new().quality(CompressionLevel::Precise(3)))
 }
@@ -115,8 +132,14 @@ async fn protect(mut response: Response) -> Response {
         (X_CONTENT_TYPE_OPTIONS, "nosniff"),
     ];
     for (name, text) in texts {
-        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(text));
+        response
+            .headers_mut()
+            .entry(name)
+            .or_insert(HeaderValue::from_static(text));
     }
-    response.headers_mut().entry(CACHE_CONTROL).or_insert(NO_STORE);
+    response
+        .headers_mut()
+        .entry(CACHE_CONTROL)
+        .or_insert(NO_STORE);
     response
 }

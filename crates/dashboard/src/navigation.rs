@@ -14,7 +14,11 @@ pub(crate) struct Entry {
 impl Context {
     /// Each with its icon.
     pub(crate) fn sections(&self) -> Vec<(&'static str, Entry)> {
-        let current = if self.page == "stats" && self.query.has("code") { "links" } else { self.section() };
+        let current = if self.page == "stats" && self.query.has("code") {
+            "links"
+        } else {
+            self.section()
+        };
         let sections = [
             ("links", "links", true),
             ("stats", "stats", true),
@@ -32,7 +36,11 @@ impl Context {
                 },
             )
         };
-        sections.into_iter().filter(|(.., is_offered)| *is_offered).map(entry).collect()
+        sections
+            .into_iter()
+            .filter(|(.., is_offered)| *is_offered)
+            .map(entry)
+            .collect()
     }
 
     /// Of the settings or the administration.
@@ -53,8 +61,9 @@ impl Context {
             ("admin/audit", true),
             ("admin/health", true),
         ];
-        let offered =
-            pages.into_iter().filter(|(page, is_offered)| *is_offered && page.starts_with(self.section()));
+        let offered = pages
+            .into_iter()
+            .filter(|(page, is_offered)| *is_offered && page.starts_with(self.section()));
         let entry = |(page, _)| Entry {
             label: self.locale.name("page", page),
             href: self.to(page),
@@ -72,7 +81,8 @@ impl Context {
     }
 
     pub(crate) fn introduction(&self) -> Option<String> {
-        self.locale.optional(&format!("page-{}.text", self.page.replace('/', "-")))
+        self.locale
+            .optional(&format!("page-{}.text", self.page.replace('/', "-")))
     }
 
     pub(crate) fn workspace_entries(&self) -> Vec<Entry> {
@@ -98,11 +108,18 @@ impl Context {
 
     /// The first and the next page of a list, as far as there are any.
     pub(crate) fn turning(&self, next_cursor: Option<&String>) -> Vec<(String, Href)> {
-        let first =
-            self.query.has("cursor").then(|| (self.locale.t("first-page"), self.here().without(&["cursor"])));
+        let first = self.query.has("cursor").then(|| {
+            (
+                self.locale.t("first-page"),
+                self.here().without(&["cursor"]),
+            )
+        });
         first
             .into_iter()
-            .chain(next_cursor.map(|next| (self.locale.t("next-page"), self.here().with("cursor", next))))
+            .chain(
+                next_cursor
+                    .map(|next| (self.locale.t("next-page"), self.here().with("cursor", next))),
+            )
             .collect()
     }
 }

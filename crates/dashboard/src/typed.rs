@@ -11,20 +11,31 @@ const SEPARATORS: [char; 5] = [',', '，', '、', '\n', '\r'];
 
 pub(crate) fn number(sent: &Fields, name: &str) -> Result<Option<i64>, Invalid> {
     sent.filled(name)
-        .map(|text| text.parse().map_err(|_| Invalid::new(name, Refusal::NotAWholeNumber)))
+        .map(|text| {
+            text.parse()
+                .map_err(|_| Invalid::new(name, Refusal::NotAWholeNumber))
+        })
         .transpose()
 }
 
 /// In the zone that the form was drawn in, which may not be the browser's yet.
 pub(crate) fn time(sent: &Fields, name: &str) -> Result<Option<Timestamp>, Invalid> {
     let zone = parse_zone("zone", sent.filled("zone").as_deref())?;
-    let parse = |text: String| text.parse::<civil::DateTime>().and_then(|time| zone.to_timestamp(time));
-    sent.filled(name).map(parse).transpose().map_err(|_| Invalid::new(name, Refusal::NotADateAndTime))
+    let parse = |text: String| {
+        text.parse::<civil::DateTime>()
+            .and_then(|time| zone.to_timestamp(time))
+    };
+    sent.filled(name)
+        .map(parse)
+        .transpose()
+        .map_err(|_| Invalid::new(name, Refusal::NotADateAndTime))
 }
 
 pub(crate) fn write_time(time: Option<Timestamp>, zone: &TimeZone) -> String {
     let write = |at: civil::DateTime| format!("{at:.0}");
-    let text = time.map(|time| write(zone.to_datetime(time))).unwrap_or_default();
+    let text = time
+        .map(|time| write(zone.to_datetime(time)))
+        .unwrap_or_default();
     // A browser leaves out zero seconds, and the field would seem changed.
     text.strip_suffix(":00").unwrap_or(&text).into()
 }
@@ -37,7 +48,8 @@ pub(crate) fn url(sent: &Fields, name: &str) -> Option<String> {
 pub(crate) fn list(sent: &Fields, name: &str) -> Vec<String> {
     let mut entries = Vec::new();
     for text in sent.all(name) {
-        let (mut entry, mut is_quoted, mut characters) = (String::new(), false, text.chars().peekable());
+        let (mut entry, mut is_quoted, mut characters) =
+            (String::new(), false, text.chars().peekable());
         while let Some(character) = characters.next() {
             match character {
                 '"' if is_quoted && characters.next_if_eq(&'"').is_some() => entry.push('"'),
@@ -50,7 +62,11 @@ pub(crate) fn list(sent: &Fields, name: &str) -> Vec<String> {
         }
         entries.push(entry);
     }
-    entries.iter().map(|entry| entry.trim().to_owned()).filter(|entry| !entry.is_empty()).collect()
+    entries
+        .iter()
+        .map(|entry| entry.trim().to_owned())
+        .filter(|entry| !entry.is_empty())
+        .collect()
 }
 
 pub(crate) fn write_list(entries: impl IntoIterator<Item = impl ToString>) -> String {
@@ -58,7 +74,11 @@ pub(crate) fn write_list(entries: impl IntoIterator<Item = impl ToString>) -> St
         true => format!("\"{}\"", entry.replace('"', "\"\"")),
         false => entry,
     };
-    entries.into_iter().map(|entry| write(entry.to_string())).collect::<Vec<_>>().join(", ")
+    entries
+        .into_iter()
+        .map(|entry| write(entry.to_string()))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 pub(crate) fn write_flag(is_set: bool) -> String {
@@ -79,12 +99,23 @@ mod tests {
 
     #[test]
     fn a_list_comes_back_as_it_was_written() {
-        let entries = ["plain", "a, b", "\"quoted\"", "12\" vinyl", "甲，乙", "\"", ","];
+        let entries = [
+            "plain",
+            "a, b",
+            "\"quoted\"",
+            "12\" vinyl",
+            "甲，乙",
+            "\"",
+            ",",
+        ];
         assert_eq!(read(&write_list(entries)), entries);
     }
 
     #[test]
     fn a_list_is_read_as_people_type_it() {
-        assert_eq!(read(" a,b ,, c\r\nd，e、f,"), ["a", "b", "c", "d", "e", "f"]);
+        assert_eq!(
+            read(" a,b ,, c\r\nd，e、f,"),
+            ["a", "b", "c", "d", "e", "f"]
+        );
     }
 }

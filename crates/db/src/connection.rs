@@ -6,7 +6,8 @@ use futures_util::future::BoxFuture;
 use futures_util::stream::{self, BoxStream};
 use futures_util::{FutureExt, StreamExt, TryStreamExt};
 use sea_query::{
-    InsertStatement, MysqlQueryBuilder, PostgresQueryBuilder, SelectStatement, SqliteQueryBuilder, Value,
+    InsertStatement, MysqlQueryBuilder, PostgresQueryBuilder, SelectStatement, SqliteQueryBuilder,
+    Value,
 };
 use sea_query_sqlx::{SqlxBinder, SqlxValues};
 use tokio::sync::mpsc;
@@ -36,7 +37,12 @@ pub(crate) enum Raw {
 }
 
 impl Connection {
-    pub(crate) fn new(raw: Raw, dialect: Dialect, deadline: Instant, statement_timeout: Duration) -> Self {
+    pub(crate) fn new(
+        raw: Raw,
+        dialect: Dialect,
+        deadline: Instant,
+        statement_timeout: Duration,
+    ) -> Self {
         Self {
             raw: Some(raw),
             dialect,
@@ -54,7 +60,9 @@ impl Connection {
     pub async fn fetch_all(&mut self, query: &SelectStatement) -> Result<Vec<Row>> {
         let (sql, values) = self.build(query);
         self.in_time(|raw| match raw {
-            Raw::Sqlite(lease) => lease.run(move |file| sqlite::fetch_all(file, &sql, &values.0.0)).boxed(),
+            Raw::Sqlite(lease) => lease
+                .run(move |file| sqlite::fetch_all(file, &sql, &values.0.0))
+                .boxed(),
             Raw::Server(server) => server.stream(sql, values).try_collect().boxed(),
         })
         .await
@@ -73,17 +81,24 @@ impl Connection {
         };
         let (sender, mut rows) = mpsc::channel(STREAMED_ROWS_AHEAD);
         let reading = lease.run(move |file| {
-            sqlite::fetch_each(file, &sql, &values.0.0, |row| sender.blocking_send(Ok(row)).is_ok())
+            sqlite::fetch_each(file, &sql, &values.0.0, |row| {
+                sender.blocking_send(Ok(row)).is_ok()
+            })
         });
-        let failure = stream::once(reading).filter_map(|outcome| std::future::ready(outcome.err().map(Err)));
-        Ok(stream::poll_fn(move |context| rows.poll_recv(context)).chain(failure).boxed())
+        let failure =
+            stream::once(reading).filter_map(|outcome| std::future::ready(outcome.err().map(Err)));
+        Ok(stream::poll_fn(move |context| rows.poll_recv(context))
+            .chain(failure)
+            .boxed())
     }
 
     /// Returns how many rows the statement touched.
     pub async fn execute(&mut self, statement: &impl SqlxBinder) -> Result<u64> {
         let (sql, values) = self.build(statement);
         self.in_time(|raw| match raw {
-            Raw::Sqlite(lease) => lease.run(move |file| sqlite::execute(file, &sql, &values.0.0)).boxed(),
+            Raw::Sqlite(lease) => lease
+                .run(move |file| sqlite::execute(file, &sql, &values.0.0))
+                .boxed(),
             Raw::Server(server) => server.execute(sql, values).boxed(),
         })
         .await
@@ -99,9 +114,13 @@ impl Connection {
         let (sql, values) = self.build(statement);
         self.in_time(|raw| match raw {
             Raw::Sqlite(lease) => lease
-                .run(move |file| sqlite::execute_each(file, &sql, rows.into_iter(), &values.0.0[width..]))
+                .run(move |file| {
+                    sqlite::execute_each(file, &sql, rows.into_iter(), &values.0.0[width..])
+                })
                 .boxed(),
-            Raw::Server(_) => std::future::ready(Err(Error::Refused("this is for SQLite".into()))).boxed(),
+            Raw::Server(_) => {
+                std::future::ready(Err(Error::Refused("this is for SQLite".into()))).boxed()
+            }
         })
         .await
     }
@@ -145,12 +164,19 @@ impl Connection {
         }
     }
 
-    async fn in_time<T>(&mut self, start: impl FnOnce(&mut Raw) -> BoxFuture<'_, Result<T>>) -> Result<T> {
+    async fn in_time<T>(
+        &mut self,
+        start: impl FnOnce(&mut Raw) -> BoxFuture<'_, Result<T>>,
+    ) -> Result<T> {
         if std::mem::replace(&mut self.is_spoiled, true) {
             return Err(Error::TimedOut);
         }
-        let deadline = self.first_deadline.take().unwrap_or_else(|| Instant::now() + self.statement_timeout);
-        let outcome = timeout_at(deadline, start(self.raw.as_mut().ok_or(Error::TimedOut)?)).await?;
+        let deadline = self
+            .first_deadline
+            .take()
+            .unwrap_or_else(|| Instant::now() + self.statement_timeout);
+        let outcome =
+            timeout_at(deadline, start(self.raw.as_mut().ok_or(Error::TimedOut)?)).await?;
         // The server has stopped being the primary, so the next connection must look for the new one.
         self.is_spoiled = outcome.as_ref().is_err_and(Dialect::is_read_only);
         outcome
@@ -161,7 +187,9 @@ impl Drop for Connection {
     fn drop(&mut self) {
         match self.raw.take() {
             Some(Raw::Server(server)) if self.is_spoiled => server.abandon(),
-            Some(Raw::Server(server)) if self.in_transaction => drop(tokio::spawn(server.roll_back())),
+            Some(Raw::Server(server)) if self.in_transaction => {
+                drop(tokio::spawn(server.roll_back()))
+            }
             _ => {}
         }
     }

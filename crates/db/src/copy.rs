@@ -50,10 +50,15 @@ struct Checksum {
 impl Database {
     /// On SQLite it holds the write lock. A server goes on taking writes, which the snapshot does not see.
     pub async fn hold_still(&self) -> Result<Snapshot> {
-        let mut connection =
-            if self.dialect() == Dialect::Sqlite { self.begin().await? } else { self.snapshot().await? };
+        let mut connection = if self.dialect() == Dialect::Sqlite {
+            self.begin().await?
+        } else {
+            self.snapshot().await?
+        };
         connection.dedicate(COPY_TIMEOUT);
-        connection.execute_text(self.dialect().settings_for_copying()).await?;
+        connection
+            .execute_text(self.dialect().settings_for_copying())
+            .await?;
         // The first read fixes the moment.
         schema_versions(&mut connection).await?;
         Ok(Snapshot(connection))
@@ -67,7 +72,9 @@ impl Database {
         let mut connection = self.connect_reader().await?;
         connection.dedicate(COPY_TIMEOUT);
         let quoted = partial.path().display().to_string().replace('\'', "''");
-        connection.execute_text(&format!("VACUUM INTO '{quoted}'")).await?;
+        connection
+            .execute_text(&format!("VACUUM INTO '{quoted}'"))
+            .await?;
         Ok(NewFile { partial, name })
     }
 }
@@ -86,9 +93,16 @@ impl NewFile {
 }
 
 async fn schema_versions(connection: &mut Connection) -> Result<HashMap<String, i64>> {
-    let rows =
-        connection.fetch_all(Query::select().columns(["name", "version"]).from("schema_versions")).await?;
-    rows.iter().map(|row| Ok((row.get("name")?, row.get("version")?))).collect()
+    let rows = connection
+        .fetch_all(
+            Query::select()
+                .columns(["name", "version"])
+                .from("schema_versions"),
+        )
+        .await?;
+    rows.iter()
+        .map(|row| Ok((row.get("name")?, row.get("version")?)))
+        .collect()
 }
 
 fn cannot_write(file: &Path) -> impl Fn(std::io::Error) -> Error {
@@ -98,20 +112,41 @@ fn cannot_write(file: &Path) -> impl Fn(std::io::Error) -> Error {
 impl Snapshot {
     /// Replaces the rows of each table in `target`, which has the same schema, and then reads them back
     /// and compares. The table `last` is copied after all others.
-    pub async fn copy_to(&mut self, target: &Database, last: &str, progress: Progress<'_>) -> Result<()> {
+    pub async fn copy_to(
+        &mut self,
+        target: &Database,
+        last: &str,
+        progress: Progress<'_>,
+    ) -> Result<()> {
         let mut target = target.connect_writer().await?;
         target.dedicate(COPY_TIMEOUT);
-        let (ours, theirs) = (schema_versions(&mut self.0).await?, schema_versions(&mut target).await?);
+        let (ours, theirs) = (
+            schema_versions(&mut self.0).await?,
+            schema_versions(&mut target).await?,
+        );
         // An older release can run on a newer schema, but would leave out what that has added.
-        if ours.iter().any(|(name, version)| theirs.get(name).is_some_and(|other| other != version)) {
-            return Err(Error::Refused("a later release has migrated the database; use that one".into()));
+        if ours
+            .iter()
+            .any(|(name, version)| theirs.get(name).is_some_and(|other| other != version))
+        {
+            return Err(Error::Refused(
+                "a later release has migrated the database; use that one".into(),
+            ));
         }
-        let sqlite = if target.dialect() == Dialect::Sqlite { &mut target } else { &mut self.0 };
+        let sqlite = if target.dialect() == Dialect::Sqlite {
+            &mut target
+        } else {
+            &mut self.0
+        };
         let mut tables = Table::all_of(sqlite).await?;
         tables.sort_by_key(|table| table.name == last);
-        target.execute_text(target.dialect().settings_for_copying()).await?;
+        target
+            .execute_text(target.dialect().settings_for_copying())
+            .await?;
         for table in tables {
-            target.execute(Query::delete().from_table(DynIden::from(table.name.clone()))).await?;
+            target
+                .execute(Query::delete().from_table(DynIden::from(table.name.clone())))
+                .await?;
             let written = self.copy_rows(&table, &mut target, progress).await?;
             let (mut read, mut rows) = (Checksum::default(), target.stream(&table.select())?);
             while let Some(row) = rows.try_next().await? {
@@ -135,7 +170,11 @@ impl Snapshot {
         progress: Progress<'_>,
     ) -> Result<Checksum> {
         let (mut checksum, mut rows) = (Checksum::default(), self.0.stream(&table.select())?);
-        let columns: Vec<DynIden> = table.columns.iter().map(|(name, _)| name.clone().into()).collect();
+        let columns: Vec<DynIden> = table
+            .columns
+            .iter()
+            .map(|(name, _)| name.clone().into())
+            .collect();
         loop {
             let (mut chunk, mut bytes) = (Vec::new(), 0);
             while chunk.len() < ROWS_PER_COMMIT
@@ -148,7 +187,9 @@ impl Snapshot {
             }
             let is_last = chunk.len() < ROWS_PER_COMMIT && bytes < BYTES_PER_COMMIT;
             target.execute_text("BEGIN").await?;
-            target.insert_values(table.name.clone().into(), columns.clone(), chunk, None).await?;
+            target
+                .insert_values(table.name.clone().into(), columns.clone(), chunk, None)
+                .await?;
             target.execute_text("COMMIT").await?;
             if is_last {
                 return Ok(checksum);
@@ -161,19 +202,26 @@ impl Snapshot {
 impl Table {
     async fn all_of(sqlite: &mut Connection) -> Result<Vec<Self>> {
         let mut query = Query::select();
-        query.expr_as(Expr::col(("t", "name")), "table_name").columns([("c", "name"), ("c", "type")]);
         query
-            .from_as("sqlite_master", "t")
-            .from_function(Func::cust("pragma_table_info").arg(Expr::col(("t", "name"))), "c");
+            .expr_as(Expr::col(("t", "name")), "table_name")
+            .columns([("c", "name"), ("c", "type")]);
+        query.from_as("sqlite_master", "t").from_function(
+            Func::cust("pragma_table_info").arg(Expr::col(("t", "name"))),
+            "c",
+        );
         query
             .and_where(Expr::col(("t", "type")).eq("table"))
             .and_where(Expr::col(("t", "name")).not_like("sqlite%"));
-        query.and_where(Expr::col(("t", "name")).ne("schema_versions")).order_by("table_name", Order::Asc);
+        query
+            .and_where(Expr::col(("t", "name")).ne("schema_versions"))
+            .order_by("table_name", Order::Asc);
         let mut tables: Vec<Table> = Vec::new();
         for row in sqlite.fetch_all(&query).await? {
             let name: String = row.get("table_name")?;
-            let mut table =
-                tables.pop_if(|table| table.name == name).unwrap_or(Table { name, columns: Vec::new() });
+            let mut table = tables.pop_if(|table| table.name == name).unwrap_or(Table {
+                name,
+                columns: Vec::new(),
+            });
             let kind = match row.get("type")? {
                 "TEXT" => Kind::Text,
                 "BLOB" => Kind::Bytes,
@@ -186,8 +234,14 @@ impl Table {
     }
 
     fn select(&self) -> SelectStatement {
-        let columns = self.columns.iter().map(|(name, _)| DynIden::from(name.clone()));
-        Query::select().columns(columns).from(DynIden::from(self.name.clone())).take()
+        let columns = self
+            .columns
+            .iter()
+            .map(|(name, _)| DynIden::from(name.clone()));
+        Query::select()
+            .columns(columns)
+            .from(DynIden::from(self.name.clone()))
+            .take()
     }
 
     fn read(&self, row: &Row) -> Result<Vec<Value>> {
@@ -214,8 +268,11 @@ impl Checksum {
             hasher.update(&hasher.count().to_le_bytes());
         }
         let hash = hasher.finalize();
-        self.sum =
-            self.sum.wrapping_add(u128::from_le_bytes(std::array::from_fn(|index| hash.as_bytes()[index])));
+        self.sum = self
+            .sum
+            .wrapping_add(u128::from_le_bytes(std::array::from_fn(|index| {
+                hash.as_bytes()[index]
+            })));
         self.rows += 1;
         hasher.count() as usize
     }

@@ -46,7 +46,9 @@ impl Database {
             }
             Result::Ok(())
         };
-        timeout(CONNECT_TIMEOUT, Box::pin(probe)).await?.map(|()| database)
+        timeout(CONNECT_TIMEOUT, Box::pin(probe))
+            .await?
+            .map(|()| database)
     }
 
     /// Connects when it is first used.
@@ -112,7 +114,10 @@ impl Database {
         let (mut connection, mut faults) = (self.connect_reader().await?, Vec::new());
         connection.dedicate(limits::MIGRATION_TIMEOUT);
         for (condition, fault) in self.dialect().faults() {
-            let query = Query::select().expr(Expr::val(1i64)).and_where(Expr::cust(*condition)).take();
+            let query = Query::select()
+                .expr(Expr::val(1i64))
+                .and_where(Expr::cust(*condition))
+                .take();
             faults.extend(connection.fetch_optional(&query).await?.map(|_| *fault));
         }
         Ok(faults)
@@ -123,13 +128,19 @@ impl Database {
     }
 
     pub(crate) async fn connect_writer(&self) -> Result<Connection> {
-        self.connect(self.sqlite_writer.as_ref().unwrap_or(&self.pool)).await
+        self.connect(self.sqlite_writer.as_ref().unwrap_or(&self.pool))
+            .await
     }
 
     async fn connect(&self, pool: &Pool) -> Result<Connection> {
         let deadline = Instant::now() + self.statement_timeout;
         let raw = timeout_at(deadline, pool.acquire()).await??;
-        Ok(Connection::new(raw, self.dialect(), deadline, self.statement_timeout))
+        Ok(Connection::new(
+            raw,
+            self.dialect(),
+            deadline,
+            self.statement_timeout,
+        ))
     }
 }
 
@@ -143,19 +154,28 @@ impl Pool {
         match location.0.clone() {
             Options::Sqlite(file) => {
                 // A reader's cache is emptied by every write, so only the writer gains from a large one.
-                let cache_kib =
-                    if is_sqlite_writer { file.writer_cache_kib } else { SQLITE_READER_CACHE_KIB };
+                let cache_kib = if is_sqlite_writer {
+                    file.writer_cache_kib
+                } else {
+                    SQLITE_READER_CACHE_KIB
+                };
                 Self::Sqlite(sqlite::Pool::new(file, connections, cache_kib))
             }
             Options::Postgres(options) => Self::Postgres(
-                pool_options(connections, Dialect::Postgres.session_settings(statement_timeout))
-                    .connect_lazy_with(options),
+                pool_options(
+                    connections,
+                    Dialect::Postgres.session_settings(statement_timeout),
+                )
+                .connect_lazy_with(options),
             ),
             Options::MySql(options) => Self::MySql(
-                pool_options(connections, Dialect::MySql.session_settings(statement_timeout))
-                    // The server cuts any silent connection after that time, so ours go first.
-                    .idle_timeout(limits::IDLE_TRANSACTION_TIMEOUT / 3)
-                    .connect_lazy_with(options),
+                pool_options(
+                    connections,
+                    Dialect::MySql.session_settings(statement_timeout),
+                )
+                // The server cuts any silent connection after that time, so ours go first.
+                .idle_timeout(limits::IDLE_TRANSACTION_TIMEOUT / 3)
+                .connect_lazy_with(options),
             ),
         }
     }
@@ -182,12 +202,13 @@ fn pool_options<Engine: sqlx::Database>(connections: u32, settings: String) -> P
 where
     for<'c> &'c mut Engine::Connection: Executor<'c, Database = Engine>,
 {
-    PoolOptions::new().max_connections(connections).max_lifetime(limits::CONNECTION_LIFETIME).after_connect(
-        move |connection: &mut Engine::Connection, _| {
+    PoolOptions::new()
+        .max_connections(connections)
+        .max_lifetime(limits::CONNECTION_LIFETIME)
+        .after_connect(move |connection: &mut Engine::Connection, _| {
             let applied = connection.execute(AssertSqlSafe(settings.clone()));
             Box::pin(async { applied.await.map(drop) })
-        },
-    )
+        })
 }
 
 #[cfg(test)]
@@ -200,10 +221,14 @@ mod tests {
     async fn lanes_that_close_together_leave_one_whole_file() {
         for _ in 0..300 {
             let folder = tempfile::tempdir().unwrap();
-            let database = Database::open(&Location::sqlite(&folder.path().join("a.db")), 1).await.unwrap();
+            let database = Database::open(&Location::sqlite(&folder.path().join("a.db")), 1)
+                .await
+                .unwrap();
             let lanes = [database.lane(1, limits::STATEMENT_TIMEOUT), database];
             for lane in &lanes {
-                lane.fetch_all(Query::select().column("name").from("sqlite_schema")).await.unwrap();
+                lane.fetch_all(Query::select().column("name").from("sqlite_schema"))
+                    .await
+                    .unwrap();
             }
             assert!(folder.path().join("a.db-wal").exists());
             join_all(lanes.iter().map(Database::close)).await;

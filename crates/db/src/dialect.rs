@@ -39,7 +39,11 @@ impl Dialect {
 
     /// 32 bytes that can be indexed.
     pub fn hash(self) -> &'static str {
-        if self == Self::MySql { "BINARY(32)" } else { self.bytes() }
+        if self == Self::MySql {
+            "BINARY(32)"
+        } else {
+            self.bytes()
+        }
     }
 
     pub fn bytes(self) -> &'static str {
@@ -52,12 +56,20 @@ impl Dialect {
 
     /// Ends the definition of a table of narrow rows, to keep them in primary-key order.
     pub fn clustered(self) -> &'static str {
-        if self == Self::Sqlite { "WITHOUT ROWID" } else { "" }
+        if self == Self::Sqlite {
+            "WITHOUT ROWID"
+        } else {
+            ""
+        }
     }
 
     /// Ends the definition of an index, to leave out the rows where `column` is NULL.
     pub fn skipping_null(self, column: &str) -> String {
-        if self == Self::MySql { String::new() } else { format!("WHERE {column} IS NOT NULL") }
+        if self == Self::MySql {
+            String::new()
+        } else {
+            format!("WHERE {column} IS NOT NULL")
+        }
     }
 
     /// The part of an index that finds equal values in a column of text of any length.
@@ -71,11 +83,18 @@ impl Dialect {
     }
 
     /// Creates a table that the servers split by a hash of `column`.
-    pub fn create_hash_partitioned(self, table: &str, column: &str, definition: &str) -> Vec<String> {
+    pub fn create_hash_partitioned(
+        self,
+        table: &str,
+        column: &str,
+        definition: &str,
+    ) -> Vec<String> {
         let create = format!("CREATE TABLE {table} ({definition})");
         match self {
             Self::Sqlite => vec![create],
-            Self::MySql => vec![format!("{create} PARTITION BY KEY ({column}) PARTITIONS {HASH_PARTITIONS}")],
+            Self::MySql => vec![format!(
+                "{create} PARTITION BY KEY ({column}) PARTITIONS {HASH_PARTITIONS}"
+            )],
             Self::Postgres => {
                 let partitions = (0..HASH_PARTITIONS).map(|number| {
                     format!(
@@ -83,7 +102,10 @@ impl Dialect {
                          FOR VALUES WITH (MODULUS {HASH_PARTITIONS}, REMAINDER {number})"
                     )
                 });
-                [format!("{create} PARTITION BY HASH ({column})")].into_iter().chain(partitions).collect()
+                [format!("{create} PARTITION BY HASH ({column})")]
+                    .into_iter()
+                    .chain(partitions)
+                    .collect()
             }
         }
     }
@@ -107,9 +129,9 @@ impl Dialect {
             Self::Postgres => Some(format!(
                 "CREATE TABLE IF NOT EXISTS {table}_{value} PARTITION OF {table} FOR VALUES IN ({value})"
             )),
-            Self::MySql => {
-                Some(format!("ALTER TABLE {table} ADD PARTITION (PARTITION p{value} VALUES IN ({value}))"))
-            }
+            Self::MySql => Some(format!(
+                "ALTER TABLE {table} ADD PARTITION (PARTITION p{value} VALUES IN ({value}))"
+            )),
         }
     }
 
@@ -136,7 +158,11 @@ impl Dialect {
 
     /// As an integer, where the servers would give a decimal.
     pub fn sum(self, column: &'static str) -> Expr {
-        Expr::col(column).sum().cast_as(if self == Self::MySql { "SIGNED" } else { "BIGINT" })
+        Expr::col(column).sum().cast_as(if self == Self::MySql {
+            "SIGNED"
+        } else {
+            "BIGINT"
+        })
     }
 
     pub fn greater_of_stored_and_inserted(self, table: &'static str, column: &'static str) -> Expr {
@@ -162,21 +188,33 @@ impl Dialect {
 
     /// The rows that come after `values` in the order of `columns`, in the form that uses the index.
     pub fn after(self, columns: &[&'static str], values: &[i64], ascending: bool) -> Expr {
-        let past = |left: Expr, right: Expr| if ascending { left.gt(right) } else { left.lt(right) };
+        let past = |left: Expr, right: Expr| {
+            if ascending {
+                left.gt(right)
+            } else {
+                left.lt(right)
+            }
+        };
         let columns = columns.iter().map(|column| Expr::col(*column));
         let values = values.iter().map(|value| Expr::val(*value));
         if self != Self::MySql {
             return past(Expr::tuple(columns), Expr::tuple(values));
         }
-        columns.zip(values).rev().fold(Expr::val(false), |later_columns, (column, value)| {
-            past(column.clone(), value.clone()).or(column.eq(value).and(later_columns))
-        })
+        columns
+            .zip(values)
+            .rev()
+            .fold(Expr::val(false), |later_columns, (column, value)| {
+                past(column.clone(), value.clone()).or(column.eq(value).and(later_columns))
+            })
     }
 }
 
 impl Dialect {
     pub(crate) fn session_settings(self, statement_timeout: Duration) -> String {
-        let (lock, idle) = (limits::LOCK_TIMEOUT.as_secs(), limits::IDLE_TRANSACTION_TIMEOUT.as_secs());
+        let (lock, idle) = (
+            limits::LOCK_TIMEOUT.as_secs(),
+            limits::IDLE_TRANSACTION_TIMEOUT.as_secs(),
+        );
         match self {
             Self::Sqlite => String::new(),
             // Every query has an index. The planner would scan a table that is small or not yet analysed,
@@ -202,7 +240,10 @@ impl Dialect {
                 "the file is damaged; check the disk, and restore a backup",
             )],
             Self::Postgres => &[
-                ("current_setting('fsync') = 'off'", "a crash can lose links; set fsync = on"),
+                (
+                    "current_setting('fsync') = 'off'",
+                    "a crash can lose links; set fsync = on",
+                ),
                 (
                     "current_setting('synchronous_commit') = 'off'",
                     "a crash can lose links; set synchronous_commit = on",
@@ -242,7 +283,9 @@ impl Dialect {
         match self {
             Self::Sqlite => "BEGIN",
             Self::Postgres => "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
-            Self::MySql => "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; START TRANSACTION READ ONLY",
+            Self::MySql => {
+                "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; START TRANSACTION READ ONLY"
+            }
         }
     }
 
@@ -267,7 +310,9 @@ impl Dialect {
     /// MySQL commits each step of a migration, so a second attempt meets what the first one made:
     /// a table, a column, an index or a partition.
     pub(crate) fn is_step_already_done(error: &Error) -> bool {
-        let refusal = error.refusal().and_then(|refusal| refusal.try_downcast_ref::<MySqlDatabaseError>());
+        let refusal = error
+            .refusal()
+            .and_then(|refusal| refusal.try_downcast_ref::<MySqlDatabaseError>());
         refusal.is_some_and(|refusal| matches!(refusal.number(), 1050 | 1060 | 1061 | 1517))
     }
 
@@ -276,16 +321,21 @@ impl Dialect {
             // SQLite has no code for it.
             Error::Sqlite(cause) => cause.to_string().starts_with("no such table"),
             _ => matches!(
-                error.refusal().and_then(|refusal| refusal.code()).as_deref(),
+                error
+                    .refusal()
+                    .and_then(|refusal| refusal.code())
+                    .as_deref(),
                 Some("42P01" | "42S02")
             ),
         }
     }
 
     pub(crate) fn is_read_only(error: &Error) -> bool {
-        error.refusal().is_some_and(|refusal| match refusal.try_downcast_ref::<MySqlDatabaseError>() {
-            Some(refusal) => matches!(refusal.number(), 1290 | 1792 | 1836),
-            None => refusal.code().is_some_and(|code| code == "25006"),
+        error.refusal().is_some_and(|refusal| {
+            match refusal.try_downcast_ref::<MySqlDatabaseError>() {
+                Some(refusal) => matches!(refusal.number(), 1290 | 1792 | 1836),
+                None => refusal.code().is_some_and(|code| code == "25006"),
+            }
         })
     }
 }

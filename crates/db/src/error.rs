@@ -19,8 +19,14 @@ pub enum Error {
         "this Hoplet is too old for the database: its {schema} schema needs a binary that knows version \
          {needed}, and this one knows {known}. Upgrade Hoplet"
     )]
-    TooOld { schema: &'static str, needed: i64, known: i64 },
-    #[error("its {0} schema is missing or old, and this node may not migrate; run 'hoplet migrate' first")]
+    TooOld {
+        schema: &'static str,
+        needed: i64,
+        known: i64,
+    },
+    #[error(
+        "its {0} schema is missing or old, and this node may not migrate; run 'hoplet migrate' first"
+    )]
     NotMigrated(&'static str),
     #[error("{0}")]
     Refused(String),
@@ -34,9 +40,14 @@ impl Error {
     pub fn is_duplicate(&self) -> bool {
         match self {
             Self::Sqlite(error) => error.sqlite_error().is_some_and(|error| {
-                matches!(error.extended_code, SQLITE_CONSTRAINT_UNIQUE | SQLITE_CONSTRAINT_PRIMARYKEY)
+                matches!(
+                    error.extended_code,
+                    SQLITE_CONSTRAINT_UNIQUE | SQLITE_CONSTRAINT_PRIMARYKEY
+                )
             }),
-            _ => self.refusal().is_some_and(|refusal| refusal.is_unique_violation()),
+            _ => self
+                .refusal()
+                .is_some_and(|refusal| refusal.is_unique_violation()),
         }
     }
 

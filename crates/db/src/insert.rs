@@ -25,11 +25,23 @@ impl Connection {
         rows: Vec<[(&'static str, Value); N]>,
         on_conflict: Option<OnConflict>,
     ) -> Result<()> {
-        let Some(columns) = rows.first().map(|row| row.each_ref().map(|(column, _)| *column)) else {
+        let Some(columns) = rows
+            .first()
+            .map(|row| row.each_ref().map(|(column, _)| *column))
+        else {
             return Ok(());
         };
-        let rows = rows.into_iter().map(|row| row.map(|(_, value)| value)).collect();
-        self.insert_values(table.into(), columns.map(DynIden::from).into(), rows, on_conflict).await
+        let rows = rows
+            .into_iter()
+            .map(|row| row.map(|(_, value)| value))
+            .collect();
+        self.insert_values(
+            table.into(),
+            columns.map(DynIden::from).into(),
+            rows,
+            on_conflict,
+        )
+        .await
     }
 
     pub(crate) async fn insert_values<Values>(
@@ -42,16 +54,23 @@ impl Connection {
     where
         Values: AsRef<[Value]> + IntoIterator<Item = Value> + Send + 'static,
     {
-        let (mut empty, width, mut rows) = (InsertStatement::new(), columns.len(), rows.into_iter());
+        let (mut empty, width, mut rows) =
+            (InsertStatement::new(), columns.len(), rows.into_iter());
         empty.into_table(table).columns(columns);
-        on_conflict.into_iter().for_each(|on_conflict| _ = empty.on_conflict(on_conflict));
+        on_conflict
+            .into_iter()
+            .for_each(|on_conflict| _ = empty.on_conflict(on_conflict));
         while rows.len() > 0 {
             let mut statement = empty.clone();
             if self.dialect() == Dialect::Sqlite {
                 // A call costs no round trip here, and a statement of many rows would journal each page.
                 statement.values_panic(vec![Expr::val(0i64); width]);
-                self.execute_each(&statement, width, rows.by_ref().take(SQLITE_ROWS_PER_STEP).collect())
-                    .await?;
+                self.execute_each(
+                    &statement,
+                    width,
+                    rows.by_ref().take(SQLITE_ROWS_PER_STEP).collect(),
+                )
+                .await?;
             } else {
                 let count = rows_in_next_statement(rows.as_slice(), width);
                 for row in rows.by_ref().take(count) {
@@ -73,9 +92,12 @@ fn rows_in_next_statement(rows: &[impl AsRef<[Value]>], columns: usize) -> usize
         _ => 8,
     };
     let mut bytes = 0;
-    let fitting = rows.iter().take(MOST_ROWS.min(limits::VALUES_PER_STATEMENT / columns)).take_while(|row| {
-        bytes += row.as_ref().iter().map(size).sum::<usize>();
-        bytes <= limits::BYTES_PER_STATEMENT
-    });
+    let fitting = rows
+        .iter()
+        .take(MOST_ROWS.min(limits::VALUES_PER_STATEMENT / columns))
+        .take_while(|row| {
+            bytes += row.as_ref().iter().map(size).sum::<usize>();
+            bytes <= limits::BYTES_PER_STATEMENT
+        });
     1 << fitting.count().max(1).ilog2()
 }

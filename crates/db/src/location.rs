@@ -24,19 +24,27 @@ pub(crate) enum Options {
 
 impl Location {
     pub fn sqlite(file: &Path) -> Self {
-        Self(Options::Sqlite(File { path: file.into(), page_bytes: 4_096, writer_cache_kib: 32_000 }))
+        Self(Options::Sqlite(File {
+            path: file.into(),
+            page_bytes: 4_096,
+            writer_cache_kib: 32_000,
+        }))
     }
 
     /// `None` on a server.
     pub fn file(&self) -> Option<&Path> {
-        let Options::Sqlite(file) = &self.0 else { return None };
+        let Options::Sqlite(file) = &self.0 else {
+            return None;
+        };
         Some(&file.path)
     }
 
     /// For bulk data that should not compete for SQLite's one writer: a second file beside this one.
     /// On a server it is the same database.
     pub fn sibling(&self, suffix: &str) -> Self {
-        let Some(file) = self.file() else { return self.clone() };
+        let Some(file) = self.file() else {
+            return self.clone();
+        };
         let mut name = file.file_stem().unwrap_or_default().to_owned();
         name.push(format!("-{suffix}.db"));
         // Bulk data is written in key order, which needs little cache, and larger pages take fewer system calls.
@@ -53,17 +61,26 @@ impl FromStr for Location {
 
     fn from_str(url: &str) -> Result<Self, String> {
         let parsed = match url.split_once("://").unwrap_or_default() {
-            ("sqlite", path) if path.is_empty() || path.contains(":memory:") || path.contains('?') => {
+            ("sqlite", path)
+                if path.is_empty() || path.contains(":memory:") || path.contains('?') =>
+            {
                 return Err(
-                    "SQLite needs a file and no options, as in sqlite:///var/lib/hoplet/hoplet.db".into()
+                    "SQLite needs a file and no options, as in sqlite:///var/lib/hoplet/hoplet.db"
+                        .into(),
                 );
             }
-            ("sqlite", path) => Ok(Self::sqlite(Path::new(&*percent_decode_str(path).decode_utf8_lossy()))),
+            ("sqlite", path) => Ok(Self::sqlite(Path::new(
+                &*percent_decode_str(path).decode_utf8_lossy(),
+            ))),
             ("postgres" | "postgresql", _) => PgConnectOptions::from_str(url)
                 .map(|o| Self(Options::Postgres(o.disable_statement_logging()))),
             ("mysql" | "mariadb", _) => MySqlConnectOptions::from_str(url)
                 .map(|o| Self(Options::MySql(o.disable_statement_logging()))),
-            _ => return Err("expected a URL that starts with postgres://, mysql:// or sqlite://".into()),
+            _ => {
+                return Err(
+                    "expected a URL that starts with postgres://, mysql:// or sqlite://".into(),
+                );
+            }
         };
         parsed.map_err(|error| error.to_string())
     }
@@ -76,7 +93,11 @@ impl fmt::Display for Location {
             Options::Postgres(o) => ("postgres", o.get_host(), o.get_port(), o.get_database()),
             Options::MySql(o) => ("mysql", o.get_host(), o.get_port(), o.get_database()),
         };
-        write!(formatter, "{scheme}://{host}:{port}/{}", name.unwrap_or_default())
+        write!(
+            formatter,
+            "{scheme}://{host}:{port}/{}",
+            name.unwrap_or_default()
+        )
     }
 }
 

@@ -34,7 +34,9 @@ impl Database {
         let mut connection = self.connect_writer().await?;
         connection.dedicate(limits::MIGRATION_TIMEOUT);
         connection.begin(&dialect.begin_migration()).await?;
-        connection.execute_text(&create_versions_table(dialect)).await?;
+        connection
+            .execute_text(&create_versions_table(dialect))
+            .await?;
 
         let pending = schema.pending(connection.fetch_optional(&schema.version_query()).await?)?;
         for (version, migration) in pending {
@@ -46,9 +48,12 @@ impl Database {
                 ("version", version.into()),
                 ("oldest_compatible", migration.oldest_compatible.into()),
             ];
-            let replace =
-                OnConflict::column("name").update_columns(["version", "oldest_compatible"]).to_owned();
-            connection.upsert("schema_versions", vec![row], Some(replace)).await?;
+            let replace = OnConflict::column("name")
+                .update_columns(["version", "oldest_compatible"])
+                .to_owned();
+            connection
+                .upsert("schema_versions", vec![row], Some(replace))
+                .await?;
             tracing::debug!(schema = schema.name, version, "migrated");
         }
         connection.commit().await
@@ -58,11 +63,15 @@ impl Database {
     pub async fn require_schema(&self, schema: &Schema) -> Result<()> {
         match self.fetch_optional(&schema.version_query()).await {
             Err(error) if Dialect::is_missing_table(&error) => Err(Error::NotMigrated(schema.name)),
-            Err(error) if error.refusal().is_some() => {
-                Err(Error::Refused(format!("{error}; grant this node the right to read")))
-            }
+            Err(error) if error.refusal().is_some() => Err(Error::Refused(format!(
+                "{error}; grant this node the right to read"
+            ))),
             Err(error) => Err(error),
-            Ok(row) => schema.pending(row)?.is_empty().then_some(()).ok_or(Error::NotMigrated(schema.name)),
+            Ok(row) => schema
+                .pending(row)?
+                .is_empty()
+                .then_some(())
+                .ok_or(Error::NotMigrated(schema.name)),
         }
     }
 
@@ -82,7 +91,8 @@ impl Database {
             .from("pg_extension")
             .and_where(Expr::col("extname").eq("citus"))
             .take();
-        if self.dialect() != Dialect::Postgres || connection.fetch_optional(&citus).await?.is_none() {
+        if self.dialect() != Dialect::Postgres || connection.fetch_optional(&citus).await?.is_none()
+        {
             return Err(Error::Refused(
                 "distributing needs PostgreSQL, and CREATE EXTENSION citus in this database".into(),
             ));
@@ -105,15 +115,19 @@ impl Database {
 impl Connection {
     /// Does nothing if the partition is there, or on SQLite.
     pub async fn add_partition(&mut self, table: &str, value: i64) -> Result<()> {
-        self.change_schema(self.dialect().add_partition(table, value)).await
+        self.change_schema(self.dialect().add_partition(table, value))
+            .await
     }
 
     pub async fn drop_partition(&mut self, table: &str, value: i64) -> Result<()> {
-        self.change_schema(self.dialect().drop_partition(table, value)).await
+        self.change_schema(self.dialect().drop_partition(table, value))
+            .await
     }
 
     async fn change_schema(&mut self, statement: Option<String>) -> Result<()> {
-        let Some(statement) = statement else { return Ok(()) };
+        let Some(statement) = statement else {
+            return Ok(());
+        };
         match self.execute_text(&statement).await {
             Err(error) if Dialect::is_step_already_done(&error) => Ok(()),
             outcome => outcome,
@@ -124,7 +138,9 @@ impl Connection {
 impl Schema {
     fn version_query(&self) -> SelectStatement {
         let mut query = Query::select();
-        query.columns(["version", "oldest_compatible"]).from("schema_versions");
+        query
+            .columns(["version", "oldest_compatible"])
+            .from("schema_versions");
         query.and_where(Expr::col("name").eq(self.name)).take()
     }
 
@@ -135,9 +151,16 @@ impl Schema {
         };
         let known = self.migrations.len() as i64;
         if needed > known {
-            return Err(Error::TooOld { schema: self.name, needed, known });
+            return Err(Error::TooOld {
+                schema: self.name,
+                needed,
+                known,
+            });
         }
-        Ok((1..).zip(self.migrations).filter(|(version, _)| *version > applied).collect())
+        Ok((1..)
+            .zip(self.migrations)
+            .filter(|(version, _)| *version > applied)
+            .collect())
     }
 }
 

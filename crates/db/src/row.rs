@@ -27,9 +27,10 @@ impl Row {
     pub fn get<'r, T: Column<'r>>(&'r self, column: &str) -> Result<T> {
         // Unchecked, as MySQL reports text that compares byte by byte as binary.
         Ok(match &self.0 {
-            Inner::Sqlite(row) => {
-                row.get(column).and_then(T::from_sqlite).ok_or_else(|| Error::unreadable(column))?
-            }
+            Inner::Sqlite(row) => row
+                .get(column)
+                .and_then(T::from_sqlite)
+                .ok_or_else(|| Error::unreadable(column))?,
             Inner::Postgres(row) => row.try_get_unchecked(column)?,
             Inner::MySql(row) => row.try_get_unchecked(column)?,
         })
@@ -47,7 +48,10 @@ pub(crate) struct SqliteRow {
 
 impl SqliteRow {
     fn get(&self, column: &str) -> Option<ValueRef<'_>> {
-        self.columns.iter().position(|name| **name == *column).map(|index| (&self.values[index]).into())
+        self.columns
+            .iter()
+            .position(|name| **name == *column)
+            .map(|index| (&self.values[index]).into())
     }
 }
 
@@ -83,6 +87,10 @@ column!(i64: as_i64, &'r str: as_str, String: as_str, &'r [u8]: as_blob, Vec<u8>
 
 impl<'r, T: Column<'r>> Column<'r> for Option<T> {
     fn from_sqlite(value: ValueRef<'r>) -> Option<Self> {
-        if value == ValueRef::Null { Some(None) } else { T::from_sqlite(value).map(Some) }
+        if value == ValueRef::Null {
+            Some(None)
+        } else {
+            T::from_sqlite(value).map(Some)
+        }
     }
 }

@@ -55,7 +55,11 @@ impl Server {
 
     pub(crate) async fn roll_back(mut self) {
         if !matches!(
-            timeout(limits::STATEMENT_TIMEOUT, self.execute_text("ROLLBACK".into())).await,
+            timeout(
+                limits::STATEMENT_TIMEOUT,
+                self.execute_text("ROLLBACK".into())
+            )
+            .await,
             Ok(Ok(()))
         ) {
             self.abandon();

@@ -22,7 +22,10 @@ impl UnfinishedFolder {
         let lock = File::open(folder.path())?;
         // Where folders cannot be locked, nothing is cleared away either.
         let _ = lock.lock();
-        Ok(Self { folder, _lock: lock })
+        Ok(Self {
+            folder,
+            _lock: lock,
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -40,11 +43,18 @@ pub fn unfinished_file_in(folder: &Path) -> io::Result<NamedTempFile> {
 pub fn remove_abandoned_files(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let path = entry.path();
-        let is_ours = entry.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes());
+        let is_ours = entry
+            .file_name()
+            .as_encoded_bytes()
+            .starts_with(PREFIX.as_bytes());
         if !is_ours || !File::open(&path).is_ok_and(|file| file.try_lock().is_ok()) {
             continue;
         }
-        let removed = if path.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) };
+        let removed = if path.is_dir() {
+            fs::remove_dir_all(&path)
+        } else {
+            fs::remove_file(&path)
+        };
         if let Err(error) = removed {
             tracing::warn!(%error, path = %path.display(), "cannot remove what an earlier process left unfinished");
         }
@@ -60,8 +70,15 @@ mod tests {
         let parent = tempfile::tempdir().unwrap();
         let file = unfinished_file_in(parent.path()).unwrap();
         let folder = UnfinishedFolder::new_in(parent.path()).unwrap();
-        let abandoned_file = unfinished_file_in(parent.path()).unwrap().into_temp_path().keep().unwrap();
-        let abandoned_folder = UnfinishedFolder::new_in(parent.path()).unwrap().folder.keep();
+        let abandoned_file = unfinished_file_in(parent.path())
+            .unwrap()
+            .into_temp_path()
+            .keep()
+            .unwrap();
+        let abandoned_folder = UnfinishedFolder::new_in(parent.path())
+            .unwrap()
+            .folder
+            .keep();
         let foreign = NamedTempFile::new_in(parent.path()).unwrap();
 
         remove_abandoned_files(parent.path());

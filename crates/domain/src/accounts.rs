@@ -67,8 +67,13 @@ impl Email {
             !part.is_empty() && !part.contains(|c: char| c.is_whitespace() || "@<>,;\"".contains(c))
         };
         match text.split_once('@') {
-            Some((mailbox, host)) if is_part(mailbox) && is_part(host) => Ok(Self(text.to_ascii_lowercase())),
-            _ => Err(Invalid::new(field, Refusal::NotAnEmailAddress { given: text.into() })),
+            Some((mailbox, host)) if is_part(mailbox) && is_part(host) => {
+                Ok(Self(text.to_ascii_lowercase()))
+            }
+            _ => Err(Invalid::new(
+                field,
+                Refusal::NotAnEmailAddress { given: text.into() },
+            )),
         }
     }
 
@@ -102,9 +107,13 @@ impl Password {
         Invalid::check_text("password", &self.0, limits::PASSWORD_CHARS, &[])?;
         match self.0.chars().count() {
             0 => Err(Invalid::new("password", Refusal::Empty)),
-            length if length < fewest_chars => {
-                Err(Invalid::new("password", Refusal::TooShort { length, minimum: fewest_chars }))
-            }
+            length if length < fewest_chars => Err(Invalid::new(
+                "password",
+                Refusal::TooShort {
+                    length,
+                    minimum: fewest_chars,
+                },
+            )),
             _ => Ok(()),
         }
     }
@@ -130,9 +139,27 @@ mod tests {
 
     #[test]
     fn an_address_has_one_spelling_and_no_lookalike_shares_it() {
-        assert_eq!(Email::parse("email", " Kim@Example.COM\n").unwrap().as_str(), "kim@example.com");
-        assert_ne!(Email::parse("email", "\u{212A}im@example.com").unwrap().as_str(), "kim@example.com");
-        for text in ["", "kim", "@example.com", "kim@", "a@b@c", "Kim <kim@example.com>", "k\0@example.com"] {
+        assert_eq!(
+            Email::parse("email", " Kim@Example.COM\n")
+                .unwrap()
+                .as_str(),
+            "kim@example.com"
+        );
+        assert_ne!(
+            Email::parse("email", "\u{212A}im@example.com")
+                .unwrap()
+                .as_str(),
+            "kim@example.com"
+        );
+        for text in [
+            "",
+            "kim",
+            "@example.com",
+            "kim@",
+            "a@b@c",
+            "Kim <kim@example.com>",
+            "k\0@example.com",
+        ] {
             assert!(Email::parse("email", text).is_err(), "{text}");
         }
     }

@@ -7,8 +7,16 @@ use crate::folding::{compose, fold};
 
 use crate::{Character, Code, DomainId, Invalid, Refusal, limits};
 
-const RESERVED_EVERYWHERE: [&str; 6] = ["healthz", "readyz", "robots.txt", "favicon.ico", ".well-known", "-"];
-const RESERVED_ON_DEFAULT_DOMAIN: [&str; 6] = ["api", "app", "rest", "v4", "metrics", "yourls-api.php"];
+const RESERVED_EVERYWHERE: [&str; 6] = [
+    "healthz",
+    "readyz",
+    "robots.txt",
+    "favicon.ico",
+    ".well-known",
+    "-",
+];
+const RESERVED_ON_DEFAULT_DOMAIN: [&str; 6] =
+    ["api", "app", "rest", "v4", "metrics", "yourls-api.php"];
 
 /// What clings to a link at the end of a sentence, and the trailing slash.
 const TRAILING: &str = "/.,;:!?)]}>'\"*…»”’。，、；：！？）】」』》";
@@ -26,23 +34,38 @@ pub fn parse_alias(text: &str, domain: DomainId) -> Result<Code, Invalid> {
         return refuse(Refusal::EmptyAlias);
     };
     let before = [' '].into_iter().chain(alias.chars());
-    if let Some((character, _)) = alias.chars().zip(before).find(|(c, before)| !is_allowed(*c, *before)) {
+    if let Some((character, _)) = alias
+        .chars()
+        .zip(before)
+        .find(|(c, before)| !is_allowed(*c, *before))
+    {
         return refuse(Refusal::forbidden_character(character));
     }
     if last == '+' || TRAILING.contains(last) {
-        return refuse(Refusal::AliasEndsInPunctuation { character: Character(last) });
+        return refuse(Refusal::AliasEndsInPunctuation {
+            character: Character(last),
+        });
     }
     if matches!(last, '\u{200C}' | '\u{200D}') {
-        return refuse(Refusal::AliasEndsInvisibly { character: Character(last) });
+        return refuse(Refusal::AliasEndsInvisibly {
+            character: Character(last),
+        });
     }
-    if folded.split('/').any(|segment| matches!(segment, "" | "." | "..")) {
+    if folded
+        .split('/')
+        .any(|segment| matches!(segment, "" | "." | ".."))
+    {
         return refuse(Refusal::EmptyAliasSegment);
     }
     if is_reserved(&folded, domain) {
-        return refuse(Refusal::ReservedAlias { word: first_segment(&folded).into() });
+        return refuse(Refusal::ReservedAlias {
+            word: first_segment(&folded).into(),
+        });
     }
     if folded.len() > limits::FOLDED_CODE_BYTES {
-        return refuse(Refusal::AliasTooLarge { limit: limits::FOLDED_CODE_BYTES });
+        return refuse(Refusal::AliasTooLarge {
+            limit: limits::FOLDED_CODE_BYTES,
+        });
     }
     Ok(Code::trusted(alias.into_owned()))
 }
@@ -57,14 +80,17 @@ pub fn parse_published_code(text: &str, domain: DomainId) -> Result<Code, Invali
             && !is_reserved(&fold(text), domain)
             && fold(text).len() <= limits::FOLDED_CODE_BYTES
     };
-    Code::parse(text).filter(is_possible).map_or_else(|| parse_alias(text, domain), Ok)
+    Code::parse(text)
+        .filter(is_possible)
+        .map_or_else(|| parse_alias(text, domain), Ok)
 }
 
 /// Whether the path, without its leading slash, belongs to Hoplet's own routes.
 pub fn is_reserved(path: &str, domain: DomainId) -> bool {
     let segment = first_segment(path);
     let among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(segment));
-    among(&RESERVED_EVERYWHERE) || (domain == DomainId::DEFAULT && among(&RESERVED_ON_DEFAULT_DOMAIN))
+    among(&RESERVED_EVERYWHERE)
+        || (domain == DomainId::DEFAULT && among(&RESERVED_ON_DEFAULT_DOMAIN))
 }
 
 /// What to try after `path` has missed.
@@ -83,11 +109,16 @@ fn is_allowed(character: char, before: char) -> bool {
     // An invisible character makes two aliases that look the same. But Persian and Indic spelling,
     // emoji and flags need joiners, selectors and tags, and a keycap has its selector after a digit.
     if CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(character) {
-        let shapes_its_neighbour = matches!(character, '\u{200C}' | '\u{200D}' | '\u{E0020}'..='\u{E007F}');
-        return matches!(character, '\u{FE0E}' | '\u{FE0F}') || (shapes_its_neighbour && !before.is_ascii());
+        let shapes_its_neighbour = matches!(
+            character,
+            '\u{200C}' | '\u{200D}' | '\u{E0020}'..='\u{E007F}'
+        );
+        return matches!(character, '\u{FE0E}' | '\u{FE0F}')
+            || (shapes_its_neighbour && !before.is_ascii());
     }
     let category = CodePointMapData::<GeneralCategory>::new().get(character);
-    !GeneralCategoryGroup::Other.contains(category) && !GeneralCategoryGroup::Separator.contains(category)
+    !GeneralCategoryGroup::Other.contains(category)
+        && !GeneralCategoryGroup::Separator.contains(category)
 }
 
 #[cfg(test)]
@@ -95,14 +126,29 @@ mod tests {
     use super::*;
 
     fn refusal(alias: &str) -> String {
-        parse_alias(alias, DomainId::DEFAULT).unwrap_err().refusal.to_string()
+        parse_alias(alias, DomainId::DEFAULT)
+            .unwrap_err()
+            .refusal
+            .to_string()
     }
 
     #[test]
     fn aliases_in_any_script_are_kept_as_typed() {
-        for alias in ["SpringFair", "서울", "🎉", "👩‍🚀", "café", "docs/api", "v1.2", "c++x", "apis"]
-        {
-            assert_eq!(parse_alias(alias, DomainId::DEFAULT).unwrap().as_str(), alias);
+        for alias in [
+            "SpringFair",
+            "서울",
+            "🎉",
+            "👩‍🚀",
+            "café",
+            "docs/api",
+            "v1.2",
+            "c++x",
+            "apis",
+        ] {
+            assert_eq!(
+                parse_alias(alias, DomainId::DEFAULT).unwrap().as_str(),
+                alias
+            );
         }
     }
 
@@ -136,7 +182,11 @@ mod tests {
             ("  ", "empty"),
             (&"x".repeat(129), "128"),
         ] {
-            assert!(refusal(alias).contains(named), "{alias:?}: {}", refusal(alias));
+            assert!(
+                refusal(alias).contains(named),
+                "{alias:?}: {}",
+                refusal(alias)
+            );
         }
     }
 

@@ -33,7 +33,11 @@ impl Code {
     }
 
     pub fn key(&self, domain: DomainId) -> NameKey {
-        let folded = if self.0.is_ascii() { self.0.to_ascii_lowercase() } else { fold(&self.0).into() };
+        let folded = if self.0.is_ascii() {
+            self.0.to_ascii_lowercase()
+        } else {
+            fold(&self.0).into()
+        };
         NameKey { domain, folded }
     }
 }
@@ -77,7 +81,11 @@ pub struct Name {
 
 impl Name {
     pub fn new(domain: DomainId, code: Code, style: CodeStyle) -> Self {
-        Self { domain, code, any_case: style.matches_any_case() }
+        Self {
+            domain,
+            code,
+            any_case: style.matches_any_case(),
+        }
     }
 
     pub fn key(&self) -> NameKey {
@@ -94,7 +102,11 @@ pub struct NameKey {
 
 /// Among the holders of one [`NameKey`], picks the one that `code` means: the exact spelling, or
 /// else the one that matches in any letter case.
-pub fn best_match<'a, T>(holders: &'a [T], code: &Code, name: impl Fn(&T) -> &Name) -> Option<&'a T> {
+pub fn best_match<'a, T>(
+    holders: &'a [T],
+    code: &Code,
+    name: impl Fn(&T) -> &Name,
+) -> Option<&'a T> {
     let exact = holders.iter().find(|holder| name(holder).code == *code);
     exact.or_else(|| holders.iter().find(|holder| name(holder).any_case))
 }
@@ -104,14 +116,18 @@ mod tests {
     use super::*;
 
     fn find(names: &[(&str, CodeStyle)], visited: &str) -> Option<String> {
-        let name = |(code, style): &(&str, _)| Name::new(DomainId::DEFAULT, Code((*code).into()), *style);
+        let name =
+            |(code, style): &(&str, _)| Name::new(DomainId::DEFAULT, Code((*code).into()), *style);
         let names: Vec<Name> = names.iter().map(name).collect();
         best_match(&names, &Code::parse(visited)?, |name| name).map(|name| name.code.to_string())
     }
 
     #[test]
     fn the_exact_spelling_wins_over_an_alias() {
-        let names = [("welcome", CodeStyle::Custom), ("wELcOme", CodeStyle::Short)];
+        let names = [
+            ("welcome", CodeStyle::Custom),
+            ("wELcOme", CodeStyle::Short),
+        ];
         assert_eq!(find(&names, "wELcOme").unwrap(), "wELcOme");
         assert_eq!(find(&names, "WELCOME").unwrap(), "welcome");
     }

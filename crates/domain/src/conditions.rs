@@ -17,7 +17,19 @@ const SYSTEMS: [(&str, &[&str]); 11] = [
     ("iOS", &[]),
     ("Windows", &[]),
     ("macOS", &["Mac OS X"]),
-    ("Linux", &["Ubuntu", "Debian", "Fedora", "Linux Mint", "Arch Linux", "openSUSE", "Red Hat", "CentOS"]),
+    (
+        "Linux",
+        &[
+            "Ubuntu",
+            "Debian",
+            "Fedora",
+            "Linux Mint",
+            "Arch Linux",
+            "openSUSE",
+            "Red Hat",
+            "CentOS",
+        ],
+    ),
     ("Chrome OS", &[]),
     ("HarmonyOS", &[]),
     ("KaiOS", &[]),
@@ -99,21 +111,31 @@ type Parser = fn(&str) -> Result<String, Refusal>;
 impl Conditions {
     /// The names of the conditions that the visitor does not meet.
     pub fn unmet(&self, visitor: &Traits, query: &str, now: Timestamp) -> Vec<&'static str> {
-        let has = |wanted: &Option<Vec<String>>, value: &Option<String>, is_match: fn(&str, &str) -> bool| {
+        let has = |wanted: &Option<Vec<String>>,
+                   value: &Option<String>,
+                   is_match: fn(&str, &str) -> bool| {
             wanted.as_ref().is_none_or(|wanted| {
                 let value = value.as_deref().map(fold);
-                value.is_some_and(|value| wanted.iter().any(|wanted| is_match(&fold(wanted), &value)))
+                value.is_some_and(|value| {
+                    wanted.iter().any(|wanted| is_match(&fold(wanted), &value))
+                })
             })
         };
         let is_same = |wanted: &str, value: &str| wanted == value;
-        let has_words = |wanted: &str, name: &str| format!(" {name} ").contains(&format!(" {wanted} "));
+        let has_words =
+            |wanted: &str, name: &str| format!(" {name} ").contains(&format!(" {wanted} "));
         let has_parameter = |(name, values): (&String, &Vec<String>)| {
             url::form_urlencoded::parse(query.as_bytes()).any(|pair| {
-                pair.0 == **name && (values.is_empty() || values.iter().any(|value| pair.1 == **value))
+                pair.0 == **name
+                    && (values.is_empty() || values.iter().any(|value| pair.1 == **value))
             })
         };
         let is_within = |network: &String| {
-            network.parse::<Network>().ok().zip(visitor.ip).is_some_and(|(network, ip)| network.contains(ip))
+            network
+                .parse::<Network>()
+                .ok()
+                .zip(visitor.ip)
+                .is_some_and(|(network, ip)| network.contains(ip))
         };
         let outcomes = [
             ("device", has(&self.device, &visitor.device, is_same)),
@@ -137,11 +159,20 @@ impl Conditions {
                 }),
             ),
             ("query", self.query.iter().flatten().all(has_parameter)),
-            ("ip", self.ip.as_ref().is_none_or(|networks| networks.iter().any(is_within))),
+            (
+                "ip",
+                self.ip
+                    .as_ref()
+                    .is_none_or(|networks| networks.iter().any(is_within)),
+            ),
             ("from", self.from.is_none_or(|from| from <= now)),
             ("until", self.until.is_none_or(|until| now < until)),
         ];
-        outcomes.into_iter().filter(|(_, is_met)| !is_met).map(|(name, _)| name).collect()
+        outcomes
+            .into_iter()
+            .filter(|(_, is_met)| !is_met)
+            .map(|(name, _)| name)
+            .collect()
     }
 
     pub(crate) fn asks_about_client(&self) -> bool {
@@ -167,10 +198,14 @@ impl Conditions {
             ("city", &mut self.city, as_typed),
             ("language", &mut self.language, parse_language),
             ("referrer", &mut self.referrer, parse_referrer),
-            ("ip", &mut self.ip, |text| text.parse::<Network>().map(|_| text.into())),
+            ("ip", &mut self.ip, |text| {
+                text.parse::<Network>().map(|_| text.into())
+            }),
         ];
         for (name, values, parse) in lists {
-            let (field, Some(values)) = (format!("{field}.{name}"), values) else { continue };
+            let (field, Some(values)) = (format!("{field}.{name}"), values) else {
+                continue;
+            };
             check_values(&field, values)?;
             if values.is_empty() || values.iter().any(|value| value.trim().is_empty()) {
                 return Err(Invalid::new(field, Refusal::EmptyCondition));
@@ -185,10 +220,20 @@ impl Conditions {
             if query.is_empty() || query.contains_key("") {
                 return Err(Invalid::new(field, Refusal::ConditionWithoutParameter));
             }
-            check_values(&field, &Vec::from_iter(query.keys().chain(query.values().flatten()).cloned()))?;
+            check_values(
+                &field,
+                &Vec::from_iter(query.keys().chain(query.values().flatten()).cloned()),
+            )?;
         }
-        if self.from.zip(self.until).is_some_and(|(from, until)| from >= until) {
-            return Err(Invalid::new(format!("{field}.from"), Refusal::RuleEndsBeforeStart));
+        if self
+            .from
+            .zip(self.until)
+            .is_some_and(|(from, until)| from >= until)
+        {
+            return Err(Invalid::new(
+                format!("{field}.from"),
+                Refusal::RuleEndsBeforeStart,
+            ));
         }
         Ok(self)
     }
@@ -196,32 +241,51 @@ impl Conditions {
 
 fn check_values(field: &str, values: &[String]) -> Result<(), Invalid> {
     Invalid::check_count(field, values.len(), limits::VALUES_PER_CONDITION)?;
-    values.iter().try_for_each(|value| Invalid::check_text(field, value, limits::PARAMETER_CHARS, &[]))
+    values
+        .iter()
+        .try_for_each(|value| Invalid::check_text(field, value, limits::PARAMETER_CHARS, &[]))
 }
 
 fn is_system(wanted: &str, system: &str) -> bool {
     let is_family = |(name, members): &(&str, &[&str])| {
-        name.eq_ignore_ascii_case(wanted) && members.iter().any(|member| member.eq_ignore_ascii_case(system))
+        name.eq_ignore_ascii_case(wanted)
+            && members
+                .iter()
+                .any(|member| member.eq_ignore_ascii_case(system))
     };
     wanted == system || SYSTEMS.iter().any(is_family)
 }
 
 fn one_of<const N: usize>(names: [&str; N], text: &str) -> Result<String, Refusal> {
-    let found = names.iter().find(|name| name.replace(' ', "").eq_ignore_ascii_case(&text.replace(' ', "")));
+    let found = names.iter().find(|name| {
+        name.replace(' ', "")
+            .eq_ignore_ascii_case(&text.replace(' ', ""))
+    });
     found
         .map(|name| name.to_string())
-        .ok_or_else(|| Refusal::UnknownValue { given: text.into(), choices: names.join(", ") })
+        .ok_or_else(|| Refusal::UnknownValue {
+            given: text.into(),
+            choices: names.join(", "),
+        })
 }
 
 fn parse_system(text: &str) -> Result<String, Refusal> {
-    let member =
-        SYSTEMS.iter().flat_map(|(_, members)| *members).find(|name| name.eq_ignore_ascii_case(text));
-    member.map_or_else(|| one_of(SYSTEMS.map(|(name, _)| name), text), |name| Ok(name.to_string()))
+    let member = SYSTEMS
+        .iter()
+        .flat_map(|(_, members)| *members)
+        .find(|name| name.eq_ignore_ascii_case(text));
+    member.map_or_else(
+        || one_of(SYSTEMS.map(|(name, _)| name), text),
+        |name| Ok(name.to_string()),
+    )
 }
 
 fn parse_country(text: &str) -> Result<String, Refusal> {
-    let code = COUNTRIES.split(' ').find(|code| code.eq_ignore_ascii_case(text));
-    code.map(String::from).ok_or_else(|| Refusal::UnknownCountry { given: text.into() })
+    let code = COUNTRIES
+        .split(' ')
+        .find(|code| code.eq_ignore_ascii_case(text));
+    code.map(String::from)
+        .ok_or_else(|| Refusal::UnknownCountry { given: text.into() })
 }
 
 fn parse_language(text: &str) -> Result<String, Refusal> {
@@ -231,7 +295,9 @@ fn parse_language(text: &str) -> Result<String, Refusal> {
         _ => (2..=8).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphanumeric()),
     };
     let is_tag = tag.split('-').enumerate().all(is_part);
-    is_tag.then_some(tag).ok_or_else(|| Refusal::UnknownLanguage { given: text.into() })
+    is_tag
+        .then_some(tag)
+        .ok_or_else(|| Refusal::UnknownLanguage { given: text.into() })
 }
 
 fn parse_referrer(text: &str) -> Result<String, Refusal> {

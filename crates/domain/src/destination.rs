@@ -24,7 +24,9 @@ pub struct Destination(String);
 impl Destination {
     /// `field` names the value in a refusal.
     pub fn parse(field: &str, text: &str, schemes: &Schemes) -> Result<Self, Invalid> {
-        convert(text.trim(), schemes).map(Self).map_err(|refusal| Invalid::new(field, refusal))
+        convert(text.trim(), schemes)
+            .map(Self)
+            .map_err(|refusal| Invalid::new(field, refusal))
     }
 
     /// Takes a destination that was checked before it was stored.
@@ -35,8 +37,13 @@ impl Destination {
     /// The host in ASCII, where no lookalike can hide, or else the scheme.
     pub fn site(&self) -> String {
         let url = Url::parse(&self.0).ok();
-        url.map(|url| url.host_str().filter(|_| url.is_special()).unwrap_or(url.scheme()).into())
-            .unwrap_or_default()
+        url.map(|url| {
+            url.host_str()
+                .filter(|_| url.is_special())
+                .unwrap_or(url.scheme())
+                .into()
+        })
+        .unwrap_or_default()
     }
 
     pub fn as_str(&self) -> &str {
@@ -65,11 +72,18 @@ impl FromStr for Schemes {
 
     fn from_str(list: &str) -> Result<Self, String> {
         let parse = |entry: &str| match entry.trim().to_ascii_lowercase() {
-            scheme if !is_scheme(&scheme) => Err(format!("'{scheme}' is not a scheme such as https")),
-            scheme if NEVER_ALLOWED.contains(&scheme.as_str()) => Err(format!("{scheme} is never allowed")),
+            scheme if !is_scheme(&scheme) => {
+                Err(format!("'{scheme}' is not a scheme such as https"))
+            }
+            scheme if NEVER_ALLOWED.contains(&scheme.as_str()) => {
+                Err(format!("{scheme} is never allowed"))
+            }
             scheme => Ok(scheme),
         };
-        list.split(',').map(parse).collect::<Result<_, _>>().map(Self)
+        list.split(',')
+            .map(parse)
+            .collect::<Result<_, _>>()
+            .map(Self)
     }
 }
 
@@ -77,7 +91,9 @@ impl FromStr for Schemes {
 pub fn with_scheme(typed: &str) -> Cow<'_, str> {
     let typed = typed.trim();
     match scheme_of(typed) {
-        None if !typed.is_empty() => format!("https://{}", typed.strip_prefix("//").unwrap_or(typed)).into(),
+        None if !typed.is_empty() => {
+            format!("https://{}", typed.strip_prefix("//").unwrap_or(typed)).into()
+        }
         _ => typed.into(),
     }
 }
@@ -90,15 +106,26 @@ fn convert(text: &str, schemes: &Schemes) -> Result<String, Refusal> {
     if let Some(control) = text.chars().find(|c| c.is_control()) {
         return Err(Refusal::forbidden_character(control));
     }
-    let scheme = scheme_of(text).ok_or(Refusal::UrlWithoutScheme)?.to_ascii_lowercase();
+    let scheme = scheme_of(text)
+        .ok_or(Refusal::UrlWithoutScheme)?
+        .to_ascii_lowercase();
     if NEVER_ALLOWED.contains(&scheme.as_str()) {
         return Err(Refusal::SchemeNeverAllowed { scheme });
     }
     if !schemes.0.contains(&scheme) {
-        return Err(Refusal::SchemeNotAllowed { scheme, allowed: schemes.0.join(" or ") });
+        return Err(Refusal::SchemeNotAllowed {
+            scheme,
+            allowed: schemes.0.join(" or "),
+        });
     }
-    let url = Url::parse(text).map_err(|error| Refusal::InvalidUrl { cause: error.to_string() })?;
-    let text = if url.is_special() { with_ascii_host(text, &url)? } else { text.into() };
+    let url = Url::parse(text).map_err(|error| Refusal::InvalidUrl {
+        cause: error.to_string(),
+    })?;
+    let text = if url.is_special() {
+        with_ascii_host(text, &url)?
+    } else {
+        text.into()
+    };
     let converted = utf8_percent_encode(&text, NOT_FOR_HEADERS).to_string();
     check_length(&converted)?;
     Ok(converted)
@@ -107,7 +134,10 @@ fn convert(text: &str, schemes: &Schemes) -> Result<String, Refusal> {
 fn check_length(text: &str) -> Result<(), Refusal> {
     match text.len() {
         ..=limits::DESTINATION_BYTES => Ok(()),
-        length => Err(Refusal::TooManyBytes { length, limit: limits::DESTINATION_BYTES }),
+        length => Err(Refusal::TooManyBytes {
+            length,
+            limit: limits::DESTINATION_BYTES,
+        }),
     }
 }
 
@@ -130,18 +160,31 @@ fn with_ascii_host<'a>(text: &'a str, url: &Url) -> Result<Cow<'a, str>, Refusal
         return Ok(text.into());
     };
     let user_length = authority.find('@').map_or(0, |at| at + 1);
-    let typed = authority[user_length..].split(':').next().unwrap_or_default();
-    if let Some(odd) = parsed.chars().find(|c| !c.is_ascii_alphanumeric() && !"-_.".contains(*c)) {
-        return Err(Refusal::CharacterInHost { character: Character(odd) });
+    let typed = authority[user_length..]
+        .split(':')
+        .next()
+        .unwrap_or_default();
+    if let Some(odd) = parsed
+        .chars()
+        .find(|c| !c.is_ascii_alphanumeric() && !"-_.".contains(*c))
+    {
+        return Err(Refusal::CharacterInHost {
+            character: Character(odd),
+        });
     }
     if typed.eq_ignore_ascii_case(parsed) {
         return Ok(text.into());
     }
     if typed.is_ascii() || typed.contains('%') || matches!(url.host(), Some(Host::Ipv4(_))) {
-        return Err(Refusal::HostReadDifferently { given: typed.into(), parsed: parsed.into() });
+        return Err(Refusal::HostReadDifferently {
+            given: typed.into(),
+            parsed: parsed.into(),
+        });
     }
     let start = text.len() - rest.len() + user_length;
-    Ok([&text[..start], parsed, &text[start + typed.len()..]].concat().into())
+    Ok([&text[..start], parsed, &text[start + typed.len()..]]
+        .concat()
+        .into())
 }
 
 fn scheme_of(text: &str) -> Option<&str> {
@@ -153,7 +196,9 @@ fn scheme_of(text: &str) -> Option<&str> {
 
 fn is_scheme(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphabetic())
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
+        && text
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
 }
 
 #[cfg(test)]
@@ -183,8 +228,14 @@ mod tests {
     #[test]
     fn the_rest_is_converted() {
         for (text, converted) in [
-            (" \n\u{A0}https://example.com/a b\t", "https://example.com/a%20b"),
-            ("https://ü@BÜCHER.example:8443/ü", "https://%C3%BC@xn--bcher-kva.example:8443/%C3%BC"),
+            (
+                " \n\u{A0}https://example.com/a b\t",
+                "https://example.com/a%20b",
+            ),
+            (
+                "https://ü@BÜCHER.example:8443/ü",
+                "https://%C3%BC@xn--bcher-kva.example:8443/%C3%BC",
+            ),
             ("https://例え。jp?a", "https://xn--r8jz45g.jp?a"),
         ] {
             assert_eq!(parse(text).unwrap(), converted);
@@ -211,17 +262,30 @@ mod tests {
             ("https://%65xample.com", "'example.com'"),
             ("http://0xC0.0.2.1", "'192.0.2.1'"),
             ("http://3221225985", "'192.0.2.1'"),
-            (&format!("https://example.com/{}", "é".repeat(1_400)), "8192"),
+            (
+                &format!("https://example.com/{}", "é".repeat(1_400)),
+                "8192",
+            ),
         ] {
-            assert!(parse(text).unwrap_err().contains(cause), "{text}: {:?}", parse(text));
+            assert!(
+                parse(text).unwrap_err().contains(cause),
+                "{text}: {:?}",
+                parse(text)
+            );
         }
     }
 
     #[test]
     fn a_missing_scheme_can_be_added() {
-        assert_eq!(with_scheme("example.com/pricing"), "https://example.com/pricing");
+        assert_eq!(
+            with_scheme("example.com/pricing"),
+            "https://example.com/pricing"
+        );
         assert_eq!(with_scheme("localhost:3000"), "https://localhost:3000");
-        assert_eq!(with_scheme("a.example?u=http://b"), "https://a.example?u=http://b");
+        assert_eq!(
+            with_scheme("a.example?u=http://b"),
+            "https://a.example?u=http://b"
+        );
         assert_eq!(with_scheme("tel:112"), "tel:112");
     }
 

@@ -7,8 +7,8 @@ use jiff::Timestamp;
 use url::Url;
 
 use crate::{
-    Code, Destination, DomainId, Invalid, Name, PublicUrl, Refusal, Site, WorkspaceId, canonical_host,
-    is_reserved,
+    Code, Destination, DomainId, Invalid, Name, PublicUrl, Refusal, Site, WorkspaceId,
+    canonical_host, is_reserved,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,7 +26,12 @@ pub struct Domain {
 }
 
 impl Domain {
-    pub fn new(id: DomainId, url: PublicUrl, workspace: WorkspaceId, created_at: Timestamp) -> Self {
+    pub fn new(
+        id: DomainId,
+        url: PublicUrl,
+        workspace: WorkspaceId,
+        created_at: Timestamp,
+    ) -> Self {
         Self {
             id,
             url,
@@ -39,12 +44,25 @@ impl Domain {
     }
 
     pub fn is_open_to(&self, workspace: WorkspaceId) -> bool {
-        self.workspaces.as_ref().is_none_or(|workspaces| workspaces.contains(&workspace))
+        self.workspaces
+            .as_ref()
+            .is_none_or(|workspaces| workspaces.contains(&workspace))
     }
 
     pub fn require_open_to(&self, workspace: WorkspaceId, field: &str) -> Result<(), Invalid> {
-        let refusal = || Invalid::new(field, Refusal::DomainNotGranted { host: self.url.host().into() });
-        if self.is_open_to(workspace) { Ok(()) } else { Err(refusal()) }
+        let refusal = || {
+            Invalid::new(
+                field,
+                Refusal::DomainNotGranted {
+                    host: self.url.host().into(),
+                },
+            )
+        };
+        if self.is_open_to(workspace) {
+            Ok(())
+        } else {
+            Err(refusal())
+        }
     }
 }
 
@@ -58,9 +76,19 @@ pub struct Domains {
 impl Domains {
     pub fn new(default: Domain, others: Vec<Domain>) -> Self {
         // The public URL may have been moved onto a registered host, and then it wins.
-        let by_host =
-            others.iter().chain([&default]).map(|domain| (domain.url.host().into(), domain.id)).collect();
-        Self { default, others: others.into_iter().map(|domain| (domain.id, domain)).collect(), by_host }
+        let by_host = others
+            .iter()
+            .chain([&default])
+            .map(|domain| (domain.url.host().into(), domain.id))
+            .collect();
+        Self {
+            default,
+            others: others
+                .into_iter()
+                .map(|domain| (domain.id, domain))
+                .collect(),
+            by_host,
+        }
     }
 
     pub fn default_domain(&self) -> &Domain {
@@ -69,7 +97,11 @@ impl Domains {
 
     /// The default one first.
     pub fn all(&self) -> Vec<&Domain> {
-        let mut others: Vec<_> = self.others.values().filter(|domain| !domain.is_removed).collect();
+        let mut others: Vec<_> = self
+            .others
+            .values()
+            .filter(|domain| !domain.is_removed)
+            .collect();
         others.sort_unstable_by_key(|domain| domain.url.host());
         [vec![&self.default], others].concat()
     }
@@ -84,7 +116,11 @@ impl Domains {
 
     /// A further name as the API shows it: a code on its link's domain, `home`, and else a short URL.
     pub fn alias_label<'a>(&self, home: DomainId, alias: &'a Name) -> Cow<'a, str> {
-        if alias.domain == home { alias.code.as_str().into() } else { self.short_url(alias).into() }
+        if alias.domain == home {
+            alias.code.as_str().into()
+        } else {
+            self.short_url(alias).into()
+        }
     }
 
     /// The reverse of [`Self::alias_label`]. The code is not checked.
@@ -92,31 +128,50 @@ impl Domains {
         if !label.contains("://") {
             return Ok((home, label.into()));
         }
-        let url =
-            Url::parse(label.trim()).ok().filter(|url| url.query().is_none() && url.fragment().is_none());
+        let url = Url::parse(label.trim())
+            .ok()
+            .filter(|url| url.query().is_none() && url.fragment().is_none());
         let url = url.ok_or(Refusal::NotAShortUrl)?;
-        let domain = self.find(url.host_str()).map_err(|unknown| unknown.refusal)?;
+        let domain = self
+            .find(url.host_str())
+            .map_err(|unknown| unknown.refusal)?;
         let path = domain
             .url
             .path_in(&url)
-            .ok_or_else(|| Refusal::OutsideBasePath { base: domain.url.to_string() })?;
+            .ok_or_else(|| Refusal::OutsideBasePath {
+                base: domain.url.to_string(),
+            })?;
         Ok((domain.id, path))
     }
 
     /// Whether `url` is the front page of one of these domains.
     pub fn is_root(&self, url: &Destination) -> bool {
-        let Ok(mut url) = Url::parse(url.as_str()) else { return false };
+        let Ok(mut url) = Url::parse(url.as_str()) else {
+            return false;
+        };
         url.set_path(&format!("{}/", url.path().trim_end_matches('/')));
-        self.all().iter().any(|domain| domain.url.path_in(&url).is_some_and(|path| path.is_empty()))
+        self.all()
+            .iter()
+            .any(|domain| domain.url.path_in(&url).is_some_and(|path| path.is_empty()))
     }
 
     /// No name means the default domain.
     pub fn find(&self, typed: Option<&str>) -> Result<&Domain, Invalid> {
-        let Some(typed) = typed else { return Ok(&self.default) };
-        canonical_host(typed).and_then(|host| self.with_host(&host)).ok_or_else(|| {
-            let default = self.default.url.host();
-            Invalid::new("domain", Refusal::UnknownDomain { given: typed.into(), default: default.into() })
-        })
+        let Some(typed) = typed else {
+            return Ok(&self.default);
+        };
+        canonical_host(typed)
+            .and_then(|host| self.with_host(&host))
+            .ok_or_else(|| {
+                let default = self.default.url.host();
+                Invalid::new(
+                    "domain",
+                    Refusal::UnknownDomain {
+                        given: typed.into(),
+                        default: default.into(),
+                    },
+                )
+            })
     }
 
     /// The domain that a `Host` header names, or else the default one.
@@ -125,20 +180,28 @@ impl Domains {
             return &self.default;
         }
         let header = str::from_utf8(header).unwrap_or_default();
-        let host =
-            header.rsplit_once(':').filter(|(_, port)| !port.contains(']')).map_or(header, |(host, _)| host);
-        let domain = self.even_if_removed(host).or_else(|| self.even_if_removed(&canonical_host(host)?));
+        let host = header
+            .rsplit_once(':')
+            .filter(|(_, port)| !port.contains(']'))
+            .map_or(header, |(host, _)| host);
+        let domain = self
+            .even_if_removed(host)
+            .or_else(|| self.even_if_removed(&canonical_host(host)?));
         domain.unwrap_or(&self.default)
     }
 
     /// The domain and the code that a visit to `url` would ask for, if it has the form of a short URL from here.
     pub fn locate(&self, url: &Url) -> Option<(&Domain, Code)> {
         let domain = self.with_host(url.host_str()?.trim_end_matches('.'))?;
-        let path = domain.url.path_in(url).filter(|path| !is_reserved(path, domain.id))?;
+        let path = domain
+            .url
+            .path_in(url)
+            .filter(|path| !is_reserved(path, domain.id))?;
         // Too long for a code, it may still be one with a tail of punctuation.
         Some((
             domain,
-            Code::parse(&path).or_else(|| Code::parse(crate::without_trailing_punctuation(&path)))?,
+            Code::parse(&path)
+                .or_else(|| Code::parse(crate::without_trailing_punctuation(&path)))?,
         ))
     }
 
@@ -157,8 +220,16 @@ impl Domains {
     }
 
     /// A host that was removed gets its earlier id in place of `id`, so that its codes stay taken.
-    pub fn new_domain(&self, id: DomainId, url: PublicUrl, workspace: WorkspaceId, now: Timestamp) -> Domain {
-        let id = self.even_if_removed(url.host()).map_or(id, |removed| removed.id);
+    pub fn new_domain(
+        &self,
+        id: DomainId,
+        url: PublicUrl,
+        workspace: WorkspaceId,
+        now: Timestamp,
+    ) -> Domain {
+        let id = self
+            .even_if_removed(url.host())
+            .map_or(id, |removed| removed.id);
         Domain::new(id, url, workspace, now)
     }
 
@@ -167,6 +238,7 @@ impl Domains {
     }
 
     fn with_host(&self, host: &str) -> Option<&Domain> {
-        self.even_if_removed(host).filter(|domain| !domain.is_removed)
+        self.even_if_removed(host)
+            .filter(|domain| !domain.is_removed)
     }
 }

@@ -12,7 +12,9 @@ pub fn fold(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
-    let mut decomposed = DecomposingNormalizerBorrowed::new_nfd().normalize(text).into_owned();
+    let mut decomposed = DecomposingNormalizerBorrowed::new_nfd()
+        .normalize(text)
+        .into_owned();
     decomposed.retain(|c| !matches!(c, '\u{FE0E}' | '\u{FE0F}'));
     compose(&CaseMapper::new().fold_string(&decomposed)).into_owned()
 }
@@ -49,7 +51,9 @@ mod tests {
         for character in ('\0'..='\u{1FFFF}').map(String::from) {
             let folded = fold(&character);
             if folded != character {
-                digest.update(character.as_bytes()).update(folded.as_bytes());
+                digest
+                    .update(character.as_bytes())
+                    .update(folded.as_bytes());
             }
         }
         assert_eq!(&digest.finalize().to_hex()[..16], "7a652f217cb8d959");

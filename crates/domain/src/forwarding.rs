@@ -22,14 +22,17 @@ pub fn is_scan(query: &str) -> bool {
 
 /// Appends the visitor's pairs as they came, before the fragment. The destination's own names win.
 pub(crate) fn forward_query<'a>(destination: &'a str, query: &str) -> Cow<'a, str> {
-    let mut offered =
-        pairs(query).filter(|pair| !is_scan_marker(pair) && ticket_of(pair).is_none()).peekable();
+    let mut offered = pairs(query)
+        .filter(|pair| !is_scan_marker(pair) && ticket_of(pair).is_none())
+        .peekable();
     if offered.peek().is_none() {
         return destination.into();
     }
     let (base, fragment) = destination.split_at(destination.find('#').unwrap_or(destination.len()));
     let own_query = base.split_once('?').map(|(_, own)| own);
-    let own_names: HashSet<_> = pairs(own_query.unwrap_or_default()).map(decoded_name).collect();
+    let own_names: HashSet<_> = pairs(own_query.unwrap_or_default())
+        .map(decoded_name)
+        .collect();
 
     let mut location = base.to_owned();
     let mut separator = match own_query {

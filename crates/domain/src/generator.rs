@@ -67,8 +67,13 @@ struct Permutation {
 
 impl Permutation {
     fn new(key: &[u8; 32], alphabet: &'static [u8], length: usize) -> Self {
-        let cipher = FF1::new(key, alphabet.len() as u32).expect("FF1 takes any radix from 2 to 65,536");
-        Self { cipher, alphabet, length }
+        let cipher =
+            FF1::new(key, alphabet.len() as u32).expect("FF1 takes any radix from 2 to 65,536");
+        Self {
+            cipher,
+            alphabet,
+            length,
+        }
     }
 
     fn apply(&self, number: u64) -> Option<Code> {
@@ -92,7 +97,12 @@ fn digits(mut number: u128, alphabet: &[u8], length: usize) -> Vec<u16> {
 }
 
 fn spell(digits: Vec<u16>, alphabet: &[u8]) -> Code {
-    Code::trusted(digits.into_iter().map(|digit| char::from(alphabet[usize::from(digit)])).collect())
+    Code::trusted(
+        digits
+            .into_iter()
+            .map(|digit| char::from(alphabet[usize::from(digit)]))
+            .collect(),
+    )
 }
 
 #[cfg(test)]
@@ -106,11 +116,22 @@ mod tests {
 
     /// Undoes the permutation. A function from a finite set to itself that can be undone is a bijection.
     fn invert(permutation: &Permutation, code: &Code) -> u64 {
-        let position = |byte| permutation.alphabet.iter().position(|known| *known == byte).unwrap() as u16;
+        let position = |byte| {
+            permutation
+                .alphabet
+                .iter()
+                .position(|known| *known == byte)
+                .unwrap() as u16
+        };
         let digits: Vec<u16> = code.as_str().bytes().map(position).collect();
-        let plain = permutation.cipher.decrypt(&[], &FlexibleNumeralString::from(digits)).unwrap();
+        let plain = permutation
+            .cipher
+            .decrypt(&[], &FlexibleNumeralString::from(digits))
+            .unwrap();
         let radix = permutation.alphabet.len() as u64;
-        Vec::from(plain).into_iter().fold(0, |number, digit: u16| number * radix + u64::from(digit))
+        Vec::from(plain)
+            .into_iter()
+            .fold(0, |number, digit: u16| number * radix + u64::from(digit))
     }
 
     fn number() -> impl Strategy<Value = u64> {
@@ -149,12 +170,20 @@ mod tests {
     #[test]
     fn neighbouring_numbers_give_unrelated_codes() {
         let generator = CodeGenerator::new(&[7; 32]);
-        let codes: Vec<Code> = (0..1_000).map(|number| generator.short(number).unwrap()).collect();
+        let codes: Vec<Code> = (0..1_000)
+            .map(|number| generator.short(number).unwrap())
+            .collect();
         for position in 0..7 {
             let at = |code: &Code| code.as_str().as_bytes()[position];
             assert_eq!(codes.iter().map(at).collect::<HashSet<_>>().len(), 62);
             // Chance alone repeats a character 16 times in 1,000.
-            assert!(codes.windows(2).filter(|pair| at(&pair[0]) == at(&pair[1])).count() < 40);
+            assert!(
+                codes
+                    .windows(2)
+                    .filter(|pair| at(&pair[0]) == at(&pair[1]))
+                    .count()
+                    < 40
+            );
         }
         assert_ne!(CodeGenerator::new(&[8; 32]).short(0).unwrap(), codes[0]);
     }

@@ -58,7 +58,11 @@ impl Guards {
     }
 
     pub fn visibility(&self) -> &'static str {
-        if self.is_private() { "private" } else { "public" }
+        if self.is_private() {
+            "private"
+        } else {
+            "public"
+        }
     }
 
     pub(crate) fn changed(mut self, changes: GuardChanges) -> Result<Self, Invalid> {
@@ -67,11 +71,17 @@ impl Guards {
             Some(None | Some("public")) => self.allowed_users = None,
             Some(Some("private")) => _ = self.allowed_users.get_or_insert_default(),
             Some(Some(_)) => {
-                return Err(Invalid::new("visibility", Refusal::unknown_choice(&["public", "private"])));
+                return Err(Invalid::new(
+                    "visibility",
+                    Refusal::unknown_choice(&["public", "private"]),
+                ));
             }
         }
         if let Some(typed) = changes.allowed_users {
-            match (&mut self.allowed_users, parse_users(&typed.unwrap_or_default())?) {
+            match (
+                &mut self.allowed_users,
+                parse_users(&typed.unwrap_or_default())?,
+            ) {
                 (Some(allowed), users) => *allowed = users,
                 (None, users) if users.is_empty() => {}
                 (None, _) => return Err(Invalid::new("allowedUsers", Refusal::NeedsPrivateLink)),
@@ -96,9 +106,14 @@ impl Guards {
 
     /// Roughly the memory that these hold.
     pub(crate) fn bytes(&self) -> usize {
-        let users =
-            self.allowed_users.iter().flatten().map(|email| size_of::<Email>() + email.as_str().len());
-        users.chain(self.password.iter().map(|hash| hash.0.len())).sum()
+        let users = self
+            .allowed_users
+            .iter()
+            .flatten()
+            .map(|email| size_of::<Email>() + email.as_str().len());
+        users
+            .chain(self.password.iter().map(|hash| hash.0.len()))
+            .sum()
     }
 }
 
@@ -116,5 +131,10 @@ fn parse_users(typed: &[String]) -> Result<Vec<Email>, Invalid> {
 
 fn parse_max_clicks(clicks: i64) -> Result<u64, Invalid> {
     let allowed = u64::try_from(clicks).ok().filter(|clicks| *clicks > 0);
-    allowed.ok_or_else(|| Invalid::new("maxClicks", Refusal::ClickLimitNotPositive { given: clicks }))
+    allowed.ok_or_else(|| {
+        Invalid::new(
+            "maxClicks",
+            Refusal::ClickLimitNotPositive { given: clicks },
+        )
+    })
 }

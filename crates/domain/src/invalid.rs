@@ -12,7 +12,10 @@ pub struct Invalid {
 
 impl Invalid {
     pub fn new(field: impl Into<String>, refusal: Refusal) -> Self {
-        Self { field: field.into(), refusal }
+        Self {
+            field: field.into(),
+            refusal,
+        }
     }
 
     /// Trims a name, which must be one line and not empty.
@@ -38,7 +41,10 @@ impl Invalid {
         if length > limit {
             return Err(Self::new(field, Refusal::TooLong { length, limit }));
         }
-        match text.chars().find(|c| c.is_control() && !allowed.contains(c)) {
+        match text
+            .chars()
+            .find(|c| c.is_control() && !allowed.contains(c))
+        {
             Some(control) => Err(Self::new(field, Refusal::forbidden_character(control))),
             None => Ok(()),
         }

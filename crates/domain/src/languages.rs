@@ -6,13 +6,15 @@ pub fn accepted_languages(header: &str) -> impl Iterator<Item = String> {
         let (tag, weight) = entry.split_once(';').unwrap_or((entry, "q=1"));
         let weight: f32 = weight.split_once('=')?.1.trim().parse().ok()?;
         let language = tag.trim().split(['-', '_']).next()?;
-        let is_language =
-            (2..=3).contains(&language.len()) && language.bytes().all(|byte| byte.is_ascii_alphabetic());
+        let is_language = (2..=3).contains(&language.len())
+            && language.bytes().all(|byte| byte.is_ascii_alphabetic());
         (is_language && weight > 0.0).then_some((tag.trim(), weight))
     });
     let mut ranked: Vec<_> = entries.collect();
     ranked.sort_by(|(_, one), (_, other)| other.total_cmp(one));
-    ranked.into_iter().map(|(tag, _)| tag.to_ascii_lowercase().replace('_', "-"))
+    ranked
+        .into_iter()
+        .map(|(tag, _)| tag.to_ascii_lowercase().replace('_', "-"))
 }
 
 #[cfg(test)]
@@ -28,7 +30,11 @@ mod tests {
             ("en;q=0, <b>, x;q=NaN", None),
             ("", None),
         ] {
-            assert_eq!(accepted_languages(header).next().as_deref(), language, "{header}");
+            assert_eq!(
+                accepted_languages(header).next().as_deref(),
+                language,
+                "{header}"
+            );
         }
     }
 }

@@ -51,8 +51,8 @@ pub use forwarding::{CLICK_ID_PARAMETER, TICKET_PARAMETER, is_scan, ticket_in};
 pub use generator::{CodeGenerator, SHORT_CODES, random_code, secret_code};
 pub use guards::{GuardChanges, Guards, NewPassword};
 pub use ids::{
-    BlockId, DeliveryId, DomainId, InvitationId, KeyId, LinkId, ReportId, ShareId, UserId, WebhookId,
-    WorkspaceId,
+    BlockId, DeliveryId, DomainId, InvitationId, KeyId, LinkId, ReportId, ShareId, UserId,
+    WebhookId, WorkspaceId,
 };
 pub use invalid::Invalid;
 pub use languages::accepted_languages;

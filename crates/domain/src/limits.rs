@@ -48,7 +48,8 @@ pub const FETCH_BYTES: usize = 512 * KIB;
 /// Webhooks being delivered to, and sites being fetched from, each.
 pub const CONCURRENT_FETCHES: usize = 16;
 /// After each failed attempt. They add up to about three days.
-pub const DELIVERY_PAUSE_SECONDS: [u64; 9] = [5, 30, 300, 1_800, 7_200, 18_000, 36_000, 86_400, 86_400];
+pub const DELIVERY_PAUSE_SECONDS: [u64; 9] =
+    [5, 30, 300, 1_800, 7_200, 18_000, 36_000, 86_400, 86_400];
 pub const DELIVERY_INTERVAL: Duration = Duration::from_millis(500);
 /// Then a webhook makes room for those that wait.
 pub const DELIVERY_TURN: Duration = Duration::from_secs(3);
@@ -398,7 +399,10 @@ pub const HEALTHY_CLICK_LAG: Duration = Duration::from_secs(10);
 pub const LOGO_BYTES: usize = 64 * KIB;
 
 const _: () = {
-    assert!(2 * DESTINATION_BYTES < BODY_BYTES, "a destination and a fallback fit in one request");
+    assert!(
+        2 * DESTINATION_BYTES < BODY_BYTES,
+        "a destination and a fallback fit in one request"
+    );
     assert!(BATCH_LINKS * DESTINATION_BYTES < BATCH_BODY_BYTES);
     assert!(BATCH_BODY_BYTES <= BODIES_IN_MEMORY_BYTES);
     assert!(4 * ALIAS_CHARS <= FOLDED_CODE_BYTES);
@@ -408,15 +412,25 @@ const _: () = {
     assert!(RARE_TERM_LINKS < VALUES_PER_STATEMENT);
     assert!(LOCK_TIMEOUT.as_millis() < STATEMENT_TIMEOUT.as_millis());
     assert!(
-        REDIS_TIMEOUT.as_millis() + REPLICA_TIMEOUT.as_millis() + STATEMENT_TIMEOUT.as_millis() < 3_000,
+        REDIS_TIMEOUT.as_millis() + REPLICA_TIMEOUT.as_millis() + STATEMENT_TIMEOUT.as_millis()
+            < 3_000,
         "a failing request is answered within 3 s"
     );
-    assert!(MISS_LIFETIME.as_millis() <= 1_000, "a cached miss outlives a create by 1 s at most");
-    assert!(2 * FEED_POLL_INTERVAL.as_millis() < FEED_LAG.as_millis(), "an edit spreads within 1 s");
+    assert!(
+        MISS_LIFETIME.as_millis() <= 1_000,
+        "a cached miss outlives a create by 1 s at most"
+    );
+    assert!(
+        2 * FEED_POLL_INTERVAL.as_millis() < FEED_LAG.as_millis(),
+        "an edit spreads within 1 s"
+    );
     assert!(USER_AGENT_BYTES + REFERRER_BYTES + 4 * OTHER_HEADER_BYTES + 256 < HIT_BYTES);
     assert!(BREAKDOWN_VALUES <= VALUES_IN_A_SUMMARY);
     assert!(CLICK_FLUSH_INTERVAL.as_millis() < LIVE_DELAY.as_millis());
     assert!(ROLL_UP_BATCHES <= VALUES_PER_STATEMENT);
     assert!(CHANGES_PER_POLL <= CHANGES_KEPT);
-    assert!(CLICK_FLUSH_INTERVAL.as_millis() < 2_000, "a kill loses at most 2 s of clicks");
+    assert!(
+        CLICK_FLUSH_INTERVAL.as_millis() < 2_000,
+        "a kill loses at most 2 s of clicks"
+    );
 };

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use crate::options::parse_url;
 use crate::{
-    Code, CodeStyle, DomainId, Invalid, LinkChanges, LinkContext, LinkId, LinkOptions, Name, Refusal,
-    Tracking, UserId, WorkspaceId, named_enum, parse_alias,
+    Code, CodeStyle, DomainId, Invalid, LinkChanges, LinkContext, LinkId, LinkOptions, Name,
+    Refusal, Tracking, UserId, WorkspaceId, named_enum, parse_alias,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,7 +55,11 @@ named_enum! {
 }
 
 impl LinkState {
-    pub(crate) fn at(now: Timestamp, active_from: Option<Timestamp>, expires_at: Option<Timestamp>) -> Self {
+    pub(crate) fn at(
+        now: Timestamp,
+        active_from: Option<Timestamp>,
+        expires_at: Option<Timestamp>,
+    ) -> Self {
         if expires_at.is_some_and(|end| end <= now) {
             Self::Expired
         } else if active_from.is_some_and(|start| now < start) {
@@ -76,7 +80,10 @@ impl Link {
 
     /// Its owner's, or else the page's.
     pub fn title(&self) -> Option<&str> {
-        self.options.title.as_deref().or(self.inspection.title.as_deref())
+        self.options
+            .title
+            .as_deref()
+            .or(self.inspection.title.as_deref())
     }
 
     /// Its own first.
@@ -85,7 +92,10 @@ impl Link {
     }
 
     pub fn remaining_clicks(&self) -> Option<u64> {
-        self.options.guards.max_clicks.map(|most| most.saturating_sub(self.uses))
+        self.options
+            .guards
+            .max_clicks
+            .map(|most| most.saturating_sub(self.uses))
     }
 
     /// `None` if `reuse` may never hand this link out.
@@ -140,14 +150,21 @@ impl Naming {
 impl LinkDraft {
     /// The context's domain is what the caller found for `self.domain`.
     pub fn check(mut self, context: LinkContext<'_>) -> Result<NewLink, Invalid> {
-        let LinkContext { workspace, domain, .. } = context;
-        context.domains.get(domain).require_open_to(workspace, "domain")?;
+        let LinkContext {
+            workspace, domain, ..
+        } = context;
+        context
+            .domains
+            .get(domain)
+            .require_open_to(workspace, "domain")?;
         let url = parse_url(self.options.url.take().flatten(), context.schemes)?;
         self.options.guards.confirm_a_single_click();
         let mut options = LinkOptions::new(url).changed(self.options, context)?;
         let naming = match (self.alias, self.code_style.as_deref()) {
             (Some(alias), None) => Naming::Alias(parse_alias(&alias, domain)?),
-            (Some(_), Some(_)) => return Err(Invalid::new("codeStyle", Refusal::CombinedWithAlias)),
+            (Some(_), Some(_)) => {
+                return Err(Invalid::new("codeStyle", Refusal::CombinedWithAlias));
+            }
             (None, None | Some("short")) => Naming::Short,
             (None, Some("readable")) => Naming::Readable,
             (None, Some("secret")) => Naming::Secret,
@@ -160,15 +177,25 @@ impl LinkDraft {
         };
         let has_alias = matches!(naming, Naming::Alias(_)) || !options.aliases.is_empty();
         if let Naming::Alias(code) = &naming {
-            options.aliases.retain(|alias| alias.key() != code.key(domain));
+            options
+                .aliases
+                .retain(|alias| alias.key() != code.key(domain));
         }
         match naming {
             _ if self.reuse && has_alias => Err(Invalid::new("reuse", Refusal::CombinedWithAlias)),
-            Naming::Secret if self.reuse => Err(Invalid::new("reuse", Refusal::CombinedWithSecretCode)),
+            Naming::Secret if self.reuse => {
+                Err(Invalid::new("reuse", Refusal::CombinedWithSecretCode))
+            }
             _ if self.reuse && !options.guards.is_empty() => {
                 Err(Invalid::new("reuse", Refusal::CombinedWithGuard))
             }
-            _ => Ok(NewLink { workspace, domain, naming, reuse: self.reuse, options }),
+            _ => Ok(NewLink {
+                workspace,
+                domain,
+                naming,
+                reuse: self.reuse,
+                options,
+            }),
         }
     }
 }
@@ -176,12 +203,24 @@ impl LinkDraft {
 impl NewLink {
     /// The [`Link::reuse_digest`] to look for, if the request asks for reuse.
     pub fn wanted_digest(&self) -> Option<[u8; 32]> {
-        self.reuse.then(|| digest(self.workspace, self.domain, self.naming.style(), &self.options))
+        self.reuse.then(|| {
+            digest(
+                self.workspace,
+                self.domain,
+                self.naming.style(),
+                &self.options,
+            )
+        })
     }
 }
 
 /// Stored format. An option at its default adds nothing, so a new option leaves old digests valid.
-fn digest(workspace: WorkspaceId, domain: DomainId, style: CodeStyle, options: &LinkOptions) -> [u8; 32] {
+fn digest(
+    workspace: WorkspaceId,
+    domain: DomainId,
+    style: CodeStyle,
+    options: &LinkOptions,
+) -> [u8; 32] {
     let LinkOptions {
         url,
         title,
@@ -199,19 +238,49 @@ fn digest(workspace: WorkspaceId, domain: DomainId, style: CodeStyle, options: &
         aliases: _,
     } = options;
     let parts = [
-        ("link", json!([workspace, domain, style.as_str(), url.as_str()])),
+        (
+            "link",
+            json!([workspace, domain, style.as_str(), url.as_str()]),
+        ),
         ("title", json!(title)),
-        ("tags", json!((!tags.is_empty()).then(|| options.folded_tags()))),
-        ("expiresAt", json!(expires_at.map(Timestamp::as_microsecond))),
-        ("activeFrom", json!(active_from.map(Timestamp::as_microsecond))),
-        ("fallbackUrl", json!(fallback_url.as_ref().map(|url| url.as_str()))),
-        ("redirectStatus", json!(Some(redirect_status.get()).filter(|status| *status != 302))),
-        ("cacheSeconds", json!(cache_seconds.filter(|seconds| *seconds != 0))),
+        (
+            "tags",
+            json!((!tags.is_empty()).then(|| options.folded_tags())),
+        ),
+        (
+            "expiresAt",
+            json!(expires_at.map(Timestamp::as_microsecond)),
+        ),
+        (
+            "activeFrom",
+            json!(active_from.map(Timestamp::as_microsecond)),
+        ),
+        (
+            "fallbackUrl",
+            json!(fallback_url.as_ref().map(|url| url.as_str())),
+        ),
+        (
+            "redirectStatus",
+            json!(Some(redirect_status.get()).filter(|status| *status != 302)),
+        ),
+        (
+            "cacheSeconds",
+            json!(cache_seconds.filter(|seconds| *seconds != 0)),
+        ),
         ("forwardQuery", json!((!forward_query).then_some(false))),
-        ("tracking", json!((*tracking != Tracking::Clicks).then(|| tracking.as_str()))),
+        (
+            "tracking",
+            json!((*tracking != Tracking::Clicks).then(|| tracking.as_str())),
+        ),
         ("interstitial", json!(interstitial.then_some(true))),
-        ("rules", json!(Some(&routing.rules).filter(|rules| !rules.is_empty()))),
-        ("variants", json!(Some(&routing.variants).filter(|variants| !variants.is_empty()))),
+        (
+            "rules",
+            json!(Some(&routing.rules).filter(|rules| !rules.is_empty())),
+        ),
+        (
+            "variants",
+            json!(Some(&routing.variants).filter(|variants| !variants.is_empty())),
+        ),
         ("utm", json!(routing.utm.as_ref().map(|utm| utm.query()))),
         ("forwardPath", json!(routing.forward_path.then_some(true))),
     ];
@@ -231,7 +300,16 @@ mod tests {
     fn the_reuse_digest_is_pinned() {
         let mut options = LinkOptions::new(Destination::trusted("https://example.com/".into()));
         options.tags = vec!["B".into(), "a".into()];
-        let expected = blake3::hash(b"link=[1,1,\"short\",\"https://example.com/\"]\ntags=[\"a\",\"b\"]\n");
-        assert_eq!(expected, digest(WorkspaceId::DEFAULT, DomainId::DEFAULT, CodeStyle::Short, &options));
+        let expected =
+            blake3::hash(b"link=[1,1,\"short\",\"https://example.com/\"]\ntags=[\"a\",\"b\"]\n");
+        assert_eq!(
+            expected,
+            digest(
+                WorkspaceId::DEFAULT,
+                DomainId::DEFAULT,
+                CodeStyle::Short,
+                &options
+            )
+        );
     }
 }

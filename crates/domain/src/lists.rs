@@ -42,9 +42,12 @@ impl UrlList {
     }
 
     pub fn contains(&self, url: &Url) -> bool {
-        let Some(host) = host_of(url).filter(|_| !self.is_empty()) else { return false };
-        let mut domains =
-            std::iter::successors(Some(host.as_str()), |domain| Some(domain.split_once('.')?.1));
+        let Some(host) = host_of(url).filter(|_| !self.is_empty()) else {
+            return false;
+        };
+        let mut domains = std::iter::successors(Some(host.as_str()), |domain| {
+            Some(domain.split_once('.')?.1)
+        });
         // A listed page without a query stays listed when one is added.
         let is_listed_page = |query| self.pages.contains(&self.page_hash(&host, url, query));
         domains.any(|domain| self.hosts.contains(&self.hasher.hash_one(domain)))
@@ -54,43 +57,74 @@ impl UrlList {
     /// Takes lines of any mix of: a host, a hosts file's entry, a URL, a row of URLhaus's CSV.
     pub fn read_threats(text: &str) -> ThreatFile {
         let (mut list, mut skipped_lines) = (Self::default(), Vec::new());
-        let lines = text.trim_start_matches('\u{FEFF}').lines().flat_map(|line| line.split('\r'));
+        let lines = text
+            .trim_start_matches('\u{FEFF}')
+            .lines()
+            .flat_map(|line| line.split('\r'));
         // It is rewound for each row, as a quote that is not closed must not swallow the next.
-        let mut rows = [b',', b';', b'\t']
-            .map(|delimiter| (delimiter, csv_core::ReaderBuilder::new().delimiter(delimiter).build()));
+        let mut rows = [b',', b';', b'\t'].map(|delimiter| {
+            (
+                delimiter,
+                csv_core::ReaderBuilder::new().delimiter(delimiter).build(),
+            )
+        });
         for (number, line) in (1..).zip(lines.map(str::trim)) {
             let is_understood = match line.split('#').next().unwrap_or_default().split_once("://") {
                 _ if line.is_empty() || line.starts_with(['#', '!', ';']) => true,
                 Some((before, _)) => {
                     // A comma may be part of a URL that stands alone, or end the first column, so both are listed.
                     let is_first = before.bytes().all(|byte| byte.is_ascii_alphabetic());
-                    let whole =
-                        is_first && line.split_whitespace().next().is_some_and(|url| list.add_page(url));
+                    let whole = is_first
+                        && line
+                            .split_whitespace()
+                            .next()
+                            .is_some_and(|url| list.add_page(url));
                     let delimiter = line.bytes().find(|byte| b",;\t".contains(byte));
                     let reader = rows.iter_mut().find(|(known, _)| Some(*known) == delimiter);
                     let field = reader
-                        .map_or(Some(line.trim_matches('"').into()), |(_, reader)| first_url(reader, line));
-                    field.filter(|url| !url.contains(" #")).is_some_and(|url| list.add_page(&url)) || whole
+                        .map_or(Some(line.trim_matches('"').into()), |(_, reader)| {
+                            first_url(reader, line)
+                        });
+                    field
+                        .filter(|url| !url.contains(" #"))
+                        .is_some_and(|url| list.add_page(&url))
+                        || whole
                 }
                 None => {
-                    line.split([',', ';', '\t']).any(|name| name.trim_matches('"') == "url")
+                    line.split([',', ';', '\t'])
+                        .any(|name| name.trim_matches('"') == "url")
                         || list.add_hosts_line(line)
                 }
             };
             skipped_lines.extend((!is_understood).then_some(number));
         }
-        ThreatFile { list, skipped_lines }
+        ThreatFile {
+            list,
+            skipped_lines,
+        }
     }
 
     fn add_hosts_line(&mut self, line: &str) -> bool {
-        let mut words = line.split('#').next().unwrap_or_default().split_whitespace();
+        let mut words = line
+            .split('#')
+            .next()
+            .unwrap_or_default()
+            .split_whitespace();
         let first = words.next().unwrap_or_default();
-        let is_address = |word: &str| word.split('%').next().unwrap_or(word).parse::<IpAddr>().is_ok();
+        let is_address = |word: &str| {
+            word.split('%')
+                .next()
+                .unwrap_or(word)
+                .parse::<IpAddr>()
+                .is_ok()
+        };
         let hosts = match words.clone().next() {
             None => vec![first],
             // A hosts file begins with the machine's own names.
             Some(_) if is_address(first) => words
-                .filter(|name| name.contains('.') && !is_address(name) && *name != "localhost.localdomain")
+                .filter(|name| {
+                    name.contains('.') && !is_address(name) && *name != "localhost.localdomain"
+                })
                 .collect(),
             Some(_) => return false,
         };
@@ -104,7 +138,10 @@ impl UrlList {
     }
 
     fn add_page(&mut self, text: &str) -> bool {
-        let Some((host, url)) = Url::parse(text).ok().and_then(|url| Some((host_of(&url)?, url))) else {
+        let Some((host, url)) = Url::parse(text)
+            .ok()
+            .and_then(|url| Some((host_of(&url)?, url)))
+        else {
             return false;
         };
         self.pages.insert(self.page_hash(&host, &url, url.query()));
@@ -114,7 +151,8 @@ impl UrlList {
     /// Without the scheme and the fragment, and however the path is percent-encoded.
     fn page_hash(&self, host: &str, url: &Url, query: Option<&str>) -> u64 {
         let path: Vec<u8> = percent_decode_str(url.path().trim_end_matches('/')).collect();
-        self.hasher.hash_one((host, url.port(), path, query.unwrap_or_default()))
+        self.hasher
+            .hash_one((host, url.port(), path, query.unwrap_or_default()))
     }
 }
 
@@ -125,7 +163,10 @@ fn first_url(reader: &mut csv_core::Reader, row: &str) -> Option<String> {
     while !rest.is_empty() {
         let (_, read, written) = reader.read_field(rest, &mut field);
         rest = &rest[read.max(1)..];
-        if let Some(url) = str::from_utf8(&field[..written]).ok().filter(|field| field.contains("://")) {
+        if let Some(url) = str::from_utf8(&field[..written])
+            .ok()
+            .filter(|field| field.contains("://"))
+        {
             return Some(url.into());
         }
     }
@@ -138,7 +179,11 @@ impl FromStr for UrlList {
 
     fn from_str(text: &str) -> Result<Self, Refusal> {
         let mut list = Self::default();
-        for entry in text.split(',').map(str::trim).filter(|entry| !entry.is_empty()) {
+        for entry in text
+            .split(',')
+            .map(str::trim)
+            .filter(|entry| !entry.is_empty())
+        {
             list.add_host(&parse_listed_host(entry)?);
         }
         Ok(list)
@@ -154,9 +199,19 @@ pub fn parse_listed_host(typed: &str) -> Result<String, Refusal> {
         .split('^')
         .next()
         .unwrap_or_default();
-    let host = bare.parse::<IpAddr>().ok().map(address_as_host).or_else(|| canonical_host(bare));
-    let is_plain = |host: &String| host.chars().all(|c| c.is_ascii_alphanumeric() || "-_.:".contains(c));
-    host.filter(is_plain).ok_or_else(|| Refusal::NotADomainName { given: typed.into() })
+    let host = bare
+        .parse::<IpAddr>()
+        .ok()
+        .map(address_as_host)
+        .or_else(|| canonical_host(bare));
+    let is_plain = |host: &String| {
+        host.chars()
+            .all(|c| c.is_ascii_alphanumeric() || "-_.:".contains(c))
+    };
+    host.filter(is_plain)
+        .ok_or_else(|| Refusal::NotADomainName {
+            given: typed.into(),
+        })
 }
 
 fn host_of(url: &Url) -> Option<String> {
@@ -188,11 +243,19 @@ mod tests {
     #[test]
     fn a_host_covers_its_subdomains_in_every_spelling() {
         check(
-            &"BÜCHER.example, *.bad.example., 192.0.2.1, zip".parse().unwrap(),
+            &"BÜCHER.example, *.bad.example., 192.0.2.1, zip"
+                .parse()
+                .unwrap(),
             "https://xn--bcher-kva.example http://a.b.BAD.example.:8080/x http://[::ffff:192.0.2.1] https://a.zip app://BAD.example",
             "https://notbad.example https://bad.example.org https://ok.example/bad.example mailto:a@bad.example",
         );
-        assert!("https://bad.example/".parse::<UrlList>().unwrap_err().to_string().contains("not a domain"));
+        assert!(
+            "https://bad.example/"
+                .parse::<UrlList>()
+                .unwrap_err()
+                .to_string()
+                .contains("not a domain")
+        );
     }
 
     #[test]
@@ -204,7 +267,10 @@ mod tests {
             id,dateadded,url,url_status\n\
             \"1\",\"2026-01-01 10:00:00\",\"http://files.example/a,b.exe\",\"online\",\"https://urlhaus.example/url/1/\"\n\
             <html lang=en>\ncom\n";
-        let ThreatFile { list, skipped_lines } = UrlList::read_threats(text);
+        let ThreatFile {
+            list,
+            skipped_lines,
+        } = UrlList::read_threats(text);
         assert_eq!((list.len(), skipped_lines), (6, vec![12, 13]));
         check(
             &list,
@@ -224,7 +290,9 @@ mod tests {
             "\"http://a.example/x\"",
             "||a.example^$all",
         ] {
-            let text = format!("# lines end in CR\r1,\"http://unclosed.example\r{line}\rdateadded.example");
+            let text = format!(
+                "# lines end in CR\r1,\"http://unclosed.example\r{line}\rdateadded.example"
+            );
             check(
                 &UrlList::read_threats(&text).list,
                 "http://a.example/x http://dateadded.example",
@@ -236,7 +304,13 @@ mod tests {
     #[test]
     fn rows_saved_by_a_spreadsheet_give_the_same() {
         for separator in [",", ";", "\t"] {
-            let text = ["1", "01.01.2026 10:00", "http://files.example/a.exe", "online"].join(separator);
+            let text = [
+                "1",
+                "01.01.2026 10:00",
+                "http://files.example/a.exe",
+                "online",
+            ]
+            .join(separator);
             check(
                 &UrlList::read_threats(&text).list,
                 "http://files.example/a.exe",

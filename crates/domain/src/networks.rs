@@ -20,7 +20,9 @@ impl Networks {
     pub fn contains(&self, address: IpAddr) -> bool {
         let address = number(address);
         let first_not_below = self.ranges.partition_point(|range| *range.end() < address);
-        self.ranges.get(first_not_below).is_some_and(|range| range.contains(&address))
+        self.ranges
+            .get(first_not_below)
+            .is_some_and(|range| range.contains(&address))
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -28,8 +30,9 @@ impl Networks {
     }
 
     pub fn with(&self, more: impl IntoIterator<Item = Network>) -> Self {
-        let more =
-            more.into_iter().map(|Network(network)| number(network.network())..=number(network.broadcast()));
+        let more = more
+            .into_iter()
+            .map(|Network(network)| number(network.network())..=number(network.broadcast()));
         let mut ranges: Vec<_> = self.ranges.iter().cloned().chain(more).collect();
         // Networks nest or lie apart, so each is either within the one kept before it or past it.
         ranges.sort_unstable_by_key(|range| (*range.start(), u128::MAX - range.end()));
@@ -42,7 +45,10 @@ impl FromStr for Networks {
     type Err = Refusal;
 
     fn from_str(list: &str) -> Result<Self, Refusal> {
-        let entries = list.split(',').map(str::trim).filter(|entry| !entry.is_empty());
+        let entries = list
+            .split(',')
+            .map(str::trim)
+            .filter(|entry| !entry.is_empty());
         Ok(Self::default().with(entries.map(str::parse).collect::<Result<Vec<_>, _>>()?))
     }
 }
@@ -55,9 +61,13 @@ impl FromStr for Network {
     type Err = Refusal;
 
     fn from_str(text: &str) -> Result<Self, Refusal> {
-        let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
+        let network = text
+            .parse()
+            .or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
         let refusal = |_| Refusal::NotANetwork { given: text.into() };
-        network.map(|network| Self(network.trunc())).map_err(refusal)
+        network
+            .map(|network| Self(network.trunc()))
+            .map_err(refusal)
     }
 }
 
@@ -115,8 +125,7 @@ mod tests {
     fn only_addresses_of_the_open_internet_are_public() {
         let special = "0.0.0.0 10.1.2.3 100.64.0.1 127.0.0.2 169.254.0.1 172.31.255.255 192.168.0.1 198.19.0.1 224.0.0.1 \
             255.255.255.255 :: ::1 ::7f00:1 ::ffff:10.0.0.1 64:ff9b::a00:1 64:ff9b:1::1 2001::1 2002:a00:1:: fd00::1 fe80::1 ff02::1";
-        let public =
-            "9.255.255.255 100.128.0.0 172.32.0.0 223.255.255.255 ::ffff:11.0.0.1 64:ff9b::b00:1 2a00::1";
+        let public = "9.255.255.255 100.128.0.0 172.32.0.0 223.255.255.255 ::ffff:11.0.0.1 64:ff9b::b00:1 2a00::1";
         for (addresses, expected) in [(special, false), (public, true)] {
             for address in addresses.split(' ') {
                 assert_eq!(is_public(address.parse().unwrap()), expected, "{address}");
@@ -126,11 +135,25 @@ mod tests {
 
     #[test]
     fn nested_and_single_entries_of_both_families_match() {
-        let networks: Networks = "10.1.0.0/16, 10.0.0.9/8, 192.0.2.7, 2001:db8::/32,".parse().unwrap();
-        for inside in ["10.0.0.0", "10.255.255.255", "192.0.2.7", "::ffff:10.2.0.1", "2001:db8:ffff::1"] {
+        let networks: Networks = "10.1.0.0/16, 10.0.0.9/8, 192.0.2.7, 2001:db8::/32,"
+            .parse()
+            .unwrap();
+        for inside in [
+            "10.0.0.0",
+            "10.255.255.255",
+            "192.0.2.7",
+            "::ffff:10.2.0.1",
+            "2001:db8:ffff::1",
+        ] {
             assert!(networks.contains(inside.parse().unwrap()), "{inside}");
         }
-        for outside in ["9.255.255.255", "11.0.0.0", "192.0.2.8", "2001:db9::", "::a00:1"] {
+        for outside in [
+            "9.255.255.255",
+            "11.0.0.0",
+            "192.0.2.8",
+            "2001:db9::",
+            "::a00:1",
+        ] {
             assert!(!networks.contains(outside.parse().unwrap()), "{outside}");
         }
     }

@@ -10,8 +10,8 @@ use serde_json::{Map, Value, json};
 use crate::alias::parse_alias;
 use crate::folding::{compose, fold};
 use crate::{
-    Code, CodeStyle, Destination, DomainId, Domains, GuardChanges, Guards, Invalid, Name, Refusal, Routing,
-    RoutingChanges, Schemes, Tracking, WorkspaceId, limits,
+    Code, CodeStyle, Destination, DomainId, Domains, GuardChanges, Guards, Invalid, Name, Refusal,
+    Routing, RoutingChanges, Schemes, Tracking, WorkspaceId, limits,
 };
 
 /// A link's history holds these as JSON, so the fields' names are stored format, and a new one needs a default.
@@ -91,7 +91,11 @@ impl LinkOptions {
         }
     }
 
-    pub fn changed(mut self, changes: LinkChanges, context: LinkContext<'_>) -> Result<Self, Invalid> {
+    pub fn changed(
+        mut self,
+        changes: LinkChanges,
+        context: LinkContext<'_>,
+    ) -> Result<Self, Invalid> {
         let LinkContext { schemes, now, .. } = context;
         if let Some(url) = changes.url {
             self.url = parse_url(url, schemes)?;
@@ -103,22 +107,37 @@ impl LinkOptions {
             self.tags = parse_tags("tags", &tags.unwrap_or_default())?;
         }
         if !changes.add_tags.is_empty() || !changes.remove_tags.is_empty() {
-            let removed: Vec<_> =
-                parse_tags("removeTags", &changes.remove_tags)?.iter().map(|tag| fold(tag)).collect();
+            let removed: Vec<_> = parse_tags("removeTags", &changes.remove_tags)?
+                .iter()
+                .map(|tag| fold(tag))
+                .collect();
             self.tags.retain(|tag| !removed.contains(&fold(tag)));
             let added = parse_tags("addTags", &changes.add_tags)?.into_iter();
             let kept = self.folded_tags();
-            self.tags.extend(added.filter(|tag| !kept.contains(&fold(tag))));
+            self.tags
+                .extend(added.filter(|tag| !kept.contains(&fold(tag))));
             Invalid::check_count("tags", self.tags.len(), limits::TAGS_PER_LINK)?;
         }
         if let Some(aliases) = changes.aliases {
-            self.aliases = parse_aliases("aliases", &aliases.unwrap_or_default(), &self.aliases, context)?;
+            self.aliases = parse_aliases(
+                "aliases",
+                &aliases.unwrap_or_default(),
+                &self.aliases,
+                context,
+            )?;
         }
-        let removed = parse_aliases("removeAliases", &changes.remove_aliases, &self.aliases, context)?;
+        let removed = parse_aliases(
+            "removeAliases",
+            &changes.remove_aliases,
+            &self.aliases,
+            context,
+        )?;
         if let Some(absent) = removed.iter().find(|alias| !self.aliases.contains(alias)) {
             return Err(Invalid::new(
                 "removeAliases",
-                Refusal::NotAnAliasOfLink { alias: absent.code.to_string() },
+                Refusal::NotAnAliasOfLink {
+                    alias: absent.code.to_string(),
+                },
             ));
         }
         let mut added = parse_aliases("addAliases", &changes.add_aliases, &self.aliases, context)?;
@@ -129,7 +148,8 @@ impl LinkOptions {
         if let Some(expires_at) = changes.expires_at {
             let expires_at = expires_at.map(stored_precision);
             // A form that sends every field back must be able to edit a link that has expired.
-            if let Some(past) = expires_at.filter(|at| *at <= now && expires_at != self.expires_at) {
+            if let Some(past) = expires_at.filter(|at| *at <= now && expires_at != self.expires_at)
+            {
                 return Err(Invalid::new("expiresAt", Refusal::InThePast { time: past }));
             }
             self.expires_at = expires_at;
@@ -138,11 +158,15 @@ impl LinkOptions {
             self.active_from = active_from.map(stored_precision);
         }
         if let Some(url) = changes.fallback_url {
-            self.fallback_url =
-                url.map(|url| Destination::parse("fallbackUrl", &url, schemes)).transpose()?;
+            self.fallback_url = url
+                .map(|url| Destination::parse("fallbackUrl", &url, schemes))
+                .transpose()?;
         }
         if let Some(status) = changes.redirect_status {
-            self.redirect_status = status.map(RedirectStatus::parse).transpose()?.unwrap_or_default();
+            self.redirect_status = status
+                .map(RedirectStatus::parse)
+                .transpose()?
+                .unwrap_or_default();
         }
         if let Some(seconds) = changes.cache_seconds {
             self.cache_seconds = seconds.map(parse_cache_seconds).transpose()?;
@@ -151,8 +175,10 @@ impl LinkOptions {
             self.forward_query = forward.unwrap_or(true);
         }
         if let Some(name) = changes.tracking {
-            self.tracking =
-                name.map(|name| Tracking::parse("tracking", &name)).transpose()?.unwrap_or_default();
+            self.tracking = name
+                .map(|name| Tracking::parse("tracking", &name))
+                .transpose()?
+                .unwrap_or_default();
         }
         if let Some(interstitial) = changes.interstitial {
             self.interstitial = interstitial.unwrap_or_default();
@@ -160,15 +186,23 @@ impl LinkOptions {
         self.guards = self.guards.changed(changes.guards)?;
         self.routing = self.routing.changed(changes.routing, schemes)?;
         if let Some(added) = self.routing.utm.as_ref().map(|utm| utm.query().len() + 1)
-            && let Some((field, _)) =
-                self.destinations().find(|(_, url)| url.as_str().len() + added > limits::DESTINATION_BYTES)
+            && let Some((field, _)) = self
+                .destinations()
+                .find(|(_, url)| url.as_str().len() + added > limits::DESTINATION_BYTES)
         {
             return Err(Invalid::new(
                 "utm",
-                Refusal::UtmMakesUrlTooLong { field: field.into(), limit: limits::DESTINATION_BYTES },
+                Refusal::UtmMakesUrlTooLong {
+                    field: field.into(),
+                    limit: limits::DESTINATION_BYTES,
+                },
             ));
         }
-        if self.active_from.zip(self.expires_at).is_some_and(|(start, end)| start >= end) {
+        if self
+            .active_from
+            .zip(self.expires_at)
+            .is_some_and(|(start, end)| start >= end)
+        {
             return Err(Invalid::new("activeFrom", Refusal::StartNotBeforeExpiry));
         }
         Ok(self)
@@ -176,8 +210,14 @@ impl LinkOptions {
 
     /// Each destination, with the name of its field.
     pub fn destinations(&self) -> impl Iterator<Item = (Cow<'static, str>, &Destination)> {
-        let fallback = self.fallback_url.iter().map(|url| ("fallbackUrl".into(), url));
-        [("url".into(), &self.url)].into_iter().chain(fallback).chain(self.routing.destinations())
+        let fallback = self
+            .fallback_url
+            .iter()
+            .map(|url| ("fallbackUrl".into(), url));
+        [("url".into(), &self.url)]
+            .into_iter()
+            .chain(fallback)
+            .chain(self.routing.destinations())
     }
 
     /// Roughly the memory that these take.
@@ -186,16 +226,35 @@ impl LinkOptions {
         size_of::<Self>()
             + self.guards.bytes()
             + self.routing.bytes()
-            + self.aliases.iter().map(|alias| size_of::<Name>() + alias.code.as_str().len()).sum::<usize>()
-            + self.destinations().map(|(_, url)| url.as_str()).chain(texts).map(str::len).sum::<usize>()
+            + self
+                .aliases
+                .iter()
+                .map(|alias| size_of::<Name>() + alias.code.as_str().len())
+                .sum::<usize>()
+            + self
+                .destinations()
+                .map(|(_, url)| url.as_str())
+                .chain(texts)
+                .map(str::len)
+                .sum::<usize>()
     }
 
     /// What differs in `after`, as `{"field": {"from": …, "to": …}}`. Of a password it tells only that there is one.
-    pub fn differences(&self, after: &Self, domains: &Domains, home: DomainId) -> Map<String, Value> {
+    pub fn differences(
+        &self,
+        after: &Self,
+        domains: &Domains,
+        home: DomainId,
+    ) -> Map<String, Value> {
         let password_changed = self.guards.password != after.guards.password;
-        let pairs = self.fields(domains, home).into_iter().zip(after.fields(domains, home));
+        let pairs = self
+            .fields(domains, home)
+            .into_iter()
+            .zip(after.fields(domains, home));
         pairs
-            .filter(|((name, from), (_, to))| from != to || (*name == "hasPassword" && password_changed))
+            .filter(|((name, from), (_, to))| {
+                from != to || (*name == "hasPassword" && password_changed)
+            })
             .map(|((name, from), (_, to))| (name.into(), json!({"from": from, "to": to})))
             .collect()
     }
@@ -207,18 +266,30 @@ impl LinkOptions {
             ("tags", json!(self.tags)),
             ("expiresAt", json!(self.expires_at)),
             ("activeFrom", json!(self.active_from)),
-            ("fallbackUrl", json!(self.fallback_url.as_ref().map(Destination::as_str))),
+            (
+                "fallbackUrl",
+                json!(self.fallback_url.as_ref().map(Destination::as_str)),
+            ),
             ("redirectStatus", json!(self.redirect_status.get())),
             ("cacheSeconds", json!(self.cache_seconds)),
             ("forwardQuery", json!(self.forward_query)),
             ("tracking", json!(self.tracking.as_str())),
             ("interstitial", json!(self.interstitial)),
             ("visibility", json!(self.guards.visibility())),
-            ("allowedUsers", json!(self.guards.allowed_users.as_deref().unwrap_or_default())),
+            (
+                "allowedUsers",
+                json!(self.guards.allowed_users.as_deref().unwrap_or_default()),
+            ),
             ("hasPassword", json!(self.guards.password.is_some())),
             ("maxClicks", json!(self.guards.max_clicks)),
             ("confirm", json!(self.guards.confirm)),
-            ("aliases", self.aliases.iter().map(|alias| domains.alias_label(home, alias)).collect()),
+            (
+                "aliases",
+                self.aliases
+                    .iter()
+                    .map(|alias| domains.alias_label(home, alias))
+                    .collect(),
+            ),
             ("forwardPath", json!(self.routing.forward_path)),
             ("utm", json!(self.routing.utm)),
             ("rules", json!(self.routing.rules)),
@@ -241,7 +312,10 @@ impl RedirectStatus {
     pub fn parse(status: i64) -> Result<Self, Invalid> {
         match status {
             301 | 302 | 307 | 308 => Ok(Self(status as u16)),
-            _ => Err(Invalid::new("redirectStatus", Refusal::UnknownRedirectStatus { given: status })),
+            _ => Err(Invalid::new(
+                "redirectStatus",
+                Refusal::UnknownRedirectStatus { given: status },
+            )),
         }
     }
 
@@ -257,7 +331,11 @@ impl Default for RedirectStatus {
 }
 
 pub(crate) fn parse_url(url: Option<String>, schemes: &Schemes) -> Result<Destination, Invalid> {
-    Destination::parse("url", &url.ok_or_else(|| Invalid::new("url", Refusal::Required))?, schemes)
+    Destination::parse(
+        "url",
+        &url.ok_or_else(|| Invalid::new("url", Refusal::Required))?,
+        schemes,
+    )
 }
 
 /// Checks a link's `aliases`. One of the `present` ones is kept as it is, even on a domain that was taken away.
@@ -283,14 +361,18 @@ fn parse_aliases(
             Some(name) => name.clone(),
             None if text.trim().is_empty() => return Err(Invalid::new(field, Refusal::Empty)),
             None => {
-                context.domains.get(domain).require_open_to(context.workspace, &field)?;
-                let code =
-                    parse_alias(&text, domain).map_err(|invalid| Invalid::new(field, invalid.refusal))?;
+                context
+                    .domains
+                    .get(domain)
+                    .require_open_to(context.workspace, &field)?;
+                let code = parse_alias(&text, domain)
+                    .map_err(|invalid| Invalid::new(field, invalid.refusal))?;
                 Name::new(domain, code, CodeStyle::Custom)
             }
         };
-        let is_repeated =
-            |earlier: &Name| *earlier == name || (earlier.key() == name.key() && !present.contains(&name));
+        let is_repeated = |earlier: &Name| {
+            *earlier == name || (earlier.key() == name.key() && !present.contains(&name))
+        };
         if !names.iter().any(is_repeated) {
             names.push(name);
         }
@@ -323,12 +405,19 @@ fn parse_tags(field: &str, typed: &[String]) -> Result<Vec<String>, Invalid> {
 }
 
 fn parse_cache_seconds(seconds: i64) -> Result<u32, Invalid> {
-    u32::try_from(seconds).ok().filter(|seconds| *seconds <= limits::CACHE_SECONDS).ok_or_else(|| {
-        Invalid::new(
-            "cacheSeconds",
-            Refusal::OutOfRange { minimum: 0, maximum: limits::CACHE_SECONDS.into(), given: seconds },
-        )
-    })
+    u32::try_from(seconds)
+        .ok()
+        .filter(|seconds| *seconds <= limits::CACHE_SECONDS)
+        .ok_or_else(|| {
+            Invalid::new(
+                "cacheSeconds",
+                Refusal::OutOfRange {
+                    minimum: 0,
+                    maximum: limits::CACHE_SECONDS.into(),
+                    given: seconds,
+                },
+            )
+        })
 }
 
 /// Times are stored in microseconds, and an answer must show what was stored.

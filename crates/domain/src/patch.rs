@@ -3,6 +3,8 @@
 use serde::{Deserialize, Deserializer};
 
 /// Tells null, which arrives here, from an absent field, which does not.
-pub fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(input: D) -> Result<Option<T>, D::Error> {
+pub fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+    input: D,
+) -> Result<Option<T>, D::Error> {
     T::deserialize(input).map(Some)
 }

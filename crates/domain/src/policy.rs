@@ -11,8 +11,8 @@ use jiff::Timestamp;
 use url::Url;
 
 use crate::{
-    Destination, Domain, Domains, Link, LinkId, LinkState, Networks, Refusal, Route, UrlList, UserId,
-    named_enum,
+    Destination, Domain, Domains, Link, LinkId, LinkState, Networks, Refusal, Route, UrlList,
+    UserId, named_enum,
 };
 
 #[derive(Clone)]
@@ -62,8 +62,18 @@ impl Link {
 impl Policy {
     /// As it would be once these domains are added, or changed.
     pub fn with_domains(&self, more: impl IntoIterator<Item = Domain>) -> Self {
-        let others = self.domains.all().into_iter().skip(1).cloned().chain(more).collect();
-        Self { domains: Domains::new(self.domains.default_domain().clone(), others).into(), ..self.clone() }
+        let others = self
+            .domains
+            .all()
+            .into_iter()
+            .skip(1)
+            .cloned()
+            .chain(more)
+            .collect();
+        Self {
+            domains: Domains::new(self.domains.default_domain().clone(), others).into(),
+            ..self.clone()
+        }
     }
 
     /// Why a link may not be given this destination, if it may not.
@@ -84,7 +94,11 @@ impl Policy {
     }
 
     pub fn ban_on_link(&self, link: &Link) -> Option<Ban> {
-        self.ban(link.id, link.author, link.options.destinations().map(|(_, url)| url))
+        self.ban(
+            link.id,
+            link.author,
+            link.options.destinations().map(|(_, url)| url),
+        )
     }
 
     pub fn ban_on_route(&self, route: &Route) -> Option<Ban> {
@@ -114,10 +128,14 @@ impl Policy {
             Some(Ban::Link)
         } else if self.blocks.users.contains(&author) {
             Some(Ban::User)
-        } else if self.allowed.is_empty() && self.blocks.destinations.is_empty() && self.threats.is_empty() {
+        } else if self.allowed.is_empty()
+            && self.blocks.destinations.is_empty()
+            && self.threats.is_empty()
+        {
             None
         } else {
-            urls.filter_map(|url| Url::parse(url.as_str()).ok()).find_map(|url| self.ban_on_url(&url))
+            urls.filter_map(|url| Url::parse(url.as_str()).ok())
+                .find_map(|url| self.ban_on_url(&url))
         }
     }
 

@@ -36,12 +36,19 @@ impl PublicUrl {
     }
 
     pub fn short_url(&self, code: &Code) -> String {
-        format!("{self}/{}", utf8_percent_encode(code.as_str(), NOT_FOR_HEADERS))
+        format!(
+            "{self}/{}",
+            utf8_percent_encode(code.as_str(), NOT_FOR_HEADERS)
+        )
     }
 
     /// The short URL without scheme and host.
     pub fn short_path(&self, code: &Code) -> String {
-        format!("{}/{}", self.base_path, utf8_percent_encode(code.as_str(), NOT_FOR_HEADERS))
+        format!(
+            "{}/{}",
+            self.base_path,
+            utf8_percent_encode(code.as_str(), NOT_FOR_HEADERS)
+        )
     }
 
     pub fn is_https(&self) -> bool {
@@ -52,10 +59,16 @@ impl PublicUrl {
     pub(crate) fn path_in(&self, url: &Url) -> Option<String> {
         // The scheme is not compared, as a proxy usually redirects http to https.
         let port = |url: &Url| url.port().filter(|port| !matches!(port, 80 | 443));
-        let is_here = url.host_str()?.trim_end_matches('.') == self.host() && port(url) == port(&self.url);
+        let is_here =
+            url.host_str()?.trim_end_matches('.') == self.host() && port(url) == port(&self.url);
         let path = percent_decode_str(url.path()).decode_utf8_lossy();
         let base = percent_decode_str(&self.base_path).decode_utf8_lossy();
-        Some(path.strip_prefix(&*base).filter(|_| is_here)?.strip_prefix('/')?.into())
+        Some(
+            path.strip_prefix(&*base)
+                .filter(|_| is_here)?
+                .strip_prefix('/')?
+                .into(),
+        )
     }
 }
 
@@ -63,12 +76,17 @@ impl FromStr for PublicUrl {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let url = Url::parse(text)
+            .ok()
+            .filter(|url| matches!(url.scheme(), "http" | "https"));
         let url = url.ok_or("expected an address such as https://s.example.com")?;
         if url.query().is_some() || url.fragment().is_some() || url.authority().contains('@') {
             return Err("it may have a path, but no user, query or fragment".into());
         }
-        Ok(Self { base_path: url.path().trim_end_matches('/').to_owned(), url })
+        Ok(Self {
+            base_path: url.path().trim_end_matches('/').to_owned(),
+            url,
+        })
     }
 }
 
@@ -81,5 +99,7 @@ impl fmt::Display for PublicUrl {
 
 /// The one spelling of a host name: lower case, ASCII, no trailing dot.
 pub(crate) fn canonical_host(typed: &str) -> Option<String> {
-    Host::parse(typed.trim().trim_end_matches('.')).ok().map(|host| host.to_string())
+    Host::parse(typed.trim().trim_end_matches('.'))
+        .ok()
+        .map(|host| host.to_string())
 }

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::forwarding::{CLICK_ID_PARAMETER, forward_query};
 use crate::paths::forward_path;
 use crate::{
-    Choice, Destination, Guards, Link, LinkId, LinkState, Name, RedirectStatus, Routing, Tracking, UserId,
-    WorkspaceId,
+    Choice, Destination, Guards, Link, LinkId, LinkState, Name, RedirectStatus, Routing, Tracking,
+    UserId, WorkspaceId,
 };
 
 /// As much of a link as a redirect needs. This is what caches hold.
@@ -88,7 +88,10 @@ impl Route {
             expires_at: options.expires_at,
             active_from: options.active_from,
             status: options.redirect_status,
-            cache_seconds: options.cache_seconds.filter(|_| is_the_same_for_all).unwrap_or(0),
+            cache_seconds: options
+                .cache_seconds
+                .filter(|_| is_the_same_for_all)
+                .unwrap_or(0),
             forward_query: options.forward_query,
             tracking: options.tracking,
             is_used_up,
@@ -98,14 +101,25 @@ impl Route {
             routing: (!options.routing.is_empty()).then(|| Box::new(options.routing)),
         });
         let alias_of = (name != link.name).then(|| Box::new(link.name));
-        Self { name, alias_of, link: link.id, workspace: link.workspace, forwards_path, target }
+        Self {
+            name,
+            alias_of,
+            link: link.id,
+            workspace: link.workspace,
+            forwards_path,
+            target,
+        }
     }
 
     pub fn decide(&self, way: Way<'_>, click_id: Option<&str>, now: Timestamp) -> Decision<'_> {
-        let Some(target) = &self.target else { return Decision::Deleted };
+        let Some(target) = &self.target else {
+            return Decision::Deleted;
+        };
         match LinkState::at(now, target.active_from, target.expires_at) {
             LinkState::Scheduled => Decision::NotYetActive,
-            LinkState::Active if target.is_used_up => target.fallback(way.query).unwrap_or(Decision::UsedUp),
+            LinkState::Active if target.is_used_up => {
+                target.fallback(way.query).unwrap_or(Decision::UsedUp)
+            }
             LinkState::Active => Decision::Follow(target.redirect(way, click_id, now)),
             _ => target.fallback(way.query).unwrap_or(Decision::Expired),
         }
@@ -120,7 +134,8 @@ impl Route {
     ) -> Decision<'_> {
         match &self.target {
             Some(target)
-                if LinkState::at(now, target.active_from, target.expires_at) == LinkState::Active =>
+                if LinkState::at(now, target.active_from, target.expires_at)
+                    == LinkState::Active =>
             {
                 Decision::Follow(target.redirect(way, click_id, now))
             }
@@ -137,11 +152,15 @@ impl Route {
     }
 
     pub fn tracking(&self) -> Tracking {
-        self.target.as_ref().map_or(Tracking::None, |target| target.tracking)
+        self.target
+            .as_ref()
+            .map_or(Tracking::None, |target| target.tracking)
     }
 
     pub fn is_guarded(&self) -> bool {
-        self.target.as_ref().is_some_and(|target| target.guards.is_some())
+        self.target
+            .as_ref()
+            .is_some_and(|target| target.guards.is_some())
     }
 
     pub fn expires_at(&self) -> Option<Timestamp> {
@@ -151,11 +170,24 @@ impl Route {
     /// Roughly the memory that this route takes.
     pub fn bytes(&self) -> usize {
         let of_target = |target: &Target| {
-            let guards = target.guards.as_ref().map_or(0, |guards| size_of::<Guards>() + guards.bytes());
-            let routing = target.routing.as_ref().map_or(0, |routing| size_of::<Routing>() + routing.bytes());
-            guards + routing + target.destinations().map(|url| url.as_str().len()).sum::<usize>()
+            let guards = target
+                .guards
+                .as_ref()
+                .map_or(0, |guards| size_of::<Guards>() + guards.bytes());
+            let routing = target
+                .routing
+                .as_ref()
+                .map_or(0, |routing| size_of::<Routing>() + routing.bytes());
+            guards
+                + routing
+                + target
+                    .destinations()
+                    .map(|url| url.as_str().len())
+                    .sum::<usize>()
         };
-        size_of::<Self>() + self.name.code.as_str().len() + self.target.as_ref().map_or(0, of_target)
+        size_of::<Self>()
+            + self.name.code.as_str().len()
+            + self.target.as_ref().map_or(0, of_target)
     }
 }
 
@@ -163,12 +195,22 @@ impl Target {
     /// Never permanent and never cached, as the link can still be extended.
     pub fn fallback(&self, query: &str) -> Option<Decision<'_>> {
         let location = forward_query(self.fallback_url.as_ref()?.as_str(), self.forwarded(query));
-        Some(Decision::Fallback(Redirect { location, status: RedirectStatus::default(), cache_seconds: 0 }))
+        Some(Decision::Fallback(Redirect {
+            location,
+            status: RedirectStatus::default(),
+            cache_seconds: 0,
+        }))
     }
 
     pub(crate) fn destinations(&self) -> impl Iterator<Item = &Destination> {
-        let routed = self.routing.iter().flat_map(|routing| routing.destinations().map(|(_, url)| url));
-        [&self.url].into_iter().chain(&self.fallback_url).chain(routed)
+        let routed = self
+            .routing
+            .iter()
+            .flat_map(|routing| routing.destinations().map(|(_, url)| url));
+        [&self.url]
+            .into_iter()
+            .chain(&self.fallback_url)
+            .chain(routed)
     }
 
     fn forwarded<'a>(&self, query: &'a str) -> &'a str {
@@ -184,19 +226,41 @@ impl Target {
         };
         let mut location = Cow::from(self.url.as_str());
         if let Some(routing) = &self.routing {
-            let url = routing.destination(way.choice).unwrap_or(&self.url).as_str();
-            location = if way.rest.is_empty() { url.into() } else { forward_path(url, way.rest).into() };
-            routing.utm.iter().for_each(|utm| append(&mut location, &utm.query()));
+            let url = routing
+                .destination(way.choice)
+                .unwrap_or(&self.url)
+                .as_str();
+            location = if way.rest.is_empty() {
+                url.into()
+            } else {
+                forward_path(url, way.rest).into()
+            };
+            routing
+                .utm
+                .iter()
+                .for_each(|utm| append(&mut location, &utm.query()));
         }
-        click_id.into_iter().for_each(|id| append(&mut location, &format!("{CLICK_ID_PARAMETER}={id}")));
+        click_id
+            .into_iter()
+            .for_each(|id| append(&mut location, &format!("{CLICK_ID_PARAMETER}={id}")));
         append(&mut location, self.forwarded(way.query));
         // A click id is this visitor's alone.
-        let cache_seconds = if click_id.is_some() { 0 } else { self.cache_seconds_at(now) };
-        Redirect { location, status: self.status, cache_seconds }
+        let cache_seconds = if click_id.is_some() {
+            0
+        } else {
+            self.cache_seconds_at(now)
+        };
+        Redirect {
+            location,
+            status: self.status,
+            cache_seconds,
+        }
     }
 
     fn cache_seconds_at(&self, now: Timestamp) -> u32 {
-        let Some(expires_at) = self.expires_at else { return self.cache_seconds };
+        let Some(expires_at) = self.expires_at else {
+            return self.cache_seconds;
+        };
         let left = u32::try_from(expires_at.duration_since(now).as_secs()).unwrap_or(u32::MAX);
         self.cache_seconds.min(left)
     }
@@ -213,10 +277,15 @@ mod as_json {
         routing: &Option<Box<Routing>>,
         output: S,
     ) -> Result<S::Ok, S::Error> {
-        routing.as_ref().map(|routing| serde_json::json!(routing).to_string()).serialize(output)
+        routing
+            .as_ref()
+            .map(|routing| serde_json::json!(routing).to_string())
+            .serialize(output)
     }
 
-    pub(super) fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Box<Routing>>, D::Error> {
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(
+        input: D,
+    ) -> Result<Option<Box<Routing>>, D::Error> {
         Option::<String>::deserialize(input)?
             .map(|text| serde_json::from_str(&text))
             .transpose()

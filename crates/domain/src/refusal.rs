@@ -40,7 +40,11 @@ pub enum Refusal {
     #[error("may not contain {character}")]
     ForbiddenCharacter { character: Character },
     #[error("must be from {minimum} to {maximum}, not {given}")]
-    OutOfRange { minimum: i64, maximum: i64, given: i64 },
+    OutOfRange {
+        minimum: i64,
+        maximum: i64,
+        given: i64,
+    },
     #[error("may not be negative")]
     Negative,
     #[error("must be one of {choices}")]
@@ -239,7 +243,11 @@ pub enum Refusal {
     #[error("must be three or six hexadecimal digits, such as 1a73e8")]
     NotAColor,
     #[error("must be from {minimum} to {maximum} for this code, not {given}")]
-    OutOfRangeForCode { minimum: u32, maximum: u32, given: i64 },
+    OutOfRangeForCode {
+        minimum: u32,
+        maximum: u32,
+        given: i64,
+    },
 
     // Domains.
     #[error("{given:?} is not a domain here; the default is {default}")]
@@ -413,7 +421,12 @@ pub enum Refusal {
         "{day_first:?} on line {day_first_line} has the day first, and {month_first:?} \
          on line {month_first_line} the month; say --date-order dmy or --date-order mdy"
     )]
-    MixedDateOrders { day_first: String, day_first_line: u64, month_first: String, month_first_line: u64 },
+    MixedDateOrders {
+        day_first: String,
+        day_first_line: u64,
+        month_first: String,
+        month_first_line: u64,
+    },
     #[error("{given:?} is not a date; mend it, or leave the column out with --map {field}=")]
     UnreadableDate { given: String, field: &'static str },
     #[error("has a query, and Hoplet tells links apart by their paths")]
@@ -489,7 +502,10 @@ pub enum Refusal {
 
     // Permissions.
     #[error("this needs the role {needed}, and yours here is {held}")]
-    NeedsRole { needed: &'static str, held: &'static str },
+    NeedsRole {
+        needed: &'static str,
+        held: &'static str,
+    },
     #[error("this is for administrators")]
     NeedsAdministrator,
     #[error("this needs a session, not an API key")]
@@ -687,7 +703,9 @@ impl Refusal {
     }
 
     pub fn unknown_choice(choices: &[&str]) -> Self {
-        Self::UnknownChoice { choices: choices.join(", ") }
+        Self::UnknownChoice {
+            choices: choices.join(", "),
+        }
     }
 
     pub(crate) fn forbidden_character(character: char) -> Self {
@@ -695,7 +713,9 @@ impl Refusal {
             ' ' => Self::ContainsSpace,
             '\n' | '\r' => Self::ContainsLineBreak,
             '\t' => Self::ContainsTab,
-            _ => Self::ForbiddenCharacter { character: Character(character) },
+            _ => Self::ForbiddenCharacter {
+                character: Character(character),
+            },
         }
     }
 }

@@ -21,12 +21,20 @@ impl Requester {
     pub fn new(address: IpAddr, is_address_claimed: bool, headers: [&[u8]; 3]) -> Self {
         let mut hasher = DefaultHasher::new();
         headers.hash(&mut hasher);
-        Self { network: subscriber(address), is_address_claimed, headers_hash: hasher.finish() }
+        Self {
+            network: subscriber(address),
+            is_address_claimed,
+            headers_hash: hasher.finish(),
+        }
     }
 
     /// The IPv4 address, or the /48 of an IPv6 address, which one customer may have to choose from.
     pub fn site(&self) -> u128 {
         let is_ipv4 = self.network >> 64 == 0;
-        if is_ipv4 { self.network } else { self.network >> 80 << 80 }
+        if is_ipv4 {
+            self.network
+        } else {
+            self.network >> 80 << 80
+        }
     }
 }

@@ -15,7 +15,9 @@ impl LinkOptions {
             earlier.guards = stricter_guards(&self.guards, earlier.guards);
         }
         if !choices.drop_aliases {
-            earlier.aliases.retain(|alias| !self.aliases.contains(alias));
+            earlier
+                .aliases
+                .retain(|alias| !self.aliases.contains(alias));
             earlier.aliases = [self.aliases.clone(), earlier.aliases].concat();
             Invalid::check_count("aliases", earlier.aliases.len(), limits::ALIASES_PER_LINK)?;
         }
@@ -36,7 +38,10 @@ fn stricter_guards(current: &Guards, earlier: Guards) -> Guards {
         allowed_users,
         // An earlier password may have been replaced because it had leaked.
         password: current.password.clone().or(earlier.password),
-        max_clicks: [current.max_clicks, earlier.max_clicks].into_iter().flatten().min(),
+        max_clicks: [current.max_clicks, earlier.max_clicks]
+            .into_iter()
+            .flatten()
+            .min(),
         confirm: current.confirm || earlier.confirm,
     }
 }

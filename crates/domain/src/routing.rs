@@ -10,10 +10,15 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    Conditions, Destination, Invalid, LinkId, Refusal, Schemes, Traits, fold, limits, present, subscriber,
+    Conditions, Destination, Invalid, LinkId, Refusal, Schemes, Traits, fold, limits, present,
+    subscriber,
 };
 
-const NOT_FOR_VALUES: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+const NOT_FOR_VALUES: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'_')
+    .remove(b'.')
+    .remove(b'~');
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -103,7 +108,10 @@ impl Routing {
     /// These two take work to find out.
     pub fn asks_about_client_and_place(&self) -> (bool, bool) {
         let asks = |about: fn(&Conditions) -> bool| self.rules.iter().any(|rule| about(&rule.when));
-        (asks(Conditions::asks_about_client), asks(Conditions::asks_about_place))
+        (
+            asks(Conditions::asks_about_client),
+            asks(Conditions::asks_about_place),
+        )
     }
 
     pub fn choose(
@@ -114,28 +122,46 @@ impl Routing {
         query: &str,
         now: Timestamp,
     ) -> Choice {
-        if let Some(index) =
-            self.rules.iter().position(|rule| rule.when.unmet(visitor, query, now).is_empty())
+        if let Some(index) = self
+            .rules
+            .iter()
+            .position(|rule| rule.when.unmet(visitor, query, now).is_empty())
         {
             return Choice::Rule(index);
         }
         // With other input, a running test's visitors would change sides at an upgrade.
         let mut hasher = blake3::Hasher::new();
-        hasher.update(&link.0.to_le_bytes()).update(&visitor.ip.map_or(0, subscriber).to_le_bytes());
+        hasher
+            .update(&link.0.to_le_bytes())
+            .update(&visitor.ip.map_or(0, subscriber).to_le_bytes());
         let hash = hasher.update(user_agent).finalize();
-        let fraction = i64::from(u32::from_le_bytes(std::array::from_fn(|index| hash.as_bytes()[index])));
+        let fraction = i64::from(u32::from_le_bytes(std::array::from_fn(|index| {
+            hash.as_bytes()[index]
+        })));
         // A place on a line rather than a remainder, so that a change of weights moves few visitors.
-        let mut left =
-            (self.variants.iter().map(|variant| variant.weight).sum::<i64>() * fraction) >> u32::BITS;
+        let mut left = (self
+            .variants
+            .iter()
+            .map(|variant| variant.weight)
+            .sum::<i64>()
+            * fraction)
+            >> u32::BITS;
         let is_reached = |variant: &Variant| {
             left -= variant.weight;
             left < 0
         };
-        self.variants.iter().position(is_reached).map_or(Choice::Main, Choice::Variant)
+        self.variants
+            .iter()
+            .position(is_reached)
+            .map_or(Choice::Main, Choice::Variant)
     }
 
     pub fn variant(&self, choice: Choice) -> Option<&Variant> {
-        if let Choice::Variant(index) = choice { self.variants.get(index) } else { None }
+        if let Choice::Variant(index) = choice {
+            self.variants.get(index)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn destination(&self, choice: Choice) -> Option<&Destination> {
@@ -147,11 +173,17 @@ impl Routing {
 
     /// Each with the name of its field.
     pub(crate) fn destinations(&self) -> impl Iterator<Item = (Cow<'static, str>, &Destination)> {
-        let rules =
-            self.rules.iter().enumerate().map(|(index, rule)| (format!("rules[{index}].url"), &rule.url));
+        let rules = self
+            .rules
+            .iter()
+            .enumerate()
+            .map(|(index, rule)| (format!("rules[{index}].url"), &rule.url));
         let variants = self.variants.iter().enumerate();
-        let variants = variants.map(|(index, variant)| (format!("variants[{index}].url"), &variant.url));
-        rules.chain(variants).map(|(field, url)| (field.into(), url))
+        let variants =
+            variants.map(|(index, variant)| (format!("variants[{index}].url"), &variant.url));
+        rules
+            .chain(variants)
+            .map(|(field, url)| (field.into(), url))
     }
 
     /// Roughly the memory that these hold.
@@ -163,7 +195,11 @@ impl Routing {
         }
     }
 
-    pub(crate) fn changed(mut self, changes: RoutingChanges, schemes: &Schemes) -> Result<Self, Invalid> {
+    pub(crate) fn changed(
+        mut self,
+        changes: RoutingChanges,
+        schemes: &Schemes,
+    ) -> Result<Self, Invalid> {
         if let Some(rules) = changes.rules {
             self.rules = check_rules(rules.unwrap_or_default(), schemes)?;
         }
@@ -172,7 +208,10 @@ impl Routing {
         }
         if let Some(utm) = changes.utm {
             let before = self.utm.unwrap_or_default();
-            self.utm = utm.map(|utm| before.changed(utm)).transpose()?.filter(|utm| *utm != Utm::default());
+            self.utm = utm
+                .map(|utm| before.changed(utm))
+                .transpose()?
+                .filter(|utm| *utm != Utm::default());
         }
         if let Some(forward) = changes.forward_path {
             self.forward_path = forward.unwrap_or_default();
@@ -185,11 +224,25 @@ impl Utm {
     const NAMES: [&str; 5] = ["source", "medium", "campaign", "term", "content"];
 
     pub(crate) fn query(&self) -> String {
-        let values = [&self.source, &self.medium, &self.campaign, &self.term, &self.content];
+        let values = [
+            &self.source,
+            &self.medium,
+            &self.campaign,
+            &self.term,
+            &self.content,
+        ];
         let pair = |(name, value): (&str, &Option<String>)| {
-            Some(format!("utm_{name}={}", utf8_percent_encode(value.as_ref()?, NOT_FOR_VALUES)))
+            Some(format!(
+                "utm_{name}={}",
+                utf8_percent_encode(value.as_ref()?, NOT_FOR_VALUES)
+            ))
         };
-        Self::NAMES.into_iter().zip(values).filter_map(pair).collect::<Vec<_>>().join("&")
+        Self::NAMES
+            .into_iter()
+            .zip(values)
+            .filter_map(pair)
+            .collect::<Vec<_>>()
+            .join("&")
     }
 
     fn changed(self, changes: UtmChanges) -> Result<Self, Invalid> {
@@ -213,22 +266,34 @@ fn check_rules(rules: Vec<Rule>, schemes: &Schemes) -> Result<Vec<Rule>, Invalid
     Invalid::check_count("rules", rules.len(), limits::RULES_PER_LINK)?;
     let check = |(index, Rule { when, url }): (usize, Rule)| {
         let when = when.checked(&format!("rules[{index}].when"))?;
-        Ok(Rule { when, url: Destination::parse(&format!("rules[{index}].url"), url.as_str(), schemes)? })
+        Ok(Rule {
+            when,
+            url: Destination::parse(&format!("rules[{index}].url"), url.as_str(), schemes)?,
+        })
     };
     rules.into_iter().enumerate().map(check).collect()
 }
 
 fn check_variants(mut variants: Vec<Variant>, schemes: &Schemes) -> Result<Vec<Variant>, Invalid> {
     Invalid::check_count("variants", variants.len(), limits::VARIANTS_PER_LINK)?;
-    let typed: Vec<_> = variants.iter().map(|variant| fold(variant.name.trim())).collect();
-    let mut letters = ('A'..='Z').map(String::from).filter(|letter| !typed.contains(&fold(letter)));
+    let typed: Vec<_> = variants
+        .iter()
+        .map(|variant| fold(variant.name.trim()))
+        .collect();
+    let mut letters = ('A'..='Z')
+        .map(String::from)
+        .filter(|letter| !typed.contains(&fold(letter)));
     for (index, variant) in variants.iter_mut().enumerate() {
         let field = |name| format!("variants[{index}].{name}");
         variant.url = Destination::parse(&field("url"), variant.url.as_str(), schemes)?;
         if !(1..=limits::VARIANT_WEIGHT).contains(&variant.weight) {
             return Err(Invalid::new(
                 field("weight"),
-                Refusal::OutOfRange { minimum: 1, maximum: limits::VARIANT_WEIGHT, given: variant.weight },
+                Refusal::OutOfRange {
+                    minimum: 1,
+                    maximum: limits::VARIANT_WEIGHT,
+                    given: variant.weight,
+                },
             ));
         }
         variant.name = match &typed[index] {
@@ -249,12 +314,23 @@ mod tests {
     use super::*;
 
     fn choices(weights: [i64; 2]) -> Vec<Choice> {
-        let variant =
-            |weight| Variant { name: String::new(), url: Destination::trusted(String::new()), weight };
-        let routing = Routing { variants: weights.map(variant).into(), ..Routing::default() };
-        let visitor = |number| Traits { ip: Some(Ipv4Addr::from_bits(number).into()), ..Traits::default() };
+        let variant = |weight| Variant {
+            name: String::new(),
+            url: Destination::trusted(String::new()),
+            weight,
+        };
+        let routing = Routing {
+            variants: weights.map(variant).into(),
+            ..Routing::default()
+        };
+        let visitor = |number| Traits {
+            ip: Some(Ipv4Addr::from_bits(number).into()),
+            ..Traits::default()
+        };
         (0..10_000)
-            .map(|number| routing.choose(LinkId(1), &visitor(number), b"", "", Timestamp::UNIX_EPOCH))
+            .map(|number| {
+                routing.choose(LinkId(1), &visitor(number), b"", "", Timestamp::UNIX_EPOCH)
+            })
             .collect()
     }
 
@@ -262,11 +338,22 @@ mod tests {
     fn variants_get_their_shares_and_a_new_weight_moves_only_the_difference() {
         let (before, after) = (choices([80, 20]), choices([7, 3]));
         assert!(
-            (7_880..8_120).contains(&before.iter().filter(|choice| **choice == Choice::Variant(0)).count())
+            (7_880..8_120).contains(
+                &before
+                    .iter()
+                    .filter(|choice| **choice == Choice::Variant(0))
+                    .count()
+            )
         );
         assert!(!before.contains(&Choice::Main));
         assert!(
-            (900..1_100).contains(&before.iter().zip(&after).filter(|(one, other)| one != other).count())
+            (900..1_100).contains(
+                &before
+                    .iter()
+                    .zip(&after)
+                    .filter(|(one, other)| one != other)
+                    .count()
+            )
         );
     }
 }

@@ -44,7 +44,10 @@ fn distinct(words: impl Iterator<Item = String>, most: usize) -> Vec<String> {
 fn words(text: &str) -> Vec<String> {
     let text = fold(&percent_decode_str(text).decode_utf8_lossy());
     // These would be on every link, and a pasted URL should be found with or without them.
-    let text = ["https://", "http://"].iter().find_map(|scheme| text.strip_prefix(scheme)).unwrap_or(&text);
+    let text = ["https://", "http://"]
+        .iter()
+        .find_map(|scheme| text.strip_prefix(scheme))
+        .unwrap_or(&text);
     let mut spaced = String::with_capacity(text.len());
     for character in text.chars() {
         match role(character) {
@@ -54,7 +57,10 @@ fn words(text: &str) -> Vec<String> {
         }
     }
     let cut = |word: &str| {
-        word.char_indices().nth(limits::WORD_CHARS).map_or(word, |(end, _)| &word[..end]).to_owned()
+        word.char_indices()
+            .nth(limits::WORD_CHARS)
+            .map_or(word, |(end, _)| &word[..end])
+            .to_owned()
     };
     spaced.split_ascii_whitespace().map(cut).collect()
 }
@@ -68,7 +74,11 @@ enum Role {
 
 fn role(character: char) -> Role {
     if character.is_ascii() {
-        return if character.is_ascii_alphanumeric() { Role::InWord } else { Role::Separator };
+        return if character.is_ascii_alphanumeric() {
+            Role::InWord
+        } else {
+            Role::Separator
+        };
     }
     let category = CodePointMapData::<GeneralCategory>::new().get(character);
     let script = CodePointMapData::<Script>::new().get(character);
@@ -93,6 +103,9 @@ mod tests {
             words("HTTPS://example.com/gr%C3%B6%C3%9Fe?a_b=1"),
             ["example", "com", "grösse", "a", "b", "1"]
         );
-        assert_eq!(words("春节sale🎉 हिन्दी"), ["春", "节", "sale", "🎉", "हिन्दी"]);
+        assert_eq!(
+            words("春节sale🎉 हिन्दी"),
+            ["春", "节", "sale", "🎉", "हिन्दी"]
+        );
     }
 }

@@ -103,7 +103,9 @@ const HOSTS: &[&str] = &[
 
 /// Also true of a subdomain, as some services give each user one.
 pub fn is_public_shortener(host: &str) -> bool {
-    let is_within =
-        |known: &&str| host.strip_suffix(known).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
+    let is_within = |known: &&str| {
+        host.strip_suffix(known)
+            .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+    };
     HOSTS.iter().any(is_within)
 }

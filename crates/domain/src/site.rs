@@ -34,42 +34,81 @@ pub struct SiteChanges {
 impl Site {
     pub fn changed(self, changes: SiteChanges, schemes: &Schemes) -> Result<Self, Invalid> {
         let url = |field, old, new: Option<Option<String>>| {
-            new.map_or(Ok(old), |new| new.map(|url| Destination::parse(field, &url, schemes)).transpose())
+            new.map_or(Ok(old), |new| {
+                new.map(|url| Destination::parse(field, &url, schemes))
+                    .transpose()
+            })
         };
         let site = Self {
             root_url: url("rootUrl", self.root_url, changes.root_url)?,
             not_found_url: url("notFoundUrl", self.not_found_url, changes.not_found_url)?,
-            old_service_url: url("oldServiceUrl", self.old_service_url, changes.old_service_url)?,
+            old_service_url: url(
+                "oldServiceUrl",
+                self.old_service_url,
+                changes.old_service_url,
+            )?,
             robots_txt: changes.robots_txt.unwrap_or(self.robots_txt),
             apple_app_site_association: changes
                 .apple_app_site_association
                 .unwrap_or(self.apple_app_site_association),
             asset_links: changes.asset_links.unwrap_or(self.asset_links),
         };
-        if site.old_service_url.as_ref().is_some_and(|url| url.as_str().parse::<PublicUrl>().is_err()) {
+        if site
+            .old_service_url
+            .as_ref()
+            .is_some_and(|url| url.as_str().parse::<PublicUrl>().is_err())
+        {
             return Err(Invalid::new("oldServiceUrl", Refusal::InvalidOldServiceUrl));
         }
-        if site.apple_app_site_association.as_ref().is_some_and(|file| !file.is_object()) {
-            return Err(Invalid::new("appleAppSiteAssociation", Refusal::NotAJsonObject));
+        if site
+            .apple_app_site_association
+            .as_ref()
+            .is_some_and(|file| !file.is_object())
+        {
+            return Err(Invalid::new(
+                "appleAppSiteAssociation",
+                Refusal::NotAJsonObject,
+            ));
         }
-        if site.asset_links.as_ref().is_some_and(|file| !file.is_array()) {
+        if site
+            .asset_links
+            .as_ref()
+            .is_some_and(|file| !file.is_array())
+        {
             return Err(Invalid::new("assetLinks", Refusal::NotAJsonArray));
         }
-        if site.asset_links.iter().filter_map(Value::as_array).flatten().any(|entry| !entry.is_object()) {
+        if site
+            .asset_links
+            .iter()
+            .filter_map(Value::as_array)
+            .flatten()
+            .any(|entry| !entry.is_object())
+        {
             return Err(Invalid::new("assetLinks", Refusal::NotAListOfObjects));
         }
         let files = [
             ("robotsTxt", site.robots_txt.clone()),
-            ("appleAppSiteAssociation", site.apple_app_site_association.as_ref().map(Value::to_string)),
-            ("assetLinks", site.asset_links.as_ref().map(Value::to_string)),
+            (
+                "appleAppSiteAssociation",
+                site.apple_app_site_association
+                    .as_ref()
+                    .map(Value::to_string),
+            ),
+            (
+                "assetLinks",
+                site.asset_links.as_ref().map(Value::to_string),
+            ),
         ];
-        match files
-            .iter()
-            .find(|(_, file)| file.as_ref().is_some_and(|file| file.len() > limits::SITE_FILE_BYTES))
-        {
-            Some((field, _)) => {
-                Err(Invalid::new(*field, Refusal::TooLarge { limit: limits::SITE_FILE_BYTES }))
-            }
+        match files.iter().find(|(_, file)| {
+            file.as_ref()
+                .is_some_and(|file| file.len() > limits::SITE_FILE_BYTES)
+        }) {
+            Some((field, _)) => Err(Invalid::new(
+                *field,
+                Refusal::TooLarge {
+                    limit: limits::SITE_FILE_BYTES,
+                },
+            )),
             None => Ok(site),
         }
     }
@@ -97,6 +136,7 @@ impl Site {
             ("notFoundUrl", &self.not_found_url),
             ("oldServiceUrl", &self.old_service_url),
         ];
-        urls.into_iter().filter_map(|(field, url)| Some((field, url.as_ref()?)))
+        urls.into_iter()
+            .filter_map(|(field, url)| Some((field, url.as_ref()?)))
     }
 }

@@ -5,7 +5,8 @@ use crate::columns::{Column, Record};
 use crate::incoming::Incoming;
 
 /// A list of redirects has the HTTP status in a column of the same name.
-const OPEN: &str = "active enabled ok public live published archived open on online 200 301 302 303 307 308";
+const OPEN: &str =
+    "active enabled ok public live published archived open on online 200 301 302 303 307 308";
 const YES: &str = "1 true t yes y x wahr ja vrai oui verdadero истина да 是";
 const GUARDED: &str = "private protected password";
 /// These say that the cell has no value.
@@ -18,7 +19,10 @@ pub(crate) fn read_access(record: &Record<'_>, link: &mut Incoming) {
     if record.is_set(Column::Banned) {
         link.closed_because = Some("it was closed".into());
     }
-    if let Some(active) = record.all(Column::Active).find(|text| !says_only(text, &[OPEN, YES])) {
+    if let Some(active) = record
+        .all(Column::Active)
+        .find(|text| !says_only(text, &[OPEN, YES]))
+    {
         link.closed_because = Some(format!("its value for active is {}", quoted(active)));
     }
     for status in record.all(Column::Status) {
@@ -40,7 +44,12 @@ fn read_status(status: &str, record: &Record<'_>, link: &mut Incoming) {
 
 fn read_click_limit(record: &Record<'_>, link: &mut Incoming) {
     let is_unlimited = |limit: &str| is_no(limit) || says_only(limit, &["unlimited ∞"]);
-    let Some(limit) = record.get(Column::MaxClicks).filter(|limit| !is_unlimited(limit)) else { return };
+    let Some(limit) = record
+        .get(Column::MaxClicks)
+        .filter(|limit| !is_unlimited(limit))
+    else {
+        return;
+    };
     match count(limit) {
         Some(0) => {}
         Some(most) => {
@@ -48,12 +57,19 @@ fn read_click_limit(record: &Record<'_>, link: &mut Incoming) {
             link.changes.guards.confirm_a_single_click();
             link.uses = link.totals.map_or(0, |(clicks, _)| clicks.min(most));
         }
-        None => link.closed_because = Some(format!("its click limit {} is not a number", quoted(limit))),
+        None => {
+            link.closed_because = Some(format!("its click limit {} is not a number", quoted(limit)))
+        }
     }
 }
 
 /// Whether each word of the text is on one of the lists. "Not active" has a known word, and means the opposite.
 fn says_only(text: &str, lists: &[&str]) -> bool {
-    let is_listed = |word: &str| lists.iter().flat_map(|list| list.split(' ')).any(|known| known == word);
+    let is_listed = |word: &str| {
+        lists
+            .iter()
+            .flat_map(|list| list.split(' '))
+            .any(|known| known == word)
+    };
     text.to_lowercase().split([' ', '_', '-']).all(is_listed)
 }

@@ -17,8 +17,10 @@ pub struct Address {
 }
 
 pub(crate) fn addresses(record: &Record<'_>) -> Result<Vec<Address>> {
-    let (layout, domain) =
-        (record.mapping.layout, record.get(Column::Domain).filter(|domain| !is_no(domain)));
+    let (layout, domain) = (
+        record.mapping.layout,
+        record.get(Column::Domain).filter(|domain| !is_no(domain)),
+    );
     let code = record.get(Column::Code).map(|code| code.trim_matches('/'));
     let read = |text| address(text, domain, layout.ignores_case());
     let own = match (record.get(Column::ShortUrl), code) {
@@ -33,28 +35,44 @@ pub(crate) fn addresses(record: &Record<'_>) -> Result<Vec<Address>> {
     };
     let own = own.map(|own| match code {
         // Short.io may have put the URL in lower case.
-        Some(code) if code.eq_ignore_ascii_case(&own.path) => Address { path: code.into(), ..own },
+        Some(code) if code.eq_ignore_ascii_case(&own.path) => Address {
+            path: code.into(),
+            ..own
+        },
         _ => own,
     });
     let home = own.as_ref().and_then(|own| own.site.clone());
-    let further = cells::list(record.get(Column::Aliases).unwrap_or_default(), &[',', ' ', '|']);
+    let further = cells::list(
+        record.get(Column::Aliases).unwrap_or_default(),
+        &[',', ' ', '|'],
+    );
     Invalid::check_count("aliases", further.len(), limits::ALIASES_PER_LINK)?;
-    let further =
-        further.iter().map(|text| address(text, home.as_deref().or(domain), layout == Layout::Hoplet));
+    let further = further
+        .iter()
+        .map(|text| address(text, home.as_deref().or(domain), layout == Layout::Hoplet));
     own.map(Ok).into_iter().chain(further).collect()
 }
 
 /// A short URL with or without its scheme, or else a code on `domain`.
 pub(crate) fn address(text: &str, domain: Option<&str>, any_case: bool) -> Result<Address> {
-    let is_whole = text.contains("://") || (is_url(text) && (text.contains('/') || Some(text) == domain));
+    let is_whole =
+        text.contains("://") || (is_url(text) && (text.contains('/') || Some(text) == domain));
     if !is_whole {
-        return Ok(Address { site: domain.map(site).transpose()?, path: decoded(text), any_case });
+        return Ok(Address {
+            site: domain.map(site).transpose()?,
+            path: decoded(text),
+            any_case,
+        });
     }
     let url = parse(text)?;
     if url.query().is_some() {
         return Err(Invalid::new("shortUrl", Refusal::ShortUrlWithQuery));
     }
-    Ok(Address { site: Some(url.origin().ascii_serialization()), path: decoded(url.path()), any_case })
+    Ok(Address {
+        site: Some(url.origin().ascii_serialization()),
+        path: decoded(url.path()),
+        any_case,
+    })
 }
 
 fn site(domain: &str) -> Result<String> {
@@ -62,11 +80,20 @@ fn site(domain: &str) -> Result<String> {
 }
 
 fn parse(text: &str) -> Result<Url> {
-    Invalid::check_text("shortUrl", text, limits::DESTINATION_BYTES, &['\n', '\r', '\t'])?;
-    let url = Url::parse(&with_scheme(text)).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    Invalid::check_text(
+        "shortUrl",
+        text,
+        limits::DESTINATION_BYTES,
+        &['\n', '\r', '\t'],
+    )?;
+    let url = Url::parse(&with_scheme(text))
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https"));
     url.ok_or_else(|| Invalid::new("shortUrl", Refusal::NotAWebAddress { given: text.into() }))
 }
 
 fn decoded(path: &str) -> String {
-    percent_decode_str(path.trim_matches('/')).decode_utf8_lossy().into()
+    percent_decode_str(path.trim_matches('/'))
+        .decode_utf8_lossy()
+        .into()
 }

@@ -16,7 +16,11 @@ pub fn spreadsheet_text(text: &str) -> String {
 /// The reverse of [`spreadsheet_text`].
 pub(crate) fn without_guards(text: &str) -> String {
     text.split_inclusive(CELL_STARTS)
-        .map(|part| part.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(part))
+        .map(|part| {
+            part.strip_prefix('\'')
+                .filter(|rest| is_formula(rest))
+                .unwrap_or(part)
+        })
         .collect()
 }
 
@@ -28,19 +32,32 @@ fn is_formula(text: &str) -> bool {
 
 /// With a scheme, or starting with a host that has a dot.
 pub(crate) fn is_url(text: &str) -> bool {
-    let host = text.trim_start_matches("//").split(['/', '?', '#', ':']).next().unwrap_or_default();
-    let has_letters_last =
-        host.rsplit_once('.').is_some_and(|(_, end)| end.len() > 1 && end.chars().all(char::is_alphabetic));
-    let is_host = has_letters_last && host.chars().all(|c| c.is_alphanumeric() || "-._".contains(c));
+    let host = text
+        .trim_start_matches("//")
+        .split(['/', '?', '#', ':'])
+        .next()
+        .unwrap_or_default();
+    let has_letters_last = host
+        .rsplit_once('.')
+        .is_some_and(|(_, end)| end.len() > 1 && end.chars().all(char::is_alphabetic));
+    let is_host = has_letters_last
+        && host
+            .chars()
+            .all(|c| c.is_alphanumeric() || "-._".contains(c));
     is_host
         || (with_scheme(text) == text
-            && text.split_once(':').is_some_and(|(_, rest)| !rest.is_empty() && !rest.starts_with(' ')))
+            && text
+                .split_once(':')
+                .is_some_and(|(_, rest)| !rest.is_empty() && !rest.starts_with(' ')))
 }
 
 /// A whole number, with its thousands set apart in any way.
 pub(crate) fn count(text: &str) -> Option<u64> {
-    let narrow =
-        |c: char| ('０'..='９').position(|wide| wide == c).map_or(c, |digit| char::from(b'0' + digit as u8));
+    let narrow = |c: char| {
+        ('０'..='９')
+            .position(|wide| wide == c)
+            .map_or(c, |digit| char::from(b'0' + digit as u8))
+    };
     let text = String::from_iter(text.chars().map(narrow));
     if text.contains("E+") {
         return text
@@ -50,11 +67,17 @@ pub(crate) fn count(text: &str) -> Option<u64> {
             .filter(|number| (0.0..9e15).contains(number))
             .map(|number| number.round() as u64);
     }
-    let groups: Vec<_> = text.split([',', '.', ' ', '\'', '\u{A0}', '\u{202F}']).collect();
+    let groups: Vec<_> = text
+        .split([',', '.', ' ', '\'', '\u{A0}', '\u{202F}'])
+        .collect();
     let (last, first) = groups.split_last()?;
-    let is_fraction = !first.is_empty() && last.len() != 3 && last.bytes().all(|digit| digit == b'0');
+    let is_fraction =
+        !first.is_empty() && last.len() != 3 && last.bytes().all(|digit| digit == b'0');
     let groups = if is_fraction { first } else { &groups[..] };
-    let number = groups[1..].iter().all(|group| group.len() == 3).then(|| groups.concat().parse().ok())??;
+    let number = groups[1..]
+        .iter()
+        .all(|group| group.len() == 3)
+        .then(|| groups.concat().parse().ok())??;
     (number < 1 << 53).then_some(number)
 }
 
@@ -72,8 +95,8 @@ pub(crate) fn quoted(text: &str) -> String {
 
 /// A JSON array, or entries between separators.
 pub(crate) fn list(text: &str, separators: &[char]) -> Vec<String> {
-    let entries: Vec<String> =
-        serde_json::from_str(text).unwrap_or_else(|_| text.split(separators).map(String::from).collect());
+    let entries: Vec<String> = serde_json::from_str(text)
+        .unwrap_or_else(|_| text.split(separators).map(String::from).collect());
     entries
         .iter()
         .map(|entry| entry.trim().replace('\u{A0}', " "))
@@ -95,8 +118,17 @@ mod tests {
 
     #[test]
     fn counts_are_read_in_any_grouping_and_fractions_are_not() {
-        let read =
-            ["1234", "1,234", "1.234", "1 234", "1,234.00", "1234.0", "1.234E+03", "１２３４"].map(count);
+        let read = [
+            "1234",
+            "1,234",
+            "1.234",
+            "1 234",
+            "1,234.00",
+            "1234.0",
+            "1.234E+03",
+            "１２３４",
+        ]
+        .map(count);
         assert_eq!(read, [Some(1_234); 8]);
         assert_eq!(["1.5", "-3", "12k", "", "1,23"].map(count), [None; 5]);
     }
@@ -104,10 +136,26 @@ mod tests {
     #[test]
     fn a_heading_is_no_url() {
         assert!(
-            ["example.com", "bücher.example/a b", "https://localhost", "mailto:a@b"].into_iter().all(is_url)
+            [
+                "example.com",
+                "bücher.example/a b",
+                "https://localhost",
+                "mailto:a@b"
+            ]
+            .into_iter()
+            .all(is_url)
         );
         assert!(
-            !["URL", "Note: links", "v1.2", "ada@example.com", "My links.", "12:30"].into_iter().any(is_url)
+            ![
+                "URL",
+                "Note: links",
+                "v1.2",
+                "ada@example.com",
+                "My links.",
+                "12:30"
+            ]
+            .into_iter()
+            .any(is_url)
         );
     }
 }

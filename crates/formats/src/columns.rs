@@ -94,7 +94,9 @@ impl Column {
                 "longurl destinationurl destination originalurl targeturl target longlink destinationlink redirecturl url urls long"
             }
             (Self::ShortUrl, _) => "shorturl shortlink bitlink shortenedurl short link",
-            (Self::Code, _) => "code shortcode slug alias customalias keyword slashtag backhalf key",
+            (Self::Code, _) => {
+                "code shortcode slug alias customalias keyword slashtag backhalf key"
+            }
             (Self::Domain, _) => "domain shortdomain",
             (Self::Aliases, _) => "customlink customlinks custombitlink custombitlinks aliases",
             (Self::Title, _) => "title description notes comment name",
@@ -109,7 +111,9 @@ impl Column {
             (Self::DeletedAt, _) => "deletedat",
             (Self::Clicks, _) => "clicks totalclicks engagements visits visitcount hits clickcount",
             (Self::MaxClicks, _) => "maxclicks maxvisits clickslimit",
-            (Self::Password, _) => "password haspassword passwordprotected protected private secretkey",
+            (Self::Password, _) => {
+                "password haspassword passwordprotected protected private secretkey"
+            }
             (Self::Banned, _) => "banned blocked disabled deleted",
             (Self::Active, _) => "active enabled",
             (Self::Status, _) => "status state",
@@ -121,9 +125,14 @@ impl Layout {
     pub(crate) fn of(headings: &[String]) -> Self {
         let headings: Vec<_> = headings.iter().map(|heading| simplified(heading)).collect();
         let fits = |(_, needed): &&(_, &[&str])| {
-            needed.iter().all(|name| headings.iter().any(|heading| heading == name))
+            needed
+                .iter()
+                .all(|name| headings.iter().any(|heading| heading == name))
         };
-        LAYOUTS.iter().find(fits).map_or(Self::Table, |(layout, _)| *layout)
+        LAYOUTS
+            .iter()
+            .find(fits)
+            .map_or(Self::Table, |(layout, _)| *layout)
     }
 
     /// Elsewhere another spelling may be another link, so it must not lead to this one.
@@ -138,14 +147,24 @@ impl Mapping {
         // Each row is held against the headings, so a long one would slow them all.
         let headings = Vec::from_iter(headings.iter().map(|heading| short_name(heading)));
         let simple: Vec<_> = headings.iter().map(|heading| simplified(heading)).collect();
-        let mut mapping = Self { layout, headings, places: Default::default(), further: Vec::new() };
+        let mut mapping = Self {
+            layout,
+            headings,
+            places: Default::default(),
+            further: Vec::new(),
+        };
         for column in Column::ALL {
             let place = |name| {
-                simple.iter().position(|heading| heading == name || heading.strip_prefix("is") == Some(name))
+                simple
+                    .iter()
+                    .position(|heading| heading == name || heading.strip_prefix("is") == Some(name))
             };
             let mut places = column.headings(layout).split_whitespace().filter_map(place);
             mapping.places[*column as usize] = places.next();
-            if matches!(column, Column::Password | Column::Banned | Column::Active | Column::Status) {
+            if matches!(
+                column,
+                Column::Password | Column::Banned | Column::Active | Column::Status
+            ) {
                 mapping.further.extend(places.map(|place| (*column, place)));
             }
         }
@@ -162,13 +181,18 @@ impl Mapping {
     }
 
     pub(crate) fn require(&self, chosen: &[(Column, String)]) -> Result<()> {
-        let Some((_, name)) = chosen.iter().find(|(_, name)| !name.is_empty() && self.find(name).is_none())
+        let Some((_, name)) = chosen
+            .iter()
+            .find(|(_, name)| !name.is_empty() && self.find(name).is_none())
         else {
             return Ok(());
         };
         Err(Invalid::new(
             "map",
-            Refusal::UnknownColumn { given: name.clone(), columns: self.listed(0..self.headings.len()) },
+            Refusal::UnknownColumn {
+                given: name.clone(),
+                columns: self.listed(0..self.headings.len()),
+            },
         ))
     }
 
@@ -181,8 +205,12 @@ impl Mapping {
     }
 
     pub(crate) fn assign(&mut self, column: Column, place: Option<usize>) {
-        self.places.iter_mut().filter(|other| **other == place).for_each(|other| *other = None);
-        self.further.retain(|(other, known)| *other != column && Some(*known) != place);
+        self.places
+            .iter_mut()
+            .filter(|other| **other == place)
+            .for_each(|other| *other = None);
+        self.further
+            .retain(|(other, known)| *other != column && Some(*known) != place);
         self.places[column as usize] = place;
     }
 
@@ -201,7 +229,10 @@ impl Mapping {
             .iter()
             .position(|heading| !name.is_empty() && simplified(heading) == simplified(name));
         named.or_else(|| {
-            name.parse::<usize>().ok()?.checked_sub(1).filter(|place| *place < self.headings.len())
+            name.parse::<usize>()
+                .ok()?
+                .checked_sub(1)
+                .filter(|place| *place < self.headings.len())
         })
     }
 }
@@ -209,14 +240,28 @@ impl Mapping {
 impl Record<'_> {
     /// `None` if it is absent or empty.
     pub(crate) fn get(&self, column: Column) -> Option<&str> {
-        self.cells.get(self.mapping.place(column)?).map(String::as_str).filter(|cell| !cell.is_empty())
+        self.cells
+            .get(self.mapping.place(column)?)
+            .map(String::as_str)
+            .filter(|cell| !cell.is_empty())
     }
 
     /// The cells that are not empty, of all the columns that have such a heading.
     pub(crate) fn all(&self, column: Column) -> impl Iterator<Item = &str> {
-        let further = self.mapping.further.iter().filter(move |(known, _)| *known == column);
-        let places = self.mapping.place(column).into_iter().chain(further.map(|(_, place)| *place));
-        places.filter_map(|place| self.cells.get(place)).map(String::as_str).filter(|cell| !cell.is_empty())
+        let further = self
+            .mapping
+            .further
+            .iter()
+            .filter(move |(known, _)| *known == column);
+        let places = self
+            .mapping
+            .place(column)
+            .into_iter()
+            .chain(further.map(|(_, place)| *place));
+        places
+            .filter_map(|place| self.cells.get(place))
+            .map(String::as_str)
+            .filter(|cell| !cell.is_empty())
     }
 
     /// Whether any such column says anything but no.
@@ -225,9 +270,11 @@ impl Record<'_> {
     }
 
     pub(crate) fn is_headed_utc(&self, column: Column) -> bool {
-        self.mapping
-            .place(column)
-            .is_some_and(|place| self.mapping.headings[place].to_lowercase().contains("(utc)"))
+        self.mapping.place(column).is_some_and(|place| {
+            self.mapping.headings[place]
+                .to_lowercase()
+                .contains("(utc)")
+        })
     }
 }
 
@@ -238,5 +285,8 @@ pub(crate) fn short_name(name: &str) -> String {
 /// Letters and digits in lower case, without a remark such as "(UTC)".
 pub(crate) fn simplified(heading: &str) -> String {
     let name = heading.split('(').next().unwrap_or_default();
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    name.chars()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
 }

@@ -44,15 +44,23 @@ pub(crate) struct Readings {
 
 /// `zone` is for a time that names none.
 pub(crate) fn read(text: &str, zone: &TimeZone) -> Readings {
-    let certain = |time| Readings { day_first: time, month_first: time };
+    let certain = |time| Readings {
+        day_first: time,
+        month_first: time,
+    };
     if let Some(time) = text.parse().ok().or_else(|| from_number(text, zone)) {
         return certain(Some(time));
     }
     let text = text.to_lowercase();
-    let Some((date, time, offset)) = split(&text) else { return certain(None) };
+    let Some((date, time, offset)) = split(&text) else {
+        return certain(None);
+    };
     let zone = offset.map_or_else(|| zone.clone(), TimeZone::fixed);
     let at = |year: &str, month: &str, day: &str| {
-        let year = year.parse::<i16>().ok().filter(|_| matches!(year.len(), 2 | 4))?;
+        let year = year
+            .parse::<i16>()
+            .ok()
+            .filter(|_| matches!(year.len(), 2 | 4))?;
         let century = match year {
             ..70 => 2_000,
             70..100 => 1_900,
@@ -61,20 +69,31 @@ pub(crate) fn read(text: &str, zone: &TimeZone) -> Readings {
         let date = Date::new(year + century, month.parse().ok()?, day.parse().ok()?).ok()?;
         zone.to_timestamp(date.to_datetime(time)).ok()
     };
-    let numbers: Vec<_> = date.split(|c: char| !c.is_ascii_digit()).filter(|part| !part.is_empty()).collect();
+    let numbers: Vec<_> = date
+        .split(|c: char| !c.is_ascii_digit())
+        .filter(|part| !part.is_empty())
+        .collect();
     let is_month = |name: &&str| {
-        date.split(|c: char| !c.is_alphabetic()).any(|word| word.len() > 2 && name.starts_with(word))
+        date.split(|c: char| !c.is_alphabetic())
+            .any(|word| word.len() > 2 && name.starts_with(word))
     };
-    match (MONTHS.iter().position(is_month).map(|index| (index + 1).to_string()), &numbers[..]) {
+    match (
+        MONTHS
+            .iter()
+            .position(is_month)
+            .map(|index| (index + 1).to_string()),
+        &numbers[..],
+    ) {
         (Some(month), [year, day]) if year.len() == 4 => certain(at(year, &month, day)),
         (Some(month), [day, year]) => certain(at(year, &month, day)),
         (None, [all]) if all.len() == 8 => certain(at(&all[..4], &all[4..6], &all[6..])),
         (None, [year, month, day]) if year.len() == 4 => certain(at(year, month, day)),
         // Nobody who writes dots puts the month first.
         (None, [day, month, year]) if date.contains('.') => certain(at(year, month, day)),
-        (None, [one, other, year]) => {
-            Readings { day_first: at(year, other, one), month_first: at(year, one, other) }
-        }
+        (None, [one, other, year]) => Readings {
+            day_first: at(year, other, one),
+            month_first: at(year, one, other),
+        },
         _ => certain(None),
     }
 }
@@ -85,7 +104,9 @@ fn from_number(text: &str, zone: &TimeZone) -> Option<Timestamp> {
         days @ 3e4..1e5 => {
             let start = Date::new(1899, 12, 30).ok()?.to_datetime(Time::midnight());
             zone.to_timestamp(
-                start.checked_add(SignedDuration::from_secs((days * 86_400.0).round() as i64)).ok()?,
+                start
+                    .checked_add(SignedDuration::from_secs((days * 86_400.0).round() as i64))
+                    .ok()?,
             )
             .ok()
         }
@@ -105,12 +126,23 @@ fn split(text: &str) -> Option<(&str, Time, Option<Offset>)> {
         Some(half) => number(1)? % 12 + if half == "p" { 12 } else { 0 },
         None => number(1)?,
     };
-    let nanoseconds = format!("{:0<9}", part(4).unwrap_or_default()).parse().ok()?;
-    let sign = if part(7).is_some_and(|hours| hours.starts_with('-')) { -1 } else { 1 };
+    let nanoseconds = format!("{:0<9}", part(4).unwrap_or_default())
+        .parse()
+        .ok()?;
+    let sign = if part(7).is_some_and(|hours| hours.starts_with('-')) {
+        -1
+    } else {
+        1
+    };
     let offset =
-        Offset::from_seconds(i32::from(number(7)?) * 3_600 + sign * i32::from(number(8)?) * 60).ok()?;
+        Offset::from_seconds(i32::from(number(7)?) * 3_600 + sign * i32::from(number(8)?) * 60)
+            .ok()?;
     let time = Time::new(hour, number(2)?, number(3)?, nanoseconds).ok()?;
-    Some((&text[..parts.get(0)?.start()], time, part(6).or(part(7)).map(|_| offset)))
+    Some((
+        &text[..parts.get(0)?.start()],
+        time,
+        part(6).or(part(7)).map(|_| offset),
+    ))
 }
 
 #[cfg(test)]
@@ -118,7 +150,10 @@ mod tests {
     use super::*;
 
     fn readings(text: &str) -> [Option<String>; 2] {
-        let Readings { day_first, month_first } = read(text, &TimeZone::get("Europe/Berlin").unwrap());
+        let Readings {
+            day_first,
+            month_first,
+        } = read(text, &TimeZone::get("Europe/Berlin").unwrap());
         [day_first, month_first].map(|time| time.map(|time| time.to_string()))
     }
 
@@ -143,7 +178,11 @@ mod tests {
             "45720.677083333",
             "Tue Mar 04 2025 16:15:00 GMT+0100 (Central European Standard Time)",
         ] {
-            assert_eq!(readings(text).map(Option::unwrap_or_default), ["2025-03-04T15:15:00Z"; 2], "{text}");
+            assert_eq!(
+                readings(text).map(Option::unwrap_or_default),
+                ["2025-03-04T15:15:00Z"; 2],
+                "{text}"
+            );
         }
     }
 
@@ -153,8 +192,17 @@ mod tests {
             readings("3/4/2025").map(Option::unwrap),
             ["2025-04-02T22:00:00Z", "2025-03-03T23:00:00Z"]
         );
-        assert_eq!(readings("13/4/2025 12:00 AM"), [Some("2025-04-12T22:00:00Z".into()), None]);
-        for text in ["soon", "2025-02-30", "2025-03-04 16:15 EST", "2025-03-04 25:00", "7"] {
+        assert_eq!(
+            readings("13/4/2025 12:00 AM"),
+            [Some("2025-04-12T22:00:00Z".into()), None]
+        );
+        for text in [
+            "soon",
+            "2025-02-30",
+            "2025-03-04 16:15 EST",
+            "2025-03-04 25:00",
+            "7",
+        ] {
             assert_eq!(readings(text), [None, None], "{text}");
         }
     }

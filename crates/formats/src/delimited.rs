@@ -27,16 +27,30 @@ pub(crate) fn recognise(
     separator: Option<u8>,
     chosen: &[(Column, String)],
 ) -> Result<(Dialect, Header)> {
-    let line_end = if start.contains('\r') && !start.contains('\n') { b'\r' } else { b'\n' };
+    let line_end = if start.contains('\r') && !start.contains('\n') {
+        b'\r'
+    } else {
+        b'\n'
+    };
     let sample = |separator| {
-        let dialect = Dialect { separator, line_end };
-        (dialect, header::sample(|take| dialect.read(start.as_bytes(), take)))
+        let dialect = Dialect {
+            separator,
+            line_end,
+        };
+        (
+            dialect,
+            header::sample(|take| dialect.read(start.as_bytes(), take)),
+        )
     };
     let separators = separator.map_or(SEPARATORS.into(), |separator| vec![separator]);
-    let samples: Vec<_> =
-        separators.into_iter().filter(|separator| *separator != NO_SEPARATOR).map(sample).collect();
-    let named =
-        samples.iter().filter_map(|(dialect, rows)| Some((dialect, rows, header::named(rows, chosen)?)));
+    let samples: Vec<_> = separators
+        .into_iter()
+        .filter(|separator| *separator != NO_SEPARATOR)
+        .map(sample)
+        .collect();
+    let named = samples
+        .iter()
+        .filter_map(|(dialect, rows)| Some((dialect, rows, header::named(rows, chosen)?)));
     let named = named
         .filter(|(.., header)| header.mapping.headings.len() > 1)
         .max_by_key(|(.., header)| header.known_columns());
@@ -44,7 +58,9 @@ pub(crate) fn recognise(
         return Ok((*dialect, header.settled(rows, chosen)?));
     }
     for (dialect, rows) in &samples {
-        let Some(header) = header::guessed(rows, chosen) else { continue };
+        let Some(header) = header::guessed(rows, chosen) else {
+            continue;
+        };
         let (width, below) = (
             header.mapping.headings.len(),
             Vec::from_iter(rows.iter().filter(|(line, _)| *line > header.line)),
@@ -52,7 +68,8 @@ pub(crate) fn recognise(
         // Some may be broken, but a list has separators in just a few of its URLs.
         let split = below.iter().filter(|(_, cells)| cells.len() > 1).count();
         if width < 2
-            || (separator.is_none() && (header.line == 0 && split < below.len() || 2 * split < below.len()))
+            || (separator.is_none()
+                && (header.line == 0 && split < below.len() || 2 * split < below.len()))
         {
             continue;
         }
@@ -60,26 +77,44 @@ pub(crate) fn recognise(
             && (separator, chosen.len()) == (None, 0)
             && below[0].1.iter().rposition(|cell| is_url(cell)) == Some(0)
             && dialect.separator != b'\t'
-            && below.iter().any(|(_, cells)| cells[1..].iter().any(|cell| !cell.is_empty()));
+            && below
+                .iter()
+                .any(|(_, cells)| cells[1..].iter().any(|cell| !cell.is_empty()));
         if is_in_doubt {
             let sign = char::from(dialect.separator);
 
-            return Err(Invalid::new("separator", Refusal::AmbiguousSeparator { sign }));
+            return Err(Invalid::new(
+                "separator",
+                Refusal::AmbiguousSeparator { sign },
+            ));
         }
         return Ok((*dialect, header.settled(rows, chosen)?));
     }
     let (dialect, rows) = sample(NO_SEPARATOR);
     let header = header::named(&rows, &[])
         .or_else(|| header::guessed(&rows, &[]).map(|header| Header { line: 0, ..header }));
-    let line = header.ok_or_else(|| refuse_file(Refusal::FileWithoutUrl))?.line;
+    let line = header
+        .ok_or_else(|| refuse_file(Refusal::FileWithoutUrl))?
+        .line;
     let mut mapping = Mapping::new(Layout::List, vec![String::new()], &[]);
     mapping.assign(Column::Url, Some(0));
     mapping.require(chosen)?;
-    Ok((dialect, Header { line, mapping, is_guessed: false }))
+    Ok((
+        dialect,
+        Header {
+            line,
+            mapping,
+            is_guessed: false,
+        },
+    ))
 }
 
 impl Dialect {
-    pub(crate) fn read(self, text: impl Read, take: &mut dyn FnMut(Cells) -> Result<()>) -> Result<()> {
+    pub(crate) fn read(
+        self,
+        text: impl Read,
+        take: &mut dyn FnMut(Cells) -> Result<()>,
+    ) -> Result<()> {
         let (progress, end, mut record) = (Progress::default(), [self.line_end], ByteRecord::new());
         // With one kind of line end, after the last row too, the reader's position tells each row's line.
         let mut reader = ReaderBuilder::new()
@@ -90,14 +125,20 @@ impl Dialect {
             .from_reader(Watched(text.chain(&end[..]), &progress));
         loop {
             let line = reader.position().line();
-            if !reader
-                .read_byte_record(&mut record)
-                .map_err(|error| refuse_file(Refusal::LineUnreadable { line, cause: error.to_string() }))?
-            {
+            if !reader.read_byte_record(&mut record).map_err(|error| {
+                refuse_file(Refusal::LineUnreadable {
+                    line,
+                    cause: error.to_string(),
+                })
+            })? {
                 return Ok(());
             }
             progress.end_row();
-            let breaks = record.as_slice().iter().filter(|byte| **byte == b'\n').count() as u64;
+            let breaks = record
+                .as_slice()
+                .iter()
+                .filter(|byte| **byte == b'\n')
+                .count() as u64;
             let line = if self.line_end == b'\n' {
                 reader.position().line() - 1 - breaks
             } else {
@@ -107,11 +148,17 @@ impl Dialect {
             if progress.has_ended() {
                 return Err(refuse_file(Refusal::UnclosedQuote { line: line + 1 }));
             }
-            if record.iter().any(|cell| self.holds_rows(cell, record.len())) {
+            if record
+                .iter()
+                .any(|cell| self.holds_rows(cell, record.len()))
+            {
                 return Err(refuse_file(Refusal::QuoteSwallowsRows { line }));
             }
             let text = |bytes| {
-                str::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).ok_or_else(|| not_utf8(line))
+                str::from_utf8(bytes)
+                    .ok()
+                    .filter(|text| !text.contains('\0'))
+                    .ok_or_else(|| not_utf8(line))
             };
             let cells = self.tidied(record.iter().map(text).collect::<Result<_>>()?);
             if cells.iter().any(|cell| !cell.is_empty()) {
@@ -136,12 +183,22 @@ impl Dialect {
         let unclosed_parts = parts.iter().rev().take_while(|part| !closes(part)).count();
         while let Some(first) = rest.first() {
             let opens = first.starts_with(' ') && first.trim_start().starts_with('"');
-            let last = if opens && rest.len() > unclosed_parts { rest.iter().position(closes) } else { None };
+            let last = if opens && rest.len() > unclosed_parts {
+                rest.iter().position(closes)
+            } else {
+                None
+            };
             let (own, others) = rest.split_at(last.unwrap_or(0) + 1);
             let whole = last.map(|_| own.join(&char::from(self.separator).to_string()));
-            let inner = whole.as_ref().and_then(|whole| whole.trim().strip_prefix('"')?.strip_suffix('"'));
+            let inner = whole
+                .as_ref()
+                .and_then(|whole| whole.trim().strip_prefix('"')?.strip_suffix('"'));
             cells.push(without_guards(
-                inner.map(|inner| inner.replace("\"\"", "\"")).as_deref().unwrap_or(first).trim(),
+                inner
+                    .map(|inner| inner.replace("\"\"", "\""))
+                    .as_deref()
+                    .unwrap_or(first)
+                    .trim(),
             ));
             rest = others;
         }

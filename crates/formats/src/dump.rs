@@ -10,8 +10,15 @@ use crate::sql::{Token, Tokens};
 use crate::{Result, refuse_file};
 
 const LINK_COLUMNS: [&str; 6] = ["keyword", "url", "title", "timestamp", "ip", "clicks"];
-const LOG_COLUMNS: [&str; 7] =
-    ["click_id", "click_time", "shorturl", "referrer", "user_agent", "ip_address", "country_code"];
+const LOG_COLUMNS: [&str; 7] = [
+    "click_id",
+    "click_time",
+    "shorturl",
+    "referrer",
+    "user_agent",
+    "ip_address",
+    "country_code",
+];
 /// More than any table here has.
 const MOST_COLUMNS: usize = 64;
 
@@ -29,18 +36,24 @@ impl Table {
     }
 
     pub(crate) fn is_log_of(&self, links: &str) -> bool {
-        self.place("click_time").is_some() && self.name.strip_suffix("log") == links.strip_suffix("url")
+        self.place("click_time").is_some()
+            && self.name.strip_suffix("log") == links.strip_suffix("url")
     }
 
     pub(crate) fn place(&self, column: &str) -> Option<usize> {
-        self.columns.iter().position(|known| known.eq_ignore_ascii_case(column))
+        self.columns
+            .iter()
+            .position(|known| known.eq_ignore_ascii_case(column))
     }
 }
 
 pub(crate) fn read(text: impl Read, take: Take<'_>) -> Result<()> {
     let (mut tokens, mut tables) = (Tokens::new(text), HashMap::new());
     while let Some(first) = tokens.next()? {
-        if !["CREATE", "INSERT", "REPLACE"].iter().any(|keyword| first.is(keyword)) {
+        if !["CREATE", "INSERT", "REPLACE"]
+            .iter()
+            .any(|keyword| first.is(keyword))
+        {
             skip_statement(&mut tokens, first)?;
             continue;
         }
@@ -61,18 +74,26 @@ pub(crate) fn read(text: impl Read, take: Take<'_>) -> Result<()> {
         let mut columns = Vec::new();
         if token == Token::Sign(b'(') {
             columns = Vec::from_iter(
-                parts(&mut tokens)?.iter().map(|part| short_name(&String::from_utf8_lossy(part))),
+                parts(&mut tokens)?
+                    .iter()
+                    .map(|part| short_name(&String::from_utf8_lossy(part))),
             );
             token = tokens.next_needed()?;
         }
         if first.is("CREATE") {
             *known_columns = Some(columns);
         } else if token.is("VALUES") {
-            let usual: &[&str] = if name.ends_with("url") { &LINK_COLUMNS } else { &LOG_COLUMNS };
-            let columns =
-                Some(columns).filter(|columns| !columns.is_empty()).or_else(|| known_columns.clone());
+            let usual: &[&str] = if name.ends_with("url") {
+                &LINK_COLUMNS
+            } else {
+                &LOG_COLUMNS
+            };
+            let columns = Some(columns)
+                .filter(|columns| !columns.is_empty())
+                .or_else(|| known_columns.clone());
             let table = Table {
-                columns: columns.unwrap_or_else(|| usual.iter().map(|name| name.to_string()).collect()),
+                columns: columns
+                    .unwrap_or_else(|| usual.iter().map(|name| name.to_string()).collect()),
                 name,
             };
             token = Token::Sign(b',');
@@ -87,7 +108,9 @@ pub(crate) fn read(text: impl Read, take: Take<'_>) -> Result<()> {
             }
         }
         if tables.len() > limits::IMPORT_TABLES {
-            return Err(refuse_file(Refusal::TooManyTables { limit: limits::IMPORT_TABLES }));
+            return Err(refuse_file(Refusal::TooManyTables {
+                limit: limits::IMPORT_TABLES,
+            }));
         }
         skip_statement(&mut tokens, token)?;
     }
@@ -100,14 +123,19 @@ fn parts(tokens: &mut Tokens<impl Read>) -> Result<Vec<Vec<u8>>> {
     loop {
         match tokens.next_needed()? {
             Token::Sign(end @ (b',' | b')')) if depth == 0 => {
-                parts.extend((parts.len() < MOST_COLUMNS).then_some(part.take().unwrap_or_default()));
+                parts.extend(
+                    (parts.len() < MOST_COLUMNS).then_some(part.take().unwrap_or_default()),
+                );
                 if end == b')' {
                     return Ok(parts);
                 }
             }
             Token::Sign(b'(') => depth += 1,
             Token::Sign(b')') => depth -= 1,
-            token if ["_binary", "_utf8", "_utf8mb4", "NULL"].iter().any(|word| token.is(word)) => {}
+            token
+                if ["_binary", "_utf8", "_utf8mb4", "NULL"]
+                    .iter()
+                    .any(|word| token.is(word)) => {}
             Token::Word(word) => {
                 _ = part.get_or_insert_with(|| from_hexadecimal(&word).unwrap_or(word.into()))
             }
@@ -119,7 +147,9 @@ fn parts(tokens: &mut Tokens<impl Read>) -> Result<Vec<Vec<u8>>> {
 
 fn from_hexadecimal(word: &str) -> Option<Vec<u8>> {
     let pairs = word.strip_prefix("0x")?.as_bytes().chunks(2);
-    pairs.map(|pair| u8::from_str_radix(str::from_utf8(pair).ok()?, 16).ok()).collect()
+    pairs
+        .map(|pair| u8::from_str_radix(str::from_utf8(pair).ok()?, 16).ok())
+        .collect()
 }
 
 fn skip_statement(tokens: &mut Tokens<impl Read>, last: Token) -> Result<()> {

@@ -3,8 +3,8 @@
 use std::io;
 
 use hoplet_domain::{
-    Invalid, Link, LinkState, NewPassword, PasswordHash, Policy, Refusal, Rule, UtmChanges, Variant,
-    named_enum,
+    Invalid, Link, LinkState, NewPassword, PasswordHash, Policy, Refusal, Rule, UtmChanges,
+    Variant, named_enum,
 };
 use jiff::Timestamp;
 use serde::Deserialize;
@@ -151,37 +151,68 @@ fn fields(link: &Link, policy: &Policy, now: Timestamp) -> Map<String, Value> {
         ("utm", json!(routing.utm)),
         ("rules", json!(routing.rules)),
         ("variants", json!(routing.variants)),
-        ("blocked", json!((link.state(policy, now) == LinkState::Blocked).then_some(true))),
+        (
+            "blocked",
+            json!((link.state(policy, now) == LinkState::Blocked).then_some(true)),
+        ),
         ("deletedAt", json!(link.deleted_at)),
     ];
-    let is_filled =
-        |(_, value): &(_, Value)| !value.is_null() && value.as_array().is_none_or(|list| !list.is_empty());
-    fields.into_iter().filter(is_filled).map(|(name, value)| (name.into(), value)).collect()
+    let is_filled = |(_, value): &(_, Value)| {
+        !value.is_null() && value.as_array().is_none_or(|list| !list.is_empty())
+    };
+    fields
+        .into_iter()
+        .filter(is_filled)
+        .map(|(name, value)| (name.into(), value))
+        .collect()
 }
 
 /// A list is separated by commas unless that would be ambiguous, and JSON otherwise.
 fn cell(value: &Value) -> String {
     let is_plain = |entry: &&str| !entry.contains([',', '[', '|']);
     let plain = value.as_array().and_then(|list| {
-        list.iter().map(|entry| entry.as_str().filter(is_plain)).collect::<Option<Vec<_>>>()
+        list.iter()
+            .map(|entry| entry.as_str().filter(is_plain))
+            .collect::<Option<Vec<_>>>()
     });
-    let text = plain.map(|entries| entries.join(", ")).or(value.as_str().map(String::from));
+    let text = plain
+        .map(|entries| entries.join(", "))
+        .or(value.as_str().map(String::from));
     spreadsheet_text(&text.unwrap_or_else(|| value.to_string()))
 }
 
 pub(crate) fn read_own_fields(record: &Record<'_>, link: &mut Incoming) -> Result<(), Invalid> {
-    let object = record.object.clone().unwrap_or_else(|| object_of_cells(record));
-    let own: OwnFields = serde_json::from_value(object.into())
-        .map_err(|error| Invalid::new("row", Refusal::SchemaMismatch { cause: error.to_string() }))?;
-    link.addresses.iter_mut().take(1).for_each(|address| address.any_case = !own.exact_case);
+    let object = record
+        .object
+        .clone()
+        .unwrap_or_else(|| object_of_cells(record));
+    let own: OwnFields = serde_json::from_value(object.into()).map_err(|error| {
+        Invalid::new(
+            "row",
+            Refusal::SchemaMismatch {
+                cause: error.to_string(),
+            },
+        )
+    })?;
+    link.addresses
+        .iter_mut()
+        .take(1)
+        .for_each(|address| address.any_case = !own.exact_case);
     for alias in &own.exact_aliases {
         link.addresses.push(address(alias, None, false)?);
     }
-    (link.style, link.uses) = (own.code_style.parse().ok(), own.used_clicks.min(i64::MAX as u64));
-    link.totals = link.totals.map(|(clicks, _)| (clicks, own.bots.min(1 << 53)));
+    (link.style, link.uses) = (
+        own.code_style.parse().ok(),
+        own.used_clicks.min(i64::MAX as u64),
+    );
+    link.totals = link
+        .totals
+        .map(|(clicks, _)| (clicks, own.bots.min(1 << 53)));
     let changes = &mut link.changes;
-    (changes.fallback_url, changes.redirect_status) = (Some(own.fallback_url), Some(own.redirect_status));
-    (changes.cache_seconds, changes.forward_query) = (Some(own.cache_seconds), Some(own.forward_query));
+    (changes.fallback_url, changes.redirect_status) =
+        (Some(own.fallback_url), Some(own.redirect_status));
+    (changes.cache_seconds, changes.forward_query) =
+        (Some(own.cache_seconds), Some(own.forward_query));
     (changes.tracking, changes.interstitial) = (Some(own.tracking), Some(own.interstitial));
     (changes.guards.visibility, changes.guards.allowed_users) =
         (Some(own.visibility), Some(own.allowed_users));
@@ -207,5 +238,11 @@ fn object_of_cells(record: &Record<'_>) -> Map<String, Value> {
         };
         Some((name.into(), value))
     };
-    record.mapping.headings.iter().zip(&record.cells).filter_map(field).collect()
+    record
+        .mapping
+        .headings
+        .iter()
+        .zip(&record.cells)
+        .filter_map(field)
+        .collect()
 }

@@ -21,20 +21,29 @@ pub(crate) struct Header {
 }
 
 /// The first rows that `read` gives, up to any that it cannot read.
-pub(crate) fn sample(read: impl FnOnce(&mut dyn FnMut(Cells) -> Result<()>) -> Result<()>) -> Vec<Cells> {
+pub(crate) fn sample(
+    read: impl FnOnce(&mut dyn FnMut(Cells) -> Result<()>) -> Result<()>,
+) -> Vec<Cells> {
     let mut rows = Vec::new();
     let _stopped = read(&mut |row| {
         rows.push(row);
-        if rows.len() < SAMPLE_ROWS { Ok(()) } else { Err(refuse_file(Refusal::ReadingStopped)) }
+        if rows.len() < SAMPLE_ROWS {
+            Ok(())
+        } else {
+            Err(refuse_file(Refusal::ReadingStopped))
+        }
     });
     rows
 }
 
 /// The first row that has a heading for the destinations.
 pub(crate) fn named(rows: &[Cells], chosen: &[(Column, String)]) -> Option<Header> {
-    let by_name =
-        !chosen.iter().any(|(column, name)| *column == Column::Url && name.parse::<usize>().is_ok());
-    let above_the_urls = rows.iter().take_while(|(_, cells)| by_name && !has_data(cells));
+    let by_name = !chosen
+        .iter()
+        .any(|(column, name)| *column == Column::Url && name.parse::<usize>().is_ok());
+    let above_the_urls = rows
+        .iter()
+        .take_while(|(_, cells)| by_name && !has_data(cells));
     let header = |(line, cells): &Cells| Header {
         line: *line,
         mapping: Mapping::new(Layout::of(cells), cells.clone(), chosen),
@@ -50,23 +59,39 @@ pub(crate) fn named(rows: &[Cells], chosen: &[(Column, String)]) -> Option<Heade
 /// Goes by what the cells hold. The row above the first URL is the header if it is as wide.
 pub(crate) fn guessed(rows: &[Cells], chosen: &[(Column, String)]) -> Option<Header> {
     let first = rows.iter().position(|(_, cells)| has_data(cells));
-    let first = first.or_else(|| rows.iter().position(|(_, cells)| cells.iter().any(|cell| is_url(cell))))?;
+    let first = first.or_else(|| {
+        rows.iter()
+            .position(|(_, cells)| cells.iter().any(|cell| is_url(cell)))
+    })?;
     let place = rows[first].1.iter().rposition(|cell| is_url(cell))?;
     let is_link = |cell: &String| is_url(cell) || cell.contains("//");
-    let first = rows.iter().position(|(_, cells)| cells.get(place).is_some_and(is_link))?;
-    let (filled, width) =
-        (|cells: &[String]| cells.iter().filter(|cell| !cell.is_empty()).count(), rows[first].1.len());
+    let first = rows
+        .iter()
+        .position(|(_, cells)| cells.get(place).is_some_and(is_link))?;
+    let (filled, width) = (
+        |cells: &[String]| cells.iter().filter(|cell| !cell.is_empty()).count(),
+        rows[first].1.len(),
+    );
     let (line, mut headings) = match rows[..first].last() {
-        Some((line, cells)) if filled(cells) >= filled(&rows[first].1).min(2) => (*line, cells.clone()),
+        Some((line, cells)) if filled(cells) >= filled(&rows[first].1).min(2) => {
+            (*line, cells.clone())
+        }
         _ => (0, Vec::new()),
     };
     headings.resize(headings.len().max(width), String::new());
-    Some(Header { line, mapping: Mapping::new(Layout::Table, headings, chosen), is_guessed: line > 0 })
+    Some(Header {
+        line,
+        mapping: Mapping::new(Layout::Table, headings, chosen),
+        is_guessed: line > 0,
+    })
 }
 
 impl Header {
     pub(crate) fn known_columns(&self) -> usize {
-        Column::ALL.iter().filter_map(|column| self.mapping.place(*column)).count()
+        Column::ALL
+            .iter()
+            .filter_map(|column| self.mapping.place(*column))
+            .count()
     }
 
     /// Takes the one column of URLs for the destinations, if none is named. It is not settled while a column
@@ -74,16 +99,24 @@ impl Header {
     pub(crate) fn settled(mut self, rows: &[Cells], chosen: &[(Column, String)]) -> Result<Self> {
         let mapping = &mut self.mapping;
         mapping.require(chosen)?;
-        let below: Vec<_> =
-            rows.iter().filter(|(line, _)| *line > self.line).map(|(_, cells)| cells).collect();
+        let below: Vec<_> = rows
+            .iter()
+            .filter(|(line, _)| *line > self.line)
+            .map(|(_, cells)| cells)
+            .collect();
         let holds_urls = |place: &usize| {
             let filled = Vec::from_iter(
-                below.iter().filter_map(|cells| cells.get(*place)).filter(|cell| !cell.is_empty()),
+                below
+                    .iter()
+                    .filter_map(|cells| cells.get(*place))
+                    .filter(|cell| !cell.is_empty()),
             );
             2 * filled.iter().filter(|cell| is_url(cell)).count() > filled.len()
         };
-        let unread: Vec<_> =
-            (0..mapping.headings.len()).filter(|place| !mapping.is_read(*place)).filter(holds_urls).collect();
+        let unread: Vec<_> = (0..mapping.headings.len())
+            .filter(|place| !mapping.is_read(*place))
+            .filter(holds_urls)
+            .collect();
         let has_address = [Column::ShortUrl, Column::Code].into_iter().any(|column| {
             mapping.place(column).is_some() || chosen.iter().any(|(named, _)| *named == column)
         });
@@ -95,18 +128,27 @@ impl Header {
                 return refuse(Refusal::AmbiguousUrlColumn { columns });
             }
             (Some(_), [_, ..]) if !has_address => {
-                return refuse(Refusal::AmbiguousShortUrlColumn { columns: mapping.listed(unread) });
+                return refuse(Refusal::AmbiguousShortUrlColumn {
+                    columns: mapping.listed(unread),
+                });
             }
             _ => {}
         }
         let is_code = |cell: &String| {
-            !cell.is_empty() && cell.chars().all(|c| c.is_alphanumeric() || "-_/".contains(c))
+            !cell.is_empty()
+                && cell
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || "-_/".contains(c))
         };
         let holds_codes = |place: &usize| {
-            !mapping.is_read(*place) && below.iter().all(|cells| cells.get(*place).is_some_and(is_code))
+            !mapping.is_read(*place)
+                && below
+                    .iter()
+                    .all(|cells| cells.get(*place).is_some_and(is_code))
         };
-        if let Some(place) =
-            (0..mapping.headings.len()).find(holds_codes).filter(|_| self.line == 0 && !has_address)
+        if let Some(place) = (0..mapping.headings.len())
+            .find(holds_codes)
+            .filter(|_| self.line == 0 && !has_address)
         {
             return refuse(Refusal::AmbiguousCodeColumn { column: place + 1 });
         }

@@ -32,28 +32,43 @@ pub(crate) fn read(
 ) -> Result<Option<String>> {
     let progress = &Progress::default();
     let mut input = serde_json::Deserializer::from_reader(Watched(BufReader::new(text), progress));
-    let mut walk = Walk { progress, take, refusal: None, total: None, is_incomplete: false, links: 0 };
+    let mut walk = Walk {
+        progress,
+        take,
+        refusal: None,
+        total: None,
+        is_incomplete: false,
+        links: 0,
+    };
     while input.end().is_err() {
-        (&mut walk).deserialize(&mut input).map_err(|error| match walk.refusal.take() {
-            Some(refusal) => refusal,
-            None if error.to_string().starts_with("invalid unicode") => not_utf8(progress.line()),
-            None => refuse_file(Refusal::FileNotJson { cause: error.to_string() }),
-        })?;
+        (&mut walk)
+            .deserialize(&mut input)
+            .map_err(|error| match walk.refusal.take() {
+                Some(refusal) => refusal,
+                None if error.to_string().starts_with("invalid unicode") => {
+                    not_utf8(progress.line())
+                }
+                None => refuse_file(Refusal::FileNotJson {
+                    cause: error.to_string(),
+                }),
+            })?;
     }
     Ok(match walk.total.filter(|total| *total > walk.links) {
         Some(total) => Some(format!(
             "The file holds {} of {total} links. Export and import the other pages too.",
             walk.links
         )),
-        None => walk
-            .is_incomplete
-            .then(|| "The file says that its list is not complete. Export and import the rest too.".into()),
+        None => walk.is_incomplete.then(|| {
+            "The file says that its list is not complete. Export and import the rest too.".into()
+        }),
     })
 }
 
 impl Walk<'_> {
     fn read_envelope(&mut self, envelope: Object) {
-        let total = envelope.get("total").or_else(|| envelope.get("pagination")?.get("totalItems"));
+        let total = envelope
+            .get("total")
+            .or_else(|| envelope.get("pagination")?.get("totalItems"));
         self.total = total.and_then(Value::as_u64).or(self.total);
         self.is_incomplete |= envelope.get("list_complete") == Some(&Value::Bool(false));
     }
@@ -61,12 +76,21 @@ impl Walk<'_> {
     fn link<Failure: Error>(&mut self, mut object: Object) -> std::result::Result<(), Failure> {
         // Shlink's API nests a link's limits and its total.
         if let Some(summary) = object.remove("visitsSummary") {
-            let limits = object.remove("meta").and_then(|meta| meta.as_object().cloned());
-            object.extend(limits.into_iter().flatten().chain([("visits".into(), summary["total"].clone())]));
+            let limits = object
+                .remove("meta")
+                .and_then(|meta| meta.as_object().cloned());
+            object.extend(
+                limits
+                    .into_iter()
+                    .flatten()
+                    .chain([("visits".into(), summary["total"].clone())]),
+            );
         }
         self.links += 1;
         self.refusal = (self.take)(self.progress.end_row(), object).err();
-        self.refusal.as_ref().map_or(Ok(()), |refusal| Err(Failure::custom(refusal)))
+        self.refusal
+            .as_ref()
+            .map_or(Ok(()), |refusal| Err(Failure::custom(refusal)))
     }
 }
 

@@ -40,5 +40,7 @@ fn refuse_file(refusal: Refusal) -> Invalid {
 }
 
 fn unreadable(cause: std::io::Error) -> Invalid {
-    refuse_file(Refusal::FileUnreadable { cause: cause.to_string() })
+    refuse_file(Refusal::FileUnreadable {
+        cause: cause.to_string(),
+    })
 }

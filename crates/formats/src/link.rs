@@ -14,8 +14,12 @@ use crate::dates::{self, DateOrder};
 use crate::incoming::Incoming;
 use crate::{Result, export};
 
-pub(crate) const TIMES: [Column; 4] =
-    [Column::CreatedAt, Column::ExpiresAt, Column::ActiveFrom, Column::DeletedAt];
+pub(crate) const TIMES: [Column; 4] = [
+    Column::CreatedAt,
+    Column::ExpiresAt,
+    Column::ActiveFrom,
+    Column::DeletedAt,
+];
 
 pub struct Row {
     pub line: u64,
@@ -40,8 +44,14 @@ impl Reader<'_> {
         let label = [Column::ShortUrl, Column::Code, Column::Aliases, Column::Url]
             .into_iter()
             .find_map(|column| record.get(column));
-        let label = label.or(record.cells.first().map(String::as_str)).unwrap_or_default();
-        Row { line: record.line, label: label.chars().take(200).collect(), link: self.link(record) }
+        let label = label
+            .or(record.cells.first().map(String::as_str))
+            .unwrap_or_default();
+        Row {
+            line: record.line,
+            label: label.chars().take(200).collect(),
+            link: self.link(record),
+        }
     }
 
     fn link(&self, record: &Record<'_>) -> std::result::Result<Incoming, Unfit> {
@@ -56,8 +66,9 @@ impl Reader<'_> {
         if !url.is_some_and(is_url) {
             let is_remark = record.cells.iter().filter(|cell| !cell.is_empty()).count() == 1
                 && record.get(Column::ShortUrl).is_none();
-            let reason =
-                url.map_or("has no destination".into(), |url| format!("{} is not a URL", cells::quoted(url)));
+            let reason = url.map_or("has no destination".into(), |url| {
+                format!("{} is not a URL", cells::quoted(url))
+            });
             return Err(if is_remark && record.object.is_none() {
                 Unfit::Skipped(reason)
             } else {
@@ -65,12 +76,13 @@ impl Reader<'_> {
             });
         }
         let refused = |invalid: Invalid| Unfit::Refused(invalid.to_string());
-        let mut link = Incoming { addresses: addresses(record).map_err(refused)?, ..Incoming::default() };
-        if link
-            .addresses
-            .first()
-            .is_some_and(|own| own.path.is_empty() || (layout == Layout::Dub && own.path == "_root"))
-        {
+        let mut link = Incoming {
+            addresses: addresses(record).map_err(refused)?,
+            ..Incoming::default()
+        };
+        if link.addresses.first().is_some_and(|own| {
+            own.path.is_empty() || (layout == Layout::Dub && own.path == "_root")
+        }) {
             return Err(Unfit::Skipped(
                 "is a domain's front page, not a link; set that with 'hoplet domain edit --root-url'".into(),
             ));
@@ -80,14 +92,21 @@ impl Reader<'_> {
     }
 
     fn fill(&self, link: &mut Incoming, record: &Record<'_>) -> Result<()> {
-        let [created_at, expires_at, active_from, deleted_at] = TIMES.map(|column| self.time(record, column));
-        let unread = |invalid: Invalid| link.notes.push(format!("it counts as made now ({invalid})"));
-        (link.created_at, link.expires_at) = (created_at.map_err(unread).unwrap_or_default(), expires_at?);
+        let [created_at, expires_at, active_from, deleted_at] =
+            TIMES.map(|column| self.time(record, column));
+        let unread = |invalid: Invalid| {
+            link.notes
+                .push(format!("it counts as made now ({invalid})"))
+        };
+        (link.created_at, link.expires_at) =
+            (created_at.map_err(unread).unwrap_or_default(), expires_at?);
         (link.active_from, link.deleted_at) = (active_from?, deleted_at?);
         link.changes.title = Some(
             record
                 .get(Column::Title)
-                .filter(|title| record.mapping.layout == Layout::Hoplet || !["NULL", "\\N"].contains(title))
+                .filter(|title| {
+                    record.mapping.layout == Layout::Hoplet || !["NULL", "\\N"].contains(title)
+                })
                 .map(|title| fitting_title(title, &mut link.notes)),
         );
         link.changes.tags = Some(Some(fitting_tags(record, &mut link.notes)));
@@ -111,19 +130,44 @@ impl Reader<'_> {
     }
 
     fn time(&self, record: &Record<'_>, column: Column) -> Result<Option<Timestamp>> {
-        let Some(text) = record.get(column).filter(|text| !is_never(text)) else { return Ok(None) };
-        let readings =
-            dates::read(text, &if record.is_headed_utc(column) { TimeZone::UTC } else { self.zone.clone() });
-        let time = if self.order == DateOrder::DayFirst { readings.day_first } else { readings.month_first };
+        let Some(text) = record.get(column).filter(|text| !is_never(text)) else {
+            return Ok(None);
+        };
+        let readings = dates::read(
+            text,
+            &if record.is_headed_utc(column) {
+                TimeZone::UTC
+            } else {
+                self.zone.clone()
+            },
+        );
+        let time = if self.order == DateOrder::DayFirst {
+            readings.day_first
+        } else {
+            readings.month_first
+        };
         let name = column.as_str();
-        let unknown = || Invalid::new(name, Refusal::UnreadableDate { given: text.into(), field: name });
-        time.filter(|time| time.as_second() >= 0).map(Some).ok_or_else(unknown)
+        let unknown = || {
+            Invalid::new(
+                name,
+                Refusal::UnreadableDate {
+                    given: text.into(),
+                    field: name,
+                },
+            )
+        };
+        time.filter(|time| time.as_second() >= 0)
+            .map(Some)
+            .ok_or_else(unknown)
     }
 }
 
 /// Only of a row that may become a link, as a remark is no reason to register a domain.
 pub(crate) fn sites_in(record: &Record<'_>) -> impl Iterator<Item = String> {
-    let mut link = Incoming { addresses: addresses(record).unwrap_or_default(), ..Incoming::default() };
+    let mut link = Incoming {
+        addresses: addresses(record).unwrap_or_default(),
+        ..Incoming::default()
+    };
     if record.mapping.layout == Layout::Hoplet {
         let _refused_later = export::read_own_fields(record, &mut link);
     }
@@ -148,7 +192,13 @@ fn fitting_title(title: &str, notes: &mut Vec<String>) -> String {
             .nth(limits::TITLE_CHARS)
             .map(|_| format!("its title was cut to {} characters", limits::TITLE_CHARS)),
     );
-    let shown = |c: char| if c.is_control() && !"\n\r\t".contains(c) { ' ' } else { c };
+    let shown = |c: char| {
+        if c.is_control() && !"\n\r\t".contains(c) {
+            ' '
+        } else {
+            c
+        }
+    };
     title.chars().take(limits::TITLE_CHARS).map(shown).collect()
 }
 
@@ -164,20 +214,29 @@ fn fitting_tags(record: &Record<'_>, notes: &mut Vec<String>) -> Vec<String> {
         Invalid::check_text("tag", tag, limits::TAG_CHARS, &[]).is_ok() && !fold(tag).is_empty()
     });
     tags.truncate(limits::TAGS_PER_LINK);
-    notes.extend(
-        (tags.len() < count)
-            .then(|| format!("{} of its tags are past the limits, and were left out", count - tags.len())),
-    );
+    notes.extend((tags.len() < count).then(|| {
+        format!(
+            "{} of its tags are past the limits, and were left out",
+            count - tags.len()
+        )
+    }));
     tags
 }
 
 fn sink_rules(link: &Map<String, Value>) -> Vec<Rule> {
-    let systems =
-        [("apple", "iOS"), ("google", "Android")].map(|(key, os)| (json!({"os": [os]}), link.get(key)));
-    let countries = link.get("geo").and_then(Value::as_object).into_iter().flatten();
+    let systems = [("apple", "iOS"), ("google", "Android")]
+        .map(|(key, os)| (json!({"os": [os]}), link.get(key)));
+    let countries = link
+        .get("geo")
+        .and_then(Value::as_object)
+        .into_iter()
+        .flatten();
     let rule = |(when, url): (Value, Option<&Value>)| {
         let url = url?.as_str().filter(|url| !url.is_empty())?;
-        Some(Rule { when: serde_json::from_value(when).ok()?, url: Destination::trusted(url.into()) })
+        Some(Rule {
+            when: serde_json::from_value(when).ok()?,
+            url: Destination::trusted(url.into()),
+        })
     };
     systems
         .into_iter()

@@ -22,13 +22,21 @@ pub struct ReadOptions {
 
 pub(crate) fn parse_map(entries: &[String]) -> Result<Vec<(Column, String)>> {
     let parse = |entry: &String| {
-        let (field, column) = entry
-            .split_once('=')
-            .ok_or_else(|| Invalid::new("map", Refusal::InvalidMapping { given: entry.clone() }))?;
+        let (field, column) = entry.split_once('=').ok_or_else(|| {
+            Invalid::new(
+                "map",
+                Refusal::InvalidMapping {
+                    given: entry.clone(),
+                },
+            )
+        })?;
         let field = Column::parse("map", field.trim()).map_err(|_| {
             Invalid::new(
                 "map",
-                Refusal::UnknownMappedField { given: field.into(), choices: Column::NAMES.join(", ") },
+                Refusal::UnknownMappedField {
+                    given: field.into(),
+                    choices: Column::NAMES.join(", "),
+                },
             )
         })?;
         Ok((field, column.trim().into()))
@@ -38,7 +46,14 @@ pub(crate) fn parse_map(entries: &[String]) -> Result<Vec<(Column, String)>> {
 
 pub(crate) fn parse_encoding(name: &str) -> Result<&'static Encoding> {
     let encoding = Encoding::for_label_no_replacement(name.as_bytes());
-    encoding.ok_or_else(|| Invalid::new("encoding", Refusal::UnknownEncoding { given: name.to_string() }))
+    encoding.ok_or_else(|| {
+        Invalid::new(
+            "encoding",
+            Refusal::UnknownEncoding {
+                given: name.to_string(),
+            },
+        )
+    })
 }
 
 pub(crate) fn parse_separator(name: &str) -> Result<u8> {

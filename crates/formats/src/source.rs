@@ -59,11 +59,20 @@ enum Kind {
 
 impl Source {
     pub fn open(file: File, options: &ReadOptions) -> Result<Self> {
-        let (encoding, chosen) =
-            (options.encoding.as_deref().map(parse_encoding).transpose()?, parse_map(&options.map)?);
+        let (encoding, chosen) = (
+            options
+                .encoding
+                .as_deref()
+                .map(parse_encoding)
+                .transpose()?,
+            parse_map(&options.map)?,
+        );
         let zone = parse_zone("timezone", options.timezone.as_deref())?;
-        let order =
-            options.date_order.as_deref().map(|order| DateOrder::parse("dateOrder", order)).transpose()?;
+        let order = options
+            .date_order
+            .as_deref()
+            .map(|order| DateOrder::parse("dateOrder", order))
+            .transpose()?;
         let mut source = Self {
             layout: Layout::Table,
             rows: 0,
@@ -81,44 +90,69 @@ impl Source {
         if let Kind::Delimited(_, header) | Kind::Workbook(_, header) = &source.kind
             && header.is_guessed
         {
-            source.notes.push(format!("Line {} was taken for the header.", header.line));
+            source
+                .notes
+                .push(format!("Line {} was taken for the header.", header.line));
         }
         source.survey(order).map(|()| source)
     }
 
     /// An error from `take` ends the reading.
     pub fn read_links(&self, mut take: impl FnMut(Row) -> Result<()>) -> Result<()> {
-        let reader = Reader { zone: &self.zone, order: self.order };
-        self.records(&mut |record| take(reader.row(&record))).map(drop)
+        let reader = Reader {
+            zone: &self.zone,
+            order: self.order,
+        };
+        self.records(&mut |record| take(reader.row(&record)))
+            .map(drop)
     }
 
     /// A row without a time that can be read is left out.
     pub fn read_clicks(&self, mut take: impl FnMut(LoggedClick) -> Result<()>) -> Result<()> {
-        let Kind::Dump(links) = &self.kind else { return Ok(()) };
+        let Kind::Dump(links) = &self.kind else {
+            return Ok(());
+        };
         let mut position = 0;
-        dump::read(text::open(&self.file, self.encoding)?, &mut |table, _, values| {
-            let bytes =
-                |column| table.place(column).and_then(|place| values.get(place)).cloned().unwrap_or_default();
-            let (text, unless) = (
-                |column| String::from_utf8(bytes(column)).unwrap_or_default(),
-                |none: &str, bytes: Vec<u8>| {
-                    if bytes == none.as_bytes() { Vec::new() } else { bytes }
-                },
-            );
-            let time = table.is_log_of(links).then(|| dates::read(&text("click_time"), &self.zone).day_first);
-            let Some(at) = time.flatten() else { return Ok(()) };
-            position += 1;
-            take(LoggedClick {
-                number: text("click_id").parse().unwrap_or(position),
-                code: text("shorturl"),
-                at,
-                referrer: unless("direct", bytes("referrer")),
-                user_agent: unless("-", bytes("user_agent")),
-                address: text("ip_address").parse().ok(),
-                country: Some(text("country_code"))
-                    .filter(|code| code.len() == 2 && code.bytes().all(|byte| byte.is_ascii_uppercase())),
-            })
-        })
+        dump::read(
+            text::open(&self.file, self.encoding)?,
+            &mut |table, _, values| {
+                let bytes = |column| {
+                    table
+                        .place(column)
+                        .and_then(|place| values.get(place))
+                        .cloned()
+                        .unwrap_or_default()
+                };
+                let (text, unless) = (
+                    |column| String::from_utf8(bytes(column)).unwrap_or_default(),
+                    |none: &str, bytes: Vec<u8>| {
+                        if bytes == none.as_bytes() {
+                            Vec::new()
+                        } else {
+                            bytes
+                        }
+                    },
+                );
+                let time = table
+                    .is_log_of(links)
+                    .then(|| dates::read(&text("click_time"), &self.zone).day_first);
+                let Some(at) = time.flatten() else {
+                    return Ok(());
+                };
+                position += 1;
+                take(LoggedClick {
+                    number: text("click_id").parse().unwrap_or(position),
+                    code: text("shorturl"),
+                    at,
+                    referrer: unless("direct", bytes("referrer")),
+                    user_agent: unless("-", bytes("user_agent")),
+                    address: text("ip_address").parse().ok(),
+                    country: Some(text("country_code")).filter(|code| {
+                        code.len() == 2 && code.bytes().all(|byte| byte.is_ascii_uppercase())
+                    }),
+                })
+            },
+        )
     }
 
     fn recognise(&mut self, options: &ReadOptions) -> Result<Kind> {
@@ -138,11 +172,19 @@ impl Source {
             ([0xD0, 0xCF, ..], ..) => Err(refuse_file(Refusal::OldExcelFormat)),
             ([0x1F, 0x8B, ..], ..) => Err(refuse_file(Refusal::FileCompressed)),
             _ if start.iter().take(64).any(|byte| *byte == 0) => Err(not_utf8(1)),
-            (_, Some('{'), Some('"' | '}')) | (_, Some('['), Some('{' | '"' | ']')) => Ok(Kind::Json),
-            _ if text.lines().any(is_statement) => self.find_table(options.table.as_deref()).map(Kind::Dump),
+            (_, Some('{'), Some('"' | '}')) | (_, Some('['), Some('{' | '"' | ']')) => {
+                Ok(Kind::Json)
+            }
+            _ if text.lines().any(is_statement) => {
+                self.find_table(options.table.as_deref()).map(Kind::Dump)
+            }
             _ => delimited::recognise(
                 &text,
-                options.separator.as_deref().map(parse_separator).transpose()?,
+                options
+                    .separator
+                    .as_deref()
+                    .map(parse_separator)
+                    .transpose()?,
                 &self.chosen,
             )
             .map(|(dialect, header)| Kind::Delimited(dialect, header)),
@@ -151,35 +193,60 @@ impl Source {
 
     fn find_table(&mut self, wanted: Option<&str>) -> Result<String> {
         let (mut links, mut logs) = (BTreeSet::new(), HashMap::new());
-        dump::read(text::open(&self.file, self.encoding)?, &mut |table, _, _| {
-            if table.holds_links() && !links.contains(&table.name) {
-                links.insert(table.name.clone());
-            } else if let Some(prefix) =
-                table.name.strip_suffix("log").filter(|_| table.place("click_time").is_some())
-            {
-                *logs.entry(format!("{prefix}url")).or_default() += 1;
-            }
-            Ok(())
-        })?;
-        match Vec::from_iter(links.iter().filter(|name| wanted.is_none_or(|wanted| wanted == *name)))[..] {
+        dump::read(
+            text::open(&self.file, self.encoding)?,
+            &mut |table, _, _| {
+                if table.holds_links() && !links.contains(&table.name) {
+                    links.insert(table.name.clone());
+                } else if let Some(prefix) = table
+                    .name
+                    .strip_suffix("log")
+                    .filter(|_| table.place("click_time").is_some())
+                {
+                    *logs.entry(format!("{prefix}url")).or_default() += 1;
+                }
+                Ok(())
+            },
+        )?;
+        match Vec::from_iter(
+            links
+                .iter()
+                .filter(|name| wanted.is_none_or(|wanted| wanted == *name)),
+        )[..]
+        {
             [name] => {
                 self.logged_clicks = logs.get(name).copied().unwrap_or_default();
                 Ok(name.clone())
             }
             _ if links.is_empty() => Err(refuse_file(Refusal::DumpWithoutLinks)),
-            _ => Err(Invalid::new("table", Refusal::AmbiguousTable { tables: format!("{links:?}") })),
+            _ => Err(Invalid::new(
+                "table",
+                Refusal::AmbiguousTable {
+                    tables: format!("{links:?}"),
+                },
+            )),
         }
     }
 
     /// Gives any warning that the file has about itself.
-    pub(crate) fn records(&self, take: &mut dyn FnMut(Record<'_>) -> Result<()>) -> Result<Option<String>> {
+    pub(crate) fn records(
+        &self,
+        take: &mut dyn FnMut(Record<'_>) -> Result<()>,
+    ) -> Result<Option<String>> {
         let mut from_table = |header: &Header, row: Cells| match header.is_no_data(&row) {
             true => Ok(()),
-            false => take(Record { line: row.0, mapping: &header.mapping, cells: row.1, object: None }),
+            false => take(Record {
+                line: row.0,
+                mapping: &header.mapping,
+                cells: row.1,
+                object: None,
+            }),
         };
         let (text, mut mapping) = (text::open(&self.file, self.encoding)?, None);
         match &self.kind {
-            Kind::Delimited(dialect, header) => dialect.read(text, &mut |row| from_table(header, row))?,
+            Kind::Delimited(dialect, header) => {
+                dialect.read(text, &mut |row| from_table(header, row))?
+            }
             Kind::Workbook(sheet, header) => {
                 workbook::read(&self.file, sheet, &mut |row| from_table(header, row))?
             }
@@ -198,8 +265,9 @@ impl Source {
                 if table.name != *links {
                     return Ok(());
                 }
-                let cells =
-                    values.into_iter().map(|value| String::from_utf8(value).map_err(|_| not_utf8(line)));
+                let cells = values
+                    .into_iter()
+                    .map(|value| String::from_utf8(value).map_err(|_| not_utf8(line)));
                 take(Record {
                     line,
                     mapping: self.mapping(&mut mapping, table.columns.iter())?,
@@ -219,27 +287,48 @@ impl Source {
     ) -> Result<&'a Mapping> {
         let (layout, known) = (
             last.as_ref().map(|last| last.layout),
-            last.take().filter(|last| last.headings.iter().eq(names.clone())),
+            last.take()
+                .filter(|last| last.headings.iter().eq(names.clone())),
         );
         let mapping = known.unwrap_or_else(|| {
             let names = Vec::from_iter(names.cloned());
-            Mapping::new(layout.unwrap_or_else(|| Layout::of(&names)), names, &self.chosen)
+            Mapping::new(
+                layout.unwrap_or_else(|| Layout::of(&names)),
+                names,
+                &self.chosen,
+            )
         });
         if layout.is_none() && mapping.place(Column::Url).is_none() {
-            if ["type", "version"].iter().all(|name| mapping.headings.iter().any(|heading| heading == name)) {
+            if ["type", "version"]
+                .iter()
+                .all(|name| mapping.headings.iter().any(|heading| heading == name))
+            {
                 return Err(refuse_file(Refusal::PhpmyadminJson));
             }
             let names = mapping.listed(0..mapping.headings.len());
-            return Err(Invalid::new("map", Refusal::AmbiguousUrlField { columns: names }));
+            return Err(Invalid::new(
+                "map",
+                Refusal::AmbiguousUrlField { columns: names },
+            ));
         }
         Ok(last.insert(mapping))
     }
 }
 
 fn is_statement(line: &str) -> bool {
-    let starts =
-        |start: &str| line.trim_start().get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start));
-    ["INSERT INTO ", "INSERT IGNORE INTO ", "REPLACE INTO ", "CREATE TABLE "].into_iter().any(starts)
+    let starts = |start: &str| {
+        line.trim_start()
+            .get(..start.len())
+            .is_some_and(|own| own.eq_ignore_ascii_case(start))
+    };
+    [
+        "INSERT INTO ",
+        "INSERT IGNORE INTO ",
+        "REPLACE INTO ",
+        "CREATE TABLE ",
+    ]
+    .into_iter()
+    .any(starts)
 }
 
 fn json_cell(value: &Value) -> String {

@@ -28,7 +28,10 @@ impl Token {
 
 impl<Input: Read> Tokens<Input> {
     pub(crate) fn new(input: Input) -> Self {
-        Self { bytes: BufReader::new(input).bytes().peekable(), line: 1 }
+        Self {
+            bytes: BufReader::new(input).bytes().peekable(),
+            line: 1,
+        }
     }
 
     pub(crate) fn next(&mut self) -> Result<Option<Token>> {
@@ -47,7 +50,8 @@ impl<Input: Read> Tokens<Input> {
                         .map(|name| Some(Token::Word(String::from_utf8_lossy(&name).into())));
                 }
                 _ if is_in_word(byte) => {
-                    let rest = std::iter::from_fn(|| self.take_if(is_in_word)).take(limits::IMPORT_ROW_BYTES);
+                    let rest = std::iter::from_fn(|| self.take_if(is_in_word))
+                        .take(limits::IMPORT_ROW_BYTES);
                     let word = Vec::from_iter([byte].into_iter().chain(rest));
                     return Ok(Some(Token::Word(String::from_utf8_lossy(&word).into())));
                 }
@@ -66,7 +70,9 @@ impl<Input: Read> Tokens<Input> {
         let mut text = Vec::new();
         loop {
             let byte = match self.needed()? {
-                byte if byte == quote && self.take_if(|next| next == quote).is_none() => return Ok(text),
+                byte if byte == quote && self.take_if(|next| next == quote).is_none() => {
+                    return Ok(text);
+                }
                 b'\\' if quote != b'`' => match self.needed()? {
                     b'0' => 0,
                     b'b' => 8,
@@ -98,7 +104,9 @@ impl<Input: Read> Tokens<Input> {
     }
 
     fn take_if(&mut self, is_wanted: impl Fn(u8) -> bool) -> Option<u8> {
-        self.bytes.next_if(|byte| byte.as_ref().is_ok_and(|byte| is_wanted(*byte)))?.ok()
+        self.bytes
+            .next_if(|byte| byte.as_ref().is_ok_and(|byte| is_wanted(*byte)))?
+            .ok()
     }
 
     fn cut_off(&self) -> hoplet_domain::Invalid {

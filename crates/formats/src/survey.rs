@@ -31,7 +31,12 @@ impl Source {
             }
             sites.extend(sites_in(&record));
             if sites.len() > limits::HOSTS_PER_IMPORT {
-                return Err(Invalid::new("map", Refusal::TooManyHosts { limit: limits::HOSTS_PER_IMPORT }));
+                return Err(Invalid::new(
+                    "map",
+                    Refusal::TooManyHosts {
+                        limit: limits::HOSTS_PER_IMPORT,
+                    },
+                ));
             }
             Ok(())
         })?;
@@ -41,11 +46,19 @@ impl Source {
             (_, Some((day_first, day_first_line)), Some((month_first, month_first_line)), _) => {
                 return Err(Invalid::new(
                     "dateOrder",
-                    Refusal::MixedDateOrders { day_first, day_first_line, month_first, month_first_line },
+                    Refusal::MixedDateOrders {
+                        day_first,
+                        day_first_line,
+                        month_first,
+                        month_first_line,
+                    },
                 ));
             }
             (_, None, None, Some((given, line))) => {
-                return Err(Invalid::new("dateOrder", Refusal::AmbiguousDateOrder { given, line }));
+                return Err(Invalid::new(
+                    "dateOrder",
+                    Refusal::AmbiguousDateOrder { given, line },
+                ));
             }
             (_, _, Some(_), _) => DateOrder::MonthFirst,
             _ => DateOrder::DayFirst,
@@ -57,9 +70,13 @@ impl Source {
                 .filter(|place| !mapping.is_read(*place) && !mapping.headings[*place].is_empty()),
         );
         // These two layouts are read by more than their columns.
-        let is_worth_telling = !matches!(mapping.layout, Layout::Hoplet | Layout::Sink) && !unread.is_empty();
+        let is_worth_telling =
+            !matches!(mapping.layout, Layout::Hoplet | Layout::Sink) && !unread.is_empty();
         self.notes.extend(is_worth_telling.then(|| {
-            format!("These columns are not read, unless --map names them: {}.", mapping.listed(unread))
+            format!(
+                "These columns are not read, unless --map names them: {}.",
+                mapping.listed(unread)
+            )
         }));
         self.notes.extend(warning);
         (self.layout, self.rows, self.sites) = (mapping.layout, rows, sites);

@@ -67,7 +67,15 @@ impl Progress {
 
 impl<Bytes: Read> Read for Watched<'_, Bytes> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (count, Progress { line_breaks, row_bytes, opening, has_ended }) = (self.0.read(buffer)?, self.1);
+        let (
+            count,
+            Progress {
+                line_breaks,
+                row_bytes,
+                opening,
+                has_ended,
+            },
+        ) = (self.0.read(buffer)?, self.1);
         has_ended.set(count == 0);
         for byte in &buffer[..count] {
             match byte {

@@ -33,12 +33,17 @@ pub(crate) fn recognise(
     let mut workbook = open(file)?;
     let sheets = workbook.sheet_names();
     if sheets.len() > limits::IMPORT_TABLES {
-        return Err(refuse_file(Refusal::TooManySheets { limit: limits::IMPORT_TABLES }));
+        return Err(refuse_file(Refusal::TooManySheets {
+            limit: limits::IMPORT_TABLES,
+        }));
     }
     let mut found = Vec::new();
     // The sheets share the limit, as they can all be one and the same part of the file.
     let mut size = TextSize::default();
-    for sheet in sheets.iter().filter(|sheet| wanted.is_none_or(|wanted| wanted == *sheet)) {
+    for sheet in sheets
+        .iter()
+        .filter(|sheet| wanted.is_none_or(|wanted| wanted == *sheet))
+    {
         // A sheet that holds a chart cannot be read, and gives no rows.
         let rows = header::sample(|take| read_sheet(&mut workbook, sheet, &mut size, take));
         size.check()?;
@@ -51,11 +56,20 @@ pub(crate) fn recognise(
     match &found[..] {
         [(sheet, header, rows)] => Ok((sheet.to_string(), header.clone().settled(rows, chosen)?)),
         [] if wanted.is_none() => Err(refuse_file(Refusal::NoSheetWithUrls)),
-        _ => Err(Invalid::new("table", Refusal::AmbiguousSheet { sheets: format!("{sheets:?}") })),
+        _ => Err(Invalid::new(
+            "table",
+            Refusal::AmbiguousSheet {
+                sheets: format!("{sheets:?}"),
+            },
+        )),
     }
 }
 
-pub(crate) fn read(file: &File, sheet: &str, take: &mut dyn FnMut(Cells) -> Result<()>) -> Result<()> {
+pub(crate) fn read(
+    file: &File,
+    sheet: &str,
+    take: &mut dyn FnMut(Cells) -> Result<()>,
+) -> Result<()> {
     read_sheet(&mut open(file)?, sheet, &mut TextSize::default(), take)
 }
 
@@ -104,7 +118,9 @@ impl TextSize {
 
     fn check(&self) -> Result<()> {
         if self.row_bytes > limits::IMPORT_ROW_BYTES {
-            return Err(refuse_file(Refusal::RowTooLarge { limit: limits::IMPORT_ROW_BYTES }));
+            return Err(refuse_file(Refusal::RowTooLarge {
+                limit: limits::IMPORT_ROW_BYTES,
+            }));
         }
         if self.total_bytes > limits::WORKBOOK_UNPACKED_BYTES {
             return Err(refuse_file(Refusal::WorkbookCellsTooLarge {
@@ -129,5 +145,7 @@ fn text(value: &DataRef<'_>) -> String {
 }
 
 fn broken(cause: impl std::fmt::Display) -> Invalid {
-    refuse_file(Refusal::WorkbookUnreadable { cause: cause.to_string() })
+    refuse_file(Refusal::WorkbookUnreadable {
+        cause: cause.to_string(),
+    })
 }

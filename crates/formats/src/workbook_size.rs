@@ -28,7 +28,9 @@ pub(crate) fn check(archive: &mut ZipArchive<File>) -> Result<()> {
     let mut size = Size::default();
     for index in 0..archive.len() {
         // A part that cannot be unpacked here cannot be read later either.
-        let Ok(part) = archive.by_index(index) else { continue };
+        let Ok(part) = archive.by_index(index) else {
+            continue;
+        };
         let name = String::from_utf8_lossy(part.name_raw()).to_lowercase();
         let progress = Progress::default();
         if name.ends_with(".xml") {
@@ -44,12 +46,19 @@ pub(crate) fn check(archive: &mut ZipArchive<File>) -> Result<()> {
 
 /// A sheet is read a cell at a time, and so takes no memory.
 fn is_sheet(name: &str) -> bool {
-    let Some((_, file)) = name.rsplit_once("worksheets/sheet") else { return false };
+    let Some((_, file)) = name.rsplit_once("worksheets/sheet") else {
+        return false;
+    };
     file.trim_start_matches(|c: char| c.is_ascii_digit()) == ".xml"
 }
 
 impl Size {
-    fn add_part(&mut self, part: impl Read, progress: &Progress, mut is_streamed: bool) -> Result<()> {
+    fn add_part(
+        &mut self,
+        part: impl Read,
+        progress: &Progress,
+        mut is_streamed: bool,
+    ) -> Result<()> {
         let mut xml = quick_xml::Reader::from_reader(BufReader::new(part));
         xml.config_mut().check_end_names = false;
         xml.config_mut().allow_unmatched_ends = true;
@@ -74,7 +83,8 @@ impl Size {
                         // A style gets a copy of its font's name and of its number format.
                         held_bytes += STYLE_BYTES + 2 * longest_event;
                     } else if name == "Relationship" {
-                        self.longest_relationship_bytes = self.longest_relationship_bytes.max(event_bytes);
+                        self.longest_relationship_bytes =
+                            self.longest_relationship_bytes.max(event_bytes);
                     } else if ["sheet", "definedName"].contains(&name) {
                         self.sheets += u64::from(name == "sheet");
                         // These are in the list of sheets, which is held whatever it is called.
@@ -82,14 +92,17 @@ impl Size {
                     }
                 }
                 Ok(Event::End(tag)) => {
-                    if let Some(index) =
-                        TEXT_ELEMENTS.iter().position(|known| *known == tag.local_name().as_ref())
+                    if let Some(index) = TEXT_ELEMENTS
+                        .iter()
+                        .position(|known| *known == tag.local_name().as_ref())
                     {
                         open_elements[index] = open_elements[index].saturating_sub(1);
                     }
                 }
                 Err(_) if progress.is_row_too_long() => {
-                    return Err(refuse_file(Refusal::CellTooLarge { limit: limits::IMPORT_ROW_BYTES }));
+                    return Err(refuse_file(Refusal::CellTooLarge {
+                        limit: limits::IMPORT_ROW_BYTES,
+                    }));
                 }
                 // The part is a picture, or the reader of workbooks will name its fault.
                 Ok(Event::Eof) | Err(_) => return self.add(event_bytes, held_bytes),
@@ -107,10 +120,14 @@ impl Size {
         self.unpacked_bytes += unpacked_bytes;
         self.held_bytes += held_bytes;
         if self.held_bytes > limits::WORKBOOK_TEXT_BYTES {
-            return Err(refuse_file(Refusal::WorkbookTextTooLarge { limit: limits::WORKBOOK_TEXT_BYTES }));
+            return Err(refuse_file(Refusal::WorkbookTextTooLarge {
+                limit: limits::WORKBOOK_TEXT_BYTES,
+            }));
         }
         if self.unpacked_bytes > limits::WORKBOOK_UNPACKED_BYTES {
-            return Err(refuse_file(Refusal::WorkbookTooLarge { limit: limits::WORKBOOK_UNPACKED_BYTES }));
+            return Err(refuse_file(Refusal::WorkbookTooLarge {
+                limit: limits::WORKBOOK_UNPACKED_BYTES,
+            }));
         }
         Ok(())
     }

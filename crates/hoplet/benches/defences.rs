@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use hoplet_domain::{Destination, LinkChanges, LinkDraft, Tracking};
 use hoplet_service::{
-    Actor, Config, Location, Node, NodeConfig, RateLimits, ScreeningConfig, Service, Verdict, Visit, Visitor,
+    Actor, Config, Location, Node, NodeConfig, RateLimits, ScreeningConfig, Service, Verdict,
+    Visit, Visitor,
 };
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
@@ -25,46 +26,71 @@ async fn main() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let mut threats = tempfile::NamedTempFile::new()?;
     threats.write_all(
-        (0..THREATS).map(|number| format!("0.0.0.0 host{number}.example\n")).collect::<String>().as_bytes(),
+        (0..THREATS)
+            .map(|number| format!("0.0.0.0 host{number}.example\n"))
+            .collect::<String>()
+            .as_bytes(),
     )?;
-    let networks: Vec<_> =
-        (0..DENIED_NETWORKS).map(|number| Ipv4Addr::from_bits(number * 400_001).to_string()).collect();
+    let networks: Vec<_> = (0..DENIED_NETWORKS)
+        .map(|number| Ipv4Addr::from_bits(number * 400_001).to_string())
+        .collect();
     let screening = ScreeningConfig {
         threat_files: vec![threats.path().into()],
         denied_networks: networks.join(",").parse().map_err(anyhow::Error::msg)?,
         warn_of_untrusted: true,
         ..ScreeningConfig::default()
     };
-    let limits = RateLimits { misses_per_minute: 300, ..RateLimits::default() };
+    let limits = RateLimits {
+        misses_per_minute: 300,
+        ..RateLimits::default()
+    };
 
-    let bare = open(folder.path(), ScreeningConfig::default(), RateLimits::default()).await?;
+    let bare = open(
+        folder.path(),
+        ScreeningConfig::default(),
+        RateLimits::default(),
+    )
+    .await?;
     let codes = create_links(&bare.service).await?;
     let started = Instant::now();
     let defended = open(folder.path(), screening, limits).await?;
-    println!("== defences\nstart with {THREATS} threats: {:.2?}", started.elapsed());
+    println!(
+        "== defences\nstart with {THREATS} threats: {:.2?}",
+        started.elapsed()
+    );
 
     let mut best = [[Duration::MAX; 2]; 2];
     for _ in 0..ROUNDS {
         for (node, [visit, screen]) in [&bare, &defended].into_iter().zip(&mut best) {
-            (*visit, *screen) =
-                (time_a_visit(node, &codes).await?.min(*visit), time_screening(node).min(*screen));
+            (*visit, *screen) = (
+                time_a_visit(node, &codes).await?.min(*visit),
+                time_screening(node).min(*screen),
+            );
         }
     }
     let [[bare_visit, bare_screen], [visit, screen]] = best;
-    println!("a visit: {bare_visit:?} bare, {visit:?} defended, {:?} more", visit.saturating_sub(bare_visit));
+    println!(
+        "a visit: {bare_visit:?} bare, {visit:?} defended, {:?} more",
+        visit.saturating_sub(bare_visit)
+    );
     println!("screening a new destination: {bare_screen:?} bare, {screen:?} defended");
     Ok(())
 }
 
 async fn open(folder: &Path, screening: ScreeningConfig, rate_limits: RateLimits) -> Result<Node> {
-    let public_url = "https://s.example.com".parse().map_err(anyhow::Error::msg)?;
+    let public_url = "https://s.example.com"
+        .parse()
+        .map_err(anyhow::Error::msg)?;
     let config = Config {
         screening,
         rate_limits,
         ..Config::new(Location::sqlite(&folder.join("hoplet.db")), public_url)
     };
     // Without clicks, whose queue nothing would empty.
-    let node = NodeConfig { tracking: Tracking::None, ..NodeConfig::new(folder.join("spool")) };
+    let node = NodeConfig {
+        tracking: Tracking::None,
+        ..NodeConfig::new(folder.join("spool"))
+    };
     Ok(Node::open(Service::open(config).await?, node).await?)
 }
 
@@ -75,11 +101,20 @@ fn url(number: usize) -> String {
 async fn create_links(service: &Service) -> Result<Vec<String>> {
     let mut codes = Vec::new();
     while codes.len() < LINKS {
-        let options = |number| LinkChanges { url: Some(Some(url(number))), ..LinkChanges::default() };
-        let drafts = (codes.len()..)
-            .take(1_000)
-            .map(|number| Ok(LinkDraft { options: options(number), ..LinkDraft::default() }));
-        for created in service.create_links(&Actor::ADMINISTRATOR, drafts.collect()).await? {
+        let options = |number| LinkChanges {
+            url: Some(Some(url(number))),
+            ..LinkChanges::default()
+        };
+        let drafts = (codes.len()..).take(1_000).map(|number| {
+            Ok(LinkDraft {
+                options: options(number),
+                ..LinkDraft::default()
+            })
+        });
+        for created in service
+            .create_links(&Actor::ADMINISTRATOR, drafts.collect())
+            .await?
+        {
             codes.push(created?.link.name.code.to_string());
         }
     }
@@ -92,16 +127,24 @@ async fn time_a_visit(node: &Node, codes: &[String]) -> Result<Duration> {
     for _ in 0..VISITS {
         let address = IpAddr::from(Ipv4Addr::from_bits(random.random()));
         black_box(node.service.policy().denies(address));
-        let visitor = Visitor { address: Some(address), ..Visitor::default() };
-        let verdict = node.visit(&Visit::to(&codes[random.random_range(0..LINKS)], visitor)).await?;
+        let visitor = Visitor {
+            address: Some(address),
+            ..Visitor::default()
+        };
+        let verdict = node
+            .visit(&Visit::to(&codes[random.random_range(0..LINKS)], visitor))
+            .await?;
         ensure!(matches!(verdict, Verdict::Redirect { .. }));
     }
     Ok(started.elapsed() / VISITS)
 }
 
 fn time_screening(node: &Node) -> Duration {
-    let urls: Vec<_> = (0..LINKS).map(|number| Destination::trusted(url(number))).collect();
+    let urls: Vec<_> = (0..LINKS)
+        .map(|number| Destination::trusted(url(number)))
+        .collect();
     let started = Instant::now();
-    urls.iter().for_each(|url| _ = black_box(node.service.policy().objection_to(url)));
+    urls.iter()
+        .for_each(|url| _ = black_box(node.service.policy().objection_to(url)));
     started.elapsed() / LINKS as u32
 }

@@ -15,7 +15,10 @@ pub(crate) fn into_folder(folder: PathBuf) -> Archiver {
 
 /// The clicks are deleted once this returns, so the file and its name must both be on disk.
 fn write(folder: &Path, name: &str, clicks: Vec<NamedClick>) -> io::Result<()> {
-    let mut output = BufWriter::new(GzEncoder::new(unfinished_file_in(folder)?, Compression::default()));
+    let mut output = BufWriter::new(GzEncoder::new(
+        unfinished_file_in(folder)?,
+        Compression::default(),
+    ));
     hoplet_web::write_json_lines(clicks, &mut output)?;
     let file = output.into_inner()?.finish()?;
     file.as_file().sync_all()?;

@@ -13,10 +13,16 @@ use crate::settings::{LogFormat, Settings};
 pub(crate) fn start(settings: &Settings) {
     // Libraries are kept to errors, as their debug output may show queries and headers.
     let libraries = settings.log_level.min(LevelFilter::ERROR);
-    let logs =
-        registry().with(Targets::new().with_default(libraries).with_target("hoplet", settings.log_level));
+    let logs = registry().with(
+        Targets::new()
+            .with_default(libraries)
+            .with_target("hoplet", settings.log_level),
+    );
     // Reporting a failed write would panic when standard error is on a full disk.
-    let lines = fmt::layer().with_writer(stderr).with_target(false).log_internal_errors(false);
+    let lines = fmt::layer()
+        .with_writer(stderr)
+        .with_target(false)
+        .log_internal_errors(false);
     match settings.log_format {
         LogFormat::Text => logs.with(lines.with_ansi(stderr().is_terminal())).init(),
         LogFormat::Json => logs.with(lines.json().flatten_event(true)).init(),

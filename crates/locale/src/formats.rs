@@ -36,11 +36,15 @@ struct Formats {
     dates: [Option<DateFormatter>; 8],
 }
 
-static FORMATS: LazyLock<Vec<Formats>> = LazyLock::new(|| Language::ALL.iter().map(Formats::new).collect());
+static FORMATS: LazyLock<Vec<Formats>> =
+    LazyLock::new(|| Language::ALL.iter().map(Formats::new).collect());
 
 impl Formats {
     fn new(language: &Language) -> Self {
-        let locale: icu_locale::Locale = language.as_str().parse().unwrap_or(icu_locale::Locale::UNKNOWN);
+        let locale: icu_locale::Locale = language
+            .as_str()
+            .parse()
+            .unwrap_or(icu_locale::Locale::UNKNOWN);
         macro_rules! dates {
             ($($fields:expr),+) => {
                 [$(FixedCalendarDateTimeFormatter::try_new((&locale).into(), $fields).ok().map(|one| one.cast_into_fset())),+]
@@ -56,7 +60,11 @@ impl Formats {
             T::hm(),
             T::hms()
         ];
-        Self { numbers: DecimalFormatter::try_new((&locale).into(), Default::default()).ok(), dates, locale }
+        Self {
+            numbers: DecimalFormatter::try_new((&locale).into(), Default::default()).ok(),
+            dates,
+            locale,
+        }
     }
 }
 
@@ -82,13 +90,17 @@ impl Locale {
     pub fn duration(&self, duration: Duration) -> String {
         match duration.as_secs_f64().round() as u64 {
             _ if duration.is_zero() => self.about("seconds", 0),
-            _ if duration.as_secs() == 0 => {
-                self.about("milliseconds", self.tenths(duration.as_micros() as u64 / 100))
-            }
+            _ if duration.as_secs() == 0 => self.about(
+                "milliseconds",
+                self.tenths(duration.as_micros() as u64 / 100),
+            ),
             seconds @ ..60 => self.about("seconds", seconds),
             seconds => self.with(
                 "minutes",
-                &[("minutes", self.number(seconds / 60)), ("seconds", self.number(seconds % 60))],
+                &[
+                    ("minutes", self.number(seconds / 60)),
+                    ("seconds", self.number(seconds % 60)),
+                ],
             ),
         }
     }
@@ -107,18 +119,27 @@ impl Locale {
 
     pub fn civil(&self, at: civil::DateTime, style: DateStyle) -> String {
         let written = || {
-            let date = Date::try_new_gregorian(at.year().into(), at.month() as u8, at.day() as u8).ok()?;
-            let time = Time::try_new(at.hour() as u8, at.minute() as u8, at.second() as u8, 0).ok()?;
-            Some(self.formats().dates[style as usize].as_ref()?.format(&DateTime { date, time }).to_string())
+            let date =
+                Date::try_new_gregorian(at.year().into(), at.month() as u8, at.day() as u8).ok()?;
+            let time =
+                Time::try_new(at.hour() as u8, at.minute() as u8, at.second() as u8, 0).ok()?;
+            Some(
+                self.formats().dates[style as usize]
+                    .as_ref()?
+                    .format(&DateTime { date, time })
+                    .to_string(),
+            )
         };
         written().unwrap_or_else(|| at.to_string())
     }
 
     /// A code that is not known stays as it is, here and in the next.
     pub fn country(&self, code: &str) -> String {
-        let name =
-            |region| RegionDisplayName::new_light_with_fallback((&self.formats().locale).into(), region);
-        code.parse().map_or_else(|_| code.into(), |region| name(region).to_string())
+        let name = |region| {
+            RegionDisplayName::new_light_with_fallback((&self.formats().locale).into(), region)
+        };
+        code.parse()
+            .map_or_else(|_| code.into(), |region| name(region).to_string())
     }
 
     pub fn language_name(&self, code: &str) -> String {
@@ -130,7 +151,10 @@ impl Locale {
             )
             .ok()
         };
-        code.parse().ok().and_then(name).map_or_else(|| code.into(), |name| name.as_borrowed().to_string())
+        code.parse()
+            .ok()
+            .and_then(name)
+            .map_or_else(|| code.into(), |name| name.as_borrowed().to_string())
     }
 
     fn tenths(&self, tenths: u64) -> String {
@@ -141,10 +165,10 @@ impl Locale {
     }
 
     fn decimal(&self, number: Decimal) -> String {
-        self.formats()
-            .numbers
-            .as_ref()
-            .map_or_else(|| number.to_string(), |numbers| numbers.format(&number).to_string())
+        self.formats().numbers.as_ref().map_or_else(
+            || number.to_string(),
+            |numbers| numbers.format(&number).to_string(),
+        )
     }
 
     fn formats(&self) -> &'static Formats {
@@ -161,7 +185,10 @@ mod tests {
     #[test]
     fn dates_shares_and_names_follow_the_language_and_the_zone() {
         let written = |language| {
-            let locale = Locale { language, zone: TimeZone::get("Asia/Kathmandu").unwrap() };
+            let locale = Locale {
+                language,
+                zone: TimeZone::get("Asia/Kathmandu").unwrap(),
+            };
             let time = locale.time("2026-01-14T18:20:00Z".parse().unwrap());
             let parts = [
                 time,
@@ -172,8 +199,17 @@ mod tests {
             ];
             parts.join(" | ").replace(['\u{A0}', '\u{202F}'], " ")
         };
-        assert_eq!(written(Language::English), "Jan 15, 2026, 12:05 AM | 4.6% | Germany | French | ?");
-        assert_eq!(written(Language::Chinese), "2026年1月15日 00:05 | 4.6% | 德国 | 法语 | ?");
-        assert_eq!(written(Language::Russian), "15 янв. 2026 г., 00:05 | 4,6 % | Германия | французский | ?");
+        assert_eq!(
+            written(Language::English),
+            "Jan 15, 2026, 12:05 AM | 4.6% | Germany | French | ?"
+        );
+        assert_eq!(
+            written(Language::Chinese),
+            "2026年1月15日 00:05 | 4.6% | 德国 | 法语 | ?"
+        );
+        assert_eq!(
+            written(Language::Russian),
+            "15 янв. 2026 г., 00:05 | 4,6 % | Германия | французский | ?"
+        );
     }
 }

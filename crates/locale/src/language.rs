@@ -14,10 +14,13 @@ impl Language {
     /// The best that `Accept-Language` asks for, or else English.
     pub fn accepted(header: &str) -> Self {
         let known = |tag: String| {
-            let is_meant = |language: &Self| language.as_str().split('-').next() == tag.split('-').next();
+            let is_meant =
+                |language: &Self| language.as_str().split('-').next() == tag.split('-').next();
             Self::ALL.iter().copied().find(is_meant)
         };
-        accepted_languages(header).find_map(known).unwrap_or(Self::English)
+        accepted_languages(header)
+            .find_map(known)
+            .unwrap_or(Self::English)
     }
 
     pub fn own_name(self) -> &'static str {

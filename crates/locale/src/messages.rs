@@ -37,7 +37,13 @@ impl Locale {
     }
 
     pub fn with(&self, id: &str, values: &[(&str, String)]) -> String {
-        self.required(id, &values.iter().map(|(name, value)| (*name, value.as_str())).collect())
+        self.required(
+            id,
+            &values
+                .iter()
+                .map(|(name, value)| (*name, value.as_str()))
+                .collect(),
+        )
     }
 
     /// `$count` picks the plural, and `$value` is the number as it is written.
@@ -58,8 +64,11 @@ impl Locale {
 
     /// One of a kind of names, such as `device` and `mobile`. One without a message stays as it is.
     pub fn name(&self, kind: &str, name: &str) -> String {
-        self.optional(&format!("{kind}-{}", name.replace(['.', ':', '/', ' '], "-")))
-            .unwrap_or_else(|| name.into())
+        self.optional(&format!(
+            "{kind}-{}",
+            name.replace(['.', ':', '/', ' '], "-")
+        ))
+        .unwrap_or_else(|| name.into())
     }
 
     fn required(&self, id: &str, values: &FluentArgs<'_>) -> String {
@@ -74,7 +83,9 @@ impl Locale {
             Some((id, attribute)) => bundle.get_message(id)?.get_attribute(attribute)?.value(),
             None => bundle.get_message(id)?.value()?,
         };
-        let text = bundle.format_pattern(pattern, Some(values), &mut errors).into_owned();
+        let text = bundle
+            .format_pattern(pattern, Some(values), &mut errors)
+            .into_owned();
         debug_assert!(errors.is_empty(), "{id}: {errors:?}");
         Some(text)
     }
@@ -102,7 +113,10 @@ mod tests {
         let mut outline = Vec::new();
         for line in source.lines().filter(|line| !line.starts_with('#')) {
             outline.extend(line.split_once(" =").map(|(id, _)| (id, BTreeSet::new())));
-            let variables = line.split('$').skip(1).filter_map(|rest| rest.split(' ').next());
+            let variables = line
+                .split('$')
+                .skip(1)
+                .filter_map(|rest| rest.split(' ').next());
             if let Some((_, known)) = outline.last_mut() {
                 known.extend(variables.filter(|name| *name != "count"));
             }
@@ -113,8 +127,12 @@ mod tests {
     #[test]
     fn every_language_parses_and_has_the_same_messages_with_the_same_variables() {
         for source in SOURCES {
-            let resource = FluentResource::try_new(source.into()).map_err(|(_, errors)| errors).unwrap();
-            FluentBundle::new_concurrent(Vec::new()).add_resource(resource).unwrap();
+            let resource = FluentResource::try_new(source.into())
+                .map_err(|(_, errors)| errors)
+                .unwrap();
+            FluentBundle::new_concurrent(Vec::new())
+                .add_resource(resource)
+                .unwrap();
             outline(source)
                 .iter()
                 .zip(outline(SOURCES[0]))
@@ -125,11 +143,25 @@ mod tests {
 
     #[test]
     fn plurals_and_numbers_follow_the_language() {
-        let clicks = |language, count| Locale { language, zone: TimeZone::UTC }.count("clicks", count);
-        assert_eq!([1, 12_345].map(|count| clicks(Language::English, count)), ["1 click", "12,345 clicks"]);
+        let clicks = |language, count| {
+            Locale {
+                language,
+                zone: TimeZone::UTC,
+            }
+            .count("clicks", count)
+        };
+        assert_eq!(
+            [1, 12_345].map(|count| clicks(Language::English, count)),
+            ["1 click", "12,345 clicks"]
+        );
         assert_eq!(
             [21, 3, 11, 12_345].map(|count| clicks(Language::Russian, count)),
-            ["21 переход", "3 перехода", "11 переходов", "12\u{A0}345 переходов"]
+            [
+                "21 переход",
+                "3 перехода",
+                "11 переходов",
+                "12\u{A0}345 переходов"
+            ]
         );
         assert_eq!(clicks(Language::Chinese, 2), "2 次点击");
     }

@@ -7,7 +7,10 @@ use crate::Locale;
 impl Locale {
     pub fn refusal(&self, refusal: &Refusal) -> String {
         let arguments = refusal.arguments();
-        let values: Vec<_> = arguments.iter().map(|(name, text)| (name.as_str(), text.clone())).collect();
+        let values: Vec<_> = arguments
+            .iter()
+            .map(|(name, text)| (name.as_str(), text.clone()))
+            .collect();
         self.with(&message_id(refusal), &values)
     }
 }
@@ -29,18 +32,26 @@ mod tests {
     #[test]
     fn every_refusal_has_a_message_in_every_language() {
         for language in Language::ALL {
-            let locale = Locale { language: *language, zone: TimeZone::UTC };
+            let locale = Locale {
+                language: *language,
+                zone: TimeZone::UTC,
+            };
             for refusal in Refusal::iter() {
                 let message = locale.refusal(&refusal);
                 // Fluent shows an argument or a message that it lacks in braces.
-                assert!(!message.contains('{') && message != message_id(&refusal), "{message}");
+                assert!(
+                    !message.contains('{') && message != message_id(&refusal),
+                    "{message}"
+                );
             }
         }
     }
 
     #[test]
     fn every_message_belongs_to_a_refusal() {
-        let ids: BTreeSet<String> = Refusal::iter().map(|refusal| message_id(&refusal)).collect();
+        let ids: BTreeSet<String> = Refusal::iter()
+            .map(|refusal| message_id(&refusal))
+            .collect();
         for line in include_str!("../messages/en/refusals.ftl").lines() {
             if let Some((id, _)) = line.split_once(" = ") {
                 assert!(ids.contains(id), "{id}");
@@ -50,8 +61,17 @@ mod tests {
 
     #[test]
     fn a_message_has_the_refusals_data() {
-        let locale = Locale { language: Language::Russian, zone: TimeZone::UTC };
-        let refusal = Refusal::TooLong { length: 600, limit: 512 };
-        assert_eq!(locale.refusal(&refusal), "Допустимо символов: 512, сейчас 600.");
+        let locale = Locale {
+            language: Language::Russian,
+            zone: TimeZone::UTC,
+        };
+        let refusal = Refusal::TooLong {
+            length: 600,
+            limit: 512,
+        };
+        assert_eq!(
+            locale.refusal(&refusal),
+            "Допустимо символов: 512, сейчас 600."
+        );
     }
 }

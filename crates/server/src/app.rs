@@ -25,10 +25,23 @@ use crate::visitor::Described;
 use crate::{engagement, pages, visitor};
 
 /// Probes, proxies, crawlers and phones do not know the base path, so what starts like these also answers outside it.
-const AT_THE_ROOT: [&str; 6] =
-    ["/healthz", "/readyz", "/metrics", "/-/certificate", "/robots.txt", "/.well-known/"];
-const FOR_THE_API_ROLE: [&str; 7] =
-    ["/api/{*any}", "/app", "/app/{*any}", "/-/{*any}", "/rest/{*any}", "/v4/{*any}", "/yourls-api.php"];
+const AT_THE_ROOT: [&str; 6] = [
+    "/healthz",
+    "/readyz",
+    "/metrics",
+    "/-/certificate",
+    "/robots.txt",
+    "/.well-known/",
+];
+const FOR_THE_API_ROLE: [&str; 7] = [
+    "/api/{*any}",
+    "/app",
+    "/app/{*any}",
+    "/-/{*any}",
+    "/rest/{*any}",
+    "/v4/{*any}",
+    "/yourls-api.php",
+];
 const PROXY_WARNING_SECONDS: i64 = 3_600;
 
 /// Everything that one listener serves.
@@ -62,8 +75,14 @@ impl App {
         metrics: PrometheusHandle,
         tls: Option<Tls>,
     ) -> Self {
-        let operations = Operations { metrics, is_draining: Arc::default() };
-        let for_visitors = operations.public_routes().merge(engagement::routes()).merge(pages::routes());
+        let operations = Operations {
+            metrics,
+            is_draining: Arc::default(),
+        };
+        let for_visitors = operations
+            .public_routes()
+            .merge(engagement::routes())
+            .merge(pages::routes());
         let mut for_all = for_visitors.clone().merge(operations.keyed_routes());
         if state.node.roles().api {
             for_all = for_all.merge(api_role_routes);
@@ -72,8 +91,11 @@ impl App {
                 for_all = for_all.route(path, any(async || Notice::WrongNode));
             }
         }
-        let finish =
-            |routes: Router<AppState>| routes.fallback(async || Notice::NotFound).with_state(state.clone());
+        let finish = |routes: Router<AppState>| {
+            routes
+                .fallback(async || Notice::NotFound)
+                .with_state(state.clone())
+        };
         Self {
             router: finish(for_all),
             visitors_router: finish(for_visitors),
@@ -96,7 +118,10 @@ impl App {
 
     /// Health and metrics without a key, for a listener that only operators can reach.
     pub fn for_operators(&self) -> Self {
-        let router = self.operations.private_routes().with_state(self.state.clone());
+        let router = self
+            .operations
+            .private_routes()
+            .with_state(self.state.clone());
         let visitors_router = Router::new();
         Self {
             state: self.state.clone(),
@@ -115,7 +140,9 @@ impl App {
         peer: IpAddr,
         decided: Option<Decided>,
     ) -> Response {
-        let Some(visits) = &self.visits else { return route(&self.router, request).await };
+        let Some(visits) = &self.visits else {
+            return route(&self.router, request).await;
+        };
         let (request, body) = request.into_parts();
         let described = visitor::describe(&request, peer, &self.state.config.trusted_proxies);
         let (domain, target) = self.target(&described, request.uri.path(), peer);
@@ -125,7 +152,14 @@ impl App {
                 visits
                     .answer(
                         &self.state,
-                        Arrival { domain, path, request: &request, peer, described, decided },
+                        Arrival {
+                            domain,
+                            path,
+                            request: &request,
+                            peer,
+                            described,
+                            decided,
+                        },
                         body,
                     )
                     .await
@@ -143,7 +177,11 @@ impl App {
                 }
                 request.extensions.insert(SentBy(described.requester()));
                 request.extensions.insert(domain);
-                let router = if domain == DomainId::DEFAULT { &self.router } else { &self.visitors_router };
+                let router = if domain == DomainId::DEFAULT {
+                    &self.router
+                } else {
+                    &self.visitors_router
+                };
                 route(router, Request::from_parts(request, body)).await
             }
         };
@@ -182,7 +220,11 @@ impl App {
     fn warn_of_untrusted_proxy(&self, peer: IpAddr) {
         let now = self.state.service().now().as_second();
         let postpone = |due| (due <= now).then_some(now + PROXY_WARNING_SECONDS);
-        if self.next_proxy_warning.fetch_update(Ordering::Relaxed, Ordering::Relaxed, postpone).is_ok() {
+        if self
+            .next_proxy_warning
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, postpone)
+            .is_ok()
+        {
             tracing::warn!(
                 %peer,
                 "ignoring forwarded headers; if this is your proxy, add it to HOPLET_TRUSTED_PROXIES, or all \
@@ -199,6 +241,11 @@ fn route(router: &Router, request: Request<Body>) -> BoxFuture<'static, Response
 }
 
 fn with_path(uri: &Uri, relative_path: &str) -> Uri {
-    let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
-    format!("/{relative_path}{query}").parse().unwrap_or_default()
+    let query = uri
+        .query()
+        .map(|query| format!("?{query}"))
+        .unwrap_or_default();
+    format!("/{relative_path}{query}")
+        .parse()
+        .unwrap_or_default()
 }

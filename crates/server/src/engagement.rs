@@ -12,7 +12,10 @@ use hoplet_web::{AppState, Body, Problem};
 use serde::Deserialize;
 
 const SCRIPT: &str = include_str!("hoplet.js");
-const _: () = assert!(SCRIPT.len() < 2_000, "the script is promised to be under 2 KB");
+const _: () = assert!(
+    SCRIPT.len() < 2_000,
+    "the script is promised to be under 2 KB"
+);
 
 /// Unknown fields pass, as a cached script may be newer than the node that it reports to.
 #[derive(Deserialize)]
@@ -32,16 +35,25 @@ pub(crate) fn routes() -> Router<AppState> {
         (CACHE_CONTROL, "public, max-age=86400"),
         (ACCESS_CONTROL_ALLOW_ORIGIN, "*"),
     ];
-    Router::new().route("/-/hoplet.js", get((headers, SCRIPT))).route("/-/measure", post(take_report))
+    Router::new()
+        .route("/-/hoplet.js", get((headers, SCRIPT)))
+        .route("/-/measure", post(take_report))
 }
 
 async fn take_report(
     State(state): State<AppState>,
     body: Body<{ limits::REPORT_BODY_BYTES }>,
 ) -> Result<impl IntoResponse, Problem> {
-    let ReportRequest { id, screen, network, milliseconds, went_on } = body.parse()?;
-    state
-        .node
-        .measure(&id, Measurement::parse(screen.as_deref(), network.as_deref(), milliseconds, went_on)?)?;
+    let ReportRequest {
+        id,
+        screen,
+        network,
+        milliseconds,
+        went_on,
+    } = body.parse()?;
+    state.node.measure(
+        &id,
+        Measurement::parse(screen.as_deref(), network.as_deref(), milliseconds, went_on)?,
+    )?;
     Ok((StatusCode::NO_CONTENT, [(ACCESS_CONTROL_ALLOW_ORIGIN, "*")]))
 }

@@ -14,7 +14,11 @@
   if (pair) {
     // Or the visitor would pass the id on with the address.
     const search = location.search.replace(pair, "").replace(/[?&]$/, "");
-    history.replaceState(history.state, "", location.origin + location.pathname + search + location.hash);
+    history.replaceState(
+      history.state,
+      "",
+      location.origin + location.pathname + search + location.hash,
+    );
   }
   const visit = id ? { id, landing: location.pathname, ms: 0 } : stored();
   if (!visit) return;
@@ -32,13 +36,16 @@
     } catch {
       // Then only this page is measured.
     }
-    navigator.sendBeacon(new URL("measure", script.src), JSON.stringify({
-      id: visit.id,
-      screen: `${screen.width}x${screen.height}`,
-      network: /** @type {{connection?: {type?: string}}} */ (navigator).connection?.type,
-      milliseconds: visit.ms || null,
-      wentOn: visit.wentOn,
-    }));
+    navigator.sendBeacon(
+      new URL("measure", script.src),
+      JSON.stringify({
+        id: visit.id,
+        screen: `${screen.width}x${screen.height}`,
+        network: /** @type {{connection?: {type?: string}}} */ (navigator).connection?.type,
+        milliseconds: visit.ms || null,
+        wentOn: visit.wentOn,
+      }),
+    );
   };
   document.addEventListener("visibilitychange", () => {
     if (document.hidden) report(true);

@@ -27,11 +27,15 @@ impl Operations {
     }
 
     pub(crate) fn keyed_routes(&self) -> Router<AppState> {
-        Router::new().route("/metrics", get(get_metrics_with_key).layer(Extension(self.clone())))
+        Router::new().route(
+            "/metrics",
+            get(get_metrics_with_key).layer(Extension(self.clone())),
+        )
     }
 
     pub(crate) fn private_routes(&self) -> Router<AppState> {
-        self.probes().route("/metrics", get(get_metrics).layer(Extension(self.clone())))
+        self.probes()
+            .route("/metrics", get(get_metrics).layer(Extension(self.clone())))
     }
 
     fn probes(&self) -> Router<AppState> {
@@ -51,7 +55,12 @@ async fn get_readiness(
         true => return "ready\n".into_response(),
         false => "the database has been away for longer than HOPLET_MAX_STALE\n",
     };
-    (StatusCode::SERVICE_UNAVAILABLE, [(RETRY_AFTER, limits::RETRY_AFTER_SECONDS)], reason).into_response()
+    (
+        StatusCode::SERVICE_UNAVAILABLE,
+        [(RETRY_AFTER, limits::RETRY_AFTER_SECONDS)],
+        reason,
+    )
+        .into_response()
 }
 
 async fn get_metrics_with_key(
@@ -68,6 +77,9 @@ async fn get_metrics(
     Extension(operations): Extension<Operations>,
 ) -> Response {
     state.node.update_gauges();
-    ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], operations.metrics.render())
+    (
+        [(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")],
+        operations.metrics.render(),
+    )
         .into_response()
 }

@@ -10,16 +10,22 @@ use hoplet_web::NO_STORE;
 use crate::pages::Notice;
 
 pub(crate) fn redirect(location: String, status: u16, cached: Option<(u32, LinkId)>) -> Response {
-    let response = Response::builder().status(status).header(LOCATION, location);
+    let response = Response::builder()
+        .status(status)
+        .header(LOCATION, location);
     let response = match cached {
         None => response.header(CACHE_CONTROL, NO_STORE),
         Some((seconds, link)) => caching(seconds, link)
             .into_iter()
-            .fold(response, |response, (name, value)| response.header(name, value)),
+            .fold(response, |response, (name, value)| {
+                response.header(name, value)
+            }),
     };
     response.body(Body::empty()).unwrap_or_else(|error| {
-        Notice::Failed(Error::internal(format!("a stored destination cannot be sent: {error}")))
-            .into_response()
+        Notice::Failed(Error::internal(format!(
+            "a stored destination cannot be sent: {error}"
+        )))
+        .into_response()
     })
 }
 

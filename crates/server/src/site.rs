@@ -16,35 +16,62 @@ const DEFAULT_ROBOTS_TXT: &str = "User-agent: *\nAllow: /\n";
 
 pub(crate) fn routes() -> Router<AppState> {
     let serve = |answer: fn(&Site) -> Response| {
-        get(async move |State(state): State<AppState>, Extension(domain): Extension<DomainId>| {
-            answer(&state.service().policy().domains.get(domain).site)
-        })
+        get(
+            async move |State(state): State<AppState>, Extension(domain): Extension<DomainId>| {
+                answer(&state.service().policy().domains.get(domain).site)
+            },
+        )
     };
     Router::new()
         .route("/", get(get_front_page))
         .route(
             "/robots.txt",
-            serve(|site| site.robots_txt.clone().unwrap_or(DEFAULT_ROBOTS_TXT.into()).into_response()),
+            serve(|site| {
+                site.robots_txt
+                    .clone()
+                    .unwrap_or(DEFAULT_ROBOTS_TXT.into())
+                    .into_response()
+            }),
         )
         .route(
             "/.well-known/apple-app-site-association",
             serve(|site| {
-                site.apple_app_site_association.as_ref().map(Json).ok_or(Notice::NotFound).into_response()
+                site.apple_app_site_association
+                    .as_ref()
+                    .map(Json)
+                    .ok_or(Notice::NotFound)
+                    .into_response()
             }),
         )
         .route(
             "/.well-known/assetlinks.json",
-            serve(|site| site.asset_links.as_ref().map(Json).ok_or(Notice::NotFound).into_response()),
+            serve(|site| {
+                site.asset_links
+                    .as_ref()
+                    .map(Json)
+                    .ok_or(Notice::NotFound)
+                    .into_response()
+            }),
         )
         .route("/favicon.ico", get(StatusCode::NO_CONTENT))
 }
 
-async fn get_front_page(State(state): State<AppState>, Extension(domain): Extension<DomainId>) -> Response {
+async fn get_front_page(
+    State(state): State<AppState>,
+    Extension(domain): Extension<DomainId>,
+) -> Response {
     let service = state.service();
     let dashboard =
         (domain == DomainId::DEFAULT).then(|| format!("{}/app", service.public_url().base_path()));
     redirect_or(
-        service.policy().domains.get(domain).site.root_url.as_ref().map(Destination::to_string),
+        service
+            .policy()
+            .domains
+            .get(domain)
+            .site
+            .root_url
+            .as_ref()
+            .map(Destination::to_string),
         Notice::Home { dashboard },
     )
 }

@@ -28,7 +28,12 @@ impl Tls {
     /// Both files are PEM. The error names the setting at fault.
     pub fn load(chain: PathBuf, key: PathBuf) -> Result<Self, String> {
         let files = Files { chain, key };
-        Ok(Self { current: Arc::new(ArcSwap::from_pointee(files.configure(&files.read_chain()?)?)), files })
+        Ok(Self {
+            current: Arc::new(ArcSwap::from_pointee(
+                files.configure(&files.read_chain()?)?,
+            )),
+            files,
+        })
     }
 
     pub(crate) fn acceptor(&self) -> TlsAcceptor {
@@ -52,7 +57,10 @@ impl Tls {
         }
     }
 
-    fn reload(&self, in_use: &[CertificateDer<'static>]) -> Result<Vec<CertificateDer<'static>>, String> {
+    fn reload(
+        &self,
+        in_use: &[CertificateDer<'static>],
+    ) -> Result<Vec<CertificateDer<'static>>, String> {
         let chain = self.files.read_chain()?;
         if chain != in_use {
             self.current.store(Arc::new(self.files.configure(&chain)?));
@@ -65,11 +73,19 @@ impl Tls {
 impl Files {
     fn read_chain(&self) -> Result<Vec<CertificateDer<'static>>, String> {
         let refused = |cause: &dyn std::fmt::Display| {
-            format!("HOPLET_TLS_CERT: cannot use {}: {cause}", self.chain.display())
+            format!(
+                "HOPLET_TLS_CERT: cannot use {}: {cause}",
+                self.chain.display()
+            )
         };
-        let chain: Result<Vec<_>, _> = CertificateDer::pem_file_iter(&self.chain).and_then(Iterator::collect);
+        let chain: Result<Vec<_>, _> =
+            CertificateDer::pem_file_iter(&self.chain).and_then(Iterator::collect);
         let chain = chain.map_err(|cause| refused(&cause))?;
-        if chain.is_empty() { Err(refused(&"it holds no certificate in PEM")) } else { Ok(chain) }
+        if chain.is_empty() {
+            Err(refused(&"it holds no certificate in PEM"))
+        } else {
+            Ok(chain)
+        }
     }
 
     fn configure(&self, chain: &[CertificateDer<'static>]) -> Result<ServerConfig, String> {
@@ -79,7 +95,11 @@ impl Files {
         })?;
         let config = ServerConfig::builder_with_provider(hoplet_service::prepare_tls())
             .with_safe_default_protocol_versions()
-            .and_then(|builder| builder.with_no_client_auth().with_single_cert(chain.to_vec(), key));
+            .and_then(|builder| {
+                builder
+                    .with_no_client_auth()
+                    .with_single_cert(chain.to_vec(), key)
+            });
         config.map_err(|cause| {
             format!("HOPLET_TLS_KEY: {file} does not go with the first certificate: {cause}")
         })

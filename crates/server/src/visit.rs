@@ -67,41 +67,85 @@ impl Visits {
         }
     }
 
-    pub(crate) async fn answer(&self, state: &AppState, arrival: Arrival<'_>, body: Body) -> Response {
-        let Arrival { domain, path: raw_path, request, peer, described, decided } = arrival;
-        let Described { visitor, token, is_address_claimed, .. } = described;
+    pub(crate) async fn answer(
+        &self,
+        state: &AppState,
+        arrival: Arrival<'_>,
+        body: Body,
+    ) -> Response {
+        let Arrival {
+            domain,
+            path: raw_path,
+            request,
+            peer,
+            described,
+            decided,
+        } = arrival;
+        let Described {
+            visitor,
+            token,
+            is_address_claimed,
+            ..
+        } = described;
         let query = request.uri.query().unwrap_or_default();
         if is_too_long(raw_path, query) {
             return Notice::QueryTooLong.into_response();
         }
         let path = decoded(raw_path);
-        let visit = Visit { domain, raw_path, query, token, is_address_claimed, ..Visit::to(&path, visitor) };
+        let visit = Visit {
+            domain,
+            raw_path,
+            query,
+            token,
+            is_address_claimed,
+            ..Visit::to(&path, visitor)
+        };
         match (&request.method, decided) {
             (_, Some(verdict)) => self.respond(state, &visit, verdict),
-            (&Method::GET | &Method::HEAD, _) => self.respond(state, &visit, state.node.visit(&visit).await),
+            (&Method::GET | &Method::HEAD, _) => {
+                self.respond(state, &visit, state.node.visit(&visit).await)
+            }
             (&Method::POST, _) => {
-                let form =
-                    PostedForm { domain, raw_path: raw_path.into(), request: request.clone(), peer, body };
+                let form = PostedForm {
+                    domain,
+                    raw_path: raw_path.into(),
+                    request: request.clone(),
+                    peer,
+                    body,
+                };
                 // As a task of its own, it counts the click that it spends even if a second tap drops the request.
                 let answering = tokio::spawn(self.clone().answer_form(state.clone(), form));
-                answering.await.unwrap_or_else(|error| Notice::Failed(error.into()).into_response())
+                answering
+                    .await
+                    .unwrap_or_else(|error| Notice::Failed(error.into()).into_response())
             }
             _ => (StatusCode::METHOD_NOT_ALLOWED, [(ALLOW, "GET, HEAD, POST")]).into_response(),
         }
     }
 
     async fn answer_form(self, state: AppState, posted: PostedForm) -> Response {
-        let PostedForm { domain, raw_path, request, peer, body } = posted;
+        let PostedForm {
+            domain,
+            raw_path,
+            request,
+            peer,
+            body,
+        } = posted;
         let state = &state;
-        let body =
-            match hoplet_web::Body::<{ limits::FORM_BYTES }>::from_request(Request::new(body), state).await {
-                Ok(body) => body,
-                Err(problem) => return problem.into_response(),
-            };
+        let body = match hoplet_web::Body::<{ limits::FORM_BYTES }>::from_request(
+            Request::new(body),
+            state,
+        )
+        .await
+        {
+            Ok(body) => body,
+            Err(problem) => return problem.into_response(),
+        };
         let form: HashMap<_, _> = form_urlencoded::parse(body.bytes()).collect();
         let described = describe(&request, peer, &state.config.trusted_proxies);
-        let referrer =
-            form.get("referrer").map_or(described.visitor.referrer, |referrer| referrer.as_bytes());
+        let referrer = form
+            .get("referrer")
+            .map_or(described.visitor.referrer, |referrer| referrer.as_bytes());
         let path = decoded(&raw_path);
         let visit = Visit {
             domain,
@@ -113,24 +157,45 @@ impl Visits {
             is_posted: true,
             is_confirmed: !form.contains_key("retry"),
             password: form.get("password").map(|typed| Password::new(typed)),
-            ..Visit::to(&path, Visitor { referrer, ..described.visitor })
+            ..Visit::to(
+                &path,
+                Visitor {
+                    referrer,
+                    ..described.visitor
+                },
+            )
         };
         self.respond(state, &visit, state.node.visit(&visit).await)
     }
 
-    fn respond(&self, state: &AppState, visit: &Visit<'_>, verdict: Result<Verdict, Error>) -> Response {
+    fn respond(
+        &self,
+        state: &AppState,
+        visit: &Visit<'_>,
+        verdict: Result<Verdict, Error>,
+    ) -> Response {
         let (counter, response) = match verdict {
             // 303 makes the browser drop the form instead of posting it to the destination.
             Ok(Verdict::Redirect { location, .. }) if visit.is_posted => {
                 (&self.redirected, redirect(location, 303, None))
             }
-            Ok(Verdict::Redirect { location, status, cache_seconds, link }) => (
+            Ok(Verdict::Redirect {
+                location,
+                status,
+                cache_seconds,
+                link,
+            }) => (
                 &self.redirected,
-                redirect(location, status, (cache_seconds > 0).then_some((cache_seconds, link))),
+                redirect(
+                    location,
+                    status,
+                    (cache_seconds > 0).then_some((cache_seconds, link)),
+                ),
             ),
-            Ok(Verdict::Gate(gate)) => {
-                (&self.held, gate_page(*gate, visit, &state.service().policy().domains).into_response())
-            }
+            Ok(Verdict::Gate(gate)) => (
+                &self.held,
+                gate_page(*gate, visit, &state.service().policy().domains).into_response(),
+            ),
             // Not a 5xx, which load balancers would hold against the node.
             Ok(Verdict::PrefetchDeclined) => (
                 &self.prefetch_declined,
@@ -156,7 +221,9 @@ impl Visits {
             Err(error @ Error::TooMany(..)) if !visit.is_posted => {
                 (&self.too_fast, retry_page(error, visit).into_response())
             }
-            Err(error @ Error::TooMany(..)) => (&self.too_fast, Notice::Failed(error).into_response()),
+            Err(error @ Error::TooMany(..)) => {
+                (&self.too_fast, Notice::Failed(error).into_response())
+            }
             Err(error) => {
                 tracing::debug!(%error, "cannot tell where a link leads");
                 (&self.unavailable, Notice::Failed(error).into_response())
@@ -174,5 +241,7 @@ pub(crate) fn is_too_long(raw_path: &str, query: &str) -> bool {
 
 /// Bytes that are not UTF-8 spell no code, and neither does the empty path.
 pub(crate) fn decoded(raw_path: &str) -> Cow<'_, str> {
-    percent_decode_str(raw_path).decode_utf8().unwrap_or_default()
+    percent_decode_str(raw_path)
+        .decode_utf8()
+        .unwrap_or_default()
 }

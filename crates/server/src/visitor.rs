@@ -54,23 +54,39 @@ impl<'a> VisitorHeaders<'a> {
             b"forwarded" => self.forwarded = Some(value),
             b"host" => self.host = value,
             b"authorization" | b"x-api-key" => self.may_have_token = true,
-            b"cookie" => self.may_have_token |= String::from_utf8_lossy(value).contains(cookies::SESSION),
+            b"cookie" => {
+                self.may_have_token |= String::from_utf8_lossy(value).contains(cookies::SESSION)
+            }
             // How browsers, old and new, say "prefetch", "prerender" or "preview": nobody has clicked yet.
             b"sec-purpose" | b"purpose" | b"x-purpose" | b"x-moz" => {
-                visitor.is_prefetch |= value.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(b"pre"));
+                visitor.is_prefetch |= value
+                    .get(..3)
+                    .is_some_and(|start| start.eq_ignore_ascii_case(b"pre"));
             }
             _ => {}
         }
     }
 
     /// As a GET without a token.
-    pub(crate) fn describe(&self, query: &str, peer: IpAddr, proxies: &TrustedProxies) -> Described<'a> {
+    pub(crate) fn describe(
+        &self,
+        query: &str,
+        peer: IpAddr,
+        proxies: &TrustedProxies,
+    ) -> Described<'a> {
         let other_header = self.real_address.or(self.forwarded);
-        let headers =
-            if self.forwarded_for.is_empty() { other_header.as_slice() } else { &self.forwarded_for };
+        let headers = if self.forwarded_for.is_empty() {
+            other_header.as_slice()
+        } else {
+            &self.forwarded_for
+        };
         let address = proxies.visitor(peer, headers.iter().copied());
         Described {
-            visitor: Visitor { address: Some(address), is_scan: is_scan(query), ..self.visitor },
+            visitor: Visitor {
+                address: Some(address),
+                is_scan: is_scan(query),
+                ..self.visitor
+            },
             address,
             is_address_claimed: proxies.is_empty() && address != peer.to_canonical(),
             host: self.host,
@@ -80,14 +96,26 @@ impl<'a> VisitorHeaders<'a> {
     }
 }
 
-pub(crate) fn describe<'a>(request: &'a Parts, peer: IpAddr, proxies: &TrustedProxies) -> Described<'a> {
+pub(crate) fn describe<'a>(
+    request: &'a Parts,
+    peer: IpAddr,
+    proxies: &TrustedProxies,
+) -> Described<'a> {
     let mut visitor_headers = VisitorHeaders::default();
-    request.headers.iter().for_each(|(name, value)| visitor_headers.note(name.as_ref(), value.as_bytes()));
+    request
+        .headers
+        .iter()
+        .for_each(|(name, value)| visitor_headers.note(name.as_ref(), value.as_bytes()));
     visitor_headers.visitor.is_head = request.method == "HEAD";
-    visitor_headers.host =
-        request.uri.authority().map_or(visitor_headers.host, |authority| authority.as_str().as_bytes());
-    let token =
-        || bearer_token(&request.headers).or_else(|| cookies::read(&request.headers, cookies::SESSION));
+    visitor_headers.host = request
+        .uri
+        .authority()
+        .map_or(visitor_headers.host, |authority| {
+            authority.as_str().as_bytes()
+        });
+    let token = || {
+        bearer_token(&request.headers).or_else(|| cookies::read(&request.headers, cookies::SESSION))
+    };
     Described {
         token: visitor_headers.may_have_token.then(token).flatten(),
         ..visitor_headers.describe(request.uri.query().unwrap_or_default(), peer, proxies)

@@ -70,8 +70,19 @@ impl Actor {
         is_administrator: true,
     };
 
-    pub(crate) fn new(user: &User, workspace: WorkspaceId, role: Role, credential: Credential) -> Self {
-        Self { user: user.id, credential, workspace, role, is_administrator: user.is_administrator }
+    pub(crate) fn new(
+        user: &User,
+        workspace: WorkspaceId,
+        role: Role,
+        credential: Credential,
+    ) -> Self {
+        Self {
+            user: user.id,
+            credential,
+            workspace,
+            role,
+            is_administrator: user.is_administrator,
+        }
     }
 
     /// Gives the workspace in which the actor may do it.
@@ -92,10 +103,15 @@ impl Actor {
             Permission::ManageUsers => (Role::Viewer, None),
             Permission::ReadMetrics => (Role::Viewer, Some(Scope::Metrics)),
             Permission::Administer => (Role::Viewer, Some(Scope::Admin)),
-            Permission::Identify | Permission::ManageKeys | Permission::ManageAccount => (Role::Viewer, None),
+            Permission::Identify | Permission::ManageKeys | Permission::ManageAccount => {
+                (Role::Viewer, None)
+            }
         };
         if self.role < role {
-            return refuse(Refusal::NeedsRole { needed: role.as_str(), held: self.role.as_str() });
+            return refuse(Refusal::NeedsRole {
+                needed: role.as_str(),
+                held: self.role.as_str(),
+            });
         }
         match (permission, self.key(), scope) {
             (Permission::Administer | Permission::ManageUsers | Permission::ReadMetrics, ..)
@@ -113,7 +129,9 @@ impl Actor {
                 _,
             ) if key.is_limited => refuse(Refusal::NeedsUnlimitedKey),
             (_, Some(key), Some(scope)) if key.scopes & bit(scope) == 0 => {
-                refuse(Refusal::NeedsScope { scope: scope.as_str() })
+                refuse(Refusal::NeedsScope {
+                    scope: scope.as_str(),
+                })
             }
             _ => Ok(self.workspace),
         }
@@ -133,7 +151,11 @@ impl Actor {
     }
 
     pub(crate) fn key(&self) -> Option<KeyGrant> {
-        if let Credential::Key(key) = self.credential { Some(key) } else { None }
+        if let Credential::Key(key) = self.credential {
+            Some(key)
+        } else {
+            None
+        }
     }
 
     /// An entry for the workspace's audit log.
@@ -170,7 +192,10 @@ impl Actor {
         details: Value,
         now: Timestamp,
     ) -> AuditEntry {
-        AuditEntry { workspace: None, ..self.did(action, subject, details, now) }
+        AuditEntry {
+            workspace: None,
+            ..self.did(action, subject, details, now)
+        }
     }
 }
 
@@ -179,10 +204,9 @@ impl From<&ApiKey> for Credential {
         Self::Key(KeyGrant {
             id: key.id,
             quota: key.quota,
-            scopes: key
-                .scopes
-                .as_ref()
-                .map_or(u32::MAX, |scopes| scopes.iter().fold(0, |all, scope| all | bit(*scope))),
+            scopes: key.scopes.as_ref().map_or(u32::MAX, |scopes| {
+                scopes.iter().fold(0, |all, scope| all | bit(*scope))
+            }),
             is_limited: key.scopes.is_some() || key.quota.is_some() || key.expires_at.is_some(),
         })
     }

@@ -23,22 +23,34 @@ impl Service {
             if after.routing.forward_path && code.matches('/').count() >= most {
                 return Err(Invalid::new(
                     "forwardPath",
-                    Refusal::AliasTooDeepToForward { alias: code.into(), limit: most },
+                    Refusal::AliasTooDeepToForward {
+                        alias: code.into(),
+                        limit: most,
+                    },
                 )
                 .into());
             }
             let before = before.filter(|before| field == "alias" || before.aliases.contains(name));
-            let starts_forwarding =
-                after.routing.forward_path && !before.is_some_and(|before| before.routing.forward_path);
-            if starts_forwarding && self.store.has_foreign_names_under(&name.key(), workspace).await? {
+            let starts_forwarding = after.routing.forward_path
+                && !before.is_some_and(|before| before.routing.forward_path);
+            if starts_forwarding
+                && self
+                    .store
+                    .has_foreign_names_under(&name.key(), workspace)
+                    .await?
+            {
                 return Err(shares_forwarded_paths("forwardPath", &name.code));
             }
             if before.is_some() {
                 continue;
             }
             for (cut, _) in code.match_indices('/').take(most) {
-                let above = self.holder(name.domain, &Code::trusted(code[..cut].into())).await?;
-                let theirs = above.and_then(|holder| holder.link).filter(|link| link.workspace != workspace);
+                let above = self
+                    .holder(name.domain, &Code::trusted(code[..cut].into()))
+                    .await?;
+                let theirs = above
+                    .and_then(|holder| holder.link)
+                    .filter(|link| link.workspace != workspace);
                 if theirs.is_some_and(|link| link.options.routing.forward_path) {
                     return Err(shares_forwarded_paths(field, &name.code));
                 }
@@ -57,21 +69,43 @@ pub(crate) async fn claim_aliases(
 ) -> Result<Result<()>> {
     let is_new = |alias: &Name| !before.options.aliases.contains(alias);
     // An import may have brought a second spelling of the link's own name.
-    after.options.aliases.retain(|alias| !is_new(alias) || alias.key() != before.name.key());
-    let keys: Vec<_> = after.options.aliases.iter().filter(|alias| is_new(alias)).map(Name::key).collect();
+    after
+        .options
+        .aliases
+        .retain(|alias| !is_new(alias) || alias.key() != before.name.key());
+    let keys: Vec<_> = after
+        .options
+        .aliases
+        .iter()
+        .filter(|alias| is_new(alias))
+        .map(Name::key)
+        .collect();
     let (holders, mut free) = (writer.holders(&keys).await?, Vec::new());
-    for alias in after.options.aliases.iter_mut().filter(|alias| is_new(alias)) {
-        match holders.get(&alias.key()).map(|holders| holders.iter().find(|holder| holder.id == before.id)) {
+    for alias in after
+        .options
+        .aliases
+        .iter_mut()
+        .filter(|alias| is_new(alias))
+    {
+        match holders
+            .get(&alias.key())
+            .map(|holders| holders.iter().find(|holder| holder.id == before.id))
+        {
             None => free.push(alias.clone()),
             Some(Some(own)) => *alias = own.name.clone(),
             Some(None) => return Ok(Err(Error::alias_taken("aliases", &alias.code))),
         }
     }
-    writer.insert_aliases(free.iter().map(|alias| (&*after, alias)).collect()).await?;
+    writer
+        .insert_aliases(free.iter().map(|alias| (&*after, alias)).collect())
+        .await?;
     Ok(Ok(()))
 }
 
 fn shares_forwarded_paths(field: &str, alias: &Code) -> Error {
     let alias = alias.to_string();
-    Error::AliasTaken(Invalid::new(field, Refusal::AliasSharesForwardedPaths { alias }))
+    Error::AliasTaken(Invalid::new(
+        field,
+        Refusal::AliasSharesForwardedPaths { alias },
+    ))
 }

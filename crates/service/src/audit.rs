@@ -11,11 +11,16 @@ pub type AuditLine = (AuditEntry, Option<Email>);
 
 impl Service {
     pub async fn audit_log(&self, actor: &Actor, page: &PageRequest) -> Result<Paged<AuditLine>> {
-        self.read_audit_log(Some(actor.may(Permission::ManageWorkspace)?), page).await
+        self.read_audit_log(Some(actor.may(Permission::ManageWorkspace)?), page)
+            .await
     }
 
     /// Of every workspace, with sign-ins and what administrators did.
-    pub async fn whole_audit_log(&self, actor: &Actor, page: &PageRequest) -> Result<Paged<AuditLine>> {
+    pub async fn whole_audit_log(
+        &self,
+        actor: &Actor,
+        page: &PageRequest,
+    ) -> Result<Paged<AuditLine>> {
         actor.may(Permission::Administer)?;
         self.read_audit_log(None, page).await
     }
@@ -26,11 +31,20 @@ impl Service {
         page: &PageRequest,
     ) -> Result<Paged<AuditLine>> {
         let page = page
-            .read(|window| self.store.audit_log(workspace, window), |entry| (entry.created_at, entry.id))
+            .read(
+                |window| self.store.audit_log(workspace, window),
+                |entry| (entry.created_at, entry.id),
+            )
             .await?;
-        let users = self.store.users_by_id(page.entries.iter().map(|entry| entry.user)).await?;
+        let users = self
+            .store
+            .users_by_id(page.entries.iter().map(|entry| entry.user))
+            .await?;
         Ok(page.map(|entry| {
-            let email = users.iter().find(|user| user.id == entry.user).and_then(|user| user.email.clone());
+            let email = users
+                .iter()
+                .find(|user| user.id == entry.user)
+                .and_then(|user| user.email.clone());
             (entry, email)
         }))
     }

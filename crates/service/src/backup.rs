@@ -41,32 +41,52 @@ impl Config {
         }
         fs::create_dir_all(folder).map_err(about(folder))?;
         remove_abandoned_files(folder);
-        if fs::read_dir(folder).map_err(about(folder))?.next().is_some() {
-            return Err(Error::Transfer(format!("{} is not empty; name a new folder", folder.display())));
+        if fs::read_dir(folder)
+            .map_err(about(folder))?
+            .next()
+            .is_some()
+        {
+            return Err(Error::Transfer(format!(
+                "{} is not empty; name a new folder",
+                folder.display()
+            )));
         }
         if files.contains(&None) {
             // A file that was filled row by row is not whole without its log, so it is copied once more.
             let staging = UnfinishedFolder::new_in(folder).map_err(about(folder))?;
             source.copy_to(&within(staging.path()), progress).await?;
-            within(staging.path()).copy_to(&within(folder), progress).await?;
+            within(staging.path())
+                .copy_to(&within(folder), progress)
+                .await?;
         } else {
             source.copy_to(&within(folder), progress).await?;
         }
 
         let [links, clicks] = FILES.map(|name| checksum(&folder.join(name)));
         let version = env!("CARGO_PKG_VERSION").into();
-        let backup = Backup { format: FORMAT, version, created_at, checksums: [links?, clicks?] };
+        let backup = Backup {
+            format: FORMAT,
+            version,
+            created_at,
+            checksums: [links?, clicks?],
+        };
         let write = || {
             let file = File::create(folder.join(MANIFEST))?;
             serde_json::to_writer_pretty(&file, &backup)?;
-            file.sync_all().and_then(|()| File::open(folder)?.sync_all())
+            file.sync_all()
+                .and_then(|()| File::open(folder)?.sync_all())
         };
         write().map(|()| backup).map_err(about(folder))
     }
 
     /// Into databases that are empty. The backup is only read: a copy of it in `scratch` is checked,
     /// migrated and made safe first.
-    pub async fn restore(&self, folder: &Path, scratch: &Path, progress: Progress<'_>) -> Result<Backup> {
+    pub async fn restore(
+        &self,
+        folder: &Path,
+        scratch: &Path,
+        progress: Progress<'_>,
+    ) -> Result<Backup> {
         let (backup, target, now) = (Backup::read(folder)?, self.databases(), self.clock.now());
         remove_abandoned_files(scratch);
         target.require_vacant().await?;
@@ -74,11 +94,14 @@ impl Config {
         for (name, expected) in FILES.into_iter().zip(&backup.checksums) {
             let (file, copy) = (folder.join(name), staging.path().join(name));
             // Unlike `fs::copy`, this does not pass a read-only mode on.
-            let copied =
-                File::open(&file).and_then(|mut file| io::copy(&mut file, &mut File::create(&copy)?));
+            let copied = File::open(&file)
+                .and_then(|mut file| io::copy(&mut file, &mut File::create(&copy)?));
             copied.map_err(about(&file))?;
             if checksum(&copy)? != *expected {
-                return Err(Error::Transfer(format!("{} is damaged or has been changed", file.display())));
+                return Err(Error::Transfer(format!(
+                    "{} is damaged or has been changed",
+                    file.display()
+                )));
             }
         }
         let staged = within(staging.path());
@@ -86,7 +109,10 @@ impl Config {
         writer.begin_anew(now).await?;
         writer.commit().await?;
         // The links were read before the clicks, so a total may count as copied that they lack.
-        ClickStore::open(&staged.clicks, 1, false, None).await?.mark_all_uncopied().await?;
+        ClickStore::open(&staged.clicks, 1, false, None)
+            .await?
+            .mark_all_uncopied()
+            .await?;
         staged.copy_to(&target, progress).await.map(|()| backup)
     }
 }
@@ -94,12 +120,18 @@ impl Config {
 impl Backup {
     fn read(folder: &Path) -> Result<Self> {
         let refused = |cause: &dyn std::fmt::Display| {
-            Error::Transfer(format!("{} is not a whole backup: {MANIFEST}: {cause}", folder.display()))
+            Error::Transfer(format!(
+                "{} is not a whole backup: {MANIFEST}: {cause}",
+                folder.display()
+            ))
         };
         let text = fs::read(folder.join(MANIFEST)).map_err(|cause| refused(&cause))?;
         let backup: Self = serde_json::from_slice(&text).map_err(|cause| refused(&cause))?;
         if backup.format > FORMAT {
-            return Err(Error::Transfer(format!("the backup needs Hoplet {} or later", backup.version)));
+            return Err(Error::Transfer(format!(
+                "the backup needs Hoplet {} or later",
+                backup.version
+            )));
         }
         Ok(backup)
     }
@@ -110,7 +142,8 @@ fn within(folder: &Path) -> Databases {
 }
 
 fn checksum(file: &Path) -> Result<String> {
-    let hash = File::open(file).and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize()));
+    let hash =
+        File::open(file).and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize()));
     hash.map(|hash| hash.to_string()).map_err(about(file))
 }
 

@@ -1,7 +1,8 @@
 //! Blocking a link, a destination's domain, a user or a network.
 
 use hoplet_domain::{
-    BlockId, DomainId, Invalid, Link, LinkId, Network, Refusal, limits, parse_listed_host, spellings,
+    BlockId, DomainId, Invalid, Link, LinkId, Network, Refusal, limits, parse_listed_host,
+    spellings,
 };
 use hoplet_store::{Block, BlockKind, Holder, Purge};
 use percent_encoding::percent_decode_str;
@@ -23,14 +24,20 @@ impl Service {
         reason: Option<&str>,
     ) -> Result<Block> {
         actor.may(Permission::Administer)?;
-        let (kind, reason) = (BlockKind::parse("kind", kind)?, parse_remark("reason", reason)?);
+        let (kind, reason) = (
+            BlockKind::parse("kind", kind)?,
+            parse_remark("reason", reason)?,
+        );
         let invalid = |refusal| Invalid::new("target", refusal);
         let mut writer = self.store.write().await?;
         let (target, label) = match kind {
             BlockKind::Link => {
                 let (link, _) = self.link_of_anyone(target).await?;
                 writer.resolve_reports(link.id).await?;
-                (link.id.0.to_string(), self.policy().domains.short_url(&link.name))
+                (
+                    link.id.0.to_string(),
+                    self.policy().domains.short_url(&link.name),
+                )
             }
             BlockKind::User => {
                 let user = self.account(Account::Email(target)).await?;
@@ -46,7 +53,11 @@ impl Service {
                 (host.clone(), host)
             }
             BlockKind::Network => {
-                let network = target.trim().parse::<Network>().map_err(invalid)?.to_string();
+                let network = target
+                    .trim()
+                    .parse::<Network>()
+                    .map_err(invalid)?
+                    .to_string();
                 (network.clone(), network)
             }
         };
@@ -54,13 +65,32 @@ impl Service {
             return self.memory.commit(writer).await.map(|()| block);
         }
         if self.store.count_blocks().await? >= limits::BLOCKS {
-            return Err(Error::LimitReached(Refusal::BlockLimit { limit: limits::BLOCKS as usize }));
+            return Err(Error::LimitReached(Refusal::BlockLimit {
+                limit: limits::BLOCKS as usize,
+            }));
         }
-        let block = Block { id: BlockId(new_id()), kind, target, label, reason, created_at: self.now() };
+        let block = Block {
+            id: BlockId(new_id()),
+            kind,
+            target,
+            label,
+            reason,
+            created_at: self.now(),
+        };
         writer.insert_block(&block).await?;
         if kind != BlockKind::Network {
-            let link = block.target.parse().ok().filter(|_| kind == BlockKind::Link).map(LinkId);
-            writer.add_purge(Purge { link, changed_at: self.now() }).await?;
+            let link = block
+                .target
+                .parse()
+                .ok()
+                .filter(|_| kind == BlockKind::Link)
+                .map(LinkId);
+            writer
+                .add_purge(Purge {
+                    link,
+                    changed_at: self.now(),
+                })
+                .await?;
         }
         let details = json!({"kind": kind.as_str(), "reason": block.reason});
         writer.audit(actor.did_globally("block.create", &block.label, details, self.now()));
@@ -69,13 +99,21 @@ impl Service {
 
     pub async fn blocks(&self, actor: &Actor, page: &PageRequest) -> Result<Paged<Block>> {
         actor.may(Permission::Administer)?;
-        page.read(|window| self.store.blocks(window), |block| (block.created_at, block.id.0)).await
+        page.read(
+            |window| self.store.blocks(window),
+            |block| (block.created_at, block.id.0),
+        )
+        .await
     }
 
     pub async fn unblock(&self, actor: &Actor, id: BlockId) -> Result<()> {
         actor.may(Permission::Administer)?;
         let mut writer = self.store.write().await?;
-        let block = self.store.block(id).await?.ok_or(Error::NotFound(Refusal::BlockNotFound))?;
+        let block = self
+            .store
+            .block(id)
+            .await?
+            .ok_or(Error::NotFound(Refusal::BlockNotFound))?;
         writer.delete_block(id).await?;
         writer.audit(actor.did_globally(
             "block.delete",
@@ -90,28 +128,40 @@ impl Service {
     /// of the path that the link forwards.
     pub(crate) async fn link_of_anyone(&self, typed: &str) -> Result<(Link, String)> {
         let typed = typed.trim();
-        let (domain, raw_path) =
-            self.visited_path(typed).unwrap_or((DomainId::DEFAULT, typed.replace('%', "%25")));
+        let (domain, raw_path) = self
+            .visited_path(typed)
+            .unwrap_or((DomainId::DEFAULT, typed.replace('%', "%25")));
         let path = percent_decode_str(&raw_path).decode_utf8_lossy();
         for spelling in Vec::from_iter(spellings(&path, &raw_path)) {
-            let link = self.holder(domain, &spelling.code).await?.and_then(Holder::into_link);
+            let link = self
+                .holder(domain, &spelling.code)
+                .await?
+                .and_then(Holder::into_link);
             if let Some(link) =
                 link.filter(|link| spelling.rest.is_empty() || link.options.routing.forward_path)
             {
                 return Ok((link, spelling.rest.into()));
             }
         }
-        Err(Error::LinkNotFound(typed.chars().take(limits::ALIAS_CHARS).collect()))
+        Err(Error::LinkNotFound(
+            typed.chars().take(limits::ALIAS_CHARS).collect(),
+        ))
     }
 
     /// The domain, and the path after its base path, if the address is on one of the domains here.
     fn visited_path(&self, typed: &str) -> Option<(DomainId, String)> {
-        let url =
-            if typed.contains("://") { Url::parse(typed) } else { Url::parse(&format!("https://{typed}")) };
+        let url = if typed.contains("://") {
+            Url::parse(typed)
+        } else {
+            Url::parse(&format!("https://{typed}"))
+        };
         let url = url.ok()?;
         let policy = self.policy();
         let domain = policy.domains.find(Some(url.host_str()?)).ok()?;
-        let path = domain.url.relative_path(url.path()).filter(|path| !path.is_empty())?;
+        let path = domain
+            .url
+            .relative_path(url.path())
+            .filter(|path| !path.is_empty())?;
         Some((domain.id, path.into()))
     }
 }

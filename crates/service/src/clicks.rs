@@ -46,7 +46,10 @@ impl Service {
     ) -> Result<ClickReader> {
         let subject = self.subject(actor, selection).await?;
         let range = range.check_days(subject.born, self.now())?;
-        Ok(ClickReader { question: subject.during(range), after: cursor.map(parse_cursor).transpose()? })
+        Ok(ClickReader {
+            question: subject.during(range),
+            after: cursor.map(parse_cursor).transpose()?,
+        })
     }
 
     /// Starts now, or after the click that `cursor` names.
@@ -56,9 +59,13 @@ impl Service {
         selection: &Selection,
         cursor: Option<&str>,
     ) -> Result<ClickReader> {
-        let after = cursor.map_or_else(|| Ok(end_of(self.now().as_millisecond() - 1)), parse_cursor)?;
+        let after =
+            cursor.map_or_else(|| Ok(end_of(self.now().as_millisecond() - 1)), parse_cursor)?;
         let range = Range::since(Timestamp::from_millisecond(after.at).unwrap_or_default());
-        Ok(ClickReader { question: self.subject(actor, selection).await?.during(range), after: Some(after) })
+        Ok(ClickReader {
+            question: self.subject(actor, selection).await?.during(range),
+            after: Some(after),
+        })
     }
 
     /// The latest clicks after `cursor`, or else of the last half hour, the newest first, and the cursor for
@@ -71,8 +78,11 @@ impl Service {
     ) -> Result<(Vec<NamedClick>, String)> {
         let now = self.now() - limits::LIVE_DELAY;
         let ago = |time: Duration| end_of((now - time).as_millisecond());
-        let mut start = ago(limits::LIVE_VIEW_HISTORY).max(cursor.map_or(Ok(end_of(0)), parse_cursor)?);
-        let mut reader = self.follow_clicks(actor, selection, Some(&write_key(start))).await?;
+        let mut start =
+            ago(limits::LIVE_VIEW_HISTORY).max(cursor.map_or(Ok(end_of(0)), parse_cursor)?);
+        let mut reader = self
+            .follow_clicks(actor, selection, Some(&write_key(start)))
+            .await?;
         let mut latest = Vec::new();
         // They are read oldest first, so after a full page it skips most of the way to now.
         loop {
@@ -81,7 +91,8 @@ impl Service {
             latest.extend(page);
             latest.drain(..latest.len().saturating_sub(limits::LIVE_VIEW_CLICKS));
             start = reader.after.unwrap_or(start);
-            let left = Duration::from_millis((now.as_millisecond() - start.at).max(0).unsigned_abs());
+            let left =
+                Duration::from_millis((now.as_millisecond() - start.at).max(0).unsigned_abs());
             if is_last || left < Duration::from_millis(100) {
                 return Ok((latest.into_iter().rev().collect(), write_key(start)));
             }
@@ -103,8 +114,15 @@ impl Service {
     }
 
     /// Fewer than `limit` means that the end has been reached.
-    pub async fn next_clicks(&self, reader: &mut ClickReader, limit: usize) -> Result<Vec<NamedClick>> {
-        let clicks = self.clicks.raw_clicks(reader.question.clone(), reader.after, limit).await?;
+    pub async fn next_clicks(
+        &self,
+        reader: &mut ClickReader,
+        limit: usize,
+    ) -> Result<Vec<NamedClick>> {
+        let clicks = self
+            .clicks
+            .raw_clicks(reader.question.clone(), reader.after, limit)
+            .await?;
         reader.after = clicks.last().map(|click| click.key).or(reader.after);
         self.name_clicks(clicks).await
     }
@@ -115,8 +133,10 @@ impl Service {
         // While the store is held up, clicks that are older than the delay are still to come.
         let latest_stored = self.clicks.latest_click_time().await?;
         let complete = latest_stored.map_or(settled, |at| settled.min(end_of(at - 1)));
-        let mut clicks =
-            self.clicks.raw_clicks(reader.question.clone(), reader.after, limits::PAGE_CLICKS).await?;
+        let mut clicks = self
+            .clicks
+            .raw_clicks(reader.question.clone(), reader.after, limits::PAGE_CLICKS)
+            .await?;
         clicks.retain(|click| click.key <= settled);
         reader.after = reader.after.max(clicks.last().map(|click| click.key));
         if clicks.len() < limits::PAGE_CLICKS {
@@ -126,12 +146,23 @@ impl Service {
     }
 
     /// The most-visited codes that still lead nowhere. They belong to no workspace.
-    pub async fn missing_codes(&self, actor: &Actor, limit: Option<i64>) -> Result<Vec<MissingCode>> {
+    pub async fn missing_codes(
+        &self,
+        actor: &Actor,
+        limit: Option<i64>,
+    ) -> Result<Vec<MissingCode>> {
         actor.may(Permission::Administer)?;
         let limit = parse_limit(limit, limits::DEFAULT_PAGE_LINKS, limits::MISSING_CODES)?;
         let mut missing = Vec::new();
-        for candidate in self.clicks.missing_codes(self.now().as_millisecond()).await? {
-            let is_free = self.holder(candidate.domain, &candidate.code).await?.is_none();
+        for candidate in self
+            .clicks
+            .missing_codes(self.now().as_millisecond())
+            .await?
+        {
+            let is_free = self
+                .holder(candidate.domain, &candidate.code)
+                .await?
+                .is_none();
             missing.extend(is_free.then_some(candidate));
             if missing.len() == limit {
                 break;
@@ -141,17 +172,28 @@ impl Service {
     }
 
     pub(crate) async fn name_clicks(&self, clicks: Vec<RawClick>) -> Result<Vec<NamedClick>> {
-        let holders = self.store.holders_by_id(clicks.iter().map(|click| click.key.link)).await?;
+        let holders = self
+            .store
+            .holders_by_id(clicks.iter().map(|click| click.key.link))
+            .await?;
         let code = |link| holders.get(&link).map(|holder| holder.name().code.clone());
-        Ok(clicks.into_iter().map(|click| NamedClick { code: code(click.key.link), click }).collect())
+        Ok(clicks
+            .into_iter()
+            .map(|click| NamedClick {
+                code: code(click.key.link),
+                click,
+            })
+            .collect())
     }
 }
 
 impl Node {
     /// Also works on a deleted link, until it is swept.
     pub async fn erase_clicks(&self, actor: &Actor, address: &LinkAddress) -> Result<()> {
-        let link =
-            self.service.find_link_even_if_deleted(actor.may(Permission::EraseClicks)?, address).await?;
+        let link = self
+            .service
+            .find_link_even_if_deleted(actor.may(Permission::EraseClicks)?, address)
+            .await?;
         self.flush_clicks().await?;
         let (service, mut writer) = (&self.service, self.service.store.write().await?);
         writer.audit(actor.did(
@@ -164,13 +206,19 @@ impl Node {
         self.service.clicks.erase(link.workspace, link.id).await?;
         // The upkeep finishes what a long history leaves over.
         let started = Instant::now();
-        while started.elapsed() < limits::LOCK_TIMEOUT && self.service.clicks.repair_a_day().await? {}
+        while started.elapsed() < limits::LOCK_TIMEOUT && self.service.clicks.repair_a_day().await?
+        {
+        }
         Ok(())
     }
 }
 
 pub(crate) fn end_of(millisecond: i64) -> ClickKey {
-    ClickKey { at: millisecond, link: LinkId(i64::MAX), nonce: u32::MAX }
+    ClickKey {
+        at: millisecond,
+        link: LinkId(i64::MAX),
+        nonce: u32::MAX,
+    }
 }
 
 pub(crate) fn write_key(ClickKey { at, link, nonce }: ClickKey) -> String {
@@ -180,7 +228,11 @@ pub(crate) fn write_key(ClickKey { at, link, nonce }: ClickKey) -> String {
 pub(crate) fn parse_cursor(cursor: &str) -> Result<ClickKey, Invalid> {
     match read_cursor(cursor).as_deref() {
         Some(&[at, link, nonce]) if at >= 0 && Timestamp::from_millisecond(at).is_ok() => {
-            Ok(ClickKey { at, link: LinkId(link), nonce: nonce as u32 })
+            Ok(ClickKey {
+                at,
+                link: LinkId(link),
+                nonce: nonce as u32,
+            })
         }
         _ => Err(Invalid::new("cursor", Refusal::InvalidCursor)),
     }

@@ -11,7 +11,9 @@ pub struct Clock {
 
 impl Clock {
     pub fn stopped(at: Timestamp) -> Self {
-        Self { stopped_at: Some(Arc::new(AtomicI64::new(at.as_microsecond()))) }
+        Self {
+            stopped_at: Some(Arc::new(AtomicI64::new(at.as_microsecond()))),
+        }
     }
 
     /// Moves a stopped clock and its clones.

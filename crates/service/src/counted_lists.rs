@@ -1,6 +1,8 @@
 //! What the compatible APIs need beyond our own.
 
-use hoplet_domain::{CodeStyle, Destination, Invalid, Link, LinkState, Refusal, limits, query_words};
+use hoplet_domain::{
+    CodeStyle, Destination, Invalid, Link, LinkState, Refusal, limits, query_words,
+};
 use hoplet_store::{LinkFilter, LinkOrder, LinkTotals, Narrowing, TagSet};
 
 use crate::access::Permission;
@@ -17,8 +19,17 @@ pub struct Search {
 
 impl Search {
     pub fn of_tag(tag: &str) -> Self {
-        let with_tags = TagSet { tags: vec![tag.into()], means_all: true };
-        Self { narrowing: Narrowing { with_tags, ..Narrowing::default() }, ..Self::default() }
+        let with_tags = TagSet {
+            tags: vec![tag.into()],
+            means_all: true,
+        };
+        Self {
+            narrowing: Narrowing {
+                with_tags,
+                ..Narrowing::default()
+            },
+            ..Self::default()
+        }
     }
 }
 
@@ -34,10 +45,19 @@ impl Service {
     ) -> Result<Vec<Link>> {
         let (filter, narrowing) = self.check_search(actor, search)?;
         let limit = limit.min(limits::PAGE_LINKS) as u64;
-        let mut links = self.store.ordered_links((&filter, &narrowing), order, offset, limit).await?;
+        let mut links = self
+            .store
+            .ordered_links((&filter, &narrowing), order, offset, limit)
+            .await?;
         self.refresh_totals(&mut links).await;
         if order.0 == LinkOrder::Clicks {
-            links.sort_by_key(|link| if order.1 { link.clicks } else { u64::MAX - link.clicks });
+            links.sort_by_key(|link| {
+                if order.1 {
+                    link.clicks
+                } else {
+                    u64::MAX - link.clicks
+                }
+            });
         }
         Ok(links)
     }
@@ -52,10 +72,19 @@ impl Service {
         let (filter, narrowing) = self.check_search(actor, search)?;
         let mut totals = self.store.link_totals(&filter, &narrowing).await?;
         if (1..=limits::PAGE_LINKS as u64).contains(&totals.links) {
-            let links =
-                self.numbered_page(actor, search, (LinkOrder::Created, true), 0, limits::PAGE_LINKS).await?;
-            (totals.clicks, totals.bots) =
-                (links.iter().map(|link| link.clicks).sum(), links.iter().map(|link| link.bots).sum());
+            let links = self
+                .numbered_page(
+                    actor,
+                    search,
+                    (LinkOrder::Created, true),
+                    0,
+                    limits::PAGE_LINKS,
+                )
+                .await?;
+            (totals.clicks, totals.bots) = (
+                links.iter().map(|link| link.clicks).sum(),
+                links.iter().map(|link| link.bots).sum(),
+            );
         }
         Ok(totals)
     }
@@ -70,9 +99,16 @@ impl Service {
         let workspace = actor.may(Permission::WriteLinks)?;
         let url = Destination::parse("url", url, &self.config.schemes)?;
         let is_offered = |link: &Link| {
-            self.is_open(link) && !link.is_closed() && link.style != CodeStyle::Secret && is_wanted(link)
+            self.is_open(link)
+                && !link.is_closed()
+                && link.style != CodeStyle::Secret
+                && is_wanted(link)
         };
-        match self.store.oldest_link_to(workspace, &url, is_offered).await? {
+        match self
+            .store
+            .oldest_link_to(workspace, &url, is_offered)
+            .await?
+        {
             Some(link) => Ok(Some(self.with_current_totals(link).await)),
             None => Ok(None),
         }
@@ -80,7 +116,9 @@ impl Service {
 
     /// A link whose destination a visit by the actor would show at once.
     pub async fn expand(&self, actor: &Actor, address: &LinkAddress) -> Result<Link> {
-        let link = self.find_link(actor.may(Permission::ReadLinks)?, address).await?;
+        let link = self
+            .find_link(actor.may(Permission::ReadLinks)?, address)
+            .await?;
         let guards = &link.options.guards;
         if !self.is_open(&link) {
             return Err(Error::LinkNotFound(address.code.clone()));
@@ -99,15 +137,27 @@ impl Service {
         let mut narrowing = search.narrowing.clone();
         for set in [&mut narrowing.with_tags, &mut narrowing.without_tags] {
             Invalid::check_count("tags", set.tags.len(), limits::TAGS_PER_LINK)?;
-            set.tags = set.tags.iter().map(|tag| parse_tag(tag)).collect::<Result<_, _>>()?;
+            set.tags = set
+                .tags
+                .iter()
+                .map(|tag| parse_tag(tag))
+                .collect::<Result<_, _>>()?;
         }
         let wanted = &narrowing.with_tags;
         let filter = LinkFilter {
             workspace: actor.may(Permission::ReadLinks)?,
-            domain: search.domain.as_deref().map(|domain| self.find_domain(Some(domain))).transpose()?,
+            domain: search
+                .domain
+                .as_deref()
+                .map(|domain| self.find_domain(Some(domain)))
+                .transpose()?,
             words: query_words(search.q.as_deref().unwrap_or_default())?,
             // One that every link must have lets the index help.
-            tag: wanted.tags.first().filter(|_| wanted.means_all || wanted.tags.len() == 1).cloned(),
+            tag: wanted
+                .tags
+                .first()
+                .filter(|_| wanted.means_all || wanted.tags.len() == 1)
+                .cloned(),
             deleted: false,
         };
         Ok((filter, narrowing))

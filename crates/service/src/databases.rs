@@ -27,13 +27,19 @@ impl Config {
     }
 
     pub(crate) fn databases(&self) -> Databases {
-        Databases { links: self.database.clone(), clicks: self.clicks_location() }
+        Databases {
+            links: self.database.clone(),
+            clicks: self.clicks_location(),
+        }
     }
 }
 
 impl Databases {
     pub(crate) fn at(links: Location) -> Self {
-        Self { clicks: links.sibling("clicks"), links }
+        Self {
+            clicks: links.sibling("clicks"),
+            links,
+        }
     }
 
     pub(crate) async fn migrate(&self) -> Result<Store> {
@@ -49,13 +55,20 @@ impl Databases {
             )))
         };
         // SQLite would apply a log that was left behind to the new file.
-        let files = [&self.links, &self.clicks].into_iter().filter_map(Location::file);
-        let mut files = files.flat_map(|file| [file.to_owned(), format!("{}-wal", file.display()).into()]);
+        let files = [&self.links, &self.clicks]
+            .into_iter()
+            .filter_map(Location::file);
+        let mut files =
+            files.flat_map(|file| [file.to_owned(), format!("{}-wal", file.display()).into()]);
         if let Some(file) = files.find(|file| file.exists()) {
             return taken(&file.display(), "data");
         }
         let links = Database::open(&self.links, 1);
-        let links = if self.links.file().is_none() { Some(links.await?) } else { None };
+        let links = if self.links.file().is_none() {
+            Some(links.await?)
+        } else {
+            None
+        };
         // A database that has only ever held clicks has no tables for links.
         let has_begun = match &links {
             Some(links) if self.clicks.to_string() == self.links.to_string() => {
@@ -65,7 +78,10 @@ impl Databases {
         };
         if self.clicks.file().is_none()
             && !has_begun
-            && !ClickStore::open(&self.clicks, 1, true, None).await?.is_empty().await?
+            && !ClickStore::open(&self.clicks, 1, true, None)
+                .await?
+                .is_empty()
+                .await?
         {
             return taken(&self.clicks, "clicks");
         }
@@ -88,7 +104,10 @@ impl Databases {
         }
         if let Transfer::Rows(..) = clicks {
             let ours = ClickStore::open(&self.clicks, 1, false, None).await?;
-            ClickStore::open(&target.clicks, 1, true, None).await?.make_room_for(&ours).await?;
+            ClickStore::open(&target.clicks, 1, true, None)
+                .await?
+                .make_room_for(&ours)
+                .await?;
         }
         clicks.finish(progress).await?;
         links.finish(progress).await
@@ -105,14 +124,19 @@ impl Transfer {
         let database = Database::open(source, 1).await?;
         Ok(match source.file().and(target.file()) {
             Some(file) => Self::File(database.copy_to_file(file).await?),
-            None => Self::Rows(database.hold_still().await?.into(), Database::open(target, 1).await?.into()),
+            None => Self::Rows(
+                database.hold_still().await?.into(),
+                Database::open(target, 1).await?.into(),
+            ),
         })
     }
 
     async fn finish(self, progress: Progress<'_>) -> Result<()> {
         Ok(match self {
             Self::File(file) => file.keep(),
-            Self::Rows(mut snapshot, target) => snapshot.copy_to(&target, "installation", progress).await,
+            Self::Rows(mut snapshot, target) => {
+                snapshot.copy_to(&target, "installation", progress).await
+            }
         }?)
     }
 }

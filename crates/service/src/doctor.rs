@@ -30,38 +30,68 @@ impl Config {
                 "a restore or a copy into it did not finish; run that again".into(),
             )),
         };
-        let clicks = async |_| ClickStore::open(&self.clicks_location(), 1, false, None).await.map(drop);
+        let clicks = async |_| {
+            ClickStore::open(&self.clicks_location(), 1, false, None)
+                .await
+                .map(drop)
+        };
         let mut findings = vec![("HOPLET_DATABASE_URL", database(&self.database, links).await)];
         if self.clicks_database.is_some() || matches!(findings[0].1, Finding::Fine(_)) {
-            findings.push(("HOPLET_CLICKS_DATABASE_URL", database(&self.clicks_location(), clicks).await));
+            findings.push((
+                "HOPLET_CLICKS_DATABASE_URL",
+                database(&self.clicks_location(), clicks).await,
+            ));
         }
         for replica in &node.replicas {
             let advice = "check its address, and that it follows the primary";
-            findings.push(("HOPLET_REPLICA_URLS", tried(self.try_replica(replica), advice).await));
+            findings.push((
+                "HOPLET_REPLICA_URLS",
+                tried(self.try_replica(replica), advice).await,
+            ));
         }
         if let Some(redis) = &node.redis {
             let advice = "check its address and password; until then Hoplet runs without it";
-            findings.push(("HOPLET_REDIS_URL", tried(answers(redis.probe()), advice).await));
+            findings.push((
+                "HOPLET_REDIS_URL",
+                tried(answers(redis.probe()), advice).await,
+            ));
         }
         if let Some(kafka) = node.kafka.clone() {
-            let ping = async { Kafka::new(kafka)?.ping().await.map_err(|error| error.to_string()) };
+            let ping = async {
+                Kafka::new(kafka)?
+                    .ping()
+                    .await
+                    .map_err(|error| error.to_string())
+            };
             let advice = "check the brokers and the topic; until then clicks wait in the spool";
             findings.push(("HOPLET_KAFKA_BROKERS", tried(answers(ping), advice).await));
         }
         if let Some(clickhouse) = self.connect_clickhouse(false).transpose() {
             let ping = async { clickhouse?.ping().await.map_err(|error| error.to_string()) };
-            let advice = "check its address and password, create the database, and run 'hoplet migrate'";
+            let advice =
+                "check its address and password, create the database, and run 'hoplet migrate'";
             findings.push(("HOPLET_CLICKHOUSE_URL", tried(answers(ping), advice).await));
         }
         if let Some(oidc) = self.oidc.clone() {
-            let discover =
-                async { Oidc::new(oidc, &self.public_url).map_err(|error| error.to_string())?.probe().await };
+            let discover = async {
+                Oidc::new(oidc, &self.public_url)
+                    .map_err(|error| error.to_string())?
+                    .probe()
+                    .await
+            };
             let advice = "spell the issuer as the provider's discovery document does";
             findings.push(("HOPLET_OIDC_ISSUER", tried(answers(discover), advice).await));
         }
         // These would stop the server from starting. Neither is sent a request.
-        let purger = node.purge.clone().and_then(|config| Purger::new(config).err());
-        let checker = self.screening.safe_browsing.clone().and_then(|config| SafeBrowsing::new(config).err());
+        let purger = node
+            .purge
+            .clone()
+            .and_then(|config| Purger::new(config).err());
+        let checker = self
+            .screening
+            .safe_browsing
+            .clone()
+            .and_then(|config| SafeBrowsing::new(config).err());
         for refusal in purger.into_iter().chain(checker) {
             findings.push(match refusal {
                 Error::Setting(setting, cause) => (setting, Finding::Fault(cause)),
@@ -70,12 +100,19 @@ impl Config {
         }
         for file in &node.geoip_files {
             let kind = geoip_kind(file).map_err(|cause| format!("{}: {cause}", file.display()));
-            findings.push(("HOPLET_GEOIP", tried(async { kind }, "name an .mmdb file, unpacked").await));
+            findings.push((
+                "HOPLET_GEOIP",
+                tried(async { kind }, "name an .mmdb file, unpacked").await,
+            ));
         }
         for file in &self.screening.threat_files {
-            let entries = read_threat_file(file, false).map(|list| format!("{} entries", list.len()));
+            let entries =
+                read_threat_file(file, false).map(|list| format!("{} entries", list.len()));
             let entries = entries.map_err(|cause| format!("{}: {cause}", file.display()));
-            findings.push(("HOPLET_THREAT_LISTS", tried(async { entries }, "download it again").await));
+            findings.push((
+                "HOPLET_THREAT_LISTS",
+                tried(async { entries }, "download it again").await,
+            ));
         }
         findings
     }
@@ -88,7 +125,9 @@ impl Config {
                 store.versions().await?,
             ))
         };
-        let (key, versions) = state(replica).await.map_err(|cause| format!("{replica}: {cause}"))?;
+        let (key, versions) = state(replica)
+            .await
+            .map_err(|cause| format!("{replica}: {cause}"))?;
         match state(&self.database).await {
             Ok((primary_key, _)) if primary_key != key => {
                 Err(format!("{replica} holds another installation"))
@@ -96,14 +135,19 @@ impl Config {
             // It was read first, so a true replica cannot be ahead.
             Ok((_, latest)) => match latest.links.number - versions.links.number {
                 behind @ 0.. => Ok(format!("{replica} is {behind} changes behind")),
-                _ => Err(format!("{replica} is ahead of the primary, as one from before a restore is")),
+                _ => Err(format!(
+                    "{replica} is ahead of the primary, as one from before a restore is"
+                )),
             },
             Err(_) => Ok(format!("{replica} answers")),
         }
     }
 }
 
-async fn database(location: &Location, open: impl AsyncFnOnce(Database) -> hoplet_db::Result<()>) -> Finding {
+async fn database(
+    location: &Location,
+    open: impl AsyncFnOnce(Database) -> hoplet_db::Result<()>,
+) -> Finding {
     if location.file().is_some_and(|file| !file.exists()) {
         return Finding::Warning(format!(
             "{location} does not exist; the first start makes it, but if you have links already, set HOPLET_DATA_DIR to their folder"
@@ -114,16 +158,18 @@ async fn database(location: &Location, open: impl AsyncFnOnce(Database) -> hople
         hoplet_db::Result::<_>::Ok((database.faults().await?, open(database).await))
     };
     match examined.await {
-        Err(cause) if location.file().is_some() => {
-            Finding::Fault(format!("{location}: {cause}; check its owner, or restore a backup"))
-        }
+        Err(cause) if location.file().is_some() => Finding::Fault(format!(
+            "{location}: {cause}; check its owner, or restore a backup"
+        )),
         Err(cause) => Finding::Fault(format!(
             "{location}: {cause}; check the address and the password, and that the database has been created"
         )),
-        Ok((faults, _)) if !faults.is_empty() => Finding::Fault(format!("{location}: {}", faults.join("; "))),
-        Ok((_, Err(hoplet_db::Error::NotMigrated(_)))) => {
-            Finding::Warning(format!("{location} lacks tables; run 'hoplet migrate', or start Hoplet"))
+        Ok((faults, _)) if !faults.is_empty() => {
+            Finding::Fault(format!("{location}: {}", faults.join("; ")))
         }
+        Ok((_, Err(hoplet_db::Error::NotMigrated(_)))) => Finding::Warning(format!(
+            "{location} lacks tables; run 'hoplet migrate', or start Hoplet"
+        )),
         Ok((_, Err(cause))) => Finding::Fault(format!("{location}: {cause}")),
         Ok((_, Ok(()))) => Finding::Fine(format!("{location} is sound and up to date")),
     }

@@ -1,6 +1,8 @@
 //! Removing a domain, after its links have moved to another.
 
-use hoplet_domain::{Domain, DomainId, Invalid, Link, Name, Refusal, Site, is_reserved, limits, random_code};
+use hoplet_domain::{
+    Domain, DomainId, Invalid, Link, Name, Refusal, Site, is_reserved, limits, random_code,
+};
 use hoplet_store::{Holder, Writer};
 use serde_json::json;
 
@@ -33,7 +35,9 @@ impl Service {
         actor.may(Permission::Administer)?;
         let domains = self.store.domains(self.public_url()).await?;
         let domain = domains.find(Some(host))?.clone();
-        let target = move_to.map(|host| domains.find(Some(host)).cloned()).transpose()?;
+        let target = move_to
+            .map(|host| domains.find(Some(host)).cloned())
+            .transpose()?;
         if domain.id == DomainId::DEFAULT {
             return Err(Invalid::new("domain", Refusal::DefaultDomain).into());
         }
@@ -44,11 +48,18 @@ impl Service {
         let mut cursor = Some(String::new());
         while let Some(page) = self.next_links_on(domain.id, &mut cursor).await? {
             for link in page {
-                target.as_ref().ok_or_else(has_links)?.require_open_to(link.workspace, "--move-to")?;
+                target
+                    .as_ref()
+                    .ok_or_else(has_links)?
+                    .require_open_to(link.workspace, "--move-to")?;
                 links += 1;
             }
         }
-        Ok(DomainRemoval { domain, target, links })
+        Ok(DomainRemoval {
+            domain,
+            target,
+            links,
+        })
     }
 
     /// If it is cut short, the same removal does the rest. `tell` hears of each address once it has moved.
@@ -59,8 +70,13 @@ impl Service {
         mut tell: impl FnMut(MovedAddress),
     ) -> Result<()> {
         let DomainRemoval { domain, target, .. } = removal;
-        let for_nobody = DomainChanges { workspaces: Some(Some(Vec::new())), ..DomainChanges::default() };
-        let domain = self.edit_domain(actor, domain.url.host(), for_nobody).await?;
+        let for_nobody = DomainChanges {
+            workspaces: Some(Some(Vec::new())),
+            ..DomainChanges::default()
+        };
+        let domain = self
+            .edit_domain(actor, domain.url.host(), for_nobody)
+            .await?;
         // After this time, no node makes another link on the domain.
         tokio::time::sleep(limits::FEED_LAG).await;
 
@@ -73,9 +89,19 @@ impl Service {
                 }
             }
         }
-        let removed = Domain { is_removed: true, site: Site::default(), ..domain };
-        self.put_domain(self.store.write().await?, actor, "domain.remove", removed, DomainChanges::default())
-            .await?;
+        let removed = Domain {
+            is_removed: true,
+            site: Site::default(),
+            ..domain
+        };
+        self.put_domain(
+            self.store.write().await?,
+            actor,
+            "domain.remove",
+            removed,
+            DomainChanges::default(),
+        )
+        .await?;
         Ok(())
     }
 
@@ -84,8 +110,13 @@ impl Service {
         domain: DomainId,
         cursor: &mut Option<String>,
     ) -> Result<Option<Vec<Link>>> {
-        let Some(last_code) = cursor.take() else { return Ok(None) };
-        let (mut links, next) = self.store.links_after(&last_code, limits::PAGE_LINKS).await?;
+        let Some(last_code) = cursor.take() else {
+            return Ok(None);
+        };
+        let (mut links, next) = self
+            .store
+            .links_after(&last_code, limits::PAGE_LINKS)
+            .await?;
         *cursor = next;
         links.retain(|link| link.names().any(|name| name.domain == domain));
         Ok(Some(links))
@@ -102,14 +133,18 @@ impl Service {
         let mut writer = self.store.write().await?;
         let mut moved = Vec::new();
         for seen in links {
-            let Some(before) = writer.locked_link(&seen.name).await? else { continue };
+            let Some(before) = writer.locked_link(&seen.name).await? else {
+                continue;
+            };
             let mut names: Vec<Name> = Vec::new();
             for name in before.names() {
                 let mut new_name = name.clone();
                 if name.domain == from {
                     new_name = self.name_on(to, name, &before, &mut writer).await?;
-                    let address =
-                        MovedAddress { from: domains.short_url(name), to: domains.short_url(&new_name) };
+                    let address = MovedAddress {
+                        from: domains.short_url(name),
+                        to: domains.short_url(&new_name),
+                    };
                     writer.audit(actor.did_globally(
                         "link.move",
                         &address.from,
@@ -118,10 +153,9 @@ impl Service {
                     ));
                     moved.push(address);
                 }
-                if names
-                    .iter()
-                    .all(|earlier| (earlier.domain, &earlier.code) != (new_name.domain, &new_name.code))
-                {
+                if names.iter().all(|earlier| {
+                    (earlier.domain, &earlier.code) != (new_name.domain, &new_name.code)
+                }) {
                     names.push(new_name);
                 }
             }
@@ -135,16 +169,36 @@ impl Service {
     }
 
     /// The same code on the other domain or, if that means something else there, a new one.
-    async fn name_on(&self, domain: DomainId, name: &Name, link: &Link, writer: &mut Writer) -> Result<Name> {
-        let mut wanted = Name { domain, ..name.clone() };
+    async fn name_on(
+        &self,
+        domain: DomainId,
+        name: &Name,
+        link: &Link,
+        writer: &mut Writer,
+    ) -> Result<Name> {
+        let mut wanted = Name {
+            domain,
+            ..name.clone()
+        };
         loop {
-            let holders = writer.holders(&[wanted.key()]).await?.remove(&wanted.key()).unwrap_or_default();
-            let overlaps =
-                |holder: &&Holder| holder.name.code == wanted.code || holder.name.any_case || wanted.any_case;
+            let holders = writer
+                .holders(&[wanted.key()])
+                .await?
+                .remove(&wanted.key())
+                .unwrap_or_default();
+            let overlaps = |holder: &&Holder| {
+                holder.name.code == wanted.code || holder.name.any_case || wanted.any_case
+            };
             match holders.iter().find(overlaps) {
                 Some(holder) if holder.id == link.id => return Ok(holder.name.clone()),
                 None if self.may_have_name(link, &wanted).await? => return Ok(wanted),
-                _ => wanted = Name { domain, code: random_code(rand::random()), any_case: false },
+                _ => {
+                    wanted = Name {
+                        domain,
+                        code: random_code(rand::random()),
+                        any_case: false,
+                    }
+                }
             }
         }
     }
@@ -152,7 +206,10 @@ impl Service {
     async fn may_have_name(&self, link: &Link, name: &Name) -> Result<bool> {
         let mut options = link.options.clone();
         options.aliases.clear();
-        let checked = for_one_link(self.check_names(link.workspace, Some(name), None, &options).await)?;
+        let checked = for_one_link(
+            self.check_names(link.workspace, Some(name), None, &options)
+                .await,
+        )?;
         Ok(checked.is_ok() && !is_reserved(name.code.as_str(), name.domain))
     }
 }

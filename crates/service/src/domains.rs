@@ -1,8 +1,8 @@
 //! Registering domains, and which one a request means.
 
 use hoplet_domain::{
-    Domain, DomainId, Invalid, PublicUrl, Refusal, Site, SiteChanges, WorkspaceId, is_public_shortener,
-    limits,
+    Domain, DomainId, Invalid, PublicUrl, Refusal, Site, SiteChanges, WorkspaceId,
+    is_public_shortener, limits,
 };
 use hoplet_store::Writer;
 use serde_json::json;
@@ -45,7 +45,12 @@ impl Service {
 
     /// `typed` is a host, which gets the public URL's scheme, or a URL with a port or a base path. Unless
     /// `changes` says otherwise, the domain is given to the actor's workspace.
-    pub async fn add_domain(&self, actor: &Actor, typed: &str, changes: DomainChanges) -> Result<Domain> {
+    pub async fn add_domain(
+        &self,
+        actor: &Actor,
+        typed: &str,
+        changes: DomainChanges,
+    ) -> Result<Domain> {
         let workspace = actor.may(Permission::Administer)?;
         let url = self.parse_domain(typed.trim())?;
         if is_public_shortener(url.host()) {
@@ -57,18 +62,30 @@ impl Service {
             return Err(Error::Conflict(Refusal::DomainExists));
         }
         if domains.all().len() >= limits::DOMAINS {
-            return Err(Error::LimitReached(Refusal::DomainLimit { limit: limits::DOMAINS }));
+            return Err(Error::LimitReached(Refusal::DomainLimit {
+                limit: limits::DOMAINS,
+            }));
         }
         let domain = domains.new_domain(DomainId(new_id()), url, workspace, self.now());
-        self.put_domain(writer, actor, "domain.create", domain, changes).await
+        self.put_domain(writer, actor, "domain.create", domain, changes)
+            .await
     }
 
-    pub async fn edit_domain(&self, actor: &Actor, host: &str, changes: DomainChanges) -> Result<Domain> {
+    pub async fn edit_domain(
+        &self,
+        actor: &Actor,
+        host: &str,
+        changes: DomainChanges,
+    ) -> Result<Domain> {
         actor.may(Permission::Administer)?;
         let writer = self.store.write().await?;
         let domains = self.store.domains(self.public_url()).await?;
-        let domain = domains.find(Some(host)).map_err(|_| Error::NotFound(Refusal::DomainNotFound))?.clone();
-        self.put_domain(writer, actor, "domain.edit", domain, changes).await
+        let domain = domains
+            .find(Some(host))
+            .map_err(|_| Error::NotFound(Refusal::DomainNotFound))?
+            .clone();
+        self.put_domain(writer, actor, "domain.edit", domain, changes)
+            .await
     }
 
     /// No name means the default domain.
@@ -91,8 +108,14 @@ impl Service {
                 limits::WORKSPACES_PER_DOMAIN,
             )?;
             for id in workspaces.iter().flatten() {
-                let unknown =
-                    || Invalid::new("workspaces", Refusal::UnknownWorkspaceId { given: id.0.to_string() });
+                let unknown = || {
+                    Invalid::new(
+                        "workspaces",
+                        Refusal::UnknownWorkspaceId {
+                            given: id.0.to_string(),
+                        },
+                    )
+                };
                 self.store.workspace(*id).await?.ok_or_else(unknown)?;
             }
             domain.workspaces = workspaces;
@@ -102,10 +125,11 @@ impl Service {
         domain.site = before.clone().changed(changes.site, &self.config.schemes)?;
         self.screen_site(&domain, &before)?;
         writer.put_domain(&domain).await?;
-        let workspaces =
-            domain.workspaces.as_ref().map(|ids| Vec::from_iter(ids.iter().map(|id| id.0.to_string())));
-        let details =
-            json!({"workspaces": workspaces, "interstitial": domain.interstitial, "site": domain.site});
+        let workspaces = domain
+            .workspaces
+            .as_ref()
+            .map(|ids| Vec::from_iter(ids.iter().map(|id| id.0.to_string())));
+        let details = json!({"workspaces": workspaces, "interstitial": domain.interstitial, "site": domain.site});
         writer.audit(actor.did_globally(action, domain.url.host(), details, self.now()));
         self.memory.commit(writer).await.map(|()| domain)
     }
@@ -113,11 +137,16 @@ impl Service {
     fn screen_site(&self, domain: &Domain, before: &Site) -> Result<()> {
         // A new domain is not among the known ones yet, and can loop all the same.
         let policy = self.policy().with_domains([domain.clone()]);
-        for (field, url) in
-            domain.site.destinations().filter(|new| before.destinations().all(|old| old != *new))
+        for (field, url) in domain
+            .site
+            .destinations()
+            .filter(|new| before.destinations().all(|old| old != *new))
         {
             let is_loop = field != "notFoundUrl" && policy.domains.is_root(url);
-            if let Some(refusal) = policy.objection_to(url).or(is_loop.then_some(Refusal::OwnFrontPage)) {
+            if let Some(refusal) = policy
+                .objection_to(url)
+                .or(is_loop.then_some(Refusal::OwnFrontPage))
+            {
                 return Err(Error::DestinationRefused(Invalid::new(field, refusal)));
             }
         }
@@ -125,19 +154,28 @@ impl Service {
     }
 
     pub(crate) fn parse_domain(&self, typed: &str) -> Result<PublicUrl, Invalid> {
-        let scheme = if self.public_url().is_https() { "https" } else { "http" };
-        let url = if typed.contains("://") { typed.into() } else { format!("{scheme}://{typed}") };
+        let scheme = if self.public_url().is_https() {
+            "https"
+        } else {
+            "http"
+        };
+        let url = if typed.contains("://") {
+            typed.into()
+        } else {
+            format!("{scheme}://{typed}")
+        };
         let is_plain = |host: &str| {
             host.len() <= limits::HOST_BYTES
                 && host.split('.').all(|label| {
                     !label.is_empty()
-                        && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+                        && label
+                            .bytes()
+                            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
                 })
         };
-        let url = url
-            .parse()
-            .ok()
-            .filter(|url: &PublicUrl| is_plain(url.host()) && typed.len() < limits::FOLDED_CODE_BYTES);
+        let url = url.parse().ok().filter(|url: &PublicUrl| {
+            is_plain(url.host()) && typed.len() < limits::FOLDED_CODE_BYTES
+        });
         url.ok_or_else(|| Invalid::new("domain", Refusal::InvalidDomain))
     }
 }

@@ -1,7 +1,8 @@
 //! Changing links, one or many. Every change passes here, and gets its version, history and events.
 
 use hoplet_domain::{
-    Destination, Inspection, Invalid, Link, LinkChanges, LinkOptions, Refusal, RevertChoices, fold, limits,
+    Destination, Inspection, Invalid, Link, LinkChanges, LinkOptions, Refusal, RevertChoices, fold,
+    limits,
 };
 use hoplet_store::{Event, Purge, Writer};
 use serde_json::json;
@@ -46,9 +47,16 @@ impl Service {
         edit: Edit,
         expected: Versions<'_>,
     ) -> Result<Link> {
-        let link = self.find_link_even_if_deleted(actor.may(Permission::WriteLinks)?, address).await?;
-        let edited = self.apply(actor, vec![Ok(link)], &self.prepare(edit).await?, expected).await?;
-        edited.into_iter().next().ok_or_else(|| Error::internal("an edit has no outcome"))?
+        let link = self
+            .find_link_even_if_deleted(actor.may(Permission::WriteLinks)?, address)
+            .await?;
+        let edited = self
+            .apply(actor, vec![Ok(link)], &self.prepare(edit).await?, expected)
+            .await?;
+        edited
+            .into_iter()
+            .next()
+            .ok_or_else(|| Error::internal("an edit has no outcome"))?
     }
 
     /// Gives one outcome for each address, in order. If the database fails half way, so do the rest.
@@ -65,7 +73,9 @@ impl Service {
             let edited = async {
                 let mut links = Vec::new();
                 for address in chunk {
-                    links.push(for_one_link(self.find_link_even_if_deleted(workspace, address).await)?);
+                    links.push(for_one_link(
+                        self.find_link_even_if_deleted(workspace, address).await,
+                    )?);
                 }
                 self.apply(actor, links, &edit, None).await
             };
@@ -92,25 +102,40 @@ impl Service {
         let mut links = self.try_out(links, edit, expected).await?;
         self.refresh_totals_of(&mut links).await;
         let mut writer = self.store.write().await?;
-        let mut outbox =
-            Outbox::open(&mut writer, links.iter().flatten().map(|link| link.workspace), self.now()).await?;
+        let mut outbox = Outbox::open(
+            &mut writer,
+            links.iter().flatten().map(|link| link.workspace),
+            self.now(),
+        )
+        .await?;
         let mut earlier_links = Vec::new();
         for outcome in &mut links {
             let Ok(seen) = outcome else { continue };
-            let stored =
-                writer.link(&seen.name).await?.ok_or_else(|| Error::LinkNotFound(seen.name.code.to_string()));
-            let before = stored.map(|link| Link { clicks: seen.clicks, bots: seen.bots, ..link });
-            *outcome = match before.and_then(|before| Ok((self.edited(&before, edit, expected)?, before))) {
-                Ok((mut after, before)) => match claim_aliases(&mut writer, &before, &mut after).await? {
-                    Ok(()) if after == before => Ok(after),
-                    Ok(()) => {
-                        let recorded =
-                            self.record(&mut writer, &mut outbox, actor, edit, &before, after).await?;
-                        earlier_links.push(before);
-                        Ok(recorded)
+            let stored = writer
+                .link(&seen.name)
+                .await?
+                .ok_or_else(|| Error::LinkNotFound(seen.name.code.to_string()));
+            let before = stored.map(|link| Link {
+                clicks: seen.clicks,
+                bots: seen.bots,
+                ..link
+            });
+            *outcome = match before
+                .and_then(|before| Ok((self.edited(&before, edit, expected)?, before)))
+            {
+                Ok((mut after, before)) => {
+                    match claim_aliases(&mut writer, &before, &mut after).await? {
+                        Ok(()) if after == before => Ok(after),
+                        Ok(()) => {
+                            let recorded = self
+                                .record(&mut writer, &mut outbox, actor, edit, &before, after)
+                                .await?;
+                            earlier_links.push(before);
+                            Ok(recorded)
+                        }
+                        Err(refusal) => Err(refusal),
                     }
-                    Err(refusal) => Err(refusal),
-                },
+                }
                 Err(refusal) => Err(refusal),
             };
         }
@@ -138,7 +163,13 @@ impl Service {
             let pair = async {
                 let before = link?;
                 let after = self.edited(&before, edit, expected)?.options;
-                self.check_names(before.workspace, Some(&before.name), Some(&before.options), &after).await?;
+                self.check_names(
+                    before.workspace,
+                    Some(&before.name),
+                    Some(&before.options),
+                    &after,
+                )
+                .await?;
                 Ok((before, after))
             };
             pairs.push(for_one_link(pair.await)?);
@@ -146,7 +177,10 @@ impl Service {
         let candidates: Vec<_> = pairs
             .iter()
             .flatten()
-            .map(|(link, after)| Candidate { before: Some(&link.options), after })
+            .map(|(link, after)| Candidate {
+                before: Some(&link.options),
+                after,
+            })
             .collect();
         let mut refusals = self.screen(&candidates).await?.into_iter();
         Ok(pairs
@@ -158,7 +192,11 @@ impl Service {
     async fn refresh_totals_of(&self, outcomes: &mut [Result<Link>]) {
         let mut links: Vec<_> = outcomes.iter().flatten().cloned().collect();
         self.refresh_totals(&mut links).await;
-        outcomes.iter_mut().flatten().zip(links).for_each(|(outcome, link)| *outcome = link);
+        outcomes
+            .iter_mut()
+            .flatten()
+            .zip(links)
+            .for_each(|(outcome, link)| *outcome = link);
     }
 
     fn edited(&self, before: &Link, edit: &Edit, expected: Versions<'_>) -> Result<Link> {
@@ -181,13 +219,25 @@ impl Service {
                 for (field, url) in options.destinations() {
                     Destination::parse(&field, url.as_str(), context.schemes)?;
                 }
-                for alias in options.aliases.iter().filter(|alias| !link.options.aliases.contains(alias)) {
-                    policy.domains.get(alias.domain).require_open_to(link.workspace, "aliases")?;
+                for alias in options
+                    .aliases
+                    .iter()
+                    .filter(|alias| !link.options.aliases.contains(alias))
+                {
+                    policy
+                        .domains
+                        .get(alias.domain)
+                        .require_open_to(link.workspace, "aliases")?;
                 }
-                link.options = link.options.reverted_to(LinkOptions::clone(options), *choices)?;
+                link.options = link
+                    .options
+                    .reverted_to(LinkOptions::clone(options), *choices)?;
             }
             Edit::Retag { from, to } if link.options.folded_tags().contains(from) => {
-                let remove_tags = [from.clone()].into_iter().chain(to.as_deref().map(fold)).collect();
+                let remove_tags = [from.clone()]
+                    .into_iter()
+                    .chain(to.as_deref().map(fold))
+                    .collect();
                 let changes = LinkChanges {
                     remove_tags,
                     add_tags: to.iter().cloned().collect(),
@@ -211,20 +261,37 @@ impl Service {
     ) -> Result<Link> {
         let (now, policy) = (self.now(), self.policy().clone());
         (after.version, after.updated_at) = (before.version + 1, now.max(before.updated_at));
-        if (Candidate { before: Some(&before.options), after: &after.options })
-            .new_destinations()
-            .next()
-            .is_some()
+        if (Candidate {
+            before: Some(&before.options),
+            after: &after.options,
+        })
+        .new_destinations()
+        .next()
+        .is_some()
         {
             after.author = actor.user;
         }
-        if !before.options.destinations().eq(after.options.destinations()) {
-            let title = after.inspection.title.take().filter(|_| after.options.url == before.options.url);
+        if !before
+            .options
+            .destinations()
+            .eq(after.options.destinations())
+        {
+            let title = after
+                .inspection
+                .title
+                .take()
+                .filter(|_| after.options.url == before.options.url);
             // A broken link stays so until the check that follows at once, which tells of its recovery.
-            let awaits_check =
-                after.inspection.broken_since.is_some() && self.config.inspection.check_interval.is_some();
-            after.inspection =
-                Inspection { title, ..if awaits_check { after.inspection } else { Inspection::default() } };
+            let awaits_check = after.inspection.broken_since.is_some()
+                && self.config.inspection.check_interval.is_some();
+            after.inspection = Inspection {
+                title,
+                ..if awaits_check {
+                    after.inspection
+                } else {
+                    Inspection::default()
+                }
+            };
             if self.config.inspection.is_on() {
                 writer.schedule_inspections(&[after.id], now).await?;
             }
@@ -234,8 +301,17 @@ impl Service {
             writer.set_uses(&after.name, after.uses).await?;
         }
         writer.update_link(before, &after).await?;
-        if before.options.cache_seconds.is_some_and(|seconds| seconds > 0) {
-            writer.add_purge(Purge { link: Some(after.id), changed_at: now }).await?;
+        if before
+            .options
+            .cache_seconds
+            .is_some_and(|seconds| seconds > 0)
+        {
+            writer
+                .add_purge(Purge {
+                    link: Some(after.id),
+                    changed_at: now,
+                })
+                .await?;
         }
 
         let (action, event) = match edit {
@@ -244,8 +320,13 @@ impl Service {
             Edit::Delete => ("delete", Event::LinkDeleted),
             Edit::Restore => ("restore", Event::LinkRestored),
         };
-        let changes = before.options.differences(&after.options, &policy.domains, after.name.domain);
-        writer.add_revision(before, &after, action, actor.user).await?;
+        let changes =
+            before
+                .options
+                .differences(&after.options, &policy.domains, after.name.domain);
+        writer
+            .add_revision(before, &after, action, actor.user)
+            .await?;
         outbox.add(
             after.workspace,
             event,
@@ -263,7 +344,13 @@ impl Service {
 
 pub(crate) fn check_batch_size(links: usize) -> Result<(), Invalid> {
     if !(1..=limits::BATCH_LINKS).contains(&links) {
-        return Err(Invalid::new("links", Refusal::BatchSize { count: links, limit: limits::BATCH_LINKS }));
+        return Err(Invalid::new(
+            "links",
+            Refusal::BatchSize {
+                count: links,
+                limit: limits::BATCH_LINKS,
+            },
+        ));
     }
     Ok(())
 }
@@ -271,9 +358,12 @@ pub(crate) fn check_batch_size(links: usize) -> Result<(), Invalid> {
 /// Tells a link's own fault, which is the inner error, from one that the others would meet too.
 pub(crate) fn for_one_link<T>(outcome: Result<T>) -> Result<Result<T>> {
     match outcome {
-        Err(error @ (Error::Database(_) | Error::Internal | Error::Overloaded | Error::Unavailable(_))) => {
-            Err(error)
-        }
+        Err(
+            error @ (Error::Database(_)
+            | Error::Internal
+            | Error::Overloaded
+            | Error::Unavailable(_)),
+        ) => Err(error),
         outcome => Ok(outcome),
     }
 }

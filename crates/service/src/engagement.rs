@@ -15,8 +15,9 @@ const SIGNATURE_BYTES: usize = 10;
 impl Node {
     pub fn measure(&self, click_id: &str, measurement: Measurement) -> Result<()> {
         let now = self.service.now().as_millisecond();
-        let click =
-            self.read_click_id(click_id).ok_or_else(|| Invalid::new("id", Refusal::UnknownClickId))?;
+        let click = self
+            .read_click_id(click_id)
+            .ok_or_else(|| Invalid::new("id", Refusal::UnknownClickId))?;
         if now - click.at > limits::CLICK_ID_LIFETIME.as_millis() as i64 {
             return Err(Invalid::new("id", Refusal::ClickIdTooOld).into());
         }
@@ -27,8 +28,12 @@ impl Node {
     }
 
     pub(crate) fn click_id(&self, click: ClickKey) -> String {
-        let key =
-            [&click.at.to_le_bytes()[..], &click.link.0.to_le_bytes(), &click.nonce.to_le_bytes()].concat();
+        let key = [
+            &click.at.to_le_bytes()[..],
+            &click.link.0.to_le_bytes(),
+            &click.nonce.to_le_bytes(),
+        ]
+        .concat();
         let signature = blake3::keyed_hash(&self.click_id_key, &key);
         URL_SAFE_NO_PAD.encode([&key, &signature.as_bytes()[..SIGNATURE_BYTES]].concat())
     }
@@ -38,8 +43,13 @@ impl Node {
         let (at, rest) = bytes.split_first_chunk()?;
         let (link, rest) = rest.split_first_chunk()?;
         let (at, link) = (i64::from_le_bytes(*at), LinkId(i64::from_le_bytes(*link)));
-        let click = ClickKey { at, link, nonce: u32::from_le_bytes(*rest.first_chunk()?) };
+        let click = ClickKey {
+            at,
+            link,
+            nonce: u32::from_le_bytes(*rest.first_chunk()?),
+        };
         // Hashes compare in constant time.
-        (blake3::hash(self.click_id(click).as_bytes()) == blake3::hash(id.as_bytes())).then_some(click)
+        (blake3::hash(self.click_id(click).as_bytes()) == blake3::hash(id.as_bytes()))
+            .then_some(click)
     }
 }

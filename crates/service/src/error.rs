@@ -53,9 +53,9 @@ impl Error {
     /// The field at fault, if it is a single one.
     pub fn field(&self) -> Option<&str> {
         match self {
-            Self::Invalid(invalid) | Self::AliasTaken(invalid) | Self::DestinationRefused(invalid) => {
-                Some(&invalid.field)
-            }
+            Self::Invalid(invalid)
+            | Self::AliasTaken(invalid)
+            | Self::DestinationRefused(invalid) => Some(&invalid.field),
             Self::EmailTaken => Some("email"),
             Self::Unanswerable(_) => Some("from"),
             _ => None,
@@ -65,9 +65,9 @@ impl Error {
     /// The cause, in a form that anyone may be shown.
     pub fn refusal(&self) -> Refusal {
         match self {
-            Self::Invalid(invalid) | Self::AliasTaken(invalid) | Self::DestinationRefused(invalid) => {
-                invalid.refusal.clone()
-            }
+            Self::Invalid(invalid)
+            | Self::AliasTaken(invalid)
+            | Self::DestinationRefused(invalid) => invalid.refusal.clone(),
             Self::Unauthenticated(refusal)
             | Self::Forbidden(refusal)
             | Self::NotFound(refusal)
@@ -78,9 +78,13 @@ impl Error {
             | Self::Unavailable(refusal) => refusal.clone(),
             Self::VersionMismatch(version) => Refusal::LinkChanged { version: *version },
             Self::LinkNotFound(code) => Refusal::LinkNotFound { code: code.clone() },
-            Self::LinkDeleted(code) => Refusal::LinkDeleted { code: code.to_string() },
+            Self::LinkDeleted(code) => Refusal::LinkDeleted {
+                code: code.to_string(),
+            },
             Self::EmailTaken => Refusal::EmailTaken,
-            Self::QuotaUsedUp(allowance) => Refusal::QuotaUsedUp { limit: allowance.limit },
+            Self::QuotaUsedUp(allowance) => Refusal::QuotaUsedUp {
+                limit: allowance.limit,
+            },
             Self::Unanswerable(cause) => cause.refusal(),
             Self::IdempotencyKeyReused => Refusal::IdempotencyKeyReused,
             Self::Overloaded => Refusal::Overloaded,

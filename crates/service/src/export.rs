@@ -20,7 +20,11 @@ impl Export {
             limit: Some(limits::PAGE_LINKS as i64),
             ..ListRequest::default()
         };
-        Self { format, is_first: true, next: Some(first) }
+        Self {
+            format,
+            is_first: true,
+            next: Some(first),
+        }
     }
 }
 
@@ -28,14 +32,26 @@ impl Service {
     /// The next part of the file, until there is none.
     pub async fn export(&self, actor: &Actor, export: &mut Export) -> Result<Option<Vec<u8>>> {
         actor.may(Permission::Export)?;
-        let Some(request) = export.next.take() else { return Ok(None) };
+        let Some(request) = export.next.take() else {
+            return Ok(None);
+        };
         let (page, mut bytes) = (self.list_links(actor, &request).await?, Vec::new());
         let is_first = std::mem::take(&mut export.is_first);
-        write_links(&page.links, (&self.policy(), self.now()), export.format, is_first, &mut bytes)
-            .map_err(Error::internal)?;
+        write_links(
+            &page.links,
+            (&self.policy(), self.now()),
+            export.format,
+            is_first,
+            &mut bytes,
+        )
+        .map_err(Error::internal)?;
         export.next = match page.next_cursor {
             None if request.deleted => None,
-            None => Some(ListRequest { deleted: true, cursor: None, ..request }),
+            None => Some(ListRequest {
+                deleted: true,
+                cursor: None,
+                ..request
+            }),
             cursor => Some(ListRequest { cursor, ..request }),
         };
         Ok(Some(bytes))

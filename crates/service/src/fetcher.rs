@@ -32,7 +32,10 @@ struct Guard(Arc<Networks>);
 
 impl Fetcher {
     pub(crate) fn new(reachable: Networks) -> Self {
-        Self { guard: Guard(Arc::new(reachable)), client: OnceLock::new() }
+        Self {
+            guard: Guard(Arc::new(reachable)),
+            client: OnceLock::new(),
+        }
     }
 
     /// What can be told without a look-up. The resolver never sees an address that is written out.
@@ -46,7 +49,10 @@ impl Fetcher {
             Host::Ipv4(address) => address.into(),
             Host::Ipv6(address) => address.into(),
         };
-        self.guard.allows(address).then_some(()).ok_or(Refusal::PrivateAddress)
+        self.guard
+            .allows(address)
+            .then_some(())
+            .ok_or(Refusal::PrivateAddress)
     }
 
     /// It follows no redirect.
@@ -57,7 +63,13 @@ impl Fetcher {
         body: String,
     ) -> Result<Response, FetchError> {
         self.check(&url)?;
-        Ok(self.client()?.post(url).headers(headers).body(body).send().await?)
+        Ok(self
+            .client()?
+            .post(url)
+            .headers(headers)
+            .body(body)
+            .send()
+            .await?)
     }
 
     /// The time limit holds for all redirects and the body together.
@@ -65,16 +77,27 @@ impl Fetcher {
         let started = std::time::Instant::now();
         for _ in 0..=limits::FETCH_REDIRECTS {
             self.check(&url)?;
-            let request = self.client()?.get(url.clone()).header(ACCEPT, "text/html, */*;q=0.8");
-            let response =
-                request.timeout(limits::FETCH_TIMEOUT.saturating_sub(started.elapsed())).send().await?;
-            let next = response.headers().get(LOCATION).filter(|_| response.status().is_redirection());
+            let request = self
+                .client()?
+                .get(url.clone())
+                .header(ACCEPT, "text/html, */*;q=0.8");
+            let response = request
+                .timeout(limits::FETCH_TIMEOUT.saturating_sub(started.elapsed()))
+                .send()
+                .await?;
+            let next = response
+                .headers()
+                .get(LOCATION)
+                .filter(|_| response.status().is_redirection());
             match next.and_then(|next| url.join(&String::from_utf8_lossy(next.as_bytes())).ok()) {
                 Some(next) => url = next,
                 None => return Ok(response),
             }
         }
-        Err(FetchError::Failed(format!("redirects more than {} times", limits::FETCH_REDIRECTS)))
+        Err(FetchError::Failed(format!(
+            "redirects more than {} times",
+            limits::FETCH_REDIRECTS
+        )))
     }
 
     fn client(&self) -> Result<&Client, FetchError> {
@@ -86,8 +109,12 @@ impl Fetcher {
                 .pool_max_idle_per_host(1)
                 .build()
         };
-        let client = self.client.get_or_init(|| build().map_err(|error| Failure::from(error).0));
-        client.as_ref().map_err(|cause| FetchError::Failed(cause.clone()))
+        let client = self
+            .client
+            .get_or_init(|| build().map_err(|error| Failure::from(error).0));
+        client
+            .as_ref()
+            .map_err(|cause| FetchError::Failed(cause.clone()))
     }
 }
 
@@ -102,7 +129,8 @@ impl Resolve for Guard {
         let guard = self.clone();
         Box::pin(async move {
             let found = tokio::net::lookup_host((name.as_str(), 0)).await?;
-            let allowed: Vec<SocketAddr> = found.filter(|address| guard.allows(address.ip())).collect();
+            let allowed: Vec<SocketAddr> =
+                found.filter(|address| guard.allows(address.ip())).collect();
             if allowed.is_empty() {
                 Err(FetchError::Refused(Refusal::PrivateAddress).into())
             } else {
@@ -114,7 +142,9 @@ impl Resolve for Guard {
 
 impl From<reqwest::Error> for FetchError {
     fn from(error: reqwest::Error) -> Self {
-        let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
+        let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| {
+            error.source()
+        });
         match causes.last() {
             _ if error.is_timeout() => Self::Failed("did not answer in time".into()),
             Some(cause) if cause.is::<Self>() => Self::Refused(Refusal::PrivateAddress),

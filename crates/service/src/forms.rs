@@ -10,10 +10,17 @@ pub struct FormClaim([u8; 32]);
 impl Service {
     /// `form` is all that was sent, with the id of its page. `None` means that it has been claimed before.
     pub async fn claim_form(&self, actor: &Actor, form: &str) -> Result<Option<FormClaim>> {
-        let id = self.keyed_hash("hoplet forms", format!("{} {form}", actor.user.0).as_bytes());
+        let id = self.keyed_hash(
+            "hoplet forms",
+            format!("{} {form}", actor.user.0).as_bytes(),
+        );
         let now = self.now();
-        let receipt =
-            Receipt { id, body: Vec::new(), created_at: now, expires_at: now + limits::IDEMPOTENCY_LIFETIME };
+        let receipt = Receipt {
+            id,
+            body: Vec::new(),
+            created_at: now,
+            expires_at: now + limits::IDEMPOTENCY_LIFETIME,
+        };
         let is_first = self.store.add_receipt(&receipt).await?;
         Ok(is_first.then_some(FormClaim(id)))
     }

@@ -43,9 +43,16 @@ impl Node {
     pub async fn health(&self, actor: &Actor) -> Result<Health> {
         actor.may(Permission::Administer)?;
         let service = &self.service;
-        let replicas = self.sources.replicas().into_iter().map(|(address, store)| async move {
-            check(BackEnd::Replica, address, async { Some(store.versions().await.map(drop)) }).await
-        });
+        let replicas = self
+            .sources
+            .replicas()
+            .into_iter()
+            .map(|(address, store)| async move {
+                check(BackEnd::Replica, address, async {
+                    Some(store.versions().await.map(drop))
+                })
+                .await
+            });
         let (database, clicks, replicas, redis, kafka, clickhouse) = tokio::join!(
             check(BackEnd::Database, &service.config.database, async {
                 Some(service.store.versions().await.map(drop))
@@ -54,15 +61,23 @@ impl Node {
                 Some(service.clicks.ping().await)
             }),
             join_all(Vec::from_iter(replicas)),
-            check(BackEnd::Redis, "", async { Some(self.sources.redis.as_ref()?.ping().await) }),
+            check(BackEnd::Redis, "", async {
+                Some(self.sources.redis.as_ref()?.ping().await)
+            }),
             check(
                 BackEnd::Kafka,
-                self.config.kafka.as_ref().map_or("", |kafka| &kafka.brokers),
+                self.config
+                    .kafka
+                    .as_ref()
+                    .map_or("", |kafka| &kafka.brokers),
                 self.pipeline.ping_kafka()
             ),
             check(BackEnd::ClickHouse, "", service.clicks.ping_clickhouse()),
         );
-        let checks = [database, clicks].into_iter().chain(replicas).chain([redis, kafka, clickhouse]);
+        let checks = [database, clicks]
+            .into_iter()
+            .chain(replicas)
+            .chain([redis, kafka, clickhouse]);
         Ok(Health {
             checks: checks.flatten().collect(),
             cache_bytes: service.memory.routes.bytes(),
@@ -79,11 +94,14 @@ async fn check(
     ping: impl Future<Output = Option<Answer<()>>>,
 ) -> Option<Check> {
     let (address, started) = (address.to_string(), Instant::now());
-    let answer =
-        timeout(limits::HEALTH_TIMEOUT, ping).await.unwrap_or(Some(Err(hoplet_db::Error::TimedOut)))?;
+    let answer = timeout(limits::HEALTH_TIMEOUT, ping)
+        .await
+        .unwrap_or(Some(Err(hoplet_db::Error::TimedOut)))?;
     Some(Check {
         back_end,
         address,
-        outcome: answer.map(|()| started.elapsed()).map_err(|error| error.to_string()),
+        outcome: answer
+            .map(|()| started.elapsed())
+            .map_err(|error| error.to_string()),
     })
 }

@@ -34,15 +34,27 @@ impl Service {
         address: &LinkAddress,
         page: &PageRequest,
     ) -> Result<Paged<HistoryEntry>> {
-        let link = self.find_link_even_if_deleted(actor.may(Permission::ReadLinks)?, address).await?;
+        let link = self
+            .find_link_even_if_deleted(actor.may(Permission::ReadLinks)?, address)
+            .await?;
         let limit = parse_limit(page.limit, limits::DEFAULT_PAGE_LINKS, limits::PAGE_LINKS)?;
         let newest = page.cursor.as_deref().map_or(Ok(link.version), |cursor| {
-            let version = cursor.parse().ok().filter(|version| (1..=link.version).contains(version));
+            let version = cursor
+                .parse()
+                .ok()
+                .filter(|version| (1..=link.version).contains(version));
             version.ok_or_else(|| Invalid::new("cursor", Refusal::InvalidCursor))
         })?;
-        let (revisions, policy) = (self.store.revisions(link.id, newest, limit + 1).await?, self.policy());
+        let (revisions, policy) = (
+            self.store.revisions(link.id, newest, limit + 1).await?,
+            self.policy(),
+        );
         let entries = revisions.into_iter().map(|revision| HistoryEntry {
-            changes: revision.before.differences(&revision.after, &policy.domains, link.name.domain),
+            changes: revision.before.differences(
+                &revision.after,
+                &policy.domains,
+                link.name.domain,
+            ),
             version: revision.version,
             action: revision.action,
             time: revision.created_at,
@@ -50,16 +62,32 @@ impl Service {
             email: None,
         });
         let (action, time, user) = ("create".into(), link.created_at, link.created_by);
-        let first = HistoryEntry { version: 1, action, time, user, email: None, changes: Map::new() };
+        let first = HistoryEntry {
+            version: 1,
+            action,
+            time,
+            user,
+            email: None,
+            changes: Map::new(),
+        };
         let mut entries: Vec<_> = entries.chain([first]).collect();
         let next_cursor = entries.get(limit).map(|entry| entry.version.to_string());
         entries.truncate(limit);
 
-        let users = self.store.users_by_id(entries.iter().map(|entry| entry.user)).await?;
+        let users = self
+            .store
+            .users_by_id(entries.iter().map(|entry| entry.user))
+            .await?;
         for entry in &mut entries {
-            entry.email = users.iter().find(|user| user.id == entry.user).and_then(|user| user.email.clone());
+            entry.email = users
+                .iter()
+                .find(|user| user.id == entry.user)
+                .and_then(|user| user.email.clone());
         }
-        Ok(Paged { entries, next_cursor })
+        Ok(Paged {
+            entries,
+            next_cursor,
+        })
     }
 
     /// It makes a new version, so it can be undone in turn.
@@ -71,9 +99,17 @@ impl Service {
         choices: RevertChoices,
         expected: Versions<'_>,
     ) -> Result<Link> {
-        let link = self.find_link(actor.may(Permission::WriteLinks)?, address).await?;
+        let link = self
+            .find_link(actor.may(Permission::WriteLinks)?, address)
+            .await?;
         let options = self.options_at(actor, &link, version).await?;
-        self.edit_link(actor, address, Edit::Revert(Box::new(options), choices), expected).await
+        self.edit_link(
+            actor,
+            address,
+            Edit::Revert(Box::new(options), choices),
+            expected,
+        )
+        .await
     }
 
     pub async fn preview_revert(
@@ -85,27 +121,44 @@ impl Service {
     ) -> Result<RevertPreview> {
         let earlier = self.options_at(actor, link, version).await?;
         let reverted = link.options.reverted_to(earlier.clone(), choices)?;
-        let with_earlier_guards = LinkOptions { guards: earlier.guards, ..reverted.clone() };
+        let with_earlier_guards = LinkOptions {
+            guards: earlier.guards,
+            ..reverted.clone()
+        };
         let domains = &self.policy().domains;
-        let kept_aliases = reverted.aliases.iter().filter(|alias| !earlier.aliases.contains(alias));
+        let kept_aliases = reverted
+            .aliases
+            .iter()
+            .filter(|alias| !earlier.aliases.contains(alias));
         Ok(RevertPreview {
-            changes: link.options.differences(&reverted, domains, link.name.domain),
+            changes: link
+                .options
+                .differences(&reverted, domains, link.name.domain),
             kept_guards: reverted.differences(&with_earlier_guards, domains, link.name.domain),
             kept_aliases: kept_aliases.map(|alias| domains.short_url(alias)).collect(),
         })
     }
 
-    pub async fn options_at(&self, actor: &Actor, link: &Link, version: u64) -> Result<LinkOptions> {
+    pub async fn options_at(
+        &self,
+        actor: &Actor,
+        link: &Link,
+        version: u64,
+    ) -> Result<LinkOptions> {
         actor.may(Permission::WriteLinks)?;
         let options = match version {
             _ if version == link.version => Some(link.options.clone()),
             _ if version > link.version => None,
             _ => {
                 let next = self.store.revisions(link.id, version + 1, 1).await?.pop();
-                next.filter(|next| next.version == version + 1).map(|next| next.before)
+                next.filter(|next| next.version == version + 1)
+                    .map(|next| next.before)
             }
         };
-        let oldest = link.version.saturating_sub(limits::VERSIONS_PER_LINK).max(1);
+        let oldest = link
+            .version
+            .saturating_sub(limits::VERSIONS_PER_LINK)
+            .max(1);
         let unknown = || {
             Invalid::new(
                 "version",
@@ -118,7 +171,9 @@ impl Service {
         };
         let mut options = options.ok_or_else(unknown)?;
         let policy = self.policy();
-        options.aliases.retain(|alias| !policy.domains.get(alias.domain).is_removed);
+        options
+            .aliases
+            .retain(|alias| !policy.domains.get(alias.domain).is_removed);
         Ok(options)
     }
 }

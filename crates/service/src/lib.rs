@@ -53,8 +53,8 @@ mod webhooks;
 pub use self::redis::RedisAddress;
 pub use access::Actor;
 pub use accounts::{
-    Account, AllowedPeople, Identity, InvitationOffer, KeyDraft, NewKey, OidcAttempt, OidcConfig, Session,
-    SignUp, UserChanges,
+    Account, AllowedPeople, Identity, InvitationOffer, KeyDraft, NewKey, OidcAttempt, OidcConfig,
+    Session, SignUp, UserChanges,
 };
 pub use allowance::Allowance;
 pub use audit::AuditLine;
@@ -74,8 +74,8 @@ pub use forms::FormClaim;
 pub use health::{BackEnd, Check, Health};
 pub use history::{HistoryEntry, RevertPreview};
 pub use hoplet_analytics::{
-    Breakdown, Bucket, Describer, Dimension, Interval, KafkaConfig, Measurement, Period, RangeRequest, Stats,
-    Unanswerable, Visitor,
+    Breakdown, Bucket, Describer, Dimension, Interval, KafkaConfig, Measurement, Period,
+    RangeRequest, Stats, Unanswerable, Visitor,
 };
 pub use hoplet_db::{Location, remove_abandoned_files, unfinished_file_in};
 pub use hoplet_formats::{ExportFormat, ReadOptions, spreadsheet_text};

@@ -18,17 +18,23 @@ pub struct LinkAddress {
 
 impl Service {
     pub async fn link(&self, actor: &Actor, address: &LinkAddress) -> Result<Link> {
-        let link = self.find_link(actor.may(Permission::ReadLinks)?, address).await?;
+        let link = self
+            .find_link(actor.may(Permission::ReadLinks)?, address)
+            .await?;
         Ok(self.with_current_totals(link).await)
     }
 
     /// Takes a code on `domain`, or a whole short URL.
     pub fn address_of(&self, typed: String, domain: Option<String>) -> LinkAddress {
         match self.policy().domains.locate_text(&typed) {
-            Some((domain, code)) => {
-                LinkAddress { domain: Some(domain.url.host().into()), code: code.to_string() }
-            }
-            None => LinkAddress { domain, code: typed },
+            Some((domain, code)) => LinkAddress {
+                domain: Some(domain.url.host().into()),
+                code: code.to_string(),
+            },
+            None => LinkAddress {
+                domain,
+                code: typed,
+            },
         }
     }
 
@@ -37,7 +43,11 @@ impl Service {
         Ok(!self.store.has_links().await?)
     }
 
-    pub(crate) async fn find_link(&self, workspace: WorkspaceId, address: &LinkAddress) -> Result<Link> {
+    pub(crate) async fn find_link(
+        &self,
+        workspace: WorkspaceId,
+        address: &LinkAddress,
+    ) -> Result<Link> {
         let link = self.find_link_even_if_deleted(workspace, address).await?;
         refuse_deleted(&link).map(|()| link)
     }
@@ -47,7 +57,9 @@ impl Service {
         workspace: WorkspaceId,
         address: &LinkAddress,
     ) -> Result<Link> {
-        self.find_name_and_link(workspace, address).await.map(|(_, link)| link)
+        self.find_name_and_link(workspace, address)
+            .await
+            .map(|(_, link)| link)
     }
 
     /// With the one of its names that `address` means. Another workspace's link looks the same as none.
@@ -58,15 +70,27 @@ impl Service {
     ) -> Result<(Name, Link)> {
         let domain = self.find_domain(address.domain.as_deref())?;
         let not_found = || Error::LinkNotFound(address.code.clone());
-        match self.holder(domain, &Code::parse(&address.code).ok_or_else(not_found)?).await? {
-            Some(Holder { name, link: Some(link), .. }) if link.workspace == workspace => Ok((name, *link)),
+        match self
+            .holder(domain, &Code::parse(&address.code).ok_or_else(not_found)?)
+            .await?
+        {
+            Some(Holder {
+                name,
+                link: Some(link),
+                ..
+            }) if link.workspace == workspace => Ok((name, *link)),
             _ => Err(not_found()),
         }
     }
 
     /// Of any workspace.
     pub(crate) async fn holder(&self, domain: DomainId, code: &Code) -> Result<Option<Holder>> {
-        Ok(best_match(&self.store.holders(&code.key(domain)).await?, code, Holder::name).cloned())
+        Ok(best_match(
+            &self.store.holders(&code.key(domain)).await?,
+            code,
+            Holder::name,
+        )
+        .cloned())
     }
 
     pub(crate) fn link_context<'a>(
@@ -113,5 +137,6 @@ impl Service {
 }
 
 pub(crate) fn refuse_deleted(link: &Link) -> Result<()> {
-    link.deleted_at.map_or(Ok(()), |_| Err(Error::LinkDeleted(link.name.code.clone())))
+    link.deleted_at
+        .map_or(Ok(()), |_| Err(Error::LinkDeleted(link.name.code.clone())))
 }

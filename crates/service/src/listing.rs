@@ -29,13 +29,30 @@ pub struct Page {
 impl Service {
     pub async fn list_links(&self, actor: &Actor, request: &ListRequest) -> Result<Page> {
         let workspace = actor.may(Permission::ReadLinks)?;
-        let sort = request.sort.as_deref().map(parse_sort).transpose()?.unwrap_or_default();
-        let limit = parse_limit(request.limit, limits::DEFAULT_PAGE_LINKS, limits::PAGE_LINKS)?;
-        let after = request.cursor.as_deref().map(|cursor| parse_cursor(cursor, sort)).transpose()?;
+        let sort = request
+            .sort
+            .as_deref()
+            .map(parse_sort)
+            .transpose()?
+            .unwrap_or_default();
+        let limit = parse_limit(
+            request.limit,
+            limits::DEFAULT_PAGE_LINKS,
+            limits::PAGE_LINKS,
+        )?;
+        let after = request
+            .cursor
+            .as_deref()
+            .map(|cursor| parse_cursor(cursor, sort))
+            .transpose()?;
         let search = request.q.as_deref().unwrap_or_default().trim();
         let mut filter = LinkFilter {
             workspace,
-            domain: request.domain.as_deref().map(|domain| self.find_domain(Some(domain))).transpose()?,
+            domain: request
+                .domain
+                .as_deref()
+                .map(|domain| self.find_domain(Some(domain)))
+                .transpose()?,
             words: query_words(search)?,
             tag: request.tag.as_deref().map(parse_tag).transpose()?,
             deleted: request.deleted,
@@ -43,11 +60,17 @@ impl Service {
         if filter.words.is_empty() && !search.is_empty() {
             return Ok(Page::default());
         }
-        filter.words.extend(request.broken.then(|| BROKEN_WORD.into()));
+        filter
+            .words
+            .extend(request.broken.then(|| BROKEN_WORD.into()));
 
         // One more than the page holds shows whether another follows.
-        let mut links = self.store.list_links(&filter, sort, after.as_ref(), limit + 1).await?;
-        let next_cursor = (links.len() > limit).then(|| write_cursor(&sort.position(&links[limit - 1]).0));
+        let mut links = self
+            .store
+            .list_links(&filter, sort, after.as_ref(), limit + 1)
+            .await?;
+        let next_cursor =
+            (links.len() > limit).then(|| write_cursor(&sort.position(&links[limit - 1]).0));
         links.truncate(limit);
         self.refresh_totals(&mut links).await;
         Ok(Page { links, next_cursor })
@@ -63,11 +86,16 @@ fn parse_sort(name: &str) -> Result<Sort, Invalid> {
         "newest" => Ok(Sort::Newest),
         "oldest" => Ok(Sort::Oldest),
         "clicks" => Ok(Sort::MostClicked),
-        _ => Err(Invalid::new("sort", Refusal::unknown_choice(&["newest", "oldest", "clicks"]))),
+        _ => Err(Invalid::new(
+            "sort",
+            Refusal::unknown_choice(&["newest", "oldest", "clicks"]),
+        )),
     }
 }
 
 fn parse_cursor(cursor: &str, sort: Sort) -> Result<Position, Invalid> {
-    let position = read_cursor(cursor).map(Position).filter(|position| sort.accepts(position));
+    let position = read_cursor(cursor)
+        .map(Position)
+        .filter(|position| sort.accepts(position));
     position.ok_or_else(|| Invalid::new("cursor", Refusal::InvalidCursor))
 }

@@ -34,7 +34,10 @@ impl Memory {
         let committed = writer.commit().await;
         // A commit that timed out may have gone through all the same.
         if self.follows_feed.load(Ordering::Relaxed) {
-            outdated.names.iter().for_each(|key| self.history.lock().note(key, last_change));
+            outdated
+                .names
+                .iter()
+                .for_each(|key| self.history.lock().note(key, last_change));
         }
         self.forget(&outdated.names);
         if outdated.access {
@@ -54,7 +57,8 @@ impl Memory {
     pub(crate) fn follow(&self, changes: Vec<(FeedPosition, NameKey)>) {
         self.history.lock().follow(&changes);
         let keys: Vec<_> = changes.into_iter().map(|(_, key)| key).collect();
-        keys.chunks(hoplet_domain::limits::BATCH_LINKS).for_each(|keys| self.forget(keys));
+        keys.chunks(hoplet_domain::limits::BATCH_LINKS)
+            .for_each(|keys| self.forget(keys));
     }
 
     /// After changes that cannot be told.
@@ -65,7 +69,10 @@ impl Memory {
     }
 
     fn forget(&self, keys: &[NameKey]) {
-        self.filter.get().into_iter().for_each(|filter| keys.iter().for_each(|key| filter.add(key)));
+        self.filter
+            .get()
+            .into_iter()
+            .for_each(|filter| keys.iter().for_each(|key| filter.add(key)));
         self.routes.evict(keys);
     }
 }

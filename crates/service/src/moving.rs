@@ -24,9 +24,20 @@ impl Service {
 
     /// Copies everything from SQLite to a new database on a server, and compares the two. After an
     /// interruption it can be run again.
-    pub async fn copy_to(&self, actor: &Actor, target: &Location, progress: Progress<'_>) -> Result<()> {
+    pub async fn copy_to(
+        &self,
+        actor: &Actor,
+        target: &Location,
+        progress: Progress<'_>,
+    ) -> Result<()> {
         actor.may(Permission::Administer)?;
-        if self.config.database.file().and(self.config.clicks_location().file()).is_none() {
+        if self
+            .config
+            .database
+            .file()
+            .and(self.config.clicks_location().file())
+            .is_none()
+        {
             return Err(Error::Conflict(Refusal::CopySourceNotSqlite));
         }
         if target.file().is_some() {
@@ -41,7 +52,10 @@ impl Service {
     pub async fn move_clicks(&self, actor: &Actor, progress: impl Fn(u64)) -> Result<u64> {
         actor.may(Permission::Administer)?;
         if self.config.clickhouse.is_none() {
-            return Err(Error::Setting("HOPLET_CLICKHOUSE_URL", "must be set to move clicks there".into()));
+            return Err(Error::Setting(
+                "HOPLET_CLICKHOUSE_URL",
+                "must be set to move clicks there".into(),
+            ));
         }
         Ok(self.clicks.move_to_clickhouse(self.now(), progress).await?)
     }

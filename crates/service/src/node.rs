@@ -101,15 +101,25 @@ impl Node {
         };
         let kafka = config.kafka.clone().map(Kafka::new).transpose();
         let kafka = kafka.map_err(|cause| Error::Setting("HOPLET_KAFKA_BROKERS", cause))?;
-        let pipeline =
-            Pipeline::open(service.clicks.clone(), kafka, enrich, &config.spool_folder, config.spool_bytes)
-                .map_err(|error| {
-                let folder = config.spool_folder.display();
-                Error::Setting("HOPLET_DATA_DIR", format!("cannot use the click spool in {folder}: {error}"))
-            })?;
+        let pipeline = Pipeline::open(
+            service.clicks.clone(),
+            kafka,
+            enrich,
+            &config.spool_folder,
+            config.spool_bytes,
+        )
+        .map_err(|error| {
+            let folder = config.spool_folder.display();
+            Error::Setting(
+                "HOPLET_DATA_DIR",
+                format!("cannot use the click spool in {folder}: {error}"),
+            )
+        })?;
         let (memory, connections) = (&service.memory, service.config.connections);
         if let Some(bytes) = config.filter_bytes.filter(|_| config.roles.redirect) {
-            memory.filter.get_or_init(|| CodeFilter::new(bytes, connections));
+            memory
+                .filter
+                .get_or_init(|| CodeFilter::new(bytes, connections));
         }
         memory.follows_feed.store(true, Ordering::Relaxed);
         let feed = Feed::new(&service.store, service.first_versions, service.now());
@@ -125,7 +135,12 @@ impl Node {
         }
         Ok(Self {
             id: rand::random(),
-            sources: Arc::new(Sources::new(memory.clone(), connections, &config.replicas, redis)),
+            sources: Arc::new(Sources::new(
+                memory.clone(),
+                connections,
+                &config.replicas,
+                redis,
+            )),
             leases: Leases::default(),
             purger: config.purge.clone().map(Purger::new).transpose()?,
             feed,
@@ -161,7 +176,11 @@ impl Node {
     }
 
     pub async fn close(&self) {
-        tokio::join!(self.sources.primary.store.close(), self.feed.store.close(), self.service.close());
+        tokio::join!(
+            self.sources.primary.store.close(),
+            self.feed.store.close(),
+            self.service.close()
+        );
     }
 
     /// Whether every change up to a second ago has reached this node.

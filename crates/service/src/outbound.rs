@@ -23,7 +23,12 @@ impl From<reqwest::Error> for Failure {
 impl Failure {
     pub(crate) fn caused_by(error: &dyn std::error::Error) -> Self {
         let causes = std::iter::successors(Some(error), |error| error.source());
-        Self(causes.map(ToString::to_string).collect::<Vec<_>>().join(": "))
+        Self(
+            causes
+                .map(ToString::to_string)
+                .collect::<Vec<_>>()
+                .join(": "),
+        )
     }
 }
 
@@ -35,7 +40,12 @@ pub(crate) fn client_for(url: &Url, timeout: Duration) -> Result<Client, Failure
         Some(Host::Ipv6(address)) => address.is_loopback(),
         host => host == Some(Host::Domain("localhost")),
     };
-    Ok(if is_local { builder.no_proxy() } else { builder }.build()?)
+    Ok(if is_local {
+        builder.no_proxy()
+    } else {
+        builder
+    }
+    .build()?)
 }
 
 pub(crate) fn client_builder(timeout: Duration) -> ClientBuilder {

@@ -36,40 +36,66 @@ type Colour = [u8; 4];
 
 impl Service {
     /// It holds the name that `address` gives, so each alias has a code of its own.
-    pub async fn qr_code(&self, actor: &Actor, address: &LinkAddress, style: &QrStyle) -> Result<QrCode> {
-        let (name, link) = self.find_name_and_link(actor.may(Permission::ReadLinks)?, address).await?;
+    pub async fn qr_code(
+        &self,
+        actor: &Actor,
+        address: &LinkAddress,
+        style: &QrStyle,
+    ) -> Result<QrCode> {
+        let (name, link) = self
+            .find_name_and_link(actor.may(Permission::ReadLinks)?, address)
+            .await?;
         refuse_deleted(&link)?;
-        Ok(QrCode::new(format!("{}?qr", self.policy().domains.short_url(&name)), style)?)
+        Ok(QrCode::new(
+            format!("{}?qr", self.policy().domains.short_url(&name)),
+            style,
+        )?)
     }
 }
 
 impl QrCode {
     fn new(text: String, style: &QrStyle) -> Result<Self, Invalid> {
-        let level = match style.error_correction.as_deref().map(str::to_ascii_uppercase).as_deref() {
+        let level = match style
+            .error_correction
+            .as_deref()
+            .map(str::to_ascii_uppercase)
+            .as_deref()
+        {
             Some("L") => ECL::L,
             Some("M") | None => ECL::M,
             Some("Q") => ECL::Q,
             Some("H") => ECL::H,
             Some(_) => {
-                return Err(Invalid::new("errorCorrection", Refusal::unknown_choice(&["L", "M", "Q", "H"])));
+                return Err(Invalid::new(
+                    "errorCorrection",
+                    Refusal::unknown_choice(&["L", "M", "Q", "H"]),
+                ));
             }
         };
         let modules = QRBuilder::new(text).ecl(level).build();
-        let modules =
-            modules.map_err(|_| Invalid::new("errorCorrection", Refusal::ErrorCorrectionTooHigh))?;
+        let modules = modules
+            .map_err(|_| Invalid::new("errorCorrection", Refusal::ErrorCorrectionTooHigh))?;
         let margin = parse_number("margin", style.margin, 0, limits::QR_MARGIN_MODULES)?
             .unwrap_or(DEFAULT_MARGIN_MODULES);
         let least = 2 * (modules.size as u32 + 2 * margin);
-        let pixels = parse_number("size", style.size, least, limits::QR_PIXELS)?.unwrap_or(DEFAULT_PIXELS);
+        let pixels =
+            parse_number("size", style.size, least, limits::QR_PIXELS)?.unwrap_or(DEFAULT_PIXELS);
         let color = parse_colour("color", style.color.as_deref().unwrap_or("000"))?;
         let background = match style.background.as_deref().unwrap_or("fff") {
             "transparent" => [255, 255, 255, 0],
             typed => parse_colour("background", typed)?,
         };
-        if background[3] != 0 && brightness(color).abs_diff(brightness(background)) < LEAST_CONTRAST {
+        if background[3] != 0 && brightness(color).abs_diff(brightness(background)) < LEAST_CONTRAST
+        {
             return Err(Invalid::new("color", Refusal::LowContrast));
         }
-        Ok(Self { modules: Box::new(modules), margin, pixels, color, background })
+        Ok(Self {
+            modules: Box::new(modules),
+            margin,
+            pixels,
+            color,
+            background,
+        })
     }
 
     pub fn svg(&self) -> String {
@@ -85,7 +111,11 @@ impl QrCode {
             }
         }
         let fill = |[red, green, blue, opacity]: Colour| {
-            if opacity == 0 { "none".into() } else { format!("#{red:02x}{green:02x}{blue:02x}") }
+            if opacity == 0 {
+                "none".into()
+            } else {
+                format!("#{red:02x}{green:02x}{blue:02x}")
+            }
         };
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{pixels}\" height=\"{pixels}\" viewBox=\"0 0 {side} {side}\" \
@@ -99,17 +129,23 @@ impl QrCode {
     pub fn png(&self) -> Vec<u8> {
         let (pixels, scale) = (self.pixels, self.pixels / self.side());
         let module = |pixel: u32| {
-            pixel.checked_sub((pixels - scale * self.side()) / 2).map_or(u32::MAX, |pixel| pixel / scale)
+            pixel
+                .checked_sub((pixels - scale * self.side()) / 2)
+                .map_or(u32::MAX, |pixel| pixel / scale)
         };
         let row = |y| {
             let byte = |first| {
-                (first..first + 8).fold(0, |byte, x| byte << 1 | u8::from(self.is_dark(module(x), y)))
+                (first..first + 8).fold(0, |byte, x| {
+                    byte << 1 | u8::from(self.is_dark(module(x), y))
+                })
             };
             Vec::from_iter((0..pixels).step_by(8).map(byte))
         };
         let lines: Vec<_> = (0..pixels).map(module).collect();
-        let bits: Vec<u8> =
-            lines.chunk_by(PartialEq::eq).flat_map(|same| row(same[0]).repeat(same.len())).collect();
+        let bits: Vec<u8> = lines
+            .chunk_by(PartialEq::eq)
+            .flat_map(|same| row(same[0]).repeat(same.len()))
+            .collect();
 
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, pixels, pixels);
@@ -117,15 +153,17 @@ impl QrCode {
         encoder.set_depth(png::BitDepth::One);
         encoder.set_palette([&self.background[..3], &self.color[..3]].concat());
         encoder.set_trns(vec![self.background[3]]);
-        let written =
-            encoder.write_header().and_then(|mut image| image.write_image_data(&bits).and(image.finish()));
+        let written = encoder
+            .write_header()
+            .and_then(|mut image| image.write_image_data(&bits).and(image.finish()));
         written.map_or_else(|_| Vec::new(), |()| file)
     }
 
     /// Two rows to a line, in black on white whatever the terminal's own colours are.
     pub fn text(&self) -> String {
         let cell = |x, y| {
-            [' ', '▄', '▀', '█'][2 * usize::from(self.is_dark(x, y)) + usize::from(self.is_dark(x, y + 1))]
+            [' ', '▄', '▀', '█']
+                [2 * usize::from(self.is_dark(x, y)) + usize::from(self.is_dark(x, y + 1))]
         };
         let line = |y| {
             format!(
@@ -148,15 +186,31 @@ impl QrCode {
                 .map(|place| place as usize)
                 .filter(|place| *place < self.modules.size)
         };
-        inside(x).zip(inside(y)).is_some_and(|(x, y)| self.modules[y][x].value())
+        inside(x)
+            .zip(inside(y))
+            .is_some_and(|(x, y)| self.modules[y][x].value())
     }
 }
 
-fn parse_number(field: &str, typed: Option<i64>, least: u32, most: u32) -> Result<Option<u32>, Invalid> {
+fn parse_number(
+    field: &str,
+    typed: Option<i64>,
+    least: u32,
+    most: u32,
+) -> Result<Option<u32>, Invalid> {
     let parse = |typed| {
-        let allowed = u32::try_from(typed).ok().filter(|number| (least..=most).contains(number));
+        let allowed = u32::try_from(typed)
+            .ok()
+            .filter(|number| (least..=most).contains(number));
         allowed.ok_or_else(|| {
-            Invalid::new(field, Refusal::OutOfRangeForCode { minimum: least, maximum: most, given: typed })
+            Invalid::new(
+                field,
+                Refusal::OutOfRangeForCode {
+                    minimum: least,
+                    maximum: most,
+                    given: typed,
+                },
+            )
         })
     };
     typed.map(parse).transpose()
@@ -171,9 +225,12 @@ fn parse_colour(field: &str, typed: &str) -> Result<Colour, Invalid> {
         .collect();
     match digits.as_deref() {
         Some(&[red, green, blue]) => Ok([17 * red, 17 * green, 17 * blue, 255]),
-        Some(six @ [_, _, _, _, _, _]) => {
-            Ok([16 * six[0] + six[1], 16 * six[2] + six[3], 16 * six[4] + six[5], 255])
-        }
+        Some(six @ [_, _, _, _, _, _]) => Ok([
+            16 * six[0] + six[1],
+            16 * six[2] + six[3],
+            16 * six[4] + six[5],
+            255,
+        ]),
         _ => Err(Invalid::new(field, Refusal::NotAColor)),
     }
 }

@@ -30,7 +30,10 @@ pub struct QueuedReport {
 
 impl QueuedReport {
     pub fn destinations_then(&self) -> Vec<NamedDestination> {
-        let main = NamedDestination { field: "url".into(), url: self.report.url.clone() };
+        let main = NamedDestination {
+            field: "url".into(),
+            url: self.report.url.clone(),
+        };
         [vec![main], self.report.other_destinations.clone()].concat()
     }
 
@@ -41,14 +44,22 @@ impl QueuedReport {
     /// Those that the link has now, and did not have when it was reported.
     pub fn new_destinations(&self) -> Vec<NamedDestination> {
         let then = self.destinations_then();
-        self.destinations_now().into_iter().filter(|destination| !then.contains(destination)).collect()
+        self.destinations_now()
+            .into_iter()
+            .filter(|destination| !then.contains(destination))
+            .collect()
     }
 }
 
 /// The main one is the first.
 fn destinations_of(link: &Link) -> Vec<NamedDestination> {
     let destinations = link.options.destinations();
-    destinations.map(|(field, url)| NamedDestination { field: field.into(), url: url.to_string() }).collect()
+    destinations
+        .map(|(field, url)| NamedDestination {
+            field: field.into(),
+            url: url.to_string(),
+        })
+        .collect()
 }
 
 impl Service {
@@ -56,10 +67,15 @@ impl Service {
         let reason = ReportReason::parse("reason", &draft.reason)?;
         let details = parse_remark("details", draft.details.as_deref())?;
         let contact = draft.contact.filter(|contact| !contact.trim().is_empty());
-        let contact = contact.map(|contact| Email::parse("contact", &contact)).transpose()?;
+        let contact = contact
+            .map(|contact| Email::parse("contact", &contact))
+            .transpose()?;
         let id = match &draft.form_id {
             Some(form_id) => {
-                let form = format!("{:?}", (requester, form_id, &draft.link, reason, &details, &contact));
+                let form = format!(
+                    "{:?}",
+                    (requester, form_id, &draft.link, reason, &details, &contact)
+                );
                 let hash = self.keyed_hash("hoplet report forms", form.as_bytes());
                 ReportId(i64::from_le_bytes(std::array::from_fn(|index| hash[index])) & i64::MAX)
             }
@@ -80,7 +96,10 @@ impl Service {
         let mut other_destinations = destinations_of(&link).split_off(1);
         if !rest.is_empty() {
             let url = forward_path(link.options.url.as_str(), &rest);
-            other_destinations.push(NamedDestination { field: "forwardPath".into(), url });
+            other_destinations.push(NamedDestination {
+                field: "forwardPath".into(),
+                url,
+            });
         }
 
         let mut writer = self.store.write().await?;
@@ -124,20 +143,42 @@ impl Service {
         page: &PageRequest,
     ) -> Result<Paged<QueuedReport>> {
         actor.may(Permission::Administer)?;
-        let status = status.map_or(Ok(ReportStatus::Open), |status| ReportStatus::parse("status", status))?;
+        let status = status.map_or(Ok(ReportStatus::Open), |status| {
+            ReportStatus::parse("status", status)
+        })?;
         let page = page
-            .read(|window| self.store.reports(status, window), |report| (report.created_at, report.id.0))
+            .read(
+                |window| self.store.reports(status, window),
+                |report| (report.created_at, report.id.0),
+            )
             .await?;
-        Ok(Paged { entries: self.with_links(page.entries).await?, next_cursor: page.next_cursor })
+        Ok(Paged {
+            entries: self.with_links(page.entries).await?,
+            next_cursor: page.next_cursor,
+        })
     }
 
-    pub async fn set_report_status(&self, actor: &Actor, id: ReportId, status: &str) -> Result<QueuedReport> {
+    pub async fn set_report_status(
+        &self,
+        actor: &Actor,
+        id: ReportId,
+        status: &str,
+    ) -> Result<QueuedReport> {
         actor.may(Permission::Administer)?;
         let status = ReportStatus::parse("status", status)?;
         let mut writer = self.store.write().await?;
-        let report = self.store.report(id).await?.ok_or(Error::NotFound(Refusal::ReportNotFound))?;
+        let report = self
+            .store
+            .report(id)
+            .await?
+            .ok_or(Error::NotFound(Refusal::ReportNotFound))?;
         writer.set_report_status(id, status).await?;
-        writer.audit(actor.did_globally("report.edit", id.0, json!({"status": status.as_str()}), self.now()));
+        writer.audit(actor.did_globally(
+            "report.edit",
+            id.0,
+            json!({"status": status.as_str()}),
+            self.now(),
+        ));
         self.memory.commit(writer).await?;
         self.with_links(vec![AbuseReport { status, ..report }])
             .await?
@@ -146,14 +187,32 @@ impl Service {
     }
 
     async fn with_links(&self, reports: Vec<AbuseReport>) -> Result<Vec<QueuedReport>> {
-        let holders = self.store.holders_by_id(reports.iter().map(|report| report.link)).await?;
-        let link = |report: &AbuseReport| holders.get(&report.link).cloned().and_then(Holder::into_link);
-        let authors: Vec<_> = reports.iter().filter_map(link).map(|link| link.author).collect();
+        let holders = self
+            .store
+            .holders_by_id(reports.iter().map(|report| report.link))
+            .await?;
+        let link = |report: &AbuseReport| {
+            holders
+                .get(&report.link)
+                .cloned()
+                .and_then(Holder::into_link)
+        };
+        let authors: Vec<_> = reports
+            .iter()
+            .filter_map(link)
+            .map(|link| link.author)
+            .collect();
         let authors = self.store.users_by_id(authors.into_iter()).await?;
         let queued = |report| {
             let link = link(&report);
-            let author = authors.iter().find(|user| link.as_ref().is_some_and(|link| link.author == user.id));
-            QueuedReport { report, author: author.and_then(|user| user.email.clone()), link }
+            let author = authors
+                .iter()
+                .find(|user| link.as_ref().is_some_and(|link| link.author == user.id));
+            QueuedReport {
+                report,
+                author: author.and_then(|user| user.email.clone()),
+                link,
+            }
         };
         Ok(reports.into_iter().map(queued).collect())
     }

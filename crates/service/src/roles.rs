@@ -10,7 +10,11 @@ pub struct Roles {
 }
 
 impl Roles {
-    pub const ALL: Self = Self { redirect: true, api: true, worker: true };
+    pub const ALL: Self = Self {
+        redirect: true,
+        api: true,
+        worker: true,
+    };
 
     /// A node that only redirects needs no right to change the links' database.
     pub fn writes(self) -> bool {
@@ -23,7 +27,11 @@ impl FromStr for Roles {
     type Err = String;
 
     fn from_str(list: &str) -> Result<Self, String> {
-        let mut roles = Self { redirect: false, api: false, worker: false };
+        let mut roles = Self {
+            redirect: false,
+            api: false,
+            worker: false,
+        };
         for name in list.split(',').map(str::trim) {
             match name {
                 "all" => roles = Self::ALL,

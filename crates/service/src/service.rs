@@ -20,7 +20,8 @@ use crate::rates::Limiters;
 use crate::resolve::{History, RouteCache};
 use crate::screening::{CurrentPolicy, SafeBrowsing, ThreatFiles};
 use crate::{
-    Clock, CodeSource, Error, InspectionConfig, OidcConfig, RateLimits, Result, ScreeningConfig, SignUp,
+    Clock, CodeSource, Error, InspectionConfig, OidcConfig, RateLimits, Result, ScreeningConfig,
+    SignUp,
 };
 
 #[derive(Clone)]
@@ -70,10 +71,15 @@ impl Config {
     }
 
     pub(crate) fn clicks_location(&self) -> Location {
-        self.clicks_database.clone().unwrap_or_else(|| self.database.sibling("clicks"))
+        self.clicks_database
+            .clone()
+            .unwrap_or_else(|| self.database.sibling("clicks"))
     }
 
-    pub(crate) fn connect_clickhouse(&self, may_migrate: bool) -> Result<Option<ClickHouse>, String> {
+    pub(crate) fn connect_clickhouse(
+        &self,
+        may_migrate: bool,
+    ) -> Result<Option<ClickHouse>, String> {
         let connect = |url: &Url| {
             let client = client_for(url, limits::REPORT_TIMEOUT).map_err(|failure| failure.0)?;
             ClickHouse::new(url, client, may_migrate)
@@ -83,9 +89,15 @@ impl Config {
 
     async fn open_clicks(&self) -> Result<ClickStore> {
         let clickhouse = self.connect_clickhouse(self.may_migrate);
-        let clickhouse = clickhouse.map_err(|cause| Error::Setting("HOPLET_CLICKHOUSE_URL", cause))?;
-        let opened =
-            ClickStore::open(&self.clicks_location(), self.connections, self.may_migrate, clickhouse).await;
+        let clickhouse =
+            clickhouse.map_err(|cause| Error::Setting("HOPLET_CLICKHOUSE_URL", cause))?;
+        let opened = ClickStore::open(
+            &self.clicks_location(),
+            self.connections,
+            self.may_migrate,
+            clickhouse,
+        )
+        .await;
         opened.map_err(|error| match &self.clicks_database {
             Some(database) => Error::Setting(
                 "HOPLET_CLICKS_DATABASE_URL",
@@ -116,19 +128,29 @@ pub struct Service {
 impl Service {
     /// Connects and migrates.
     pub async fn open(config: Config) -> Result<Self> {
-        let store =
-            Store::open(Database::open(&config.database, config.connections).await?, config.may_migrate)
-                .await?;
+        let store = Store::open(
+            Database::open(&config.database, config.connections).await?,
+            config.may_migrate,
+        )
+        .await?;
         let secrets = match config.may_migrate {
             true => store.install(config.clock.now()).await?,
-            false => store.secrets().await?.ok_or(hoplet_db::Error::NotMigrated("links"))?,
+            false => store
+                .secrets()
+                .await?
+                .ok_or(hoplet_db::Error::NotMigrated("links"))?,
         };
         let clicks = config.open_clicks().await?;
         let seed = blake3::derive_key("hoplet rate limits", &secrets.secret);
         let first_versions = store.versions().await?;
         let memory = Arc::new(Memory {
             routes: Arc::new(RouteCache::new(config.cache_bytes)),
-            policy: CurrentPolicy::load(&store, config.public_url.clone(), config.screening.clone()).await?,
+            policy: CurrentPolicy::load(
+                &store,
+                config.public_url.clone(),
+                config.screening.clone(),
+            )
+            .await?,
             credentials: Credentials::new(),
             history: History::new(first_versions.links).into(),
             follows_feed: false.into(),
@@ -145,8 +167,17 @@ impl Service {
                 config.clock.clone(),
                 config.inspection,
             ),
-            safe_browsing: config.screening.safe_browsing.clone().map(SafeBrowsing::new).transpose()?,
-            oidc: config.oidc.clone().map(|oidc| Oidc::new(oidc, &config.public_url)).transpose()?,
+            safe_browsing: config
+                .screening
+                .safe_browsing
+                .clone()
+                .map(SafeBrowsing::new)
+                .transpose()?,
+            oidc: config
+                .oidc
+                .clone()
+                .map(|oidc| Oidc::new(oidc, &config.public_url))
+                .transpose()?,
             fetcher: Fetcher::new(config.reachable_networks.clone()),
             hashers: Hashers::new(),
             limiters: Limiters::new(

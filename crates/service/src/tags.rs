@@ -18,18 +18,28 @@ impl Service {
         let mut entries = self.store.tags(workspace, after, limit + 1).await?;
         let next_cursor = (entries.len() > limit).then(|| entries[limit - 1].folded.clone());
         entries.truncate(limit);
-        Ok(Paged { entries, next_cursor })
+        Ok(Paged {
+            entries,
+            next_cursor,
+        })
     }
 
     /// For a menu, so only the first of very many.
     pub async fn tag_names(&self, actor: &Actor) -> Result<Vec<String>> {
-        Ok(self.store.tag_names(actor.may(Permission::ReadLinks)?, limits::LISTED_TAGS).await?)
+        Ok(self
+            .store
+            .tag_names(actor.may(Permission::ReadLinks)?, limits::LISTED_TAGS)
+            .await?)
     }
 
     /// Renames the tag, which merges it if `to` exists, or takes it off. Returns how many links had it.
     /// After an interruption, the same request does the rest.
     pub async fn replace_tag(&self, actor: &Actor, tag: &str, to: Option<&str>) -> Result<usize> {
-        let (workspace, from, to) = (actor.may(Permission::WriteLinks)?, parse_tag(tag)?, to.map(str::trim));
+        let (workspace, from, to) = (
+            actor.may(Permission::WriteLinks)?,
+            parse_tag(tag)?,
+            to.map(str::trim),
+        );
         if let Some(name) = to {
             Invalid::check_text("name", name, limits::TAG_CHARS, &[])?;
             if fold(name).is_empty() {
@@ -38,7 +48,10 @@ impl Service {
         }
         let ids = self.tagged_links(workspace, &from).await?;
         self.retag_shares(workspace, &from, to).await?;
-        let edit = Edit::Retag { from, to: to.map(String::from) };
+        let edit = Edit::Retag {
+            from,
+            to: to.map(String::from),
+        };
         for ids in ids.chunks(limits::EDITS_PER_COMMIT) {
             let links = self
                 .store
@@ -46,12 +59,18 @@ impl Service {
                 .await?
                 .into_values()
                 .filter_map(Holder::into_link);
-            let outcomes = self.apply(actor, links.map(Ok).collect(), &edit, None).await?;
+            let outcomes = self
+                .apply(actor, links.map(Ok).collect(), &edit, None)
+                .await?;
             outcomes
                 .into_iter()
                 .filter(|outcome| !matches!(outcome, Err(Error::LinkNotFound(_))))
                 .try_for_each(|outcome| outcome.map(drop))?;
         }
-        if ids.is_empty() { Err(Error::NotFound(Refusal::TagNotFound)) } else { Ok(ids.len()) }
+        if ids.is_empty() {
+            Err(Error::NotFound(Refusal::TagNotFound))
+        } else {
+            Ok(ids.len())
+        }
     }
 }

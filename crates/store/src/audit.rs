@@ -28,9 +28,22 @@ pub struct AuditEntry {
 
 impl Store {
     /// Without a workspace, those of all and of none.
-    pub async fn audit_log(&self, workspace: Option<WorkspaceId>, window: Window) -> Result<Vec<AuditEntry>> {
-        let columns =
-            ["id", "created_at", "workspace_id", "user_id", "via", "key_id", "action", "subject", "details"];
+    pub async fn audit_log(
+        &self,
+        workspace: Option<WorkspaceId>,
+        window: Window,
+    ) -> Result<Vec<AuditEntry>> {
+        let columns = [
+            "id",
+            "created_at",
+            "workspace_id",
+            "user_id",
+            "via",
+            "key_id",
+            "action",
+            "subject",
+            "details",
+        ];
         let mut query = select(TABLE, &columns);
         query.and_where_option(workspace.map(|workspace| is("workspace_id", workspace.0)));
         self.newest(&mut query, window, read).await
@@ -53,7 +66,10 @@ impl Writer {
             [
                 ("id", id.into()),
                 ("created_at", time(entry.created_at)),
-                ("workspace_id", entry.workspace.map_or(0, |workspace| workspace.0).into()),
+                (
+                    "workspace_id",
+                    entry.workspace.map_or(0, |workspace| workspace.0).into(),
+                ),
                 ("user_id", entry.user.0.into()),
                 ("via", entry.via.into()),
                 ("key_id", entry.key.map(|key| key.0).into()),
@@ -62,7 +78,10 @@ impl Writer {
                 ("details", entry.details.to_string().into()),
             ]
         };
-        let rows = (first_id..).zip(self.audit_entries.drain(..)).map(row).collect();
+        let rows = (first_id..)
+            .zip(self.audit_entries.drain(..))
+            .map(row)
+            .collect();
         self.connection.insert(TABLE, rows).await
     }
 }

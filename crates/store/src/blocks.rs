@@ -34,11 +34,16 @@ pub struct Block {
 
 impl Store {
     pub async fn block(&self, id: BlockId) -> Result<Option<Block>> {
-        self.one(select_blocks().and_where(is("id", id.0)), read).await
+        self.one(select_blocks().and_where(is("id", id.0)), read)
+            .await
     }
 
     pub async fn block_on(&self, kind: BlockKind, target: &str) -> Result<Option<Block>> {
-        self.one(select_blocks().and_where(is("kind", kind.as_str()).and(is("target", target))), read).await
+        self.one(
+            select_blocks().and_where(is("kind", kind.as_str()).and(is("target", target))),
+            read,
+        )
+        .await
     }
 
     pub async fn blocks(&self, window: Window) -> Result<Vec<Block>> {
@@ -50,8 +55,10 @@ impl Store {
     }
 
     pub async fn blocked_targets(&self) -> Result<Vec<(BlockKind, String)>> {
-        self.all(&select(TABLE, &["kind", "target"]), |row| Ok((row.parsed("kind")?, row.get("target")?)))
-            .await
+        self.all(&select(TABLE, &["kind", "target"]), |row| {
+            Ok((row.parsed("kind")?, row.get("target")?))
+        })
+        .await
     }
 }
 
@@ -77,7 +84,10 @@ impl Writer {
 }
 
 fn select_blocks() -> SelectStatement {
-    select(TABLE, &["id", "kind", "target", "label", "reason", "created_at"])
+    select(
+        TABLE,
+        &["id", "kind", "target", "label", "reason", "created_at"],
+    )
 }
 
 fn read(row: &Row) -> Result<Block> {

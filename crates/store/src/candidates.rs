@@ -25,9 +25,14 @@ pub(crate) struct Effort {
 }
 
 impl Effort {
-    pub(crate) const QUICK: Self = Self { rows: limits::RARE_TERM_LINKS, links: limits::RARE_TERM_LINKS };
-    pub(crate) const THOROUGH: Self =
-        Self { rows: limits::SEARCH_TERM_ROWS, links: limits::SEARCH_CANDIDATES };
+    pub(crate) const QUICK: Self = Self {
+        rows: limits::RARE_TERM_LINKS,
+        links: limits::RARE_TERM_LINKS,
+    };
+    pub(crate) const THOROUGH: Self = Self {
+        rows: limits::SEARCH_TERM_ROWS,
+        links: limits::SEARCH_CANDIDATES,
+    };
 }
 
 impl Store {
@@ -41,7 +46,9 @@ impl Store {
     ) -> Result<Option<Vec<i64>>> {
         let mut shared: Option<IdSet> = None;
         for term in terms {
-            let Some(links) = self.links_with(workspace, *term, effort).await? else { continue };
+            let Some(links) = self.links_with(workspace, *term, effort).await? else {
+                continue;
+            };
             let links = shared.iter().fold(links, IdSet::intersection);
             if shared.insert(links).len() < limits::RARE_TERM_LINKS {
                 break;
@@ -59,13 +66,25 @@ impl Store {
         effort: Effort,
     ) -> Result<Option<IdSet>> {
         let places = match term {
-            Term::Word(word) => self.places_of_word(workspace, word, Matching::Start, effort.rows).await?,
+            Term::Word(word) => {
+                self.places_of_word(workspace, word, Matching::Start, effort.rows)
+                    .await?
+            }
             Term::Domain(domain) => {
-                self.places_of_word(workspace, &domain_word(domain), Matching::Whole, effort.rows).await?
+                self.places_of_word(
+                    workspace,
+                    &domain_word(domain),
+                    Matching::Whole,
+                    effort.rows,
+                )
+                .await?
             }
-            Term::Tag(tag) => {
-                self.tagged_links(workspace, tag, effort.rows).await?.into_iter().map(place_of).collect()
-            }
+            Term::Tag(tag) => self
+                .tagged_links(workspace, tag, effort.rows)
+                .await?
+                .into_iter()
+                .map(place_of)
+                .collect(),
         };
         if places.len() >= effort.rows {
             return Ok(None);
@@ -73,7 +92,9 @@ impl Store {
         let mut links = IdSet::default();
         links.add(places);
         if let Term::Word(word) = term {
-            let Some(named) = self.links_named_by(word, effort.links).await? else { return Ok(None) };
+            let Some(named) = self.links_named_by(word, effort.links).await? else {
+                return Ok(None);
+            };
             links.add(named.into_iter().map(place_of));
         }
         Ok(Some(links))

@@ -7,7 +7,12 @@ use sea_query::{Expr, ExprTrait, Order};
 use crate::statements::select;
 use crate::{Store, Writer};
 
-pub(crate) const VERSIONS: &[&str] = &["last_change", "last_stamp", "policy_version", "access_version"];
+pub(crate) const VERSIONS: &[&str] = &[
+    "last_change",
+    "last_stamp",
+    "policy_version",
+    "access_version",
+];
 
 /// A moment in the life of the links. After a failover that lost commits, or a restore, numbers are
 /// used again, and stamps are not.
@@ -27,7 +32,10 @@ pub struct Versions {
 
 pub(crate) fn read_versions(row: &Row) -> Result<Versions> {
     Ok(Versions {
-        links: FeedPosition { number: row.get("last_change")?, stamp: row.get("last_stamp")? },
+        links: FeedPosition {
+            number: row.get("last_change")?,
+            stamp: row.get("last_stamp")?,
+        },
         policy: row.get("policy_version")?,
         access: row.get("access_version")?,
     })
@@ -50,20 +58,32 @@ impl Store {
         let mut changes = self.changes(seen.number, last.number).await?;
         let follows = seen.number == 0 || (!changes.is_empty() && changes.remove(0).0 == seen);
         let is_whole = changes.len() as i64 == last.number - seen.number;
-        Ok((follows && is_whole && changes.last().is_some_and(|(position, _)| *position == last))
-            .then_some(changes))
+        Ok((follows
+            && is_whole
+            && changes
+                .last()
+                .is_some_and(|(position, _)| *position == last))
+        .then_some(changes))
     }
 
     /// Those that are still kept, in order, with both ends included.
     pub async fn changes(&self, first: i64, last: i64) -> Result<Vec<(FeedPosition, NameKey)>> {
         let mut query = select("changes", &["number", "stamp", "domain_id", "folded_code"]);
-        query.and_where(Expr::col("number").between(first, last)).order_by("number", Order::Asc);
+        query
+            .and_where(Expr::col("number").between(first, last))
+            .order_by("number", Order::Asc);
         let read = |row: &Row| {
             let key = NameKey {
                 domain: DomainId(row.get("domain_id")?),
                 folded: row.get::<&str>("folded_code")?.into(),
             };
-            Ok((FeedPosition { number: row.get("number")?, stamp: row.get("stamp")? }, key))
+            Ok((
+                FeedPosition {
+                    number: row.get("number")?,
+                    stamp: row.get("stamp")?,
+                },
+                key,
+            ))
         };
         self.all(&query, read).await
     }
@@ -79,7 +99,10 @@ impl Writer {
         if keys.is_empty() {
             return Ok(after);
         }
-        let last = FeedPosition { number: after.number + keys.len() as i64, stamp: rand::random() };
+        let last = FeedPosition {
+            number: after.number + keys.len() as i64,
+            stamp: rand::random(),
+        };
         let row = |(number, key): (i64, NameKey)| {
             [
                 ("number", number.into()),
@@ -88,11 +111,17 @@ impl Writer {
                 ("folded_code", key.folded.as_str().into()),
             ]
         };
-        self.connection.insert("changes", (after.number + 1..).zip(keys).map(row).collect()).await?;
+        self.connection
+            .insert("changes", (after.number + 1..).zip(keys).map(row).collect())
+            .await?;
 
         // Trimmed now and then as it grows, so that it stays bounded without a worker.
         if last.number / 1_000 != after.number / 1_000 {
-            self.delete("changes", Expr::col("number").lte(last.number - limits::CHANGES_KEPT)).await?;
+            self.delete(
+                "changes",
+                Expr::col("number").lte(last.number - limits::CHANGES_KEPT),
+            )
+            .await?;
         }
         Ok(last)
     }

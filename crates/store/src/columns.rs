@@ -23,7 +23,9 @@ impl Columns for Row {
     }
 
     fn optional_time(&self, column: &str) -> Result<Option<Timestamp>> {
-        self.get::<Option<i64>>(column)?.map(|_| self.time(column)).transpose()
+        self.get::<Option<i64>>(column)?
+            .map(|_| self.time(column))
+            .transpose()
     }
 
     fn flag(&self, column: &str) -> Result<bool> {
@@ -31,11 +33,16 @@ impl Columns for Row {
     }
 
     fn parsed<T: FromStr<Err: Display>>(&self, column: &str) -> Result<T> {
-        self.get::<&str>(column)?.parse().map_err(|cause| Error::unreadable(format!("{column} {cause}")))
+        self.get::<&str>(column)?
+            .parse()
+            .map_err(|cause| Error::unreadable(format!("{column} {cause}")))
     }
 
     fn json<T: DeserializeOwned>(&self, column: &str) -> Result<Option<T>> {
-        let value = self.get::<Option<&str>>(column)?.map(serde_json::from_str).transpose();
+        let value = self
+            .get::<Option<&str>>(column)?
+            .map(serde_json::from_str)
+            .transpose();
         value.map_err(|cause| Error::unreadable(format!("{column}: {cause}")))
     }
 }
@@ -58,5 +65,9 @@ pub(crate) fn json(value: &impl Serialize) -> Value {
 
 /// The default is stored as NULL.
 pub(crate) fn sparse_json<T: Serialize + Default + PartialEq>(value: &T) -> Value {
-    if *value == T::default() { Value::String(None) } else { json(value) }
+    if *value == T::default() {
+        Value::String(None)
+    } else {
+        json(value)
+    }
 }

@@ -61,21 +61,50 @@ impl Store {
             LinkOrder::Title => Some("title"),
         };
         for column in first.into_iter().chain(["created_at", "id"]) {
-            query.order_by(column, if is_ascending { Order::Asc } else { Order::Desc });
+            query.order_by(
+                column,
+                if is_ascending {
+                    Order::Asc
+                } else {
+                    Order::Desc
+                },
+            );
         }
-        self.all(query.offset(Ord::min(offset, i64::MAX as u64)).limit(limit), read_link).await
+        self.all(
+            query.offset(Ord::min(offset, i64::MAX as u64)).limit(limit),
+            read_link,
+        )
+        .await
     }
 
-    pub async fn link_totals(&self, filter: &LinkFilter, narrowing: &Narrowing) -> Result<LinkTotals> {
+    pub async fn link_totals(
+        &self,
+        filter: &LinkFilter,
+        narrowing: &Narrowing,
+    ) -> Result<LinkTotals> {
         let (mut query, dialect) = (Query::select(), self.database.dialect());
-        query.expr_as(Expr::col(Asterisk).count(), "n").from("links");
-        query.expr_as(dialect.sum("clicks"), "all_clicks").expr_as(dialect.sum("bots"), "all_bots");
+        query
+            .expr_as(Expr::col(Asterisk).count(), "n")
+            .from("links");
+        query
+            .expr_as(dialect.sum("clicks"), "all_clicks")
+            .expr_as(dialect.sum("bots"), "all_bots");
         let read = |row: &Row| {
-            let sum = |column| row.get::<Option<i64>>(column).map(|sum| sum.unwrap_or(0) as u64);
-            Ok(LinkTotals { links: row.count("n")?, clicks: sum("all_clicks")?, bots: sum("all_bots")? })
+            let sum = |column| {
+                row.get::<Option<i64>>(column)
+                    .map(|sum| sum.unwrap_or(0) as u64)
+            };
+            Ok(LinkTotals {
+                links: row.count("n")?,
+                clicks: sum("all_clicks")?,
+                bots: sum("all_bots")?,
+            })
         };
         Ok(self
-            .one(&narrowing.applied_to(self.narrowed(query, filter).await?), read)
+            .one(
+                &narrowing.applied_to(self.narrowed(query, filter).await?),
+                read,
+            )
             .await?
             .unwrap_or_default())
     }
@@ -88,8 +117,14 @@ impl Store {
         is_wanted: impl Fn(&Link) -> bool,
     ) -> Result<Option<Link>> {
         let mut query = select_links();
-        query.and_where(is("workspace_id", workspace.0)).and_where(is("kind", LINK));
-        query.and_where(self.database.dialect().long_text_equals("url", url.as_str()));
+        query
+            .and_where(is("workspace_id", workspace.0))
+            .and_where(is("kind", LINK));
+        query.and_where(
+            self.database
+                .dialect()
+                .long_text_equals("url", url.as_str()),
+        );
         let mut pages = Pages::new(query, &["created_at", "id"], limits::DEFAULT_PAGE_LINKS);
         let mut snapshot = self.database.snapshot().await?;
         while let Some(rows) = pages.next(&mut snapshot).await? {
@@ -110,21 +145,28 @@ impl Narrowing {
         let conditions = [
             self.with_tags.condition(),
             self.without_tags.condition().map(ExprTrait::not),
-            self.created_from.map(|from| created_at().gte(from.as_microsecond())),
-            self.created_until.map(|until| created_at().lte(until.as_microsecond())),
-            self.unexpired_at.map(|now| expires_at().is_null().or(expires_at().gt(now.as_microsecond()))),
+            self.created_from
+                .map(|from| created_at().gte(from.as_microsecond())),
+            self.created_until
+                .map(|until| created_at().lte(until.as_microsecond())),
+            self.unexpired_at.map(|now| {
+                expires_at()
+                    .is_null()
+                    .or(expires_at().gt(now.as_microsecond()))
+            }),
         ];
-        conditions.into_iter().for_each(|condition| _ = query.and_where_option(condition));
+        conditions
+            .into_iter()
+            .for_each(|condition| _ = query.and_where_option(condition));
         query
     }
 }
 
 impl TagSet {
     fn condition(&self) -> Option<Expr> {
-        self.tags.iter().map(|tag| has_word(&tag_word(tag))).reduce(if self.means_all {
-            Expr::and
-        } else {
-            Expr::or
-        })
+        self.tags
+            .iter()
+            .map(|tag| has_word(&tag_word(tag)))
+            .reduce(if self.means_all { Expr::and } else { Expr::or })
     }
 }

@@ -38,20 +38,32 @@ pub struct DeliveryAttempt {
 
 impl Delivery {
     pub fn has_succeeded(&self) -> bool {
-        self.attempts.last().is_some_and(|attempt| attempt.error.is_none())
+        self.attempts
+            .last()
+            .is_some_and(|attempt| attempt.error.is_none())
     }
 }
 
 impl Store {
     pub async fn deliveries(&self, webhook: WebhookId, window: Window) -> Result<Vec<Delivery>> {
-        self.newest(select_without_body().and_where(is("webhook_id", webhook.0)), window, read_without_body)
-            .await
+        self.newest(
+            select_without_body().and_where(is("webhook_id", webhook.0)),
+            window,
+            read_without_body,
+        )
+        .await
     }
 
     pub async fn delivery(&self, webhook: WebhookId, id: DeliveryId) -> Result<Option<Delivery>> {
         let mut query = select_without_body();
-        self.one(query.column("body").and_where(is("id", id.0)).and_where(is("webhook_id", webhook.0)), read)
-            .await
+        self.one(
+            query
+                .column("body")
+                .and_where(is("id", id.0))
+                .and_where(is("webhook_id", webhook.0)),
+            read,
+        )
+        .await
     }
 
     /// Those that have waited longest first.
@@ -61,20 +73,37 @@ impl Store {
             .and_where(is_due(now))
             .group_by_col("webhook_id")
             .order_by_expr(Expr::col("due_at").min(), Order::Asc);
-        self.all(query.limit(limits::SWEEP_BATCH_ROWS as u64), |row| row.get("webhook_id").map(WebhookId))
-            .await
+        self.all(query.limit(limits::SWEEP_BATCH_ROWS as u64), |row| {
+            row.get("webhook_id").map(WebhookId)
+        })
+        .await
     }
 
-    pub async fn next_due_delivery(&self, webhook: WebhookId, now: Timestamp) -> Result<Option<Delivery>> {
+    pub async fn next_due_delivery(
+        &self,
+        webhook: WebhookId,
+        now: Timestamp,
+    ) -> Result<Option<Delivery>> {
         let mut query = select_without_body();
-        query.column("body").and_where(is("webhook_id", webhook.0)).and_where(is_due(now));
-        self.one(query.order_by_columns([("due_at", Order::Asc), ("id", Order::Asc)]).limit(1), read).await
+        query
+            .column("body")
+            .and_where(is("webhook_id", webhook.0))
+            .and_where(is_due(now));
+        self.one(
+            query
+                .order_by_columns([("due_at", Order::Asc), ("id", Order::Asc)])
+                .limit(1),
+            read,
+        )
+        .await
     }
 
     pub async fn count_waiting_deliveries(&self, webhook: WebhookId, event: &str) -> Result<u64> {
         self.count(
             TABLE,
-            is("webhook_id", webhook.0).and(Expr::col("due_at").is_not_null()).and(is("event", event)),
+            is("webhook_id", webhook.0)
+                .and(Expr::col("due_at").is_not_null())
+                .and(is("event", event)),
         )
         .await
     }
@@ -87,7 +116,9 @@ impl Store {
             .value("due_at", time(delivery.due_at))
             .value("failures", delivery.failures as i64);
         self.update_alone(
-            update.value("attempts", json(&delivery.attempts)).and_where(is("id", delivery.id.0)),
+            update
+                .value("attempts", json(&delivery.attempts))
+                .and_where(is("id", delivery.id.0)),
         )
         .await
         .map(drop)
@@ -101,8 +132,13 @@ impl Store {
         until: Option<Timestamp>,
     ) -> Result<()> {
         let mut update = Query::update();
-        update.table(TABLE).value("due_at", time(until)).and_where(is("webhook_id", webhook.0));
-        self.update_alone(update.and_where(is_due(now))).await.map(drop)
+        update
+            .table(TABLE)
+            .value("due_at", time(until))
+            .and_where(is("webhook_id", webhook.0));
+        self.update_alone(update.and_where(is_due(now)))
+            .await
+            .map(drop)
     }
 }
 
@@ -120,7 +156,9 @@ impl Writer {
                 ("created_at", time(delivery.created_at)),
             ]
         };
-        self.connection.insert(TABLE, deliveries.into_iter().map(row).collect()).await
+        self.connection
+            .insert(TABLE, deliveries.into_iter().map(row).collect())
+            .await
     }
 
     /// Removes one batch of those up to `cutoff`, and says whether there may be more.
@@ -134,11 +172,25 @@ fn is_due(now: Timestamp) -> Expr {
 }
 
 fn select_without_body() -> SelectStatement {
-    select(TABLE, &["id", "webhook_id", "event", "due_at", "failures", "attempts", "created_at"])
+    select(
+        TABLE,
+        &[
+            "id",
+            "webhook_id",
+            "event",
+            "due_at",
+            "failures",
+            "attempts",
+            "created_at",
+        ],
+    )
 }
 
 fn read(row: &Row) -> Result<Delivery> {
-    Ok(Delivery { body: row.get("body")?, ..read_without_body(row)? })
+    Ok(Delivery {
+        body: row.get("body")?,
+        ..read_without_body(row)?
+    })
 }
 
 fn read_without_body(row: &Row) -> Result<Delivery> {

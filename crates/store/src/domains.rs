@@ -14,12 +14,30 @@ const TABLE: &str = "domains";
 impl Store {
     /// `public_url` is the default domain's.
     pub async fn domains(&self, public_url: &PublicUrl) -> Result<Domains> {
-        let query =
-            select(TABLE, &["id", "url", "workspaces", "interstitial", "site", "created_at", "is_removed"]);
+        let query = select(
+            TABLE,
+            &[
+                "id",
+                "url",
+                "workspaces",
+                "interstitial",
+                "site",
+                "created_at",
+                "is_removed",
+            ],
+        );
         let rows = self.database.fetch_all(&query).await?;
-        let mut domains: Vec<Domain> = rows.iter().map(|row| read(row, public_url)).collect::<Result<_>>()?;
-        let default = domains.extract_if(.., |domain| domain.id == DomainId::DEFAULT).next();
-        Ok(Domains::new(default.ok_or_else(|| Error::unreadable("no default domain"))?, domains))
+        let mut domains: Vec<Domain> = rows
+            .iter()
+            .map(|row| read(row, public_url))
+            .collect::<Result<_>>()?;
+        let default = domains
+            .extract_if(.., |domain| domain.id == DomainId::DEFAULT)
+            .next();
+        Ok(Domains::new(
+            default.ok_or_else(|| Error::unreadable("no default domain"))?,
+            domains,
+        ))
     }
 }
 
@@ -30,9 +48,27 @@ impl Writer {
         let is_default = domain.id == DomainId::DEFAULT;
         let row = [
             ("id", domain.id.0.into()),
-            ("host", if is_default { "" } else { domain.url.host() }.into()),
-            ("url", if is_default { String::new() } else { domain.url.to_string() }.into()),
-            ("workspaces", domain.workspaces.as_ref().map(|ids| json!(ids).to_string()).into()),
+            (
+                "host",
+                if is_default { "" } else { domain.url.host() }.into(),
+            ),
+            (
+                "url",
+                if is_default {
+                    String::new()
+                } else {
+                    domain.url.to_string()
+                }
+                .into(),
+            ),
+            (
+                "workspaces",
+                domain
+                    .workspaces
+                    .as_ref()
+                    .map(|ids| json!(ids).to_string())
+                    .into(),
+            ),
             ("interstitial", flag(domain.interstitial)),
             ("site", sparse_json(&domain.site)),
             ("created_at", time(domain.created_at)),
@@ -41,7 +77,9 @@ impl Writer {
         let replace = OnConflict::column("id")
             .update_columns(["url", "workspaces", "interstitial", "site", "is_removed"])
             .to_owned();
-        self.connection.upsert(TABLE, vec![row], Some(replace)).await
+        self.connection
+            .upsert(TABLE, vec![row], Some(replace))
+            .await
     }
 }
 
@@ -49,7 +87,11 @@ fn read(row: &Row, public_url: &PublicUrl) -> Result<Domain> {
     let id = DomainId(row.get("id")?);
     Ok(Domain {
         id,
-        url: if id == DomainId::DEFAULT { public_url.clone() } else { row.parsed("url")? },
+        url: if id == DomainId::DEFAULT {
+            public_url.clone()
+        } else {
+            row.parsed("url")?
+        },
         workspaces: row.json("workspaces")?,
         site: row.json("site")?.unwrap_or_default(),
         interstitial: row.flag("interstitial")?,

@@ -23,11 +23,31 @@ pub struct Revision {
 
 impl Store {
     /// From `newest` down.
-    pub async fn revisions(&self, link: LinkId, newest: u64, limit: usize) -> Result<Vec<Revision>> {
-        let mut query =
-            select(TABLE, &["version", "action", "user_id", "created_at", "options_before", "options_after"]);
-        query.and_where(is("link_id", link.0)).and_where(Expr::col("version").lte(newest as i64));
-        self.all(query.order_by("version", Order::Desc).limit(limit as u64), read).await
+    pub async fn revisions(
+        &self,
+        link: LinkId,
+        newest: u64,
+        limit: usize,
+    ) -> Result<Vec<Revision>> {
+        let mut query = select(
+            TABLE,
+            &[
+                "version",
+                "action",
+                "user_id",
+                "created_at",
+                "options_before",
+                "options_after",
+            ],
+        );
+        query
+            .and_where(is("link_id", link.0))
+            .and_where(Expr::col("version").lte(newest as i64));
+        self.all(
+            query.order_by("version", Order::Desc).limit(limit as u64),
+            read,
+        )
+        .await
     }
 }
 
@@ -49,12 +69,20 @@ impl Writer {
             ("options_after", json(&after.options)),
         ];
         self.connection.insert(TABLE, vec![row]).await?;
-        self.delete_versions(after.id, after.version.saturating_sub(limits::VERSIONS_PER_LINK)).await
+        self.delete_versions(
+            after.id,
+            after.version.saturating_sub(limits::VERSIONS_PER_LINK),
+        )
+        .await
     }
 
     pub(crate) async fn delete_versions(&mut self, link: LinkId, newest: u64) -> Result<()> {
         if newest > 1 {
-            self.delete(TABLE, is("link_id", link.0).and(Expr::col("version").lte(newest as i64))).await?;
+            self.delete(
+                TABLE,
+                is("link_id", link.0).and(Expr::col("version").lte(newest as i64)),
+            )
+            .await?;
         }
         Ok(())
     }

@@ -32,7 +32,10 @@ impl IdSet {
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.0.values().map(|members| members.count_ones() as usize).sum()
+        self.0
+            .values()
+            .map(|members| members.count_ones() as usize)
+            .sum()
     }
 
     pub(crate) fn into_ids(self) -> impl Iterator<Item = i64> {

@@ -29,11 +29,16 @@ impl Writer {
             return Ok(records);
         }
         let mut query = Query::select();
-        query.columns(["id", "fingerprint", "status", "body", "expires_at"]).from(TABLE);
-        query.and_where(Expr::col("id").is_in(ids.iter().map(|id| id.to_vec()))).order_by("part", Order::Asc);
+        query
+            .columns(["id", "fingerprint", "status", "body", "expires_at"])
+            .from(TABLE);
+        query
+            .and_where(Expr::col("id").is_in(ids.iter().map(|id| id.to_vec())))
+            .order_by("part", Order::Asc);
         let mut expired = Vec::new();
         for row in self.connection.fetch_all(&query).await? {
-            let hash = |column| <[u8; 32]>::try_from(row.get::<&[u8]>(column)?).map_err(Error::unreadable);
+            let hash =
+                |column| <[u8; 32]>::try_from(row.get::<&[u8]>(column)?).map_err(Error::unreadable);
             if row.get::<i64>("expires_at")? <= now.as_microsecond() {
                 expired.push(row.get("id")?);
                 continue;
@@ -74,16 +79,31 @@ impl Writer {
     /// Removes one batch of records that have run out, and says how many it found.
     pub async fn sweep_idempotency_records(&mut self, now: Timestamp) -> Result<usize> {
         let mut query = Query::select();
-        query.column("id").from(TABLE).and_where(Expr::col("expires_at").lte(now.as_microsecond()));
-        let rows = self.connection.fetch_all(query.limit(limits::SWEEP_BATCH_ROWS as u64)).await?;
-        self.delete_records(rows.iter().map(|row| row.get("id")).collect::<Result<_>>()?).await?;
+        query
+            .column("id")
+            .from(TABLE)
+            .and_where(Expr::col("expires_at").lte(now.as_microsecond()));
+        let rows = self
+            .connection
+            .fetch_all(query.limit(limits::SWEEP_BATCH_ROWS as u64))
+            .await?;
+        self.delete_records(
+            rows.iter()
+                .map(|row| row.get("id"))
+                .collect::<Result<_>>()?,
+        )
+        .await?;
         Ok(rows.len())
     }
 
     async fn delete_records(&mut self, ids: Vec<Vec<u8>>) -> Result<()> {
         if !ids.is_empty() {
             self.connection
-                .execute(Query::delete().from_table(TABLE).and_where(Expr::col("id").is_in(ids)))
+                .execute(
+                    Query::delete()
+                        .from_table(TABLE)
+                        .and_where(Expr::col("id").is_in(ids)),
+                )
                 .await?;
         }
         Ok(())

@@ -14,8 +14,13 @@ const TABLE: &str = "inspections";
 impl Store {
     pub async fn due_inspections(&self, now: Timestamp) -> Result<Vec<LinkId>> {
         let mut query = select(TABLE, &["link_id"]);
-        query.and_where(Expr::col("due_at").lte(time(now))).order_by("due_at", Order::Asc);
-        self.all(query.limit(limits::EDITS_PER_COMMIT as u64), |row| row.get("link_id").map(LinkId)).await
+        query
+            .and_where(Expr::col("due_at").lte(time(now)))
+            .order_by("due_at", Order::Asc);
+        self.all(query.limit(limits::EDITS_PER_COMMIT as u64), |row| {
+            row.get("link_id").map(LinkId)
+        })
+        .await
     }
 
     /// Those among `links` that have an appointment.
@@ -27,15 +32,35 @@ impl Store {
 }
 
 impl Writer {
-    pub async fn schedule_inspections(&mut self, links: &[LinkId], due_at: Timestamp) -> Result<()> {
-        let rows = links.iter().map(|link| [("link_id", link.0.into()), ("due_at", time(due_at))]).collect();
+    pub async fn schedule_inspections(
+        &mut self,
+        links: &[LinkId],
+        due_at: Timestamp,
+    ) -> Result<()> {
+        let rows = links
+            .iter()
+            .map(|link| [("link_id", link.0.into()), ("due_at", time(due_at))])
+            .collect();
         self.connection
-            .upsert(TABLE, rows, Some(OnConflict::column("link_id").update_column("due_at").to_owned()))
+            .upsert(
+                TABLE,
+                rows,
+                Some(
+                    OnConflict::column("link_id")
+                        .update_column("due_at")
+                        .to_owned(),
+                ),
+            )
             .await
     }
 
     /// It stays if it has been scheduled again since `started`.
     pub async fn finish_inspection(&mut self, link: LinkId, started: Timestamp) -> Result<()> {
-        self.delete(TABLE, is("link_id", link.0).and(Expr::col("due_at").lte(time(started)))).await.map(drop)
+        self.delete(
+            TABLE,
+            is("link_id", link.0).and(Expr::col("due_at").lte(time(started))),
+        )
+        .await
+        .map(drop)
     }
 }

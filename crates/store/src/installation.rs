@@ -23,10 +23,15 @@ impl Store {
     /// `None` in a new database.
     pub async fn secrets(&self) -> Result<Option<Secrets>> {
         let read = |row: &Row| {
-            let key = |column| <[u8; 32]>::try_from(row.get::<&[u8]>(column)?).map_err(Error::unreadable);
-            Ok(Secrets { code_key: key("code_key")?, secret: key("secret")? })
+            let key =
+                |column| <[u8; 32]>::try_from(row.get::<&[u8]>(column)?).map_err(Error::unreadable);
+            Ok(Secrets {
+                code_key: key("code_key")?,
+                secret: key("secret")?,
+            })
         };
-        self.one(&select("installation", &["code_key", "secret"]), read).await
+        self.one(&select("installation", &["code_key", "secret"]), read)
+            .await
     }
 
     /// Reads the secrets. In a new database it first makes them, with the built-in rows.
@@ -37,14 +42,18 @@ impl Store {
             }
             match self.insert_installation(now).await {
                 // Another node was first, and its secrets are the ones to use.
-                Err(error) if error.is_duplicate() && self.installation_row(&["id"]).await.is_ok() => {}
+                Err(error)
+                    if error.is_duplicate() && self.installation_row(&["id"]).await.is_ok() => {}
                 outcome => outcome?,
             }
         }
     }
 
     pub(crate) async fn installation_row(&self, columns: &[&'static str]) -> Result<Row> {
-        let row = self.database.fetch_optional(&select("installation", columns)).await?;
+        let row = self
+            .database
+            .fetch_optional(&select("installation", columns))
+            .await?;
         row.ok_or_else(|| Error::unreadable("no installation row"))
     }
 
@@ -90,10 +99,19 @@ impl Store {
         ];
 
         let mut transaction = self.database.begin().await?;
-        transaction.insert("installation", vec![installation]).await?;
-        transaction.insert("workspaces", vec![workspace_row(&workspace)]).await?;
+        transaction
+            .insert("installation", vec![installation])
+            .await?;
+        transaction
+            .insert("workspaces", vec![workspace_row(&workspace)])
+            .await?;
         transaction.insert("users", vec![user_row(&user)]).await?;
-        transaction.insert("members", vec![member_row(workspace.id, user.id, Role::Owner, now)]).await?;
+        transaction
+            .insert(
+                "members",
+                vec![member_row(workspace.id, user.id, Role::Owner, now)],
+            )
+            .await?;
         transaction.insert("domains", vec![domain]).await?;
         transaction.commit().await
     }
@@ -107,8 +125,19 @@ impl Writer {
         for table in ["tokens", "invitations", "changes"] {
             self.delete(table, Expr::val(true)).await?;
         }
-        let epoch = NameKey { domain: DomainId::DEFAULT, folded: "".into() };
-        self.outdated = Outdated { names: vec![epoch], policy: true, access: true };
-        self.add_purge(Purge { link: None, changed_at: now }).await
+        let epoch = NameKey {
+            domain: DomainId::DEFAULT,
+            folded: "".into(),
+        };
+        self.outdated = Outdated {
+            names: vec![epoch],
+            policy: true,
+            access: true,
+        };
+        self.add_purge(Purge {
+            link: None,
+            changed_at: now,
+        })
+        .await
     }
 }

@@ -39,17 +39,28 @@ pub struct Usage {
 impl Usage {
     /// A node whose clock is behind counts into the newer month, and so cannot start it again.
     pub fn links_at(self, now: Timestamp) -> u64 {
-        if self.month >= month_of(now) { self.links } else { 0 }
+        if self.month >= month_of(now) {
+            self.links
+        } else {
+            0
+        }
     }
 
     pub fn add_one(&mut self, now: Timestamp) {
-        *self = Self { links: self.links_at(now) + 1, month: Ord::max(self.month, month_of(now)) };
+        *self = Self {
+            links: self.links_at(now) + 1,
+            month: Ord::max(self.month, month_of(now)),
+        };
     }
 }
 
 impl Store {
     pub async fn api_key(&self, token_hash: &[u8; 32]) -> Result<Option<ApiKey>> {
-        self.one(select_keys().and_where(is("token_hash", token_hash.to_vec())), read_key).await
+        self.one(
+            select_keys().and_where(is("token_hash", token_hash.to_vec())),
+            read_key,
+        )
+        .await
     }
 
     pub async fn api_keys(&self, workspace: WorkspaceId) -> Result<Vec<ApiKey>> {
@@ -63,14 +74,21 @@ impl Store {
 
     /// Revoking every key does not make it false again.
     pub async fn has_had_api_keys(&self) -> Result<bool> {
-        self.installation_row(&["has_had_keys"]).await?.flag("has_had_keys")
+        self.installation_row(&["has_had_keys"])
+            .await?
+            .flag("has_had_keys")
     }
 }
 
 impl Writer {
     pub async fn insert_api_key(&mut self, key: &ApiKey, token_hash: &[u8; 32]) -> Result<()> {
-        let names =
-            |scopes: &Vec<Scope>| scopes.iter().map(|scope| scope.as_str()).collect::<Vec<_>>().join(" ");
+        let names = |scopes: &Vec<Scope>| {
+            scopes
+                .iter()
+                .map(|scope| scope.as_str())
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
         let row = [
             ("id", key.id.0.into()),
             ("token_hash", token_hash.to_vec().into()),
@@ -84,7 +102,13 @@ impl Writer {
             ("created_at", time(key.created_at)),
         ];
         self.connection.insert(TABLE, vec![row]).await?;
-        self.update("installation", [("has_had_keys", flag(true))], Expr::val(true)).await.map(drop)
+        self.update(
+            "installation",
+            [("has_had_keys", flag(true))],
+            Expr::val(true),
+        )
+        .await
+        .map(drop)
     }
 
     pub async fn delete_api_key(&mut self, id: KeyId) -> Result<()> {
@@ -98,17 +122,30 @@ impl Writer {
             .connection
             .fetch_all(query.and_where(Expr::col("id").is_in(keys.iter().map(|key| key.0))))
             .await?;
-        rows.iter().map(|row| Ok((KeyId(row.get("id")?), read_usage(row)?))).collect()
+        rows.iter()
+            .map(|row| Ok((KeyId(row.get("id")?), read_usage(row)?)))
+            .collect()
     }
 
     pub async fn set_key_usage(&mut self, key: KeyId, usage: Usage) -> Result<()> {
-        let values = [("month", usage.month.into()), ("month_links", (usage.links as i64).into())];
+        let values = [
+            ("month", usage.month.into()),
+            ("month_links", (usage.links as i64).into()),
+        ];
         self.update(TABLE, values, is("id", key.0)).await.map(drop)
     }
 
     pub async fn mark_key_used(&mut self, key: KeyId, at: Timestamp) -> Result<()> {
-        let is_earlier = Expr::col("last_used_at").is_null().or(Expr::col("last_used_at").lt(time(at)));
-        self.update(TABLE, [("last_used_at", time(at))], is("id", key.0).and(is_earlier)).await.map(drop)
+        let is_earlier = Expr::col("last_used_at")
+            .is_null()
+            .or(Expr::col("last_used_at").lt(time(at)));
+        self.update(
+            TABLE,
+            [("last_used_at", time(at))],
+            is("id", key.0).and(is_earlier),
+        )
+        .await
+        .map(drop)
     }
 }
 
@@ -118,18 +155,40 @@ fn month_of(time: Timestamp) -> i64 {
 }
 
 fn select_keys() -> SelectStatement {
-    let identity = ["id", "hint", "name", "user_id", "workspace_id", "created_at"];
-    let bounds = ["scopes", "quota", "month", "month_links", "expires_at", "last_used_at"];
+    let identity = [
+        "id",
+        "hint",
+        "name",
+        "user_id",
+        "workspace_id",
+        "created_at",
+    ];
+    let bounds = [
+        "scopes",
+        "quota",
+        "month",
+        "month_links",
+        "expires_at",
+        "last_used_at",
+    ];
     select(TABLE, &[identity, bounds].concat())
 }
 
 fn read_usage(row: &Row) -> Result<Usage> {
-    Ok(Usage { month: row.get("month")?, links: row.count("month_links")? })
+    Ok(Usage {
+        month: row.get("month")?,
+        links: row.count("month_links")?,
+    })
 }
 
 fn read_key(row: &Row) -> Result<ApiKey> {
     // A scope of a newer release grants nothing on this one.
-    let scopes = |names: &str| names.split(' ').filter_map(|name| name.parse().ok()).collect();
+    let scopes = |names: &str| {
+        names
+            .split(' ')
+            .filter_map(|name| name.parse().ok())
+            .collect()
+    };
     Ok(ApiKey {
         id: KeyId(row.get("id")?),
         hint: row.get("hint")?,
@@ -137,7 +196,11 @@ fn read_key(row: &Row) -> Result<ApiKey> {
         user: UserId(row.get("user_id")?),
         workspace: WorkspaceId(row.get("workspace_id")?),
         scopes: row.get::<Option<&str>>("scopes")?.map(scopes),
-        quota: row.get::<Option<i64>>("quota")?.map(u64::try_from).transpose().map_err(Error::unreadable)?,
+        quota: row
+            .get::<Option<i64>>("quota")?
+            .map(u64::try_from)
+            .transpose()
+            .map_err(Error::unreadable)?,
         usage: read_usage(row)?,
         expires_at: row.optional_time("expires_at")?,
         last_used_at: row.optional_time("last_used_at")?,

@@ -24,11 +24,19 @@ impl Store {
         until: Timestamp,
     ) -> Result<Vec<&'a str>> {
         let (mut transaction, mut taken) = (self.database.begin().await?, Vec::new());
-        let rows = names
-            .iter()
-            .map(|name| [("name", (*name).into()), ("holder", holder.into()), ("expires_at", time(until))]);
+        let rows = names.iter().map(|name| {
+            [
+                ("name", (*name).into()),
+                ("holder", holder.into()),
+                ("expires_at", time(until)),
+            ]
+        });
         transaction
-            .upsert(TABLE, rows.collect(), Some(OnConflict::column("name").update_column("name").to_owned()))
+            .upsert(
+                TABLE,
+                rows.collect(),
+                Some(OnConflict::column("name").update_column("name").to_owned()),
+            )
             .await?;
         for name in names {
             let mut take = Query::update();
@@ -56,10 +64,23 @@ impl Writer {
             .connection
             .fetch_optional(select(TABLE, &["expires_at"]).and_where(is("name", name.as_str())))
             .await?;
-        let start =
-            Ord::max(last.map(|row| row.time("expires_at")).transpose()?.unwrap_or(earliest), earliest);
-        let row = [("name", name.into()), ("holder", 0i64.into()), ("expires_at", time(start + length))];
-        let extend = OnConflict::column("name").update_column("expires_at").to_owned();
-        self.connection.upsert(TABLE, vec![row], Some(extend)).await.map(|()| start..start + length)
+        let start = Ord::max(
+            last.map(|row| row.time("expires_at"))
+                .transpose()?
+                .unwrap_or(earliest),
+            earliest,
+        );
+        let row = [
+            ("name", name.into()),
+            ("holder", 0i64.into()),
+            ("expires_at", time(start + length)),
+        ];
+        let extend = OnConflict::column("name")
+            .update_column("expires_at")
+            .to_owned();
+        self.connection
+            .upsert(TABLE, vec![row], Some(extend))
+            .await
+            .map(|()| start..start + length)
     }
 }

@@ -77,7 +77,10 @@ pub struct Store {
 
 impl Store {
     pub fn new(database: Database) -> Self {
-        Self { writing: database.lane(1, limits::STATEMENT_TIMEOUT), database }
+        Self {
+            writing: database.lane(1, limits::STATEMENT_TIMEOUT),
+            database,
+        }
     }
 
     /// Brings the schema up to date or, without `may_migrate`, requires it to be.
@@ -108,7 +111,10 @@ impl Store {
 
     /// The same store through connections of its own.
     pub fn lane(&self, connections: u32, statement_timeout: Duration) -> Self {
-        Self { database: self.database.lane(connections, statement_timeout), writing: self.writing.clone() }
+        Self {
+            database: self.database.lane(connections, statement_timeout),
+            writing: self.writing.clone(),
+        }
     }
 
     pub async fn close(&self) {

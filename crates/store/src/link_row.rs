@@ -2,8 +2,8 @@
 
 use hoplet_db::{Error, Result, Row};
 use hoplet_domain::{
-    Code, CodeStyle, Destination, DomainId, Link, LinkId, LinkOptions, Name, RedirectStatus, Route, Routing,
-    UserId, WorkspaceId,
+    Code, CodeStyle, Destination, DomainId, Link, LinkId, LinkOptions, Name, RedirectStatus, Route,
+    Routing, UserId, WorkspaceId,
 };
 use sea_query::{Expr, ExprTrait, Query, SelectStatement, Value};
 
@@ -38,26 +38,79 @@ impl Holder {
 }
 
 impl From<Holder> for Route {
-    fn from(Holder { name, id, workspace, link, forwards_path, .. }: Holder) -> Self {
+    fn from(
+        Holder {
+            name,
+            id,
+            workspace,
+            link,
+            forwards_path,
+            ..
+        }: Holder,
+    ) -> Self {
         match link {
             Some(link) => Self::new(name, *link),
-            None => Self { name, alias_of: None, link: id, workspace, forwards_path, target: None },
+            None => Self {
+                name,
+                alias_of: None,
+                link: id,
+                workspace,
+                forwards_path,
+                target: None,
+            },
         }
     }
 }
 
 pub(crate) fn select_links() -> SelectStatement {
-    let identity = ["domain_id", "code", "any_case", "kind", "style", "id", "workspace_id", "created_by"];
-    let history = ["created_at", "updated_at", "deleted_at", "clicks", "bots", "uses", "author"];
-    let content = ["url", "title", "tags", "fallback_url", "expires_at", "active_from"];
-    let behaviour =
-        ["redirect_status", "cache_seconds", "forward_query", "tracking", "interstitial", "guards"];
+    let identity = [
+        "domain_id",
+        "code",
+        "any_case",
+        "kind",
+        "style",
+        "id",
+        "workspace_id",
+        "created_by",
+    ];
+    let history = [
+        "created_at",
+        "updated_at",
+        "deleted_at",
+        "clicks",
+        "bots",
+        "uses",
+        "author",
+    ];
+    let content = [
+        "url",
+        "title",
+        "tags",
+        "fallback_url",
+        "expires_at",
+        "active_from",
+    ];
+    let behaviour = [
+        "redirect_status",
+        "cache_seconds",
+        "forward_query",
+        "tracking",
+        "interstitial",
+        "guards",
+    ];
     Query::select()
         .columns(identity)
         .columns(history)
         .columns(content)
         .columns(behaviour)
-        .columns(["routing", "aliases", "inspection", "version", "target_domain_id", "target_code"])
+        .columns([
+            "routing",
+            "aliases",
+            "inspection",
+            "version",
+            "target_domain_id",
+            "target_code",
+        ])
         .from("links")
         .take()
 }
@@ -75,17 +128,31 @@ pub(crate) fn read_holder(row: &Row) -> Result<Holder> {
     let (link, alias_of) = match row.get("kind")? {
         LINK => (Some(Box::new(read_link(row)?)), None),
         ALIAS => {
-            let (domain, code) =
-                (DomainId(row.get("target_domain_id")?), Code::trusted(row.get("target_code")?));
-            (None, Some(Name { domain, code, any_case: false }))
+            let (domain, code) = (
+                DomainId(row.get("target_domain_id")?),
+                Code::trusted(row.get("target_code")?),
+            );
+            (
+                None,
+                Some(Name {
+                    domain,
+                    code,
+                    any_case: false,
+                }),
+            )
         }
         TOMBSTONE => (None, None),
         other => return Err(Error::unreadable(format!("a name of kind '{other}'"))),
     };
-    let (id, workspace) = (LinkId(row.get("id")?), WorkspaceId(row.get("workspace_id")?));
+    let (id, workspace) = (
+        LinkId(row.get("id")?),
+        WorkspaceId(row.get("workspace_id")?),
+    );
     let forwards_path = match &link {
         Some(link) => link.options.routing.forward_path,
-        None => row.json::<Routing>("routing")?.is_some_and(|routing| routing.forward_path),
+        None => row
+            .json::<Routing>("routing")?
+            .is_some_and(|routing| routing.forward_path),
     };
     Ok(Holder {
         forwards_path,
@@ -105,9 +172,14 @@ pub(crate) fn read_link(row: &Row) -> Result<Link> {
         tags: row.json("tags")?.unwrap_or_default(),
         expires_at: row.optional_time("expires_at")?,
         active_from: row.optional_time("active_from")?,
-        fallback_url: row.get::<Option<String>>("fallback_url")?.map(Destination::trusted),
-        redirect_status: RedirectStatus::parse(row.get("redirect_status")?).map_err(Error::unreadable)?,
-        cache_seconds: row.get::<Option<i64>>("cache_seconds")?.map(|seconds| seconds as u32),
+        fallback_url: row
+            .get::<Option<String>>("fallback_url")?
+            .map(Destination::trusted),
+        redirect_status: RedirectStatus::parse(row.get("redirect_status")?)
+            .map_err(Error::unreadable)?,
+        cache_seconds: row
+            .get::<Option<i64>>("cache_seconds")?
+            .map(|seconds| seconds as u32),
         forward_query: row.flag("forward_query")?,
         tracking: row.parsed("tracking")?,
         interstitial: row.flag("interstitial")?,
@@ -144,17 +216,31 @@ fn read_name(row: &Row) -> Result<Name> {
 
 /// A whole new row. `words` are the link's search words.
 pub(crate) fn new_row(link: &Link, words: &[String]) -> [(&'static str, Value); 35] {
-    let counts = [("clicks", link.clicks), ("bots", link.bots), ("uses", link.uses)];
+    let counts = [
+        ("clicks", link.clicks),
+        ("bots", link.bots),
+        ("uses", link.uses),
+    ];
     let counts = counts.map(|(column, count)| (column, (count as i64).into()));
-    let mut columns =
-        identity(link, &link.name, LINK, link.style).into_iter().chain(content(link, words)).chain(counts);
-    std::array::from_fn(|_| columns.next().expect("eleven, twenty-one and three columns"))
+    let mut columns = identity(link, &link.name, LINK, link.style)
+        .into_iter()
+        .chain(content(link, words))
+        .chain(counts);
+    std::array::from_fn(|_| {
+        columns
+            .next()
+            .expect("eleven, twenty-one and three columns")
+    })
 }
 
 pub(crate) fn alias_row(link: &Link, alias: &Name) -> [(&'static str, Value); 13] {
-    let target =
-        [("target_domain_id", link.name.domain.0.into()), ("target_code", link.name.code.as_str().into())];
-    let mut columns = identity(link, alias, ALIAS, CodeStyle::Custom).into_iter().chain(target);
+    let target = [
+        ("target_domain_id", link.name.domain.0.into()),
+        ("target_code", link.name.code.as_str().into()),
+    ];
+    let mut columns = identity(link, alias, ALIAS, CodeStyle::Custom)
+        .into_iter()
+        .chain(target);
     std::array::from_fn(|_| columns.next().expect("eleven and two columns"))
 }
 
@@ -179,17 +265,32 @@ pub(crate) fn content(link: &Link, words: &[String]) -> [(&'static str, Value); 
     let options = &link.options;
     // An expired link with a fallback still takes visitors somewhere, so it stays. One that was deleted
     // as well gets its full time to be restored, and so does one that was imported or edited after its expiry.
-    let idle_since =
-        options.expires_at.filter(|_| options.fallback_url.is_none() && link.deleted_at.is_none());
-    let tag_words: Vec<_> = options.folded_tags().iter().map(|tag| tag_word(tag)).collect();
+    let idle_since = options
+        .expires_at
+        .filter(|_| options.fallback_url.is_none() && link.deleted_at.is_none());
+    let tag_words: Vec<_> = options
+        .folded_tags()
+        .iter()
+        .map(|tag| tag_word(tag))
+        .collect();
     [
         ("url", options.url.as_str().into()),
         ("title", options.title.clone().into()),
         ("tags", sparse_json(&options.tags)),
         ("expires_at", time(options.expires_at)),
         ("active_from", time(options.active_from)),
-        ("fallback_url", options.fallback_url.as_ref().map(Destination::to_string).into()),
-        ("redirect_status", i64::from(options.redirect_status.get()).into()),
+        (
+            "fallback_url",
+            options
+                .fallback_url
+                .as_ref()
+                .map(Destination::to_string)
+                .into(),
+        ),
+        (
+            "redirect_status",
+            i64::from(options.redirect_status.get()).into(),
+        ),
         ("cache_seconds", options.cache_seconds.map(i64::from).into()),
         ("forward_query", flag(options.forward_query)),
         ("tracking", options.tracking.as_str().into()),
@@ -201,10 +302,24 @@ pub(crate) fn content(link: &Link, words: &[String]) -> [(&'static str, Value); 
         ("inspection", sparse_json(&link.inspection)),
         ("version", (link.version as i64).into()),
         ("deleted_at", time(link.deleted_at)),
-        ("idle_since", time(idle_since.map(|expiry| expiry.max(link.updated_at)))),
-        ("reuse_digest", link.reuse_digest().as_ref().map(short_digest).into()),
+        (
+            "idle_since",
+            time(idle_since.map(|expiry| expiry.max(link.updated_at))),
+        ),
+        (
+            "reuse_digest",
+            link.reuse_digest().as_ref().map(short_digest).into(),
+        ),
         // Each word follows a space, so that `LIKE '% prefix%'` matches at its start.
-        ("words", words.iter().chain(&tag_words).flat_map(|word| [" ", word]).collect::<String>().into()),
+        (
+            "words",
+            words
+                .iter()
+                .chain(&tag_words)
+                .flat_map(|word| [" ", word])
+                .collect::<String>()
+                .into(),
+        ),
     ]
 }
 

@@ -40,7 +40,11 @@ pub struct Position(pub Vec<i64>);
 
 impl Sort {
     pub fn position(self, link: &Link) -> Position {
-        let values = [link.clicks as i64, link.created_at.as_microsecond(), link.id.0];
+        let values = [
+            link.clicks as i64,
+            link.created_at.as_microsecond(),
+            link.id.0,
+        ];
         Position(values[values.len() - self.columns().len()..].to_vec())
     }
 
@@ -78,14 +82,25 @@ impl LinkFilter {
     fn applied_to(&self, mut query: SelectStatement, among: Option<&[i64]>) -> SelectStatement {
         // Where few links can match, the sum keeps the planner from walking the workspace's index instead.
         let workspace = Expr::col("workspace_id");
-        let workspace = if among.is_some() || self.deleted { workspace.add(0i64) } else { workspace };
+        let workspace = if among.is_some() || self.deleted {
+            workspace.add(0i64)
+        } else {
+            workspace
+        };
         query
             .and_where(workspace.eq(self.workspace.0))
             .and_where_option(among.map(|ids| Expr::col("id").is_in(ids.iter().copied())));
         let deleted_at = Expr::col("deleted_at");
-        query.and_where(if self.deleted { deleted_at.between(0, i64::MAX) } else { deleted_at.is_null() });
+        query.and_where(if self.deleted {
+            deleted_at.between(0, i64::MAX)
+        } else {
+            deleted_at.is_null()
+        });
         query.and_where(Expr::col("kind").eq(LINK));
-        query.and_where_option(self.domain.map(|domain| Expr::col("domain_id").eq(domain.0)));
+        query.and_where_option(
+            self.domain
+                .map(|domain| Expr::col("domain_id").eq(domain.0)),
+        );
         for word in self.words.iter().chain(&self.tag.as_deref().map(tag_word)) {
             query.and_where(has_word(word));
         }
@@ -101,7 +116,16 @@ impl Store {
         after: Option<&Position>,
         limit: usize,
     ) -> Result<Vec<Link>> {
-        let (page, terms) = (PageQuery { store: self, filter, sort, after, limit }, filter.terms());
+        let (page, terms) = (
+            PageQuery {
+                store: self,
+                filter,
+                sort,
+                after,
+                limit,
+            },
+            filter.terms(),
+        );
         let few = async |effort| self.candidates(filter.workspace, &terms, effort).await;
         if let Some(ids) = few(Effort::QUICK).await? {
             return page.among(&ids).await;
@@ -111,7 +135,9 @@ impl Store {
             return page.walk(None).await;
         }
         for rows_per_link in limits::WALKED_ROWS_PER_LINK {
-            let end = page.position_in(Ord::min(rows_per_link * limit, limits::WALKED_ROWS)).await?;
+            let end = page
+                .position_in(Ord::min(rows_per_link * limit, limits::WALKED_ROWS))
+                .await?;
             let links = page.walk(end.as_ref()).await?;
             if links.len() == limit || end.is_none() {
                 return Ok(links);
@@ -128,7 +154,9 @@ impl Store {
         query: SelectStatement,
         filter: &LinkFilter,
     ) -> Result<SelectStatement> {
-        let ids = self.candidates(filter.workspace, &filter.terms(), Effort::QUICK).await?;
+        let ids = self
+            .candidates(filter.workspace, &filter.terms(), Effort::QUICK)
+            .await?;
         Ok(filter.applied_to(query, ids.as_deref()))
     }
 }
@@ -145,7 +173,9 @@ impl PageQuery<'_> {
     async fn among(&self, ids: &[i64]) -> Result<Vec<Link>> {
         let mut best: Vec<Link> = Vec::new();
         for ids in ids.chunks(limits::RARE_TERM_LINKS) {
-            let end = best.get(self.limit - 1).map(|last| self.sort.position(last));
+            let end = best
+                .get(self.limit - 1)
+                .map(|last| self.sort.position(last));
             best.extend(self.fetch(Some(ids), end.as_ref()).await?);
             best.sort_by_cached_key(|link| self.sort.position(link).0);
             if !self.sort.is_ascending() {
@@ -164,14 +194,21 @@ impl PageQuery<'_> {
     async fn fetch(&self, among: Option<&[i64]>, end: Option<&Position>) -> Result<Vec<Link>> {
         let mut query = self.in_order(self.filter.applied_to(select_links(), among));
         query.and_where_option(end.map(|end| self.past(end, !self.sort.is_ascending())));
-        self.store.all(query.limit(self.limit as u64), read_link).await
+        self.store
+            .all(query.limit(self.limit as u64), read_link)
+            .await
     }
 
     /// Where the unfiltered list is after so many rows, unless it ends before. This reads only the index.
     async fn position_in(&self, rows: usize) -> Result<Option<Position>> {
         let mut query = self.in_order(select("links", self.sort.columns()));
-        query.and_where(is("workspace_id", self.filter.workspace.0)).limit(1).offset(rows as u64);
-        let Some(row) = self.store.database.fetch_optional(&query).await? else { return Ok(None) };
+        query
+            .and_where(is("workspace_id", self.filter.workspace.0))
+            .limit(1)
+            .offset(rows as u64);
+        let Some(row) = self.store.database.fetch_optional(&query).await? else {
+            return Ok(None);
+        };
         self.sort
             .columns()
             .iter()
@@ -191,7 +228,10 @@ impl PageQuery<'_> {
     }
 
     fn past(&self, position: &Position, ascending: bool) -> Expr {
-        self.store.database.dialect().after(self.sort.columns(), &position.0, ascending)
+        self.store
+            .database
+            .dialect()
+            .after(self.sort.columns(), &position.0, ascending)
     }
 }
 

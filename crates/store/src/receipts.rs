@@ -21,7 +21,9 @@ pub struct Receipt {
 impl Store {
     pub async fn receipt_body(&self, id: &[u8; 32], now: Timestamp) -> Result<Option<Vec<u8>>> {
         let mut query = select(TABLE, &["body"]);
-        query.and_where(is("id", id.to_vec())).and_where(Expr::col("expires_at").gt(time(now)));
+        query
+            .and_where(is("id", id.to_vec()))
+            .and_where(Expr::col("expires_at").gt(time(now)));
         self.one(&query, |row| row.get("body")).await
     }
 
@@ -37,16 +39,28 @@ impl Store {
 
     pub async fn delete_receipt(&self, id: &[u8; 32]) -> Result<()> {
         let mut transaction = self.database.begin().await?;
-        transaction.execute(Query::delete().from_table(TABLE).and_where(is("id", id.to_vec()))).await?;
+        transaction
+            .execute(
+                Query::delete()
+                    .from_table(TABLE)
+                    .and_where(is("id", id.to_vec())),
+            )
+            .await?;
         transaction.commit().await
     }
 }
 
 /// After false, the transaction must be dropped.
-pub(crate) async fn insert_receipt(transaction: &mut Connection, receipt: &Receipt) -> Result<bool> {
+pub(crate) async fn insert_receipt(
+    transaction: &mut Connection,
+    receipt: &Receipt,
+) -> Result<bool> {
     let has_expired = Expr::col("expires_at").lte(time(receipt.created_at));
     let mut delete = Query::delete();
-    delete.from_table(TABLE).and_where(is("id", receipt.id.to_vec())).and_where(has_expired);
+    delete
+        .from_table(TABLE)
+        .and_where(is("id", receipt.id.to_vec()))
+        .and_where(has_expired);
     transaction.execute(&delete).await?;
     let row = [
         ("id", receipt.id.to_vec().into()),

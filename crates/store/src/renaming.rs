@@ -12,8 +12,15 @@ impl Writer {
     /// A visit spends a click without the writers' lock, so a link that is to be written anew needs its own.
     pub async fn locked_link(&mut self, name: &Name) -> Result<Option<Link>> {
         let mut query = select_links();
-        let row = self.connection.fetch_optional(query.and_where(is_named(name)).lock_exclusive()).await?;
-        Ok(row.as_ref().map(read_holder).transpose()?.and_then(Holder::into_link))
+        let row = self
+            .connection
+            .fetch_optional(query.and_where(is_named(name)).lock_exclusive())
+            .await?;
+        Ok(row
+            .as_ref()
+            .map(read_holder)
+            .transpose()?
+            .and_then(Holder::into_link))
     }
 
     /// Each name of `after` must be free, or have been this link's. The names that it gives up stay taken.
@@ -22,7 +29,8 @@ impl Writer {
         self.delete_terms(before).await?;
         // The rows are written anew, as a server cannot move a row to another shard.
         for name in after.names().chain([&before.name]) {
-            self.delete("links", is_named(name).and(is("id", before.id.0))).await?;
+            self.delete("links", is_named(name).and(is("id", before.id.0)))
+                .await?;
         }
         self.insert_links(std::slice::from_ref(after)).await?;
         if after.names().all(|name| *name != before.name) {
@@ -32,9 +40,15 @@ impl Writer {
             ("target_domain_id", after.name.domain.0.into()),
             ("target_code", after.name.code.as_str().into()),
         ];
-        self.update("links", target, is("id", after.id.0).and(is("kind", ALIAS))).await?;
+        self.update("links", target, is("id", after.id.0).and(is("kind", ALIAS)))
+            .await?;
         // An empty list, unlike NULL, says that the link has had other names.
-        self.update("links", [("aliases", json(&after.options.aliases))], is_named(&after.name)).await?;
+        self.update(
+            "links",
+            [("aliases", json(&after.options.aliases))],
+            is_named(&after.name),
+        )
+        .await?;
         Ok(())
     }
 }

@@ -53,17 +53,27 @@ pub struct NamedDestination {
 
 impl Store {
     pub async fn report(&self, id: ReportId) -> Result<Option<AbuseReport>> {
-        self.one(select_reports().and_where(is("id", id.0)), read).await
+        self.one(select_reports().and_where(is("id", id.0)), read)
+            .await
     }
 
     pub async fn reports(&self, status: ReportStatus, window: Window) -> Result<Vec<AbuseReport>> {
-        self.newest(select_reports().and_where(is("status", status.as_str())), window, read).await
+        self.newest(
+            select_reports().and_where(is("status", status.as_str())),
+            window,
+            read,
+        )
+        .await
     }
 
     /// About one link, or about all.
     pub async fn count_open_reports(&self, link: Option<LinkId>) -> Result<u64> {
-        self.count(TABLE, link.into_iter().fold(is_open(), |open, link| open.and(is("link_id", link.0))))
-            .await
+        self.count(
+            TABLE,
+            link.into_iter()
+                .fold(is_open(), |open, link| open.and(is("link_id", link.0))),
+        )
+        .await
     }
 }
 
@@ -73,7 +83,10 @@ impl Writer {
             ("id", report.id.0.into()),
             ("link_id", report.link.0.into()),
             ("url", report.url.into()),
-            ("other_destinations", sparse_json(&report.other_destinations)),
+            (
+                "other_destinations",
+                sparse_json(&report.other_destinations),
+            ),
             ("reason", report.reason.as_str().into()),
             ("details", report.details.into()),
             ("contact", report.contact.into()),
@@ -84,18 +97,24 @@ impl Writer {
     }
 
     pub async fn set_report_status(&mut self, id: ReportId, status: ReportStatus) -> Result<()> {
-        self.update(TABLE, [("status", status.as_str().into())], is("id", id.0)).await.map(drop)
+        self.update(TABLE, [("status", status.as_str().into())], is("id", id.0))
+            .await
+            .map(drop)
     }
 
     pub async fn resolve_reports(&mut self, link: LinkId) -> Result<()> {
         let resolved = [("status", ReportStatus::Resolved.as_str().into())];
-        self.update(TABLE, resolved, is("link_id", link.0).and(is_open())).await.map(drop)
+        self.update(TABLE, resolved, is("link_id", link.0).and(is_open()))
+            .await
+            .map(drop)
     }
 
     /// Open reports stay, however old.
     pub async fn sweep_reports(&mut self, cutoff: Timestamp) -> Result<()> {
         let closed = [ReportStatus::Resolved, ReportStatus::Dismissed].map(ReportStatus::as_str);
-        let is_due = Expr::col("status").is_in(closed).and(Expr::col("created_at").lte(time(cutoff)));
+        let is_due = Expr::col("status")
+            .is_in(closed)
+            .and(Expr::col("created_at").lte(time(cutoff)));
         self.delete(TABLE, is_due).await.map(drop)
     }
 }

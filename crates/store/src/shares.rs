@@ -34,14 +34,20 @@ impl Share {
 
 impl Store {
     pub async fn share(&self, token: &str) -> Result<Option<Share>> {
-        self.one(select_shares().and_where(is("token", token)), read).await
+        self.one(select_shares().and_where(is("token", token)), read)
+            .await
     }
 
     /// The newest first.
     pub async fn shares(&self, workspace: WorkspaceId) -> Result<Vec<Share>> {
         let mut query = select_shares();
-        self.all(query.and_where(is("workspace_id", workspace.0)).order_by("created_at", Order::Desc), read)
-            .await
+        self.all(
+            query
+                .and_where(is("workspace_id", workspace.0))
+                .order_by("created_at", Order::Desc),
+            read,
+        )
+        .await
     }
 }
 
@@ -51,11 +57,22 @@ impl Writer {
         let mut query = select_shares();
         query.and_where(Expr::col("tag").is_not_null());
         query.and_where_option(workspace.map(|workspace| is("workspace_id", workspace.0)));
-        self.connection.fetch_all(&query).await?.iter().map(read).collect()
+        self.connection
+            .fetch_all(&query)
+            .await?
+            .iter()
+            .map(read)
+            .collect()
     }
 
-    pub async fn set_share_suspension(&mut self, share: ShareId, since: Option<Timestamp>) -> Result<()> {
-        self.update(TABLE, [("suspended_at", time(since))], is("id", share.0)).await.map(drop)
+    pub async fn set_share_suspension(
+        &mut self,
+        share: ShareId,
+        since: Option<Timestamp>,
+    ) -> Result<()> {
+        self.update(TABLE, [("suspended_at", time(since))], is("id", share.0))
+            .await
+            .map(drop)
     }
 
     pub async fn insert_share(&mut self, share: &Share) -> Result<()> {
@@ -75,7 +92,12 @@ impl Writer {
     }
 
     pub async fn delete_share(&mut self, share: &Share) -> Result<()> {
-        self.delete(TABLE, is("id", share.id.0).and(is("workspace_id", share.workspace.0))).await.map(drop)
+        self.delete(
+            TABLE,
+            is("id", share.id.0).and(is("workspace_id", share.workspace.0)),
+        )
+        .await
+        .map(drop)
     }
 }
 

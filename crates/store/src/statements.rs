@@ -17,7 +17,10 @@ pub struct Window {
 
 /// The columns are named, as PostgreSQL fails a prepared `SELECT *` once a migration has added one.
 pub(crate) fn select(table: &'static str, columns: &[&'static str]) -> SelectStatement {
-    Query::select().columns(columns.iter().map(|column| (table, *column))).from(table).take()
+    Query::select()
+        .columns(columns.iter().map(|column| (table, *column)))
+        .from(table)
+        .take()
 }
 
 impl Store {
@@ -26,7 +29,12 @@ impl Store {
         query: &SelectStatement,
         read: fn(&Row) -> Result<T>,
     ) -> Result<Option<T>> {
-        self.database.fetch_optional(query).await?.as_ref().map(read).transpose()
+        self.database
+            .fetch_optional(query)
+            .await?
+            .as_ref()
+            .map(read)
+            .transpose()
     }
 
     pub(crate) async fn all<T>(
@@ -34,7 +42,12 @@ impl Store {
         query: &SelectStatement,
         read: fn(&Row) -> Result<T>,
     ) -> Result<Vec<T>> {
-        self.database.fetch_all(query).await?.iter().map(read).collect()
+        self.database
+            .fetch_all(query)
+            .await?
+            .iter()
+            .map(read)
+            .collect()
     }
 
     pub(crate) async fn newest<T>(
@@ -45,7 +58,9 @@ impl Store {
     ) -> Result<Vec<T>> {
         let order = ["created_at", "id"];
         let rest = |(at, id): (Timestamp, i64)| {
-            self.database.dialect().after(&order, &[at.as_microsecond(), id], false)
+            self.database
+                .dialect()
+                .after(&order, &[at.as_microsecond(), id], false)
         };
         query
             .and_where_option(window.after.map(rest))
@@ -61,8 +76,11 @@ impl Store {
     }
 
     pub(crate) async fn count(&self, table: &'static str, condition: Expr) -> Result<u64> {
-        let query =
-            Query::select().expr_as(Expr::col(Asterisk).count(), "n").from(table).and_where(condition).take();
+        let query = Query::select()
+            .expr_as(Expr::col(Asterisk).count(), "n")
+            .from(table)
+            .and_where(condition)
+            .take();
         Ok(self.one(&query, |row| row.count("n")).await?.unwrap_or(0))
     }
 }
@@ -75,24 +93,46 @@ impl Writer {
         values: impl IntoIterator<Item = (&'static str, Value)>,
         condition: Expr,
     ) -> Result<bool> {
-        let values = values.into_iter().map(|(column, value)| (column, value.into()));
-        let update = Query::update().table(table).values(values).and_where(condition).to_owned();
+        let values = values
+            .into_iter()
+            .map(|(column, value)| (column, value.into()));
+        let update = Query::update()
+            .table(table)
+            .values(values)
+            .and_where(condition)
+            .to_owned();
         Ok(self.connection.execute(&update).await? > 0)
     }
 
     /// Removes one batch of the rows made up to `cutoff`, and says whether there may be more.
-    pub(crate) async fn sweep_oldest(&mut self, table: &'static str, cutoff: Timestamp) -> Result<bool> {
+    pub(crate) async fn sweep_oldest(
+        &mut self,
+        table: &'static str,
+        cutoff: Timestamp,
+    ) -> Result<bool> {
         let is_due = |last: i64| Expr::col("created_at").lte(last);
         let mut query = select(table, &["created_at"]);
-        query.and_where(is_due(cutoff.as_microsecond())).order_by("created_at", Order::Asc);
-        let last =
-            self.connection.fetch_optional(query.limit(1).offset(limits::SWEEP_BATCH_ROWS as u64)).await?;
-        let until = last.as_ref().map_or(Ok(cutoff.as_microsecond()), |row| row.get("created_at"))?;
-        self.delete(table, is_due(until)).await.map(|_| last.is_some())
+        query
+            .and_where(is_due(cutoff.as_microsecond()))
+            .order_by("created_at", Order::Asc);
+        let last = self
+            .connection
+            .fetch_optional(query.limit(1).offset(limits::SWEEP_BATCH_ROWS as u64))
+            .await?;
+        let until = last
+            .as_ref()
+            .map_or(Ok(cutoff.as_microsecond()), |row| row.get("created_at"))?;
+        self.delete(table, is_due(until))
+            .await
+            .map(|_| last.is_some())
     }
 
     /// Returns whether any row matched.
     pub(crate) async fn delete(&mut self, table: &'static str, condition: Expr) -> Result<bool> {
-        Ok(self.connection.execute(Query::delete().from_table(table).and_where(condition)).await? > 0)
+        Ok(self
+            .connection
+            .execute(Query::delete().from_table(table).and_where(condition))
+            .await?
+            > 0)
     }
 }

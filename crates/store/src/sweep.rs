@@ -29,8 +29,11 @@ impl Writer {
         let mut swept = 0;
         for due in [deleted, expired] {
             let mut query = select_links();
-            query.and_where(due).limit((limits::SWEEP_BATCH_ROWS - swept) as u64);
-            query.and_where_option(only.map(|ids| Expr::col("id").is_in(ids.iter().map(|id| id.0))));
+            query
+                .and_where(due)
+                .limit((limits::SWEEP_BATCH_ROWS - swept) as u64);
+            query
+                .and_where_option(only.map(|ids| Expr::col("id").is_in(ids.iter().map(|id| id.0))));
             for row in self.connection.fetch_all(&query).await? {
                 self.leave_tombstone(&read_link(&row)?, now).await?;
                 swept += 1;
@@ -42,9 +45,19 @@ impl Writer {
     async fn leave_tombstone(&mut self, link: &Link, now: Timestamp) -> Result<()> {
         self.delete_terms(link).await?;
         let emptied = link_row::content(link, &[]);
-        let kept = Routing { forward_path: link.options.routing.forward_path, ..Routing::default() };
+        let kept = Routing {
+            forward_path: link.options.routing.forward_path,
+            ..Routing::default()
+        };
         let emptied = emptied.map(|(column, _)| {
-            (column, if column == "routing" { sparse_json(&kept).into() } else { Expr::null() })
+            (
+                column,
+                if column == "routing" {
+                    sparse_json(&kept).into()
+                } else {
+                    Expr::null()
+                },
+            )
         });
         let mut update = Query::update();
         update
@@ -52,7 +65,9 @@ impl Writer {
             .values(emptied)
             .value("kind", TOMBSTONE)
             .value("updated_at", now.as_microsecond());
-        self.connection.execute(update.and_where(is_named(&link.name))).await?;
+        self.connection
+            .execute(update.and_where(is_named(&link.name)))
+            .await?;
         self.note_changes(link);
         self.delete_versions(link.id, link.version).await
     }

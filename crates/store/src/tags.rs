@@ -25,7 +25,12 @@ pub(crate) async fn insert(connection: &mut Connection, links: &[Link]) -> Resul
     let mut tags = Vec::new();
     for link in links {
         let tag = |name: &String| {
-            (link.workspace.0, fold(name), link.id.0, link.deleted_at.is_none().then(|| name.clone()))
+            (
+                link.workspace.0,
+                fold(name),
+                link.id.0,
+                link.deleted_at.is_none().then(|| name.clone()),
+            )
         };
         tags.extend(link.options.tags.iter().map(tag));
     }
@@ -39,28 +44,55 @@ pub(crate) async fn insert(connection: &mut Connection, links: &[Link]) -> Resul
             ("name", name.into()),
         ]
     };
-    connection.insert(TABLE, tags.into_iter().map(row).collect()).await
+    connection
+        .insert(TABLE, tags.into_iter().map(row).collect())
+        .await
 }
 
 impl Store {
     /// Deleted ones too, until they are swept.
-    pub async fn tagged_links(&self, workspace: WorkspaceId, tag: &str, limit: usize) -> Result<Vec<LinkId>> {
+    pub async fn tagged_links(
+        &self,
+        workspace: WorkspaceId,
+        tag: &str,
+        limit: usize,
+    ) -> Result<Vec<LinkId>> {
         let mut query = select(TABLE, &["link_id"]);
-        query.and_where(is("workspace_id", workspace.0)).and_where(is("term", tag));
-        self.all(query.limit(limit as u64), |row| row.get("link_id").map(LinkId)).await
+        query
+            .and_where(is("workspace_id", workspace.0))
+            .and_where(is("term", tag));
+        self.all(query.limit(limit as u64), |row| {
+            row.get("link_id").map(LinkId)
+        })
+        .await
     }
 
     /// In order, after the folded tag `after`.
-    pub async fn tags(&self, workspace: WorkspaceId, after: &str, limit: usize) -> Result<Vec<Tag>> {
+    pub async fn tags(
+        &self,
+        workspace: WorkspaceId,
+        after: &str,
+        limit: usize,
+    ) -> Result<Vec<Tag>> {
         let mut query = Query::select();
         query
             .column("term")
             .expr_as(Expr::col("name").min(), "shown")
             .expr_as(Expr::col("name").count(), "links");
-        query.from(TABLE).and_where(is("workspace_id", workspace.0)).and_where(Expr::col("term").gt(after));
-        query.and_where(Expr::col("name").is_not_null()).group_by_col("term").order_by("term", Order::Asc);
+        query
+            .from(TABLE)
+            .and_where(is("workspace_id", workspace.0))
+            .and_where(Expr::col("term").gt(after));
+        query
+            .and_where(Expr::col("name").is_not_null())
+            .group_by_col("term")
+            .order_by("term", Order::Asc);
         let read = |row: &Row| {
-            Ok(Tag { folded: row.get("term")?, name: row.get("shown")?, links: row.count("links")? })
+            Ok(Tag {
+                folded: row.get("term")?,
+                name: row.get("shown")?,
+                links: row.count("links")?,
+            })
         };
         self.all(query.limit(limit as u64), read).await
     }
@@ -73,10 +105,15 @@ impl Store {
         loop {
             let after = tags.last().map_or("", |(term, _)| term);
             let mut query = select(TABLE, &["term", "name"]);
-            query.and_where(is("workspace_id", workspace.0)).and_where(Expr::col("term").gt(after));
-            query.and_where(Expr::col("name").is_not_null()).order_by("term", Order::Asc);
+            query
+                .and_where(is("workspace_id", workspace.0))
+                .and_where(Expr::col("term").gt(after));
+            query
+                .and_where(Expr::col("name").is_not_null())
+                .order_by("term", Order::Asc);
             let read = |row: &Row| Ok((row.get("term")?, row.get("name")?));
-            let mut step: Vec<(String, String)> = self.all(query.limit(ROWS_PER_STEP as u64), read).await?;
+            let mut step: Vec<(String, String)> =
+                self.all(query.limit(ROWS_PER_STEP as u64), read).await?;
             let is_last = step.len() < ROWS_PER_STEP;
             step.dedup_by(|(one, _), (other, _)| one == other);
             tags.extend(step);
@@ -96,10 +133,16 @@ impl Writer {
         except: &[LinkId],
     ) -> Result<bool> {
         let mut query = select(TABLE, &["link_id"]);
-        query.and_where(is("workspace_id", workspace.0)).and_where(is("term", tag));
+        query
+            .and_where(is("workspace_id", workspace.0))
+            .and_where(is("term", tag));
         query.and_where(Expr::col("name").is_not_null());
         query.and_where(Expr::col("link_id").is_not_in(except.iter().map(|link| link.0)));
-        Ok(self.connection.fetch_optional(query.limit(1)).await?.is_some())
+        Ok(self
+            .connection
+            .fetch_optional(query.limit(1))
+            .await?
+            .is_some())
     }
 
     /// Whether a link with the folded tag was deleted after `time`.
@@ -114,14 +157,19 @@ impl Writer {
         query.and_where(Expr::col("workspace_id").add(0i64).eq(workspace.0));
         query.and_where(Expr::col("deleted_at").between(time.as_microsecond() + 1, i64::MAX));
         query.and_where(has_word(&tag_word(tag)));
-        Ok(self.connection.fetch_optional(query.limit(1)).await?.is_some())
+        Ok(self
+            .connection
+            .fetch_optional(query.limit(1))
+            .await?
+            .is_some())
     }
 
     pub(crate) async fn delete_tags(&mut self, link: &Link) -> Result<()> {
         let tags = link.options.folded_tags();
         if !tags.is_empty() {
             let of_link = is("workspace_id", link.workspace.0).and(is("link_id", link.id.0));
-            self.delete(TABLE, of_link.and(Expr::col("term").is_in(tags))).await?;
+            self.delete(TABLE, of_link.and(Expr::col("term").is_in(tags)))
+                .await?;
         }
         Ok(())
     }

@@ -29,9 +29,14 @@ impl Store {
         now: Timestamp,
     ) -> Result<Option<(UserId, Timestamp)>> {
         let mut query = select(TABLE, &["user_id", "expires_at"]);
-        query.and_where(is("token_hash", hash.to_vec())).and_where(is("purpose", purpose.as_str()));
+        query
+            .and_where(is("token_hash", hash.to_vec()))
+            .and_where(is("purpose", purpose.as_str()));
         query.and_where(Expr::col("expires_at").gt(time(now)));
-        self.one(&query, |row| Ok((UserId(row.get("user_id")?), row.time("expires_at")?))).await
+        self.one(&query, |row| {
+            Ok((UserId(row.get("user_id")?), row.time("expires_at")?))
+        })
+        .await
     }
 }
 
@@ -44,12 +49,20 @@ impl Writer {
         expires_at: Timestamp,
     ) -> Result<()> {
         let mut query = select(TABLE, &["token_hash"]);
-        query.and_where(is_of(purpose, user)).order_by("expires_at", Order::Desc);
-        if let Some(oldest) =
-            self.connection.fetch_optional(query.limit(1).offset(limits::TOKENS_PER_USER - 1)).await?
+        query
+            .and_where(is_of(purpose, user))
+            .order_by("expires_at", Order::Desc);
+        if let Some(oldest) = self
+            .connection
+            .fetch_optional(query.limit(1).offset(limits::TOKENS_PER_USER - 1))
+            .await?
         {
             self.outdated.access |= purpose == Purpose::Session;
-            self.delete(TABLE, is("token_hash", oldest.get::<Vec<u8>>("token_hash")?)).await?;
+            self.delete(
+                TABLE,
+                is("token_hash", oldest.get::<Vec<u8>>("token_hash")?),
+            )
+            .await?;
         }
         let row = [
             ("token_hash", hash.to_vec().into()),
@@ -70,12 +83,15 @@ impl Writer {
     pub async fn delete_tokens(&mut self, user: UserId, except: Option<&[u8; 32]>) -> Result<()> {
         self.outdated.access = true;
         let other = Expr::col("token_hash").ne(except.map_or(Vec::new(), |hash| hash.to_vec()));
-        self.delete(TABLE, is("user_id", user.0).and(other)).await.map(drop)
+        self.delete(TABLE, is("user_id", user.0).and(other))
+            .await
+            .map(drop)
     }
 
     pub async fn sweep_tokens_and_invitations(&mut self, now: Timestamp) -> Result<()> {
         for table in [TABLE, "invitations"] {
-            self.delete(table, Expr::col("expires_at").lte(time(now))).await?;
+            self.delete(table, Expr::col("expires_at").lte(time(now)))
+                .await?;
         }
         Ok(())
     }

@@ -14,24 +14,45 @@ const TABLE: &str = "users";
 
 impl Store {
     pub async fn user(&self, id: UserId) -> Result<Option<User>> {
-        self.one(select_users().and_where(is("id", id.0)), read_user).await
+        self.one(select_users().and_where(is("id", id.0)), read_user)
+            .await
     }
 
     pub async fn user_with_email(&self, email: &Email) -> Result<Option<User>> {
-        self.one(select_users().and_where(is("email", email.as_str())), read_user).await
+        self.one(
+            select_users().and_where(is("email", email.as_str())),
+            read_user,
+        )
+        .await
     }
 
     pub async fn user_with_identity(&self, identity: &[u8; 32]) -> Result<Option<User>> {
-        self.one(select_users().and_where(is("identity", identity.to_vec())), read_user).await
+        self.one(
+            select_users().and_where(is("identity", identity.to_vec())),
+            read_user,
+        )
+        .await
     }
 
     pub async fn has_identity(&self, user: UserId) -> Result<bool> {
-        Ok(self.count(TABLE, is("id", user.0).and(Expr::col("identity").is_not_null())).await? > 0)
+        Ok(self
+            .count(
+                TABLE,
+                is("id", user.0).and(Expr::col("identity").is_not_null()),
+            )
+            .await?
+            > 0)
     }
 
     /// Besides the built-in one, who cannot sign in.
     pub async fn has_administrator(&self) -> Result<bool> {
-        Ok(self.count(TABLE, is("is_administrator", 1i64).and(Expr::col("email").is_not_null())).await? > 0)
+        Ok(self
+            .count(
+                TABLE,
+                is("is_administrator", 1i64).and(Expr::col("email").is_not_null()),
+            )
+            .await?
+            > 0)
     }
 
     pub async fn users(&self, window: Window) -> Result<Vec<User>> {
@@ -40,7 +61,11 @@ impl Store {
 
     /// At most a page of them.
     pub async fn users_by_id(&self, ids: impl Iterator<Item = UserId>) -> Result<Vec<User>> {
-        self.all(select_users().and_where(Expr::col("id").is_in(ids.map(|id| id.0))), read_user).await
+        self.all(
+            select_users().and_where(Expr::col("id").is_in(ids.map(|id| id.0))),
+            read_user,
+        )
+        .await
     }
 
     /// Those of the addresses that some user has, and whether each is verified.
@@ -51,7 +76,10 @@ impl Store {
             query.and_where(Expr::col("email").is_in(emails.iter().map(|email| email.as_str())));
             known.extend(
                 self.all(&query, |row| {
-                    Ok((Email::trusted(row.get("email")?), row.flag("is_email_verified")?))
+                    Ok((
+                        Email::trusted(row.get("email")?),
+                        row.flag("is_email_verified")?,
+                    ))
                 })
                 .await?,
             );
@@ -60,8 +88,11 @@ impl Store {
     }
 
     pub async fn untrusted_users(&self) -> Result<Vec<UserId>> {
-        self.all(select(TABLE, &["id"]).and_where(is("is_trusted", 0i64)), |row| row.get("id").map(UserId))
-            .await
+        self.all(
+            select(TABLE, &["id"]).and_where(is("is_trusted", 0i64)),
+            |row| row.get("id").map(UserId),
+        )
+        .await
     }
 }
 
@@ -74,12 +105,16 @@ impl Writer {
     pub async fn update_user(&mut self, before: &User, after: &User) -> Result<()> {
         self.outdated.access = true;
         self.outdated.policy |= before.is_trusted != after.is_trusted;
-        self.update(TABLE, user_row(after), is("id", after.id.0)).await.map(drop)
+        self.update(TABLE, user_row(after), is("id", after.id.0))
+            .await
+            .map(drop)
     }
 
     pub async fn set_identity(&mut self, user: UserId, identity: Option<&[u8; 32]>) -> Result<()> {
         let identity = identity.map(|hash| hash.to_vec());
-        self.update(TABLE, [("identity", identity.into())], is("id", user.0)).await.map(drop)
+        self.update(TABLE, [("identity", identity.into())], is("id", user.0))
+            .await
+            .map(drop)
     }
 }
 
@@ -88,7 +123,10 @@ pub(crate) fn user_row(user: &User) -> [(&'static str, Value); 9] {
         ("id", user.id.0.into()),
         ("email", user.email.as_ref().map(Email::to_string).into()),
         ("home_workspace_id", user.home.0.into()),
-        ("password_hash", user.password.clone().map(|hash| hash.0).into()),
+        (
+            "password_hash",
+            user.password.clone().map(|hash| hash.0).into(),
+        ),
         ("is_email_verified", flag(user.is_email_verified)),
         ("is_administrator", flag(user.is_administrator)),
         ("is_trusted", flag(user.is_trusted)),
@@ -98,8 +136,19 @@ pub(crate) fn user_row(user: &User) -> [(&'static str, Value); 9] {
 }
 
 pub(crate) fn select_users() -> SelectStatement {
-    let identity = ["id", "email", "home_workspace_id", "password_hash", "created_at"];
-    let flags = ["is_email_verified", "is_administrator", "is_trusted", "is_disabled"];
+    let identity = [
+        "id",
+        "email",
+        "home_workspace_id",
+        "password_hash",
+        "created_at",
+    ];
+    let flags = [
+        "is_email_verified",
+        "is_administrator",
+        "is_trusted",
+        "is_disabled",
+    ];
     select(TABLE, &[&identity[..], &flags].concat())
 }
 
@@ -108,7 +157,9 @@ pub(crate) fn read_user(row: &Row) -> Result<User> {
         id: UserId(row.get("id")?),
         email: row.get::<Option<String>>("email")?.map(Email::trusted),
         home: WorkspaceId(row.get("home_workspace_id")?),
-        password: row.get::<Option<String>>("password_hash")?.map(PasswordHash),
+        password: row
+            .get::<Option<String>>("password_hash")?
+            .map(PasswordHash),
         is_email_verified: row.flag("is_email_verified")?,
         is_administrator: row.flag("is_administrator")?,
         is_trusted: row.flag("is_trusted")?,

@@ -49,28 +49,44 @@ impl Webhook {
 
 impl Store {
     pub async fn webhook(&self, id: WebhookId) -> Result<Option<Webhook>> {
-        self.one(select_webhooks().and_where(is("id", id.0)), read).await
+        self.one(select_webhooks().and_where(is("id", id.0)), read)
+            .await
     }
 
     /// The oldest first.
     pub async fn webhooks(&self, workspace: WorkspaceId) -> Result<Vec<Webhook>> {
         self.all(
-            select_webhooks().and_where(is("workspace_id", workspace.0)).order_by("created_at", Order::Asc),
+            select_webhooks()
+                .and_where(is("workspace_id", workspace.0))
+                .order_by("created_at", Order::Asc),
             read,
         )
         .await
     }
 
     pub async fn webhooks_for_clicks(&self) -> Result<Vec<Webhook>> {
-        let wants_clicks = Expr::col("events").like(format!("%{}%", Event::ClicksRecorded.as_str()));
-        self.all(select_webhooks().and_where(is("is_enabled", 1i64)).and_where(wants_clicks), read).await
+        let wants_clicks =
+            Expr::col("events").like(format!("%{}%", Event::ClicksRecorded.as_str()));
+        self.all(
+            select_webhooks()
+                .and_where(is("is_enabled", 1i64))
+                .and_where(wants_clicks),
+            read,
+        )
+        .await
     }
 }
 
 impl Writer {
     pub async fn webhooks(&mut self, workspaces: &[WorkspaceId]) -> Result<Vec<Webhook>> {
-        let theirs = Expr::col("workspace_id").is_in(workspaces.iter().map(|workspace| workspace.0));
-        self.connection.fetch_all(select_webhooks().and_where(theirs)).await?.iter().map(read).collect()
+        let theirs =
+            Expr::col("workspace_id").is_in(workspaces.iter().map(|workspace| workspace.0));
+        self.connection
+            .fetch_all(select_webhooks().and_where(theirs))
+            .await?
+            .iter()
+            .map(read)
+            .collect()
     }
 
     /// Adds the webhook, or replaces the one with its id.
@@ -80,7 +96,12 @@ impl Writer {
             ("workspace_id", webhook.workspace.0.into()),
             ("url", webhook.url.as_str().into()),
             ("secret", webhook.secret.as_str().into()),
-            ("events", Vec::from_iter(webhook.events.iter().map(|event| event.as_str())).join(" ").into()),
+            (
+                "events",
+                Vec::from_iter(webhook.events.iter().map(|event| event.as_str()))
+                    .join(" ")
+                    .into(),
+            ),
             ("is_enabled", flag(webhook.is_enabled)),
             ("owner_id", webhook.owner.0.into()),
             ("needs_owner", flag(webhook.needs_owner)),
@@ -88,20 +109,37 @@ impl Writer {
             ("created_at", time(webhook.created_at)),
         ];
         let replace = OnConflict::column("id")
-            .update_columns(["url", "events", "is_enabled", "owner_id", "needs_owner", "last_click"])
+            .update_columns([
+                "url",
+                "events",
+                "is_enabled",
+                "owner_id",
+                "needs_owner",
+                "last_click",
+            ])
             .to_owned();
-        self.connection.upsert(TABLE, vec![row], Some(replace)).await
+        self.connection
+            .upsert(TABLE, vec![row], Some(replace))
+            .await
     }
 
     /// In one workspace, or in all.
-    pub async fn pause_webhooks_of(&mut self, owner: UserId, workspace: Option<WorkspaceId>) -> Result<()> {
+    pub async fn pause_webhooks_of(
+        &mut self,
+        owner: UserId,
+        workspace: Option<WorkspaceId>,
+    ) -> Result<()> {
         let mut condition = is("owner_id", owner.0);
         if let Some(workspace) = workspace {
             condition = condition.and(is("workspace_id", workspace.0));
         }
-        self.update(TABLE, [("is_enabled", flag(false)), ("needs_owner", flag(true))], condition)
-            .await
-            .map(drop)
+        self.update(
+            TABLE,
+            [("is_enabled", flag(false)), ("needs_owner", flag(true))],
+            condition,
+        )
+        .await
+        .map(drop)
     }
 
     /// Its deliveries go with the sweep.
@@ -135,7 +173,11 @@ fn read(row: &Row) -> Result<Webhook> {
         url: row.get("url")?,
         secret: row.get("secret")?,
         // A newer release may know more.
-        events: row.get::<&str>("events")?.split(' ').filter_map(|name| name.parse().ok()).collect(),
+        events: row
+            .get::<&str>("events")?
+            .split(' ')
+            .filter_map(|name| name.parse().ok())
+            .collect(),
         is_enabled: row.flag("is_enabled")?,
         owner: UserId(row.get("owner_id")?),
         needs_owner: row.flag("needs_owner")?,

@@ -30,9 +30,9 @@ impl Matching {
     fn of(self, column: &'static str, word: &str) -> Expr {
         match self {
             Self::Whole => is(column, word),
-            Self::Start => {
-                Expr::col(column).gte(word).and(Expr::col(column).lt(format!("{word}{}", char::MAX)))
-            }
+            Self::Start => Expr::col(column)
+                .gte(word)
+                .and(Expr::col(column).lt(format!("{word}{}", char::MAX))),
         }
     }
 }
@@ -45,7 +45,11 @@ pub(crate) fn domain_word(DomainId(id): DomainId) -> String {
 impl NewWords {
     pub(crate) fn add(&mut self, link: &Link, words: Vec<String>) {
         let ((block, bit), code) = (place_of(link.id), link.name.key().folded);
-        for word in words.into_iter().filter(|word| *word != code).chain([domain_word(link.name.domain)]) {
+        for word in words
+            .into_iter()
+            .filter(|word| *word != code)
+            .chain([domain_word(link.name.domain)])
+        {
             *self.0.entry((link.workspace.0, word, block)).or_default() |= bit;
         }
     }
@@ -60,8 +64,12 @@ impl NewWords {
             ]
         };
         let both = connection.dialect().stored_or_inserted(TABLE, "members");
-        let join = OnConflict::columns(["workspace_id", "term", "block"]).value("members", both).to_owned();
-        connection.upsert(TABLE, self.0.into_iter().map(row).collect(), Some(join)).await
+        let join = OnConflict::columns(["workspace_id", "term", "block"])
+            .value("members", both)
+            .to_owned();
+        connection
+            .upsert(TABLE, self.0.into_iter().map(row).collect(), Some(join))
+            .await
     }
 }
 
@@ -75,14 +83,26 @@ impl Store {
         limit: usize,
     ) -> Result<Vec<(i64, i64)>> {
         let mut query = select(TABLE, &["block", "members"]);
-        query.and_where(is("workspace_id", workspace.0)).and_where(matching.of("term", word));
-        self.all(query.limit(limit as u64), |row| Ok((row.get("block")?, row.get("members")?))).await
+        query
+            .and_where(is("workspace_id", workspace.0))
+            .and_where(matching.of("term", word));
+        self.all(query.limit(limit as u64), |row| {
+            Ok((row.get("block")?, row.get("members")?))
+        })
+        .await
     }
 
     /// The links of any workspace whose code starts with `word`, unless there are `most` or more.
-    pub(crate) async fn links_named_by(&self, word: &str, most: usize) -> Result<Option<Vec<LinkId>>> {
-        let codes =
-            |column| select("links", &[column]).and_where(Matching::Start.of("folded_code", word)).take();
+    pub(crate) async fn links_named_by(
+        &self,
+        word: &str,
+        most: usize,
+    ) -> Result<Option<Vec<LinkId>>> {
+        let codes = |column| {
+            select("links", &[column])
+                .and_where(Matching::Start.of("folded_code", word))
+                .take()
+        };
         // The index alone tells, before any row is read.
         if self
             .database
@@ -92,7 +112,9 @@ impl Store {
         {
             return Ok(None);
         }
-        self.all(&codes("id"), |row| row.get("id").map(LinkId)).await.map(Some)
+        self.all(&codes("id"), |row| row.get("id").map(LinkId))
+            .await
+            .map(Some)
     }
 }
 
@@ -100,12 +122,19 @@ impl Writer {
     pub(crate) async fn delete_words(&mut self, link: &Link, mut words: Vec<String>) -> Result<()> {
         words.push(domain_word(link.name.domain));
         let (block, bit) = place_of(link.id);
-        let rows =
-            is("workspace_id", link.workspace.0).and(Expr::col("term").is_in(words)).and(is("block", block));
-        self.delete(TABLE, rows.clone().and(is("members", bit))).await?;
+        let rows = is("workspace_id", link.workspace.0)
+            .and(Expr::col("term").is_in(words))
+            .and(is("block", block));
+        self.delete(TABLE, rows.clone().and(is("members", bit)))
+            .await?;
         let others = Expr::col("members").bit_and(i64::MAX ^ bit);
         self.connection
-            .execute(Query::update().table(TABLE).value("members", others).and_where(rows))
+            .execute(
+                Query::update()
+                    .table(TABLE)
+                    .value("members", others)
+                    .and_where(rows),
+            )
             .await
             .map(drop)
     }

@@ -12,39 +12,62 @@ use crate::{Store, Writer};
 
 impl Store {
     pub async fn workspace(&self, id: WorkspaceId) -> Result<Option<Workspace>> {
-        self.one(select_workspaces().and_where(is("id", id.0)), read_workspace).await
+        self.one(
+            select_workspaces().and_where(is("id", id.0)),
+            read_workspace,
+        )
+        .await
     }
 
     /// In the order in which the user joined them.
     pub async fn workspaces_of(&self, user: UserId) -> Result<Vec<(Workspace, Role)>> {
         let mut query = select_workspaces();
         with_roles(&mut query, "workspace_id").and_where(is("user_id", user.0));
-        self.all(&query, |row| Ok((read_workspace(row)?, row.parsed("role")?))).await
+        self.all(&query, |row| {
+            Ok((read_workspace(row)?, row.parsed("role")?))
+        })
+        .await
     }
 
     /// In the order in which they joined.
     pub async fn members(&self, workspace: WorkspaceId) -> Result<Vec<(User, Role)>> {
         let mut query = select_users();
         with_roles(&mut query, "user_id").and_where(is("workspace_id", workspace.0));
-        self.all(&query, |row| Ok((read_user(row)?, row.parsed("role")?))).await
+        self.all(&query, |row| Ok((read_user(row)?, row.parsed("role")?)))
+            .await
     }
 
     pub async fn role(&self, workspace: WorkspaceId, user: UserId) -> Result<Option<Role>> {
-        self.one(select("members", &["role"]).and_where(is_of(workspace, user)), |row| row.parsed("role"))
-            .await
+        self.one(
+            select("members", &["role"]).and_where(is_of(workspace, user)),
+            |row| row.parsed("role"),
+        )
+        .await
     }
 }
 
 impl Writer {
     pub async fn insert_workspace(&mut self, workspace: &Workspace, owner: UserId) -> Result<()> {
-        self.connection.insert("workspaces", vec![workspace_row(workspace)]).await?;
         self.connection
-            .insert("members", vec![member_row(workspace.id, owner, Role::Owner, workspace.created_at)])
+            .insert("workspaces", vec![workspace_row(workspace)])
+            .await?;
+        self.connection
+            .insert(
+                "members",
+                vec![member_row(
+                    workspace.id,
+                    owner,
+                    Role::Owner,
+                    workspace.created_at,
+                )],
+            )
             .await
     }
 
     pub async fn rename_workspace(&mut self, id: WorkspaceId, name: &str) -> Result<()> {
-        self.update("workspaces", [("name", name.into())], is("id", id.0)).await.map(drop)
+        self.update("workspaces", [("name", name.into())], is("id", id.0))
+            .await
+            .map(drop)
     }
 
     pub async fn set_role(
@@ -55,15 +78,25 @@ impl Writer {
         now: Timestamp,
     ) -> Result<()> {
         self.outdated.access = true;
-        let replace = OnConflict::columns(["workspace_id", "user_id"]).update_column("role").to_owned();
-        self.connection.upsert("members", vec![member_row(workspace, user, role, now)], Some(replace)).await
+        let replace = OnConflict::columns(["workspace_id", "user_id"])
+            .update_column("role")
+            .to_owned();
+        self.connection
+            .upsert(
+                "members",
+                vec![member_row(workspace, user, role, now)],
+                Some(replace),
+            )
+            .await
     }
 
     /// The user's keys for the workspace go too, or they would work again if the user came back.
     pub async fn remove_member(&mut self, workspace: WorkspaceId, user: UserId) -> Result<()> {
         self.outdated.access = true;
         self.delete("api_keys", is_of(workspace, user)).await?;
-        self.delete("members", is_of(workspace, user)).await.map(drop)
+        self.delete("members", is_of(workspace, user))
+            .await
+            .map(drop)
     }
 }
 
@@ -94,9 +127,16 @@ fn is_of(workspace: WorkspaceId, user: UserId) -> Expr {
     is("workspace_id", workspace.0).and(is("user_id", user.0))
 }
 
-fn with_roles<'a>(query: &'a mut SelectStatement, joined_on: &'static str) -> &'a mut SelectStatement {
-    query.column("role").inner_join("members", Expr::col(joined_on).equals("id"));
-    query.order_by(("members", "created_at"), Order::Asc).order_by("id", Order::Asc)
+fn with_roles<'a>(
+    query: &'a mut SelectStatement,
+    joined_on: &'static str,
+) -> &'a mut SelectStatement {
+    query
+        .column("role")
+        .inner_join("members", Expr::col(joined_on).equals("id"));
+    query
+        .order_by(("members", "created_at"), Order::Asc)
+        .order_by("id", Order::Asc)
 }
 
 fn select_workspaces() -> SelectStatement {

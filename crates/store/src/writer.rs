@@ -37,7 +37,10 @@ impl Store {
     async fn lock(&self) -> Result<Writer> {
         let mut connection = self.writing.begin().await?;
         // SQLite has no row locks, but there the transaction already holds the whole file.
-        let lock = select("installation", VERSIONS).column("last_audit_entry").lock(LockType::Update).take();
+        let lock = select("installation", VERSIONS)
+            .column("last_audit_entry")
+            .lock(LockType::Update)
+            .take();
         let row = connection
             .fetch_optional(&lock)
             .await?
@@ -64,7 +67,11 @@ impl Writer {
 
     /// Returns once the work and its entries in the change feed and the audit log are on disk.
     pub async fn commit(mut self) -> Result<()> {
-        let Outdated { names, policy, access } = std::mem::take(&mut self.outdated);
+        let Outdated {
+            names,
+            policy,
+            access,
+        } = std::mem::take(&mut self.outdated);
         let (before, entries) = (self.versions, self.audit_entries.len() as i64);
         let links = self.append_changes(before.links, names).await?;
         self.append_audit_entries(self.last_audit_entry + 1).await?;

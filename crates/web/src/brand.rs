@@ -22,22 +22,37 @@ pub struct Brand {
 
 impl Brand {
     pub fn named(name: String) -> Self {
-        Self { name, logo: (IMAGE_TYPES[0].1, Bytes::from_static(include_bytes!("pages/logo.svg"))) }
+        Self {
+            name,
+            logo: (
+                IMAGE_TYPES[0].1,
+                Bytes::from_static(include_bytes!("pages/logo.svg")),
+            ),
+        }
     }
 
     pub fn with_logo(self, file: &Path) -> Result<Self, String> {
         let is_named = |(extension, _): &(&str, _)| {
-            file.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+            file.extension()
+                .is_some_and(|own| own.eq_ignore_ascii_case(extension))
         };
-        let (_, kind) =
-            IMAGE_TYPES.into_iter().find(is_named).ok_or("its name must end in .svg, .png, .webp or .jpg")?;
+        let (_, kind) = IMAGE_TYPES
+            .into_iter()
+            .find(is_named)
+            .ok_or("its name must end in .svg, .png, .webp or .jpg")?;
         match file.metadata().map_err(|error| error.to_string())?.len() {
             0 => Err("it is empty".into()),
-            size if size > limits::LOGO_BYTES as u64 => {
-                Err(format!("it has {size} bytes; the limit is {}", limits::LOGO_BYTES))
-            }
+            size if size > limits::LOGO_BYTES as u64 => Err(format!(
+                "it has {size} bytes; the limit is {}",
+                limits::LOGO_BYTES
+            )),
             _ => Ok(Self {
-                logo: (kind, std::fs::read(file).map_err(|error| error.to_string())?.into()),
+                logo: (
+                    kind,
+                    std::fs::read(file)
+                        .map_err(|error| error.to_string())?
+                        .into(),
+                ),
                 ..self
             }),
         }

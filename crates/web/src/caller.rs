@@ -38,7 +38,12 @@ impl Reader {
         requester: Requester,
     ) -> Result<Self, Error> {
         let actor = state.node.authenticate(token, workspace, requester).await?;
-        Ok(Self { actor, token: token.into(), workspace, requester })
+        Ok(Self {
+            actor,
+            token: token.into(),
+            workspace,
+            requester,
+        })
     }
 
     pub async fn check_again(&self, state: &AppState) -> Result<(), Error> {
@@ -46,13 +51,20 @@ impl Reader {
     }
 
     pub async fn actor_by_now(&self, state: &AppState) -> Result<Actor, Error> {
-        state.node.authenticate(&self.token, self.workspace, self.requester).await
+        state
+            .node
+            .authenticate(&self.token, self.workspace, self.requester)
+            .await
     }
 }
 
 impl Caller {
     /// For the compatible APIs, which each have their own place for the key.
-    pub async fn with_key(request: &mut Parts, state: &AppState, key: &str) -> Result<Self, Problem> {
+    pub async fn with_key(
+        request: &mut Parts,
+        state: &AppState,
+        key: &str,
+    ) -> Result<Self, Problem> {
         let Ok(SentBy(requester)) = SentBy::from_request_parts(request, state).await;
         let actor = state.node.authenticate(key.trim(), None, requester).await?;
         count(request, state, Some(&actor), requester).map(|()| Self(actor))
@@ -63,7 +75,9 @@ impl FromRequestParts<AppState> for Caller {
     type Rejection = Problem;
 
     async fn from_request_parts(request: &mut Parts, state: &AppState) -> Result<Self, Problem> {
-        Reader::from_request_parts(request, state).await.map(|reader| Self(reader.actor))
+        Reader::from_request_parts(request, state)
+            .await
+            .map(|reader| Self(reader.actor))
     }
 }
 
@@ -75,7 +89,11 @@ impl FromRequestParts<AppState> for Reader {
         let missing = Error::Unauthenticated(Refusal::MissingCredentials);
         let token = bearer_token(&request.headers).ok_or(missing)?;
         let workspace = request.headers.get(WORKSPACE_HEADER).map(|value| {
-            let id = value.to_str().ok().and_then(|id| id.parse().ok()).map(WorkspaceId);
+            let id = value
+                .to_str()
+                .ok()
+                .and_then(|id| id.parse().ok())
+                .map(WorkspaceId);
             id.ok_or_else(|| Invalid::new(WORKSPACE_HEADER, Refusal::NotAWorkspaceId))
         });
         let reader = Self::new(state, token, workspace.transpose()?, requester).await?;

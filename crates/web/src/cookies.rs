@@ -18,8 +18,10 @@ pub const OIDC_ATTEMPT: &str = "hoplet_oidc";
 
 pub fn read<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
     // Another site's cookie with odd bytes in it must not hide ours.
-    let pairs =
-        headers.get_all(COOKIE).iter().flat_map(|header| header.as_bytes().split(|byte| *byte == b';'));
+    let pairs = headers
+        .get_all(COOKIE)
+        .iter()
+        .flat_map(|header| header.as_bytes().split(|byte| *byte == b';'));
     let mut cookies = pairs.filter_map(|pair| Cookie::parse(str::from_utf8(pair).ok()?).ok());
     cookies.find(|cookie| cookie.name() == name)?.value_raw()
 }
@@ -27,9 +29,12 @@ pub fn read<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
 /// A `lifetime` of zero removes it.
 pub fn set(site: &PublicUrl, name: &str, value: &str, lifetime: Duration) -> (HeaderName, String) {
     // Lax, as people come to a private link from other sites.
-    let cookie =
-        Cookie::build((name, value)).http_only(true).same_site(SameSite::Lax).secure(site.is_https());
-    let cookie =
-        cookie.path(format!("{}/", site.base_path())).max_age(lifetime.try_into().unwrap_or_default());
+    let cookie = Cookie::build((name, value))
+        .http_only(true)
+        .same_site(SameSite::Lax)
+        .secure(site.is_https());
+    let cookie = cookie
+        .path(format!("{}/", site.base_path()))
+        .max_age(lifetime.try_into().unwrap_or_default());
     (SET_COOKIE, cookie.to_string())
 }

@@ -27,7 +27,11 @@ pub(crate) struct AnswerBytes;
 impl FormAnswers {
     pub(crate) fn new() -> Self {
         let most_answers = limits::FORM_ANSWERS_BYTES as usize / HEAD_BYTES;
-        Self(Cache::with_weighter(most_answers, limits::FORM_ANSWERS_BYTES, AnswerBytes))
+        Self(Cache::with_weighter(
+            most_answers,
+            limits::FORM_ANSWERS_BYTES,
+            AnswerBytes,
+        ))
     }
 }
 

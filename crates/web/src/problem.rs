@@ -152,16 +152,28 @@ fn serialize_reason<S: Serializer>(refusal: &Refusal, serializer: S) -> Result<S
 
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
-        (self.status_code(), [(CONTENT_TYPE, PROBLEM_JSON)], self.headers(), Json(self)).into_response()
+        (
+            self.status_code(),
+            [(CONTENT_TYPE, PROBLEM_JSON)],
+            self.headers(),
+            Json(self),
+        )
+            .into_response()
     }
 }
 
 /// Those of a refusal stay, as they are about the limit that was hit.
 pub fn add_rate_headers(headers: &mut HeaderMap, allowance: &Allowance) {
-    let Allowance { limit, remaining, reset_seconds } = *allowance;
-    for (name, value) in
-        [("ratelimit-limit", limit), ("ratelimit-remaining", remaining), ("ratelimit-reset", reset_seconds)]
-    {
+    let Allowance {
+        limit,
+        remaining,
+        reset_seconds,
+    } = *allowance;
+    for (name, value) in [
+        ("ratelimit-limit", limit),
+        ("ratelimit-remaining", remaining),
+        ("ratelimit-reset", reset_seconds),
+    ] {
         headers.entry(name).or_insert(value.into());
     }
 }

@@ -8,5 +8,9 @@ pub const NO_STORE: HeaderValue = HeaderValue::from_static("private, no-store");
 
 pub fn see_other(address: String) -> Response {
     let location = HeaderValue::try_from(address).unwrap_or(HeaderValue::from_static("/"));
-    (StatusCode::SEE_OTHER, [(LOCATION, location), (CACHE_CONTROL, NO_STORE)]).into_response()
+    (
+        StatusCode::SEE_OTHER,
+        [(LOCATION, location), (CACHE_CONTROL, NO_STORE)],
+    )
+        .into_response()
 }

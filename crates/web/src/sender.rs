@@ -23,7 +23,8 @@ impl<State: Sync> FromRequestParts<State> for SentBy {
 pub fn bearer_token(headers: &HeaderMap) -> Option<&str> {
     let header = |name: &str| headers.get(name)?.to_str().ok();
     let credentials = header(AUTHORIZATION.as_str()).and_then(|value| value.split_once(' '));
-    let bearer =
-        credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token);
+    let bearer = credentials
+        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+        .map(|(_, token)| token);
     bearer.or_else(|| header("x-api-key")).map(str::trim)
 }

@@ -57,6 +57,9 @@ impl SharedState {
 
     /// Takes the right to keep a download or a live stream open.
     pub fn stream_slot(&self) -> Result<OwnedSemaphorePermit, Error> {
-        self.streams.clone().try_acquire_owned().map_err(|_| Error::Overloaded)
+        self.streams
+            .clone()
+            .try_acquire_owned()
+            .map_err(|_| Error::Overloaded)
     }
 }

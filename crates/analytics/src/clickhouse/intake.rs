@@ -11,8 +11,10 @@ impl ClickHouse {
     /// The same `token` must always come with the same batch. If only a view failed, the repeat fills it.
     pub(crate) async fn insert(&self, token: &str, batch: &Batch) -> Result<()> {
         self.prepare().await?;
-        self.insert_rows("clicks", token, batch.click_events()).await?;
-        self.insert_rows("measurements", token, batch.measurement_events()).await
+        self.insert_rows("clicks", token, batch.click_events())
+            .await?;
+        self.insert_rows("measurements", token, batch.measurement_events())
+            .await
     }
 
     async fn insert_rows(
@@ -42,6 +44,8 @@ impl ClickHouse {
             ("date_time_input_format", "best_effort"),
             ("max_partitions_per_insert_block", "0"),
         ];
-        self.send(&settings, body, limits::BACKGROUND_STATEMENT_TIMEOUT).await.map(drop)
+        self.send(&settings, body, limits::BACKGROUND_STATEMENT_TIMEOUT)
+            .await
+            .map(drop)
     }
 }

@@ -43,10 +43,13 @@ impl ClickHouse {
     /// Nothing is asked of the server yet, so that a node starts without it.
     pub fn new(url: &Url, client: Client, may_migrate: bool) -> Result<Self, String> {
         let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
-        let database =
-            Some(url.path().trim_matches('/')).filter(|name| !name.is_empty()).unwrap_or("default");
+        let database = Some(url.path().trim_matches('/'))
+            .filter(|name| !name.is_empty())
+            .unwrap_or("default");
         if !url.scheme().starts_with("http")
-            || !database.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+            || !database
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
         {
             return Err("expected a URL such as http://user:password@host:8123/hoplet".into());
         }
@@ -57,15 +60,22 @@ impl ClickHouse {
             client,
             endpoint,
             database: database.into(),
-            credentials: (!url.username().is_empty())
-                .then(|| (decoded(url.username()), decoded(url.password().unwrap_or_default()))),
+            credentials: (!url.username().is_empty()).then(|| {
+                (
+                    decoded(url.username()),
+                    decoded(url.password().unwrap_or_default()),
+                )
+            }),
             may_migrate,
             is_prepared: OnceCell::new(),
         })
     }
 
     pub(crate) async fn prepare(&self) -> Result<()> {
-        self.is_prepared.get_or_try_init(|| self.migrate()).await.copied()
+        self.is_prepared
+            .get_or_try_init(|| self.migrate())
+            .await
+            .copied()
     }
 
     pub async fn ping(&self) -> Result<()> {
@@ -80,16 +90,28 @@ impl ClickHouse {
 
     async fn select_unprepared<T: DeserializeOwned>(&self, query: String) -> Result<Vec<T>> {
         let settings = [READING, &[("default_format", "JSONCompactEachRow")]].concat();
-        let answer = self.send(&settings, query.into(), limits::REPORT_TIMEOUT).await?;
+        let answer = self
+            .send(&settings, query.into(), limits::REPORT_TIMEOUT)
+            .await?;
         // An error in the middle of an answer comes as text, which fails here.
-        serde_json::Deserializer::from_slice(&answer).into_iter().collect::<Result<_, _>>().map_err(failure)
+        serde_json::Deserializer::from_slice(&answer)
+            .into_iter()
+            .collect::<Result<_, _>>()
+            .map_err(failure)
     }
 
     async fn execute(&self, statement: String) -> Result<()> {
-        self.send(&[], statement.into(), limits::MIGRATION_TIMEOUT).await.map(drop)
+        self.send(&[], statement.into(), limits::MIGRATION_TIMEOUT)
+            .await
+            .map(drop)
     }
 
-    async fn send(&self, settings: &[(&str, &str)], body: Vec<u8>, timeout: Duration) -> Result<Vec<u8>> {
+    async fn send(
+        &self,
+        settings: &[(&str, &str)],
+        body: Vec<u8>,
+        timeout: Duration,
+    ) -> Result<Vec<u8>> {
         let mut url = self.endpoint.clone();
         url.query_pairs_mut()
             .append_pair("database", &self.database)
@@ -99,9 +121,15 @@ impl ClickHouse {
         let request = self
             .credentials
             .iter()
-            .fold(request, |request, (user, password)| request.basic_auth(user, Some(password)));
+            .fold(request, |request, (user, password)| {
+                request.basic_auth(user, Some(password))
+            });
         let unreachable = |error: reqwest::Error| {
-            if error.is_timeout() { Error::TimedOut } else { failure(error.without_url()) }
+            if error.is_timeout() {
+                Error::TimedOut
+            } else {
+                failure(error.without_url())
+            }
         };
         let (mut response, mut answer) = (request.send().await.map_err(unreachable)?, Vec::new());
         while let Some(chunk) = response.chunk().await.map_err(unreachable)? {
@@ -111,8 +139,17 @@ impl ClickHouse {
             }
         }
         // The rest of its message may quote the query or a click.
-        let message = || String::from_utf8_lossy(&answer).chars().take(200).collect::<String>();
-        if response.status().is_success() { Ok(answer) } else { Err(failure(message())) }
+        let message = || {
+            String::from_utf8_lossy(&answer)
+                .chars()
+                .take(200)
+                .collect::<String>()
+        };
+        if response.status().is_success() {
+            Ok(answer)
+        } else {
+            Err(failure(message()))
+        }
     }
 }
 

@@ -30,15 +30,23 @@ impl ClickHouse {
         after: Option<ClickKey>,
         limit: usize,
     ) -> Result<Vec<RawClick>> {
-        let quarters = quarters.start.max(after.map_or(0, |key| quarter_of(key.at)))..quarters.end;
+        let quarters = quarters
+            .start
+            .max(after.map_or(0, |key| quarter_of(key.at)))..quarters.end;
         let rest = after.map_or("true".into(), |ClickKey { at, link, nonce }| {
-            format!("time >= {0} AND (time, linkId, nonce) > ({0}, {1}, {nonce})", time(at), link.0)
+            format!(
+                "time >= {0} AND (time, linkId, nonce) > ({0}, {1}, {nonce})",
+                time(at),
+                link.0
+            )
         });
         let (mut clicks, mut details) = (Vec::new(), Details::default());
         // A day at a time, as the table is in order of links, and each page would read all that follows it.
         for day in self.days_with_clicks(scope, &quarters).await? {
-            let of_day =
-                Clicks { scope, quarters: quarters.start.max(day)..quarters.end.min(day + QUARTERS_PER_DAY) };
+            let of_day = Clicks {
+                scope,
+                quarters: quarters.start.max(day)..quarters.end.min(day + QUARTERS_PER_DAY),
+            };
             let query = format!(
                 "SELECT * EXCEPT (screen, measuredNetwork, milliseconds, wentOn) REPLACE (
                     formatDateTime(time, '%FT%T.%fZ') AS time, toString(workspaceId) AS workspaceId, toString(domainId) AS domainId,
@@ -50,13 +58,20 @@ impl ClickHouse {
                 filter.condition(),
                 limit - clicks.len()
             );
-            for Row { measurement: (screen, network, milliseconds, went_on), click } in
-                self.select(query).await?
+            for Row {
+                measurement: (screen, network, milliseconds, went_on),
+                click,
+            } in self.select(query).await?
             {
                 let (owner, mut click) = click.into_click(&mut details).map_err(failure)?;
                 click.measure(
-                    &Measurement::parse(screen.as_deref(), network.as_deref(), milliseconds, went_on)
-                        .map_err(failure)?,
+                    &Measurement::parse(
+                        screen.as_deref(),
+                        network.as_deref(),
+                        milliseconds,
+                        went_on,
+                    )
+                    .map_err(failure)?,
                 );
                 clicks.push(RawClick::new(&(owner, click), &details));
             }
@@ -78,6 +93,11 @@ impl ClickHouse {
             "SELECT DISTINCT toUInt32(toDate(time)) AS day FROM clicks WHERE {condition} AND {} ORDER BY day",
             is_during(quarters)
         );
-        Ok(self.select(query).await?.into_iter().map(|(day,): (i64,)| day * QUARTERS_PER_DAY).collect())
+        Ok(self
+            .select(query)
+            .await?
+            .into_iter()
+            .map(|(day,): (i64,)| day * QUARTERS_PER_DAY)
+            .collect())
     }
 }

@@ -7,8 +7,19 @@ use hoplet_db::{Error, Result};
 use super::ClickHouse;
 
 /// Each statement is harmless when it is run again. A released migration never changes.
-const MIGRATIONS: &[(i64, &[&str])] =
-    &[(1, &[CLICKS, MEASUREMENTS, MEASURED, ERASED, SERIES, BREAKDOWNS, TO_SERIES, TO_BREAKDOWNS])];
+const MIGRATIONS: &[(i64, &[&str])] = &[(
+    1,
+    &[
+        CLICKS,
+        MEASUREMENTS,
+        MEASURED,
+        ERASED,
+        SERIES,
+        BREAKDOWNS,
+        TO_SERIES,
+        TO_BREAKDOWNS,
+    ],
+)];
 
 const VERSIONS: &str = "CREATE TABLE IF NOT EXISTS schema_versions (version Int64, oldestCompatible Int64) ENGINE = MergeTree ORDER BY version";
 
@@ -102,15 +113,24 @@ impl ClickHouse {
             self.execute(VERSIONS.into()).await?;
         }
         let stored = self
-            .select_unprepared("SELECT max(version), max(oldestCompatible) FROM schema_versions".into())
+            .select_unprepared(
+                "SELECT max(version), max(oldestCompatible) FROM schema_versions".into(),
+            )
             .await?;
-        let ((applied, needed), known): ((i64, i64), _) =
-            (stored.first().copied().unwrap_or_default(), MIGRATIONS.len() as i64);
+        let ((applied, needed), known): ((i64, i64), _) = (
+            stored.first().copied().unwrap_or_default(),
+            MIGRATIONS.len() as i64,
+        );
         if needed > known {
-            return Err(Error::TooOld { schema: "ClickHouse", needed, known });
+            return Err(Error::TooOld {
+                schema: "ClickHouse",
+                needed,
+                known,
+            });
         }
-        for (version, (oldest_compatible, statements)) in
-            (1..).zip(MIGRATIONS).filter(|(version, _)| *version > applied)
+        for (version, (oldest_compatible, statements)) in (1..)
+            .zip(MIGRATIONS)
+            .filter(|(version, _)| *version > applied)
         {
             if !self.may_migrate {
                 return Err(Error::NotMigrated("ClickHouse"));
@@ -118,8 +138,10 @@ impl ClickHouse {
             for statement in *statements {
                 self.execute(String::from(*statement)).await?;
             }
-            self.execute(format!("INSERT INTO schema_versions SELECT {version}, {oldest_compatible}"))
-                .await?;
+            self.execute(format!(
+                "INSERT INTO schema_versions SELECT {version}, {oldest_compatible}"
+            ))
+            .await?;
         }
         Ok(())
     }

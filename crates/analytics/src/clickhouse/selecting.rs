@@ -7,7 +7,11 @@ use crate::click::QUARTER_MILLISECONDS;
 use crate::{Dimension, Filter, Scope};
 
 pub(super) fn list(values: impl IntoIterator<Item = impl Display>) -> String {
-    values.into_iter().map(|value| value.to_string()).collect::<Vec<_>>().join(",")
+    values
+        .into_iter()
+        .map(|value| value.to_string())
+        .collect::<Vec<_>>()
+        .join(",")
 }
 
 pub(super) fn is_among(column: &str, values: impl IntoIterator<Item = i64>) -> String {
@@ -17,22 +21,34 @@ pub(super) fn is_among(column: &str, values: impl IntoIterator<Item = i64>) -> S
 }
 
 /// Of a column that counts quarter hours.
-pub(super) fn is_within<'a>(column: &str, ranges: impl IntoIterator<Item = &'a Range<i64>>) -> String {
+pub(super) fn is_within<'a>(
+    column: &str,
+    ranges: impl IntoIterator<Item = &'a Range<i64>>,
+) -> String {
     let each = ranges
         .into_iter()
         .filter(|range| !range.is_empty())
         .map(|range| format!("{column} BETWEEN {} AND {}", range.start, range.end - 1));
-    format!("({})", each.chain(["false".into()]).collect::<Vec<_>>().join(" OR "))
+    format!(
+        "({})",
+        each.chain(["false".into()])
+            .collect::<Vec<_>>()
+            .join(" OR ")
+    )
 }
 
 pub(super) fn time(milliseconds: i64) -> String {
     // Its times end with 2299.
-    format!("fromUnixTimestamp64Milli(toInt64({}), 'UTC')", milliseconds.clamp(0, 10_413_000_000_000))
+    format!(
+        "fromUnixTimestamp64Milli(toInt64({}), 'UTC')",
+        milliseconds.clamp(0, 10_413_000_000_000)
+    )
 }
 
 /// On `time` itself, by which partitions are left out.
 pub(super) fn is_during(quarters: &Range<i64>) -> String {
-    let [start, end] = [quarters.start, quarters.end].map(|quarter| time(quarter * QUARTER_MILLISECONDS));
+    let [start, end] =
+        [quarters.start, quarters.end].map(|quarter| time(quarter * QUARTER_MILLISECONDS));
     format!("time >= {start} AND time < {end}")
 }
 
@@ -50,10 +66,19 @@ impl Clicks<'_> {
 
     /// With the columns `screen`, `measuredNetwork`, `milliseconds` and `wentOn`.
     pub(super) fn with_measurements(&self, only_measured: bool) -> String {
-        let of_links = self.scope.and_then(Scope::is_of_links).unwrap_or("true".into());
-        let measurements = format!("measurements WHERE {of_links} AND {}", is_during(&self.quarters));
+        let of_links = self
+            .scope
+            .and_then(Scope::is_of_links)
+            .unwrap_or("true".into());
+        let measurements = format!(
+            "measurements WHERE {of_links} AND {}",
+            is_during(&self.quarters)
+        );
         let (join, narrowing) = match only_measured {
-            true => ("INNER", format!("AND linkId IN (SELECT linkId FROM {measurements})")),
+            true => (
+                "INNER",
+                format!("AND linkId IN (SELECT linkId FROM {measurements})"),
+            ),
             false => ("LEFT", String::new()),
         };
         format!(
@@ -88,7 +113,11 @@ impl Clicks<'_> {
             .entries()
             .any(|(dimension, _)| matches!(dimension, Dimension::Screen | Dimension::Network))
         {
-            true => format!("{} WHERE {}", self.with_measurements(false), filter.condition()),
+            true => format!(
+                "{} WHERE {}",
+                self.with_measurements(false),
+                filter.condition()
+            ),
             false => format!("{} AND {}", self.plain(), filter.condition()),
         }
     }
@@ -96,7 +125,8 @@ impl Clicks<'_> {
     fn condition(&self) -> String {
         format!(
             "{} AND {}",
-            self.scope.map_or("true".into(), |scope| scope.condition(None)),
+            self.scope
+                .map_or("true".into(), |scope| scope.condition(None)),
             is_during(&self.quarters)
         )
     }
@@ -105,13 +135,22 @@ impl Clicks<'_> {
 impl Scope {
     /// `all_links` picks the rows that stand for a whole workspace, in a table that has such rows.
     pub(super) fn condition(&self, all_links: Option<&str>) -> String {
-        let domain = self.domain.map_or("true".into(), |domain| format!("domainId = {}", domain.0));
-        let links = self.is_of_links().unwrap_or(all_links.unwrap_or("true").into());
-        format!("workspaceId = {} AND {domain} AND {links}", self.workspace.0)
+        let domain = self
+            .domain
+            .map_or("true".into(), |domain| format!("domainId = {}", domain.0));
+        let links = self
+            .is_of_links()
+            .unwrap_or(all_links.unwrap_or("true").into());
+        format!(
+            "workspaceId = {} AND {domain} AND {links}",
+            self.workspace.0
+        )
     }
 
     fn is_of_links(&self) -> Option<String> {
-        self.links.as_ref().map(|links| is_among("linkId", links.iter().map(|link| link.0)))
+        self.links
+            .as_ref()
+            .map(|links| is_among("linkId", links.iter().map(|link| link.0)))
     }
 }
 
@@ -136,6 +175,8 @@ impl Filter {
                 "replaceAll(replaceAll(lowerUTF8(ifNull({column}, '')), 'ß', 'ss'), 'ς', 'σ') IN ({values})"
             )
         });
-        each.chain(["true".into()]).collect::<Vec<_>>().join(" AND ")
+        each.chain(["true".into()])
+            .collect::<Vec<_>>()
+            .join(" AND ")
     }
 }

@@ -41,38 +41,62 @@ impl ClickHouse {
         raw_from: i64,
         tally: &mut Tally<'_>,
     ) -> Result<()> {
-        let Question { scope, range, filter } = question;
-        let count =
-            Count { server: self, scope, filter, raw_from, erased_days: self.erased_days(scope).await? };
+        let Question {
+            scope,
+            range,
+            filter,
+        } = question;
+        let count = Count {
+            server: self,
+            scope,
+            filter,
+            raw_from,
+            erased_days: self.erased_days(scope).await?,
+        };
         let plan = Plan::new(range);
         if !filter.is_empty() {
-            let (buckets, clicks) =
-                try_join(count.filtered_series(range), count.raw_part(&range.quarters)).await?;
+            let (buckets, clicks) = try_join(
+                count.filtered_series(range),
+                count.raw_part(&range.quarters),
+            )
+            .await?;
             tally.add_counted(buckets);
             tally.add_part(clicks);
             return Ok(());
         }
         // Breakdowns are kept by whole days. The rest of the range comes from raw clicks while there are any.
-        let (gone, kept): (Vec<_>, Vec<_>) =
-            plan.edges.iter().filter(|edge| !edge.is_empty()).partition(|edge| edge.start < raw_from);
+        let (gone, kept): (Vec<_>, Vec<_>) = plan
+            .edges
+            .iter()
+            .filter(|edge| !edge.is_empty())
+            .partition(|edge| edge.start < raw_from);
         let edges = try_join_all(kept.into_iter().map(|edge| count.raw_part(edge)));
         let (buckets, days, edges) =
             try_join3(count.series(range, &plan), count.days(&plan.days), edges).await?;
         tally.add_counted(buckets);
-        edges.into_iter().chain([days]).for_each(|part| tally.add_part(part));
+        edges
+            .into_iter()
+            .chain([days])
+            .for_each(|part| tally.add_part(part));
         for edge in gone {
             let whole = day_of(edge.start)..day_of(edge.end - 1) + QUARTERS_PER_DAY;
             let ((breakdowns, of_days), clicks, measured) =
                 try_join3(count.days(&whole), count.clicks(edge), count.measured(edge)).await?;
             tally.add_measured(&measured);
             tally.is_scaled |= clicks != 0 && clicks != breakdowns.clicks;
-            tally.total.breakdowns.merge(with_measured(breakdowns, &of_days).scaled_to(clicks));
+            tally
+                .total
+                .breakdowns
+                .merge(with_measured(breakdowns, &of_days).scaled_to(clicks));
         }
         Ok(())
     }
 
     pub(crate) async fn add_trends(&self, scope: &Scope, trends: &mut Trends) -> Result<()> {
-        let (links, days) = (scope.condition(None), is_within("start", [&trends.quarters]));
+        let (links, days) = (
+            scope.condition(None),
+            is_within("start", [&trends.quarters]),
+        );
         let query = format!(
             "SELECT linkId, start, sum(clicks) FROM series WHERE {links} AND span = 96 AND {days} GROUP BY 1, 2"
         );
@@ -89,7 +113,10 @@ impl ClickHouse {
             scope.condition(Some("linkId != 0")),
             is_within("start", [quarters])
         );
-        Ok(!self.select::<(u8,)>(format!("SELECT 1 FROM series WHERE {condition} LIMIT 1")).await?.is_empty())
+        Ok(!self
+            .select::<(u8,)>(format!("SELECT 1 FROM series WHERE {condition} LIMIT 1"))
+            .await?
+            .is_empty())
     }
 
     async fn erased_days(&self, scope: &Scope) -> Result<Vec<i64>> {
@@ -107,14 +134,23 @@ impl ClickHouse {
 impl Count<'_> {
     async fn series(&self, range: &crate::Range, plan: &Plan) -> Result<Vec<Counted>> {
         let split = is_within("start", &plan.split_days);
-        let by_day = format!("span = 96 AND {} AND NOT {split}", is_within("start", [&plan.days]));
-        let by_quarter = format!("span = 1 AND ({split} OR {})", is_within("start", &plan.edges));
+        let by_day = format!(
+            "span = 96 AND {} AND NOT {split}",
+            is_within("start", [&plan.days])
+        );
+        let by_quarter = format!(
+            "span = 1 AND ({split} OR {})",
+            is_within("start", &plan.edges)
+        );
         let sums = "sum(clicks), sum(bots), uniqCombined64Merge(16)(visitors), uniqCombined64Merge(16)(ips)";
         self.buckets(
             range,
             "start",
             sums,
-            format!("series WHERE {} AND ({by_day} OR {by_quarter})", self.rolled_up("start")),
+            format!(
+                "series WHERE {} AND ({by_day} OR {by_quarter})",
+                self.rolled_up("start")
+            ),
         )
         .await
     }
@@ -122,7 +158,13 @@ impl Count<'_> {
     async fn filtered_series(&self, range: &crate::Range) -> Result<Vec<Counted>> {
         let sums = "countIf(bot IS NULL), countIf(bot IS NOT NULL), \
             ifNull(uniqCombined64If(16)(visitor, bot IS NULL), 0), ifNull(uniqCombined64If(16)(ipHash, bot IS NULL), 0)";
-        self.buckets(range, "quarter", sums, self.raw(&range.quarters).passing(self.filter)).await
+        self.buckets(
+            range,
+            "quarter",
+            sums,
+            self.raw(&range.quarters).passing(self.filter),
+        )
+        .await
     }
 
     async fn buckets(
@@ -139,28 +181,48 @@ impl Count<'_> {
                 .iter()
                 .map(|start| start.max(&range.quarters.start) - range.quarters.start + 1),
         );
-        let bucket =
-            format!("roundDown({quarter} - {} + 1, CAST([{starts}] AS Array(Int64)))", range.quarters.start);
+        let bucket = format!(
+            "roundDown({quarter} - {} + 1, CAST([{starts}] AS Array(Int64)))",
+            range.quarters.start
+        );
         let rows = self
             .server
-            .select(format!("SELECT {bucket} AS bucket, {sums} FROM {from} GROUP BY bucket WITH ROLLUP"))
+            .select(format!(
+                "SELECT {bucket} AS bucket, {sums} FROM {from} GROUP BY bucket WITH ROLLUP"
+            ))
             .await?;
         let counted = |(bucket, clicks, bots, visitors, ips): (i64, _, _, _, _)| {
             let quarter = (bucket != WHOLE_RANGE).then_some(range.quarters.start + bucket - 1);
-            Counted { quarter, clicks, bots, visitors, ips }
+            Counted {
+                quarter,
+                clicks,
+                bots,
+                visitors,
+                ips,
+            }
         };
         Ok(rows.into_iter().map(counted).collect())
     }
 
     async fn clicks(&self, quarters: &Range<i64>) -> Result<u64> {
-        let condition =
-            format!("{} AND span = 1 AND {}", self.rolled_up("start"), is_within("start", [quarters]));
-        let rows = self.server.select(format!("SELECT sum(clicks) FROM series WHERE {condition}")).await?;
+        let condition = format!(
+            "{} AND span = 1 AND {}",
+            self.rolled_up("start"),
+            is_within("start", [quarters])
+        );
+        let rows = self
+            .server
+            .select(format!("SELECT sum(clicks) FROM series WHERE {condition}"))
+            .await?;
         Ok(rows.first().map_or(0, |(clicks,): &(u64,)| *clicks))
     }
 
     async fn days(&self, days: &Range<i64>) -> Result<Part> {
-        let from = format!("breakdowns WHERE {} AND {}", self.rolled_up("day"), is_within("day", [days]));
+        let from = format!(
+            "breakdowns WHERE {} AND {}",
+            self.rolled_up("day"),
+            is_within("day", [days])
+        );
         try_join(self.breakdowns("sum(clicks)", from), self.measured(days)).await
     }
 
@@ -169,7 +231,10 @@ impl Count<'_> {
             .iter()
             .filter(|dimension| **dimension != Dimension::Screen)
             .map(|dimension| dimension.name());
-        let (names, columns) = (list(columns.clone().map(|name| format!("'{name}'"))), list(columns));
+        let (names, columns) = (
+            list(columns.clone().map(|name| format!("'{name}'"))),
+            list(columns),
+        );
         let from = format!(
             "(SELECT linkId, {columns} FROM {} AND bot IS NULL) \
              ARRAY JOIN ['link', {names}] AS dimension, CAST([toString(linkId), {columns}] AS Array(Nullable(String))) AS value \
@@ -191,10 +256,16 @@ impl Count<'_> {
         let mut breakdowns = Breakdowns::default();
         for (dimension, value, clicks) in self.server.select::<Share>(query).await? {
             match Dimension::parse(&dimension) {
-                Some(dimension) => breakdowns.values.entry(dimension).or_default().add_or_cut(value, clicks),
+                Some(dimension) => breakdowns
+                    .values
+                    .entry(dimension)
+                    .or_default()
+                    .add_or_cut(value, clicks),
                 None if dimension == "link" => {
                     breakdowns.clicks += clicks;
-                    breakdowns.links.add_or_cut(value.and_then(|id| id.parse().ok()).map(LinkId), clicks);
+                    breakdowns
+                        .links
+                        .add_or_cut(value.and_then(|id| id.parse().ok()).map(LinkId), clicks);
                 }
                 None => {}
             }
@@ -225,21 +296,30 @@ impl Count<'_> {
     }
 
     fn raw(&self, quarters: &Range<i64>) -> Clicks<'_> {
-        Clicks { scope: Some(self.scope), quarters: quarters.clone() }
+        Clicks {
+            scope: Some(self.scope),
+            quarters: quarters.clone(),
+        }
     }
 
     /// `column` counts quarter hours.
     fn rolled_up(&self, column: &str) -> String {
-        let is_erased = is_among(&format!("{column} - {column} % 96"), self.erased_days.iter().copied());
-        self.scope
-            .condition(Some(&format!("(linkId = 0 AND NOT {is_erased} OR linkId != 0 AND {is_erased})")))
+        let is_erased = is_among(
+            &format!("{column} - {column} % 96"),
+            self.erased_days.iter().copied(),
+        );
+        self.scope.condition(Some(&format!(
+            "(linkId = 0 AND NOT {is_erased} OR linkId != 0 AND {is_erased})"
+        )))
     }
 }
 
 impl Tally<'_> {
     fn add_part(&mut self, (breakdowns, measured): Part) {
         self.add_measured(&measured);
-        self.total.breakdowns.merge(with_measured(breakdowns, &measured));
+        self.total
+            .breakdowns
+            .merge(with_measured(breakdowns, &measured));
     }
 
     fn add_measured(&mut self, measured: &[Measured]) {
@@ -255,7 +335,11 @@ impl Tally<'_> {
 fn with_measured(mut breakdowns: Breakdowns, measured: &[Measured]) -> Breakdowns {
     for (screen, network, located, clicks, ..) in measured {
         if !screen.is_empty() {
-            breakdowns.values.entry(Dimension::Screen).or_default().add(screen.as_str(), *clicks);
+            breakdowns
+                .values
+                .entry(Dimension::Screen)
+                .or_default()
+                .add(screen.as_str(), *clicks);
         }
         if !network.is_empty() {
             let counts = breakdowns.values.entry(Dimension::Network).or_default();

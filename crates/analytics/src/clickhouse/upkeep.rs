@@ -11,8 +11,15 @@ use crate::click::QUARTERS_PER_DAY;
 impl ClickHouse {
     /// Keeps the sums of the day's measurements, which need their clicks to be placed.
     pub(crate) async fn keep_measured(&self, day: i64) -> Result<()> {
-        let clicks = Clicks { scope: None, quarters: day..day + QUARTERS_PER_DAY };
-        self.execute(format!("INSERT INTO measured {}", clicks.measured(&Filter::default()))).await
+        let clicks = Clicks {
+            scope: None,
+            quarters: day..day + QUARTERS_PER_DAY,
+        };
+        self.execute(format!(
+            "INSERT INTO measured {}",
+            clicks.measured(&Filter::default())
+        ))
+        .await
     }
 
     pub(crate) async fn drop_day(&self, day: i64) -> Result<()> {
@@ -36,7 +43,9 @@ impl ClickHouse {
         let of_link = format!("workspaceId = {workspace} AND linkId = {link}");
         self.execute(format!("INSERT INTO erased_days SELECT DISTINCT workspaceId, start FROM series WHERE {of_link} AND span = 96")).await?;
         let days = self
-            .select::<(i64,)>(format!("SELECT day FROM erased_days WHERE workspaceId = {workspace}"))
+            .select::<(i64,)>(format!(
+                "SELECT day FROM erased_days WHERE workspaceId = {workspace}"
+            ))
             .await?;
         let with_workspace = |column: &str| {
             let is_erased = super::selecting::is_among(
@@ -52,8 +61,10 @@ impl ClickHouse {
             ("breakdowns", with_workspace("day")),
             ("series", with_workspace("start")),
         ] {
-            self.execute(format!("ALTER TABLE {table} DELETE WHERE {condition} SETTINGS mutations_sync = 1"))
-                .await?;
+            self.execute(format!(
+                "ALTER TABLE {table} DELETE WHERE {condition} SETTINGS mutations_sync = 1"
+            ))
+            .await?;
         }
         Ok(())
     }

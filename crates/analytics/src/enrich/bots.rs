@@ -54,7 +54,10 @@ pub(super) fn classify(user_agent: &str, brands: &str) -> Option<BotReason> {
         _ if whole.is_empty() => Some(BotReason::NoUserAgent),
         text if preview.is_match(&text) => Some(BotReason::Preview),
         text if library.is_match(&text) || brands.contains("Headless") => Some(BotReason::Library),
-        text if crawler.is_match(&text) || disguised.is_match(&whole) || !personal.is_match(&whole) => {
+        text if crawler.is_match(&text)
+            || disguised.is_match(&whole)
+            || !personal.is_match(&whole) =>
+        {
             Some(BotReason::Crawler)
         }
         _ => None,
@@ -63,29 +66,42 @@ pub(super) fn classify(user_agent: &str, brands: &str) -> Option<BotReason> {
 
 /// Without Unicode, whose classes would take megabytes and match nothing that a real browser sends.
 pub(super) fn compile(rule: &str) -> Regex {
-    RegexBuilder::new(rule).unicode(false).build().expect("the rules are tested")
+    RegexBuilder::new(rule)
+        .unicode(false)
+        .build()
+        .expect("the rules are tested")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    const WEBKIT: &str = "AppleWebKit/537.36 (KHTML, like Gecko) Chrome/130.0.0.0 Mobile Safari/537.36";
+    const WEBKIT: &str =
+        "AppleWebKit/537.36 (KHTML, like Gecko) Chrome/130.0.0.0 Mobile Safari/537.36";
 
     #[test]
     fn each_machine_gets_its_reason() {
         for (user_agent, reason) in [
             ("", BotReason::NoUserAgent),
             ("WhatsApp/2.24.1 A", BotReason::Preview),
-            ("Slackbot-LinkExpanding 1.0 (+https://api.slack.com/robots)", BotReason::Preview),
+            (
+                "Slackbot-LinkExpanding 1.0 (+https://api.slack.com/robots)",
+                BotReason::Preview,
+            ),
             ("curl/8.5.0", BotReason::Library),
-            ("Mozilla/5.0 (compatible; ExampleBot/2.1)", BotReason::Crawler),
+            (
+                "Mozilla/5.0 (compatible; ExampleBot/2.1)",
+                BotReason::Crawler,
+            ),
             ("some-script/1", BotReason::Crawler),
         ] {
             assert_eq!(classify(user_agent, ""), Some(reason), "{user_agent}");
         }
         let posing = format!("Mozilla/5.0 (Linux; Android 10; K) {WEBKIT}");
-        assert_eq!(classify(&posing, r#""HeadlessChrome";v="140""#), Some(BotReason::Library));
+        assert_eq!(
+            classify(&posing, r#""HeadlessChrome";v="140""#),
+            Some(BotReason::Library)
+        );
     }
 
     #[test]
@@ -100,14 +116,23 @@ mod tests {
                 "K",
                 "XWEB/1300 MMWEBSDK/2024 MicroMessenger/8.0 WeChat/arm64 Weixin NetType/WIFI Language/zh_CN",
             ),
-            ("K", "QQ/9.0.8 NetType/WIFI WebP/0.3.0 Pixel/1080 StatusBarHeight/96 useStatusBar/true"),
+            (
+                "K",
+                "QQ/9.0.8 NetType/WIFI WebP/0.3.0 Pixel/1080 StatusBarHeight/96 useStatusBar/true",
+            ),
             ("K", "[FB_IAB/FB4A;FBAV/480.0.0.0;IABMV/1;]"),
-            ("K", "Telegram-Android/11.2 (Google Pixel 8; Android 14; SDK 34; HIGH)"),
+            (
+                "K",
+                "Telegram-Android/11.2 (Google Pixel 8; Android 14; SDK 34; HIGH)",
+            ),
             (
                 "K",
                 "musical_ly_2023 JsSdk/1.0 NetType/WIFI Channel/googleplay AppName/musical_ly BytedanceWebview/d8a",
             ),
-            ("K", "[Pinterest/Android] Snapchat/13.0 Line/14.1/IAB [LinkedInApp]/2.3 WhatsApp/2.24 GSA/15.1"),
+            (
+                "K",
+                "[Pinterest/Android] Snapchat/13.0 Line/14.1/IAB [LinkedInApp]/2.3 WhatsApp/2.24 GSA/15.1",
+            ),
             (
                 "K",
                 "Weibo (Google-Pixel 8__weibo__14.9__android__android14) YandexSearch/24.1 baiduboxapp/13.1",

@@ -8,7 +8,10 @@ use ua_parser::{Extractor, Regexes};
 use super::bots::compile;
 
 /// The matcher wants a list of devices, which the file leaves out.
-const UAP_RULES: &str = concat!(include_str!("../../data/uap-core/regexes.yaml"), "\ndevice_parsers: []\n");
+const UAP_RULES: &str = concat!(
+    include_str!("../../data/uap-core/regexes.yaml"),
+    "\ndevice_parsers: []\n"
+);
 
 /// Browsers that pose as Chrome in their user agent, with uap-core's name for each.
 const BRANDS: [(&str, &str); 8] = [
@@ -25,9 +28,18 @@ const BRANDS: [(&str, &str); 8] = [
 /// The first that matches the user agent in lower case wins.
 const DEVICE_RULES: [(&str, &str); 6] = [
     ("console", r"playstation|xbox|nintendo"),
-    ("tv", r"\btv\b|(?:smart|apple|google|hbb)-?tv|roku|crkey|web0s|bravia|; aft[a-z]"),
-    ("tablet", r"ipad|kindle|silk/|playbook|tablet[;)]|; sm-[tx]\d"),
-    ("mobile", r"mobi|iphone|ipod|phone|opera mini|blackberry|midp|symbian|kaios"),
+    (
+        "tv",
+        r"\btv\b|(?:smart|apple|google|hbb)-?tv|roku|crkey|web0s|bravia|; aft[a-z]",
+    ),
+    (
+        "tablet",
+        r"ipad|kindle|silk/|playbook|tablet[;)]|; sm-[tx]\d",
+    ),
+    (
+        "mobile",
+        r"mobi|iphone|ipod|phone|opera mini|blackberry|midp|symbian|kaios",
+    ),
     // Android's browsers leave out "Mobile" on a tablet.
     ("tablet", r"android"),
     ("desktop", r"windows|macintosh|x11|cros |linux"),
@@ -53,12 +65,17 @@ impl Client {
         // Built at the first click, which keeps it out of the start and of every command.
         static UAP: LazyLock<Extractor<'static>> = LazyLock::new(|| {
             let rules = yaml_serde::from_str::<Regexes>(UAP_RULES);
-            rules.ok().and_then(|rules| rules.try_into().ok()).expect("the rules are tested")
+            rules
+                .ok()
+                .and_then(|rules| rules.try_into().ok())
+                .expect("the rules are tested")
         });
         let browser = UAP.ua.extract(user_agent).map(|browser| browser.family);
         let os = UAP.os.extract(user_agent).map(|system| system.os);
 
-        let brand = BRANDS.iter().find(|(brand, _)| hints.brands.contains(&format!("\"{brand}")));
+        let brand = BRANDS
+            .iter()
+            .find(|(brand, _)| hints.brands.contains(&format!("\"{brand}")));
         let browser = match (browser.as_deref(), brand) {
             (Some("Chrome" | "Chrome Mobile" | "Chromium") | None, Some((_, name))) => Some(*name),
             (browser, _) => browser,
@@ -66,7 +83,9 @@ impl Client {
         let os = match (hints.platform.trim_matches('"'), os.as_deref()) {
             // A user agent names a distribution or a device's own system more exactly than the hint.
             ("Android", Some("Linux") | None) => Some("Android"),
-            (platform @ ("Windows" | "Chrome OS" | "iOS"), _) | (platform @ "Linux", None) => Some(platform),
+            (platform @ ("Windows" | "Chrome OS" | "iOS"), _) | (platform @ "Linux", None) => {
+                Some(platform)
+            }
             ("macOS", _) => Some("Mac OS X"),
             (_, os) => os,
         };
@@ -76,9 +95,16 @@ impl Client {
             (_, Some("desktop")) if os == Some("Android") => Some("tablet"),
             (_, device) => device,
         };
-        let known =
-            |family: Option<&str>| family.filter(|family| !matches!(*family, "" | "Other")).map(Arc::from);
-        Self { device, os: known(os), browser: known(browser) }
+        let known = |family: Option<&str>| {
+            family
+                .filter(|family| !matches!(*family, "" | "Other"))
+                .map(Arc::from)
+        };
+        Self {
+            device,
+            os: known(os),
+            browser: known(browser),
+        }
     }
 }
 
@@ -86,7 +112,10 @@ fn device(user_agent: &str) -> Option<&'static str> {
     static RULES: LazyLock<[(&str, Regex); 6]> =
         LazyLock::new(|| DEVICE_RULES.map(|(device, rule)| (device, compile(rule))));
     let text = user_agent.as_bytes().to_ascii_lowercase();
-    RULES.iter().find(|(_, rule)| rule.is_match(&text)).map(|(device, _)| *device)
+    RULES
+        .iter()
+        .find(|(_, rule)| rule.is_match(&text))
+        .map(|(device, _)| *device)
 }
 
 #[cfg(test)]
@@ -98,9 +127,13 @@ mod tests {
             &format!("Mozilla/5.0 ({platform}) AppleWebKit/537.36 (KHTML, like Gecko) {rest}"),
             hints,
         );
-        [client.device, client.os.as_deref(), client.browser.as_deref()]
-            .map(|part| part.unwrap_or("?"))
-            .join(", ")
+        [
+            client.device,
+            client.os.as_deref(),
+            client.browser.as_deref(),
+        ]
+        .map(|part| part.unwrap_or("?"))
+        .join(", ")
     }
 
     #[test]
@@ -116,7 +149,11 @@ mod tests {
                 "Chrome/140.0.0.0 Mobile Safari/537.36",
                 "mobile, Android, Chrome Mobile",
             ),
-            ("Linux; Android 10; K", "Chrome/140.0.0.0 Safari/537.36", "tablet, Android, Chrome"),
+            (
+                "Linux; Android 10; K",
+                "Chrome/140.0.0.0 Safari/537.36",
+                "tablet, Android, Chrome",
+            ),
             (
                 "iPad; CPU OS 17_5 like Mac OS X",
                 "Version/17.5 Mobile/15E148 Safari/604.1",
@@ -141,7 +178,11 @@ mod tests {
             mobile: "?0",
         };
         assert_eq!(
-            parse("X11; Linux x86_64", "Chrome/140.0.0.0 Safari/537.36", &hints),
+            parse(
+                "X11; Linux x86_64",
+                "Chrome/140.0.0.0 Safari/537.36",
+                &hints
+            ),
             "tablet, Android, Brave"
         );
     }

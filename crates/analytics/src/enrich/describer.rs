@@ -26,12 +26,24 @@ impl Describer {
     }
 
     pub(super) fn with(readers: Readers) -> Self {
-        Self { readers, hasher: RandomState::default(), clients: Cache::new(limits::MEMOISED_HEADERS) }
+        Self {
+            readers,
+            hasher: RandomState::default(),
+            clients: Cache::new(limits::MEMOISED_HEADERS),
+        }
     }
 
-    pub fn describe(&self, visitor: &Visitor<'_>, (with_client, with_place): (bool, bool)) -> Traits {
+    pub fn describe(
+        &self,
+        visitor: &Visitor<'_>,
+        (with_client, with_place): (bool, bool),
+    ) -> Traits {
         let visitor = visitor.cut_to_limits();
-        let client = if with_client { self.client(&visitor) } else { Client::default() };
+        let client = if with_client {
+            self.client(&visitor)
+        } else {
+            Client::default()
+        };
         let address = visitor.address.filter(|_| with_place);
         let [country, region, city, ..] =
             geography::locate(self.readers.load().iter().map(|reader| &**reader), address)
@@ -50,11 +62,20 @@ impl Describer {
     }
 
     fn client(&self, visitor: &Visitor<'_>) -> Client {
-        let (headers, key) = (visitor.client_headers(), self.hasher.hash_one(visitor.client_headers()));
+        let (headers, key) = (
+            visitor.client_headers(),
+            self.hasher.hash_one(visitor.client_headers()),
+        );
         self.clients.get(&key).unwrap_or_else(|| {
             let [user_agent, brands, platform, mobile] = headers.map(String::from_utf8_lossy);
-            let client =
-                Client::parse(&user_agent, &Hints { brands: &brands, platform: &platform, mobile: &mobile });
+            let client = Client::parse(
+                &user_agent,
+                &Hints {
+                    brands: &brands,
+                    platform: &platform,
+                    mobile: &mobile,
+                },
+            );
             self.clients.insert(key, client.clone());
             client
         })

@@ -19,8 +19,14 @@ use crate::detail::{DetailId, Details, Identified};
 
 /// Where each value stands in a record, best first: in MaxMind's layouts, then in the flat ones.
 const FIELDS: [(Dimension, &[&str]); 5] = [
-    (Dimension::Country, &["/country/iso_code", "/country_code", "/country"]),
-    (Dimension::Region, &["/subdivisions/0/names/en", "/state1", "/region"]),
+    (
+        Dimension::Country,
+        &["/country/iso_code", "/country_code", "/country"],
+    ),
+    (
+        Dimension::Region,
+        &["/subdivisions/0/names/en", "/state1", "/region"],
+    ),
     (Dimension::City, &["/city/names/en", "/city"]),
     (
         Dimension::Isp,
@@ -32,7 +38,10 @@ const FIELDS: [(Dimension, &[&str]); 5] = [
             "/as_name",
         ],
     ),
-    (Dimension::Network, &["/connection_type", "/traits/connection_type"]),
+    (
+        Dimension::Network,
+        &["/connection_type", "/traits/connection_type"],
+    ),
 ];
 
 /// Those of the files that could be read, for other threads.
@@ -57,18 +66,41 @@ struct File {
 impl Geography {
     /// The files are read at once, as the first visit may meet a rule that needs them.
     pub(super) fn new(paths: &[PathBuf]) -> Self {
-        let files = paths.iter().map(|path| File { path: path.clone(), seen: None, reader: None }).collect();
+        let files = paths
+            .iter()
+            .map(|path| File {
+                path: path.clone(),
+                seen: None,
+                reader: None,
+            })
+            .collect();
         let places = Cache::new(limits::MEMOISED_PLACES);
-        let mut geography =
-            Self { readers: Readers::default(), files, hasher: RandomState::default(), places };
+        let mut geography = Self {
+            readers: Readers::default(),
+            files,
+            hasher: RandomState::default(),
+            places,
+        };
         geography.reload_changed_files();
         geography
     }
 
     pub(super) fn reload_changed_files(&mut self) {
-        if self.files.iter_mut().map(File::reload_if_changed).filter(|has_changed| *has_changed).count() > 0 {
+        if self
+            .files
+            .iter_mut()
+            .map(File::reload_if_changed)
+            .filter(|has_changed| *has_changed)
+            .count()
+            > 0
+        {
             self.places.clear();
-            self.readers.store(Arc::new(self.files.iter().filter_map(|file| file.reader.clone()).collect()));
+            self.readers.store(Arc::new(
+                self.files
+                    .iter()
+                    .filter_map(|file| file.reader.clone())
+                    .collect(),
+            ));
         }
     }
 
@@ -79,14 +111,22 @@ impl Geography {
 
         let mut key = self.hasher.build_hasher();
         registered_in.hash(&mut key);
-        readers().for_each(|reader| look_up(reader).and_then(|found| found.offset()).hash(&mut key));
+        readers().for_each(|reader| {
+            look_up(reader)
+                .and_then(|found| found.offset())
+                .hash(&mut key)
+        });
         memoised(
             &mut self.places,
             key.finish(),
             |place| details.add(place),
             || {
                 let values = locate(readers(), address);
-                Identified::traits(values.iter().map(|(dimension, value)| (*dimension, value.as_deref())))
+                Identified::traits(
+                    values
+                        .iter()
+                        .map(|(dimension, value)| (*dimension, value.as_deref())),
+                )
             },
         )
     }
@@ -103,19 +143,23 @@ pub(super) fn locate<'a>(
     readers: impl Iterator<Item = &'a Reader<Vec<u8>>>,
     address: Option<IpAddr>,
 ) -> [(Dimension, Option<String>); 5] {
-    let records: Vec<Value> =
-        readers.filter_map(|reader| reader.lookup(address?).ok()?.decode().ok()?).collect();
+    let records: Vec<Value> = readers
+        .filter_map(|reader| reader.lookup(address?).ok()?.decode().ok()?)
+        .collect();
     let registered_in = address.and_then(iptocc::country_code);
     FIELDS.map(|(dimension, pointers)| {
-        let found = pointers
-            .iter()
-            .flat_map(|pointer| records.iter().filter_map(|record| record.pointer(pointer)?.as_str()));
+        let found = pointers.iter().flat_map(|pointer| {
+            records
+                .iter()
+                .filter_map(|record| record.pointer(pointer)?.as_str())
+        });
         let mut found = found.filter(|value| !value.is_empty());
         let value = match dimension {
             // Some flat files have a name under `country`.
-            Dimension::Country => {
-                found.chain(registered_in).find(|code| code.len() == 2).map(str::to_uppercase)
-            }
+            Dimension::Country => found
+                .chain(registered_in)
+                .find(|code| code.len() == 2)
+                .map(str::to_uppercase),
             Dimension::Network => found.next().map(str::to_lowercase),
             _ => found.next().map(String::from),
         };
@@ -126,15 +170,27 @@ pub(super) fn locate<'a>(
 impl File {
     /// A file that has gone or is broken leaves the last good one in use.
     fn reload_if_changed(&mut self) -> bool {
-        let stamp = self.path.metadata().ok().and_then(|file| Some((file.len(), file.modified().ok()?)));
+        let stamp = self
+            .path
+            .metadata()
+            .ok()
+            .and_then(|file| Some((file.len(), file.modified().ok()?)));
         if self.seen.replace(stamp) == Some(stamp) {
             return false;
         }
-        let (path, opened) = (self.path.display().to_string(), Reader::open_readfile(&self.path));
-        metrics::gauge!("hoplet_geoip_file_ok", "path" => path.clone()).set(u8::from(opened.is_ok()));
+        let (path, opened) = (
+            self.path.display().to_string(),
+            Reader::open_readfile(&self.path),
+        );
+        metrics::gauge!("hoplet_geoip_file_ok", "path" => path.clone())
+            .set(u8::from(opened.is_ok()));
         match opened {
             Ok(reader) => {
-                tracing::info!(path, kind = reader.metadata().database_type, "loaded a HOPLET_GEOIP file");
+                tracing::info!(
+                    path,
+                    kind = reader.metadata().database_type,
+                    "loaded a HOPLET_GEOIP file"
+                );
                 self.reader = Some(Arc::new(reader));
                 true
             }

@@ -73,15 +73,25 @@ impl Enricher {
     }
 
     /// In a hurry, user agents that are new are not parsed: their clicks matter more than their browsers.
-    pub(crate) fn enrich<'a>(&mut self, events: impl Iterator<Item = Event<'a>>, in_a_hurry: bool) -> Batch {
+    pub(crate) fn enrich<'a>(
+        &mut self,
+        events: impl Iterator<Item = Event<'a>>,
+        in_a_hurry: bool,
+    ) -> Batch {
         let mut batch = Batch::default();
         for event in events {
             match event {
                 Event::Hit(hit) => {
                     batch.last_at = batch.last_at.max(hit.at);
-                    batch.clicks.push((hit.owner, self.click(&hit, &mut batch.details, in_a_hurry)));
+                    batch
+                        .clicks
+                        .push((hit.owner, self.click(&hit, &mut batch.details, in_a_hurry)));
                 }
-                Event::Report { at, click, measurement } => {
+                Event::Report {
+                    at,
+                    click,
+                    measurement,
+                } => {
                     batch.last_at = batch.last_at.max(at);
                     batch.reports.push((click, measurement));
                 }
@@ -99,20 +109,36 @@ impl Enricher {
             _ => agent.bot,
         };
         let (traits, user_agent, referrer) = if hit.is_private {
-            let way = Identified::traits([(Dimension::Alias, hit.alias), (Dimension::Variant, hit.variant)]);
-            ([details.add(&self.nothing), details.add(&self.nothing), details.add(&way)], None, None)
+            let way = Identified::traits([
+                (Dimension::Alias, hit.alias),
+                (Dimension::Variant, hit.variant),
+            ]);
+            (
+                [
+                    details.add(&self.nothing),
+                    details.add(&self.nothing),
+                    details.add(&way),
+                ],
+                None,
+                None,
+            )
         } else {
             let client = self.client(&agent.client, visitor.languages, details);
             let place = self.geography.place(visitor.address, details);
             let (origin, referrer) = self.origin(hit, details);
-            ([client, place, origin], Some(details.add(&agent.text)), referrer)
+            (
+                [client, place, origin],
+                Some(details.add(&agent.text)),
+                referrer,
+            )
         };
         let address = visitor.address.filter(|_| !hit.is_private);
         Click {
             at: hit.at,
             nonce: hit.nonce,
             bot,
-            identity: address.map(|address| self.identity(hit.owner.workspace, address, agent.text.id)),
+            identity: address
+                .map(|address| self.identity(hit.owner.workspace, address, agent.text.id)),
             traits,
             user_agent,
             referrer,
@@ -132,10 +158,20 @@ impl Enricher {
         let bot = bots::classify(&user_agent, &brands);
         if in_a_hurry {
             metrics::counter!("hoplet_user_agents_unparsed_total").increment(1);
-            return Agent { text, bot, client: Client::default() };
+            return Agent {
+                text,
+                bot,
+                client: Client::default(),
+            };
         }
-        let client =
-            Client::parse(&user_agent, &Hints { brands: &brands, platform: &platform, mobile: &mobile });
+        let client = Client::parse(
+            &user_agent,
+            &Hints {
+                brands: &brands,
+                platform: &platform,
+                mobile: &mobile,
+            },
+        );
         let agent = Agent { text, bot, client };
         self.agents.insert(key, agent.clone());
         agent
@@ -161,12 +197,24 @@ impl Enricher {
     }
 
     fn origin(&mut self, hit: &Hit<'_>, details: &mut Details) -> (DetailId, Option<DetailId>) {
-        let Hit { visitor, alias, variant, .. } = hit;
-        let key = self.hasher.hash_one((visitor.referrer, visitor.is_scan, alias, variant));
+        let Hit {
+            visitor,
+            alias,
+            variant,
+            ..
+        } = hit;
+        let key = self
+            .hasher
+            .hash_one((visitor.referrer, visitor.is_scan, alias, variant));
         memoised(
             &mut self.origins,
             key,
-            |(traits, text)| (details.add(traits), text.as_ref().map(|text| details.add(text))),
+            |(traits, text)| {
+                (
+                    details.add(traits),
+                    text.as_ref().map(|text| details.add(text)),
+                )
+            },
             || {
                 let referrer = String::from_utf8_lossy(visitor.referrer);
                 let (host, source) = origin::classify(&referrer, visitor.is_scan);
@@ -176,7 +224,10 @@ impl Enricher {
                     (Dimension::Alias, *alias),
                     (Dimension::Variant, *variant),
                 ]);
-                (traits, origin::page(&referrer).map(|page| Identified::text(&page)))
+                (
+                    traits,
+                    origin::page(&referrer).map(|page| Identified::text(&page)),
+                )
             },
         )
     }
@@ -195,18 +246,30 @@ impl Enricher {
             let hash = blake3::keyed_hash(&self.config.visitor_key, input);
             u64::from_le_bytes(std::array::from_fn(|index| hash.as_bytes()[index]))
         };
-        Identity { visitor: hash(&input), address: hash(&input[..24]) }
+        Identity {
+            visitor: hash(&input),
+            address: hash(&input[..24]),
+        }
     }
 }
 
 impl Visitor<'_> {
     fn client_headers(&self) -> [&[u8]; 4] {
-        [self.user_agent, self.brands_hint, self.platform_hint, self.mobile_hint]
+        [
+            self.user_agent,
+            self.brands_hint,
+            self.platform_hint,
+            self.mobile_hint,
+        ]
     }
 
     /// For the few visits whose answer depends on it. It agrees with how the click is counted.
     pub fn is_machine(&self) -> bool {
-        let Self { user_agent, brands_hint, .. } = self.cut_to_limits();
+        let Self {
+            user_agent,
+            brands_hint,
+            ..
+        } = self.cut_to_limits();
         let [user_agent, brands] = [user_agent, brands_hint].map(String::from_utf8_lossy);
         self.is_head || self.is_prefetch || bots::classify(&user_agent, &brands).is_some()
     }
@@ -236,8 +299,16 @@ mod tests {
     use crate::{Measurement, Owner, codec};
 
     fn enrich(user_agent: &str, in_a_hurry: bool) -> Batch {
-        let config = EnrichConfig { visitor_key: [7; 32], geoip_files: Vec::new(), store_addresses: true };
-        let owner = Owner { workspace: WorkspaceId(1), domain: DomainId(2), link: LinkId(3) };
+        let config = EnrichConfig {
+            visitor_key: [7; 32],
+            geoip_files: Vec::new(),
+            store_addresses: true,
+        };
+        let owner = Owner {
+            workspace: WorkspaceId(1),
+            domain: DomainId(2),
+            link: LinkId(3),
+        };
         let visitor = Visitor {
             address: Some([192, 0, 2, 1].into()),
             user_agent: user_agent.as_bytes(),
@@ -262,7 +333,9 @@ mod tests {
     #[test]
     fn the_stored_formats_are_pinned() {
         let mut batch = enrich("Lynx/2.9", true);
-        batch.clicks[0].1.measure(&Measurement::parse(Some("1x2"), Some("wifi"), Some(5), true).unwrap());
+        batch.clicks[0]
+            .1
+            .measure(&Measurement::parse(Some("1x2"), Some("wifi"), Some(5), true).unwrap());
         let mut summary = Summary::default();
         summary.add(batch.clicks.iter(), &batch.details);
         let bytes = codec::encode(&(&batch.clicks, &summary.extras, &summary.breakdowns));

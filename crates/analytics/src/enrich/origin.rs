@@ -23,27 +23,39 @@ pub(super) fn classify(referrer: &str, is_scan: bool) -> (Option<String>, &'stat
 /// The referrer without credentials, query and fragment, where tokens and search terms would be.
 pub(super) fn page(referrer: &str) -> Option<String> {
     let url = Url::parse(referrer).ok().filter(Url::has_host)?;
-    Some(format!("{}://{}", url.scheme(), &url[Position::BeforeHost..Position::AfterPath]))
+    Some(format!(
+        "{}://{}",
+        url.scheme(),
+        &url[Position::BeforeHost..Position::AfterPath]
+    ))
 }
 
 /// An Android app is its own referrer, with its package name as the host.
 pub(super) fn host_of(referrer: &str) -> Option<String> {
     let host = Url::parse(referrer).ok()?.host_str()?.to_ascii_lowercase();
-    let host = host.strip_prefix("www.").unwrap_or(&host).trim_end_matches('.');
-    (1..=LONGEST_HOST_BYTES).contains(&host.len()).then(|| host.into())
+    let host = host
+        .strip_prefix("www.")
+        .unwrap_or(&host)
+        .trim_end_matches('.');
+    (1..=LONGEST_HOST_BYTES)
+        .contains(&host.len())
+        .then(|| host.into())
 }
 
 /// The most specific entry of `sources.txt` wins.
 fn listed_source(host: &str) -> Option<&'static str> {
     static LIST: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
-        let lines = include_str!("sources.txt").lines().filter(|line| !line.starts_with('#'));
+        let lines = include_str!("sources.txt")
+            .lines()
+            .filter(|line| !line.starts_with('#'));
         let sections = lines.filter_map(|line| line.split_once(':'));
         sections
             .flat_map(|(source, hosts)| hosts.split_whitespace().map(move |host| (host, source)))
             .collect()
     });
     let listed = |pattern: &str| LIST.get(pattern).copied();
-    let exactly = |host: &str| listed(host).or_else(|| listed(&format!("{}.*", without_suffix(host)?)));
+    let exactly =
+        |host: &str| listed(host).or_else(|| listed(&format!("{}.*", without_suffix(host)?)));
     let mut domains = std::iter::successors(Some(host), |domain| Some(domain.split_once('.')?.1));
     exactly(host)
         .or_else(|| exactly(host.strip_prefix("m.")?))
@@ -54,7 +66,10 @@ fn listed_source(host: &str) -> Option<&'static str> {
 /// `google.co.uk` and `google.de` are both `google`.
 fn without_suffix(host: &str) -> Option<&str> {
     let (rest, top_level) = host.rsplit_once('.')?;
-    let rest = [".co", ".com"].iter().find_map(|second| rest.strip_suffix(second)).unwrap_or(rest);
+    let rest = [".co", ".com"]
+        .iter()
+        .find_map(|second| rest.strip_suffix(second))
+        .unwrap_or(rest);
     (top_level.len() == 2 || top_level == "com").then_some(rest)
 }
 
@@ -77,18 +92,31 @@ mod tests {
                 "email",
                 "mail.google.com outlook.live.com e.mail.ru wx.mail.qq.com mail.yandex.ru webmail.uni.example",
             ),
-            ("external", "docs.google.com google.evil.example notfacebook.com t.co.example qq.com 192.0.2.1"),
+            (
+                "external",
+                "docs.google.com google.evil.example notfacebook.com t.co.example qq.com 192.0.2.1",
+            ),
         ] {
             for host in hosts.split(' ') {
-                assert_eq!(classify(&format!("https://{host}/a?b"), false).1, source, "{host}");
+                assert_eq!(
+                    classify(&format!("https://{host}/a?b"), false).1,
+                    source,
+                    "{host}"
+                );
             }
         }
-        assert_eq!(classify("android-app://com.google.android.gm/", false).1, "email");
+        assert_eq!(
+            classify("android-app://com.google.android.gm/", false).1,
+            "email"
+        );
     }
 
     #[test]
     fn the_page_is_kept_without_its_secrets() {
-        assert_eq!(page("https://me:pw@example.org:8443/a?token=1#b").unwrap(), "https://example.org:8443/a");
+        assert_eq!(
+            page("https://me:pw@example.org:8443/a?token=1#b").unwrap(),
+            "https://example.org:8443/a"
+        );
         assert_eq!(page("not a url"), None);
     }
 

@@ -56,7 +56,10 @@ impl ClientContext for Assemblers {}
 impl ConsumerContext for Assemblers {
     fn pre_rebalance(&self, _: &BaseConsumer<Self>, rebalance: &Rebalance<'_>) {
         if let Rebalance::Assign(partitions) | Rebalance::Revoke(partitions) = rebalance {
-            partitions.elements().iter().for_each(|element| drop(self.0.lock().remove(&element.partition())));
+            partitions
+                .elements()
+                .iter()
+                .for_each(|element| drop(self.0.lock().remove(&element.partition())));
         }
     }
 }
@@ -66,25 +69,43 @@ impl Kafka {
         counter!("hoplet_kafka_poison_total").increment(0);
         // Not the whole error, which repeats the value.
         let cause = |error| match error {
-            KafkaError::ClientConfig(_, _, name, _) => format!("the option {name} or its value is not known"),
+            KafkaError::ClientConfig(_, _, name, _) => {
+                format!("the option {name} or its value is not known")
+            }
             other => other.to_string(),
         };
-        Ok(Self { producer: Mutex::new(config.with(PRODUCING).create().map_err(cause)?), config })
+        Ok(Self {
+            producer: Mutex::new(config.with(PRODUCING).create().map_err(cause)?),
+            config,
+        })
     }
 
     pub async fn ping(&self) -> Result<()> {
         let (producer, topic) = (self.producer.lock().clone(), self.config.topic.clone());
-        let ask = move || producer.client().fetch_metadata(Some(&topic), limits::HEALTH_TIMEOUT).map(drop);
+        let ask = move || {
+            producer
+                .client()
+                .fetch_metadata(Some(&topic), limits::HEALTH_TIMEOUT)
+                .map(drop)
+        };
         let answer = spawn_blocking(ask).await.map_err(Error::unreadable)?;
         answer.map_err(|error| Error::Refused(error.to_string()))
     }
 
     /// Returns once the brokers have every message. One producer's all go to one partition, in order.
     pub(crate) async fn produce(&self, id: BatchId, batch: &Batch) -> Result<()> {
-        let (producer, key, mut receipts) = (self.producer.lock().clone(), id.source.to_string(), Vec::new());
+        let (producer, key, mut receipts) = (
+            self.producer.lock().clone(),
+            id.source.to_string(),
+            Vec::new(),
+        );
         let mut failure = None;
         for (index, message) in messages(id, batch).enumerate() {
-            let record = || FutureRecord::to(&self.config.topic).key(&key).payload(&message);
+            let record = || {
+                FutureRecord::to(&self.config.topic)
+                    .key(&key)
+                    .payload(&message)
+            };
             failure = loop {
                 match producer.send_result(record()) {
                     Ok(receipt) => {
@@ -105,10 +126,13 @@ impl Kafka {
                 tokio::task::yield_now().await;
             }
         }
-        let refusals = join_all(receipts).await.into_iter().filter_map(|receipt| match receipt {
-            Ok(delivery) => delivery.err().map(|(error, _)| error),
-            Err(_) => Some(KafkaError::Canceled),
-        });
+        let refusals = join_all(receipts)
+            .await
+            .into_iter()
+            .filter_map(|receipt| match receipt {
+                Ok(delivery) => delivery.err().map(|(error, _)| error),
+                Err(_) => Some(KafkaError::Canceled),
+            });
         let Some(error) = refusals.chain(failure).next() else {
             counter!("hoplet_kafka_produced_total").increment(batch.clicks.len() as u64);
             return Ok(());
@@ -132,8 +156,14 @@ impl Kafka {
     }
 
     async fn consume_until_failure(&self, store: &ClickStore) -> KafkaResult<()> {
-        let consumer = Closing(Some(self.config.with(CONSUMING).create_with_context(Assemblers::default())?));
-        let Some(consumer) = &consumer.0 else { return Ok(()) };
+        let consumer = Closing(Some(
+            self.config
+                .with(CONSUMING)
+                .create_with_context(Assemblers::default())?,
+        ));
+        let Some(consumer) = &consumer.0 else {
+            return Ok(());
+        };
         consumer.subscribe(&[&self.config.topic])?;
         loop {
             let message = match consumer.recv().await {
@@ -163,21 +193,32 @@ impl Kafka {
                 }
                 Err(cause) => self.set_aside(&message, &cause),
             }
-            let safe = assemblers.lock().entry(partition).or_default().safe_offset(offset + 1);
+            let safe = assemblers
+                .lock()
+                .entry(partition)
+                .or_default()
+                .safe_offset(offset + 1);
             // It takes the last offset that is done with, and fails if the partition has gone to another worker.
             let _ = consumer.store_offset(&self.config.topic, partition, safe - 1);
         }
     }
 
     fn set_aside(&self, message: &BorrowedMessage<'_>, cause: &str) {
-        let (folder, name) =
-            (&self.config.poison_folder, format!("{}-{}", message.partition(), message.offset()));
+        let (folder, name) = (
+            &self.config.poison_folder,
+            format!("{}-{}", message.partition(), message.offset()),
+        );
         let has_room = fs::create_dir_all(folder)
             .and_then(|()| fs::read_dir(folder))
             .is_ok_and(|files| files.count() < limits::POISON_FILES);
-        let is_kept =
-            has_room && fs::write(folder.join(&name), message.payload().unwrap_or_default()).is_ok();
-        tracing::warn!(name, cause, is_kept, "a message from Kafka cannot be read, and is set aside");
+        let is_kept = has_room
+            && fs::write(folder.join(&name), message.payload().unwrap_or_default()).is_ok();
+        tracing::warn!(
+            name,
+            cause,
+            is_kept,
+            "a message from Kafka cannot be read, and is set aside"
+        );
         counter!("hoplet_kafka_poison_total").increment(1);
     }
 }
@@ -217,8 +258,12 @@ async fn store_patiently(store: &ClickStore, id: BatchId, batch: &Batch) {
 impl KafkaConfig {
     fn with(&self, defaults: &[(&str, &str)]) -> ClientConfig {
         let mut config = ClientConfig::new();
-        config.set("bootstrap.servers", &self.brokers).set("client.id", "hoplet");
-        let ours = defaults.iter().map(|(name, value)| (String::from(*name), String::from(*value)));
+        config
+            .set("bootstrap.servers", &self.brokers)
+            .set("client.id", "hoplet");
+        let ours = defaults
+            .iter()
+            .map(|(name, value)| (String::from(*name), String::from(*value)));
         config.extend(ours.chain(self.options.iter().cloned()));
         config
     }

@@ -29,7 +29,11 @@ impl Group {
     }
 }
 
-pub(super) async fn insert(transaction: &mut Connection, batch: &Batch, packed: Vec<u8>) -> Result<()> {
+pub(super) async fn insert(
+    transaction: &mut Connection,
+    batch: &Batch,
+    packed: Vec<u8>,
+) -> Result<()> {
     let row = [
         ("id", rand::random::<i64>().into()),
         ("last_at", batch.last_at.into()),
@@ -49,9 +53,15 @@ pub(super) async fn list(connection: &mut Connection, since: i64) -> Result<Vec<
         .from(TABLE)
         .and_where(Expr::col("last_at").gte(since));
     let mut groups: Vec<Group> = Vec::new();
-    for row in connection.fetch_all(query.order_by("last_at", Order::Asc)).await? {
+    for row in connection
+        .fetch_all(query.order_by("last_at", Order::Asc))
+        .await?
+    {
         let open = groups.pop_if(|group| !group.is_full());
-        let mut group = open.unwrap_or(Group { oldest_at: row.get("last_at")?, ..Group::default() });
+        let mut group = open.unwrap_or(Group {
+            oldest_at: row.get("last_at")?,
+            ..Group::default()
+        });
         group.ids.push(row.get("id")?);
         group.clicks += row.count("clicks")?;
         group.bytes += row.count("bytes")?;
@@ -62,9 +72,16 @@ pub(super) async fn list(connection: &mut Connection, since: i64) -> Result<Vec<
 
 /// It is 0 if no batch is waiting.
 pub(super) async fn latest_time(connection: &mut Connection) -> Result<i64> {
-    let query =
-        Query::select().column("last_at").from(TABLE).order_by("last_at", Order::Desc).limit(1).take();
-    connection.fetch_optional(&query).await?.map_or(Ok(0), |row| row.get("last_at"))
+    let query = Query::select()
+        .column("last_at")
+        .from(TABLE)
+        .order_by("last_at", Order::Desc)
+        .limit(1)
+        .take();
+    connection
+        .fetch_optional(&query)
+        .await?
+        .map_or(Ok(0), |row| row.get("last_at"))
 }
 
 /// Reads some batches as one, with only the clicks that are `wanted`. Its reports are not yet applied.
@@ -73,10 +90,24 @@ pub(super) async fn read(
     ids: &[i64],
     wanted: impl Fn(&OwnedClick) -> bool,
 ) -> Result<Batch> {
-    let select = |column, ids| Query::select().column(column).from(TABLE).and_where(is_in(ids)).take();
-    let (mut all, sizes) = (Batch::default(), connection.fetch_all(&select("clicks", ids)).await?);
+    let select = |column, ids| {
+        Query::select()
+            .column(column)
+            .from(TABLE)
+            .and_where(is_in(ids))
+            .take()
+    };
+    let (mut all, sizes) = (
+        Batch::default(),
+        connection.fetch_all(&select("clicks", ids)).await?,
+    );
     // Growing would copy them and take twice the memory. Pages that stay untouched cost nothing.
-    all.clicks.reserve_exact(sizes.iter().map(|row| row.count("clicks")).sum::<Result<u64>>()? as usize);
+    all.clicks.reserve_exact(
+        sizes
+            .iter()
+            .map(|row| row.count("clicks"))
+            .sum::<Result<u64>>()? as usize,
+    );
     for ids in ids.chunks(ids.len().div_ceil(QUERIES_PER_READ).max(1)) {
         for row in connection.fetch_all(&select("data", ids)).await? {
             let batch: Batch = codec::decode(row.get("data")?)?;
@@ -90,16 +121,24 @@ pub(super) async fn read(
 }
 
 pub(super) async fn delete(transaction: &mut Connection, ids: &[i64]) -> Result<()> {
-    transaction.execute(Query::delete().from_table(TABLE).and_where(is_in(ids))).await.map(drop)
+    transaction
+        .execute(Query::delete().from_table(TABLE).and_where(is_in(ids)))
+        .await
+        .map(drop)
 }
 
 /// Gives the batch's clicks their measurements, and returns the reports that are about other clicks.
 pub(super) fn apply_reports(batch: &mut Batch) -> Reports {
     let mut reports = Reports::default();
-    batch.reports.drain(..).for_each(|(click, report)| reports.entry(click).or_default().merge(&report));
+    batch
+        .reports
+        .drain(..)
+        .for_each(|(click, report)| reports.entry(click).or_default().merge(&report));
     if !reports.is_empty() {
         for (owner, click) in &mut batch.clicks {
-            reports.remove(&click.key(owner)).inspect(|report| click.measure(report));
+            reports
+                .remove(&click.key(owner))
+                .inspect(|report| click.measure(report));
         }
     }
     reports

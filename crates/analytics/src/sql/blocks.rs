@@ -24,7 +24,9 @@ pub(super) struct Block {
 
 impl Block {
     pub(super) fn into_clicks(self) -> impl Iterator<Item = OwnedClick> {
-        self.clicks.into_iter().map(move |click| (self.owner, click))
+        self.clicks
+            .into_iter()
+            .map(move |click| (self.owner, click))
     }
 
     pub(super) async fn update(&self, transaction: &mut Connection) -> Result<()> {
@@ -36,7 +38,10 @@ impl Block {
         update
             .and_where(Expr::col("first_at").eq(self.first_at))
             .and_where(Expr::col("number").eq(self.number));
-        transaction.execute(update.and_where(Expr::col("month").eq(month_of(self.first_at)))).await.map(drop)
+        transaction
+            .execute(update.and_where(Expr::col("month").eq(month_of(self.first_at))))
+            .await
+            .map(drop)
     }
 
     fn read(row: &Row) -> Result<Self> {
@@ -73,14 +78,31 @@ pub(super) fn new_row(
         ("workspace_id", owner.workspace.0.into()),
         ("domain_id", owner.domain.0.into()),
         ("summarised", i64::from(is_summarised).into()),
-        ("clicks", (clicks.iter().filter(|(_, click)| click.bot.is_none()).count() as i64).into()),
-        ("data", pack(clicks.iter().map(|(_, click)| click), first.at).into()),
+        (
+            "clicks",
+            (clicks
+                .iter()
+                .filter(|(_, click)| click.bot.is_none())
+                .count() as i64)
+                .into(),
+        ),
+        (
+            "data",
+            pack(clicks.iter().map(|(_, click)| click), first.at).into(),
+        ),
     ]
 }
 
 /// Times count from the block's first, which makes them shorter.
 fn pack<'a>(clicks: impl Iterator<Item = &'a Click>, first_at: i64) -> Vec<u8> {
-    codec::encode(&clicks.map(|click| Click { at: click.at - first_at, ..click.clone() }).collect::<Vec<_>>())
+    codec::encode(
+        &clicks
+            .map(|click| Click {
+                at: click.at - first_at,
+                ..click.clone()
+            })
+            .collect::<Vec<_>>(),
+    )
 }
 
 /// The partition of a time, such as 202601.
@@ -90,27 +112,47 @@ pub(super) fn month_of(at: i64) -> i64 {
 }
 
 pub(super) fn is_within(quarters: &Range<i64>) -> Expr {
-    Expr::col("first_at").gte(quarters.start * QUARTER_MILLISECONDS).and(is_before_end(quarters))
+    Expr::col("first_at")
+        .gte(quarters.start * QUARTER_MILLISECONDS)
+        .and(is_before_end(quarters))
 }
 
 /// Also names the months, which tells the servers which partitions to open.
 fn is_before_end(quarters: &Range<i64>) -> Expr {
-    let (start, end) = (quarters.start * QUARTER_MILLISECONDS, quarters.end * QUARTER_MILLISECONDS);
-    Expr::col("first_at").lt(end).and(Expr::col("month").between(month_of(start), month_of(end - 1)))
+    let (start, end) = (
+        quarters.start * QUARTER_MILLISECONDS,
+        quarters.end * QUARTER_MILLISECONDS,
+    );
+    Expr::col("first_at")
+        .lt(end)
+        .and(Expr::col("month").between(month_of(start), month_of(end - 1)))
 }
 
 fn select(conditions: impl IntoIterator<Item = Expr>) -> SelectStatement {
     let mut query = Query::select();
     query
-        .columns(["link_id", "first_at", "number", "workspace_id", "domain_id", "summarised", "data"])
+        .columns([
+            "link_id",
+            "first_at",
+            "number",
+            "workspace_id",
+            "domain_id",
+            "summarised",
+            "data",
+        ])
         .from(TABLE);
-    conditions.into_iter().for_each(|condition| _ = query.and_where(condition));
+    conditions
+        .into_iter()
+        .for_each(|condition| _ = query.and_where(condition));
     query
 }
 
 /// Link by link, and each link's blocks in order of time.
 pub(super) fn of_links(links: &[LinkId], quarters: &Range<i64>, condition: Option<Expr>) -> Pages {
-    let own = [Expr::col("link_id").is_in(links.iter().map(|link| link.0)), is_within(quarters)];
+    let own = [
+        Expr::col("link_id").is_in(links.iter().map(|link| link.0)),
+        is_within(quarters),
+    ];
     Pages::new(
         select(own.into_iter().chain(condition)),
         &["link_id", "first_at", "number"],
@@ -119,11 +161,22 @@ pub(super) fn of_links(links: &[LinkId], quarters: &Range<i64>, condition: Optio
 }
 
 /// In order of time.
-pub(super) fn of_workspace(workspace: WorkspaceId, quarters: &Range<i64>, condition: Option<Expr>) -> Pages {
-    let own = [Expr::col("workspace_id").eq(workspace.0), is_before_end(quarters)];
+pub(super) fn of_workspace(
+    workspace: WorkspaceId,
+    quarters: &Range<i64>,
+    condition: Option<Expr>,
+) -> Pages {
+    let own = [
+        Expr::col("workspace_id").eq(workspace.0),
+        is_before_end(quarters),
+    ];
     // The start is given as a position. Beside a second lower bound, a planner might seek to that one for every page.
-    Pages::new(select(own.into_iter().chain(condition)), &["first_at", "number"], limits::BLOCKS_PER_READ)
-        .after(vec![quarters.start * QUARTER_MILLISECONDS, 0])
+    Pages::new(
+        select(own.into_iter().chain(condition)),
+        &["first_at", "number"],
+        limits::BLOCKS_PER_READ,
+    )
+    .after(vec![quarters.start * QUARTER_MILLISECONDS, 0])
 }
 
 /// Each link's clicks that are in none of its summaries, as `total` for the day in UTC that starts at `day_at`.
@@ -132,9 +185,16 @@ pub(super) fn unsummarised_by_day(
     links: &[LinkId],
     quarters: &Range<i64>,
 ) -> SelectStatement {
-    let day = Expr::cust(format!("first_at - first_at % {}", QUARTERS_PER_DAY * QUARTER_MILLISECONDS));
+    let day = Expr::cust(format!(
+        "first_at - first_at % {}",
+        QUARTERS_PER_DAY * QUARTER_MILLISECONDS
+    ));
     let mut query = Query::select();
-    query.column("link_id").expr_as(day, "day_at").expr_as(dialect.sum("clicks"), "total").from(TABLE);
+    query
+        .column("link_id")
+        .expr_as(day, "day_at")
+        .expr_as(dialect.sum("clicks"), "total")
+        .from(TABLE);
     query.and_where(Expr::col("link_id").is_in(links.iter().map(|link| link.0)));
     query
         .and_where(is_within(quarters))
@@ -153,6 +213,13 @@ pub(super) fn is_unsummarised() -> Expr {
 }
 
 /// The next page, or `None` after the last.
-pub(super) async fn next(pages: &mut Pages, connection: &mut Connection) -> Result<Option<Vec<Block>>> {
-    pages.next(connection).await?.map(|rows| rows.iter().map(Block::read).collect()).transpose()
+pub(super) async fn next(
+    pages: &mut Pages,
+    connection: &mut Connection,
+) -> Result<Option<Vec<Block>>> {
+    pages
+        .next(connection)
+        .await?
+        .map(|rows| rows.iter().map(Block::read).collect())
+        .transpose()
 }

@@ -40,16 +40,31 @@ impl ClickStore {
     /// From now on, a click up to `at` counts as delayed. The call waits for batches that are being stored.
     pub async fn let_webhooks_read_until(&self, at: i64) -> Result<()> {
         let mut transaction = self.background.begin().await?;
-        let latest = transaction.dialect().greater_of_stored_and_inserted("click_sources", "last_batch");
-        let advance = OnConflict::column("source").value("last_batch", latest).to_owned();
-        let row = [("source", WEBHOOKS_SOURCE.into()), ("last_batch", at.into())];
-        transaction.upsert("click_sources", vec![row], Some(advance)).await?;
+        let latest = transaction
+            .dialect()
+            .greater_of_stored_and_inserted("click_sources", "last_batch");
+        let advance = OnConflict::column("source")
+            .value("last_batch", latest)
+            .to_owned();
+        let row = [
+            ("source", WEBHOOKS_SOURCE.into()),
+            ("last_batch", at.into()),
+        ];
+        transaction
+            .upsert("click_sources", vec![row], Some(advance))
+            .await?;
         transaction.commit().await
     }
 
     /// Takes out of a page of raw clicks those that are yet to be assigned, so that none is sent twice.
-    pub async fn remove_delayed(&self, workspace: WorkspaceId, page: &mut Vec<RawClick>) -> Result<()> {
-        let (Some(first), Some(last)) = (page.first(), page.last()) else { return Ok(()) };
+    pub async fn remove_delayed(
+        &self,
+        workspace: WorkspaceId,
+        page: &mut Vec<RawClick>,
+    ) -> Result<()> {
+        let (Some(first), Some(last)) = (page.first(), page.last()) else {
+            return Ok(());
+        };
         let mut query = select("id", UNASSIGNED);
         query.and_where(Expr::col("workspace_id").eq(workspace.0));
         query.and_where(Expr::col("first_at").lte(last.key.at));
@@ -57,7 +72,11 @@ impl ClickStore {
         let mut snapshot = self.background.snapshot().await?;
         for row in snapshot.fetch_all(&query).await? {
             let batch = read(&mut snapshot, row.get("id")?).await?;
-            let delayed: HashSet<_> = batch.clicks.iter().map(|(owner, click)| click.key(owner)).collect();
+            let delayed: HashSet<_> = batch
+                .clicks
+                .iter()
+                .map(|(owner, click)| click.key(owner))
+                .collect();
             page.retain(|click| !delayed.contains(&click.key));
         }
         Ok(())
@@ -68,7 +87,9 @@ impl ClickStore {
         self.forget_other_webhooks(positions).await?;
         let mut unassigned = select("id", UNASSIGNED);
         unassigned.and_where(Expr::col("is_stored").eq(1i64));
-        unassigned.order_by("first_at", Order::Asc).limit(limits::ROLL_UP_BATCHES as u64);
+        unassigned
+            .order_by("first_at", Order::Asc)
+            .limit(limits::ROLL_UP_BATCHES as u64);
         let rows = self.background.fetch_all(&unassigned).await?;
         let mut rows = rows.iter().peekable();
         while rows.peek().is_some() {
@@ -85,11 +106,23 @@ impl ClickStore {
     /// The oldest that are assigned to the webhook. They stay until they are forgotten.
     pub async fn next_delayed(&self, webhook: WebhookId) -> Result<Option<DelayedClicks>> {
         let mut query = select("id", webhook);
-        query.column("data").order_by("first_at", Order::Asc).limit(1);
-        let Some(row) = self.background.fetch_optional(&query).await? else { return Ok(None) };
+        query
+            .column("data")
+            .order_by("first_at", Order::Asc)
+            .limit(1);
+        let Some(row) = self.background.fetch_optional(&query).await? else {
+            return Ok(None);
+        };
         let batch: Batch = codec::decode(row.get("data")?)?;
-        let clicks = batch.clicks.iter().map(|click| RawClick::new(click, &batch.details)).collect();
-        Ok(Some(DelayedClicks { id: row.get("id")?, clicks }))
+        let clicks = batch
+            .clicks
+            .iter()
+            .map(|click| RawClick::new(click, &batch.details))
+            .collect();
+        Ok(Some(DelayedClicks {
+            id: row.get("id")?,
+            clicks,
+        }))
     }
 
     pub async fn forget_delayed(&self, id: i64) -> Result<()> {
@@ -99,10 +132,15 @@ impl ClickStore {
     }
 
     async fn forget_other_webhooks(&self, positions: &[WebhookPosition]) -> Result<()> {
-        let webhooks = Query::select().distinct().column("webhook_id").from(TABLE).take();
+        let webhooks = Query::select()
+            .distinct()
+            .column("webhook_id")
+            .from(TABLE)
+            .take();
         for row in self.background.fetch_all(&webhooks).await? {
             let webhook = WebhookId(row.get("webhook_id")?);
-            if webhook != UNASSIGNED && positions.iter().all(|position| position.webhook != webhook) {
+            if webhook != UNASSIGNED && positions.iter().all(|position| position.webhook != webhook)
+            {
                 let mut transaction = self.background.begin().await?;
                 delete(&mut transaction, Expr::col("webhook_id").eq(webhook.0)).await?;
                 transaction.commit().await?;
@@ -128,14 +166,21 @@ pub(super) async fn list(
 ) -> Result<()> {
     let mut query = Query::select();
     query.column("last_batch").from("click_sources");
-    query.and_where(Expr::col("source").eq(WEBHOOKS_SOURCE)).lock_exclusive();
-    let Some(row) = transaction.fetch_optional(&query).await? else { return Ok(()) };
+    query
+        .and_where(Expr::col("source").eq(WEBHOOKS_SOURCE))
+        .lock_exclusive();
+    let Some(row) = transaction.fetch_optional(&query).await? else {
+        return Ok(());
+    };
     let read_until: i64 = row.get("last_batch")?;
 
     let mut by_workspace: BTreeMap<WorkspaceId, Vec<OwnedClick>> = BTreeMap::new();
     for (owner, click) in &batch.clicks {
         if click.at <= read_until {
-            by_workspace.entry(owner.workspace).or_default().push((*owner, click.clone()));
+            by_workspace
+                .entry(owner.workspace)
+                .or_default()
+                .push((*owner, click.clone()));
         }
     }
     let mut rows = Vec::new();
@@ -143,16 +188,29 @@ pub(super) async fn list(
         // The id is the same on each attempt, so that a repeat replaces the row.
         let hash = blake3::hash(&codec::encode(&(id.source, id.number, workspace)));
         let id = i64::from_le_bytes(std::array::from_fn(|index| hash.as_bytes()[index]));
-        rows.push(new_row(id, workspace, UNASSIGNED, stage, &batch.with_only(clicks)));
+        rows.push(new_row(
+            id,
+            workspace,
+            UNASSIGNED,
+            stage,
+            &batch.with_only(clicks),
+        ));
     }
     let columns = ["is_stored", "first_at", "last_at", "data"];
     let replace = OnConflict::column("id").update_columns(columns).to_owned();
     transaction.upsert(TABLE, rows, Some(replace)).await
 }
 
-pub(super) async fn erase(transaction: &mut Connection, workspace: WorkspaceId, link: LinkId) -> Result<()> {
+pub(super) async fn erase(
+    transaction: &mut Connection,
+    workspace: WorkspaceId,
+    link: LinkId,
+) -> Result<()> {
     let mut query = Query::select();
-    query.column("id").from(TABLE).and_where(Expr::col("workspace_id").eq(workspace.0));
+    query
+        .column("id")
+        .from(TABLE)
+        .and_where(Expr::col("workspace_id").eq(workspace.0));
     for row in transaction.fetch_all(&query).await? {
         let id: i64 = row.get("id")?;
         let batch = read(transaction, id).await?;
@@ -160,7 +218,10 @@ pub(super) async fn erase(transaction: &mut Connection, workspace: WorkspaceId, 
         let rest = batch.with_only(others.cloned().collect());
         if rest.clicks.len() < batch.clicks.len() {
             let mut update = Query::update();
-            update.table(TABLE).value("data", codec::encode(&rest)).and_where(Expr::col("id").eq(id));
+            update
+                .table(TABLE)
+                .value("data", codec::encode(&rest))
+                .and_where(Expr::col("id").eq(id));
             transaction.execute(&update).await?;
         }
     }
@@ -182,11 +243,17 @@ async fn take(transaction: &mut Connection, rows: impl Iterator<Item = &Row>) ->
             break;
         }
     }
-    taken.clicks.sort_unstable_by_key(|(owner, click)| click.key(owner));
+    taken
+        .clicks
+        .sort_unstable_by_key(|(owner, click)| click.key(owner));
     Ok(taken)
 }
 
-async fn assign(transaction: &mut Connection, batch: &Batch, position: &WebhookPosition) -> Result<()> {
+async fn assign(
+    transaction: &mut Connection,
+    batch: &Batch,
+    position: &WebhookPosition,
+) -> Result<()> {
     let is_passed = |(owner, click): &&OwnedClick| {
         owner.workspace == position.workspace
             && click.at >= position.created_at
@@ -197,7 +264,13 @@ async fn assign(transaction: &mut Connection, batch: &Batch, position: &WebhookP
     for clicks in passed.chunks(limits::CLICKS_PER_DELIVERY) {
         let id = rand::random_range(1..i64::MAX / 2);
         let part = batch.with_only(clicks.to_vec());
-        rows.push(new_row(id, position.workspace, position.webhook, Stage::Stored, &part));
+        rows.push(new_row(
+            id,
+            position.workspace,
+            position.webhook,
+            Stage::Stored,
+            &part,
+        ));
     }
     transaction.insert(TABLE, rows).await
 }
@@ -222,12 +295,20 @@ fn new_row(
 }
 
 fn select(column: &'static str, webhook: WebhookId) -> SelectStatement {
-    Query::select().column(column).from(TABLE).and_where(Expr::col("webhook_id").eq(webhook.0)).take()
+    Query::select()
+        .column(column)
+        .from(TABLE)
+        .and_where(Expr::col("webhook_id").eq(webhook.0))
+        .take()
 }
 
 /// A row that has gone reads as empty.
 async fn read(connection: &mut Connection, id: i64) -> Result<Batch> {
-    let query = Query::select().column("data").from(TABLE).and_where(Expr::col("id").eq(id)).take();
+    let query = Query::select()
+        .column("data")
+        .from(TABLE)
+        .and_where(Expr::col("id").eq(id))
+        .take();
     match connection.fetch_optional(&query).await? {
         Some(row) => codec::decode(row.get("data")?),
         None => Ok(Batch::default()),
@@ -235,5 +316,7 @@ async fn read(connection: &mut Connection, id: i64) -> Result<Batch> {
 }
 
 async fn delete(transaction: &mut Connection, condition: Expr) -> Result<u64> {
-    transaction.execute(Query::delete().from_table(TABLE).and_where(condition)).await
+    transaction
+        .execute(Query::delete().from_table(TABLE).and_where(condition))
+        .await
 }

@@ -25,7 +25,11 @@ impl Default for DetailCache {
 }
 
 impl DetailCache {
-    pub(super) async fn load(&self, connection: &mut Connection, ids: HashSet<DetailId>) -> Result<Details> {
+    pub(super) async fn load(
+        &self,
+        connection: &mut Connection,
+        ids: HashSet<DetailId>,
+    ) -> Result<Details> {
         let (mut details, mut missing) = (Details::default(), Vec::new());
         for id in ids {
             match self.0.get(&id) {
@@ -53,21 +57,38 @@ impl DetailCache {
 }
 
 /// `last_at` is no earlier than any click that refers to them.
-pub(super) async fn store(transaction: &mut Connection, details: &Details, last_at: i64) -> Result<()> {
+pub(super) async fn store(
+    transaction: &mut Connection,
+    details: &Details,
+    last_at: i64,
+) -> Result<()> {
     let mut sorted: Vec<_> = details.0.iter().collect();
     sorted.sort_unstable_by_key(|(id, _)| **id);
     let rows = sorted.into_iter().map(|(id, detail)| {
-        [("id", id.0.into()), ("last_at", last_at.into()), ("data", codec::encode(detail).into())]
+        [
+            ("id", id.0.into()),
+            ("last_at", last_at.into()),
+            ("data", codec::encode(detail).into()),
+        ]
     });
-    let latest = transaction.dialect().greater_of_stored_and_inserted(TABLE, "last_at");
+    let latest = transaction
+        .dialect()
+        .greater_of_stored_and_inserted(TABLE, "last_at");
     transaction
-        .upsert(TABLE, rows.collect(), Some(OnConflict::column("id").value("last_at", latest).to_owned()))
+        .upsert(
+            TABLE,
+            rows.collect(),
+            Some(OnConflict::column("id").value("last_at", latest).to_owned()),
+        )
         .await
 }
 
 pub(super) fn traits_of(clicks: &[OwnedClick]) -> HashSet<DetailId> {
     // Inserted one by one, as collecting would reserve room for every click's.
     let mut ids = HashSet::default();
-    clicks.iter().flat_map(|(_, click)| click.traits).for_each(|id| _ = ids.insert(id));
+    clicks
+        .iter()
+        .flat_map(|(_, click)| click.traits)
+        .for_each(|id| _ = ids.insert(id));
     ids
 }

@@ -26,15 +26,19 @@ impl ClickStore {
         let mut writer = self.write().await?;
         totals::reset(&mut writer.transaction, link).await?;
         // One at a time, as a whole group could be more than MySQL takes in one row.
-        for id in
-            batches::list(&mut writer.transaction, i64::MIN).await?.into_iter().flat_map(|group| group.ids)
+        for id in batches::list(&mut writer.transaction, i64::MIN)
+            .await?
+            .into_iter()
+            .flat_map(|group| group.ids)
         {
             writer.erase_from_batch(id, link).await?;
         }
         delayed::erase(&mut writer.transaction, workspace, link).await?;
 
         let of_link = Expr::col("link_id").eq(link.0);
-        let summaries_of_link = Expr::col("workspace_id").eq(workspace.0).and(of_link.clone());
+        let summaries_of_link = Expr::col("workspace_id")
+            .eq(workspace.0)
+            .and(of_link.clone());
         let mut days = BTreeSet::new();
         let mut query = Query::select();
         query
@@ -46,18 +50,32 @@ impl ClickStore {
             days.insert(day_of(quarter_of(row.get("first_at")?)));
         }
         let mut query = Query::select();
-        query.column("start").from(summaries::TABLE).and_where(summaries_of_link.clone());
-        for row in
-            writer.transaction.fetch_all(query.and_where(Expr::col("span").eq(Span::Day as i64))).await?
+        query
+            .column("start")
+            .from(summaries::TABLE)
+            .and_where(summaries_of_link.clone());
+        for row in writer
+            .transaction
+            .fetch_all(query.and_where(Expr::col("span").eq(Span::Day as i64)))
+            .await?
         {
             days.insert(row.get("start")?);
         }
-        writer.list_days(REPAIRS, days.into_iter().map(|day| (day, workspace.0))).await?;
+        writer
+            .list_days(REPAIRS, days.into_iter().map(|day| (day, workspace.0)))
+            .await?;
 
-        writer.transaction.execute(Query::delete().from_table(blocks::TABLE).and_where(of_link)).await?;
         writer
             .transaction
-            .execute(Query::delete().from_table(summaries::TABLE).and_where(summaries_of_link))
+            .execute(Query::delete().from_table(blocks::TABLE).and_where(of_link))
+            .await?;
+        writer
+            .transaction
+            .execute(
+                Query::delete()
+                    .from_table(summaries::TABLE)
+                    .and_where(summaries_of_link),
+            )
             .await?;
         writer.commit().await
     }
@@ -70,35 +88,56 @@ impl ClickStore {
             return Ok(false);
         }
         let mut writer = self.write().await?;
-        let Some(row) = writer.transaction.fetch_optional(&due).await? else { return Ok(false) };
+        let Some(row) = writer.transaction.fetch_optional(&due).await? else {
+            return Ok(false);
+        };
         let (day, workspace): (i64, _) = (row.get("day")?, WorkspaceId(row.get("workspace_id")?));
         let quarters = day..day + QUARTERS_PER_DAY;
-        let all_links = |owner| Owner { link: ALL_LINKS, ..owner };
+        let all_links = |owner| Owner {
+            link: ALL_LINKS,
+            ..owner
+        };
 
         let mut rebuilt = Summaries::default();
         for span in [Span::Quarter, Span::Day] {
-            let outdated = summaries::is_in(workspace, span, &quarters).and(summaries::is_of([ALL_LINKS]));
+            let outdated =
+                summaries::is_in(workspace, span, &quarters).and(summaries::is_of([ALL_LINKS]));
             writer
                 .transaction
-                .execute(Query::delete().from_table(summaries::TABLE).and_where(outdated))
+                .execute(
+                    Query::delete()
+                        .from_table(summaries::TABLE)
+                        .and_where(outdated),
+                )
                 .await?;
-            let mut pages =
-                summaries::pages(summaries::select(workspace, span, &quarters, Expr::val(true)), BY_TIME);
+            let mut pages = summaries::pages(
+                summaries::select(workspace, span, &quarters, Expr::val(true)),
+                BY_TIME,
+            );
             while let Some(rows) = pages.next(&mut writer.transaction).await? {
                 for row in rows {
                     let mut key = summaries::read_key(&row, span)?;
                     key.owner = all_links(key.owner);
-                    rebuilt.0.entry(key).or_default().merge(summaries::read(&row)?);
+                    rebuilt
+                        .0
+                        .entry(key)
+                        .or_default()
+                        .merge(summaries::read(&row)?);
                 }
             }
         }
         let mut pages = blocks::of_workspace(workspace, &quarters, Some(blocks::is_unsummarised()));
         while let Some(page) = blocks::next(&mut pages, &mut writer.transaction).await? {
             let clicks: Vec<OwnedClick> = page.into_iter().flat_map(Block::into_clicks).collect();
-            let details = self.details.load(&mut writer.transaction, details::traits_of(&clicks)).await?;
+            let details = self
+                .details
+                .load(&mut writer.transaction, details::traits_of(&clicks))
+                .await?;
             rebuilt.add_runs(&clicks, &details, all_links);
         }
-        rebuilt.write(&mut writer.transaction, writer.state.raw_from).await?;
+        rebuilt
+            .write(&mut writer.transaction, writer.state.raw_from)
+            .await?;
         writer.unlist_day(REPAIRS, day, workspace).await?;
         writer.commit().await.map(|()| true)
     }
@@ -107,10 +146,19 @@ impl ClickStore {
 impl Writer {
     async fn erase_from_batch(&mut self, id: i64, link: LinkId) -> Result<()> {
         let mut rest = batches::read(&mut self.transaction, &[id], |_| true).await?;
-        if rest.clicks.extract_if(.., |(owner, _)| owner.link == link).count() == 0 {
+        if rest
+            .clicks
+            .extract_if(.., |(owner, _)| owner.link == link)
+            .count()
+            == 0
+        {
             return Ok(());
         }
-        let needed: HashSet<_> = rest.clicks.iter().flat_map(|(_, click)| click.all_details()).collect();
+        let needed: HashSet<_> = rest
+            .clicks
+            .iter()
+            .flat_map(|(_, click)| click.all_details())
+            .collect();
         rest.details.0.retain(|id, _| needed.contains(id));
         rest.reports.retain(|(click, _)| click.link != link);
         batches::delete(&mut self.transaction, &[id]).await?;

@@ -20,9 +20,16 @@ impl ClickStore {
             let mut clicks = reader.raw_clicks(&question, after, limit).await?;
             if let Some(clickhouse) = reader.clickhouse {
                 drop(reader.snapshot);
-                let Question { scope, range, filter } = &question;
-                clicks
-                    .extend(clickhouse.raw_clicks(Some(scope), &range.quarters, filter, after, limit).await?);
+                let Question {
+                    scope,
+                    range,
+                    filter,
+                } = &question;
+                clicks.extend(
+                    clickhouse
+                        .raw_clicks(Some(scope), &range.quarters, filter, after, limit)
+                        .await?,
+                );
                 clicks.sort_unstable_by_key(|click| click.key);
                 clicks.truncate(limit);
             }
@@ -38,7 +45,9 @@ impl ClickStore {
         }
         let mut snapshot = self.quick.snapshot().await?;
         let rolled_up = State::read(&mut snapshot).await?.latest_at;
-        Ok(Some(rolled_up.max(batches::latest_time(&mut snapshot).await?)))
+        Ok(Some(
+            rolled_up.max(batches::latest_time(&mut snapshot).await?),
+        ))
     }
 }
 
@@ -50,10 +59,14 @@ impl Reader {
         limit: usize,
     ) -> Result<Vec<RawClick>> {
         let after_at = after.map_or(0, |key| key.at);
-        let quarters =
-            Ord::max(question.range.quarters.start, quarter_of(after_at))..question.range.quarters.end;
+        let quarters = Ord::max(question.range.quarters.start, quarter_of(after_at))
+            ..question.range.quarters.end;
         let state = self.require_raw_clicks(question, quarters.start).await?;
-        let mut first = First { clicks: Vec::new(), after, limit };
+        let mut first = First {
+            clicks: Vec::new(),
+            after,
+            limit,
+        };
         if quarters.is_empty() {
             return Ok(Vec::new());
         }
@@ -77,18 +90,35 @@ impl Reader {
         for group in self.waiting_groups(after_at).await? {
             let (clicks, mut of_group) = self.waiting_clicks(&group, question).await?;
             first.offer(clicks);
-            let needed = first.clicks.iter().flat_map(|(_, click)| click.all_details());
-            details.0.extend(needed.filter_map(|id| of_group.0.remove_entry(&id)));
+            let needed = first
+                .clicks
+                .iter()
+                .flat_map(|(_, click)| click.all_details());
+            details
+                .0
+                .extend(needed.filter_map(|id| of_group.0.remove_entry(&id)));
         }
 
-        let needed = first.clicks.iter().flat_map(|(_, click)| click.all_details());
+        let needed = first
+            .clicks
+            .iter()
+            .flat_map(|(_, click)| click.all_details());
         let stored = self
             .cache
-            .load(&mut self.snapshot, needed.filter(|id| !details.0.contains_key(id)).collect())
+            .load(
+                &mut self.snapshot,
+                needed.filter(|id| !details.0.contains_key(id)).collect(),
+            )
             .await?;
         details.0.extend(stored.0);
-        first.clicks.sort_unstable_by_key(|(owner, click)| click.key(owner));
-        Ok(first.clicks.iter().map(|click| RawClick::new(click, &details)).collect())
+        first
+            .clicks
+            .sort_unstable_by_key(|(owner, click)| click.key(owner));
+        Ok(first
+            .clicks
+            .iter()
+            .map(|click| RawClick::new(click, &details))
+            .collect())
     }
 }
 
@@ -101,9 +131,14 @@ struct First {
 
 impl First {
     fn offer(&mut self, clicks: Vec<OwnedClick>) {
-        self.clicks.extend(clicks.into_iter().filter(|(owner, click)| Some(click.key(owner)) > self.after));
+        self.clicks.extend(
+            clicks
+                .into_iter()
+                .filter(|(owner, click)| Some(click.key(owner)) > self.after),
+        );
         if self.clicks.len() > self.limit {
-            self.clicks.select_nth_unstable_by_key(self.limit, |(owner, click)| click.key(owner));
+            self.clicks
+                .select_nth_unstable_by_key(self.limit, |(owner, click)| click.key(owner));
             self.clicks.truncate(self.limit);
         }
     }

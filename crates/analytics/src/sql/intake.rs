@@ -13,7 +13,10 @@ impl ClickStore {
         // The token covers a repeat that comes soon, as after a failure below, and this one of any age.
         if let Some(clickhouse) = &self.clickhouse {
             let mut stored = Query::select();
-            stored.column("source").from("click_sources").and_where(Expr::col("source").eq(id.source));
+            stored
+                .column("source")
+                .from("click_sources")
+                .and_where(Expr::col("source").eq(id.source));
             if self
                 .background
                 .fetch_optional(stored.and_where(Expr::col("last_batch").gte(id.number)))
@@ -26,16 +29,26 @@ impl ClickStore {
             let mut transaction = self.background.begin().await?;
             delayed::list(&mut transaction, id, batch, Stage::AboutToBeStored).await?;
             transaction.commit().await?;
-            clickhouse.insert(&format!("{}-{}", id.source, id.number), batch).await?;
+            clickhouse
+                .insert(&format!("{}-{}", id.source, id.number), batch)
+                .await?;
         }
         let mut transaction = self.background.begin().await?;
-        let keep = OnConflict::column("source").update_column("source").to_owned();
+        let keep = OnConflict::column("source")
+            .update_column("source")
+            .to_owned();
         let source = [("source", id.source.into()), ("last_batch", 0i64.into())];
-        transaction.upsert("click_sources", vec![source], Some(keep)).await?;
+        transaction
+            .upsert("click_sources", vec![source], Some(keep))
+            .await?;
 
         let mut advance = Query::update();
-        advance.table("click_sources").value("last_batch", id.number);
-        advance.and_where(Expr::col("source").eq(id.source)).and_where(Expr::col("last_batch").lt(id.number));
+        advance
+            .table("click_sources")
+            .value("last_batch", id.number);
+        advance
+            .and_where(Expr::col("source").eq(id.source))
+            .and_where(Expr::col("last_batch").lt(id.number));
         if transaction.execute(&advance).await? == 0 {
             return Ok(0);
         }

@@ -76,7 +76,9 @@ impl ClickStore {
     }
 
     pub async fn prepare_clickhouse(&self) -> Result<()> {
-        let Some(clickhouse) = &self.clickhouse else { return Ok(()) };
+        let Some(clickhouse) = &self.clickhouse else {
+            return Ok(());
+        };
         clickhouse.prepare().await
     }
 
@@ -90,6 +92,10 @@ impl ClickStore {
     }
 
     pub async fn close(&self) {
-        tokio::join!(self.quick.close(), self.reports.close(), self.background.close());
+        tokio::join!(
+            self.quick.close(),
+            self.reports.close(),
+            self.background.close()
+        );
     }
 }

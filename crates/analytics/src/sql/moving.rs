@@ -16,9 +16,15 @@ use crate::click::{Batch, QUARTERS_PER_DAY};
 impl ClickStore {
     /// Adds the partitions that a copy of `other`'s rows needs.
     pub async fn make_room_for(&self, other: &Self) -> Result<()> {
-        for row in other.background.fetch_all(Query::select().column("month").from("click_months")).await? {
+        for row in other
+            .background
+            .fetch_all(Query::select().column("month").from("click_months"))
+            .await?
+        {
             let mut transaction = self.background.begin().await?;
-            transaction.add_partition(blocks::TABLE, row.get("month")?).await?;
+            transaction
+                .add_partition(blocks::TABLE, row.get("month")?)
+                .await?;
             transaction.commit().await?;
         }
         Ok(())
@@ -27,7 +33,9 @@ impl ClickStore {
     /// A workspace's day at a time. Days whose raw clicks are gone stay, as ClickHouse cannot read their
     /// sketches. After an interruption, what had been sent is sent again under the same tokens.
     pub async fn move_to_clickhouse(&self, now: Timestamp, progress: impl Fn(u64)) -> Result<u64> {
-        let Some(clickhouse) = &self.clickhouse else { return Ok(0) };
+        let Some(clickhouse) = &self.clickhouse else {
+            return Ok(0);
+        };
         self.roll_up_if_due(0, now).await?;
         while self.repair_a_day().await? {}
         let mut moved = 0;
@@ -44,12 +52,20 @@ impl ClickStore {
                     .await?
                     .is_none()
                 {
-                    writer.transaction.execute(Query::delete().from_table(details::TABLE)).await?;
+                    writer
+                        .transaction
+                        .execute(Query::delete().from_table(details::TABLE))
+                        .await?;
                 }
                 return writer.commit().await.map(|()| moved);
             };
             moved += self
-                .move_day(&mut writer, clickhouse, WorkspaceId(row.get("workspace_id")?), row.get("day")?)
+                .move_day(
+                    &mut writer,
+                    clickhouse,
+                    WorkspaceId(row.get("workspace_id")?),
+                    row.get("day")?,
+                )
                 .await?;
             writer.commit().await?;
             progress(moved);
@@ -73,25 +89,45 @@ impl ClickStore {
                 page.iter().for_each(|block| {
                     _ = token.update(format!("{} {} ", block.owner.link.0, block.number).as_bytes())
                 });
-                batch.clicks.extend(page.into_iter().flat_map(Block::into_clicks));
+                batch
+                    .clicks
+                    .extend(page.into_iter().flat_map(Block::into_clicks));
             }
             if batch.clicks.is_empty() {
                 break;
             }
-            let ids = batch.clicks.iter().flat_map(|(_, click)| click.all_details()).collect();
+            let ids = batch
+                .clicks
+                .iter()
+                .flat_map(|(_, click)| click.all_details())
+                .collect();
             batch.details = self.details.load(&mut writer.transaction, ids).await?;
-            clickhouse.insert(&token.finalize().to_hex(), &batch).await?;
+            clickhouse
+                .insert(&token.finalize().to_hex(), &batch)
+                .await?;
             moved += batch.clicks.len() as u64;
         }
-        let of_day = Expr::col("workspace_id").eq(workspace.0).and(blocks::is_within(&quarters));
-        writer.transaction.execute(Query::delete().from_table(blocks::TABLE).and_where(of_day)).await?;
+        let of_day = Expr::col("workspace_id")
+            .eq(workspace.0)
+            .and(blocks::is_within(&quarters));
+        writer
+            .transaction
+            .execute(Query::delete().from_table(blocks::TABLE).and_where(of_day))
+            .await?;
         for span in [Span::Quarter, Span::Day] {
             let of_day = summaries::is_in(workspace, span, &quarters);
             writer
                 .transaction
-                .execute(Query::delete().from_table(summaries::TABLE).and_where(of_day))
+                .execute(
+                    Query::delete()
+                        .from_table(summaries::TABLE)
+                        .and_where(of_day),
+                )
                 .await?;
         }
-        writer.unlist_day(DAYS, day, workspace).await.map(|()| moved)
+        writer
+            .unlist_day(DAYS, day, workspace)
+            .await
+            .map(|()| moved)
     }
 }

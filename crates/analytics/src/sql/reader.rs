@@ -26,18 +26,36 @@ pub(super) struct Reader {
 
 impl Reader {
     /// Refuses a question whose answer would silently lack the clicks that are past retention.
-    pub(super) async fn require_raw_clicks(&mut self, question: &Question, from: i64) -> Result<State> {
-        let (state, Question { scope, range, .. }) = (State::read(&mut self.snapshot).await?, question);
+    pub(super) async fn require_raw_clicks(
+        &mut self,
+        question: &Question,
+        from: i64,
+    ) -> Result<State> {
+        let (state, Question { scope, range, .. }) =
+            (State::read(&mut self.snapshot).await?, question);
         let gone = from..Ord::min(range.quarters.end, state.raw_from);
         if gone.is_empty() {
             return Ok(state);
         }
-        let refusal =
-            || Err(Unanswerable::RawClicksGone { kept_from: range.first_day_from(state.raw_from) }.into());
+        let refusal = || {
+            Err(Unanswerable::RawClicksGone {
+                kept_from: range.first_day_from(state.raw_from),
+            }
+            .into())
+        };
         for links in summary_owners(scope) {
-            let mut query =
-                summaries::select(scope.workspace, Span::Quarter, &gone, is_summary_of(links, scope));
-            if self.snapshot.fetch_optional(query.limit(1)).await?.is_some() {
+            let mut query = summaries::select(
+                scope.workspace,
+                Span::Quarter,
+                &gone,
+                is_summary_of(links, scope),
+            );
+            if self
+                .snapshot
+                .fetch_optional(query.limit(1))
+                .await?
+                .is_some()
+            {
                 return refusal();
             }
         }
@@ -81,7 +99,10 @@ impl Reader {
                 .filter(|block| question.scope.contains(&block.owner))
                 .flat_map(Block::into_clicks),
         );
-        let details = self.cache.load(&mut self.snapshot, traits_of(&clicks)).await?;
+        let details = self
+            .cache
+            .load(&mut self.snapshot, traits_of(&clicks))
+            .await?;
         question.filter.apply(&mut clicks, &details);
         Ok((clicks, details))
     }
@@ -89,7 +110,11 @@ impl Reader {
 
 /// The values of `link_id` under which the scope's summaries are stored, a query's worth at a time.
 pub(super) fn summary_owners(scope: &Scope) -> impl Iterator<Item = &[LinkId]> {
-    scope.links.as_deref().unwrap_or(&[ALL_LINKS]).chunks(limits::LINKS_PER_READ)
+    scope
+        .links
+        .as_deref()
+        .unwrap_or(&[ALL_LINKS])
+        .chunks(limits::LINKS_PER_READ)
 }
 
 pub(super) fn is_summary_of(links: &[LinkId], scope: &Scope) -> Expr {
@@ -97,5 +122,7 @@ pub(super) fn is_summary_of(links: &[LinkId], scope: &Scope) -> Expr {
     scope
         .domain
         .into_iter()
-        .fold(of_links, |condition, domain| condition.and(Expr::col("domain_id").eq(domain.0)))
+        .fold(of_links, |condition, domain| {
+            condition.and(Expr::col("domain_id").eq(domain.0))
+        })
 }

@@ -20,10 +20,16 @@ struct Correction {
 }
 
 impl ClickStore {
-    pub(super) async fn apply_late_reports(&self, writer: &mut Writer, mut reports: Reports) -> Result<()> {
+    pub(super) async fn apply_late_reports(
+        &self,
+        writer: &mut Writer,
+        mut reports: Reports,
+    ) -> Result<()> {
         let mut by_quarter: BTreeMap<i64, (Vec<LinkId>, i64)> = BTreeMap::new();
         for click in reports.keys() {
-            let (links, earliest) = by_quarter.entry(quarter_of(click.at)).or_insert((Vec::new(), click.at));
+            let (links, earliest) = by_quarter
+                .entry(quarter_of(click.at))
+                .or_insert((Vec::new(), click.at));
             links.push(click.link);
             *earliest = Ord::min(*earliest, click.at);
         }
@@ -32,8 +38,11 @@ impl ClickStore {
             links.sort_unstable();
             links.dedup();
             for links in links.chunks(limits::LINKS_PER_READ) {
-                let mut pages =
-                    blocks::of_links(links, &(quarter..quarter + 1), Some(blocks::reaches(earliest)));
+                let mut pages = blocks::of_links(
+                    links,
+                    &(quarter..quarter + 1),
+                    Some(blocks::reaches(earliest)),
+                );
                 while let Some(page) = blocks::next(&mut pages, &mut writer.transaction).await? {
                     for mut block in page {
                         let found = correct(&mut block, &mut reports);
@@ -48,27 +57,56 @@ impl ClickStore {
         // Their clicks were erased or dropped, or still wait in another node's spool.
         metrics::counter!("hoplet_measurements_unmatched_total").increment(reports.len() as u64);
 
-        let traits = corrections.iter().flat_map(|correction| correction.click.traits).collect();
+        let traits = corrections
+            .iter()
+            .flat_map(|correction| correction.click.traits)
+            .collect();
         let details = self.details.load(&mut writer.transaction, traits).await?;
         let keys = corrections.iter().flat_map(|correction| &correction.keys);
         let mut summaries = Summaries(keys.map(|key| (*key, Default::default())).collect());
         summaries.merge_stored(&mut writer.transaction).await?;
-        for Correction { click, before, keys } in corrections {
-            keys.into_iter()
-                .for_each(|key| summaries.0.entry(key).or_default().remeasure(&click, &before, &details));
+        for Correction {
+            click,
+            before,
+            keys,
+        } in corrections
+        {
+            keys.into_iter().for_each(|key| {
+                summaries
+                    .0
+                    .entry(key)
+                    .or_default()
+                    .remeasure(&click, &before, &details)
+            });
         }
-        summaries.write(&mut writer.transaction, writer.state.raw_from).await
+        summaries
+            .write(&mut writer.transaction, writer.state.raw_from)
+            .await
     }
 }
 
 fn correct(block: &mut blocks::Block, reports: &mut Reports) -> Vec<Correction> {
-    let owners = [Some(Owner { link: ALL_LINKS, ..block.owner }), block.is_summarised.then_some(block.owner)];
+    let owners = [
+        Some(Owner {
+            link: ALL_LINKS,
+            ..block.owner
+        }),
+        block.is_summarised.then_some(block.owner),
+    ];
     let corrected = block.clicks.iter_mut().filter_map(|click| {
         let report = reports.remove(&click.key(&block.owner))?;
         let before = click.measurement.as_deref().cloned().unwrap_or_default();
         click.measure(&report);
-        let keys = owners.into_iter().flatten().flat_map(|owner| Key::both(owner, click.quarter())).collect();
-        Some(Correction { click: click.clone(), before, keys })
+        let keys = owners
+            .into_iter()
+            .flatten()
+            .flat_map(|owner| Key::both(owner, click.quarter()))
+            .collect();
+        Some(Correction {
+            click: click.clone(),
+            before,
+            keys,
+        })
     });
     corrected.collect()
 }

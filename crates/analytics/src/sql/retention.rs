@@ -34,7 +34,8 @@ impl ClickStore {
     {
         let end = day_of(quarter_of(cutoff.as_millisecond()));
         if let Some(clickhouse) = &self.clickhouse {
-            self.expire_in_clickhouse(clickhouse, end, keep.as_ref()).await?;
+            self.expire_in_clickhouse(clickhouse, end, keep.as_ref())
+                .await?;
         }
         let due = select_listed_day(DAYS, end);
         if self.background.fetch_optional(&due).await?.is_none() {
@@ -47,13 +48,16 @@ impl ClickStore {
                 writer.delete_unused_details(end).await?;
                 return Ok(self.write().await?.drop_partitions(end).await?);
             };
-            let (day, workspace): (i64, _) = (row.get("day")?, WorkspaceId(row.get("workspace_id")?));
+            let (day, workspace): (i64, _) =
+                (row.get("day")?, WorkspaceId(row.get("workspace_id")?));
             writer.state.raw_from = Ord::max(writer.state.raw_from, day + QUARTERS_PER_DAY);
 
             let taken = writer.take_blocks(workspace, day).await?;
             match (taken.first(), &keep) {
                 (None, _) => writer.finish_day(workspace, day).await?,
-                (Some(first), Some(keep)) => keep(self.archive(&mut writer, first, &taken).await?).await?,
+                (Some(first), Some(keep)) => {
+                    keep(self.archive(&mut writer, first, &taken).await?).await?
+                }
                 (Some(_), None) => {}
             }
             self.summarise_quiet_links(&mut writer, taken).await?;
@@ -72,17 +76,27 @@ impl ClickStore {
         E: From<hoplet_db::Error>,
     {
         for day in clickhouse.days_with_clicks(None, &(0..end)).await? {
-            let (quarters, everything, mut after) = (day..day + QUARTERS_PER_DAY, Filter::default(), None);
+            let (quarters, everything, mut after) =
+                (day..day + QUARTERS_PER_DAY, Filter::default(), None);
             while let Some(keep) = keep
                 && let clicks = clickhouse
-                    .raw_clicks(None, &quarters, &everything, after, limits::ARCHIVE_FILE_CLICKS)
+                    .raw_clicks(
+                        None,
+                        &quarters,
+                        &everything,
+                        after,
+                        limits::ARCHIVE_FILE_CLICKS,
+                    )
                     .await?
                 && let (Some(first), Some(last)) = (clicks.first(), clicks.last())
             {
                 let ClickKey { at, link, nonce } = first.key;
                 after = Some(last.key);
-                keep(Archive { name: format!("clicks-{}-{at}-{}-{nonce}", date_of(at), link.0), clicks })
-                    .await?;
+                keep(Archive {
+                    name: format!("clicks-{}-{at}-{}-{nonce}", date_of(at), link.0),
+                    clicks,
+                })
+                .await?;
             }
             clickhouse.keep_measured(day).await?;
             let mut writer = self.write().await?;
@@ -93,28 +107,49 @@ impl ClickStore {
         Ok(())
     }
 
-    async fn archive(&self, writer: &mut Writer, first: &Block, taken: &[Block]) -> Result<Archive> {
-        let owned =
-            |block: &Block| block.clicks.iter().map(|click| (block.owner, click.clone())).collect::<Vec<_>>();
+    async fn archive(
+        &self,
+        writer: &mut Writer,
+        first: &Block,
+        taken: &[Block],
+    ) -> Result<Archive> {
+        let owned = |block: &Block| {
+            block
+                .clicks
+                .iter()
+                .map(|click| (block.owner, click.clone()))
+                .collect::<Vec<_>>()
+        };
         let mut clicks: Vec<OwnedClick> = taken.iter().flat_map(owned).collect();
         clicks.sort_unstable_by_key(|(owner, click)| click.key(owner));
-        let ids = clicks.iter().flat_map(|(_, click)| click.all_details()).collect();
+        let ids = clicks
+            .iter()
+            .flat_map(|(_, click)| click.all_details())
+            .collect();
         let details = self.details.load(&mut writer.transaction, ids).await?;
         let day = date_of(first.first_at);
         Ok(Archive {
             name: format!("clicks-{day}-{}-{}", first.owner.workspace.0, first.number),
-            clicks: clicks.iter().map(|click| RawClick::new(click, &details)).collect(),
+            clicks: clicks
+                .iter()
+                .map(|click| RawClick::new(click, &details))
+                .collect(),
         })
     }
 
     async fn summarise_quiet_links(&self, writer: &mut Writer, taken: Vec<Block>) -> Result<()> {
         let quiet = taken.into_iter().filter(|block| !block.is_summarised);
         let clicks: Vec<OwnedClick> = quiet.flat_map(Block::into_clicks).collect();
-        let details = self.details.load(&mut writer.transaction, details::traits_of(&clicks)).await?;
+        let details = self
+            .details
+            .load(&mut writer.transaction, details::traits_of(&clicks))
+            .await?;
         let mut summaries = Summaries::default();
         summaries.add_runs(&clicks, &details, |owner| owner);
         summaries.merge_stored(&mut writer.transaction).await?;
-        summaries.write(&mut writer.transaction, writer.state.raw_from).await
+        summaries
+            .write(&mut writer.transaction, writer.state.raw_from)
+            .await
     }
 }
 
@@ -133,9 +168,15 @@ impl Writer {
         if let Some(last) = taken.last() {
             let next = [last.first_at, last.number + 1];
             let mut delete = Query::delete();
-            delete.from_table(blocks::TABLE).and_where(Expr::col("workspace_id").eq(workspace.0));
+            delete
+                .from_table(blocks::TABLE)
+                .and_where(Expr::col("workspace_id").eq(workspace.0));
             delete.and_where(blocks::is_within(&(day..quarter_of(last.first_at) + 1)));
-            delete.and_where(self.transaction.dialect().after(&["first_at", "number"], &next, false));
+            delete.and_where(self.transaction.dialect().after(
+                &["first_at", "number"],
+                &next,
+                false,
+            ));
             self.transaction.execute(&delete).await?;
         }
         Ok(taken)
@@ -147,7 +188,11 @@ impl Writer {
             .table(summaries::TABLE)
             .value("breakdowns", Expr::null())
             .and_where(Expr::col("breakdowns").is_not_null());
-        strip.and_where(summaries::is_in(workspace, Span::Quarter, &(day..day + QUARTERS_PER_DAY)));
+        strip.and_where(summaries::is_in(
+            workspace,
+            Span::Quarter,
+            &(day..day + QUARTERS_PER_DAY),
+        ));
         self.transaction.execute(&strip).await?;
         self.unlist_day(DAYS, day, workspace).await
     }
@@ -155,25 +200,47 @@ impl Writer {
     /// No block may be left before `end`.
     async fn delete_unused_details(mut self, end: i64) -> Result<()> {
         let unused = Expr::col("last_at").lt(end * QUARTER_MILLISECONDS);
-        self.transaction.execute(Query::delete().from_table(details::TABLE).and_where(unused)).await?;
+        self.transaction
+            .execute(Query::delete().from_table(details::TABLE).and_where(unused))
+            .await?;
         self.transaction.commit().await
     }
 
     async fn drop_partitions(mut self, end: i64) -> Result<()> {
-        if self.transaction.fetch_optional(&select_listed_day(DAYS, end)).await?.is_some() {
+        if self
+            .transaction
+            .fetch_optional(&select_listed_day(DAYS, end))
+            .await?
+            .is_some()
+        {
             return Ok(());
         }
         let is_over = Expr::col("month").lt(blocks::month_of(end * QUARTER_MILLISECONDS));
-        let months = Query::select().column("month").from("click_months").and_where(is_over.clone()).take();
+        let months = Query::select()
+            .column("month")
+            .from("click_months")
+            .and_where(is_over.clone())
+            .take();
         let months = self.transaction.fetch_all(&months).await?;
-        self.transaction.execute(Query::delete().from_table("click_months").and_where(is_over)).await?;
+        self.transaction
+            .execute(
+                Query::delete()
+                    .from_table("click_months")
+                    .and_where(is_over),
+            )
+            .await?;
         for row in months {
-            self.transaction.drop_partition(blocks::TABLE, row.get("month")?).await?;
+            self.transaction
+                .drop_partition(blocks::TABLE, row.get("month")?)
+                .await?;
         }
         self.transaction.commit().await
     }
 }
 
 fn date_of(at: i64) -> String {
-    Timestamp::from_millisecond(at).unwrap_or_default().strftime("%Y-%m-%d").to_string()
+    Timestamp::from_millisecond(at)
+        .unwrap_or_default()
+        .strftime("%Y-%m-%d")
+        .to_string()
 }

@@ -19,7 +19,9 @@ impl ClickStore {
     pub async fn roll_up_if_due(&self, enough_clicks: u64, now: Timestamp) -> Result<u64> {
         loop {
             let groups = batches::list(&mut self.background.snapshot().await?, i64::MIN).await?;
-            let Some(group) = groups.first() else { return Ok(0) };
+            let Some(group) = groups.first() else {
+                return Ok(0);
+            };
             let is_over = quarter_of(group.oldest_at) < quarter_of(now.as_millisecond());
             if group.clicks < enough_clicks && !group.is_full() && !is_over {
                 return Ok(group.clicks);
@@ -30,16 +32,27 @@ impl ClickStore {
 
     async fn roll_up(&self) -> Result<()> {
         let mut writer = self.write().await?;
-        let Some(group) = batches::list(&mut writer.transaction, i64::MIN).await?.into_iter().next() else {
+        let Some(group) = batches::list(&mut writer.transaction, i64::MIN)
+            .await?
+            .into_iter()
+            .next()
+        else {
             return Ok(());
         };
         let mut batch = batches::read(&mut writer.transaction, &group.ids, |_| true).await?;
         let late_reports = batches::apply_reports(&mut batch);
 
-        let days: BTreeSet<_> =
-            batch.clicks.iter().map(|(owner, click)| (day_of(click.quarter()), owner.workspace.0)).collect();
+        let days: BTreeSet<_> = batch
+            .clicks
+            .iter()
+            .map(|(owner, click)| (day_of(click.quarter()), owner.workspace.0))
+            .collect();
         if writer
-            .add_months(days.iter().map(|(day, _)| blocks::month_of(day * QUARTER_MILLISECONDS)).collect())
+            .add_months(
+                days.iter()
+                    .map(|(day, _)| blocks::month_of(day * QUARTER_MILLISECONDS))
+                    .collect(),
+            )
             .await?
         {
             // MySQL has let go of the lock to add a partition, so the caller starts over.
@@ -57,17 +70,28 @@ impl ClickStore {
 impl Writer {
     /// Returns whether any month was new.
     async fn add_months(&mut self, mut months: BTreeSet<i64>) -> Result<bool> {
-        for row in self.transaction.fetch_all(Query::select().column("month").from("click_months")).await? {
+        for row in self
+            .transaction
+            .fetch_all(Query::select().column("month").from("click_months"))
+            .await?
+        {
             months.remove(&row.get("month")?);
         }
         for month in &months {
-            self.transaction.add_partition(blocks::TABLE, *month).await?;
+            self.transaction
+                .add_partition(blocks::TABLE, *month)
+                .await?;
         }
-        let keep = OnConflict::column("month").update_column("month").to_owned();
+        let keep = OnConflict::column("month")
+            .update_column("month")
+            .to_owned();
         self.transaction
             .upsert(
                 "click_months",
-                months.iter().map(|month| [("month", (*month).into())]).collect(),
+                months
+                    .iter()
+                    .map(|month| [("month", (*month).into())])
+                    .collect(),
                 Some(keep),
             )
             .await?;
@@ -80,11 +104,20 @@ impl Writer {
 
         let (mut rows, mut summaries) = (Vec::new(), Summaries::default());
         let mut by_workspace: BTreeMap<_, Vec<&OwnedClick>> = BTreeMap::new();
-        for run in
-            Vec::from_iter(sorted.chunk_by(|(a, one), (b, next)| a == b && one.quarter() == next.quarter()))
-        {
+        for run in Vec::from_iter(
+            sorted.chunk_by(|(a, one), (b, next)| a == b && one.quarter() == next.quarter()),
+        ) {
             let (owner, quarter) = (run[0].0, run[0].1.quarter());
-            by_workspace.entry((Owner { link: ALL_LINKS, ..owner }, quarter)).or_default().extend(run);
+            by_workspace
+                .entry((
+                    Owner {
+                        link: ALL_LINKS,
+                        ..owner
+                    },
+                    quarter,
+                ))
+                .or_default()
+                .extend(run);
             // A few clicks are smaller and no slower to read than their summaries would be.
             let is_busy = run.len() >= limits::SUMMARISED_RUN_CLICKS;
             if is_busy {
@@ -95,7 +128,9 @@ impl Writer {
                 rows.push(blocks::new_row(clicks, self.state.last_block, is_busy));
             }
             if rows.len() >= limits::BLOCKS_PER_WRITE {
-                self.transaction.insert(blocks::TABLE, std::mem::take(&mut rows)).await?;
+                self.transaction
+                    .insert(blocks::TABLE, std::mem::take(&mut rows))
+                    .await?;
             }
             if summaries.0.len() >= limits::SUMMARIES_PER_WRITE {
                 self.add_summaries(std::mem::take(&mut summaries)).await?;
@@ -112,6 +147,8 @@ impl Writer {
 
     async fn add_summaries(&mut self, mut summaries: Summaries) -> Result<()> {
         summaries.merge_stored(&mut self.transaction).await?;
-        summaries.write(&mut self.transaction, self.state.raw_from).await
+        summaries
+            .write(&mut self.transaction, self.state.raw_from)
+            .await
     }
 }

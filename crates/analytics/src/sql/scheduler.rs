@@ -103,8 +103,9 @@ impl ClickStore {
         };
         let abandoned = CancellationToken::new();
         let abandon_on_drop = abandoned.clone().drop_guard();
-        let thread =
-            spawn_blocking(move || Handle::current().block_on(abandoned.run_until_cancelled(work(reader))));
+        let thread = spawn_blocking(move || {
+            Handle::current().block_on(abandoned.run_until_cancelled(work(reader)))
+        });
         let outcome = async move {
             let _abandon_on_drop = abandon_on_drop;
             let finished = thread.await.map_err(hoplet_db::Error::unreadable)?;
@@ -151,6 +152,8 @@ mod tests {
         callers.shutdown().await;
         // The channel closes once the last report has let go of its sender.
         let all_ended = async { while starts.recv().await.is_some() {} };
-        timeout(limits::REPORT_TIMEOUT / 2, all_ended).await.unwrap();
+        timeout(limits::REPORT_TIMEOUT / 2, all_ended)
+            .await
+            .unwrap();
     }
 }

@@ -6,8 +6,14 @@ use hoplet_db::{Dialect, Migration, Schema};
 pub(super) const SCHEMA: Schema = Schema {
     name: "clicks",
     migrations: &[
-        Migration { oldest_compatible: 1, statements: first },
-        Migration { oldest_compatible: 1, statements: add_delayed_clicks },
+        Migration {
+            oldest_compatible: 1,
+            statements: first,
+        },
+        Migration {
+            oldest_compatible: 1,
+            statements: add_delayed_clicks,
+        },
     ],
 };
 

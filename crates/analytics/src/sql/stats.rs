@@ -28,9 +28,17 @@ impl ClickStore {
     /// `most` is how many values each breakdown shows.
     pub async fn stats(&self, question: Question, most: usize) -> Result<Stats> {
         self.read(Workload::of(&question), async move |reader| {
-            let mut count = Count { reader, question: &question, tally: Tally::new(&question.range) };
+            let mut count = Count {
+                reader,
+                question: &question,
+                tally: Tally::new(&question.range),
+            };
             count.everything().await?;
-            let Count { mut reader, mut tally, .. } = count;
+            let Count {
+                mut reader,
+                mut tally,
+                ..
+            } = count;
             if let Some(clickhouse) = reader.clickhouse.clone() {
                 let raw_from = State::read(&mut reader.snapshot).await?.raw_from;
                 // A database ends a snapshot that is left idle.
@@ -51,26 +59,41 @@ struct Count<'a> {
 
 impl Count<'_> {
     async fn everything(&mut self) -> Result<()> {
-        let Question { scope, range, filter } = self.question;
+        let Question {
+            scope,
+            range,
+            filter,
+        } = self.question;
         if filter.is_empty() {
             let plan = Plan::new(range);
             for links in summary_owners(scope) {
-                self.add_summaries(&plan, is_summary_of(links, scope)).await?;
+                self.add_summaries(&plan, is_summary_of(links, scope))
+                    .await?;
             }
         } else {
-            self.reader.require_raw_clicks(self.question, range.quarters.start).await?;
+            self.reader
+                .require_raw_clicks(self.question, range.quarters.start)
+                .await?;
         }
         match &scope.links {
             Some(links) => {
                 for links in links.chunks(limits::LINKS_PER_READ) {
                     let not_yet_counted = filter.is_empty().then(blocks::is_unsummarised);
-                    self.add_blocks(blocks::of_links(links, &range.quarters, not_yet_counted)).await?;
+                    self.add_blocks(blocks::of_links(links, &range.quarters, not_yet_counted))
+                        .await?;
                 }
             }
             None if filter.is_empty() => {}
-            None => self.add_blocks(blocks::of_workspace(scope.workspace, &range.quarters, None)).await?,
+            None => {
+                self.add_blocks(blocks::of_workspace(scope.workspace, &range.quarters, None))
+                    .await?
+            }
         }
-        for group in self.reader.waiting_groups(range.quarters.start * QUARTER_MILLISECONDS).await? {
+        for group in self
+            .reader
+            .waiting_groups(range.quarters.start * QUARTER_MILLISECONDS)
+            .await?
+        {
             let (clicks, details) = self.reader.waiting_clicks(&group, self.question).await?;
             self.tally.add_clicks(&clicks, &details);
         }
@@ -88,38 +111,51 @@ impl Count<'_> {
 
     async fn add_summaries(&mut self, plan: &Plan, owners: Expr) -> Result<()> {
         let workspace = self.question.scope.workspace;
-        let select = |span, starts: &Range<i64>| summaries::select(workspace, span, starts, owners.clone());
+        let select =
+            |span, starts: &Range<i64>| summaries::select(workspace, span, starts, owners.clone());
 
         let mut has_split_day = false;
-        self.for_each(select(Span::Day, &plan.days), Span::Day, |tally, key, summary| {
-            if plan.is_split(key.start) {
-                has_split_day = true;
-            } else {
-                tally.add_to_bucket(key.start, &summary);
-            }
-            tally.total.merge(summary);
-        })
+        self.for_each(
+            select(Span::Day, &plan.days),
+            Span::Day,
+            |tally, key, summary| {
+                if plan.is_split(key.start) {
+                    has_split_day = true;
+                } else {
+                    tally.add_to_bucket(key.start, &summary);
+                }
+                tally.total.merge(summary);
+            },
+        )
         .await?;
         for quarters in plan.split_days.iter().filter(|_| has_split_day) {
-            let query = select(Span::Quarter, quarters).columns(["clicks", "visitors"]).take();
+            let query = select(Span::Quarter, quarters)
+                .columns(["clicks", "visitors"])
+                .take();
             let mut pages = Pages::new(query, BY_LINK, limits::BLOCKS_PER_READ);
             while let Some(rows) = pages.next(&mut self.reader.snapshot).await? {
                 for row in rows {
-                    self.tally.add_to_bucket(row.get("start")?, &summaries::read_visits(&row)?);
+                    self.tally
+                        .add_to_bucket(row.get("start")?, &summaries::read_visits(&row)?);
                 }
             }
         }
 
         for edge in plan.edges.iter().filter(|edge| !edge.is_empty()) {
             let mut undescribed: BTreeMap<Key, u64> = BTreeMap::new();
-            self.for_each(select(Span::Quarter, edge), Span::Quarter, |tally, key, summary| {
-                if summary.clicks > summary.breakdowns.clicks {
-                    let [_, day] = Key::both(key.owner, key.start);
-                    *undescribed.entry(day).or_default() += summary.clicks - summary.breakdowns.clicks;
-                }
-                tally.add_to_bucket(key.start, &summary);
-                tally.total.merge(summary);
-            })
+            self.for_each(
+                select(Span::Quarter, edge),
+                Span::Quarter,
+                |tally, key, summary| {
+                    if summary.clicks > summary.breakdowns.clicks {
+                        let [_, day] = Key::both(key.owner, key.start);
+                        *undescribed.entry(day).or_default() +=
+                            summary.clicks - summary.breakdowns.clicks;
+                    }
+                    tally.add_to_bucket(key.start, &summary);
+                    tally.total.merge(summary);
+                },
+            )
             .await?;
             if undescribed.is_empty() {
                 continue;
@@ -129,7 +165,10 @@ impl Count<'_> {
             self.for_each(days, Span::Day, |tally, key, day| {
                 if let Some(clicks) = undescribed.get(&key) {
                     tally.is_scaled |= *clicks != day.clicks;
-                    tally.total.breakdowns.merge(day.breakdowns.scaled_to(*clicks));
+                    tally
+                        .total
+                        .breakdowns
+                        .merge(day.breakdowns.scaled_to(*clicks));
                 }
             })
             .await?;
@@ -146,7 +185,11 @@ impl Count<'_> {
         let mut pages = summaries::pages(query, BY_LINK);
         while let Some(rows) = pages.next(&mut self.reader.snapshot).await? {
             for row in rows {
-                add(&mut self.tally, summaries::read_key(&row, span)?, summaries::read(&row)?);
+                add(
+                    &mut self.tally,
+                    summaries::read_key(&row, span)?,
+                    summaries::read(&row)?,
+                );
             }
             self.tally.bound_memory();
         }

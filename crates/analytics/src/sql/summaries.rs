@@ -36,8 +36,16 @@ impl Key {
     /// The two summaries that a click of this quarter hour goes into.
     pub(super) fn both(owner: Owner, quarter: i64) -> [Self; 2] {
         [
-            Self { span: Span::Quarter, start: quarter, owner },
-            Self { span: Span::Day, start: day_of(quarter), owner },
+            Self {
+                span: Span::Quarter,
+                start: quarter,
+                owner,
+            },
+            Self {
+                span: Span::Day,
+                start: day_of(quarter),
+                owner,
+            },
         ]
     }
 }
@@ -78,8 +86,9 @@ impl Summaries {
     /// Merges into each summary the stored one that has its key.
     pub(super) async fn merge_stored(&mut self, transaction: &mut Connection) -> Result<()> {
         let keys: Vec<Key> = self.0.keys().copied().collect();
-        let groups = keys
-            .chunk_by(|a, b| (a.span, a.start, a.owner.workspace) == (b.span, b.start, b.owner.workspace));
+        let groups = keys.chunk_by(|a, b| {
+            (a.span, a.start, a.owner.workspace) == (b.span, b.start, b.owner.workspace)
+        });
         for group in groups.flat_map(|group| group.chunks(LINKS_PER_QUERY)) {
             let Key { span, start, owner } = group[0];
             let links = is_of(group.iter().map(|key| key.owner.link));
@@ -96,24 +105,29 @@ impl Summaries {
     /// Replaces what is stored. Quarter hours before `raw_from` lose their breakdowns, which would
     /// tell nearly as much as the raw clicks.
     pub(super) async fn write(self, transaction: &mut Connection, raw_from: i64) -> Result<()> {
-        let rows = self.0.into_iter().map(|(Key { span, start, owner }, mut summary)| {
-            summary.breakdowns.cut_to(limits::VALUES_IN_A_SUMMARY);
-            let breakdowns =
-                (span == Span::Day || start >= raw_from).then(|| codec::encode(&summary.breakdowns));
-            [
-                ("workspace_id", owner.workspace.0.into()),
-                ("link_id", owner.link.0.into()),
-                ("span", (span as i64).into()),
-                ("start", start.into()),
-                ("domain_id", owner.domain.0.into()),
-                ("clicks", (summary.clicks as i64).into()),
-                ("visitors", codec::encode(&summary.visitors).into()),
-                ("extras", codec::encode(&summary.extras).into()),
-                ("breakdowns", breakdowns.into()),
-            ]
-        });
+        let rows = self
+            .0
+            .into_iter()
+            .map(|(Key { span, start, owner }, mut summary)| {
+                summary.breakdowns.cut_to(limits::VALUES_IN_A_SUMMARY);
+                let breakdowns = (span == Span::Day || start >= raw_from)
+                    .then(|| codec::encode(&summary.breakdowns));
+                [
+                    ("workspace_id", owner.workspace.0.into()),
+                    ("link_id", owner.link.0.into()),
+                    ("span", (span as i64).into()),
+                    ("start", start.into()),
+                    ("domain_id", owner.domain.0.into()),
+                    ("clicks", (summary.clicks as i64).into()),
+                    ("visitors", codec::encode(&summary.visitors).into()),
+                    ("extras", codec::encode(&summary.extras).into()),
+                    ("breakdowns", breakdowns.into()),
+                ]
+            });
         let replace = OnConflict::columns(KEY).update_columns(CONTENT).to_owned();
-        transaction.upsert(TABLE, rows.collect(), Some(replace)).await
+        transaction
+            .upsert(TABLE, rows.collect(), Some(replace))
+            .await
     }
 }
 
@@ -123,7 +137,10 @@ pub(super) fn is_of(links: impl IntoIterator<Item = LinkId>) -> Expr {
 
 pub(super) fn is_in(workspace: WorkspaceId, span: Span, starts: &Range<i64>) -> Expr {
     let starts = Expr::col("start").between(starts.start, starts.end - 1);
-    Expr::col("workspace_id").eq(workspace.0).and(Expr::col("span").eq(span as i64)).and(starts)
+    Expr::col("workspace_id")
+        .eq(workspace.0)
+        .and(Expr::col("span").eq(span as i64))
+        .and(starts)
 }
 
 /// Only the keys.
@@ -143,7 +160,11 @@ pub(super) fn select(
 
 /// Whole rows for [`read`]. `order` must be that of the index which suits the query.
 pub(super) fn pages(mut query: SelectStatement, order: &'static [&'static str]) -> Pages {
-    Pages::new(query.columns(CONTENT).take(), order, limits::SUMMARIES_PER_READ)
+    Pages::new(
+        query.columns(CONTENT).take(),
+        order,
+        limits::SUMMARIES_PER_READ,
+    )
 }
 
 pub(super) const BY_LINK: &[&str] = &["link_id", "start", "domain_id"];
@@ -155,7 +176,11 @@ pub(super) fn read_key(row: &Row, span: Span) -> Result<Key> {
         domain: DomainId(row.get("domain_id")?),
         link: LinkId(row.get("link_id")?),
     };
-    Ok(Key { span, start: row.get("start")?, owner })
+    Ok(Key {
+        span,
+        start: row.get("start")?,
+        owner,
+    })
 }
 
 /// As much as a series needs.
@@ -168,7 +193,14 @@ pub(super) fn read_visits(row: &Row) -> Result<Summary> {
 }
 
 pub(super) fn read(row: &Row) -> Result<Summary> {
-    let breakdowns =
-        row.get::<Option<&[u8]>>("breakdowns")?.map(codec::decode).transpose()?.unwrap_or_default();
-    Ok(Summary { extras: codec::decode(row.get("extras")?)?, breakdowns, ..read_visits(row)? })
+    let breakdowns = row
+        .get::<Option<&[u8]>>("breakdowns")?
+        .map(codec::decode)
+        .transpose()?
+        .unwrap_or_default();
+    Ok(Summary {
+        extras: codec::decode(row.get("extras")?)?,
+        breakdowns,
+        ..read_visits(row)?
+    })
 }

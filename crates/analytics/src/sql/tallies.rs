@@ -52,15 +52,26 @@ impl Tally {
     /// Takes over all that wait. The caller adds them to the totals in the same transaction.
     pub(super) async fn with_waiting(mut self, transaction: &mut Connection) -> Result<Self> {
         let mut ids = Vec::new();
-        for row in
-            transaction.fetch_all(select(["id", "data"]).order_by("id", Order::Asc).lock_exclusive()).await?
+        for row in transaction
+            .fetch_all(
+                select(["id", "data"])
+                    .order_by("id", Order::Asc)
+                    .lock_exclusive(),
+            )
+            .await?
         {
             ids.push(row.get::<i64>("id")?);
-            entries(row.get("data")?)?.iter().for_each(|entry| self.add(entry));
+            entries(row.get("data")?)?
+                .iter()
+                .for_each(|entry| self.add(entry));
         }
         if !ids.is_empty() {
             transaction
-                .execute(Query::delete().from_table(TABLE).and_where(Expr::col("id").is_in(ids)))
+                .execute(
+                    Query::delete()
+                        .from_table(TABLE)
+                        .and_where(Expr::col("id").is_in(ids)),
+                )
                 .await?;
         }
         Ok(self)
@@ -71,8 +82,15 @@ impl Tally {
         let (mut tally, links) = (Self::default(), BTreeSet::from_iter(links));
         for row in connection.fetch_all(&select(["data"])).await? {
             let entries = entries(row.get("data")?)?;
-            let found = |link: &&LinkId| entries.binary_search_by_key(*link, |entry| unpack(entry).0).ok();
-            links.iter().filter_map(found).for_each(|index| tally.add(&entries[index]));
+            let found = |link: &&LinkId| {
+                entries
+                    .binary_search_by_key(*link, |entry| unpack(entry).0)
+                    .ok()
+            };
+            links
+                .iter()
+                .filter_map(found)
+                .for_each(|index| tally.add(&entries[index]));
         }
         Ok(tally)
     }
@@ -103,5 +121,8 @@ fn pack((link, [clicks, bots]): (LinkId, [u32; 2])) -> Entry {
 
 fn unpack(entry: &Entry) -> (LinkId, [u32; 2]) {
     let bits = u128::from_le_bytes(*entry);
-    (LinkId(bits as i64), [(bits >> 64) as u32, (bits >> 96) as u32])
+    (
+        LinkId(bits as i64),
+        [(bits >> 64) as u32, (bits >> 96) as u32],
+    )
 }

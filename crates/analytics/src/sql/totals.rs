@@ -24,23 +24,48 @@ pub struct Totals {
 impl ClickStore {
     /// A link that nobody has visited has no entry.
     pub async fn totals(&self, links: &[LinkId]) -> Result<HashMap<LinkId, Totals>> {
-        let query = select().and_where(Expr::col("link_id").is_in(links.iter().map(|link| link.0))).take();
-        if self.quick.fetch_optional(tallies::select_sizes().limit(1)).await?.is_none() {
-            return self.quick.fetch_all(&query).await?.iter().map(read).collect();
+        let query = select()
+            .and_where(Expr::col("link_id").is_in(links.iter().map(|link| link.0)))
+            .take();
+        if self
+            .quick
+            .fetch_optional(tallies::select_sizes().limit(1))
+            .await?
+            .is_none()
+        {
+            return self
+                .quick
+                .fetch_all(&query)
+                .await?
+                .iter()
+                .map(read)
+                .collect();
         }
         let mut snapshot = self.quick.snapshot().await?;
-        let mut totals: HashMap<_, _> =
-            snapshot.fetch_all(&query).await?.iter().map(read).collect::<Result<_>>()?;
+        let mut totals: HashMap<_, _> = snapshot
+            .fetch_all(&query)
+            .await?
+            .iter()
+            .map(read)
+            .collect::<Result<_>>()?;
         for (link, [clicks, bots]) in Tally::waiting_for(&mut snapshot, links).await?.0 {
             let totals = totals.entry(link).or_default();
-            (totals.clicks, totals.bots) = (totals.clicks + u64::from(clicks), totals.bots + u64::from(bots));
+            (totals.clicks, totals.bots) = (
+                totals.clicks + u64::from(clicks),
+                totals.bots + u64::from(bots),
+            );
         }
         Ok(totals)
     }
 
     /// After this, [`Self::uncopied_totals`] has every click so far.
     pub async fn add_waiting_tallies(&self) -> Result<()> {
-        if self.background.fetch_optional(tallies::select_sizes().limit(1)).await?.is_none() {
+        if self
+            .background
+            .fetch_optional(tallies::select_sizes().limit(1))
+            .await?
+            .is_none()
+        {
             return Ok(());
         }
         let mut transaction = self.background.begin().await?;
@@ -50,8 +75,16 @@ impl ClickStore {
     }
 
     pub async fn is_empty(&self) -> Result<bool> {
-        Ok(self.quick.fetch_optional(select().limit(1)).await?.is_none()
-            && self.quick.fetch_optional(tallies::select_sizes().limit(1)).await?.is_none())
+        Ok(self
+            .quick
+            .fetch_optional(select().limit(1))
+            .await?
+            .is_none()
+            && self
+                .quick
+                .fetch_optional(tallies::select_sizes().limit(1))
+                .await?
+                .is_none())
     }
 
     /// The next totals, by link id, that have changed since they were last marked as copied.
@@ -59,8 +92,15 @@ impl ClickStore {
         let mut query = select();
         query.and_where(Expr::col("uncopied").eq(1i64));
         query.and_where_option(after.map(|link| Expr::col("link_id").gt(link.0)));
-        query.order_by("link_id", Order::Asc).limit(limits::TOTALS_COPY_BATCH_LINKS as u64);
-        self.background.fetch_all(&query).await?.iter().map(read).collect()
+        query
+            .order_by("link_id", Order::Asc)
+            .limit(limits::TOTALS_COPY_BATCH_LINKS as u64);
+        self.background
+            .fetch_all(&query)
+            .await?
+            .iter()
+            .map(read)
+            .collect()
     }
 
     /// For when the links' copies cannot be trusted. It goes by pages, as one update could pass the time limit.
@@ -68,9 +108,15 @@ impl ClickStore {
         let mut pages = Pages::new(select(), &["link_id"], limits::TOTALS_COPY_BATCH_LINKS);
         let mut transaction = self.background.begin().await?;
         while let Some(rows) = pages.next(&mut transaction).await? {
-            let links: Vec<i64> = rows.iter().map(|row| row.get("link_id")).collect::<Result<_>>()?;
+            let links: Vec<i64> = rows
+                .iter()
+                .map(|row| row.get("link_id"))
+                .collect::<Result<_>>()?;
             let mut update = Query::update();
-            update.table(TABLE).value("uncopied", 1i64).and_where(Expr::col("link_id").is_in(links));
+            update
+                .table(TABLE)
+                .value("uncopied", 1i64)
+                .and_where(Expr::col("link_id").is_in(links));
             transaction.execute(&update).await?;
         }
         transaction.commit().await
@@ -83,14 +129,22 @@ impl ClickStore {
         let mut query = select();
         query.and_where(Expr::col("link_id").is_in(copied.iter().map(|(link, _)| link.0)));
         query.order_by("link_id", Order::Asc).lock_exclusive();
-        let current: HashMap<_, _> =
-            transaction.fetch_all(&query).await?.iter().map(read).collect::<Result<_>>()?;
-        let unchanged = copied.iter().filter(|(link, totals)| current.get(link) == Some(totals));
+        let current: HashMap<_, _> = transaction
+            .fetch_all(&query)
+            .await?
+            .iter()
+            .map(read)
+            .collect::<Result<_>>()?;
+        let unchanged = copied
+            .iter()
+            .filter(|(link, totals)| current.get(link) == Some(totals));
 
         let mut update = Query::update();
         update.table(TABLE).value("uncopied", Expr::null());
         transaction
-            .execute(update.and_where(Expr::col("link_id").is_in(unchanged.map(|(link, _)| link.0))))
+            .execute(
+                update.and_where(Expr::col("link_id").is_in(unchanged.map(|(link, _)| link.0))),
+            )
             .await?;
         transaction.commit().await
     }
@@ -102,7 +156,12 @@ pub(super) async fn add(transaction: &mut Connection, clicks: &[OwnedClick]) -> 
         return add_now(transaction, tally).await;
     }
     let sizes = transaction.fetch_all(&tallies::select_sizes()).await?;
-    if sizes.iter().map(|row| row.count("links")).sum::<Result<u64>>()? < limits::LINKS_IN_WAITING_TALLIES {
+    if sizes
+        .iter()
+        .map(|row| row.count("links"))
+        .sum::<Result<u64>>()?
+        < limits::LINKS_IN_WAITING_TALLIES
+    {
         return tally.leave_waiting(transaction).await;
     }
     let tally = tally.with_waiting(transaction).await?;
@@ -111,16 +170,28 @@ pub(super) async fn add(transaction: &mut Connection, clicks: &[OwnedClick]) -> 
 
 pub(super) async fn add_now(transaction: &mut Connection, tally: Tally) -> Result<()> {
     let row = |(link, [clicks, bots]): &(LinkId, [u32; 2])| {
-        [("link_id", link.0), ("clicks", (*clicks).into()), ("bots", (*bots).into()), ("uncopied", 1)]
-            .map(|(column, value)| (column, value.into()))
+        [
+            ("link_id", link.0),
+            ("clicks", (*clicks).into()),
+            ("bots", (*bots).into()),
+            ("uncopied", 1),
+        ]
+        .map(|(column, value)| (column, value.into()))
     };
-    let sum = |column| (column, transaction.dialect().stored_plus_inserted(TABLE, column));
+    let sum = |column| {
+        (
+            column,
+            transaction.dialect().stored_plus_inserted(TABLE, column),
+        )
+    };
     let sums = OnConflict::column("link_id")
         .values(["clicks", "bots"].map(sum))
         .update_column("uncopied")
         .to_owned();
     for step in tally.sorted().chunks(limits::TOTALS_COPY_BATCH_LINKS) {
-        transaction.upsert(TABLE, step.iter().map(row).collect(), Some(sums.clone())).await?;
+        transaction
+            .upsert(TABLE, step.iter().map(row).collect(), Some(sums.clone()))
+            .await?;
     }
     Ok(())
 }
@@ -128,7 +199,11 @@ pub(super) async fn add_now(transaction: &mut Connection, tally: Tally) -> Resul
 /// Also locks every source of batches, so that the link's next batch waits for this transaction.
 pub(super) async fn reset(transaction: &mut Connection, link: LinkId) -> Result<()> {
     let mut sources = Query::select();
-    sources.column("source").from("click_sources").order_by("source", Order::Asc).lock_exclusive();
+    sources
+        .column("source")
+        .from("click_sources")
+        .order_by("source", Order::Asc)
+        .lock_exclusive();
     // A batch locks that row after its own, so taking it here could deadlock.
     sources.and_where(Expr::col("source").ne(WEBHOOKS_SOURCE));
     transaction.fetch_all(&sources).await?;
@@ -142,19 +217,27 @@ pub(super) async fn reset(transaction: &mut Connection, link: LinkId) -> Result<
         ("uncopied", 1i64.into()),
         ("imported", None::<i64>.into()),
     ];
-    let replace =
-        OnConflict::column("link_id").update_columns(["clicks", "bots", "uncopied", "imported"]).to_owned();
+    let replace = OnConflict::column("link_id")
+        .update_columns(["clicks", "bots", "uncopied", "imported"])
+        .to_owned();
     transaction.upsert(TABLE, vec![row], Some(replace)).await
 }
 
 fn select() -> SelectStatement {
-    Query::select().columns(["link_id", "clicks", "bots", "imported", "logged"]).from(TABLE).take()
+    Query::select()
+        .columns(["link_id", "clicks", "bots", "imported", "logged"])
+        .from(TABLE)
+        .take()
 }
 
 fn read(row: &Row) -> Result<(LinkId, Totals)> {
     let imported =
         u64::try_from(row.get::<Option<i64>>("imported")?.unwrap_or(0) - row.get::<i64>("logged")?)
             .unwrap_or(0);
-    let totals = Totals { clicks: row.count("clicks")? + imported, bots: row.count("bots")?, imported };
+    let totals = Totals {
+        clicks: row.count("clicks")? + imported,
+        bots: row.count("bots")?,
+        imported,
+    };
     Ok((LinkId(row.get("link_id")?), totals))
 }

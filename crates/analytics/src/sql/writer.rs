@@ -28,16 +28,28 @@ impl ClickStore {
         let mut transaction = self.background.begin().await?;
         let row = ["id", "last_block", "latest_at", "raw_from"].map(|column| (column, 0i64.into()));
         transaction
-            .upsert(TABLE, vec![row], Some(OnConflict::column("id").update_column("id").to_owned()))
+            .upsert(
+                TABLE,
+                vec![row],
+                Some(OnConflict::column("id").update_column("id").to_owned()),
+            )
             .await?;
-        Ok(Writer { state: State::read(&mut transaction).await?, transaction })
+        Ok(Writer {
+            state: State::read(&mut transaction).await?,
+            transaction,
+        })
     }
 }
 
 impl State {
     pub(super) async fn read(connection: &mut Connection) -> Result<Self> {
-        let query = Query::select().columns(["last_block", "latest_at", "raw_from"]).from(TABLE).take();
-        let Some(row) = connection.fetch_optional(&query).await? else { return Ok(Self::default()) };
+        let query = Query::select()
+            .columns(["last_block", "latest_at", "raw_from"])
+            .from(TABLE)
+            .take();
+        let Some(row) = connection.fetch_optional(&query).await? else {
+            return Ok(Self::default());
+        };
         Ok(Self {
             last_block: row.get("last_block")?,
             latest_at: row.get("latest_at")?,
@@ -48,7 +60,11 @@ impl State {
 
 impl Writer {
     pub(super) async fn commit(mut self) -> Result<()> {
-        let State { last_block, latest_at, raw_from } = self.state;
+        let State {
+            last_block,
+            latest_at,
+            raw_from,
+        } = self.state;
         let mut update = Query::update();
         update
             .table(TABLE)
@@ -68,8 +84,12 @@ impl Writer {
         let rows = days
             .into_iter()
             .map(|(day, workspace)| [("day", day.into()), ("workspace_id", workspace.into())]);
-        let keep = OnConflict::columns(["day", "workspace_id"]).update_column("day").to_owned();
-        self.transaction.upsert(table, rows.collect(), Some(keep)).await
+        let keep = OnConflict::columns(["day", "workspace_id"])
+            .update_column("day")
+            .to_owned();
+        self.transaction
+            .upsert(table, rows.collect(), Some(keep))
+            .await
     }
 
     pub(super) async fn unlist_day(
@@ -78,14 +98,22 @@ impl Writer {
         day: i64,
         workspace: WorkspaceId,
     ) -> Result<()> {
-        let listed = Expr::col("day").eq(day).and(Expr::col("workspace_id").eq(workspace.0));
-        self.transaction.execute(Query::delete().from_table(table).and_where(listed)).await.map(drop)
+        let listed = Expr::col("day")
+            .eq(day)
+            .and(Expr::col("workspace_id").eq(workspace.0));
+        self.transaction
+            .execute(Query::delete().from_table(table).and_where(listed))
+            .await
+            .map(drop)
     }
 }
 
 /// For the oldest listed day before `end`.
 pub(super) fn select_listed_day(table: &'static str, end: i64) -> SelectStatement {
     let mut query = Query::select();
-    query.columns(["day", "workspace_id"]).from(table).and_where(Expr::col("day").lt(end));
+    query
+        .columns(["day", "workspace_id"])
+        .from(table)
+        .and_where(Expr::col("day").lt(end));
     query.order_by("day", Order::Asc).limit(1).take()
 }

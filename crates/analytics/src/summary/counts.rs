@@ -28,7 +28,11 @@ struct Entry {
 
 impl<Value: Eq + Hash> Default for Counts<Value> {
     fn default() -> Self {
-        Self { entries: HashMap::default(), cut: 0, slack: 0 }
+        Self {
+            entries: HashMap::default(),
+            cut: 0,
+            slack: 0,
+        }
     }
 }
 
@@ -40,7 +44,10 @@ impl<Value: Clone + Ord + Hash> Counts<Value> {
     {
         match self.entries.get_mut(value) {
             Some(entry) => entry.clicks += clicks,
-            None => drop(self.entries.insert(value.to_owned(), Entry { clicks, spared: 0 })),
+            None => drop(
+                self.entries
+                    .insert(value.to_owned(), Entry { clicks, spared: 0 }),
+            ),
         }
     }
 
@@ -66,7 +73,10 @@ impl<Value: Clone + Ord + Hash> Counts<Value> {
     pub(crate) fn merge(&mut self, other: Self) {
         for (value, theirs) in other.entries {
             let ours = self.entries.entry(value).or_default();
-            *ours = Entry { clicks: ours.clicks + theirs.clicks, spared: ours.spared + theirs.spared };
+            *ours = Entry {
+                clicks: ours.clicks + theirs.clicks,
+                spared: ours.spared + theirs.spared,
+            };
         }
         self.cut += other.cut;
         self.slack += other.slack;
@@ -82,8 +92,19 @@ impl<Value: Clone + Ord + Hash> Counts<Value> {
             entries.select_nth_unstable_by_key(most, |(_, entry)| Reverse(entry.clicks));
         let slack = largest_cut.clicks;
         self.slack += slack;
-        self.cut += entries.drain(most..).map(|(_, entry)| entry.clicks).sum::<u64>();
-        let spare = |(value, entry): (Value, Entry)| (value, Entry { spared: entry.spared + slack, ..entry });
+        self.cut += entries
+            .drain(most..)
+            .map(|(_, entry)| entry.clicks)
+            .sum::<u64>();
+        let spare = |(value, entry): (Value, Entry)| {
+            (
+                value,
+                Entry {
+                    spared: entry.spared + slack,
+                    ..entry
+                },
+            )
+        };
         self.entries.extend(entries.into_iter().map(spare));
     }
 
@@ -93,14 +114,22 @@ impl<Value: Clone + Ord + Hash> Counts<Value> {
         // Rounding the running sum, not each entry, makes the shares add up.
         let mut share = |clicks: u64| {
             seen += u128::from(clicks);
-            let due = ((seen * u128::from(part) + u128::from(whole / 2)) / u128::from(whole.max(1))) as u64;
+            let due = ((seen * u128::from(part) + u128::from(whole / 2)) / u128::from(whole.max(1)))
+                as u64;
             due - std::mem::replace(&mut given, due)
         };
-        let shares = self.ranked().into_iter().map(|(value, entry)| (value.clone(), share(entry.clicks)));
+        let shares = self
+            .ranked()
+            .into_iter()
+            .map(|(value, entry)| (value.clone(), share(entry.clicks)));
         let entries = shares
             .filter(|(_, clicks)| *clicks > 0)
             .map(|(value, clicks)| (value, Entry { clicks, spared: 0 }));
-        Self { entries: entries.collect(), cut: share(self.cut), slack: 0 }
+        Self {
+            entries: entries.collect(),
+            cut: share(self.cut),
+            slack: 0,
+        }
     }
 
     /// The `most` largest values, and what else it takes to add up to `total`.
@@ -111,7 +140,10 @@ impl<Value: Clone + Ord + Hash> Counts<Value> {
         let is_doubtful =
             |(_, entry): &(&Value, Entry)| entry.spared < self.slack || entry.clicks < self.slack;
         Breakdown {
-            values: shown.iter().map(|(value, entry)| ((*value).clone(), entry.clicks)).collect(),
+            values: shown
+                .iter()
+                .map(|(value, entry)| ((*value).clone(), entry.clicks))
+                .collect(),
             unknown: total.saturating_sub(known),
             other: known - shown.iter().map(|(_, entry)| entry.clicks).sum::<u64>(),
             is_approximate: shown.iter().any(is_doubtful),
@@ -119,7 +151,11 @@ impl<Value: Clone + Ord + Hash> Counts<Value> {
     }
 
     fn ranked(&self) -> Vec<(&Value, Entry)> {
-        let mut ranked: Vec<_> = self.entries.iter().map(|(value, entry)| (value, *entry)).collect();
+        let mut ranked: Vec<_> = self
+            .entries
+            .iter()
+            .map(|(value, entry)| (value, *entry))
+            .collect();
         ranked.sort_unstable_by_key(|(value, entry)| (Reverse(entry.clicks), *value));
         ranked
     }
@@ -131,7 +167,9 @@ mod tests {
 
     fn counts(entries: &[(char, u64)]) -> Counts<char> {
         let mut counts = Counts::default();
-        entries.iter().for_each(|(value, clicks)| counts.add(value, *clicks));
+        entries
+            .iter()
+            .for_each(|(value, clicks)| counts.add(value, *clicks));
         counts
     }
 
@@ -141,10 +179,19 @@ mod tests {
         total.cut_to(2);
         total.merge(counts(&[('a', 5), ('c', 20)]));
 
-        let exact = Breakdown { values: vec![('a', 55)], unknown: 13, other: 32, is_approximate: false };
+        let exact = Breakdown {
+            values: vec![('a', 55)],
+            unknown: 13,
+            other: 32,
+            is_approximate: false,
+        };
         assert_eq!(total.breakdown(100, 1), exact);
-        let doubtful =
-            Breakdown { values: vec![('a', 55), ('c', 20)], unknown: 13, other: 12, is_approximate: true };
+        let doubtful = Breakdown {
+            values: vec![('a', 55), ('c', 20)],
+            unknown: 13,
+            other: 12,
+            is_approximate: true,
+        };
         assert_eq!(total.breakdown(100, 2), doubtful);
     }
 

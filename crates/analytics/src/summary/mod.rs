@@ -44,7 +44,11 @@ pub(crate) struct Breakdowns {
 
 impl Summary {
     /// `details` must hold the traits of all the clicks.
-    pub(crate) fn add<'a>(&mut self, clicks: impl Iterator<Item = &'a OwnedClick>, details: &Details) {
+    pub(crate) fn add<'a>(
+        &mut self,
+        clicks: impl Iterator<Item = &'a OwnedClick>,
+        details: &Details,
+    ) {
         // Counting by id first means that each text is looked at once, not once per click.
         let mut traits: HashMap<_, u64> = HashMap::default();
         let mut measured = Vec::new();
@@ -60,24 +64,39 @@ impl Summary {
                 self.visitors.add(identity.visitor);
                 self.extras.addresses.add(identity.address);
             }
-            click.traits.iter().for_each(|id| *traits.entry(*id).or_default() += 1);
+            click
+                .traits
+                .iter()
+                .for_each(|id| *traits.entry(*id).or_default() += 1);
             measured.extend(click.measurement.is_some().then_some(click));
         }
         for (id, clicks) in traits {
             for (dimension, value) in details.traits(id) {
-                self.breakdowns.values.entry(*dimension).or_default().add(value.as_str(), clicks);
+                self.breakdowns
+                    .values
+                    .entry(*dimension)
+                    .or_default()
+                    .add(value.as_str(), clicks);
             }
         }
-        measured.into_iter().for_each(|click| self.remeasure(click, &Measurement::default(), details));
+        measured
+            .into_iter()
+            .for_each(|click| self.remeasure(click, &Measurement::default(), details));
     }
 
     /// Corrects for a click that was added when its measurement was still `before`.
     pub(crate) fn remeasure(&mut self, click: &Click, before: &Measurement, details: &Details) {
-        let Some(after) = click.measurement.as_deref().filter(|_| click.bot.is_none()) else { return };
+        let Some(after) = click.measurement.as_deref().filter(|_| click.bot.is_none()) else {
+            return;
+        };
         for dimension in Measurement::DIMENSIONS {
-            let Some(new) = after.value(dimension) else { continue };
+            let Some(new) = after.value(dimension) else {
+                continue;
+            };
             let counts = self.breakdowns.values.entry(dimension).or_default();
-            if let Some(old) = before.value(dimension).or_else(|| details.unmeasured_value(click, dimension))
+            if let Some(old) = before
+                .value(dimension)
+                .or_else(|| details.unmeasured_value(click, dimension))
             {
                 counts.remove(old, 1);
             }
@@ -87,7 +106,11 @@ impl Summary {
             Some(milliseconds) => [1, u64::from(!measurement.went_on), u64::from(milliseconds)],
             None => [0; 3],
         };
-        let sums = [&mut self.extras.timed, &mut self.extras.bounced, &mut self.extras.milliseconds];
+        let sums = [
+            &mut self.extras.timed,
+            &mut self.extras.bounced,
+            &mut self.extras.milliseconds,
+        ];
         for ((sum, old), new) in sums.into_iter().zip(figures(before)).zip(figures(after)) {
             *sum = (*sum + new).saturating_sub(old);
         }
@@ -116,13 +139,21 @@ impl Breakdowns {
 
     pub(crate) fn cut_to(&mut self, most: usize) {
         self.links.cut_to(most);
-        self.values.values_mut().for_each(|counts| counts.cut_to(most));
+        self.values
+            .values_mut()
+            .for_each(|counts| counts.cut_to(most));
     }
 
     /// A guess at some of these clicks.
     pub(crate) fn scaled_to(&self, clicks: u64) -> Self {
-        let values =
-            self.values.iter().map(|(dimension, counts)| (*dimension, counts.scaled(clicks, self.clicks)));
-        Self { clicks, links: self.links.scaled(clicks, self.clicks), values: values.collect() }
+        let values = self
+            .values
+            .iter()
+            .map(|(dimension, counts)| (*dimension, counts.scaled(clicks, self.clicks)));
+        Self {
+            clicks,
+            links: self.links.scaled(clicks, self.clicks),
+            values: values.collect(),
+        }
     }
 }

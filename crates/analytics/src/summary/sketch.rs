@@ -54,7 +54,11 @@ impl Sketch {
             }
             (Self::Estimated(ours), Self::Estimated(theirs)) => {
                 // The library's own merge checks bounds on each byte, and is many times slower.
-                let highest = ours.get_registers().iter().zip(theirs.get_registers()).map(|(a, b)| *a.max(b));
+                let highest = ours
+                    .get_registers()
+                    .iter()
+                    .zip(theirs.get_registers())
+                    .map(|(a, b)| *a.max(b));
                 *ours = HyperLogLog::with_registers(highest.collect());
             }
         }
@@ -85,7 +89,9 @@ impl Serialize for Sketch {
         let mut tidy = self.clone();
         tidy.tidy();
         match tidy {
-            Self::Estimated(registers) => Stored::Registers(registers.get_registers()).serialize(output),
+            Self::Estimated(registers) => {
+                Stored::Registers(registers.get_registers()).serialize(output)
+            }
             Self::Exact(hashes) => {
                 let bytes: Vec<[u8; 8]> = hashes.into_iter().map(u64::to_le_bytes).collect();
                 Stored::Hashes(bytes.as_flattened()).serialize(output)
@@ -100,9 +106,15 @@ impl<'de> Deserialize<'de> for Sketch {
             registers.len() == REGISTERS && registers.iter().fold(0, |all, one| all | one) < 64
         };
         match Stored::deserialize(input)? {
-            Stored::Hashes(bytes) if bytes.len() <= REGISTERS => {
-                Ok(Self::Exact(bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect()))
-            }
+            Stored::Hashes(bytes) if bytes.len() <= REGISTERS => Ok(Self::Exact(
+                bytes
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .copied()
+                    .map(u64::from_le_bytes)
+                    .collect(),
+            )),
             Stored::Registers(bytes) if is_sound(bytes) => {
                 Ok(Self::Estimated(HyperLogLog::with_registers(bytes.into())))
             }
@@ -121,9 +133,16 @@ mod tests {
 
     /// Counts `distinct` hashes by way of stored sketches that overlap.
     fn count(distinct: usize, seed: u64) -> u64 {
-        let hashes: Vec<u64> = StdRng::seed_from_u64(seed).random_iter().take(distinct).collect();
+        let hashes: Vec<u64> = StdRng::seed_from_u64(seed)
+            .random_iter()
+            .take(distinct)
+            .collect();
         let mut total = Sketch::default();
-        for part in [&hashes[..distinct / 100], &hashes[..distinct * 2 / 3], &hashes[distinct / 3..]] {
+        for part in [
+            &hashes[..distinct / 100],
+            &hashes[..distinct * 2 / 3],
+            &hashes[distinct / 3..],
+        ] {
             let mut sketch = Sketch::default();
             part.iter().for_each(|hash| sketch.add(*hash));
             total.merge(&decode(&encode(&sketch)).unwrap());
@@ -141,7 +160,8 @@ mod tests {
     #[test]
     fn large_counts_have_a_standard_error_under_one_percent() {
         for distinct in [3_000, 40_000, 150_000] {
-            let squared_error = |seed| (count(distinct, seed) as f64 / distinct as f64 - 1.0).powi(2);
+            let squared_error =
+                |seed| (count(distinct, seed) as f64 / distinct as f64 - 1.0).powi(2);
             let error = ((0..20).map(squared_error).sum::<f64>() / 20.0).sqrt();
             assert!(error < 0.01, "{error} at {distinct}");
         }
@@ -149,7 +169,10 @@ mod tests {
 
     #[test]
     fn the_stored_format_is_pinned() {
-        assert_eq!(encode(&Sketch::Exact(vec![258, 258])), [1, 0, 8, 2, 1, 0, 0, 0, 0, 0, 0]);
+        assert_eq!(
+            encode(&Sketch::Exact(vec![258, 258])),
+            [1, 0, 8, 2, 1, 0, 0, 0, 0, 0, 0]
+        );
         let mut sketch = Sketch::Estimated(HyperLogLog::new());
         sketch.add(0b100 << PRECISION | 2);
         assert_eq!(encode(&sketch)[..9], [1, 1, 0x80, 0x80, 1, 0, 0, 3, 0]);

@@ -29,15 +29,25 @@ impl Input {
         state: &AppState,
     ) -> Result<Self, Problem> {
         let body = Body::<{ limits::BODY_BYTES }>::from_request(Request::new(body), state).await?;
-        let kind = request.headers.get(CONTENT_TYPE).and_then(|kind| kind.to_str().ok()).unwrap_or_default();
+        let kind = request
+            .headers
+            .get(CONTENT_TYPE)
+            .and_then(|kind| kind.to_str().ok())
+            .unwrap_or_default();
         let (bytes, mut input) = (body.bytes().trim_ascii(), Self::default());
         if kind.starts_with("multipart/") {
             let whole = Request::from_parts(request.clone(), body.bytes().to_vec().into());
             let mut form = Multipart::from_request(whole, state)
                 .await
-                .map_err(|error| Problem::malformed(Refusal::BodyUnreadable { cause: error.body_text() }))?;
+                .map_err(|error| {
+                    Problem::malformed(Refusal::BodyUnreadable {
+                        cause: error.body_text(),
+                    })
+                })?;
             let broken = |error: MultipartError| {
-                Problem::malformed(Refusal::BodyUnreadable { cause: error.to_string() })
+                Problem::malformed(Refusal::BodyUnreadable {
+                    cause: error.to_string(),
+                })
             };
             while let Some(field) = form.next_field().await.map_err(broken)? {
                 let name = field.name().unwrap_or_default().to_owned();
@@ -59,7 +69,10 @@ impl Input {
         name: &str,
         get: fn(&Self, &str) -> Result<Option<T>, Invalid>,
     ) -> Result<Option<Option<T>>, Invalid> {
-        self.0.contains_key(name).then(|| get(self, name)).transpose()
+        self.0
+            .contains_key(name)
+            .then(|| get(self, name))
+            .transpose()
     }
 
     pub(super) fn text(&self, name: &str) -> Result<Option<String>, Invalid> {
@@ -67,18 +80,22 @@ impl Input {
     }
 
     pub(super) fn required(&self, name: &str) -> Result<String, Invalid> {
-        self.text(name)?.ok_or_else(|| Invalid::new(name, Refusal::Required))
+        self.text(name)?
+            .ok_or_else(|| Invalid::new(name, Refusal::Required))
     }
 
     pub(super) fn is(&self, name: &str, value: &str) -> bool {
-        self.text(name).is_ok_and(|text| text.is_some_and(|text| text.eq_ignore_ascii_case(value)))
+        self.text(name)
+            .is_ok_and(|text| text.is_some_and(|text| text.eq_ignore_ascii_case(value)))
     }
 
     pub(super) fn flag(&self, name: &str) -> Result<Option<bool>, Invalid> {
-        self.parsed(name, Refusal::NotABoolean, |text| match text.to_ascii_lowercase().as_str() {
-            "true" | "1" => Some(true),
-            "false" | "0" => Some(false),
-            _ => None,
+        self.parsed(name, Refusal::NotABoolean, |text| {
+            match text.to_ascii_lowercase().as_str() {
+                "true" | "1" => Some(true),
+                "false" | "0" => Some(false),
+                _ => None,
+            }
         })
     }
 
@@ -89,9 +106,16 @@ impl Input {
     /// In UTC unless it says otherwise.
     pub(super) fn time(&self, name: &str) -> Result<Option<Timestamp>, Invalid> {
         self.parsed(name, Refusal::NotATimestamp, |text| {
-            let in_utc = || TimeZone::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok();
+            let in_utc = || {
+                TimeZone::UTC
+                    .to_timestamp(text.parse::<DateTime>().ok()?)
+                    .ok()
+            };
             // A plus that was not escaped in a query arrives as a space.
-            text.parse().or_else(|_| text.replace(' ', "+").parse()).ok().or_else(in_utc)
+            text.parse()
+                .or_else(|_| text.replace(' ', "+").parse())
+                .ok()
+                .or_else(in_utc)
         })
     }
 
@@ -112,7 +136,9 @@ impl Input {
         refusal: Refusal,
         parse: fn(&str) -> Option<T>,
     ) -> Result<Option<T>, Invalid> {
-        self.text(name)?.map(|text| parse(&text).ok_or_else(|| Invalid::new(name, refusal))).transpose()
+        self.text(name)?
+            .map(|text| parse(&text).ok_or_else(|| Invalid::new(name, refusal)))
+            .transpose()
     }
 
     fn add_form(&mut self, form: &[u8]) {
@@ -121,7 +147,10 @@ impl Input {
 
     /// `tags[]` and `tags[0]` add to a list.
     fn add(&mut self, name: &str, value: &str) {
-        match name.split_once('[').map(|(list, _)| self.0.entry(list).or_insert(json!([]))) {
+        match name
+            .split_once('[')
+            .map(|(list, _)| self.0.entry(list).or_insert(json!([])))
+        {
             Some(Value::Array(entries)) => entries.push(value.into()),
             _ => _ = self.0.insert(name.into(), value.into()),
         }

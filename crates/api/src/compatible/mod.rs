@@ -13,5 +13,8 @@ use hoplet_web::AppState;
 use crate::observe::observe;
 
 pub(crate) fn routes() -> Router<AppState> {
-    shlink::routes().merge(yourls::routes()).merge(bitly::routes()).route_layer(from_fn(observe))
+    shlink::routes()
+        .merge(yourls::routes())
+        .merge(bitly::routes())
+        .route_layer(from_fn(observe))
 }

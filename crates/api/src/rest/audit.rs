@@ -52,7 +52,13 @@ pub(super) async fn get_audit_log(
     Caller(actor): Caller,
     page: Query<PageQuery>,
 ) -> Result<Json<AuditLogResponse>, Problem> {
-    Ok(Json(state.service().audit_log(&actor, &page.into()).await?.into()))
+    Ok(Json(
+        state
+            .service()
+            .audit_log(&actor, &page.into())
+            .await?
+            .into(),
+    ))
 }
 
 /// Read the whole installation's audit log
@@ -64,12 +70,21 @@ pub(super) async fn get_whole_audit_log(
     Caller(actor): Caller,
     page: Query<PageQuery>,
 ) -> Result<Json<AuditLogResponse>, Problem> {
-    Ok(Json(state.service().whole_audit_log(&actor, &page.into()).await?.into()))
+    Ok(Json(
+        state
+            .service()
+            .whole_audit_log(&actor, &page.into())
+            .await?
+            .into(),
+    ))
 }
 
 impl From<Paged<AuditLine>> for AuditLogResponse {
     fn from(page: Paged<AuditLine>) -> Self {
-        let Paged { entries, next_cursor } = page.map(|(entry, email)| AuditEntryResponse {
+        let Paged {
+            entries,
+            next_cursor,
+        } = page.map(|(entry, email)| AuditEntryResponse {
             time: entry.created_at,
             workspace_id: entry.workspace.map(|id| id.0.to_string()),
             user_id: entry.user.0.to_string(),
@@ -80,6 +95,9 @@ impl From<Paged<AuditLine>> for AuditLogResponse {
             subject: entry.subject,
             details: entry.details,
         });
-        Self { entries, next_cursor }
+        Self {
+            entries,
+            next_cursor,
+        }
     }
 }

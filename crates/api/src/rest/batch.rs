@@ -53,7 +53,11 @@ impl<State: Sync> FromRequestParts<State> for Unconditional {
 
     async fn from_request_parts(request: &mut Parts, _: &State) -> Result<Self, Problem> {
         let refusal = || Invalid::new("If-Match", Refusal::VersionInBatch).into();
-        if request.headers.contains_key("if-match") { Err(refusal()) } else { Ok(Self) }
+        if request.headers.contains_key("if-match") {
+            Err(refusal())
+        } else {
+            Ok(Self)
+        }
     }
 }
 
@@ -69,7 +73,14 @@ pub(super) async fn edit_links(
     body: Body<{ limits::EDIT_BODY_BYTES }>,
 ) -> Result<Json<BatchResponse>, Problem> {
     let BatchEditRequest { links, changes } = body.parse()?;
-    apply(&state, &actor, links, query, LinkChanges::from(changes).into()).await
+    apply(
+        &state,
+        &actor,
+        links,
+        query,
+        LinkChanges::from(changes).into(),
+    )
+    .await
 }
 
 /// Delete up to 1,000 links
@@ -83,7 +94,14 @@ pub(super) async fn delete_links(
     _: Unconditional,
     body: Body<{ limits::EDIT_BODY_BYTES }>,
 ) -> Result<Json<BatchResponse>, Problem> {
-    apply(&state, &actor, body.parse::<LinksRequest>()?.links, query, Edit::Delete).await
+    apply(
+        &state,
+        &actor,
+        body.parse::<LinksRequest>()?.links,
+        query,
+        Edit::Delete,
+    )
+    .await
 }
 
 /// Restore up to 1,000 deleted links
@@ -97,7 +115,14 @@ pub(super) async fn restore_links(
     _: Unconditional,
     body: Body<{ limits::EDIT_BODY_BYTES }>,
 ) -> Result<Json<BatchResponse>, Problem> {
-    apply(&state, &actor, body.parse::<LinksRequest>()?.links, query, Edit::Restore).await
+    apply(
+        &state,
+        &actor,
+        body.parse::<LinksRequest>()?.links,
+        query,
+        Edit::Restore,
+    )
+    .await
 }
 
 async fn apply(
@@ -108,8 +133,10 @@ async fn apply(
     edit: Edit,
 ) -> Result<Json<BatchResponse>, Problem> {
     let service = state.service();
-    let addresses: Vec<_> =
-        links.into_iter().map(|link| service.address_of(link, query.domain.clone())).collect();
+    let addresses: Vec<_> = links
+        .into_iter()
+        .map(|link| service.address_of(link, query.domain.clone()))
+        .collect();
     let result = |outcome| match outcome {
         Ok(link) => BatchResult {
             status: 200,
@@ -119,12 +146,21 @@ async fn apply(
         Err(error) => BatchResult::from(Problem::from(error)),
     };
     Ok(Json(BatchResponse {
-        results: service.edit_links(actor, &addresses, edit).await?.into_iter().map(result).collect(),
+        results: service
+            .edit_links(actor, &addresses, edit)
+            .await?
+            .into_iter()
+            .map(result)
+            .collect(),
     }))
 }
 
 impl From<Problem> for BatchResult {
     fn from(problem: Problem) -> Self {
-        Self { status: problem.status, link: None, error: Some(problem) }
+        Self {
+            status: problem.status,
+            link: None,
+            error: Some(problem),
+        }
     }
 }

@@ -53,7 +53,9 @@ pub(super) async fn list_blocks(
     Caller(actor): Caller,
     page: Query<PageQuery>,
 ) -> Result<Json<BlockListResponse>, Problem> {
-    Ok(Json(state.service().blocks(&actor, &page.into()).await?.into()))
+    Ok(Json(
+        state.service().blocks(&actor, &page.into()).await?.into(),
+    ))
 }
 
 /// Block a link, a destination's domain, a user or a network
@@ -68,8 +70,15 @@ pub(super) async fn create_block(
     Caller(actor): Caller,
     Sent(request): Sent<BlockRequest>,
 ) -> Result<(StatusCode, Json<BlockResponse>), Problem> {
-    let block =
-        state.service().block(&actor, &request.kind, &request.target, request.reason.as_deref()).await?;
+    let block = state
+        .service()
+        .block(
+            &actor,
+            &request.kind,
+            &request.target,
+            request.reason.as_deref(),
+        )
+        .await?;
     Ok((StatusCode::CREATED, Json(block.into())))
 }
 
@@ -88,14 +97,35 @@ pub(super) async fn delete_block(
 }
 
 impl From<Block> for BlockResponse {
-    fn from(Block { id, kind, label, reason, created_at, .. }: Block) -> Self {
-        Self { id: id.0.to_string(), kind: kind.as_str(), target: label, reason, created_at }
+    fn from(
+        Block {
+            id,
+            kind,
+            label,
+            reason,
+            created_at,
+            ..
+        }: Block,
+    ) -> Self {
+        Self {
+            id: id.0.to_string(),
+            kind: kind.as_str(),
+            target: label,
+            reason,
+            created_at,
+        }
     }
 }
 
 impl From<Paged<Block>> for BlockListResponse {
     fn from(page: Paged<Block>) -> Self {
-        let Paged { entries, next_cursor } = page.map(Into::into);
-        Self { blocks: entries, next_cursor }
+        let Paged {
+            entries,
+            next_cursor,
+        } = page.map(Into::into);
+        Self {
+            blocks: entries,
+            next_cursor,
+        }
     }
 }

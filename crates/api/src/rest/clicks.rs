@@ -80,18 +80,38 @@ pub(super) async fn list_clicks(
     caller: Reader,
     Selected(selection, query): Selected<ClicksQuery>,
 ) -> Result<Response, Problem> {
-    let ClicksQuery { from, to, tz, format, limit, cursor } = query;
-    let range = RangeRequest { from, to, tz, interval: None };
-    let reader = state.service().read_clicks(&caller.actor, &selection, &range, cursor.as_deref()).await?;
+    let ClicksQuery {
+        from,
+        to,
+        tz,
+        format,
+        limit,
+        cursor,
+    } = query;
+    let range = RangeRequest {
+        from,
+        to,
+        tz,
+        interval: None,
+    };
+    let reader = state
+        .service()
+        .read_clicks(&caller.actor, &selection, &range, cursor.as_deref())
+        .await?;
     match (format.unwrap_or(Format::Json), limit) {
         (Format::Json, _) => {
             let (clicks, next_cursor) = state.service().click_page(reader, limit).await?;
-            Ok(Json(ClickListResponse { clicks: clicks.into_iter().map(Into::into).collect(), next_cursor })
-                .into_response())
+            Ok(Json(ClickListResponse {
+                clicks: clicks.into_iter().map(Into::into).collect(),
+                next_cursor,
+            })
+            .into_response())
         }
         (_, Some(_)) => Err(Invalid::new("limit", Refusal::LimitOnDownload).into()),
         (Format::Csv, None) => Ok(download_clicks(state, caller, reader, ExportFormat::Csv).await?),
-        (Format::Jsonl, None) => Ok(download_clicks(state, caller, reader, ExportFormat::JsonLines).await?),
+        (Format::Jsonl, None) => {
+            Ok(download_clicks(state, caller, reader, ExportFormat::JsonLines).await?)
+        }
     }
 }
 
@@ -108,6 +128,9 @@ pub(super) async fn erase_clicks(
     code: CodePath,
     Query(query): Query<DomainQuery>,
 ) -> Result<StatusCode, Problem> {
-    state.node.erase_clicks(&actor, &code.on(query.domain)).await?;
+    state
+        .node
+        .erase_clicks(&actor, &code.on(query.domain))
+        .await?;
     Ok(StatusCode::NO_CONTENT)
 }

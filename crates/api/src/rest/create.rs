@@ -46,12 +46,26 @@ pub(super) async fn create_link(
     body: Body<{ limits::BODY_BYTES }>,
 ) -> Result<Response, Problem> {
     let render = |mut results: Vec<BatchResult>| match results.pop() {
-        Some(BatchResult { status, link: Some(link), .. }) => (status, to_json(&link)),
+        Some(BatchResult {
+            status,
+            link: Some(link),
+            ..
+        }) => (status, to_json(&link)),
         Some(BatchResult { status, error, .. }) => (status, to_json(&error)),
         None => (500, Vec::new()),
     };
-    create(&state, &actor, &headers, Creation { route: "link", query, links: vec![body.parse()?], render })
-        .await
+    create(
+        &state,
+        &actor,
+        &headers,
+        Creation {
+            route: "link",
+            query,
+            links: vec![body.parse()?],
+            render,
+        },
+    )
+    .await
 }
 
 /// Create up to 1,000 links
@@ -70,7 +84,18 @@ pub(super) async fn create_links(
 ) -> Result<Response, Problem> {
     let BatchRequest { links } = body.parse()?;
     let render = |results| (200, to_json(&BatchResponse { results }));
-    create(&state, &actor, &headers, Creation { route: "batch", query, links, render }).await
+    create(
+        &state,
+        &actor,
+        &headers,
+        Creation {
+            route: "batch",
+            query,
+            links,
+            render,
+        },
+    )
+    .await
 }
 
 struct Creation<'a> {
@@ -86,14 +111,21 @@ async fn create(
     headers: &HeaderMap,
     creation: Creation<'_>,
 ) -> Result<Response, Problem> {
-    let Creation { route, query, links, render } = creation;
+    let Creation {
+        route,
+        query,
+        links,
+        render,
+    } = creation;
     let key = headers.get("idempotency-key");
     // Sorted and without white space, as a client may serialise its retry anew.
     let mut canonical = to_json(&query.domain);
     let mut drafts = Vec::with_capacity(links.len());
     for text in links {
         if key.is_some() {
-            let value = check_size(text).ok().and_then(|()| serde_json::from_str::<Value>(text.get()).ok());
+            let value = check_size(text)
+                .ok()
+                .and_then(|()| serde_json::from_str::<Value>(text.get()).ok());
             canonical.extend(value.as_ref().map_or_else(|| text.get().into(), to_json));
         }
         drafts.push(read_draft(text, &query));
@@ -104,31 +136,60 @@ async fn create(
         let result = |outcome| match outcome {
             Ok(Created { link, reused }) => {
                 let link = Some(LinkResponse::new(link, &policy, now));
-                BatchResult { status: if reused { 200 } else { 201 }, link, error: None }
+                BatchResult {
+                    status: if reused { 200 } else { 201 },
+                    link,
+                    error: None,
+                }
             }
             Err(error) => BatchResult::from(Problem::from(error)),
         };
         render(outcomes.iter().cloned().map(result).collect())
     };
-    let Answer { status, body, replayed } = match key {
+    let Answer {
+        status,
+        body,
+        replayed,
+    } = match key {
         Some(key) => {
-            let retry = Retry { key: key.as_bytes(), route, body: &canonical, render: Box::new(render) };
-            state.service().create_links_once(actor, drafts, retry).await?
+            let retry = Retry {
+                key: key.as_bytes(),
+                route,
+                body: &canonical,
+                render: Box::new(render),
+            };
+            state
+                .service()
+                .create_links_once(actor, drafts, retry)
+                .await?
         }
         None => {
             let (status, body) = render(&state.service().create_links(actor, drafts).await?);
-            Answer { status, body, replayed: false }
+            Answer {
+                status,
+                body,
+                replayed: false,
+            }
         }
     };
     let status = StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
-    let content_type = if status.is_success() { "application/json" } else { PROBLEM_JSON };
+    let content_type = if status.is_success() {
+        "application/json"
+    } else {
+        PROBLEM_JSON
+    };
     let replayed = replayed.then_some([("idempotent-replayed", "true")]);
     Ok((status, [(CONTENT_TYPE, content_type)], replayed, body).into_response())
 }
 
 fn check_size(text: &RawValue) -> Result<(), Invalid> {
     if text.get().len() > limits::BODY_BYTES {
-        return Err(Invalid::new("link", Refusal::TooLarge { limit: limits::BODY_BYTES }));
+        return Err(Invalid::new(
+            "link",
+            Refusal::TooLarge {
+                limit: limits::BODY_BYTES,
+            },
+        ));
     }
     Ok(())
 }
@@ -157,7 +218,9 @@ fn up_to_the_limit<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<&'de RawVa
 
         fn visit_seq<A: SeqAccess<'de>>(self, mut array: A) -> Result<Self::Value, A::Error> {
             let links = std::iter::from_fn(|| array.next_element().transpose());
-            let links: Vec<_> = links.take(limits::BATCH_LINKS + 1).collect::<Result<_, _>>()?;
+            let links: Vec<_> = links
+                .take(limits::BATCH_LINKS + 1)
+                .collect::<Result<_, _>>()?;
             if links.len() > limits::BATCH_LINKS {
                 return Err(A::Error::custom(format!(
                     "holds more than the limit of {}",

@@ -68,7 +68,13 @@ pub(super) async fn list_deliveries(
     path: IdPath,
     page: Query<PageQuery>,
 ) -> Result<Json<DeliveryListResponse>, Problem> {
-    Ok(Json(state.service().deliveries(&actor, WebhookId(path.id), &page.into()).await?.into()))
+    Ok(Json(
+        state
+            .service()
+            .deliveries(&actor, WebhookId(path.id), &page.into())
+            .await?
+            .into(),
+    ))
 }
 
 /// Get a delivery, with its body
@@ -85,7 +91,13 @@ pub(super) async fn get_delivery(
     ids: Ids,
 ) -> Result<Json<DeliveryResponse>, Problem> {
     let (webhook, delivery) = parse(ids);
-    Ok(Json(state.service().delivery(&actor, webhook, delivery).await?.into()))
+    Ok(Json(
+        state
+            .service()
+            .delivery(&actor, webhook, delivery)
+            .await?
+            .into(),
+    ))
 }
 
 /// Send a delivery again
@@ -103,7 +115,16 @@ pub(super) async fn replay_delivery(
     ids: Ids,
 ) -> Result<(StatusCode, Json<DeliveryResponse>), Problem> {
     let (webhook, delivery) = parse(ids);
-    Ok((StatusCode::ACCEPTED, Json(state.service().replay_delivery(&actor, webhook, delivery).await?.into())))
+    Ok((
+        StatusCode::ACCEPTED,
+        Json(
+            state
+                .service()
+                .replay_delivery(&actor, webhook, delivery)
+                .await?
+                .into(),
+        ),
+    ))
 }
 
 /// No row has the id 0.
@@ -140,7 +161,13 @@ impl From<Delivery> for DeliveryResponse {
 
 impl From<Paged<Delivery>> for DeliveryListResponse {
     fn from(page: Paged<Delivery>) -> Self {
-        let Paged { entries, next_cursor } = page.map(Into::into);
-        Self { deliveries: entries, next_cursor }
+        let Paged {
+            entries,
+            next_cursor,
+        } = page.map(Into::into);
+        Self {
+            deliveries: entries,
+            next_cursor,
+        }
     }
 }

@@ -84,7 +84,15 @@ domain_request! {
 }
 
 fn parse_ids(ids: Vec<String>) -> Result<Vec<WorkspaceId>, Invalid> {
-    let refusal =
-        |id: &String| Invalid::new("workspaces", Refusal::UnknownWorkspaceId { given: id.to_string() });
-    ids.iter().map(|id| id.parse().map(WorkspaceId).map_err(|_| refusal(id))).collect()
+    let refusal = |id: &String| {
+        Invalid::new(
+            "workspaces",
+            Refusal::UnknownWorkspaceId {
+                given: id.to_string(),
+            },
+        )
+    };
+    ids.iter()
+        .map(|id| id.parse().map(WorkspaceId).map_err(|_| refusal(id)))
+        .collect()
 }

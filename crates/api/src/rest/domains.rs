@@ -78,7 +78,10 @@ pub(super) async fn add_domain(
     Caller(actor): Caller,
     Sent(request): Sent<AddDomainRequest>,
 ) -> Result<(StatusCode, Json<DomainResponse>), Problem> {
-    let domain = state.service().add_domain(&actor, &request.domain.clone(), request.try_into()?).await?;
+    let domain = state
+        .service()
+        .add_domain(&actor, &request.domain.clone(), request.try_into()?)
+        .await?;
     Ok((StatusCode::CREATED, Json(domain.into())))
 }
 
@@ -97,7 +100,13 @@ pub(super) async fn edit_domain(
     Sent(request): Sent<EditDomainRequest>,
 ) -> Result<Json<DomainResponse>, Problem> {
     let host = host.map(|path| path.0).unwrap_or_default();
-    Ok(Json(state.service().edit_domain(&actor, &host, request.try_into()?).await?.into()))
+    Ok(Json(
+        state
+            .service()
+            .edit_domain(&actor, &host, request.try_into()?)
+            .await?
+            .into(),
+    ))
 }
 
 impl From<Domain> for DomainResponse {
@@ -107,7 +116,9 @@ impl From<Domain> for DomainResponse {
             url: domain.url.to_string(),
             default: domain.id == DomainId::DEFAULT,
             interstitial: domain.interstitial,
-            workspaces: domain.workspaces.map(|ids| ids.iter().map(|id| id.0.to_string()).collect()),
+            workspaces: domain
+                .workspaces
+                .map(|ids| ids.iter().map(|id| id.0.to_string()).collect()),
             root_url: domain.site.root_url.map(|url| url.to_string()),
             old_service_url: domain.site.old_service_url.map(|url| url.to_string()),
             not_found_url: domain.site.not_found_url.map(|url| url.to_string()),
@@ -121,6 +132,8 @@ impl From<Domain> for DomainResponse {
 
 impl From<Vec<Domain>> for DomainListResponse {
     fn from(domains: Vec<Domain>) -> Self {
-        Self { domains: domains.into_iter().map(Into::into).collect() }
+        Self {
+            domains: domains.into_iter().map(Into::into).collect(),
+        }
     }
 }

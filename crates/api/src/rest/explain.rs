@@ -22,5 +22,15 @@ pub(super) async fn explain_link(
     Query(query): Query<DomainQuery>,
     Sent(visit): Sent<DescribedVisit>,
 ) -> Result<Json<Explanation>, Problem> {
-    Ok(Json(state.service().explain(&actor, &code.on(query.domain), visit, state.node.describer()).await?))
+    Ok(Json(
+        state
+            .service()
+            .explain(
+                &actor,
+                &code.on(query.domain),
+                visit,
+                state.node.describer(),
+            )
+            .await?,
+    ))
 }

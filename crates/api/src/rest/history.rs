@@ -72,9 +72,19 @@ pub(super) async fn get_history(
     State(state): State<AppState>,
     Caller(actor): Caller,
     code: CodePath,
-    Query(HistoryQuery { domain, limit, cursor }): Query<HistoryQuery>,
+    Query(HistoryQuery {
+        domain,
+        limit,
+        cursor,
+    }): Query<HistoryQuery>,
 ) -> Result<Json<HistoryResponse>, Problem> {
-    Ok(Json(state.service().history(&actor, &code.on(domain), &PageRequest { limit, cursor }).await?.into()))
+    Ok(Json(
+        state
+            .service()
+            .history(&actor, &code.on(domain), &PageRequest { limit, cursor })
+            .await?
+            .into(),
+    ))
 }
 
 /// Give a link the fields of an earlier version
@@ -98,18 +108,47 @@ pub(super) async fn revert_link(
         drop_aliases: request.drop_aliases.unwrap_or_default(),
     };
     let address = code.on(query.domain);
-    let link =
-        state.service().revert_link(&actor, &address, request.version, choices, expected.versions()).await?;
+    let link = state
+        .service()
+        .revert_link(
+            &actor,
+            &address,
+            request.version,
+            choices,
+            expected.versions(),
+        )
+        .await?;
     Ok(show(&state, link))
 }
 
 impl From<Paged<HistoryEntry>> for HistoryResponse {
     fn from(page: Paged<HistoryEntry>) -> Self {
-        let Paged { entries, next_cursor } =
-            page.map(|HistoryEntry { version, action, time, user, email, changes }| {
+        let Paged {
+            entries,
+            next_cursor,
+        } = page.map(
+            |HistoryEntry {
+                 version,
+                 action,
+                 time,
+                 user,
+                 email,
+                 changes,
+             }| {
                 let (user_id, email) = (user.0.to_string(), email.map(|email| email.to_string()));
-                VersionResponse { version, action, time, user_id, email, changes }
-            });
-        Self { versions: entries, next_cursor }
+                VersionResponse {
+                    version,
+                    action,
+                    time,
+                    user_id,
+                    email,
+                    changes,
+                }
+            },
+        );
+        Self {
+            versions: entries,
+            next_cursor,
+        }
     }
 }

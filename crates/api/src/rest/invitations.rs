@@ -63,7 +63,9 @@ pub(super) async fn list_invitations(
 ) -> Result<Json<InvitationListResponse>, Problem> {
     let invitations = state.service().invitations(&actor).await?.into_iter();
     let show = |invitation| InvitationResponse::new(invitation, None, state.service().public_url());
-    Ok(Json(InvitationListResponse { invitations: invitations.map(show).collect() }))
+    Ok(Json(InvitationListResponse {
+        invitations: invitations.map(show).collect(),
+    }))
 }
 
 /// Invite someone
@@ -76,10 +78,17 @@ pub(super) async fn create_invitation(
     Caller(actor): Caller,
     Sent(request): Sent<InviteRequest>,
 ) -> Result<(StatusCode, Json<InvitationResponse>), Problem> {
-    let (invitation, token) = state.service().invite(&actor, &request.role, request.email.as_deref()).await?;
+    let (invitation, token) = state
+        .service()
+        .invite(&actor, &request.role, request.email.as_deref())
+        .await?;
     Ok((
         StatusCode::CREATED,
-        Json(InvitationResponse::new(invitation, Some(token), state.service().public_url())),
+        Json(InvitationResponse::new(
+            invitation,
+            Some(token),
+            state.service().public_url(),
+        )),
     ))
 }
 
@@ -93,7 +102,10 @@ pub(super) async fn withdraw_invitation(
     Caller(actor): Caller,
     IdPath { id }: IdPath,
 ) -> Result<StatusCode, Problem> {
-    state.service().withdraw_invitation(&actor, InvitationId(id)).await?;
+    state
+        .service()
+        .withdraw_invitation(&actor, InvitationId(id))
+        .await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -110,7 +122,13 @@ pub(super) async fn accept_invitation(
     Caller(actor): Caller,
     Sent(request): Sent<AcceptRequest>,
 ) -> Result<Json<WorkspaceResponse>, Problem> {
-    Ok(Json(state.service().accept_invitation(&actor, &request.token).await?.into()))
+    Ok(Json(
+        state
+            .service()
+            .accept_invitation(&actor, &request.token)
+            .await?
+            .into(),
+    ))
 }
 
 impl InvitationResponse {
@@ -119,7 +137,9 @@ impl InvitationResponse {
             id: invitation.id.0.to_string(),
             role: invitation.role.as_str(),
             email: invitation.email.map(|email| email.to_string()),
-            url: token.as_ref().map(|token| hoplet_web::invitation_url(public_url, token)),
+            url: token
+                .as_ref()
+                .map(|token| hoplet_web::invitation_url(public_url, token)),
             token,
             expires_at: invitation.expires_at,
             created_at: invitation.created_at,

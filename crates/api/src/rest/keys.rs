@@ -67,7 +67,10 @@ pub(super) async fn list_keys(
     State(state): State<AppState>,
     Caller(actor): Caller,
 ) -> Result<Json<KeyListResponse>, Problem> {
-    Ok(Json(KeyListResponse::new(state.service().keys(&actor).await?, state.service().now())))
+    Ok(Json(KeyListResponse::new(
+        state.service().keys(&actor).await?,
+        state.service().now(),
+    )))
 }
 
 /// Create a key
@@ -81,12 +84,32 @@ pub(super) async fn create_key(
     Caller(actor): Caller,
     Sent(request): Sent<CreateKeyRequest>,
 ) -> Result<(StatusCode, Json<KeyResponse>), Problem> {
-    let CreateKeyRequest { name, scopes, quota, expires_at } = request;
+    let CreateKeyRequest {
+        name,
+        scopes,
+        quota,
+        expires_at,
+    } = request;
     let new = state
         .service()
-        .create_key(&actor, KeyDraft { name, scopes, quota, expires_at: expires_at.flatten() })
+        .create_key(
+            &actor,
+            KeyDraft {
+                name,
+                scopes,
+                quota,
+                expires_at: expires_at.flatten(),
+            },
+        )
         .await?;
-    Ok((StatusCode::CREATED, Json(KeyResponse::new(new.key, Some(new.token), state.service().now()))))
+    Ok((
+        StatusCode::CREATED,
+        Json(KeyResponse::new(
+            new.key,
+            Some(new.token),
+            state.service().now(),
+        )),
+    ))
 }
 
 /// Revoke a key
@@ -113,7 +136,9 @@ impl KeyResponse {
             token,
             hint: key.hint,
             user_id: key.user.0.to_string(),
-            scopes: key.scopes.map(|scopes| scopes.into_iter().map(|scope| scope.as_str()).collect()),
+            scopes: key
+                .scopes
+                .map(|scopes| scopes.into_iter().map(|scope| scope.as_str()).collect()),
             quota: key.quota,
             links_this_month: key.usage.links_at(now),
             expires_at: key.expires_at,
@@ -125,6 +150,11 @@ impl KeyResponse {
 
 impl KeyListResponse {
     pub fn new(keys: Vec<ApiKey>, now: Timestamp) -> Self {
-        Self { keys: keys.into_iter().map(|key| KeyResponse::new(key, None, now)).collect() }
+        Self {
+            keys: keys
+                .into_iter()
+                .map(|key| KeyResponse::new(key, None, now))
+                .collect(),
+        }
     }
 }

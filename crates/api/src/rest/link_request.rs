@@ -1,8 +1,8 @@
 //! A link's fields as they are sent.
 
 use hoplet_domain::{
-    GuardChanges, LinkChanges, LinkDraft, NewPassword, RoutingChanges, Rule, Utm, UtmChanges, Variant,
-    present,
+    GuardChanges, LinkChanges, LinkDraft, NewPassword, RoutingChanges, Rule, Utm, UtmChanges,
+    Variant, present,
 };
 use jiff::Timestamp;
 use serde::de::Error;
@@ -191,7 +191,13 @@ impl From<EditLinkRequest> for LinkChanges {
         ];
         let [add_tags, remove_tags, add_aliases, remove_aliases] =
             lists.map(|list| list.take().unwrap_or_default());
-        Self { add_tags, remove_tags, add_aliases, remove_aliases, ..request.take_changes() }
+        Self {
+            add_tags,
+            remove_tags,
+            add_aliases,
+            remove_aliases,
+            ..request.take_changes()
+        }
     }
 }
 
@@ -199,8 +205,7 @@ pub(super) fn present_time<'de, D: Deserializer<'de>>(
     input: D,
 ) -> Result<Option<Option<Timestamp>>, D::Error> {
     let parse = |text: String| {
-        let expected =
-            "is not a time with an offset, such as 2030-01-31T12:00:00Z, up to 9999-12-30; null means none";
+        let expected = "is not a time with an offset, such as 2030-01-31T12:00:00Z, up to 9999-12-30; null means none";
         let time = text.parse().ok().filter(|_| !text.starts_with(['-', '+']));
         time.ok_or_else(|| D::Error::custom(format!("{text:?} {expected}")))
     };

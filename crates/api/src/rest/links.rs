@@ -54,12 +54,34 @@ pub(super) async fn list_links(
     Caller(actor): Caller,
     Query(query): Query<ListQuery>,
 ) -> Result<Json<LinkListResponse>, Problem> {
-    let ListQuery { q, tag, domain, deleted, broken, sort, limit, cursor } = query;
+    let ListQuery {
+        q,
+        tag,
+        domain,
+        deleted,
+        broken,
+        sort,
+        limit,
+        cursor,
+    } = query;
     let [deleted, broken] = [deleted, broken].map(Option::unwrap_or_default);
-    let request = ListRequest { q, tag, domain, deleted, broken, sort, limit, cursor };
+    let request = ListRequest {
+        q,
+        tag,
+        domain,
+        deleted,
+        broken,
+        sort,
+        limit,
+        cursor,
+    };
     let service = state.service();
     let page = service.list_links(&actor, &request).await?;
-    Ok(Json(LinkListResponse::new(page, &service.policy(), service.now())))
+    Ok(Json(LinkListResponse::new(
+        page,
+        &service.policy(),
+        service.now(),
+    )))
 }
 
 /// Get a link
@@ -73,7 +95,10 @@ pub(super) async fn get_link(
     code: CodePath,
     Query(query): Query<DomainQuery>,
 ) -> Result<Response, Problem> {
-    Ok(show(&state, state.service().link(&actor, &code.on(query.domain)).await?))
+    Ok(show(
+        &state,
+        state.service().link(&actor, &code.on(query.domain)).await?,
+    ))
 }
 
 /// Edit a link
@@ -97,7 +122,10 @@ pub(super) async fn edit_link(
     let edit = LinkChanges::from(request).into();
     Ok(show(
         &state,
-        state.service().edit_link(&actor, &code.on(query.domain), edit, expected.versions()).await?,
+        state
+            .service()
+            .edit_link(&actor, &code.on(query.domain), edit, expected.versions())
+            .await?,
     ))
 }
 
@@ -115,7 +143,15 @@ pub(super) async fn delete_link(
     Query(query): Query<DomainQuery>,
     expected: IfMatch,
 ) -> Result<StatusCode, Problem> {
-    state.service().edit_link(&actor, &code.on(query.domain), Edit::Delete, expected.versions()).await?;
+    state
+        .service()
+        .edit_link(
+            &actor,
+            &code.on(query.domain),
+            Edit::Delete,
+            expected.versions(),
+        )
+        .await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -133,18 +169,41 @@ pub(super) async fn restore_link(
 ) -> Result<Response, Problem> {
     Ok(show(
         &state,
-        state.service().edit_link(&actor, &code.on(query.domain), Edit::Restore, expected.versions()).await?,
+        state
+            .service()
+            .edit_link(
+                &actor,
+                &code.on(query.domain),
+                Edit::Restore,
+                expected.versions(),
+            )
+            .await?,
     ))
 }
 
 pub(super) fn show(state: &AppState, link: Link) -> Response {
     let tag = [(ETAG, format!("\"{}\"", link.version))];
-    (tag, Json(LinkResponse::new(link, &state.service().policy(), state.service().now()))).into_response()
+    (
+        tag,
+        Json(LinkResponse::new(
+            link,
+            &state.service().policy(),
+            state.service().now(),
+        )),
+    )
+        .into_response()
 }
 
 impl LinkListResponse {
     pub fn new(page: Page, policy: &Policy, now: Timestamp) -> Self {
-        let links = page.links.into_iter().map(|link| LinkResponse::new(link, policy, now)).collect();
-        Self { links, next_cursor: page.next_cursor }
+        let links = page
+            .links
+            .into_iter()
+            .map(|link| LinkResponse::new(link, policy, now))
+            .collect();
+        Self {
+            links,
+            next_cursor: page.next_cursor,
+        }
     }
 }

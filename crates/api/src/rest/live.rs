@@ -47,12 +47,21 @@ pub(super) async fn follow_clicks(
     headers: HeaderMap,
     Selected(selection, query): Selected<LiveQuery>,
 ) -> Result<Response, Problem> {
-    let cursor = headers.get("last-event-id").and_then(|id| id.to_str().ok()).or(query.cursor.as_deref());
+    let cursor = headers
+        .get("last-event-id")
+        .and_then(|id| id.to_str().ok())
+        .or(query.cursor.as_deref());
     let slot = state.stream_slot()?;
-    let mut reader = state.service().follow_clicks(&caller.actor, &selection, cursor).await?;
+    let mut reader = state
+        .service()
+        .follow_clicks(&caller.actor, &selection, cursor)
+        .await?;
     let start = reader.cursor().unwrap_or_default();
     let first = state.service().next_live_clicks(&mut reader).await?;
-    let end = timeout(limits::LIVE_STREAM_LIFETIME, state.stopping.clone().cancelled_owned());
+    let end = timeout(
+        limits::LIVE_STREAM_LIFETIME,
+        state.stopping.clone().cancelled_owned(),
+    );
 
     // A failure ends the stream, and the client resumes from the last id that it saw.
     let later = stream::unfold(
@@ -67,8 +76,16 @@ pub(super) async fn follow_clicks(
             Some((clicks, (state, caller, reader, slot, is_full)))
         },
     );
-    let clicks = stream::iter([first]).chain(later).flat_map(stream::iter).map(ClickResponse::from);
-    let events = clicks.map(|click| Event::default().event("click").id(&click.id).json_data(&click));
+    let clicks = stream::iter([first])
+        .chain(later)
+        .flat_map(stream::iter)
+        .map(ClickResponse::from);
+    let events = clicks.map(|click| {
+        Event::default()
+            .event("click")
+            .id(&click.id)
+            .json_data(&click)
+    });
     // Some clients and proxies show nothing of an answer until it has a first byte. With the id, a
     // client that has seen no click yet misses none while it reconnects.
     let opened = stream::iter([Ok(Event::default().id(start))]);

@@ -61,7 +61,13 @@ pub(super) async fn set_role(
     IdPath { id }: IdPath,
     Sent(request): Sent<RoleRequest>,
 ) -> Result<Json<MemberResponse>, Problem> {
-    Ok(Json(state.service().set_role(&actor, Account::Id(UserId(id)), &request.role).await?.into()))
+    Ok(Json(
+        state
+            .service()
+            .set_role(&actor, Account::Id(UserId(id)), &request.role)
+            .await?
+            .into(),
+    ))
 }
 
 /// Remove a member, or leave
@@ -77,7 +83,10 @@ pub(super) async fn remove_member(
     Caller(actor): Caller,
     IdPath { id }: IdPath,
 ) -> Result<StatusCode, Problem> {
-    state.service().remove_member(&actor, Account::Id(UserId(id))).await?;
+    state
+        .service()
+        .remove_member(&actor, Account::Id(UserId(id)))
+        .await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -93,6 +102,8 @@ impl From<(User, Role)> for MemberResponse {
 
 impl From<Vec<(User, Role)>> for MemberListResponse {
     fn from(members: Vec<(User, Role)>) -> Self {
-        Self { members: members.into_iter().map(Into::into).collect() }
+        Self {
+            members: members.into_iter().map(Into::into).collect(),
+        }
     }
 }

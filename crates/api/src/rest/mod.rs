@@ -72,8 +72,15 @@ pub fn openapi_document(public_url: &PublicUrl) -> serde_json::Value {
 pub(crate) fn routes(public_url: &PublicUrl) -> Router<AppState> {
     // Made when it is first asked for, and kept as text, which takes less memory.
     let public_url = public_url.clone();
-    let document = Arc::new(LazyLock::new(move || Bytes::from(openapi_document(&public_url).to_string())));
-    let get_document = async move || ([(CONTENT_TYPE, "application/json")], Bytes::clone(&document));
+    let document = Arc::new(LazyLock::new(move || {
+        Bytes::from(openapi_document(&public_url).to_string())
+    }));
+    let get_document = async move || {
+        (
+            [(CONTENT_TYPE, "application/json")],
+            Bytes::clone(&document),
+        )
+    };
     Router::from(handlers())
         .route("/api/openapi.json", get(get_document))
         .route("/api", any(refuse_route))
@@ -89,7 +96,11 @@ fn handlers() -> OpenApiRouter<AppState> {
         .routes(routes!(create::create_links, batch::edit_links))
         .routes(routes!(batch::delete_links))
         .routes(routes!(batch::restore_links))
-        .routes(routes!(links::get_link, links::edit_link, links::delete_link))
+        .routes(routes!(
+            links::get_link,
+            links::edit_link,
+            links::delete_link
+        ))
         .routes(routes!(links::restore_link))
         .routes(routes!(history::get_history))
         .routes(routes!(history::revert_link))
@@ -119,11 +130,17 @@ fn handlers() -> OpenApiRouter<AppState> {
         .routes(routes!(sessions::reset_password))
         .routes(routes!(keys::list_keys, keys::create_key))
         .routes(routes!(keys::revoke_key))
-        .routes(routes!(workspaces::list_workspaces, workspaces::create_workspace))
+        .routes(routes!(
+            workspaces::list_workspaces,
+            workspaces::create_workspace
+        ))
         .routes(routes!(workspaces::rename_workspace))
         .routes(routes!(members::list_members))
         .routes(routes!(members::set_role, members::remove_member))
-        .routes(routes!(invitations::list_invitations, invitations::create_invitation))
+        .routes(routes!(
+            invitations::list_invitations,
+            invitations::create_invitation
+        ))
         .routes(routes!(invitations::withdraw_invitation))
         .routes(routes!(invitations::accept_invitation))
         .routes(routes!(audit::get_audit_log))
@@ -142,13 +159,21 @@ fn handlers() -> OpenApiRouter<AppState> {
 }
 
 async fn refuse_route(uri: Uri) -> Problem {
-    Problem::new(StatusCode::NOT_FOUND, "route_not_found", Refusal::UnknownRoute { path: uri.path().into() })
+    Problem::new(
+        StatusCode::NOT_FOUND,
+        "route_not_found",
+        Refusal::UnknownRoute {
+            path: uri.path().into(),
+        },
+    )
 }
 
 async fn refuse_method(method: Method) -> Problem {
     Problem::new(
         StatusCode::METHOD_NOT_ALLOWED,
         "method_not_allowed",
-        Refusal::MethodNotAllowed { method: method.to_string() },
+        Refusal::MethodNotAllowed {
+            method: method.to_string(),
+        },
     )
 }

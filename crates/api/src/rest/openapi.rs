@@ -12,9 +12,18 @@ const ON_ROUTES_WITH_A_KEY: [(&str, &str); 2] = [
     ("403", "The role or the key's scopes do not allow it."),
 ];
 const ON_EVERY_ROUTE: [(&str, &str); 3] = [
-    ("429", "A rate limit or the key's quota has been reached. Try again after `Retry-After` seconds."),
-    ("422", "A value is invalid or a field is unknown. `detail` names it."),
-    ("503", "The database is away or busy. Try again after `Retry-After` seconds."),
+    (
+        "429",
+        "A rate limit or the key's quota has been reached. Try again after `Retry-After` seconds.",
+    ),
+    (
+        "422",
+        "A value is invalid or a field is unknown. `detail` names it.",
+    ),
+    (
+        "503",
+        "The database is away or busy. Try again after `Retry-After` seconds.",
+    ),
 ];
 const ON_ROUTES_WITH_A_BODY: [(&str, &str); 3] = [
     ("400", "The body is not a JSON object."),
@@ -35,35 +44,68 @@ pub(super) fn document(paths: openapi::OpenApi, public_url: &PublicUrl) -> opena
     let mut document = Frame::openapi().merge_from(paths);
     document.servers = Some(vec![Server::new(public_url.to_string())]);
     let components = document.components.get_or_insert_default();
-    components.add_security_scheme("bearer", SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer)));
-    components
-        .add_security_scheme("apiKey", SecurityScheme::ApiKey(ApiKey::Header(ApiKeyValue::new("X-Api-Key"))));
+    components.add_security_scheme(
+        "bearer",
+        SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer)),
+    );
+    components.add_security_scheme(
+        "apiKey",
+        SecurityScheme::ApiKey(ApiKey::Header(ApiKeyValue::new("X-Api-Key"))),
+    );
 
     let paths = document.paths.paths.values_mut();
-    for operation in
-        paths.flat_map(|path| [&mut path.get, &mut path.post, &mut path.patch, &mut path.delete]).flatten()
+    for operation in paths
+        .flat_map(|path| {
+            [
+                &mut path.get,
+                &mut path.post,
+                &mut path.patch,
+                &mut path.delete,
+            ]
+        })
+        .flatten()
     {
-        let parameters = operation.parameters.iter_mut().flatten().filter_map(|parameter| match parameter {
-            RefOr::T(parameter) => Some(parameter),
-            RefOr::Ref(_) => None,
-        });
-        for parameter in parameters.filter(|parameter| parameter.parameter_in == ParameterIn::Query) {
+        let parameters = operation
+            .parameters
+            .iter_mut()
+            .flatten()
+            .filter_map(|parameter| match parameter {
+                RefOr::T(parameter) => Some(parameter),
+                RefOr::Ref(_) => None,
+            });
+        for parameter in parameters.filter(|parameter| parameter.parameter_in == ParameterIn::Query)
+        {
             // `utoipa` has no field for this.
-            parameter.extensions.get_or_insert_default().insert("allowEmptyValue".into(), true.into());
+            parameter
+                .extensions
+                .get_or_insert_default()
+                .insert("allowEmptyValue".into(), true.into());
         }
-        let for_body = operation.request_body.iter().flat_map(|_| ON_ROUTES_WITH_A_BODY);
-        let for_key = ON_ROUTES_WITH_A_KEY.into_iter().filter(|_| operation.security.is_none());
-        let takes_version = serde_json::json!(operation.parameters).to_string().contains("If-Match");
-        let for_key = for_key
-            .chain(takes_version.then_some(("412", "The link does not have the version in `If-Match`.")));
+        let for_body = operation
+            .request_body
+            .iter()
+            .flat_map(|_| ON_ROUTES_WITH_A_BODY);
+        let for_key = ON_ROUTES_WITH_A_KEY
+            .into_iter()
+            .filter(|_| operation.security.is_none());
+        let takes_version = serde_json::json!(operation.parameters)
+            .to_string()
+            .contains("If-Match");
+        let for_key = for_key.chain(
+            takes_version.then_some(("412", "The link does not have the version in `If-Match`.")),
+        );
         let responses = &mut operation.responses.responses;
         for (status, description) in ON_EVERY_ROUTE.into_iter().chain(for_body).chain(for_key) {
-            responses.entry(status.into()).or_insert_with(|| Response::new(description).into());
+            responses
+                .entry(status.into())
+                .or_insert_with(|| Response::new(description).into());
         }
         for (_, response) in responses.range_mut("400".to_owned()..) {
             if let RefOr::T(response) = response {
                 let problem = Content::new(Some(Ref::from_schema_name("Problem")));
-                response.content.insert(hoplet_web::PROBLEM_JSON.into(), problem.into());
+                response
+                    .content
+                    .insert(hoplet_web::PROBLEM_JSON.into(), problem.into());
             }
         }
     }

@@ -21,7 +21,9 @@ impl<T: DeserializeOwned, State: Sync> FromRequestParts<State> for Query<T> {
     type Rejection = Problem;
 
     async fn from_request_parts(request: &mut Parts, _: &State) -> Result<Self, Problem> {
-        Ok(Self(read_query(form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes()))?))
+        Ok(Self(read_query(form_urlencoded::parse(
+            request.uri.query().unwrap_or_default().as_bytes(),
+        ))?))
     }
 }
 
@@ -29,8 +31,13 @@ pub(super) fn read_query<'a, T: DeserializeOwned>(
     pairs: impl Iterator<Item = (Cow<'a, str>, Cow<'a, str>)>,
 ) -> Result<T, Invalid> {
     let filled = pairs.filter(|(_, value)| !value.is_empty());
-    let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(filled).finish();
-    read_fields("query", serde_urlencoded::Deserializer::new(form_urlencoded::parse(query.as_bytes())))
+    let query = form_urlencoded::Serializer::new(String::new())
+        .extend_pairs(filled)
+        .finish();
+    read_fields(
+        "query",
+        serde_urlencoded::Deserializer::new(form_urlencoded::parse(query.as_bytes())),
+    )
 }
 
 pub(super) fn undecodable_code(_: PathRejection) -> Invalid {
@@ -46,7 +53,10 @@ pub(super) struct CodePath {
 
 impl CodePath {
     pub(super) fn on(self, domain: Option<String>) -> LinkAddress {
-        LinkAddress { domain, code: self.code }
+        LinkAddress {
+            domain,
+            code: self.code,
+        }
     }
 }
 
@@ -80,7 +90,9 @@ impl<State: Send + Sync> FromRequestParts<State> for IdPath {
 
     async fn from_request_parts(request: &mut Parts, state: &State) -> Result<Self, Problem> {
         // No row has the id 0, so it gets the same answers as any other that is unknown.
-        Ok(Path::from_request_parts(request, state).await.map_or(Self { id: 0 }, |path| path.0))
+        Ok(Path::from_request_parts(request, state)
+            .await
+            .map_or(Self { id: 0 }, |path| path.0))
     }
 }
 
@@ -118,12 +130,21 @@ impl<State: Sync> FromRequestParts<State> for IfMatch {
     type Rejection = Infallible;
 
     async fn from_request_parts(request: &mut Parts, _: &State) -> Result<Self, Infallible> {
-        let values =
-            request.headers.get_all(IF_MATCH).into_iter().map(|value| value.to_str().unwrap_or_default());
-        let tags: Vec<_> = values.flat_map(|value| value.split(',')).map(str::trim).collect();
+        let values = request
+            .headers
+            .get_all(IF_MATCH)
+            .into_iter()
+            .map(|value| value.to_str().unwrap_or_default());
+        let tags: Vec<_> = values
+            .flat_map(|value| value.split(','))
+            .map(str::trim)
+            .collect();
         // A proxy that compresses the answer marks its tag as weak. What is no version matches none.
-        let versions =
-            tags.iter().filter_map(|tag| tag.trim_start_matches("W/").trim_matches('"').parse().ok());
-        Ok(Self { versions: (!tags.is_empty() && !tags.contains(&"*")).then(|| versions.collect()) })
+        let versions = tags
+            .iter()
+            .filter_map(|tag| tag.trim_start_matches("W/").trim_matches('"').parse().ok());
+        Ok(Self {
+            versions: (!tags.is_empty() && !tags.contains(&"*")).then(|| versions.collect()),
+        })
     }
 }

@@ -47,11 +47,30 @@ pub(super) async fn get_qr_code(
     code: CodePath,
     Query(query): Query<QrQuery>,
 ) -> Result<Response, Problem> {
-    let QrQuery { domain, format, size, margin, color, background, error_correction } = query;
-    let style = QrStyle { size, margin, color, background, error_correction };
-    let qr_code = state.service().qr_code(&actor, &code.on(domain), &style).await?;
+    let QrQuery {
+        domain,
+        format,
+        size,
+        margin,
+        color,
+        background,
+        error_correction,
+    } = query;
+    let style = QrStyle {
+        size,
+        margin,
+        color,
+        background,
+        error_correction,
+    };
+    let qr_code = state
+        .service()
+        .qr_code(&actor, &code.on(domain), &style)
+        .await?;
     match format.as_deref() {
-        None | Some("svg") => Ok(([(CONTENT_TYPE, "image/svg+xml")], qr_code.svg()).into_response()),
+        None | Some("svg") => {
+            Ok(([(CONTENT_TYPE, "image/svg+xml")], qr_code.svg()).into_response())
+        }
         Some("png") => Ok(([(CONTENT_TYPE, "image/png")], qr_code.png()).into_response()),
         Some(_) => Err(Invalid::new("format", Refusal::unknown_choice(&["svg", "png"])).into()),
     }

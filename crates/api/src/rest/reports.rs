@@ -4,7 +4,9 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use hoplet_domain::{Policy, ReportId};
-use hoplet_service::{LinkResponse, NamedDestination, PageRequest, Paged, QueuedReport, ReportDraft};
+use hoplet_service::{
+    LinkResponse, NamedDestination, PageRequest, Paged, QueuedReport, ReportDraft,
+};
 use hoplet_web::{Anyone, AppState, Caller, Problem, Sent};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -94,10 +96,24 @@ pub(super) async fn create_report(
     Anyone(requester): Anyone,
     Sent(request): Sent<ReportRequest>,
 ) -> Result<StatusCode, Problem> {
-    let ReportRequest { link, reason, details, contact } = request;
+    let ReportRequest {
+        link,
+        reason,
+        details,
+        contact,
+    } = request;
     state
         .service()
-        .report_link(ReportDraft { link, reason, details, contact, form_id: None }, requester)
+        .report_link(
+            ReportDraft {
+                link,
+                reason,
+                details,
+                contact,
+                form_id: None,
+            },
+            requester,
+        )
         .await?;
     Ok(StatusCode::NO_CONTENT)
 }
@@ -111,9 +127,22 @@ pub(super) async fn list_reports(
     Caller(actor): Caller,
     Query(query): Query<ReportsQuery>,
 ) -> Result<Json<ReportListResponse>, Problem> {
-    let (service, ReportsQuery { status, limit, cursor }) = (state.service(), query);
-    let page = service.reports(&actor, status.as_deref(), &PageRequest { limit, cursor }).await?;
-    Ok(Json(ReportListResponse::new(page, &service.policy(), service.now())))
+    let (
+        service,
+        ReportsQuery {
+            status,
+            limit,
+            cursor,
+        },
+    ) = (state.service(), query);
+    let page = service
+        .reports(&actor, status.as_deref(), &PageRequest { limit, cursor })
+        .await?;
+    Ok(Json(ReportListResponse::new(
+        page,
+        &service.policy(),
+        service.now(),
+    )))
 }
 
 /// Close or reopen a report
@@ -129,16 +158,35 @@ pub(super) async fn edit_report(
     IdPath { id }: IdPath,
     Sent(request): Sent<EditReportRequest>,
 ) -> Result<Json<ReportResponse>, Problem> {
-    let report = state.service().set_report_status(&actor, ReportId(id), &request.status).await?;
-    Ok(Json(ReportResponse::new(report, &state.service().policy(), state.service().now())))
+    let report = state
+        .service()
+        .set_report_status(&actor, ReportId(id), &request.status)
+        .await?;
+    Ok(Json(ReportResponse::new(
+        report,
+        &state.service().policy(),
+        state.service().now(),
+    )))
 }
 
 impl ReportResponse {
     fn new(queued: QueuedReport, policy: &Policy, now: Timestamp) -> Self {
         let response = |NamedDestination { field, url }| DestinationResponse { field, url };
-        let destinations = queued.destinations_then().into_iter().map(response).collect();
-        let current_destinations = queued.destinations_now().into_iter().map(response).collect();
-        let QueuedReport { report, link, author } = queued;
+        let destinations = queued
+            .destinations_then()
+            .into_iter()
+            .map(response)
+            .collect();
+        let current_destinations = queued
+            .destinations_now()
+            .into_iter()
+            .map(response)
+            .collect();
+        let QueuedReport {
+            report,
+            link,
+            author,
+        } = queued;
         Self {
             id: report.id.0.to_string(),
             status: report.status.as_str(),
@@ -157,7 +205,13 @@ impl ReportResponse {
 
 impl ReportListResponse {
     pub fn new(page: Paged<QueuedReport>, policy: &Policy, now: Timestamp) -> Self {
-        let Paged { entries, next_cursor } = page.map(|report| ReportResponse::new(report, policy, now));
-        Self { reports: entries, next_cursor }
+        let Paged {
+            entries,
+            next_cursor,
+        } = page.map(|report| ReportResponse::new(report, policy, now));
+        Self {
+            reports: entries,
+            next_cursor,
+        }
     }
 }

@@ -21,11 +21,16 @@ impl<T: DeserializeOwned, State: Send + Sync> FromRequestParts<State> for Select
 
     async fn from_request_parts(request: &mut Parts, state: &State) -> Result<Self, Problem> {
         let code =
-            <Path<String> as OptionalFromRequestParts<State>>::from_request_parts(request, state).await;
-        let mut selection =
-            Selection { code: code.map_err(undecodable_code)?.map(|path| path.0), ..Selection::default() };
+            <Path<String> as OptionalFromRequestParts<State>>::from_request_parts(request, state)
+                .await;
+        let mut selection = Selection {
+            code: code.map_err(undecodable_code)?.map(|path| path.0),
+            ..Selection::default()
+        };
         let mut others = Vec::new();
-        for (name, value) in form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes()) {
+        for (name, value) in
+            form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes())
+        {
             let single = match (&*name, Dimension::parse(&name)) {
                 (_, Some(dimension)) => {
                     selection.filters.push((dimension, value.into()));
@@ -51,15 +56,23 @@ pub(super) struct SelectionQuery;
 
 impl IntoParams for SelectionQuery {
     fn into_params(_: impl Fn() -> Option<ParameterIn>) -> Vec<Parameter> {
-        let filter =
-            "Only clicks with this value, or with any of them if it is repeated. Empty means unknown.";
-        let narrowing = [("domain", "Only links on this domain."), ("tag", "Only links with this tag.")];
-        let parameters =
-            narrowing.into_iter().chain(Dimension::ALL.map(|dimension| (dimension.name(), filter)));
+        let filter = "Only clicks with this value, or with any of them if it is repeated. Empty means unknown.";
+        let narrowing = [
+            ("domain", "Only links on this domain."),
+            ("tag", "Only links with this tag."),
+        ];
+        let parameters = narrowing
+            .into_iter()
+            .chain(Dimension::ALL.map(|dimension| (dimension.name(), filter)));
         let parameter = |(name, description): (&str, &str)| {
-            let optional =
-                ParameterBuilder::new().name(name).parameter_in(ParameterIn::Query).required(Required::False);
-            optional.description(Some(description)).schema(Some(String::schema())).build()
+            let optional = ParameterBuilder::new()
+                .name(name)
+                .parameter_in(ParameterIn::Query)
+                .required(Required::False);
+            optional
+                .description(Some(description))
+                .schema(Some(String::schema()))
+                .build()
         };
         parameters.map(parameter).collect()
     }

@@ -82,7 +82,12 @@ pub(super) async fn sign_in(
     Sent(request): Sent<SignInRequest>,
 ) -> NewSession {
     let password = Password::new(&request.password);
-    created(state.service().sign_in(&request.email, password, requester, None).await?)
+    created(
+        state
+            .service()
+            .sign_in(&request.email, password, requester, None)
+            .await?,
+    )
 }
 
 /// Sign out
@@ -109,9 +114,21 @@ pub(super) async fn sign_up(
     Anyone(requester): Anyone,
     Sent(request): Sent<SignUpRequest>,
 ) -> NewSession {
-    let SignUpRequest { email, password, invitation } = request;
+    let SignUpRequest {
+        email,
+        password,
+        invitation,
+    } = request;
     created(
-        state.service().sign_up(&email, Password::new(&password), invitation.as_deref(), requester).await?,
+        state
+            .service()
+            .sign_up(
+                &email,
+                Password::new(&password),
+                invitation.as_deref(),
+                requester,
+            )
+            .await?,
     )
 }
 
@@ -127,7 +144,9 @@ pub(super) async fn get_me(
     Ok(Json(MeResponse {
         user: identity.user.into(),
         workspace: (identity.workspace, identity.role).into(),
-        key: identity.key.map(|key| KeyResponse::new(key, None, state.service().now())),
+        key: identity
+            .key
+            .map(|key| KeyResponse::new(key, None, state.service().now())),
     }))
 }
 
@@ -143,8 +162,12 @@ pub(super) async fn change_password(
     SentBy(requester): SentBy,
     Sent(request): Sent<ChangePasswordRequest>,
 ) -> Result<StatusCode, Problem> {
-    let [current, new] = [request.current_password, request.password].map(|typed| Password::new(&typed));
-    state.service().change_password(&actor, current, new, requester).await?;
+    let [current, new] =
+        [request.current_password, request.password].map(|typed| Password::new(&typed));
+    state
+        .service()
+        .change_password(&actor, current, new, requester)
+        .await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -158,9 +181,21 @@ pub(super) async fn reset_password(
     _: Anyone,
     Sent(request): Sent<ResetPasswordRequest>,
 ) -> NewSession {
-    created(state.service().reset_password(&request.token, Password::new(&request.password)).await?)
+    created(
+        state
+            .service()
+            .reset_password(&request.token, Password::new(&request.password))
+            .await?,
+    )
 }
 
-fn created(Session { token, expires_at, .. }: Session) -> NewSession {
-    Ok((StatusCode::CREATED, Json(SessionResponse { token, expires_at })))
+fn created(
+    Session {
+        token, expires_at, ..
+    }: Session,
+) -> NewSession {
+    Ok((
+        StatusCode::CREATED,
+        Json(SessionResponse { token, expires_at }),
+    ))
 }

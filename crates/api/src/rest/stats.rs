@@ -56,10 +56,31 @@ pub(super) async fn get_stats(
     Caller(actor): Caller,
     Selected(selection, query): Selected<StatsQuery>,
 ) -> Result<Json<StatsResponse>, Problem> {
-    let StatsQuery { from, to, tz, interval, limit } = query;
-    let report =
-        state.service().stats(&actor, &selection, &RangeRequest { from, to, tz, interval }, limit).await?;
-    Ok(Json(StatsResponse::new(report, &state.service().policy().domains)))
+    let StatsQuery {
+        from,
+        to,
+        tz,
+        interval,
+        limit,
+    } = query;
+    let report = state
+        .service()
+        .stats(
+            &actor,
+            &selection,
+            &RangeRequest {
+                from,
+                to,
+                tz,
+                interval,
+            },
+            limit,
+        )
+        .await?;
+    Ok(Json(StatsResponse::new(
+        report,
+        &state.service().policy().domains,
+    )))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -98,12 +119,25 @@ pub(super) async fn list_missing_codes(
     Caller(actor): Caller,
     Query(query): Query<MissingCodesQuery>,
 ) -> Result<Json<MissingCodesResponse>, Problem> {
-    let codes =
-        state.service().missing_codes(&actor, query.limit).await?.into_iter().map(|missing| MissingCode {
+    let codes = state
+        .service()
+        .missing_codes(&actor, query.limit)
+        .await?
+        .into_iter()
+        .map(|missing| MissingCode {
             code: missing.code.to_string(),
-            domain: state.service().policy().domains.get(missing.domain).url.host().into(),
+            domain: state
+                .service()
+                .policy()
+                .domains
+                .get(missing.domain)
+                .url
+                .host()
+                .into(),
             visits: missing.visits,
             last_visited_at: Timestamp::from_millisecond(missing.last_at).unwrap_or_default(),
         });
-    Ok(Json(MissingCodesResponse { codes: codes.collect() }))
+    Ok(Json(MissingCodesResponse {
+        codes: codes.collect(),
+    }))
 }

@@ -70,7 +70,14 @@ struct TopLink {
 }
 
 impl StatsResponse {
-    pub fn new(Report { stats, top_links, imported_clicks }: Report, domains: &Domains) -> Self {
+    pub fn new(
+        Report {
+            stats,
+            top_links,
+            imported_clicks,
+        }: Report,
+        domains: &Domains,
+    ) -> Self {
         let series = stats.series.into_iter().map(|bucket| Bucket {
             start: bucket.start.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string(),
             clicks: bucket.clicks,
@@ -81,10 +88,16 @@ impl StatsResponse {
             domain: domains.get(top.name.domain).url.host().into(),
             short_url: domains.short_url(&top.name),
             url: top.link.as_ref().map(|link| link.options.url.to_string()),
-            title: top.link.as_ref().and_then(|link| link.title().map(String::from)),
+            title: top
+                .link
+                .as_ref()
+                .and_then(|link| link.title().map(String::from)),
             clicks: top.clicks,
         };
-        let approximate = stats.breakdowns.iter().filter(|(_, breakdown)| breakdown.is_approximate);
+        let approximate = stats
+            .breakdowns
+            .iter()
+            .filter(|(_, breakdown)| breakdown.is_approximate);
         Self {
             clicks: stats.clicks,
             visitors: stats.visitors,
@@ -107,8 +120,15 @@ impl StatsResponse {
 }
 
 fn shares(breakdown: Breakdown<String>) -> Vec<Share> {
-    let rows = breakdown.rows().map(|(value, clicks)| Share { other: None, value: value.cloned(), clicks });
-    let other =
-        (breakdown.other > 0).then_some(Share { other: Some(true), value: None, clicks: breakdown.other });
+    let rows = breakdown.rows().map(|(value, clicks)| Share {
+        other: None,
+        value: value.cloned(),
+        clicks,
+    });
+    let other = (breakdown.other > 0).then_some(Share {
+        other: Some(true),
+        value: None,
+        clicks: breakdown.other,
+    });
     rows.chain(other).collect()
 }

@@ -51,7 +51,9 @@ pub(super) async fn list_tags(
     Caller(actor): Caller,
     page: Query<PageQuery>,
 ) -> Result<Json<TagListResponse>, Problem> {
-    Ok(Json(state.service().tags(&actor, &page.into()).await?.into()))
+    Ok(Json(
+        state.service().tags(&actor, &page.into()).await?.into(),
+    ))
 }
 
 /// Rename a tag, or merge it into another
@@ -69,7 +71,10 @@ pub(super) async fn rename_tag(
 ) -> Result<Json<TagChangeResponse>, Problem> {
     let tag = tag.map(|path| path.0).unwrap_or_default();
     Ok(Json(TagChangeResponse {
-        links: state.service().replace_tag(&actor, &tag, Some(&request.name)).await?,
+        links: state
+            .service()
+            .replace_tag(&actor, &tag, Some(&request.name))
+            .await?,
     }))
 }
 
@@ -84,12 +89,23 @@ pub(super) async fn delete_tag(
     tag: Result<Path<String>, PathRejection>,
 ) -> Result<Json<TagChangeResponse>, Problem> {
     let tag = tag.map(|path| path.0).unwrap_or_default();
-    Ok(Json(TagChangeResponse { links: state.service().replace_tag(&actor, &tag, None).await? }))
+    Ok(Json(TagChangeResponse {
+        links: state.service().replace_tag(&actor, &tag, None).await?,
+    }))
 }
 
 impl From<Paged<Tag>> for TagListResponse {
     fn from(page: Paged<Tag>) -> Self {
-        let Paged { entries, next_cursor } = page.map(|tag| TagResponse { name: tag.name, links: tag.links });
-        Self { tags: entries, next_cursor }
+        let Paged {
+            entries,
+            next_cursor,
+        } = page.map(|tag| TagResponse {
+            name: tag.name,
+            links: tag.links,
+        });
+        Self {
+            tags: entries,
+            next_cursor,
+        }
     }
 }

@@ -75,12 +75,32 @@ pub(super) async fn import_links(
     Query(query): Query<ImportQuery>,
     body: Body,
 ) -> Result<Response, Problem> {
-    let ImportQuery { dry_run, verify, domain, map, timezone, date_order, encoding, separator, table } =
-        query;
-    let map = map.iter().flat_map(|map| map.split(',')).map(String::from).collect();
+    let ImportQuery {
+        dry_run,
+        verify,
+        domain,
+        map,
+        timezone,
+        date_order,
+        encoding,
+        separator,
+        table,
+    } = query;
+    let map = map
+        .iter()
+        .flat_map(|map| map.split(','))
+        .map(String::from)
+        .collect();
     let (mode, options) = (
         ImportMode::of(dry_run == Some(true), verify == Some(true)),
-        ReadOptions { map, timezone, date_order, encoding, separator, table },
+        ReadOptions {
+            map,
+            timezone,
+            date_order,
+            encoding,
+            separator,
+            table,
+        },
     );
     let mut upload = state.node.begin_upload(&actor)?;
     if body.size_hint().lower() > limits::UPLOAD_BYTES {
@@ -92,22 +112,36 @@ pub(super) async fn import_links(
     }
     let mut chunks = state.ended_by_silence(body).into_data_stream();
     while let Some(chunk) = chunks.next().await {
-        upload
-            .append(&chunk.map_err(|error| {
-                Problem::malformed(Refusal::BodyUnreadable { cause: error.to_string() })
-            })?)?;
+        upload.append(&chunk.map_err(|error| {
+            Problem::malformed(Refusal::BodyUnreadable {
+                cause: error.to_string(),
+            })
+        })?)?;
     }
     // The report waits on disk, so that the status can still tell of a failure.
     let report = JsonReport::new(BufWriter::new(upload.file_for_the_report()?));
     let (report, summary) = upload
-        .import(ImportRequest { options, domain, mode, may_add_domains: true }, report, JsonReport::add)
+        .import(
+            ImportRequest {
+                options,
+                domain,
+                mode,
+                may_add_domains: true,
+            },
+            report,
+            JsonReport::add,
+        )
         .await?;
     let finished = report.finish(&summary).and_then(|report| {
         let mut file = report.into_inner()?;
         file.rewind().map(|()| tokio::fs::File::from_std(file))
     });
     let file = finished.map_err(|_| Error::Unavailable(Refusal::NoRoomForFile))?;
-    Ok(([(CONTENT_TYPE, "application/json")], Body::from_stream(ReaderStream::new(file))).into_response())
+    Ok((
+        [(CONTENT_TYPE, "application/json")],
+        Body::from_stream(ReaderStream::new(file)),
+    )
+        .into_response())
 }
 
 /// Export the workspace's links

@@ -79,7 +79,9 @@ pub(super) async fn list_users(
     Caller(actor): Caller,
     page: Query<PageQuery>,
 ) -> Result<Json<UserListResponse>, Problem> {
-    Ok(Json(state.service().users(&actor, &page.into()).await?.into()))
+    Ok(Json(
+        state.service().users(&actor, &page.into()).await?.into(),
+    ))
 }
 
 /// Create a user
@@ -96,7 +98,11 @@ pub(super) async fn create_user(
 ) -> Result<(StatusCode, Json<UserResponse>), Problem> {
     let user = state
         .service()
-        .create_user(&actor, &request.email, request.administrator.unwrap_or_default())
+        .create_user(
+            &actor,
+            &request.email,
+            request.administrator.unwrap_or_default(),
+        )
         .await?;
     Ok((StatusCode::CREATED, Json(user.into())))
 }
@@ -119,7 +125,13 @@ pub(super) async fn edit_user(
         is_disabled: request.disabled,
         is_email_verified: request.verified,
     };
-    Ok(Json(state.service().edit_user(&actor, Account::Id(UserId(id)), changes).await?.into()))
+    Ok(Json(
+        state
+            .service()
+            .edit_user(&actor, Account::Id(UserId(id)), changes)
+            .await?
+            .into(),
+    ))
 }
 
 /// Make a link with which a user sets their password
@@ -132,9 +144,19 @@ pub(super) async fn create_reset(
     Caller(actor): Caller,
     IdPath { id }: IdPath,
 ) -> Result<(StatusCode, Json<ResetResponse>), Problem> {
-    let (token, expires_at) = state.service().create_reset(&actor, Account::Id(UserId(id))).await?;
+    let (token, expires_at) = state
+        .service()
+        .create_reset(&actor, Account::Id(UserId(id)))
+        .await?;
     let url = hoplet_web::reset_url(state.service().public_url(), &token);
-    Ok((StatusCode::CREATED, Json(ResetResponse { url, token, expires_at })))
+    Ok((
+        StatusCode::CREATED,
+        Json(ResetResponse {
+            url,
+            token,
+            expires_at,
+        }),
+    ))
 }
 
 impl From<User> for UserResponse {
@@ -155,7 +177,13 @@ impl From<User> for UserResponse {
 
 impl From<Paged<User>> for UserListResponse {
     fn from(page: Paged<User>) -> Self {
-        let Paged { entries, next_cursor } = page.map(Into::into);
-        Self { users: entries, next_cursor }
+        let Paged {
+            entries,
+            next_cursor,
+        } = page.map(Into::into);
+        Self {
+            users: entries,
+            next_cursor,
+        }
     }
 }

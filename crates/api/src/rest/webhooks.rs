@@ -79,9 +79,19 @@ pub(super) async fn create_webhook(
 ) -> Result<(StatusCode, Json<WebhookResponse>), Problem> {
     let webhook = state
         .service()
-        .create_webhook(&actor, WebhookChanges { url: Some(url), events, enabled: None })
+        .create_webhook(
+            &actor,
+            WebhookChanges {
+                url: Some(url),
+                events,
+                enabled: None,
+            },
+        )
         .await?;
-    Ok((StatusCode::CREATED, Json(WebhookResponse::with_secret(webhook))))
+    Ok((
+        StatusCode::CREATED,
+        Json(WebhookResponse::with_secret(webhook)),
+    ))
 }
 
 /// Edit, disable or enable a webhook
@@ -93,12 +103,24 @@ pub(super) async fn edit_webhook(
     State(state): State<AppState>,
     Caller(actor): Caller,
     path: IdPath,
-    Sent(EditWebhookRequest { url, events, enabled }): Sent<EditWebhookRequest>,
+    Sent(EditWebhookRequest {
+        url,
+        events,
+        enabled,
+    }): Sent<EditWebhookRequest>,
 ) -> Result<Json<WebhookResponse>, Problem> {
     Ok(Json(
         state
             .service()
-            .edit_webhook(&actor, WebhookId(path.id), WebhookChanges { url, events, enabled })
+            .edit_webhook(
+                &actor,
+                WebhookId(path.id),
+                WebhookChanges {
+                    url,
+                    events,
+                    enabled,
+                },
+            )
             .await?
             .into(),
     ))
@@ -114,13 +136,19 @@ pub(super) async fn delete_webhook(
     Caller(actor): Caller,
     path: IdPath,
 ) -> Result<StatusCode, Problem> {
-    state.service().delete_webhook(&actor, WebhookId(path.id)).await?;
+    state
+        .service()
+        .delete_webhook(&actor, WebhookId(path.id))
+        .await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
 impl WebhookResponse {
     pub fn with_secret(webhook: Webhook) -> Self {
-        Self { secret: Some(webhook.secret.clone()), ..webhook.into() }
+        Self {
+            secret: Some(webhook.secret.clone()),
+            ..webhook.into()
+        }
     }
 }
 
@@ -141,6 +169,8 @@ impl From<Webhook> for WebhookResponse {
 
 impl From<Vec<Webhook>> for WebhookListResponse {
     fn from(webhooks: Vec<Webhook>) -> Self {
-        Self { webhooks: webhooks.into_iter().map(Into::into).collect() }
+        Self {
+            webhooks: webhooks.into_iter().map(Into::into).collect(),
+        }
     }
 }

@@ -61,7 +61,10 @@ pub(super) async fn create_workspace(
     Caller(actor): Caller,
     Sent(request): Sent<WorkspaceRequest>,
 ) -> Result<(StatusCode, Json<WorkspaceResponse>), Problem> {
-    let workspace = state.service().create_workspace(&actor, &request.name).await?;
+    let workspace = state
+        .service()
+        .create_workspace(&actor, &request.name)
+        .await?;
     Ok((StatusCode::CREATED, Json((workspace, Role::Owner).into())))
 }
 
@@ -74,18 +77,40 @@ pub(super) async fn rename_workspace(
     Caller(actor): Caller,
     Sent(request): Sent<WorkspaceRequest>,
 ) -> Result<Json<WorkspaceResponse>, Problem> {
-    Ok(Json((state.service().rename_workspace(&actor, &request.name).await?, Role::Owner).into()))
+    Ok(Json(
+        (
+            state
+                .service()
+                .rename_workspace(&actor, &request.name)
+                .await?,
+            Role::Owner,
+        )
+            .into(),
+    ))
 }
 
 impl From<(Workspace, Role)> for WorkspaceResponse {
     fn from((workspace, role): (Workspace, Role)) -> Self {
-        let Workspace { id, name, is_personal, created_at } = workspace;
-        Self { id: id.0.to_string(), name, personal: is_personal, role: role.as_str(), created_at }
+        let Workspace {
+            id,
+            name,
+            is_personal,
+            created_at,
+        } = workspace;
+        Self {
+            id: id.0.to_string(),
+            name,
+            personal: is_personal,
+            role: role.as_str(),
+            created_at,
+        }
     }
 }
 
 impl From<Vec<(Workspace, Role)>> for WorkspaceListResponse {
     fn from(workspaces: Vec<(Workspace, Role)>) -> Self {
-        Self { workspaces: workspaces.into_iter().map(Into::into).collect() }
+        Self {
+            workspaces: workspaces.into_iter().map(Into::into).collect(),
+        }
     }
 }

@@ -22,16 +22,27 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
         BlockKind::ALL.iter().map(|kind| kind.as_str()),
         cx.service().blocks(cx.actor(), &cx.paging()).await?,
     );
-    cx.show(&Blocks { cx, form: cx.blank_form("block"), kinds: kinds.collect(), blocks })
+    cx.show(&Blocks {
+        cx,
+        form: cx.blank_form("block"),
+        kinds: kinds.collect(),
+        blocks,
+    })
 }
 
 pub(crate) async fn act(cx: &Context) -> Result<Done> {
     let [kind, target, reason] = ["kind", "target", "reason"].map(|name| cx.sent.get(name));
     match cx.action() {
-        "block" => {
-            cx.service().block(cx.actor(), kind, target, Some(reason)).await.map(|_| cx.back("blocked"))
-        }
-        "unblock" => cx.service().unblock(cx.actor(), BlockId(cx.id())).await.map(|()| cx.back("removed")),
+        "block" => cx
+            .service()
+            .block(cx.actor(), kind, target, Some(reason))
+            .await
+            .map(|_| cx.back("blocked")),
+        "unblock" => cx
+            .service()
+            .unblock(cx.actor(), BlockId(cx.id()))
+            .await
+            .map(|()| cx.back("removed")),
         _ => unknown_action(),
     }
 }

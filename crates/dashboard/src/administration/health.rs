@@ -17,7 +17,12 @@ struct Report<'a> {
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let health = cx.state.node.health(cx.actor()).await?;
-    let is_unused = |back_end: &BackEnd| health.checks.iter().all(|check| check.back_end != *back_end);
+    let is_unused = |back_end: &BackEnd| {
+        health
+            .checks
+            .iter()
+            .all(|check| check.back_end != *back_end)
+    };
     let unused = BackEnd::ALL.iter().copied().filter(is_unused).collect();
     cx.show(&Report { cx, health, unused })
 }

@@ -17,22 +17,34 @@ struct Reports<'a> {
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
-    let chosen = cx.query.filled("status").unwrap_or(ReportStatus::Open.as_str().into());
+    let chosen = cx
+        .query
+        .filled("status")
+        .unwrap_or(ReportStatus::Open.as_str().into());
     let entry = |status: &ReportStatus| Entry {
         label: cx.locale.name("reports", status.as_str()),
         href: cx.to(&cx.page).with("status", status.as_str()),
         is_current: status.as_str() == chosen,
     };
-    let reports = cx.service().reports(cx.actor(), Some(&chosen), &cx.paging()).await?;
-    cx.show(&Reports { cx, statuses: ReportStatus::ALL.iter().map(entry).collect(), reports })
+    let reports = cx
+        .service()
+        .reports(cx.actor(), Some(&chosen), &cx.paging())
+        .await?;
+    cx.show(&Reports {
+        cx,
+        statuses: ReportStatus::ALL.iter().map(entry).collect(),
+        reports,
+    })
 }
 
 /// Blocking takes the short URL as its id. Any other action is the report's new status.
 pub(crate) async fn act(cx: &Context) -> Result<Done> {
     match cx.action() {
-        "block" => {
-            cx.service().block(cx.actor(), "link", cx.sent.get("id"), None).await.map(|_| cx.back("blocked"))
-        }
+        "block" => cx
+            .service()
+            .block(cx.actor(), "link", cx.sent.get("id"), None)
+            .await
+            .map(|_| cx.back("blocked")),
         status => cx
             .service()
             .set_report_status(cx.actor(), ReportId(cx.id()), status)
@@ -50,6 +62,9 @@ impl Reports<'_> {
     }
 
     fn short_url(&self, queued: &QueuedReport) -> Option<String> {
-        queued.link.as_ref().map(|link| self.cx.service().policy().domains.short_url(&link.name))
+        queued
+            .link
+            .as_ref()
+            .map(|link| self.cx.service().policy().domains.short_url(&link.name))
     }
 }

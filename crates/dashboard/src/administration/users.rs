@@ -25,35 +25,82 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
 }
 
 pub(crate) async fn act(cx: &Context) -> Result<Done> {
-    let (service, actor, none, action) = (cx.service(), cx.actor(), UserChanges::default(), cx.action());
+    let (service, actor, none, action) = (
+        cx.service(),
+        cx.actor(),
+        UserChanges::default(),
+        cx.action(),
+    );
     let changes = match action {
         "create" => {
-            let user = service.create_user(actor, cx.sent.get("email"), cx.sent.has("administrator")).await?;
+            let user = service
+                .create_user(actor, cx.sent.get("email"), cx.sent.has("administrator"))
+                .await?;
             return reveal_reset(cx, user.id).await;
         }
         "reset" => return reveal_reset(cx, UserId(cx.id())).await,
-        "promote" | "demote" => UserChanges { is_administrator: Some(action == "promote"), ..none },
-        "trust" | "distrust" => UserChanges { is_trusted: Some(action == "trust"), ..none },
-        "disable" | "enable" => UserChanges { is_disabled: Some(action == "disable"), ..none },
-        "verify" | "unverify" => UserChanges { is_email_verified: Some(action == "verify"), ..none },
+        "promote" | "demote" => UserChanges {
+            is_administrator: Some(action == "promote"),
+            ..none
+        },
+        "trust" | "distrust" => UserChanges {
+            is_trusted: Some(action == "trust"),
+            ..none
+        },
+        "disable" | "enable" => UserChanges {
+            is_disabled: Some(action == "disable"),
+            ..none
+        },
+        "verify" | "unverify" => UserChanges {
+            is_email_verified: Some(action == "verify"),
+            ..none
+        },
         _ => return unknown_action(),
     };
-    service.edit_user(actor, Account::Id(UserId(cx.id())), changes).await.map(|_| cx.back("saved"))
+    service
+        .edit_user(actor, Account::Id(UserId(cx.id())), changes)
+        .await
+        .map(|_| cx.back("saved"))
 }
 
 async fn reveal_reset(cx: &Context, user: UserId) -> Result<Done> {
-    let (token, _) = cx.service().create_reset(cx.actor(), Account::Id(user)).await?;
-    Ok(Done::Reveal { message: "new-reset", secret: reset_url(cx.service().public_url(), &token) })
+    let (token, _) = cx
+        .service()
+        .create_reset(cx.actor(), Account::Id(user))
+        .await?;
+    Ok(Done::Reveal {
+        message: "new-reset",
+        secret: reset_url(cx.service().public_url(), &token),
+    })
 }
 
 impl Users<'_> {
     fn actions(&self, user: &User) -> Vec<&'static str> {
         let changes = [
-            if user.is_administrator { "demote" } else { "promote" },
+            if user.is_administrator {
+                "demote"
+            } else {
+                "promote"
+            },
             if user.is_trusted { "distrust" } else { "trust" },
-            if user.is_email_verified { "unverify" } else { "verify" },
-            if user.is_disabled { "enable" } else { "disable" },
+            if user.is_email_verified {
+                "unverify"
+            } else {
+                "verify"
+            },
+            if user.is_disabled {
+                "enable"
+            } else {
+                "disable"
+            },
         ];
-        ["reset"].into_iter().chain(changes.into_iter().filter(|_| user.id != self.cx.me.user.id)).collect()
+        ["reset"]
+            .into_iter()
+            .chain(
+                changes
+                    .into_iter()
+                    .filter(|_| user.id != self.cx.me.user.id),
+            )
+            .collect()
     }
 }

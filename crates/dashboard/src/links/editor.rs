@@ -26,7 +26,14 @@ struct Editor<'a> {
 pub(crate) async fn show_new(cx: &Context) -> Result<Response> {
     let mut values = fields_of(cx, None, &cx.locale.zone);
     values.add("url", cx.query.get("url"));
-    values.add("title", cx.query.get("title").chars().take(limits::TITLE_CHARS).collect::<String>());
+    values.add(
+        "title",
+        cx.query
+            .get("title")
+            .chars()
+            .take(limits::TITLE_CHARS)
+            .collect::<String>(),
+    );
     draw(cx, None, values)
 }
 
@@ -57,19 +64,38 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
     match cx.action() {
         "save" if cx.sent.has("step") => Ok(Done::Redraw),
         "save" => {
-            let (mut link, version) =
-                (service.link(cx.actor(), &address).await?, |name| cx.sent.get(name).parse().unwrap_or(0));
-            link.options = service.options_at(cx.actor(), &link, version("version")).await?;
-            let drawn =
-                fields_of(cx, Some(&link), &TimeZone::get(cx.sent.get("zone")).unwrap_or(TimeZone::UTC));
-            let changes =
-                fields::read(&routing::arranged(cx.sent.clone()), &drawn, &link.options.routing.rules)?;
+            let (mut link, version) = (service.link(cx.actor(), &address).await?, |name| {
+                cx.sent.get(name).parse().unwrap_or(0)
+            });
+            link.options = service
+                .options_at(cx.actor(), &link, version("version"))
+                .await?;
+            let drawn = fields_of(
+                cx,
+                Some(&link),
+                &TimeZone::get(cx.sent.get("zone")).unwrap_or(TimeZone::UTC),
+            );
+            let changes = fields::read(
+                &routing::arranged(cx.sent.clone()),
+                &drawn,
+                &link.options.routing.rules,
+            )?;
             service
-                .edit_link(cx.actor(), &address, changes.into(), Some(&["version", "seen"].map(version)))
+                .edit_link(
+                    cx.actor(),
+                    &address,
+                    changes.into(),
+                    Some(&["version", "seen"].map(version)),
+                )
                 .await?;
             Ok(cx.back("saved"))
         }
-        "erase" => cx.state.node.erase_clicks(cx.actor(), &address).await.map(|()| cx.back("erased")),
+        "erase" => cx
+            .state
+            .node
+            .erase_clicks(cx.actor(), &address)
+            .await
+            .map(|()| cx.back("erased")),
         _ => unknown_action(),
     }
 }
@@ -78,7 +104,10 @@ fn draw(cx: &Context, card: Option<Card>, values: Fields) -> Result<Response> {
     let mut form = cx.form("save", values);
     form.values = routing::arranged(form.values);
     // Having been told of the other edit, they may save over it.
-    if let Some(card) = card.as_ref().filter(|_| form.refusal.is_some_and(|refusal| refusal.status == 412)) {
+    if let Some(card) = card
+        .as_ref()
+        .filter(|_| form.refusal.is_some_and(|refusal| refusal.status == 412))
+    {
         form.values.add("seen", card.link.version.to_string());
     }
     cx.show(&Editor {
@@ -92,7 +121,9 @@ fn draw(cx: &Context, card: Option<Card>, values: Fields) -> Result<Response> {
 
 fn fields_of(cx: &Context, link: Option<&Link>, zone: &TimeZone) -> Fields {
     let blank = LinkOptions::new(Destination::trusted(String::new()));
-    let (options, home) = link.map_or((&blank, DomainId::DEFAULT), |link| (&link.options, link.name.domain));
+    let (options, home) = link.map_or((&blank, DomainId::DEFAULT), |link| {
+        (&link.options, link.name.domain)
+    });
     fields::write(options, &cx.service().policy().domains, home, zone)
 }
 
@@ -100,13 +131,24 @@ impl Editor<'_> {
     /// Whether any field whose name starts like one of these is in use or at fault.
     fn is_open(&self, starts: &[&str]) -> bool {
         let is_within = |name: &str| starts.iter().any(|start| name.starts_with(start));
-        let mut names = self.form.values.pairs.iter().chain(&self.defaults.pairs).map(|(name, _)| name);
+        let mut names = self
+            .form
+            .values
+            .pairs
+            .iter()
+            .chain(&self.defaults.pairs)
+            .map(|(name, _)| name);
         names.any(|name| is_within(name) && self.form.values.get(name) != self.defaults.get(name))
-            || self.form.refusal.is_some_and(|refusal| is_within(&refusal.field))
+            || self
+                .form
+                .refusal
+                .is_some_and(|refusal| is_within(&refusal.field))
     }
 
     fn has_password(&self) -> bool {
-        self.card.as_ref().is_some_and(|card| card.link.options.guards.password.is_some())
+        self.card
+            .as_ref()
+            .is_some_and(|card| card.link.options.guards.password.is_some())
     }
 
     /// Each one's index, and the start of its fields' names.
@@ -117,7 +159,9 @@ impl Editor<'_> {
     }
 
     fn share_of_variant(&self, index: usize) -> String {
-        self.cx.locale.percent(routing::share_of_variant(&self.form.values, index))
+        self.cx
+            .locale
+            .percent(routing::share_of_variant(&self.form.values, index))
     }
 
     fn part(&self, row: &str, name: &str, message: &str) -> Field {
@@ -130,15 +174,28 @@ impl Editor<'_> {
 
     /// With any value that the rule has and the usual ones lack.
     fn ticked(&self, row: &str, name: &str) -> Field {
-        let mut values = Vec::from(if name == "device" { DEVICES } else { COMMON_SYSTEMS });
+        let mut values = Vec::from(if name == "device" {
+            DEVICES
+        } else {
+            COMMON_SYSTEMS
+        });
         let own = self.form.values.all(&format!("{row}.when.{name}"));
-        values.extend(Vec::from_iter(own.into_iter().filter(|value| !values.contains(value))));
-        let choices = values.into_iter().map(|value| (value.into(), self.cx.locale.name(name, value)));
-        self.condition(row, name).choices(choices.collect()).kind("checkboxes")
+        values.extend(Vec::from_iter(
+            own.into_iter().filter(|value| !values.contains(value)),
+        ));
+        let choices = values
+            .into_iter()
+            .map(|value| (value.into(), self.cx.locale.name(name, value)));
+        self.condition(row, name)
+            .choices(choices.collect())
+            .kind("checkboxes")
     }
 
     fn has_rare_conditions(&self, row: &str) -> bool {
-        let mut names = routing::RARE_LISTS.into_iter().chain(routing::TIMES).chain(["query"]);
+        let mut names = routing::RARE_LISTS
+            .into_iter()
+            .chain(routing::TIMES)
+            .chain(["query"]);
         names.any(|name| self.form.values.has(&format!("{row}.when.{name}")))
     }
 

@@ -1,8 +1,8 @@
 //! A link's options as the editor's fields, and back. The fields have the API's names.
 
 use hoplet_domain::{
-    DomainId, Domains, GuardChanges, Invalid, LinkChanges, LinkOptions, NewPassword, RoutingChanges, Rule,
-    UtmChanges,
+    DomainId, Domains, GuardChanges, Invalid, LinkChanges, LinkOptions, NewPassword,
+    RoutingChanges, Rule, UtmChanges,
 };
 use hoplet_web::Fields;
 use jiff::tz::TimeZone;
@@ -10,24 +10,52 @@ use jiff::tz::TimeZone;
 use super::routing;
 use crate::typed::{self, write_flag, write_list, write_optional, write_time};
 
-pub(super) const UTM: [&str; 5] = ["utm.source", "utm.medium", "utm.campaign", "utm.term", "utm.content"];
+pub(super) const UTM: [&str; 5] = [
+    "utm.source",
+    "utm.medium",
+    "utm.campaign",
+    "utm.term",
+    "utm.content",
+];
 
-pub(super) fn write(options: &LinkOptions, domains: &Domains, home: DomainId, zone: &TimeZone) -> Fields {
-    let (guards, utm) = (&options.guards, options.routing.utm.clone().unwrap_or_default());
+pub(super) fn write(
+    options: &LinkOptions,
+    domains: &Domains,
+    home: DomainId,
+    zone: &TimeZone,
+) -> Fields {
+    let (guards, utm) = (
+        &options.guards,
+        options.routing.utm.clone().unwrap_or_default(),
+    );
     let plain = [
         ("url", options.url.to_string()),
         // A field of one line would run the words together.
-        ("title", write_optional(options.title.as_ref()).replace(['\r', '\n'], " ")),
+        (
+            "title",
+            write_optional(options.title.as_ref()).replace(['\r', '\n'], " "),
+        ),
         ("tags", write_list(&options.tags)),
         ("activeFrom", write_time(options.active_from, zone)),
         ("expiresAt", write_time(options.expires_at, zone)),
         ("maxClicks", write_optional(guards.max_clicks)),
         ("fallbackUrl", write_optional(options.fallback_url.as_ref())),
         ("visibility", guards.visibility().into()),
-        ("allowedUsers", write_list(guards.allowed_users.iter().flatten())),
+        (
+            "allowedUsers",
+            write_list(guards.allowed_users.iter().flatten()),
+        ),
         ("confirm", write_flag(guards.confirm)),
         ("interstitial", write_flag(options.interstitial)),
-        ("aliases", write_list(options.aliases.iter().map(|alias| domains.alias_label(home, alias)))),
+        (
+            "aliases",
+            write_list(
+                options
+                    .aliases
+                    .iter()
+                    .map(|alias| domains.alias_label(home, alias)),
+            ),
+        ),
         ("redirectStatus", options.redirect_status.get().to_string()),
         ("cacheSeconds", write_optional(options.cache_seconds)),
         ("forwardQuery", write_flag(options.forward_query)),
@@ -35,7 +63,8 @@ pub(super) fn write(options: &LinkOptions, domains: &Domains, home: DomainId, zo
         ("tracking", options.tracking.as_str().into()),
         ("zone", zone.iana_name().unwrap_or("UTC").into()),
     ];
-    let utm = [utm.source, utm.medium, utm.campaign, utm.term, utm.content].map(Option::unwrap_or_default);
+    let utm = [utm.source, utm.medium, utm.campaign, utm.term, utm.content]
+        .map(Option::unwrap_or_default);
     let mut fields: Fields = plain.into_iter().chain(UTM.into_iter().zip(utm)).collect();
     routing::write(&mut fields, &options.routing, zone);
     fields

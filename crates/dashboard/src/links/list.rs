@@ -41,7 +41,10 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
         limit: Some(limits::DASHBOARD_PAGE_LINKS as i64),
         cursor: query.filled("cursor"),
     };
-    let (page, tags) = tokio::join!(service.list_links(actor, &request), service.tag_names(actor));
+    let (page, tags) = tokio::join!(
+        service.list_links(actor, &request),
+        service.tag_names(actor)
+    );
     let (page, refusal) = match page {
         Ok(page) => (page, None),
         Err(error) => (Page::default(), Some(FormError::new(error, &cx.locale))),
@@ -49,16 +52,26 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let trends = service.trends(actor, &page.links).await;
     let row = |link| {
         let card = Card::new(cx, link);
-        let spark = trends.as_ref().map(|trends| sparkline(&trends.of(card.link.id))).unwrap_or_default();
+        let spark = trends
+            .as_ref()
+            .map(|trends| sparkline(&trends.of(card.link.id)))
+            .unwrap_or_default();
         (card, spark)
     };
     let new = match query.filled("new") {
-        Some(key) => service.link(actor, &address_in(&key)).await.ok().map(|link| Card::new(cx, link)),
+        Some(key) => service
+            .link(actor, &address_in(&key))
+            .await
+            .ok()
+            .map(|link| Card::new(cx, link)),
         None => None,
     };
     let mut tags = tags?;
     tags.extend(request.tag.filter(|tag| !tags.contains(tag)));
-    let domain = new.as_ref().and_then(|card| card.address.domain.clone()).unwrap_or_default();
+    let domain = new
+        .as_ref()
+        .and_then(|card| card.address.domain.clone())
+        .unwrap_or_default();
     cx.show(&List {
         cx,
         quick: cx.form("create", [("domain", domain)].into_iter().collect()),
@@ -79,14 +92,40 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
     };
     let (edit, message) = match cx.action() {
         "create" => {
-            let options = LinkChanges { url: Some(typed::url(&cx.sent, "url")), ..LinkChanges::default() };
+            let options = LinkChanges {
+                url: Some(typed::url(&cx.sent, "url")),
+                ..LinkChanges::default()
+            };
             let (domain, alias) = (cx.sent.filled("domain"), cx.sent.filled("alias"));
-            return create(cx, LinkDraft { domain, alias, options, ..LinkDraft::default() }).await;
+            return create(
+                cx,
+                LinkDraft {
+                    domain,
+                    alias,
+                    options,
+                    ..LinkDraft::default()
+                },
+            )
+            .await;
         }
         "delete" => (Edit::Delete, "links-deleted"),
         "restore" => (Edit::Restore, "links-restored"),
-        "tag" => (LinkChanges { add_tags: tags()?, ..LinkChanges::default() }.into(), "links-changed"),
-        "untag" => (LinkChanges { remove_tags: tags()?, ..LinkChanges::default() }.into(), "links-changed"),
+        "tag" => (
+            LinkChanges {
+                add_tags: tags()?,
+                ..LinkChanges::default()
+            }
+            .into(),
+            "links-changed",
+        ),
+        "untag" => (
+            LinkChanges {
+                remove_tags: tags()?,
+                ..LinkChanges::default()
+            }
+            .into(),
+            "links-changed",
+        ),
         _ => return unknown_action(),
     };
     let keys = cx.sent.all("link");
@@ -95,7 +134,11 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
     }
     let addresses: Vec<_> = keys.iter().map(|key| address_in(key)).collect();
     let (mut changed, mut failure) = (Vec::new(), None);
-    for (key, outcome) in keys.into_iter().zip(cx.service().edit_links(cx.actor(), &addresses, edit).await?) {
+    for (key, outcome) in keys.into_iter().zip(
+        cx.service()
+            .edit_links(cx.actor(), &addresses, edit)
+            .await?,
+    ) {
         match outcome {
             Ok(_) => changed.push(key.to_owned()),
             Err(error) => failure = Some(error),
@@ -105,17 +148,29 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
     match failure {
         Some(error) if changed.is_empty() => return Err(error),
         Some(error) => {
-            text =
-                format!("{text} {}", cx.locale.about("others-failed", FormError::new(error, &cx.locale).text))
+            text = format!(
+                "{text} {}",
+                cx.locale
+                    .about("others-failed", FormError::new(error, &cx.locale).text)
+            )
         }
         None => {}
     }
-    Ok(Done::Changed { text, restorable: if cx.action() == "delete" { changed } else { Vec::new() } })
+    Ok(Done::Changed {
+        text,
+        restorable: if cx.action() == "delete" {
+            changed
+        } else {
+            Vec::new()
+        },
+    })
 }
 
 impl List<'_> {
     fn is_filtered(&self) -> bool {
-        ["q", "tag", "domain", "cursor"].iter().any(|name| self.cx.query.has(name))
+        ["q", "tag", "domain", "cursor"]
+            .iter()
+            .any(|name| self.cx.query.has(name))
             || !matches!(self.cx.query.get("show"), "" | "all")
     }
 
@@ -125,7 +180,11 @@ impl List<'_> {
 
     /// The action and its icon.
     fn removal(&self) -> (&'static str, &'static str) {
-        if self.shows_deleted() { ("restore", "undo") } else { ("delete", "delete") }
+        if self.shows_deleted() {
+            ("restore", "undo")
+        } else {
+            ("delete", "delete")
+        }
     }
 
     /// A refusal keeps the selection.
@@ -141,8 +200,9 @@ impl List<'_> {
 /// The finished days, and the step to today.
 fn sparkline(days: &[u64]) -> (String, String) {
     let most = days.iter().copied().max().unwrap_or_default().max(1);
-    let point =
-        |(day, clicks): (usize, &u64)| format!("{day} {}", SPARK_HEIGHT - clicks * SPARK_HEIGHT / most);
+    let point = |(day, clicks): (usize, &u64)| {
+        format!("{day} {}", SPARK_HEIGHT - clicks * SPARK_HEIGHT / most)
+    };
     let points = Vec::from_iter(days.iter().enumerate().map(point));
     (
         format!("M{}", points[..points.len() - 1].join(" ")),

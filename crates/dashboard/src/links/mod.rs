@@ -45,8 +45,18 @@ impl Card {
             _ => options.expires_at.filter(|_| state == LinkState::Expired),
         };
         let badges = [
-            (state != LinkState::Active, tone, state.as_str(), when.map(|time| cx.locale.time(time))),
-            (link.inspection.broken_since.is_some(), "alarm", "broken", link.inspection.last_failure.clone()),
+            (
+                state != LinkState::Active,
+                tone,
+                state.as_str(),
+                when.map(|time| cx.locale.time(time)),
+            ),
+            (
+                link.inspection.broken_since.is_some(),
+                "alarm",
+                "broken",
+                link.inspection.last_failure.clone(),
+            ),
             (options.guards.is_private(), "plain", "private", None),
             (options.guards.password.is_some(), "plain", "password", None),
             (
@@ -56,9 +66,18 @@ impl Card {
                 options.expires_at.map(|time| cx.locale.time(time)),
             ),
             (!options.routing.rules.is_empty(), "plain", "rules", None),
-            (!options.routing.variants.is_empty(), "plain", "variants", None),
+            (
+                !options.routing.variants.is_empty(),
+                "plain",
+                "variants",
+                None,
+            ),
         ];
-        let badge = |(_, tone, name, detail)| Badge { tone, text: cx.locale.name("badge", name), detail };
+        let badge = |(_, tone, name, detail)| Badge {
+            tone,
+            text: cx.locale.name("badge", name),
+            detail,
+        };
         let left = link.remaining_clicks().filter(|left| *left > 0);
         let left = left.map(|left| Badge {
             tone: "plain",
@@ -70,19 +89,33 @@ impl Card {
         Self {
             short_url: policy.domains.short_url(&link.name),
             key: key_of(cx, &link.name),
-            badges: badges.into_iter().filter(|(is_shown, ..)| *is_shown).map(badge).chain(left).collect(),
-            address: LinkAddress { domain, code: link.name.code.to_string() },
+            badges: badges
+                .into_iter()
+                .filter(|(is_shown, ..)| *is_shown)
+                .map(badge)
+                .chain(left)
+                .collect(),
+            address: LinkAddress {
+                domain,
+                code: link.name.code.to_string(),
+            },
             link,
         }
     }
 
     /// The one that the query names.
     pub(crate) async fn asked_for(cx: &Context) -> Result<Self> {
-        Ok(Self::new(cx, cx.service().link(cx.actor(), &asked_address(cx)).await?))
+        Ok(Self::new(
+            cx,
+            cx.service().link(cx.actor(), &asked_address(cx)).await?,
+        ))
     }
 
     pub(crate) fn label(&self, cx: &Context) -> String {
-        label_of(cx.service().policy().domains.get(self.link.name.domain), &self.link.name)
+        label_of(
+            cx.service().policy().domains.get(self.link.name.domain),
+            &self.link.name,
+        )
     }
 
     /// The first letter of the destination's host, and one of eight colours. A real icon would have to
@@ -90,7 +123,10 @@ impl Card {
     pub(crate) fn emblem(&self) -> (String, u8) {
         let site = self.link.options.url.site();
         let site = site.trim_start_matches("www.");
-        (site.chars().take(1).collect(), blake3::hash(site.as_bytes()).as_bytes()[0] % 8)
+        (
+            site.chars().take(1).collect(),
+            blake3::hash(site.as_bytes()).as_bytes()[0] % 8,
+        )
     }
 
     pub(crate) fn page(&self, cx: &Context, page: &str) -> Href {
@@ -105,37 +141,60 @@ impl Card {
             href: self.page(cx, page),
             is_current: cx.page == page,
         };
-        ["stats", "links/edit", "links/qr", "links/history"].map(entry).into()
+        ["stats", "links/edit", "links/qr", "links/history"]
+            .map(entry)
+            .into()
     }
 }
 
 /// A short URL as people would write it.
 fn label_of(domain: &Domain, name: &Name) -> String {
     let site = domain.url.to_string();
-    format!("{}/{}", site.split_once("://").map_or(&*site, |(_, rest)| rest), name.code)
+    format!(
+        "{}/{}",
+        site.split_once("://").map_or(&*site, |(_, rest)| rest),
+        name.code
+    )
 }
 
 fn key_of(cx: &Context, name: &Name) -> String {
-    format!("{}/{}", cx.service().policy().domains.get(name.domain).url.host(), name.code)
+    format!(
+        "{}/{}",
+        cx.service().policy().domains.get(name.domain).url.host(),
+        name.code
+    )
 }
 
 fn address_in(key: &str) -> LinkAddress {
     let (host, code) = key.split_once('/').unwrap_or_default();
-    LinkAddress { domain: Some(host.into()), code: code.into() }
+    LinkAddress {
+        domain: Some(host.into()),
+        code: code.into(),
+    }
 }
 
 fn asked_address(cx: &Context) -> LinkAddress {
-    LinkAddress { domain: cx.query.filled("domain"), code: cx.query.get("code").into() }
+    LinkAddress {
+        domain: cx.query.filled("domain"),
+        code: cx.query.get("code").into(),
+    }
 }
 
 /// Those on which the workspace can make links, as choices.
 pub(crate) fn domain_choices(cx: &Context) -> Result<Vec<(String, String)>> {
     let choice = |domain: &Domain| (domain.url.host().into(), domain.url.host().into());
-    Ok(cx.service().domains(cx.actor())?.iter().map(choice).collect())
+    Ok(cx
+        .service()
+        .domains(cx.actor())?
+        .iter()
+        .map(choice)
+        .collect())
 }
 
 /// Leads to the list, where the new link stands ready to be copied.
 async fn create(cx: &Context, draft: LinkDraft) -> Result<Done> {
     let created = cx.service().create_link(cx.actor(), draft).await?;
-    Ok(Done::Go(cx.to("links").with("new", key_of(cx, &created.link.name))))
+    Ok(Done::Go(
+        cx.to("links").with("new", key_of(cx, &created.link.name)),
+    ))
 }

@@ -30,7 +30,10 @@ struct Preview<'a> {
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let card = Card::asked_for(cx).await?;
-    let mut values: Fields = DEFAULTS.into_iter().chain([("name", card.key.as_str())]).collect();
+    let mut values: Fields = DEFAULTS
+        .into_iter()
+        .chain([("name", card.key.as_str())])
+        .collect();
     values.pairs.extend(cx.query.pairs.iter().cloned());
     let (svg, refusal) = match (code(cx, &values).await, values.get("format")) {
         (code, "svg") => return Ok(file(&values, "image/svg+xml", code?.svg().into())),
@@ -42,12 +45,22 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let names = card
         .link
         .names()
-        .map(|name| (key_of(cx, name), label_of(policy.domains.get(name.domain), name)))
+        .map(|name| {
+            (
+                key_of(cx, name),
+                label_of(policy.domains.get(name.domain), name),
+            )
+        })
         .collect();
     cx.show(&Preview {
         cx,
         card,
-        form: Form { locale: &cx.locale, id: "qr", values, refusal: refusal.as_ref() },
+        form: Form {
+            locale: &cx.locale,
+            id: "qr",
+            values,
+            refusal: refusal.as_ref(),
+        },
         names,
         svg,
     })
@@ -65,7 +78,9 @@ async fn code(cx: &Context, values: &Fields) -> Result<QrCode> {
         },
         error_correction: values.filled("errorCorrection"),
     };
-    cx.service().qr_code(cx.actor(), &address_in(values.get("name")), &style).await
+    cx.service()
+        .qr_code(cx.actor(), &address_in(values.get("name")), &style)
+        .await
 }
 
 fn file(values: &Fields, kind: &str, bytes: Vec<u8>) -> Response {
@@ -73,5 +88,9 @@ fn file(values: &Fields, kind: &str, bytes: Vec<u8>) -> Response {
         .code
         .replace(|character: char| !character.is_ascii_alphanumeric(), "-");
     let disposition = format!("attachment; filename=qr-{name}.{}", values.get("format"));
-    ([(CONTENT_TYPE, kind), (CONTENT_DISPOSITION, &disposition)], bytes).into_response()
+    (
+        [(CONTENT_TYPE, kind), (CONTENT_DISPOSITION, &disposition)],
+        bytes,
+    )
+        .into_response()
 }

@@ -23,21 +23,41 @@ struct Revert<'a> {
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let card = Card::asked_for(cx).await?;
     let version = asked_version(cx);
-    let preview =
-        cx.service().preview_revert(cx.actor(), &card.link, version, RevertChoices::default()).await?;
-    cx.show(&Revert { cx, card, form: cx.blank_form("choices"), version, preview })
+    let preview = cx
+        .service()
+        .preview_revert(cx.actor(), &card.link, version, RevertChoices::default())
+        .await?;
+    cx.show(&Revert {
+        cx,
+        card,
+        form: cx.blank_form("choices"),
+        version,
+        preview,
+    })
 }
 
 pub(crate) async fn act(cx: &Context) -> Result<Done> {
-    let choices =
-        RevertChoices { drop_guards: cx.sent.has("dropGuards"), drop_aliases: cx.sent.has("dropAliases") };
+    let choices = RevertChoices {
+        drop_guards: cx.sent.has("dropGuards"),
+        drop_aliases: cx.sent.has("dropAliases"),
+    };
     // What the page showed holds only for the version from which it was drawn.
     let seen = [cx.sent.get("seen").parse().unwrap_or_default()];
     let link = cx
         .service()
-        .revert_link(cx.actor(), &asked_address(cx), asked_version(cx), choices, Some(&seen))
+        .revert_link(
+            cx.actor(),
+            &asked_address(cx),
+            asked_version(cx),
+            choices,
+            Some(&seen),
+        )
         .await?;
-    Ok(Done::Go(Card::new(cx, link).page(cx, "links/history").with("done", "reverted")))
+    Ok(Done::Go(
+        Card::new(cx, link)
+            .page(cx, "links/history")
+            .with("done", "reverted"),
+    ))
 }
 
 fn asked_version(cx: &Context) -> u64 {

@@ -24,11 +24,21 @@ pub(super) fn count_rows(fields: &Fields, kind: &str) -> usize {
 /// Does what the button `step` says, such as `rules remove 2`. Without one, it drops the rows that are blank.
 pub(super) fn arranged(mut fields: Fields) -> Fields {
     let step = fields.get("step").to_owned();
-    for (kind, most) in [("rules", limits::RULES_PER_LINK), ("variants", limits::VARIANTS_PER_LINK)] {
+    for (kind, most) in [
+        ("rules", limits::RULES_PER_LINK),
+        ("variants", limits::VARIANTS_PER_LINK),
+    ] {
         let mut rows = rows(&fields, kind);
-        let index =
-            step.rsplit(' ').next().and_then(|index| index.parse().ok()).filter(|index| *index < rows.len());
-        match (step.strip_prefix(kind).and_then(|rest| rest.split_whitespace().next()), index) {
+        let index = step
+            .rsplit(' ')
+            .next()
+            .and_then(|index| index.parse().ok())
+            .filter(|index| *index < rows.len());
+        match (
+            step.strip_prefix(kind)
+                .and_then(|rest| rest.split_whitespace().next()),
+            index,
+        ) {
             (Some("add"), _) if rows.len() < most && kind == "variants" => {
                 if rows.is_empty() {
                     // Variants take the place of the destination, which would otherwise lose its visitors.
@@ -39,12 +49,17 @@ pub(super) fn arranged(mut fields: Fields) -> Fields {
             (Some("add"), _) if rows.len() < most => rows.push(vec![("url".into(), String::new())]),
             (Some("remove"), Some(index)) => drop(rows.remove(index)),
             (Some("raise"), Some(index @ 1..)) => rows.swap(index - 1, index),
-            _ if step.is_empty() => rows.retain(|row| row.iter().any(|(_, value)| !value.trim().is_empty())),
+            _ if step.is_empty() => {
+                rows.retain(|row| row.iter().any(|(_, value)| !value.trim().is_empty()))
+            }
             _ => {}
         }
-        fields.pairs.retain(|(name, _)| !name.starts_with(&format!("{kind}[")));
+        fields
+            .pairs
+            .retain(|(name, _)| !name.starts_with(&format!("{kind}[")));
         for (index, row) in rows.into_iter().enumerate() {
-            row.into_iter().for_each(|(name, value)| fields.add(format!("{kind}[{index}].{name}"), value));
+            row.into_iter()
+                .for_each(|(name, value)| fields.add(format!("{kind}[{index}].{name}"), value));
         }
     }
     fields
@@ -67,7 +82,11 @@ pub(super) fn share_of_variant(fields: &Fields, index: usize) -> f64 {
 /// Whether there are variants, and no variant or rule leads to the link's destination.
 pub(super) fn is_destination_unused(fields: &Fields) -> bool {
     let destination = typed::url(fields, "url");
-    let mut names = fields.pairs.iter().map(|(name, _)| name).filter(|name| name.ends_with("].url"));
+    let mut names = fields
+        .pairs
+        .iter()
+        .map(|(name, _)| name)
+        .filter(|name| name.ends_with("].url"));
     count_rows(fields, "variants") > 0 && names.all(|name| typed::url(fields, name) != destination)
 }
 
@@ -81,13 +100,17 @@ pub(super) fn write(fields: &mut Fields, routing: &Routing, zone: &TimeZone) {
                 _ if TICKED.contains(&name.as_str()) => texts_in(value).map(String::from).collect(),
                 _ => vec![write_list(texts_in(value))],
             };
-            texts.into_iter().for_each(|text| fields.add(format!("rules[{index}].when.{name}"), text));
+            texts
+                .into_iter()
+                .for_each(|text| fields.add(format!("rules[{index}].when.{name}"), text));
         }
     }
     for (index, Variant { name, url, weight }) in routing.variants.iter().enumerate() {
-        for (part, value) in
-            [("name", name.clone()), ("url", url.to_string()), ("weight", weight.to_string())]
-        {
+        for (part, value) in [
+            ("name", name.clone()),
+            ("url", url.to_string()),
+            ("weight", weight.to_string()),
+        ] {
             fields.add(format!("variants[{index}].{part}"), value);
         }
     }
@@ -108,18 +131,36 @@ pub(super) fn read_rules(
         for name in TIMES {
             when.insert(name.into(), json!(typed::time(sent, &field(name))?));
         }
-        when.insert("query".into(), json!(sent.filled(&field("query")).as_deref().map(read_query)));
+        when.insert(
+            "query".into(),
+            json!(sent.filled(&field("query")).as_deref().map(read_query)),
+        );
         let when = serde_json::from_value(when.into()).map_err(|error| {
-            Invalid::new(format!("{row}.when"), Refusal::SchemaMismatch { cause: error.to_string() })
+            Invalid::new(
+                format!("{row}.when"),
+                Refusal::SchemaMismatch {
+                    cause: error.to_string(),
+                },
+            )
         })?;
-        Ok(Rule { when, url: destination(sent, row) })
+        Ok(Rule {
+            when,
+            url: destination(sent, row),
+        })
     })
 }
 
-pub(super) fn read_variants(sent: &Fields, drawn: &Fields) -> Result<Option<Vec<Variant>>, Invalid> {
+pub(super) fn read_variants(
+    sent: &Fields,
+    drawn: &Fields,
+) -> Result<Option<Vec<Variant>>, Invalid> {
     read_rows(sent, drawn, "variants", &[], |row| {
         let weight = typed::number(sent, &format!("{row}.weight"))?.unwrap_or_default();
-        Ok(Variant { name: sent.get(&format!("{row}.name")).into(), url: destination(sent, row), weight })
+        Ok(Variant {
+            name: sent.get(&format!("{row}.name")).into(),
+            url: destination(sent, row),
+            weight,
+        })
     })
 }
 
@@ -144,21 +185,28 @@ fn read_rows<T: Clone>(
         Some((_, kept)) => Ok(kept.clone()),
         None => read(&format!("{kind}[{index}]")),
     };
-    (rows != drawn).then(|| rows.iter().enumerate().map(entry).collect()).transpose()
+    (rows != drawn)
+        .then(|| rows.iter().enumerate().map(entry).collect())
+        .transpose()
 }
 
 /// One more than a link may have is enough to have them refused.
 fn rows(fields: &Fields, kind: &str) -> Vec<Row> {
     let mut rows: BTreeMap<usize, Row> = BTreeMap::new();
     for (name, value) in &fields.pairs {
-        if let Some((index, part)) =
-            name.strip_prefix(kind).and_then(|rest| rest.strip_prefix('[')?.split_once("]."))
+        if let Some((index, part)) = name
+            .strip_prefix(kind)
+            .and_then(|rest| rest.strip_prefix('[')?.split_once("]."))
             && let Ok(index) = index.parse()
         {
-            rows.entry(index).or_default().push((part.into(), value.clone()));
+            rows.entry(index)
+                .or_default()
+                .push((part.into(), value.clone()));
         }
     }
-    rows.into_values().take(limits::RULES_PER_LINK.max(limits::VARIANTS_PER_LINK) + 1).collect()
+    rows.into_values()
+        .take(limits::RULES_PER_LINK.max(limits::VARIANTS_PER_LINK) + 1)
+        .collect()
 }
 
 /// The service checks it, as it does one from the API.
@@ -167,7 +215,10 @@ fn destination(sent: &Fields, row: &str) -> Destination {
 }
 
 fn texts_in(list: &Value) -> impl Iterator<Item = &str> {
-    list.as_array().into_iter().flatten().filter_map(Value::as_str)
+    list.as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str)
 }
 
 /// As in a URL. A name without `=` stands for any value.
@@ -186,7 +237,10 @@ fn read_query(text: &str) -> BTreeMap<String, Vec<String>> {
     let mut parameters: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for pair in text.trim_start_matches('?').split('&').map(str::trim) {
         for (name, value) in form_urlencoded::parse(pair.as_bytes()) {
-            parameters.entry(name.into()).or_default().extend(pair.contains('=').then(|| value.into()));
+            parameters
+                .entry(name.into())
+                .or_default()
+                .extend(pair.contains('=').then(|| value.into()));
         }
     }
     parameters

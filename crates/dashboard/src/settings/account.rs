@@ -26,12 +26,21 @@ struct Account<'a> {
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
-    let (service, language) =
-        (cx.service(), if cx.frame.is_language_chosen { cx.locale.language.as_str() } else { "" });
-    let languages =
-        Language::ALL.iter().map(|language| (language.as_str().into(), language.own_name().into()));
+    let (service, language) = (
+        cx.service(),
+        if cx.frame.is_language_chosen {
+            cx.locale.language.as_str()
+        } else {
+            ""
+        },
+    );
+    let languages = Language::ALL
+        .iter()
+        .map(|language| (language.as_str().into(), language.own_name().into()));
     // A browser undoes one layer of percent-encoding before it runs the script.
-    let target = serde_json::json!(format!("{}/app?", service.public_url())).to_string().replace('%', "%25");
+    let target = serde_json::json!(format!("{}/app?", service.public_url()))
+        .to_string()
+        .replace('%', "%25");
     cx.show(&Account {
         cx,
         preferences: cx
@@ -51,15 +60,25 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
     match cx.action() {
         "preferences" => {
             let language = cx.sent.get("language").parse().map_or("", Language::as_str);
-            let theme = cookies::THEMES.into_iter().find(|theme| *theme == cx.sent.get("theme"));
-            let set =
-                |(name, value)| cookies::set(cx.service().public_url(), name, value, PREFERENCE_LIFETIME);
-            let cookies =
-                [(cookies::LANGUAGE, language), (cookies::THEME, theme.unwrap_or_default())].map(set);
-            Ok(Done::GoWith(cx.here().with("done", "saved"), cookies.into()))
+            let theme = cookies::THEMES
+                .into_iter()
+                .find(|theme| *theme == cx.sent.get("theme"));
+            let set = |(name, value)| {
+                cookies::set(cx.service().public_url(), name, value, PREFERENCE_LIFETIME)
+            };
+            let cookies = [
+                (cookies::LANGUAGE, language),
+                (cookies::THEME, theme.unwrap_or_default()),
+            ]
+            .map(set);
+            Ok(Done::GoWith(
+                cx.here().with("done", "saved"),
+                cookies.into(),
+            ))
         }
         "password" => {
-            let [current, new] = ["currentPassword", "password"].map(|name| Password::new(cx.sent.get(name)));
+            let [current, new] =
+                ["currentPassword", "password"].map(|name| Password::new(cx.sent.get(name)));
             cx.service()
                 .change_password(cx.actor(), current, new, cx.requester)
                 .await

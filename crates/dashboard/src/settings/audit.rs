@@ -15,9 +15,18 @@ struct Log<'a> {
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
-    cx.show(&Log { cx, lines: cx.service().audit_log(cx.actor(), &cx.paging()).await? })
+    cx.show(&Log {
+        cx,
+        lines: cx.service().audit_log(cx.actor(), &cx.paging()).await?,
+    })
 }
 
 pub(crate) async fn show_whole(cx: &Context) -> Result<Response> {
-    cx.show(&Log { cx, lines: cx.service().whole_audit_log(cx.actor(), &cx.paging()).await? })
+    cx.show(&Log {
+        cx,
+        lines: cx
+            .service()
+            .whole_audit_log(cx.actor(), &cx.paging())
+            .await?,
+    })
 }

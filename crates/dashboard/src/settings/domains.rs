@@ -29,67 +29,126 @@ struct Editor<'a> {
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let service = cx.service();
-    let domains =
-        if cx.is_administrator() { service.all_domains(cx.actor()) } else { service.domains(cx.actor()) };
-    cx.show(&Domains { cx, form: cx.blank_form("add"), domains: domains? })
+    let domains = if cx.is_administrator() {
+        service.all_domains(cx.actor())
+    } else {
+        service.domains(cx.actor())
+    };
+    cx.show(&Domains {
+        cx,
+        form: cx.blank_form("add"),
+        domains: domains?,
+    })
 }
 
 pub(crate) async fn add(cx: &Context) -> Result<Done> {
-    cx.service().add_domain(cx.actor(), cx.sent.get("domain"), DomainChanges::default()).await?;
+    cx.service()
+        .add_domain(cx.actor(), cx.sent.get("domain"), DomainChanges::default())
+        .await?;
     Ok(cx.back("added"))
 }
 
 pub(crate) async fn show_one(cx: &Context) -> Result<Response> {
     let domains = cx.service().all_domains(cx.actor())?;
-    let domain = domains.into_iter().find(|domain| domain.url.host() == cx.query.get("host"));
-    let (domain, json) =
-        (domain.ok_or(Error::NotFound(Refusal::DomainNotFound))?, |file: &Value| format!("{file:#}"));
+    let domain = domains
+        .into_iter()
+        .find(|domain| domain.url.host() == cx.query.get("host"));
+    let (domain, json) = (
+        domain.ok_or(Error::NotFound(Refusal::DomainNotFound))?,
+        |file: &Value| format!("{file:#}"),
+    );
     let site = &domain.site;
     let mut values: Fields = Fields::from_iter([
         ("everyWorkspace", write_flag(domain.workspaces.is_none())),
         ("interstitial", write_flag(domain.interstitial)),
         ("rootUrl", write_optional(site.root_url.as_ref())),
         ("notFoundUrl", write_optional(site.not_found_url.as_ref())),
-        ("oldServiceUrl", write_optional(site.old_service_url.as_ref())),
+        (
+            "oldServiceUrl",
+            write_optional(site.old_service_url.as_ref()),
+        ),
         ("robotsTxt", write_optional(site.robots_txt.as_ref())),
-        ("appleAppSiteAssociation", write_optional(site.apple_app_site_association.as_ref().map(json))),
-        ("assetLinks", write_optional(site.asset_links.as_ref().map(json))),
+        (
+            "appleAppSiteAssociation",
+            write_optional(site.apple_app_site_association.as_ref().map(json)),
+        ),
+        (
+            "assetLinks",
+            write_optional(site.asset_links.as_ref().map(json)),
+        ),
     ]);
     let is_own = |id: &&WorkspaceId| cx.workspaces.iter().any(|(own, _)| own.id == **id);
-    let (own, others): (Vec<&WorkspaceId>, Vec<_>) = domain.workspaces.iter().flatten().partition(is_own);
-    own.into_iter().for_each(|id| values.add("ownWorkspaces", id.0.to_string()));
-    values.add("workspaces", typed::write_list(others.into_iter().map(|id| id.0)));
-    let workspaces =
-        cx.workspaces.iter().map(|(own, _)| (own.id.0.to_string(), cx.workspace_name(own))).collect();
-    cx.show(&Editor { cx, form: cx.form("save", values), domain, workspaces })
+    let (own, others): (Vec<&WorkspaceId>, Vec<_>) =
+        domain.workspaces.iter().flatten().partition(is_own);
+    own.into_iter()
+        .for_each(|id| values.add("ownWorkspaces", id.0.to_string()));
+    values.add(
+        "workspaces",
+        typed::write_list(others.into_iter().map(|id| id.0)),
+    );
+    let workspaces = cx
+        .workspaces
+        .iter()
+        .map(|(own, _)| (own.id.0.to_string(), cx.workspace_name(own)))
+        .collect();
+    cx.show(&Editor {
+        cx,
+        form: cx.form("save", values),
+        domain,
+        workspaces,
+    })
 }
 
 pub(crate) async fn edit(cx: &Context) -> Result<Done> {
     let sent = &cx.sent;
     let json = |name| {
         let parse = |text: String| {
-            serde_json::from_str(&text)
-                .map_err(|error| Invalid::new(name, Refusal::NotJson { cause: error.to_string() }))
+            serde_json::from_str(&text).map_err(|error| {
+                Invalid::new(
+                    name,
+                    Refusal::NotJson {
+                        cause: error.to_string(),
+                    },
+                )
+            })
         };
         sent.filled(name).map(parse).transpose().map(Some)
     };
     let id = |text: String| {
-        text.parse::<i64>()
-            .map(WorkspaceId)
-            .map_err(|_| Invalid::new("workspaces", Refusal::UnknownWorkspaceId { given: text.to_string() }))
+        text.parse::<i64>().map(WorkspaceId).map_err(|_| {
+            Invalid::new(
+                "workspaces",
+                Refusal::UnknownWorkspaceId {
+                    given: text.to_string(),
+                },
+            )
+        })
     };
-    let ids = ["ownWorkspaces", "workspaces"].into_iter().flat_map(|name| typed::list(sent, name)).map(id);
+    let ids = ["ownWorkspaces", "workspaces"]
+        .into_iter()
+        .flat_map(|name| typed::list(sent, name))
+        .map(id);
     let changes = DomainChanges {
-        workspaces: Some((!sent.has("everyWorkspace")).then(|| ids.collect()).transpose()?),
+        workspaces: Some(
+            (!sent.has("everyWorkspace"))
+                .then(|| ids.collect())
+                .transpose()?,
+        ),
         interstitial: Some(sent.has("interstitial")),
         site: SiteChanges {
             root_url: Some(typed::url(sent, "rootUrl")),
             not_found_url: Some(typed::url(sent, "notFoundUrl")),
             old_service_url: Some(typed::url(sent, "oldServiceUrl")),
-            robots_txt: Some(sent.has("robotsTxt").then(|| sent.get("robotsTxt").replace("\r\n", "\n"))),
+            robots_txt: Some(
+                sent.has("robotsTxt")
+                    .then(|| sent.get("robotsTxt").replace("\r\n", "\n")),
+            ),
             apple_app_site_association: json("appleAppSiteAssociation")?,
             asset_links: json("assetLinks")?,
         },
     };
-    cx.service().edit_domain(cx.actor(), cx.query.get("host"), changes).await.map(|_| cx.back("saved"))
+    cx.service()
+        .edit_domain(cx.actor(), cx.query.get("host"), changes)
+        .await
+        .map(|_| cx.back("saved"))
 }

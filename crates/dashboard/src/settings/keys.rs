@@ -24,7 +24,10 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
         |scope: &&Scope| cx.is_administrator() || !matches!(scope, Scope::Admin | Scope::Metrics);
     cx.show(&Keys {
         cx,
-        form: cx.form("create", [("zone", cx.locale.zone_name())].into_iter().collect()),
+        form: cx.form(
+            "create",
+            [("zone", cx.locale.zone_name())].into_iter().collect(),
+        ),
         scopes: Scope::ALL
             .iter()
             .filter(is_offered)
@@ -49,7 +52,11 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
                 secret: cx.service().create_key(cx.actor(), draft).await?.token,
             })
         }
-        "revoke" => cx.service().revoke_key(cx.actor(), KeyId(cx.id())).await.map(|()| cx.back("revoked")),
+        "revoke" => cx
+            .service()
+            .revoke_key(cx.actor(), KeyId(cx.id()))
+            .await
+            .map(|()| cx.back("revoked")),
         _ => unknown_action(),
     }
 }
@@ -58,15 +65,22 @@ impl Keys<'_> {
     fn facts(&self, key: &ApiKey) -> Vec<String> {
         let cx = self.cx;
         let user = self.members.iter().find(|(user, _)| user.id == key.user);
-        let used = ("used", cx.locale.number(key.usage.links_at(cx.service().now())));
+        let used = (
+            "used",
+            cx.locale.number(key.usage.links_at(cx.service().now())),
+        );
         let facts = [
             user.map(|(user, _)| cx.who(user.email.as_ref())),
             Some(key.last_used_at.map_or_else(
                 || cx.locale.t("never-used"),
                 |time| cx.locale.about("last-used", cx.locale.time(time)),
             )),
-            key.quota.map(|quota| cx.locale.with("quota-used", &[used, ("quota", cx.locale.number(quota))])),
-            key.expires_at.map(|time| cx.locale.about("expires", cx.locale.time(time))),
+            key.quota.map(|quota| {
+                cx.locale
+                    .with("quota-used", &[used, ("quota", cx.locale.number(quota))])
+            }),
+            key.expires_at
+                .map(|time| cx.locale.about("expires", cx.locale.time(time))),
         ];
         facts.into_iter().flatten().collect()
     }

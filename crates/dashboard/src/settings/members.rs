@@ -23,29 +23,49 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let service = cx.service();
     cx.show(&Members {
         cx,
-        form: cx.form("invite", [("role", Role::Editor.as_str())].into_iter().collect()),
+        form: cx.form(
+            "invite",
+            [("role", Role::Editor.as_str())].into_iter().collect(),
+        ),
         roles: Role::ALL.iter().map(|role| role.as_str()).collect(),
         members: service.members(cx.actor()).await?,
-        invitations: if cx.is_owner() { service.invitations(cx.actor()).await? } else { Vec::new() },
+        invitations: if cx.is_owner() {
+            service.invitations(cx.actor()).await?
+        } else {
+            Vec::new()
+        },
     })
 }
 
 pub(crate) async fn act(cx: &Context) -> Result<Done> {
-    let (service, actor, member, role) =
-        (cx.service(), cx.actor(), Account::Id(UserId(cx.id())), cx.sent.get("role"));
+    let (service, actor, member, role) = (
+        cx.service(),
+        cx.actor(),
+        Account::Id(UserId(cx.id())),
+        cx.sent.get("role"),
+    );
     match cx.action() {
         "invite" => {
-            let (_, token) = service.invite(actor, role, cx.sent.filled("email").as_deref()).await?;
+            let (_, token) = service
+                .invite(actor, role, cx.sent.filled("email").as_deref())
+                .await?;
             Ok(Done::Reveal {
                 message: "new-invitation",
                 secret: invitation_url(service.public_url(), &token),
             })
         }
-        "withdraw" => {
-            service.withdraw_invitation(actor, InvitationId(cx.id())).await.map(|()| cx.back("removed"))
-        }
-        "role" => service.set_role(actor, member, role).await.map(|_| cx.back("saved")),
-        "remove" => service.remove_member(actor, member).await.map(|()| cx.back("removed")),
+        "withdraw" => service
+            .withdraw_invitation(actor, InvitationId(cx.id()))
+            .await
+            .map(|()| cx.back("removed")),
+        "role" => service
+            .set_role(actor, member, role)
+            .await
+            .map(|_| cx.back("saved")),
+        "remove" => service
+            .remove_member(actor, member)
+            .await
+            .map(|()| cx.back("removed")),
         "leave" => service
             .remove_member(actor, member)
             .await

@@ -20,10 +20,18 @@ struct Shares<'a> {
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let selection = asked_selection(cx);
     // Not the code, which may be a secret, as the name is shown to whoever opens it.
-    let name = selection.tag.clone().unwrap_or_else(|| cx.workspace_name(&cx.me.workspace));
+    let name = selection
+        .tag
+        .clone()
+        .unwrap_or_else(|| cx.workspace_name(&cx.me.workspace));
     let form = cx.form(
         "share",
-        [("name", name.chars().take(limits::NAME_CHARS).collect::<String>())].into_iter().collect(),
+        [(
+            "name",
+            name.chars().take(limits::NAME_CHARS).collect::<String>(),
+        )]
+        .into_iter()
+        .collect(),
     );
     cx.show(&Shares {
         cx,
@@ -40,18 +48,33 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
             .share_stats(cx.actor(), &asked_selection(cx), cx.sent.get("name"))
             .await
             .map(|_| cx.back("shared")),
-        "revoke" => service.revoke_share(cx.actor(), ShareId(cx.id())).await.map(|()| cx.back("revoked")),
+        "revoke" => service
+            .revoke_share(cx.actor(), ShareId(cx.id()))
+            .await
+            .map(|()| cx.back("revoked")),
         _ => unknown_action(),
     }
 }
 
 fn asked_selection(cx: &Context) -> Selection {
     let [code, domain, tag] = ["code", "domain", "tag"].map(|name| cx.query.filled(name));
-    Selection { code, domain, tag, filters: Vec::new() }
+    Selection {
+        code,
+        domain,
+        tag,
+        filters: Vec::new(),
+    }
 }
 
-fn describe(cx: &Context, Selection { code, domain, tag, .. }: &Selection) -> String {
-    let host = domain.as_deref().unwrap_or(cx.service().public_url().host());
+fn describe(
+    cx: &Context,
+    Selection {
+        code, domain, tag, ..
+    }: &Selection,
+) -> String {
+    let host = domain
+        .as_deref()
+        .unwrap_or(cx.service().public_url().host());
     let parts = match code {
         Some(code) => vec![cx.locale.about("subject-link", format!("{host}/{code}"))],
         None => {
@@ -62,11 +85,19 @@ fn describe(cx: &Context, Selection { code, domain, tag, .. }: &Selection) -> St
                 .collect()
         }
     };
-    if parts.is_empty() { cx.locale.t("subject-workspace") } else { parts.join(" · ") }
+    if parts.is_empty() {
+        cx.locale.t("subject-workspace")
+    } else {
+        parts.join(" · ")
+    }
 }
 
 impl Shares<'_> {
     fn url(&self, share: &Share) -> String {
-        format!("{}/app/shared?token={}", self.cx.service().public_url(), share.token)
+        format!(
+            "{}/app/shared?token={}",
+            self.cx.service().public_url(),
+            share.token
+        )
     }
 }

@@ -14,7 +14,10 @@ struct Tags<'a> {
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
-    cx.show(&Tags { cx, tags: cx.service().tags(cx.actor(), &cx.paging()).await? })
+    cx.show(&Tags {
+        cx,
+        tags: cx.service().tags(cx.actor(), &cx.paging()).await?,
+    })
 }
 
 pub(crate) async fn act(cx: &Context) -> Result<Done> {
@@ -23,12 +26,17 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
         "remove" => (None, "removed"),
         _ => return unknown_action(),
     };
-    cx.service().replace_tag(cx.actor(), cx.sent.get("id"), name).await.map(|_| cx.back(message))
+    cx.service()
+        .replace_tag(cx.actor(), cx.sent.get("id"), name)
+        .await
+        .map(|_| cx.back(message))
 }
 
 impl Tags<'_> {
     /// Why the tag could not be renamed, if that was tried.
     fn error(&self, tag: &Tag) -> Option<String> {
-        (self.cx.sent.get("id") == tag.name).then(|| self.cx.blank_form("rename").error("name")).flatten()
+        (self.cx.sent.get("id") == tag.name)
+            .then(|| self.cx.blank_form("rename").error("name"))
+            .flatten()
     }
 }

@@ -15,7 +15,15 @@ use crate::context::Context;
 /// Well past the file's own limit, whose refusal says more.
 pub(crate) const BODY_BYTES: usize = limits::UPLOAD_BYTES as usize + limits::BATCH_BODY_BYTES;
 /// The fields in the fold.
-const OPTIONS: [&str; 7] = ["domain", "map", "timezone", "dateOrder", "encoding", "separator", "table"];
+const OPTIONS: [&str; 7] = [
+    "domain",
+    "map",
+    "timezone",
+    "dateOrder",
+    "encoding",
+    "separator",
+    "table",
+];
 const ADD_DOMAINS: &str = "addDomains";
 
 #[derive(Template)]
@@ -38,15 +46,30 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
 }
 
 pub(crate) async fn export(cx: &Context) -> Result<Response> {
-    download_links(cx.state.clone(), cx.reader.clone(), cx.query.filled("format").as_deref()).await
+    download_links(
+        cx.state.clone(),
+        cx.reader.clone(),
+        cx.query.filled("format").as_deref(),
+    )
+    .await
 }
 
 /// The session and the form's origin are checked before any of the file is read.
-pub(crate) async fn receive(State(state): State<AppState>, request: Request) -> Result<Response, Response> {
+pub(crate) async fn receive(
+    State(state): State<AppState>,
+    request: Request,
+) -> Result<Response, Response> {
     let (head, body) = request.into_parts();
-    let mut cx = Context::from_request(Request::from_parts(head.clone(), Body::empty()), &state).await?;
-    let outcome = import(&mut cx, Request::from_parts(head, state.ended_by_silence(body))).await;
-    let outcome = outcome.map_err(|error| cx.refusal = Some(FormError::new(error, &cx.locale))).ok();
+    let mut cx =
+        Context::from_request(Request::from_parts(head.clone(), Body::empty()), &state).await?;
+    let outcome = import(
+        &mut cx,
+        Request::from_parts(head, state.ended_by_silence(body)),
+    )
+    .await;
+    let outcome = outcome
+        .map_err(|error| cx.refusal = Some(FormError::new(error, &cx.locale)))
+        .ok();
     Ok(cx.conclude(draw(&cx, outcome)))
 }
 
@@ -66,14 +89,41 @@ fn draw(cx: &Context, outcome: Option<(Rows, ImportSummary)>) -> Result<Response
 async fn import(cx: &mut Context, request: Request) -> Result<(Rows, ImportSummary)> {
     let mut upload = cx.state.node.begin_upload(cx.actor())?;
     read_form(cx, request, &mut upload).await?;
-    let [domain, map, timezone, date_order, encoding, separator, table] =
-        OPTIONS.map(|name| cx.sent.filled(name));
-    let map = map.iter().flat_map(|map| map.split(',')).map(String::from).collect();
-    let options = ReadOptions { map, timezone, date_order, encoding, separator, table };
+    let [
+        domain,
+        map,
+        timezone,
+        date_order,
+        encoding,
+        separator,
+        table,
+    ] = OPTIONS.map(|name| cx.sent.filled(name));
+    let map = map
+        .iter()
+        .flat_map(|map| map.split(','))
+        .map(String::from)
+        .collect();
+    let options = ReadOptions {
+        map,
+        timezone,
+        date_order,
+        encoding,
+        separator,
+        table,
+    };
     let mode = ImportMode::parse("do", cx.action())?;
-    let request = ImportRequest { options, domain, mode, may_add_domains: cx.sent.has(ADD_DOMAINS) };
+    let request = ImportRequest {
+        options,
+        domain,
+        mode,
+        may_add_domains: cx.sent.has(ADD_DOMAINS),
+    };
     let keep = |rows: &mut Rows, row: &RowReport| {
-        let kept = if row.reason.is_some() { &mut rows.notable } else { &mut rows.plain };
+        let kept = if row.reason.is_some() {
+            &mut rows.notable
+        } else {
+            &mut rows.plain
+        };
         kept.extend((kept.len() < limits::SHOWN_IMPORT_ROWS).then(|| row.clone()));
         Ok(())
     };
@@ -81,18 +131,35 @@ async fn import(cx: &mut Context, request: Request) -> Result<(Rows, ImportSumma
 }
 
 async fn read_form(cx: &mut Context, request: Request, upload: &mut Upload) -> Result<()> {
-    let broken = |cause: String| Invalid::new("file", Refusal::UploadIncomplete { cause: cause.to_string() });
-    let mut form = Multipart::from_request(request, &()).await.map_err(|error| broken(error.body_text()))?;
+    let broken = |cause: String| {
+        Invalid::new(
+            "file",
+            Refusal::UploadIncomplete {
+                cause: cause.to_string(),
+            },
+        )
+    };
+    let mut form = Multipart::from_request(request, &())
+        .await
+        .map_err(|error| broken(error.body_text()))?;
     let mut room = limits::FORM_BYTES;
     let mut take_room = |bytes| {
         room.checked_sub(bytes)
             .map(|rest| room = rest)
             .ok_or_else(|| broken("the options are too long".into()))
     };
-    while let Some(mut field) = form.next_field().await.map_err(|error| broken(error.body_text()))? {
+    while let Some(mut field) = form
+        .next_field()
+        .await
+        .map_err(|error| broken(error.body_text()))?
+    {
         let (name, mut value) = (field.name().unwrap_or_default().to_owned(), Vec::new());
         take_room(name.len())?;
-        while let Some(chunk) = field.chunk().await.map_err(|error| broken(error.body_text()))? {
+        while let Some(chunk) = field
+            .chunk()
+            .await
+            .map_err(|error| broken(error.body_text()))?
+        {
             if name == "file" {
                 upload.append(&chunk)?;
             } else {
@@ -110,12 +177,18 @@ async fn read_form(cx: &mut Context, request: Request, upload: &mut Upload) -> R
 impl Page<'_> {
     fn is_unfolded(&self) -> bool {
         OPTIONS.iter().any(|name| {
-            self.cx.sent.has(name) || self.form.refusal.is_some_and(|refusal| refusal.field == *name)
+            self.cx.sent.has(name)
+                || self
+                    .form
+                    .refusal
+                    .is_some_and(|refusal| refusal.field == *name)
         })
     }
 
     fn asks_about_domains(&self) -> bool {
-        self.form.refusal.is_some_and(|refusal| refusal.field == ADD_DOMAINS)
+        self.form
+            .refusal
+            .is_some_and(|refusal| refusal.field == ADD_DOMAINS)
     }
 
     /// What is wrong, unless it is with an option.
@@ -129,7 +202,10 @@ impl Page<'_> {
     }
 
     fn fates(&self, summary: &ImportSummary) -> Vec<(Fate, u64)> {
-        Fate::ALL.iter().filter_map(|fate| Some((*fate, *summary.fates.get(fate.as_str())?))).collect()
+        Fate::ALL
+            .iter()
+            .filter_map(|fate| Some((*fate, *summary.fates.get(fate.as_str())?)))
+            .collect()
     }
 
     fn tone(&self, fate: &Fate) -> &'static str {

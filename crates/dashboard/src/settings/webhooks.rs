@@ -30,30 +30,64 @@ struct Editor<'a> {
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
-    let usual = Event::ALL.iter().filter(|event| **event != Event::ClicksRecorded);
-    let form = cx.form("create", usual.map(|event| ("events", event.as_str())).collect());
+    let usual = Event::ALL
+        .iter()
+        .filter(|event| **event != Event::ClicksRecorded);
+    let form = cx.form(
+        "create",
+        usual.map(|event| ("events", event.as_str())).collect(),
+    );
     let webhooks = cx.service().webhooks(cx.actor()).await?;
-    cx.show(&Webhooks { cx, form, webhooks, members: cx.service().members(cx.actor()).await? })
+    cx.show(&Webhooks {
+        cx,
+        form,
+        webhooks,
+        members: cx.service().members(cx.actor()).await?,
+    })
 }
 
 pub(crate) async fn create(cx: &Context) -> Result<Done> {
-    let webhook = cx.service().create_webhook(cx.actor(), changes(cx, true)).await?;
-    Ok(Done::Reveal { message: "new-webhook", secret: webhook.secret })
+    let webhook = cx
+        .service()
+        .create_webhook(cx.actor(), changes(cx, true))
+        .await?;
+    Ok(Done::Reveal {
+        message: "new-webhook",
+        secret: webhook.secret,
+    })
 }
 
 pub(crate) async fn show_one(cx: &Context) -> Result<Response> {
     let (service, id) = (cx.service(), asked_id(cx));
-    let webhook = service.webhooks(cx.actor()).await?.into_iter().find(|webhook| webhook.id == id);
+    let webhook = service
+        .webhooks(cx.actor())
+        .await?
+        .into_iter()
+        .find(|webhook| webhook.id == id);
     let webhook = webhook.ok_or(Error::NotFound(Refusal::WebhookNotFound))?;
-    let mut values: Fields = webhook.events.iter().map(|event| ("events", event.as_str())).collect();
+    let mut values: Fields = webhook
+        .events
+        .iter()
+        .map(|event| ("events", event.as_str()))
+        .collect();
     values.add("url", &webhook.url);
     values.add("enabled", write_flag(webhook.is_enabled));
     let opened = match cx.query.get("delivery").parse() {
-        Ok(delivery) => Some(service.delivery(cx.actor(), id, DeliveryId(delivery)).await?),
+        Ok(delivery) => Some(
+            service
+                .delivery(cx.actor(), id, DeliveryId(delivery))
+                .await?,
+        ),
         Err(_) => None,
     };
     let deliveries = service.deliveries(cx.actor(), id, &cx.paging()).await?;
-    cx.show(&Editor { cx, form: cx.form("save", values), webhook, deliveries, opened })
+    cx.show(&Editor {
+        cx,
+        form: cx.form("save", values),
+        webhook,
+        deliveries,
+        opened,
+    })
 }
 
 pub(crate) async fn act(cx: &Context) -> Result<Done> {
@@ -64,12 +98,19 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
             .await
             .map(|_| cx.back("saved")),
         "take-over" => {
-            let enabled = WebhookChanges { enabled: Some(true), ..WebhookChanges::default() };
-            service.edit_webhook(actor, id, enabled).await.map(|_| cx.back("saved"))
+            let enabled = WebhookChanges {
+                enabled: Some(true),
+                ..WebhookChanges::default()
+            };
+            service
+                .edit_webhook(actor, id, enabled)
+                .await
+                .map(|_| cx.back("saved"))
         }
-        "replay" => {
-            service.replay_delivery(actor, id, DeliveryId(cx.id())).await.map(|_| cx.back("replayed"))
-        }
+        "replay" => service
+            .replay_delivery(actor, id, DeliveryId(cx.id()))
+            .await
+            .map(|_| cx.back("replayed")),
         "remove" => {
             service.delete_webhook(actor, id).await?;
             Ok(Done::Go(cx.to("settings/webhooks").with("done", "removed")))
@@ -81,7 +122,10 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
 impl Webhooks<'_> {
     /// `None` if they are no member.
     fn owner_of(&self, webhook: &Webhook) -> Option<String> {
-        let (user, _) = self.members.iter().find(|(user, _)| user.id == webhook.owner)?;
+        let (user, _) = self
+            .members
+            .iter()
+            .find(|(user, _)| user.id == webhook.owner)?;
         Some(self.cx.who(user.email.as_ref()))
     }
 }
@@ -91,13 +135,24 @@ fn asked_id(cx: &Context) -> WebhookId {
 }
 
 fn changes(cx: &Context, is_enabled: bool) -> WebhookChanges {
-    let (url, events) = (typed::url(&cx.sent, "url").unwrap_or_default(), typed::list(&cx.sent, "events"));
-    WebhookChanges { url: Some(url), events: Some(events), enabled: Some(is_enabled) }
+    let (url, events) = (
+        typed::url(&cx.sent, "url").unwrap_or_default(),
+        typed::list(&cx.sent, "events"),
+    );
+    WebhookChanges {
+        url: Some(url),
+        events: Some(events),
+        enabled: Some(is_enabled),
+    }
 }
 
 fn events_field(form: &Form<'_>) -> Field {
-    let choices = Event::ALL.iter().map(|event| (event.as_str().into(), event.as_str().into()));
-    form.field("events").choices(choices.collect()).kind("checkboxes")
+    let choices = Event::ALL
+        .iter()
+        .map(|event| (event.as_str().into(), event.as_str().into()));
+    form.field("events")
+        .choices(choices.collect())
+        .kind("checkboxes")
 }
 
 /// Its badge's class, and its name.
@@ -110,5 +165,6 @@ fn state_of(delivery: &Delivery) -> (&'static str, &'static str) {
 }
 
 fn indented(json: &str) -> String {
-    serde_json::from_str::<serde_json::Value>(json).map_or_else(|_| json.into(), |value| format!("{value:#}"))
+    serde_json::from_str::<serde_json::Value>(json)
+        .map_or_else(|_| json.into(), |value| format!("{value:#}"))
 }

@@ -17,8 +17,17 @@ struct Settings<'a> {
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
-    let rename = cx.form("rename", [("name", cx.workspace_name(&cx.me.workspace))].into_iter().collect());
-    cx.show(&Settings { cx, rename, create: cx.blank_form("create") })
+    let rename = cx.form(
+        "rename",
+        [("name", cx.workspace_name(&cx.me.workspace))]
+            .into_iter()
+            .collect(),
+    );
+    cx.show(&Settings {
+        cx,
+        rename,
+        create: cx.blank_form("create"),
+    })
 }
 
 pub(crate) async fn act(cx: &Context) -> Result<Done> {
@@ -26,10 +35,16 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
     match cx.action() {
         // It may be a translation, which must not become everyone's.
         "rename" if name == cx.workspace_name(&cx.me.workspace) => Ok(cx.back("saved")),
-        "rename" => service.rename_workspace(cx.actor(), name).await.map(|_| cx.back("saved")),
+        "rename" => service
+            .rename_workspace(cx.actor(), name)
+            .await
+            .map(|_| cx.back("saved")),
         "create" => {
             let workspace = service.create_workspace(cx.actor(), name).await?;
-            Ok(Done::Go(Href::new(format!("{}/app/{}/links", cx.frame.base, workspace.id.0))))
+            Ok(Done::Go(Href::new(format!(
+                "{}/app/{}/links",
+                cx.frame.base, workspace.id.0
+            ))))
         }
         _ => unknown_action(),
     }

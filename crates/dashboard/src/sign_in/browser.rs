@@ -28,6 +28,10 @@ impl FromRequestParts<AppState> for Browser {
         };
         state.node.count_request(actor.as_ref(), requester)?;
         let token = cookies::read(&request.headers, cookies::KNOWN_BROWSER).map(String::from);
-        Ok(Self { requester, actor, token })
+        Ok(Self {
+            requester,
+            actor,
+            token,
+        })
     }
 }

@@ -20,7 +20,9 @@ use super::pages::{invitation_in, signed_in};
 const LONGEST_NEXT_BYTES: usize = 3_500;
 
 pub(super) fn routes() -> Router<AppState> {
-    Router::new().route("/-/oidc", get(begin)).route("/-/oidc/callback", get(finish))
+    Router::new()
+        .route("/-/oidc", get(begin))
+        .route("/-/oidc/callback", get(finish))
 }
 
 async fn begin(State(state): State<AppState>, _: Browser, sent: Fields) -> Result<Response, Page> {
@@ -29,7 +31,8 @@ async fn begin(State(state): State<AppState>, _: Browser, sent: Fields) -> Resul
     let value = format!(
         "{}.{}",
         attempt.secret,
-        next.filter(|next| next.len() <= LONGEST_NEXT_BYTES).unwrap_or_default()
+        next.filter(|next| next.len() <= LONGEST_NEXT_BYTES)
+            .unwrap_or_default()
     );
     let cookie = cookies::set(
         state.service().public_url(),
@@ -47,14 +50,26 @@ async fn finish(
     sent: Fields,
 ) -> Result<Response, Page> {
     let refuse = |refusal| Page::from(Error::Forbidden(refusal));
-    let attempt = cookies::read(&headers, cookies::OIDC_ATTEMPT).and_then(|value| value.split_once('.'));
+    let attempt =
+        cookies::read(&headers, cookies::OIDC_ATTEMPT).and_then(|value| value.split_once('.'));
     let (secret, next) = attempt.ok_or_else(|| refuse(Refusal::SignInNotStarted))?;
     if sent.get("code").is_empty() {
         return Err(refuse(Refusal::ProviderDeclined));
     }
     let next = percent_decode_str(next).decode_utf8_lossy();
-    let (answer, invitation) = (["state", "code"].map(|name| sent.get(name)), invitation_in(&state, &next));
-    let session = state.service().finish_oidc(secret, answer, browser.actor.as_ref(), invitation).await?;
-    let forget = cookies::set(state.service().public_url(), cookies::OIDC_ATTEMPT, "", Duration::ZERO);
+    let (answer, invitation) = (
+        ["state", "code"].map(|name| sent.get(name)),
+        invitation_in(&state, &next),
+    );
+    let session = state
+        .service()
+        .finish_oidc(secret, answer, browser.actor.as_ref(), invitation)
+        .await?;
+    let forget = cookies::set(
+        state.service().public_url(),
+        cookies::OIDC_ATTEMPT,
+        "",
+        Duration::ZERO,
+    );
     Ok((AppendHeaders([forget]), signed_in(&state, session, &next)).into_response())
 }

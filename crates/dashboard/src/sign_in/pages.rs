@@ -10,11 +10,16 @@ use axum::routing::{get, post};
 use hoplet_domain::{Email, limits};
 use hoplet_service::{Actor, Error, Session};
 
-use hoplet_web::{AppState, Field, Fields, Form, Page, cookies, invitation_url, see_other, with_query};
+use hoplet_web::{
+    AppState, Field, Fields, Form, Page, cookies, invitation_url, see_other, with_query,
+};
 
 use super::browser::Browser;
 
-const _: () = assert!(limits::FEWEST_ACCOUNT_PASSWORD_CHARS == 10, "the messages name this number");
+const _: () = assert!(
+    limits::FEWEST_ACCOUNT_PASSWORD_CHARS == 10,
+    "the messages name this number"
+);
 
 pub(super) fn routes() -> Router<AppState> {
     Router::new()
@@ -26,27 +31,59 @@ pub(super) fn routes() -> Router<AppState> {
         .route("/-/reset", get(reset_password).post(reset_password))
 }
 
-async fn sign_in(State(state): State<AppState>, browser: Browser, sent: Fields) -> Result<Response, Page> {
+async fn sign_in(
+    State(state): State<AppState>,
+    browser: Browser,
+    sent: Fields,
+) -> Result<Response, Page> {
     let (service, next) = (state.service(), sent.get("next"));
-    if let Some(actor) = browser.actor.filter(|_| !sent.is_posted && !sent.has("switch")) {
+    if let Some(actor) = browser
+        .actor
+        .filter(|_| !sent.is_posted && !sent.has("switch"))
+    {
         return Ok(see_other(next_url(&state, &actor, next).await?));
     }
-    let onward = |page| with_query(format!("{}/-/{page}", service.public_url()), &[("next", next)]);
-    let fields =
-        |form: &Form<'_>| vec![email_field(form), form.field("password").password("current-password")];
+    let onward = |page| {
+        with_query(
+            format!("{}/-/{page}", service.public_url()),
+            &[("next", next)],
+        )
+    };
+    let fields = |form: &Form<'_>| {
+        vec![
+            email_field(form),
+            form.field("password").password("current-password"),
+        ]
+    };
     let page = Page::asking("sign-in", "sign-in", &sent, fields)
         .link("use-oidc", service.has_oidc().then(|| onward("oidc")))
-        .link("sign-up", service.is_sign_up_open().then(|| onward("sign-up")));
+        .link(
+            "sign-up",
+            service.is_sign_up_open().then(|| onward("sign-up")),
+        );
     if !sent.is_posted {
         return Ok(page.into_response());
     }
     let session = service
-        .sign_in(sent.get("email"), sent.password(), browser.requester, browser.token.as_deref())
+        .sign_in(
+            sent.get("email"),
+            sent.password(),
+            browser.requester,
+            browser.token.as_deref(),
+        )
         .await;
-    Ok(signed_in(&state, session.map_err(|error| page.refusing(error))?, next))
+    Ok(signed_in(
+        &state,
+        session.map_err(|error| page.refusing(error))?,
+        next,
+    ))
 }
 
-async fn sign_up(State(state): State<AppState>, browser: Browser, sent: Fields) -> Result<Response, Page> {
+async fn sign_up(
+    State(state): State<AppState>,
+    browser: Browser,
+    sent: Fields,
+) -> Result<Response, Page> {
     if !state.service().is_sign_up_open() {
         return Err(Page::new(StatusCode::FORBIDDEN, "sign-up-closed"));
     }
@@ -54,8 +91,15 @@ async fn sign_up(State(state): State<AppState>, browser: Browser, sent: Fields) 
     if !sent.is_posted {
         return Ok(page.into_response());
     }
-    let session = state.service().sign_up(sent.get("email"), sent.password(), None, browser.requester).await;
-    Ok(signed_in(&state, session.map_err(|error| page.refusing(error))?, sent.get("next")))
+    let session = state
+        .service()
+        .sign_up(sent.get("email"), sent.password(), None, browser.requester)
+        .await;
+    Ok(signed_in(
+        &state,
+        session.map_err(|error| page.refusing(error))?,
+        sent.get("next"),
+    ))
 }
 
 async fn set_up(State(state): State<AppState>, _: Browser, sent: Fields) -> Result<Response, Page> {
@@ -66,8 +110,14 @@ async fn set_up(State(state): State<AppState>, _: Browser, sent: Fields) -> Resu
     if !sent.is_posted {
         return Ok(page.into_response());
     }
-    let session = service.set_up(token, sent.get("email"), sent.password()).await;
-    Ok(signed_in(&state, session.map_err(|error| page.refusing(error))?, ""))
+    let session = service
+        .set_up(token, sent.get("email"), sent.password())
+        .await;
+    Ok(signed_in(
+        &state,
+        session.map_err(|error| page.refusing(error))?,
+        "",
+    ))
 }
 
 async fn sign_out(
@@ -80,7 +130,11 @@ async fn sign_out(
     }
     let site = state.service().public_url();
     let sign_in = format!("{}/-/sign-in", site.base_path());
-    Ok(([cookies::set(site, cookies::SESSION, "", Duration::ZERO)], see_other(sign_in)).into_response())
+    Ok((
+        [cookies::set(site, cookies::SESSION, "", Duration::ZERO)],
+        see_other(sign_in),
+    )
+        .into_response())
 }
 
 async fn take_invitation(
@@ -91,12 +145,23 @@ async fn take_invitation(
     let (service, token) = (state.service(), &sent.get("token").to_owned());
     let offer = service.invitation_for(token, None).await?;
     let next = invitation_url(service.public_url(), token);
-    let onward =
-        |page| with_query(format!("{}/-/{page}", service.public_url()), &[("next", &next), ("switch", "1")]);
+    let onward = |page| {
+        with_query(
+            format!("{}/-/{page}", service.public_url()),
+            &[("next", &next), ("switch", "1")],
+        )
+    };
     if !sent.is_posted {
-        sent.add("email", offer.invitation.email.as_ref().map_or("", Email::as_str));
+        sent.add(
+            "email",
+            offer.invitation.email.as_ref().map_or("", Email::as_str),
+        );
     }
-    let message = if offer.inviter.email.is_some() { "invitation" } else { "administrators-invitation" };
+    let message = if offer.inviter.email.is_some() {
+        "invitation"
+    } else {
+        "administrators-invitation"
+    };
     let page = match browser.actor {
         Some(_) => Page::asking(message, "join", &sent, |_| Vec::new())
             .link("switch-account", Some(onward("sign-in"))),
@@ -106,33 +171,61 @@ async fn take_invitation(
     };
     let page = page
         .value("workspace", offer.workspace.name)
-        .value("inviter", offer.inviter.email.as_ref().map_or("", Email::as_str))
+        .value(
+            "inviter",
+            offer.inviter.email.as_ref().map_or("", Email::as_str),
+        )
         .value("role", offer.invitation.role.as_str());
     let workspace = format!("{}/{}/links", dashboard(&state), offer.workspace.id.0);
     match browser.actor {
         _ if !sent.is_posted => Ok(page.into_response()),
         Some(actor) => {
-            service.accept_invitation(&actor, token).await.map_err(|error| page.refusing(error))?;
+            service
+                .accept_invitation(&actor, token)
+                .await
+                .map_err(|error| page.refusing(error))?;
             Ok(see_other(workspace))
         }
         None => {
-            let session =
-                service.sign_up(sent.get("email"), sent.password(), Some(token), browser.requester).await;
-            Ok(signed_in(&state, session.map_err(|error| page.refusing(error))?, &workspace))
+            let session = service
+                .sign_up(
+                    sent.get("email"),
+                    sent.password(),
+                    Some(token),
+                    browser.requester,
+                )
+                .await;
+            Ok(signed_in(
+                &state,
+                session.map_err(|error| page.refusing(error))?,
+                &workspace,
+            ))
         }
     }
 }
 
-async fn reset_password(State(state): State<AppState>, _: Browser, sent: Fields) -> Result<Response, Page> {
+async fn reset_password(
+    State(state): State<AppState>,
+    _: Browser,
+    sent: Fields,
+) -> Result<Response, Page> {
     let email = state.service().reset_user(sent.get("token")).await?.email;
-    let page =
-        Page::asking("reset", "set-password", &sent, |form| vec![new_password_field(form).focused(true)])
-            .value("email", email.as_ref().map_or("", Email::as_str));
+    let page = Page::asking("reset", "set-password", &sent, |form| {
+        vec![new_password_field(form).focused(true)]
+    })
+    .value("email", email.as_ref().map_or("", Email::as_str));
     if !sent.is_posted {
         return Ok(page.into_response());
     }
-    let session = state.service().reset_password(sent.get("token"), sent.password()).await;
-    Ok(signed_in(&state, session.map_err(|error| page.refusing(error))?, ""))
+    let session = state
+        .service()
+        .reset_password(sent.get("token"), sent.password())
+        .await;
+    Ok(signed_in(
+        &state,
+        session.map_err(|error| page.refusing(error))?,
+        "",
+    ))
 }
 
 fn account_fields(form: &Form<'_>) -> Vec<Field> {
@@ -140,23 +233,41 @@ fn account_fields(form: &Form<'_>) -> Vec<Field> {
 }
 
 fn email_field(form: &Form<'_>) -> Field {
-    form.field("email").kind("email").autocomplete("username").required().focused(form.refusal.is_none())
+    form.field("email")
+        .kind("email")
+        .autocomplete("username")
+        .required()
+        .focused(form.refusal.is_none())
 }
 
 fn new_password_field(form: &Form<'_>) -> Field {
-    form.labelled("password", "newPassword").password("new-password")
+    form.labelled("password", "newPassword")
+        .password("new-password")
 }
 
 /// By way of the sign-in page, which knows where `next` may lead.
 pub(super) fn signed_in(state: &AppState, session: Session, next: &str) -> Response {
     let site = state.service().public_url();
     let cookies = [
-        cookies::set(site, cookies::SESSION, &session.token, limits::SESSION_LIFETIME),
-        cookies::set(site, cookies::KNOWN_BROWSER, &session.browser_token, limits::KNOWN_BROWSER_LIFETIME),
+        cookies::set(
+            site,
+            cookies::SESSION,
+            &session.token,
+            limits::SESSION_LIFETIME,
+        ),
+        cookies::set(
+            site,
+            cookies::KNOWN_BROWSER,
+            &session.browser_token,
+            limits::KNOWN_BROWSER_LIFETIME,
+        ),
     ];
     (
         AppendHeaders(cookies),
-        see_other(with_query(format!("{}/-/sign-in", site.base_path()), &[("next", next)])),
+        see_other(with_query(
+            format!("{}/-/sign-in", site.base_path()),
+            &[("next", next)],
+        )),
     )
         .into_response()
 }
@@ -166,7 +277,12 @@ async fn next_url(state: &AppState, actor: &Actor, next: &str) -> Result<String,
     let dashboard = dashboard(state);
     let address = match (invitation_in(state, next), next.strip_prefix(&dashboard)) {
         // Signing in through the identity provider may have taken it up.
-        (Some(token), _) => state.service().invitation_for(token, None).await.is_ok().then(|| next.into()),
+        (Some(token), _) => state
+            .service()
+            .invitation_for(token, None)
+            .await
+            .is_ok()
+            .then(|| next.into()),
         (_, Some(rest)) => is_within_dashboard(rest).then(|| next.into()),
         _ => state.service().way_back_to(actor, next).await?,
     };
@@ -177,7 +293,9 @@ async fn next_url(state: &AppState, actor: &Actor, next: &str) -> Result<String,
 fn is_within_dashboard(rest: &str) -> bool {
     let path = rest.split('?').next().unwrap_or_default();
     rest.starts_with(['/', '?'])
-        && path.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/-".contains(&byte))
+        && path
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"/-".contains(&byte))
 }
 
 fn dashboard(state: &AppState) -> String {

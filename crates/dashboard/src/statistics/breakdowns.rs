@@ -59,15 +59,29 @@ impl Breakdowns<'_> {
         self.panel("places", None, &[Country, Region, City])
     }
 
-    fn panel(&self, name: &'static str, first: Option<Tab>, dimensions: &[Dimension]) -> Option<Panel> {
+    fn panel(
+        &self,
+        name: &'static str,
+        first: Option<Tab>,
+        dimensions: &[Dimension],
+    ) -> Option<Panel> {
         let tabs: Vec<_> = first
             .into_iter()
-            .chain(dimensions.iter().filter_map(|dimension| self.dimension(*dimension)))
+            .chain(
+                dimensions
+                    .iter()
+                    .filter_map(|dimension| self.dimension(*dimension)),
+            )
             .collect();
         let query = &self.question.query;
         let chosen = tabs.iter().position(|tab| query.get("more") == tab.name);
-        let chosen = chosen.or_else(|| tabs.iter().rposition(|tab| !query.all(tab.name).is_empty()));
-        (!tabs.is_empty()).then(|| Panel { name, tabs, chosen: chosen.unwrap_or_default() })
+        let chosen =
+            chosen.or_else(|| tabs.iter().rposition(|tab| !query.all(tab.name).is_empty()));
+        (!tabs.is_empty()).then(|| Panel {
+            name,
+            tabs,
+            chosen: chosen.unwrap_or_default(),
+        })
     }
 
     /// `None` if it would tell nothing. The panels that everyone looks for always show their first.
@@ -75,29 +89,63 @@ impl Breakdowns<'_> {
         let breakdown = self.report.stats.breakdowns.get(&dimension)?;
         let is_telling = match dimension {
             Country | Source | Device | Language => true,
-            Alias => breakdown.values.iter().any(|(name, _)| self.is_further_name(name)),
+            Alias => breakdown
+                .values
+                .iter()
+                .any(|(name, _)| self.is_further_name(name)),
             _ => !breakdown.values.is_empty(),
         };
         let row = |(value, clicks): (Option<&String>, u64)| {
             let value = value.map_or("", String::as_str);
-            (self.question.label(dimension, value), clicks, Some(self.question.filtered(dimension, value)))
+            (
+                self.question.label(dimension, value),
+                clicks,
+                Some(self.question.filtered(dimension, value)),
+            )
         };
-        is_telling.then(|| self.tab(dimension.name(), breakdown.rows().map(row), breakdown.is_approximate))
+        is_telling.then(|| {
+            self.tab(
+                dimension.name(),
+                breakdown.rows().map(row),
+                breakdown.is_approximate,
+            )
+        })
     }
 
     fn is_further_name(&self, label: &str) -> bool {
-        let Some(top_links) = &self.report.top_links else { return label != self.question.query.get("code") };
-        let mut names = top_links.iter().flat_map(|top| &top.link).flat_map(|link| &link.options.aliases);
+        let Some(top_links) = &self.report.top_links else {
+            return label != self.question.query.get("code");
+        };
+        let mut names = top_links
+            .iter()
+            .flat_map(|top| &top.link)
+            .flat_map(|link| &link.options.aliases);
         names.any(|name| label.ends_with(name.code.as_str()))
     }
 
     fn links(&self) -> Option<Tab> {
         let row = |TopLink { name, link, clicks }: &TopLink| {
-            let (domain, is_live) =
-                (self.domains.get(name.domain), link.as_ref().is_some_and(|link| link.deleted_at.is_none()));
-            let host = if domain.id == DomainId::DEFAULT { "" } else { domain.url.host() };
-            let page = || self.question.here.without(&["tag"]).with("code", &name.code).with("domain", host);
-            (format!("{host}/{}", name.code), *clicks, (self.opens_links && is_live).then(page))
+            let (domain, is_live) = (
+                self.domains.get(name.domain),
+                link.as_ref().is_some_and(|link| link.deleted_at.is_none()),
+            );
+            let host = if domain.id == DomainId::DEFAULT {
+                ""
+            } else {
+                domain.url.host()
+            };
+            let page = || {
+                self.question
+                    .here
+                    .without(&["tag"])
+                    .with("code", &name.code)
+                    .with("domain", host)
+            };
+            (
+                format!("{host}/{}", name.code),
+                *clicks,
+                (self.opens_links && is_live).then(page),
+            )
         };
         Some(self.tab(
             LINKS_TAB,
@@ -107,11 +155,27 @@ impl Breakdowns<'_> {
     }
 
     /// What the rows lack of the total comes last, as the others.
-    fn tab(&self, name: &'static str, rows: impl Iterator<Item = Row>, is_approximate: bool) -> Tab {
-        let (Question { cx, here, query, .. }, total) = (self.question, self.report.stats.clicks);
+    fn tab(
+        &self,
+        name: &'static str,
+        rows: impl Iterator<Item = Row>,
+        is_approximate: bool,
+    ) -> Tab {
+        let (
+            Question {
+                cx, here, query, ..
+            },
+            total,
+        ) = (self.question, self.report.stats.clicks);
         let mut rows = rows.peekable();
-        let shown: Vec<_> =
-            rows.by_ref().take(if query.get("more") == name { usize::MAX } else { ROWS }).collect();
+        let shown: Vec<_> = rows
+            .by_ref()
+            .take(if query.get("more") == name {
+                usize::MAX
+            } else {
+                ROWS
+            })
+            .collect();
         let others = total.saturating_sub(shown.iter().map(|(_, clicks, _)| clicks).sum());
         let most = shown.first().map_or(1, |(_, clicks, _)| *clicks).max(1);
         let bar = |(label, clicks, href): Row| Bar {
@@ -122,7 +186,15 @@ impl Breakdowns<'_> {
             href,
         };
         let more = rows.peek().map(|_| here.with("more", name));
-        let others = (others > 0).then(|| Bar { length: 0, ..bar((cx.locale.t("others"), others, None)) });
-        Tab { name, bars: shown.into_iter().map(bar).chain(others).collect(), more, is_approximate }
+        let others = (others > 0).then(|| Bar {
+            length: 0,
+            ..bar((cx.locale.t("others"), others, None))
+        });
+        Tab {
+            name,
+            bars: shown.into_iter().map(bar).chain(others).collect(),
+            more,
+            is_approximate,
+        }
     }
 }

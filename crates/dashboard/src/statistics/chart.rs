@@ -27,18 +27,30 @@ pub(super) struct Point {
 
 impl Chart {
     pub(super) fn new(locale: &Locale, series: &[Bucket], period: Period, now: Timestamp) -> Self {
-        let step = grid_step(series.iter().map(|bucket| bucket.clicks).max().unwrap_or_default());
+        let step = grid_step(
+            series
+                .iter()
+                .map(|bucket| bucket.clicks)
+                .max()
+                .unwrap_or_default(),
+        );
         let y = |count: u64| rounded(100.0 - 100.0 * count as f64 / (step * GRID_STEPS) as f64);
         let column_width = 100.0 / series.len().max(1) as f64;
         let x = |index: usize| rounded((index as f64 + 0.5) * column_width);
         let (long, short, spacings): (_, _, &[usize]) = match period.interval {
-            Interval::Hour if series.len() <= 25 => (DateStyle::DateAndTime, DateStyle::Minute, &[4]),
+            Interval::Hour if series.len() <= 25 => {
+                (DateStyle::DateAndTime, DateStyle::Minute, &[4])
+            }
             Interval::Hour => (DateStyle::DateAndTime, DateStyle::DayOfMonth, &[24, 48, 72]),
             Interval::Day => (DateStyle::Weekday, DateStyle::DayOfMonth, &[]),
             Interval::Month => (DateStyle::Month, DateStyle::ShortMonth, &[]),
         };
         let least = series.len().div_ceil(MOST_LABELS).max(1);
-        let spacing = spacings.iter().copied().find(|spacing| *spacing >= least).unwrap_or(least);
+        let spacing = spacings
+            .iter()
+            .copied()
+            .find(|spacing| *spacing >= least)
+            .unwrap_or(least);
         let when = |bucket: &Bucket, style| locale.civil(bucket.start.datetime(), style);
         let point = |(index, bucket): (usize, &Bucket)| Point {
             x: x(index),
@@ -62,7 +74,9 @@ impl Chart {
                 .last()
                 .is_some_and(|last| last.start.time_zone().to_datetime(now).date() <= period.last),
             column_width: rounded(column_width),
-            grid: (0..=GRID_STEPS).map(|line| (y(line * step), locale.number(line * step))).collect(),
+            grid: (0..=GRID_STEPS)
+                .map(|line| (y(line * step), locale.number(line * step)))
+                .collect(),
             labels: series
                 .iter()
                 .enumerate()
@@ -77,7 +91,9 @@ impl Chart {
         let finished = self.finished().len();
         (
             line(self.finished(), |point| point.clicks),
-            line(&self.points[finished.saturating_sub(1)..], |point| point.clicks),
+            line(&self.points[finished.saturating_sub(1)..], |point| {
+                point.clicks
+            }),
         )
     }
 
@@ -86,7 +102,13 @@ impl Chart {
     }
 
     pub(super) fn area(&self) -> String {
-        let close = |first: &Point| format!("{}V100H{}z", line(&self.points, |point| point.clicks), first.x);
+        let close = |first: &Point| {
+            format!(
+                "{}V100H{}z",
+                line(&self.points, |point| point.clicks),
+                first.x
+            )
+        };
         self.points.first().map(close).unwrap_or_default()
     }
 
@@ -97,15 +119,21 @@ impl Chart {
 
 fn line(points: &[Point], height: fn(&Point) -> f64) -> String {
     let step = |(index, point): (usize, &Point)| {
-        format!("{}{} {}", if index == 0 { "M" } else { "L" }, point.x, height(point))
+        format!(
+            "{}{} {}",
+            if index == 0 { "M" } else { "L" },
+            point.x,
+            height(point)
+        )
     };
     points.iter().enumerate().map(step).collect()
 }
 
 /// The smallest round number of which four reach `most`.
 fn grid_step(most: u64) -> u64 {
-    let mut steps = (0..17)
-        .flat_map(|power| [10, 15, 20, 25, 30, 40, 50, 60, 80].map(|tenths| tenths * 10u64.pow(power) / 10));
+    let mut steps = (0..17).flat_map(|power| {
+        [10, 15, 20, 25, 30, 40, 50, 60, 80].map(|tenths| tenths * 10u64.pow(power) / 10)
+    });
     steps.find(|step| step * GRID_STEPS >= most).unwrap_or(most)
 }
 

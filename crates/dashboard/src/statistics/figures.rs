@@ -17,8 +17,14 @@ pub(super) fn of_people(locale: &Locale, stats: &Stats, earlier: Option<&Stats>)
     let count = |number: f64| locale.number(number as u64);
     let figure = |name, read: fn(&Stats) -> Option<f64>, write: &dyn Fn(f64) -> String, better| {
         let now = read(stats)?;
-        let change = earlier.and_then(read).and_then(|before| change(locale, now, before, better));
-        Some(Figure { label: locale.name("figure", name), value: write(now), change })
+        let change = earlier
+            .and_then(read)
+            .and_then(|before| change(locale, now, before, better));
+        Some(Figure {
+            label: locale.name("figure", name),
+            value: write(now),
+            change,
+        })
     };
     let duration = |seconds: f64| locale.duration(Duration::from_secs(seconds.round() as u64));
     let figures = [
@@ -26,14 +32,24 @@ pub(super) fn of_people(locale: &Locale, stats: &Stats, earlier: Option<&Stats>)
         figure("visitors", |stats| Some(stats.visitors as f64), &count, 1.0),
         figure("ips", |stats| Some(stats.ips as f64), &count, 1.0),
         figure("duration", |stats| stats.average_seconds, &duration, 1.0),
-        figure("bounces", |stats| stats.bounce_rate, &|share| locale.percent(share), -1.0),
+        figure(
+            "bounces",
+            |stats| stats.bounce_rate,
+            &|share| locale.percent(share),
+            -1.0,
+        ),
     ];
     figures.into_iter().flatten().collect()
 }
 
 pub(super) fn of_bots(locale: &Locale, stats: &Stats, earlier: Option<&Stats>) -> Figure {
-    let change = earlier.and_then(|earlier| change(locale, stats.bots as f64, earlier.bots as f64, 0.0));
-    Figure { label: locale.t("figure-bots"), value: locale.number(stats.bots), change }
+    let change =
+        earlier.and_then(|earlier| change(locale, stats.bots as f64, earlier.bots as f64, 0.0));
+    Figure {
+        label: locale.t("figure-bots"),
+        value: locale.number(stats.bots),
+        change,
+    }
 }
 
 /// `better` has the sign of a change for the better.
@@ -45,5 +61,12 @@ fn change(locale: &Locale, now: f64, before: f64, better: f64) -> Option<(&'stat
         _ if growth * better > 0.0 => "better",
         _ => "worse",
     };
-    Some((tone, format!("{} {}", if growth > 0.0 { "↑" } else { "↓" }, locale.percent(growth.abs()))))
+    Some((
+        tone,
+        format!(
+            "{} {}",
+            if growth > 0.0 { "↑" } else { "↓" },
+            locale.percent(growth.abs())
+        ),
+    ))
 }

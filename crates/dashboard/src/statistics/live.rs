@@ -21,21 +21,39 @@ struct Live<'a> {
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let page_context = cx.page_context();
-    let question = Question::new(&page_context, cx.here().without(&["cursor"]), cx.service().now());
+    let question = Question::new(
+        &page_context,
+        cx.here().without(&["cursor"]),
+        cx.service().now(),
+    );
     let (selection, cursor) = (question.selection(), cx.query.filled("cursor"));
-    let (clicks, next_cursor) = cx.service().latest_clicks(cx.actor(), &selection, cursor.as_deref()).await?;
-    cx.show(&Live { cx, question, clicks, next_cursor })
+    let (clicks, next_cursor) = cx
+        .service()
+        .latest_clicks(cx.actor(), &selection, cursor.as_deref())
+        .await?;
+    cx.show(&Live {
+        cx,
+        question,
+        clicks,
+        next_cursor,
+    })
 }
 
 impl Live<'_> {
     fn when(&self, named: &NamedClick) -> String {
         let time = Timestamp::from_millisecond(named.click.key.at).unwrap_or_default();
-        self.cx.locale.civil(self.cx.locale.zone.to_datetime(time), DateStyle::Second)
+        self.cx
+            .locale
+            .civil(self.cx.locale.zone.to_datetime(time), DateStyle::Second)
     }
 
     fn values(&self, named: &NamedClick, dimensions: &[Dimension]) -> String {
-        let label =
-            |dimension: &Dimension| Some(self.question.label(*dimension, named.click.value(*dimension)?));
+        let label = |dimension: &Dimension| {
+            Some(
+                self.question
+                    .label(*dimension, named.click.value(*dimension)?),
+            )
+        };
         Vec::from_iter(dimensions.iter().filter_map(label)).join(" · ")
     }
 }

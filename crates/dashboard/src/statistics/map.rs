@@ -20,13 +20,20 @@ pub(super) fn countries(question: &Question<'_>, breakdown: &Breakdown<String>) 
     let shaded = |(code, clicks): &(String, u64)| {
         // By the square root, or one large country would leave all others pale.
         let shade = (SHADES * (*clicks as f64 / most).sqrt()).ceil() as u8;
-        let tip =
-            format!("{}\n{}", question.cx.locale.country(code), question.cx.locale.count("clicks", *clicks));
+        let tip = format!(
+            "{}\n{}",
+            question.cx.locale.country(code),
+            question.cx.locale.count("clicks", *clicks)
+        );
         (shade, tip, question.filtered(Dimension::Country, code))
     };
     let country = |(code, outline)| Country {
         outline,
-        clicks: breakdown.values.iter().find(|(known, _)| known == code).map(shaded),
+        clicks: breakdown
+            .values
+            .iter()
+            .find(|(known, _)| known == code)
+            .map(shaded),
     };
     OUTLINES
         .lines()

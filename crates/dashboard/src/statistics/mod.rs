@@ -74,17 +74,33 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let service = cx.service();
     let page_context = cx.page_context();
     let question = &Question::new(&page_context, cx.here(), service.now());
-    let card = if cx.query.has("code") { Some(Card::asked_for(cx).await?) } else { None };
+    let card = if cx.query.has("code") {
+        Some(Card::asked_for(cx).await?)
+    } else {
+        None
+    };
     let mut menus = Vec::new();
     if card.is_none() {
         let domains = Vec::from_iter(domain_choices(cx)?.into_iter().map(|(host, _)| host));
-        let domains = if domains.len() > 1 { domains } else { Vec::new() };
+        let domains = if domains.len() > 1 {
+            domains
+        } else {
+            Vec::new()
+        };
         menus.extend(question.menu("tag", "all-tags", service.tag_names(cx.actor()).await?));
         menus.extend(question.menu("domain", "all-domains", domains));
     }
-    let overview = service.overview(cx.actor(), &question.selection(), &question.range, VALUES).await;
+    let overview = service
+        .overview(cx.actor(), &question.selection(), &question.range, VALUES)
+        .await;
     let report = report(&cx.state, question, overview, true);
-    let page = ForMember { cx, card, question, menus, report };
+    let page = ForMember {
+        cx,
+        card,
+        question,
+        menus,
+        report,
+    };
     cx.show_refusing(&page, page.report.as_ref().err())
 }
 
@@ -94,17 +110,39 @@ pub(crate) async fn show_shared(
     headers: HeaderMap,
     uri: Uri,
 ) -> Result<Response, Page> {
-    let (service, query, cx) =
-        (state.service(), Fields::of_query(&uri), &PageContext::new(&state, &headers, DomainId::DEFAULT));
+    let (service, query, cx) = (
+        state.service(),
+        Fields::of_query(&uri),
+        &PageContext::new(&state, &headers, DomainId::DEFAULT),
+    );
     let share = service.share(query.get("token")).await?;
-    let here = Href { path: format!("{}/app/shared", cx.frame.base), pairs: query.pairs };
-    let question = &Question::new(cx, here.without(&["code", "domain", "tag", "alias"]), service.now());
-    let overview =
-        match service.shared_overview(&share, question.selection().filters, &question.range, VALUES).await {
-            Err(error @ Error::Spent(_)) => return Err(error.into()),
-            outcome => outcome,
-        };
-    let page = ForAnyone { cx, share, question, report: report(&state, question, overview, false) };
+    let here = Href {
+        path: format!("{}/app/shared", cx.frame.base),
+        pairs: query.pairs,
+    };
+    let question = &Question::new(
+        cx,
+        here.without(&["code", "domain", "tag", "alias"]),
+        service.now(),
+    );
+    let overview = match service
+        .shared_overview(
+            &share,
+            question.selection().filters,
+            &question.range,
+            VALUES,
+        )
+        .await
+    {
+        Err(error @ Error::Spent(_)) => return Err(error.into()),
+        outcome => outcome,
+    };
+    let page = ForAnyone {
+        cx,
+        share,
+        question,
+        report: report(&state, question, overview, false),
+    };
     Ok(render(&page, page.report.as_ref().err()))
 }
 
@@ -115,9 +153,17 @@ fn report<'a>(
     opens_links: bool,
 ) -> Result<Report<'a>, FormError> {
     let cx = question.cx;
-    let Overview { period, report, earlier } = overview.map_err(|error| FormError::new(error, &cx.locale))?;
+    let Overview {
+        period,
+        report,
+        earlier,
+    } = overview.map_err(|error| FormError::new(error, &cx.locale))?;
     let (stats, policy) = (&report.stats, state.service().policy());
-    let intervals = [("hour", Interval::Hour), ("day", Interval::Day), ("month", Interval::Month)];
+    let intervals = [
+        ("hour", Interval::Hour),
+        ("day", Interval::Day),
+        ("month", Interval::Month),
+    ];
     let is_offered = |(_, interval): &(_, Interval)| match interval {
         Interval::Day => period.suits(*interval) && period.days() > 1,
         Interval::Month => period.days() > 31,
@@ -128,7 +174,12 @@ fn report<'a>(
         href: question.here.with("interval", name),
         is_current: interval == period.interval,
     };
-    let breakdowns = Breakdowns { question, report: &report, domains: &policy.domains, opens_links };
+    let breakdowns = Breakdowns {
+        question,
+        report: &report,
+        domains: &policy.domains,
+        opens_links,
+    };
     Ok(Report {
         cx,
         caption: question.caption(period),
@@ -137,7 +188,11 @@ fn report<'a>(
         has_earlier: earlier.is_some_and(|earlier| earlier.clicks > 0),
         has_clicks: stats.clicks > 0,
         imported_clicks: report.imported_clicks.unwrap_or(0),
-        intervals: intervals.into_iter().filter(is_offered).map(entry).collect(),
+        intervals: intervals
+            .into_iter()
+            .filter(is_offered)
+            .map(entry)
+            .collect(),
         chart: Chart::new(&cx.locale, &stats.series, period, state.service().now()),
         panels: breakdowns.panels(),
         places: breakdowns.places(),

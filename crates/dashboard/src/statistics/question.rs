@@ -27,10 +27,18 @@ pub(super) struct Question<'a> {
 impl<'a> Question<'a> {
     pub(super) fn new(cx: &'a PageContext, here: Href, now: Timestamp) -> Self {
         let query: Fields = here.pairs.iter().cloned().collect();
-        let tz = query.filled("tz").unwrap_or_else(|| cx.locale.zone_name().into());
-        let today = TimeZone::get(&tz).unwrap_or(TimeZone::UTC).to_datetime(now).date();
+        let tz = query
+            .filled("tz")
+            .unwrap_or_else(|| cx.locale.zone_name().into());
+        let today = TimeZone::get(&tz)
+            .unwrap_or(TimeZone::UTC)
+            .to_datetime(now)
+            .date();
         let ago = |days: i64| today.saturating_sub(SignedDuration::from_hours(24 * days));
-        let preset = RANGES.into_iter().find(|range| *range == query.get("range")).unwrap_or(USUAL_RANGE);
+        let preset = RANGES
+            .into_iter()
+            .find(|range| *range == query.get("range"))
+            .unwrap_or(USUAL_RANGE);
         let preset = (!query.has("from") && !query.has("to")).then_some(preset);
         let days = |first: Date, last: Date| (Some(first.to_string()), Some(last.to_string()));
         let (from, to) = match preset {
@@ -41,17 +49,37 @@ impl<'a> Question<'a> {
             Some("30d") => days(ago(29), today),
             Some("90d") => days(ago(89), today),
             // From the middle of this month, 335 days back is always within the eleventh before it.
-            Some("12m") => days(ago(i64::from(today.day()) - 15 + 335).first_of_month(), today),
+            Some("12m") => days(
+                ago(i64::from(today.day()) - 15 + 335).first_of_month(),
+                today,
+            ),
             Some(_) => (None, None),
         };
-        let range = RangeRequest { from, to, tz: Some(tz), interval: query.filled("interval") };
-        Self { cx, here: here.without(&["more"]), query, range, preset }
+        let range = RangeRequest {
+            from,
+            to,
+            tz: Some(tz),
+            interval: query.filled("interval"),
+        };
+        Self {
+            cx,
+            here: here.without(&["more"]),
+            query,
+            range,
+            preset,
+        }
     }
 
     pub(super) fn selection(&self) -> Selection {
         let [code, domain, tag] = SUBJECT_PARAMETERS.map(|name| self.query.filled(name));
-        let filter = |(name, value): &(String, String)| Some((Dimension::parse(name)?, value.clone()));
-        Selection { code, domain, tag, filters: self.query.pairs.iter().filter_map(filter).collect() }
+        let filter =
+            |(name, value): &(String, String)| Some((Dimension::parse(name)?, value.clone()));
+        Selection {
+            code,
+            domain,
+            tag,
+            filters: self.query.pairs.iter().filter_map(filter).collect(),
+        }
     }
 
     /// A value as the reader knows it. Empty is unknown.
@@ -69,20 +97,33 @@ impl<'a> Question<'a> {
     }
 
     pub(super) fn filtered(&self, dimension: Dimension, value: &str) -> Href {
-        self.here.without(&[dimension.name()]).and(dimension.name(), value)
+        self.here
+            .without(&[dimension.name()])
+            .and(dimension.name(), value)
     }
 
     /// Each filter's name and value, and the page without it.
     pub(super) fn chips(&self) -> Vec<(String, String, Href)> {
         let chip = |(dimension, value): (Dimension, String)| {
-            let rest = self.here.keeping(|name, other| (name, other) != (dimension.name(), &value));
-            (self.cx.locale.name("dimension", dimension.name()), self.label(dimension, &value), rest)
+            let rest = self
+                .here
+                .keeping(|name, other| (name, other) != (dimension.name(), &value));
+            (
+                self.cx.locale.name("dimension", dimension.name()),
+                self.label(dimension, &value),
+                rest,
+            )
         };
         self.selection().filters.into_iter().map(chip).collect()
     }
 
     /// For choosing the parameter `name`. `None` if there is nothing to choose.
-    pub(super) fn menu(&self, name: &str, all: &str, values: Vec<String>) -> Option<(String, Vec<Entry>)> {
+    pub(super) fn menu(
+        &self,
+        name: &str,
+        all: &str,
+        values: Vec<String>,
+    ) -> Option<(String, Vec<Entry>)> {
         let (chosen, all) = (self.query.get(name), self.cx.locale.t(all));
         let entry = |(value, label): (String, String)| Entry {
             href: self.here.with(name, &value),
@@ -98,7 +139,8 @@ impl<'a> Question<'a> {
 
     /// With nothing but the link, tag and domain that it is about.
     pub(super) fn subject(&self) -> Href {
-        self.here.keeping(|name, _| SUBJECT_PARAMETERS.contains(&name))
+        self.here
+            .keeping(|name, _| SUBJECT_PARAMETERS.contains(&name))
     }
 
     pub(super) fn without_range(&self) -> Href {
@@ -106,7 +148,9 @@ impl<'a> Question<'a> {
     }
 
     pub(super) fn range_label(&self) -> String {
-        self.cx.locale.name("range", self.preset.unwrap_or("custom"))
+        self.cx
+            .locale
+            .name("range", self.preset.unwrap_or("custom"))
     }
 
     pub(super) fn ranges(&self) -> Vec<Entry> {
@@ -120,15 +164,28 @@ impl<'a> Question<'a> {
 
     pub(super) fn dates(&self) -> Form<'_> {
         let dates = [("from", &self.range.from), ("to", &self.range.to)];
-        let values = dates.into_iter().filter_map(|(name, date)| Some((name, date.clone()?))).collect();
-        Form { locale: &self.cx.locale, id: "range", values, refusal: None }
+        let values = dates
+            .into_iter()
+            .filter_map(|(name, date)| Some((name, date.clone()?)))
+            .collect();
+        Form {
+            locale: &self.cx.locale,
+            id: "range",
+            values,
+            refusal: None,
+        }
     }
 
     pub(super) fn caption(&self, period: Period) -> String {
         let mut days = Vec::from(
-            [period.first, period.last].map(|day| self.cx.locale.civil(day.into(), DateStyle::Date)),
+            [period.first, period.last]
+                .map(|day| self.cx.locale.civil(day.into(), DateStyle::Date)),
         );
         days.dedup();
-        format!("{} · {}", days.join(" – "), self.range.tz.as_deref().unwrap_or_default())
+        format!(
+            "{} · {}",
+            days.join(" – "),
+            self.range.tz.as_deref().unwrap_or_default()
+        )
     }
 }

@@ -56,13 +56,18 @@ pub(super) fn open(file: &File, cache_kib: u32) -> Result<Opened> {
     let mut exclusive_files = EXCLUSIVE_FILES.lock();
     let known = exclusive_files.get(&file.path);
     let was_exclusive = known.is_some();
-    if known
-        .is_none_or(|known| Arc::strong_count(&known.users) == 1 && known.since.elapsed() > RETRY_INTERVAL)
-    {
+    if known.is_none_or(|known| {
+        Arc::strong_count(&known.users) == 1 && known.since.elapsed() > RETRY_INTERVAL
+    }) {
         exclusive_files.remove(&file.path);
         match open_with(SHARED_VFS, file, cache_kib) {
             Err(error) if has_no_room_for_index(&error) => {}
-            outcome => return Ok(Opened { connection: outcome?, exclusive_use: None }),
+            outcome => {
+                return Ok(Opened {
+                    connection: outcome?,
+                    exclusive_use: None,
+                });
+            }
         }
         if !was_exclusive {
             let path = file.path.display();
@@ -77,7 +82,9 @@ pub(super) fn open(file: &File, cache_kib: u32) -> Result<Opened> {
     }
     Ok(Opened {
         connection: open_with(EXCLUSIVE_VFS, file, cache_kib)?,
-        exclusive_use: exclusive_files.get(&file.path).map(|exclusive| exclusive.users.clone()),
+        exclusive_use: exclusive_files
+            .get(&file.path)
+            .map(|exclusive| exclusive.users.clone()),
     })
 }
 
@@ -92,7 +99,8 @@ fn open_with(vfs: &str, file: &File, cache_kib: u32) -> Result<Connection> {
     connection.busy_timeout(limits::LOCK_TIMEOUT)?;
     connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
     let page_bytes = file.page_bytes;
-    let settings = format!("PRAGMA page_size = {page_bytes}; PRAGMA cache_size = -{cache_kib}; {SETTINGS}");
+    let settings =
+        format!("PRAGMA page_size = {page_bytes}; PRAGMA cache_size = -{cache_kib}; {SETTINGS}");
     let started = Instant::now();
     // SQLite does not wait for a lock while another process switches a new file to WAL.
     while let Err(error) = connection.execute_batch(&settings) {

@@ -55,11 +55,23 @@ struct Held {
 impl Pool {
     pub(crate) fn new(file: File, size: u32, cache_kib: u32) -> Self {
         let slots = Arc::new(Semaphore::new(size as usize));
-        Self(Arc::new(Shared { file, cache_kib, size, slots, idle: Mutex::default() }))
+        Self(Arc::new(Shared {
+            file,
+            cache_kib,
+            size,
+            slots,
+            idle: Mutex::default(),
+        }))
     }
 
     pub(crate) async fn acquire(&self) -> Result<Lease> {
-        let slot = self.0.slots.clone().acquire_owned().await.map_err(|_| Error::TimedOut)?;
+        let slot = self
+            .0
+            .slots
+            .clone()
+            .acquire_owned()
+            .await
+            .map_err(|_| Error::TimedOut)?;
         let (idle, shared) = (self.0.idle.lock().pop(), self.0.clone());
         let mut opened = match idle {
             Some(opened) => opened,
@@ -69,11 +81,19 @@ impl Pool {
         };
         let is_abandoned = Arc::new(AtomicBool::new(false));
         let seen = is_abandoned.clone();
-        opened
-            .connection
-            .progress_handler(STEPS_BETWEEN_CHECKS, Some(move || seen.load(Ordering::Relaxed)))?;
-        let held = Held { opened: Some(opened), pool: Some(self.clone()), _slot: slot };
-        Ok(Lease { held: Some(held.into()), is_abandoned })
+        opened.connection.progress_handler(
+            STEPS_BETWEEN_CHECKS,
+            Some(move || seen.load(Ordering::Relaxed)),
+        )?;
+        let held = Held {
+            opened: Some(opened),
+            pool: Some(self.clone()),
+            _slot: slot,
+        };
+        Ok(Lease {
+            held: Some(held.into()),
+            is_abandoned,
+        })
     }
 
     pub(crate) async fn close(&self) {
@@ -106,7 +126,10 @@ impl Lease {
         let (place, abandon) = (&mut self.held, AbandonOnDrop(Some(&self.is_abandoned)));
         async move {
             let mut abandon = abandon;
-            let (outcome, held) = working.ok_or(Error::TimedOut)?.await.map_err(Error::unreadable)?;
+            let (outcome, held) = working
+                .ok_or(Error::TimedOut)?
+                .await
+                .map_err(Error::unreadable)?;
             (abandon.0, *place) = (None, Some(held));
             outcome
         }
@@ -121,13 +144,16 @@ struct AbandonOnDrop<'a>(Option<&'a AtomicBool>);
 
 impl Drop for AbandonOnDrop<'_> {
     fn drop(&mut self) {
-        self.0.inspect(|is_abandoned| is_abandoned.store(true, Ordering::Relaxed));
+        self.0
+            .inspect(|is_abandoned| is_abandoned.store(true, Ordering::Relaxed));
     }
 }
 
 impl Drop for Held {
     fn drop(&mut self) {
-        let Some((opened, Pool(pool))) = self.opened.take().zip(self.pool.take()) else { return };
+        let Some((opened, Pool(pool))) = self.opened.take().zip(self.pool.take()) else {
+            return;
+        };
         let connection = &opened.connection;
         if opened.may_stay_open()
             && (connection.is_autocommit() || connection.execute_batch("ROLLBACK").is_ok())

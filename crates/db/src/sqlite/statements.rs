@@ -37,7 +37,13 @@ pub(crate) fn fetch_each(
             for index in 0..columns.len() {
                 values.push(row.get(index).map_err(Error::unreadable)?);
             }
-            if !take(SqliteRow { columns: columns.clone(), values }.into()) {
+            if !take(
+                SqliteRow {
+                    columns: columns.clone(),
+                    values,
+                }
+                .into(),
+            ) {
                 break;
             }
         }
@@ -83,9 +89,9 @@ fn prepared<T>(
 }
 
 fn bind(statement: &mut Statement<'_>, values: &[Value]) -> Result<()> {
-    (1..)
-        .zip(values)
-        .try_for_each(|(index, value)| Ok(statement.raw_bind_parameter::<usize, _>(index, borrowed(value)?)?))
+    (1..).zip(values).try_for_each(|(index, value)| {
+        Ok(statement.raw_bind_parameter::<usize, _>(index, borrowed(value)?)?)
+    })
 }
 
 fn borrowed(value: &Value) -> Result<ToSqlOutput<'_>> {
@@ -95,9 +101,12 @@ fn borrowed(value: &Value) -> Result<ToSqlOutput<'_>> {
         Value::Int(number) => integer(number.map(i64::from)),
         Value::Unsigned(number) => integer(number.map(i64::from)),
         Value::Bool(flag) => integer(flag.map(i64::from)),
-        Value::BigUnsigned(number) => {
-            integer(number.map(i64::try_from).transpose().map_err(Error::unreadable)?)
-        }
+        Value::BigUnsigned(number) => integer(
+            number
+                .map(i64::try_from)
+                .transpose()
+                .map_err(Error::unreadable)?,
+        ),
         Value::String(text) => text.as_deref().map(ValueRef::from),
         Value::Bytes(bytes) => bytes.as_deref().map(ValueRef::Blob),
         other => return Err(Error::Refused(format!("no column can hold {other:?}"))),

@@ -82,17 +82,25 @@ fn parse_rule(text: &str) -> Result<Rule, String> {
     let ((conditions, url), mut when) = (split_off_url(text)?, Map::new());
     for condition in conditions.split('&') {
         let (name, value) = parse_pair(condition)?;
-        let values = json!(Vec::from_iter(value.split(',').map(str::trim).filter(|value| !value.is_empty())));
+        let values = json!(Vec::from_iter(
+            value
+                .split(',')
+                .map(str::trim)
+                .filter(|value| !value.is_empty())
+        ));
         let earlier = match name.split_once('.') {
-            Some(("query", parameter)) => {
-                Some(std::mem::replace(&mut when.entry("query").or_insert(json!({}))[parameter], values))
-            }
+            Some(("query", parameter)) => Some(std::mem::replace(
+                &mut when.entry("query").or_insert(json!({}))[parameter],
+                values,
+            )),
             _ if name == "query" => return Err("name the parameter, as in query.src=tv".into()),
             _ if name == "from" || name == "until" => when.insert(name.clone(), value.into()),
             _ => when.insert(name.clone(), values),
         };
         if earlier.is_some_and(|earlier: Value| !earlier.is_null()) {
-            return Err(format!("{name} is given twice; separate its values with commas"));
+            return Err(format!(
+                "{name} is given twice; separate its values with commas"
+            ));
         }
     }
     serde_json::from_value(json!({"when": when, "url": url})).map_err(|error| error.to_string())

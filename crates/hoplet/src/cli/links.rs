@@ -177,8 +177,13 @@ pub(crate) struct DemoArgs {
 }
 
 fn parse_filter(text: &str) -> Result<(Dimension, String), String> {
-    let filter = text.split_once('=').and_then(|(name, value)| Some((Dimension::parse(name)?, value.into())));
+    let filter = text
+        .split_once('=')
+        .and_then(|(name, value)| Some((Dimension::parse(name)?, value.into())));
     filter.ok_or_else(|| {
-        format!("expected NAME=VALUE, with one of {}", Dimension::ALL.map(Dimension::name).join(", "))
+        format!(
+            "expected NAME=VALUE, with one of {}",
+            Dimension::ALL.map(Dimension::name).join(", ")
+        )
     })
 }

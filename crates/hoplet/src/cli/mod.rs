@@ -199,10 +199,18 @@ impl From<PageArgs> for hoplet_service::PageRequest {
 /// A mistyped name would otherwise leave its default in force without a word.
 pub(crate) fn unknown_variables() -> Vec<String> {
     let names = std::env::vars_os().map(|(name, _)| name);
-    let mut names = Vec::from_iter(names.filter(|name| name.as_encoded_bytes().starts_with(b"HOPLET_")));
+    let mut names =
+        Vec::from_iter(names.filter(|name| name.as_encoded_bytes().starts_with(b"HOPLET_")));
     let command = Cli::command();
-    names.retain(|name| command.get_arguments().all(|setting| setting.get_env() != Some(name)));
-    names.iter().map(|name| name.display().to_string()).collect()
+    names.retain(|name| {
+        command
+            .get_arguments()
+            .all(|setting| setting.get_env() != Some(name))
+    });
+    names
+        .iter()
+        .map(|name| name.display().to_string())
+        .collect()
 }
 
 #[cfg(test)]
@@ -218,7 +226,11 @@ mod tests {
         let mut commands: Vec<_> = root.get_subcommands().collect();
         while let Some(command) = commands.pop() {
             for option in command.get_arguments() {
-                assert!(root.get_arguments().all(|global| global.get_id() != option.get_id()), "{option}");
+                assert!(
+                    root.get_arguments()
+                        .all(|global| global.get_id() != option.get_id()),
+                    "{option}"
+                );
             }
             commands.extend(command.get_subcommands());
         }

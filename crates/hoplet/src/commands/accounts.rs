@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use hoplet_api::{
-    InvitationResponse, KeyListResponse, KeyResponse, MemberListResponse, MemberResponse, UserListResponse,
-    UserResponse, WorkspaceListResponse, WorkspaceResponse,
+    InvitationResponse, KeyListResponse, KeyResponse, MemberListResponse, MemberResponse,
+    UserListResponse, UserResponse, WorkspaceListResponse, WorkspaceResponse,
 };
 use hoplet_domain::{KeyId, Role};
 use hoplet_service::{Account, KeyDraft, UserChanges};
@@ -18,12 +18,31 @@ impl Context<'_> {
     pub(super) async fn key(&self, command: KeyCommand) -> Result<()> {
         let Self { service, actor, .. } = self;
         match command {
-            KeyCommand::Create { name, scopes, quota, expires } => {
-                let expires_at =
-                    expires.map(|when| parse_time("--expires", &when, service.now())).transpose()?;
+            KeyCommand::Create {
+                name,
+                scopes,
+                quota,
+                expires,
+            } => {
+                let expires_at = expires
+                    .map(|when| parse_time("--expires", &when, service.now()))
+                    .transpose()?;
                 let scopes = Some(scopes).filter(|scopes| !scopes.is_empty());
-                let new = service.create_key(actor, KeyDraft { name, scopes, quota, expires_at }).await?;
-                self.show(&KeyResponse::new(new.key, Some(new.token.clone()), service.now()), new.token)
+                let new = service
+                    .create_key(
+                        actor,
+                        KeyDraft {
+                            name,
+                            scopes,
+                            quota,
+                            expires_at,
+                        },
+                    )
+                    .await?;
+                self.show(
+                    &KeyResponse::new(new.key, Some(new.token.clone()), service.now()),
+                    new.token,
+                )
             }
             KeyCommand::List => {
                 let columns = [
@@ -76,18 +95,30 @@ impl Context<'_> {
                 )
             }
             UserCommand::Reset { email } => {
-                let (token, expires_at) = service.create_reset(actor, Account::Email(&email)).await?;
+                let (token, expires_at) =
+                    service.create_reset(actor, Account::Email(&email)).await?;
                 let url = reset_url(service.public_url(), &token);
-                self.show(&json!({"url": url, "token": token, "expiresAt": expires_at}), &url)
+                self.show(
+                    &json!({"url": url, "token": token, "expiresAt": expires_at}),
+                    &url,
+                )
             }
-            UserCommand::Edit { email, admin, trusted, disabled, verified } => {
+            UserCommand::Edit {
+                email,
+                admin,
+                trusted,
+                disabled,
+                verified,
+            } => {
                 let changes = UserChanges {
                     is_administrator: admin,
                     is_trusted: trusted,
                     is_disabled: disabled,
                     is_email_verified: verified,
                 };
-                let user = service.edit_user(actor, Account::Email(&email), changes).await?;
+                let user = service
+                    .edit_user(actor, Account::Email(&email), changes)
+                    .await?;
                 self.show(&UserResponse::from(user), "The user is changed.")
             }
         }
@@ -111,11 +142,20 @@ impl Context<'_> {
             }
             WorkspaceCommand::Members => {
                 let columns = [("EMAIL", "/email"), ("ROLE", "/role")];
-                self.show_list(&MemberListResponse::from(service.members(actor).await?), "members", &columns)
+                self.show_list(
+                    &MemberListResponse::from(service.members(actor).await?),
+                    "members",
+                    &columns,
+                )
             }
             WorkspaceCommand::Add { email, role } => {
-                let member = service.set_role(actor, Account::Email(&email), &role).await?;
-                self.show(&MemberResponse::from(member), format!("Their role is {role}."))
+                let member = service
+                    .set_role(actor, Account::Email(&email), &role)
+                    .await?;
+                self.show(
+                    &MemberResponse::from(member),
+                    format!("Their role is {role}."),
+                )
             }
             WorkspaceCommand::Remove { email } => {
                 service.remove_member(actor, Account::Email(&email)).await?;
@@ -124,7 +164,10 @@ impl Context<'_> {
             WorkspaceCommand::Invite { role, email } => {
                 let (invitation, token) = service.invite(actor, &role, email.as_deref()).await?;
                 let url = invitation_url(service.public_url(), &token);
-                self.show(&InvitationResponse::new(invitation, Some(token), service.public_url()), url)
+                self.show(
+                    &InvitationResponse::new(invitation, Some(token), service.public_url()),
+                    url,
+                )
             }
         }
     }

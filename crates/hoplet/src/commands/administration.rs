@@ -21,17 +21,24 @@ impl Context<'_> {
         let Self { service, actor, .. } = self;
         let domain = match command {
             DomainCommand::Add(args) => {
-                service.add_domain(actor, &args.domain, domain_changes(&args)?).await?
+                service
+                    .add_domain(actor, &args.domain, domain_changes(&args)?)
+                    .await?
             }
             DomainCommand::Edit(args) => {
-                service.edit_domain(actor, &args.domain, domain_changes(&args)?).await?
+                service
+                    .edit_domain(actor, &args.domain, domain_changes(&args)?)
+                    .await?
             }
             DomainCommand::Remove { host, move_to, yes } => {
                 return self.remove_domain(&host, move_to.as_deref(), yes).await;
             }
             DomainCommand::List => {
-                let columns =
-                    [("URL", "/url"), ("ONLY FOR", "/workspaces"), ("INTERSTITIAL", "/interstitial")];
+                let columns = [
+                    ("URL", "/url"),
+                    ("ONLY FOR", "/workspaces"),
+                    ("INTERSTITIAL", "/interstitial"),
+                ];
                 return self.show_list(
                     &DomainListResponse::from(service.all_domains(actor)?),
                     "domains",
@@ -43,8 +50,16 @@ impl Context<'_> {
         self.show(&DomainResponse::from(domain), url)
     }
 
-    async fn remove_domain(&self, host: &str, move_to: Option<&str>, is_confirmed: bool) -> Result<()> {
-        let removal = self.service.plan_domain_removal(self.actor, host, move_to).await?;
+    async fn remove_domain(
+        &self,
+        host: &str,
+        move_to: Option<&str>,
+        is_confirmed: bool,
+    ) -> Result<()> {
+        let removal = self
+            .service
+            .plan_domain_removal(self.actor, host, move_to)
+            .await?;
         let url = removal.domain.url.to_string();
         if !is_confirmed {
             ask(&match &removal.target {
@@ -60,16 +75,27 @@ impl Context<'_> {
             moved += 1;
             eprintln!("{} is now {}", address.from, address.to);
         };
-        self.service.remove_domain(self.actor, removal, tell).await?;
+        self.service
+            .remove_domain(self.actor, removal, tell)
+            .await?;
         self.show(&json!({"moved": moved}), format!("Removed {url}."))
     }
 
     pub(super) async fn block(&self, command: BlockCommand) -> Result<()> {
         let Self { service, actor, .. } = self;
         match command {
-            BlockCommand::Add { kind, target, reason } => {
-                let block = service.block(actor, &kind, &target, reason.as_deref()).await?;
-                let line = format!("Blocked {}. To undo it: hoplet block remove {}", block.label, block.id.0);
+            BlockCommand::Add {
+                kind,
+                target,
+                reason,
+            } => {
+                let block = service
+                    .block(actor, &kind, &target, reason.as_deref())
+                    .await?;
+                let line = format!(
+                    "Blocked {}. To undo it: hoplet block remove {}",
+                    block.label, block.id.0
+                );
                 self.show(&BlockResponse::from(block), line)
             }
             BlockCommand::List(page) => {
@@ -99,12 +125,19 @@ impl Context<'_> {
             ReportCommand::Resolve { id } => (id, "resolved"),
             ReportCommand::Dismiss { id } => (id, "dismissed"),
             ReportCommand::List { status, page } => {
-                let page = service.reports(actor, status.as_deref(), &page.into()).await?;
+                let page = service
+                    .reports(actor, status.as_deref(), &page.into())
+                    .await?;
                 return self.show_reports(page);
             }
         };
-        service.set_report_status(actor, ReportId(id), status).await?;
-        self.show(&json!({"status": status}), format!("The report is {status}."))
+        service
+            .set_report_status(actor, ReportId(id), status)
+            .await?;
+        self.show(
+            &json!({"status": status}),
+            format!("The report is {status}."),
+        )
     }
 
     /// This is no table, as that would cut the destinations short.
@@ -122,19 +155,31 @@ impl Context<'_> {
             let link = queued
                 .link
                 .as_ref()
-                .map_or("a link that is gone".into(), |link| policy.domains.short_url(&link.name));
-            print(format!("{}  {}  {link}", report.id.0, report.reason.as_str()))?;
+                .map_or("a link that is gone".into(), |link| {
+                    policy.domains.short_url(&link.name)
+                });
+            print(format!(
+                "{}  {}  {link}",
+                report.id.0,
+                report.reason.as_str()
+            ))?;
             for destination in queued.destinations_then() {
                 print(format!("    {}: {}", destination.field, destination.url))?;
             }
             for destination in queued.new_destinations() {
-                print(format!("    {} since then: {}", destination.field, destination.url))?;
+                print(format!(
+                    "    {} since then: {}",
+                    destination.field, destination.url
+                ))?;
             }
             if let Some(author) = &queued.author {
                 print(format!("    author: {author}"))?;
             }
             if let Some(details) = &report.details {
-                print(format!("    details: {}", printable(details, limits::REASON_CHARS)))?;
+                print(format!(
+                    "    details: {}",
+                    printable(details, limits::REASON_CHARS)
+                ))?;
             }
         }
         if let Some(cursor) = page.next_cursor {
@@ -145,7 +190,11 @@ impl Context<'_> {
 
     pub(super) async fn audit(&self, page: PageArgs, of_all_workspaces: bool) -> Result<()> {
         let page = match of_all_workspaces {
-            true => self.service.whole_audit_log(self.actor, &page.into()).await?,
+            true => {
+                self.service
+                    .whole_audit_log(self.actor, &page.into())
+                    .await?
+            }
             false => self.service.audit_log(self.actor, &page.into()).await?,
         };
         let columns = [
@@ -161,12 +210,15 @@ impl Context<'_> {
 
 fn domain_changes(args: &DomainArgs) -> Result<DomainChanges> {
     let parse = |id: &String| {
-        id.parse().map(WorkspaceId).with_context(|| format!("--give-to: {id:?} is not an id or 'all'"))
+        id.parse()
+            .map(WorkspaceId)
+            .with_context(|| format!("--give-to: {id:?} is not an id or 'all'"))
     };
-    let workspaces = args
-        .give_to
-        .as_ref()
-        .map(|ids| (*ids != ["all"]).then(|| ids.iter().map(parse).collect()).transpose());
+    let workspaces = args.give_to.as_ref().map(|ids| {
+        (*ids != ["all"])
+            .then(|| ids.iter().map(parse).collect())
+            .transpose()
+    });
     Ok(DomainChanges {
         workspaces: workspaces.transpose()?,
         interstitial: args.interstitial,
@@ -179,14 +231,19 @@ fn site_changes(args: &DomainArgs) -> Result<SiteChanges> {
         typed: &Option<String>,
         read: impl Fn(&str) -> Result<T>,
     ) -> Result<Option<Option<T>>> {
-        typed.as_deref().map(|typed| (!typed.is_empty()).then(|| read(typed)).transpose()).transpose()
+        typed
+            .as_deref()
+            .map(|typed| (!typed.is_empty()).then(|| read(typed)).transpose())
+            .transpose()
     }
     let url = |typed: &str| Ok(with_scheme(typed).into_owned());
     let text = |path: &str| {
         let text = fs::read_to_string(path).with_context(|| format!("cannot read {path}"))?;
         Ok(text.trim_start_matches('\u{FEFF}').to_owned())
     };
-    let json = |path: &str| serde_json::from_str(&text(path)?).with_context(|| format!("{path} is not JSON"));
+    let json = |path: &str| {
+        serde_json::from_str(&text(path)?).with_context(|| format!("{path} is not JSON"))
+    };
     Ok(SiteChanges {
         root_url: unless_empty(&args.root_url, url)?,
         not_found_url: unless_empty(&args.not_found_url, url)?,

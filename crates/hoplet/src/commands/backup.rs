@@ -18,7 +18,10 @@ Everyone has been signed out, and open invitations have ended.";
 
 pub(super) async fn back_up(settings: &Settings, folder: &Path, as_json: bool) -> Result<()> {
     let config = settings.config(settings.listen, Clock::default())?;
-    let backup = config.back_up(folder, &show_progress).await.context("cannot make the backup")?;
+    let backup = config
+        .back_up(folder, &show_progress)
+        .await
+        .context("cannot make the backup")?;
     if config.clickhouse.is_some() {
         eprintln!(
             "warning: it has each link's totals, but not the clicks in ClickHouse; back those up there."
@@ -40,8 +43,15 @@ pub(super) async fn restore(settings: &Settings, folder: &Path, as_json: bool) -
         .restore(folder, settings.create_data_dir()?, &show_progress)
         .await
         .context("cannot restore")?;
-    eprintln!("warning: the backup is from {:.0}. {NOT_RESTORED}", backup.created_at);
-    show(as_json, &backup, format!("Restored into {}.", config.database))
+    eprintln!(
+        "warning: the backup is from {:.0}. {NOT_RESTORED}",
+        backup.created_at
+    );
+    show(
+        as_json,
+        &backup,
+        format!("Restored into {}.", config.database),
+    )
 }
 
 fn show_progress(table: &str, rows: u64, _is_compared: bool) {

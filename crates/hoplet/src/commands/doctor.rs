@@ -18,21 +18,44 @@ const LOW_DISK_SPACE: ByteSize = ByteSize::gib(1);
 
 pub(super) async fn examine(settings: &Settings, as_json: bool) -> Result<()> {
     let unknown = unknown_variables();
-    let mistyped = || Finding::Warning("this is not a setting; check its spelling in 'hoplet --help'".into());
+    let mistyped =
+        || Finding::Warning("this is not a setting; check its spelling in 'hoplet --help'".into());
     let mut findings = Vec::from_iter(unknown.iter().map(|name| (name.as_str(), mistyped())));
     findings.push(("HOPLET_LISTEN", listening(settings.listen)));
-    findings.extend(settings.metrics_listen.map(|address| ("HOPLET_METRICS_LISTEN", listening(address))));
+    findings.extend(
+        settings
+            .metrics_listen
+            .map(|address| ("HOPLET_METRICS_LISTEN", listening(address))),
+    );
     let parsed = || {
         let config = settings.config(settings.listen, Clock::default())?;
-        anyhow::Ok((config, settings.node_config()?, settings.web_config()?, settings.tls()?))
+        anyhow::Ok((
+            config,
+            settings.node_config()?,
+            settings.web_config()?,
+            settings.tls()?,
+        ))
     };
     match parsed() {
         Ok((config, node, web, tls)) => {
             let is_proxied = !web.trusted_proxies.is_empty();
-            findings.push(("HOPLET_PUBLIC_URL", public_url(settings, &config, tls.is_some(), is_proxied)));
-            findings.extend(tls.map(|_| ("HOPLET_TLS_CERT", Finding::Fine("it matches its key".into()))));
+            findings.push((
+                "HOPLET_PUBLIC_URL",
+                public_url(settings, &config, tls.is_some(), is_proxied),
+            ));
+            findings.extend(tls.map(|_| {
+                (
+                    "HOPLET_TLS_CERT",
+                    Finding::Fine("it matches its key".into()),
+                )
+            }));
             findings.push(("HOPLET_DATA_DIR", folder(&settings.data_dir)));
-            findings.extend(settings.archive_dir.as_deref().map(|path| ("HOPLET_ARCHIVE_DIR", folder(path))));
+            findings.extend(
+                settings
+                    .archive_dir
+                    .as_deref()
+                    .map(|path| ("HOPLET_ARCHIVE_DIR", folder(path))),
+            );
             findings.extend(Box::pin(config.examine(&node)).await);
         }
         Err(error) => findings.push(("settings", Finding::Fault(format!("{error:#}")))),
@@ -40,7 +63,9 @@ pub(super) async fn examine(settings: &Settings, as_json: bool) -> Result<()> {
 
     // A closed pipe counts as success, so it must not hide a fault.
     let shown = show_findings(&findings, as_json);
-    let has_faults = findings.iter().any(|(_, finding)| matches!(finding, Finding::Fault(_)));
+    let has_faults = findings
+        .iter()
+        .any(|(_, finding)| matches!(finding, Finding::Fault(_)));
     ensure!(!has_faults, "mend the faults, and run this again");
     shown
 }
@@ -56,7 +81,10 @@ fn show_findings(findings: &[(&str, Finding)], as_json: bool) -> Result<()> {
         Finding::Warning(advice) => format!("warning  {setting}: {advice}"),
         Finding::Fault(advice) => format!("FAULT    {setting}: {advice}"),
     };
-    let (entries, lines): (Vec<_>, Vec<_>) = findings.iter().map(|found| (entry(found), line(found))).unzip();
+    let (entries, lines): (Vec<_>, Vec<_>) = findings
+        .iter()
+        .map(|found| (entry(found), line(found)))
+        .unzip();
     show(as_json, &json!({"findings": entries}), lines.join("\n"))
 }
 
@@ -70,7 +98,9 @@ fn listening(address: SocketAddr) -> Finding {
         Err(error) if error.kind() == ErrorKind::PermissionDenied => Finding::Warning(format!(
             "{address} needs the capability CAP_NET_BIND_SERVICE, or a port above 1023"
         )),
-        Err(error) => Finding::Fault(format!("{address}: {error}; name an address of this machine")),
+        Err(error) => Finding::Fault(format!(
+            "{address}: {error}; name an address of this machine"
+        )),
     }
 }
 
@@ -79,7 +109,9 @@ fn public_url(settings: &Settings, config: &Config, has_tls: bool, is_proxied: b
     let is_local = matches!(url.host(), "localhost" | "127.0.0.1" | "[::1]");
     Finding::Warning(match url.is_https() {
         false if has_tls && !is_proxied => {
-            return Finding::Fault(format!("{url} starts with http, but Hoplet speaks only TLS; use https"));
+            return Finding::Fault(format!(
+                "{url} starts with http, but Hoplet speaks only TLS; use https"
+            ));
         }
         _ if is_local && (is_proxied || !settings.listen.ip().is_loopback()) => {
             format!(
@@ -87,7 +119,9 @@ fn public_url(settings: &Settings, config: &Config, has_tls: bool, is_proxied: b
             )
         }
         false if !is_local => {
-            format!("{url} sends passwords and keys in the clear; use https with HOPLET_TLS_CERT or a proxy")
+            format!(
+                "{url} sends passwords and keys in the clear; use https with HOPLET_TLS_CERT or a proxy"
+            )
         }
         // Only a proxy on this host can reach a loopback address, and that one is believed without a setting.
         true if !has_tls && !is_proxied && !settings.listen.ip().is_loopback() => {
@@ -106,7 +140,9 @@ fn folder(path: &Path) -> Finding {
         Err(error) if error.kind() == ErrorKind::NotFound => {
             Finding::Warning(format!("{folder} does not exist; the first start makes it"))
         }
-        Err(error) => Finding::Fault(format!("{folder}: {error}; run Hoplet as the folder's owner")),
+        Err(error) => Finding::Fault(format!(
+            "{folder}: {error}; run Hoplet as the folder's owner"
+        )),
         Ok(free) if free < LOW_DISK_SPACE => {
             Finding::Warning(format!("{folder} has only {free} free; make room"))
         }

@@ -12,11 +12,17 @@ use crate::cli::FieldArgs;
 
 /// What was not given is kept.
 pub(super) fn changes(args: FieldArgs, now: Timestamp) -> Result<LinkChanges> {
-    let time =
-        |option, when: Option<String>| when.map(|when| parse_time(option, &when, now).map(Some)).transpose();
+    let time = |option, when: Option<String>| {
+        when.map(|when| parse_time(option, &when, now).map(Some))
+            .transpose()
+    };
     let switch = |is_given: bool, value| is_given.then_some(Some(value));
-    let password = args.password_stdin.then(|| stdin().lines().next().unwrap_or(Ok(String::new())));
-    let utm = args.utm.map(|pairs| serde_json::from_value(Value::from_iter(pairs)).context("--utm"));
+    let password = args
+        .password_stdin
+        .then(|| stdin().lines().next().unwrap_or(Ok(String::new())));
+    let utm = args
+        .utm
+        .map(|pairs| serde_json::from_value(Value::from_iter(pairs)).context("--utm"));
     Ok(LinkChanges {
         title: args.title.map(Some),
         add_tags: args.tags,
@@ -30,7 +36,8 @@ pub(super) fn changes(args: FieldArgs, now: Timestamp) -> Result<LinkChanges> {
         tracking: args.tracking.map(Some),
         interstitial: switch(args.interstitial, true),
         guards: GuardChanges {
-            visibility: (args.private || args.allowed_users.is_some()).then(|| Some("private".into())),
+            visibility: (args.private || args.allowed_users.is_some())
+                .then(|| Some("private".into())),
             allowed_users: args.allowed_users.map(Some),
             password: password
                 .transpose()
@@ -84,7 +91,13 @@ pub(super) fn clear(changes: &mut LinkChanges, field: &str) -> Result<()> {
 }
 
 pub(super) fn parse_time(option: &str, when: &str, now: Timestamp) -> Result<Timestamp> {
-    let day = || when.parse::<Date>().ok().filter(|day| day.to_string() == when)?.in_tz("UTC").ok();
+    let day = || {
+        when.parse::<Date>()
+            .ok()
+            .filter(|day| day.to_string() == when)?
+            .in_tz("UTC")
+            .ok()
+    };
     let after_duration = || now.checked_add(humantime::parse_duration(when).ok()?).ok();
     when.parse().ok().or_else(|| day().map(|day| day.timestamp())).or_else(after_duration).with_context(|| {
         format!("{option}: {when:?} is not a time such as 2030-01-31T12:00:00Z, a date, or a duration such as 7d")

@@ -15,13 +15,21 @@ const SHOWN_CHANGE_CHARS: usize = 200;
 
 impl Context<'_> {
     pub(super) async fn history(&self, link: LinkArgs, page: PageArgs) -> Result<()> {
-        let history = self.service.history(self.actor, &self.address_of(link.code), &page.into()).await?;
+        let history = self
+            .service
+            .history(self.actor, &self.address_of(link.code), &page.into())
+            .await?;
         if self.json {
             return print_json(&HistoryResponse::from(history));
         }
         for entry in history.entries {
-            let user = entry.email.map_or("the administrator".into(), |email| email.to_string());
-            print(format!("{}  {:.0}  {} by {user}", entry.version, entry.time, entry.action))?;
+            let user = entry
+                .email
+                .map_or("the administrator".into(), |email| email.to_string());
+            print(format!(
+                "{}  {:.0}  {} by {user}",
+                entry.version, entry.time, entry.action
+            ))?;
             for (field, change) in &entry.changes {
                 print(format!("     {}", describe_change(field, change)))?;
             }
@@ -35,15 +43,29 @@ impl Context<'_> {
     pub(super) async fn revert(&self, args: RevertArgs) -> Result<()> {
         let Self { service, actor, .. } = self;
         let address = self.address_of(args.link.code);
-        let choices = RevertChoices { drop_guards: args.drop_guards, drop_aliases: args.drop_aliases };
+        let choices = RevertChoices {
+            drop_guards: args.drop_guards,
+            drop_aliases: args.drop_aliases,
+        };
         let link = service.link(actor, &address).await?;
-        show_preview(&service.preview_revert(actor, &link, args.version, choices).await?);
+        show_preview(
+            &service
+                .preview_revert(actor, &link, args.version, choices)
+                .await?,
+        );
         // A script need not say --yes, as a revert can itself be reverted.
         if can_ask() && !args.yes {
             ask("Revert the link?")?;
         }
-        let reverted =
-            service.revert_link(actor, &address, args.version, choices, Some(&[link.version])).await?;
+        let reverted = service
+            .revert_link(
+                actor,
+                &address,
+                args.version,
+                choices,
+                Some(&[link.version]),
+            )
+            .await?;
         self.show_link("Reverted ", reverted)
     }
 }

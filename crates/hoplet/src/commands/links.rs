@@ -34,9 +34,30 @@ impl Context<'_> {
     }
 
     pub(super) async fn list(&self, args: ListArgs) -> Result<()> {
-        let ListArgs { search: q, tag, deleted, broken, domain, sort, limit, cursor } = args;
-        let request = ListRequest { q, tag, domain, deleted, broken, sort, limit, cursor };
-        let (page, policy) = (self.service.list_links(self.actor, &request).await?, self.service.policy());
+        let ListArgs {
+            search: q,
+            tag,
+            deleted,
+            broken,
+            domain,
+            sort,
+            limit,
+            cursor,
+        } = args;
+        let request = ListRequest {
+            q,
+            tag,
+            domain,
+            deleted,
+            broken,
+            sort,
+            limit,
+            cursor,
+        };
+        let (page, policy) = (
+            self.service.list_links(self.actor, &request).await?,
+            self.service.policy(),
+        );
         let mut columns = vec![
             ("CODE", "/code"),
             ("CLICKS", "/clicks"),
@@ -48,27 +69,60 @@ impl Context<'_> {
         if policy.domains.all().len() > 1 {
             columns.insert(0, ("DOMAIN", "/domain"));
         }
-        self.show_list(&LinkListResponse::new(page, &policy, self.service.now()), "links", &columns)
+        self.show_list(
+            &LinkListResponse::new(page, &policy, self.service.now()),
+            "links",
+            &columns,
+        )
     }
 
     pub(super) async fn edit(&self, args: EditArgs) -> Result<()> {
-        let EditArgs { links, url, remove_aliases, remove_tags, clear, fields } = args;
+        let EditArgs {
+            links,
+            url,
+            remove_aliases,
+            remove_tags,
+            clear,
+            fields,
+        } = args;
         let url = url.map(|url| Some(with_scheme(&url).into_owned()));
-        let mut changes =
-            LinkChanges { url, remove_aliases, remove_tags, ..fields::changes(fields, self.service.now())? };
-        clear.iter().try_for_each(|field| fields::clear(&mut changes, field))?;
+        let mut changes = LinkChanges {
+            url,
+            remove_aliases,
+            remove_tags,
+            ..fields::changes(fields, self.service.now())?
+        };
+        clear
+            .iter()
+            .try_for_each(|field| fields::clear(&mut changes, field))?;
         self.apply("Edited ", links, changes.into()).await
     }
 
     /// With `--json`, one link is printed as itself, and several as a list.
-    pub(super) async fn apply(&self, done: &str, LinksArgs { codes }: LinksArgs, edit: Edit) -> Result<()> {
-        let addresses: Vec<_> = codes.iter().map(|code| self.address_of(code.clone())).collect();
+    pub(super) async fn apply(
+        &self,
+        done: &str,
+        LinksArgs { codes }: LinksArgs,
+        edit: Edit,
+    ) -> Result<()> {
+        let addresses: Vec<_> = codes
+            .iter()
+            .map(|code| self.address_of(code.clone()))
+            .collect();
         if let [address] = &addresses[..] {
-            return self.show_link(done, self.service.edit_link(self.actor, address, edit, None).await?);
+            return self.show_link(
+                done,
+                self.service
+                    .edit_link(self.actor, address, edit, None)
+                    .await?,
+            );
         }
         let mut links = Vec::new();
-        for (code, outcome) in codes.iter().zip(self.service.edit_links(self.actor, &addresses, edit).await?)
-        {
+        for (code, outcome) in codes.iter().zip(
+            self.service
+                .edit_links(self.actor, &addresses, edit)
+                .await?,
+        ) {
             match outcome {
                 Ok(link) => links.push(link),
                 Err(error) => eprintln!("{code}: {error}"),
@@ -77,55 +131,108 @@ impl Context<'_> {
         let failed = codes.len() - links.len();
         if self.json {
             print_json(&LinkListResponse::new(
-                Page { links, next_cursor: None },
+                Page {
+                    links,
+                    next_cursor: None,
+                },
                 &self.service.policy(),
                 self.service.now(),
             ))?;
         } else {
-            links.into_iter().try_for_each(|link| self.show_link(done, link))?;
+            links
+                .into_iter()
+                .try_for_each(|link| self.show_link(done, link))?;
         }
-        ensure!(failed == 0, "{failed} of {} links were left as they were", codes.len());
+        ensure!(
+            failed == 0,
+            "{failed} of {} links were left as they were",
+            codes.len()
+        );
         Ok(())
     }
 
-    pub(super) async fn explain(&self, link: LinkArgs, visitor: Vec<(String, String)>) -> Result<()> {
+    pub(super) async fn explain(
+        &self,
+        link: LinkArgs,
+        visitor: Vec<(String, String)>,
+    ) -> Result<()> {
         let visit = serde_json::from_value(Value::from_iter(visitor)).context("the visitor")?;
         let describer = Describer::new(&self.settings.geoip_files());
-        let explanation =
-            self.service.explain(self.actor, &self.address_of(link.code), visit, &describer).await?;
-        let missed = explanation.unmet.iter().enumerate().filter(|(_, unmet)| !unmet.is_empty());
-        let missed =
-            missed.map(|(index, unmet)| format!("rules[{index}] does not match on {}.", unmet.join(", ")));
-        let lines: Vec<_> =
-            missed.chain([explanation.reason.clone()]).chain(explanation.url.clone()).collect();
+        let explanation = self
+            .service
+            .explain(self.actor, &self.address_of(link.code), visit, &describer)
+            .await?;
+        let missed = explanation
+            .unmet
+            .iter()
+            .enumerate()
+            .filter(|(_, unmet)| !unmet.is_empty());
+        let missed = missed.map(|(index, unmet)| {
+            format!("rules[{index}] does not match on {}.", unmet.join(", "))
+        });
+        let lines: Vec<_> = missed
+            .chain([explanation.reason.clone()])
+            .chain(explanation.url.clone())
+            .collect();
         self.show(&explanation, lines.join("\n"))
     }
 
     pub(super) async fn qr(&self, args: QrArgs) -> Result<()> {
-        let QrArgs { link, output, size, margin, color, background, error_correction } = args;
-        let style = QrStyle { size, margin, color, background, error_correction };
-        let code = self.service.qr_code(self.actor, &self.address_of(link.code), &style).await?;
-        let Some(file) = output else { return print(code.text().trim_end()) };
-        let image = match file.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        let QrArgs {
+            link,
+            output,
+            size,
+            margin,
+            color,
+            background,
+            error_correction,
+        } = args;
+        let style = QrStyle {
+            size,
+            margin,
+            color,
+            background,
+            error_correction,
+        };
+        let code = self
+            .service
+            .qr_code(self.actor, &self.address_of(link.code), &style)
+            .await?;
+        let Some(file) = output else {
+            return print(code.text().trim_end());
+        };
+        let image = match file
+            .extension()
+            .unwrap_or_default()
+            .to_ascii_lowercase()
+            .to_str()
+        {
             Some("svg") => code.svg().into(),
             Some("png") => code.png(),
             _ => bail!("--output: the name must end in .svg or .png"),
         };
-        fs::write(&file, image).with_context(|| format!("--output: cannot write {}", file.display()))
+        fs::write(&file, image)
+            .with_context(|| format!("--output: cannot write {}", file.display()))
     }
 
     pub(super) async fn tag(&self, command: TagCommand) -> Result<()> {
         let links = match command {
             TagCommand::List(page) => {
-                let tags = TagListResponse::from(self.service.tags(self.actor, &page.into()).await?);
+                let tags =
+                    TagListResponse::from(self.service.tags(self.actor, &page.into()).await?);
                 return self.show_list(&tags, "tags", &[("TAG", "/name"), ("LINKS", "/links")]);
             }
             TagCommand::Rename { tag, name } => {
-                self.service.replace_tag(self.actor, &tag, Some(&name)).await?
+                self.service
+                    .replace_tag(self.actor, &tag, Some(&name))
+                    .await?
             }
             TagCommand::Remove { tag } => self.service.replace_tag(self.actor, &tag, None).await?,
         };
-        self.show(&TagChangeResponse { links }, format!("Links changed: {links}"))
+        self.show(
+            &TagChangeResponse { links },
+            format!("Links changed: {links}"),
+        )
     }
 
     pub(super) fn address_of(&self, typed: String) -> LinkAddress {

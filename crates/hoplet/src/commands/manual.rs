@@ -27,5 +27,11 @@ pub(super) fn write_pages(folder: &Path) -> Result<()> {
 
 /// Repeated for each command, they would bury its own options.
 fn with_settings_at_the_top_only() -> Command {
-    Cli::command().mut_args(|option| if option.get_env().is_some() { option.global(false) } else { option })
+    Cli::command().mut_args(|option| {
+        if option.get_env().is_some() {
+            option.global(false)
+        } else {
+            option
+        }
+    })
 }

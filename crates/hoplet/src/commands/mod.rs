@@ -33,12 +33,22 @@ struct Context<'a> {
     json: bool,
 }
 
-pub(crate) async fn run(Cli { command, common, settings }: Cli) -> Result<()> {
+pub(crate) async fn run(
+    Cli {
+        command,
+        common,
+        settings,
+    }: Cli,
+) -> Result<()> {
     match command {
         None | Some(Command::Serve) => serve::serve(&settings).await,
         Some(Command::Demo(args)) => demo::fill(&settings, args).await,
-        Some(Command::Backup { folder }) => Box::pin(backup::back_up(&settings, &folder, common.json)).await,
-        Some(Command::Restore { folder }) => Box::pin(backup::restore(&settings, &folder, common.json)).await,
+        Some(Command::Backup { folder }) => {
+            Box::pin(backup::back_up(&settings, &folder, common.json)).await
+        }
+        Some(Command::Restore { folder }) => {
+            Box::pin(backup::restore(&settings, &folder, common.json)).await
+        }
         Some(Command::Doctor) => doctor::examine(&settings, common.json).await,
         Some(Command::Completions { shell }) => manual::print_completions(shell),
         Some(Command::Man { folder }) => manual::write_pages(&folder),
@@ -56,9 +66,21 @@ pub(crate) async fn run(Cli { command, common, settings }: Cli) -> Result<()> {
     }
 }
 
-async fn run_task(service: &Service, settings: &Settings, task: Task, common: CommonArgs) -> Result<()> {
-    let actor = &service.actor_for_command(common.user.as_deref(), common.workspace.as_deref()).await?;
-    let context = Context { service, settings, actor, json: common.json };
+async fn run_task(
+    service: &Service,
+    settings: &Settings,
+    task: Task,
+    common: CommonArgs,
+) -> Result<()> {
+    let actor = &service
+        .actor_for_command(common.user.as_deref(), common.workspace.as_deref())
+        .await?;
+    let context = Context {
+        service,
+        settings,
+        actor,
+        json: common.json,
+    };
     match task {
         Task::Shorten(args) => context.shorten(args).await,
         Task::List(args) => context.list(args).await,
@@ -80,7 +102,11 @@ async fn run_task(service: &Service, settings: &Settings, task: Task, common: Co
         Task::Domain(command) => context.domain(command).await,
         Task::Block(command) => context.block(command).await,
         Task::Report(command) => context.report(command).await,
-        Task::Audit(page) => context.audit(page, common.user.is_none() && common.workspace.is_none()).await,
+        Task::Audit(page) => {
+            context
+                .audit(page, common.user.is_none() && common.workspace.is_none())
+                .await
+        }
         Task::Migrate { distribute } => context.migrate(distribute).await,
         Task::Copy { to } => context.copy(&to).await,
         Task::MoveClicks => context.move_clicks().await,

@@ -40,8 +40,15 @@ impl Context<'_> {
     }
 
     pub(super) async fn move_clicks(&self) -> Result<()> {
-        let moved =
-            self.service.move_clicks(self.actor, |clicks| show_passing(format!("{clicks} clicks"))).await?;
-        self.show(&json!({"clicks": moved}), format!("Moved {moved} clicks to ClickHouse."))
+        let moved = self
+            .service
+            .move_clicks(self.actor, |clicks| {
+                show_passing(format!("{clicks} clicks"))
+            })
+            .await?;
+        self.show(
+            &json!({"clicks": moved}),
+            format!("Moved {moved} clicks to ClickHouse."),
+        )
     }
 }

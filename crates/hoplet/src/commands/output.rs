@@ -18,7 +18,11 @@ pub(super) fn print(text: impl Display) -> Result<()> {
 }
 
 pub(super) fn show(as_json: bool, response: &impl Serialize, line: impl Display) -> Result<()> {
-    if as_json { print_json(response) } else { print(line) }
+    if as_json {
+        print_json(response)
+    } else {
+        print(line)
+    }
 }
 
 pub(super) fn print_json(value: &impl Serialize) -> Result<()> {
@@ -28,9 +32,15 @@ pub(super) fn print_json(value: &impl Serialize) -> Result<()> {
 /// Text from visitors must not steer the terminal.
 pub(super) fn printable(text: &str, most_chars: usize) -> String {
     let shown = text.chars().take(most_chars).map(|c| {
-        if c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}') { ' ' } else { c }
+        if c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}') {
+            ' '
+        } else {
+            c
+        }
     });
-    shown.chain((text.chars().count() > most_chars).then_some('…')).collect()
+    shown
+        .chain((text.chars().count() > most_chars).then_some('…'))
+        .collect()
 }
 
 impl Context<'_> {
@@ -54,15 +64,22 @@ impl Context<'_> {
             return Ok(());
         };
         let mut table = Table::new();
-        table.load_style(presets::NOTHING).set_header(columns.iter().map(|(heading, _)| heading));
+        table
+            .load_style(presets::NOTHING)
+            .set_header(columns.iter().map(|(heading, _)| heading));
         for row in rows {
             table.add_row(
-                columns.iter().map(|(_, pointer)| cell(row.pointer(pointer).unwrap_or_default(), pointer)),
+                columns
+                    .iter()
+                    .map(|(_, pointer)| cell(row.pointer(pointer).unwrap_or_default(), pointer)),
             );
         }
         for (column, (_, pointer)) in table.column_iter_mut().zip(columns) {
             column.set_padding((0, 2));
-            if rows.iter().any(|row| row.pointer(pointer).is_some_and(Value::is_number)) {
+            if rows
+                .iter()
+                .any(|row| row.pointer(pointer).is_some_and(Value::is_number))
+            {
                 column.set_cell_alignment(CellAlignment::Right);
             }
         }
@@ -78,10 +95,18 @@ fn cell(value: &Value, pointer: &str) -> String {
     let text = match value {
         Value::Null | Value::Bool(false) => "-".into(),
         Value::Bool(true) => "yes".into(),
-        Value::String(time) if pointer.ends_with("At") => time.chars().take("2026-01-31".len()).collect(),
-        Value::String(time) if pointer == "/time" => time.chars().take("2026-01-31T12:00:00".len()).collect(),
+        Value::String(time) if pointer.ends_with("At") => {
+            time.chars().take("2026-01-31".len()).collect()
+        }
+        Value::String(time) if pointer == "/time" => {
+            time.chars().take("2026-01-31T12:00:00".len()).collect()
+        }
         Value::String(text) => text.clone(),
-        Value::Array(items) => items.iter().map(|item| cell(item, "")).collect::<Vec<_>>().join(" "),
+        Value::Array(items) => items
+            .iter()
+            .map(|item| cell(item, ""))
+            .collect::<Vec<_>>()
+            .join(" "),
         other => other.to_string(),
     };
     printable(&text, SHOWN_CELL_CHARS)

@@ -10,10 +10,16 @@ pub(super) fn can_ask() -> bool {
 
 /// Fails unless the answer is yes.
 pub(super) fn ask(question: &str) -> Result<()> {
-    ensure!(can_ask(), "{question} There is no terminal to ask on, so add --yes to go on");
+    ensure!(
+        can_ask(),
+        "{question} There is no terminal to ask on, so add --yes to go on"
+    );
     eprint!("{question} [y/N] ");
     let mut answer = String::new();
     stdin().read_line(&mut answer)?;
-    ensure!(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"), "nothing was changed");
+    ensure!(
+        matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"),
+        "nothing was changed"
+    );
     Ok(())
 }

@@ -24,14 +24,18 @@ const BACKLOG_CONNECTIONS: u32 = 4_096;
 const OPERATOR_CONNECTIONS: usize = 64;
 /// Kept back from clients, for the databases and the spool.
 const RESERVED_FILES: u64 = 512;
-const LATENCY_BUCKET_SECONDS: [f64; 10] = [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.5, 2.5];
+const LATENCY_BUCKET_SECONDS: [f64; 10] = [
+    0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.5, 2.5,
+];
 const METRICS_UPKEEP_INTERVAL: Duration = Duration::from_secs(5);
 
 pub(super) async fn serve(settings: &Settings) -> Result<()> {
     let max_connections = raise_file_limit();
     let listener = bind("HOPLET_LISTEN", settings.listen)?;
-    let operators =
-        settings.metrics_listen.map(|address| bind("HOPLET_METRICS_LISTEN", address)).transpose()?;
+    let operators = settings
+        .metrics_listen
+        .map(|address| bind("HOPLET_METRICS_LISTEN", address))
+        .transpose()?;
     let address = listener.local_addr()?;
     let metrics = start_metrics()?;
     let web_config = settings.web_config()?;
@@ -39,12 +43,19 @@ pub(super) async fn serve(settings: &Settings) -> Result<()> {
     let node_config = settings.node_config()?;
     settings.create_data_dir()?;
     settings.create_archive_dir()?;
-    for folder in [&settings.data_dir].into_iter().chain(&settings.archive_dir) {
+    for folder in [&settings.data_dir]
+        .into_iter()
+        .chain(&settings.archive_dir)
+    {
         remove_abandoned_files(folder);
     }
     let may_migrate = node_config.roles.writes();
-    let service =
-        settings.open(Config { may_migrate, ..settings.config(address, Clock::default())? }).await?;
+    let service = settings
+        .open(Config {
+            may_migrate,
+            ..settings.config(address, Clock::default())?
+        })
+        .await?;
     let node = Arc::new(Node::open(service, node_config).await?);
     let state = SharedState::new(node.clone(), web_config);
     let dashboard = hoplet_dashboard::routes(&state, hoplet_api::openapi_document);
@@ -68,7 +79,12 @@ pub(super) async fn serve(settings: &Settings) -> Result<()> {
             stop_serving.clone(),
         ));
     }
-    let serving = tokio::spawn(hoplet_server::serve(listener, app, max_connections, stop_serving));
+    let serving = tokio::spawn(hoplet_server::serve(
+        listener,
+        app,
+        max_connections,
+        stop_serving,
+    ));
 
     // The jobs outlive the listener, so the last click is recorded before the last flush.
     let stop_jobs = CancellationToken::new();
@@ -84,7 +100,11 @@ pub(super) async fn serve(settings: &Settings) -> Result<()> {
 
 fn bind(setting: &str, address: SocketAddr) -> Result<TcpListener> {
     let listen = || {
-        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        let socket = if address.is_ipv4() {
+            TcpSocket::new_v4()
+        } else {
+            TcpSocket::new_v6()
+        }?;
         socket.set_reuseaddr(true)?;
         socket.bind(address)?;
         socket.listen(BACKLOG_CONNECTIONS)
@@ -97,14 +117,25 @@ fn raise_file_limit() -> usize {
     let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
     let wanted = (limits::CONNECTIONS as u64 + RESERVED_FILES).min(maximum.unwrap_or(u64::MAX));
     let mut files = current.unwrap_or(u64::MAX);
-    if files < wanted && setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), maximum }).is_ok() {
+    if files < wanted
+        && setrlimit(
+            Resource::Nofile,
+            Rlimit {
+                current: Some(wanted),
+                maximum,
+            },
+        )
+        .is_ok()
+    {
         files = wanted;
     }
     (files - RESERVED_FILES.min(files / 2)).min(limits::CONNECTIONS as u64) as usize
 }
 
 fn start_metrics() -> Result<PrometheusHandle> {
-    let metrics = PrometheusBuilder::new().set_buckets(&LATENCY_BUCKET_SECONDS)?.install_recorder()?;
+    let metrics = PrometheusBuilder::new()
+        .set_buckets(&LATENCY_BUCKET_SECONDS)?
+        .install_recorder()?;
     let handle = metrics.clone();
     // Samples pile up between scrapes unless they are folded into their buckets.
     tokio::spawn(async move {
@@ -119,9 +150,10 @@ fn start_metrics() -> Result<PrometheusHandle> {
 /// After SIGTERM the node serves on for a while, so that a load balancer sees it fail its readiness first.
 fn stop_on_signal(is_draining: Arc<AtomicBool>, drain_time: Duration) -> Result<CancellationToken> {
     let stop = CancellationToken::new();
-    for (kind, drain_time) in
-        [(SignalKind::interrupt(), Duration::ZERO), (SignalKind::terminate(), drain_time)]
-    {
+    for (kind, drain_time) in [
+        (SignalKind::interrupt(), Duration::ZERO),
+        (SignalKind::terminate(), drain_time),
+    ] {
         let (mut signals, stop, is_draining) = (signal(kind)?, stop.clone(), is_draining.clone());
         tokio::spawn(async move {
             signals.recv().await;

@@ -18,21 +18,54 @@ const SHOWN_VALUE_CHARS: usize = 40;
 
 impl Context<'_> {
     pub(super) async fn stats(&self, args: StatsArgs) -> Result<()> {
-        let StatsArgs { code, tag, filters, from, to, tz, interval } = args;
-        let time_format = if interval.as_deref() == Some("hour") { "%Y-%m-%d %H:%M" } else { "%Y-%m-%d" };
-        let (code, domain) =
-            code.map(|typed| self.address_of(typed)).map(|link| (link.code, link.domain)).unzip();
-        let selection = Selection { code, domain: domain.flatten(), tag, filters };
-        let range = RangeRequest { from, to, tz, interval };
-        let report =
-            self.service.stats(self.actor, &selection, &range, (!self.json).then_some(SHOWN_VALUES)).await?;
+        let StatsArgs {
+            code,
+            tag,
+            filters,
+            from,
+            to,
+            tz,
+            interval,
+        } = args;
+        let time_format = if interval.as_deref() == Some("hour") {
+            "%Y-%m-%d %H:%M"
+        } else {
+            "%Y-%m-%d"
+        };
+        let (code, domain) = code
+            .map(|typed| self.address_of(typed))
+            .map(|link| (link.code, link.domain))
+            .unzip();
+        let selection = Selection {
+            code,
+            domain: domain.flatten(),
+            tag,
+            filters,
+        };
+        let range = RangeRequest {
+            from,
+            to,
+            tz,
+            interval,
+        };
+        let report = self
+            .service
+            .stats(
+                self.actor,
+                &selection,
+                &range,
+                (!self.json).then_some(SHOWN_VALUES),
+            )
+            .await?;
         if self.json {
             return print_json(&StatsResponse::new(report, &self.service.policy().domains));
         }
         let stats = &report.stats;
         print(headline(stats))?;
         if let Some(clicks) = report.imported_clicks.filter(|clicks| *clicks > 0) {
-            print(format!("{clicks} more came with an import, as a bare number."))?;
+            print(format!(
+                "{clicks} more came with an import, as a bare number."
+            ))?;
         }
         if stats.clicks > 0 {
             print(format!(
@@ -46,11 +79,21 @@ impl Context<'_> {
 }
 
 fn headline(stats: &Stats) -> String {
-    let Stats { clicks, visitors, ips, bots, measured, .. } = stats;
+    let Stats {
+        clicks,
+        visitors,
+        ips,
+        bots,
+        measured,
+        ..
+    } = stats;
     let counts = format!("Clicks {clicks}   Visitors {visitors}   IPs {ips}   Bots {bots}");
     match stats.average_seconds.zip(stats.bounce_rate) {
         Some((seconds, rate)) => {
-            format!("{counts}\nMeasured {measured}   Average {seconds:.0} s   Bounced {:.0} %", rate * 100.0)
+            format!(
+                "{counts}\nMeasured {measured}   Average {seconds:.0} s   Bounced {:.0} %",
+                rate * 100.0
+            )
         }
         None => counts,
     }
@@ -59,29 +102,49 @@ fn headline(stats: &Stats) -> String {
 /// A long series has several buckets to a column, and a short one several columns to a bucket.
 fn chart(series: &[Bucket], time_format: &str) -> String {
     let groups = series.chunks(series.len().div_ceil(CHART_COLUMNS).max(1));
-    let sums: Vec<u64> = groups.map(|buckets| buckets.iter().map(|bucket| bucket.clicks).sum()).collect();
-    let (highest, repeat) =
-        (sums.iter().copied().max().unwrap_or(0).max(1), (CHART_COLUMNS / sums.len().max(1)).min(4));
+    let sums: Vec<u64> = groups
+        .map(|buckets| buckets.iter().map(|bucket| bucket.clicks).sum())
+        .collect();
+    let (highest, repeat) = (
+        sums.iter().copied().max().unwrap_or(0).max(1),
+        (CHART_COLUMNS / sums.len().max(1)).min(4),
+    );
     let margin = highest.to_string().len();
     let mut lines: Vec<String> = (0..CHART_ROWS)
         .rev()
         .map(|row| {
             let cell = |sum: &u64| {
-                EIGHTHS[(sum * CHART_ROWS * 8).div_ceil(highest).saturating_sub(row * 8).min(8) as usize]
+                EIGHTHS[(sum * CHART_ROWS * 8)
+                    .div_ceil(highest)
+                    .saturating_sub(row * 8)
+                    .min(8) as usize]
             };
-            let bars: String = sums.iter().flat_map(|sum| std::iter::repeat_n(cell(sum), repeat)).collect();
-            let label = if row == CHART_ROWS - 1 { highest.to_string() } else { String::new() };
+            let bars: String = sums
+                .iter()
+                .flat_map(|sum| std::iter::repeat_n(cell(sum), repeat))
+                .collect();
+            let label = if row == CHART_ROWS - 1 {
+                highest.to_string()
+            } else {
+                String::new()
+            };
             format!("{label:>margin$} │{}", bars.trim_end())
         })
         .collect();
     let [first, last] = [series.first(), series.last()].map(|bucket| {
-        bucket.map(|bucket| bucket.start.strftime(time_format).to_string()).unwrap_or_default()
+        bucket
+            .map(|bucket| bucket.start.strftime(time_format).to_string())
+            .unwrap_or_default()
     });
     let rest = (sums.len() * repeat).saturating_sub(first.len() + 1);
     lines.push(
-        format!("{:margin$}  {first} {:>rest$}", "", if last == first { "" } else { &last })
-            .trim_end()
-            .into(),
+        format!(
+            "{:margin$}  {first} {:>rest$}",
+            "",
+            if last == first { "" } else { &last }
+        )
+        .trim_end()
+        .into(),
     );
     lines.join("\n")
 }
@@ -95,7 +158,11 @@ fn breakdowns(stats: &Stats, with_links: bool) -> String {
             let mut title = format!(
                 "{}{}",
                 dimension.name(),
-                if breakdown.is_approximate { " (approximate)" } else { "" }
+                if breakdown.is_approximate {
+                    " (approximate)"
+                } else {
+                    ""
+                }
             );
             for (value, clicks) in labelled(breakdown) {
                 let bar = "█".repeat((clicks * BAR_COLUMNS).div_ceil(stats.clicks) as usize);
@@ -103,15 +170,24 @@ fn breakdowns(stats: &Stats, with_links: bool) -> String {
             }
         }
     }
-    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
-    table.column_mut(2).into_iter().for_each(|clicks| clicks.set_cell_alignment(CellAlignment::Right));
+    table
+        .column_iter_mut()
+        .for_each(|column| _ = column.set_padding((0, 2)));
+    table
+        .column_mut(2)
+        .into_iter()
+        .for_each(|clicks| clicks.set_cell_alignment(CellAlignment::Right));
     table.trim_fmt()
 }
 
 fn labelled(breakdown: &Breakdown<String>) -> impl Iterator<Item = (String, u64)> {
     let label = |value: Option<&String>| {
-        value.map_or("(unknown)".into(), |value| printable(value, SHOWN_VALUE_CHARS))
+        value.map_or("(unknown)".into(), |value| {
+            printable(value, SHOWN_VALUE_CHARS)
+        })
     };
-    let rows = breakdown.rows().map(move |(value, clicks)| (label(value), clicks));
+    let rows = breakdown
+        .rows()
+        .map(move |(value, clicks)| (label(value), clicks));
     rows.chain((breakdown.other > 0).then(|| ("(other)".into(), breakdown.other)))
 }

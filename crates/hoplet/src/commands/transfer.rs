@@ -6,8 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result, ensure};
 use hoplet_service::{
-    Export, ExportFormat, Fate, ImportMode, ImportProgress, ImportRequest, ImportSummary, JsonReport,
-    ReadOptions, RowReport,
+    Export, ExportFormat, Fate, ImportMode, ImportProgress, ImportRequest, ImportSummary,
+    JsonReport, ReadOptions, RowReport,
 };
 
 use super::Context;
@@ -31,17 +31,28 @@ impl Context<'_> {
             table,
         } = args;
         let mode = ImportMode::of(dry_run, verify);
-        let file = open_or_copy(&file).with_context(|| format!("cannot read {}", file.display()))?;
+        let file =
+            open_or_copy(&file).with_context(|| format!("cannot read {}", file.display()))?;
         let files = (file, self.settings.geoip_files());
         let request = ImportRequest {
-            options: ReadOptions { map, timezone, date_order, encoding, separator, table },
+            options: ReadOptions {
+                map,
+                timezone,
+                date_order,
+                encoding,
+                separator,
+                table,
+            },
             domain,
             mode,
             may_add_domains: true,
         };
 
-        let (mut json, mut text, mut done) =
-            (JsonReport::new(BufWriter::new(stdout())), BufWriter::new(stdout()), 0);
+        let (mut json, mut text, mut done) = (
+            JsonReport::new(BufWriter::new(stdout())),
+            BufWriter::new(stdout()),
+            0,
+        );
         let tell = |progress: ImportProgress<'_>| {
             let (rows, all) = match progress {
                 ImportProgress::Rows(rows, all) => (rows, all),
@@ -50,24 +61,47 @@ impl Context<'_> {
                     return Ok(());
                 }
             };
-            let written = rows
-                .iter()
-                .try_for_each(|row| if self.json { json.add(row) } else { write_row(&mut text, row) });
+            let written = rows.iter().try_for_each(|row| {
+                if self.json {
+                    json.add(row)
+                } else {
+                    write_row(&mut text, row)
+                }
+            });
             done += rows.len();
             let written = written.and_then(|()| text.flush());
             show_passing(format!("{done} of {all} rows"));
             // With `| head`, the import must not stop half way and look as if it had finished.
-            written
-                .or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+            written.or_else(|error| {
+                if error.kind() == io::ErrorKind::BrokenPipe {
+                    Ok(())
+                } else {
+                    Err(error)
+                }
+            })
         };
-        let summary = self.service.import(self.actor, files, request, tell).await?;
+        let summary = self
+            .service
+            .import(self.actor, files, request, tell)
+            .await?;
         // A closed pipe counts as success, so it must not hide what follows.
-        let finished = if self.json { json.finish(&summary).map(drop) } else { Ok(()) };
+        let finished = if self.json {
+            json.finish(&summary).map(drop)
+        } else {
+            Ok(())
+        };
         eprintln!("{}", describe(&summary));
         let problems = summary.count(Fate::is_problem);
-        ensure!(!verify || problems == 0, "{problems} of the rows do not lead where they should");
-        let here = summary
-            .count(|fate| matches!(fate, Fate::Imported | Fate::Partly | Fate::Present | Fate::Verified));
+        ensure!(
+            !verify || problems == 0,
+            "{problems} of the rows do not lead where they should"
+        );
+        let here = summary.count(|fate| {
+            matches!(
+                fate,
+                Fate::Imported | Fate::Partly | Fate::Present | Fate::Verified
+            )
+        });
         ensure!(here > 0, "no row of the file gives a link");
         Ok(finished?)
     }
@@ -94,7 +128,13 @@ fn open_or_copy(path: &Path) -> io::Result<File> {
 
 fn write_row(
     output: &mut impl Write,
-    RowReport { line, source, fate, short_url, reason }: &RowReport,
+    RowReport {
+        line,
+        source,
+        fate,
+        short_url,
+        reason,
+    }: &RowReport,
 ) -> io::Result<()> {
     let mut parts = vec![short_url.as_deref().unwrap_or(source)];
     // Of a plain list, which URL got which code.
@@ -105,12 +145,26 @@ fn write_row(
             .map(|_| source.as_str()),
     );
     parts.extend(reason.as_deref());
-    writeln!(output, "line {line:<5} {:<9} {}", fate.as_str(), printable(&parts.join("  "), SHOWN_CHARS))
+    writeln!(
+        output,
+        "line {line:<5} {:<9} {}",
+        fate.as_str(),
+        printable(&parts.join("  "), SHOWN_CHARS)
+    )
 }
 
 fn describe(summary: &ImportSummary) -> String {
-    let count = |fate: &Fate| Some(format!("{} {}", summary.fates.get(fate.as_str())?, fate.as_str()));
-    let (fates, is_dry) = (Vec::from_iter(Fate::ALL.iter().filter_map(count)).join(", "), summary.dry_run);
+    let count = |fate: &Fate| {
+        Some(format!(
+            "{} {}",
+            summary.fates.get(fate.as_str())?,
+            fate.as_str()
+        ))
+    };
+    let (fates, is_dry) = (
+        Vec::from_iter(Fate::ALL.iter().filter_map(count)).join(", "),
+        summary.dry_run,
+    );
     let lines = [
         Some(format!("Read as {}: {fates}.", summary.layout)),
         (summary.logged_clicks > 0).then(|| {
@@ -129,7 +183,12 @@ fn describe(summary: &ImportSummary) -> String {
         is_dry.then(|| "This was a dry run, and nothing has changed.".into()),
     ];
     Vec::from_iter(
-        lines.into_iter().flatten().chain(summary.notes.iter().map(|note| printable(note, SHOWN_CHARS))),
+        lines.into_iter().flatten().chain(
+            summary
+                .notes
+                .iter()
+                .map(|note| printable(note, SHOWN_CHARS)),
+        ),
     )
     .join("\n")
 }

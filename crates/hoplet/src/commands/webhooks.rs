@@ -15,7 +15,14 @@ impl Context<'_> {
         match command {
             WebhookCommand::Add { url, events } => {
                 let webhook = service
-                    .create_webhook(actor, WebhookChanges { url: Some(url), events, enabled: None })
+                    .create_webhook(
+                        actor,
+                        WebhookChanges {
+                            url: Some(url),
+                            events,
+                            enabled: None,
+                        },
+                    )
                     .await?;
                 let secret = webhook.secret.clone();
                 self.show(&WebhookResponse::with_secret(webhook), secret)
@@ -34,9 +41,22 @@ impl Context<'_> {
                     &columns,
                 )
             }
-            WebhookCommand::Edit { id, url, events, enabled } => {
+            WebhookCommand::Edit {
+                id,
+                url,
+                events,
+                enabled,
+            } => {
                 let webhook = service
-                    .edit_webhook(actor, WebhookId(id), WebhookChanges { url, events, enabled })
+                    .edit_webhook(
+                        actor,
+                        WebhookId(id),
+                        WebhookChanges {
+                            url,
+                            events,
+                            enabled,
+                        },
+                    )
                     .await?;
                 self.show(&WebhookResponse::from(webhook), "The webhook is changed.")
             }
@@ -52,12 +72,23 @@ impl Context<'_> {
                     ("STATE", "/state"),
                     ("LAST ERROR", "/attempts/0/error"),
                 ];
-                let deliveries = service.deliveries(actor, WebhookId(id), &page.into()).await?;
-                self.show_list(&DeliveryListResponse::from(deliveries), "deliveries", &columns)
+                let deliveries = service
+                    .deliveries(actor, WebhookId(id), &page.into())
+                    .await?;
+                self.show_list(
+                    &DeliveryListResponse::from(deliveries),
+                    "deliveries",
+                    &columns,
+                )
             }
             WebhookCommand::Replay { id, delivery } => {
-                let delivery = service.replay_delivery(actor, WebhookId(id), DeliveryId(delivery)).await?;
-                self.show(&DeliveryResponse::from(delivery), "A worker will send it again.")
+                let delivery = service
+                    .replay_delivery(actor, WebhookId(id), DeliveryId(delivery))
+                    .await?;
+                self.show(
+                    &DeliveryResponse::from(delivery),
+                    "A worker will send it again.",
+                )
             }
         }
     }

@@ -34,19 +34,25 @@ async fn hand_out_set_up_link(service: &Service, data_dir: &Path) -> Result<()> 
         ));
     }
     let path = write_private(data_dir, SET_UP_FILE, &url)?;
-    let _ = print(format!("The link that makes your account for the dashboard is in {}", path.display()));
+    let _ = print(format!(
+        "The link that makes your account for the dashboard is in {}",
+        path.display()
+    ));
     Ok(())
 }
 
 async fn hand_out_first_key(service: &Service, data_dir: &Path) -> Result<()> {
-    let Some(key) = service.create_first_key().await? else { return Ok(()) };
+    let Some(key) = service.create_first_key().await? else {
+        return Ok(());
+    };
     if stdout().is_terminal() {
         let request = example_request(service, &key);
         return print(format!(
             "\nYour administrator's API key, shown only this once:\n\n  {key}\n\nMake your first short link:\n\n  {request}\n"
         ));
     }
-    let path = write_private(data_dir, KEY_FILE, &key).context("make a key with 'hoplet key create'")?;
+    let path =
+        write_private(data_dir, KEY_FILE, &key).context("make a key with 'hoplet key create'")?;
     tracing::info!(path = %path.display(), "the administrator's API key was written to a file");
     let quoted = path.display().to_string().replace('\'', r"'\''");
     let _ = print(format!(
@@ -57,8 +63,12 @@ async fn hand_out_first_key(service: &Service, data_dir: &Path) -> Result<()> {
 }
 
 fn example_request(service: &Service, key: &str) -> String {
-    let headers = format!(r#"-H "Authorization: Bearer {key}" -H "Content-Type: application/json""#);
-    format!(r#"curl {}/api/links {headers} -d '{{"url": "https://example.com/"}}'"#, service.public_url())
+    let headers =
+        format!(r#"-H "Authorization: Bearer {key}" -H "Content-Type: application/json""#);
+    format!(
+        r#"curl {}/api/links {headers} -d '{{"url": "https://example.com/"}}'"#,
+        service.public_url()
+    )
 }
 
 /// A temporary file is made with mode 0600, and replaces whatever was there, mode and all.
@@ -69,5 +79,7 @@ fn write_private(folder: &Path, name: &str, secret: &str) -> Result<PathBuf> {
         writeln!(file, "{secret}")?;
         file.persist(&path)?.sync_all()
     };
-    write().with_context(|| format!("cannot write {}", path.display())).map(|()| path)
+    write()
+        .with_context(|| format!("cannot write {}", path.display()))
+        .map(|()| path)
 }

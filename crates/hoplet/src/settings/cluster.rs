@@ -62,40 +62,68 @@ pub(crate) struct ClusterSettings {
 
 impl ClusterSettings {
     pub(super) fn clicks_database(&self) -> Result<Option<Location>> {
-        filled(&self.clicks_database_url).map(|url| parse("HOPLET_CLICKS_DATABASE_URL", &url)).transpose()
+        filled(&self.clicks_database_url)
+            .map(|url| parse("HOPLET_CLICKS_DATABASE_URL", &url))
+            .transpose()
     }
 
     pub(super) fn replicas(&self) -> Result<Vec<Location>> {
-        entries(&self.replica_urls).map(|url| parse("HOPLET_REPLICA_URLS", url)).collect()
+        entries(&self.replica_urls)
+            .map(|url| parse("HOPLET_REPLICA_URLS", url))
+            .collect()
     }
 
     pub(super) fn redis(&self) -> Result<Option<RedisAddress>> {
-        filled(&self.redis_url).map(|url| parse("HOPLET_REDIS_URL", &url)).transpose()
+        filled(&self.redis_url)
+            .map(|url| parse("HOPLET_REDIS_URL", &url))
+            .transpose()
     }
 
     pub(super) fn clickhouse(&self) -> Result<Option<Url>> {
-        filled(&self.clickhouse_url).map(|url| parse("HOPLET_CLICKHOUSE_URL", &url)).transpose()
+        filled(&self.clickhouse_url)
+            .map(|url| parse("HOPLET_CLICKHOUSE_URL", &url))
+            .transpose()
     }
 
     pub(super) fn kafka(&self, data_dir: &Path) -> Result<Option<KafkaConfig>> {
-        let option =
-            |pair: &str| pair.split_once('=').map(|(name, value)| (name.trim().into(), value.trim().into()));
-        let options = entries(&self.kafka_options).map(option).collect::<Option<_>>();
-        let options = options.context("HOPLET_KAFKA_OPTIONS: expected NAME=VALUE, comma-separated")?;
+        let option = |pair: &str| {
+            pair.split_once('=')
+                .map(|(name, value)| (name.trim().into(), value.trim().into()))
+        };
+        let options = entries(&self.kafka_options)
+            .map(option)
+            .collect::<Option<_>>();
+        let options =
+            options.context("HOPLET_KAFKA_OPTIONS: expected NAME=VALUE, comma-separated")?;
         let (topic, poison_folder) = (self.kafka_topic.clone(), data_dir.join("kafka-poison"));
-        Ok(filled(&self.kafka_brokers).map(|brokers| KafkaConfig { brokers, topic, options, poison_folder }))
+        Ok(filled(&self.kafka_brokers).map(|brokers| KafkaConfig {
+            brokers,
+            topic,
+            options,
+            poison_folder,
+        }))
     }
 
     pub(super) fn purge(&self) -> Option<PurgeConfig> {
         let (method, header) = (self.purge_method.clone(), filled(&self.purge_header));
-        filled(&self.purge_url).map(|url| PurgeConfig { url, method, header })
+        filled(&self.purge_url).map(|url| PurgeConfig {
+            url,
+            method,
+            header,
+        })
     }
 }
 
-pub(crate) fn parse<T: std::str::FromStr<Err: std::fmt::Display>>(setting: &str, text: &str) -> Result<T> {
+pub(crate) fn parse<T: std::str::FromStr<Err: std::fmt::Display>>(
+    setting: &str,
+    text: &str,
+) -> Result<T> {
     text.parse().map_err(|cause| anyhow!("{setting}: {cause}"))
 }
 
 fn entries(list: &Option<String>) -> impl Iterator<Item = &str> {
-    list.iter().flat_map(|list| list.split(',')).map(str::trim).filter(|entry| !entry.is_empty())
+    list.iter()
+        .flat_map(|list| list.split(','))
+        .map(str::trim)
+        .filter(|entry| !entry.is_empty())
 }

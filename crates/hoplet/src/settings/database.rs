@@ -33,21 +33,33 @@ impl Settings {
             self.create_data_dir()?;
         }
         let database = config.database.clone();
-        Service::open(config).await.map_err(|error| self.name_setting(&database, error))
+        Service::open(config)
+            .await
+            .map_err(|error| self.name_setting(&database, error))
     }
 
     async fn has_database(&self, config: &Config) -> Result<bool> {
-        config.has_database().await.map_err(|error| self.name_setting(&config.database, error))
+        config
+            .has_database()
+            .await
+            .map_err(|error| self.name_setting(&config.database, error))
     }
 
     fn database_setting(&self) -> &'static str {
-        if self.database_url.is_some() { "HOPLET_DATABASE_URL" } else { "HOPLET_DATA_DIR" }
+        if self.database_url.is_some() {
+            "HOPLET_DATABASE_URL"
+        } else {
+            "HOPLET_DATA_DIR"
+        }
     }
 
     fn name_setting(&self, database: &Location, error: Error) -> anyhow::Error {
         match error {
             Error::Database(cause) => {
-                anyhow!("{}: cannot use the database {database}: {cause}", self.database_setting())
+                anyhow!(
+                    "{}: cannot use the database {database}: {cause}",
+                    self.database_setting()
+                )
             }
             other => other.into(),
         }

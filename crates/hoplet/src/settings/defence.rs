@@ -5,7 +5,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use hoplet_domain::{Networks, UrlList};
-use hoplet_service::{AllowedPeople, OidcConfig, RateLimits, SafeBrowsingConfig, ScreeningConfig, SignUp};
+use hoplet_service::{
+    AllowedPeople, OidcConfig, RateLimits, SafeBrowsingConfig, ScreeningConfig, SignUp,
+};
 use url::Url;
 
 use super::{entries, filled, parse_timeout, paths};
@@ -47,7 +49,12 @@ pub(super) struct ScreeningSettings {
     #[arg(long, env = "HOPLET_SAFE_BROWSING_KEY")]
     safe_browsing_key: Option<String>,
     /// Without its answer, whether a link is made (open) or refused (closed)
-    #[arg(long, env = "HOPLET_SAFE_BROWSING_FAIL", default_value = "open", hide_possible_values = true)]
+    #[arg(
+        long,
+        env = "HOPLET_SAFE_BROWSING_FAIL",
+        default_value = "open",
+        hide_possible_values = true
+    )]
     safe_browsing_fail: Failing,
     /// How long to wait for its answer
     #[arg(long, env = "HOPLET_SAFE_BROWSING_TIMEOUT", default_value = "2s", value_parser = parse_timeout)]
@@ -102,14 +109,21 @@ impl AccountSettings {
     pub(super) fn oidc(&self) -> Result<Option<OidcConfig>> {
         let Some(issuer) = filled(&self.oidc_issuer) else {
             let is_wanted = self.sign_up == SignUp::Oidc || filled(&self.oidc_client_id).is_some();
-            ensure!(!is_wanted, "HOPLET_OIDC_ISSUER must be set to sign in through OpenID Connect");
+            ensure!(
+                !is_wanted,
+                "HOPLET_OIDC_ISSUER must be set to sign in through OpenID Connect"
+            );
             return Ok(None);
         };
         let client_id = filled(&self.oidc_client_id)
             .context("HOPLET_OIDC_CLIENT_ID must be set with HOPLET_OIDC_ISSUER")?;
         let allowed = AllowedPeople {
-            domains: entries(&self.oidc_allowed_domains).map(parse_email_domain).collect::<Result<_>>()?,
-            groups: entries(&self.oidc_allowed_groups).map(String::from).collect(),
+            domains: entries(&self.oidc_allowed_domains)
+                .map(parse_email_domain)
+                .collect::<Result<_>>()?,
+            groups: entries(&self.oidc_allowed_groups)
+                .map(String::from)
+                .collect(),
         };
         // To refuse to start would stop every link over a matter of accounts.
         if self.sign_up == SignUp::Oidc && allowed.is_empty() {
@@ -117,13 +131,21 @@ impl AccountSettings {
                 "nobody can sign up until HOPLET_OIDC_ALLOWED_DOMAINS or HOPLET_OIDC_ALLOWED_GROUPS is set"
             );
         }
-        Ok(Some(OidcConfig { issuer, client_id, client_secret: filled(&self.oidc_client_secret), allowed }))
+        Ok(Some(OidcConfig {
+            issuer,
+            client_id,
+            client_secret: filled(&self.oidc_client_secret),
+            allowed,
+        }))
     }
 }
 
 fn parse_email_domain(typed: &str) -> Result<String> {
     let domain = typed.trim_start_matches('@').to_lowercase();
-    let is_domain = domain.contains('.') && domain.chars().all(|c| c.is_alphanumeric() || ".-".contains(c));
+    let is_domain = domain.contains('.')
+        && domain
+            .chars()
+            .all(|c| c.is_alphanumeric() || ".-".contains(c));
     ensure!(
         is_domain || domain == "*",
         "HOPLET_OIDC_ALLOWED_DOMAINS: {typed:?} is not a domain such as example.com"
@@ -133,16 +155,26 @@ fn parse_email_domain(typed: &str) -> Result<String> {
 
 impl ScreeningSettings {
     pub(super) fn config(&self) -> Result<ScreeningConfig> {
-        let (key, fails_closed) =
-            (filled(&self.safe_browsing_key), self.safe_browsing_fail == Failing::Closed);
-        ensure!(key.is_some() || !fails_closed, "HOPLET_SAFE_BROWSING_KEY must be set for it to fail closed");
+        let (key, fails_closed) = (
+            filled(&self.safe_browsing_key),
+            self.safe_browsing_fail == Failing::Closed,
+        );
+        ensure!(
+            key.is_some() || !fails_closed,
+            "HOPLET_SAFE_BROWSING_KEY must be set for it to fail closed"
+        );
         let (endpoint, timeout) = (self.safe_browsing_url.clone(), self.safe_browsing_timeout);
         Ok(ScreeningConfig {
             allowed_domains: self.allowed_domains.clone().unwrap_or_default(),
             denied_domains: self.denied_domains.clone().unwrap_or_default(),
             denied_networks: self.denied_networks.clone().unwrap_or_default(),
             threat_files: paths(&self.threat_lists),
-            safe_browsing: key.map(|key| SafeBrowsingConfig { endpoint, key, timeout, fails_closed }),
+            safe_browsing: key.map(|key| SafeBrowsingConfig {
+                endpoint,
+                key,
+                timeout,
+                fails_closed,
+            }),
             warn_of_untrusted: self.warn_untrusted,
         })
     }

@@ -202,8 +202,15 @@ impl Settings {
 
     /// A single node on SQLite has no other to hand its traffic to.
     pub(crate) fn drain_time(&self) -> Duration {
-        let has_server = self.database_url.as_ref().is_some_and(|url| !url.starts_with("sqlite"));
-        self.cluster.drain_time.unwrap_or(if has_server { Duration::from_secs(3) } else { Duration::ZERO })
+        let has_server = self
+            .database_url
+            .as_ref()
+            .is_some_and(|url| !url.starts_with("sqlite"));
+        self.cluster.drain_time.unwrap_or(if has_server {
+            Duration::from_secs(3)
+        } else {
+            Duration::ZERO
+        })
     }
 
     pub(crate) fn web_config(&self) -> Result<WebConfig> {
@@ -222,9 +229,9 @@ impl Settings {
 
     pub(crate) fn tls(&self) -> Result<Option<Tls>> {
         match (filled(&self.tls_cert), filled(&self.tls_key)) {
-            (Some(chain), Some(key)) => {
-                Tls::load(chain.into(), key.into()).map(Some).map_err(anyhow::Error::msg)
-            }
+            (Some(chain), Some(key)) => Tls::load(chain.into(), key.into())
+                .map(Some)
+                .map_err(anyhow::Error::msg),
             (None, None) => Ok(None),
             _ => bail!("HOPLET_TLS_CERT and HOPLET_TLS_KEY must be set together"),
         }
@@ -235,7 +242,9 @@ impl Settings {
     }
 
     pub(crate) fn create_archive_dir(&self) -> Result<()> {
-        self.archive_dir.iter().try_for_each(|folder| create_folder("HOPLET_ARCHIVE_DIR", folder).map(drop))
+        self.archive_dir
+            .iter()
+            .try_for_each(|folder| create_folder("HOPLET_ARCHIVE_DIR", folder).map(drop))
     }
 }
 
@@ -245,7 +254,10 @@ fn create_folder<'a>(setting: &str, folder: &'a Path) -> Result<&'a Path> {
 }
 
 fn on_or_off(setting: Arg) -> Arg {
-    setting.action(ArgAction::Set).value_parser(BoolishValueParser::new()).hide_possible_values(true)
+    setting
+        .action(ArgAction::Set)
+        .value_parser(BoolishValueParser::new())
+        .hide_possible_values(true)
 }
 
 fn paths(typed: &[String]) -> Vec<PathBuf> {
@@ -253,7 +265,10 @@ fn paths(typed: &[String]) -> Vec<PathBuf> {
 }
 
 fn entries(typed: &[String]) -> impl Iterator<Item = &str> {
-    typed.iter().map(|entry| entry.trim()).filter(|entry| !entry.is_empty())
+    typed
+        .iter()
+        .map(|entry| entry.trim())
+        .filter(|entry| !entry.is_empty())
 }
 
 fn url_of(mut address: SocketAddr, has_tls: bool) -> Result<PublicUrl> {
@@ -261,17 +276,25 @@ fn url_of(mut address: SocketAddr, has_tls: bool) -> Result<PublicUrl> {
         address.set_ip(Ipv4Addr::LOCALHOST.into());
     }
     let scheme = if has_tls { "https" } else { "http" };
-    format!("{scheme}://{address}").parse().map_err(|cause| anyhow!("HOPLET_PUBLIC_URL must be set: {cause}"))
+    format!("{scheme}://{address}")
+        .parse()
+        .map_err(|cause| anyhow!("HOPLET_PUBLIC_URL must be set: {cause}"))
 }
 
 fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {
-    let address = text.to_socket_addrs().ok().and_then(|addresses| addresses.min());
+    let address = text
+        .to_socket_addrs()
+        .ok()
+        .and_then(|addresses| addresses.min());
     address.ok_or("expected a host and a port, such as 127.0.0.1:8080")
 }
 
 fn size_between(least: ByteSize, most: ByteSize) -> impl Fn(&str) -> Result<u64, String> + Clone {
     move |text| {
-        let size = text.parse().ok().filter(|size| (least..=most).contains(size));
+        let size = text
+            .parse()
+            .ok()
+            .filter(|size| (least..=most).contains(size));
         size.map(|size: ByteSize| size.as_u64())
             .ok_or_else(|| format!("expected a size from {least:.0} to {most:.0}"))
     }
@@ -294,5 +317,9 @@ fn parse_timeout(text: &str) -> Result<Duration, &'static str> {
 
 /// Compose files pass a variable that is not set as an empty one.
 fn filled(value: &Option<String>) -> Option<String> {
-    value.as_deref().map(str::trim).filter(|value| !value.is_empty()).map(String::from)
+    value
+        .as_deref()
+        .map(str::trim)
+        .filter(|value| !value.is_empty())
+        .map(String::from)
 }

@@ -9,7 +9,10 @@ async fn an_alias_is_shown_as_typed_and_matches_in_any_case() {
     app.create_alias("SpringFair", URL).await;
 
     assert_eq!(app.visit("/springfair").await.location(), URL);
-    assert_eq!(app.get("/api/links/SPRINGFAIR").await.json["shortUrl"], "https://s.example.com/SpringFair");
+    assert_eq!(
+        app.get("/api/links/SPRINGFAIR").await.json["shortUrl"],
+        "https://s.example.com/SpringFair"
+    );
     let taken = app
         .try_create(json!({"alias": "springfair", "url": URL}))
         .await
@@ -21,12 +24,31 @@ async fn an_alias_is_shown_as_typed_and_matches_in_any_case() {
 async fn every_accepted_alias_resolves_from_its_short_url() {
     let app = TestApp::new().await;
     let longest = "𐐀".repeat(128);
-    for alias in
-        ["서울", "🎉", "🎈", "café", "cafe", "❤️", "a+b&c=d;e:f@g", "it's(1)x", "007", "7", "~me", &longest]
-    {
+    for alias in [
+        "서울",
+        "🎉",
+        "🎈",
+        "café",
+        "cafe",
+        "❤️",
+        "a+b&c=d;e:f@g",
+        "it's(1)x",
+        "007",
+        "7",
+        "~me",
+        &longest,
+    ] {
         let url = format!("{URL}?{}", rand::random::<u32>());
-        let link = app.try_create(json!({"alias": alias, "url": url})).await.expect(201).json;
-        let path = link["shortUrl"].as_str().unwrap().strip_prefix("https://s.example.com").unwrap();
+        let link = app
+            .try_create(json!({"alias": alias, "url": url}))
+            .await
+            .expect(201)
+            .json;
+        let path = link["shortUrl"]
+            .as_str()
+            .unwrap()
+            .strip_prefix("https://s.example.com")
+            .unwrap();
         assert!(path.is_ascii());
         assert_eq!(app.visit(path).await.location(), url, "{alias}");
     }
@@ -35,8 +57,14 @@ async fn every_accepted_alias_resolves_from_its_short_url() {
 #[tokio::test]
 async fn composed_and_decomposed_spellings_are_one_alias() {
     let app = TestApp::new().await;
-    assert_eq!(app.create(json!({"alias": "cafe\u{301}", "url": URL})).await, "café");
-    app.try_create(json!({"alias": "café", "url": URL})).await.expect(409);
+    assert_eq!(
+        app.create(json!({"alias": "cafe\u{301}", "url": URL}))
+            .await,
+        "café"
+    );
+    app.try_create(json!({"alias": "café", "url": URL}))
+        .await
+        .expect(409);
     for path in ["/caf%C3%A9", "/cafe%CC%81", "/CAF%C3%89"] {
         app.visit(path).await.expect(302);
     }
@@ -46,10 +74,17 @@ async fn composed_and_decomposed_spellings_are_one_alias() {
 async fn a_trailing_slash_reaches_its_own_link_in_one_hop_and_one_click() {
     let app = TestApp::new().await;
     app.create_alias("docs", "https://example.com/docs").await;
-    app.create_alias("docs/api", "https://example.com/api").await;
+    app.create_alias("docs/api", "https://example.com/api")
+        .await;
 
-    assert_eq!(app.visit("/docs/").await.location(), "https://example.com/docs");
-    assert_eq!(app.visit("/docs/api/").await.location(), "https://example.com/api");
+    assert_eq!(
+        app.visit("/docs/").await.location(),
+        "https://example.com/docs"
+    );
+    assert_eq!(
+        app.visit("/docs/api/").await.location(),
+        "https://example.com/api"
+    );
     assert_eq!(app.clicks_and_bots("docs").await, (1, 0));
     assert_eq!(app.clicks_and_bots("docs%2Fapi").await, (1, 0));
 }
@@ -59,7 +94,15 @@ async fn sentence_punctuation_is_dropped_after_a_miss() {
     let app = TestApp::new().await;
     app.create_alias("rsvp", URL).await;
     app.create_alias("v1.2", URL).await;
-    for path in ["/rsvp.", "/rsvp),", "/RSVP!", "/rsvp%E3%80%82", "/rsvp%20", "/v1.2", "/v1.2."] {
+    for path in [
+        "/rsvp.",
+        "/rsvp),",
+        "/RSVP!",
+        "/rsvp%E3%80%82",
+        "/rsvp%20",
+        "/v1.2",
+        "/v1.2.",
+    ] {
         app.visit(path).await.expect(302);
     }
     for path in ["/v1", "/rsvp.x", "/rsvp/x", "/..."] {
@@ -77,7 +120,9 @@ async fn a_refused_alias_is_told_its_word_or_character() {
         ("a#b", "forbidden_character ('#')"),
         ("rsvp.", "alias_ends_in_punctuation ('.')"),
     ] {
-        app.try_create(json!({"alias": alias, "url": URL})).await.expect_problem(422, named);
+        app.try_create(json!({"alias": alias, "url": URL}))
+            .await
+            .expect_problem(422, named);
     }
 }
 
@@ -107,7 +152,10 @@ async fn one_of_twenty_racing_creates_gets_the_alias() {
         replies.iter().map(|reply| reply.status).collect::<Vec<_>>(),
         [&[201][..], &[409; 19]].concat()
     );
-    assert_eq!(first.visit("/launch").await.location(), replies[0].json["url"]);
+    assert_eq!(
+        first.visit("/launch").await.location(),
+        replies[0].json["url"]
+    );
 }
 
 #[tokio::test]
@@ -115,6 +163,8 @@ async fn no_alias_can_catch_the_visitors_of_a_generated_code() {
     let app = TestApp::new().await;
     let code = app.create(json!({"url": URL, "codeStyle": "secret"})).await;
     for alias in [code.clone(), code.to_lowercase()] {
-        app.try_create(json!({"alias": alias, "url": URL})).await.expect(409);
+        app.try_create(json!({"alias": alias, "url": URL}))
+            .await
+            .expect(409);
     }
 }

@@ -7,8 +7,14 @@ use serde_json::{Value, json};
 
 use crate::support::{Client, PASSWORD, TestApp, URL};
 
-const CALLERS: [&str; 6] =
-    ["anonymous", "another workspace", "viewer", "editor", "a stats:read key", "owner"];
+const CALLERS: [&str; 6] = [
+    "anonymous",
+    "another workspace",
+    "viewer",
+    "editor",
+    "a stats:read key",
+    "owner",
+];
 
 /// The status for each of the callers, in that order. All act on the default workspace's things, except
 /// that the owner of another workspace reaches their own on a route without an id.
@@ -96,11 +102,15 @@ fn body(method: &Method, path: &str) -> Value {
         "/api/webhooks" => json!({"url": "http://localhost/unused"}),
         "/api/links" | "/api/links/{code}" | "/api/import" => json!({"url": URL}),
         "/api/batch/links" => json!({"links": [{"url": URL}]}),
-        "/api/sessions" | "/api/users" => json!({"email": "viewer@example.com", "password": PASSWORD}),
+        "/api/sessions" | "/api/users" => {
+            json!({"email": "viewer@example.com", "password": PASSWORD})
+        }
         "/api/password-resets" => json!({"token": "unknown", "password": PASSWORD}),
         "/api/me/password" => json!({"currentPassword": PASSWORD, "password": PASSWORD}),
         "/api/reports" => json!({"link": MARK, "reason": "spam"}),
-        "/api/tags/{tag}" | "/api/keys" | "/api/workspaces" | "/api/workspace" => json!({"name": "New"}),
+        "/api/tags/{tag}" | "/api/keys" | "/api/workspaces" | "/api/workspace" => {
+            json!({"name": "New"})
+        }
         "/api/members/{id}" | "/api/invitations" => json!({"role": "editor"}),
         "/api/invitations/accept" => json!({"token": "unknown"}),
         "/api/admin/users" => json!({"email": "new@example.com"}),
@@ -115,23 +125,38 @@ fn body(method: &Method, path: &str) -> Value {
 async fn fill(app: &TestApp, path: &str, bystander: &str) -> String {
     let id = match path {
         "/api/keys/{id}" => app.post("/api/keys", json!({"name": MARK})).await.id(),
-        "/api/invitations/{id}" => app.post("/api/invitations", json!({"role": "viewer"})).await.id(),
+        "/api/invitations/{id}" => app
+            .post("/api/invitations", json!({"role": "viewer"}))
+            .await
+            .id(),
         _ if path.starts_with("/api/webhooks/") => {
             app.database.execute("DELETE FROM webhooks").await;
-            app.post("/api/webhooks", json!({"url": format!("http://localhost/{MARK}")})).await.id()
+            app.post(
+                "/api/webhooks",
+                json!({"url": format!("http://localhost/{MARK}")}),
+            )
+            .await
+            .id()
         }
         _ => bystander.into(),
     };
     if path.contains("{delivery}") {
         app.create(json!({"url": URL})).await;
-        let log = app.get(&format!("/api/webhooks/{id}/deliveries")).await.json;
-        return path.replace("{id}", &id).replace("{delivery}", log["deliveries"][0]["id"].as_str().unwrap());
+        let log = app
+            .get(&format!("/api/webhooks/{id}/deliveries"))
+            .await
+            .json;
+        return path
+            .replace("{id}", &id)
+            .replace("{delivery}", log["deliveries"][0]["id"].as_str().unwrap());
     }
     if path.contains("tag") {
         app.edit(MARK, json!({"tags": [MARK]})).await.expect(200);
     }
     if path.contains("{code}") {
-        app.post(&format!("/api/links/{MARK}/restore"), "").await.expect(200);
+        app.post(&format!("/api/links/{MARK}/restore"), "")
+            .await
+            .expect(200);
     }
     path.replace("{id}", &id)
         .replace("{code}", MARK)
@@ -140,7 +165,10 @@ async fn fill(app: &TestApp, path: &str, bystander: &str) -> String {
 }
 
 fn rows() -> impl Iterator<Item = Vec<&'static str>> {
-    EXPECTED.trim().lines().map(|line| line.split_whitespace().collect())
+    EXPECTED
+        .trim()
+        .lines()
+        .map(|line| line.split_whitespace().collect())
 }
 
 #[tokio::test]
@@ -150,7 +178,10 @@ async fn every_route_has_an_expected_answer() {
     let offered: BTreeSet<_> = paths
         .iter()
         .flat_map(|(path, item)| {
-            item.as_object().unwrap().keys().map(move |method| format!("{} {path}", method.to_uppercase()))
+            item.as_object()
+                .unwrap()
+                .keys()
+                .map(move |method| format!("{} {path}", method.to_uppercase()))
         })
         .collect();
     assert_eq!(offered, rows().map(|row| row[..2].join(" ")).collect());
@@ -160,11 +191,16 @@ async fn every_route_has_an_expected_answer() {
 async fn every_route_answers_every_caller_as_expected() {
     let app = TestApp::new().await;
     app.create_alias(MARK, URL).await;
-    app.create(json!({"alias": "plain", "url": URL, "title": MARK})).await;
+    app.create(json!({"alias": "plain", "url": URL, "title": MARK}))
+        .await;
     app.visit(&format!("/{MARK}")).await;
     app.roll_up().await;
-    let bystander =
-        app.member(&format!("{MARK}@example.com"), "viewer").await.me().await["user"]["id"].take();
+    let bystander = app
+        .member(&format!("{MARK}@example.com"), "viewer")
+        .await
+        .me()
+        .await["user"]["id"]
+        .take();
     let callers: [Option<Client>; 6] = [
         None,
         Some(app.stranger().await),
@@ -182,12 +218,25 @@ async fn every_route_answers_every_caller_as_expected() {
                 Some(caller) => caller.signed(method.clone(), &filled),
                 None => app.anonymous(method.clone(), &filled),
             };
-            let request =
-                if method == Method::GET { request } else { request.body(body(&method, path).to_string()) };
+            let request = if method == Method::GET {
+                request
+            } else {
+                request.body(body(&method, path).to_string())
+            };
             let response = request.send().await.unwrap();
-            assert_eq!(response.status().as_str(), *expected, "{method} {path} as {name}");
-            if *name == "another workspace" && response.status().is_success() && !path.ends_with("/live") {
-                assert!(!response.text().await.unwrap().contains(MARK), "{method} {path}");
+            assert_eq!(
+                response.status().as_str(),
+                *expected,
+                "{method} {path} as {name}"
+            );
+            if *name == "another workspace"
+                && response.status().is_success()
+                && !path.ends_with("/live")
+            {
+                assert!(
+                    !response.text().await.unwrap().contains(MARK),
+                    "{method} {path}"
+                );
             }
         }
     }
@@ -199,8 +248,18 @@ async fn a_key_cannot_be_pointed_at_another_workspace_of_its_user() {
     let owner = app.member("owner@example.com", "owner").await;
     let personal = owner.with_key(&owner.key).new_key(json!({})).await;
     personal.get("/api/links/x").await.expect(404);
-    personal.in_workspace("1").get("/api/links/x").await.expect_problem(403, "key_of_other_workspace");
-    assert_eq!(personal.get("/api/workspaces").await.json["workspaces"].as_array().unwrap().len(), 1);
+    personal
+        .in_workspace("1")
+        .get("/api/links/x")
+        .await
+        .expect_problem(403, "key_of_other_workspace");
+    assert_eq!(
+        personal.get("/api/workspaces").await.json["workspaces"]
+            .as_array()
+            .unwrap()
+            .len(),
+        1
+    );
     app.user("outsider@example.com")
         .await
         .in_workspace("1")

@@ -9,7 +9,9 @@ use tempfile::TempDir;
 use crate::support::{Installation, PASSWORD, Server, TestDatabase, URL, eventually};
 
 fn on_sqlite() -> Installation {
-    Installation { database: TestDatabase::sqlite() }
+    Installation {
+        database: TestDatabase::sqlite(),
+    }
 }
 
 /// Gives the folder, and the path of the backup in it.
@@ -26,8 +28,19 @@ async fn serve_with_key(installation: &Installation, key: &str, settings: &[&str
 }
 
 async fn create_many(server: &Server) -> Vec<String> {
-    let made = server.post("/api/batch/links", json!({"links": vec![json!({"url": URL}); 1_000]})).await.json;
-    made["results"].as_array().unwrap().iter().map(|result| result["link"]["code"].to_string()).collect()
+    let made = server
+        .post(
+            "/api/batch/links",
+            json!({"links": vec![json!({"url": URL}); 1_000]}),
+        )
+        .await
+        .json;
+    made["results"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|result| result["link"]["code"].to_string())
+        .collect()
 }
 
 #[tokio::test]
@@ -38,13 +51,21 @@ async fn a_backup_of_a_running_server_brings_back_links_keys_and_clicks_on_any_e
     let server = source.serve(&[]).await;
     server.create_alias("Größe", URL).await;
     server.visit("/Gr%C3%B6%C3%9Fe").await.expect(302);
-    let clicks = async |server: &Server| server.get("/api/links/Größe/stats").await.json["clicks"].clone();
+    let clicks =
+        async |server: &Server| server.get("/api/links/Größe/stats").await.json["clicks"].clone();
     eventually("the click is stored", async || clicks(&server).await == 1).await;
     let (_folder, backup) = back_up(&source);
-    let questions =
-        ["list --limit=1000", "list --search=größe", "stats", "stats --filter=country=DE", "audit"];
+    let questions = [
+        "list --limit=1000",
+        "list --search=größe",
+        "stats",
+        "stats --filter=country=DE",
+        "audit",
+    ];
     let answers = |installation: &Installation| {
-        questions.map(|question| installation.output(&Vec::from_iter(question.split(' ').chain(["--json"]))))
+        questions.map(|question| {
+            installation.output(&Vec::from_iter(question.split(' ').chain(["--json"])))
+        })
     };
     let before = answers(&source);
     server.create_alias("later", URL).await;
@@ -52,11 +73,21 @@ async fn a_backup_of_a_running_server_brings_back_links_keys_and_clicks_on_any_e
     for mut target in [on_sqlite(), Installation::new().await] {
         target.database.clickhouse = None;
         let warning = String::from_utf8(target.run(&["restore", &backup]).stderr).unwrap();
-        assert!(["aliases", "revocations", "blocks"].iter().all(|loss| warning.contains(loss)), "{warning}");
+        assert!(
+            ["aliases", "revocations", "blocks"]
+                .iter()
+                .all(|loss| warning.contains(loss)),
+            "{warning}"
+        );
         assert_eq!(answers(&target), before);
         let keys = async |installation: &Installation| {
             let store = hoplet_store::Store::new(installation.database.open().await);
-            store.secrets().await.unwrap().map(|secrets| (secrets.code_key, secrets.secret)).unwrap()
+            store
+                .secrets()
+                .await
+                .unwrap()
+                .map(|secrets| (secrets.code_key, secrets.secret))
+                .unwrap()
         };
         assert_eq!(keys(&target).await, keys(&source).await);
 
@@ -74,17 +105,24 @@ async fn totals_that_were_copied_during_a_backup_reach_the_restored_links() {
     server.create_alias("visited", URL).await;
     server.create_alias("newer", URL).await;
     server.visit("/visited").await.expect(302);
-    let is_sorted = async |server: &Server| server.listed("sort=clicks").await == ["visited", "newer"];
+    let is_sorted =
+        async |server: &Server| server.listed("sort=clicks").await == ["visited", "newer"];
     eventually("the total is copied", async || is_sorted(&server).await).await;
     server.stop(Signal::TERM).await;
     // As if the links had been read before the copy, and the clicks after it.
     source.database.execute("UPDATE links SET clicks = 0").await;
-    source.database.execute("UPDATE click_totals SET uncopied = NULL").await;
+    source
+        .database
+        .execute("UPDATE click_totals SET uncopied = NULL")
+        .await;
 
     let (_folder, backup) = back_up(&source);
     target.output(&["restore", &backup]);
     let restored = serve_with_key(&target, &server.key, &[]).await;
-    eventually("the total is copied again", async || is_sorted(&restored).await).await;
+    eventually("the total is copied again", async || {
+        is_sorted(&restored).await
+    })
+    .await;
 }
 
 #[tokio::test]
@@ -97,7 +135,9 @@ async fn no_code_that_was_handed_out_after_a_backup_is_handed_out_again() {
         // The second restore knows nothing of what the first one went on to make.
         for target in [on_sqlite(), on_sqlite()] {
             target.output(&["restore", &backup]);
-            codes.extend(create_many(&serve_with_key(&target, &server.key, &[source_of_codes]).await).await);
+            codes.extend(
+                create_many(&serve_with_key(&target, &server.key, &[source_of_codes]).await).await,
+            );
         }
         codes.sort();
         codes.dedup();
@@ -110,22 +150,46 @@ async fn a_restore_starts_a_new_epoch_for_caches_sessions_and_invitations() {
     let (source, target) = (on_sqlite(), on_sqlite());
     let mut server = source.serve(&[]).await;
     server.create_alias("x", URL).await;
-    let invitation = server.post("/api/invitations", json!({"role": "editor"})).await.expect(201).token();
+    let invitation = server
+        .post("/api/invitations", json!({"role": "editor"}))
+        .await
+        .expect(201)
+        .token();
     server.stop(Signal::TERM).await;
     assert_eq!(source.database.count("tokens").await, 1);
     let (_folder, backup) = back_up(&source);
     target.output(&["restore", &backup]);
 
-    let old = hoplet_store::Store::new(source.database.open().await).versions().await.unwrap();
+    let old = hoplet_store::Store::new(source.database.open().await)
+        .versions()
+        .await
+        .unwrap();
     let store = hoplet_store::Store::new(target.database.open().await);
     let new = store.versions().await.unwrap();
-    assert!(store.changes_between(old.links, new.links).await.unwrap().is_none(), "a node empties its cache");
+    assert!(
+        store
+            .changes_between(old.links, new.links)
+            .await
+            .unwrap()
+            .is_none(),
+        "a node empties its cache"
+    );
     assert!(old.policy != new.policy && old.access != new.access);
-    assert_eq!([target.database.count("tokens").await, target.database.count("purges").await], [0, 1]);
+    assert_eq!(
+        [
+            target.database.count("tokens").await,
+            target.database.count("purges").await
+        ],
+        [0, 1]
+    );
 
-    let newcomer = json!({"email": "ada@example.com", "password": PASSWORD, "invitation": invitation});
+    let newcomer =
+        json!({"email": "ada@example.com", "password": PASSWORD, "invitation": invitation});
     let restored = serve_with_key(&target, &server.key, &[]).await;
-    restored.post("/api/users", newcomer).await.expect_problem(410, "invitation_spent");
+    restored
+        .post("/api/users", newcomer)
+        .await
+        .expect_problem(410, "invitation_spent");
 }
 
 #[tokio::test]
@@ -136,12 +200,19 @@ async fn nothing_is_overwritten_and_nothing_damaged_is_restored() {
     let refuses = |installation: &Installation, arguments: &[&str], cause: &str| {
         let output = installation.run(arguments);
         let message = String::from_utf8(output.stderr).unwrap();
-        assert!(!output.status.success() && message.contains(cause), "{message}");
+        assert!(
+            !output.status.success() && message.contains(cause),
+            "{message}"
+        );
     };
     refuses(&source, &["backup", &backup], "is not empty");
     refuses(&source, &["restore", &backup], "already");
     refuses(&empty, &["backup", &format!("{backup}2")], "does not exist");
-    refuses(&empty, &["restore", folder.path().to_str().unwrap()], "not a whole backup");
+    refuses(
+        &empty,
+        &["restore", folder.path().to_str().unwrap()],
+        "not a whole backup",
+    );
 
     let log = empty.database.folder().join("hoplet.db-wal");
     fs::write(&log, "").unwrap();
@@ -152,8 +223,13 @@ async fn nothing_is_overwritten_and_nothing_damaged_is_restored() {
     fs::write(&file, &fs::read(&file).unwrap()[..8_192]).unwrap();
     refuses(&empty, &["restore", &backup], "hoplet-clicks.db is damaged");
     let manifest = format!("{backup}/backup.json");
-    fs::write(&manifest, fs::read_to_string(&manifest).unwrap().replace(r#""format": 1"#, r#""format": 99"#))
-        .unwrap();
+    fs::write(
+        &manifest,
+        fs::read_to_string(&manifest)
+            .unwrap()
+            .replace(r#""format": 1"#, r#""format": 99"#),
+    )
+    .unwrap();
     refuses(&empty, &["restore", &backup], "or later");
     assert_eq!(fs::read_dir(empty.database.folder()).unwrap().count(), 0);
 }

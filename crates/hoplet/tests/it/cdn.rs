@@ -14,25 +14,48 @@ use crate::support::{TestApp, URL};
 
 /// It notes each key, and refuses the first request.
 async fn start_cdn() -> (PurgeConfig, Arc<Mutex<Vec<String>>>) {
-    let (listener, purged) =
-        (TcpListener::bind("127.0.0.1:0").await.unwrap(), Arc::new(Mutex::new(Vec::new())));
+    let (listener, purged) = (
+        TcpListener::bind("127.0.0.1:0").await.unwrap(),
+        Arc::new(Mutex::new(Vec::new())),
+    );
     let url = format!("http://{}/purge/{{key}}", listener.local_addr().unwrap());
     let keys = purged.clone();
     let purge = async move |Path(key): Path<String>, headers: HeaderMap| {
-        assert_eq!([&headers["cdn-key"], &headers["surrogate-key"]], ["secret", &key]);
+        assert_eq!(
+            [&headers["cdn-key"], &headers["surrogate-key"]],
+            ["secret", &key]
+        );
         let mut keys = keys.lock().unwrap();
         keys.push(key);
-        if keys.len() == 1 { StatusCode::BAD_GATEWAY } else { StatusCode::OK }
+        if keys.len() == 1 {
+            StatusCode::BAD_GATEWAY
+        } else {
+            StatusCode::OK
+        }
     };
-    tokio::spawn(axum::serve(listener, axum::Router::new().route("/purge/{key}", post(purge))).into_future());
-    (PurgeConfig { url, method: "post".into(), header: Some("CDN-Key: secret".into()) }, purged)
+    tokio::spawn(
+        axum::serve(
+            listener,
+            axum::Router::new().route("/purge/{key}", post(purge)),
+        )
+        .into_future(),
+    );
+    (
+        PurgeConfig {
+            url,
+            method: "post".into(),
+            header: Some("CDN-Key: secret".into()),
+        },
+        purged,
+    )
 }
 
 #[tokio::test]
 async fn a_change_to_a_cacheable_link_is_purged_once_all_nodes_have_it_and_until_the_cdn_agrees() {
     let (purge, purged) = start_cdn().await;
     let app = TestApp::with(|app| app.node.purge = Some(purge)).await;
-    app.create(json!({"alias": "x", "url": URL, "cacheSeconds": 600})).await;
+    app.create(json!({"alias": "x", "url": URL, "cacheSeconds": 600}))
+        .await;
     app.create_alias("plain", URL).await;
     let cached = app.visit("/x").await;
     let (own, shared) = cached.header("surrogate-key").split_once(' ').unwrap();
@@ -43,7 +66,9 @@ async fn a_change_to_a_cacheable_link_is_purged_once_all_nodes_have_it_and_until
         app.node.purge_cdn().await
     };
 
-    app.edit("plain", json!({"title": "Never cached"})).await.expect(200);
+    app.edit("plain", json!({"title": "Never cached"}))
+        .await
+        .expect(200);
     app.edit("x", json!({"cacheSeconds": 0})).await.expect(200);
     app.node.purge_cdn().await.unwrap();
     assert!(purged.lock().unwrap().is_empty());

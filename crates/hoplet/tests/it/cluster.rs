@@ -33,17 +33,26 @@ async fn the_feed_brings_edits_and_deletions_to_another_node() {
         second.node.follow_changes().await.unwrap();
         second.visit(&format!("/{alias}")).await.expect(302);
     }
-    first.edit("edited", json!({"url": "https://example.com/new"})).await.expect(200);
+    first
+        .edit("edited", json!({"url": "https://example.com/new"}))
+        .await
+        .expect(200);
     first.delete("deleted").await.expect(204);
 
     second.node.follow_changes().await.unwrap();
-    assert_eq!(second.visit("/edited").await.location(), "https://example.com/new");
+    assert_eq!(
+        second.visit("/edited").await.location(),
+        "https://example.com/new"
+    );
     second.visit("/deleted").await.expect(410);
 }
 
 #[tokio::test]
 async fn a_gap_in_the_feed_or_a_step_back_empties_the_cache() {
-    for damage in ["DELETE FROM changes", "UPDATE installation SET last_change = 0"] {
+    for damage in [
+        "DELETE FROM changes",
+        "UPDATE installation SET last_change = 0",
+    ] {
         let first = TestApp::new().await;
         first.create_alias("x", URL).await;
         let second = first.second_node().await;
@@ -76,7 +85,10 @@ async fn racing_edits_of_different_fields_all_hold() {
     .await;
 
     let link = first.get("/api/links/x").await.json;
-    assert!(edits.iter().all(|(field, value)| link[field] == *value), "{link}");
+    assert!(
+        edits.iter().all(|(field, value)| link[field] == *value),
+        "{link}"
+    );
 }
 
 #[tokio::test]
@@ -87,7 +99,10 @@ async fn a_running_server_follows_the_command_line() {
     server.visit("/x").await.expect(302);
 
     installation.output(&["delete", "x"]);
-    eventually("the deletion arrives", async || server.visit("/x").await.status == 410).await;
+    eventually("the deletion arrives", async || {
+        server.visit("/x").await.status == 410
+    })
+    .await;
 }
 
 #[tokio::test]
@@ -104,7 +119,9 @@ async fn many_visitors_to_one_cold_code_cause_one_query() {
 #[tokio::test]
 async fn the_bloom_filter_hides_no_link_however_wrong_it_is() {
     let first = TestApp::with_link().await;
-    let filtered = first.second_node_with(|app| app.node.filter_bytes = Some(1 << 16)).await;
+    let filtered = first
+        .second_node_with(|app| app.node.filter_bytes = Some(1 << 16))
+        .await;
     filtered.node.complete_filter().await.unwrap();
     first.create_alias("unheard-of", URL).await;
 
@@ -136,5 +153,8 @@ async fn a_flood_of_misses_leaves_connections_for_the_links_that_the_bloom_filte
     proxy.set(None);
     assert_eq!(refused.unwrap(), 503);
     filtered.visit("/x").await.expect(302);
-    assert!(rest.iter().any(|miss| !miss.is_finished()), "the link did not wait for the misses");
+    assert!(
+        rest.iter().any(|miss| !miss.is_finished()),
+        "the link did not wait for the misses"
+    );
 }

@@ -19,7 +19,16 @@ fn failure(command: &mut Command) -> String {
 #[tokio::test]
 async fn links_are_made_listed_and_deleted_without_a_server() {
     let hoplet = Installation::migrated().await;
-    let short_url = hoplet.output(&["shorten", URL, "--alias", "café", "--expires", "7d", "--tag", "menu"]);
+    let short_url = hoplet.output(&[
+        "shorten",
+        URL,
+        "--alias",
+        "café",
+        "--expires",
+        "7d",
+        "--tag",
+        "menu",
+    ]);
     assert_eq!(short_url, "http://127.0.0.1:8080/caf%C3%A9\n");
 
     let listed = parsed(&hoplet.output(&["list", "--tag", "menu", "--json"]));
@@ -29,8 +38,14 @@ async fn links_are_made_listed_and_deleted_without_a_server() {
     CODE  CLICKS  CREATED     STATE   DESTINATION
     café       0  YYYY-MM-DD  active  https://example.com/page
     ");
-    assert_eq!(parsed(&hoplet.output(&["stats", "café", "--json"]))["clicks"], 0);
-    assert_eq!(parsed(&hoplet.output(&["delete", short_url.trim(), "--json"]))["state"], "deleted");
+    assert_eq!(
+        parsed(&hoplet.output(&["stats", "café", "--json"]))["clicks"],
+        0
+    );
+    assert_eq!(
+        parsed(&hoplet.output(&["delete", short_url.trim(), "--json"]))["state"],
+        "deleted"
+    );
     assert!(failure(&mut hoplet.command(&["stats", "café"])).contains("is deleted"));
 }
 
@@ -46,20 +61,34 @@ async fn only_a_command_that_prepares_an_installation_creates_a_database_and_it_
         &["import", "--dry-run", "-"],
     ] {
         let message = failure(&mut hoplet.command(arguments));
-        assert!(message.contains("there is no Hoplet database at"), "{arguments:?}: {message}");
+        assert!(
+            message.contains("there is no Hoplet database at"),
+            "{arguments:?}: {message}"
+        );
     }
     for says_so in [true, false] {
         let output = hoplet.run(&["key", "create", "--name", "deploy"]);
-        assert_eq!(String::from_utf8_lossy(&output.stderr).contains("Created a new database"), says_so);
+        assert_eq!(
+            String::from_utf8_lossy(&output.stderr).contains("Created a new database"),
+            says_so
+        );
     }
 }
 
 #[tokio::test]
 async fn a_missing_scheme_is_added_and_shown() {
     let hoplet = Installation::migrated().await;
-    let output = hoplet.run(&["shorten", "example.com/pricing", "--public-url", "https://s.example.com/go"]);
+    let output = hoplet.run(&[
+        "shorten",
+        "example.com/pricing",
+        "--public-url",
+        "https://s.example.com/go",
+    ]);
     assert!(output.stdout.starts_with(b"https://s.example.com/go/"));
-    assert_eq!(String::from_utf8_lossy(&output.stderr), "The destination is https://example.com/pricing\n");
+    assert_eq!(
+        String::from_utf8_lossy(&output.stderr),
+        "The destination is https://example.com/pricing\n"
+    );
 }
 
 #[tokio::test]
@@ -72,7 +101,10 @@ async fn bad_arguments_fail_with_their_cause() {
         (&["delete", "nothing"], "no link"),
         (&["key", "create", "--name", " "], "name: is empty"),
     ] {
-        assert!(failure(&mut hoplet.command(arguments)).contains(cause), "{arguments:?}");
+        assert!(
+            failure(&mut hoplet.command(arguments)).contains(cause),
+            "{arguments:?}"
+        );
     }
 }
 
@@ -81,12 +113,18 @@ async fn a_new_key_is_printed_alone_and_works_at_once() {
     let hoplet = Installation::new().await;
     let server = hoplet.serve(&[]).await;
     let key = hoplet.output(&["key", "create", "--name", "deploy"]);
-    server.with_key(key.strip_suffix('\n').unwrap()).get("/api/links").await.expect(200);
+    server
+        .with_key(key.strip_suffix('\n').unwrap())
+        .get("/api/links")
+        .await
+        .expect(200);
 }
 
 #[test]
 fn a_bad_setting_stops_the_start_and_is_named_without_its_password() {
-    let hoplet = Installation { database: TestDatabase::sqlite() };
+    let hoplet = Installation {
+        database: TestDatabase::sqlite(),
+    };
     let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     for (setting, value) in [
         ("HOPLET_LISTEN", "8080"),
@@ -95,8 +133,14 @@ fn a_bad_setting_stops_the_start_and_is_named_without_its_password() {
         ("HOPLET_DATA_DIR", "/dev/null/data"),
         ("HOPLET_DATABASE_URL", ""),
         ("HOPLET_DATABASE_URL", "oracle://user:hunter2@127.0.0.1/db"),
-        ("HOPLET_DATABASE_URL", "postgres://user:hunter2@127.0.0.1:port/db"),
-        ("HOPLET_DATABASE_URL", &format!("mysql://user:hunter2@127.0.0.1:{}/db", free_port())),
+        (
+            "HOPLET_DATABASE_URL",
+            "postgres://user:hunter2@127.0.0.1:port/db",
+        ),
+        (
+            "HOPLET_DATABASE_URL",
+            &format!("mysql://user:hunter2@127.0.0.1:{}/db", free_port()),
+        ),
         ("HOPLET_DATABASE_CONNECTIONS", "0"),
         ("HOPLET_ALLOWED_SCHEMES", "https,JavaScript"),
         ("HOPLET_CACHE_SIZE", "lots"),
@@ -109,7 +153,10 @@ fn a_bad_setting_stops_the_start_and_is_named_without_its_password() {
         ("HOPLET_LOG_LEVEL", "loud"),
         ("HOPLET_ROLE", "api,reader"),
         ("HOPLET_REPLICA_URLS", "oracle://user:hunter2@127.0.0.1/db"),
-        ("HOPLET_CLICKS_DATABASE_URL", &format!("mysql://user:hunter2@127.0.0.1:{}/db", free_port())),
+        (
+            "HOPLET_CLICKS_DATABASE_URL",
+            &format!("mysql://user:hunter2@127.0.0.1:{}/db", free_port()),
+        ),
         ("HOPLET_REDIS_URL", "redis+sentinel://:hunter2@127.0.0.1"),
         ("HOPLET_CLICKHOUSE_URL", "tcp://user:hunter2@127.0.0.1:9000"),
         ("HOPLET_KAFKA_OPTIONS", "hunter2"),
@@ -119,21 +166,41 @@ fn a_bad_setting_stops_the_start_and_is_named_without_its_password() {
         ("HOPLET_REACHABLE_NETWORKS", "intranet"),
         ("HOPLET_PURGE_URL", "cdn.example/{key}"),
     ] {
-        let message = failure(hoplet.command(&[]).env("HOPLET_LISTEN", "127.0.0.1:0").env(setting, value));
-        assert!(message.contains(setting) && !message.contains("hunter2"), "{setting}: {message}");
+        let message = failure(
+            hoplet
+                .command(&[])
+                .env("HOPLET_LISTEN", "127.0.0.1:0")
+                .env(setting, value),
+        );
+        assert!(
+            message.contains(setting) && !message.contains("hunter2"),
+            "{setting}: {message}"
+        );
     }
 }
 
 #[test]
 fn a_mistyped_variable_is_reported() {
-    let hoplet = Installation { database: TestDatabase::sqlite() };
-    let output = hoplet.command(&["migrate"]).env("HOPLET_PUBLIC_ULR", "x").output().unwrap();
+    let hoplet = Installation {
+        database: TestDatabase::sqlite(),
+    };
+    let output = hoplet
+        .command(&["migrate"])
+        .env("HOPLET_PUBLIC_ULR", "x")
+        .output()
+        .unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("HOPLET_PUBLIC_ULR"));
 }
 
 #[test]
 fn the_help_is_a_snapshot() {
-    assert_snapshot!("help", Installation { database: TestDatabase::sqlite() }.output(&["--help"]));
+    assert_snapshot!(
+        "help",
+        Installation {
+            database: TestDatabase::sqlite()
+        }
+        .output(&["--help"])
+    );
 }
 
 #[tokio::test]
@@ -144,12 +211,19 @@ async fn the_demo_fills_an_empty_database_with_what_is_marked_as_made_up() {
     let stats = parsed(&hoplet.output(&["stats", "--json"]));
 
     assert_eq!(listed["links"].as_array().unwrap().len(), 14);
-    assert_eq!(stats["clicks"].as_u64().unwrap() + stats["bots"].as_u64().unwrap(), 1_500);
+    assert_eq!(
+        stats["clicks"].as_u64().unwrap() + stats["bots"].as_u64().unwrap(),
+        1_500
+    );
     assert!(
-        stats["averageDuration"].is_number() && stats["breakdowns"]["country"].as_array().unwrap().len() > 8
+        stats["averageDuration"].is_number()
+            && stats["breakdowns"]["country"].as_array().unwrap().len() > 8
     );
     let shown = hoplet.output(&["stats", "launch", "--filter", "country=DE"]);
-    assert!(shown.contains("│") && shown.contains("DE") && !shown.contains("US"), "{shown}");
+    assert!(
+        shown.contains("│") && shown.contains("DE") && !shown.contains("US"),
+        "{shown}"
+    );
     assert!(failure(&mut hoplet.command(&["demo"])).contains("has links already"));
 }
 
@@ -157,29 +231,57 @@ async fn the_demo_fills_an_empty_database_with_what_is_marked_as_made_up() {
 async fn a_team_is_set_up_and_a_phisher_blocked_from_the_command_line() {
     let installation = Installation::new().await;
     let server = installation.serve(&[]).await;
-    let run = |line: &str| installation.output(&line.split(' ').collect::<Vec<_>>()).trim().to_owned();
+    let run = |line: &str| {
+        installation
+            .output(&line.split(' ').collect::<Vec<_>>())
+            .trim()
+            .to_owned()
+    };
     run("user create ada@example.com");
     run("user create eve@example.com");
     let team = run("workspace create Team --user ada@example.com");
-    run(&format!("workspace add eve@example.com --as editor --workspace {team}"));
+    run(&format!(
+        "workspace add eve@example.com --as editor --workspace {team}"
+    ));
     let eve = server.with_key(&run(
         "key create --name ci --user eve@example.com --workspace Team --scope links:write --quota 1",
     ));
     eve.create_alias("x", URL).await;
-    eve.try_create(serde_json::json!({"url": URL})).await.expect(429);
+    eve.try_create(serde_json::json!({"url": URL}))
+        .await
+        .expect(429);
     eve.get("/api/links").await.expect(403);
-    assert!(run("list --user ada@example.com --workspace Team").contains(URL) && run("list").is_empty());
+    assert!(
+        run("list --user ada@example.com --workspace Team").contains(URL) && run("list").is_empty()
+    );
 
     let reset = run("user reset ada@example.com");
-    assert!(server.visit(&reset[reset.find("/-/").unwrap()..]).await.expect(200).shows("ada@example.com"));
+    assert!(
+        server
+            .visit(&reset[reset.find("/-/").unwrap()..])
+            .await
+            .expect(200)
+            .shows("ada@example.com")
+    );
     server
-        .post("/api/reports", serde_json::json!({"link": "x", "reason": "spam", "details": "two\nlines"}))
+        .post(
+            "/api/reports",
+            serde_json::json!({"link": "x", "reason": "spam", "details": "two\nlines"}),
+        )
         .await
         .expect(204);
     assert!(run("report list").contains("two lines"));
     server.visit("/x").await.expect(302);
     run("block add user eve@example.com");
-    crate::support::eventually("the block arrives", async || server.visit("/x").await.status == 410).await;
+    crate::support::eventually("the block arrives", async || {
+        server.visit("/x").await.status == 410
+    })
+    .await;
     assert!(run("audit --limit 1").contains("block.create"));
-    assert!(!installation.run(&["block", "list", "--user", "ada@example.com"]).status.success());
+    assert!(
+        !installation
+            .run(&["block", "list", "--user", "ada@example.com"])
+            .status
+            .success()
+    );
 }

@@ -12,7 +12,13 @@ use crate::support::{Client, Installation, Reply, TestDatabase, URL, eventually}
 
 async fn try_create(client: &Client, name: &str) -> reqwest::Result<Reply> {
     let body = json!({"url": format!("{URL}/{name}")}).to_string();
-    Reply::try_to(client.signed(Method::POST, "/api/links").header("Idempotency-Key", name).body(body)).await
+    Reply::try_to(
+        client
+            .signed(Method::POST, "/api/links")
+            .header("Idempotency-Key", name)
+            .body(body),
+    )
+    .await
 }
 
 #[tokio::test]
@@ -26,8 +32,12 @@ async fn a_kill_during_creates_loses_no_acknowledged_link_and_reuses_no_code() {
             let mut number = 0;
             loop {
                 let name = format!("{round}-{worker}-{number}");
-                let Ok(reply) = try_create(&server, &name).await else { return name };
-                acknowledged.borrow_mut().insert(name, reply.expect(201).code());
+                let Ok(reply) = try_create(&server, &name).await else {
+                    return name;
+                };
+                acknowledged
+                    .borrow_mut()
+                    .insert(name, reply.expect(201).code());
                 if acknowledged.borrow().len() == round * 80 {
                     server.signal(Signal::KILL);
                 }
@@ -40,17 +50,27 @@ async fn a_kill_during_creates_loses_no_acknowledged_link_and_reuses_no_code() {
     let server = installation.serve(&[]).await;
     let mut links = acknowledged.into_inner();
     for (name, code) in &links {
-        assert_eq!(&try_create(&server, name).await.unwrap().code(), code, "a retry gets the first answer");
+        assert_eq!(
+            &try_create(&server, name).await.unwrap().code(),
+            code,
+            "a retry gets the first answer"
+        );
     }
     for name in unanswered {
         let code = try_create(&server, &name).await.unwrap().expect(201).code();
         links.insert(name, code);
     }
     for (name, code) in &links {
-        assert_eq!(server.visit(&format!("/{code}")).await.location(), format!("{URL}/{name}"));
+        assert_eq!(
+            server.visit(&format!("/{code}")).await.location(),
+            format!("{URL}/{name}")
+        );
     }
     assert_eq!(links.values().collect::<HashSet<_>>().len(), links.len());
-    assert_eq!(installation.database.count("links").await, links.len() as u64);
+    assert_eq!(
+        installation.database.count("links").await,
+        links.len() as u64
+    );
 }
 
 fn stored_clicks(installation: &Installation) -> usize {
@@ -67,11 +87,17 @@ async fn a_clean_stop_under_traffic_loses_no_click() {
     let (client, redirects) = (Client::clone(&server), RefCell::new(0));
 
     // Each connection keeps changing between the plain path and hyper, so the stop meets some in between.
-    let visits = [("/x", "a=b", 302), ("/x", "hoplet_session=ended", 302), ("/nothing", "a=b", 404)];
+    let visits = [
+        ("/x", "a=b", 302),
+        ("/x", "hoplet_session=ended", 302),
+        ("/nothing", "a=b", 404),
+    ];
     let visit_until_stopped = async |first| {
         for (path, cookie, status) in visits.into_iter().cycle().skip(first) {
             let visit = client.anonymous(Method::GET, path).header("Cookie", cookie);
-            let Ok(reply) = Reply::try_to(visit).await else { break };
+            let Ok(reply) = Reply::try_to(visit).await else {
+                break;
+            };
             reply.expect(status);
             *redirects.borrow_mut() += usize::from(status == 302);
         }
@@ -104,18 +130,25 @@ async fn clicks_survive_a_stop_or_a_kill_while_their_store_is_down() {
 
     installation.database.show("click_sources").await;
     let server = installation.serve(&[]).await;
-    eventually("the spool is replayed", async || server.metric("hoplet_clicks_stored_total").await == 2.0)
-        .await;
+    eventually("the spool is replayed", async || {
+        server.metric("hoplet_clicks_stored_total").await == 2.0
+    })
+    .await;
     assert_eq!(stored_clicks(&installation), 2);
 }
 
 #[tokio::test]
 async fn a_full_disk_gives_503_and_loses_nothing() {
-    let installation = Installation { database: TestDatabase::sqlite() };
+    let installation = Installation {
+        database: TestDatabase::sqlite(),
+    };
     let mut server = installation.serve_with_limit("-f 2000").await;
     let mut codes = Vec::new();
     let refusal = loop {
-        match server.try_create(json!({"url": format!("{URL}/{}", "a".repeat(4_000))})).await {
+        match server
+            .try_create(json!({"url": format!("{URL}/{}", "a".repeat(4_000))}))
+            .await
+        {
             reply if reply.status == 201 && codes.len() < 1_000 => codes.push(reply.code()),
             reply => break reply,
         }
@@ -132,7 +165,9 @@ async fn a_full_disk_gives_503_and_loses_nothing() {
 #[tokio::test]
 async fn a_server_starts_again_on_a_full_disk_and_redirects() {
     for signal in [Signal::INT, Signal::KILL] {
-        let installation = Installation { database: TestDatabase::sqlite() };
+        let installation = Installation {
+            database: TestDatabase::sqlite(),
+        };
         let mut server = installation.serve(&[]).await;
         server.create_alias("x", URL).await;
         server.stop(signal).await;

@@ -10,14 +10,20 @@ const GO: &[(&str, &str)] = &[("Host", "xn--bcher-kva.example")];
 async fn each_domain_has_its_own_front_page_unknown_codes_and_files_also_under_a_base_path() {
     for base in ["", "/go"] {
         let app = TestApp::new().await;
-        let (apple, android) = (json!({"applinks": {"details": []}}), json!([{"relation": ["x"]}]));
+        let (apple, android) = (
+            json!({"applinks": {"details": []}}),
+            json!([{"relation": ["x"]}]),
+        );
         let domain = json!({
             "domain": format!("https://bücher.example{base}"), "rootUrl": URL, "notFoundUrl": "https://example.com/lost",
             "robotsTxt": "User-agent: *\nDisallow: /\n", "appleAppSiteAssociation": apple, "assetLinks": android,
         });
         app.post("/api/admin/domains", domain).await.expect(201);
-        app.create(json!({"alias": "gone", "url": URL, "domain": "bücher.example"})).await;
-        app.remove("/api/links/gone?domain=xn--bcher-kva.example").await.expect(204);
+        app.create(json!({"alias": "gone", "url": URL, "domain": "bücher.example"}))
+            .await;
+        app.remove("/api/links/gone?domain=xn--bcher-kva.example")
+            .await
+            .expect(204);
         let get = async |path: &str| app.visit_with(path, GO).await;
 
         for root in ["/", &format!("{base}/")] {
@@ -30,15 +36,26 @@ async fn each_domain_has_its_own_front_page_unknown_codes_and_files_also_under_a
         );
         get(&format!("{base}/gone")).await.expect(410);
         assert!(get("/robots.txt").await.text.contains("Disallow"));
-        for (name, file) in [("apple-app-site-association", apple), ("assetlinks.json", android)] {
+        for (name, file) in [
+            ("apple-app-site-association", apple),
+            ("assetlinks.json", android),
+        ] {
             let served = get(&format!("/.well-known/{name}")).await;
-            assert_eq!((served.header("content-type"), &served.json), ("application/json", &file));
+            assert_eq!(
+                (served.header("content-type"), &served.json),
+                ("application/json", &file)
+            );
             app.visit(&format!("/.well-known/{name}")).await.expect(404);
         }
         app.visit("/unknown").await.expect(404);
         assert!(app.visit("/robots.txt").await.text.contains("Allow: /"));
 
-        app.patch("/api/admin/domains/xn--bcher-kva.example", json!({"notFoundUrl": null})).await.expect(200);
+        app.patch(
+            "/api/admin/domains/xn--bcher-kva.example",
+            json!({"notFoundUrl": null}),
+        )
+        .await
+        .expect(200);
         get(&format!("{base}/unknown")).await.expect(404);
         get("/").await.expect(302);
     }
@@ -50,26 +67,60 @@ async fn a_wrong_domain_is_named_and_changes_nothing() {
     app.block("domain", "bad.example").await;
     for (field, value, cause) in [
         ("domain", json!("go example"), "domain: invalid_domain"),
-        ("rootUrl", json!("https://go.example"), "rootUrl: own_front_page"),
-        ("notFoundUrl", json!("https://go.example/lost"), "notFoundUrl: own_short_url"),
-        ("notFoundUrl", json!("https://bad.example/"), "notFoundUrl: domain_blocked"),
-        ("rootUrl", json!("javascript:1"), "rootUrl: scheme_never_allowed"),
+        (
+            "rootUrl",
+            json!("https://go.example"),
+            "rootUrl: own_front_page",
+        ),
+        (
+            "notFoundUrl",
+            json!("https://go.example/lost"),
+            "notFoundUrl: own_short_url",
+        ),
+        (
+            "notFoundUrl",
+            json!("https://bad.example/"),
+            "notFoundUrl: domain_blocked",
+        ),
+        (
+            "rootUrl",
+            json!("javascript:1"),
+            "rootUrl: scheme_never_allowed",
+        ),
         ("assetLinks", json!("[]"), "assetLinks: not_a_json_array"),
-        ("assetLinks", json!([[]]), "assetLinks: not_a_list_of_objects"),
-        ("robotsTxt", json!("x".repeat(20_000)), "robotsTxt: too_large"),
+        (
+            "assetLinks",
+            json!([[]]),
+            "assetLinks: not_a_list_of_objects",
+        ),
+        (
+            "robotsTxt",
+            json!("x".repeat(20_000)),
+            "robotsTxt: too_large",
+        ),
     ] {
         let mut domain = json!({"domain": "go.example"});
         domain[field] = value;
-        app.post("/api/admin/domains", domain).await.expect_problem(422, cause);
+        app.post("/api/admin/domains", domain)
+            .await
+            .expect_problem(422, cause);
     }
-    assert_eq!(app.get("/api/domains").await.json["domains"].as_array().unwrap().len(), 1);
+    assert_eq!(
+        app.get("/api/domains").await.json["domains"]
+            .as_array()
+            .unwrap()
+            .len(),
+        1
+    );
 }
 
 #[tokio::test]
 async fn a_proxy_is_told_which_hosts_may_have_a_certificate() {
     let app = TestApp::with(|app| app.node.roles = "api".parse().unwrap()).await;
     app.add_domain("bücher.example").await;
-    let redirect = app.second_node_with(|app| app.node.roles = "redirect".parse().unwrap()).await;
+    let redirect = app
+        .second_node_with(|app| app.node.roles = "redirect".parse().unwrap())
+        .await;
     for (query, status) in [
         ("domain=S.example.com", 200),
         ("domain=xn--bcher-kva.example", 200),
@@ -77,7 +128,9 @@ async fn a_proxy_is_told_which_hosts_may_have_a_certificate() {
         ("", 400),
     ] {
         for node in [&app, &redirect] {
-            node.visit(&format!("/-/certificate?{query}")).await.expect(status);
+            node.visit(&format!("/-/certificate?{query}"))
+                .await
+                .expect(status);
         }
     }
 }

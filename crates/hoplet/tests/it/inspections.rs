@@ -11,7 +11,10 @@ const HOUR: Duration = Duration::from_hours(1);
 
 async fn inspecting(fetch_titles: bool, check_interval: Option<Duration>) -> (TestApp, Site) {
     let app = TestApp::with(|app| {
-        app.service.inspection = InspectionConfig { fetch_titles, check_interval };
+        app.service.inspection = InspectionConfig {
+            fetch_titles,
+            check_interval,
+        };
         app.service.reachable_networks = "127.0.0.1".parse().unwrap();
     });
     (app.await, Site::start().await)
@@ -26,8 +29,12 @@ async fn field_after(app: &TestApp, time: Duration, code: &str, field: &str) -> 
 #[tokio::test]
 async fn nothing_is_fetched_unless_the_operator_asks() {
     let (app, site) = inspecting(false, None).await;
-    app.create_alias("x", &site.answer("/a", 200, "<title>A</title>")).await;
-    assert_eq!(field_after(&app, 100 * HOUR, "x", "title").await, Value::Null);
+    app.create_alias("x", &site.answer("/a", 200, "<title>A</title>"))
+        .await;
+    assert_eq!(
+        field_after(&app, 100 * HOUR, "x", "title").await,
+        Value::Null
+    );
     assert!(site.take_requests().is_empty());
 }
 
@@ -37,11 +44,16 @@ async fn a_title_comes_after_the_create_and_never_replaces_the_owners() {
     let page = site.answer("/page", 200, "<title>Tea &amp; cake</title>");
     let link = json!({"url": site.answer("/moved", 302, "/page"), "reuse": true});
     let code = app.create(link.clone()).await;
-    app.create(json!({"alias": "own", "url": page, "title": "Mine"})).await;
-    app.create(json!({"url": site.answer("/once", 200, ""), "maxClicks": 1})).await;
+    app.create(json!({"alias": "own", "url": page, "title": "Mine"}))
+        .await;
+    app.create(json!({"url": site.answer("/once", 200, ""), "maxClicks": 1}))
+        .await;
     assert!(site.take_requests().is_empty());
 
-    assert_eq!(field_after(&app, Duration::ZERO, &code, "title").await, "Tea & cake");
+    assert_eq!(
+        field_after(&app, Duration::ZERO, &code, "title").await,
+        "Tea & cake"
+    );
     assert_eq!(field_after(&app, HOUR, "own", "title").await, "Mine");
     assert_eq!(
         Vec::from_iter(site.take_requests().into_iter().map(|request| request.path)),
@@ -50,15 +62,24 @@ async fn a_title_comes_after_the_create_and_never_replaces_the_owners() {
     assert_eq!(app.listed("q=cake").await, [code.as_str()]);
     assert_eq!(app.try_create(link).await.expect(200).json["version"], 1);
 
-    app.edit(&code, json!({"url": site.answer("/other", 200, "<title>Other</title>")})).await.expect(200);
-    assert_eq!(field_after(&app, Duration::ZERO, &code, "title").await, "Other");
+    app.edit(
+        &code,
+        json!({"url": site.answer("/other", 200, "<title>Other</title>")}),
+    )
+    .await
+    .expect(200);
+    assert_eq!(
+        field_after(&app, Duration::ZERO, &code, "title").await,
+        "Other"
+    );
 }
 
 #[tokio::test]
 async fn a_link_that_is_not_active_is_fetched_once_it_is() {
     let (app, site) = inspecting(true, None).await;
     let url = site.answer("/a", 200, "<title>A</title>");
-    app.create(json!({"alias": "x", "url": url, "activeFrom": app.now() + 2 * HOUR})).await;
+    app.create(json!({"alias": "x", "url": url, "activeFrom": app.now() + 2 * HOUR}))
+        .await;
     assert_eq!(field_after(&app, HOUR, "x", "title").await, Value::Null);
     assert_eq!(field_after(&app, HOUR, "x", "title").await, "A");
 }
@@ -66,18 +87,35 @@ async fn a_link_that_is_not_active_is_fetched_once_it_is() {
 #[tokio::test]
 async fn checks_go_on_after_a_restoration_and_an_edit_can_mend_a_link() {
     let (app, site) = inspecting(false, Some(HOUR)).await;
-    let hook = app.post("/api/webhooks", json!({"url": site.url, "events": ["link.recovered"]})).await.id();
+    let hook = app
+        .post(
+            "/api/webhooks",
+            json!({"url": site.url, "events": ["link.recovered"]}),
+        )
+        .await
+        .id();
     app.create_alias("x", &site.answer("/a", 404, "")).await;
     field_after(&app, HOUR, "x", "brokenSince").await;
     app.delete("x").await.expect(204);
     field_after(&app, HOUR, "x", "brokenSince").await;
     app.post("/api/links/x/restore", "").await.expect(200);
     field_after(&app, HOUR, "x", "brokenSince").await;
-    assert!(field_after(&app, HOUR, "x", "brokenSince").await.is_string());
+    assert!(
+        field_after(&app, HOUR, "x", "brokenSince")
+            .await
+            .is_string()
+    );
 
     app.edit("x", json!({"url": site.url})).await.expect(200);
-    assert_eq!(field_after(&app, Duration::ZERO, "x", "brokenSince").await, Value::Null);
-    assert!(app.get(&format!("/api/webhooks/{hook}/deliveries")).await.shows("link.recovered"));
+    assert_eq!(
+        field_after(&app, Duration::ZERO, "x", "brokenSince").await,
+        Value::Null
+    );
+    assert!(
+        app.get(&format!("/api/webhooks/{hook}/deliveries"))
+            .await
+            .shows("link.recovered")
+    );
 }
 
 #[tokio::test]
@@ -92,9 +130,16 @@ async fn a_fetch_is_bounded_and_follows_no_redirect_to_an_address_that_is_not_al
         site.answer("/late", 200, &late),
     ] {
         let code = app.create(json!({"url": url})).await;
-        assert_eq!(field_after(&app, Duration::ZERO, &code, "title").await, Value::Null, "{url}");
+        assert_eq!(
+            field_after(&app, Duration::ZERO, &code, "title").await,
+            Value::Null,
+            "{url}"
+        );
     }
-    assert_eq!([inner.take_requests().len(), site.take_requests().len()], [0, 8]);
+    assert_eq!(
+        [inner.take_requests().len(), site.take_requests().len()],
+        [0, 8]
+    );
 }
 
 #[tokio::test]
@@ -107,19 +152,27 @@ async fn a_link_is_flagged_after_three_failures_in_a_row_and_still_redirects() {
     .await
     .expect(201);
     let variants = json!([{"url": site.answer("/a", 200, ""), "weight": 1}, {"url": site.answer("/b", 404, ""), "weight": 1}]);
-    app.create(json!({"alias": "x", "url": site.url, "variants": variants})).await;
+    app.create(json!({"alias": "x", "url": site.url, "variants": variants}))
+        .await;
     app.create_alias("shy", &site.answer("/shy", 403, "")).await;
-    let told = async || {
-        app.node.deliver_webhooks().await.unwrap();
-        let hooks = site.take_requests().into_iter().filter(|request| request.path == "/hook");
-        Vec::from_iter(
-            hooks.map(|request| serde_json::from_str::<Value>(&request.body).unwrap()["type"].take()),
-        )
-    };
+    let told =
+        async || {
+            app.node.deliver_webhooks().await.unwrap();
+            let hooks = site
+                .take_requests()
+                .into_iter()
+                .filter(|request| request.path == "/hook");
+            Vec::from_iter(hooks.map(|request| {
+                serde_json::from_str::<Value>(&request.body).unwrap()["type"].take()
+            }))
+        };
 
     for (hours, status) in [(0, 404), (1, 503), (1, 200), (24, 404), (1, 404), (0, 404)] {
         site.answer("/b", status, "");
-        assert_eq!(field_after(&app, hours * HOUR, "x", "brokenBecause").await, Value::Null);
+        assert_eq!(
+            field_after(&app, hours * HOUR, "x", "brokenBecause").await,
+            Value::Null
+        );
     }
     for hours in [1, 24] {
         assert_eq!(
@@ -135,6 +188,12 @@ async fn a_link_is_flagged_after_three_failures_in_a_row_and_still_redirects() {
     app.visit("/x").await.expect(302);
 
     site.answer("/b", 200, "");
-    assert_eq!(field_after(&app, 24 * HOUR, "x", "brokenSince").await, Value::Null);
-    assert_eq!((app.listed("broken=true").await.len(), told().await), (0, vec![json!("link.recovered")]));
+    assert_eq!(
+        field_after(&app, 24 * HOUR, "x", "brokenSince").await,
+        Value::Null
+    );
+    assert_eq!(
+        (app.listed("broken=true").await.len(), told().await),
+        (0, vec![json!("link.recovered")])
+    );
 }

@@ -4,15 +4,27 @@ use serde_json::{Value, json};
 
 use crate::support::{TestApp, URL};
 
-async fn create_numbered(app: &TestApp, count: usize, fields: impl Fn(usize) -> Value) -> Vec<String> {
+async fn create_numbered(
+    app: &TestApp,
+    count: usize,
+    fields: impl Fn(usize) -> Value,
+) -> Vec<String> {
     let codes: Vec<String> = (0..count).map(|number| format!("n{number}")).collect();
     let link = |(number, code): (usize, &String)| {
         let mut link = fields(number);
         (link["alias"], link["url"]) = (json!(code), json!(URL));
         link
     };
-    for links in codes.iter().enumerate().map(link).collect::<Vec<_>>().chunks(1_000) {
-        app.post("/api/batch/links", json!({"links": links})).await.expect(200);
+    for links in codes
+        .iter()
+        .enumerate()
+        .map(link)
+        .collect::<Vec<_>>()
+        .chunks(1_000)
+    {
+        app.post("/api/batch/links", json!({"links": links}))
+            .await
+            .expect(200);
     }
     codes
 }
@@ -20,11 +32,21 @@ async fn create_numbered(app: &TestApp, count: usize, fields: impl Fn(usize) -> 
 async fn all_pages(app: &TestApp, query: &str) -> Vec<String> {
     let (mut codes, mut cursor) = (Vec::new(), String::new());
     loop {
-        let page = app.get(&format!("/api/links?{query}&cursor={cursor}")).await.expect(200).json;
+        let page = app
+            .get(&format!("/api/links?{query}&cursor={cursor}"))
+            .await
+            .expect(200)
+            .json;
         codes.extend(
-            page["links"].as_array().unwrap().iter().map(|link| link["code"].as_str().unwrap().into()),
+            page["links"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|link| link["code"].as_str().unwrap().into()),
         );
-        let Some(next) = page["nextCursor"].as_str() else { return codes };
+        let Some(next) = page["nextCursor"].as_str() else {
+            return codes;
+        };
         cursor = next.into();
     }
 }
@@ -53,7 +75,8 @@ async fn search_matches_the_start_of_each_word() {
     let app = TestApp::new().await;
     app.create(json!({"alias": "a", "url": "https://shop.example/größe/Winter-Coats", "tags": ["Sale 50%"]}))
         .await;
-    app.create(json!({"alias": "b-side", "url": URL, "title": "Зимняя распродажа 春节 winter"})).await;
+    app.create(json!({"alias": "b-side", "url": URL, "title": "Зимняя распродажа 春节 winter"}))
+        .await;
 
     for (search, found) in [
         ("WINT", &["b-side", "a"][..]),
@@ -75,12 +98,20 @@ async fn search_matches_the_start_of_each_word() {
 #[tokio::test]
 async fn search_and_tags_follow_an_edit() {
     let app = TestApp::new().await;
-    app.create(json!({"alias": "x", "url": URL, "title": "Before", "tags": ["Old", "Kept"]})).await;
-    app.edit("x", json!({"title": "After", "tags": ["kept", "new"]})).await.expect(200);
+    app.create(json!({"alias": "x", "url": URL, "title": "Before", "tags": ["Old", "Kept"]}))
+        .await;
+    app.edit("x", json!({"title": "After", "tags": ["kept", "new"]}))
+        .await
+        .expect(200);
 
-    for (query, count) in
-        [("q=before", 0), ("q=after", 1), ("tag=old", 0), ("tag=KEPT", 1), ("tag=new", 1), ("tag=ne", 0)]
-    {
+    for (query, count) in [
+        ("q=before", 0),
+        ("q=after", 1),
+        ("tag=old", 0),
+        ("tag=KEPT", 1),
+        ("tag=new", 1),
+        ("tag=ne", 0),
+    ] {
         assert_eq!(app.listed(query).await.len(), count, "{query}");
     }
     assert_eq!(app.database.count("link_tags").await, 2);
@@ -90,14 +121,23 @@ async fn search_and_tags_follow_an_edit() {
 async fn common_words_and_tags_give_the_same_answers_as_rare_ones() {
     let app = TestApp::new().await;
     let fields = |number| {
-        if number % 20 == 0 { json!({"title": "rare"}) } else { json!({"title": "many", "tags": ["many"]}) }
+        if number % 20 == 0 {
+            json!({"title": "rare"})
+        } else {
+            json!({"title": "many", "tags": ["many"]})
+        }
     };
     let codes = create_numbered(&app, limits::RARE_TERM_LINKS + 200, fields).await;
-    let (rare, many): (Vec<_>, Vec<_>) =
-        codes.into_iter().partition(|code| code[1..].parse::<usize>().unwrap() % 20 == 0);
+    let (rare, many): (Vec<_>, Vec<_>) = codes
+        .into_iter()
+        .partition(|code| code[1..].parse::<usize>().unwrap() % 20 == 0);
 
     for query in ["q=man", "tag=many", "tag=many&q=example"] {
-        assert_eq!(all_pages(&app, &format!("{query}&sort=oldest&limit=1000")).await, many, "{query}");
+        assert_eq!(
+            all_pages(&app, &format!("{query}&sort=oldest&limit=1000")).await,
+            many,
+            "{query}"
+        );
     }
     assert_eq!(all_pages(&app, "q=example+rare&sort=oldest").await, rare);
     assert!(app.listed("q=rare&tag=many").await.is_empty());
@@ -108,40 +148,75 @@ async fn common_terms_are_found_far_down_the_list_in_each_order() {
     let app = TestApp::new().await;
     // A page of one link walks past about as many as make a term common.
     let era = limits::RARE_TERM_LINKS.max(2 * limits::WALKED_ROWS_PER_LINK[1]) + 100;
-    let fields = |number| json!({"tags": [if number < era { "old" } else { "new" }], "title": "some"});
+    let fields =
+        |number| json!({"tags": [if number < era { "old" } else { "new" }], "title": "some"});
     let codes = create_numbered(&app, 2 * era, fields).await;
     let (old, new) = codes.split_at(era);
     let first_two = async |query: &str| {
-        let page = app.get(&format!("/api/links?{query}&limit=1")).await.expect(200).json;
-        let next = format!("{query}&limit=1&cursor={}", page["nextCursor"].as_str().unwrap());
-        [page["links"][0]["code"].as_str().unwrap().to_owned(), app.listed(&next).await.remove(0)]
+        let page = app
+            .get(&format!("/api/links?{query}&limit=1"))
+            .await
+            .expect(200)
+            .json;
+        let next = format!(
+            "{query}&limit=1&cursor={}",
+            page["nextCursor"].as_str().unwrap()
+        );
+        [
+            page["links"][0]["code"].as_str().unwrap().to_owned(),
+            app.listed(&next).await.remove(0),
+        ]
     };
     for query in ["tag=old", "q=old", "q=some+old&domain=s.example.com"] {
-        assert_eq!(first_two(query).await, [old[era - 1].as_str(), &old[era - 2]], "{query}");
+        assert_eq!(
+            first_two(query).await,
+            [old[era - 1].as_str(), &old[era - 2]],
+            "{query}"
+        );
     }
     assert_eq!(first_two("q=new&sort=oldest").await, new[..2]);
     for query in ["q=old+new", "tag=old&q=new", "tag=new&q=old&sort=oldest"] {
-        assert!(app.listed(&format!("{query}&limit=1")).await.is_empty(), "{query}");
+        assert!(
+            app.listed(&format!("{query}&limit=1")).await.is_empty(),
+            "{query}"
+        );
     }
 
-    app.database.execute("UPDATE links SET clicks = 9 WHERE tags LIKE '%new%'").await;
-    app.database.execute("UPDATE links SET clicks = 2 WHERE code = 'n7'").await;
-    assert_eq!(first_two("tag=old&sort=clicks").await, ["n7", &old[era - 1]]);
+    app.database
+        .execute("UPDATE links SET clicks = 9 WHERE tags LIKE '%new%'")
+        .await;
+    app.database
+        .execute("UPDATE links SET clicks = 2 WHERE code = 'n7'")
+        .await;
+    assert_eq!(
+        first_two("tag=old&sort=clicks").await,
+        ["n7", &old[era - 1]]
+    );
 }
 
 #[tokio::test]
 async fn a_list_by_domain_follows_edits_and_deletions() {
     let app = TestApp::new().await;
-    app.post("/api/admin/domains", json!({"domain": "go.example.com"})).await.expect(201);
+    app.post("/api/admin/domains", json!({"domain": "go.example.com"}))
+        .await
+        .expect(201);
     app.create_alias("home", URL).await;
     for alias in ["edited", "deleted"] {
-        app.create(json!({"alias": alias, "url": URL, "domain": "go.example.com"})).await;
+        app.create(json!({"alias": alias, "url": URL, "domain": "go.example.com"}))
+            .await;
     }
-    app.edit("edited?domain=go.example.com", json!({"title": "Tea"})).await.expect(200);
-    app.remove("/api/links/deleted?domain=go.example.com").await.expect(204);
+    app.edit("edited?domain=go.example.com", json!({"title": "Tea"}))
+        .await
+        .expect(200);
+    app.remove("/api/links/deleted?domain=go.example.com")
+        .await
+        .expect(204);
     assert_eq!(app.listed("domain=s.example.com").await, ["home"]);
     assert_eq!(app.listed("domain=go.example.com").await, ["edited"]);
-    assert_eq!(app.listed("domain=go.example.com&deleted=true").await, ["deleted"]);
+    assert_eq!(
+        app.listed("domain=go.example.com&deleted=true").await,
+        ["deleted"]
+    );
 }
 
 #[tokio::test]
@@ -157,7 +232,9 @@ async fn links_that_share_a_word_keep_it_when_one_of_them_loses_it() {
     let mut codes = create_numbered(&app, 130, |_| json!({"title": "shared"})).await;
     // Among so many in a row, these include the first and the last of some row of the index.
     for code in codes.drain(..65).collect::<Vec<_>>() {
-        app.edit(&code, json!({"title": "changed"})).await.expect(200);
+        app.edit(&code, json!({"title": "changed"}))
+            .await
+            .expect(200);
     }
     assert_eq!(all_pages(&app, "q=share&sort=oldest").await, codes);
     assert_eq!(all_pages(&app, "q=changed").await.len(), 65);
@@ -167,7 +244,8 @@ async fn links_that_share_a_word_keep_it_when_one_of_them_loses_it() {
 async fn a_link_is_found_by_the_start_of_its_code_in_its_own_workspace() {
     let app = TestApp::new().await;
     app.create_alias("Zebra7", URL).await;
-    app.create(json!({"alias": "other", "url": URL, "title": "Zebras"})).await;
+    app.create(json!({"alias": "other", "url": URL, "title": "Zebras"}))
+        .await;
     app.stranger().await.create_alias("zebra8", URL).await;
     assert_eq!(app.listed("q=zeb").await, ["other", "Zebra7"]);
     assert_eq!(app.listed("q=ZEBRA7").await, ["Zebra7"]);
@@ -187,7 +265,10 @@ async fn totals_are_current_after_seconds_with_clicks_on_many_links() {
     };
     let totals = async |code: &str| {
         let link = app.get(&format!("/api/links/{code}")).await.json;
-        [link["clicks"].as_u64().unwrap(), link["bots"].as_u64().unwrap()]
+        [
+            link["clicks"].as_u64().unwrap(),
+            link["bots"].as_u64().unwrap(),
+        ]
     };
     visit_all("n1").await;
     visit_all("n1").await;

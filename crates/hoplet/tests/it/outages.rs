@@ -32,7 +32,9 @@ async fn expect_only_the_cache_to_work(app: &TestApp) {
         app.get("/api/links"),
         app.try_create(json!({"url": URL}))
     );
-    <[Reply; 4]>::from(refused).into_iter().for_each(expect_unavailable);
+    <[Reply; 4]>::from(refused)
+        .into_iter()
+        .for_each(expect_unavailable);
 }
 
 #[tokio::test]
@@ -59,7 +61,8 @@ async fn cached_links_outlive_the_database_up_to_the_stale_limit() {
 #[tokio::test]
 async fn a_link_expires_while_the_database_is_away() {
     let app = TestApp::new().await;
-    app.create(json!({"alias": "x", "url": URL, "expiresAt": "2026-01-10T13:00:00Z"})).await;
+    app.create(json!({"alias": "x", "url": URL, "expiresAt": "2026-01-10T13:00:00Z"}))
+        .await;
     app.visit("/x").await.expect(302);
     app.database.take_away().await;
     app.pass(Duration::from_hours(1));
@@ -78,7 +81,10 @@ async fn a_locked_database_refuses_writes_and_loses_nothing() {
     let deletions = join_all((0..8).map(|_| app.delete("x")));
     let (creates, deletions, visit, listed) =
         tokio::join!(creates, deletions, app.visit("/x"), app.listed(""));
-    creates.into_iter().chain(deletions).for_each(expect_unavailable);
+    creates
+        .into_iter()
+        .chain(deletions)
+        .for_each(expect_unavailable);
     assert_eq!((visit.status, listed.len()), (302, 1));
 
     drop(lock);
@@ -102,15 +108,27 @@ async fn a_node_rides_out_a_server_that_stops_or_hangs() {
     for fault in [Fault::Cut, Fault::Hang] {
         let database = Arc::new(TestDatabase::new().await);
         let proxy = FaultProxy::before(&database.url).await;
-        let app = TestApp::on(database, |app| app.service.database = proxy.url.parse().unwrap()).await;
+        let app = TestApp::on(database, |app| {
+            app.service.database = proxy.url.parse().unwrap()
+        })
+        .await;
         create_warm_and_cold(&app).await;
 
         proxy.set(Some(fault));
         expect_only_the_cache_to_work(&app).await;
 
         proxy.set(None);
-        eventually("redirects resume", async || app.visit("/cold").await.status == 302).await;
-        eventually("creates resume", async || app.try_create(json!({"url": URL})).await.status == 201).await;
-        eventually("the feed resumes", async || app.node.follow_changes().await.is_ok()).await;
+        eventually("redirects resume", async || {
+            app.visit("/cold").await.status == 302
+        })
+        .await;
+        eventually("creates resume", async || {
+            app.try_create(json!({"url": URL})).await.status == 201
+        })
+        .await;
+        eventually("the feed resumes", async || {
+            app.node.follow_changes().await.is_ok()
+        })
+        .await;
     }
 }

@@ -11,12 +11,19 @@ const ADA: &str = "ada@example.com";
 async fn app_with_targets() -> TestApp {
     let app = TestApp::with(|app| app.service.rate_limits.password_attempts = 2).await;
     app.user(ADA).await;
-    app.create(json!({"alias": "x", "url": URL, "password": PASSWORD})).await;
+    app.create(json!({"alias": "x", "url": URL, "password": PASSWORD}))
+        .await;
     app
 }
 
-async fn try_password(app: &TestApp, path: &str, password: &str, headers: &[(&str, &str)]) -> Reply {
-    app.submit(path, &format!("email={ADA}&password={password}"), headers).await
+async fn try_password(
+    app: &TestApp,
+    path: &str,
+    password: &str,
+    headers: &[(&str, &str)],
+) -> Reply {
+    app.submit(path, &format!("email={ADA}&password={password}"), headers)
+        .await
 }
 
 #[tokio::test]
@@ -26,14 +33,23 @@ async fn guesses_from_many_addresses_stay_slow_and_leave_the_way_open() {
         let mut checked = 0;
         for host in 1..=13 {
             for _ in 0..2 {
-                let guess =
-                    try_password(&app, path, "wrong", &[("X-Forwarded-For", &format!("192.0.2.{host}"))])
-                        .await;
+                let guess = try_password(
+                    &app,
+                    path,
+                    "wrong",
+                    &[("X-Forwarded-For", &format!("192.0.2.{host}"))],
+                )
+                .await;
                 checked += usize::from(guess.status != 429);
             }
         }
-        assert_eq!(checked, 23, "past the target's twenty, each new address gets one");
-        try_password(&app, path, PASSWORD, &[("X-Forwarded-For", "198.51.100.1")]).await.expect(303);
+        assert_eq!(
+            checked, 23,
+            "past the target's twenty, each new address gets one"
+        );
+        try_password(&app, path, PASSWORD, &[("X-Forwarded-For", "198.51.100.1")])
+            .await
+            .expect(303);
     }
 }
 
@@ -43,25 +59,49 @@ async fn another_browser_at_the_guessers_address_gets_in() {
     for path in ["/-/sign-in", "/x"] {
         join_all((0..3).map(|_| try_password(&app, path, "wrong", &[]))).await;
         try_password(&app, path, PASSWORD, &[]).await.expect(429);
-        try_password(&app, path, PASSWORD, &[("User-Agent", FIREFOX)]).await.expect(303);
+        try_password(&app, path, PASSWORD, &[("User-Agent", FIREFOX)])
+            .await
+            .expect(303);
     }
 }
 
 #[tokio::test]
 async fn varied_headers_gain_little_and_a_browser_that_has_signed_in_before_is_not_held_up() {
     let app = app_with_targets().await;
-    let signed_in = try_password(&app, "/-/sign-in", PASSWORD, &[]).await.expect(303);
+    let signed_in = try_password(&app, "/-/sign-in", PASSWORD, &[])
+        .await
+        .expect(303);
     let cookie = signed_in.cookie("hoplet_browser");
     let mut checked = 0;
     for agent in 0..20 {
-        let guess = try_password(&app, "/-/sign-in", "wrong", &[("User-Agent", &agent.to_string())]).await;
+        let guess = try_password(
+            &app,
+            "/-/sign-in",
+            "wrong",
+            &[("User-Agent", &agent.to_string())],
+        )
+        .await;
         checked += usize::from(guess.status == 401);
     }
     assert_eq!(checked, 20);
 
     let forged = format!("hoplet_browser={}", "0".repeat(64));
-    try_password(&app, "/-/sign-in", PASSWORD, &[("User-Agent", "0"), ("Cookie", &forged)]).await.expect(429);
-    try_password(&app, "/-/sign-in", PASSWORD, &[("User-Agent", "0"), ("Cookie", &cookie)]).await.expect(303);
+    try_password(
+        &app,
+        "/-/sign-in",
+        PASSWORD,
+        &[("User-Agent", "0"), ("Cookie", &forged)],
+    )
+    .await
+    .expect(429);
+    try_password(
+        &app,
+        "/-/sign-in",
+        PASSWORD,
+        &[("User-Agent", "0"), ("Cookie", &cookie)],
+    )
+    .await
+    .expect(303);
 }
 
 #[tokio::test]
@@ -76,7 +116,9 @@ async fn a_new_password_starts_with_a_clean_count() {
 async fn guesses_at_one_link_hold_up_no_other_password_at_that_address() {
     let app = app_with_targets().await;
     for agent in 0..20 {
-        try_password(&app, "/x", "wrong", &[("User-Agent", &agent.to_string())]).await.expect(403);
+        try_password(&app, "/x", "wrong", &[("User-Agent", &agent.to_string())])
+            .await
+            .expect(403);
     }
     // One of these takes the last place in the line, and the other finds none.
     let first_answer = tokio::select! {
@@ -84,7 +126,9 @@ async fn guesses_at_one_link_hold_up_no_other_password_at_that_address() {
         answer = try_password(&app, "/x", "wrong", &[("User-Agent", "21")]) => answer,
     };
     first_answer.expect(429);
-    try_password(&app, "/-/sign-in", PASSWORD, &[]).await.expect(303);
+    try_password(&app, "/-/sign-in", PASSWORD, &[])
+        .await
+        .expect(303);
 }
 
 #[tokio::test]
@@ -92,15 +136,25 @@ async fn the_networks_of_one_ipv6_site_are_not_so_many_new_addresses() {
     let app = app_with_targets().await;
     for network in 0..20 {
         let address = format!("2001:db8:1:{network}::1");
-        try_password(&app, "/x", "wrong", &[("X-Forwarded-For", &address)]).await.expect(403);
+        try_password(&app, "/x", "wrong", &[("X-Forwarded-For", &address)])
+            .await
+            .expect(403);
     }
     // One guess may wait in line. Any more are refused.
     let guesses = [20, 21].map(|network| format!("2001:db8:1:{network}::1"));
-    let guess = async |address| try_password(&app, "/x", "wrong", &[("X-Forwarded-For", address)]).await;
+    let guess =
+        async |address| try_password(&app, "/x", "wrong", &[("X-Forwarded-For", address)]).await;
     let first_answer = tokio::select! {
         answer = guess(&guesses[0]) => answer,
         answer = guess(&guesses[1]) => answer,
     };
     first_answer.expect(429);
-    try_password(&app, "/x", PASSWORD, &[("X-Forwarded-For", "2001:db8:2::1")]).await.expect(303);
+    try_password(
+        &app,
+        "/x",
+        PASSWORD,
+        &[("X-Forwarded-For", "2001:db8:2::1")],
+    )
+    .await
+    .expect(303);
 }

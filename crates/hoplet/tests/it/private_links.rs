@@ -15,14 +15,25 @@ fn cookie(session: &Client) -> String {
 /// What the browser asks of the other domain after the sign-in page.
 async fn path_with_ticket(session: &Client, code: &str) -> String {
     let page = format!("/-/sign-in?next=https://go.example/{code}%3Fa=1");
-    let onward = session.visit_with(&page, &[("Cookie", &cookie(session))]).await.expect(303);
-    onward.location().strip_prefix("https://go.example").unwrap().into()
+    let onward = session
+        .visit_with(&page, &[("Cookie", &cookie(session))])
+        .await
+        .expect(303);
+    onward
+        .location()
+        .strip_prefix("https://go.example")
+        .unwrap()
+        .into()
 }
 
 #[tokio::test]
 async fn only_members_and_allowed_users_get_in() {
     let app = TestApp::new().await;
-    let (ada, eve, other) = (app.user(ADA).await, app.user("eve@example.com").await, app.second_node().await);
+    let (ada, eve, other) = (
+        app.user(ADA).await,
+        app.user("eve@example.com").await,
+        app.second_node().await,
+    );
     let viewer = app.member("viewer@example.com", "viewer").await;
     app.create(
         json!({"url": URL, "alias": "x", "visibility": "private", "allowedUsers": ["ADA@example.com"]}),
@@ -38,13 +49,28 @@ async fn only_members_and_allowed_users_get_in() {
     app.with_key("hop_unknown").get("/x").await.expect(401);
     assert!(!eve.get("/x").await.expect(403).shows(URL));
     eve.get("/x+").await.expect(403);
-    viewer.with_key(&viewer.key).new_key(json!({})).await.get("/x").await.expect(403);
-    for allowed in [&*app, &viewer, &ada.new_key(json!({})).await, &ada.at(&other)] {
+    viewer
+        .with_key(&viewer.key)
+        .new_key(json!({}))
+        .await
+        .get("/x")
+        .await
+        .expect(403);
+    for allowed in [
+        &*app,
+        &viewer,
+        &ada.new_key(json!({})).await,
+        &ada.at(&other),
+    ] {
         assert_eq!(allowed.get("/x").await.location(), URL);
     }
-    app.visit_with("/x", &[("Cookie", &cookie(&ada))]).await.expect(302);
+    app.visit_with("/x", &[("Cookie", &cookie(&ada))])
+        .await
+        .expect(302);
 
-    app.edit("x", json!({"allowedUsers": null})).await.expect(200);
+    app.edit("x", json!({"allowedUsers": null}))
+        .await
+        .expect(200);
     other.node.follow_changes().await.unwrap();
     ada.at(&other).get("/x").await.expect(403);
     app.database.hide("users").await;
@@ -55,7 +81,9 @@ async fn only_members_and_allowed_users_get_in() {
 async fn a_ticket_opens_one_link_on_another_domain_once() {
     let app = TestApp::new().await;
     let (ada, eve) = (app.user(ADA).await, app.user("eve@example.com").await);
-    app.post("/api/admin/domains", json!({"domain": "go.example"})).await.expect(201);
+    app.post("/api/admin/domains", json!({"domain": "go.example"}))
+        .await
+        .expect(201);
     for (alias, confirm) in [("x", false), ("y", true)] {
         let link = json!({"url": URL, "domain": "go.example", "alias": alias, "confirm": confirm, "visibility": "private", "allowedUsers": [ADA]});
         app.create(link).await;
@@ -70,7 +98,10 @@ async fn a_ticket_opens_one_link_on_another_domain_once() {
 
     let path = path_with_ticket(&ada, "x").await;
     visit(&path.replace("/x", "/y")).await.expect(401);
-    app.with_key(path.rsplit('=').next().unwrap()).get("/api/me").await.expect(401);
+    app.with_key(path.rsplit('=').next().unwrap())
+        .get("/api/me")
+        .await
+        .expect(401);
     assert_eq!(visit(&path).await.location(), format!("{URL}?a=1"));
     visit(&path).await.expect(401);
     visit(&path_with_ticket(&eve, "x").await).await.expect(403);
@@ -92,17 +123,29 @@ async fn an_address_opens_a_private_link_only_once_somebody_has_vouched_for_it()
     let app = TestApp::with(|app| app.service.sign_up = hoplet_service::SignUp::Open).await;
     let account = json!({"email": "ceo@example.com", "password": crate::support::PASSWORD});
     let session = app.post("/api/users", account).await.expect(201).token();
-    let user =
-        format!("/api/admin/users/{}", app.with_key(&session).me().await["user"]["id"].as_str().unwrap());
-    let link =
-        json!({"alias": "x", "url": URL, "visibility": "private", "allowedUsers": ["ceo@example.com"]});
-    app.try_create(link.clone()).await.expect_problem(422, "unverified_user");
+    let user = format!(
+        "/api/admin/users/{}",
+        app.with_key(&session).me().await["user"]["id"]
+            .as_str()
+            .unwrap()
+    );
+    let link = json!({"alias": "x", "url": URL, "visibility": "private", "allowedUsers": ["ceo@example.com"]});
+    app.try_create(link.clone())
+        .await
+        .expect_problem(422, "unverified_user");
 
-    app.patch(&user, json!({"verified": true})).await.expect(200);
+    app.patch(&user, json!({"verified": true}))
+        .await
+        .expect(200);
     app.create(link).await;
-    let visit = async || app.visit_with("/x", &[("Authorization", &format!("Bearer {session}"))]).await;
+    let visit = async || {
+        app.visit_with("/x", &[("Authorization", &format!("Bearer {session}"))])
+            .await
+    };
     assert_eq!(visit().await.location(), URL);
     // A link from release 0.1.0 can name an address that is not verified.
-    app.patch(&user, json!({"verified": false})).await.expect(200);
+    app.patch(&user, json!({"verified": false}))
+        .await
+        .expect(200);
     visit().await.expect(403);
 }

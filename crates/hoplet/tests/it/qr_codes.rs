@@ -5,13 +5,20 @@ use crate::support::TestApp;
 #[tokio::test]
 async fn a_code_has_the_size_and_colours_asked_for_and_a_wrong_option_is_named() {
     let app = TestApp::with_link().await;
-    let svg =
-        app.get("/api/links/x/qr?size=300&color=%23036&background=transparent&margin=0").await.expect(200);
+    let svg = app
+        .get("/api/links/x/qr?size=300&color=%23036&background=transparent&margin=0")
+        .await
+        .expect(200);
     assert_eq!(svg.header("content-type"), "image/svg+xml");
     assert!(
-        ["width=\"300\"", "fill=\"#003366\"", "fill=\"none\"", "d=\"M0 0h7"]
-            .iter()
-            .all(|part| svg.text.contains(part))
+        [
+            "width=\"300\"",
+            "fill=\"#003366\"",
+            "fill=\"none\"",
+            "d=\"M0 0h7"
+        ]
+        .iter()
+        .all(|part| svg.text.contains(part))
     );
 
     for (query, cause) in [
@@ -23,6 +30,8 @@ async fn a_code_has_the_size_and_colours_asked_for_and_a_wrong_option_is_named()
         ("color=eee", "color: low_contrast"),
         ("errorCorrection=X", "errorCorrection: unknown_choice"),
     ] {
-        app.get(&format!("/api/links/x/qr?{query}")).await.expect_problem(422, cause);
+        app.get(&format!("/api/links/x/qr?{query}"))
+            .await
+            .expect_problem(422, cause);
     }
 }

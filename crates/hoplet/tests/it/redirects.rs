@@ -12,8 +12,9 @@ async fn a_redirect_is_uncached_unless_its_link_says_otherwise() {
         (Some(307), Some(0), (307, "private, no-store")),
         (Some(308), Some(600), (308, "public, max-age=600")),
     ] {
-        let code =
-            app.create(json!({"url": URL, "redirectStatus": status, "cacheSeconds": cache_seconds})).await;
+        let code = app
+            .create(json!({"url": URL, "redirectStatus": status, "cacheSeconds": cache_seconds}))
+            .await;
         let reply = app.visit(&format!("/{code}")).await;
         assert_eq!((reply.status, reply.header("cache-control")), expected);
     }
@@ -22,9 +23,18 @@ async fn a_redirect_is_uncached_unless_its_link_says_otherwise() {
 #[tokio::test]
 async fn a_form_never_reaches_the_destination() {
     let app = TestApp::new().await;
-    app.create(json!({"alias": "x", "url": URL, "redirectStatus": 307})).await;
-    assert_eq!(Reply::to(app.anonymous(Method::POST, "/x").body("a=b")).await.expect(303).location(), URL);
-    Reply::to(app.anonymous(Method::PUT, "/x")).await.expect(405);
+    app.create(json!({"alias": "x", "url": URL, "redirectStatus": 307}))
+        .await;
+    assert_eq!(
+        Reply::to(app.anonymous(Method::POST, "/x").body("a=b"))
+            .await
+            .expect(303)
+            .location(),
+        URL
+    );
+    Reply::to(app.anonymous(Method::PUT, "/x"))
+        .await
+        .expect(405);
 }
 
 #[tokio::test]
@@ -41,19 +51,31 @@ async fn pages_are_never_cached_and_repeat_nothing_from_the_request() {
 #[tokio::test]
 async fn no_url_is_built_from_the_host_header() {
     let app = TestApp::new().await;
-    let create = app.signed(Method::POST, "/api/links").header("Host", "other.example");
+    let create = app
+        .signed(Method::POST, "/api/links")
+        .header("Host", "other.example");
     let link = Reply::to(create.body(json!({"url": URL, "alias": "x"}).to_string())).await;
     assert_eq!(link.json["shortUrl"], "https://s.example.com/x");
-    app.visit_with("/x", &[("Host", "other.example")]).await.expect(302);
+    app.visit_with("/x", &[("Host", "other.example")])
+        .await
+        .expect(302);
 }
 
 #[tokio::test]
 async fn everything_works_under_a_base_path() {
-    let app = TestApp::with(|app| app.service.public_url = "https://example.com/go/".parse().unwrap()).await;
-    let link = app.post("/go/api/links", json!({"url": URL, "alias": "go/x"})).await.expect(201);
+    let app =
+        TestApp::with(|app| app.service.public_url = "https://example.com/go/".parse().unwrap())
+            .await;
+    let link = app
+        .post("/go/api/links", json!({"url": URL, "alias": "go/x"}))
+        .await
+        .expect(201);
 
     assert_eq!(link.json["shortUrl"], "https://example.com/go/go/x");
-    assert_eq!(app.get("/go/api/openapi.json").await.json["servers"][0]["url"], "https://example.com/go");
+    assert_eq!(
+        app.get("/go/api/openapi.json").await.json["servers"][0]["url"],
+        "https://example.com/go"
+    );
     for (path, status) in [
         ("/go/go/x", 302),
         ("/go/x", 404),
@@ -72,10 +94,18 @@ async fn everything_works_under_a_base_path() {
 async fn uncached_links_that_are_loaded_together_each_get_their_own_answer() {
     let app = TestApp::new().await;
     let link = |number| json!({"url": format!("{URL}/{number}"), "alias": format!("n{number}"), "aliases": [format!("also{number}")]});
-    app.post("/api/batch/links", json!({"links": Vec::from_iter((0..40).map(link))})).await.expect(200);
-    app.database.execute("UPDATE links SET guards = 'damaged' WHERE code = 'n7'").await;
+    app.post(
+        "/api/batch/links",
+        json!({"links": Vec::from_iter((0..40).map(link))}),
+    )
+    .await
+    .expect(200);
+    app.database
+        .execute("UPDATE links SET guards = 'damaged' WHERE code = 'n7'")
+        .await;
 
-    let paths = (0..45).flat_map(|number| ["n", "also"].map(|start| (number, format!("/{start}{number}"))));
+    let paths =
+        (0..45).flat_map(|number| ["n", "also"].map(|start| (number, format!("/{start}{number}"))));
     let visits = paths.map(async |(number, path)| (number, app.visit(&path).await));
     for (number, visit) in futures_util::future::join_all(visits).await {
         match number {

@@ -11,19 +11,47 @@ async fn each_condition_takes_its_visitors_and_no_others() {
     let app = TestApp::with_link().await;
     let (agent, address, language) = ("User-Agent", "X-Forwarded-For", "Accept-Language");
     for (when, header, matching, other) in [
-        (json!({"device": ["Mobile", "tablet"]}), agent, IPHONE, CHROME),
+        (
+            json!({"device": ["Mobile", "tablet"]}),
+            agent,
+            IPHONE,
+            CHROME,
+        ),
         (json!({"os": ["ios"]}), agent, IPHONE, FIREFOX),
-        (json!({"os": ["Linux"]}), agent, &FIREFOX.replace("X11;", "X11; Ubuntu;"), ""),
+        (
+            json!({"os": ["Linux"]}),
+            agent,
+            &FIREFOX.replace("X11;", "X11; Ubuntu;"),
+            "",
+        ),
         (
             json!({"os": ["macOS"]}),
             agent,
-            &CHROME.replace("Windows NT 10.0; Win64; x64", "Macintosh; Intel Mac OS X 10_15_7"),
+            &CHROME.replace(
+                "Windows NT 10.0; Win64; x64",
+                "Macintosh; Intel Mac OS X 10_15_7",
+            ),
             IPHONE,
         ),
         (json!({"browser": ["safari"]}), agent, IPHONE, CHROME),
-        (json!({"country": ["at", "DE"]}), address, "79.200.0.1", "192.0.2.1"),
-        (json!({"ip": ["192.0.2.0/25", "2001:db8::/32"]}), address, "::ffff:192.0.2.127", "192.0.2.128"),
-        (json!({"language": ["de"]}), language, "de-AT,en;q=0.9", "en,de;q=0.9"),
+        (
+            json!({"country": ["at", "DE"]}),
+            address,
+            "79.200.0.1",
+            "192.0.2.1",
+        ),
+        (
+            json!({"ip": ["192.0.2.0/25", "2001:db8::/32"]}),
+            address,
+            "::ffff:192.0.2.127",
+            "192.0.2.128",
+        ),
+        (
+            json!({"language": ["de"]}),
+            language,
+            "de-AT,en;q=0.9",
+            "en,de;q=0.9",
+        ),
         (json!({"language": ["pt_BR"]}), language, "PT-br", "pt"),
         (
             json!({"referrer": ["Bücher.example"]}),
@@ -38,9 +66,19 @@ async fn each_condition_takes_its_visitors_and_no_others() {
             "https://mail.a.example/",
         ),
     ] {
-        app.edit("x", json!({"rules": [{"when": when, "url": RULED}]})).await.expect(200);
-        assert_eq!(app.visit_with("/x", &[(header, matching)]).await.location(), RULED, "{when}");
-        assert_eq!(app.visit_with("/x", &[(header, other)]).await.location(), URL, "{when}");
+        app.edit("x", json!({"rules": [{"when": when, "url": RULED}]}))
+            .await
+            .expect(200);
+        assert_eq!(
+            app.visit_with("/x", &[(header, matching)]).await.location(),
+            RULED,
+            "{when}"
+        );
+        assert_eq!(
+            app.visit_with("/x", &[(header, other)]).await.location(),
+            URL,
+            "{when}"
+        );
     }
 }
 
@@ -65,15 +103,32 @@ async fn the_first_rule_whose_every_condition_is_met_wins_and_explain_agrees() {
             rule.map_or(URL.into(), |rule| format!("https://example.com/{rule}")),
         );
         let explained = app
-            .post("/api/links/x/explain", json!({"time": time, "userAgent": user_agent, "query": query}))
+            .post(
+                "/api/links/x/explain",
+                json!({"time": time, "userAgent": user_agent, "query": query}),
+            )
             .await
             .json;
-        assert_eq!([&explained["url"], &explained["rule"]], [&json!(expected), &json!(rule)]);
+        assert_eq!(
+            [&explained["url"], &explained["rule"]],
+            [&json!(expected), &json!(rule)]
+        );
         app.travel_to(&time).await;
-        let visit = app.visit_with(&format!("/x?{query}"), &[("User-Agent", user_agent)]).await;
-        assert_eq!([visit.location(), visit.header("cache-control")], [&expected, "private, no-store"]);
+        let visit = app
+            .visit_with(&format!("/x?{query}"), &[("User-Agent", user_agent)])
+            .await;
+        assert_eq!(
+            [visit.location(), visit.header("cache-control")],
+            [&expected, "private, no-store"]
+        );
     }
-    let explained = app.post("/api/links/x/explain", json!({"os": "iOS", "ip": "79.200.0.1"})).await.json;
+    let explained = app
+        .post(
+            "/api/links/x/explain",
+            json!({"os": "iOS", "ip": "79.200.0.1"}),
+        )
+        .await
+        .json;
     assert_eq!(
         [&explained["unmet"], &explained["visitor"]["country"]],
         [&json!([["query"], ["until"], []]), &json!("DE")]
@@ -85,26 +140,45 @@ async fn the_first_rule_whose_every_condition_is_met_wins_and_explain_agrees() {
 async fn a_visitor_keeps_their_variant_on_every_node_and_each_has_its_statistics() {
     let app = TestApp::new().await;
     let variants = json!([{"url": "https://example.com/B", "weight": 3}, {"name": "A", "url": "https://example.com/A", "weight": 1}]);
-    app.create(json!({"alias": "x", "url": URL, "variants": variants, "cacheSeconds": 60})).await;
+    app.create(json!({"alias": "x", "url": URL, "variants": variants, "cacheSeconds": 60}))
+        .await;
     let (second, mut to_a) = (app.second_node().await, 0);
     for number in 0..120 {
         let address = format!("192.0.2.{number}");
         let visitor = [("X-Forwarded-For", address.as_str())];
-        let (here, there) = (app.visit_with("/x", &visitor).await, second.visit_with("/x", &visitor).await);
+        let (here, there) = (
+            app.visit_with("/x", &visitor).await,
+            second.visit_with("/x", &visitor).await,
+        );
         assert_eq!(
-            [here.location(), here.header("set-cookie"), here.header("cache-control")],
+            [
+                here.location(),
+                here.header("set-cookie"),
+                here.header("cache-control")
+            ],
             [there.location(), "", "private, no-store"]
         );
-        let explained =
-            app.post("/api/links/x/explain", json!({"ip": address, "userAgent": CHROME})).await.json;
+        let explained = app
+            .post(
+                "/api/links/x/explain",
+                json!({"ip": address, "userAgent": CHROME}),
+            )
+            .await
+            .json;
         assert_eq!(
             here.location(),
-            format!("https://example.com/{}", explained["variant"].as_str().unwrap())
+            format!(
+                "https://example.com/{}",
+                explained["variant"].as_str().unwrap()
+            )
         );
         to_a += u64::from(explained["variant"] == "A");
     }
     let by_variant = json!([{"value": "B", "clicks": 120 - to_a}, {"value": "A", "clicks": to_a}]);
-    assert_eq!(app.stats("x", "").await["breakdowns"]["variant"], by_variant);
+    assert_eq!(
+        app.stats("x", "").await["breakdowns"]["variant"],
+        by_variant
+    );
     assert_eq!(app.stats("x", "variant=a").await["visitors"], to_a);
 }
 
@@ -126,8 +200,10 @@ async fn utm_fields_yield_to_the_destination_and_win_over_the_visitor() {
         format!("{RULED}?utm_source=print&utm_medium=a%26b%20%C3%A9&r")
     );
 
-    let (plain, tagged) =
-        (json!({"url": URL, "reuse": true}), json!({"url": URL, "reuse": true, "utm": utm}));
+    let (plain, tagged) = (
+        json!({"url": URL, "reuse": true}),
+        json!({"url": URL, "reuse": true, "utm": utm}),
+    );
     assert_ne!(app.create(plain).await, app.create(tagged.clone()).await);
     app.try_create(tagged).await.expect(200);
 }
@@ -137,28 +213,62 @@ async fn a_wrong_rule_or_weight_is_named_and_changes_nothing() {
     let app = TestApp::with_link().await;
     app.block("domain", "bad.example").await;
     let before = app.get("/api/links/x").await.json;
-    let rule =
-        |when: Value| json!({"rules": [{"when": {"os": ["iOS"]}, "url": URL}, {"when": when, "url": URL}]});
-    let variant =
-        |weight: Value| json!({"variants": [{"url": URL, "weight": 1}, {"url": URL, "weight": weight}]});
+    let rule = |when: Value| json!({"rules": [{"when": {"os": ["iOS"]}, "url": URL}, {"when": when, "url": URL}]});
+    let variant = |weight: Value| json!({"variants": [{"url": URL, "weight": 1}, {"url": URL, "weight": weight}]});
     for (mut fields, cause) in [
         (rule(json!({})), "rules[1].when: rule_without_condition"),
-        (rule(json!({"planet": ["Mars"]})), "rules[1].when.planet: schema_mismatch (unknown field)"),
-        (rule(json!({"os": "iOS"})), "rules[1].when.os: schema_mismatch (invalid type)"),
-        (rule(json!({"os": ["iPhone"]})), "rules[1].when.os[0]: unknown_value (\"iPhone\")"),
-        (rule(json!({"device": ["phone"]})), "rules[1].when.device[0]: unknown_value"),
-        (rule(json!({"country": ["DE", "UK"]})), "rules[1].when.country[1]: unknown_country (\"UK\")"),
-        (rule(json!({"country": []})), "rules[1].when.country: empty_condition"),
-        (rule(json!({"city": ["a\0"]})), "rules[1].when.city: forbidden_character"),
-        (rule(json!({"language": ["German"]})), "rules[1].when.language[0]: unknown_language"),
-        (rule(json!({"referrer": ["*.example.com"]})), "rules[1].when.referrer[0]: not_a_host"),
-        (rule(json!({"ip": ["10.0.0.0/33"]})), "rules[1].when.ip[0]: not_a_network"),
-        (rule(json!({"from": "tomorrow"})), "rules[1].when.from: schema_mismatch"),
+        (
+            rule(json!({"planet": ["Mars"]})),
+            "rules[1].when.planet: schema_mismatch (unknown field)",
+        ),
+        (
+            rule(json!({"os": "iOS"})),
+            "rules[1].when.os: schema_mismatch (invalid type)",
+        ),
+        (
+            rule(json!({"os": ["iPhone"]})),
+            "rules[1].when.os[0]: unknown_value (\"iPhone\")",
+        ),
+        (
+            rule(json!({"device": ["phone"]})),
+            "rules[1].when.device[0]: unknown_value",
+        ),
+        (
+            rule(json!({"country": ["DE", "UK"]})),
+            "rules[1].when.country[1]: unknown_country (\"UK\")",
+        ),
+        (
+            rule(json!({"country": []})),
+            "rules[1].when.country: empty_condition",
+        ),
+        (
+            rule(json!({"city": ["a\0"]})),
+            "rules[1].when.city: forbidden_character",
+        ),
+        (
+            rule(json!({"language": ["German"]})),
+            "rules[1].when.language[0]: unknown_language",
+        ),
+        (
+            rule(json!({"referrer": ["*.example.com"]})),
+            "rules[1].when.referrer[0]: not_a_host",
+        ),
+        (
+            rule(json!({"ip": ["10.0.0.0/33"]})),
+            "rules[1].when.ip[0]: not_a_network",
+        ),
+        (
+            rule(json!({"from": "tomorrow"})),
+            "rules[1].when.from: schema_mismatch",
+        ),
         (
             rule(json!({"from": "2030-01-02T00:00:00Z", "until": "2030-01-01T00:00:00Z"})),
             "rule_ends_before_start",
         ),
-        (json!({"rules": vec![json!({"when": {"os": ["iOS"]}, "url": URL}); 51]}), "too_many_entries (50)"),
+        (
+            json!({"rules": vec![json!({"when": {"os": ["iOS"]}, "url": URL}); 51]}),
+            "too_many_entries (50)",
+        ),
         (
             json!({"rules": [{"when": {"os": ["iOS"]}, "url": "javascript:1"}]}),
             "rules[0].url: scheme_never_allowed",
@@ -173,18 +283,32 @@ async fn a_wrong_rule_or_weight_is_named_and_changes_nothing() {
         ),
         (variant(json!(0)), "variants[1].weight: out_of_range (1)"),
         (variant(json!(-5)), "variants[1].weight: out_of_range (1)"),
-        (variant(json!(0.5)), "variants[1].weight: schema_mismatch (invalid type)"),
+        (
+            variant(json!(0.5)),
+            "variants[1].weight: schema_mismatch (invalid type)",
+        ),
         (
             json!({"variants": vec![json!({"name": "a", "url": URL, "weight": 1}); 2]}),
             "variants[1].name: duplicate_variant_name",
         ),
-        (json!({"utm": {"sauce": "x"}}), "utm.sauce: schema_mismatch (unknown field)"),
+        (
+            json!({"utm": {"sauce": "x"}}),
+            "utm.sauce: schema_mismatch (unknown field)",
+        ),
     ] {
         fields["url"] = RULED.into();
-        app.edit("x", fields.clone()).await.expect_problem(422, cause);
+        app.edit("x", fields.clone())
+            .await
+            .expect_problem(422, cause);
         app.try_create(fields).await.expect_problem(422, cause);
     }
-    assert_eq!((app.get("/api/links/x").await.json, app.listed("").await.len()), (before, 1));
+    assert_eq!(
+        (
+            app.get("/api/links/x").await.json,
+            app.listed("").await.len()
+        ),
+        (before, 1)
+    );
 }
 
 #[tokio::test]
@@ -194,22 +318,36 @@ async fn a_later_block_on_any_destination_stops_the_link() {
         json!({"alias": "x", "url": URL, "rules": [{"when": {"os": ["iOS"]}, "url": "https://a.example/"}]}),
     )
     .await;
-    app.create(json!({"alias": "y", "url": URL, "variants": [{"weight": 1, "url": "https://a.example/"}]}))
-        .await;
+    app.create(
+        json!({"alias": "y", "url": URL, "variants": [{"weight": 1, "url": "https://a.example/"}]}),
+    )
+    .await;
     app.block("domain", "a.example").await;
     for code in ["x", "y"] {
         app.visit(&format!("/{code}")).await.expect(410);
-        assert_eq!(app.post(&format!("/api/links/{code}/explain"), "{}").await.json["outcome"], "blocked");
+        assert_eq!(
+            app.post(&format!("/api/links/{code}/explain"), "{}")
+                .await
+                .json["outcome"],
+            "blocked"
+        );
     }
 }
 
 #[tokio::test]
 async fn an_edit_keeps_the_utm_fields_that_it_does_not_name() {
     let app = TestApp::new().await;
-    app.create(json!({"alias": "x", "url": URL, "utm": {"source": "print", "medium": "poster"}})).await;
+    app.create(json!({"alias": "x", "url": URL, "utm": {"source": "print", "medium": "poster"}}))
+        .await;
     for (utm, query) in [
-        (json!({"campaign": "fall"}), "?utm_source=print&utm_medium=poster&utm_campaign=fall"),
-        (json!({"medium": null}), "?utm_source=print&utm_campaign=fall"),
+        (
+            json!({"campaign": "fall"}),
+            "?utm_source=print&utm_medium=poster&utm_campaign=fall",
+        ),
+        (
+            json!({"medium": null}),
+            "?utm_source=print&utm_campaign=fall",
+        ),
         (json!({}), "?utm_source=print&utm_campaign=fall"),
         (json!(null), ""),
     ] {

@@ -33,7 +33,11 @@ async fn search(headers: HeaderMap, uri: Uri) -> Response {
         () if asks("fail") => StatusCode::TOO_MANY_REQUESTS.into_response(),
         () if asks("blank") => StatusCode::OK.into_response(),
         () => {
-            let message = if asks("phish.example") { [threat, five_minutes].concat() } else { five_minutes };
+            let message = if asks("phish.example") {
+                [threat, five_minutes].concat()
+            } else {
+                five_minutes
+            };
             ([("content-type", "application/x-protobuf")], message).into_response()
         }
     }
@@ -41,30 +45,53 @@ async fn search(headers: HeaderMap, uri: Uri) -> Response {
 
 /// With the number of requests that the stand-in has had.
 async fn app_failing(fails_closed: bool, timeout: Duration) -> (TestApp, Arc<AtomicUsize>) {
-    let (listener, requests) =
-        (TcpListener::bind("127.0.0.1:0").await.unwrap(), Arc::new(AtomicUsize::new(0)));
-    let endpoint = format!("http://{}/v5/urls:search", listener.local_addr().unwrap()).parse().unwrap();
+    let (listener, requests) = (
+        TcpListener::bind("127.0.0.1:0").await.unwrap(),
+        Arc::new(AtomicUsize::new(0)),
+    );
+    let endpoint = format!("http://{}/v5/urls:search", listener.local_addr().unwrap())
+        .parse()
+        .unwrap();
     let counter = requests.clone();
-    let handler = move |headers, uri| (counter.fetch_add(1, Ordering::SeqCst), search(headers, uri)).1;
+    let handler =
+        move |headers, uri| (counter.fetch_add(1, Ordering::SeqCst), search(headers, uri)).1;
     let routes = Router::new().route("/v5/urls:search", get(handler));
     tokio::spawn(async { axum::serve(listener, routes).await });
-    let config = SafeBrowsingConfig { endpoint, key: "key".into(), timeout, fails_closed };
-    (TestApp::with(|app| app.service.screening.safe_browsing = Some(config)).await, requests)
+    let config = SafeBrowsingConfig {
+        endpoint,
+        key: "key".into(),
+        timeout,
+        fails_closed,
+    };
+    (
+        TestApp::with(|app| app.service.screening.safe_browsing = Some(config)).await,
+        requests,
+    )
 }
 
 #[tokio::test]
 async fn only_the_listed_links_of_a_batch_are_refused_and_answers_are_kept_as_long_as_allowed() {
     let (app, requests) = app_failing(true, Duration::from_mins(1)).await;
-    let mut links: Vec<_> = (0..120).map(|number| json!({"url": format!("{URL}/{number}")})).collect();
+    let mut links: Vec<_> = (0..120)
+        .map(|number| json!({"url": format!("{URL}/{number}")}))
+        .collect();
     links[77] = json!({"url": format!("https://www.phish.example/{}#top", "&".repeat(8_000))});
-    let results =
-        app.post("/api/batch/links", json!({"links": links})).await.expect(200).json["results"].take();
-    let refused: Vec<_> = (0..120).filter(|index| results[index]["status"] != 201).collect();
+    let results = app
+        .post("/api/batch/links", json!({"links": links}))
+        .await
+        .expect(200)
+        .json["results"]
+        .take();
+    let refused: Vec<_> = (0..120)
+        .filter(|index| results[index]["status"] != 201)
+        .collect();
     assert!(refused == [77] && results[77]["error"]["reason"] == "unsafe_by_safe_browsing");
 
     let asked = requests.load(Ordering::SeqCst);
     let code = app.create(links[0].clone()).await;
-    app.edit(&code, links[77].clone()).await.expect_problem(422, "unsafe_by_safe_browsing");
+    app.edit(&code, links[77].clone())
+        .await
+        .expect_problem(422, "unsafe_by_safe_browsing");
     assert_eq!(requests.load(Ordering::SeqCst), asked);
     app.pass(Duration::from_mins(5));
     app.create(links[0].clone()).await;
@@ -76,7 +103,9 @@ async fn without_an_answer_it_fails_as_the_operator_chose() {
     for (fails_closed, status, links) in [(false, 201, 3), (true, 503, 0)] {
         let (app, _) = app_failing(fails_closed, Duration::from_millis(200)).await;
         for fault in ["hang", "fail", "blank"] {
-            app.try_create(json!({"url": format!("{URL}/{fault}")})).await.expect(status);
+            app.try_create(json!({"url": format!("{URL}/{fault}")}))
+                .await
+                .expect(status);
         }
         assert_eq!(app.database.count("links").await, links);
     }

@@ -25,10 +25,17 @@ async fn a_report_has_every_breakdown_and_each_adds_up() {
 
 #[tokio::test]
 async fn a_forwarded_address_counts_only_from_a_trusted_proxy() {
-    for (trusted, country) in [("127.0.0.0/8,10.0.0.0/8", json!("JP")), ("10.0.0.0/8", json!(null))] {
+    for (trusted, country) in [
+        ("127.0.0.0/8,10.0.0.0/8", json!("JP")),
+        ("10.0.0.0/8", json!(null)),
+    ] {
         let app = TestApp::with(|app| app.web.trusted_proxies = trusted.parse().unwrap()).await;
         app.create_alias("x", URL).await;
-        app.visit_with("/x", &[("X-Forwarded-For", "79.200.1.1, 126.20.1.1:4711, 10.0.0.3")]).await;
+        app.visit_with(
+            "/x",
+            &[("X-Forwarded-For", "79.200.1.1, 126.20.1.1:4711, 10.0.0.3")],
+        )
+        .await;
         assert_eq!(
             app.stats("x", "").await["breakdowns"]["country"],
             json!([{"value": country, "clicks": 1}])
@@ -39,29 +46,49 @@ async fn a_forwarded_address_counts_only_from_a_trusted_proxy() {
 #[tokio::test]
 async fn a_workspace_ranks_its_links_and_sees_no_other() {
     let app = TestApp::with_link().await;
-    app.create(json!({"alias": "top", "url": URL, "title": "Top", "tags": ["T"]})).await;
+    app.create(json!({"alias": "top", "url": URL, "title": "Top", "tags": ["T"]}))
+        .await;
     let stranger = app.stranger().await;
-    stranger.create(json!({"alias": "theirs", "url": URL, "tags": ["t"]})).await;
+    stranger
+        .create(json!({"alias": "theirs", "url": URL, "tags": ["t"]}))
+        .await;
     for path in ["/top", "/top", "/x", "/theirs"] {
         app.visit(path).await;
     }
     app.delete("x").await.expect(204);
     app.roll_up().await;
 
-    let all = app.get("/api/stats?limit=1&domain=s.example.com").await.json;
+    let all = app
+        .get("/api/stats?limit=1&domain=s.example.com")
+        .await
+        .json;
     assert_eq!(
         all["breakdowns"]["alias"],
         json!([{"value": "top", "clicks": 2}, {"other": true, "value": null, "clicks": 1}])
     );
     let top = json!({"code": "top", "domain": "s.example.com", "shortUrl": "https://s.example.com/top", "url": URL, "title": "Top", "clicks": 2});
     assert_eq!(all["topLinks"], json!([top]));
-    for (query, clicks) in
-        [("tag=t", 2), ("tag=none", 0), ("alias=x&alias=TOP", 3), ("alias=theirs", 0), ("browser=chrome", 3)]
-    {
-        assert_eq!(app.get(&format!("/api/stats?{query}")).await.json["clicks"], clicks, "{query}");
+    for (query, clicks) in [
+        ("tag=t", 2),
+        ("tag=none", 0),
+        ("alias=x&alias=TOP", 3),
+        ("alias=theirs", 0),
+        ("browser=chrome", 3),
+    ] {
+        assert_eq!(
+            app.get(&format!("/api/stats?{query}")).await.json["clicks"],
+            clicks,
+            "{query}"
+        );
     }
-    let (ours, theirs) = (app.raw_clicks().await, stranger.get("/api/clicks").await.json);
-    assert_eq!((ours.len(), theirs["clicks"].as_array().unwrap().len()), (3, 1));
+    let (ours, theirs) = (
+        app.raw_clicks().await,
+        stranger.get("/api/clicks").await.json,
+    );
+    assert_eq!(
+        (ours.len(), theirs["clicks"].as_array().unwrap().len()),
+        (3, 1)
+    );
     assert_ne!(
         ours[0]["visitor"], theirs["clicks"][0]["visitor"],
         "no visitor can be followed across workspaces"
@@ -73,8 +100,10 @@ async fn many_visitors_are_estimated_and_many_values_are_cut_without_losing_a_cl
     let app = TestApp::with_link().await;
     for round in 0..2 {
         for number in 0..6_000u32 {
-            let referrer =
-                format!("https://site{}.example/", if number % 2 == 0 { 0 } else { number + round });
+            let referrer = format!(
+                "https://site{}.example/",
+                if number % 2 == 0 { 0 } else { number + round }
+            );
             let address = Some(Ipv4Addr::from(0x0A00_0000 + number).into());
             let visitor = Visitor {
                 address,
@@ -88,13 +117,22 @@ async fn many_visitors_are_estimated_and_many_values_are_cut_without_losing_a_cl
     }
 
     let stats = app.stats("x", "limit=1").await;
-    let expected =
-        json!([{"value": "site0.example", "clicks": 6_000}, {"other": true, "value": null, "clicks": 6_000}]);
-    assert_eq!([&stats["breakdowns"]["referrer"], &stats["approximate"]], [&expected, &json!([])]);
+    let expected = json!([{"value": "site0.example", "clicks": 6_000}, {"other": true, "value": null, "clicks": 6_000}]);
+    assert_eq!(
+        [&stats["breakdowns"]["referrer"], &stats["approximate"]],
+        [&expected, &json!([])]
+    );
     // The installation's key is random, so this allows six standard errors.
-    assert!(["visitors", "ips"].iter().all(|name| (5_700..6_300).contains(&stats[name].as_u64().unwrap())));
+    assert!(
+        ["visitors", "ips"]
+            .iter()
+            .all(|name| (5_700..6_300).contains(&stats[name].as_u64().unwrap()))
+    );
     let cut_when_stored = app.database.clickhouse.is_none().then_some("referrer");
-    assert_eq!(app.stats("x", "limit=5").await["approximate"], json!(cut_when_stored.as_slice()));
+    assert_eq!(
+        app.stats("x", "limit=5").await["approximate"],
+        json!(cut_when_stored.as_slice())
+    );
 }
 
 #[tokio::test]
@@ -114,7 +152,9 @@ async fn a_bad_filter_is_named() {
         ("tz=CEST", "tz: unknown_time_zone"),
     ] {
         for route in ["/api/stats", "/api/links/x/stats", "/api/clicks"] {
-            app.get(&format!("{route}?{query}")).await.expect_problem(422, cause);
+            app.get(&format!("{route}?{query}"))
+                .await
+                .expect_problem(422, cause);
         }
     }
 }
@@ -123,32 +163,56 @@ async fn a_bad_filter_is_named() {
 async fn hostile_headers_stop_no_batch() {
     let app = TestApp::with_link().await;
     for number in 0..20u8 {
-        let junk = [&b"Mozilla/5.0 (\xFF\xC0"[..], &vec![b'A' + number; 3_000], "é".repeat(1_000).as_bytes()]
-            .concat();
+        let junk = [
+            &b"Mozilla/5.0 (\xFF\xC0"[..],
+            &vec![b'A' + number; 3_000],
+            "é".repeat(1_000).as_bytes(),
+        ]
+        .concat();
         let mut request = b"GET /x HTTP/1.1\r\nHost: x\r\nConnection: close\r\n".to_vec();
-        for name in
-            ["User-Agent", "Referer", "Accept-Language", "Sec-CH-UA", "Sec-CH-UA-Platform", "X-Forwarded-For"]
-        {
+        for name in [
+            "User-Agent",
+            "Referer",
+            "Accept-Language",
+            "Sec-CH-UA",
+            "Sec-CH-UA-Platform",
+            "X-Forwarded-For",
+        ] {
             request.extend([name.as_bytes(), b": ", &junk, b"\r\n"].concat());
         }
-        assert!(app.exchange(&[&request, &b"\r\n"[..]].concat()).await.starts_with("HTTP/1.1 302"));
+        assert!(
+            app.exchange(&[&request, &b"\r\n"[..]].concat())
+                .await
+                .starts_with("HTTP/1.1 302")
+        );
     }
     app.visit("/x").await;
     app.roll_up().await;
 
     assert_eq!(app.clicks_and_bots("x").await, (1, 20));
     assert!(
-        app.raw_clicks()
-            .await
-            .iter()
-            .all(|click| click["userAgent"].as_str().unwrap().chars().count() <= 512)
+        app.raw_clicks().await.iter().all(|click| click["userAgent"]
+            .as_str()
+            .unwrap()
+            .chars()
+            .count()
+            <= 512)
     );
 }
 
 #[tokio::test]
 async fn the_most_visited_missing_codes_are_listed_until_they_exist() {
     let app = TestApp::with_link().await;
-    for path in ["/poster", "/poster.", "/poster", "/flyer", "/later", "/later", "/x", "/favicon.ico"] {
+    for path in [
+        "/poster",
+        "/poster.",
+        "/poster",
+        "/flyer",
+        "/later",
+        "/later",
+        "/x",
+        "/favicon.ico",
+    ] {
         app.visit(path).await;
     }
     app.node.flush_misses().await.unwrap();
@@ -167,7 +231,10 @@ async fn the_most_visited_missing_codes_are_listed_until_they_exist() {
     for round in 0..9 {
         for number in 0..1_400 {
             app.node
-                .visit(&Visit::to(&format!("scan-{round}-{}", number / 2), Visitor::default()))
+                .visit(&Visit::to(
+                    &format!("scan-{round}-{}", number / 2),
+                    Visitor::default(),
+                ))
                 .await
                 .unwrap();
         }
@@ -177,7 +244,10 @@ async fn the_most_visited_missing_codes_are_listed_until_they_exist() {
     }
     assert!((1_000..=5_000).contains(&app.database.count("missing_codes").await));
     let top = app.get("/api/missing-codes?limit=1").await.json["codes"][0].take();
-    assert_eq!([&top["code"], &top["visits"]], [&json!("flyer"), &json!(10)]);
+    assert_eq!(
+        [&top["code"], &top["visits"]],
+        [&json!("flyer"), &json!(10)]
+    );
 
     app.travel_to("2026-02-11T00:00:00Z").await;
     assert_eq!(app.get("/api/missing-codes").await.json["codes"], json!([]));

@@ -29,9 +29,14 @@ fn a_crate_imports_only_from_the_layers_below_it() {
         let name = folder.file_name().into_string().unwrap();
         let manifest = fs::read_to_string(folder.path().join("Cargo.toml")).unwrap();
         for line in manifest.lines() {
-            let Some(rest) = line.strip_prefix("hoplet-") else { continue };
+            let Some(rest) = line.strip_prefix("hoplet-") else {
+                continue;
+            };
             let imported = rest.split(['.', ' ']).next().unwrap();
-            assert!(layer_of(&name) < layer_of(imported), "{name} may not import {imported}");
+            assert!(
+                layer_of(&name) < layer_of(imported),
+                "{name} may not import {imported}"
+            );
             imports += 1;
         }
     }

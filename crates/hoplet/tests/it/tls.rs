@@ -9,17 +9,29 @@ use crate::support::{Installation, Program, TestDatabase, URL, eventually, free_
 
 /// Writes a new pair, and gives a client that trusts it alone.
 fn issue(folder: &Path) -> reqwest::Client {
-    let CertifiedKey { cert, signing_key } = generate_simple_self_signed(["127.0.0.1".into()]).unwrap();
+    let CertifiedKey { cert, signing_key } =
+        generate_simple_self_signed(["127.0.0.1".into()]).unwrap();
     fs::write(folder.join("chain.pem"), cert.pem()).unwrap();
     fs::write(folder.join("key.pem"), signing_key.serialize_pem()).unwrap();
     hoplet_service::prepare_tls();
-    let client = reqwest::Client::builder().tls_certs_only([Certificate::from_der(cert.der()).unwrap()]);
-    client.no_proxy().redirect(Policy::none()).pool_max_idle_per_host(0).build().unwrap()
+    let client =
+        reqwest::Client::builder().tls_certs_only([Certificate::from_der(cert.der()).unwrap()]);
+    client
+        .no_proxy()
+        .redirect(Policy::none())
+        .pool_max_idle_per_host(0)
+        .build()
+        .unwrap()
 }
 
 #[tokio::test]
 async fn it_serves_https_and_takes_up_a_renewed_certificate() {
-    let (installation, port) = (Installation { database: TestDatabase::sqlite() }, free_port());
+    let (installation, port) = (
+        Installation {
+            database: TestDatabase::sqlite(),
+        },
+        free_port(),
+    );
     let folder = installation.database.folder();
     let command = |arguments: &[&str]| {
         let mut command = installation.command(arguments);
@@ -35,18 +47,37 @@ async fn it_serves_https_and_takes_up_a_renewed_certificate() {
     assert!(short_url.starts_with("https://"));
     let server = Program::start(command(&[]), port, rustix::process::Signal::KILL).await;
     let redirects = async |client: &reqwest::Client| {
-        client.get(short_url.trim()).send().await.is_ok_and(|answer| answer.headers()["location"] == URL)
+        client
+            .get(short_url.trim())
+            .send()
+            .await
+            .is_ok_and(|answer| answer.headers()["location"] == URL)
     };
     assert!(redirects(&first).await);
-    assert!(first.get(short_url.trim().replace("https", "http")).send().await.is_err());
+    assert!(
+        first
+            .get(short_url.trim().replace("https", "http"))
+            .send()
+            .await
+            .is_err()
+    );
 
     let old_chain = fs::read(folder.join("chain.pem")).unwrap();
     let second = issue(folder);
-    eventually("the new certificate is served", async || redirects(&second).await).await;
+    eventually("the new certificate is served", async || {
+        redirects(&second).await
+    })
+    .await;
 
     fs::write(folder.join("chain.pem"), old_chain).unwrap();
-    eventually("the mismatch is logged", async || server.log().contains("the certificate stays")).await;
+    eventually("the mismatch is logged", async || {
+        server.log().contains("the certificate stays")
+    })
+    .await;
     assert!(redirects(&second).await);
     let refusal = command(&["--listen=127.0.0.1:0"]).output().unwrap().stderr;
-    assert!(String::from_utf8_lossy(&refusal).contains("key.pem does not go with the first certificate"));
+    assert!(
+        String::from_utf8_lossy(&refusal)
+            .contains("key.pem does not go with the first certificate")
+    );
 }

@@ -17,11 +17,19 @@ struct Hooked {
 impl Hooked {
     async fn new(events: Value) -> Self {
         let (app, site) = (
-            TestApp::with(|app| app.service.reachable_networks = "127.0.0.1".parse().unwrap()).await,
+            TestApp::with(|app| app.service.reachable_networks = "127.0.0.1".parse().unwrap())
+                .await,
             Site::start().await,
         );
-        let webhook = app.post("/api/webhooks", json!({"url": site.url, "events": events})).await.expect(201);
-        Self { path: format!("/api/webhooks/{}", webhook.id()), app, site }
+        let webhook = app
+            .post("/api/webhooks", json!({"url": site.url, "events": events}))
+            .await
+            .expect(201);
+        Self {
+            path: format!("/api/webhooks/{}", webhook.id()),
+            app,
+            site,
+        }
     }
 
     /// The bodies that arrive once so much time has passed.
@@ -32,7 +40,11 @@ impl Hooked {
         self.node.announce_expiries().await.unwrap();
         self.node.announce_clicks().await.unwrap();
         self.node.deliver_webhooks().await.unwrap();
-        self.site.take_requests().iter().map(|request| serde_json::from_str(&request.body).unwrap()).collect()
+        self.site
+            .take_requests()
+            .iter()
+            .map(|request| serde_json::from_str(&request.body).unwrap())
+            .collect()
     }
 
     async fn newest(&self) -> Value {
@@ -55,9 +67,14 @@ async fn each_change_of_the_workspace_is_told_once_and_a_refused_one_never() {
     let created = app.post_once("/api/links", "key", &link).await.json;
     app.post_once("/api/links", "key", &link).await;
     app.try_create(link).await.expect(409);
-    app.stranger().await.create(json!({"url": URL, "expiresAt": "2026-01-10T13:00:00Z"})).await;
+    app.stranger()
+        .await
+        .create(json!({"url": URL, "expiresAt": "2026-01-10T13:00:00Z"}))
+        .await;
     app.visit("/x").await;
-    let [event] = &app.after(0).await[..] else { panic!("one event") };
+    let [event] = &app.after(0).await[..] else {
+        panic!("one event")
+    };
     assert_eq!(
         *event,
         json!({"type": "link.created", "timestamp": "2026-01-10T12:00:00Z", "workspaceId": "1", "data": {"link": created}})
@@ -72,9 +89,17 @@ async fn each_change_of_the_workspace_is_told_once_and_a_refused_one_never() {
     let events = app.after(3_700).await;
     assert_eq!(
         Vec::from_iter(events.iter().map(|event| &event["type"])),
-        ["link.updated", "link.deleted", "link.restored", "link.expired"]
+        [
+            "link.updated",
+            "link.deleted",
+            "link.restored",
+            "link.expired"
+        ]
     );
-    assert_eq!(events[0]["data"]["changes"], json!({"title": {"from": null, "to": "T"}}));
+    assert_eq!(
+        events[0]["data"]["changes"],
+        json!({"title": {"from": null, "to": "T"}})
+    );
     assert_eq!(app.after(60).await, [] as [Value; 0]);
 }
 
@@ -100,8 +125,10 @@ async fn clicks_come_in_batches_each_once() {
     app.roll_up().await;
     sent.extend([app.after(10).await, app.after(10).await].concat());
 
-    let mut batches: Vec<_> =
-        sent.iter().map(|event| event["data"]["clicks"].as_array().unwrap().clone()).collect();
+    let mut batches: Vec<_> = sent
+        .iter()
+        .map(|event| event["data"]["clicks"].as_array().unwrap().clone())
+        .collect();
     batches.sort_by_key(|batch| usize::MAX - batch.len());
     assert_eq!(Vec::from_iter(batches.iter().map(Vec::len)), [500, 10, 1]);
     assert_eq!(batches.concat(), app.raw_clicks().await);
@@ -114,7 +141,10 @@ fn click_ids(clicks: impl IntoIterator<Item = Value>) -> Vec<String> {
 }
 
 fn clicks_in(events: &[Value]) -> Vec<Value> {
-    events.iter().flat_map(|event| event["data"]["clicks"].as_array().unwrap().clone()).collect()
+    events
+        .iter()
+        .flat_map(|event| event["data"]["clicks"].as_array().unwrap().clone())
+        .collect()
 }
 
 #[tokio::test]
@@ -135,7 +165,10 @@ async fn clicks_that_an_outage_delayed_are_sent_once() {
     sent.extend(app.after(10).await);
     sent.extend(app.after(10).await);
     assert_eq!(clicks_in(&sent).len(), 3);
-    assert_eq!(click_ids(clicks_in(&sent)), click_ids(app.raw_clicks().await));
+    assert_eq!(
+        click_ids(clicks_in(&sent)),
+        click_ids(app.raw_clicks().await)
+    );
     assert!(clicks_in(&sent).contains(&app.raw_clicks().await[0]));
     assert_eq!(app.database.count("click_delays").await, 0);
 }
@@ -155,7 +188,10 @@ async fn delayed_clicks_that_were_erased_are_not_sent() {
     cut_off.node.flush_clicks().await.unwrap();
     app.remove("/api/links/erased/clicks").await.expect(204);
     let sent = clicks_in(&app.after(10).await);
-    assert_eq!(Vec::from_iter(sent.iter().map(|click| &click["code"])), ["x"]);
+    assert_eq!(
+        Vec::from_iter(sent.iter().map(|click| &click["code"])),
+        ["x"]
+    );
 }
 
 #[tokio::test]
@@ -163,8 +199,10 @@ async fn a_failure_is_retried_ever_more_slowly_logged_and_can_be_replayed() {
     let app = Hooked::new(json!(null)).await;
     app.site.answer("/", 302, "/elsewhere");
     app.create_alias("x", URL).await;
-    for (seconds, attempts) in
-        [(0, 1), (4, 0), (1, 1), (29, 0), (1, 1)].into_iter().chain([(86_400, 1); 7]).chain([(86_400, 0)])
+    for (seconds, attempts) in [(0, 1), (4, 0), (1, 1), (29, 0), (1, 1)]
+        .into_iter()
+        .chain([(86_400, 1); 7])
+        .chain([(86_400, 0)])
     {
         assert_eq!(app.after(seconds).await.len(), attempts);
     }
@@ -178,7 +216,10 @@ async fn a_failure_is_retried_ever_more_slowly_logged_and_can_be_replayed() {
     let path = format!("{}/deliveries/{}", app.path, failed["id"].as_str().unwrap());
     app.post(&format!("{path}/replay"), "").await.expect(202);
     let (sent, logged) = (app.after(0).await, app.get(&path).await.json);
-    assert_eq!([&logged["state"], &logged["body"]], [&json!("delivered"), &sent[0]]);
+    assert_eq!(
+        [&logged["state"], &logged["body"]],
+        [&json!("delivered"), &sent[0]]
+    );
 
     app.node.sweep().await.unwrap();
     app.get(&path).await.expect(404);
@@ -190,11 +231,16 @@ async fn a_receiver_that_is_gone_disables_its_webhook_and_a_deleted_one_gets_not
     app.site.answer("/", 410, "");
     app.create_alias("x", URL).await;
     app.create_alias("y", URL).await;
-    assert_eq!([app.after(0).await.len(), app.after(60).await.len()], [1, 0]);
+    assert_eq!(
+        [app.after(0).await.len(), app.after(60).await.len()],
+        [1, 0]
+    );
     let listed = app.get("/api/webhooks").await;
     assert!(listed.json["webhooks"][0]["enabled"] == false && !listed.shows("whsec_"));
 
-    app.patch(&app.path, json!({"enabled": true})).await.expect(200);
+    app.patch(&app.path, json!({"enabled": true}))
+        .await
+        .expect(200);
     app.create_alias("z", URL).await;
     assert_eq!(app.newest().await["state"], "pending");
     app.remove(&app.path).await.expect(204);
@@ -203,11 +249,16 @@ async fn a_receiver_that_is_gone_disables_its_webhook_and_a_deleted_one_gets_not
 
 #[tokio::test]
 async fn a_receiver_that_hangs_holds_up_no_other() {
-    let (app, silent) =
-        (Hooked::new(json!(null)).await, tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap());
+    let (app, silent) = (
+        Hooked::new(json!(null)).await,
+        tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap(),
+    );
     let stranger = app.stranger().await;
     let hook = stranger
-        .post("/api/webhooks", json!({"url": format!("http://{}", silent.local_addr().unwrap())}))
+        .post(
+            "/api/webhooks",
+            json!({"url": format!("http://{}", silent.local_addr().unwrap())}),
+        )
         .await
         .id();
     stranger.create(json!({"url": URL})).await;
@@ -215,56 +266,107 @@ async fn a_receiver_that_hangs_holds_up_no_other() {
     let meanwhile = async {
         let _unanswered = silent.accept().await.unwrap();
         app.create_alias("x", URL).await;
-        eventually("the other has its event", async || !app.site.take_requests().is_empty()).await;
-        let log = stranger.get(&format!("/api/webhooks/{hook}/deliveries")).await.json;
-        assert_eq!(log["deliveries"][0]["attempts"], json!([]), "the first attempt is still under way");
+        eventually("the other has its event", async || {
+            !app.site.take_requests().is_empty()
+        })
+        .await;
+        let log = stranger
+            .get(&format!("/api/webhooks/{hook}/deliveries"))
+            .await
+            .json;
+        assert_eq!(
+            log["deliveries"][0]["attempts"],
+            json!([]),
+            "the first attempt is still under way"
+        );
     };
-    tokio::join!(app.node.deliver_webhooks(), meanwhile).0.unwrap();
+    tokio::join!(app.node.deliver_webhooks(), meanwhile)
+        .0
+        .unwrap();
 }
 
 #[tokio::test]
 async fn a_private_address_is_refused_written_out_or_behind_a_name() {
     let (app, site) = (TestApp::new().await, Site::start().await);
     for host in ["127.0.0.1", "0x7f.1", "[::ffff:127.0.0.1]"] {
-        app.post("/api/webhooks", json!({"url": site.url.replace("127.0.0.1", host)}))
-            .await
-            .expect_problem(422, "url: private_address");
+        app.post(
+            "/api/webhooks",
+            json!({"url": site.url.replace("127.0.0.1", host)}),
+        )
+        .await
+        .expect_problem(422, "url: private_address");
     }
     let url = site.url.replace("127.0.0.1", "localhost");
     app.post("/api/webhooks", json!({"url": url.replace("http", "ftp")}))
         .await
         .expect_problem(422, "url: not_a_web_url");
-    app.post("/api/webhooks", json!({"url": url, "events": ["link.made"]}))
-        .await
-        .expect_problem(422, "events[0]: unknown_choice");
+    app.post(
+        "/api/webhooks",
+        json!({"url": url, "events": ["link.made"]}),
+    )
+    .await
+    .expect_problem(422, "events[0]: unknown_choice");
 
-    let id = app.post("/api/webhooks", json!({"url": url})).await.expect(201).id();
+    let id = app
+        .post("/api/webhooks", json!({"url": url}))
+        .await
+        .expect(201)
+        .id();
     app.create_alias("x", URL).await;
     app.node.deliver_webhooks().await.unwrap();
-    assert!(app.get(&format!("/api/webhooks/{id}/deliveries")).await.shows("HOPLET_REACHABLE_NETWORKS"));
+    assert!(
+        app.get(&format!("/api/webhooks/{id}/deliveries"))
+            .await
+            .shows("HOPLET_REACHABLE_NETWORKS")
+    );
     assert!(site.take_requests().is_empty());
 }
 
 #[tokio::test]
 async fn a_signed_delivery_survives_a_kill_and_a_receiver_that_is_down() {
-    let (installation, address) = (Installation::new().await, format!("127.0.0.1:{}", free_port()));
+    let (installation, address) = (
+        Installation::new().await,
+        format!("127.0.0.1:{}", free_port()),
+    );
     let reach = "--reachable-networks=127.0.0.1";
-    let secret = installation.output(&["webhook", "add", &format!("http://{address}/hook?a=1"), reach]);
+    let secret = installation.output(&[
+        "webhook",
+        "add",
+        &format!("http://{address}/hook?a=1"),
+        reach,
+    ]);
     let mut server = installation.serve(&[reach]).await;
     server.create(json!({"alias": "größe", "url": URL})).await;
     let id = server.get("/api/webhooks").await.json["webhooks"][0]["id"].take();
     let log = format!("/api/webhooks/{}/deliveries", id.as_str().unwrap());
-    eventually("an attempt has failed", async || server.get(&log).await.shows("cannot be reached")).await;
+    eventually("an attempt has failed", async || {
+        server.get(&log).await.shows("cannot be reached")
+    })
+    .await;
     server.stop(Signal::KILL).await;
     installation.database.execute("DELETE FROM leases").await;
 
     let site = Site::at(&address).await;
     let server = installation.serve(&[reach]).await;
-    eventually("it is delivered", async || server.get(&log).await.shows("delivered")).await;
-    let [request] = &site.take_requests()[..] else { panic!("one request") };
+    eventually("it is delivered", async || {
+        server.get(&log).await.shows("delivered")
+    })
+    .await;
+    let [request] = &site.take_requests()[..] else {
+        panic!("one request")
+    };
     let verifier = standardwebhooks::Webhook::new(secret.trim()).unwrap();
-    verifier.verify(request.body.as_bytes(), &request.headers).unwrap();
-    assert!(verifier.verify(request.body.replace("größe", "other").as_bytes(), &request.headers).is_err());
+    verifier
+        .verify(request.body.as_bytes(), &request.headers)
+        .unwrap();
+    assert!(
+        verifier
+            .verify(
+                request.body.replace("größe", "other").as_bytes(),
+                &request.headers
+            )
+            .is_err()
+    );
 }
 
 #[tokio::test]
@@ -275,26 +377,43 @@ async fn a_webhook_pauses_when_its_owner_goes_until_another_takes_it_over() {
         let email = format!("{departure}@example.com");
         let owner = app.member(&email, "owner").await;
         let id = owner.me().await["user"]["id"].as_str().unwrap().to_owned();
-        let webhook = owner.post("/api/webhooks", json!({"url": app.site.url})).await.expect(201);
+        let webhook = owner
+            .post("/api/webhooks", json!({"url": app.site.url}))
+            .await
+            .expect(201);
         assert_eq!(webhook.json["ownerId"], id);
         app.create(json!({"url": URL})).await;
         match departure {
             "removed" => app.remove(&format!("/api/members/{id}")).await.expect(204),
-            "demoted" => {
-                app.patch(&format!("/api/members/{id}"), json!({"role": "editor"})).await.expect(200)
-            }
-            "disabled" => {
-                app.patch(&format!("/api/admin/users/{id}"), json!({"disabled": true})).await.expect(200)
-            }
-            _ => app.post("/api/admin/blocks", json!({"kind": "user", "target": email})).await.expect(201),
+            "demoted" => app
+                .patch(&format!("/api/members/{id}"), json!({"role": "editor"}))
+                .await
+                .expect(200),
+            "disabled" => app
+                .patch(&format!("/api/admin/users/{id}"), json!({"disabled": true}))
+                .await
+                .expect(200),
+            _ => app
+                .post(
+                    "/api/admin/blocks",
+                    json!({"kind": "user", "target": email}),
+                )
+                .await
+                .expect(201),
         };
         app.create(json!({"url": URL})).await;
         assert_eq!(app.after(0).await.len(), 0, "{departure}");
-        assert_eq!(app.get("/api/webhooks").await.json["webhooks"][0]["needsOwner"], true);
+        assert_eq!(
+            app.get("/api/webhooks").await.json["webhooks"][0]["needsOwner"],
+            true
+        );
 
         let path = format!("/api/webhooks/{}", webhook.id());
         let taken_over = app.patch(&path, json!({"enabled": true})).await.json;
-        assert_eq!(json!([taken_over["ownerId"], taken_over["needsOwner"]]), json!(["1", false]));
+        assert_eq!(
+            json!([taken_over["ownerId"], taken_over["needsOwner"]]),
+            json!(["1", false])
+        );
         app.create(json!({"url": URL})).await;
         assert_eq!(app.after(0).await.len(), 1);
         app.remove(&path).await.expect(204);

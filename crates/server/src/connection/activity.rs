@@ -17,7 +17,10 @@ pub(super) struct Activity {
 
 impl Activity {
     pub(super) fn new() -> Self {
-        let activity = Self { is_busy: AtomicBool::new(false), last_progress: AtomicU64::new(0) };
+        let activity = Self {
+            is_busy: AtomicBool::new(false),
+            last_progress: AtomicU64::new(0),
+        };
         activity.note_progress(Instant::now());
         activity
     }
@@ -36,7 +39,10 @@ impl Activity {
     }
 
     pub(super) fn note_progress(&self, now: Instant) {
-        self.last_progress.store(now.duration_since(*EPOCH).as_millis() as u64, Ordering::Relaxed);
+        self.last_progress.store(
+            now.duration_since(*EPOCH).as_millis() as u64,
+            Ordering::Relaxed,
+        );
     }
 
     /// How long the client has kept the server waiting.
@@ -44,6 +50,8 @@ impl Activity {
         if self.is_busy.load(Ordering::Relaxed) {
             return Duration::ZERO;
         }
-        now.duration_since(*EPOCH + Duration::from_millis(self.last_progress.load(Ordering::Relaxed)))
+        now.duration_since(
+            *EPOCH + Duration::from_millis(self.last_progress.load(Ordering::Relaxed)),
+        )
     }
 }

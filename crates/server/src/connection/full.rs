@@ -34,7 +34,8 @@ use crate::visit::Decided;
 /// The shortest header is `a:` and a line feed.
 const HEADERS_THAT_FIT: usize = limits::REQUEST_HEAD_BYTES / 3;
 
-static REQUESTS_WITH_MANY_HEADERS: Semaphore = Semaphore::const_new(limits::REQUESTS_WITH_MANY_HEADERS);
+static REQUESTS_WITH_MANY_HEADERS: Semaphore =
+    Semaphore::const_new(limits::REQUESTS_WITH_MANY_HEADERS);
 
 impl Client<'_> {
     /// Continues after a redirect, so that a proxy's connection returns to the plain path. Breaks when it ends.
@@ -58,8 +59,11 @@ impl Client<'_> {
                     .all(|(name, value)| is_plain_header(name.as_ref(), value.as_bytes()));
             let decided = decided.lock().take();
             let is_read = Arc::new(AtomicBool::new(request.body().is_end_stream()));
-            let watch =
-                |body| WatchedBody { body, is_read: is_read.clone(), activity: self.activity.clone() };
+            let watch = |body| WatchedBody {
+                body,
+                is_read: is_read.clone(),
+                activity: self.activity.clone(),
+            };
             let request = request.map(watch).map(Body::new);
             async move {
                 self.activity.start_working();
@@ -67,8 +71,13 @@ impl Client<'_> {
                 self.activity.start_waiting(Instant::now());
                 // The connection ends in both cases, and ending it unannounced would race with the next request.
                 if !is_read.load(Ordering::Relaxed) || self.app.is_draining() {
-                    response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
-                } else if is_plain && response.status().is_redirection() && response.body().is_end_stream() {
+                    response
+                        .headers_mut()
+                        .insert(CONNECTION, HeaderValue::from_static("close"));
+                } else if is_plain
+                    && response.status().is_redirection()
+                    && response.body().is_end_stream()
+                {
                     is_between_requests.store(true, Ordering::Relaxed);
                 }
                 Ok::<_, Infallible>(response)
@@ -86,7 +95,9 @@ impl Client<'_> {
         // hyper writes an answer in the same poll in which it gets it.
         let serving = poll_fn(|context| match Pin::new(&mut connection).poll(context) {
             Poll::Ready(_) => Poll::Ready(ControlFlow::Break(())),
-            _ if is_between_requests.load(Ordering::Relaxed) && !is_congested.load(Ordering::Relaxed) => {
+            _ if is_between_requests.load(Ordering::Relaxed)
+                && !is_congested.load(Ordering::Relaxed) =>
+            {
                 Poll::Ready(ControlFlow::Continue(()))
             }
             _ => Poll::Pending,
@@ -124,7 +135,13 @@ impl Client<'_> {
 /// For each request, hyper prepares room for this many headers, which takes 70 µs for all that fit in a head.
 /// So a connection gets that much only if its first head may need it.
 fn header_capacity(unread: &[u8]) -> usize {
-    let mut lines = unread.split_inclusive(|byte| *byte == b'\n').take(limits::USUAL_HEADERS);
+    let mut lines = unread
+        .split_inclusive(|byte| *byte == b'\n')
+        .take(limits::USUAL_HEADERS);
     let has_ended = lines.any(|line| line == b"\r\n");
-    if has_ended { limits::USUAL_HEADERS } else { HEADERS_THAT_FIT }
+    if has_ended {
+        limits::USUAL_HEADERS
+    } else {
+        HEADERS_THAT_FIT
+    }
 }

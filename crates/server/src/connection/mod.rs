@@ -41,10 +41,18 @@ struct Client<'a> {
 }
 
 /// Serves until `stop`, then lets running requests finish. No request is answered after it returns.
-pub async fn serve(listener: TcpListener, app: App, max_connections: usize, stop: CancellationToken) {
+pub async fn serve(
+    listener: TcpListener,
+    app: App,
+    max_connections: usize,
+    stop: CancellationToken,
+) {
     let app = Arc::new(app);
     let mut connections = Connections::default();
-    let renewing = app.tls.clone().map(|tls| tokio::spawn(async move { tls.keep_current().await }));
+    let renewing = app
+        .tls
+        .clone()
+        .map(|tls| tokio::spawn(async move { tls.keep_current().await }));
     let _renewing = renewing.map(AbortOnDropHandle::new);
     loop {
         // One more than the limit is accepted, so that room is made only when somebody needs it.
@@ -64,7 +72,13 @@ pub async fn serve(listener: TcpListener, app: App, max_connections: usize, stop
         match accepted {
             Ok((stream, peer)) => {
                 let activity = Arc::new(Activity::new());
-                let serving = accept(stream, peer.ip(), app.clone(), activity.clone(), stop.child_token());
+                let serving = accept(
+                    stream,
+                    peer.ip(),
+                    app.clone(),
+                    activity.clone(),
+                    stop.child_token(),
+                );
                 connections.spawn(activity, serving);
             }
             Err(error) => {
@@ -91,9 +105,19 @@ async fn accept(
     stop: CancellationToken,
 ) {
     let _ = stream.set_nodelay(true);
-    let client = Client { app: &app, peer, activity: &activity, stop: &stop };
-    let Some(tls) = &app.tls else { return serve_connection(stream, client).await };
-    let handshake = timeout(app.state.config.client_timeout, tls.acceptor().accept(stream));
+    let client = Client {
+        app: &app,
+        peer,
+        activity: &activity,
+        stop: &stop,
+    };
+    let Some(tls) = &app.tls else {
+        return serve_connection(stream, client).await;
+    };
+    let handshake = timeout(
+        app.state.config.client_timeout,
+        tls.acceptor().accept(stream),
+    );
     // Boxed, or every plain connection would carry the buffers of TLS around.
     if let Some(Ok(Ok(stream))) = Box::pin(stop.run_until_cancelled(handshake)).await {
         Box::pin(serve_connection(stream, client)).await;
@@ -103,16 +127,23 @@ async fn accept(
 async fn serve_connection(mut stream: impl Stream, client: Client<'_>) {
     {
         let mut limited = pin!(TimeoutWriter::new(&mut stream));
-        limited.as_mut().set_timeout_pinned(Some(client.app.state.config.client_timeout));
+        limited
+            .as_mut()
+            .set_timeout_pinned(Some(client.app.state.config.client_timeout));
         let mut wire = Wire::new(limited, client.activity.clone());
         // Clients hang up and send nonsense all the time, and none of that is worth a log line.
         while let Some(handed_over) = client.answer_plain_visits(&mut wire).await
-            && Box::pin(client.answer_anything(&mut wire, handed_over)).await.is_continue()
+            && Box::pin(client.answer_anything(&mut wire, handed_over))
+                .await
+                .is_continue()
         {}
     }
     client.activity.start_waiting(Instant::now());
     // Closing with a refused body unread would reset the connection, and the client would never
     // see the answer that says why.
     let _ = timeout(LINGER, stream.shutdown()).await;
-    client.stop.run_until_cancelled(timeout(LINGER, copy(&mut stream, &mut sink()))).await;
+    client
+        .stop
+        .run_until_cancelled(timeout(LINGER, copy(&mut stream, &mut sink())))
+        .await;
 }

@@ -50,7 +50,10 @@ struct Answer {
 
 impl Client<'_> {
     /// `None` once the client has left or been idle for too long, or the server stops.
-    pub(super) async fn answer_plain_visits(self, wire: &mut Wire<impl Stream>) -> Option<HandedOver> {
+    pub(super) async fn answer_plain_visits(
+        self,
+        wire: &mut Wire<impl Stream>,
+    ) -> Option<HandedOver> {
         let (patience, mut answer) = (self.app.state.config.client_timeout, Answer::default());
         let (mut idle, mut stopped) = (pin!(sleep(patience)), pin!(self.stop.cancelled()));
         loop {
@@ -75,7 +78,9 @@ impl Client<'_> {
                 () = hang_up(&mut wire.stream, &mut later) => return None,
             };
             wire.unread.extend_from_slice(&later);
-            let Some((bytes, verdict)) = visited else { return Some(HandedOver(None)) };
+            let Some((bytes, verdict)) = visited else {
+                return Some(HandedOver(None));
+            };
             if !verdict.as_ref().is_ok_and(|verdict| answer.fill(verdict)) {
                 return Some(HandedOver(Some(verdict)));
             }
@@ -90,16 +95,30 @@ impl Client<'_> {
     /// With the length of the request. `None` if it is not a plain visit, and then nothing has been done.
     async fn visit(self, unread: &[u8]) -> Option<(usize, Decided)> {
         let state = &self.app.state;
-        self.app.visits.as_ref().filter(|_| !self.app.is_draining())?;
-        let PlainRequest { bytes, path, query, visitor_headers } = PlainRequest::parse(unread)?;
+        self.app
+            .visits
+            .as_ref()
+            .filter(|_| !self.app.is_draining())?;
+        let PlainRequest {
+            bytes,
+            path,
+            query,
+            visitor_headers,
+        } = PlainRequest::parse(unread)?;
         let described = visitor_headers.describe(query, self.peer, &state.config.trusted_proxies);
-        let (domain, RequestTarget::Link(raw_path)) = self.app.target(&described, path, self.peer) else {
+        let (domain, RequestTarget::Link(raw_path)) = self.app.target(&described, path, self.peer)
+        else {
             return None;
         };
         let path = (!is_too_long(raw_path, query)).then(|| decoded(raw_path))?;
         let is_address_claimed = described.is_address_claimed;
-        let visit =
-            Visit { domain, raw_path, query, is_address_claimed, ..Visit::to(&path, described.visitor) };
+        let visit = Visit {
+            domain,
+            raw_path,
+            query,
+            is_address_claimed,
+            ..Visit::to(&path, described.visitor)
+        };
         Some((bytes, catch_panic(state.node.visit(&visit)).await.flatten()))
     }
 }
@@ -113,26 +132,42 @@ async fn hang_up(stream: &mut impl Stream, sent: &mut Vec<u8>) {
 
 impl<'a> PlainRequest<'a> {
     fn parse(unread: &'a [u8]) -> Option<Self> {
-        let (mut headers, mut request) =
-            ([MaybeUninit::uninit(); MOST_HEADERS], httparse::Request::new(&mut []));
-        let httparse::Status::Complete(bytes) =
-            request.parse_with_uninit_headers(unread, &mut headers).ok()?
+        let (mut headers, mut request) = (
+            [MaybeUninit::uninit(); MOST_HEADERS],
+            httparse::Request::new(&mut []),
+        );
+        let httparse::Status::Complete(bytes) = request
+            .parse_with_uninit_headers(unread, &mut headers)
+            .ok()?
         else {
             return None;
         };
-        let is_usual = |byte: u8| byte.is_ascii_alphanumeric() || b"/-_.~%?=&+,:;@!$()*'".contains(&byte);
-        let target = request.path.filter(|target| target.starts_with('/') && target.bytes().all(is_usual))?;
+        let is_usual =
+            |byte: u8| byte.is_ascii_alphanumeric() || b"/-_.~%?=&+,:;@!$()*'".contains(&byte);
+        let target = request
+            .path
+            .filter(|target| target.starts_with('/') && target.bytes().all(is_usual))?;
         let (path, query) = target.split_once('?').unwrap_or((target, ""));
-        let (mut visitor_headers, mut lowered) = (VisitorHeaders::default(), [0; LONGEST_KNOWN_NAME_BYTES]);
+        let (mut visitor_headers, mut lowered) =
+            (VisitorHeaders::default(), [0; LONGEST_KNOWN_NAME_BYTES]);
         for header in request.headers.iter() {
-            let Some(name) = lowered.get_mut(..header.name.len()) else { continue };
+            let Some(name) = lowered.get_mut(..header.name.len()) else {
+                continue;
+            };
             name.copy_from_slice(header.name.as_bytes());
             name.make_ascii_lowercase();
-            is_plain_header(name, header.value).then(|| visitor_headers.note(name, header.value))?;
+            is_plain_header(name, header.value)
+                .then(|| visitor_headers.note(name, header.value))?;
         }
-        let is_plain =
-            request.method == Some("GET") && request.version == Some(1) && !visitor_headers.may_have_token;
-        is_plain.then_some(Self { bytes, path, query, visitor_headers })
+        let is_plain = request.method == Some("GET")
+            && request.version == Some(1)
+            && !visitor_headers.may_have_token;
+        is_plain.then_some(Self {
+            bytes,
+            path,
+            query,
+            visitor_headers,
+        })
     }
 }
 
@@ -148,16 +183,40 @@ pub(super) fn is_plain_header(name: &[u8], value: &[u8]) -> bool {
 impl Answer {
     /// Returns whether the verdict is a redirect that can be sent.
     fn fill(&mut self, verdict: &Verdict) -> bool {
-        let Verdict::Redirect { location, status, cache_seconds, link } = verdict else { return false };
-        let Ok(status) = StatusCode::from_u16(*status) else { return false };
+        let Verdict::Redirect {
+            location,
+            status,
+            cache_seconds,
+            link,
+        } = verdict
+        else {
+            return false;
+        };
+        let Ok(status) = StatusCode::from_u16(*status) else {
+            return false;
+        };
         let now = SystemTime::now();
-        let second = now.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs();
+        let second = now
+            .duration_since(SystemTime::UNIX_EPOCH)
+            .unwrap_or_default()
+            .as_secs();
         if self.date.0 != second {
-            self.date = (second, format!("content-length: 0\r\ndate: {}\r\n\r\n", HttpDate::from(now)));
+            self.date = (
+                second,
+                format!("content-length: 0\r\ndate: {}\r\n\r\n", HttpDate::from(now)),
+            );
         }
         self.bytes.clear();
         let reason = status.canonical_reason().unwrap_or_default();
-        for part in ["HTTP/1.1 ", status.as_str(), " ", reason, "\r\nlocation: ", location, "\r\n"] {
+        for part in [
+            "HTTP/1.1 ",
+            status.as_str(),
+            " ",
+            reason,
+            "\r\nlocation: ",
+            location,
+            "\r\n",
+        ] {
             self.bytes.extend_from_slice(part.as_bytes());
         }
         if *cache_seconds == 0 {
@@ -171,6 +230,8 @@ impl Answer {
         }
         self.bytes.extend_from_slice(self.date.1.as_bytes());
         // Unlike `any`, this does not stop early, and so is vectorised.
-        !location.bytes().fold(false, |found, byte| found | byte.is_ascii_control())
+        !location
+            .bytes()
+            .fold(false, |found, byte| found | byte.is_ascii_control())
     }
 }

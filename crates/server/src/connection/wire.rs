@@ -27,11 +27,17 @@ pub(super) struct Wire<S> {
 
 impl<S> Wire<S> {
     pub(super) fn new(stream: S, activity: Arc<Activity>) -> Self {
-        Self { stream, unread: BytesMut::new(), is_congested: Arc::default(), activity }
+        Self {
+            stream,
+            unread: BytesMut::new(),
+            is_congested: Arc::default(),
+            activity,
+        }
     }
 
     fn noting<T>(&self, outcome: Poll<T>) -> Poll<T> {
-        self.is_congested.store(outcome.is_pending(), Ordering::Relaxed);
+        self.is_congested
+            .store(outcome.is_pending(), Ordering::Relaxed);
         outcome
     }
 }

@@ -6,22 +6,47 @@ use hoplet_service::{Error, Gate, GateKind, Visit};
 use hoplet_web::{Field, Form, Page, Question, with_query};
 
 pub(crate) fn gate_page(gate: Gate, visit: &Visit<'_>, domains: &Domains) -> Page {
-    let (site, short_url) = (&domains.get(gate.name.domain).url, domains.short_url(&gate.name));
-    let query = if visit.query.is_empty() { String::new() } else { format!("?{}", visit.query) };
+    let (site, short_url) = (
+        &domains.get(gate.name.domain).url,
+        domains.short_url(&gate.name),
+    );
+    let query = if visit.query.is_empty() {
+        String::new()
+    } else {
+        format!("?{}", visit.query)
+    };
     let tail = format!("{}{query}", gate.rest);
     let sign_in = |switch| {
         let page = format!("{}/-/sign-in", domains.default_domain().url);
-        with_query(page, &[("next", &format!("{short_url}{tail}")), ("switch", switch)])
+        with_query(
+            page,
+            &[("next", &format!("{short_url}{tail}")), ("switch", switch)],
+        )
     };
     let asking = |message, fields| {
         // The form's own referrer would be this page, and the click would lose its source.
-        let values = [("referrer", String::from_utf8_lossy(visit.visitor.referrer))].into_iter().collect();
+        let values = [("referrer", String::from_utf8_lossy(visit.visitor.referrer))]
+            .into_iter()
+            .collect();
         let action = format!("{}{tail}", site.short_path(&gate.name.code));
-        Page::new(StatusCode::OK, message).question(Question { action, fields, values, button: "continue" })
+        Page::new(StatusCode::OK, message).question(Question {
+            action,
+            fields,
+            values,
+            button: "continue",
+        })
     };
     let caution = gate.warns.then_some("caution");
     let leading = |shown| {
-        asking(if gate.destination.is_some() { shown } else { "protected" }, referrer).remark(caution)
+        asking(
+            if gate.destination.is_some() {
+                shown
+            } else {
+                "protected"
+            },
+            referrer,
+        )
+        .remark(caution)
     };
 
     let page = match gate.kind {
@@ -44,14 +69,19 @@ pub(crate) fn gate_page(gate: Gate, visit: &Visit<'_>, domains: &Domains) -> Pag
         format!("{}/-/report", site.base_path()),
         &[("link", &format!("{short_url}{}", gate.rest))],
     );
-    let destination = gate.destination.map(|url| (Destination::trusted(url.clone()).site(), url));
-    page.destination(destination).link("report-this", Some(report))
+    let destination = gate
+        .destination
+        .map(|url| (Destination::trusted(url.clone()).site(), url));
+    page.destination(destination)
+        .link("report-this", Some(report))
 }
 
 /// The button lets a person through whom the rate limits cannot tell from a scanner.
 pub(crate) fn retry_page(refusal: Error, visit: &Visit<'_>) -> Page {
     let referrer = String::from_utf8_lossy(visit.visitor.referrer);
-    let values = [("referrer", &*referrer), ("retry", "1")].into_iter().collect();
+    let values = [("referrer", &*referrer), ("retry", "1")]
+        .into_iter()
+        .collect();
     let fields = |form: &Form<'_>| vec![form.hidden("referrer"), form.hidden("retry")];
     Page::asking("busy-network", "continue", &values, fields).failing(&refusal.into())
 }
@@ -61,5 +91,8 @@ fn referrer(form: &Form<'_>) -> Vec<Field> {
 }
 
 fn password(form: &Form<'_>) -> Vec<Field> {
-    [form.field("password").password("off").focused(true)].into_iter().chain(referrer(form)).collect()
+    [form.field("password").password("off").focused(true)]
+        .into_iter()
+        .chain(referrer(form))
+        .collect()
 }

@@ -16,7 +16,11 @@ async fn get_logo(State(state): State<AppState>) -> Response {
     // An SVG file that is opened by itself could run scripts.
     let policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox";
     (
-        [(CONTENT_TYPE, kind), (CACHE_CONTROL, "public, max-age=3600"), (CONTENT_SECURITY_POLICY, policy)],
+        [
+            (CONTENT_TYPE, kind),
+            (CACHE_CONTROL, "public, max-age=3600"),
+            (CONTENT_SECURITY_POLICY, policy),
+        ],
         bytes,
     )
         .into_response()

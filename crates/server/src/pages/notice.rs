@@ -24,9 +24,12 @@ pub(crate) enum Notice {
 
 impl IntoResponse for Notice {
     fn into_response(self) -> Response {
-        let failed = |message, error: Error| Page::new(StatusCode::OK, message).failing(&error.into());
+        let failed =
+            |message, error: Error| Page::new(StatusCode::OK, message).failing(&error.into());
         let page = match self {
-            Self::Home { dashboard } => Page::new(StatusCode::OK, "home").link("sign-in", dashboard),
+            Self::Home { dashboard } => {
+                Page::new(StatusCode::OK, "home").link("sign-in", dashboard)
+            }
             Self::NotFound => Page::new(StatusCode::NOT_FOUND, "not-found"),
             Self::Expired => Page::new(StatusCode::GONE, "expired"),
             Self::UsedUp => Page::new(StatusCode::GONE, "used-up"),

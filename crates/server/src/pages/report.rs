@@ -11,7 +11,10 @@ use hoplet_web::{AppState, FORM_ID, Fields, Page, SentBy, see_other};
 pub(super) fn routes() -> Router<AppState> {
     Router::new()
         .route("/-/report", get(report_link).post(report_link))
-        .route("/-/reported", get(async || Page::new(StatusCode::OK, "reported")))
+        .route(
+            "/-/reported",
+            get(async || Page::new(StatusCode::OK, "reported")),
+        )
 }
 
 async fn report_link(
@@ -37,8 +40,18 @@ async fn report_link(
     let [link, reason, details, contact] =
         ["link", "reason", "details", "contact"].map(|name| sent.get(name).to_owned());
     let form_id = Some(sent.get(FORM_ID).to_owned());
-    let draft = ReportDraft { link, reason, details: Some(details), contact: Some(contact), form_id };
-    state.service().report_link(draft, requester).await.map_err(|error| page.refusing(error))?;
+    let draft = ReportDraft {
+        link,
+        reason,
+        details: Some(details),
+        contact: Some(contact),
+        form_id,
+    };
+    state
+        .service()
+        .report_link(draft, requester)
+        .await
+        .map_err(|error| page.refusing(error))?;
     // The address is relative, as each domain has a base path of its own.
     Ok(see_other("reported".into()))
 }

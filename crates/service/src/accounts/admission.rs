@@ -38,11 +38,19 @@ impl AllowedPeople {
         // A private Google account keeps a company's address after its user has left the company.
         let is_private_account =
             issuer == GOOGLE && memberships.hosted_domain.is_null() && domain != "gmail.com";
-        let has_domain =
-            self.domains.iter().any(|allowed| allowed == "*" || (allowed == domain && !is_private_account));
-        let groups =
-            memberships.groups.as_array().map_or(std::slice::from_ref(&memberships.groups), Vec::as_slice);
-        has_domain || self.groups.iter().any(|allowed| groups.iter().any(|group| group == allowed))
+        let has_domain = self
+            .domains
+            .iter()
+            .any(|allowed| allowed == "*" || (allowed == domain && !is_private_account));
+        let groups = memberships
+            .groups
+            .as_array()
+            .map_or(std::slice::from_ref(&memberships.groups), Vec::as_slice);
+        has_domain
+            || self
+                .groups
+                .iter()
+                .any(|allowed| groups.iter().any(|group| group == allowed))
     }
 }
 
@@ -54,18 +62,40 @@ mod tests {
 
     #[test]
     fn only_an_exact_domain_or_group_admits() {
-        let allowed = AllowedPeople { domains: vec!["example.com".into()], groups: vec!["staff".into()] };
+        let allowed = AllowedPeople {
+            domains: vec!["example.com".into()],
+            groups: vec!["staff".into()],
+        };
         for (issuer, email, claims, is_admitted) in [
             ("https://id.example", "ada@Example.com", json!({}), true),
             ("https://id.example", "eve@notexample.com", json!({}), false),
-            ("https://id.example", "eve@mail.example.com", json!({"groups": ["staff-alumni"]}), false),
-            ("https://id.example", "bob@other.example", json!({"groups": "staff"}), true),
-            (GOOGLE, "ada@example.com", json!({"hd": "example.com"}), true),
+            (
+                "https://id.example",
+                "eve@mail.example.com",
+                json!({"groups": ["staff-alumni"]}),
+                false,
+            ),
+            (
+                "https://id.example",
+                "bob@other.example",
+                json!({"groups": "staff"}),
+                true,
+            ),
+            (
+                GOOGLE,
+                "ada@example.com",
+                json!({"hd": "example.com"}),
+                true,
+            ),
             (GOOGLE, "former@example.com", json!({}), false),
         ] {
             let email = Email::parse("email", email).unwrap();
             let memberships = serde_json::from_value(claims).unwrap();
-            assert_eq!(allowed.includes(issuer, &email, &memberships), is_admitted, "{email}");
+            assert_eq!(
+                allowed.includes(issuer, &email, &memberships),
+                is_admitted,
+                "{email}"
+            );
         }
     }
 }

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use hoplet_domain::{Email, Invalid, KeyId, Refusal, Requester, Role, User, UserId, WorkspaceId, limits};
+use hoplet_domain::{
+    Email, Invalid, KeyId, Refusal, Requester, Role, User, UserId, WorkspaceId, limits,
+};
 use hoplet_store::{BlockKind, Purpose};
 use jiff::Timestamp;
 use parking_lot::Mutex;
@@ -62,8 +64,10 @@ impl Node {
         requester: Requester,
     ) -> Result<Actor> {
         let (credentials, now) = (&self.service.memory.credentials, self.service.now());
-        let (claim, generation) =
-            ((hash_of(token), workspace), credentials.generation.load(Ordering::SeqCst));
+        let (claim, generation) = (
+            (hash_of(token), workspace),
+            credentials.generation.load(Ordering::SeqCst),
+        );
         let actor = match credentials.known.get(&claim) {
             Some(known) if known.generation == generation && self.is_connected(now) => known.actor,
             outdated => {
@@ -78,7 +82,13 @@ impl Node {
                     Err(Error::Unauthenticated(refusal)) => Err(refusal),
                     other => Ok(other?),
                 };
-                credentials.known.insert(claim, Known { actor: actor.clone(), generation });
+                credentials.known.insert(
+                    claim,
+                    Known {
+                        actor: actor.clone(),
+                        generation,
+                    },
+                );
                 actor
             }
         };
@@ -93,9 +103,15 @@ impl Node {
     }
 
     /// Counts a request to the API. `None` if there is no limit.
-    pub fn count_request(&self, actor: Option<&Actor>, requester: Requester) -> Result<Option<Allowance>> {
+    pub fn count_request(
+        &self,
+        actor: Option<&Actor>,
+        requester: Requester,
+    ) -> Result<Option<Allowance>> {
         let client = match actor {
-            Some(actor) => actor.key().map_or(Client::User(actor.user), |key| Client::Key(key.id)),
+            Some(actor) => actor
+                .key()
+                .map_or(Client::User(actor.user), |key| Client::Key(key.id)),
             None => Client::Anonymous(requester),
         };
         self.service.limiters.api.take(client, self.service.now())
@@ -105,27 +121,44 @@ impl Node {
 impl Service {
     /// For the command line. Without an address it is the built-in administrator, who is at home in any
     /// workspace. `workspace` is an id, or the name of one of the user's.
-    pub async fn actor_for_command(&self, email: Option<&str>, workspace: Option<&str>) -> Result<Actor> {
+    pub async fn actor_for_command(
+        &self,
+        email: Option<&str>,
+        workspace: Option<&str>,
+    ) -> Result<Actor> {
         let user = match email {
             Some(email) => self.user_with_email(&Email::parse("user", email)?).await?,
             None if workspace.is_none() => return Ok(Actor::ADMINISTRATOR),
             None => self.user(UserId::ADMINISTRATOR).await?,
         };
-        let Some(typed) = workspace else { return self.actor(&user, user.home, Credential::Command).await };
+        let Some(typed) = workspace else {
+            return self.actor(&user, user.home, Credential::Command).await;
+        };
         let own = self.store.workspaces_of(user.id).await?;
-        let named: Vec<_> = own.iter().filter(|(workspace, _)| workspace.name == typed).collect();
+        let named: Vec<_> = own
+            .iter()
+            .filter(|(workspace, _)| workspace.name == typed)
+            .collect();
         let id = match (typed.parse().map(WorkspaceId), &named[..]) {
             (Ok(id), _) if self.store.workspace(id).await?.is_some() => id,
             (_, [(workspace, _)]) => workspace.id,
             (_, []) => {
-                return Err(
-                    Invalid::new("workspace", Refusal::UnknownWorkspace { given: typed.into() }).into()
-                );
+                return Err(Invalid::new(
+                    "workspace",
+                    Refusal::UnknownWorkspace {
+                        given: typed.into(),
+                    },
+                )
+                .into());
             }
             _ => {
-                return Err(
-                    Invalid::new("workspace", Refusal::AmbiguousWorkspace { given: typed.into() }).into()
-                );
+                return Err(Invalid::new(
+                    "workspace",
+                    Refusal::AmbiguousWorkspace {
+                        given: typed.into(),
+                    },
+                )
+                .into());
             }
         };
         match email {
@@ -147,7 +180,12 @@ impl Service {
     }
 
     pub(crate) async fn is_in_good_standing(&self, user: &User) -> Result<bool> {
-        Ok(!user.is_disabled && self.store.block_on(BlockKind::User, &user.id.0.to_string()).await?.is_none())
+        Ok(!user.is_disabled
+            && self
+                .store
+                .block_on(BlockKind::User, &user.id.0.to_string())
+                .await?
+                .is_none())
     }
 
     pub(crate) async fn require_good_standing(&self, user: &User) -> Result<()> {
@@ -163,17 +201,37 @@ impl Service {
         (hash, workspace): Claim,
     ) -> Result<(Actor, Option<Timestamp>)> {
         if token.starts_with(SESSION_PREFIX) {
-            let session = self.store.token(Purpose::Session, &hash, self.now()).await?;
-            let (user, expires_at) = session.ok_or(Error::Unauthenticated(Refusal::SessionEnded))?;
+            let session = self
+                .store
+                .token(Purpose::Session, &hash, self.now())
+                .await?;
+            let (user, expires_at) =
+                session.ok_or(Error::Unauthenticated(Refusal::SessionEnded))?;
             let user = self.user(user).await?;
-            let actor = self.actor(&user, workspace.unwrap_or(user.home), Credential::Session(hash)).await?;
+            let actor = self
+                .actor(
+                    &user,
+                    workspace.unwrap_or(user.home),
+                    Credential::Session(hash),
+                )
+                .await?;
             return Ok((actor, Some(expires_at)));
         }
-        let key = self.store.api_key(&hash).await?.ok_or(Error::Unauthenticated(Refusal::UnknownKey))?;
+        let key = self
+            .store
+            .api_key(&hash)
+            .await?
+            .ok_or(Error::Unauthenticated(Refusal::UnknownKey))?;
         if workspace.is_some_and(|workspace| workspace != key.workspace) {
             return Err(Error::Forbidden(Refusal::KeyOfOtherWorkspace));
         }
-        let actor = self.actor(&self.user(key.user).await?, key.workspace, Credential::from(&key)).await?;
+        let actor = self
+            .actor(
+                &self.user(key.user).await?,
+                key.workspace,
+                Credential::from(&key),
+            )
+            .await?;
         Ok((actor, key.expires_at))
     }
 }

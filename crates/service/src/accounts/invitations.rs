@@ -31,7 +31,9 @@ impl Service {
             id: InvitationId(new_id()),
             workspace,
             role: Role::parse("role", role)?,
-            email: email.map(|email| Email::parse("email", email)).transpose()?,
+            email: email
+                .map(|email| Email::parse("email", email))
+                .transpose()?,
             created_by: actor.user,
             created_at: now,
             expires_at: now + limits::INVITATION_LIFETIME,
@@ -50,11 +52,17 @@ impl Service {
             json!({"role": role, "email": invitation.email}),
             now,
         ));
-        self.memory.commit(writer).await.map(|()| (invitation, token.text))
+        self.memory
+            .commit(writer)
+            .await
+            .map(|()| (invitation, token.text))
     }
 
     pub async fn invitations(&self, actor: &Actor) -> Result<Vec<Invitation>> {
-        Ok(self.store.invitations(actor.may(Permission::ManageWorkspace)?, self.now()).await?)
+        Ok(self
+            .store
+            .invitations(actor.may(Permission::ManageWorkspace)?, self.now())
+            .await?)
     }
 
     pub async fn withdraw_invitation(&self, actor: &Actor, id: InvitationId) -> Result<()> {
@@ -70,25 +78,49 @@ impl Service {
     pub async fn accept_invitation(&self, actor: &Actor, token: &str) -> Result<(Workspace, Role)> {
         actor.may(Permission::ManageAccount)?;
         let mut writer = self.store.write().await?;
-        let offer = self.take_up_invitation(&mut writer, token, &self.user(actor.user).await?).await?;
-        self.memory.commit(writer).await.map(|()| (offer.workspace, offer.invitation.role))
+        let offer = self
+            .take_up_invitation(&mut writer, token, &self.user(actor.user).await?)
+            .await?;
+        self.memory
+            .commit(writer)
+            .await
+            .map(|()| (offer.workspace, offer.invitation.role))
     }
 
     /// An invitation holds only while its maker could still make it.
-    pub async fn invitation_for(&self, token: &str, email: Option<&Email>) -> Result<InvitationOffer> {
-        let invitation = self.store.invitation(&hash_of(token), self.now()).await?.ok_or(SPENT)?;
+    pub async fn invitation_for(
+        &self,
+        token: &str,
+        email: Option<&Email>,
+    ) -> Result<InvitationOffer> {
+        let invitation = self
+            .store
+            .invitation(&hash_of(token), self.now())
+            .await?
+            .ok_or(SPENT)?;
         let inviter = self.user(invitation.created_by).await?;
         if inviter.id != UserId::ADMINISTRATOR {
-            let actor = self.actor(&inviter, invitation.workspace, Credential::Command).await;
+            let actor = self
+                .actor(&inviter, invitation.workspace, Credential::Command)
+                .await;
             match actor.and_then(|actor| actor.may(Permission::ManageWorkspace)) {
                 Err(Error::Forbidden(_)) => return Err(SPENT),
                 outcome => drop(outcome?),
             }
         }
-        if invitation.email.as_ref().zip(email).is_some_and(|(invited, email)| invited != email) {
+        if invitation
+            .email
+            .as_ref()
+            .zip(email)
+            .is_some_and(|(invited, email)| invited != email)
+        {
             return Err(Error::Forbidden(Refusal::InvitationForOtherAddress));
         }
-        Ok(InvitationOffer { workspace: self.workspace(invitation.workspace).await?, invitation, inviter })
+        Ok(InvitationOffer {
+            workspace: self.workspace(invitation.workspace).await?,
+            invitation,
+            inviter,
+        })
     }
 
     pub(super) async fn take_up_invitation(
@@ -98,7 +130,12 @@ impl Service {
         user: &User,
     ) -> Result<InvitationOffer> {
         let offer = self.invitation_for(token, user.email.as_ref()).await?;
-        let Invitation { id, workspace, role, .. } = offer.invitation;
+        let Invitation {
+            id,
+            workspace,
+            role,
+            ..
+        } = offer.invitation;
         if self.store.role(workspace, user.id).await?.is_some() {
             return Err(Error::Conflict(Refusal::AlreadyAMember));
         }

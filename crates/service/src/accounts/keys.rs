@@ -36,7 +36,9 @@ impl Service {
             return Err(Error::Forbidden(Refusal::KeyForNonMember));
         }
         if self.store.api_keys(workspace).await?.len() >= limits::ENTRIES_PER_WORKSPACE {
-            return Err(Error::LimitReached(Refusal::KeyLimit { limit: limits::ENTRIES_PER_WORKSPACE }));
+            return Err(Error::LimitReached(Refusal::KeyLimit {
+                limit: limits::ENTRIES_PER_WORKSPACE,
+            }));
         }
         self.insert_key(writer, actor, key).await
     }
@@ -51,30 +53,53 @@ impl Service {
         if self.store.has_had_api_keys().await? {
             return Ok(None);
         }
-        let draft = KeyDraft { name: "First key".into(), ..KeyDraft::default() };
+        let draft = KeyDraft {
+            name: "First key".into(),
+            ..KeyDraft::default()
+        };
         let key = draft.check(UserId::ADMINISTRATOR, WorkspaceId::DEFAULT, self.now())?;
-        Ok(Some(self.insert_key(writer, &Actor::ADMINISTRATOR, key).await?.token))
+        Ok(Some(
+            self.insert_key(writer, &Actor::ADMINISTRATOR, key)
+                .await?
+                .token,
+        ))
     }
 
     /// An owner sees all of the workspace's keys, and anyone else their own.
     pub async fn keys(&self, actor: &Actor) -> Result<Vec<ApiKey>> {
-        let mut keys = self.store.api_keys(actor.may(Permission::ManageKeys)?).await?;
+        let mut keys = self
+            .store
+            .api_keys(actor.may(Permission::ManageKeys)?)
+            .await?;
         keys.retain(|key| key.user == actor.user || actor.role() == Role::Owner);
         let uses = self.memory.credentials.key_uses.lock();
-        keys.iter_mut().for_each(|key| key.last_used_at = key.last_used_at.max(uses.get(&key.id).copied()));
+        keys.iter_mut()
+            .for_each(|key| key.last_used_at = key.last_used_at.max(uses.get(&key.id).copied()));
         Ok(keys)
     }
 
     /// Any key may revoke itself, so that whoever finds a leaked one can end it.
     pub async fn revoke_key(&self, actor: &Actor, id: KeyId) -> Result<()> {
         let keys = match actor.key() {
-            Some(own) if own.id == id => self.store.api_keys(actor.may(Permission::Identify)?).await?,
+            Some(own) if own.id == id => {
+                self.store
+                    .api_keys(actor.may(Permission::Identify)?)
+                    .await?
+            }
             _ => self.keys(actor).await?,
         };
-        let key = keys.into_iter().find(|key| key.id == id).ok_or(Error::NotFound(Refusal::KeyNotFound))?;
+        let key = keys
+            .into_iter()
+            .find(|key| key.id == id)
+            .ok_or(Error::NotFound(Refusal::KeyNotFound))?;
         let mut writer = self.store.write().await?;
         writer.delete_api_key(id).await?;
-        writer.audit(actor.did("key.revoke", key.name, json!({"id": id.0.to_string()}), self.now()));
+        writer.audit(actor.did(
+            "key.revoke",
+            key.name,
+            json!({"id": id.0.to_string()}),
+            self.now(),
+        ));
         self.memory.commit(writer).await
     }
 
@@ -89,25 +114,44 @@ impl Service {
             writer.mark_key_used(*key, *at).await?;
         }
         writer.commit().await?;
-        self.memory.credentials.key_uses.lock().retain(|key, at| uses.get(key) != Some(at));
+        self.memory
+            .credentials
+            .key_uses
+            .lock()
+            .retain(|key, at| uses.get(key) != Some(at));
         Ok(())
     }
 
-    async fn insert_key(&self, mut writer: Writer, actor: &Actor, mut key: ApiKey) -> Result<NewKey> {
+    async fn insert_key(
+        &self,
+        mut writer: Writer,
+        actor: &Actor,
+        mut key: ApiKey,
+    ) -> Result<NewKey> {
         let token = Token::new(KEY_PREFIX);
         key.hint = token.text[..HINT_CHARS].into();
         writer.insert_api_key(&key, &token.hash).await?;
-        let scopes =
-            key.scopes.as_ref().map(|scopes| Vec::from_iter(scopes.iter().map(|scope| scope.as_str())));
+        let scopes = key
+            .scopes
+            .as_ref()
+            .map(|scopes| Vec::from_iter(scopes.iter().map(|scope| scope.as_str())));
         let details = json!({"id": key.id.0.to_string(), "scopes": scopes, "quota": key.quota, "expiresAt": key.expires_at});
         writer.audit(actor.did("key.create", &key.name, details, self.now()));
         self.memory.commit(writer).await?;
-        Ok(NewKey { key, token: token.text })
+        Ok(NewKey {
+            key,
+            token: token.text,
+        })
     }
 }
 
 impl KeyDraft {
-    fn check(self, user: UserId, workspace: WorkspaceId, now: Timestamp) -> Result<ApiKey, Invalid> {
+    fn check(
+        self,
+        user: UserId,
+        workspace: WorkspaceId,
+        now: Timestamp,
+    ) -> Result<ApiKey, Invalid> {
         if let Some(past) = self.expires_at.filter(|at| *at <= now) {
             return Err(Invalid::new("expiresAt", Refusal::InThePast { time: past }));
         }
@@ -132,8 +176,10 @@ fn parse_scopes(names: &[String]) -> Result<Vec<Scope>, Invalid> {
     if names.is_empty() {
         return Err(Invalid::new("scopes", Refusal::NoScopes));
     }
-    let mut scopes: Vec<Scope> =
-        names.iter().map(|name| Scope::parse("scopes", name)).collect::<Result<_, _>>()?;
+    let mut scopes: Vec<Scope> = names
+        .iter()
+        .map(|name| Scope::parse("scopes", name))
+        .collect::<Result<_, _>>()?;
     scopes.sort_unstable();
     scopes.dedup();
     Ok(scopes)

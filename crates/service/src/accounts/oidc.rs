@@ -6,11 +6,13 @@ use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use hoplet_domain::{Email, PublicUrl, Refusal, User, limits};
 use hoplet_store::Writer;
-use openidconnect::core::{CoreAuthenticationFlow, CoreClient, CoreGenderClaim, CoreProviderMetadata};
+use openidconnect::core::{
+    CoreAuthenticationFlow, CoreClient, CoreGenderClaim, CoreProviderMetadata,
+};
 use openidconnect::{
-    AsyncHttpClient, AuthorizationCode, ClientId, ClientSecret, CsrfToken, EndpointMaybeSet, EndpointNotSet,
-    EndpointSet, HttpRequest, HttpResponse, IssuerUrl, Nonce, OAuth2TokenResponse, PkceCodeChallenge,
-    PkceCodeVerifier, RedirectUrl, Scope, TokenResponse, UserInfoClaims,
+    AsyncHttpClient, AuthorizationCode, ClientId, ClientSecret, CsrfToken, EndpointMaybeSet,
+    EndpointNotSet, EndpointSet, HttpRequest, HttpResponse, IssuerUrl, Nonce, OAuth2TokenResponse,
+    PkceCodeChallenge, PkceCodeVerifier, RedirectUrl, Scope, TokenResponse, UserInfoClaims,
 };
 
 use super::admission::{AllowedPeople, Memberships};
@@ -81,11 +83,14 @@ impl Service {
                 || Nonce::new(nonce),
             )
             .add_scopes(scopes)
-            .set_pkce_challenge(PkceCodeChallenge::from_code_verifier_sha256(&PkceCodeVerifier::new(
-                verifier,
-            )))
+            .set_pkce_challenge(PkceCodeChallenge::from_code_verifier_sha256(
+                &PkceCodeVerifier::new(verifier),
+            ))
             .url();
-        Ok(OidcAttempt { url: url.into(), secret })
+        Ok(OidcAttempt {
+            url: url.into(),
+            secret,
+        })
     }
 
     /// `signed_in` is the browser's session, if it has one, and `invitation` the token of one to take up.
@@ -104,7 +109,10 @@ impl Service {
         let mut writer = self.store.write().await?;
         let user = match self.store.user_with_identity(&claims.identity).await? {
             Some(user) => user,
-            None => self.first_sign_in(&mut writer, claims, signed_in, invitation).await?,
+            None => {
+                self.first_sign_in(&mut writer, claims, signed_in, invitation)
+                    .await?
+            }
         };
         self.start_session(writer, &user, "user.sign_in").await
     }
@@ -132,15 +140,28 @@ impl Service {
                 }) {
                     return refuse(Refusal::AccountNeedsPasswordFirst);
                 }
-                writer.update_user(&user, &User { is_email_verified: true, ..user.clone() }).await?;
+                writer
+                    .update_user(
+                        &user,
+                        &User {
+                            is_email_verified: true,
+                            ..user.clone()
+                        },
+                    )
+                    .await?;
                 user
             }
             Some(user) => user,
             None => {
                 let config = &self.oidc()?.config;
                 let is_admitted = self.config.sign_up == SignUp::Oidc
-                    && config.allowed.includes(&config.issuer, &email, &claims.memberships);
-                let mut user = User { is_email_verified: true, ..newcomer(email, self.now()) };
+                    && config
+                        .allowed
+                        .includes(&config.issuer, &email, &claims.memberships);
+                let mut user = User {
+                    is_email_verified: true,
+                    ..newcomer(email, self.now())
+                };
                 user.is_trusted = match (invitation, self.config.sign_up) {
                     (Some(token), _) => {
                         let inviter = self.take_up_invitation(writer, token, &user).await?.inviter;
@@ -166,23 +187,38 @@ impl Service {
     }
 
     fn derive_from(&self, secret: &str) -> [String; 3] {
-        let derive = |purpose| blake3::Hash::from(self.keyed_hash(purpose, secret.as_bytes())).to_string();
-        ["hoplet oidc state", "hoplet oidc nonce", "hoplet oidc verifier"].map(derive)
+        let derive =
+            |purpose| blake3::Hash::from(self.keyed_hash(purpose, secret.as_bytes())).to_string();
+        [
+            "hoplet oidc state",
+            "hoplet oidc nonce",
+            "hoplet oidc verifier",
+        ]
+        .map(derive)
     }
 
     fn oidc(&self) -> Result<&Oidc> {
-        self.oidc.as_ref().ok_or(Error::NotFound(Refusal::IdentityProviderNotFound))
+        self.oidc
+            .as_ref()
+            .ok_or(Error::NotFound(Refusal::IdentityProviderNotFound))
     }
 }
 
 impl Oidc {
     pub(crate) fn new(config: OidcConfig, public_url: &PublicUrl) -> Result<Self> {
         let bad = |cause: String| Error::Setting("HOPLET_OIDC_ISSUER", cause);
-        let issuer = IssuerUrl::new(config.issuer.clone()).map_err(|error| bad(error.to_string()))?;
+        let issuer =
+            IssuerUrl::new(config.issuer.clone()).map_err(|error| bad(error.to_string()))?;
         let redirect = RedirectUrl::new(format!("{public_url}/-/oidc/callback"))
             .map_err(|error| bad(error.to_string()))?;
-        let http = Http(client_for(issuer.url(), limits::OIDC_TIMEOUT).map_err(|failure| bad(failure.0))?);
-        Ok(Self { config, issuer, redirect, http })
+        let http =
+            Http(client_for(issuer.url(), limits::OIDC_TIMEOUT).map_err(|failure| bad(failure.0))?);
+        Ok(Self {
+            config,
+            issuer,
+            redirect,
+            http,
+        })
     }
 
     pub(crate) async fn probe(&self) -> Result<(), String> {
@@ -191,7 +227,9 @@ impl Oidc {
 
     /// Discovered each time, which is rare enough, and never meets a key that has been rotated out.
     async fn discover(&self) -> Result<CoreProviderMetadata, Failure> {
-        CoreProviderMetadata::discover_async(self.issuer.clone(), &self.http).await.map_err(cause)
+        CoreProviderMetadata::discover_async(self.issuer.clone(), &self.http)
+            .await
+            .map_err(cause)
     }
 
     fn scopes(&self, metadata: &CoreProviderMetadata) -> Vec<Scope> {
@@ -199,13 +237,21 @@ impl Oidc {
         if !self.config.allowed.groups.is_empty() {
             // Providers give the groups under one of these, and some refuse a scope that they do not list.
             let supported = metadata.scopes_supported().into_iter().flatten();
-            scopes.extend(supported.filter(|scope| ["groups", "profile"].contains(&scope.as_str())).cloned());
+            scopes.extend(
+                supported
+                    .filter(|scope| ["groups", "profile"].contains(&scope.as_str()))
+                    .cloned(),
+            );
         }
         scopes
     }
 
     fn client(&self, metadata: CoreProviderMetadata) -> Client {
-        let OidcConfig { client_id, client_secret, .. } = self.config.clone();
+        let OidcConfig {
+            client_id,
+            client_secret,
+            ..
+        } = self.config.clone();
         let client = CoreClient::from_provider_metadata(
             metadata,
             ClientId::new(client_id),
@@ -217,15 +263,23 @@ impl Oidc {
     async fn claims(&self, code: &str, nonce: String, verifier: String) -> Result<Claims> {
         let failed = |error: &dyn std::error::Error| provider_failed(Failure::caused_by(error));
         let client = self.client(self.discover().await.map_err(provider_failed)?);
-        let exchange =
-            client.exchange_code(AuthorizationCode::new(code.into())).map_err(|error| failed(&error))?;
-        let exchange = exchange.set_pkce_verifier(PkceCodeVerifier::new(verifier)).request_async(&self.http);
+        let exchange = client
+            .exchange_code(AuthorizationCode::new(code.into()))
+            .map_err(|error| failed(&error))?;
+        let exchange = exchange
+            .set_pkce_verifier(PkceCodeVerifier::new(verifier))
+            .request_async(&self.http);
         let tokens = exchange.await.map_err(|error| failed(&error))?;
-        let id_token =
-            tokens.id_token().ok_or_else(|| provider_failed(Failure("it sent no ID token".into())))?;
+        let id_token = tokens
+            .id_token()
+            .ok_or_else(|| provider_failed(Failure("it sent no ID token".into())))?;
         let claims = id_token
             .claims(&client.id_token_verifier(), &Nonce::new(nonce))
-            .map_err(|error| Error::Forbidden(Refusal::ProviderTokenRefused { cause: error.to_string() }))?;
+            .map_err(|error| {
+                Error::Forbidden(Refusal::ProviderTokenRefused {
+                    cause: error.to_string(),
+                })
+            })?;
 
         let mut email = claims.email().map(|email| email.to_string());
         let mut is_verified = claims.email_verified() == Some(true);
@@ -234,8 +288,13 @@ impl Oidc {
         let lacks_email = email.is_none() || claims.email_verified().is_none();
         let lacks_groups = !self.config.allowed.groups.is_empty() && memberships.groups.is_null();
         if lacks_email || lacks_groups {
-            let request = client.user_info(tokens.access_token().clone(), Some(claims.subject().clone()));
-            let request = request.map_err(|error| failed(&error))?.request_async(&self.http);
+            let request = client.user_info(
+                tokens.access_token().clone(),
+                Some(claims.subject().clone()),
+            );
+            let request = request
+                .map_err(|error| failed(&error))?
+                .request_async(&self.http);
             let info: UserInfoClaims<Memberships, CoreGenderClaim> =
                 request.await.map_err(|error| failed(&error))?;
             if lacks_email {
@@ -247,9 +306,14 @@ impl Oidc {
             }
         }
         // Stored format.
-        let identity =
-            blake3::hash(format!("{}\n{}", self.issuer.as_str(), claims.subject().as_str()).as_bytes());
-        Ok(Claims { identity: identity.into(), verified_email: email.filter(|_| is_verified), memberships })
+        let identity = blake3::hash(
+            format!("{}\n{}", self.issuer.as_str(), claims.subject().as_str()).as_bytes(),
+        );
+        Ok(Claims {
+            identity: identity.into(),
+            verified_email: email.filter(|_| is_verified),
+            memberships,
+        })
     }
 }
 
@@ -261,7 +325,8 @@ impl<'c> AsyncHttpClient<'c> for Http {
         Box::pin(async move {
             let response = self.0.execute(request.try_into()?).await?;
             let mut answer = HttpResponse::default();
-            (*answer.status_mut(), *answer.headers_mut()) = (response.status(), response.headers().clone());
+            (*answer.status_mut(), *answer.headers_mut()) =
+                (response.status(), response.headers().clone());
             *answer.body_mut() = read_body(response).await?;
             Ok(answer)
         })
@@ -270,7 +335,9 @@ impl<'c> AsyncHttpClient<'c> for Http {
 
 /// The token must have been verified.
 fn memberships_in(id_token: &str) -> Option<Memberships> {
-    let payload = BASE64_URL_SAFE_NO_PAD.decode(id_token.split('.').nth(1)?).ok()?;
+    let payload = BASE64_URL_SAFE_NO_PAD
+        .decode(id_token.split('.').nth(1)?)
+        .ok()?;
     serde_json::from_slice(&payload).ok()
 }
 

@@ -35,7 +35,8 @@ impl Service {
         password.check(fewest_chars)?;
         let hash = move || Argon2::default().hash_password(password.as_bytes());
         let hash = in_slot(self.hashers.slot().await?, hash).await?;
-        hash.map(|hash| PasswordHash(hash.to_string())).map_err(Error::internal)
+        hash.map(|hash| PasswordHash(hash.to_string()))
+            .map_err(Error::internal)
     }
 
     /// Without a hash it takes just as long, and says no.
@@ -58,7 +59,9 @@ impl Service {
 
         let hash = attempt.hash.cloned();
         let verify = move || match hash.and_then(|hash| phc::PasswordHash::new(&hash.0).ok()) {
-            Some(hash) => Argon2::default().verify_password(password.as_bytes(), &hash).is_ok(),
+            Some(hash) => Argon2::default()
+                .verify_password(password.as_bytes(), &hash)
+                .is_ok(),
             None => std::hint::black_box(Argon2::default().hash_password(password.as_bytes()))
                 .is_ok_and(|_| false),
         };
@@ -77,7 +80,9 @@ impl Service {
 /// Whether a hash from a file is one of ours. With other costs, each check could take any time and memory.
 pub(crate) fn has_usual_costs(hash: &PasswordHash) -> bool {
     let usual = Params::default();
-    let costs = phc::PasswordHash::new(&hash.0).ok().and_then(|hash| Params::try_from(&hash).ok());
+    let costs = phc::PasswordHash::new(&hash.0)
+        .ok()
+        .and_then(|hash| Params::try_from(&hash).ok());
     hash.0.len() <= limits::PASSWORD_CHARS
         && costs.is_some_and(|costs| {
             (costs.m_cost(), costs.t_cost(), costs.p_cost())
@@ -90,5 +95,7 @@ async fn in_slot<T: Send + 'static>(
     slot: OwnedSemaphorePermit,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T> {
-    spawn_blocking(move || (work(), slot).0).await.map_err(Error::from)
+    spawn_blocking(move || (work(), slot).0)
+        .await
+        .map_err(Error::from)
 }

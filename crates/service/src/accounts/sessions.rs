@@ -50,21 +50,30 @@ impl Service {
     ) -> Result<Session> {
         let email = Email::parse("email", email)?;
         match invitation {
-            Some(token) => self.require_way_in(&self.invitation_for(token, Some(&email)).await?.inviter)?,
+            Some(token) => {
+                self.require_way_in(&self.invitation_for(token, Some(&email)).await?.inviter)?
+            }
             None if self.is_sign_up_open() => {}
             None => return Err(Error::Forbidden(Refusal::SignUpClosed)),
         }
         password.check(limits::FEWEST_ACCOUNT_PASSWORD_CHARS)?;
         self.limiters.sign_ups.take(requester, self.now())?;
-        let password = Some(self.hash_password(password, limits::FEWEST_ACCOUNT_PASSWORD_CHARS).await?);
+        let password = Some(
+            self.hash_password(password, limits::FEWEST_ACCOUNT_PASSWORD_CHARS)
+                .await?,
+        );
 
         let mut writer = self.store.write().await?;
-        let mut user = User { password, ..newcomer(email, self.now()) };
+        let mut user = User {
+            password,
+            ..newcomer(email, self.now())
+        };
         if let Some(token) = invitation {
             let offer = self.take_up_invitation(&mut writer, token, &user).await?;
             user.is_trusted = offer.inviter.is_trusted;
             // Any other owner could invite themselves under someone else's address.
-            user.is_email_verified = offer.inviter.is_administrator && offer.invitation.email.is_some();
+            user.is_email_verified =
+                offer.inviter.is_administrator && offer.invitation.email.is_some();
         }
         self.register(&mut writer, &user).await?;
         self.start_session(writer, &user, "user.sign_up").await
@@ -79,19 +88,31 @@ impl Service {
         browser_token: Option<&str>,
     ) -> Result<Session> {
         let email = Email::parse("email", email)?;
-        let hash = self.store.user_with_email(&email).await?.and_then(|user| user.password);
+        let hash = self
+            .store
+            .user_with_email(&email)
+            .await?
+            .and_then(|user| user.password);
         let expected_token = self.browser_token(email.as_str(), hash.as_ref());
-        let is_known_browser =
-            browser_token.is_some_and(|token| blake3::Hash::from_hex(token).ok() == Some(expected_token));
-        let attempt =
-            PasswordAttempt { requester, name: email.as_str(), hash: hash.as_ref(), is_known_browser };
+        let is_known_browser = browser_token
+            .is_some_and(|token| blake3::Hash::from_hex(token).ok() == Some(expected_token));
+        let attempt = PasswordAttempt {
+            requester,
+            name: email.as_str(),
+            hash: hash.as_ref(),
+            is_known_browser,
+        };
         if !self.verify_password(password, attempt).await? {
             return Err(WRONG);
         }
         let writer = self.store.write().await?;
         // Read again, as a reset in the meantime must shut out whoever knew the old one.
-        let user =
-            self.store.user_with_email(&email).await?.filter(|user| user.password == hash).ok_or(WRONG)?;
+        let user = self
+            .store
+            .user_with_email(&email)
+            .await?
+            .filter(|user| user.password == hash)
+            .ok_or(WRONG)?;
         self.start_session(writer, &user, "user.sign_in").await
     }
 
@@ -123,30 +144,56 @@ impl Service {
         if !self.verify_password(current, attempt).await? {
             return Err(wrong());
         }
-        let password = Some(self.hash_password(new, limits::FEWEST_ACCOUNT_PASSWORD_CHARS).await?);
+        let password = Some(
+            self.hash_password(new, limits::FEWEST_ACCOUNT_PASSWORD_CHARS)
+                .await?,
+        );
         let mut writer = self.store.write().await?;
         let user = Some(self.user(actor.user).await?)
             .filter(|user| user.password == checked.password)
             .ok_or_else(wrong)?;
-        writer.update_user(&user, &User { password, ..user.clone() }).await?;
+        writer
+            .update_user(
+                &user,
+                &User {
+                    password,
+                    ..user.clone()
+                },
+            )
+            .await?;
         writer.delete_tokens(user.id, Some(&session)).await?;
-        writer.audit(actor.did_globally("user.change_password", label(&user), json!({}), self.now()));
+        writer.audit(actor.did_globally(
+            "user.change_password",
+            label(&user),
+            json!({}),
+            self.now(),
+        ));
         self.memory.commit(writer).await
     }
 
     /// Whose password a reset link would set.
     pub async fn reset_user(&self, token: &str) -> Result<User> {
-        let reset = self.store.token(Purpose::Reset, &hash_of(token), self.now()).await?;
-        self.user(reset.ok_or(Error::Spent(Refusal::ResetLinkSpent))?.0).await
+        let reset = self
+            .store
+            .token(Purpose::Reset, &hash_of(token), self.now())
+            .await?;
+        self.user(reset.ok_or(Error::Spent(Refusal::ResetLinkSpent))?.0)
+            .await
     }
 
     /// All of the user's sessions and other reset links end.
     pub async fn reset_password(&self, token: &str, new: Password) -> Result<Session> {
         self.reset_user(token).await?;
-        let password = Some(self.hash_password(new, limits::FEWEST_ACCOUNT_PASSWORD_CHARS).await?);
+        let password = Some(
+            self.hash_password(new, limits::FEWEST_ACCOUNT_PASSWORD_CHARS)
+                .await?,
+        );
         let mut writer = self.store.write().await?;
         let before = self.reset_user(token).await?;
-        let user = User { password, ..before.clone() };
+        let user = User {
+            password,
+            ..before.clone()
+        };
         writer.update_user(&before, &user).await?;
         writer.delete_tokens(user.id, None).await?;
         self.start_session(writer, &user, "user.set_password").await
@@ -154,7 +201,8 @@ impl Service {
 
     /// Every user can own a workspace, so with sign-up closed theirs must not be a way round it.
     pub(super) fn require_way_in(&self, inviter: &User) -> Result<()> {
-        if inviter.is_administrator || matches!(self.config.sign_up, SignUp::Invite | SignUp::Open) {
+        if inviter.is_administrator || matches!(self.config.sign_up, SignUp::Invite | SignUp::Open)
+        {
             return Ok(());
         }
         Err(Error::Forbidden(Refusal::InvitationNeedsAccount))
@@ -168,19 +216,39 @@ impl Service {
         action: &str,
     ) -> Result<Session> {
         self.require_good_standing(user).await?;
-        let (token, expires_at) = (Token::new(SESSION_PREFIX), self.now() + limits::SESSION_LIFETIME);
-        writer.insert_token(Purpose::Session, &token.hash, user.id, expires_at).await?;
-        let actor = Actor::new(user, user.home, Role::Owner, Credential::Session(token.hash));
+        let (token, expires_at) = (
+            Token::new(SESSION_PREFIX),
+            self.now() + limits::SESSION_LIFETIME,
+        );
+        writer
+            .insert_token(Purpose::Session, &token.hash, user.id, expires_at)
+            .await?;
+        let actor = Actor::new(
+            user,
+            user.home,
+            Role::Owner,
+            Credential::Session(token.hash),
+        );
         writer.audit(actor.did_globally(action, label(user), json!({}), self.now()));
         self.memory.commit(writer).await?;
-        let browser_token = self.browser_token(label(user), user.password.as_ref()).to_string();
-        Ok(Session { token: token.text, expires_at, browser_token })
+        let browser_token = self
+            .browser_token(label(user), user.password.as_ref())
+            .to_string();
+        Ok(Session {
+            token: token.text,
+            expires_at,
+            browser_token,
+        })
     }
 
     /// It ends with the password, and so does what a former holder of that could gain by it.
     fn browser_token(&self, email: &str, password: Option<&PasswordHash>) -> blake3::Hash {
         let password = password.map_or("", |hash| &hash.0);
-        self.keyed_hash("hoplet known browsers", format!("{email}\n{password}").as_bytes()).into()
+        self.keyed_hash(
+            "hoplet known browsers",
+            format!("{email}\n{password}").as_bytes(),
+        )
+        .into()
     }
 }
 

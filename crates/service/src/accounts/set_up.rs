@@ -15,12 +15,23 @@ impl Service {
         }
         let (token, mut writer) = (Token::new(""), self.store.write().await?);
         let expires_at = self.now() + limits::RESET_LIFETIME;
-        writer.insert_token(Purpose::SetUp, &token.hash, UserId::ADMINISTRATOR, expires_at).await?;
+        writer
+            .insert_token(
+                Purpose::SetUp,
+                &token.hash,
+                UserId::ADMINISTRATOR,
+                expires_at,
+            )
+            .await?;
         self.memory.commit(writer).await.map(|()| Some(token.text))
     }
 
     pub async fn check_set_up_token(&self, token: &str) -> Result<()> {
-        let is_known = self.store.token(Purpose::SetUp, &hash_of(token), self.now()).await?.is_some();
+        let is_known = self
+            .store
+            .token(Purpose::SetUp, &hash_of(token), self.now())
+            .await?
+            .is_some();
         if !is_known || self.store.has_administrator().await? {
             return Err(Error::Spent(Refusal::SetUpLinkSpent));
         }
@@ -32,7 +43,10 @@ impl Service {
     pub async fn set_up(&self, token: &str, email: &str, password: Password) -> Result<Session> {
         self.check_set_up_token(token).await?;
         let email = Email::parse("email", email)?;
-        let password = Some(self.hash_password(password, limits::FEWEST_ACCOUNT_PASSWORD_CHARS).await?);
+        let password = Some(
+            self.hash_password(password, limits::FEWEST_ACCOUNT_PASSWORD_CHARS)
+                .await?,
+        );
         let user = User {
             password,
             is_administrator: true,
@@ -44,7 +58,9 @@ impl Service {
         self.check_set_up_token(token).await?;
         writer.delete_tokens(UserId::ADMINISTRATOR, None).await?;
         self.register(&mut writer, &user).await?;
-        writer.set_role(WorkspaceId::DEFAULT, user.id, Role::Owner, self.now()).await?;
+        writer
+            .set_role(WorkspaceId::DEFAULT, user.id, Role::Owner, self.now())
+            .await?;
         self.start_session(writer, &user, "user.set_up").await
     }
 }

@@ -15,7 +15,10 @@ pub(crate) struct Token {
 impl Token {
     pub(crate) fn new(prefix: &str) -> Self {
         let text = prefix.to_owned() + &Alphanumeric.sample_string(&mut rand::rng(), RANDOM_CHARS);
-        Self { hash: hash_of(&text), text }
+        Self {
+            hash: hash_of(&text),
+            text,
+        }
     }
 }
 

@@ -26,10 +26,20 @@ pub struct UserChanges {
 
 impl Service {
     /// The user has no password until they follow a reset link.
-    pub async fn create_user(&self, actor: &Actor, email: &str, is_administrator: bool) -> Result<User> {
+    pub async fn create_user(
+        &self,
+        actor: &Actor,
+        email: &str,
+        is_administrator: bool,
+    ) -> Result<User> {
         actor.may(Permission::ManageUsers)?;
         let newcomer = newcomer(Email::parse("email", email)?, self.now());
-        let user = User { is_administrator, is_trusted: true, is_email_verified: true, ..newcomer };
+        let user = User {
+            is_administrator,
+            is_trusted: true,
+            is_email_verified: true,
+            ..newcomer
+        };
         let mut writer = self.store.write().await?;
         self.register(&mut writer, &user).await?;
         writer.audit(actor.did_globally(
@@ -43,10 +53,19 @@ impl Service {
 
     pub async fn users(&self, actor: &Actor, page: &PageRequest) -> Result<Paged<User>> {
         actor.may(Permission::Administer)?;
-        page.read(|window| self.store.users(window), |user| (user.created_at, user.id.0)).await
+        page.read(
+            |window| self.store.users(window),
+            |user| (user.created_at, user.id.0),
+        )
+        .await
     }
 
-    pub async fn edit_user(&self, actor: &Actor, account: Account<'_>, changes: UserChanges) -> Result<User> {
+    pub async fn edit_user(
+        &self,
+        actor: &Actor,
+        account: Account<'_>,
+        changes: UserChanges,
+    ) -> Result<User> {
         actor.may(Permission::ManageUsers)?;
         let mut writer = self.store.write().await?;
         let before = self.account(account).await?;
@@ -54,7 +73,9 @@ impl Service {
             is_administrator: changes.is_administrator.unwrap_or(before.is_administrator),
             is_trusted: changes.is_trusted.unwrap_or(before.is_trusted),
             is_disabled: changes.is_disabled.unwrap_or(before.is_disabled),
-            is_email_verified: changes.is_email_verified.unwrap_or(before.is_email_verified),
+            is_email_verified: changes
+                .is_email_verified
+                .unwrap_or(before.is_email_verified),
             ..before.clone()
         };
         if after.is_disabled || !after.is_administrator {
@@ -71,7 +92,11 @@ impl Service {
     }
 
     /// A link with which the user sets a password, once. Returns its token, and when it ends.
-    pub async fn create_reset(&self, actor: &Actor, account: Account<'_>) -> Result<(String, Timestamp)> {
+    pub async fn create_reset(
+        &self,
+        actor: &Actor,
+        account: Account<'_>,
+    ) -> Result<(String, Timestamp)> {
         actor.may(Permission::ManageUsers)?;
         let user = self.account(account).await?;
         if user.email.is_none() {
@@ -81,9 +106,14 @@ impl Service {
         let mut writer = self.store.write().await?;
         // The only way to connect the account anew when the provider has changed.
         writer.set_identity(user.id, None).await?;
-        writer.insert_token(Purpose::Reset, &token.hash, user.id, expires_at).await?;
+        writer
+            .insert_token(Purpose::Reset, &token.hash, user.id, expires_at)
+            .await?;
         writer.audit(actor.did_globally("user.reset", label(&user), json!({}), self.now()));
-        self.memory.commit(writer).await.map(|()| (token.text, expires_at))
+        self.memory
+            .commit(writer)
+            .await
+            .map(|()| (token.text, expires_at))
     }
 
     /// Stores a new user with their personal workspace.
@@ -111,11 +141,22 @@ impl Service {
     }
 
     pub(crate) async fn user(&self, id: UserId) -> Result<User> {
-        self.store.user(id).await?.ok_or(Error::NotFound(Refusal::UserNotFound))
+        self.store
+            .user(id)
+            .await?
+            .ok_or(Error::NotFound(Refusal::UserNotFound))
     }
 
     pub(super) async fn user_with_email(&self, email: &Email) -> Result<User> {
-        let unknown = || Invalid::new("email", Refusal::UnknownUser { email: email.to_string() }).into();
+        let unknown = || {
+            Invalid::new(
+                "email",
+                Refusal::UnknownUser {
+                    email: email.to_string(),
+                },
+            )
+            .into()
+        };
         self.store.user_with_email(email).await?.ok_or_else(unknown)
     }
 }
@@ -136,11 +177,18 @@ pub(super) fn newcomer(email: Email, now: Timestamp) -> User {
 }
 
 pub(crate) fn unverified_address(field: &str, email: &Email) -> Invalid {
-    Invalid::new(field, Refusal::UnverifiedUser { email: email.to_string() })
+    Invalid::new(
+        field,
+        Refusal::UnverifiedUser {
+            email: email.to_string(),
+        },
+    )
 }
 
 pub(crate) fn label(user: &User) -> &str {
-    user.email.as_ref().map_or("built-in administrator", Email::as_str)
+    user.email
+        .as_ref()
+        .map_or("built-in administrator", Email::as_str)
 }
 
 /// Neither an administrator nor the command line may be left without a way back in.

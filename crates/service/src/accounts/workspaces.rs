@@ -21,26 +21,41 @@ impl Service {
     pub async fn identify(&self, actor: &Actor) -> Result<Identity> {
         let workspace = self.workspace(actor.may(Permission::Identify)?).await?;
         let key = match actor.key() {
-            Some(own) => self.store.api_keys(workspace.id).await?.into_iter().find(|key| key.id == own.id),
+            Some(own) => self
+                .store
+                .api_keys(workspace.id)
+                .await?
+                .into_iter()
+                .find(|key| key.id == own.id),
             None => None,
         };
-        Ok(Identity { user: self.user(actor.user).await?, workspace, role: actor.role(), key })
+        Ok(Identity {
+            user: self.user(actor.user).await?,
+            workspace,
+            role: actor.role(),
+            key,
+        })
     }
 
     /// A key sees only its own.
     pub async fn workspaces(&self, actor: &Actor) -> Result<Vec<(Workspace, Role)>> {
         let current = actor.may(Permission::ReadWorkspace)?;
         let mut workspaces = self.store.workspaces_of(actor.user).await?;
-        workspaces
-            .retain(|(workspace, _)| workspace.id == current || actor.may(Permission::ManageAccount).is_ok());
+        workspaces.retain(|(workspace, _)| {
+            workspace.id == current || actor.may(Permission::ManageAccount).is_ok()
+        });
         Ok(workspaces)
     }
 
     pub async fn create_workspace(&self, actor: &Actor, name: &str) -> Result<Workspace> {
         actor.may(Permission::ManageAccount)?;
         let name = Invalid::check_name("name", name)?;
-        let workspace =
-            Workspace { id: WorkspaceId(new_id()), name, is_personal: false, created_at: self.now() };
+        let workspace = Workspace {
+            id: WorkspaceId(new_id()),
+            name,
+            is_personal: false,
+            created_at: self.now(),
+        };
         let mut writer = self.store.write().await?;
         self.require_room_for_a_workspace(actor.user).await?;
         writer.insert_workspace(&workspace, actor.user).await?;
@@ -62,15 +77,26 @@ impl Service {
             json!({"name": {"from": before.name, "to": name}}),
             self.now(),
         ));
-        self.memory.commit(writer).await.map(|()| Workspace { name, ..before })
+        self.memory
+            .commit(writer)
+            .await
+            .map(|()| Workspace { name, ..before })
     }
 
     pub async fn members(&self, actor: &Actor) -> Result<Vec<(User, Role)>> {
-        Ok(self.store.members(actor.may(Permission::ReadWorkspace)?).await?)
+        Ok(self
+            .store
+            .members(actor.may(Permission::ReadWorkspace)?)
+            .await?)
     }
 
     /// An administrator can also add a user in this way, without an invitation.
-    pub async fn set_role(&self, actor: &Actor, account: Account<'_>, role: &str) -> Result<(User, Role)> {
+    pub async fn set_role(
+        &self,
+        actor: &Actor,
+        account: Account<'_>,
+        role: &str,
+    ) -> Result<(User, Role)> {
         let workspace = actor.may(Permission::GrantRoles)?;
         let role = Role::parse("role", role)?;
         let mut writer = self.store.write().await?;
@@ -95,8 +121,15 @@ impl Service {
             return Err(unverified_address("email", email).into());
         }
         match before {
-            Some(_) => writer.set_role(workspace, user.id, role, self.now()).await?,
-            None => self.add_member(&mut writer, workspace, user.id, role).await?,
+            Some(_) => {
+                writer
+                    .set_role(workspace, user.id, role, self.now())
+                    .await?
+            }
+            None => {
+                self.add_member(&mut writer, workspace, user.id, role)
+                    .await?
+            }
         }
         if role != Role::Owner {
             writer.pause_webhooks_of(user.id, Some(workspace)).await?;
@@ -110,10 +143,17 @@ impl Service {
     pub async fn remove_member(&self, actor: &Actor, account: Account<'_>) -> Result<()> {
         let user = self.account(account).await;
         let is_leaving = user.as_ref().is_ok_and(|user| user.id == actor.user);
-        let workspace =
-            actor.may(if is_leaving { Permission::LeaveWorkspace } else { Permission::ManageWorkspace })?;
+        let workspace = actor.may(if is_leaving {
+            Permission::LeaveWorkspace
+        } else {
+            Permission::ManageWorkspace
+        })?;
         let (user, mut writer) = (user?, self.store.write().await?);
-        if self.store.role(workspace, user.id).await?.ok_or(Error::NotFound(Refusal::UserNotFound))?
+        if self
+            .store
+            .role(workspace, user.id)
+            .await?
+            .ok_or(Error::NotFound(Refusal::UserNotFound))?
             == Role::Owner
         {
             self.require_another_owner(actor, workspace, &user).await?;
@@ -134,7 +174,9 @@ impl Service {
         self.require_shared(workspace).await?;
         self.require_room_for_a_workspace(user).await?;
         if self.store.members(workspace).await?.len() >= limits::ENTRIES_PER_WORKSPACE {
-            return Err(Error::LimitReached(Refusal::MemberLimit { limit: limits::ENTRIES_PER_WORKSPACE }));
+            return Err(Error::LimitReached(Refusal::MemberLimit {
+                limit: limits::ENTRIES_PER_WORKSPACE,
+            }));
         }
         Ok(writer.set_role(workspace, user, role, self.now()).await?)
     }
@@ -147,7 +189,10 @@ impl Service {
     }
 
     pub(crate) async fn workspace(&self, id: WorkspaceId) -> Result<Workspace> {
-        self.store.workspace(id).await?.ok_or(Error::NotFound(Refusal::WorkspaceNotFound))
+        self.store
+            .workspace(id)
+            .await?
+            .ok_or(Error::NotFound(Refusal::WorkspaceNotFound))
     }
 
     async fn require_another_owner(
@@ -175,7 +220,9 @@ impl Service {
 
     async fn require_room_for_a_workspace(&self, user: UserId) -> Result<()> {
         if self.store.workspaces_of(user).await?.len() >= limits::WORKSPACES_PER_USER {
-            return Err(Error::LimitReached(Refusal::WorkspaceLimit { limit: limits::WORKSPACES_PER_USER }));
+            return Err(Error::LimitReached(Refusal::WorkspaceLimit {
+                limit: limits::WORKSPACES_PER_USER,
+            }));
         }
         Ok(())
     }

@@ -60,21 +60,46 @@ impl Committer {
     ) -> Self {
         let (sender, jobs) = mpsc::channel(limits::WAITING_CREATES);
         tokio::spawn(
-            Worker { jobs, namer: Namer::new(supply, memory.clone()), memory, clock, inspection }.run(),
+            Worker {
+                jobs,
+                namer: Namer::new(supply, memory.clone()),
+                memory,
+                clock,
+                inspection,
+            }
+            .run(),
         );
-        Self { jobs: sender, memory: Arc::new(Semaphore::new(limits::WAITING_CREATE_BYTES)) }
+        Self {
+            jobs: sender,
+            memory: Arc::new(Semaphore::new(limits::WAITING_CREATE_BYTES)),
+        }
     }
 
-    pub(super) fn submit(&self, actor: Actor, links: Vec<Result<NewLink>>, reply: Reply) -> Result<()> {
+    pub(super) fn submit(
+        &self,
+        actor: Actor,
+        links: Vec<Result<NewLink>>,
+        reply: Reply,
+    ) -> Result<()> {
         let bytes = links.iter().map(|link| {
-            link.as_ref().map_or_else(|refusal| refusal.to_string().len(), |link| link.options.bytes())
+            link.as_ref().map_or_else(
+                |refusal| refusal.to_string().len(),
+                |link| link.options.bytes(),
+            )
         });
         let _memory = self
             .memory
             .clone()
             .try_acquire_many_owned(bytes.sum::<usize>() as u32)
             .map_err(|_| Error::Overloaded)?;
-        self.jobs.try_send(Job { actor, links, reply, _memory }).map_err(|_| Error::Overloaded)
+        self.jobs
+            .try_send(Job {
+                actor,
+                links,
+                reply,
+                _memory,
+            })
+            .map_err(|_| Error::Overloaded)
     }
 }
 
@@ -83,13 +108,18 @@ impl Worker {
         while let Some(first) = self.jobs.recv().await {
             let mut group = vec![first];
             match self.write(&mut group).await {
-                Ok(finished) => group.into_iter().zip(finished).for_each(|(job, done)| job.reply.send(done)),
+                Ok(finished) => group
+                    .into_iter()
+                    .zip(finished)
+                    .for_each(|(job, done)| job.reply.send(done)),
                 Err(error) => {
                     self.namer.supply.forget_lease();
                     // Those in the queue have waited just as long, and a second attempt would
                     // take them past their deadline.
                     group.extend(std::iter::from_fn(|| self.jobs.try_recv().ok()));
-                    group.into_iter().for_each(|job| job.reply.fail(error.clone()));
+                    group
+                        .into_iter()
+                        .for_each(|job| job.reply.fail(error.clone()));
                 }
             }
         }
@@ -107,24 +137,40 @@ impl Worker {
         // A client that has timed out will send its request again.
         group.retain(|job| !job.reply.is_abandoned());
         let now = self.clock.now();
-        let ids: Vec<_> =
-            group.iter().filter_map(|job| job.reply.recording()).map(|recording| recording.id).collect();
+        let ids: Vec<_> = group
+            .iter()
+            .filter_map(|job| job.reply.recording())
+            .map(|recording| recording.id)
+            .collect();
         let mut records = Records::load(&mut writer, &ids, now).await?;
         self.namer.reserve_ids(&mut writer, size).await?;
         let (proposals, mut claims) = self.propose(&mut writer, group).await?;
-        let keys: Vec<_> = group.iter().filter_map(|job| job.actor.key()).map(|key| key.id).collect();
+        let keys: Vec<_> = group
+            .iter()
+            .filter_map(|job| job.actor.key())
+            .map(|key| key.id)
+            .collect();
         claims.quotas = Quotas::load(&mut writer, &keys).await?;
 
         let mut finished = Vec::with_capacity(group.len());
         for (job, proposals) in group.iter().zip(proposals) {
             // Before any refusal: what was valid at first, such as an expiry, may not be now.
-            if let Some(answer) = job.reply.recording().and_then(|recording| records.replay(recording)) {
+            if let Some(answer) = job
+                .reply
+                .recording()
+                .and_then(|recording| records.replay(recording))
+            {
                 finished.push(Finished::Answer(answer));
                 continue;
             }
-            let (mut outcomes, made_before) = (Vec::with_capacity(proposals.len()), claims.links.len());
+            let (mut outcomes, made_before) =
+                (Vec::with_capacity(proposals.len()), claims.links.len());
             for proposal in proposals {
-                outcomes.push(self.namer.place(&mut writer, &mut claims, &job.actor, proposal, now).await?);
+                outcomes.push(
+                    self.namer
+                        .place(&mut writer, &mut claims, &job.actor, proposal, now)
+                        .await?,
+                );
             }
             self.audit_entry(&job.actor, &claims.links[made_before..], now)
                 .into_iter()
@@ -133,9 +179,14 @@ impl Worker {
             let mut refusals = outcomes.iter().filter_map(|outcome| outcome.as_ref().err());
             let over_quota = refusals.find(|error| matches!(error, Error::QuotaUsedUp(_)));
             finished.push(
-                match (over_quota.filter(|_| claims.links.len() == made_before), job.reply.recording()) {
+                match (
+                    over_quota.filter(|_| claims.links.len() == made_before),
+                    job.reply.recording(),
+                ) {
                     (Some(refusal), _) => Finished::Refused(refusal.clone()),
-                    (None, Some(recording)) => Finished::Answer(Ok(records.add(recording, &outcomes))),
+                    (None, Some(recording)) => {
+                        Finished::Answer(Ok(records.add(recording, &outcomes)))
+                    }
                     (None, None) => Finished::Outcomes(outcomes),
                 },
             );
@@ -153,21 +204,33 @@ impl Worker {
     async fn follow_up(&self, writer: &mut Writer, links: &[Link], now: Timestamp) -> Result<()> {
         if self.inspection.fetch_titles {
             let untitled = links.iter().filter(|link| link.options.title.is_none());
-            writer.schedule_inspections(&Vec::from_iter(untitled.map(|link| link.id)), now).await?;
+            writer
+                .schedule_inspections(&Vec::from_iter(untitled.map(|link| link.id)), now)
+                .await?;
         }
         let mut outbox = Outbox::open(writer, links.iter().map(|link| link.workspace), now).await?;
-        links.iter().for_each(|link| outbox.add_link(Event::LinkCreated, link, &self.memory.policy.get()));
+        links
+            .iter()
+            .for_each(|link| outbox.add_link(Event::LinkCreated, link, &self.memory.policy.get()));
         outbox.store(writer).await
     }
 
     /// One for a whole batch.
     fn audit_entry(&self, actor: &Actor, links: &[Link], now: Timestamp) -> Option<AuditEntry> {
         let policy = self.memory.policy.get();
-        let urls: Vec<_> = links.iter().map(|link| policy.domains.short_url(&link.name)).collect();
+        let urls: Vec<_> = links
+            .iter()
+            .map(|link| policy.domains.short_url(&link.name))
+            .collect();
         match &urls[..] {
             [] => None,
             [url] => Some(actor.did("link.create", url, json!({}), now)),
-            _ => Some(actor.did("link.create", format!("{} links", urls.len()), json!({"links": urls}), now)),
+            _ => Some(actor.did(
+                "link.create",
+                format!("{} links", urls.len()),
+                json!({"links": urls}),
+                now,
+            )),
         }
     }
 
@@ -222,7 +285,9 @@ impl Reply {
 
     fn send(self, finished: Finished) {
         match (self, finished) {
-            (Self::Outcomes(caller), Finished::Outcomes(outcomes)) => drop(caller.send(Ok(outcomes))),
+            (Self::Outcomes(caller), Finished::Outcomes(outcomes)) => {
+                drop(caller.send(Ok(outcomes)))
+            }
             (Self::Recorded(_, caller), Finished::Answer(answer)) => drop(caller.send(answer)),
             (reply, Finished::Refused(error)) => reply.fail(error),
             _ => debug_assert!(false, "only a job with a recording gets an answer"),

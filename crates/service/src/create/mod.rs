@@ -58,7 +58,12 @@ impl Service {
         retry: Retry<'_>,
     ) -> Result<Answer> {
         let (reply, answer) = oneshot::channel();
-        self.submit(actor, drafts, Reply::Recorded(self.recording(actor, retry)?, reply)).await?;
+        self.submit(
+            actor,
+            drafts,
+            Reply::Recorded(self.recording(actor, retry)?, reply),
+        )
+        .await?;
         answer.await.map_err(Error::internal)?
     }
 
@@ -70,12 +75,18 @@ impl Service {
     ) -> Result<()> {
         let workspace = actor.may(Permission::WriteLinks)?;
         check_batch_size(drafts.len())?;
-        let has_password =
-            |draft: &&LinkDraft| matches!(draft.options.guards.password, Some(Some(NewPassword::Typed(_))));
+        let has_password = |draft: &&LinkDraft| {
+            matches!(
+                draft.options.guards.password,
+                Some(Some(NewPassword::Typed(_)))
+            )
+        };
         if drafts.iter().flatten().filter(has_password).count() > limits::PASSWORDS_PER_BATCH {
             return Err(Invalid::new(
                 "links",
-                Refusal::TooManyPasswordsInBatch { limit: limits::PASSWORDS_PER_BATCH },
+                Refusal::TooManyPasswordsInBatch {
+                    limit: limits::PASSWORDS_PER_BATCH,
+                },
             )
             .into());
         }
@@ -83,8 +94,14 @@ impl Service {
         for draft in drafts {
             links.push(for_one_link(self.check_draft(workspace, draft).await)?);
         }
-        let candidates: Vec<_> =
-            links.iter().flatten().map(|link| Candidate { before: None, after: &link.options }).collect();
+        let candidates: Vec<_> = links
+            .iter()
+            .flatten()
+            .map(|link| Candidate {
+                before: None,
+                after: &link.options,
+            })
+            .collect();
         let refusals = self.screen(&candidates).await?;
         for (link, refusal) in links.iter_mut().filter(|link| link.is_ok()).zip(refusals) {
             refusal.into_iter().for_each(|refusal| *link = Err(refusal));
@@ -106,6 +123,8 @@ impl Service {
             Naming::Alias(code) => Some(Name::new(domain, code.clone(), link.naming.style())),
             _ => None,
         };
-        self.check_names(workspace, chosen.as_ref(), None, &link.options).await.map(|()| link)
+        self.check_names(workspace, chosen.as_ref(), None, &link.options)
+            .await
+            .map(|()| link)
     }
 }

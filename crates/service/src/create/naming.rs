@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use hoplet_domain::{Inspection, Link, LinkId, Name, NameKey, Naming, NewLink, is_reserved, secret_code};
+use hoplet_domain::{
+    Inspection, Link, LinkId, Name, NameKey, Naming, NewLink, is_reserved, secret_code,
+};
 use hoplet_store::Writer;
 use jiff::{SignedDuration, Timestamp};
 
@@ -36,7 +38,12 @@ pub(super) struct Claims {
 
 impl Namer {
     pub(super) fn new(supply: Supply, memory: Arc<Memory>) -> Self {
-        Self { supply, memory, last_created_at: Timestamp::MIN, last_id: 0 }
+        Self {
+            supply,
+            memory,
+            last_created_at: Timestamp::MIN,
+            last_id: 0,
+        }
     }
 
     pub(super) async fn reserve_ids(&mut self, writer: &mut Writer, count: usize) -> Result<()> {
@@ -78,7 +85,12 @@ impl Namer {
             Err(refusal) => return Ok(Err(refusal)),
         };
         if let Some(digest) = link.wanted_digest() {
-            let in_this_commit = || claims.by_digest.get(&digest).map(|index| claims.links[*index].clone());
+            let in_this_commit = || {
+                claims
+                    .by_digest
+                    .get(&digest)
+                    .map(|index| claims.links[*index].clone())
+            };
             let mut stored = writer.reusable_links(&digest).await?.into_iter();
             if let Some(link) = stored
                 .find(|link| self.memory.policy.get().ban_on_link(link).is_none())
@@ -95,7 +107,12 @@ impl Namer {
             name = self.propose(writer, &link, now).await?;
             claims.look_up(writer, &[name.key()]).await?;
         }
-        if let Some(taken) = link.options.aliases.iter().find(|alias| claims.clashes(alias)) {
+        if let Some(taken) = link
+            .options
+            .aliases
+            .iter()
+            .find(|alias| claims.clashes(alias))
+        {
             return Ok(Err(Error::alias_taken("aliases", &taken.code)));
         }
         if let Err(refusal) = claims.quotas.charge(actor, now) {
@@ -122,14 +139,20 @@ impl Namer {
             inspection: Inspection::default(),
         };
         claims.add(link.clone());
-        Ok(Ok(Created { link, reused: false }))
+        Ok(Ok(Created {
+            link,
+            reused: false,
+        }))
     }
 }
 
 impl Claims {
     pub(super) async fn look_up(&mut self, writer: &mut Writer, keys: &[NameKey]) -> Result<()> {
         for (key, holders) in writer.holders(keys).await? {
-            self.taken.entry(key).or_default().extend(holders.iter().map(|holder| holder.name().clone()));
+            self.taken
+                .entry(key)
+                .or_default()
+                .extend(holders.iter().map(|holder| holder.name().clone()));
         }
         Ok(())
     }
@@ -138,11 +161,14 @@ impl Claims {
     /// visitors who were reaching the old one, or who mistyped it.
     fn clashes(&self, name: &Name) -> bool {
         let clashes = |taken: &Name| taken.code == name.code || taken.any_case || name.any_case;
-        self.taken.get(&name.key()).is_some_and(|taken| taken.iter().any(clashes))
+        self.taken
+            .get(&name.key())
+            .is_some_and(|taken| taken.iter().any(clashes))
     }
 
     fn add(&mut self, link: Link) {
-        link.names().for_each(|name| self.taken.entry(name.key()).or_default().push(name.clone()));
+        link.names()
+            .for_each(|name| self.taken.entry(name.key()).or_default().push(name.clone()));
         if let Some(digest) = link.reuse_digest() {
             self.by_digest.entry(digest).or_insert(self.links.len());
         }

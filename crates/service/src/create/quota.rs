@@ -18,13 +18,25 @@ pub(crate) struct Quotas {
 
 impl Quotas {
     pub(crate) async fn load(writer: &mut Writer, keys: &[KeyId]) -> Result<Self> {
-        let stored = if keys.is_empty() { Vec::new() } else { writer.key_usage(keys).await? };
-        Ok(Self { stored: stored.into_iter().collect(), charged: HashMap::new() })
+        let stored = if keys.is_empty() {
+            Vec::new()
+        } else {
+            writer.key_usage(keys).await?
+        };
+        Ok(Self {
+            stored: stored.into_iter().collect(),
+            charged: HashMap::new(),
+        })
     }
 
     pub(crate) fn charge(&mut self, actor: &Actor, now: Timestamp) -> Result<()> {
-        let Some(key) = actor.key() else { return Ok(()) };
-        let stored = self.stored.get(&key.id).ok_or(Error::Unauthenticated(Refusal::KeyRevoked))?;
+        let Some(key) = actor.key() else {
+            return Ok(());
+        };
+        let stored = self
+            .stored
+            .get(&key.id)
+            .ok_or(Error::Unauthenticated(Refusal::KeyRevoked))?;
         let usage = self.charged.entry(key.id).or_insert(*stored);
         if let Some(limit) = key.quota.filter(|quota| usage.links_at(now) >= *quota) {
             return Err(Error::QuotaUsedUp(Allowance {
@@ -46,7 +58,14 @@ impl Quotas {
 }
 
 fn seconds_to_next_month(now: Timestamp) -> u64 {
-    let first = Offset::UTC.to_datetime(now).date().last_of_month().tomorrow();
-    let start = first.ok().and_then(|day| Offset::UTC.to_timestamp(day.into()).ok()).unwrap_or(now);
+    let first = Offset::UTC
+        .to_datetime(now)
+        .date()
+        .last_of_month()
+        .tomorrow();
+    let start = first
+        .ok()
+        .and_then(|day| Offset::UTC.to_timestamp(day.into()).ok())
+        .unwrap_or(now);
     (start.as_second() - now.as_second()).unsigned_abs()
 }

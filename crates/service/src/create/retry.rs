@@ -37,7 +37,9 @@ impl Service {
         if !(1..=limits::IDEMPOTENCY_KEY_BYTES).contains(&retry.key.len()) {
             return Err(Invalid::new(
                 "Idempotency-Key",
-                Refusal::IdempotencyKeyLength { limit: limits::IDEMPOTENCY_KEY_BYTES },
+                Refusal::IdempotencyKeyLength {
+                    limit: limits::IDEMPOTENCY_KEY_BYTES,
+                },
             )
             .into());
         }
@@ -50,7 +52,10 @@ impl Service {
             retry.route
         );
         Ok(Recording {
-            id: self.keyed_hash("hoplet idempotency id", &[scope.as_bytes(), retry.key].concat()),
+            id: self.keyed_hash(
+                "hoplet idempotency id",
+                &[scope.as_bytes(), retry.key].concat(),
+            ),
             // Keyed, as a body may hold a secret that a plain hash would let someone guess.
             fingerprint: self.keyed_hash("hoplet idempotency body", retry.body),
             render: retry.render,
@@ -65,14 +70,28 @@ pub(super) struct Records {
 }
 
 impl Records {
-    pub(super) async fn load(writer: &mut Writer, ids: &[[u8; 32]], now: Timestamp) -> Result<Self> {
-        Ok(Self { stored: writer.idempotency_records(ids, now).await?, added: HashMap::new() })
+    pub(super) async fn load(
+        writer: &mut Writer,
+        ids: &[[u8; 32]],
+        now: Timestamp,
+    ) -> Result<Self> {
+        Ok(Self {
+            stored: writer.idempotency_records(ids, now).await?,
+            added: HashMap::new(),
+        })
     }
 
     pub(super) fn replay(&self, recording: &Recording) -> Option<Result<Answer>> {
-        let first = self.stored.get(&recording.id).or_else(|| self.added.get(&recording.id))?;
+        let first = self
+            .stored
+            .get(&recording.id)
+            .or_else(|| self.added.get(&recording.id))?;
         Some(if first.fingerprint == recording.fingerprint {
-            Ok(Answer { status: first.status, body: first.body.clone(), replayed: true })
+            Ok(Answer {
+                status: first.status,
+                body: first.body.clone(),
+                replayed: true,
+            })
         } else {
             Err(Error::IdempotencyKeyReused)
         })
@@ -80,12 +99,22 @@ impl Records {
 
     pub(super) fn add(&mut self, recording: &Recording, outcomes: &[Result<Created>]) -> Answer {
         let (status, body) = (recording.render)(outcomes);
-        let record = IdempotencyRecord { fingerprint: recording.fingerprint, status, body: body.clone() };
+        let record = IdempotencyRecord {
+            fingerprint: recording.fingerprint,
+            status,
+            body: body.clone(),
+        };
         self.added.insert(recording.id, record);
-        Answer { status, body, replayed: false }
+        Answer {
+            status,
+            body,
+            replayed: false,
+        }
     }
 
     pub(super) async fn store(self, writer: &mut Writer, now: Timestamp) -> Result<()> {
-        Ok(writer.insert_idempotency_records(&self.added, now + limits::IDEMPOTENCY_LIFETIME).await?)
+        Ok(writer
+            .insert_idempotency_records(&self.added, now + limits::IDEMPOTENCY_LIFETIME)
+            .await?)
     }
 }

@@ -39,7 +39,14 @@ pub(crate) struct Supply {
 impl Supply {
     pub(crate) fn new(source: CodeSource, generator: CodeGenerator) -> Self {
         let node_number = rand::random_range(0..1 << NODE_BITS);
-        Self { source, generator, numbers: 0..0, numbers_drawn_at: Timestamp::MIN, node_number, ticks: 0..0 }
+        Self {
+            source,
+            generator,
+            numbers: 0..0,
+            numbers_drawn_at: Timestamp::MIN,
+            node_number,
+            ticks: 0..0,
+        }
     }
 
     /// A lease that was taken in a commit that was rolled back will be given to someone else.
@@ -69,7 +76,9 @@ impl Supply {
 
     pub(super) fn readable(&mut self, now: Timestamp) -> Result<Code> {
         let number = self.next_number(now)?;
-        self.generator.readable(number).ok_or(Error::Unavailable(Refusal::CodesExhausted))
+        self.generator
+            .readable(number)
+            .ok_or(Error::Unavailable(Refusal::CodesExhausted))
     }
 
     /// A range grows old, as the snapshot of a virtual machine brings its memory back too.
@@ -80,7 +89,9 @@ impl Supply {
             self.numbers = start as u64..SHORT_CODES;
             self.numbers_drawn_at = now;
         }
-        self.numbers.next().ok_or(Error::Unavailable(Refusal::CodesExhausted))
+        self.numbers
+            .next()
+            .ok_or(Error::Unavailable(Refusal::CodesExhausted))
     }
 
     /// A node number is leased for a stretch of time, and stretches never overlap.
@@ -88,10 +99,15 @@ impl Supply {
         let tick = |time: Timestamp| (time.as_millisecond().max(0) as u64) << SEQUENCE_BITS;
         self.ticks.start = self.ticks.start.max(tick(now));
         if self.ticks.is_empty() {
-            let stretch = writer.lease_node_number(self.node_number, now, limits::SNOWFLAKE_LEASE).await?;
+            let stretch = writer
+                .lease_node_number(self.node_number, now, limits::SNOWFLAKE_LEASE)
+                .await?;
             self.ticks = tick(stretch.start)..tick(stretch.end);
         }
-        let tick = self.ticks.next().ok_or(Error::Unavailable(Refusal::CodesExhausted))?;
+        let tick = self
+            .ticks
+            .next()
+            .ok_or(Error::Unavailable(Refusal::CodesExhausted))?;
         let (milliseconds, sequence) = (tick >> SEQUENCE_BITS, tick % (1 << SEQUENCE_BITS));
         Ok((milliseconds << NODE_BITS | self.node_number) << SEQUENCE_BITS | sequence)
     }
@@ -117,6 +133,11 @@ mod tests {
         supply.leave_range();
         let second = supply.next_number(now).unwrap();
         assert_ne!(second, first + 2);
-        assert_ne!(supply.next_number(now + 2 * limits::CODE_RANGE_LIFETIME).unwrap(), second + 1);
+        assert_ne!(
+            supply
+                .next_number(now + 2 * limits::CODE_RANGE_LIFETIME)
+                .unwrap(),
+            second + 1
+        );
     }
 }

@@ -1,9 +1,9 @@
 //! All that can be told of a row without the database.
 
 use hoplet_domain::{
-    Code, CodeStyle, Destination, Inspection, Invalid, Link, LinkContext, LinkId, LinkOptions, Name,
-    NewPassword, Refusal, Schemes, UserId, WorkspaceId, limits, parse_alias, parse_published_code,
-    stored_precision,
+    Code, CodeStyle, Destination, Inspection, Invalid, Link, LinkContext, LinkId, LinkOptions,
+    Name, NewPassword, Refusal, Schemes, UserId, WorkspaceId, limits, parse_alias,
+    parse_published_code, stored_precision,
 };
 use hoplet_formats::{Address, Incoming, Row, Unfit};
 use jiff::{SignedDuration, Timestamp};
@@ -40,17 +40,41 @@ pub(super) struct Arrival {
 }
 
 impl Checker {
-    pub(super) fn new(service: &Service, actor: &Actor, workspace: WorkspaceId, hosts: Hosts) -> Self {
-        let (is_administrator, schemes) =
-            (actor.may(Permission::Administer).is_ok(), service.config.schemes.clone());
-        Self { hosts, now: service.now(), workspace, user: actor.user, is_administrator, schemes }
+    pub(super) fn new(
+        service: &Service,
+        actor: &Actor,
+        workspace: WorkspaceId,
+        hosts: Hosts,
+    ) -> Self {
+        let (is_administrator, schemes) = (
+            actor.may(Permission::Administer).is_ok(),
+            service.config.schemes.clone(),
+        );
+        Self {
+            hosts,
+            now: service.now(),
+            workspace,
+            user: actor.user,
+            is_administrator,
+            schemes,
+        }
     }
 
     pub(super) fn check(&self, Row { line, label, link }: Row) -> Checked {
-        let report = RowReport { line, source: label, fate: Fate::Imported, short_url: None, reason: None };
-        let mut checked = Checked { report, arrival: None };
+        let report = RowReport {
+            line,
+            source: label,
+            fate: Fate::Imported,
+            short_url: None,
+            reason: None,
+        };
+        let mut checked = Checked {
+            report,
+            arrival: None,
+        };
         match link.and_then(|link| {
-            self.arrival(link, &mut checked).map_err(|invalid| Unfit::Refused(invalid.to_string()))
+            self.arrival(link, &mut checked)
+                .map_err(|invalid| Unfit::Refused(invalid.to_string()))
         }) {
             Ok(arrival) => checked.arrival = Some(Box::new(arrival)),
             Err(Unfit::Skipped(reason)) => checked.end(Fate::Skipped, reason),
@@ -69,15 +93,18 @@ impl Checker {
         for address in &incoming.addresses {
             match self.name(address) {
                 Ok(name)
-                    if names
-                        .iter()
-                        .all(|earlier| (earlier.domain, &earlier.code) != (name.domain, &name.code)) =>
+                    if names.iter().all(|earlier| {
+                        (earlier.domain, &earlier.code) != (name.domain, &name.code)
+                    }) =>
                 {
                     names.push(name)
                 }
                 Ok(_) => {}
                 Err(invalid) => {
-                    lost = Some(Invalid::new(format!("the address {:?}", address.path), invalid.refusal))
+                    lost = Some(Invalid::new(
+                        format!("the address {:?}", address.path),
+                        invalid.refusal,
+                    ))
                 }
             }
         }
@@ -89,14 +116,27 @@ impl Checker {
             incoming.changes.guards.password = None;
             incoming.make_private();
         }
-        let (domain, now) = (names.first().map_or(self.hosts.usual(), |name| name.domain), self.now);
+        let (domain, now) = (
+            names.first().map_or(self.hosts.usual(), |name| name.domain),
+            self.now,
+        );
         let domains = &self.hosts.policy.domains;
-        domains.get(domain).require_open_to(self.workspace, "domain")?;
-        let context = LinkContext { workspace: self.workspace, domain, domains, schemes: &self.schemes, now };
-        let mut options =
-            LinkOptions::new(Destination::trusted(String::new())).changed(incoming.changes, context)?;
-        (options.expires_at, options.active_from) =
-            (incoming.expires_at.map(stored_precision), incoming.active_from.map(stored_precision));
+        domains
+            .get(domain)
+            .require_open_to(self.workspace, "domain")?;
+        let context = LinkContext {
+            workspace: self.workspace,
+            domain,
+            domains,
+            schemes: &self.schemes,
+            now,
+        };
+        let mut options = LinkOptions::new(Destination::trusted(String::new()))
+            .changed(incoming.changes, context)?;
+        (options.expires_at, options.active_from) = (
+            incoming.expires_at.map(stored_precision),
+            incoming.active_from.map(stored_precision),
+        );
 
         let (clicks, bots) = incoming.totals.unwrap_or_default();
         let link = Link {
@@ -113,13 +153,18 @@ impl Checker {
             author: self.user,
             // Distinct times keep the rows in their order.
             created_at: stored_precision(
-                incoming.created_at.unwrap_or(now + SignedDuration::from_micros(checked.report.line as i64)),
+                incoming
+                    .created_at
+                    .unwrap_or(now + SignedDuration::from_micros(checked.report.line as i64)),
             ),
             updated_at: stored_precision(now),
             deleted_at: incoming
                 .deleted_at
                 .map(|time| stored_precision(time.min(now)))
-                .or(incoming.closed_because.as_ref().map(|_| stored_precision(now))),
+                .or(incoming
+                    .closed_because
+                    .as_ref()
+                    .map(|_| stored_precision(now))),
             clicks,
             bots,
             uses: incoming.uses,
@@ -141,7 +186,12 @@ impl Checker {
             .map(String::clone)
             .chain(lost.as_ref().map(Invalid::to_string))
             .for_each(|note| checked.note(note));
-        Ok(Arrival { link, names, has_totals: incoming.totals.is_some(), has_lost_a_name: lost.is_some() })
+        Ok(Arrival {
+            link,
+            names,
+            has_totals: incoming.totals.is_some(),
+            has_lost_a_name: lost.is_some(),
+        })
     }
 
     pub(super) fn name(&self, address: &Address) -> Result<Name, Invalid> {
@@ -152,7 +202,11 @@ impl Checker {
         } else {
             parse_alias(text, domain.id)
         };
-        Ok(Name { domain: domain.id, code: code?, any_case: address.any_case })
+        Ok(Name {
+            domain: domain.id,
+            code: code?,
+            any_case: address.any_case,
+        })
     }
 }
 
@@ -165,13 +219,26 @@ impl Checked {
     }
 
     pub(super) fn note(&mut self, note: impl std::fmt::Display) {
-        let earlier = self.report.reason.take().map(|earlier| earlier + "; ").unwrap_or_default();
-        self.report.reason =
-            Some(format!("{earlier}{note}").chars().take(limits::IMPORT_NOTE_CHARS).collect());
+        let earlier = self
+            .report
+            .reason
+            .take()
+            .map(|earlier| earlier + "; ")
+            .unwrap_or_default();
+        self.report.reason = Some(
+            format!("{earlier}{note}")
+                .chars()
+                .take(limits::IMPORT_NOTE_CHARS)
+                .collect(),
+        );
     }
 
     pub(super) fn bytes(&self) -> usize {
         let reason_bytes = self.report.reason.as_ref().map_or(0, String::len);
-        reason_bytes + self.arrival.as_ref().map_or(0, |arrival| arrival.link.options.bytes())
+        reason_bytes
+            + self
+                .arrival
+                .as_ref()
+                .map_or(0, |arrival| arrival.link.options.bytes())
     }
 }

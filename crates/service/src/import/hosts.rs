@@ -30,8 +30,10 @@ impl Service {
     ) -> Result<Hosts> {
         let workspace = actor.may(Permission::ReadLinks)?;
         let chosen = request.domain.as_deref();
-        let sites =
-            chosen.map_or_else(|| source.sites.iter().map(String::as_str).collect(), |domain| vec![domain]);
+        let sites = chosen.map_or_else(
+            || source.sites.iter().map(String::as_str).collect(),
+            |domain| vec![domain],
+        );
         let mut new_domains: Vec<Domain> = Vec::new();
         let mut hosts_of_sites = Vec::new();
         for site in sites {
@@ -60,12 +62,16 @@ impl Service {
             hosts_of_sites.push((site, host));
         }
         if request.mode != ImportMode::Verify && !new_domains.is_empty() {
-            summary.new_domains = new_domains.iter().map(|domain| domain.url.host().to_owned()).collect();
+            summary.new_domains = new_domains
+                .iter()
+                .map(|domain| domain.url.host().to_owned())
+                .collect();
             require_consent(actor, request, &summary.new_domains)?;
         }
         if request.mode == ImportMode::Import {
             for domain in new_domains.drain(..) {
-                self.add_domain(actor, &domain.url.to_string(), DomainChanges::default()).await?;
+                self.add_domain(actor, &domain.url.to_string(), DomainChanges::default())
+                    .await?;
             }
         }
         let policy = self.policy().with_domains(new_domains);
@@ -74,16 +80,34 @@ impl Service {
             by_site.insert(site.to_owned(), policy.domains.find(Some(&host))?.id);
         }
         let chosen = chosen.map(|site| by_site[site]);
-        Ok(Hosts { policy, by_site, chosen })
+        Ok(Hosts {
+            policy,
+            by_site,
+            chosen,
+        })
     }
 }
 
-fn require_consent(actor: &Actor, request: &ImportRequest, new_hosts: &[String]) -> Result<(), Invalid> {
+fn require_consent(
+    actor: &Actor,
+    request: &ImportRequest,
+    new_hosts: &[String],
+) -> Result<(), Invalid> {
     if actor.may(Permission::Administer).is_err() {
-        return Err(Invalid::new("domain", Refusal::ImportOnUnknownDomain { given: new_hosts[0].clone() }));
+        return Err(Invalid::new(
+            "domain",
+            Refusal::ImportOnUnknownDomain {
+                given: new_hosts[0].clone(),
+            },
+        ));
     }
     if request.mode == ImportMode::Import && !request.may_add_domains {
-        return Err(Invalid::new("addDomains", Refusal::ImportAddsDomains { hosts: new_hosts.join(", ") }));
+        return Err(Invalid::new(
+            "addDomains",
+            Refusal::ImportAddsDomains {
+                hosts: new_hosts.join(", "),
+            },
+        ));
     }
     Ok(())
 }
@@ -98,15 +122,29 @@ impl Hosts {
         &self,
         Address { site, path, .. }: &'a Address,
     ) -> Result<(&Domain, &'a str), Invalid> {
-        let own = site.as_ref().and_then(|site| self.by_site.get(site)).filter(|_| self.chosen.is_none());
-        let domain = self.policy.domains.get(own.copied().unwrap_or(self.usual()));
-        let base = percent_decode_str(domain.url.base_path().trim_start_matches('/')).decode_utf8_lossy();
-        match path.strip_prefix(&*base).and_then(|rest| rest.strip_prefix('/')).filter(|_| site.is_some()) {
+        let own = site
+            .as_ref()
+            .and_then(|site| self.by_site.get(site))
+            .filter(|_| self.chosen.is_none());
+        let domain = self
+            .policy
+            .domains
+            .get(own.copied().unwrap_or(self.usual()));
+        let base =
+            percent_decode_str(domain.url.base_path().trim_start_matches('/')).decode_utf8_lossy();
+        match path
+            .strip_prefix(&*base)
+            .and_then(|rest| rest.strip_prefix('/'))
+            .filter(|_| site.is_some())
+        {
             Some(code) => Ok((domain, code)),
             None if base.is_empty() || own.is_none() => Ok((domain, path)),
-            None => {
-                Err(Invalid::new("alias", Refusal::ImportOutsideBasePath { base: domain.url.to_string() }))
-            }
+            None => Err(Invalid::new(
+                "alias",
+                Refusal::ImportOutsideBasePath {
+                    base: domain.url.to_string(),
+                },
+            )),
         }
     }
 }

@@ -19,22 +19,38 @@ impl Import<'_> {
         geoip_files: Vec<PathBuf>,
         mut tell: impl FnMut(ImportProgress<'_>) -> Result<()>,
     ) -> Result<u64> {
-        let (service, domain, rows) = (self.service, self.checker.hosts.usual(), source.logged_clicks);
-        let config = EnrichConfig { visitor_key: service.visitor_key(), geoip_files, store_addresses: false };
+        let (service, domain, rows) = (
+            self.service,
+            self.checker.hosts.usual(),
+            source.logged_clicks,
+        );
+        let config = EnrichConfig {
+            visitor_key: service.visitor_key(),
+            geoip_files,
+            store_addresses: false,
+        };
         let (mut importer, mut done, mut added) = (service.clicks.log_importer(config), 0, 0);
-        let bytes = |click: &LoggedClick| click.code.len() + click.user_agent.len() + click.referrer.len();
+        let bytes =
+            |click: &LoggedClick| click.code.len() + click.user_agent.len() + click.referrer.len();
         let (mut messages, reader) = read_ahead(bytes, move |send| source.read_clicks(send));
-        while let Some(chunk) = next_chunk(&mut messages, limits::IMPORT_BATCH_CLICKS, bytes).await {
+        while let Some(chunk) = next_chunk(&mut messages, limits::IMPORT_BATCH_CLICKS, bytes).await
+        {
             let code_of = |click: &LoggedClick| {
                 Code::parse(&click.code).filter(|_| !self.disowned.contains(&hash(&click.code)))
             };
             let holders = service
                 .store
-                .holders_of(&Vec::from_iter(chunk.iter().filter_map(code_of).map(|code| code.key(domain))))
+                .holders_of(&Vec::from_iter(
+                    chunk
+                        .iter()
+                        .filter_map(code_of)
+                        .map(|code| code.key(domain)),
+                ))
                 .await?;
             let mut clicks = Vec::new();
-            for click in
-                chunk.iter().filter(|click| (Timestamp::UNIX_EPOCH..=self.checker.now).contains(&click.at))
+            for click in chunk
+                .iter()
+                .filter(|click| (Timestamp::UNIX_EPOCH..=self.checker.now).contains(&click.at))
             {
                 let Some(code) = code_of(click) else { continue };
                 let is_own = |name: &Name| name.code == code;
@@ -56,7 +72,11 @@ impl Import<'_> {
                     ..Visitor::default()
                 };
                 let hit = Hit {
-                    owner: Owner { workspace: self.workspace, domain, link: link.id },
+                    owner: Owner {
+                        workspace: self.workspace,
+                        domain,
+                        link: link.id,
+                    },
                     at: click.at.as_millisecond(),
                     nonce: click.number as u32,
                     is_private: false,
@@ -64,7 +84,11 @@ impl Import<'_> {
                     variant: None,
                     visitor: visitor.cut_to_limits(),
                 };
-                clicks.push(ImportedClick { number: click.number, hit, country: click.country.as_deref() });
+                clicks.push(ImportedClick {
+                    number: click.number,
+                    hit,
+                    country: click.country.as_deref(),
+                });
             }
             added += importer.add(clicks).await?;
             service.clicks.roll_up_if_due(0, service.now()).await?;

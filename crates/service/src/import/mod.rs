@@ -103,7 +103,9 @@ impl Service {
             tell(progress).map_err(|cause| {
                 Error::from(Invalid::new(
                     "file",
-                    Refusal::ImportReportUnwritable { cause: cause.to_string() },
+                    Refusal::ImportReportUnwritable {
+                        cause: cause.to_string(),
+                    },
                 ))
             })
         };
@@ -114,7 +116,9 @@ impl Service {
             notes: source.notes.clone(),
             ..ImportSummary::default()
         };
-        let hosts = self.prepare_hosts(actor, &source, &request, &mut summary).await?;
+        let hosts = self
+            .prepare_hosts(actor, &source, &request, &mut summary)
+            .await?;
         let checker = Arc::new(Checker::new(self, actor, workspace, hosts));
         let (rehearsed, disowned) = Default::default();
         let mut import = Import {
@@ -129,8 +133,9 @@ impl Service {
         };
 
         let (reading, checker) = (source.clone(), import.checker.clone());
-        let (mut rows, reader) =
-            read_ahead(Checked::bytes, move |send| reading.read_links(|row| send(checker.check(row))));
+        let (mut rows, reader) = read_ahead(Checked::bytes, move |send| {
+            reading.read_links(|row| send(checker.check(row)))
+        });
         let mut most_rows = ROWS_PER_MESSAGE;
         while let Some(chunk) = next_chunk(&mut rows, most_rows, Checked::bytes).await {
             let started = Instant::now();
@@ -172,7 +177,9 @@ fn read_ahead<T: Send + 'static>(
     let (sender, receiver) = mpsc::channel(WAITING_MESSAGES);
     let reading = spawn_blocking(move || {
         let send = |message| {
-            sender.blocking_send(message).map_err(|_| Invalid::new("file", Refusal::ReadingStopped))
+            sender
+                .blocking_send(message)
+                .map_err(|_| Invalid::new("file", Refusal::ReadingStopped))
         };
         let mut message = Vec::new();
         let mut bytes = 0;
@@ -207,7 +214,9 @@ async fn next_chunk<T>(
 }
 
 async fn joined<T>(work: JoinHandle<Result<T, Invalid>>) -> Result<T> {
-    Ok(work.await.unwrap_or_else(|_| Err(Invalid::new("file", Refusal::FileDamaged)))?)
+    Ok(work
+        .await
+        .unwrap_or_else(|_| Err(Invalid::new("file", Refusal::FileDamaged)))?)
 }
 
 /// For what is only remembered while one import runs.

@@ -30,7 +30,14 @@ pub(super) enum Standing {
 
 impl Names {
     pub(super) fn add_holders(&mut self, holders: HashMap<NameKey, Vec<Holder>>) {
-        for Holder { name, id, workspace, link, .. } in holders.into_values().flatten() {
+        for Holder {
+            name,
+            id,
+            workspace,
+            link,
+            ..
+        } in holders.into_values().flatten()
+        {
             let (destination, is_closed) = (
                 link.as_ref().map(|link| hash(link.options.url.as_str())),
                 link.as_deref().is_none_or(Link::is_closed),
@@ -60,15 +67,26 @@ impl Names {
         !self.0.contains_key(&name.key())
     }
 
-    pub(super) fn standing(&self, name: &Name, workspace: WorkspaceId, url: &Destination) -> Standing {
+    pub(super) fn standing(
+        &self,
+        name: &Name,
+        workspace: WorkspaceId,
+        url: &Destination,
+    ) -> Standing {
         let spellings = self.0.get(&name.key()).map_or(&[][..], Vec::as_slice);
         let exact = spellings.iter().find(|held| held.name.code == name.code);
         let is_foreign = |held: &Held| held.workspace != workspace;
         match exact.or_else(|| spellings.iter().find(|held| held.name.any_case)) {
             Some(held) if is_foreign(held) => Standing::Taken("by another workspace"),
-            Some(held) if held.destination == Some(hash(url.as_str())) => Standing::Present(held.clone()),
-            Some(held) if exact.is_none() && held.destination.is_some() => Standing::Free(Some(held.clone())),
-            Some(held) if held.destination.is_some() => Standing::Taken("by a link that leads elsewhere"),
+            Some(held) if held.destination == Some(hash(url.as_str())) => {
+                Standing::Present(held.clone())
+            }
+            Some(held) if exact.is_none() && held.destination.is_some() => {
+                Standing::Free(Some(held.clone()))
+            }
+            Some(held) if held.destination.is_some() => {
+                Standing::Taken("by a link that leads elsewhere")
+            }
             Some(_) => Standing::Taken("by a link that is gone"),
             None => Standing::Free(None),
         }

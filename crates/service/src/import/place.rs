@@ -33,10 +33,16 @@ impl Import<'_> {
     pub(super) async fn place(&mut self, mut rows: Vec<Checked>) -> Result<Vec<RowReport>> {
         self.screen(&mut rows).await?;
         let store = &self.service.store;
-        let mut writer = if self.mode == ImportMode::Import { Some(store.write().await?) } else { None };
+        let mut writer = if self.mode == ImportMode::Import {
+            Some(store.write().await?)
+        } else {
+            None
+        };
         let mut commit = self.look_up(&mut rows, writer.as_mut()).await?;
         for row in &mut rows {
-            let Some(arrival) = row.arrival.take() else { continue };
+            let Some(arrival) = row.arrival.take() else {
+                continue;
+            };
             match arrival.link.name.code.as_str() {
                 "" => self.place_named(&mut commit, row, *arrival),
                 _ => self.place_nameless(&mut commit, row, *arrival).await?,
@@ -49,8 +55,13 @@ impl Import<'_> {
                     let keys = link
                         .names()
                         .map(|name| hash((name.domain, &name.code)))
-                        .chain(link.reuse_digest().filter(|_| link.style == CodeStyle::Short).map(hash));
-                    self.rehearsed.extend(keys.map(|key| (key, hash(link.options.url.as_str()))));
+                        .chain(
+                            link.reuse_digest()
+                                .filter(|_| link.style == CodeStyle::Short)
+                                .map(hash),
+                        );
+                    self.rehearsed
+                        .extend(keys.map(|key| (key, hash(link.options.url.as_str()))));
                 }
             }
         }
@@ -60,16 +71,28 @@ impl Import<'_> {
     async fn screen(&self, rows: &mut [Checked]) -> Result<()> {
         let service = self.service;
         for row in rows.iter_mut() {
-            let Some(Arrival { link, names, .. }) = row.arrival.as_deref_mut() else { continue };
+            let Some(Arrival { link, names, .. }) = row.arrival.as_deref_mut() else {
+                continue;
+            };
             let (mut outcome, options) = (Ok(()), &mut link.options);
             for name in names.iter() {
-                outcome = outcome
-                    .and(for_one_link(service.check_names(self.workspace, Some(name), None, options).await)?);
+                outcome = outcome.and(for_one_link(
+                    service
+                        .check_names(self.workspace, Some(name), None, options)
+                        .await,
+                )?);
             }
             let mut unknown = Vec::new();
-            if let Some(allowed) = options.guards.allowed_users.as_mut().filter(|allowed| !allowed.is_empty())
+            if let Some(allowed) = options
+                .guards
+                .allowed_users
+                .as_mut()
+                .filter(|allowed| !allowed.is_empty())
             {
-                let known = service.store.known_emails(&Vec::from_iter(allowed.iter())).await?;
+                let known = service
+                    .store
+                    .known_emails(&Vec::from_iter(allowed.iter()))
+                    .await?;
                 unknown.extend(allowed.extract_if(.., |email| known.get(email) != Some(&true)));
             }
             // The service does not know the domains that a dry run would add.
@@ -77,19 +100,35 @@ impl Import<'_> {
                 .then(|| self.checker.hosts.policy.objection_to(&options.url))
                 .flatten();
             unknown.iter().for_each(|email| {
-                row.note(format!("{email} has no verified account here, and is not let in"))
+                row.note(format!(
+                    "{email} has no verified account here, and is not let in"
+                ))
             });
-            outcome.err().into_iter().for_each(|refusal| row.end(Fate::Taken, refusal));
-            objection.into_iter().for_each(|reason| row.end(Fate::Refused, format!("url: {reason}")));
+            outcome
+                .err()
+                .into_iter()
+                .for_each(|refusal| row.end(Fate::Taken, refusal));
+            objection
+                .into_iter()
+                .for_each(|reason| row.end(Fate::Refused, format!("url: {reason}")));
         }
         for rows in rows.chunks_mut(limits::BATCH_LINKS) {
             let candidates = rows
                 .iter()
                 .flat_map(|row| &row.arrival)
-                .map(|arrival| Candidate { before: None, after: &arrival.link.options });
+                .map(|arrival| Candidate {
+                    before: None,
+                    after: &arrival.link.options,
+                });
             let refusals = service.screen(&Vec::from_iter(candidates)).await?;
-            for (row, refusal) in rows.iter_mut().filter(|row| row.arrival.is_some()).zip(refusals) {
-                refusal.into_iter().for_each(|refusal| row.end(Fate::Refused, refusal));
+            for (row, refusal) in rows
+                .iter_mut()
+                .filter(|row| row.arrival.is_some())
+                .zip(refusals)
+            {
+                refusal
+                    .into_iter()
+                    .for_each(|refusal| row.end(Fate::Refused, refusal));
             }
         }
         Ok(())
@@ -97,9 +136,15 @@ impl Import<'_> {
 
     /// Also proposes a code for each row that has none.
     async fn look_up(&self, rows: &mut [Checked], writer: Option<&mut Writer>) -> Result<Commit> {
-        let (store, mut commit, mut keys, mut digests) =
-            (&self.service.store, Commit::default(), Vec::new(), Vec::new());
-        for Arrival { link, names, .. } in rows.iter_mut().filter_map(|row| row.arrival.as_deref_mut()) {
+        let (store, mut commit, mut keys, mut digests) = (
+            &self.service.store,
+            Commit::default(),
+            Vec::new(),
+            Vec::new(),
+        );
+        for Arrival { link, names, .. } in
+            rows.iter_mut().filter_map(|row| row.arrival.as_deref_mut())
+        {
             if names.is_empty() {
                 link.name.code = random_code(rand::random());
                 keys.push(link.name.key());
@@ -110,10 +155,14 @@ impl Import<'_> {
         let holders = match writer {
             Some(writer) => {
                 commit.quotas =
-                    Quotas::load(writer, &Vec::from_iter(self.actor.key().map(|key| key.id))).await?;
+                    Quotas::load(writer, &Vec::from_iter(self.actor.key().map(|key| key.id)))
+                        .await?;
                 commit.first_id = writer.free_ids(None, rows.len()).await?.0;
                 let mut holders = writer.holders(&keys).await?;
-                store.add_links_of_aliases(&mut holders).await.map(|()| holders)?
+                store
+                    .add_links_of_aliases(&mut holders)
+                    .await
+                    .map(|()| holders)?
             }
             None => store.holders_of(&keys).await?,
         };
@@ -141,14 +190,19 @@ impl Import<'_> {
                 }
                 Standing::Free(other) => {
                     name.any_case &= commit.names.is_unused(&name)
-                        && free.iter().all(|(earlier, _): &(Name, _)| earlier.key() != name.key());
+                        && free
+                            .iter()
+                            .all(|(earlier, _): &(Name, _)| earlier.key() != name.key());
                     free.push((name, other));
                 }
             }
         }
         if let Some(held) = present {
             free.iter().for_each(|(name, _)| {
-                row.note(format!("{} was not added; 'hoplet edit --also' does that", self.short_url(name)))
+                row.note(format!(
+                    "{} was not added; 'hoplet edit --also' does that",
+                    self.short_url(name)
+                ))
             });
             let is_too_open = arrival.link.is_closed() && !held.is_closed;
             if is_too_open {
@@ -180,9 +234,14 @@ impl Import<'_> {
         row: &mut Checked,
         mut arrival: Arrival,
     ) -> Result<()> {
-        let (store, digest) = (&self.service.store, arrival.link.reuse_digest().unwrap_or_default());
-        let rehearsed =
-            self.rehearsed.contains_key(&hash(digest)).then(|| (LinkId(0), arrival.link.name.clone()));
+        let (store, digest) = (
+            &self.service.store,
+            arrival.link.reuse_digest().unwrap_or_default(),
+        );
+        let rehearsed = self
+            .rehearsed
+            .contains_key(&hash(digest))
+            .then(|| (LinkId(0), arrival.link.name.clone()));
         if let Some((link, name)) = commit.twins.get(&digest).cloned().or(rehearsed) {
             self.found(commit, row, &arrival, (link, &name));
         } else {
@@ -190,14 +249,23 @@ impl Import<'_> {
                 || is_reserved(arrival.link.name.code.as_str(), arrival.link.name.domain)
             {
                 arrival.link.name.code = random_code(rand::random());
-                commit.names.add_holders(store.holders_of(&[arrival.link.name.key()]).await?);
+                commit
+                    .names
+                    .add_holders(store.holders_of(&[arrival.link.name.key()]).await?);
             }
             if self.add(commit, row, arrival) {
-                commit.twins.extend(commit.links.last().map(|link| (digest, (link.id, link.name.clone()))));
+                commit.twins.extend(
+                    commit
+                        .links
+                        .last()
+                        .map(|link| (digest, (link.id, link.name.clone()))),
+                );
             }
         }
         // The real run would draw another code.
-        row.report.short_url.take_if(|_| self.mode == ImportMode::DryRun);
+        row.report
+            .short_url
+            .take_if(|_| self.mode == ImportMode::DryRun);
         Ok(())
     }
 
@@ -206,7 +274,12 @@ impl Import<'_> {
         &self,
         commit: &mut Commit,
         row: &mut Checked,
-        Arrival { mut link, has_totals, has_lost_a_name, .. }: Arrival,
+        Arrival {
+            mut link,
+            has_totals,
+            has_lost_a_name,
+            ..
+        }: Arrival,
     ) -> bool {
         if self.mode == ImportMode::Import
             && let Err(refusal) = commit.quotas.charge(self.actor, self.checker.now)
@@ -215,10 +288,20 @@ impl Import<'_> {
             return false;
         }
         link.id = LinkId(commit.first_id + commit.links.len() as i64);
-        link.names().for_each(|name| commit.names.add(name, &link, hash(link.options.url.as_str())));
-        row.report.fate = if has_lost_a_name { Fate::Partly } else { Fate::Imported };
+        link.names().for_each(|name| {
+            commit
+                .names
+                .add(name, &link, hash(link.options.url.as_str()))
+        });
+        row.report.fate = if has_lost_a_name {
+            Fate::Partly
+        } else {
+            Fate::Imported
+        };
         row.report.short_url = Some(self.short_url(&link.name));
-        commit.new_totals.extend(has_totals.then_some((link.id, link.clicks, link.bots)));
+        commit
+            .new_totals
+            .extend(has_totals.then_some((link.id, link.clicks, link.bots)));
         commit.links.push(link);
         true
     }
@@ -230,7 +313,11 @@ impl Import<'_> {
         arrival: &Arrival,
         (link, name): (LinkId, &Name),
     ) {
-        row.report.fate = if arrival.has_lost_a_name { Fate::Partly } else { Fate::Present };
+        row.report.fate = if arrival.has_lost_a_name {
+            Fate::Partly
+        } else {
+            Fate::Present
+        };
         row.report.short_url = Some(self.short_url(name));
         row.report.reason.take_if(|_| !arrival.has_lost_a_name);
         // Our own file's total may hold the very clicks that were counted here.
@@ -240,23 +327,41 @@ impl Import<'_> {
     }
 
     async fn store(&self, mut writer: Writer, commit: Commit) -> Result<()> {
-        let Commit { links, new_totals, later_totals, paired, quotas, .. } = commit;
+        let Commit {
+            links,
+            new_totals,
+            later_totals,
+            paired,
+            quotas,
+            ..
+        } = commit;
         // The totals commit first. If the links then fail, nothing will ever ask for those ids.
-        let (totals, inserted) =
-            tokio::join!(self.service.clicks.import_totals(new_totals), writer.insert_links(&links));
+        let (totals, inserted) = tokio::join!(
+            self.service.clicks.import_totals(new_totals),
+            writer.insert_links(&links)
+        );
         totals.and(inserted)?;
         for held in paired {
             writer.require_exact_case(&held.name).await?;
         }
         quotas.store(&mut writer).await?;
         if !links.is_empty() {
-            let (subject, details) =
-                (format!("{} links", links.len()), json!({"layout": self.layout.as_str()}));
-            writer.audit(self.actor.did("link.import", subject, details, self.service.now()));
+            let (subject, details) = (
+                format!("{} links", links.len()),
+                json!({"layout": self.layout.as_str()}),
+            );
+            writer.audit(
+                self.actor
+                    .did("link.import", subject, details, self.service.now()),
+            );
         }
         self.service.memory.commit(writer).await?;
         metrics::counter!("hoplet_links_created_total").increment(links.len() as u64);
-        Ok(self.service.clicks.raise_imported_totals(later_totals).await?)
+        Ok(self
+            .service
+            .clicks
+            .raise_imported_totals(later_totals)
+            .await?)
     }
 
     pub(super) fn short_url(&self, name: &Name) -> String {

@@ -65,7 +65,10 @@ pub struct JsonReport<Output> {
 
 impl Fate {
     pub fn is_problem(self) -> bool {
-        matches!(self, Self::Partly | Self::Taken | Self::Refused | Self::Wrong)
+        matches!(
+            self,
+            Self::Partly | Self::Taken | Self::Refused | Self::Wrong
+        )
     }
 }
 
@@ -87,21 +90,29 @@ impl ImportSummary {
 
 impl<Output: Write> JsonReport<Output> {
     pub fn new(output: Output) -> Self {
-        Self { output, has_rows: false }
+        Self {
+            output,
+            has_rows: false,
+        }
     }
 
     pub fn add(&mut self, row: &RowReport) -> io::Result<()> {
-        self.output.write_all(if std::mem::replace(&mut self.has_rows, true) {
-            b",\n"
-        } else {
-            b"{\"rows\": [\n"
-        })?;
+        self.output
+            .write_all(if std::mem::replace(&mut self.has_rows, true) {
+                b",\n"
+            } else {
+                b"{\"rows\": [\n"
+            })?;
         Ok(serde_json::to_writer(&mut self.output, row)?)
     }
 
     pub fn finish(mut self, summary: &ImportSummary) -> io::Result<Output> {
         let start = if self.has_rows { "" } else { "{\"rows\": [" };
-        writeln!(self.output, "{start}\n], \"summary\": {}}}", serde_json::to_string(summary)?)?;
+        writeln!(
+            self.output,
+            "{start}\n], \"summary\": {}}}",
+            serde_json::to_string(summary)?
+        )?;
         self.output.flush().map(|()| self.output)
     }
 }

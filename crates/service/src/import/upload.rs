@@ -29,7 +29,13 @@ impl Node {
             .clone()
             .try_acquire_owned()
             .map_err(|_| Error::Unavailable(Refusal::OtherImportsRunning))?;
-        Ok(Upload { node: self.clone(), actor: *actor, file: self.scratch_file()?, bytes: 0, _slot })
+        Ok(Upload {
+            node: self.clone(),
+            actor: *actor,
+            file: self.scratch_file()?,
+            bytes: 0,
+            _slot,
+        })
     }
 
     /// It has no name, so it goes with the process. The system's folder for such files may be in memory.
@@ -48,7 +54,12 @@ impl Upload {
     }
 
     pub fn too_large() -> Invalid {
-        Invalid::new("file", Refusal::UploadTooLarge { limit: limits::UPLOAD_BYTES })
+        Invalid::new(
+            "file",
+            Refusal::UploadTooLarge {
+                limit: limits::UPLOAD_BYTES,
+            },
+        )
     }
 
     pub fn file_for_the_report(&self) -> Result<File> {
@@ -63,9 +74,17 @@ impl Upload {
         add: fn(&mut Report, &RowReport) -> io::Result<()>,
     ) -> Result<(Report, ImportSummary)> {
         let importing = spawn_blocking(move || {
-            let Self { node, actor, file, _slot, .. } = self;
+            let Self {
+                node,
+                actor,
+                file,
+                _slot,
+                ..
+            } = self;
             let tell = |progress: ImportProgress<'_>| match progress {
-                ImportProgress::Rows(rows, _) => rows.iter().try_for_each(|row| add(&mut report, row)),
+                ImportProgress::Rows(rows, _) => {
+                    rows.iter().try_for_each(|row| add(&mut report, row))
+                }
                 ImportProgress::Clicks(..) => Ok(()),
             };
             let files = (file, node.config.geoip_files.clone());

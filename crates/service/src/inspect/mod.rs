@@ -63,42 +63,79 @@ impl Node {
 
     /// Returns whether the round went on.
     async fn walk_on(&self, config: InspectionConfig) -> Result<bool> {
-        let (Some(interval), store, now) = (config.check_interval, &self.service.store, self.service.now())
-        else {
+        let (Some(interval), store, now) = (
+            config.check_interval,
+            &self.service.store,
+            self.service.now(),
+        ) else {
             return Ok(false);
         };
         let (started_at, reached) = match store.bookmark(ROUND).await? {
-            Round { started_at, reached: Some(reached) } => (started_at, reached),
-            Round { started_at, .. } if started_at.checked_add(interval).is_ok_and(|next| next <= now) => {
+            Round {
+                started_at,
+                reached: Some(reached),
+            } => (started_at, reached),
+            Round { started_at, .. }
+                if started_at
+                    .checked_add(interval)
+                    .is_ok_and(|next| next <= now) =>
+            {
                 (now, String::new())
             }
             _ => return Ok(false),
         };
-        let (mut links, reached) = store.links_after(&reached, limits::EDITS_PER_COMMIT).await?;
+        let (mut links, reached) = store
+            .links_after(&reached, limits::EDITS_PER_COMMIT)
+            .await?;
         // One that is on its way to being broken has an appointment, which spaces its checks.
-        let scheduled = store.scheduled_inspections(links.iter().map(|link| link.id).collect()).await?;
+        let scheduled = store
+            .scheduled_inspections(links.iter().map(|link| link.id).collect())
+            .await?;
         links.retain(|link| !scheduled.contains(&link.id));
         self.inspect(links, &[], now).await?;
         let mut writer = store.write().await?;
-        writer.set_bookmark(ROUND, &Round { started_at, reached }).await?;
+        writer
+            .set_bookmark(
+                ROUND,
+                &Round {
+                    started_at,
+                    reached,
+                },
+            )
+            .await?;
         Ok(writer.commit().await.map(|()| true)?)
     }
 
-    async fn inspect(&self, mut links: Vec<Link>, due: &[LinkId], started: Timestamp) -> Result<()> {
+    async fn inspect(
+        &self,
+        mut links: Vec<Link>,
+        due: &[LinkId],
+        started: Timestamp,
+    ) -> Result<()> {
         let (service, config) = (&self.service, self.service.config.inspection);
         let not_yet_active = links.iter().filter(|link| due.contains(&link.id));
         let not_yet_active: Vec<_> = not_yet_active
-            .filter_map(|link| Some((link.id, link.options.active_from.filter(|at| *at > started)?)))
+            .filter_map(|link| {
+                Some((
+                    link.id,
+                    link.options.active_from.filter(|at| *at > started)?,
+                ))
+            })
             .collect();
         // A guarded destination may be good for one visit only.
         links.retain(|link| {
-            link.options.guards.is_empty() && link.state(&service.policy(), started) == LinkState::Active
+            link.options.guards.is_empty()
+                && link.state(&service.policy(), started) == LinkState::Active
         });
         let findings = self.fetch(&links, config).await;
 
         let (mut writer, now) = (service.store.write().await?, service.now());
-        let mut outbox = Outbox::open(&mut writer, links.iter().map(|link| link.workspace), now).await?;
-        let pause = config.check_interval.unwrap_or(Duration::MAX).min(limits::RECHECK_INTERVAL);
+        let mut outbox =
+            Outbox::open(&mut writer, links.iter().map(|link| link.workspace), now).await?;
+        let pause = config
+            .check_interval
+            .unwrap_or(Duration::MAX)
+            .min(limits::RECHECK_INTERVAL);
         for link in due {
             writer.finish_inspection(*link, started).await?;
         }
@@ -124,13 +161,21 @@ impl Node {
             else {
                 continue;
             };
-            let after = Link { inspection, ..before.clone() };
+            let after = Link {
+                inspection,
+                ..before.clone()
+            };
             writer.update_link(&before, &after).await?;
-            match (before.inspection.broken_since, after.inspection.broken_since) {
+            match (
+                before.inspection.broken_since,
+                after.inspection.broken_since,
+            ) {
                 (None, Some(_)) => outbox.add_link(Event::LinkBroken, &after, &service.policy()),
                 (Some(_), None) => outbox.add_link(Event::LinkRecovered, &after, &service.policy()),
                 (None, None) if after.inspection.failures > 0 => {
-                    writer.schedule_inspections(&[after.id], now + pause).await?
+                    writer
+                        .schedule_inspections(&[after.id], now + pause)
+                        .await?
                 }
                 _ => {}
             }
@@ -146,12 +191,21 @@ impl Node {
             for (field, url) in link.options.destinations() {
                 let wants_title = field == "url" && config.fetch_titles && link.title().is_none();
                 if wants_title || config.check_interval.is_some() {
-                    *sites.entry(url.site()).or_default().entry(url.to_string()).or_default() |= wants_title;
+                    *sites
+                        .entry(url.site())
+                        .or_default()
+                        .entry(url.to_string())
+                        .or_default() |= wants_title;
                 }
             }
         }
         let findings = stream::iter(sites.into_values()).map(|urls| self.fetch_in_turn(urls));
-        findings.buffer_unordered(limits::CONCURRENT_FETCHES).concat().await.into_iter().collect()
+        findings
+            .buffer_unordered(limits::CONCURRENT_FETCHES)
+            .concat()
+            .await
+            .into_iter()
+            .collect()
     }
 
     /// In no fixed order, so that on a slow site it is not always the same that are left over.
@@ -174,23 +228,41 @@ fn judge(
     config: InspectionConfig,
     now: Timestamp,
 ) -> Inspection {
-    let (finding, old) = (|url: &Destination| findings.get(url.as_str()), &link.inspection);
+    let (finding, old) = (
+        |url: &Destination| findings.get(url.as_str()),
+        &link.inspection,
+    );
     let title = match finding(&link.options.url) {
         Some(Finding::Fine { title: Some(title) }) if link.title().is_none() => Some(title.clone()),
         _ => old.title.clone(),
     };
-    let failure = link.options.destinations().find_map(|(field, url)| match finding(url)? {
-        Finding::Failing(cause) => Some(format!("{field} {cause}")),
-        _ => None,
-    });
+    let failure = link
+        .options
+        .destinations()
+        .find_map(|(field, url)| match finding(url)? {
+            Finding::Failing(cause) => Some(format!("{field} {cause}")),
+            _ => None,
+        });
     match failure {
-        _ if config.check_interval.is_none() => Inspection { title, ..old.clone() },
-        None => Inspection { title, ..Inspection::default() },
+        _ if config.check_interval.is_none() => Inspection {
+            title,
+            ..old.clone()
+        },
+        None => Inspection {
+            title,
+            ..Inspection::default()
+        },
         last_failure => {
             let failures = limits::FAILURES_OF_A_BROKEN_LINK.min(old.failures + 1);
-            let broken_since =
-                old.broken_since.or((failures == limits::FAILURES_OF_A_BROKEN_LINK).then_some(now));
-            Inspection { title, failures, last_failure, broken_since }
+            let broken_since = old
+                .broken_since
+                .or((failures == limits::FAILURES_OF_A_BROKEN_LINK).then_some(now));
+            Inspection {
+                title,
+                failures,
+                last_failure,
+                broken_since,
+            }
         }
     }
 }

@@ -18,7 +18,13 @@ pub(super) enum Finding {
 }
 
 pub(super) async fn look_at(fetcher: &Fetcher, url: &str, wants_title: bool) -> Finding {
-    let response = match async { fetcher.get(url.parse().map_err(|_| Refusal::NotAWebUrl)?).await }.await {
+    let response = match async {
+        fetcher
+            .get(url.parse().map_err(|_| Refusal::NotAWebUrl)?)
+            .await
+    }
+    .await
+    {
         Ok(response) => response,
         Err(FetchError::Refused(_)) => return Finding::Fine { title: None },
         Err(failure) => return Finding::Failing(failure.to_string()),
@@ -32,9 +38,9 @@ pub(super) async fn look_at(fetcher: &Fetcher, url: &str, wants_title: bool) -> 
         status if status.is_server_error() || matches!(status.as_u16(), 404 | 410) => {
             Finding::Failing(format!("answers {status}"))
         }
-        status if status.is_success() && is_html && wants_title => {
-            Finding::Fine { title: title_in(&start_of(response).await) }
-        }
+        status if status.is_success() && is_html && wants_title => Finding::Fine {
+            title: title_in(&start_of(response).await),
+        },
         _ => Finding::Fine { title: None },
     }
 }
@@ -58,13 +64,22 @@ fn title_in(html: &[u8]) -> Option<String> {
         .flatten()
         .filter(|token| !matches!(token, Token::Error(_)));
     // A drawing has titles of its own.
-    tokens.find(|token| is_start(token, &[b"title", b"svg"])).filter(|token| is_start(token, &[b"title"]))?;
-    let (Token::String(text), Token::EndTag(_)) = (tokens.next()?, tokens.next()?) else { return None };
+    tokens
+        .find(|token| is_start(token, &[b"title", b"svg"]))
+        .filter(|token| is_start(token, &[b"title"]))?;
+    let (Token::String(text), Token::EndTag(_)) = (tokens.next()?, tokens.next()?) else {
+        return None;
+    };
     let words = str::from_utf8(&text)
         .ok()?
         .split(|c: char| c.is_whitespace() || c.is_control())
         .filter(|word| !word.is_empty());
-    let title: String = words.collect::<Vec<_>>().join(" ").chars().take(limits::TITLE_CHARS).collect();
+    let title: String = words
+        .collect::<Vec<_>>()
+        .join(" ")
+        .chars()
+        .take(limits::TITLE_CHARS)
+        .collect();
     Some(title).filter(|title| !title.is_empty())
 }
 

@@ -37,7 +37,9 @@ impl Ceilings {
         longest_address_wait: Duration,
         longest_proxy_wait: Duration,
     ) -> Result<Duration> {
-        let address_wait = self.by_address.reserve(requester.network, now, longest_address_wait)?;
+        let address_wait = self
+            .by_address
+            .reserve(requester.network, now, longest_address_wait)?;
         if !requester.is_address_claimed {
             return Ok(address_wait);
         }

@@ -36,33 +36,48 @@ pub(crate) struct Limiter {
 impl Limiter {
     /// All nodes have the same `seed`. A `limit` of zero is no limit.
     pub(super) fn new(refusal: RateRefusal, limit: u32, period: Duration, seed: u64) -> Self {
-        let sets = if limit == 0 { 0 } else { limits::RATE_LIMIT_SLOTS / SLOTS_PER_SET };
+        let sets = if limit == 0 {
+            0
+        } else {
+            limits::RATE_LIMIT_SLOTS / SLOTS_PER_SET
+        };
         Self {
             refusal,
             limit: limit.into(),
             cost: (period.as_micros() as u64 / u64::from(limit.max(1))).max(1),
             hasher: FixedState::with_seed(seed),
             untold: OnceLock::new(),
-            sets: std::iter::repeat_with(Default::default).take(sets).collect(),
+            sets: std::iter::repeat_with(Default::default)
+                .take(sets)
+                .collect(),
         }
     }
 
     /// Counts an attempt, or refuses it. `None` if there is no limit.
     pub(crate) fn take(&self, who: impl Hash, now: Timestamp) -> Result<Option<Allowance>> {
         let who = self.hasher.hash_one(who);
-        let Some(debt) =
-            self.update(who, now, |debt| Some(debt + self.cost).filter(|debt| *debt <= self.most_debt()))
-        else {
+        let Some(debt) = self.update(who, now, |debt| {
+            Some(debt + self.cost).filter(|debt| *debt <= self.most_debt())
+        }) else {
             return Ok(None);
         };
         let left = self.most_debt() - self.refuse_at(debt)?;
         self.keep_to_tell(who, false);
         let reset_seconds = (self.most_debt() - left).div_ceil(1_000_000);
-        Ok(Some(Allowance { limit: self.limit, remaining: left / self.cost, reset_seconds }))
+        Ok(Some(Allowance {
+            limit: self.limit,
+            remaining: left / self.cost,
+            reset_seconds,
+        }))
     }
 
     /// Counts an attempt, and returns how long it must wait for its turn. It is refused past `longest_wait`.
-    pub(super) fn reserve(&self, who: impl Hash, now: Timestamp, longest_wait: Duration) -> Result<Duration> {
+    pub(super) fn reserve(
+        &self,
+        who: impl Hash,
+        now: Timestamp,
+        longest_wait: Duration,
+    ) -> Result<Duration> {
         let who = self.hasher.hash_one(who);
         let highest_debt = self.most_debt() + longest_wait.as_micros() as u64;
         let add_attempt = |debt| Some(debt + self.cost).filter(|debt| *debt <= highest_debt);
@@ -73,7 +88,9 @@ impl Limiter {
             self.refuse_at(debt)?;
         }
         self.keep_to_tell(who, false);
-        Ok(Duration::from_micros((debt + self.cost).saturating_sub(self.most_debt())))
+        Ok(Duration::from_micros(
+            (debt + self.cost).saturating_sub(self.most_debt()),
+        ))
     }
 
     /// Refuses like [`Self::take`], and counts nothing.
@@ -84,7 +101,12 @@ impl Limiter {
 
     pub(crate) fn give_back(&self, who: impl Hash, now: Timestamp) {
         let who = self.hasher.hash_one(who);
-        if self.update(who, now, |debt| (debt > 0).then(|| debt.saturating_sub(self.cost))).is_some() {
+        if self
+            .update(who, now, |debt| {
+                (debt > 0).then(|| debt.saturating_sub(self.cost))
+            })
+            .is_some()
+        {
             self.keep_to_tell(who, true);
         }
     }
@@ -96,7 +118,10 @@ impl Limiter {
 
     /// Returns who was counted since the last call, and whether each attempt was given back.
     pub(super) fn take_untold(&self) -> Vec<(u64, bool)> {
-        self.untold.get().map(|untold| std::mem::take(&mut *untold.lock())).unwrap_or_default()
+        self.untold
+            .get()
+            .map(|untold| std::mem::take(&mut *untold.lock()))
+            .unwrap_or_default()
     }
 
     /// Counts what another node has told.
@@ -110,8 +135,11 @@ impl Limiter {
     }
 
     fn keep_to_tell(&self, who: u64, is_given_back: bool) {
-        if let Some(mut untold) =
-            self.untold.get().map(Mutex::lock).filter(|untold| untold.len() < limits::GOSSIP_ATTEMPTS)
+        if let Some(mut untold) = self
+            .untold
+            .get()
+            .map(Mutex::lock)
+            .filter(|untold| untold.len() < limits::GOSSIP_ATTEMPTS)
         {
             untold.push((who, is_given_back));
         }
@@ -133,13 +161,24 @@ impl Limiter {
         let reset_seconds = retry_after.as_micros().div_ceil(1_000_000) as u64;
         Error::TooMany(
             (self.refusal)(reset_seconds),
-            Allowance { limit: self.limit, remaining: 0, reset_seconds },
+            Allowance {
+                limit: self.limit,
+                remaining: 0,
+                reset_seconds,
+            },
         )
     }
 
     /// Returns the debt as it was, or `None` if there is no limit.
-    fn update(&self, hash: u64, now: Timestamp, change: impl Fn(u64) -> Option<u64>) -> Option<u64> {
-        let set = self.sets.get(hash as usize % (limits::RATE_LIMIT_SLOTS / SLOTS_PER_SET))?;
+    fn update(
+        &self,
+        hash: u64,
+        now: Timestamp,
+        change: impl Fn(u64) -> Option<u64>,
+    ) -> Option<u64> {
+        let set = self
+            .sets
+            .get(hash as usize % (limits::RATE_LIMIT_SLOTS / SLOTS_PER_SET))?;
         let (tag, now) = (hash >> TIME_BITS | 1, now.as_microsecond() as u64);
         let is_ours = |slot: u64| slot >> TIME_BITS == tag;
         // A time in the past wraps round to far too much. Another thread's `now` may be a little later.
@@ -151,10 +190,14 @@ impl Limiter {
             let slots = set.iter().map(|slot| (slot, slot.load(Ordering::Relaxed)));
             let (slot, seen) = slots.min_by_key(|(_, seen)| (!is_ours(*seen), debt_in(*seen)))?;
             let debt = if is_ours(seen) { debt_in(seen) } else { 0 };
-            let Some(new) = change(debt).map(|debt| tag << TIME_BITS | (now + debt) & TIME_MASK) else {
+            let Some(new) = change(debt).map(|debt| tag << TIME_BITS | (now + debt) & TIME_MASK)
+            else {
                 return Some(debt);
             };
-            if slot.compare_exchange(seen, new, Ordering::Relaxed, Ordering::Relaxed).is_ok() {
+            if slot
+                .compare_exchange(seen, new, Ordering::Relaxed, Ordering::Relaxed)
+                .is_ok()
+            {
                 return Some(debt);
             }
         }
@@ -176,9 +219,21 @@ mod tests {
     #[test]
     fn a_period_s_worth_passes_at_once_and_time_brings_it_back() {
         let limiter = Limiter::new(REFUSAL, 7, MINUTE, 1);
-        assert_eq!([NOW, NOW + MINUTE / 2, NOW + HOUR].map(|at| passing(&limiter, 1, at)), [7, 3, 7]);
-        let Err(Error::TooMany(_, allowance)) = limiter.check(1u32, NOW + HOUR) else { panic!() };
-        assert_eq!(allowance, Allowance { limit: 7, remaining: 0, reset_seconds: 9 });
+        assert_eq!(
+            [NOW, NOW + MINUTE / 2, NOW + HOUR].map(|at| passing(&limiter, 1, at)),
+            [7, 3, 7]
+        );
+        let Err(Error::TooMany(_, allowance)) = limiter.check(1u32, NOW + HOUR) else {
+            panic!()
+        };
+        assert_eq!(
+            allowance,
+            Allowance {
+                limit: 7,
+                remaining: 0,
+                reset_seconds: 9
+            }
+        );
         assert_eq!(passing(&Limiter::new(REFUSAL, 0, MINUTE, 1), 1, NOW), 1_000);
     }
 
@@ -187,14 +242,24 @@ mod tests {
         let limiter = Limiter::new(REFUSAL, 100, MINUTE, 1);
         assert_eq!(passing(&limiter, 0, NOW), 100);
         // One newcomer in 2^28 shares both the set and the tag.
-        assert!((1..300_000u32).filter(|who| limiter.take(who, NOW).is_err()).count() < 3);
+        assert!(
+            (1..300_000u32)
+                .filter(|who| limiter.take(who, NOW).is_err())
+                .count()
+                < 3
+        );
         assert_eq!(passing(&limiter, 0, NOW), 0);
     }
 
     #[test]
     fn attempts_past_the_limit_queue_up_to_the_longest_wait() {
         let limiter = Limiter::new(REFUSAL, 2, MINUTE, 1);
-        let waits = [(); 5].map(|()| limiter.reserve(1, NOW, MINUTE).ok().map(|wait| wait.as_secs()));
+        let waits = [(); 5].map(|()| {
+            limiter
+                .reserve(1, NOW, MINUTE)
+                .ok()
+                .map(|wait| wait.as_secs())
+        });
         assert_eq!(waits, [Some(0), Some(0), Some(30), Some(60), None]);
     }
 

@@ -48,7 +48,10 @@ impl MissLimits {
                 by_address: limiter(limits::CLIENTS_PER_ADDRESS),
                 by_proxy: limiter(limits::CLIENTS_PER_UNNAMED_PROXY),
             },
-            retries: Ceilings { by_address: limiter(1), by_proxy: limiter(2) },
+            retries: Ceilings {
+                by_address: limiter(1),
+                by_proxy: limiter(2),
+            },
             by_path: Limiter::new(REFUSAL, limit.min(1), MINUTE, seed),
             waiting_room: Semaphore::new(limits::WAITING_ROOM_PLACES),
         }
@@ -67,12 +70,17 @@ impl MissLimits {
             return Ok(Turn::Free);
         }
         if is_retry {
-            let wait = self.retries.reserve(requester, now, limits::LONGEST_LOOKUP_WAIT)?;
+            let wait = self
+                .retries
+                .reserve(requester, now, limits::LONGEST_LOOKUP_WAIT)?;
             tokio::time::sleep(wait).await;
             return Ok(Turn::Retry);
         }
         own_standing?;
-        match self.ceilings.reserve(requester, now, limits::LONGEST_LOOKUP_WAIT) {
+        match self
+            .ceilings
+            .reserve(requester, now, limits::LONGEST_LOOKUP_WAIT)
+        {
             Ok(wait) => {
                 tokio::time::sleep(wait).await;
                 Ok(Turn::Queued)
@@ -106,10 +114,14 @@ impl MissLimits {
             return Ok(());
         }
         // Look-ups that ran at once may overdraw the allowance, and are paid off before the next one.
-        let _ = self.by_client.reserve(requester, now, limits::LARGEST_MISS_OVERDRAFT);
+        let _ = self
+            .by_client
+            .reserve(requester, now, limits::LARGEST_MISS_OVERDRAFT);
         match turn {
             Turn::Free => {
-                let _ = self.ceilings.reserve(requester, now, limits::LARGEST_MISS_OVERDRAFT);
+                let _ = self
+                    .ceilings
+                    .reserve(requester, now, limits::LARGEST_MISS_OVERDRAFT);
                 Ok(())
             }
             Turn::Queued | Turn::Waited => Err(self.by_client.refusal(Duration::from_secs(1))),

@@ -103,7 +103,11 @@ impl Limiters {
         let mut attempts = Vec::new();
         for (index, limiter) in (0..).zip(self.all()) {
             for (who, is_given_back) in limiter.take_untold() {
-                attempts.push(Attempt { limiter: index, who, is_given_back });
+                attempts.push(Attempt {
+                    limiter: index,
+                    who,
+                    is_given_back,
+                });
             }
         }
         attempts

@@ -60,7 +60,8 @@ impl PasswordAttempt<'_> {
 
 impl PasswordLimits {
     pub(super) fn new(attempts: u32, seed: u64) -> Self {
-        let wrong = |times| Limiter::new(TOO_MANY_WRONG, attempts.saturating_mul(times), PERIOD, seed);
+        let wrong =
+            |times| Limiter::new(TOO_MANY_WRONG, attempts.saturating_mul(times), PERIOD, seed);
         let all_attempts = attempts.saturating_mul(limits::PASSWORDS_PER_WRONG_ONE);
         let all = |times| Limiter::new(TOO_MANY, all_attempts.saturating_mul(times), PERIOD, seed);
         Self {
@@ -81,15 +82,22 @@ impl PasswordLimits {
 
     /// Returns how long the attempt must wait before it may queue for a thread that hashes.
     pub(crate) fn admit(&self, attempt: PasswordAttempt<'_>, now: Timestamp) -> Result<Duration> {
-        self.wrong_by_client.check(attempt.client_at_target(), now)?;
-        self.all_by_client.take((attempt.requester, attempt.is_known_browser), now)?;
+        self.wrong_by_client
+            .check(attempt.client_at_target(), now)?;
+        self.all_by_client
+            .take((attempt.requester, attempt.is_known_browser), now)?;
         if attempt.is_known_browser {
             return Ok(Duration::ZERO);
         }
-        self.all_ceilings.reserve(attempt.requester, now, limits::LONGEST_PASSWORD_WAIT)
+        self.all_ceilings
+            .reserve(attempt.requester, now, limits::LONGEST_PASSWORD_WAIT)
     }
 
-    pub(crate) fn reserve(&self, attempt: PasswordAttempt<'_>, now: Timestamp) -> Result<Reservation> {
+    pub(crate) fn reserve(
+        &self,
+        attempt: PasswordAttempt<'_>,
+        now: Timestamp,
+    ) -> Result<Reservation> {
         self.wrong_by_client.take(attempt.client_at_target(), now)?;
         if attempt.is_known_browser {
             return Ok(Reservation {
@@ -100,7 +108,8 @@ impl PasswordLimits {
         }
         let reservation = self.reserve_shared(attempt, now);
         if reservation.is_err() {
-            self.wrong_by_client.give_back(attempt.client_at_target(), now);
+            self.wrong_by_client
+                .give_back(attempt.client_at_target(), now);
             // Nothing is hashed, so refused guesses must not crowd out other people's passwords.
             self.all_ceilings.give_back(attempt.requester, now);
         }
@@ -113,7 +122,8 @@ impl PasswordLimits {
         reservation: &Reservation,
         now: Timestamp,
     ) {
-        self.wrong_by_client.give_back(attempt.client_at_target(), now);
+        self.wrong_by_client
+            .give_back(attempt.client_at_target(), now);
         if reservation.counts_against_ceilings {
             self.wrong_ceilings.give_back(attempt.requester, now);
         }
@@ -125,7 +135,9 @@ impl PasswordLimits {
     pub(crate) fn count_wrong(&self, attempt: PasswordAttempt<'_>, now: Timestamp) {
         // A refusal only means that the entry is there already.
         let _ = self.has_guessed_wrong.take(attempt.client_at_target(), now);
-        let _ = self.has_guessed_wrong.take(attempt.address_at_target(), now);
+        let _ = self
+            .has_guessed_wrong
+            .take(attempt.address_at_target(), now);
         let _ = self.has_guessed_wrong.take(attempt.target(), now);
     }
 
@@ -146,19 +158,44 @@ impl PasswordLimits {
                 counts_against_target: self.wrong_by_target.take(attempt.target(), now).is_ok(),
             });
         }
-        let is_client_innocent = self.has_guessed_wrong.check(attempt.client_at_target(), now).is_ok();
-        let is_address_innocent = self.has_guessed_wrong.check(attempt.address_at_target(), now).is_ok();
+        let is_client_innocent = self
+            .has_guessed_wrong
+            .check(attempt.client_at_target(), now)
+            .is_ok();
+        let is_address_innocent = self
+            .has_guessed_wrong
+            .check(attempt.address_at_target(), now)
+            .is_ok();
         // The places in the queue are kept for those who have not guessed wrong.
-        let longest_wait = if is_client_innocent { limits::LONGEST_PASSWORD_WAIT } else { Duration::ZERO };
-        let longest_proxy_wait = if is_address_innocent { longest_wait } else { Duration::ZERO };
-        let wait =
-            self.wrong_ceilings.reserve_each(attempt.requester, now, longest_wait, longest_proxy_wait)?;
+        let longest_wait = if is_client_innocent {
+            limits::LONGEST_PASSWORD_WAIT
+        } else {
+            Duration::ZERO
+        };
+        let longest_proxy_wait = if is_address_innocent {
+            longest_wait
+        } else {
+            Duration::ZERO
+        };
+        let wait = self.wrong_ceilings.reserve_each(
+            attempt.requester,
+            now,
+            longest_wait,
+            longest_proxy_wait,
+        )?;
         if is_address_innocent {
             // The target's own limit never holds this address back.
             let counts_against_target = self.wrong_by_target.take(attempt.target(), now).is_ok();
-            return Ok(Reservation { wait, counts_against_ceilings: true, counts_against_target });
+            return Ok(Reservation {
+                wait,
+                counts_against_ceilings: true,
+                counts_against_target,
+            });
         }
-        match self.wrong_by_target.reserve(attempt.target(), now, longest_wait) {
+        match self
+            .wrong_by_target
+            .reserve(attempt.target(), now, longest_wait)
+        {
             Ok(target_wait) => Ok(Reservation {
                 wait: wait.max(target_wait),
                 counts_against_ceilings: true,
@@ -172,8 +209,12 @@ impl PasswordLimits {
     }
 
     pub(super) fn limiters(&self) -> Vec<&Limiter> {
-        let mut limiters =
-            vec![&self.wrong_by_client, &self.wrong_by_target, &self.has_guessed_wrong, &self.all_by_client];
+        let mut limiters = vec![
+            &self.wrong_by_client,
+            &self.wrong_by_target,
+            &self.has_guessed_wrong,
+            &self.all_by_client,
+        ];
         limiters.extend(self.wrong_ceilings.limiters());
         limiters.extend(self.all_ceilings.limiters());
         limiters

@@ -48,7 +48,11 @@ impl Redis {
         crate::outbound::prepare_tls();
         Self {
             address,
-            prefix: format!("hoplet:{}:{}", &blake3::hash(&key).to_hex()[..8], env!("CARGO_PKG_VERSION")),
+            prefix: format!(
+                "hoplet:{}:{}",
+                &blake3::hash(&key).to_hex()[..8],
+                env!("CARGO_PKG_VERSION")
+            ),
             key,
             connection: ArcSwapOption::empty(),
             failures: 0.into(),
@@ -60,31 +64,46 @@ impl Redis {
     /// With the position at which they were read.
     pub(crate) async fn routes(&self, key: &NameKey) -> Option<(FeedPosition, Vec<Route>)> {
         let name = self.name_of(key);
-        let (number, stamp, routes) =
-            self.unseal(&name, &self.ask::<Option<Vec<u8>>>(cmd("GET").arg(&name)).await??)?;
+        let (number, stamp, routes) = self.unseal(
+            &name,
+            &self.ask::<Option<Vec<u8>>>(cmd("GET").arg(&name)).await??,
+        )?;
         Some((FeedPosition { number, stamp }, routes))
     }
 
     /// An older entry may overwrite a newer one, which costs the next reader a query and nothing more.
-    pub(crate) fn share_routes(self: &Arc<Self>, key: &NameKey, read_at: FeedPosition, routes: &[Route]) {
-        let (Some(_), Ok(slot)) = (&*self.connection.load(), self.writes.clone().try_acquire_owned()) else {
+    pub(crate) fn share_routes(
+        self: &Arc<Self>,
+        key: &NameKey,
+        read_at: FeedPosition,
+        routes: &[Route],
+    ) {
+        let (Some(_), Ok(slot)) = (
+            &*self.connection.load(),
+            self.writes.clone().try_acquire_owned(),
+        ) else {
             return;
         };
         let (name, mut set, redis) = (self.name_of(key), cmd("SET"), self.clone());
-        set.arg(&name).arg(self.seal(&name, &(read_at.number, read_at.stamp, routes)));
+        set.arg(&name)
+            .arg(self.seal(&name, &(read_at.number, read_at.stamp, routes)));
         set.arg("EX").arg(limits::REDIS_ENTRY_LIFETIME.as_secs());
         tokio::spawn(async move { (redis.ask::<()>(&set).await, slot) });
     }
 
     pub(crate) async fn ping(&self) -> hoplet_db::Result<()> {
         let answer = self.ask::<Value>(cmd("EXISTS").arg(&self.prefix)).await;
-        answer.map(drop).ok_or_else(|| hoplet_db::Error::Refused("it does not answer".into()))
+        answer
+            .map(drop)
+            .ok_or_else(|| hoplet_db::Error::Refused("it does not answer".into()))
     }
 
     async fn ask<T: FromRedisValue>(&self, command: &Cmd) -> Option<T> {
         let connection = Connection::clone(self.connection.load().as_ref()?);
-        let answer =
-            timeout(limits::REDIS_TIMEOUT, connection.query(command)).await.ok().and_then(Result::ok);
+        let answer = timeout(limits::REDIS_TIMEOUT, connection.query(command))
+            .await
+            .ok()
+            .and_then(Result::ok);
         if answer.is_some() {
             self.failures.store(0, Ordering::Relaxed);
         } else if self.failures.fetch_add(1, Ordering::Relaxed) + 1 >= limits::REDIS_FAILURES {
@@ -109,7 +128,11 @@ impl Redis {
     }
 
     fn signature(&self, name: &str, bytes: &[u8]) -> blake3::Hash {
-        blake3::Hasher::new_keyed(&self.key).update(name.as_bytes()).update(b"\0").update(bytes).finalize()
+        blake3::Hasher::new_keyed(&self.key)
+            .update(name.as_bytes())
+            .update(b"\0")
+            .update(bytes)
+            .finalize()
     }
 }
 
@@ -126,13 +149,18 @@ impl RedisAddress {
 impl Node {
     /// Connects, again and again, and passes messages both ways. It ends at once without Redis.
     pub async fn keep_in_touch(&self) {
-        let Some(redis) = &self.sources.redis else { return };
+        let Some(redis) = &self.sources.redis else {
+            return;
+        };
         let (is_up, mut has_warned) = (metrics::gauge!("hoplet_redis_up"), false);
         loop {
             is_up.set(0);
             let (sender, messages) = broadcast::channel(WAITING_MESSAGES);
-            let connected =
-                timeout(limits::STATEMENT_TIMEOUT, redis.address.connect(&redis.prefix, sender)).await;
+            let connected = timeout(
+                limits::STATEMENT_TIMEOUT,
+                redis.address.connect(&redis.prefix, sender),
+            )
+            .await;
             let cause = match connected {
                 Ok(Ok(connection)) => {
                     redis.failures.store(0, Ordering::Relaxed);
@@ -177,9 +205,19 @@ impl Node {
                     continue;
                 }
             };
-            let message = Message { sender: self.id, has_changed, attempts: limiters.take_attempts() };
+            let message = Message {
+                sender: self.id,
+                has_changed,
+                attempts: limiters.take_attempts(),
+            };
             if has_changed || !message.attempts.is_empty() {
-                redis.ask::<()>(cmd("PUBLISH").arg(&redis.prefix).arg(redis.seal("", &message))).await;
+                redis
+                    .ask::<()>(
+                        cmd("PUBLISH")
+                            .arg(&redis.prefix)
+                            .arg(redis.seal("", &message)),
+                    )
+                    .await;
             }
         }
     }

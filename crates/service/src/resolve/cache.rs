@@ -68,7 +68,11 @@ impl RouteCache {
         let entries = |bytes| (bytes / TYPICAL_ENTRY_BYTES) as usize;
         Self {
             entries: Cache::with_weighter(entries(max_bytes), max_bytes, Bytes),
-            misses: Cache::with_weighter(entries(limits::MISS_CACHE_BYTES), limits::MISS_CACHE_BYTES, Bytes),
+            misses: Cache::with_weighter(
+                entries(limits::MISS_CACHE_BYTES),
+                limits::MISS_CACHE_BYTES,
+                Bytes,
+            ),
             loads: Mutex::default(),
             load_slots: Arc::new(Semaphore::new(limits::CONCURRENT_LOADS)),
             next_load: AtomicU64::new(0),
@@ -102,7 +106,10 @@ impl RouteCache {
 
     /// When this very spelling was last found not to exist.
     pub(super) fn missed_at(&self, key: &NameKey, code: &Code) -> Option<Timestamp> {
-        self.misses.get(key).filter(|miss| miss.code == *code).map(|miss| miss.loaded_at)
+        self.misses
+            .get(key)
+            .filter(|miss| miss.code == *code)
+            .map(|miss| miss.loaded_at)
     }
 
     /// Joins the load of `code`, or starts one with `read`. It runs as a task of its own, so a
@@ -122,12 +129,18 @@ impl RouteCache {
         }
         // A load may have finished since the caller looked.
         let is_new = |entry: &Arc<Entry>| seen.is_none_or(|seen| !Arc::ptr_eq(seen, entry));
-        if let Some(entry) =
-            self.entries.peek(key).filter(|entry| is_new(entry) && entry.route(code).is_some())
+        if let Some(entry) = self
+            .entries
+            .peek(key)
+            .filter(|entry| is_new(entry) && entry.route(code).is_some())
         {
             return Ok(std::future::ready(Ok(entry)).boxed().shared());
         }
-        let slot = self.load_slots.clone().try_acquire_owned().map_err(|_| Error::Overloaded)?;
+        let slot = self
+            .load_slots
+            .clone()
+            .try_acquire_owned()
+            .map_err(|_| Error::Overloaded)?;
         let number = self.next_load.fetch_add(1, Ordering::Relaxed);
         let (cache, task_id) = (self.clone(), id.clone());
         let task = tokio::spawn(async move {
@@ -137,7 +150,14 @@ impl RouteCache {
             outcome
         });
         let outcome = task.map(|joined| joined?).boxed().shared();
-        loads.insert(id, Load { number, key: key.clone(), outcome: outcome.clone() });
+        loads.insert(
+            id,
+            Load {
+                number,
+                key: key.clone(),
+                outcome: outcome.clone(),
+            },
+        );
         Ok(outcome)
     }
 
@@ -146,10 +166,18 @@ impl RouteCache {
         if loads.get(&id).is_none_or(|load| load.number != number) {
             return;
         }
-        let (Some(Load { key, .. }), Some(entry)) = (loads.remove(&id), entry) else { return };
+        let (Some(Load { key, .. }), Some(entry)) = (loads.remove(&id), entry) else {
+            return;
+        };
         let (_, code) = id;
         if entry.route(&code).is_none() {
-            self.misses.insert(key.clone(), Arc::new(Miss { code, loaded_at: entry.loaded_at }));
+            self.misses.insert(
+                key.clone(),
+                Arc::new(Miss {
+                    code,
+                    loaded_at: entry.loaded_at,
+                }),
+            );
         }
         if entry.routes.is_empty() {
             self.entries.remove(&key);
@@ -162,25 +190,38 @@ impl RouteCache {
 impl Entry {
     fn new(routes: Vec<Route>, loaded_at: Timestamp) -> Self {
         // Jittered, so that entries loaded together are not refreshed together.
-        let lifetime = limits::CACHE_LIFETIME + rand::random_range(Duration::ZERO..limits::CACHE_JITTER);
-        let expiries = routes.iter().filter_map(Route::expires_at).filter(|expiry| *expiry > loaded_at);
+        let lifetime =
+            limits::CACHE_LIFETIME + rand::random_range(Duration::ZERO..limits::CACHE_JITTER);
+        let expiries = routes
+            .iter()
+            .filter_map(Route::expires_at)
+            .filter(|expiry| *expiry > loaded_at);
         let refresh_at = expiries.fold(loaded_at + lifetime, Timestamp::min);
         // `into` would keep the vector, whose spare room is larger than the rest of the entry.
-        Self { routes: SmallVec::from_iter(routes), loaded_at, refresh_at, judged: 0.into() }
+        Self {
+            routes: SmallVec::from_iter(routes),
+            loaded_at,
+            refresh_at,
+            judged: 0.into(),
+        }
     }
 
     /// Parsing a destination costs more than the rest of a redirect, so it is done once for each policy.
     pub(super) fn ruling(&self, route: &Route, policy: &Policy) -> Ruling {
         let judged = self.judged.load(Ordering::Relaxed);
         if judged >> 2 == policy.generation && self.routes.len() == 1 {
-            return Ruling { is_blocked: judged & 1 != 0, interstitial: judged & 2 != 0 };
+            return Ruling {
+                is_blocked: judged & 1 != 0,
+                interstitial: judged & 2 != 0,
+            };
         }
         let ruling = Ruling {
             is_blocked: policy.ban_on_route(route).is_some(),
             interstitial: policy.wants_interstitial(route),
         };
         let bits = u64::from(ruling.is_blocked) | u64::from(ruling.interstitial) << 1;
-        self.judged.store(policy.generation << 2 | bits, Ordering::Relaxed);
+        self.judged
+            .store(policy.generation << 2 | bits, Ordering::Relaxed);
         ruling
     }
 
@@ -194,8 +235,9 @@ struct Bytes;
 
 impl Weighter<NameKey, Arc<Entry>> for Bytes {
     fn weight(&self, key: &NameKey, entry: &Arc<Entry>) -> u64 {
-        (ENTRY_OVERHEAD_BYTES + key.folded.len() + entry.routes.iter().map(Route::bytes).sum::<usize>())
-            as u64
+        (ENTRY_OVERHEAD_BYTES
+            + key.folded.len()
+            + entry.routes.iter().map(Route::bytes).sum::<usize>()) as u64
     }
 }
 

@@ -8,7 +8,11 @@ use super::*;
 const NOW: Timestamp = Timestamp::UNIX_EPOCH;
 
 fn name(code: &str) -> Name {
-    Name::new(DomainId::DEFAULT, Code::parse(code).unwrap(), CodeStyle::Custom)
+    Name::new(
+        DomainId::DEFAULT,
+        Code::parse(code).unwrap(),
+        CodeStyle::Custom,
+    )
 }
 
 /// `version` tells one read of a name from another.
@@ -27,7 +31,12 @@ fn routes(name: &Name, version: i64) -> Result<Vec<Route>> {
 fn slow_load(cache: &Arc<RouteCache>, name: &Name, version: i64) -> (oneshot::Sender<()>, Loading) {
     let (finish, finished) = oneshot::channel();
     let read = routes(name, version);
-    (finish, cache.load(&name.key(), &name.code, None, NOW, finished.map(|_| read)).unwrap())
+    (
+        finish,
+        cache
+            .load(&name.key(), &name.code, None, NOW, finished.map(|_| read))
+            .unwrap(),
+    )
 }
 
 fn cached_version(cache: &RouteCache, name: &Name) -> Option<i64> {
@@ -48,7 +57,8 @@ async fn visitors_share_one_load_even_if_the_first_leaves() {
 
 #[tokio::test]
 async fn a_slow_load_never_brings_an_older_version_back() {
-    let evictions: [fn(&RouteCache); 2] = [|cache| cache.evict(&[name("A").key()]), RouteCache::clear];
+    let evictions: [fn(&RouteCache); 2] =
+        [|cache| cache.evict(&[name("A").key()]), RouteCache::clear];
     for evict in evictions {
         let (cache, name) = (Arc::new(RouteCache::new(1 << 20)), name("a"));
         let (finish_old, old) = slow_load(&cache, &name, 1);
@@ -81,8 +91,11 @@ async fn entries_stay_within_their_bytes_and_get_different_lifetimes() {
     let cache = Arc::new(RouteCache::new(50_000));
     let mut lifetimes = HashSet::new();
     for name in (0..1_000).map(|number| name(&number.to_string())) {
-        let entry =
-            cache.load(&name.key(), &name.code, None, NOW, ready(routes(&name, 1))).unwrap().await.unwrap();
+        let entry = cache
+            .load(&name.key(), &name.code, None, NOW, ready(routes(&name, 1)))
+            .unwrap()
+            .await
+            .unwrap();
         lifetimes.insert(entry.refresh_at);
     }
     assert!((25_000..=50_000).contains(&cache.bytes()));

@@ -25,13 +25,21 @@ pub(crate) struct Feed {
 impl Feed {
     pub(crate) fn new(store: &Store, seen: Versions, now: Timestamp) -> Self {
         let store = store.lane(1, limits::STATEMENT_TIMEOUT);
-        Self { store, hurry: Notify::new(), seen: seen.into(), confirmed_at: now.as_microsecond().into() }
+        Self {
+            store,
+            hurry: Notify::new(),
+            seen: seen.into(),
+            confirmed_at: now.as_microsecond().into(),
+        }
     }
 
     /// Reads the changes from before the start, so that what Redis holds from then can be judged too.
     pub(crate) async fn recall(&self, memory: &Memory) -> Result<()> {
         let head = self.seen.lock().await.links;
-        let changes = self.store.changes(head.number - limits::CHANGES_KEPT, head.number).await?;
+        let changes = self
+            .store
+            .changes(head.number - limits::CHANGES_KEPT, head.number)
+            .await?;
         if let [(first, _), rest @ ..] = &changes[..]
             && changes.last().is_some_and(|(last, _)| *last == head)
         {
@@ -62,7 +70,8 @@ impl Feed {
             memory.policy.reload(&self.store).await?;
         }
         *seen = latest;
-        self.confirmed_at.store(now.as_microsecond(), Ordering::Release);
+        self.confirmed_at
+            .store(now.as_microsecond(), Ordering::Release);
         Ok(())
     }
 

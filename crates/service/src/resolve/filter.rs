@@ -44,8 +44,12 @@ impl CodeFilter {
     pub(crate) async fn complete(&self, store: &Store) -> Result<()> {
         let (gaps, mut last) = (self.gaps.load(Ordering::SeqCst), String::new());
         while !self.is_whole() {
-            let mut codes = store.folded_codes_after(&last, limits::CODES_PER_SCAN).await?;
-            codes.iter().for_each(|code| _ = self.codes.insert(code.as_str()));
+            let mut codes = store
+                .folded_codes_after(&last, limits::CODES_PER_SCAN)
+                .await?;
+            codes
+                .iter()
+                .for_each(|code| _ = self.codes.insert(code.as_str()));
             let Some(next) = codes.pop() else {
                 self.scanned_after_gaps.store(gaps, Ordering::SeqCst);
                 tracing::info!("the Bloom filter holds every code");
@@ -60,13 +64,18 @@ impl CodeFilter {
         self.is_whole() && !self.codes.contains(key.folded.as_str())
     }
 
-    pub(super) async fn behind_the_others<T>(&self, read: impl Future<Output = Result<T>>) -> Result<T> {
+    pub(super) async fn behind_the_others<T>(
+        &self,
+        read: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
         let _place = self.waiting.try_acquire().map_err(|_| Error::Overloaded)?;
         let in_turn = async {
             let _turn = self.running.acquire().await;
             read.await
         };
-        tokio::time::timeout(limits::STATEMENT_TIMEOUT, in_turn).await.unwrap_or(Err(Error::Overloaded))
+        tokio::time::timeout(limits::STATEMENT_TIMEOUT, in_turn)
+            .await
+            .unwrap_or(Err(Error::Overloaded))
     }
 
     fn is_whole(&self) -> bool {

@@ -52,11 +52,15 @@ impl Node {
         }
         let decision = route.decide(way, None, now);
         match (&decision, &target.guards, arrival.showing()) {
-            (Decision::Follow(_), Some(guards), _) => self.pass_guards(&arrival, target, guards, now).await,
+            (Decision::Follow(_), Some(guards), _) => {
+                self.pass_guards(&arrival, target, guards, now).await
+            }
             (Decision::Follow(redirect), None, Some(kind)) => {
                 Ok(self.hold(&arrival, kind, Some(&redirect.location), now))
             }
-            (Decision::Follow(_), None, None) => Ok(self.follow_once(&arrival, new_click(route, now), now)),
+            (Decision::Follow(_), None, None) => {
+                Ok(self.follow_once(&arrival, new_click(route, now), now))
+            }
             _ => Ok(arrival.ended(decision)),
         }
     }
@@ -69,7 +73,9 @@ impl Node {
         guards: &Guards,
         now: Timestamp,
     ) -> Result<Verdict> {
-        let Arrival { visit, route, way, .. } = *arrival;
+        let Arrival {
+            visit, route, way, ..
+        } = *arrival;
         let hold = |kind| Ok(self.hold(arrival, kind, None, now));
         let used_up = async || {
             // The last click may have gone to this very form a moment ago.
@@ -94,7 +100,9 @@ impl Node {
             return used_up().await;
         }
         if let Some(hash) = &guards.password {
-            let Some(password) = visit.password.clone() else { return hold(GateKind::Password) };
+            let Some(password) = visit.password.clone() else {
+                return hold(GateKind::Password);
+            };
             let link = route.link.0.to_string();
             let attempt = PasswordAttempt {
                 requester: visit.requester(),
@@ -106,9 +114,11 @@ impl Node {
                 return hold(GateKind::WrongPassword);
             }
         }
-        let must_confirm = guards.confirm || (guards.max_clicks.is_some() && visit.visitor.is_machine());
-        if let Some(kind) =
-            arrival.showing().or((must_confirm && !visit.is_confirmed).then_some(GateKind::Confirm))
+        let must_confirm =
+            guards.confirm || (guards.max_clicks.is_some() && visit.visitor.is_machine());
+        if let Some(kind) = arrival
+            .showing()
+            .or((must_confirm && !visit.is_confirmed).then_some(GateKind::Confirm))
         {
             return hold(kind);
         }
@@ -124,8 +134,15 @@ impl Node {
         let Some(most) = guards.max_clicks else {
             return Ok(self.follow_once(arrival, click, now));
         };
-        let receipt = self.receipt_id(visit, route).map(|id| receipt_for(id, click, now));
-        if !self.service.store.spend_use(route.own_name(), most, receipt.as_ref()).await? {
+        let receipt = self
+            .receipt_id(visit, route)
+            .map(|id| receipt_for(id, click, now));
+        if !self
+            .service
+            .store
+            .spend_use(route.own_name(), most, receipt.as_ref())
+            .await?
+        {
             return used_up().await;
         }
         Ok(self.follow_once(arrival, click, now))
@@ -133,8 +150,12 @@ impl Node {
 
     /// It counts the click, unless the same form has led to one meanwhile.
     fn follow_once(&self, arrival: &Arrival<'_>, click: ClickKey, now: Timestamp) -> Verdict {
-        let Arrival { visit, route, way, .. } = *arrival;
-        let first = self.receipt_id(visit, route).map_or(click, |id| self.receipts.keep_first(id, click));
+        let Arrival {
+            visit, route, way, ..
+        } = *arrival;
+        let first = self
+            .receipt_id(visit, route)
+            .map_or(click, |id| self.receipts.keep_first(id, click));
         if first != click {
             return self.lead_on_again(arrival, first, now);
         }
@@ -142,7 +163,11 @@ impl Node {
     }
 
     /// `None` unless this form has led to a click before.
-    async fn repeated_answer(&self, arrival: &Arrival<'_>, now: Timestamp) -> Result<Option<Verdict>> {
+    async fn repeated_answer(
+        &self,
+        arrival: &Arrival<'_>,
+        now: Timestamp,
+    ) -> Result<Option<Verdict>> {
         let Some(id) = self.receipt_id(arrival.visit, arrival.route) else {
             return Ok(None);
         };
@@ -152,7 +177,11 @@ impl Node {
 
     fn lead_on_again(&self, arrival: &Arrival<'_>, click: ClickKey, now: Timestamp) -> Verdict {
         let click_id = self.id_to_hand_over(click, arrival.route, arrival.visit);
-        arrival.ended(arrival.route.decide_for_spent_click(arrival.way, click_id.as_deref(), now))
+        arrival.ended(
+            arrival
+                .route
+                .decide_for_spent_click(arrival.way, click_id.as_deref(), now),
+        )
     }
 
     /// A machine that is kept at a button counts as the bot that it would have been.
@@ -163,8 +192,11 @@ impl Node {
         destination: Option<&str>,
         now: Timestamp,
     ) -> Verdict {
-        let Arrival { visit, route, way, .. } = arrival;
-        if matches!(kind, GateKind::Confirm | GateKind::Interstitial) && visit.visitor.is_machine() {
+        let Arrival {
+            visit, route, way, ..
+        } = arrival;
+        if matches!(kind, GateKind::Confirm | GateKind::Interstitial) && visit.visitor.is_machine()
+        {
             self.record(route, &visit.visitor, way.choice, new_click(route, now));
         }
         arrival.gate(kind, destination)
@@ -176,7 +208,9 @@ impl Arrival<'_> {
     fn showing(&self) -> Option<GateKind> {
         match self {
             _ if self.visit.is_confirmed => None,
-            Self { is_preview: true, .. } => Some(GateKind::Preview),
+            Self {
+                is_preview: true, ..
+            } => Some(GateKind::Preview),
             Self { warns, .. } => warns.then_some(GateKind::Interstitial),
         }
     }
@@ -191,7 +225,17 @@ impl Arrival<'_> {
 
     fn gate(&self, kind: GateKind, destination: Option<&str>) -> Verdict {
         let (name, destination) = (self.route.name.clone(), destination.map(String::from));
-        let rest = if self.way.rest.is_empty() { String::new() } else { format!("/{}", self.way.rest) };
-        Verdict::Gate(Box::new(Gate { kind, name, rest, destination, warns: self.warns }))
+        let rest = if self.way.rest.is_empty() {
+            String::new()
+        } else {
+            format!("/{}", self.way.rest)
+        };
+        Verdict::Gate(Box::new(Gate {
+            kind,
+            name,
+            rest,
+            destination,
+            warns: self.warns,
+        }))
     }
 }

@@ -54,15 +54,22 @@ impl History {
     }
 
     pub(crate) fn note(&mut self, key: &NameKey, number: i64) {
-        let last = self.changed.entry(self.hasher.hash_one(key)).or_insert(number);
+        let last = self
+            .changed
+            .entry(self.hasher.hash_one(key))
+            .or_insert(number);
         *last = number.max(*last);
     }
 
     /// Whether what was true of `key` at `read_at` is as new as all that this node knows.
     pub(crate) fn vouches_for(&self, key: &NameKey, read_at: FeedPosition) -> bool {
-        let stamp =
-            usize::try_from(read_at.number - self.first()).ok().and_then(|index| self.stamps.get(index));
-        stamp == Some(&read_at.stamp) && self.last_change(key).is_none_or(|number| number <= read_at.number)
+        let stamp = usize::try_from(read_at.number - self.first())
+            .ok()
+            .and_then(|index| self.stamps.get(index));
+        stamp == Some(&read_at.stamp)
+            && self
+                .last_change(key)
+                .is_none_or(|number| number <= read_at.number)
     }
 
     /// A replica may also be ahead of this node, where its stamp cannot be checked yet.
@@ -87,11 +94,17 @@ mod tests {
     use super::*;
 
     fn at(number: i64) -> FeedPosition {
-        FeedPosition { number, stamp: number * 7 }
+        FeedPosition {
+            number,
+            stamp: number * 7,
+        }
     }
 
     fn key(name: &str) -> NameKey {
-        NameKey { domain: DomainId::DEFAULT, folded: name.into() }
+        NameKey {
+            domain: DomainId::DEFAULT,
+            folded: name.into(),
+        }
     }
 
     #[test]
@@ -99,21 +112,39 @@ mod tests {
         let mut history = History::new(at(10));
         history.follow(&[(at(11), key("a")), (at(12), key("b"))]);
         history.note(&key("c"), 14);
-        let trusted =
-            |name| Vec::from_iter((8..16).filter(|number| history.vouches_for(&key(name), at(*number))));
-        assert_eq!(["a", "b", "c", "d"].map(trusted), [vec![11, 12], vec![12], vec![], vec![10, 11, 12]]);
+        let trusted = |name| {
+            Vec::from_iter((8..16).filter(|number| history.vouches_for(&key(name), at(*number))))
+        };
+        assert_eq!(
+            ["a", "b", "c", "d"].map(trusted),
+            [vec![11, 12], vec![12], vec![], vec![10, 11, 12]]
+        );
         assert!(
-            !history.vouches_for(&key("d"), FeedPosition { number: 11, stamp: 0 }),
+            !history.vouches_for(
+                &key("d"),
+                FeedPosition {
+                    number: 11,
+                    stamp: 0
+                }
+            ),
             "from before a restore"
         );
-        assert_eq!(["c", "d"].map(|name| history.vouches_for_replica(&key(name), at(13))), [false, true]);
+        assert_eq!(
+            ["c", "d"].map(|name| history.vouches_for_replica(&key(name), at(13))),
+            [false, true]
+        );
     }
 
     #[test]
     fn what_is_forgotten_is_not_vouched_for() {
         let (mut history, last) = (History::new(at(0)), 2 * limits::CHANGES_KEPT);
-        history.follow(&Vec::from_iter((1..=last).map(|number| (at(number), key(&number.to_string())))));
+        history.follow(&Vec::from_iter(
+            (1..=last).map(|number| (at(number), key(&number.to_string()))),
+        ));
         assert!(history.changed.len() <= limits::CHANGES_KEPT as usize);
-        assert_eq!([4, last - 4].map(|number| history.vouches_for(&key("5"), at(number))), [false, true]);
+        assert_eq!(
+            [4, last - 4].map(|number| history.vouches_for(&key("5"), at(number))),
+            [false, true]
+        );
     }
 }

@@ -29,7 +29,8 @@ pub(crate) struct Lookups {
 
 impl Lookups {
     pub(crate) fn new() -> Self {
-        let outcome = |label: &'static str| counter!("hoplet_cache_lookups_total", "outcome" => label);
+        let outcome =
+            |label: &'static str| counter!("hoplet_cache_lookups_total", "outcome" => label);
         Self {
             hit: outcome("hit"),
             stale: outcome("stale"),
@@ -58,10 +59,19 @@ impl Drop for MissIfAbandoned<'_> {
 impl Node {
     pub(super) fn count_miss(&self, visit: &Visit<'_>, turn: Turn) -> Result<()> {
         let path = (visit.domain, visit.path);
-        self.service.limiters.misses.count_miss(visit.requester(), path, turn, self.service.now())
+        self.service
+            .limiters
+            .misses
+            .count_miss(visit.requester(), path, turn, self.service.now())
     }
 
-    pub(super) fn look_up(&self, domain: DomainId, code: &Code, is_last: bool, now: Timestamp) -> Lookup {
+    pub(super) fn look_up(
+        &self,
+        domain: DomainId,
+        code: &Code,
+        is_last: bool,
+        now: Timestamp,
+    ) -> Lookup {
         let (key, cache) = (code.key(domain), &self.service.memory.routes);
         let cached = cache.entry(&key);
         if let Some(entry) = &cached
@@ -101,19 +111,42 @@ impl Node {
     ) -> Result<Arc<Entry>> {
         if turn.is_none() {
             let misses = &self.service.limiters.misses;
-            *turn = Some(misses.wait_for_turn(visit.requester(), visit.is_posted, self.service.now()).await?);
+            *turn = Some(
+                misses
+                    .wait_for_turn(visit.requester(), visit.is_posted, self.service.now())
+                    .await?,
+            );
         }
         self.lookups.load.increment(1);
-        let loading = self.load(&code.key(visit.domain), code, seen.as_ref(), self.service.now())?;
-        let mut abandoned = MissIfAbandoned { node: self, visit, turn: *turn };
+        let loading = self.load(
+            &code.key(visit.domain),
+            code,
+            seen.as_ref(),
+            self.service.now(),
+        )?;
+        let mut abandoned = MissIfAbandoned {
+            node: self,
+            visit,
+            turn: *turn,
+        };
         let loaded = loading.await;
         abandoned.turn = None;
         loaded
     }
 
-    fn load(&self, key: &NameKey, code: &Code, seen: Option<&Arc<Entry>>, now: Timestamp) -> Result<Loading> {
-        let (sources, wanted, spelling, is_current) =
-            (self.sources.clone(), key.clone(), code.clone(), self.is_ready_at(now));
+    fn load(
+        &self,
+        key: &NameKey,
+        code: &Code,
+        seen: Option<&Arc<Entry>>,
+        now: Timestamp,
+    ) -> Result<Loading> {
+        let (sources, wanted, spelling, is_current) = (
+            self.sources.clone(),
+            key.clone(),
+            code.clone(),
+            self.is_ready_at(now),
+        );
         let read = async move { sources.read(&wanted, &spelling, is_current).await };
         self.service.memory.routes.load(key, code, seen, now, read)
     }

@@ -15,8 +15,8 @@ use std::net::Ipv4Addr;
 
 use hoplet_analytics::{ClickKey, Hit, Owner, Visitor};
 use hoplet_domain::{
-    Choice, Decision, Destination, DomainId, LinkId, Password, Redirect, Requester, Route, Spelling,
-    Tracking, Way, spellings,
+    Choice, Decision, Destination, DomainId, LinkId, Password, Redirect, Requester, Route,
+    Spelling, Tracking, Way, spellings,
 };
 use jiff::Timestamp;
 
@@ -98,7 +98,11 @@ impl<'a> Visit<'a> {
 
 pub fn requester_of(visitor: &Visitor<'_>, is_address_claimed: bool) -> Requester {
     let address = visitor.address.unwrap_or(Ipv4Addr::UNSPECIFIED.into());
-    Requester::new(address, is_address_claimed, [visitor.user_agent, visitor.languages, visitor.brands_hint])
+    Requester::new(
+        address,
+        is_address_claimed,
+        [visitor.user_agent, visitor.languages, visitor.brands_hint],
+    )
 }
 
 impl Node {
@@ -111,7 +115,13 @@ impl Node {
         }
         let mut turn = None;
         let mut missed = None;
-        for Spelling { code, rest, is_preview, is_last } in spellings(visit.path, visit.raw_path) {
+        for Spelling {
+            code,
+            rest,
+            is_preview,
+            is_last,
+        } in spellings(visit.path, visit.raw_path)
+        {
             let (entry, now) = match self.look_up(visit.domain, &code, is_last, now) {
                 Lookup::Cached(entry) => (Some(entry), now),
                 Lookup::KnownMiss => (None, now),
@@ -121,7 +131,9 @@ impl Node {
                     (Some(entry), self.service.now())
                 }
             };
-            let Some((entry, route)) = entry.as_deref().and_then(|entry| Some((entry, entry.route(&code)?)))
+            let Some((entry, route)) = entry
+                .as_deref()
+                .and_then(|entry| Some((entry, entry.route(&code)?)))
             else {
                 missed = Some(code).filter(|_| rest.is_empty()).or(missed);
                 continue;
@@ -134,13 +146,25 @@ impl Node {
             }
             self.notice_expiry(entry, route, now);
             let ruling = entry.ruling(route, &self.service.policy());
-            let way = Way { query: visit.query, rest, choice: self.choose(route, visit, now) };
-            return match ruling.is_blocked || (!rest.is_empty() && self.forwards_astray(route, way, now)) {
+            let way = Way {
+                query: visit.query,
+                rest,
+                choice: self.choose(route, visit, now),
+            };
+            return match ruling.is_blocked
+                || (!rest.is_empty() && self.forwards_astray(route, way, now))
+            {
                 true => Ok(Verdict::Blocked),
                 false if route.is_guarded() || is_preview || ruling.interstitial => {
                     // Boxed, or every plain visit would carry this much larger future around.
                     Box::pin(self.pass_gate(
-                        Arrival { visit, route, way, is_preview, warns: ruling.interstitial },
+                        Arrival {
+                            visit,
+                            route,
+                            way,
+                            is_preview,
+                            warns: ruling.interstitial,
+                        },
                         now,
                     ))
                     .await
@@ -152,21 +176,36 @@ impl Node {
             self.count_miss(visit, turn)?;
         }
         if let Some(code) = missed.filter(|_| self.config.tracking > Tracking::None) {
-            self.pipeline.record_miss(visit.domain, code, now.as_millisecond());
+            self.pipeline
+                .record_miss(visit.domain, code, now.as_millisecond());
         }
         Ok(Verdict::NotFound)
     }
 
-    fn choose(&self, route: &Route, Visit { visitor, query, .. }: &Visit<'_>, now: Timestamp) -> Choice {
-        let Some(routing) = route.routing().filter(|routing| routing.varies()) else { return Choice::Main };
-        let traits = self.describer().describe(visitor, routing.asks_about_client_and_place());
+    fn choose(
+        &self,
+        route: &Route,
+        Visit { visitor, query, .. }: &Visit<'_>,
+        now: Timestamp,
+    ) -> Choice {
+        let Some(routing) = route.routing().filter(|routing| routing.varies()) else {
+            return Choice::Main;
+        };
+        let traits = self
+            .describer()
+            .describe(visitor, routing.asks_about_client_and_place());
         routing.choose(route.link, &traits, visitor.user_agent, query, now)
     }
 
     /// The rest of a path can lead to a listed page, or back here, from a destination that does neither.
     fn forwards_astray(&self, route: &Route, way: Way<'_>, now: Timestamp) -> bool {
-        let Decision::Follow(redirect) = route.decide(way, None, now) else { return false };
-        self.service.policy().objection_to(&Destination::trusted(redirect.location.into())).is_some()
+        let Decision::Follow(redirect) = route.decide(way, None, now) else {
+            return false;
+        };
+        self.service
+            .policy()
+            .objection_to(&Destination::trusted(redirect.location.into()))
+            .is_some()
     }
 
     /// The answer once nothing stands in the way.
@@ -182,7 +221,11 @@ impl Node {
         way: Way<'_>,
         now: Timestamp,
     ) -> Verdict {
-        let decision = route.decide(way, self.id_to_hand_over(click, route, visit).as_deref(), now);
+        let decision = route.decide(
+            way,
+            self.id_to_hand_over(click, route, visit).as_deref(),
+            now,
+        );
         if matches!(decision, Decision::Follow(_)) {
             self.record(route, &visit.visitor, way.choice, click);
         }
@@ -202,18 +245,26 @@ impl Node {
         ClickKey { at, link, nonce }: ClickKey,
     ) {
         if route.tracking().min(self.config.tracking) > Tracking::None {
-            let owner = Owner { workspace: route.workspace, domain: route.own_name().domain, link };
-            let alias = route
-                .alias_of
-                .as_ref()
-                .map(|_| self.service.policy().domains.alias_label(DomainId::DEFAULT, &route.name));
+            let owner = Owner {
+                workspace: route.workspace,
+                domain: route.own_name().domain,
+                link,
+            };
+            let alias = route.alias_of.as_ref().map(|_| {
+                self.service
+                    .policy()
+                    .domains
+                    .alias_label(DomainId::DEFAULT, &route.name)
+            });
             self.pipeline.record(Hit {
                 owner,
                 at,
                 nonce,
                 is_private: self.is_private(visitor),
                 alias: alias.as_deref(),
-                variant: route.routing().and_then(|routing| Some(&*routing.variant(choice)?.name)),
+                variant: route
+                    .routing()
+                    .and_then(|routing| Some(&*routing.variant(choice)?.name)),
                 visitor: *visitor,
             });
         }
@@ -224,7 +275,9 @@ impl Node {
     }
 
     fn notice_expiry(&self, entry: &Entry, route: &Route, now: Timestamp) {
-        let Some(expired_at) = route.expires_at().filter(|expiry| *expiry <= now) else { return };
+        let Some(expired_at) = route.expires_at().filter(|expiry| *expiry <= now) else {
+            return;
+        };
         // Only the copy from when it was live goes, or every visit to it would be a query.
         // While the database is away, that copy is all that can still tell 410 or the fallback.
         if entry.loaded_at < expired_at && self.is_connected(now) {
@@ -235,16 +288,31 @@ impl Node {
 }
 
 fn new_click(route: &Route, now: Timestamp) -> ClickKey {
-    ClickKey { at: now.as_millisecond(), link: route.link, nonce: rand::random() }
+    ClickKey {
+        at: now.as_millisecond(),
+        link: route.link,
+        nonce: rand::random(),
+    }
 }
 
 impl Verdict {
     fn on(decision: Decision<'_>, link: LinkId, visitor: &Visitor<'_>) -> Self {
         match decision {
-            Decision::Follow(_) | Decision::Fallback(_) if visitor.is_prefetch => Self::PrefetchDeclined,
+            Decision::Follow(_) | Decision::Fallback(_) if visitor.is_prefetch => {
+                Self::PrefetchDeclined
+            }
             Decision::Follow(redirect) | Decision::Fallback(redirect) => {
-                let Redirect { location, status, cache_seconds } = redirect;
-                Self::Redirect { location: location.into(), status: status.get(), cache_seconds, link }
+                let Redirect {
+                    location,
+                    status,
+                    cache_seconds,
+                } = redirect;
+                Self::Redirect {
+                    location: location.into(),
+                    status: status.get(),
+                    cache_seconds,
+                    link,
+                }
             }
             Decision::NotYetActive => Self::NotFound,
             Decision::Expired => Self::Expired,

@@ -24,13 +24,19 @@ impl Reader {
     pub(super) fn start(store: Store, connections: u32, patience: Duration) -> Self {
         let (wanted, waiting) = mpsc::channel(limits::CONCURRENT_LOADS);
         tokio::spawn(keep_reading(store.clone(), connections, waiting));
-        Self { store, wanted, patience }
+        Self {
+            store,
+            wanted,
+            patience,
+        }
     }
 
     /// The query starts after this call, so it sees every commit before it.
     pub(super) async fn routes(&self, key: &NameKey) -> Result<Vec<Route>> {
         let (sender, answer) = oneshot::channel();
-        self.wanted.try_send((key.clone(), sender)).map_err(|_| Error::Overloaded)?;
+        self.wanted
+            .try_send((key.clone(), sender))
+            .map_err(|_| Error::Overloaded)?;
         timeout(self.patience, answer)
             .await
             .map_err(hoplet_db::Error::from)?
@@ -39,15 +45,24 @@ impl Reader {
 }
 
 async fn keep_reading(store: Store, connections: u32, mut waiting: mpsc::Receiver<Wanted>) {
-    let (store, connections) = (Arc::new(store), Arc::new(Semaphore::new(connections as usize)));
+    let (store, connections) = (
+        Arc::new(store),
+        Arc::new(Semaphore::new(connections as usize)),
+    );
     while let Some(first) = waiting.recv().await
         && let Ok(connection) = connections.clone().acquire_owned().await
     {
         // Lets the requests that have arrived already ask for theirs.
         yield_now().await;
         let rest = std::iter::from_fn(|| waiting.try_recv().ok());
-        let still_wanted = [first].into_iter().chain(rest).filter(|(_, sender)| !sender.is_closed());
-        let (batch, store) = (Vec::from_iter(still_wanted.take(limits::NAMES_PER_QUERY)), store.clone());
+        let still_wanted = [first]
+            .into_iter()
+            .chain(rest)
+            .filter(|(_, sender)| !sender.is_closed());
+        let (batch, store) = (
+            Vec::from_iter(still_wanted.take(limits::NAMES_PER_QUERY)),
+            store.clone(),
+        );
         tokio::spawn(async move { (answer(&store, batch).await, connection) });
     }
 }
@@ -57,7 +72,12 @@ async fn answer(store: &Store, batch: Vec<Wanted>) {
     match store.holders_of(&keys).await {
         Ok(holders) => {
             for (key, sender) in batch {
-                let routes = holders.get(&key).into_iter().flatten().cloned().map(Route::from);
+                let routes = holders
+                    .get(&key)
+                    .into_iter()
+                    .flatten()
+                    .cloned()
+                    .map(Route::from);
                 let _ = sender.send(Ok(routes.collect()));
             }
         }
@@ -67,6 +87,8 @@ async fn answer(store: &Store, batch: Vec<Wanted>) {
                 Box::pin(answer(store, vec![wanted])).await;
             }
         }
-        Err(error) => batch.into_iter().for_each(|(_, sender)| drop(sender.send(Err(error.clone().into())))),
+        Err(error) => batch
+            .into_iter()
+            .for_each(|(_, sender)| drop(sender.send(Err(error.clone().into())))),
     }
 }

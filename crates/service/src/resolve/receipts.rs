@@ -23,8 +23,11 @@ impl Receipts {
 
     /// Returns the click that stands for this form, which is `click` unless another came first.
     pub(super) fn keep_first(&self, id: ReceiptId, click: ClickKey) -> ClickKey {
-        self.0.remove_if(&id, |earlier| has_expired(earlier, click.at));
-        let Ok(first) = self.0.get_or_insert_with(&id, || Ok::<_, std::convert::Infallible>(click));
+        self.0
+            .remove_if(&id, |earlier| has_expired(earlier, click.at));
+        let Ok(first) = self
+            .0
+            .get_or_insert_with(&id, || Ok::<_, std::convert::Infallible>(click));
         first
     }
 }
@@ -34,7 +37,14 @@ impl Node {
     pub(super) fn receipt_id(&self, visit: &Visit<'_>, route: &Route) -> Option<ReceiptId> {
         let form_id = visit.form_id?;
         let target = route.target.as_ref()?;
-        let form = json!([form_id, route.link.0, visit.raw_path, target.url, target.guards, target.routing]);
+        let form = json!([
+            form_id,
+            route.link.0,
+            visit.raw_path,
+            target.url,
+            target.guards,
+            target.routing
+        ]);
         let mut hasher = blake3::Hasher::new_keyed(&self.service.key_for("hoplet receipts"));
         hasher.update(form.to_string().as_bytes());
         hasher.update(visit.visitor.user_agent);
@@ -51,20 +61,36 @@ impl Node {
         route: &Route,
         now: Timestamp,
     ) -> Result<Option<ClickKey>> {
-        let remembered = self.receipts.0.get(id).filter(|click| !has_expired(click, now.as_millisecond()));
-        let guards = route.target.as_ref().and_then(|target| target.guards.as_ref());
+        let remembered = self
+            .receipts
+            .0
+            .get(id)
+            .filter(|click| !has_expired(click, now.as_millisecond()));
+        let guards = route
+            .target
+            .as_ref()
+            .and_then(|target| target.guards.as_ref());
         if remembered.is_some() || guards.is_none_or(|guards| guards.max_clicks.is_none()) {
             return Ok(remembered);
         }
         let body = self.service.store.receipt_body(id, now).await?;
         let stored = body.and_then(|body| serde_json::from_slice(&body).ok());
-        Ok(stored.map(|(at, nonce)| ClickKey { at, link: route.link, nonce }))
+        Ok(stored.map(|(at, nonce)| ClickKey {
+            at,
+            link: route.link,
+            nonce,
+        }))
     }
 }
 
 pub(super) fn receipt_for(id: ReceiptId, click: ClickKey, now: Timestamp) -> Receipt {
     let body = json!([click.at, click.nonce]).to_string().into_bytes();
-    Receipt { id, body, created_at: now, expires_at: now + limits::RECEIPT_LIFETIME }
+    Receipt {
+        id,
+        body,
+        created_at: now,
+        expires_at: now + limits::RECEIPT_LIFETIME,
+    }
 }
 
 fn has_expired(click: &ClickKey, now_milliseconds: i64) -> bool {

@@ -45,7 +45,11 @@ impl Sources {
         redis: Option<Arc<Redis>>,
     ) -> Self {
         let replica = |location: &Location| {
-            let store = Store::new(Database::lazy(location, connections, limits::REPLICA_TIMEOUT));
+            let store = Store::new(Database::lazy(
+                location,
+                connections,
+                limits::REPLICA_TIMEOUT,
+            ));
             Replica {
                 probe: store.lane(1, limits::FEED_LAG),
                 reader: Reader::start(store, connections, limits::REPLICA_TIMEOUT),
@@ -91,25 +95,37 @@ impl Sources {
 
     /// Each with its address.
     pub(crate) fn replicas(&self) -> Vec<(String, Store)> {
-        self.replicas.iter().map(|replica| (replica.name.clone(), replica.probe.clone())).collect()
+        self.replicas
+            .iter()
+            .map(|replica| (replica.name.clone(), replica.probe.clone()))
+            .collect()
     }
 
     /// Notes how far each replica has got.
     pub(crate) async fn probe_replicas(&self) {
         let probe = async |replica: &Replica| {
-            let position = replica.probe.versions().await.map(|versions| versions.links);
-            let was_up = std::mem::replace(&mut *replica.position.lock(), position.clone().ok()).is_some();
-            gauge!("hoplet_replica_up", "replica" => replica.name.clone()).set(u8::from(position.is_ok()));
+            let position = replica
+                .probe
+                .versions()
+                .await
+                .map(|versions| versions.links);
+            let was_up =
+                std::mem::replace(&mut *replica.position.lock(), position.clone().ok()).is_some();
+            gauge!("hoplet_replica_up", "replica" => replica.name.clone())
+                .set(u8::from(position.is_ok()));
             match position {
                 Ok(position) => {
-                    let behind = (self.memory.history.lock().head().number - position.number).max(0);
+                    let behind =
+                        (self.memory.history.lock().head().number - position.number).max(0);
                     gauge!("hoplet_replica_lag_changes", "replica" => replica.name.clone())
                         .set(behind as f64);
                 }
                 Err(error) if was_up => {
                     tracing::warn!(replica = replica.name, %error, "a replica is left out")
                 }
-                Err(error) => tracing::debug!(replica = replica.name, %error, "a replica does not answer"),
+                Err(error) => {
+                    tracing::debug!(replica = replica.name, %error, "a replica does not answer")
+                }
             }
         };
         join_all(self.replicas.iter().map(probe).collect::<Vec<_>>()).await;
@@ -117,15 +133,23 @@ impl Sources {
 
     async fn read_replica(&self, key: &NameKey, code: &Code) -> Option<Vec<Route>> {
         let is_vouched = |read_at| self.memory.history.lock().vouches_for_replica(key, read_at);
-        let first = self.next_replica.fetch_add(1, Ordering::Relaxed).checked_rem(self.replicas.len())?;
+        let first = self
+            .next_replica
+            .fetch_add(1, Ordering::Relaxed)
+            .checked_rem(self.replicas.len())?;
         let mut in_turn = self.replicas[first..].iter().chain(&self.replicas[..first]);
-        let (replica, read_at) = in_turn
-            .find_map(|replica| Some((replica, (*replica.position.lock()).filter(|at| is_vouched(*at))?)))?;
+        let (replica, read_at) = in_turn.find_map(|replica| {
+            Some((
+                replica,
+                (*replica.position.lock()).filter(|at| is_vouched(*at))?,
+            ))
+        })?;
         let Ok(routes) = replica.reader.routes(key).await else {
             *replica.position.lock() = None;
             return None;
         };
-        (holds(&routes, code) && is_vouched(read_at)).then(|| self.found("replica", key, read_at, routes))
+        (holds(&routes, code) && is_vouched(read_at))
+            .then(|| self.found("replica", key, read_at, routes))
     }
 
     async fn read_primary(&self, key: &NameKey, code: &Code) -> Result<Vec<Route>> {
@@ -133,7 +157,11 @@ impl Sources {
         let routes = self.primary.routes(key).await;
         histogram!("hoplet_link_load_seconds").record(started.elapsed());
         let routes = routes?;
-        Ok(if holds(&routes, code) { self.found("primary", key, read_at, routes) } else { routes })
+        Ok(if holds(&routes, code) {
+            self.found("primary", key, read_at, routes)
+        } else {
+            routes
+        })
     }
 
     fn found(
@@ -145,7 +173,11 @@ impl Sources {
     ) -> Vec<Route> {
         counter!("hoplet_link_loads_total", "source" => source).increment(1);
         // A guard's password hash and addresses are not for Redis.
-        if let Some(redis) = self.redis.as_ref().filter(|_| !routes.iter().any(Route::is_guarded)) {
+        if let Some(redis) = self
+            .redis
+            .as_ref()
+            .filter(|_| !routes.iter().any(Route::is_guarded))
+        {
             redis.share_routes(key, read_at, &routes);
         }
         routes

@@ -22,12 +22,25 @@ struct Sources {
 }
 
 impl CurrentPolicy {
-    pub(crate) async fn load(store: &Store, public_url: PublicUrl, config: ScreeningConfig) -> Result<Self> {
+    pub(crate) async fn load(
+        store: &Store,
+        public_url: PublicUrl,
+        config: ScreeningConfig,
+    ) -> Result<Self> {
         let allowed = Arc::new(config.allowed_domains.clone());
         let sources = Sources { public_url, config };
         let (domains, blocks) = sources.read(store).await?;
-        let policy = Policy { generation: 1, domains, blocks, allowed, threats: Vec::new() };
-        Ok(Self { current: ArcSwap::from_pointee(policy), sources: sources.into() })
+        let policy = Policy {
+            generation: 1,
+            domains,
+            blocks,
+            allowed,
+            threats: Vec::new(),
+        };
+        Ok(Self {
+            current: ArcSwap::from_pointee(policy),
+            sources: sources.into(),
+        })
     }
 
     /// Cheap, and for holding briefly.
@@ -38,22 +51,35 @@ impl CurrentPolicy {
     pub(crate) async fn reload(&self, store: &Store) -> Result<()> {
         let sources = self.sources.lock().await;
         let (domains, blocks) = sources.read(store).await?;
-        self.replace(|policy| Policy { domains: domains.clone(), blocks: blocks.clone(), ..policy });
+        self.replace(|policy| Policy {
+            domains: domains.clone(),
+            blocks: blocks.clone(),
+            ..policy
+        });
         Ok(())
     }
 
     pub(super) fn set_threats(&self, threats: &[Arc<UrlList>]) {
-        self.replace(|policy| Policy { threats: threats.to_vec(), ..policy });
+        self.replace(|policy| Policy {
+            threats: threats.to_vec(),
+            ..policy
+        });
     }
 
     fn replace(&self, change: impl Fn(Policy) -> Policy) {
-        self.current.rcu(|old| Policy { generation: old.generation + 1, ..change(Policy::clone(old)) });
+        self.current.rcu(|old| Policy {
+            generation: old.generation + 1,
+            ..change(Policy::clone(old))
+        });
     }
 }
 
 impl Sources {
     async fn read(&self, store: &Store) -> Result<(Arc<Domains>, Arc<Blocks>)> {
-        let mut blocks = Blocks { destinations: self.config.denied_domains.clone(), ..Blocks::default() };
+        let mut blocks = Blocks {
+            destinations: self.config.denied_domains.clone(),
+            ..Blocks::default()
+        };
         let mut networks = Vec::new();
         for (kind, target) in store.blocked_targets().await? {
             let id = || target.parse().map_err(Error::unreadable);
@@ -66,8 +92,13 @@ impl Sources {
         }
         blocks.networks = self.config.denied_networks.with(networks);
         if self.config.warn_of_untrusted {
-            blocks.untrusted_users.extend(store.untrusted_users().await?);
+            blocks
+                .untrusted_users
+                .extend(store.untrusted_users().await?);
         }
-        Ok((Arc::new(store.domains(&self.public_url).await?), Arc::new(blocks)))
+        Ok((
+            Arc::new(store.domains(&self.public_url).await?),
+            Arc::new(blocks),
+        ))
     }
 }

@@ -66,8 +66,13 @@ impl Flagged<'_> {
 impl SafeBrowsing {
     pub(crate) fn new(config: SafeBrowsingConfig) -> Result<Self> {
         let client = client_for(&config.endpoint, config.timeout);
-        let client = client.map_err(|failure| Error::Setting("HOPLET_SAFE_BROWSING_URL", failure.0))?;
-        Ok(Self { config, client, verdicts: Cache::new(limits::CACHED_VERDICTS) })
+        let client =
+            client.map_err(|failure| Error::Setting("HOPLET_SAFE_BROWSING_URL", failure.0))?;
+        Ok(Self {
+            config,
+            client,
+            verdicts: Cache::new(limits::CACHED_VERDICTS),
+        })
     }
 
     pub(super) async fn flagged<'a>(
@@ -79,9 +84,14 @@ impl SafeBrowsing {
         for url in urls.into_iter().filter_map(as_sent).collect::<HashSet<_>>() {
             let has_room = |group: &mut Vec<&str>| {
                 group.len() < URLS_PER_REQUEST
-                    && group.iter().map(|url| url.len()).sum::<usize>() + url.len() <= URL_BYTES_PER_REQUEST
+                    && group.iter().map(|url| url.len()).sum::<usize>() + url.len()
+                        <= URL_BYTES_PER_REQUEST
             };
-            match self.verdicts.get(&blake3::hash(url.as_bytes())).filter(|(_, until)| now < *until) {
+            match self
+                .verdicts
+                .get(&blake3::hash(url.as_bytes()))
+                .filter(|(_, until)| now < *until)
+            {
                 Some((is_unsafe, _)) => flagged.lock().extend(is_unsafe.then_some(url)),
                 None => {
                     let group = groups.pop_if(has_room).unwrap_or_default();
@@ -89,10 +99,17 @@ impl SafeBrowsing {
                 }
             }
         }
-        let checks: Vec<_> = groups.into_iter().map(|group| self.sort_out(group, &flagged, now)).collect();
-        let all = stream::iter(checks).buffer_unordered(CONCURRENT_REQUESTS).try_collect::<()>();
+        let checks: Vec<_> = groups
+            .into_iter()
+            .map(|group| self.sort_out(group, &flagged, now))
+            .collect();
+        let all = stream::iter(checks)
+            .buffer_unordered(CONCURRENT_REQUESTS)
+            .try_collect::<()>();
         let outcome = tokio::time::timeout(self.config.timeout * TIMEOUTS_PER_BATCH, all).await;
-        if let Err(cause) = outcome.unwrap_or_else(|_| Err(Failure("the batch took too long".into()))) {
+        if let Err(cause) =
+            outcome.unwrap_or_else(|_| Err(Failure("the batch took too long".into())))
+        {
             metrics::counter!("hoplet_safe_browsing_failures_total").increment(1);
             tracing::warn!(%cause, refused = self.config.fails_closed, "Safe Browsing gave no answer");
             if self.config.fails_closed {
@@ -118,8 +135,9 @@ impl SafeBrowsing {
                 open.extend([group.split_off(group.len() / 2), group]);
                 continue;
             }
-            let seconds =
-                answer.cache_duration.map_or(0, |time| time.seconds.clamp(0, LONGEST_CACHE_SECONDS));
+            let seconds = answer
+                .cache_duration
+                .map_or(0, |time| time.seconds.clamp(0, LONGEST_CACHE_SECONDS));
             for url in group {
                 self.verdicts.insert(
                     blake3::hash(url.as_bytes()),
@@ -133,15 +151,27 @@ impl SafeBrowsing {
 
     async fn search(&self, urls: &[&str]) -> Result<SearchUrlsResponse, Failure> {
         let mut address = self.config.endpoint.clone();
-        address.query_pairs_mut().extend_pairs(urls.iter().map(|url| ("urls", url)));
-        let request = self.client.get(address).header("X-Goog-Api-Key", &self.config.key);
+        address
+            .query_pairs_mut()
+            .extend_pairs(urls.iter().map(|url| ("urls", url)));
+        let request = self
+            .client
+            .get(address)
+            .header("X-Goog-Api-Key", &self.config.key);
         let response = request.send().await?.error_for_status()?;
         // An empty message means safe, so any other empty answer must not be taken for one.
-        let content_type = response.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
+        let content_type = response
+            .headers()
+            .get(CONTENT_TYPE)
+            .and_then(|value| value.to_str().ok());
         if !content_type.is_some_and(|name| name.contains("protobuf")) {
-            return Err(Failure(format!("the answer is {} in {content_type:?}", response.status())));
+            return Err(Failure(format!(
+                "the answer is {} in {content_type:?}",
+                response.status()
+            )));
         }
-        SearchUrlsResponse::decode(&*read_body(response).await?).map_err(|error| Failure::caused_by(&error))
+        SearchUrlsResponse::decode(&*read_body(response).await?)
+            .map_err(|error| Failure::caused_by(&error))
     }
 }
 
@@ -149,5 +179,8 @@ impl SafeBrowsing {
 fn as_sent(url: &Destination) -> Option<&str> {
     let url = url.as_str().split('#').next()?;
     url.get(..url.len().min(URL_BYTES_PER_REQUEST))
-        .filter(|url| url.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("http")))
+        .filter(|url| {
+            url.get(..4)
+                .is_some_and(|start| start.eq_ignore_ascii_case("http"))
+        })
 }

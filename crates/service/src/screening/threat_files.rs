@@ -22,7 +22,11 @@ struct File {
 
 impl ThreatFiles {
     pub(crate) fn new(paths: &[PathBuf]) -> Self {
-        let files = paths.iter().map(|path| File { path: path.clone(), seen: None, list: Arc::default() });
+        let files = paths.iter().map(|path| File {
+            path: path.clone(),
+            seen: None,
+            list: Arc::default(),
+        });
         Self(files.collect::<Vec<_>>().into())
     }
 
@@ -34,21 +38,37 @@ impl ThreatFiles {
             let (path, seen) = (files[index].path.clone(), files[index].seen);
             let was_filled = !files[index].list.is_empty();
             let look = move || {
-                let stamp = path.metadata().ok().and_then(|file| Some((file.len(), file.modified().ok()?)));
-                (stamp, (seen != Some(stamp)).then(|| read(&path, was_filled)))
+                let stamp = path
+                    .metadata()
+                    .ok()
+                    .and_then(|file| Some((file.len(), file.modified().ok()?)));
+                (
+                    stamp,
+                    (seen != Some(stamp)).then(|| read(&path, was_filled)),
+                )
             };
-            let Ok((stamp, Some(list))) = spawn_blocking(look).await else { continue };
+            let Ok((stamp, Some(list))) = spawn_blocking(look).await else {
+                continue;
+            };
             files[index].seen = Some(stamp);
             let path = files[index].path.display().to_string();
-            metrics::gauge!("hoplet_threat_list_ok", "path" => path.clone()).set(u8::from(list.is_ok()));
+            metrics::gauge!("hoplet_threat_list_ok", "path" => path.clone())
+                .set(u8::from(list.is_ok()));
             match list {
                 Ok(list) => {
                     files[index].list = Arc::new(list);
-                    policy.set_threats(&files.iter().map(|file| file.list.clone()).collect::<Vec<_>>());
+                    policy.set_threats(
+                        &files
+                            .iter()
+                            .map(|file| file.list.clone())
+                            .collect::<Vec<_>>(),
+                    );
                 }
                 Err(cause) => {
-                    outcome =
-                        Err(Error::Setting("HOPLET_THREAT_LISTS", format!("cannot use {path}: {cause}")))
+                    outcome = Err(Error::Setting(
+                        "HOPLET_THREAT_LISTS",
+                        format!("cannot use {path}: {cause}"),
+                    ))
                 }
             }
         }
@@ -58,14 +78,23 @@ impl ThreatFiles {
 
 pub(crate) fn read(path: &Path, was_filled: bool) -> Result<UrlList, String> {
     if path.metadata().map_err(|error| error.to_string())?.len() > limits::THREAT_FILE_BYTES {
-        return Err(format!("it is larger than the limit of {} bytes", limits::THREAT_FILE_BYTES));
+        return Err(format!(
+            "it is larger than the limit of {} bytes",
+            limits::THREAT_FILE_BYTES
+        ));
     }
     let bytes = fs::read(path).map_err(|error| error.to_string())?;
     let text = String::from_utf8_lossy(&bytes);
     if text.trim().is_empty() && was_filled {
-        return Err("it is empty, as after a failed download; to empty a list, leave a comment in it".into());
+        return Err(
+            "it is empty, as after a failed download; to empty a list, leave a comment in it"
+                .into(),
+        );
     }
-    let ThreatFile { list, skipped_lines } = UrlList::read_threats(&text);
+    let ThreatFile {
+        list,
+        skipped_lines,
+    } = UrlList::read_threats(&text);
     let (path, entries, skipped) = (path.display(), list.len(), skipped_lines.len());
     match skipped_lines.first() {
         // Such as an error page that was saved in its place.

@@ -54,7 +54,11 @@ pub(crate) struct Subject {
 
 impl Subject {
     pub(crate) fn during(self, range: Range) -> Question {
-        Question { scope: self.scope, range, filter: self.filter }
+        Question {
+            scope: self.scope,
+            range,
+            filter: self.filter,
+        }
     }
 }
 
@@ -67,10 +71,15 @@ impl Service {
         range: &RangeRequest,
         limit: Option<i64>,
     ) -> Result<Report> {
-        let most = parse_limit(limit, limits::DEFAULT_BREAKDOWN_VALUES, limits::BREAKDOWN_VALUES)?;
+        let most = parse_limit(
+            limit,
+            limits::DEFAULT_BREAKDOWN_VALUES,
+            limits::BREAKDOWN_VALUES,
+        )?;
         let subject = self.subject(actor, selection).await?;
         let range = range.check(subject.born, self.now())?;
-        self.report(actor, selection, subject.during(range), most).await
+        self.report(actor, selection, subject.during(range), most)
+            .await
     }
 
     async fn report(
@@ -80,27 +89,50 @@ impl Service {
         question: Question,
         most: usize,
     ) -> Result<Report> {
-        let link = question.scope.only_link().filter(|_| selection.code.is_some());
+        let link = question
+            .scope
+            .only_link()
+            .filter(|_| selection.code.is_some());
         let imported_clicks = match link {
-            Some(link) => {
-                Some(self.clicks.totals(&[link]).await?.get(&link).map_or(0, |totals| totals.imported))
-            }
+            Some(link) => Some(
+                self.clicks
+                    .totals(&[link])
+                    .await?
+                    .get(&link)
+                    .map_or(0, |totals| totals.imported),
+            ),
             None => None,
         };
         let mut stats = self.clicks.stats(question, most).await?;
 
         let ranked = &stats.links;
-        let mut holders = self.store.holders_by_id(ranked.values.iter().map(|(link, _)| *link)).await?;
-        let names = stats.breakdowns.remove(&Dimension::Alias).unwrap_or_default();
+        let mut holders = self
+            .store
+            .holders_by_id(ranked.values.iter().map(|(link, _)| *link))
+            .await?;
+        let names = stats
+            .breakdowns
+            .remove(&Dimension::Alias)
+            .unwrap_or_default();
         let by_name = self.by_name(ranked, &holders, names, selection, most);
         let top_link = |(id, clicks): &(LinkId, u64)| {
             let Holder { name, link, .. } = holders.remove(id)?;
-            let link = link.map(|link| *link).filter(|_| actor.may(Permission::ReadLinks).is_ok());
-            Some(TopLink { name, link, clicks: *clicks })
+            let link = link
+                .map(|link| *link)
+                .filter(|_| actor.may(Permission::ReadLinks).is_ok());
+            Some(TopLink {
+                name,
+                link,
+                clicks: *clicks,
+            })
         };
         let top_links: Vec<TopLink> = ranked.values.iter().filter_map(top_link).collect();
         stats.breakdowns.insert(Dimension::Alias, by_name);
-        Ok(Report { stats, imported_clicks, top_links: selection.code.is_none().then_some(top_links) })
+        Ok(Report {
+            stats,
+            imported_clicks,
+            top_links: selection.code.is_none().then_some(top_links),
+        })
     }
 
     pub(crate) async fn subject(&self, actor: &Actor, selection: &Selection) -> Result<Subject> {
@@ -112,33 +144,60 @@ impl Service {
                 _ => filter.add(*dimension, value)?,
             }
         }
-        let mut domain =
-            selection.domain.as_deref().map(|domain| self.find_domain(Some(domain))).transpose()?;
+        let mut domain = selection
+            .domain
+            .as_deref()
+            .map(|domain| self.find_domain(Some(domain)))
+            .transpose()?;
         let (mut link_sets, mut home) = (Vec::new(), domain.unwrap_or(DomainId::DEFAULT));
         let born = match selection.code.clone() {
             Some(code) => {
                 let link = self
-                    .find_link(workspace, &LinkAddress { domain: selection.domain.clone(), code })
+                    .find_link(
+                        workspace,
+                        &LinkAddress {
+                            domain: selection.domain.clone(),
+                            code,
+                        },
+                    )
                     .await?;
                 link_sets.push(vec![link.id]);
                 // It may have been named by an alias on another domain.
                 (domain, home) = (None, link.name.domain);
                 link.created_at
             }
-            None => self.store.first_link_time(workspace).await?.unwrap_or(self.now()),
+            None => self
+                .store
+                .first_link_time(workspace)
+                .await?
+                .unwrap_or(self.now()),
         };
         if let Some(tag) = &selection.tag {
             link_sets.push(self.tagged_links(workspace, tag).await?);
         }
         if !aliases.is_empty() {
-            link_sets.push(self.filter_by_names(workspace, home, &aliases, &mut filter).await?);
+            link_sets.push(
+                self.filter_by_names(workspace, home, &aliases, &mut filter)
+                    .await?,
+            );
         }
-        Ok(Subject { scope: Scope::new(workspace, domain, in_all(link_sets)), filter, born })
+        Ok(Subject {
+            scope: Scope::new(workspace, domain, in_all(link_sets)),
+            filter,
+            born,
+        })
     }
 
-    pub(crate) async fn tagged_links(&self, workspace: WorkspaceId, tag: &str) -> Result<Vec<LinkId>> {
+    pub(crate) async fn tagged_links(
+        &self,
+        workspace: WorkspaceId,
+        tag: &str,
+    ) -> Result<Vec<LinkId>> {
         let most = limits::LINKS_PER_TAG_REPORT;
-        let links = self.store.tagged_links(workspace, &parse_tag(tag)?, most + 1).await?;
+        let links = self
+            .store
+            .tagged_links(workspace, &parse_tag(tag)?, most + 1)
+            .await?;
         if links.len() > most {
             return Err(Invalid::new("tag", Refusal::TagOnTooManyLinks { limit: most }).into());
         }
@@ -149,7 +208,13 @@ impl Service {
 /// The links that are in every set, or `None` if there is no set to narrow them.
 fn in_all(sets: Vec<Vec<LinkId>>) -> Option<Vec<LinkId>> {
     let mut seen: BTreeMap<LinkId, usize> = BTreeMap::new();
-    sets.iter().flatten().for_each(|link| *seen.entry(*link).or_default() += 1);
-    (!sets.is_empty())
-        .then(|| seen.into_iter().filter(|(_, times)| *times == sets.len()).map(|(link, _)| link).collect())
+    sets.iter()
+        .flatten()
+        .for_each(|link| *seen.entry(*link).or_default() += 1);
+    (!sets.is_empty()).then(|| {
+        seen.into_iter()
+            .filter(|(_, times)| *times == sets.len())
+            .map(|(link, _)| link)
+            .collect()
+    })
 }

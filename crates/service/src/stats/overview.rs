@@ -28,17 +28,40 @@ impl Service {
         let (period, days) = range.fit(subject.born, now)?;
         let question = subject.during(days);
         let earlier = question.range.earlier(now).filter(|_| range.from.is_some());
-        let earlier = earlier.map(|range| self.clicks.stats(Question { range, ..question.clone() }, 1));
-        let (report, earlier) =
-            tokio::join!(self.report(actor, selection, question, most), OptionFuture::from(earlier));
-        Ok(Overview { period, report: report?, earlier: earlier.and_then(Result::ok) })
+        let earlier = earlier.map(|range| {
+            self.clicks.stats(
+                Question {
+                    range,
+                    ..question.clone()
+                },
+                1,
+            )
+        });
+        let (report, earlier) = tokio::join!(
+            self.report(actor, selection, question, most),
+            OptionFuture::from(earlier)
+        );
+        Ok(Overview {
+            period,
+            report: report?,
+            earlier: earlier.and_then(Result::ok),
+        })
     }
 
     /// `None` if they cannot be had at once, which is no reason to hold up a list.
     pub async fn trends(&self, actor: &Actor, links: &[Link]) -> Option<Trends> {
-        let workspace = actor.may(Permission::ReadStats).ok().filter(|_| !links.is_empty())?;
-        let trends = self.clicks.trends(workspace, links.iter().map(|link| link.id).collect(), self.now());
+        let workspace = actor
+            .may(Permission::ReadStats)
+            .ok()
+            .filter(|_| !links.is_empty())?;
+        let trends = self.clicks.trends(
+            workspace,
+            links.iter().map(|link| link.id).collect(),
+            self.now(),
+        );
         let trends = timeout(limits::TREND_TIMEOUT, trends).await.ok()?;
-        trends.inspect_err(|error| tracing::warn!(%error, "showing links without their trends")).ok()
+        trends
+            .inspect_err(|error| tracing::warn!(%error, "showing links without their trends"))
+            .ok()
     }
 }

@@ -21,13 +21,32 @@ pub struct ListedShare {
 
 impl Service {
     /// The selection's filters are not part of it.
-    pub async fn share_stats(&self, actor: &Actor, selection: &Selection, name: &str) -> Result<Share> {
+    pub async fn share_stats(
+        &self,
+        actor: &Actor,
+        selection: &Selection,
+        name: &str,
+    ) -> Result<Share> {
         let workspace = actor.may(Permission::ShareStats)?;
-        let Selection { code, domain, tag, .. } = selection.clone();
+        let Selection {
+            code, domain, tag, ..
+        } = selection.clone();
         tag.as_deref().map(parse_tag).transpose()?;
         let (link, domain) = match code {
-            Some(code) => (Some(self.find_link(workspace, &LinkAddress { domain, code }).await?.id), None),
-            None => (None, domain.map(|domain| self.find_domain(Some(&domain))).transpose()?),
+            Some(code) => (
+                Some(
+                    self.find_link(workspace, &LinkAddress { domain, code })
+                        .await?
+                        .id,
+                ),
+                None,
+            ),
+            None => (
+                None,
+                domain
+                    .map(|domain| self.find_domain(Some(&domain)))
+                    .transpose()?,
+            ),
         };
         let share = Share {
             id: ShareId(new_id()),
@@ -48,7 +67,9 @@ impl Service {
             return Err(Error::NotFound(Refusal::TagNotFound));
         }
         if self.store.shares(workspace).await?.len() >= limits::ENTRIES_PER_WORKSPACE {
-            return Err(Error::LimitReached(Refusal::ShareLimit { limit: limits::ENTRIES_PER_WORKSPACE }));
+            return Err(Error::LimitReached(Refusal::ShareLimit {
+                limit: limits::ENTRIES_PER_WORKSPACE,
+            }));
         }
         writer.insert_share(&share).await?;
         writer.audit(actor.did("share.create", &share.name, json!({}), self.now()));
@@ -57,17 +78,33 @@ impl Service {
 
     pub async fn shares(&self, actor: &Actor) -> Result<Vec<ListedShare>> {
         let mut listed = Vec::new();
-        for share in self.store.shares(actor.may(Permission::ShareStats)?).await? {
-            let (maker, selection) = (self.user(share.created_by).await?.email, self.shown_by(&share).await?);
-            listed.push(ListedShare { share, maker, selection: selection.map(|(_, selection)| selection) });
+        for share in self
+            .store
+            .shares(actor.may(Permission::ShareStats)?)
+            .await?
+        {
+            let (maker, selection) = (
+                self.user(share.created_by).await?.email,
+                self.shown_by(&share).await?,
+            );
+            listed.push(ListedShare {
+                share,
+                maker,
+                selection: selection.map(|(_, selection)| selection),
+            });
         }
         Ok(listed)
     }
 
     pub async fn revoke_share(&self, actor: &Actor, id: ShareId) -> Result<()> {
-        let shares = self.store.shares(actor.may(Permission::ShareStats)?).await?;
-        let share =
-            shares.into_iter().find(|share| share.id == id).ok_or(Error::NotFound(Refusal::ShareNotFound))?;
+        let shares = self
+            .store
+            .shares(actor.may(Permission::ShareStats)?)
+            .await?;
+        let share = shares
+            .into_iter()
+            .find(|share| share.id == id)
+            .ok_or(Error::NotFound(Refusal::ShareNotFound))?;
         let mut writer = self.store.write().await?;
         writer.delete_share(&share).await?;
         writer.audit(actor.did("share.revoke", share.name, json!({}), self.now()));
@@ -89,10 +126,22 @@ impl Service {
     ) -> Result<Overview> {
         let (maker, selection) = self.shown_by(share).await?.ok_or(UNKNOWN)?;
         filters.retain(|(dimension, _)| *dimension != Dimension::Alias);
-        let mut overview = self.overview(&maker, &Selection { filters, ..selection }, range, most).await?;
+        let mut overview = self
+            .overview(
+                &maker,
+                &Selection {
+                    filters,
+                    ..selection
+                },
+                range,
+                most,
+            )
+            .await?;
         overview.report.stats.breakdowns.remove(&Dimension::Alias);
         let is_open = |link: Link| {
-            link.style != CodeStyle::Secret && link.options.guards.is_empty() && link.deleted_at.is_none()
+            link.style != CodeStyle::Secret
+                && link.options.guards.is_empty()
+                && link.deleted_at.is_none()
         };
         overview
             .report
@@ -116,10 +165,21 @@ impl Service {
             None => false,
         };
         let is_of_tag = |share: &Share| share.folded_tag().is_some_and(|tag| tag == from);
-        for share in self.store.shares(workspace).await?.into_iter().filter(is_of_tag) {
+        for share in self
+            .store
+            .shares(workspace)
+            .await?
+            .into_iter()
+            .filter(is_of_tag)
+        {
             writer.delete_share(&share).await?;
             if let Some(to) = to.filter(|_| !is_merge) {
-                writer.insert_share(&Share { tag: Some(to.into()), ..share }).await?;
+                writer
+                    .insert_share(&Share {
+                        tag: Some(to.into()),
+                        ..share
+                    })
+                    .await?;
             }
         }
         self.memory.commit(writer).await
@@ -130,15 +190,27 @@ impl Service {
         if share.suspended_at.is_some() {
             return Ok(None);
         }
-        let maker =
-            self.actor(&self.user(share.created_by).await?, share.workspace, Credential::Command).await;
+        let maker = self
+            .actor(
+                &self.user(share.created_by).await?,
+                share.workspace,
+                Credential::Command,
+            )
+            .await;
         let maker = match maker.and_then(|maker| maker.may(Permission::ShareStats).map(|_| maker)) {
             Err(Error::Forbidden(_)) => return Ok(None),
             outcome => outcome?,
         };
-        let link = self.store.holders_by_id(share.link.into_iter()).await?.into_values().next();
-        let name =
-            link.and_then(Holder::into_link).filter(|link| link.deleted_at.is_none()).map(|link| link.name);
+        let link = self
+            .store
+            .holders_by_id(share.link.into_iter())
+            .await?
+            .into_values()
+            .next();
+        let name = link
+            .and_then(Holder::into_link)
+            .filter(|link| link.deleted_at.is_none())
+            .map(|link| link.name);
         let domain = name.as_ref().map(|name| name.domain).or(share.domain);
         let selection = Selection {
             code: name.map(|name| name.code.to_string()),

@@ -10,12 +10,25 @@ use jiff::Timestamp;
 use crate::Result;
 
 /// `edited` are one workspace's links as they were before an edit that `writer` has stored.
-pub(crate) async fn follow_edits(writer: &mut Writer, edited: &[Link], now: Timestamp) -> Result<()> {
-    let Some(tagged) = edited.iter().find(|link| !link.options.tags.is_empty()) else { return Ok(()) };
-    let tags: Vec<_> = edited.iter().map(|link| link.options.folded_tags()).collect();
+pub(crate) async fn follow_edits(
+    writer: &mut Writer,
+    edited: &[Link],
+    now: Timestamp,
+) -> Result<()> {
+    let Some(tagged) = edited.iter().find(|link| !link.options.tags.is_empty()) else {
+        return Ok(());
+    };
+    let tags: Vec<_> = edited
+        .iter()
+        .map(|link| link.options.folded_tags())
+        .collect();
     for share in writer.shares_of_tags(Some(tagged.workspace)).await? {
         let tag = share.folded_tag().unwrap_or_default();
-        let links = edited.iter().zip(&tags).filter(|(_, tags)| tags.contains(&tag)).map(|(link, _)| link);
+        let links = edited
+            .iter()
+            .zip(&tags)
+            .filter(|(_, tags)| tags.contains(&tag))
+            .map(|(link, _)| link);
         let links: Vec<_> = links.collect();
         match share.suspended_at {
             _ if links.is_empty() => {}
@@ -37,7 +50,14 @@ pub(crate) async fn suspend_unused(writer: &mut Writer, now: Timestamp) -> Resul
 }
 
 async fn suspend_if_unused(writer: &mut Writer, share: &Share, now: Timestamp) -> Result<()> {
-    if !writer.is_tag_in_use(share.workspace, &share.folded_tag().unwrap_or_default(), &[]).await? {
+    if !writer
+        .is_tag_in_use(
+            share.workspace,
+            &share.folded_tag().unwrap_or_default(),
+            &[],
+        )
+        .await?
+    {
         writer.set_share_suspension(share.id, Some(now)).await?;
     }
     Ok(())
@@ -49,12 +69,23 @@ async fn resume_if_restored(
     links: &[&Link],
     since: Timestamp,
 ) -> Result<()> {
-    let had_the_tag = |link: &&&Link| link.deleted_at.is_some_and(|deleted_at| deleted_at <= since);
-    let earlier_links: Vec<LinkId> = links.iter().filter(had_the_tag).map(|link| link.id).collect();
+    let had_the_tag = |link: &&&Link| {
+        link.deleted_at
+            .is_some_and(|deleted_at| deleted_at <= since)
+    };
+    let earlier_links: Vec<LinkId> = links
+        .iter()
+        .filter(had_the_tag)
+        .map(|link| link.id)
+        .collect();
     let tag = share.folded_tag().unwrap_or_default();
     if writer.is_tag_in_use(share.workspace, &tag, &[]).await?
-        && !writer.is_tag_in_use(share.workspace, &tag, &earlier_links).await?
-        && !writer.was_tag_in_use_after(share.workspace, &tag, since).await?
+        && !writer
+            .is_tag_in_use(share.workspace, &tag, &earlier_links)
+            .await?
+        && !writer
+            .was_tag_in_use_after(share.workspace, &tag, since)
+            .await?
     {
         writer.set_share_suspension(share.id, None).await?;
     }

@@ -27,7 +27,8 @@ pub(crate) struct Leases(Mutex<(Vec<&'static str>, Timestamp)>);
 
 impl Node {
     pub async fn renew_leases(&self) -> Result<()> {
-        self.hold_leases_until(self.service.now() + limits::JOB_LEASE).await
+        self.hold_leases_until(self.service.now() + limits::JOB_LEASE)
+            .await
     }
 
     /// Another worker can take over at once.
@@ -48,7 +49,11 @@ impl Node {
 
     async fn hold_leases_until(&self, until: Timestamp) -> Result<()> {
         let names: Vec<_> = Job::ALL.iter().map(|job| job.as_str()).collect();
-        let held = self.service.store.take_leases(&names, self.id, self.service.now(), until).await?;
+        let held = self
+            .service
+            .store
+            .take_leases(&names, self.id, self.service.now(), until)
+            .await?;
         metrics::gauge!("hoplet_jobs_held").set(held.len() as f64);
         *self.leases.0.lock() = (held, until);
         Ok(())

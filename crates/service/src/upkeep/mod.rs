@@ -32,7 +32,8 @@ impl Node {
                     self.work().await;
                 }
             };
-            stop.run_until_cancelled(async { tokio::join!(self.stay_current(), as_worker) }).await;
+            stop.run_until_cancelled(async { tokio::join!(self.stay_current(), as_worker) })
+                .await;
             let last_writes = async {
                 JobLog::new("record key use").note(self.record_key_uses().await);
                 if roles.worker {
@@ -49,31 +50,51 @@ impl Node {
         tokio::join!(
             self.keep_following_changes(),
             self.keep_in_touch(),
-            repeat("probe replicas", limits::FEED_POLL_INTERVAL, || self.probe_replicas()),
-            repeat("build the Bloom filter", limits::FEED_LAG, || self.complete_filter()),
-            repeat("count missing codes", limits::ROLL_UP_INTERVAL, || self.flush_misses()),
-            repeat("reload threat lists", limits::THREAT_FILE_POLL_INTERVAL, || self.reload_threat_lists()),
-            repeat("record key use", limits::KEY_USE_INTERVAL, || self.record_key_uses()),
+            repeat("probe replicas", limits::FEED_POLL_INTERVAL, || self
+                .probe_replicas()),
+            repeat("build the Bloom filter", limits::FEED_LAG, || self
+                .complete_filter()),
+            repeat("count missing codes", limits::ROLL_UP_INTERVAL, || self
+                .flush_misses()),
+            repeat(
+                "reload threat lists",
+                limits::THREAT_FILE_POLL_INTERVAL,
+                || self.reload_threat_lists()
+            ),
+            repeat("record key use", limits::KEY_USE_INTERVAL, || self
+                .record_key_uses()),
         );
     }
 
     async fn work(&self) {
         // Boxed, as together they are too large for the stack of a debug build.
         let jobs = [
-            repeat("hold leases", limits::JOB_LEASE_RENEWAL, || self.renew_leases()).boxed_local(),
-            self.repeat_leased(Job::ExpireClicks, limits::RETENTION_INTERVAL, || self.expire_clicks())
+            repeat("hold leases", limits::JOB_LEASE_RENEWAL, || {
+                self.renew_leases()
+            })
+            .boxed_local(),
+            self.repeat_leased(Job::ExpireClicks, limits::RETENTION_INTERVAL, || {
+                self.expire_clicks()
+            })
+            .boxed_local(),
+            self.repeat_leased(Job::Purge, limits::PURGE_INTERVAL, || self.purge_cdn())
                 .boxed_local(),
-            self.repeat_leased(Job::Purge, limits::PURGE_INTERVAL, || self.purge_cdn()).boxed_local(),
-            self.repeat_leased(Job::AnnounceClicks, limits::ANNOUNCEMENT_INTERVAL, || self.announce_clicks())
-                .boxed_local(),
+            self.repeat_leased(Job::AnnounceClicks, limits::ANNOUNCEMENT_INTERVAL, || {
+                self.announce_clicks()
+            })
+            .boxed_local(),
             self.repeat_leased(Job::AnnounceExpiries, limits::ANNOUNCEMENT_INTERVAL, || {
                 self.announce_expiries()
             })
             .boxed_local(),
-            self.repeat_leased(Job::DeliverWebhooks, limits::DELIVERY_INTERVAL, || self.deliver_webhooks())
-                .boxed_local(),
-            self.repeat_leased(Job::InspectLinks, limits::INSPECTION_INTERVAL, || self.inspect_links())
-                .boxed_local(),
+            self.repeat_leased(Job::DeliverWebhooks, limits::DELIVERY_INTERVAL, || {
+                self.deliver_webhooks()
+            })
+            .boxed_local(),
+            self.repeat_leased(Job::InspectLinks, limits::INSPECTION_INTERVAL, || {
+                self.inspect_links()
+            })
+            .boxed_local(),
             self.keep_rolling_up().boxed_local(),
             self.keep_copying_totals().boxed_local(),
             self.keep_sweeping().boxed_local(),
@@ -121,17 +142,28 @@ impl Node {
     }
 
     pub async fn complete_filter(&self) -> Result<()> {
-        let Some(filter) = self.service.memory.filter.get() else { return Ok(()) };
+        let Some(filter) = self.service.memory.filter.get() else {
+            return Ok(());
+        };
         filter.complete(&self.service.store).await
     }
 
     async fn record_key_uses(&self) -> Result<()> {
-        if self.config.roles.writes() { self.service.flush_key_uses().await } else { Ok(()) }
+        if self.config.roles.writes() {
+            self.service.flush_key_uses().await
+        } else {
+            Ok(())
+        }
     }
 
     pub async fn reload_threat_lists(&self) -> Result<()> {
         // Logged here, as the next run finds the file unchanged and would pass for a recovery.
-        if let Err(error) = self.service.threat_files.reload_changed(&self.service.memory.policy).await {
+        if let Err(error) = self
+            .service
+            .threat_files
+            .reload_changed(&self.service.memory.policy)
+            .await
+        {
             tracing::warn!(%error, "a threat list stays as it was");
         }
         Ok(())
@@ -139,7 +171,9 @@ impl Node {
 
     /// Drops from the cache whatever any process has changed.
     pub async fn follow_changes(&self) -> Result<()> {
-        self.feed.catch_up(&self.service.memory, self.service.now()).await
+        self.feed
+            .catch_up(&self.service.memory, self.service.now())
+            .await
     }
 
     /// Makes every click so far visible in the statistics.
@@ -152,7 +186,11 @@ impl Node {
     }
 }
 
-async fn repeat<Run: Future<Output = Result<()>>>(job: &'static str, pause: Duration, run: impl Fn() -> Run) {
+async fn repeat<Run: Future<Output = Result<()>>>(
+    job: &'static str,
+    pause: Duration,
+    run: impl Fn() -> Run,
+) {
     let mut log = JobLog::new(job);
     loop {
         log.note(Box::pin(run()).await);
@@ -169,16 +207,25 @@ struct JobLog {
 impl JobLog {
     fn new(job: &'static str) -> Self {
         metrics::counter!("hoplet_job_failures_total", "task" => job).increment(0);
-        Self { job, is_failing: false }
+        Self {
+            job,
+            is_failing: false,
+        }
     }
 
     fn note<T>(&mut self, outcome: Result<T>) -> Option<T> {
-        match (&outcome, std::mem::replace(&mut self.is_failing, outcome.is_err())) {
-            (Err(error), false) => tracing::warn!(job = self.job, %error, "a job failed and will be retried"),
+        match (
+            &outcome,
+            std::mem::replace(&mut self.is_failing, outcome.is_err()),
+        ) {
+            (Err(error), false) => {
+                tracing::warn!(job = self.job, %error, "a job failed and will be retried")
+            }
             (Ok(_), true) => tracing::info!(job = self.job, "a job works again"),
             _ => {}
         }
-        metrics::counter!("hoplet_job_failures_total", "task" => self.job).increment(self.is_failing.into());
+        metrics::counter!("hoplet_job_failures_total", "task" => self.job)
+            .increment(self.is_failing.into());
         outcome.ok()
     }
 }

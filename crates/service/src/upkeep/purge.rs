@@ -33,19 +33,33 @@ pub fn surrogate_key(link: Option<LinkId>) -> String {
 }
 
 impl Purger {
-    pub(crate) fn new(PurgeConfig { url, method, header }: PurgeConfig) -> Result<Self> {
-        let parsed =
-            Url::parse(&url.replace(PLACEHOLDER, "key")).ok().filter(|url| url.scheme().starts_with("http"));
-        let parsed = parsed
-            .ok_or_else(|| Error::Setting("HOPLET_PURGE_URL", "expected an http or https URL".into()))?;
+    pub(crate) fn new(
+        PurgeConfig {
+            url,
+            method,
+            header,
+        }: PurgeConfig,
+    ) -> Result<Self> {
+        let parsed = Url::parse(&url.replace(PLACEHOLDER, "key"))
+            .ok()
+            .filter(|url| url.scheme().starts_with("http"));
+        let parsed = parsed.ok_or_else(|| {
+            Error::Setting("HOPLET_PURGE_URL", "expected an http or https URL".into())
+        })?;
         let parse_header = |line: String| {
             let (name, value) = line.split_once(':')?;
-            Some((HeaderName::try_from(name.trim()).ok()?, HeaderValue::try_from(value.trim()).ok()?))
+            Some((
+                HeaderName::try_from(name.trim()).ok()?,
+                HeaderValue::try_from(value.trim()).ok()?,
+            ))
         };
         let bad_header = || Error::Setting("HOPLET_PURGE_HEADER", "expected 'Name: value'".into());
         Ok(Self {
             method: method.to_uppercase().parse().map_err(|_| {
-                Error::Setting("HOPLET_PURGE_METHOD", "expected a method such as POST".into())
+                Error::Setting(
+                    "HOPLET_PURGE_METHOD",
+                    "expected a method such as POST".into(),
+                )
             })?,
             headers: header
                 .map(|line| parse_header(line).ok_or_else(bad_header))
@@ -58,10 +72,17 @@ impl Purger {
     }
 
     async fn purge(&self, key: &str) -> Result<(), Failure> {
-        let request = self.client.request(self.method.clone(), self.url.replace(PLACEHOLDER, key));
-        let request = request.header("Surrogate-Key", key).header("Content-Type", "application/json");
-        let response =
-            request.headers(self.headers.clone()).body(format!(r#"{{"tags":["{key}"]}}"#)).send().await?;
+        let request = self
+            .client
+            .request(self.method.clone(), self.url.replace(PLACEHOLDER, key));
+        let request = request
+            .header("Surrogate-Key", key)
+            .header("Content-Type", "application/json");
+        let response = request
+            .headers(self.headers.clone())
+            .body(format!(r#"{{"tags":["{key}"]}}"#))
+            .send()
+            .await?;
         if response.status().is_success() {
             Ok(())
         } else {
@@ -73,7 +94,11 @@ impl Purger {
 impl Node {
     /// A change waits until every node has it, or the CDN could fetch the old redirect again.
     pub async fn purge_cdn(&self) -> Result<()> {
-        let due = self.service.store.purges(self.service.now() - limits::FEED_LAG).await?;
+        let due = self
+            .service
+            .store
+            .purges(self.service.now() - limits::FEED_LAG)
+            .await?;
         let (mut done, mut outcome) = (Vec::new(), Ok(()));
         for purge in due {
             if let Some(purger) = &self.purger {

@@ -26,7 +26,12 @@ pub(crate) struct Sweeper {
 
 impl Sweeper {
     pub(crate) fn new(keep_expired: Duration, keep_deleted: Duration) -> Self {
-        Self { keep_expired, keep_deleted, suggested: Mutex::default(), is_first: true.into() }
+        Self {
+            keep_expired,
+            keep_deleted,
+            suggested: Mutex::default(),
+            is_first: true.into(),
+        }
     }
 
     /// A full queue loses nothing, as the periodic sweep finds the link too.
@@ -41,7 +46,10 @@ impl Sweeper {
 
     fn cutoffs(&self, now: Timestamp) -> Cutoffs {
         let before = |keep| now.checked_sub(keep).unwrap_or(Timestamp::MIN);
-        Cutoffs { expired: before(self.keep_expired), deleted: before(self.keep_deleted) }
+        Cutoffs {
+            expired: before(self.keep_expired),
+            deleted: before(self.keep_deleted),
+        }
     }
 }
 
@@ -50,12 +58,17 @@ impl Node {
     pub async fn sweep(&self) -> Result<()> {
         while self.sweep_links(None).await? == limits::SWEEP_BATCH_ROWS {}
         let now = self.service.now();
-        let audit_cutoff = now.checked_sub(self.config.keep_audit).unwrap_or(Timestamp::MIN);
+        let audit_cutoff = now
+            .checked_sub(self.config.keep_audit)
+            .unwrap_or(Timestamp::MIN);
         loop {
             let mut writer = self.service.store.write().await?;
-            let has_more_records = writer.sweep_idempotency_records(now).await? == limits::SWEEP_BATCH_ROWS;
+            let has_more_records =
+                writer.sweep_idempotency_records(now).await? == limits::SWEEP_BATCH_ROWS;
             let has_more_entries = writer.sweep_audit_log(audit_cutoff).await?;
-            let has_more_deliveries = writer.sweep_deliveries(now - limits::DELIVERY_LIFETIME).await?;
+            let has_more_deliveries = writer
+                .sweep_deliveries(now - limits::DELIVERY_LIFETIME)
+                .await?;
             writer.sweep_reports(audit_cutoff).await?;
             writer.sweep_tokens_and_invitations(now).await?;
             writer.commit().await?;
@@ -91,7 +104,9 @@ impl Node {
     async fn sweep_links(&self, only: Option<&[LinkId]>) -> Result<usize> {
         let now = self.service.now();
         let mut writer = self.service.store.write().await?;
-        let swept = writer.sweep_links(self.sweeper.cutoffs(now), only, now).await?;
+        let swept = writer
+            .sweep_links(self.sweeper.cutoffs(now), only, now)
+            .await?;
         // The first sweep also finds the shares that an earlier release left without their tags.
         if self.sweeper.is_first.load(Ordering::Relaxed) || swept > 0 {
             tag_shares::suspend_unused(&mut writer, now).await?;

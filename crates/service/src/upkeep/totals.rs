@@ -11,7 +11,11 @@ use crate::{Node, Result};
 impl Node {
     /// Returns how many clicks were left waiting because there were not `enough_clicks`.
     pub async fn roll_up_clicks(&self, enough_clicks: u64) -> Result<u64> {
-        Ok(self.service.clicks.roll_up_if_due(enough_clicks, self.service.now()).await?)
+        Ok(self
+            .service
+            .clicks
+            .roll_up_if_due(enough_clicks, self.service.now())
+            .await?)
     }
 
     /// Copies changed click totals to their links, where lists can sort by them.
@@ -20,7 +24,9 @@ impl Node {
         let mut after = None;
         loop {
             let mut totals = self.service.clicks.uncopied_totals(after).await?;
-            let Some((last, _)) = totals.last() else { return Ok(()) };
+            let Some((last, _)) = totals.last() else {
+                return Ok(());
+            };
             after = Some(*last);
             // Links with equal totals share a statement.
             totals.sort_unstable_by_key(|(_, totals)| (totals.clicks, totals.bots));
@@ -31,7 +37,10 @@ impl Node {
                     && let Some(step) = steps.next()
                 {
                     writer
-                        .set_totals(step.iter().map(|(link, totals)| (*link, totals.clicks, totals.bots)))
+                        .set_totals(
+                            step.iter()
+                                .map(|(link, totals)| (*link, totals.clicks, totals.bots)),
+                        )
                         .await?;
                 }
                 writer.commit().await?;
@@ -46,7 +55,11 @@ impl Node {
         loop {
             sleep(limits::ROLL_UP_INTERVAL).await;
             self.wait_for_lease(Job::RollUp).await;
-            let enough = if is_idle { limits::IDLE_ROLL_UP_CLICKS } else { limits::ROLL_UP_CLICKS };
+            let enough = if is_idle {
+                limits::IDLE_ROLL_UP_CLICKS
+            } else {
+                limits::ROLL_UP_CLICKS
+            };
             let still_waiting = log.note(self.roll_up_clicks(enough).await);
             is_idle = std::mem::replace(&mut waiting, still_waiting) == still_waiting;
         }
@@ -57,11 +70,16 @@ impl Node {
         let mut took = Duration::ZERO;
         loop {
             // Sorting can lag, so under load the copy keeps to a small share of the time.
-            sleep((took * 30).clamp(limits::TOTALS_COPY_INTERVAL, limits::LONGEST_TOTALS_COPY_INTERVAL))
-                .await;
+            sleep((took * 30).clamp(
+                limits::TOTALS_COPY_INTERVAL,
+                limits::LONGEST_TOTALS_COPY_INTERVAL,
+            ))
+            .await;
             self.wait_for_lease(Job::CopyTotals).await;
             let started = Instant::now();
-            took = log.note(self.copy_totals().await).map_or(Duration::ZERO, |()| started.elapsed());
+            took = log
+                .note(self.copy_totals().await)
+                .map_or(Duration::ZERO, |()| started.elapsed());
         }
     }
 }

@@ -69,7 +69,9 @@ impl From<NamedClick> for ClickResponse {
             referrer: value(Dimension::Referrer),
             source: value(Dimension::Source),
             variant: value(Dimension::Variant),
-            duration: click.milliseconds.map(|milliseconds| f64::from(milliseconds) / 1_000.0),
+            duration: click
+                .milliseconds
+                .map(|milliseconds| f64::from(milliseconds) / 1_000.0),
             bounced: click.bounced,
             referrer_url: click.referrer,
             user_agent: click.user_agent,

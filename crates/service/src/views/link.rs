@@ -75,10 +75,19 @@ pub struct LinkResponse {
 
 impl LinkResponse {
     pub fn new(link: Link, policy: &Policy, now: Timestamp) -> Self {
-        let (state, blocked_for) =
-            (link.state(policy, now).as_str(), policy.ban_on_link(&link).map(Ban::as_str));
-        let (remaining_clicks, site) = (link.remaining_clicks(), &policy.domains.get(link.name.domain).url);
-        let (title, options, inspection) = (link.title().map(String::from), link.options, link.inspection);
+        let (state, blocked_for) = (
+            link.state(policy, now).as_str(),
+            policy.ban_on_link(&link).map(Ban::as_str),
+        );
+        let (remaining_clicks, site) = (
+            link.remaining_clicks(),
+            &policy.domains.get(link.name.domain).url,
+        );
+        let (title, options, inspection) = (
+            link.title().map(String::from),
+            link.options,
+            link.inspection,
+        );
         let label = |alias| policy.domains.alias_label(link.name.domain, alias).into();
         Self {
             id: link.id.0.to_string(),
@@ -100,7 +109,13 @@ impl LinkResponse {
             tracking: options.tracking.as_str(),
             interstitial: options.interstitial,
             visibility: options.guards.visibility(),
-            allowed_users: options.guards.allowed_users.iter().flatten().map(Email::to_string).collect(),
+            allowed_users: options
+                .guards
+                .allowed_users
+                .iter()
+                .flatten()
+                .map(Email::to_string)
+                .collect(),
             has_password: options.guards.password.is_some(),
             max_clicks: options.guards.max_clicks,
             remaining_clicks,

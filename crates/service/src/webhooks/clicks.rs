@@ -1,6 +1,8 @@
 //! The event `clicks.recorded`. Each webhook reads the raw clicks in order, and is handed those that came late.
 
-use hoplet_analytics::{ClickKey, DelayedClicks, Filter, Question, Range, RawClick, Scope, WebhookPosition};
+use hoplet_analytics::{
+    ClickKey, DelayedClicks, Filter, Question, Range, RawClick, Scope, WebhookPosition,
+};
 use hoplet_domain::{DeliveryId, limits};
 use hoplet_store::{Event, Webhook};
 use jiff::Timestamp;
@@ -15,7 +17,10 @@ impl Node {
         let service = &self.service;
         let webhooks = service.store.webhooks_for_clicks().await?;
         let positions = webhooks.iter().map(|webhook| self.position_of(webhook));
-        service.clicks.assign_delayed(&positions.collect::<Result<Vec<_>>>()?).await?;
+        service
+            .clicks
+            .assign_delayed(&positions.collect::<Result<Vec<_>>>()?)
+            .await?;
         if webhooks.is_empty() {
             return Ok(());
         }
@@ -42,7 +47,10 @@ impl Node {
     async fn announce_clicks_to(&self, mut webhook: Webhook, until: ClickKey) -> Result<()> {
         let service = &self.service;
         let event = Event::ClicksRecorded.as_str();
-        let waiting = service.store.count_waiting_deliveries(webhook.id, event).await?;
+        let waiting = service
+            .store
+            .count_waiting_deliveries(webhook.id, event)
+            .await?;
         for _ in waiting..limits::WAITING_CLICK_DELIVERIES {
             if let Some(delayed) = service.clicks.next_delayed(webhook.id).await? {
                 self.announce_delayed(&webhook, delayed).await?;
@@ -60,7 +68,8 @@ impl Node {
         let service = &self.service;
         let id = DeliveryId(delayed.id);
         let mut outbox = Outbox::to(vec![webhook.clone()], service.now()).starting_at(id);
-        self.add_clicks(&mut outbox, webhook, delayed.clicks).await?;
+        self.add_clicks(&mut outbox, webhook, delayed.clicks)
+            .await?;
         let mut writer = service.store.write().await?;
         if service.store.delivery(webhook.id, id).await?.is_none() {
             outbox.store(&mut writer).await?;
@@ -70,7 +79,11 @@ impl Node {
     }
 
     /// Returns the webhook at its new position, unless there was nothing to read or it has changed.
-    async fn announce_next_page(&self, webhook: &Webhook, until: ClickKey) -> Result<Option<Webhook>> {
+    async fn announce_next_page(
+        &self,
+        webhook: &Webhook,
+        until: ClickKey,
+    ) -> Result<Option<Webhook>> {
         let service = &self.service;
         let after = self.position_of(webhook)?.last_click;
         let question = Question {
@@ -78,31 +91,52 @@ impl Node {
             range: Range::since(Timestamp::from_millisecond(after.at).unwrap_or_default()),
             filter: Filter::default(),
         };
-        let mut clicks =
-            service.clicks.raw_clicks(question, Some(after), limits::CLICKS_PER_DELIVERY).await?;
+        let mut clicks = service
+            .clicks
+            .raw_clicks(question, Some(after), limits::CLICKS_PER_DELIVERY)
+            .await?;
         clicks.retain(|click| click.key <= until);
-        let Some(last) = clicks.last().map(|click| click.key) else { return Ok(None) };
-        service.clicks.remove_delayed(webhook.workspace, &mut clicks).await?;
+        let Some(last) = clicks.last().map(|click| click.key) else {
+            return Ok(None);
+        };
+        service
+            .clicks
+            .remove_delayed(webhook.workspace, &mut clicks)
+            .await?;
         let mut outbox = Outbox::to(vec![webhook.clone()], service.now());
         self.add_clicks(&mut outbox, webhook, clicks).await?;
 
         let mut writer = service.store.write().await?;
-        let Some(current) = service.store.webhook(webhook.id).await? else { return Ok(None) };
+        let Some(current) = service.store.webhook(webhook.id).await? else {
+            return Ok(None);
+        };
         if current.last_click != webhook.last_click || !current.wants(Event::ClicksRecorded) {
             return Ok(None);
         }
-        let advanced = Webhook { last_click: write_key(last), ..current };
+        let advanced = Webhook {
+            last_click: write_key(last),
+            ..current
+        };
         outbox.store(&mut writer).await?;
         writer.put_webhook(&advanced).await?;
         writer.commit().await?;
         Ok(Some(advanced))
     }
 
-    async fn add_clicks(&self, outbox: &mut Outbox, webhook: &Webhook, clicks: Vec<RawClick>) -> Result<()> {
+    async fn add_clicks(
+        &self,
+        outbox: &mut Outbox,
+        webhook: &Webhook,
+        clicks: Vec<RawClick>,
+    ) -> Result<()> {
         if !clicks.is_empty() {
             let named = self.service.name_clicks(clicks).await?;
             let clicks: Vec<_> = named.into_iter().map(ClickResponse::from).collect();
-            outbox.add(webhook.workspace, Event::ClicksRecorded, || json!({"clicks": clicks}));
+            outbox.add(
+                webhook.workspace,
+                Event::ClicksRecorded,
+                || json!({"clicks": clicks}),
+            );
         }
         Ok(())
     }

@@ -32,7 +32,10 @@ impl Node {
         loop {
             let mut looking = pin!(async move {
                 sleep(pause).await;
-                self.service.store.webhooks_with_due_deliveries(self.service.now()).await
+                self.service
+                    .store
+                    .webhooks_with_due_deliveries(self.service.now())
+                    .await
             });
             let due = loop {
                 tokio::select! {
@@ -61,11 +64,19 @@ impl Node {
     /// A delivery is marked only after its answer, so a kill repeats it.
     async fn take_turn(&self, id: WebhookId) -> Result<()> {
         let (store, started) = (&self.service.store, Instant::now());
-        let Some(webhook) = store.webhook(id).await?.filter(|webhook| webhook.is_enabled) else {
-            return Ok(store.postpone_deliveries(id, self.service.now(), None).await?);
+        let Some(webhook) = store
+            .webhook(id)
+            .await?
+            .filter(|webhook| webhook.is_enabled)
+        else {
+            return Ok(store
+                .postpone_deliveries(id, self.service.now(), None)
+                .await?);
         };
         while started.elapsed() < limits::DELIVERY_TURN {
-            let Some(mut delivery) = store.next_due_delivery(id, self.service.now()).await? else { break };
+            let Some(mut delivery) = store.next_due_delivery(id, self.service.now()).await? else {
+                break;
+            };
             let (answer, now) = (self.send(&webhook, &delivery).await, self.service.now());
             note(&mut delivery, &answer, now);
             store.update_delivery(&delivery).await?;
@@ -73,7 +84,10 @@ impl Node {
                 Ok(StatusCode::GONE) => return self.disable(id).await,
                 Ok(_) => {}
                 Err(_) => {
-                    let until = delivery.due_at.unwrap_or(Timestamp::MAX).min(now + LONGEST_POSTPONEMENT);
+                    let until = delivery
+                        .due_at
+                        .unwrap_or(Timestamp::MAX)
+                        .min(now + LONGEST_POSTPONEMENT);
                     return Ok(store.postpone_deliveries(id, now, Some(until)).await?);
                 }
             }
@@ -82,7 +96,10 @@ impl Node {
     }
 
     async fn send(&self, webhook: &Webhook, delivery: &Delivery) -> Result<StatusCode, FetchError> {
-        let (id, time) = (format!("msg_{}", delivery.id.0), self.service.now().as_second().to_string());
+        let (id, time) = (
+            format!("msg_{}", delivery.id.0),
+            self.service.now().as_second().to_string(),
+        );
         let signature = sign(&webhook.secret, &format!("{id}.{time}.{}", delivery.body));
         let headers = [
             ("content-type", "application/json"),
@@ -94,14 +111,27 @@ impl Node {
             .into_iter()
             .filter_map(|(name, value)| Some((HeaderName::from_static(name), value.parse().ok()?)))
             .collect();
-        let url = webhook.url.parse().map_err(|_| FetchError::Refused(Refusal::NotAWebUrl))?;
-        Ok(self.service.fetcher.post(url, headers, delivery.body.clone()).await?.status())
+        let url = webhook
+            .url
+            .parse()
+            .map_err(|_| FetchError::Refused(Refusal::NotAWebUrl))?;
+        Ok(self
+            .service
+            .fetcher
+            .post(url, headers, delivery.body.clone())
+            .await?
+            .status())
     }
 
     async fn disable(&self, id: WebhookId) -> Result<()> {
         let mut writer = self.service.store.write().await?;
         if let Some(webhook) = self.service.store.webhook(id).await? {
-            writer.put_webhook(&Webhook { is_enabled: false, ..webhook }).await?;
+            writer
+                .put_webhook(&Webhook {
+                    is_enabled: false,
+                    ..webhook
+                })
+                .await?;
         }
         Ok(writer.commit().await?)
     }
@@ -122,12 +152,19 @@ fn note(delivery: &mut Delivery, answer: &Result<StatusCode, FetchError>, now: T
         status: answer.as_ref().ok().map(StatusCode::as_u16),
         error,
     });
-    delivery.attempts.drain(..delivery.attempts.len().saturating_sub(limits::LOGGED_ATTEMPTS));
+    delivery.attempts.drain(
+        ..delivery
+            .attempts
+            .len()
+            .saturating_sub(limits::LOGGED_ATTEMPTS),
+    );
 }
 
 fn sign(secret: &str, content: &str) -> String {
-    let key = BASE64_STANDARD.decode(secret.trim_start_matches(SECRET_PREFIX)).unwrap_or_default();
-    let hash =
-        Hmac::<Sha256>::new_from_slice(&key).map(|mac| mac.chain_update(content).finalize().into_bytes());
+    let key = BASE64_STANDARD
+        .decode(secret.trim_start_matches(SECRET_PREFIX))
+        .unwrap_or_default();
+    let hash = Hmac::<Sha256>::new_from_slice(&key)
+        .map(|mac| mac.chain_update(content).finalize().into_bytes());
     format!("v1,{}", BASE64_STANDARD.encode(hash.unwrap_or_default()))
 }

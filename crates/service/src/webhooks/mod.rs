@@ -30,7 +30,10 @@ pub struct WebhookChanges {
 
 impl Service {
     pub async fn webhooks(&self, actor: &Actor) -> Result<Vec<Webhook>> {
-        Ok(self.store.webhooks(actor.may(Permission::ManageWebhooks)?).await?)
+        Ok(self
+            .store
+            .webhooks(actor.may(Permission::ManageWebhooks)?)
+            .await?)
     }
 
     /// Unless `changes` says otherwise, it gets every event about links, and no clicks.
@@ -38,21 +41,31 @@ impl Service {
         let workspace = actor.may(Permission::ManageWebhooks)?;
         let mut writer = self.store.write().await?;
         if writer.webhooks(&[workspace]).await?.len() >= limits::WEBHOOKS_PER_WORKSPACE {
-            return Err(Error::LimitReached(Refusal::WebhookLimit { limit: limits::WEBHOOKS_PER_WORKSPACE }));
+            return Err(Error::LimitReached(Refusal::WebhookLimit {
+                limit: limits::WEBHOOKS_PER_WORKSPACE,
+            }));
         }
         let webhook = Webhook {
             id: WebhookId(new_id()),
             workspace,
             url: String::new(),
-            secret: format!("{SECRET_PREFIX}{}", BASE64_STANDARD.encode(rand::random::<[u8; 32]>())),
-            events: Event::ALL.iter().copied().filter(|event| *event != Event::ClicksRecorded).collect(),
+            secret: format!(
+                "{SECRET_PREFIX}{}",
+                BASE64_STANDARD.encode(rand::random::<[u8; 32]>())
+            ),
+            events: Event::ALL
+                .iter()
+                .copied()
+                .filter(|event| *event != Event::ClicksRecorded)
+                .collect(),
             is_enabled: true,
             owner: actor.user,
             needs_owner: false,
             last_click: String::new(),
             created_at: self.now(),
         };
-        self.put_webhook(writer, actor, "webhook.create", webhook, changes).await
+        self.put_webhook(writer, actor, "webhook.create", webhook, changes)
+            .await
     }
 
     pub async fn edit_webhook(
@@ -63,7 +76,14 @@ impl Service {
     ) -> Result<Webhook> {
         actor.may(Permission::ManageWebhooks)?;
         let writer = self.store.write().await?;
-        self.put_webhook(writer, actor, "webhook.edit", self.own_webhook(actor, id).await?, changes).await
+        self.put_webhook(
+            writer,
+            actor,
+            "webhook.edit",
+            self.own_webhook(actor, id).await?,
+            changes,
+        )
+        .await
     }
 
     pub async fn delete_webhook(&self, actor: &Actor, id: WebhookId) -> Result<()> {
@@ -82,13 +102,24 @@ impl Service {
         page: &PageRequest,
     ) -> Result<Paged<Delivery>> {
         self.own_webhook(actor, id).await?;
-        page.read(|window| self.store.deliveries(id, window), |delivery| (delivery.created_at, delivery.id.0))
-            .await
+        page.read(
+            |window| self.store.deliveries(id, window),
+            |delivery| (delivery.created_at, delivery.id.0),
+        )
+        .await
     }
 
-    pub async fn delivery(&self, actor: &Actor, webhook: WebhookId, id: DeliveryId) -> Result<Delivery> {
+    pub async fn delivery(
+        &self,
+        actor: &Actor,
+        webhook: WebhookId,
+        id: DeliveryId,
+    ) -> Result<Delivery> {
         self.own_webhook(actor, webhook).await?;
-        self.store.delivery(webhook, id).await?.ok_or(Error::NotFound(Refusal::DeliveryNotFound))
+        self.store
+            .delivery(webhook, id)
+            .await?
+            .ok_or(Error::NotFound(Refusal::DeliveryNotFound))
     }
 
     /// Sends it again under the same id, with a new round of retries.
@@ -101,8 +132,11 @@ impl Service {
         if !self.own_webhook(actor, webhook).await?.is_enabled {
             return Err(Error::Conflict(Refusal::WebhookDisabled));
         }
-        let delivery =
-            Delivery { due_at: Some(self.now()), failures: 0, ..self.delivery(actor, webhook, id).await? };
+        let delivery = Delivery {
+            due_at: Some(self.now()),
+            failures: 0,
+            ..self.delivery(actor, webhook, id).await?
+        };
         self.store.update_delivery(&delivery).await?;
         Ok(delivery)
     }
@@ -111,7 +145,9 @@ impl Service {
     async fn require_owner_now(&self, actor: &Actor, workspace: WorkspaceId) -> Result<()> {
         if actor.user != UserId::ADMINISTRATOR {
             let user = self.user(actor.user).await?;
-            self.actor(&user, workspace, actor.credential).await?.may(Permission::ManageWebhooks)?;
+            self.actor(&user, workspace, actor.credential)
+                .await?
+                .may(Permission::ManageWebhooks)?;
         }
         Ok(())
     }
@@ -136,18 +172,35 @@ impl Service {
         let wanted_clicks = webhook.wants(Event::ClicksRecorded);
         let typed = changes.url.as_deref().unwrap_or(&webhook.url).trim();
         Invalid::check_text("url", typed, limits::DESTINATION_BYTES, &[])?;
-        let url = Url::parse(typed)
-            .map_err(|cause| Invalid::new("url", Refusal::InvalidWebhookUrl { cause: cause.to_string() }))?;
+        let url = Url::parse(typed).map_err(|cause| {
+            Invalid::new(
+                "url",
+                Refusal::InvalidWebhookUrl {
+                    cause: cause.to_string(),
+                },
+            )
+        })?;
         if changes.url.is_some() {
-            self.fetcher.check(&url).map_err(|refusal| Invalid::new("url", refusal))?;
+            self.fetcher
+                .check(&url)
+                .map_err(|refusal| Invalid::new("url", refusal))?;
         }
         if let Some(names) = changes.events {
-            let parse = |(index, name): (usize, &String)| Event::parse(&format!("events[{index}]"), name);
-            let events = names.iter().enumerate().map(parse).collect::<Result<Vec<_>, _>>()?;
+            let parse =
+                |(index, name): (usize, &String)| Event::parse(&format!("events[{index}]"), name);
+            let events = names
+                .iter()
+                .enumerate()
+                .map(parse)
+                .collect::<Result<Vec<_>, _>>()?;
             if events.is_empty() {
                 return Err(Invalid::new("events", Refusal::NoEvents).into());
             }
-            webhook.events = Event::ALL.iter().copied().filter(|event| events.contains(event)).collect();
+            webhook.events = Event::ALL
+                .iter()
+                .copied()
+                .filter(|event| events.contains(event))
+                .collect();
         }
         let is_enabled = changes.enabled.unwrap_or(webhook.is_enabled);
         if webhook.url != url.as_str() || (is_enabled && !webhook.is_enabled) {
@@ -163,7 +216,8 @@ impl Service {
         writer.put_webhook(&webhook).await?;
         // The rest of its URL is often a secret.
         let events = Vec::from_iter(webhook.events.iter().map(|event| event.as_str()));
-        let details = json!({"host": url.host_str(), "events": events, "enabled": webhook.is_enabled});
+        let details =
+            json!({"host": url.host_str(), "events": events, "enabled": webhook.is_enabled});
         writer.audit(actor.did(action, webhook.id.0, details, self.now()));
         self.memory.commit(writer).await.map(|()| webhook)
     }

@@ -23,26 +23,44 @@ impl Outbox {
     ) -> Result<Self> {
         let mut workspaces: Vec<_> = workspaces.collect();
         workspaces.dedup();
-        let webhooks = if workspaces.is_empty() { Vec::new() } else { writer.webhooks(&workspaces).await? };
+        let webhooks = if workspaces.is_empty() {
+            Vec::new()
+        } else {
+            writer.webhooks(&workspaces).await?
+        };
         Ok(Self::to(webhooks, now))
     }
 
     pub(super) fn to(webhooks: Vec<Webhook>, now: Timestamp) -> Self {
-        Self { webhooks, deliveries: Vec::new(), first_id: rand::random_range(1..i64::MAX / 2), now }
+        Self {
+            webhooks,
+            deliveries: Vec::new(),
+            first_id: rand::random_range(1..i64::MAX / 2),
+            now,
+        }
     }
 
     pub(super) fn starting_at(self, first: DeliveryId) -> Self {
-        Self { first_id: first.0, ..self }
+        Self {
+            first_id: first.0,
+            ..self
+        }
     }
 
     pub(crate) fn add_link(&mut self, event: Event, link: &Link, policy: &Policy) {
         let now = self.now;
-        self.add(link.workspace, event, || json!({"link": LinkResponse::new(link.clone(), policy, now)}));
+        self.add(
+            link.workspace,
+            event,
+            || json!({"link": LinkResponse::new(link.clone(), policy, now)}),
+        );
     }
 
     pub(crate) fn add(&mut self, workspace: WorkspaceId, event: Event, data: impl Fn() -> Value) {
-        for webhook in
-            self.webhooks.iter().filter(|webhook| webhook.workspace == workspace && webhook.wants(event))
+        for webhook in self
+            .webhooks
+            .iter()
+            .filter(|webhook| webhook.workspace == workspace && webhook.wants(event))
         {
             let body = json!({"type": event.as_str(), "timestamp": self.now, "workspaceId": workspace.0.to_string(), "data": data()});
             self.deliveries.push(Delivery {

@@ -3,8 +3,12 @@
 use hoplet_db::Dialect;
 
 pub(super) fn accounts(dialect: Dialect) -> Vec<String> {
-    let (text, hash, email, label) =
-        (dialect.text(), dialect.hash(), dialect.key_text(1024), dialect.key_text(32));
+    let (text, hash, email, label) = (
+        dialect.text(),
+        dialect.hash(),
+        dialect.key_text(1024),
+        dialect.key_text(32),
+    );
     vec![
         format!(
             "CREATE TABLE workspaces (
@@ -62,8 +66,12 @@ pub(super) fn accounts(dialect: Dialect) -> Vec<String> {
 }
 
 pub(super) fn credentials(dialect: Dialect) -> Vec<String> {
-    let (text, hash, label, token) =
-        (dialect.text(), dialect.hash(), dialect.key_text(32), dialect.key_text(64));
+    let (text, hash, label, token) = (
+        dialect.text(),
+        dialect.hash(),
+        dialect.key_text(32),
+        dialect.key_text(64),
+    );
     vec![
         // `hint` is the start of the token, by which its owner can tell keys apart. `scopes` are separated
         // by spaces, and NULL is all. `month_links` were made in `month`, such as 202601.

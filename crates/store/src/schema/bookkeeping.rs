@@ -50,14 +50,19 @@ pub(super) fn bookkeeping(dialect: Dialect) -> Vec<String> {
             "CREATE TABLE leases (name {label} PRIMARY KEY, holder BIGINT NOT NULL, expires_at BIGINT NOT NULL)"
         ),
         // This table and `installation.next_code_number` are not used, as a rollback would bring their codes back.
-        format!("CREATE TABLE code_pool (id BIGINT PRIMARY KEY, code {label} NOT NULL) {clustered}"),
+        format!(
+            "CREATE TABLE code_pool (id BIGINT PRIMARY KEY, code {label} NOT NULL) {clustered}"
+        ),
         // What a CDN must forget. `link_id` 0 is everything.
         "CREATE TABLE purges (link_id BIGINT PRIMARY KEY, changed_at BIGINT NOT NULL)".into(),
         // The links whose destinations are to be fetched.
         "CREATE TABLE inspections (link_id BIGINT PRIMARY KEY, due_at BIGINT NOT NULL)".into(),
         "CREATE INDEX inspections_by_time ON inspections (due_at)".into(),
         // How far a job has got, as JSON.
-        format!("CREATE TABLE bookmarks (name {label} PRIMARY KEY, place {} NOT NULL)", dialect.text()),
+        format!(
+            "CREATE TABLE bookmarks (name {label} PRIMARY KEY, place {} NOT NULL)",
+            dialect.text()
+        ),
     ]
 }
 

@@ -4,7 +4,11 @@ use hoplet_db::Dialect;
 
 pub(super) fn links(dialect: Dialect) -> Vec<String> {
     let (text, clustered) = (dialect.text(), dialect.clustered());
-    let (folded, code, word) = (dialect.key_text(1024), dialect.key_text(512), dialect.key_text(128));
+    let (folded, code, word) = (
+        dialect.key_text(1024),
+        dialect.key_text(512),
+        dialect.key_text(128),
+    );
     let label = dialect.key_text(16);
     // One row per name. Its `kind` is 'link', 'alias' (a further name of the link at `target_code`)
     // or 'tombstone'. Only a 'link' fills the columns from `url` on, but a tombstone's `routing` says if it
@@ -65,9 +69,18 @@ pub(super) fn links(dialect: Dialect) -> Vec<String> {
             "CREATE INDEX links_by_digest ON links (reuse_digest, created_at) {}",
             sparse("reuse_digest")
         ),
-        format!("CREATE INDEX links_by_idleness ON links (idle_since) {}", sparse("idle_since")),
-        format!("CREATE INDEX links_by_deletion ON links (deleted_at) {}", sparse("deleted_at")),
-        format!("CREATE INDEX links_by_expiry ON links (expires_at, id) {}", sparse("expires_at")),
+        format!(
+            "CREATE INDEX links_by_idleness ON links (idle_since) {}",
+            sparse("idle_since")
+        ),
+        format!(
+            "CREATE INDEX links_by_deletion ON links (deleted_at) {}",
+            sparse("deleted_at")
+        ),
+        format!(
+            "CREATE INDEX links_by_expiry ON links (expires_at, id) {}",
+            sparse("expires_at")
+        ),
         // One row for each change, by the version that it made. Both sets of options are JSON.
         format!(
             "CREATE TABLE link_versions (

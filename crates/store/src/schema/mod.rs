@@ -15,12 +15,30 @@ use self::links::links;
 pub(crate) const SCHEMA: Schema = Schema {
     name: "links",
     migrations: &[
-        Migration { oldest_compatible: 1, statements: first },
-        Migration { oldest_compatible: 1, statements: add_domain_removal },
-        Migration { oldest_compatible: 1, statements: add_webhook_owners },
-        Migration { oldest_compatible: 1, statements: add_share_suspension },
-        Migration { oldest_compatible: 1, statements: add_reported_destinations },
-        Migration { oldest_compatible: 1, statements: add_destination_index },
+        Migration {
+            oldest_compatible: 1,
+            statements: first,
+        },
+        Migration {
+            oldest_compatible: 1,
+            statements: add_domain_removal,
+        },
+        Migration {
+            oldest_compatible: 1,
+            statements: add_webhook_owners,
+        },
+        Migration {
+            oldest_compatible: 1,
+            statements: add_share_suspension,
+        },
+        Migration {
+            oldest_compatible: 1,
+            statements: add_reported_destinations,
+        },
+        Migration {
+            oldest_compatible: 1,
+            statements: add_destination_index,
+        },
     ],
 };
 
@@ -71,10 +89,15 @@ fn add_share_suspension(_: Dialect) -> Vec<String> {
 
 /// The column holds JSON, and is NULL for a link that had no destination but its main one.
 fn add_reported_destinations(dialect: Dialect) -> Vec<String> {
-    vec![format!("ALTER TABLE reports ADD COLUMN other_destinations {}", dialect.text())]
+    vec![format!(
+        "ALTER TABLE reports ADD COLUMN other_destinations {}",
+        dialect.text()
+    )]
 }
 
 fn add_destination_index(dialect: Dialect) -> Vec<String> {
     let url = dialect.long_text_key("url");
-    vec![format!("CREATE INDEX links_by_url ON links (workspace_id, {url}, created_at, id)")]
+    vec![format!(
+        "CREATE INDEX links_by_url ON links (workspace_id, {url}, created_at, id)"
+    )]
 }

@@ -29,7 +29,11 @@ pub(super) fn write_csv(
     }
     for click in clicks {
         let mut fields = serde_json::to_value(ClickResponse::from(click))?;
-        csv.write_record(CSV_COLUMNS.split(',').map(|column| cell(fields[column].take())))?;
+        csv.write_record(
+            CSV_COLUMNS
+                .split(',')
+                .map(|column| cell(fields[column].take())),
+        )?;
     }
     csv.flush()
 }

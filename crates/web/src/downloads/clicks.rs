@@ -34,7 +34,10 @@ pub async fn download_clicks(
     let slot = state.stream_slot()?;
     // Read before the status is sent, so that a refusal can still be one. A later failure breaks the
     // connection, which no client takes for the end of the file.
-    let first = state.service().next_clicks(&mut reader, limits::EXPORT_STEP_CLICKS).await?;
+    let first = state
+        .service()
+        .next_clicks(&mut reader, limits::EXPORT_STEP_CLICKS)
+        .await?;
     let rest = stream::try_unfold(
         (state, caller, reader, slot),
         move |(state, caller, mut reader, slot)| async move {
@@ -61,5 +64,9 @@ pub async fn download_clicks(
             (CONTENT_DISPOSITION, "attachment; filename=clicks.jsonl"),
         ],
     };
-    Ok((headers, Body::from_stream(stream::once(encode(first, true)).chain(rest))).into_response())
+    Ok((
+        headers,
+        Body::from_stream(stream::once(encode(first, true)).chain(rest)),
+    )
+        .into_response())
 }

@@ -17,20 +17,41 @@ pub async fn download_links(
     caller: Reader,
     format: Option<&str>,
 ) -> Result<Response, Error> {
-    let format = format.map_or(Ok(ExportFormat::Csv), |name| ExportFormat::parse("format", name))?;
+    let format = format.map_or(Ok(ExportFormat::Csv), |name| {
+        ExportFormat::parse("format", name)
+    })?;
     let (slot, mut export) = (state.stream_slot()?, Export::new(format));
     let first = state.service().export(&caller.actor, &mut export).await?;
-    let rest =
-        stream::try_unfold((state, caller, export, slot), |(state, caller, mut export, slot)| async move {
-            let actor = caller.actor_by_now(&state).await.map_err(io::Error::other)?;
-            let bytes = state.service().export(&actor, &mut export).await.map_err(io::Error::other)?;
+    let rest = stream::try_unfold(
+        (state, caller, export, slot),
+        |(state, caller, mut export, slot)| async move {
+            let actor = caller
+                .actor_by_now(&state)
+                .await
+                .map_err(io::Error::other)?;
+            let bytes = state
+                .service()
+                .export(&actor, &mut export)
+                .await
+                .map_err(io::Error::other)?;
             io::Result::Ok(bytes.map(|bytes| (bytes, (state, caller, export, slot))))
-        });
-    let content_type =
-        if format == ExportFormat::Csv { "text/csv; charset=utf-8" } else { "application/x-ndjson" };
+        },
+    );
+    let content_type = if format == ExportFormat::Csv {
+        "text/csv; charset=utf-8"
+    } else {
+        "application/x-ndjson"
+    };
     let headers = [
         (CONTENT_TYPE, content_type.into()),
-        (CONTENT_DISPOSITION, format!("attachment; filename=links.{}", format.as_str())),
+        (
+            CONTENT_DISPOSITION,
+            format!("attachment; filename=links.{}", format.as_str()),
+        ),
     ];
-    Ok((headers, Body::from_stream(stream::iter(first.map(Ok)).chain(rest))).into_response())
+    Ok((
+        headers,
+        Body::from_stream(stream::iter(first.map(Ok)).chain(rest)),
+    )
+        .into_response())
 }

@@ -17,11 +17,18 @@ impl Fields {
 
     /// The last of that name, and empty if there is none.
     pub fn get(&self, name: &str) -> &str {
-        self.pairs.iter().rfind(|(known, _)| known == name).map_or("", |(_, value)| value)
+        self.pairs
+            .iter()
+            .rfind(|(known, _)| known == name)
+            .map_or("", |(_, value)| value)
     }
 
     pub fn all(&self, name: &str) -> Vec<&str> {
-        self.pairs.iter().filter(|(known, _)| known == name).map(|(_, value)| value.as_str()).collect()
+        self.pairs
+            .iter()
+            .filter(|(known, _)| known == name)
+            .map(|(_, value)| value.as_str())
+            .collect()
     }
 
     /// Trimmed, unless nothing is left.
@@ -45,7 +52,10 @@ impl Fields {
 impl<Name: Into<String>, Value: Into<String>> FromIterator<(Name, Value)> for Fields {
     fn from_iter<Pairs: IntoIterator<Item = (Name, Value)>>(pairs: Pairs) -> Self {
         Self {
-            pairs: pairs.into_iter().map(|(name, value)| (name.into(), value.into())).collect(),
+            pairs: pairs
+                .into_iter()
+                .map(|(name, value)| (name.into(), value.into()))
+                .collect(),
             is_posted: false,
         }
     }
@@ -54,7 +64,10 @@ impl<Name: Into<String>, Value: Into<String>> FromIterator<(Name, Value)> for Fi
 /// `address` with a query of those pairs that have a value.
 pub fn with_query(address: impl std::fmt::Display, pairs: &[(&str, &str)]) -> String {
     let filled = pairs.iter().filter(|(_, value)| !value.is_empty());
-    match form_urlencoded::Serializer::new(String::new()).extend_pairs(filled).finish() {
+    match form_urlencoded::Serializer::new(String::new())
+        .extend_pairs(filled)
+        .finish()
+    {
         query if query.is_empty() => address.to_string(),
         query => format!("{address}?{query}"),
     }

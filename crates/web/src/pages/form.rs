@@ -83,8 +83,9 @@ impl Form<'_> {
     }
 
     pub fn labelled(&self, name: &str, message: &str) -> Field {
-        let (error, part) =
-            (self.error(name), |part| self.locale.attribute(&format!("field-{message}"), part));
+        let (error, part) = (self.error(name), |part| {
+            self.locale.attribute(&format!("field-{message}"), part)
+        });
         Field {
             id: format!("{}-{name}", self.id),
             name: name.into(),
@@ -93,7 +94,12 @@ impl Form<'_> {
             example: part("example"),
             has_focus: error.is_some(),
             error,
-            values: self.values.all(name).into_iter().map(String::from).collect(),
+            values: self
+                .values
+                .all(name)
+                .into_iter()
+                .map(String::from)
+                .collect(),
             kind: "text",
             choices: Vec::new(),
             autocomplete: "off",
@@ -104,15 +110,21 @@ impl Form<'_> {
 
     /// A choice among names, whose labels are the messages that start with `kind`.
     pub fn choice(&self, name: &str, kind: &str, names: &[&str]) -> Field {
-        self.field(name)
-            .choices(names.iter().map(|name| (name.to_string(), self.locale.name(kind, name))).collect())
+        self.field(name).choices(
+            names
+                .iter()
+                .map(|name| (name.to_string(), self.locale.name(kind, name)))
+                .collect(),
+        )
     }
 
     /// What is wrong with the field, or with an entry of it.
     pub fn error(&self, name: &str) -> Option<String> {
         let is_about = |refusal: &&FormError| {
             let entry = refusal.field.strip_prefix(name);
-            entry.is_some_and(|entry| entry.is_empty() || (entry.starts_with('[') && !entry.contains('.')))
+            entry.is_some_and(|entry| {
+                entry.is_empty() || (entry.starts_with('[') && !entry.contains('.'))
+            })
         };
         let refusal = self.refusal.filter(is_about)?;
         refusal.is_shown.store(true, Ordering::Relaxed);
@@ -126,29 +138,52 @@ impl Field {
     }
 
     pub fn choices(self, choices: Vec<(String, String)>) -> Self {
-        Self { kind: "select", choices, ..self }
+        Self {
+            kind: "select",
+            choices,
+            ..self
+        }
     }
 
     pub fn autocomplete(self, autocomplete: &'static str) -> Self {
-        Self { autocomplete, ..self }
+        Self {
+            autocomplete,
+            ..self
+        }
     }
 
     /// What was typed is never sent back.
     pub fn password(self, autocomplete: &'static str) -> Self {
-        Self { kind: "password", autocomplete, values: Vec::new(), is_required: true, ..self }
+        Self {
+            kind: "password",
+            autocomplete,
+            values: Vec::new(),
+            is_required: true,
+            ..self
+        }
     }
 
     pub fn required(self) -> Self {
-        Self { is_required: true, ..self }
+        Self {
+            is_required: true,
+            ..self
+        }
     }
 
     pub fn focused(self, has_focus: bool) -> Self {
-        Self { has_focus: self.has_focus || has_focus, ..self }
+        Self {
+            has_focus: self.has_focus || has_focus,
+            ..self
+        }
     }
 
     /// For screen readers it stays.
     pub fn without_label(self) -> Self {
-        Self { hides_label: true, hint: None, ..self }
+        Self {
+            hides_label: true,
+            hint: None,
+            ..self
+        }
     }
 
     fn value(&self) -> &str {

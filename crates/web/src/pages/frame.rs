@@ -31,19 +31,33 @@ pub struct Frame {
 impl PageContext {
     pub fn new(state: &AppState, headers: &HeaderMap, domain: DomainId) -> Self {
         let cookie = |name| cookies::read(headers, name).unwrap_or_default();
-        let accepted = headers.get(ACCEPT_LANGUAGE).and_then(|value| value.to_str().ok()).unwrap_or_default();
+        let accepted = headers
+            .get(ACCEPT_LANGUAGE)
+            .and_then(|value| value.to_str().ok())
+            .unwrap_or_default();
         let chosen = cookie(cookies::LANGUAGE).parse().ok();
         let zone = cookies::read(headers, cookies::ZONE).and_then(|name| TimeZone::get(name).ok());
         let locale = Locale {
             language: chosen.unwrap_or_else(|| Language::accepted(accepted)),
-            zone: zone.filter(|zone| !zone.is_unknown()).unwrap_or(TimeZone::UTC),
+            zone: zone
+                .filter(|zone| !zone.is_unknown())
+                .unwrap_or(TimeZone::UTC),
         };
-        let theme = cookies::THEMES.into_iter().find(|theme| *theme == cookie(cookies::THEME));
+        let theme = cookies::THEMES
+            .into_iter()
+            .find(|theme| *theme == cookie(cookies::THEME));
         let frame = Frame {
             is_language_chosen: chosen.is_some(),
             theme: theme.unwrap_or_default(),
             brand: state.config.brand.name.clone(),
-            base: state.service().policy().domains.get(domain).url.base_path().into(),
+            base: state
+                .service()
+                .policy()
+                .domains
+                .get(domain)
+                .url
+                .base_path()
+                .into(),
         };
         Self { locale, frame }
     }
@@ -52,6 +66,9 @@ impl PageContext {
 impl Frame {
     /// Gives the hidden field by which a form that is sent twice is recognised.
     pub fn form_id(&self) -> String {
-        format!(r#"<input type="hidden" name="{FORM_ID}" value="{:032x}">"#, rand::random::<u128>())
+        format!(
+            r#"<input type="hidden" name="{FORM_ID}" value="{:032x}">"#,
+            rand::random::<u128>()
+        )
     }
 }

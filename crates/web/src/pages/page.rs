@@ -75,7 +75,11 @@ struct Drawn<'a> {
 
 impl Page {
     pub fn new(status: StatusCode, message: &'static str) -> Self {
-        Self(Box::new(Content { status, message, ..Content::default() }))
+        Self(Box::new(Content {
+            status,
+            message,
+            ..Content::default()
+        }))
     }
 
     pub fn asking(
@@ -84,7 +88,12 @@ impl Page {
         values: &Fields,
         fields: fn(&Form<'_>) -> Vec<Field>,
     ) -> Self {
-        let question = Question { action: String::new(), fields, values: values.clone(), button };
+        let question = Question {
+            action: String::new(),
+            fields,
+            values: values.clone(),
+            button,
+        };
         Self::new(StatusCode::OK, message).question(question)
     }
 
@@ -153,11 +162,24 @@ impl From<Error> for Page {
 impl IntoResponse for Page {
     fn into_response(mut self) -> Response {
         // A page's address may hold a token or a secret code.
-        let fixed = [(CONTENT_TYPE, "text/html; charset=utf-8"), (REFERRER_POLICY, "same-origin")];
+        let fixed = [
+            (CONTENT_TYPE, "text/html; charset=utf-8"),
+            (REFERRER_POLICY, "same-origin"),
+        ];
         let fixed = fixed.map(|(name, value)| (name, HeaderValue::from_static(value)));
-        let (policy, advice) =
-            ([(CONTENT_SECURITY_POLICY, POLICY.as_str())], std::mem::take(&mut self.0.headers));
-        (self.0.status, [(CACHE_CONTROL, NO_STORE)], fixed, policy, advice, Extension(self)).into_response()
+        let (policy, advice) = (
+            [(CONTENT_SECURITY_POLICY, POLICY.as_str())],
+            std::mem::take(&mut self.0.headers),
+        );
+        (
+            self.0.status,
+            [(CACHE_CONTROL, NO_STORE)],
+            fixed,
+            policy,
+            advice,
+            Extension(self),
+        )
+            .into_response()
     }
 }
 
@@ -168,9 +190,14 @@ pub fn draw_page(
     request: &HeaderMap,
     domain: DomainId,
 ) -> Response {
-    let Some(Page(page)) = response.extensions_mut().remove() else { return response };
+    let Some(Page(page)) = response.extensions_mut().remove() else {
+        return response;
+    };
     let cx = PageContext::new(state, request, domain);
-    let refusal = page.problem.as_ref().map(|problem| FormError::of_problem(problem, &cx.locale));
+    let refusal = page
+        .problem
+        .as_ref()
+        .map(|problem| FormError::of_problem(problem, &cx.locale));
     let fields = page.form.iter().flat_map(|question| {
         (question.fields)(&Form {
             locale: &cx.locale,
@@ -180,7 +207,12 @@ pub fn draw_page(
         })
     });
     let fields = fields.collect();
-    let drawn = Drawn { cx: &cx, page: &page, fields, error: refusal.as_ref().and_then(FormError::unshown) };
+    let drawn = Drawn {
+        cx: &cx,
+        page: &page,
+        fields,
+        error: refusal.as_ref().and_then(FormError::unshown),
+    };
     response.headers_mut().remove(CONTENT_LENGTH);
     response.map(|_| Body::from(drawn.render().unwrap_or_default()))
 }

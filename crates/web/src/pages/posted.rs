@@ -13,7 +13,10 @@ use crate::state::AppState;
 
 impl Fields {
     /// Empty unless it is a POST, which must come from one of our own pages.
-    pub async fn of_form<const LIMIT: usize>(request: Request, state: &AppState) -> Result<Self, Page> {
+    pub async fn of_form<const LIMIT: usize>(
+        request: Request,
+        state: &AppState,
+    ) -> Result<Self, Page> {
         if request.method() != Method::POST {
             return Ok(Self::default());
         }
@@ -21,7 +24,10 @@ impl Fields {
             return Err(Error::Forbidden(Refusal::CrossSiteForm).into());
         }
         let body = Body::<LIMIT>::from_request(request, state).await?;
-        Ok(Self { is_posted: true, ..form_urlencoded::parse(body.bytes()).collect() })
+        Ok(Self {
+            is_posted: true,
+            ..form_urlencoded::parse(body.bytes()).collect()
+        })
     }
 }
 
@@ -31,20 +37,29 @@ impl FromRequest<AppState> for Fields {
     async fn from_request(request: Request, state: &AppState) -> Result<Self, Page> {
         let query = Self::of_query(request.uri());
         let form = Self::of_form::<{ limits::FORM_BYTES }>(request, state).await?;
-        Ok(Self { pairs: [query.pairs, form.pairs].concat(), ..form })
+        Ok(Self {
+            pairs: [query.pairs, form.pairs].concat(),
+            ..form
+        })
     }
 }
 
 /// Browsers say so in `Sec-Fetch-Site`, or over plain HTTP in `Origin`. What sends neither is no browser.
 fn is_cross_site(headers: &HeaderMap, site: &PublicUrl) -> bool {
-    let text = |name: &str| headers.get(name).map(|value| value.to_str().unwrap_or_default());
+    let text = |name: &str| {
+        headers
+            .get(name)
+            .map(|value| value.to_str().unwrap_or_default())
+    };
     match (text("sec-fetch-site"), text(ORIGIN.as_str())) {
         (Some(site), _) => !matches!(site, "same-origin" | "none"),
         // A proxy may have taken the port off `Host`.
-        (None, Some(origin)) if format!("{origin}{}", site.base_path()) == site.to_string() => false,
-        (None, Some(origin)) => {
-            origin.split_once("://").is_none_or(|(_, host)| Some(host) != text(HOST.as_str()))
+        (None, Some(origin)) if format!("{origin}{}", site.base_path()) == site.to_string() => {
+            false
         }
+        (None, Some(origin)) => origin
+            .split_once("://")
+            .is_none_or(|(_, host)| Some(host) != text(HOST.as_str())),
         (None, None) => false,
     }
 }

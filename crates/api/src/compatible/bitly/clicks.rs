@@ -16,7 +16,10 @@ pub(super) async fn count(
     query: &Input,
     is_summary: bool,
 ) -> Result<Value> {
-    let (unit, units) = (query.text("unit")?.unwrap_or("day".into()), query.number("units")?.unwrap_or(-1));
+    let (unit, units) = (
+        query.text("unit")?.unwrap_or("day".into()),
+        query.number("units")?.unwrap_or(-1),
+    );
     let reference = query.time("unit_reference")?.unwrap_or(service.now());
     let (interval, longest_hours) = match unit.as_str() {
         "hour" => ("hour", 1),
@@ -24,30 +27,61 @@ pub(super) async fn count(
         "week" => ("day", 7 * 24),
         "month" => ("month", 31 * 24),
         _ => {
-            return Err(
-                Invalid::new("unit", Refusal::unknown_choice(&["hour", "day", "week", "month"])).into()
-            );
+            return Err(Invalid::new(
+                "unit",
+                Refusal::unknown_choice(&["hour", "day", "week", "month"]),
+            )
+            .into());
         }
     };
-    let (wanted, day) =
-        (u32::try_from(units).ok(), |time: Timestamp| TimeZone::UTC.to_datetime(time).date().to_string());
-    let from = wanted.and_then(|units| {
-        reference.checked_sub(SignedDuration::from_hours(i64::from(units) * longest_hours)).ok()
+    let (wanted, day) = (u32::try_from(units).ok(), |time: Timestamp| {
+        TimeZone::UTC.to_datetime(time).date().to_string()
     });
-    let interval = if is_summary && wanted.is_none() { "month" } else { interval };
+    let from = wanted.and_then(|units| {
+        reference
+            .checked_sub(SignedDuration::from_hours(i64::from(units) * longest_hours))
+            .ok()
+    });
+    let interval = if is_summary && wanted.is_none() {
+        "month"
+    } else {
+        interval
+    };
     let from = from.filter(|from| *from > Timestamp::UNIX_EPOCH).map(day);
-    let range = RangeRequest { from, to: Some(day(reference)), tz: None, interval: Some(interval.into()) };
-    let selection = Selection { code: Some(address.code), domain: address.domain, ..Selection::default() };
-    let report = service.stats(actor, &selection, &range, Some(1)).await.map_err(|error| match error {
-        Error::Invalid(invalid) if invalid.field == "interval" => {
-            Invalid::new("units", Refusal::TooManyUnits).into()
-        }
-        other => other,
-    })?;
+    let range = RangeRequest {
+        from,
+        to: Some(day(reference)),
+        tz: None,
+        interval: Some(interval.into()),
+    };
+    let selection = Selection {
+        code: Some(address.code),
+        domain: address.domain,
+        ..Selection::default()
+    };
+    let report = service
+        .stats(actor, &selection, &range, Some(1))
+        .await
+        .map_err(|error| match error {
+            Error::Invalid(invalid) if invalid.field == "interval" => {
+                Invalid::new("units", Refusal::TooManyUnits).into()
+            }
+            other => other,
+        })?;
 
     let mut periods: Vec<(Timestamp, u64)> = Vec::new();
-    for bucket in report.stats.series.iter().rev().filter(|bucket| bucket.start.timestamp() <= reference) {
-        let days_in = if unit == "week" { bucket.start.weekday().to_monday_zero_offset() } else { 0 };
+    for bucket in report
+        .stats
+        .series
+        .iter()
+        .rev()
+        .filter(|bucket| bucket.start.timestamp() <= reference)
+    {
+        let days_in = if unit == "week" {
+            bucket.start.weekday().to_monday_zero_offset()
+        } else {
+            0
+        };
         let start = bucket.start.timestamp() - SignedDuration::from_hours(24 * i64::from(days_in));
         match periods.last_mut().filter(|(known, _)| *known == start) {
             Some((_, clicks)) => *clicks += bucket.clicks,
@@ -57,8 +91,12 @@ pub(super) async fn count(
     periods.truncate(wanted.map_or(usize::MAX, |units| units as usize));
     let mut fields = json!({"unit": unit, "units": units, "unit_reference": show_time(reference)});
     if is_summary {
-        let imported = report.imported_clicks.filter(|_| wanted.is_none()).unwrap_or(0);
-        fields["total_clicks"] = (imported + periods.iter().map(|(_, clicks)| clicks).sum::<u64>()).into();
+        let imported = report
+            .imported_clicks
+            .filter(|_| wanted.is_none())
+            .unwrap_or(0);
+        fields["total_clicks"] =
+            (imported + periods.iter().map(|(_, clicks)| clicks).sum::<u64>()).into();
     } else {
         fields["link_clicks"] = periods
             .iter()

@@ -18,30 +18,37 @@ use serde_json::{Value, json};
 use super::input::Input;
 
 pub(super) fn routes() -> Router<AppState> {
-    let answer =
-        async |State(state): State<AppState>, request| answer(&state, request).await.map_err(refusal);
+    let answer = async |State(state): State<AppState>, request| {
+        answer(&state, request).await.map_err(refusal)
+    };
     Router::new().route("/v4/{*call}", any(answer))
 }
 
 /// An id has slashes in it, so no router can tell these apart.
 async fn answer(state: &AppState, request: Request) -> Result<(StatusCode, Json<Value>), Problem> {
     let ((mut request, body), service) = (request.into_parts(), state.service());
-    let key = bearer_token(&request.headers).or_else(|| request.headers.get(AUTHORIZATION)?.to_str().ok());
-    let key = key.ok_or(Error::Unauthenticated(Refusal::MissingBearerKey))?.to_owned();
+    let key = bearer_token(&request.headers)
+        .or_else(|| request.headers.get(AUTHORIZATION)?.to_str().ok());
+    let key = key
+        .ok_or(Error::Unauthenticated(Refusal::MissingBearerKey))?
+        .to_owned();
     let Caller(actor) = Caller::with_key(&mut request, state, &key).await?;
     let sent = Input::of_body(&request, body, state).await?;
-    let path =
-        percent_decode_str(request.uri.path()["/v4/".len()..].trim_end_matches('/')).decode_utf8_lossy();
+    let path = percent_decode_str(request.uri.path()["/v4/".len()..].trim_end_matches('/'))
+        .decode_utf8_lossy();
     let (call, id) = path.split_once('/').unwrap_or((&path, ""));
-    let counted =
-        ["/clicks", "/clicks/summary"].map(|end| id.strip_suffix(end).filter(|id| id.contains('/')));
+    let counted = ["/clicks", "/clicks/summary"]
+        .map(|end| id.strip_suffix(end).filter(|id| id.contains('/')));
     let fields = match (&request.method, call, counted) {
         (&Method::POST, "shorten" | "bitlinks", _) if id.is_empty() => {
             return create(service, &actor, &sent, call == "shorten").await;
         }
-        (&Method::POST, "expand", _) => {
-            show(service, &service.expand(&actor, &address(service, &sent.required("bitlink_id")?)).await?)
-        }
+        (&Method::POST, "expand", _) => show(
+            service,
+            &service
+                .expand(&actor, &address(service, &sent.required("bitlink_id")?))
+                .await?,
+        ),
         (&Method::GET, "bitlinks", [Some(id), _] | [_, Some(id)]) => {
             clicks::count(
                 service,
@@ -52,10 +59,14 @@ async fn answer(state: &AppState, request: Request) -> Result<(StatusCode, Json<
             )
             .await?
         }
-        (&Method::GET, "bitlinks", _) => show(service, &service.link(&actor, &address(service, id)).await?),
+        (&Method::GET, "bitlinks", _) => {
+            show(service, &service.link(&actor, &address(service, id)).await?)
+        }
         (&Method::PATCH, "bitlinks", _) => show(
             service,
-            &service.edit_link(&actor, &address(service, id), changes(&sent)?.into(), None).await?,
+            &service
+                .edit_link(&actor, &address(service, id), changes(&sent)?.into(), None)
+                .await?,
         ),
         _ => return Err(Error::NotFound(Refusal::UnknownCall { product: "Bitly" }).into()),
     };
@@ -74,11 +85,20 @@ async fn create(
     let created = service
         .create_link(
             actor,
-            LinkDraft { domain, reuse: true, options: changes(sent)?, ..LinkDraft::default() },
+            LinkDraft {
+                domain,
+                reuse: true,
+                options: changes(sent)?,
+                ..LinkDraft::default()
+            },
         )
         .await?;
     Ok((
-        if tells_if_new && !created.reused { StatusCode::CREATED } else { StatusCode::OK },
+        if tells_if_new && !created.reused {
+            StatusCode::CREATED
+        } else {
+            StatusCode::OK
+        },
         Json(show(service, &created.link)),
     ))
 }
@@ -87,7 +107,12 @@ fn changes(sent: &Input) -> Result<LinkChanges, Invalid> {
     if sent.flag("archived")? == Some(true) {
         return Err(Invalid::new("archived", Refusal::ArchiveUnsupported));
     }
-    if sent.0.get("deeplinks").and_then(Value::as_array).is_some_and(|links| !links.is_empty()) {
+    if sent
+        .0
+        .get("deeplinks")
+        .and_then(Value::as_array)
+        .is_some_and(|links| !links.is_empty())
+    {
         return Err(Invalid::new("deeplinks", Refusal::DeepLinksUnsupported));
     }
     Ok(LinkChanges {
@@ -101,8 +126,13 @@ fn changes(sent: &Input) -> Result<LinkChanges, Invalid> {
 fn address(service: &Service, id: &str) -> LinkAddress {
     let id = without_scheme(id);
     match service.address_of(format!("https://{id}"), None) {
-        known @ LinkAddress { domain: Some(_), .. } => known,
-        _ => LinkAddress { domain: None, code: id.strip_prefix("bit.ly/").unwrap_or(id).into() },
+        known @ LinkAddress {
+            domain: Some(_), ..
+        } => known,
+        _ => LinkAddress {
+            domain: None,
+            code: id.strip_prefix("bit.ly/").unwrap_or(id).into(),
+        },
     }
 }
 
@@ -133,17 +163,24 @@ fn without_scheme(url: &str) -> &str {
 
 fn refusal(problem: Problem) -> Response {
     let reason = problem.refusal.to_string();
-    let field = problem.field.as_deref().map(|field| if field == "url" { "long_url" } else { field });
+    let field = problem
+        .field
+        .as_deref()
+        .map(|field| if field == "url" { "long_url" } else { field });
     let (status, message) = match (problem.status_code(), field) {
-        (_, Some(field)) => (StatusCode::BAD_REQUEST, format!("INVALID_ARG_{}", field.to_uppercase())),
-        (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN, _) => (StatusCode::FORBIDDEN, "FORBIDDEN".into()),
+        (_, Some(field)) => (
+            StatusCode::BAD_REQUEST,
+            format!("INVALID_ARG_{}", field.to_uppercase()),
+        ),
+        (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN, _) => {
+            (StatusCode::FORBIDDEN, "FORBIDDEN".into())
+        }
         (StatusCode::NOT_FOUND, _) => (StatusCode::NOT_FOUND, "NOT_FOUND".into()),
         (status, _) => (status, problem.code.to_uppercase()),
     };
     let errors = Vec::from_iter(
         field.map(|field| json!({"field": field, "error_code": "invalid", "message": reason})),
     );
-    let fields =
-        json!({"message": message, "description": problem.detail, "resource": "bitlinks", "errors": errors});
+    let fields = json!({"message": message, "description": problem.detail, "resource": "bitlinks", "errors": errors});
     (status, problem.headers(), Json(fields)).into_response()
 }

@@ -52,9 +52,19 @@ impl FromRequest<AppState> for Call {
             })?;
         let Caller(actor) = Caller::with_key(&mut request, state, &key).await?;
         let sent = Input::of_body(&request, body, state).await?;
-        let wants_text =
-            request.headers.get(ACCEPT).is_some_and(|kinds| kinds.as_bytes().starts_with(b"text/plain"));
-        Ok(Self { state: state.clone(), actor, method: request.method, subject, query, sent, wants_text })
+        let wants_text = request
+            .headers
+            .get(ACCEPT)
+            .is_some_and(|kinds| kinds.as_bytes().starts_with(b"text/plain"));
+        Ok(Self {
+            state: state.clone(),
+            actor,
+            method: request.method,
+            subject,
+            query,
+            sent,
+            wants_text,
+        })
     }
 }
 
@@ -68,11 +78,18 @@ impl Call {
     }
 
     pub(super) fn host(&self, domain: String) -> String {
-        if domain == "DEFAULT" { self.service().public_url().host().into() } else { domain }
+        if domain == "DEFAULT" {
+            self.service().public_url().host().into()
+        } else {
+            domain
+        }
     }
 
     pub(super) fn address(&self, code: &str) -> Result<LinkAddress> {
-        Ok(LinkAddress { domain: self.domain()?, code: code.into() })
+        Ok(LinkAddress {
+            domain: self.domain()?,
+            code: code.into(),
+        })
     }
 
     /// A size below 1 asks for everything, and gets the `most` on each page.
@@ -81,22 +98,34 @@ impl Call {
             .query
             .number("itemsPerPage")?
             .map_or(usual, |size| if size < 1 { most } else { size as usize });
-        let number = self.query.number("page")?.unwrap_or(1).clamp(1, i32::MAX.into());
-        Ok(Paging { number: number as usize, size: size.min(most) })
+        let number = self
+            .query
+            .number("page")?
+            .unwrap_or(1)
+            .clamp(1, i32::MAX.into());
+        Ok(Paging {
+            number: number as usize,
+            size: size.min(most),
+        })
     }
 
     /// The meaning of `orderBy`'s field, and whether it is ascending.
     pub(super) fn order<T: Copy>(&self, fields: &[(&str, T)]) -> Result<Option<(T, bool)>> {
-        let Some(text) = self.query.text("orderBy")? else { return Ok(None) };
+        let Some(text) = self.query.text("orderBy")? else {
+            return Ok(None);
+        };
         let (name, direction) = text.split_once('-').unwrap_or((&text, "ASC"));
-        let (_, field) = fields.iter().find(|(known, _)| *known == name).ok_or_else(|| {
-            Invalid::new(
-                "orderBy",
-                Refusal::UnknownOrder {
-                    choices: Vec::from_iter(fields.iter().map(|(name, _)| *name)).join(", "),
-                },
-            )
-        })?;
+        let (_, field) = fields
+            .iter()
+            .find(|(known, _)| *known == name)
+            .ok_or_else(|| {
+                Invalid::new(
+                    "orderBy",
+                    Refusal::UnknownOrder {
+                        choices: Vec::from_iter(fields.iter().map(|(name, _)| *name)).join(", "),
+                    },
+                )
+            })?;
         Ok(Some((*field, !direction.eq_ignore_ascii_case("DESC"))))
     }
 }

@@ -13,28 +13,43 @@ use crate::compatible::input::Input;
 pub(super) async fn list(call: Call) -> Result<Json<Value>> {
     let show = |domain: &Domain| json!({"domain": domain.url.host(), "isDefault": domain.id == DomainId::DEFAULT, "redirects": redirects(&domain.site)});
     let domains = Vec::from_iter(call.service().domains(&call.actor)?.iter().map(show));
-    Ok(Json(json!({"domains": {"data": domains, "defaultRedirects": redirects(&Site::default())}})))
+    Ok(Json(
+        json!({"domains": {"data": domains, "defaultRedirects": redirects(&Site::default())}}),
+    ))
 }
 
 pub(super) async fn edit(call: Call) -> Result<Json<Value>> {
     let (sent, mut changes) = (&call.sent, DomainChanges::default());
     let host = known(&call, sent.required("domain")?)?;
-    if sent.text("regular404Redirect")?.is_some_and(|url| !sent.is("invalidShortUrlRedirect", &url)) {
-        return Err(Invalid::new("regular404Redirect", Refusal::SecondNotFoundUrlUnsupported).into());
+    if sent
+        .text("regular404Redirect")?
+        .is_some_and(|url| !sent.is("invalidShortUrlRedirect", &url))
+    {
+        return Err(
+            Invalid::new("regular404Redirect", Refusal::SecondNotFoundUrlUnsupported).into(),
+        );
     }
     changes.site.root_url = sent.change("baseUrlRedirect", Input::text)?;
     changes.site.not_found_url = sent.change("invalidShortUrlRedirect", Input::text)?;
-    Ok(Json(redirects(&call.service().edit_domain(&call.actor, &host, changes).await?.site)))
+    Ok(Json(redirects(
+        &call
+            .service()
+            .edit_domain(&call.actor, &host, changes)
+            .await?
+            .site,
+    )))
 }
 
 pub(super) fn known(call: &Call, domain: String) -> Result<String> {
     let host = call.host(domain);
     match call.service().policy().domains.find(Some(&host)) {
         Ok(_) => Ok(host),
-        Err(unknown) => {
-            Err(ShlinkProblem::new(StatusCode::NOT_FOUND, "domain-not-found", &unknown.refusal.to_string())
-                .with("authority", host))
-        }
+        Err(unknown) => Err(ShlinkProblem::new(
+            StatusCode::NOT_FOUND,
+            "domain-not-found",
+            &unknown.refusal.to_string(),
+        )
+        .with("authority", host)),
     }
 }
 

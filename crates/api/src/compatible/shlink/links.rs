@@ -24,22 +24,38 @@ const ORDERS: [(&str, LinkOrder); 6] = [
 pub(super) async fn list(call: Call) -> Result<Json<Value>> {
     let (service, query) = (call.service(), &call.query);
     let tags = |name, mode| {
-        query
-            .list(name)
-            .map(|tags| TagSet { tags: tags.unwrap_or_default(), means_all: query.is(mode, "all") })
+        query.list(name).map(|tags| TagSet {
+            tags: tags.unwrap_or_default(),
+            means_all: query.is(mode, "all"),
+        })
     };
     let narrowing = Narrowing {
         with_tags: tags("tags", "tagsMode")?,
         without_tags: tags("excludeTags", "excludeTagsMode")?,
         created_from: query.time("startDate")?,
         created_until: query.time("endDate")?,
-        unexpired_at: query.is("excludePastValidUntil", "true").then(|| service.now()),
+        unexpired_at: query
+            .is("excludePastValidUntil", "true")
+            .then(|| service.now()),
     };
-    let search = Search { q: query.text("searchTerm")?, domain: call.domain()?, narrowing };
-    let (paging, order) =
-        (call.paging(10, limits::PAGE_LINKS)?, call.order(&ORDERS)?.unwrap_or((LinkOrder::Created, false)));
-    let links =
-        service.numbered_page(&call.actor, &search, order, paging.offset() as u64, paging.size).await?;
+    let search = Search {
+        q: query.text("searchTerm")?,
+        domain: call.domain()?,
+        narrowing,
+    };
+    let (paging, order) = (
+        call.paging(10, limits::PAGE_LINKS)?,
+        call.order(&ORDERS)?.unwrap_or((LinkOrder::Created, false)),
+    );
+    let links = service
+        .numbered_page(
+            &call.actor,
+            &search,
+            order,
+            paging.offset() as u64,
+            paging.size,
+        )
+        .await?;
     let total = service.count_links(&call.actor, &search).await?;
     Ok(Json(
         json!({"shortUrls": paging.show(links.iter().map(|link| show(&call, link)).collect(), total as usize)}),
@@ -53,56 +69,113 @@ pub(super) async fn create(call: Call) -> Result<Json<Value>> {
 pub(super) async fn shorten(call: &Call) -> Result<Response> {
     let link = create_from(
         call,
-        &Input(FromIterator::from_iter([("longUrl".into(), call.query.required("longUrl")?.into())])),
+        &Input(FromIterator::from_iter([(
+            "longUrl".into(),
+            call.query.required("longUrl")?.into(),
+        )])),
     )
     .await?;
-    Ok(match call.query.is("format", "txt") || (call.wants_text && !call.query.is("format", "json")) {
-        true => call.service().policy().domains.short_url(&link.name).into_response(),
-        false => Json(show(call, &link)).into_response(),
-    })
+    Ok(
+        match call.query.is("format", "txt")
+            || (call.wants_text && !call.query.is("format", "json"))
+        {
+            true => call
+                .service()
+                .policy()
+                .domains
+                .short_url(&link.name)
+                .into_response(),
+            false => Json(show(call, &link)).into_response(),
+        },
+    )
 }
 
 pub(super) async fn get(call: &Call, address: &LinkAddress) -> Result<Value> {
-    Ok(show(call, &call.service().link(&call.actor, address).await?))
+    Ok(show(
+        call,
+        &call.service().link(&call.actor, address).await?,
+    ))
 }
 
 pub(super) async fn edit(call: &Call, address: &LinkAddress) -> Result<Value> {
-    Ok(show(call, &call.service().edit_link(&call.actor, address, changes(&call.sent)?.into(), None).await?))
+    Ok(show(
+        call,
+        &call
+            .service()
+            .edit_link(&call.actor, address, changes(&call.sent)?.into(), None)
+            .await?,
+    ))
 }
 
 pub(super) async fn delete(call: &Call, address: &LinkAddress) -> Result<Response> {
-    call.service().edit_link(&call.actor, address, Edit::Delete, None).await?;
+    call.service()
+        .edit_link(&call.actor, address, Edit::Delete, None)
+        .await?;
     Ok(StatusCode::NO_CONTENT.into_response())
 }
 
 async fn create_from(call: &Call, sent: &Input) -> Result<Link> {
-    let (url, mut options, domain) = (sent.required("longUrl")?, changes(sent)?, sent.text("domain")?);
+    let (url, mut options, domain) = (
+        sent.required("longUrl")?,
+        changes(sent)?,
+        sent.text("domain")?,
+    );
     options.forward_query = Some(options.forward_query.flatten().or(Some(true)));
     let alias = match (sent.text("pathPrefix")?, sent.text("customSlug")?) {
         (Some(_), None) => {
             return Err(Invalid::new("pathPrefix", Refusal::PrefixWithoutAlias).into());
         }
-        (prefix, slug) => slug.map(|slug| (prefix.unwrap_or_default() + &slug).replace([' ', '/'], "-")),
+        (prefix, slug) => {
+            slug.map(|slug| (prefix.unwrap_or_default() + &slug).replace([' ', '/'], "-"))
+        }
     };
     let finds = sent.flag("findIfExists")? == Some(true);
     let reuse = finds && alias.is_none() && options.guards.max_clicks.flatten().is_none();
-    let draft = LinkDraft { domain, alias: alias.clone(), reuse, options, ..LinkDraft::default() };
+    let draft = LinkDraft {
+        domain,
+        alias: alias.clone(),
+        reuse,
+        options,
+        ..LinkDraft::default()
+    };
     let (service, actor) = (call.service(), &call.actor);
     let domain = service.policy().domains.find(draft.domain.as_deref())?.id;
     if finds
-        && let Some(link) =
-            service.link_to(actor, &url, |link| link.name.domain == domain && fits(link, &draft)).await?
+        && let Some(link) = service
+            .link_to(actor, &url, |link| {
+                link.name.domain == domain && fits(link, &draft)
+            })
+            .await?
     {
         return Ok(link);
     }
-    let refusal = |error| ShlinkProblem::from(error).naming("non-unique-slug", "customSlug", alias.as_ref());
-    Ok(service.create_link(actor, draft).await.map_err(refusal)?.link)
+    let refusal =
+        |error| ShlinkProblem::from(error).naming("non-unique-slug", "customSlug", alias.as_ref());
+    Ok(service
+        .create_link(actor, draft)
+        .await
+        .map_err(refusal)?
+        .link)
 }
 
 /// Whether it has what the request names, other than a title.
-fn fits(Link { name, options, .. }: &Link, LinkDraft { alias, options: wanted, .. }: &LinkDraft) -> bool {
-    alias.as_ref().is_none_or(|alias| alias == name.code.as_str())
-        && wanted.tags.iter().flatten().flatten().all(|tag| options.folded_tags().contains(&fold(tag)))
+fn fits(
+    Link { name, options, .. }: &Link,
+    LinkDraft {
+        alias,
+        options: wanted,
+        ..
+    }: &LinkDraft,
+) -> bool {
+    alias
+        .as_ref()
+        .is_none_or(|alias| alias == name.code.as_str())
+        && wanted
+            .tags
+            .iter()
+            .flatten()
+            .flatten()
+            .all(|tag| options.folded_tags().contains(&fold(tag)))
         && (wanted.active_from.flatten(), wanted.expires_at.flatten())
             == (options.active_from, options.expires_at)
         && wanted.guards.max_clicks.flatten() == options.guards.max_clicks.map(|most| most as i64)

@@ -35,7 +35,10 @@ pub(super) fn routes() -> Router<AppState> {
         .route("/health", get(get_health))
         .route("/short-urls", get(links::list).post(links::create))
         .route("/short-urls/{*code}", any(answer_about_link))
-        .route("/tags", get(tags::list).put(tags::rename).delete(tags::delete))
+        .route(
+            "/tags",
+            get(tags::list).put(tags::rename).delete(tags::delete),
+        )
         .route("/tags/stats", get(tags::list_with_totals))
         .route("/tags/{tag}/visits", get(visits::of_tag))
         .route("/domains", get(domains::list))
@@ -103,8 +106,14 @@ async fn get_health(State(state): State<AppState>, _: Anyone) -> Response {
         Err(_) => (StatusCode::SERVICE_UNAVAILABLE, "fail"),
     };
     let home = state.service().public_url().to_string();
-    let fields = json!({"status": word, "version": VERSION, "links": {"about": home, "project": home}});
-    (status, [(CONTENT_TYPE, "application/health+json")], Json(fields)).into_response()
+    let fields =
+        json!({"status": word, "version": VERSION, "links": {"about": home, "project": home}});
+    (
+        status,
+        [(CONTENT_TYPE, "application/health+json")],
+        Json(fields),
+    )
+        .into_response()
 }
 
 /// That is safe because a browser adds no key by itself.
@@ -114,13 +123,17 @@ async fn allow_any_origin(request: Request, next: Next) -> Response {
             .headers()
             .get(ACCESS_CONTROL_REQUEST_HEADERS)
             .map(|names| [(ACCESS_CONTROL_ALLOW_HEADERS, names.clone())]);
-        let allowed =
-            [(ACCESS_CONTROL_ALLOW_METHODS, "GET,POST,PUT,PATCH,DELETE"), (ACCESS_CONTROL_MAX_AGE, "3600")];
+        let allowed = [
+            (ACCESS_CONTROL_ALLOW_METHODS, "GET,POST,PUT,PATCH,DELETE"),
+            (ACCESS_CONTROL_MAX_AGE, "3600"),
+        ];
         (StatusCode::NO_CONTENT, allowed, wanted, ()).into_response()
     } else {
         next.run(request).await
     };
-    response.headers_mut().insert(ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"));
+    response
+        .headers_mut()
+        .insert(ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"));
     response
 }
 

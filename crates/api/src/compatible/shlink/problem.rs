@@ -31,7 +31,12 @@ pub(super) struct ShlinkProblem {
 
 impl ShlinkProblem {
     pub(super) fn new(status: StatusCode, kind: &'static str, detail: &str) -> Self {
-        Self { status, kind, headers: Box::default(), fields: json!({"detail": detail}) }
+        Self {
+            status,
+            kind,
+            headers: Box::default(),
+            fields: json!({"detail": detail}),
+        }
     }
 
     pub(super) fn with(mut self, name: &str, value: impl Into<Value>) -> Self {
@@ -48,39 +53,65 @@ impl ShlinkProblem {
     }
 
     pub(super) fn about_link(self, LinkAddress { domain, code }: &LinkAddress) -> Self {
-        self.naming("short-url-not-found", "shortCode", Some(code)).naming(
-            "short-url-not-found",
-            "domain",
-            domain.as_ref(),
-        )
+        self.naming("short-url-not-found", "shortCode", Some(code))
+            .naming("short-url-not-found", "domain", domain.as_ref())
     }
 }
 
 impl<Cause: Into<Problem>> From<Cause> for ShlinkProblem {
     fn from(cause: Cause) -> Self {
         let problem = cause.into();
-        let field = problem.field.as_deref().and_then(|path| path.split(['[', '.']).next());
-        let field = field
-            .map(|ours| FIELDS.iter().find(|(name, _)| *name == ours).map_or(ours, |(_, theirs)| theirs));
+        let field = problem
+            .field
+            .as_deref()
+            .and_then(|path| path.split(['[', '.']).next());
+        let field = field.map(|ours| {
+            FIELDS
+                .iter()
+                .find(|(name, _)| *name == ours)
+                .map_or(ours, |(_, theirs)| theirs)
+        });
         let (status, kind) = match (problem.code, field) {
             ("alias_taken", _) => (StatusCode::BAD_REQUEST, "non-unique-slug"),
             (_, Some(_)) => (StatusCode::BAD_REQUEST, "invalid-data"),
-            ("link_not_found" | "link_deleted", _) => (StatusCode::NOT_FOUND, "short-url-not-found"),
+            ("link_not_found" | "link_deleted", _) => {
+                (StatusCode::NOT_FOUND, "short-url-not-found")
+            }
             ("malformed_request", _) => (StatusCode::BAD_REQUEST, "malformed-request-body"),
             ("unauthenticated", _) => (StatusCode::UNAUTHORIZED, "invalid-api-key"),
             (code, _) => (problem.status_code(), code),
         };
-        let refusal = Self { headers: problem.headers().into(), ..Self::new(status, kind, &problem.detail) };
-        field.into_iter().fold(refusal, |refusal, field| refusal.with("invalidElements", [field]))
+        let refusal = Self {
+            headers: problem.headers().into(),
+            ..Self::new(status, kind, &problem.detail)
+        };
+        field.into_iter().fold(refusal, |refusal, field| {
+            refusal.with("invalidElements", [field])
+        })
     }
 }
 
 impl IntoResponse for ShlinkProblem {
     fn into_response(self) -> Response {
-        let (status, kind) =
-            (self.status, format!("https://shlink.io/api/error/{}", self.kind.replace('_', "-")));
-        let Self { headers, fields, .. } =
-            self.with("type", kind).with("title", status.canonical_reason()).with("status", status.as_u16());
-        (status, *headers, [(CONTENT_TYPE, hoplet_web::PROBLEM_JSON)], Json(fields)).into_response()
+        let (status, kind) = (
+            self.status,
+            format!(
+                "https://shlink.io/api/error/{}",
+                self.kind.replace('_', "-")
+            ),
+        );
+        let Self {
+            headers, fields, ..
+        } = self
+            .with("type", kind)
+            .with("title", status.canonical_reason())
+            .with("status", status.as_u16());
+        (
+            status,
+            *headers,
+            [(CONTENT_TYPE, hoplet_web::PROBLEM_JSON)],
+            Json(fields),
+        )
+            .into_response()
     }
 }

@@ -19,8 +19,14 @@ const ORDERS: [(&str, &str); 4] = [
 ];
 
 pub(super) async fn list(call: Call) -> Result<Json<Value>> {
-    let (mut tags, paging) = (matching(&call).await?, call.paging(usize::MAX, limits::SHLINK_ENTRIES)?);
-    if call.order(&ORDERS[..1])?.is_some_and(|(_, is_ascending)| !is_ascending) {
+    let (mut tags, paging) = (
+        matching(&call).await?,
+        call.paging(usize::MAX, limits::SHLINK_ENTRIES)?,
+    );
+    if call
+        .order(&ORDERS[..1])?
+        .is_some_and(|(_, is_ascending)| !is_ascending)
+    {
         tags.reverse();
     }
     Ok(Json(
@@ -29,32 +35,49 @@ pub(super) async fn list(call: Call) -> Result<Json<Value>> {
 }
 
 pub(super) async fn list_with_totals(call: Call) -> Result<Json<Value>> {
-    let (tags, paging, mut entries) =
-        (matching(&call).await?, call.paging(usize::MAX, limits::SHLINK_ENTRIES)?, Vec::new());
+    let (tags, paging, mut entries) = (
+        matching(&call).await?,
+        call.paging(usize::MAX, limits::SHLINK_ENTRIES)?,
+        Vec::new(),
+    );
     let (figure, is_ascending) = call.order(&ORDERS)?.unwrap_or(("", true));
     if tags.len() > limits::PAGE_LINKS {
         return Err(too_many(limits::PAGE_LINKS));
     }
     for tag in &tags {
-        let totals = call.service().link_totals(&call.actor, &Search::of_tag(&tag.name)).await?;
+        let totals = call
+            .service()
+            .link_totals(&call.actor, &Search::of_tag(&tag.name))
+            .await?;
         entries.push(json!({"tag": tag.name, "shortUrlsCount": totals.links, "visitsSummary": show_summary(totals.clicks, totals.bots)}));
     }
     entries.sort_by_key(|entry| entry.pointer(figure).and_then(Value::as_u64));
     if !is_ascending {
         entries.reverse();
     }
-    Ok(Json(json!({"tags": paging.show(paging.cut(entries).collect(), tags.len())})))
+    Ok(Json(
+        json!({"tags": paging.show(paging.cut(entries).collect(), tags.len())}),
+    ))
 }
 
 pub(super) async fn rename(call: Call) -> Result<StatusCode> {
-    let (old, new) = (call.sent.required("oldName")?, call.sent.required("newName")?);
+    let (old, new) = (
+        call.sent.required("oldName")?,
+        call.sent.required("newName")?,
+    );
     require(&call, &old).await?;
     if fold(&old) != fold(&new) && exists(&call, &new).await? {
-        return Err(ShlinkProblem::new(StatusCode::CONFLICT, "tag-conflict", "newName: is a tag already")
-            .with("oldName", old)
-            .with("newName", new));
+        return Err(ShlinkProblem::new(
+            StatusCode::CONFLICT,
+            "tag-conflict",
+            "newName: is a tag already",
+        )
+        .with("oldName", old)
+        .with("newName", new));
     }
-    call.service().replace_tag(&call.actor, &old, Some(&new)).await?;
+    call.service()
+        .replace_tag(&call.actor, &old, Some(&new))
+        .await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -72,22 +95,38 @@ pub(super) async fn delete(call: Call) -> Result<StatusCode> {
 
 pub(super) async fn require(call: &Call, tag: &str) -> Result<()> {
     let unknown = || {
-        ShlinkProblem::new(StatusCode::NOT_FOUND, "tag-not-found", "no link has this tag").with("tag", tag)
+        ShlinkProblem::new(
+            StatusCode::NOT_FOUND,
+            "tag-not-found",
+            "no link has this tag",
+        )
+        .with("tag", tag)
     };
     exists(call, tag).await?.then_some(()).ok_or_else(unknown)
 }
 
 async fn exists(call: &Call, tag: &str) -> Result<bool> {
-    Ok(call.service().count_links(&call.actor, &Search::of_tag(tag)).await? > 0)
+    Ok(call
+        .service()
+        .count_links(&call.actor, &Search::of_tag(tag))
+        .await?
+        > 0)
 }
 
 /// In alphabetical order.
 async fn matching(call: &Call) -> Result<Vec<Tag>> {
-    let (term, mut request, mut tags) =
-        (fold(&call.query.text("searchTerm")?.unwrap_or_default()), PageRequest::default(), Vec::new());
+    let (term, mut request, mut tags) = (
+        fold(&call.query.text("searchTerm")?.unwrap_or_default()),
+        PageRequest::default(),
+        Vec::new(),
+    );
     for _ in 0..limits::SHLINK_ENTRIES / limits::PAGE_LINKS {
         let page = call.service().tags(&call.actor, &request).await?;
-        tags.extend(page.entries.into_iter().filter(|tag| tag.folded.contains(&term)));
+        tags.extend(
+            page.entries
+                .into_iter()
+                .filter(|tag| tag.folded.contains(&term)),
+        );
         request.cursor = page.next_cursor;
         if request.cursor.is_none() {
             return Ok(tags);

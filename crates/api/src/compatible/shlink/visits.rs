@@ -7,7 +7,8 @@ use axum::Json;
 use hoplet_domain::{Invalid, Refusal, limits};
 use hoplet_locale::{Language, Locale};
 use hoplet_service::{
-    ClickReader, Dimension, Error, LinkAddress, NamedClick, RangeRequest, Search, Selection, Unanswerable,
+    ClickReader, Dimension, Error, LinkAddress, NamedClick, RangeRequest, Search, Selection,
+    Unanswerable,
 };
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -17,34 +18,69 @@ use super::call::Call;
 use super::problem::Result;
 use super::{domains, show_summary, show_time, tags};
 
-pub(super) async fn of_link(call: &Call, LinkAddress { domain, code }: &LinkAddress) -> Result<Value> {
-    list(call, Selection { code: Some(code.clone()), domain: domain.clone(), ..Selection::default() }).await
+pub(super) async fn of_link(
+    call: &Call,
+    LinkAddress { domain, code }: &LinkAddress,
+) -> Result<Value> {
+    list(
+        call,
+        Selection {
+            code: Some(code.clone()),
+            domain: domain.clone(),
+            ..Selection::default()
+        },
+    )
+    .await
 }
 
 pub(super) async fn of_tag(call: Call) -> Result<Json<Value>> {
     tags::require(&call, &call.subject).await?;
-    list(&call, Selection { tag: Some(call.subject.clone()), domain: call.domain()?, ..Selection::default() })
-        .await
-        .map(Json)
+    list(
+        &call,
+        Selection {
+            tag: Some(call.subject.clone()),
+            domain: call.domain()?,
+            ..Selection::default()
+        },
+    )
+    .await
+    .map(Json)
 }
 
 pub(super) async fn of_domain(call: Call) -> Result<Json<Value>> {
     list(
         &call,
-        Selection { domain: Some(domains::known(&call, call.subject.clone())?), ..Selection::default() },
+        Selection {
+            domain: Some(domains::known(&call, call.subject.clone())?),
+            ..Selection::default()
+        },
     )
     .await
     .map(Json)
 }
 
 pub(super) async fn of_workspace(call: Call) -> Result<Json<Value>> {
-    list(&call, Selection { domain: call.domain()?, ..Selection::default() }).await.map(Json)
+    list(
+        &call,
+        Selection {
+            domain: call.domain()?,
+            ..Selection::default()
+        },
+    )
+    .await
+    .map(Json)
 }
 
 /// Nothing is kept of such a visitor, so each code stands once, at its latest visit.
 pub(super) async fn of_unknown_codes(call: Call) -> Result<Json<Value>> {
-    let (paging, is_within) = (call.paging(usize::MAX, limits::SHLINK_ENTRIES)?, time_filter(&call)?);
-    let is_wanted = call.query.text("type")?.is_none_or(|kind| kind == "invalid_short_url");
+    let (paging, is_within) = (
+        call.paging(usize::MAX, limits::SHLINK_ENTRIES)?,
+        time_filter(&call)?,
+    );
+    let is_wanted = call
+        .query
+        .text("type")?
+        .is_none_or(|kind| kind == "invalid_short_url");
     let mut codes = unknown_codes(&call).await?;
     codes.retain(|(at, ..)| is_wanted && is_within(*at));
     codes.sort_by_key(|(at, ..)| Reverse(*at));
@@ -54,12 +90,21 @@ pub(super) async fn of_unknown_codes(call: Call) -> Result<Json<Value>> {
             "referer": "", "userAgent": "", "potentialBot": false, "redirectUrl": null, "visitLocation": null,
         })
     };
-    Ok(Json(json!({"visits": paging.show(paging.cut(&codes).map(show).collect(), codes.len())})))
+    Ok(Json(
+        json!({"visits": paging.show(paging.cut(&codes).map(show).collect(), codes.len())}),
+    ))
 }
 
 pub(super) async fn get_totals(call: Call) -> Result<Json<Value>> {
-    let totals = call.service().link_totals(&call.actor, &Search::default()).await?;
-    let orphans = unknown_codes(&call).await?.iter().map(|(.., visits)| visits).sum();
+    let totals = call
+        .service()
+        .link_totals(&call.actor, &Search::default())
+        .await?;
+    let orphans = unknown_codes(&call)
+        .await?
+        .iter()
+        .map(|(.., visits)| visits)
+        .sum();
     Ok(Json(
         json!({"visits": {"nonOrphanVisits": show_summary(totals.clicks, totals.bots), "orphanVisits": show_summary(orphans, 0)}}),
     ))
@@ -73,16 +118,31 @@ pub(super) async fn erase(call: &Call, address: &LinkAddress) -> Result<Value> {
 
 /// Clicks are read oldest first, and Shlink shows the newest first, with their number.
 async fn list(call: &Call, selection: Selection) -> Result<Value> {
-    let (service, paging, is_within) =
-        (call.service(), call.paging(usize::MAX, limits::SHLINK_ENTRIES)?, time_filter(call)?);
+    let (service, paging, is_within) = (
+        call.service(),
+        call.paging(usize::MAX, limits::SHLINK_ENTRIES)?,
+        time_filter(call)?,
+    );
     let day = |name| {
-        call.query.time(name).map(|time| time.map(|time| TimeZone::UTC.to_datetime(time).date().to_string()))
+        call.query
+            .time(name)
+            .map(|time| time.map(|time| TimeZone::UTC.to_datetime(time).date().to_string()))
     };
-    let range = RangeRequest { from: day("startDate")?, to: day("endDate")?, ..RangeRequest::default() };
-    let (mut reader, _slot) = (read_what_is_kept(call, &selection, range).await?, call.state.stream_slot()?);
-    let (mut newest, mut total, has_bots) = (VecDeque::new(), 0, !call.query.is("excludeBots", "true"));
+    let range = RangeRequest {
+        from: day("startDate")?,
+        to: day("endDate")?,
+        ..RangeRequest::default()
+    };
+    let (mut reader, _slot) = (
+        read_what_is_kept(call, &selection, range).await?,
+        call.state.stream_slot()?,
+    );
+    let (mut newest, mut total, has_bots) =
+        (VecDeque::new(), 0, !call.query.is("excludeBots", "true"));
     for _ in 0..=limits::SHLINK_ENTRIES / limits::EXPORT_STEP_CLICKS {
-        let clicks = service.next_clicks(&mut reader, limits::EXPORT_STEP_CLICKS).await?;
+        let clicks = service
+            .next_clicks(&mut reader, limits::EXPORT_STEP_CLICKS)
+            .await?;
         let is_last = clicks.len() < limits::EXPORT_STEP_CLICKS;
         for named in clicks
             .into_iter()
@@ -93,13 +153,22 @@ async fn list(call: &Call, selection: Selection) -> Result<Value> {
             total += 1;
         }
         if is_last {
-            let english = Locale { language: Language::English, zone: TimeZone::UTC };
+            let english = Locale {
+                language: Language::English,
+                zone: TimeZone::UTC,
+            };
             return Ok(
                 json!({"visits": paging.show(paging.cut(&newest).map(|named| show(named, &english)).collect(), total)}),
             );
         }
     }
-    Err(Invalid::new("startDate", Refusal::TooManyVisitsToList { limit: limits::SHLINK_ENTRIES }).into())
+    Err(Invalid::new(
+        "startDate",
+        Refusal::TooManyVisitsToList {
+            limit: limits::SHLINK_ENTRIES,
+        },
+    )
+    .into())
 }
 
 /// Shlink's clients ask for all time, and expect what there is.
@@ -121,7 +190,11 @@ async fn read_what_is_kept(
 
 /// Each with its latest visit and their number. Only administrators see any.
 async fn unknown_codes(call: &Call) -> Result<Vec<(Timestamp, String, u64)>> {
-    let codes = match call.service().missing_codes(&call.actor, Some(limits::MISSING_CODES as i64)).await {
+    let codes = match call
+        .service()
+        .missing_codes(&call.actor, Some(limits::MISSING_CODES as i64))
+        .await
+    {
         Err(Error::Forbidden(_)) => Vec::new(),
         outcome => outcome?,
     };
@@ -130,7 +203,11 @@ async fn unknown_codes(call: &Call) -> Result<Vec<(Timestamp, String, u64)>> {
     Ok(codes
         .iter()
         .map(|missing| {
-            (time(missing.last_at), domains.get(missing.domain).url.short_url(&missing.code), missing.visits)
+            (
+                time(missing.last_at),
+                domains.get(missing.domain).url.short_url(&missing.code),
+                missing.visits,
+            )
         })
         .collect())
 }
@@ -149,7 +226,9 @@ fn time_of(named: &NamedClick) -> Timestamp {
 }
 
 fn show(named: &NamedClick, locale: &Locale) -> Value {
-    let (click, value) = (&named.click, |dimension| named.click.value(dimension).unwrap_or_default());
+    let (click, value) = (&named.click, |dimension| {
+        named.click.value(dimension).unwrap_or_default()
+    });
     let location = click.value(Dimension::Country).map(|country| {
         json!({
             "countryCode": country, "countryName": locale.country(country), "regionName": value(Dimension::Region),

@@ -13,38 +13,63 @@ use crate::compatible::input::Input;
 const VERSION: &str = "1.10.4";
 const NOT_SIMPLE: &str = "Statistics need the format xml or json";
 
-pub(super) async fn perform(service: &Service, actor: &Actor, input: &Input) -> Result<Answer, Problem> {
+pub(super) async fn perform(
+    service: &Service,
+    actor: &Actor,
+    input: &Input,
+) -> Result<Answer, Problem> {
     match input.text("action")?.as_deref() {
         Some("shorturl") => shorten(service, actor, input).await,
-        Some(action @ ("expand" | "url-stats")) => look_up(service, actor, input, action == "expand").await,
+        Some(action @ ("expand" | "url-stats")) => {
+            look_up(service, actor, input, action == "expand").await
+        }
         Some("stats") => list(service, actor, input).await,
         Some("db-stats") => {
             let totals = service.link_totals(actor, &Search::default()).await?;
-            Ok(Answer::success(NOT_SIMPLE, json!({"db-stats": show_totals(totals)})))
+            Ok(Answer::success(
+                NOT_SIMPLE,
+                json!({"db-stats": show_totals(totals)}),
+            ))
         }
         Some("version") => Ok(Answer::success(VERSION, json!({"version": VERSION}))),
         _ => Err(Invalid::new(
             "action",
-            Refusal::unknown_choice(&["shorturl", "expand", "url-stats", "stats", "db-stats", "version"]),
+            Refusal::unknown_choice(&[
+                "shorturl",
+                "expand",
+                "url-stats",
+                "stats",
+                "db-stats",
+                "version",
+            ]),
         )
         .into()),
     }
 }
 
 async fn shorten(service: &Service, actor: &Actor, input: &Input) -> Result<Answer, Problem> {
-    let fail = |code, message: &str, fields| Answer::failure(StatusCode::BAD_REQUEST, code, message, fields);
+    let fail = |code, message: &str, fields| {
+        Answer::failure(StatusCode::BAD_REQUEST, code, message, fields)
+    };
     let Some(url) = input.text("url")?.map(|url| with_scheme(&url).into_owned()) else {
         return Ok(fail("error:nourl", "url: is required", json!({})));
     };
     if service.policy().domains.locate_text(&url).is_some() {
-        return Ok(fail("error:noloop", "url: is a short URL of this installation", json!({})));
+        return Ok(fail(
+            "error:noloop",
+            "url: is a short URL of this installation",
+            json!({}),
+        ));
     }
     let show = |link: &Link| {
         let (row, keyword) = (show_row(service, link), &link.name.code);
         let url = json!({"keyword": keyword, "url": row["url"], "title": row["title"], "date": row["timestamp"], "ip": "", "clicks": link.clicks});
         json!({"shorturl": row["shorturl"], "title": row["title"], "url": url, "status": "success", "code": "", "errorCode": ""})
     };
-    if let Some(link) = service.link_to(actor, &url, |link| link.options.guards.is_empty()).await? {
+    if let Some(link) = service
+        .link_to(actor, &url, |link| link.options.guards.is_empty())
+        .await?
+    {
         let simple = short_url(service, &link);
         let mut answer = fail(
             "error:url",
@@ -54,10 +79,20 @@ async fn shorten(service: &Service, actor: &Actor, input: &Input) -> Result<Answ
         answer.simple = simple;
         return Ok(answer);
     }
-    let options =
-        LinkChanges { url: Some(Some(url)), title: Some(input.text("title")?), ..LinkChanges::default() };
+    let options = LinkChanges {
+        url: Some(Some(url)),
+        title: Some(input.text("title")?),
+        ..LinkChanges::default()
+    };
     let link = service
-        .create_link(actor, LinkDraft { alias: input.text("keyword")?, options, ..LinkDraft::default() })
+        .create_link(
+            actor,
+            LinkDraft {
+                alias: input.text("keyword")?,
+                options,
+                ..LinkDraft::default()
+            },
+        )
         .await?
         .link;
     let mut fields = show(&link);
@@ -65,20 +100,34 @@ async fn shorten(service: &Service, actor: &Actor, input: &Input) -> Result<Answ
     Ok(Answer::success(&short_url(service, &link), fields))
 }
 
-async fn look_up(service: &Service, actor: &Actor, input: &Input, expands: bool) -> Result<Answer, Problem> {
+async fn look_up(
+    service: &Service,
+    actor: &Actor,
+    input: &Input,
+    expands: bool,
+) -> Result<Answer, Problem> {
     let address = service.address_of(input.text("shorturl")?.unwrap_or_default(), None);
-    let found =
-        if expands { service.expand(actor, &address).await } else { service.link(actor, &address).await };
+    let found = if expands {
+        service.expand(actor, &address).await
+    } else {
+        service.link(actor, &address).await
+    };
     match found {
         Ok(link) if expands => {
-            let (url, short_url, title) =
-                (link.options.url.as_str(), short_url(service, &link), link.title().unwrap_or_default());
+            let (url, short_url, title) = (
+                link.options.url.as_str(),
+                short_url(service, &link),
+                link.title().unwrap_or_default(),
+            );
             Ok(Answer::success(
                 url,
                 json!({"keyword": address.code, "shorturl": short_url, "longurl": url, "title": title}),
             ))
         }
-        Ok(link) => Ok(Answer::success(NOT_SIMPLE, json!({"link": show_row(service, &link)}))),
+        Ok(link) => Ok(Answer::success(
+            NOT_SIMPLE,
+            json!({"link": show_row(service, &link)}),
+        )),
         Err(Error::LinkNotFound(_) | Error::LinkDeleted(_)) => Ok(Answer::failure(
             StatusCode::NOT_FOUND,
             "error:notfound",
@@ -90,7 +139,11 @@ async fn look_up(service: &Service, actor: &Actor, input: &Input, expands: bool)
 }
 
 async fn list(service: &Service, actor: &Actor, input: &Input) -> Result<Answer, Problem> {
-    let count = |name| input.number(name).map(|number| number.unwrap_or(0).max(0).unsigned_abs());
+    let count = |name| {
+        input
+            .number(name)
+            .map(|number| number.unwrap_or(0).max(0).unsigned_abs())
+    };
     let (everything, start, limit) = (Search::default(), count("start")?, count("limit")?);
     let totals = service.link_totals(actor, &everything).await?;
     let (order, start) = match input.text("filter")?.as_deref() {
@@ -99,13 +152,17 @@ async fn list(service: &Service, actor: &Actor, input: &Input) -> Result<Answer,
         // Generated codes are scrambled, so a run of them from anywhere is a fair sample.
         Some("rand" | "random") => (
             (LinkOrder::Code, true),
-            service.now().as_microsecond().unsigned_abs() % (totals.links.saturating_sub(limit) + 1),
+            service.now().as_microsecond().unsigned_abs()
+                % (totals.links.saturating_sub(limit) + 1),
         ),
         _ => ((LinkOrder::Clicks, false), start),
     };
     let mut fields = json!({"stats": show_totals(totals)});
-    for (index, link) in
-        service.numbered_page(actor, &everything, order, start, limit as usize).await?.iter().enumerate()
+    for (index, link) in service
+        .numbered_page(actor, &everything, order, start, limit as usize)
+        .await?
+        .iter()
+        .enumerate()
     {
         fields["links"][format!("link_{}", index + 1)] = show_row(service, link);
     }

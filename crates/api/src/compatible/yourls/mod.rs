@@ -24,7 +24,9 @@ pub(super) fn routes() -> Router<AppState> {
 async fn answer(State(state): State<AppState>, request: Request) -> Response {
     let (mut request, body) = request.into_parts();
     let mut input = Input::of_query(&request);
-    let body = Input::of_body(&request, body, &state).await.map(|body| input.0.extend(body.0));
+    let body = Input::of_body(&request, body, &state)
+        .await
+        .map(|body| input.0.extend(body.0));
     let format = Format::of(&input);
     let outcome = async {
         body.and(format.clone().map_err(Problem::from))?;
@@ -38,7 +40,11 @@ async fn answer(State(state): State<AppState>, request: Request) -> Response {
     }
 }
 
-async fn authenticate(request: &mut Parts, state: &AppState, input: &Input) -> Result<Caller, Problem> {
+async fn authenticate(
+    request: &mut Parts,
+    state: &AppState,
+    input: &Input,
+) -> Result<Caller, Problem> {
     let refuse = |refusal| Err(Error::Unauthenticated(refusal).into());
     match (input.text("timestamp")?, input.text("signature")?) {
         (None, Some(key)) => Caller::with_key(request, state, &key).await,

@@ -63,8 +63,14 @@ const DEVICES: [(&str, &str); 8] = [
         "(Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/#.0.0.0 Safari/537.36 Edg/#.0.0.0",
         "1536x864",
     ),
-    ("(X11; Linux x86_64; rv:#.0) Gecko/20100101 Firefox/#.0", "2560x1440"),
-    ("(compatible; ExampleBot/#; +https://bot.example)", "800x600"),
+    (
+        "(X11; Linux x86_64; rv:#.0) Gecko/20100101 Firefox/#.0",
+        "2560x1440",
+    ),
+    (
+        "(compatible; ExampleBot/#; +https://bot.example)",
+        "800x600",
+    ),
     (
         "(iPad; CPU OS 18_6 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/18.6 Mobile/15E# Safari/604.1",
         "820x1180",
@@ -94,7 +100,11 @@ pub(super) fn link(number: usize) -> LinkDraft {
         tracking: (number == 1).then(|| Some("engagement".into())),
         ..LinkChanges::default()
     };
-    LinkDraft { alias: (number < LINKS.len()).then(|| alias.into()), options, ..LinkDraft::default() }
+    LinkDraft {
+        alias: (number < LINKS.len()).then(|| alias.into()),
+        options,
+        ..LinkDraft::default()
+    }
 }
 
 pub(super) struct Person {
@@ -119,7 +129,9 @@ impl Person {
                 device.replace('#', &random.random_range(120..144).to_string())
             ),
             screen,
-            network: device.contains("Android").then(|| if random.random() { "wifi" } else { "cellular" }),
+            network: device
+                .contains("Android")
+                .then(|| if random.random() { "wifi" } else { "cellular" }),
         }
     }
 

@@ -7,7 +7,9 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use hoplet_domain::{CLICK_ID_PARAMETER, limits};
-use hoplet_service::{Actor, Clock, Config, Measurement, Node, NodeConfig, RateLimits, Verdict, Visit};
+use hoplet_service::{
+    Actor, Clock, Config, Measurement, Node, NodeConfig, RateLimits, Verdict, Visit,
+};
 use jiff::{SignedDuration, Timestamp};
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
@@ -38,20 +40,36 @@ pub(super) async fn fill(settings: &Settings, args: DemoArgs) -> Result<()> {
         "the database has links already, and made-up ones would mix with them; give the demo its own --data-dir"
     );
     // Nothing follows the change feed here, so the cache must not go stale by this clock.
-    let node =
-        Node::open(service, NodeConfig { max_stale: Duration::MAX, kafka: None, ..settings.node_config()? })
-            .await?;
+    let node = Node::open(
+        service,
+        NodeConfig {
+            max_stale: Duration::MAX,
+            kafka: None,
+            ..settings.node_config()?
+        },
+    )
+    .await?;
 
     let mut codes = Vec::new();
     while codes.len() < args.links as usize {
-        let drafts =
-            (codes.len()..args.links as usize).take(limits::BATCH_LINKS).map(|number| Ok(cast::link(number)));
-        for created in node.service.create_links(&Actor::ADMINISTRATOR, drafts.collect()).await? {
+        let drafts = (codes.len()..args.links as usize)
+            .take(limits::BATCH_LINKS)
+            .map(|number| Ok(cast::link(number)));
+        for created in node
+            .service
+            .create_links(&Actor::ADMINISTRATOR, drafts.collect())
+            .await?
+        {
             codes.push(created?.link.name.code.to_string());
         }
     }
-    let mut play =
-        Play { node: &node, clock, codes, random: SmallRng::seed_from_u64(1), people: args.clicks / 2 + 1 };
+    let mut play = Play {
+        node: &node,
+        clock,
+        codes,
+        random: SmallRng::seed_from_u64(1),
+        people: args.clicks / 2 + 1,
+    };
     play.run(start, end, args.clicks).await?;
     node.copy_totals().await?;
     node.close().await;
@@ -72,7 +90,8 @@ struct Play<'a> {
 
 impl Play<'_> {
     async fn run(&mut self, start: Timestamp, end: Timestamp, clicks: u64) -> Result<()> {
-        let starts = std::iter::successors(Some(start), |at| Some(*at + QUARTER)).take_while(|at| *at < end);
+        let starts =
+            std::iter::successors(Some(start), |at| Some(*at + QUARTER)).take_while(|at| *at < end);
         let quarters: Vec<_> = starts.map(|at| (at, cast::busyness(at, start))).collect();
         let total: f64 = quarters.iter().map(|(_, busyness)| busyness).sum();
         let (mut passed, mut done, mut stored) = (0.0, 0, 0);
@@ -97,15 +116,25 @@ impl Play<'_> {
         let code = &self.codes[cast::by_popularity(&mut self.random, self.codes.len())];
         let person = Person::numbered(self.random.random_range(0..self.people));
         let (referrer, is_scan) = cast::origin(&mut self.random);
-        let verdict = self.node.visit(&Visit::to(code, person.visitor(referrer, is_scan))).await?;
+        let verdict = self
+            .node
+            .visit(&Visit::to(code, person.visitor(referrer, is_scan)))
+            .await?;
         if let Verdict::Redirect { location, .. } = verdict
             && let Some((_, click_id)) = location.split_once(&format!("{CLICK_ID_PARAMETER}="))
         {
             let went_on = self.random.random_bool(0.45);
-            let milliseconds = self.random.random_range(2_000..if went_on { 240_000 } else { 40_000 });
+            let milliseconds = self
+                .random
+                .random_range(2_000..if went_on { 240_000 } else { 40_000 });
             self.node.measure(
                 click_id,
-                Measurement::parse(Some(person.screen), person.network, Some(milliseconds), went_on)?,
+                Measurement::parse(
+                    Some(person.screen),
+                    person.network,
+                    Some(milliseconds),
+                    went_on,
+                )?,
             )?;
         }
         Ok(())
@@ -115,7 +144,10 @@ impl Play<'_> {
         self.node.flush_clicks().await?;
         self.node.roll_up_clicks(0).await?;
         if stderr().is_terminal() {
-            eprint!("\r{done} of {clicks} visits{}", if done == clicks { "\n" } else { "" });
+            eprint!(
+                "\r{done} of {clicks} visits{}",
+                if done == clicks { "\n" } else { "" }
+            );
         }
         Ok(done)
     }

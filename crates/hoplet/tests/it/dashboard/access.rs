@@ -47,25 +47,58 @@ async fn every_page_answers_every_role_as_expected_in_every_language() {
     for role in ["viewer", "editor", "owner"] {
         members.push(app.member(&format!("{role}@example.com"), role).await);
     }
-    let (administrator, stranger) =
-        (app.member("root@example.com", "owner").await, app.user("eve@example.com").await);
-    let id = administrator.me().await["user"]["id"].as_str().unwrap().to_owned();
-    app.patch(&format!("/api/admin/users/{id}"), json!({"administrator": true})).await.expect(200);
+    let (administrator, stranger) = (
+        app.member("root@example.com", "owner").await,
+        app.user("eve@example.com").await,
+    );
+    let id = administrator.me().await["user"]["id"]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    app.patch(
+        &format!("/api/admin/users/{id}"),
+        json!({"administrator": true}),
+    )
+    .await
+    .expect(200);
 
-    for row in PAGES.trim().lines().map(|line| Vec::from_iter(line.split_whitespace())) {
+    for row in PAGES
+        .trim()
+        .lines()
+        .map(|line| Vec::from_iter(line.split_whitespace()))
+    {
         let (page, path) = (row[0], format!("/app/1/{}", row[0]));
-        assert!(app.visit(&path).await.expect(303).location().starts_with("/-/sign-in?next=%2Fapp%2F1%2F"));
+        assert!(
+            app.visit(&path)
+                .await
+                .expect(303)
+                .location()
+                .starts_with("/-/sign-in?next=%2Fapp%2F1%2F")
+        );
         assert!(!stranger.open(page).await.expect(403).shows(URL));
         for (member, status) in members.iter().zip(&row[1..]) {
-            assert_eq!(member.open(page).await.status.to_string(), *status, "{page}");
+            assert_eq!(
+                member.open(page).await.status.to_string(),
+                *status,
+                "{page}"
+            );
         }
         for language in ["en", "zh", "ru"] {
-            app.visit_with(&path, &[("Cookie", &administrator.cookie()), ("Accept-Language", language)])
-                .await
-                .expect(200);
+            app.visit_with(
+                &path,
+                &[
+                    ("Cookie", &administrator.cookie()),
+                    ("Accept-Language", language),
+                ],
+            )
+            .await
+            .expect(200);
         }
     }
-    members[0].send("links", &[("do", "delete"), ("link", "s.example.com/x")]).await.expect(403);
+    members[0]
+        .send("links", &[("do", "delete"), ("link", "s.example.com/x")])
+        .await
+        .expect(403);
     app.visit("/x").await.expect(302);
 }
 
@@ -78,28 +111,51 @@ async fn a_form_from_another_site_does_nothing_and_other_domains_have_no_dashboa
         ("Sec-Fetch-Site", "same-site"),
         ("Origin", "https://evil.example"),
     ] {
-        app.submit("/app/1/links", "do=delete&link=s.example.com/x", &[("Cookie", &cookie), foreign])
-            .await
-            .expect(403);
+        app.submit(
+            "/app/1/links",
+            "do=delete&link=s.example.com/x",
+            &[("Cookie", &cookie), foreign],
+        )
+        .await
+        .expect(403);
     }
-    app.visit_with("/app/1/links?do=delete&link=s.example.com/x", &[("Cookie", &cookie)]).await.expect(200);
+    app.visit_with(
+        "/app/1/links?do=delete&link=s.example.com/x",
+        &[("Cookie", &cookie)],
+    )
+    .await
+    .expect(200);
     app.visit("/x").await.expect(302);
     app.add_domain("go.example").await;
-    app.visit_with("/app/1/links", &[("Cookie", &cookie), ("Host", "go.example")]).await.expect(404);
+    app.visit_with(
+        "/app/1/links",
+        &[("Cookie", &cookie), ("Host", "go.example")],
+    )
+    .await
+    .expect(404);
 }
 
 #[tokio::test]
 async fn one_set_up_link_makes_one_administrator_who_sees_the_first_links() {
     let app = TestApp::with_link().await;
     let link = async || {
-        format!("/-/set-up?token={}", app.node.service.create_set_up_token().await.unwrap().unwrap())
+        format!(
+            "/-/set-up?token={}",
+            app.node
+                .service
+                .create_set_up_token()
+                .await
+                .unwrap()
+                .unwrap()
+        )
     };
     let old = link().await;
     app.pass(Duration::from_hours(25));
     app.visit(&old).await.expect(410);
 
-    let (one, other, form) =
-        (link().await, link().await, |name| format!("email={name}@example.com&password={PASSWORD}"));
+    let (one, other, form) = (link().await, link().await, |name| {
+        format!("email={name}@example.com&password={PASSWORD}")
+    });
     assert!(
         app.submit(&one, "email=ada@example.com&password=short", &[])
             .await
@@ -108,12 +164,27 @@ async fn one_set_up_link_makes_one_administrator_who_sees_the_first_links() {
     );
     let (ada, bob) = (form("ada"), form("bob"));
     let (first, second) = tokio::join!(app.submit(&one, &ada, &[]), app.submit(&other, &bob, &[]));
-    let (won, lost) = if first.status == 303 { (first, second) } else { (second, first) };
+    let (won, lost) = if first.status == 303 {
+        (first, second)
+    } else {
+        (second, first)
+    };
     lost.expect(410);
     let session = app.with_key(won.header("set-cookie").split(['=', ';']).nth(1).unwrap());
-    assert_eq!(app.visit_with("/app", &[("Cookie", &session.cookie())]).await.location(), "/app/1/links");
+    assert_eq!(
+        app.visit_with("/app", &[("Cookie", &session.cookie())])
+            .await
+            .location(),
+        "/app/1/links"
+    );
     assert!(session.open("links").await.expect(200).shows(URL));
-    assert!(session.open("admin/health").await.expect(200).shows("Answers"));
+    assert!(
+        session
+            .open("admin/health")
+            .await
+            .expect(200)
+            .shows("Answers")
+    );
     assert_eq!(app.node.service.create_set_up_token().await.unwrap(), None);
 }
 
@@ -121,44 +192,90 @@ async fn one_set_up_link_makes_one_administrator_who_sees_the_first_links() {
 async fn visitors_get_their_language_and_the_operators_name_and_logo_on_every_domain() {
     let folder = tempfile::tempdir().unwrap();
     let [logo, large] = ["logo.PNG", "large.png"].map(|name| folder.path().join(name));
-    std::fs::write(&logo, "a picture").and_then(|()| std::fs::write(&large, [0; 70_000])).unwrap();
-    assert!(Brand::named(String::new()).with_logo(&large).err().unwrap().contains("the limit is"));
+    std::fs::write(&logo, "a picture")
+        .and_then(|()| std::fs::write(&large, [0; 70_000]))
+        .unwrap();
+    assert!(
+        Brand::named(String::new())
+            .with_logo(&large)
+            .err()
+            .unwrap()
+            .contains("the limit is")
+    );
     let brand = Brand::named("A & <B>".into()).with_logo(&logo).unwrap();
     let app = TestApp::with(|settings| settings.web.brand = brand).await;
     app.add_domain("https://go.example/s").await;
 
     let page = app
-        .visit_with("/s/absent", &[("Host", "go.example"), ("Accept-Language", "de, ru;q=0.5")])
+        .visit_with(
+            "/s/absent",
+            &[("Host", "go.example"), ("Accept-Language", "de, ru;q=0.5")],
+        )
         .await
         .expect(404);
-    assert_eq!(page.parts("<title>", "</title>"), ["Такой ссылки нет · A &#38; &#60;B&#62;"]);
-    let image =
-        app.visit_with(page.parts("<img src=\"", "\"")[0], &[("Host", "go.example")]).await.expect(200);
-    assert_eq!((image.header("content-type"), image.text.as_str()), ("image/png", "a picture"));
+    assert_eq!(
+        page.parts("<title>", "</title>"),
+        ["Такой ссылки нет · A &#38; &#60;B&#62;"]
+    );
+    let image = app
+        .visit_with(
+            page.parts("<img src=\"", "\"")[0],
+            &[("Host", "go.example")],
+        )
+        .await
+        .expect(200);
+    assert_eq!(
+        (image.header("content-type"), image.text.as_str()),
+        ("image/png", "a picture")
+    );
 }
 
 #[tokio::test]
 async fn the_abuse_queue_shows_every_destination_then_and_now() {
     let app = TestApp::new().await;
     let rules = json!([{"when": {"device": ["mobile"]}, "url": "https://phishing.example/"}]);
-    app.create(json!({"alias": "x", "url": URL, "rules": rules, "forwardPath": true})).await;
+    app.create(json!({"alias": "x", "url": URL, "rules": rules, "forwardPath": true}))
+        .await;
     let visited = format!("https://s.example.com/x/login/{}?next=1", "a".repeat(600));
-    app.post("/api/reports", json!({"link": visited, "reason": "phishing"})).await.expect(204);
-    app.edit("x", json!({"rules": null, "fallbackUrl": "https://later.example/"})).await.expect(200);
+    app.post(
+        "/api/reports",
+        json!({"link": visited, "reason": "phishing"}),
+    )
+    .await
+    .expect(204);
+    app.edit(
+        "x",
+        json!({"rules": null, "fallbackUrl": "https://later.example/"}),
+    )
+    .await
+    .expect(200);
 
     let report = &app.get("/api/admin/reports").await.json["reports"][0];
     assert_eq!(
         report["destinations"][1],
         json!({"field": "rules[0].url", "url": "https://phishing.example/"})
     );
-    assert_eq!(report["currentDestinations"][1]["url"], "https://later.example/");
+    assert_eq!(
+        report["currentDestinations"][1]["url"],
+        "https://later.example/"
+    );
     let administrator = app.member("root@example.com", "owner").await;
-    let id = administrator.me().await["user"]["id"].as_str().unwrap().to_owned();
-    app.patch(&format!("/api/admin/users/{id}"), json!({"administrator": true})).await.expect(200);
+    let id = administrator.me().await["user"]["id"]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    app.patch(
+        &format!("/api/admin/users/{id}"),
+        json!({"administrator": true}),
+    )
+    .await
+    .expect(200);
     let page = administrator.open("admin/reports").await;
-    for destination in
-        ["https://phishing.example/", "https://later.example/", "https://example.com/page/login/a"]
-    {
+    for destination in [
+        "https://phishing.example/",
+        "https://later.example/",
+        "https://example.com/page/login/a",
+    ] {
         assert!(page.shows(destination), "{destination}");
     }
 }

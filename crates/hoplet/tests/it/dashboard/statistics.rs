@@ -21,7 +21,10 @@ fn clicks(page: &Reply) -> &str {
 
 async fn share(editor: &Client, subject: &str) -> (String, String) {
     editor
-        .send(&format!("settings/shares?{subject}"), &[("do", "share"), ("name", subject)])
+        .send(
+            &format!("settings/shares?{subject}"),
+            &[("do", "share"), ("name", subject)],
+        )
         .await
         .expect(303);
     let page = editor.open("settings/shares").await;
@@ -30,8 +33,19 @@ async fn share(editor: &Client, subject: &str) -> (String, String) {
         .into_iter()
         .find(|row| row.contains(&format!("<b>{subject}</b>")))
         .unwrap();
-    let after = |start| row.split_once(start).unwrap().1.split('"').next().unwrap().to_owned();
-    (after("data-copy=\"https://s.example.com"), after("name=\"id\" value=\""))
+    let after = |start| {
+        row.split_once(start)
+            .unwrap()
+            .1
+            .split('"')
+            .next()
+            .unwrap()
+            .to_owned()
+    };
+    (
+        after("data-copy=\"https://s.example.com"),
+        after("name=\"id\" value=\""),
+    )
 }
 
 #[tokio::test]
@@ -44,10 +58,21 @@ async fn today_is_compared_with_yesterday_up_to_the_same_time_in_the_viewers_zon
     visit_at(&app, "2026-01-15T19:00:00Z", "/x", 3).await;
     app.roll_up().await;
     let cookie = format!("{}; hoplet_zone=Asia/Kathmandu", viewer.cookie());
-    let page = app.visit_with("/app/1/stats?range=today", &[("Cookie", &cookie)]).await.expect(200);
-    assert_eq!((clicks(&page), page.parts("<span class=\"better\">", "<")), ("3", vec!["↑ 50%"]));
+    let page = app
+        .visit_with("/app/1/stats?range=today", &[("Cookie", &cookie)])
+        .await
+        .expect(200);
+    assert_eq!(
+        (clicks(&page), page.parts("<span class=\"better\">", "<")),
+        ("3", vec!["↑ 50%"])
+    );
     assert!(page.shows("Jan 16, 2026 · Asia/Kathmandu"));
-    assert!(viewer.open("stats?range=12m").await.shows("Feb 1, 2025 – Jan 15, 2026"));
+    assert!(
+        viewer
+            .open("stats?range=12m")
+            .await
+            .shows("Feb 1, 2025 – Jan 15, 2026")
+    );
 }
 
 #[tokio::test]
@@ -66,7 +91,13 @@ async fn a_trend_counts_people_once_wherever_their_clicks_are_kept() {
 
     let (service, actor) = (&app.node.service, &Actor::ADMINISTRATOR);
     let links = service
-        .list_links(actor, &ListRequest { q: Some("x".into()), ..ListRequest::default() })
+        .list_links(
+            actor,
+            &ListRequest {
+                q: Some("x".into()),
+                ..ListRequest::default()
+            },
+        )
         .await
         .unwrap()
         .links;
@@ -77,7 +108,10 @@ async fn a_trend_counts_people_once_wherever_their_clicks_are_kept() {
         trends.is_some()
     })
     .await;
-    assert_eq!(trends.unwrap().of(links[0].id), [42, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 3]);
+    assert_eq!(
+        trends.unwrap().of(links[0].id),
+        [42, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 3]
+    );
 }
 
 #[tokio::test]
@@ -103,23 +137,45 @@ async fn a_share_shows_its_own_figures_and_nothing_else_until_it_is_revoked() {
         json!({"alias": "open", "url": URL, "tags": ["t"], "title": "A title", "aliases": ["further"]}),
     )
     .await;
-    let secret = app.create(json!({"codeStyle": "secret", "url": URL, "tags": ["t"]})).await;
+    let secret = app
+        .create(json!({"codeStyle": "secret", "url": URL, "tags": ["t"]}))
+        .await;
     app.create_alias("other", URL).await;
     for (path, times) in [("/further", 1), (&format!("/{secret}"), 2), ("/other", 4)] {
         visit_at(&app, "2026-01-10T13:00:00Z", path, times).await;
     }
     app.node.flush_clicks().await.unwrap();
 
-    let ((of_tag, id), (of_link, _)) = (share(&editor, "tag=t").await, share(&editor, "code=other").await);
-    for widening in ["", "&tag=", "&code=other", "&alias=other", "&domain=s.example.com", "&more=link"] {
+    let ((of_tag, id), (of_link, _)) = (
+        share(&editor, "tag=t").await,
+        share(&editor, "code=other").await,
+    );
+    for widening in [
+        "",
+        "&tag=",
+        "&code=other",
+        "&alias=other",
+        "&domain=s.example.com",
+        "&more=link",
+    ] {
         let page = app.visit(&format!("{of_tag}{widening}")).await.expect(200);
         assert!(clicks(&page) == "3" && page.shows("/open"));
-        assert!([URL, &secret, "A title", "further", "/other"].iter().all(|hidden| !page.shows(hidden)));
+        assert!(
+            [URL, &secret, "A title", "further", "/other"]
+                .iter()
+                .all(|hidden| !page.shows(hidden))
+        );
     }
-    assert_eq!(clicks(&app.visit(&format!("{of_tag}&device=mobile")).await), "0");
+    assert_eq!(
+        clicks(&app.visit(&format!("{of_tag}&device=mobile")).await),
+        "0"
+    );
     assert_eq!(clicks(&app.visit(&of_link).await), "4");
 
-    editor.send("settings/shares", &[("do", "revoke"), ("id", &id)]).await.expect(303);
+    editor
+        .send("settings/shares", &[("do", "revoke"), ("id", &id)])
+        .await
+        .expect(303);
     app.delete("other").await.expect(204);
     for gone in [&of_tag, &of_link, "/app/shared?token=%00", "/app/shared"] {
         assert!(!app.visit(gone).await.expect(410).shows("/other"));
@@ -131,14 +187,20 @@ async fn a_share_follows_its_links_to_a_new_tag_and_ends_with_a_merge_or_its_mak
     let app = TestApp::new().await;
     let editor = app.member("ada@example.com", "editor").await;
     for (name, times) in [("client", 1), ("inner", 2)] {
-        app.create(json!({"alias": name, "url": URL, "tags": [name]})).await;
+        app.create(json!({"alias": name, "url": URL, "tags": [name]}))
+            .await;
         visit_at(&app, "2026-01-10T13:00:00Z", &format!("/{name}"), times).await;
     }
     app.node.flush_clicks().await.unwrap();
-    let ((of_tag, _), (of_link, _)) =
-        (share(&editor, "tag=Client").await, share(&editor, "code=inner").await);
-    let rename =
-        async |from, to| app.patch(&format!("/api/tags/{from}"), json!({"name": to})).await.expect(200);
+    let ((of_tag, _), (of_link, _)) = (
+        share(&editor, "tag=Client").await,
+        share(&editor, "code=inner").await,
+    );
+    let rename = async |from, to| {
+        app.patch(&format!("/api/tags/{from}"), json!({"name": to}))
+            .await
+            .expect(200)
+    };
     rename("client", "acme").await;
     rename("inner", "client").await;
     assert_eq!(clicks(&app.visit(&of_tag).await), "1");
@@ -146,27 +208,41 @@ async fn a_share_follows_its_links_to_a_new_tag_and_ends_with_a_merge_or_its_mak
     app.visit(&of_tag).await.expect(410);
 
     app.visit(&of_link).await.expect(200);
-    app.remove(&format!("/api/members/{}", editor.me().await["user"]["id"].as_str().unwrap()))
-        .await
-        .expect(204);
+    app.remove(&format!(
+        "/api/members/{}",
+        editor.me().await["user"]["id"].as_str().unwrap()
+    ))
+    .await
+    .expect(204);
     app.visit(&of_link).await.expect(410);
 }
 
 #[tokio::test]
 async fn the_figures_file_holds_no_formula() {
     let app = TestApp::new().await;
-    app.create(json!({"alias": "x", "url": URL, "variants": [{"name": "=1+1", "url": URL, "weight": 1}]}))
-        .await;
+    app.create(
+        json!({"alias": "x", "url": URL, "variants": [{"name": "=1+1", "url": URL, "weight": 1}]}),
+    )
+    .await;
     app.visit("/x").await;
     app.node.flush_clicks().await.unwrap();
-    let file = app.member("ada@example.com", "viewer").await.open("stats/figures?range=7d").await.expect(200);
+    let file = app
+        .member("ada@example.com", "viewer")
+        .await
+        .open("stats/figures?range=7d")
+        .await
+        .expect(200);
     for line in [
         "total,,1,1",
         "time,2026-01-10T00:00:00+00:00,1,1",
         "link,https://s.example.com/x,1,",
         "variant,'=1+1,1,",
     ] {
-        assert!(file.text.lines().any(|own| own == line), "{line} is not in {}", file.text);
+        assert!(
+            file.text.lines().any(|own| own == line),
+            "{line} is not in {}",
+            file.text
+        );
     }
 }
 
@@ -177,14 +253,18 @@ async fn a_share_ends_with_the_last_link_of_its_tag() {
     let mut addresses = Vec::new();
     for name in ["untagged", "deleted", "undone", "swept"] {
         let expiry = (name == "swept").then_some("2026-01-10T13:00:00Z");
-        app.create(json!({"alias": name, "url": URL, "tags": [name], "expiresAt": expiry})).await;
+        app.create(json!({"alias": name, "url": URL, "tags": [name], "expiresAt": expiry}))
+            .await;
         addresses.push(share(&editor, &format!("tag={name}")).await.0);
     }
-    app.edit("untagged", json!({"tags": null})).await.expect(200);
+    app.edit("untagged", json!({"tags": null}))
+        .await
+        .expect(200);
     app.delete("deleted").await.expect(204);
     app.delete("undone").await.expect(204);
     app.post("/api/links/undone/restore", "").await.expect(200);
-    app.create(json!({"url": URL, "tags": ["Untagged", "deleted", "undone"]})).await;
+    app.create(json!({"url": URL, "tags": ["Untagged", "deleted", "undone"]}))
+        .await;
     app.post("/api/links/deleted/restore", "").await.expect(200);
     app.travel_to("2027-02-01T00:00:00Z").await;
     app.node.sweep().await.unwrap();
@@ -198,11 +278,13 @@ async fn a_share_ends_with_the_last_link_of_its_tag() {
 async fn a_share_stays_ended_when_a_later_link_with_its_tag_was_deleted() {
     let app = TestApp::new().await;
     let editor = app.member("ada@example.com", "editor").await;
-    app.create(json!({"alias": "first", "url": URL, "tags": ["promo"]})).await;
+    app.create(json!({"alias": "first", "url": URL, "tags": ["promo"]}))
+        .await;
     let (address, _) = share(&editor, "tag=promo").await;
     app.delete("first").await.expect(204);
     app.pass(std::time::Duration::from_secs(1));
-    app.create(json!({"alias": "later", "url": URL, "tags": ["promo"]})).await;
+    app.create(json!({"alias": "later", "url": URL, "tags": ["promo"]}))
+        .await;
     app.delete("later").await.expect(204);
     app.post("/api/links/first/restore", "").await.expect(200);
     app.visit(&address).await.expect(410);

@@ -30,17 +30,47 @@ const LINKS: [&str; 4] = ["busy", "tagged", "quiet", "other"];
 
 type Traits = &'static [(&'static str, &'static str)];
 const AGENTS: [(&str, Traits); 4] = [
-    (CHROME, &[("device", "desktop"), ("os", "Windows"), ("browser", "Chrome")]),
-    (FIREFOX, &[("device", "desktop"), ("os", "Linux"), ("browser", "Firefox")]),
-    (IPHONE, &[("device", "mobile"), ("os", "iOS"), ("browser", "Mobile Safari")]),
+    (
+        CHROME,
+        &[
+            ("device", "desktop"),
+            ("os", "Windows"),
+            ("browser", "Chrome"),
+        ],
+    ),
+    (
+        FIREFOX,
+        &[
+            ("device", "desktop"),
+            ("os", "Linux"),
+            ("browser", "Firefox"),
+        ],
+    ),
+    (
+        IPHONE,
+        &[
+            ("device", "mobile"),
+            ("os", "iOS"),
+            ("browser", "Mobile Safari"),
+        ],
+    ),
     ("curl/8.5.0", &[("browser", "curl")]),
 ];
-const NETWORKS: [(&str, Traits); 3] =
-    [("79.200.1", &[("country", "DE")]), ("126.20.1", &[("country", "JP")]), ("192.168.1", &[])];
+const NETWORKS: [(&str, Traits); 3] = [
+    ("79.200.1", &[("country", "DE")]),
+    ("126.20.1", &[("country", "JP")]),
+    ("192.168.1", &[]),
+];
 const REFERRERS: [(&str, Traits); 3] = [
     ("", &[("source", "direct")]),
-    ("https://www.baidu.com/s?wd=x", &[("source", "search"), ("referrer", "baidu.com")]),
-    ("https://blog.example/post", &[("source", "external"), ("referrer", "blog.example")]),
+    (
+        "https://www.baidu.com/s?wd=x",
+        &[("source", "search"), ("referrer", "baidu.com")],
+    ),
+    (
+        "https://blog.example/post",
+        &[("source", "external"), ("referrer", "blog.example")],
+    ),
 ];
 const LANGUAGES: [(&str, Traits); 2] = [("de-AT,en;q=0.5", &[("language", "de")]), ("", &[])];
 const FILTERS: [(&str, &str); 10] = [
@@ -87,11 +117,17 @@ async fn the_statistics_equal_a_naive_count_at_every_stage() {
         world.visit(100).await;
         world.app.roll_up().await;
         world.expire().await;
-        world.check("after clicks that came in past their retention").await;
+        world
+            .check("after clicks that came in past their retention")
+            .await;
 
         world.visit(30).await;
         let erased = LINKS[seed as usize - 1];
-        world.app.delete(&format!("{erased}/clicks")).await.expect(204);
+        world
+            .app
+            .delete(&format!("{erased}/clicks"))
+            .await
+            .expect(204);
         world.app.node.expire_clicks().await.unwrap();
         world.clicks.retain(|click| click.link != erased);
         world.app.roll_up().await;
@@ -128,13 +164,17 @@ impl World {
         let random = &mut self.random;
         let bursts = [(); 2].map(|()| random.random_range(0..DAYS * 96) * 900_000);
         for _ in 0..count {
-            let link = if random.random() { LINKS[0] } else { *LINKS.choose(random).unwrap() };
+            let link = if random.random() {
+                LINKS[0]
+            } else {
+                *LINKS.choose(random).unwrap()
+            };
             let offset = match link == LINKS[0] && random.random_bool(0.7) {
                 true => bursts.choose(random).unwrap() + [0, 1, 899_999].choose(random).unwrap(),
                 false => random.random_range(0..DAYS * 86_400_000),
             };
-            let picks =
-                [&AGENTS[..], &NETWORKS, &REFERRERS, &LANGUAGES].map(|pool| *pool.choose(random).unwrap());
+            let picks = [&AGENTS[..], &NETWORKS, &REFERRERS, &LANGUAGES]
+                .map(|pool| *pool.choose(random).unwrap());
             let [user_agent, network, referrer, languages] = picks.map(|(header, _)| header);
             let address = format!("{network}.{}", random.random_range(0..20));
             let visitor = Visitor {
@@ -146,12 +186,17 @@ impl World {
             };
             let at = Self::day(0) + SignedDuration::from_millis(offset);
             self.app.set_clock(at);
-            let Verdict::Redirect { location, .. } =
-                self.app.node.visit(&Visit::to(link, visitor)).await.unwrap()
+            let Verdict::Redirect { location, .. } = self
+                .app
+                .node
+                .visit(&Visit::to(link, visitor))
+                .await
+                .unwrap()
             else {
                 panic!()
             };
-            self.ids.push(location.split_once("hoplet_id=").unwrap().1.into());
+            self.ids
+                .push(location.split_once("hoplet_id=").unwrap().1.into());
             let traits = picks
                 .iter()
                 .flat_map(|(_, traits)| traits.iter().copied())
@@ -174,9 +219,15 @@ impl World {
     fn measure(&mut self, count: usize) {
         for _ in 0..count {
             let index = self.random.random_range(0..self.clicks.len() / 4) * 4;
-            let (click, screen) = (&mut self.clicks[index], ["390x844", "1920x1080"][index / 4 % 2]);
+            let (click, screen) = (
+                &mut self.clicks[index],
+                ["390x844", "1920x1080"][index / 4 % 2],
+            );
             let network = self.random.random_bool(0.3).then_some("wifi");
-            let milliseconds = self.random.random_bool(0.7).then(|| self.random.random_range(0..90_000));
+            let milliseconds = self
+                .random
+                .random_bool(0.7)
+                .then(|| self.random.random_range(0..90_000));
             let went_on = self.random.random_bool(0.3);
             self.app.set_clock(click.at);
             self.app
@@ -187,11 +238,15 @@ impl World {
                 )
                 .unwrap();
 
-            click
-                .traits
-                .extend([("screen", screen)].into_iter().chain(network.map(|network| ("network", network))));
-            (click.milliseconds, click.went_on) =
-                (click.milliseconds.max(milliseconds), click.went_on || went_on);
+            click.traits.extend(
+                [("screen", screen)]
+                    .into_iter()
+                    .chain(network.map(|network| ("network", network))),
+            );
+            (click.milliseconds, click.went_on) = (
+                click.milliseconds.max(milliseconds),
+                click.went_on || went_on,
+            );
         }
         self.app.set_clock(Self::day(DAYS));
     }
@@ -207,7 +262,9 @@ impl World {
         let date = |day| Self::day(day).in_tz("UTC").unwrap().date();
         let filters = *[0, 0, 0, 1, 2].choose(random).unwrap();
         Question {
-            link: random.random_bool(0.4).then(|| *LINKS[..3].choose(random).unwrap()),
+            link: random
+                .random_bool(0.4)
+                .then(|| *LINKS[..3].choose(random).unwrap()),
             tagged: random.random_bool(0.25).then_some(&LINKS[..2]),
             from: date(from.min(to)),
             to: date(from.max(to)),
@@ -222,20 +279,31 @@ impl World {
         for _ in 0..20 {
             let question = self.question();
             let context = format!("{stage}: {}", question.path("stats"));
-            let (stats, raw) =
-                (self.app.get(&question.path("stats")).await, self.app.get(&question.path("clicks")).await);
-            let lacks_raw_clicks = question.in_scope(&self.clicks).any(|click| click.at < self.raw_from);
+            let (stats, raw) = (
+                self.app.get(&question.path("stats")).await,
+                self.app.get(&question.path("clicks")).await,
+            );
+            let lacks_raw_clicks = question
+                .in_scope(&self.clicks)
+                .any(|click| click.at < self.raw_from);
 
             if lacks_raw_clicks {
                 assert_eq!(raw.code(), "raw_clicks_gone", "{context}");
             } else {
-                assert_eq!(naive::times(&raw.expect(200).text), question.times(&self.clicks), "{context}");
+                assert_eq!(
+                    naive::times(&raw.expect(200).text),
+                    question.times(&self.clicks),
+                    "{context}"
+                );
             }
             if lacks_raw_clicks && question.filters.iter().any(|(name, _)| *name != "alias") {
                 assert_eq!(stats.code(), "raw_clicks_gone", "{context}");
             } else {
                 let stats = stats.expect(200).json;
-                assert!(lacks_raw_clicks || stats["approximate"] == json!([]), "{context}");
+                assert!(
+                    lacks_raw_clicks || stats["approximate"] == json!([]),
+                    "{context}"
+                );
                 question.compare(&stats, &self.clicks, &context);
             }
         }

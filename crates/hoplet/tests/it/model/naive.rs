@@ -28,11 +28,28 @@ pub(super) struct Question {
 
 impl Question {
     pub(super) fn path(&self, route: &str) -> String {
-        let Self { from, to, zone, interval, .. } = self;
-        let link = self.link.map(|code| format!("/links/{code}")).unwrap_or_default();
+        let Self {
+            from,
+            to,
+            zone,
+            interval,
+            ..
+        } = self;
+        let link = self
+            .link
+            .map(|code| format!("/links/{code}"))
+            .unwrap_or_default();
         let tag = self.tagged.map_or("", |_| "t");
-        let shape = if route == "stats" { format!("interval={interval}") } else { "format=jsonl".into() };
-        let filters: String = self.filters.iter().map(|(name, value)| format!("&{name}={value}")).collect();
+        let shape = if route == "stats" {
+            format!("interval={interval}")
+        } else {
+            "format=jsonl".into()
+        };
+        let filters: String = self
+            .filters
+            .iter()
+            .map(|(name, value)| format!("&{name}={value}"))
+            .collect();
         format!("/api{link}/{route}?from={from}&to={to}&tz={zone}&tag={tag}&{shape}{filters}")
     }
 
@@ -53,32 +70,51 @@ impl Question {
     }
 
     pub(super) fn compare(&self, stats: &Value, clicks: &[Click], context: &str) {
-        let (bots, people): (Vec<_>, Vec<_>) =
-            self.matching(clicks).into_iter().partition(|click| click.user_agent.starts_with("curl"));
+        let (bots, people): (Vec<_>, Vec<_>) = self
+            .matching(clicks)
+            .into_iter()
+            .partition(|click| click.user_agent.starts_with("curl"));
         let addresses: HashSet<_> = people.iter().map(|click| &click.address).collect();
-        let timed: Vec<_> =
-            people.iter().filter_map(|click| Some((click.milliseconds?, click.went_on))).collect();
+        let timed: Vec<_> = people
+            .iter()
+            .filter_map(|click| Some((click.milliseconds?, click.went_on)))
+            .collect();
         let mean = |sum: u64| (!timed.is_empty()).then(|| sum as f64 / timed.len() as f64);
         let totals = ["clicks", "visitors", "ips", "bots", "measured"]
             .map(|name| stats[name].as_u64().unwrap() as usize);
         assert_eq!(
             totals,
-            [people.len(), visitors(&people), addresses.len(), bots.len(), timed.len()],
+            [
+                people.len(),
+                visitors(&people),
+                addresses.len(),
+                bots.len(),
+                timed.len()
+            ],
             "{context}"
         );
         for (name, expected) in [
             (
                 "averageDuration",
-                mean(timed.iter().map(|(milliseconds, _)| milliseconds).sum()).map(|mean| mean / 1e3),
+                mean(timed.iter().map(|(milliseconds, _)| milliseconds).sum())
+                    .map(|mean| mean / 1e3),
             ),
-            ("bounceRate", mean(timed.iter().filter(|(_, went_on)| !went_on).count() as u64)),
+            (
+                "bounceRate",
+                mean(timed.iter().filter(|(_, went_on)| !went_on).count() as u64),
+            ),
         ] {
             let difference = stats[name].as_f64().unwrap_or(-1.0) - expected.unwrap_or(-1.0);
             assert!(difference.abs() < 0.001, "{name} of {context}");
         }
 
         let mut buckets: BTreeMap<String, Vec<&Click>> = BTreeMap::new();
-        people.iter().for_each(|click| buckets.entry(self.bucket(click.at)).or_default().push(click));
+        people.iter().for_each(|click| {
+            buckets
+                .entry(self.bucket(click.at))
+                .or_default()
+                .push(click)
+        });
         for bucket in stats["series"].as_array().unwrap() {
             let inside = buckets
                 .remove(&self.bucket(bucket["start"].as_str().unwrap().parse().unwrap()))
@@ -93,14 +129,27 @@ impl Question {
 
         for (name, shares) in stats["breakdowns"].as_object().unwrap() {
             let share = |share: &'_ Value| {
-                (share["value"].as_str().map(String::from), share["clicks"].as_u64().unwrap())
+                (
+                    share["value"].as_str().map(String::from),
+                    share["clicks"].as_u64().unwrap(),
+                )
             };
             let shares: BTreeMap<_, _> = shares.as_array().unwrap().iter().map(share).collect();
-            assert_eq!(shares.values().sum::<u64>(), people.len() as u64, "{name} of {context}");
-            if !stats["approximate"].as_array().unwrap().contains(&json!(name)) {
+            assert_eq!(
+                shares.values().sum::<u64>(),
+                people.len() as u64,
+                "{name} of {context}"
+            );
+            if !stats["approximate"]
+                .as_array()
+                .unwrap()
+                .contains(&json!(name))
+            {
                 let mut expected = BTreeMap::new();
                 people.iter().for_each(|click| {
-                    *expected.entry(click.traits.get(&**name).map(|v| v.to_string())).or_default() += 1
+                    *expected
+                        .entry(click.traits.get(&**name).map(|v| v.to_string()))
+                        .or_default() += 1
                 });
                 assert_eq!(shares, expected, "{name} of {context}");
             }
@@ -109,13 +158,21 @@ impl Question {
 
     fn matching<'a>(&self, clicks: &'a [Click]) -> Vec<&'a Click> {
         self.in_scope(clicks)
-            .filter(|click| self.filters.iter().all(|(name, _)| self.passes(click, name)))
+            .filter(|click| {
+                self.filters
+                    .iter()
+                    .all(|(name, _)| self.passes(click, name))
+            })
             .collect()
     }
 
     fn passes(&self, click: &Click, dimension: &str) -> bool {
-        let wanted: Vec<_> =
-            self.filters.iter().filter(|(name, _)| *name == dimension).map(|(_, value)| value).collect();
+        let wanted: Vec<_> = self
+            .filters
+            .iter()
+            .filter(|(name, _)| *name == dimension)
+            .map(|(_, value)| value)
+            .collect();
         wanted.is_empty() || wanted.contains(&click.traits.get(dimension).unwrap_or(&""))
     }
 
@@ -130,10 +187,20 @@ impl Question {
 }
 
 pub(super) fn times(json_lines: &str) -> Vec<Timestamp> {
-    let time = |line| serde_json::from_str::<Value>(line).unwrap()["time"].as_str().unwrap().parse().unwrap();
+    let time = |line| {
+        serde_json::from_str::<Value>(line).unwrap()["time"]
+            .as_str()
+            .unwrap()
+            .parse()
+            .unwrap()
+    };
     json_lines.lines().map(time).collect()
 }
 
 fn visitors(clicks: &[&Click]) -> usize {
-    clicks.iter().map(|click| (&click.address, click.user_agent)).collect::<HashSet<_>>().len()
+    clicks
+        .iter()
+        .map(|click| (&click.address, click.user_agent))
+        .collect::<HashSet<_>>()
+        .len()
 }

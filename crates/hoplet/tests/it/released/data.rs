@@ -12,10 +12,14 @@ use crate::support::{FIREFOX, Installation, PASSWORD, TestApp, TestDatabase, exe
 fn assert_holds(now: &Value, then: &Value, at: &str) {
     match (now, then) {
         (Value::Object(_), Value::Object(fields)) => {
-            fields.iter().for_each(|(name, then)| assert_holds(&now[name], then, &format!("{at}.{name}")));
+            fields
+                .iter()
+                .for_each(|(name, then)| assert_holds(&now[name], then, &format!("{at}.{name}")));
         }
         (Value::Array(now), Value::Array(then)) if now.len() == then.len() => {
-            now.iter().zip(then).for_each(|(now, then)| assert_holds(now, then, at));
+            now.iter()
+                .zip(then)
+                .for_each(|(now, then)| assert_holds(now, then, at));
         }
         _ => assert_eq!(now, then, "{at}"),
     }
@@ -23,7 +27,12 @@ fn assert_holds(now: &Value, then: &Value, at: &str) {
 
 /// On the engine under test.
 async fn load(release: &Release) -> TestDatabase {
-    let (old, mut server) = (Installation { database: TestDatabase::sqlite() }, TestDatabase::new().await);
+    let (old, mut server) = (
+        Installation {
+            database: TestDatabase::sqlite(),
+        },
+        TestDatabase::new().await,
+    );
     for name in ["hoplet", "hoplet-clicks"] {
         let url = format!("sqlite://{}/{name}.db", old.database.folder().display());
         execute(&url, release.text(&format!("{name}.sql"))).await;
@@ -53,40 +62,73 @@ async fn its_database_gives_the_answers_that_it_gave_then() {
             assert_holds(&client.get(path).await.expect(200).json, then, path);
         }
         for (path, then) in recorded["visits"].as_object().unwrap() {
-            let visit = client.visit_with(path, &[("User-Agent", &FIREFOX.replace("140", "128"))]).await;
+            let visit = client
+                .visit_with(path, &[("User-Agent", &FIREFOX.replace("140", "128"))])
+                .await;
             assert_eq!(
-                json!([visit.status, (visit.status / 100 == 3).then(|| visit.location())]),
+                json!([
+                    visit.status,
+                    (visit.status / 100 == 3).then(|| visit.location())
+                ]),
                 *then,
                 "{path}"
             );
         }
-        client.submit("/guarded", &format!("password={PASSWORD}"), &[]).await.expect(303);
         client
-            .post("/api/sessions", json!({"email": "ada@example.com", "password": PASSWORD}))
+            .submit("/guarded", &format!("password={PASSWORD}"), &[])
+            .await
+            .expect(303);
+        client
+            .post(
+                "/api/sessions",
+                json!({"email": "ada@example.com", "password": PASSWORD}),
+            )
             .await
             .expect(201);
-        client.try_create(json!({"url": "https://example.com/", "alias": "deleted"})).await.expect(409);
-        client.edit("Größe", json!({"title": "Coffee"})).await.expect(200);
-        assert_eq!(client.get("/api/links?q=tea").await.json["links"], json!([]));
+        client
+            .try_create(json!({"url": "https://example.com/", "alias": "deleted"}))
+            .await
+            .expect(409);
+        client
+            .edit("Größe", json!({"title": "Coffee"}))
+            .await
+            .expect(200);
+        assert_eq!(
+            client.get("/api/links?q=tea").await.json["links"],
+            json!([])
+        );
 
         app.roll_up().await;
         let stats = client.get("/api/links/Größe/stats").await.json;
-        assert_eq!([&stats["clicks"], &stats["visitors"]], [6, 1], "a visitor who returns is known");
+        assert_eq!(
+            [&stats["clicks"], &stats["visitors"]],
+            [6, 1],
+            "a visitor who returns is known"
+        );
     }
 }
 
 /// The binary of 0.1.0 made this dump. Each webhook's path tells what became of the owner who added it.
 #[tokio::test]
 async fn a_webhook_whose_owner_went_before_the_upgrade_is_paused() {
-    let old = Installation { database: TestDatabase::sqlite() };
-    execute(&old.database.url, include_str!("0.1.0-webhook-owners.sql").into()).await;
+    let old = Installation {
+        database: TestDatabase::sqlite(),
+    };
+    execute(
+        &old.database.url,
+        include_str!("0.1.0-webhook-owners.sql").into(),
+    )
+    .await;
     old.output(&["migrate"]);
 
     let listed = old.output(&["--workspace", "Team", "webhook", "list", "--json"]);
     let listed: Value = serde_json::from_str(&listed).unwrap();
     let mut states = serde_json::Map::new();
     for webhook in listed["webhooks"].as_array().unwrap() {
-        let path = webhook["url"].as_str().unwrap().replace("https://example.com/", "");
+        let path = webhook["url"]
+            .as_str()
+            .unwrap()
+            .replace("https://example.com/", "");
         states.insert(path, json!([webhook["enabled"], webhook["needsOwner"]]));
     }
     let running = json!([true, false]);

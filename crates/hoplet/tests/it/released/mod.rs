@@ -13,8 +13,11 @@ struct Release(PathBuf);
 
 impl Release {
     fn all() -> Vec<Self> {
-        let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/it/released")).unwrap();
-        let folders = entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir());
+        let entries =
+            fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/it/released")).unwrap();
+        let folders = entries
+            .map(|entry| entry.unwrap().path())
+            .filter(|path| path.is_dir());
         let releases = Vec::from_iter(folders.map(Self));
         assert!(!releases.is_empty());
         releases

@@ -30,8 +30,14 @@ impl Api {
     fn add_operation(&mut self, document: &Value, operation: &Value, route: String) {
         for parameter in items(&operation["parameters"]) {
             let name = parameter["name"].as_str().unwrap();
-            self.add_schema(document, &parameter["schema"], &format!("{route} {name}"), true);
-            self.demands.extend((parameter["required"] == true).then(|| (route.clone(), name.into())));
+            self.add_schema(
+                document,
+                &parameter["schema"],
+                &format!("{route} {name}"),
+                true,
+            );
+            self.demands
+                .extend((parameter["required"] == true).then(|| (route.clone(), name.into())));
         }
         for (_, content) in fields(&operation["requestBody"]["content"]) {
             self.add_schema(document, &content["schema"], &format!("{route} body"), true);
@@ -41,7 +47,12 @@ impl Api {
         {
             self.offers.insert(format!("{route} {status}"));
             for (kind, content) in fields(&response["content"]) {
-                self.add_schema(document, &content["schema"], &format!("{route} {status} {kind}"), false);
+                self.add_schema(
+                    document,
+                    &content["schema"],
+                    &format!("{route} {status} {kind}"),
+                    false,
+                );
             }
         }
         self.offers.insert(route);
@@ -49,14 +60,24 @@ impl Api {
 
     fn add_schema(&mut self, document: &Value, schema: &Value, at: &str, is_sent: bool) {
         self.offers.insert(at.into());
-        let referred = schema["$ref"].as_str().and_then(|name| document.pointer(&name[1..]));
-        for part in ["allOf", "oneOf", "anyOf"].iter().flat_map(|list| items(&schema[list])).chain(referred) {
+        let referred = schema["$ref"]
+            .as_str()
+            .and_then(|name| document.pointer(&name[1..]));
+        for part in ["allOf", "oneOf", "anyOf"]
+            .iter()
+            .flat_map(|list| items(&schema[list]))
+            .chain(referred)
+        {
             self.add_schema(document, part, at, is_sent);
         }
-        let kinds = items(&schema["type"]).chain(schema.get("type").filter(|kind| kind.is_string()));
+        let kinds =
+            items(&schema["type"]).chain(schema.get("type").filter(|kind| kind.is_string()));
         // An answer that is never null any more breaks nobody.
-        let kinds = kinds.filter(|kind| is_sent || *kind != "null").chain(items(&schema["enum"]));
-        self.offers.extend(kinds.map(|kind| format!("{at}: {kind}")));
+        let kinds = kinds
+            .filter(|kind| is_sent || *kind != "null")
+            .chain(items(&schema["enum"]));
+        self.offers
+            .extend(kinds.map(|kind| format!("{at}: {kind}")));
         for name in items(&schema["required"]).filter_map(Value::as_str) {
             match is_sent {
                 true => self.demands.insert((at.into(), name.into())),
@@ -76,9 +97,16 @@ impl Api {
     }
 
     fn breaks_since(&self, old: &Self) -> Vec<String> {
-        let gone = old.offers.difference(&self.offers).map(|offer| format!("gone: {offer}"));
-        let demanded = self.demands.difference(&old.demands).filter(|(at, _)| old.offers.contains(at));
-        gone.chain(demanded.map(|(at, name)| format!("now required: {at} {name}"))).collect()
+        let gone = old
+            .offers
+            .difference(&self.offers)
+            .map(|offer| format!("gone: {offer}"));
+        let demanded = self
+            .demands
+            .difference(&old.demands)
+            .filter(|(at, _)| old.offers.contains(at));
+        gone.chain(demanded.map(|(at, name)| format!("now required: {at} {name}")))
+            .collect()
     }
 }
 
@@ -92,16 +120,29 @@ fn items(array: &Value) -> impl Iterator<Item = &Value> {
 
 /// Flags and the settings' variables, from the lines that declare them.
 fn options_in(help: &str) -> BTreeSet<&str> {
-    let declarations = help.lines().filter(|line| line.starts_with("  -") || line.starts_with("      --"));
-    let words = declarations.flat_map(|line| line.trim().split("  ").next().unwrap().split([' ', ',']));
-    words.filter(|word| word.starts_with('-') || word.starts_with("<HOPLET_")).collect()
+    let declarations = help
+        .lines()
+        .filter(|line| line.starts_with("  -") || line.starts_with("      --"));
+    let words =
+        declarations.flat_map(|line| line.trim().split("  ").next().unwrap().split([' ', ',']));
+    words
+        .filter(|word| word.starts_with('-') || word.starts_with("<HOPLET_"))
+        .collect()
 }
 
 #[tokio::test]
 async fn the_api_offers_all_that_it_did() {
-    let document = TestApp::new().await.visit("/api/openapi.json").await.expect(200).json;
+    let document = TestApp::new()
+        .await
+        .visit("/api/openapi.json")
+        .await
+        .expect(200)
+        .json;
     for release in Release::all() {
-        assert_eq!(Api::of(&document).breaks_since(&Api::of(&release.json("openapi.json"))), [""; 0]);
+        assert_eq!(
+            Api::of(&document).breaks_since(&Api::of(&release.json("openapi.json"))),
+            [""; 0]
+        );
     }
 }
 
@@ -110,13 +151,24 @@ fn a_break_of_the_api_is_noticed() {
     let old = Release::all()[0].json("openapi.json");
     for (pointer, changed, noticed) in [
         ("/paths/~1api~1tags", json!({}), "gone: get /api/tags"),
-        ("/components/schemas/Link/properties/clicks/type", json!("string"), r#".clicks: "integer""#),
-        ("/components/schemas/CreateLinkRequest/required", json!(["url", "alias"]), "body alias"),
+        (
+            "/components/schemas/Link/properties/clicks/type",
+            json!("string"),
+            r#".clicks: "integer""#,
+        ),
+        (
+            "/components/schemas/CreateLinkRequest/required",
+            json!(["url", "alias"]),
+            "body alias",
+        ),
     ] {
         let mut new = old.clone();
         *new.pointer_mut(pointer).unwrap() = changed;
         assert!(
-            Api::of(&new).breaks_since(&Api::of(&old)).iter().any(|line| line.ends_with(noticed)),
+            Api::of(&new)
+                .breaks_since(&Api::of(&old))
+                .iter()
+                .any(|line| line.ends_with(noticed)),
             "{pointer}"
         );
     }
@@ -124,15 +176,25 @@ fn a_break_of_the_api_is_noticed() {
 
 #[test]
 fn the_command_line_offers_all_that_it_did() {
-    let hoplet = Installation { database: TestDatabase::sqlite() };
+    let hoplet = Installation {
+        database: TestDatabase::sqlite(),
+    };
     for release in Release::all() {
-        for (command, then) in
-            release.text("help.txt").split("$ hoplet").filter_map(|part| part.split_once('\n'))
+        for (command, then) in release
+            .text("help.txt")
+            .split("$ hoplet")
+            .filter_map(|part| part.split_once('\n'))
         {
-            let now = hoplet.output(&Vec::from_iter(command.split_whitespace().chain(["--help"])));
+            let now = hoplet.output(&Vec::from_iter(
+                command.split_whitespace().chain(["--help"]),
+            ));
             let (then, now) = (options_in(then), options_in(&now));
             assert!(then.contains("--help"));
-            assert_eq!(Vec::from_iter(then.difference(&now)), [&""; 0], "gone from hoplet{command}");
+            assert_eq!(
+                Vec::from_iter(then.difference(&now)),
+                [&""; 0],
+                "gone from hoplet{command}"
+            );
         }
     }
 }

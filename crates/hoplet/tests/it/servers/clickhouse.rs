@@ -12,8 +12,11 @@ async fn a_batch_that_got_half_way_is_counted_once() {
     let clickhouse = app.database.clickhouse.clone().unwrap();
     let rename = async |from: &str, to: &str| {
         let name = &clickhouse.path()[1..];
-        execute(clickhouse.join("/").unwrap().as_str(), format!("RENAME TABLE {name}.{from} TO {name}.{to}"))
-            .await;
+        execute(
+            clickhouse.join("/").unwrap().as_str(),
+            format!("RENAME TABLE {name}.{from} TO {name}.{to}"),
+        )
+        .await;
     };
     app.visit("/x").await;
     assert_eq!(app.clicks_and_bots("x").await, (1, 0));
@@ -27,7 +30,13 @@ async fn a_batch_that_got_half_way_is_counted_once() {
     app.database.show("click_totals").await;
 
     let stats = app.stats("x", "").await;
-    assert_eq!([&stats["clicks"], &stats["breakdowns"]["browser"][0]["clicks"]], [2, 2]);
+    assert_eq!(
+        [
+            &stats["clicks"],
+            &stats["breakdowns"]["browser"][0]["clicks"]
+        ],
+        [2, 2]
+    );
     assert_eq!(app.raw_clicks().await.len(), 2);
 }
 
@@ -38,17 +47,30 @@ async fn moved_clicks_give_the_same_statistics() {
     let clickhouse = installation.database.clickhouse.take();
     installation.output(&["demo", "--links=20", "--clicks=1500", "--days=5"]);
     let answers = |installation: &Installation| {
-        [&[][..], &["--tz=Asia/Kathmandu"], &["--filter=device=mobile"]].map(|options| {
-            serde_json::from_str::<Value>(&installation.output(&[&["stats", "--json"], options].concat()))
-                .unwrap()
+        [
+            &[][..],
+            &["--tz=Asia/Kathmandu"],
+            &["--filter=device=mobile"],
+        ]
+        .map(|options| {
+            serde_json::from_str::<Value>(
+                &installation.output(&[&["stats", "--json"], options].concat()),
+            )
+            .unwrap()
         })
     };
     let before = answers(&installation);
 
     installation.database.clickhouse = clickhouse;
     assert_eq!(answers(&installation), before);
-    assert_eq!(installation.output(&["move-clicks"]), "Moved 1500 clicks to ClickHouse.\n");
-    assert_eq!(installation.output(&["move-clicks"]), "Moved 0 clicks to ClickHouse.\n");
+    assert_eq!(
+        installation.output(&["move-clicks"]),
+        "Moved 1500 clicks to ClickHouse.\n"
+    );
+    assert_eq!(
+        installation.output(&["move-clicks"]),
+        "Moved 0 clicks to ClickHouse.\n"
+    );
     assert_eq!(installation.database.count("click_blocks").await, 0);
     assert_eq!(answers(&installation), before);
 }
@@ -63,7 +85,10 @@ async fn drill_clickhouse_is_down_for_a_while() {
     eventually("clicks arrive", async || drill.stored_clicks().await > 0).await;
 
     proxy.set(Some(Fault::Cut));
-    eventually("clicks wait", async || drill.metric("hoplet_click_lag_seconds").await > 6.0).await;
+    eventually("clicks wait", async || {
+        drill.metric("hoplet_click_lag_seconds").await > 6.0
+    })
+    .await;
     drill.client.get("/api/stats").await.expect(503);
     proxy.set(None);
     assert_eq!(drill.finish("ClickHouse down", 0).await.failures(), [0; 3]);

@@ -24,39 +24,69 @@ struct Topic {
 
 impl Topic {
     async fn new() -> Self {
-        let Ok(brokers) = std::env::var("HOPLET_TEST_KAFKA_BROKERS") else { return Self::mock() };
-        let topic = Self { name: format!("hoplet.test.{:x}", rand::random::<u64>()), brokers, mock: None };
+        let Ok(brokers) = std::env::var("HOPLET_TEST_KAFKA_BROKERS") else {
+            return Self::mock();
+        };
+        let topic = Self {
+            name: format!("hoplet.test.{:x}", rand::random::<u64>()),
+            brokers,
+            mock: None,
+        };
         let admin: AdminClient<_> = topic.config().create().unwrap();
         let new = NewTopic::new(&topic.name, 3, TopicReplication::Fixed(1));
-        admin.create_topics([&new], &AdminOptions::new()).await.unwrap().remove(0).unwrap();
+        admin
+            .create_topics([&new], &AdminOptions::new())
+            .await
+            .unwrap()
+            .remove(0)
+            .unwrap();
         topic
     }
 
     fn mock() -> Self {
         let (name, mock) = ("hoplet.clicks", MockCluster::new(1).unwrap());
         mock.create_topic(name, 3, 1).unwrap();
-        Self { name: name.into(), brokers: mock.bootstrap_servers(), mock: Some(mock) }
+        Self {
+            name: name.into(),
+            brokers: mock.bootstrap_servers(),
+            mock: Some(mock),
+        }
     }
 
     fn config(&self) -> ClientConfig {
-        ClientConfig::new().set("bootstrap.servers", &self.brokers).clone()
+        ClientConfig::new()
+            .set("bootstrap.servers", &self.brokers)
+            .clone()
     }
 
     async fn serve(&self, installation: &Installation, role: &str) -> Server {
         let group = format!("group.id={}", self.name);
-        let kafka =
-            ["--kafka-brokers", &self.brokers, "--kafka-topic", &self.name, "--kafka-options", &group];
-        installation.serve(&[&kafka[..], &["--role", role]].concat()).await
+        let kafka = [
+            "--kafka-brokers",
+            &self.brokers,
+            "--kafka-topic",
+            &self.name,
+            "--kafka-options",
+            &group,
+        ];
+        installation
+            .serve(&[&kafka[..], &["--role", role]].concat())
+            .await
     }
 
     /// As another consumer would.
     async fn read(&self, count: usize) -> Vec<Value> {
         let mut config = self.config();
-        config.set("group.id", format!("other-{}", self.name)).set("auto.offset.reset", "earliest");
+        config
+            .set("group.id", format!("other-{}", self.name))
+            .set("auto.offset.reset", "earliest");
         let (consumer, mut events): (StreamConsumer, _) = (config.create().unwrap(), Vec::new());
         consumer.subscribe(&[&self.name]).unwrap();
         while events.len() < count {
-            let message = timeout(Duration::from_secs(60), consumer.recv()).await.unwrap().unwrap();
+            let message = timeout(Duration::from_secs(60), consumer.recv())
+                .await
+                .unwrap()
+                .unwrap();
             events.push(serde_json::from_slice(message.payload().unwrap()).unwrap());
         }
         events
@@ -65,7 +95,13 @@ impl Topic {
     async fn send(&self, key: &str, messages: impl IntoIterator<Item = String>) {
         let producer: FutureProducer = self.config().create().unwrap();
         for message in messages {
-            producer.send(FutureRecord::to(&self.name).key(key).payload(&message), None).await.unwrap();
+            producer
+                .send(
+                    FutureRecord::to(&self.name).key(key).payload(&message),
+                    None,
+                )
+                .await
+                .unwrap();
         }
     }
 }
@@ -79,31 +115,44 @@ async fn clicks(server: &Server) -> Value {
 async fn others_can_read_the_events_and_neither_repeats_nor_poison_change_the_count() {
     let (topic, installation) = (Topic::new().await, Installation::new().await);
     let node = topic.serve(&installation, "api,redirect").await;
-    let id = node.try_create(serde_json::json!({"alias": "x", "url": URL})).await.id();
+    let id = node
+        .try_create(serde_json::json!({"alias": "x", "url": URL}))
+        .await
+        .id();
     for _ in 0..6 {
         node.visit("/x").await;
     }
     let events = topic.read(6).await;
-    assert!(
-        events
-            .iter()
-            .all(|event| event["version"] == 1 && event["linkId"] == id && event["browser"] == "Chrome")
-    );
+    assert!(events.iter().all(|event| event["version"] == 1
+        && event["linkId"] == id
+        && event["browser"] == "Chrome"));
     assert_eq!(clicks(&node).await, 0, "nothing is stored without a worker");
 
     let repeats = [&events[..2], &events[3..], &events[..], &events[1..4]].concat();
     let poison = ["not JSON", r#"{"version": 1}"#].map(String::from);
     topic
-        .send(events[0]["producer"].as_str().unwrap(), repeats.iter().map(Value::to_string).chain(poison))
+        .send(
+            events[0]["producer"].as_str().unwrap(),
+            repeats.iter().map(Value::to_string).chain(poison),
+        )
         .await;
     node.visit("/x").await;
     let worker = topic.serve(&installation, "worker").await;
-    eventually("the poison is met", async || worker.metric("hoplet_kafka_poison_total").await == 2.0).await;
-    eventually("the last click is there", async || clicks(&node).await.as_u64() >= Some(7)).await;
+    eventually("the poison is met", async || {
+        worker.metric("hoplet_kafka_poison_total").await == 2.0
+    })
+    .await;
+    eventually("the last click is there", async || {
+        clicks(&node).await.as_u64() >= Some(7)
+    })
+    .await;
 
     assert_eq!(clicks(&node).await, 7);
     let kept = fs::read_dir(installation.database.folder().join("kafka-poison")).unwrap();
-    assert!(kept.map(|file| fs::read(file.unwrap().path()).unwrap()).any(|bytes| bytes == b"not JSON"));
+    assert!(
+        kept.map(|file| fs::read(file.unwrap().path()).unwrap())
+            .any(|bytes| bytes == b"not JSON")
+    );
 }
 
 #[tokio::test]
@@ -119,7 +168,10 @@ async fn what_a_killed_worker_had_read_and_not_stored_is_read_again() {
     installation.database.hide("click_sources").await;
     node.visit("/x").await;
     let failures = r#"hoplet_job_failures_total{task="consume clicks"}"#;
-    eventually("offsets have had time to be committed", async || worker.metric(failures).await >= 3.0).await;
+    eventually("offsets have had time to be committed", async || {
+        worker.metric(failures).await >= 3.0
+    })
+    .await;
     worker.stop(Signal::KILL).await;
     installation.database.show("click_sources").await;
 
@@ -132,17 +184,27 @@ async fn what_a_killed_worker_had_read_and_not_stored_is_read_again() {
 async fn drill_kafka_refuses_and_then_is_down_for_a_while() {
     let topic = Topic::mock();
     let mock = topic.mock.as_ref().unwrap();
-    let mut drill = Drill::start(TestDatabase::new().await, &["--kafka-brokers", &topic.brokers]).await;
+    let mut drill = Drill::start(
+        TestDatabase::new().await,
+        &["--kafka-brokers", &topic.brokers],
+    )
+    .await;
     let refusals = [
         RDKafkaRespErr::RD_KAFKA_RESP_ERR_NOT_ENOUGH_REPLICAS,
         RDKafkaRespErr::RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED,
     ];
     mock.request_errors(RDKafkaApiKey::Produce, &refusals);
     let sent = drill.ledger().redirects();
-    eventually("clicks arrive", async || drill.stored_clicks().await > sent + 300).await;
+    eventually("clicks arrive", async || {
+        drill.stored_clicks().await > sent + 300
+    })
+    .await;
 
     mock.broker_down(1).unwrap();
-    eventually("clicks wait", async || drill.metric("hoplet_click_lag_seconds").await > 6.0).await;
+    eventually("clicks wait", async || {
+        drill.metric("hoplet_click_lag_seconds").await > 6.0
+    })
+    .await;
     drill.restart(2, Signal::TERM).await;
     mock.broker_up(1).unwrap();
     assert_eq!(drill.finish("Kafka down", 0).await.failures(), [0; 3]);

@@ -21,7 +21,11 @@ impl Proxied {
     async fn start() -> Self {
         let installation = Installation::new().await;
         let server = installation.serve(&[]).await;
-        Self { nginx: Nginx::plain(&server).await, _server: server, installation }
+        Self {
+            nginx: Nginx::plain(&server).await,
+            _server: server,
+            installation,
+        }
     }
 }
 
@@ -36,7 +40,9 @@ async fn scan_beside_visitors(site: &Client, headers_of_guess: fn(u32) -> (Strin
         let number = guesses.replace(guesses.get() + 1);
         assert!(number < 50_000, "the scan is never throttled");
         let (name, value) = headers_of_guess(number);
-        site.visit_with(&format!("/guess-{number}"), &[(&name, &value)]).await.status
+        site.visit_with(&format!("/guess-{number}"), &[(&name, &value)])
+            .await
+            .status
     };
     join_all((0..16).map(async |_| while guess().await != 429 {})).await;
 
@@ -48,7 +54,9 @@ async fn scan_beside_visitors(site: &Client, headers_of_guess: fn(u32) -> (Strin
     }));
     let visitors = async {
         for code in codes {
-            site.visit_with(&format!("/{code}"), &[("User-Agent", IPHONE)]).await.expect(302);
+            site.visit_with(&format!("/{code}"), &[("User-Agent", IPHONE)])
+                .await
+                .expect(302);
         }
         have_visitors_left.set(true);
     };
@@ -59,15 +67,20 @@ async fn scan_beside_visitors(site: &Client, headers_of_guess: fn(u32) -> (Strin
 #[ignore = "needs nginx"]
 async fn a_scanner_is_throttled_and_turns_nobody_away() {
     let proxied = Proxied::start().await;
-    scan_beside_visitors(&proxied.nginx.client, |_| ("User-Agent".into(), CHROME.into())).await;
+    scan_beside_visitors(&proxied.nginx.client, |_| {
+        ("User-Agent".into(), CHROME.into())
+    })
+    .await;
 }
 
 #[tokio::test]
 #[ignore = "needs nginx"]
 async fn so_is_one_that_varies_its_user_agent() {
     let proxied = Proxied::start().await;
-    scan_beside_visitors(&proxied.nginx.client, |number| ("User-Agent".into(), format!("{CHROME} {number}")))
-        .await;
+    scan_beside_visitors(&proxied.nginx.client, |number| {
+        ("User-Agent".into(), format!("{CHROME} {number}"))
+    })
+    .await;
 }
 
 #[tokio::test]
@@ -85,7 +98,9 @@ async fn so_is_one_that_varies_its_headers_and_does_not_wait_for_answers() {
     let site = &proxied.nginx.client;
     let guess = async |number: u32| {
         let agent = format!("{CHROME} {number}");
-        site.visit_with(&format!("/guess-{number}"), &[("User-Agent", &agent)]).await.status
+        site.visit_with(&format!("/guess-{number}"), &[("User-Agent", &agent)])
+            .await
+            .status
     };
     for first in (0..1_700).step_by(100) {
         join_all((first..first + 100).map(guess)).await;
@@ -99,7 +114,9 @@ async fn so_is_one_that_varies_its_headers_and_does_not_wait_for_answers() {
     let visits = join_all((3..8).map(async |second| {
         let code = site.create(json!({"url": URL})).await;
         sleep(Duration::from_secs(second)).await;
-        site.visit_with(&format!("/{code}"), &[("User-Agent", IPHONE)]).await.status
+        site.visit_with(&format!("/{code}"), &[("User-Agent", IPHONE)])
+            .await
+            .status
     }));
     let (guesses, visits) = tokio::join!(scan, visits);
     assert!(guesses.contains(&429));
@@ -126,10 +143,19 @@ async fn a_popular_link_and_a_popular_misprint_turn_nobody_away() {
 async fn wrong_passwords_leave_the_owner_a_way_in() {
     let proxied = Proxied::start().await;
     let site = &proxied.nginx.client;
-    proxied.installation.output(&["user", "create", "ada@example.com"]);
-    let reset_link = proxied.installation.output(&["user", "reset", "ada@example.com"]);
+    proxied
+        .installation
+        .output(&["user", "create", "ada@example.com"]);
+    let reset_link = proxied
+        .installation
+        .output(&["user", "reset", "ada@example.com"]);
     let (_, token) = reset_link.trim().rsplit_once("token=").unwrap();
-    site.post("/api/password-resets", json!({"token": token, "password": PASSWORD})).await.expect(201);
+    site.post(
+        "/api/password-resets",
+        json!({"token": token, "password": PASSWORD}),
+    )
+    .await
+    .expect(201);
     let sign_in = async |password: &str, agent: &str| {
         site.submit(
             "/-/sign-in",

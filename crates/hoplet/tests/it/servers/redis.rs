@@ -12,27 +12,49 @@ const FROM_REDIS: &str = r#"hoplet_link_loads_total{source="redis"}"#;
 
 async fn serve(installation: &Installation, redis: &Redis) -> Server {
     let server = installation
-        .serve(&["--redis-url", &redis.url, "--misses-per-minute=5", "--trusted-proxies=127.0.0.1"])
+        .serve(&[
+            "--redis-url",
+            &redis.url,
+            "--misses-per-minute=5",
+            "--trusted-proxies=127.0.0.1",
+        ])
         .await;
-    eventually("it is connected", async || server.metric("hoplet_redis_up").await == 1.0).await;
+    eventually("it is connected", async || {
+        server.metric("hoplet_redis_up").await == 1.0
+    })
+    .await;
     server
 }
 
 async fn wait_for_entries(redis: &Redis, servers: usize, count: usize) {
-    let entries =
-        || (0..servers).map(|server| redis.ask(server, "KEYS *").matches("hoplet:").count()).sum::<usize>();
+    let entries = || {
+        (0..servers)
+            .map(|server| redis.ask(server, "KEYS *").matches("hoplet:").count())
+            .sum::<usize>()
+    };
     eventually("Redis has the links", async || entries() == count).await;
 }
 
 #[tokio::test]
 #[ignore = "needs Redis"]
 async fn nodes_share_links_and_rate_limits_through_each_kind_of_redis() {
-    for (topology, masters) in [(Topology::Single, 1), (Topology::Sentinel, 1), (Topology::Cluster, 3)] {
+    for (topology, masters) in [
+        (Topology::Single, 1),
+        (Topology::Sentinel, 1),
+        (Topology::Cluster, 3),
+    ] {
         let (redis, installation) = (Redis::start(topology).await, Installation::migrated().await);
         let codes: Vec<_> = (0..8).map(|number| format!("link{number}")).collect();
-        codes.iter().for_each(|code| drop(installation.output(&["shorten", URL, "--alias", code])));
-        let (first, second) = (serve(&installation, &redis).await, serve(&installation, &redis).await);
-        first.create(json!({"alias": "guarded", "url": URL, "password": "open sesame"})).await;
+        codes
+            .iter()
+            .for_each(|code| drop(installation.output(&["shorten", URL, "--alias", code])));
+        let (first, second) = (
+            serve(&installation, &redis).await,
+            serve(&installation, &redis).await,
+        );
+        first
+            .create(json!({"alias": "guarded", "url": URL, "password": "open sesame"}))
+            .await;
         first.visit("/guarded").await;
         for node in [&first, &second] {
             for code in &codes {
@@ -44,12 +66,17 @@ async fn nodes_share_links_and_rate_limits_through_each_kind_of_redis() {
 
         let scanner = [("X-Forwarded-For", "192.0.2.1")];
         let mut guesses = 0;
-        eventually("the scanner's misses on one node stop it on the other", async || {
-            guesses += 1;
-            first.visit_with(&format!("/guess{guesses}"), &scanner).await;
-            // A repeated miss counts once, so this one alone would never reach the limit.
-            second.visit_with("/unknown", &scanner).await.status == 429
-        })
+        eventually(
+            "the scanner's misses on one node stop it on the other",
+            async || {
+                guesses += 1;
+                first
+                    .visit_with(&format!("/guess{guesses}"), &scanner)
+                    .await;
+                // A repeated miss counts once, so this one alone would never reach the limit.
+                second.visit_with("/unknown", &scanner).await.status == 429
+            },
+        )
         .await;
         second.visit_with("/link0", &scanner).await.expect(302);
     }
@@ -62,21 +89,36 @@ async fn a_change_is_announced_to_the_other_nodes() {
     let app = TestApp::with(|app| app.node.redis = Some(redis.url.parse().unwrap())).await;
     let node = Arc::clone(&app.node);
     tokio::spawn(async move { node.keep_in_touch().await });
-    eventually("it listens", async || redis.ask(0, "PUBSUB CHANNELS").contains("hoplet:")).await;
-    assert!(!redis.ask(0, "INFO commandstats").contains("cmdstat_publish"));
+    eventually("it listens", async || {
+        redis.ask(0, "PUBSUB CHANNELS").contains("hoplet:")
+    })
+    .await;
+    assert!(
+        !redis
+            .ask(0, "INFO commandstats")
+            .contains("cmdstat_publish")
+    );
 
     app.create_alias("x", URL).await;
-    eventually("it has spoken", async || redis.ask(0, "INFO commandstats").contains("cmdstat_publish")).await;
+    eventually("it has spoken", async || {
+        redis
+            .ask(0, "INFO commandstats")
+            .contains("cmdstat_publish")
+    })
+    .await;
 }
 
 #[tokio::test]
 #[ignore = "needs Redis"]
 async fn old_swapped_or_damaged_entries_revive_nothing_even_on_a_new_node() {
-    let (mut redis, installation) = (Redis::start(Topology::Single).await, Installation::migrated().await);
+    let (mut redis, installation) = (
+        Redis::start(Topology::Single).await,
+        Installation::migrated().await,
+    );
     let codes = ["edited", "deleted", "swapped", "damaged", "kept"];
-    codes
-        .iter()
-        .for_each(|code| drop(installation.output(&["shorten", &format!("{URL}/{code}"), "--alias", code])));
+    codes.iter().for_each(|code| {
+        drop(installation.output(&["shorten", &format!("{URL}/{code}"), "--alias", code]))
+    });
     let first = serve(&installation, &redis).await;
     for code in codes {
         first.visit(&format!("/{code}")).await.expect(302);
@@ -84,7 +126,15 @@ async fn old_swapped_or_damaged_entries_revive_nothing_even_on_a_new_node() {
     wait_for_entries(&redis, 1, 5).await;
     let [kept, swapped, damaged] =
         ["kept", "swapped", "damaged"].map(|code| redis.ask(0, &format!("KEYS *:{code}")));
-    assert_eq!(redis.ask(0, &format!("COPY {} {} REPLACE", kept.trim(), swapped.trim())).trim(), "1");
+    assert_eq!(
+        redis
+            .ask(
+                0,
+                &format!("COPY {} {} REPLACE", kept.trim(), swapped.trim())
+            )
+            .trim(),
+        "1"
+    );
     redis.ask(0, &format!("APPEND {} x", damaged.trim()));
     redis.ask(0, "SAVE");
     redis.servers[0].kill();
@@ -97,7 +147,10 @@ async fn old_swapped_or_damaged_entries_revive_nothing_even_on_a_new_node() {
     assert_eq!(newcomer.visit("/edited").await.location(), URL);
     newcomer.visit("/deleted").await.expect(410);
     for code in ["swapped", "damaged", "kept"] {
-        assert_eq!(newcomer.visit(&format!("/{code}")).await.location(), format!("{URL}/{code}"));
+        assert_eq!(
+            newcomer.visit(&format!("/{code}")).await.location(),
+            format!("{URL}/{code}")
+        );
     }
     assert_eq!(newcomer.metric(FROM_REDIS).await, 1.0);
 }
@@ -108,7 +161,10 @@ async fn drill_redis_is_flushed_hung_and_killed() {
     let mut redis = Redis::start(Topology::Single).await;
     let drill = Drill::start(TestDatabase::new().await, &["--redis-url", &redis.url]).await;
     let run_with = async |connected: f64| {
-        eventually("the nodes notice", async || drill.metric("hoplet_redis_up").await == connected).await;
+        eventually("the nodes notice", async || {
+            drill.metric("hoplet_redis_up").await == connected
+        })
+        .await;
         drill.flow(10, 50).await;
     };
     redis.ask(0, "FLUSHALL");
@@ -121,7 +177,13 @@ async fn drill_redis_is_flushed_hung_and_killed() {
     run_with(0.0).await;
     redis.servers[0].restart().await;
     run_with(2.0).await;
-    assert_eq!(drill.finish("Redis flushed, hung and killed", 0).await.failures(), [0; 3]);
+    assert_eq!(
+        drill
+            .finish("Redis flushed, hung and killed", 0)
+            .await
+            .failures(),
+        [0; 3]
+    );
 }
 
 #[tokio::test]
@@ -130,8 +192,17 @@ async fn drill_redis_fails_over() {
     let mut redis = Redis::start(Topology::Sentinel).await;
     let drill = Drill::start(TestDatabase::new().await, &["--redis-url", &redis.url]).await;
     redis.servers[0].kill();
-    eventually("the replica is promoted", async || redis.ask(1, "ROLE").starts_with("master")).await;
+    eventually("the replica is promoted", async || {
+        redis.ask(1, "ROLE").starts_with("master")
+    })
+    .await;
     redis.ask(1, "FLUSHALL");
-    eventually("the nodes fill it", async || redis.ask(1, "KEYS *").contains("hoplet:")).await;
-    assert_eq!(drill.finish("Redis failed over", 0).await.failures(), [0; 3]);
+    eventually("the nodes fill it", async || {
+        redis.ask(1, "KEYS *").contains("hoplet:")
+    })
+    .await;
+    assert_eq!(
+        drill.finish("Redis failed over", 0).await.failures(),
+        [0; 3]
+    );
 }

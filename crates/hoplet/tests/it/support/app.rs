@@ -52,14 +52,26 @@ impl TestApp {
         Self::on(Arc::new(TestDatabase::new().await), adjust).await
     }
 
-    pub(crate) async fn on(database: Arc<TestDatabase>, adjust: impl FnOnce(&mut Settings)) -> Self {
+    pub(crate) async fn on(
+        database: Arc<TestDatabase>,
+        adjust: impl FnOnce(&mut Settings),
+    ) -> Self {
         let mut settings = Settings {
             service: Config {
-                screening: ScreeningConfig { warn_of_untrusted: true, ..Default::default() },
-                rate_limits: RateLimits { password_attempts: 10, ..Default::default() },
+                screening: ScreeningConfig {
+                    warn_of_untrusted: true,
+                    ..Default::default()
+                },
+                rate_limits: RateLimits {
+                    password_attempts: 10,
+                    ..Default::default()
+                },
                 clickhouse: database.clickhouse.clone(),
                 clock: Clock::stopped(START.parse().unwrap()),
-                ..Config::new(database.location(), "https://s.example.com".parse().unwrap())
+                ..Config::new(
+                    database.location(),
+                    "https://s.example.com".parse().unwrap(),
+                )
             },
             node: NodeConfig {
                 max_stale: DAY,
@@ -78,9 +90,18 @@ impl TestApp {
         };
         adjust(&mut settings);
         let service = Service::open(settings.service.clone()).await.unwrap();
-        let draft = KeyDraft { name: "tests".into(), ..KeyDraft::default() };
+        let draft = KeyDraft {
+            name: "tests".into(),
+            ..KeyDraft::default()
+        };
         let key = match settings.makes_key && settings.service.may_migrate {
-            true => service.create_key(&Actor::ADMINISTRATOR, draft).await.unwrap().token,
+            true => {
+                service
+                    .create_key(&Actor::ADMINISTRATOR, draft)
+                    .await
+                    .unwrap()
+                    .token
+            }
             false => String::new(),
         };
         let node = Arc::new(Node::open(service, settings.node.clone()).await.unwrap());
@@ -90,9 +111,24 @@ impl TestApp {
         let state = SharedState::new(node.clone(), settings.web.clone());
         let dashboard = hoplet_dashboard::routes(&state, hoplet_api::openapi_document);
         let routes = hoplet_api::routes(&state).merge(dashboard);
-        let app = App::new(state, routes, PrometheusBuilder::new().build_recorder().handle(), None);
-        tokio::spawn(hoplet_server::serve(listener, app, 2_000, CancellationToken::new()));
-        Self { node, database, client: Client::new(base, key), settings }
+        let app = App::new(
+            state,
+            routes,
+            PrometheusBuilder::new().build_recorder().handle(),
+            None,
+        );
+        tokio::spawn(hoplet_server::serve(
+            listener,
+            app,
+            2_000,
+            CancellationToken::new(),
+        ));
+        Self {
+            node,
+            database,
+            client: Client::new(base, key),
+            settings,
+        }
     }
 
     /// Another node on the same database and clock, which takes the same key.
@@ -136,52 +172,86 @@ impl TestApp {
     pub(crate) async fn raw_clicks(&self) -> Vec<Value> {
         self.node.flush_clicks().await.unwrap();
         let download = self.get("/api/clicks?format=jsonl").await.expect(200);
-        download.text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        download
+            .text
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     /// The link's statistics, with every visit so far in them.
     pub(crate) async fn stats(&self, code: &str, query: &str) -> Value {
         self.node.flush_clicks().await.unwrap();
-        self.get(&format!("/api/links/{code}/stats?{query}")).await.expect(200).json
+        self.get(&format!("/api/links/{code}/stats?{query}"))
+            .await
+            .expect(200)
+            .json
     }
 
     pub(crate) async fn clicks_and_bots(&self, code: &str) -> (u64, u64) {
         let stats = self.stats(code, "").await;
-        (stats["clicks"].as_u64().unwrap(), stats["bots"].as_u64().unwrap())
+        (
+            stats["clicks"].as_u64().unwrap(),
+            stats["bots"].as_u64().unwrap(),
+        )
     }
 
     /// A client for a second workspace.
     pub(crate) async fn stranger(&self) -> Client {
-        self.user("stranger@example.com").await.new_key(json!({})).await
+        self.user("stranger@example.com")
+            .await
+            .new_key(json!({}))
+            .await
     }
 
     /// Makes a user, and gives their session.
     pub(crate) async fn user(&self, email: &str) -> Client {
-        let user = self.post("/api/admin/users", json!({"email": email})).await.expect(201);
-        let reset = self.post(&format!("/api/admin/users/{}/reset", user.id()), "").await.expect(201);
+        let user = self
+            .post("/api/admin/users", json!({"email": email}))
+            .await
+            .expect(201);
+        let reset = self
+            .post(&format!("/api/admin/users/{}/reset", user.id()), "")
+            .await
+            .expect(201);
         let session = self
-            .post("/api/password-resets", json!({"token": reset.json["token"], "password": PASSWORD}))
+            .post(
+                "/api/password-resets",
+                json!({"token": reset.json["token"], "password": PASSWORD}),
+            )
             .await;
         self.with_key(&session.expect(201).token())
     }
 
     /// Makes a member of the default workspace, and gives their session in it.
     pub(crate) async fn member(&self, email: &str, role: &str) -> Client {
-        let (user, invitation) =
-            (self.user(email).await, self.post("/api/invitations", json!({"role": role})).await);
-        let joined =
-            user.post("/api/invitations/accept", json!({"token": invitation.token()})).await.expect(200);
+        let (user, invitation) = (
+            self.user(email).await,
+            self.post("/api/invitations", json!({"role": role})).await,
+        );
+        let joined = user
+            .post(
+                "/api/invitations/accept",
+                json!({"token": invitation.token()}),
+            )
+            .await
+            .expect(200);
         user.in_workspace(&joined.id())
     }
 
     /// For the default workspace.
     pub(crate) async fn add_domain(&self, domain: &str) {
-        self.post("/api/admin/domains", json!({"domain": domain})).await.expect(201);
+        self.post("/api/admin/domains", json!({"domain": domain}))
+            .await
+            .expect(201);
     }
 
     /// Returns the block's id.
     pub(crate) async fn block(&self, kind: &str, target: &str) -> String {
-        self.post("/api/admin/blocks", json!({"kind": kind, "target": target})).await.expect(201).id()
+        self.post("/api/admin/blocks", json!({"kind": kind, "target": target}))
+            .await
+            .expect(201)
+            .id()
     }
 }
 

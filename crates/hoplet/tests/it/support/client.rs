@@ -9,7 +9,8 @@ use tokio::net::TcpStream;
 
 pub(crate) const CHROME: &str = "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) \
     Chrome/140.0.0.0 Safari/537.36";
-pub(crate) const FIREFOX: &str = "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0";
+pub(crate) const FIREFOX: &str =
+    "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0";
 
 pub(crate) const IPHONE: &str = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_6 like Mac OS X) AppleWebKit/605.1.15 \
     (KHTML, like Gecko) Version/18.6 Mobile/15E148 Safari/604.1";
@@ -39,20 +40,35 @@ impl Client {
             .no_proxy()
             .redirect(Policy::none())
             .user_agent(CHROME);
-        Self { base, key, workspace: None, http: http.build().unwrap() }
+        Self {
+            base,
+            key,
+            workspace: None,
+            http: http.build().unwrap(),
+        }
     }
 
     pub(crate) fn with_key(&self, key: &str) -> Self {
-        Self { key: key.into(), workspace: None, ..self.clone() }
+        Self {
+            key: key.into(),
+            workspace: None,
+            ..self.clone()
+        }
     }
 
     pub(crate) fn in_workspace(&self, id: &str) -> Self {
-        Self { workspace: Some(id.into()), ..self.clone() }
+        Self {
+            workspace: Some(id.into()),
+            ..self.clone()
+        }
     }
 
     /// The same key or session, at another node.
     pub(crate) fn at(&self, node: &Self) -> Self {
-        Self { base: node.base.clone(), ..self.clone() }
+        Self {
+            base: node.base.clone(),
+            ..self.clone()
+        }
     }
 
     pub(crate) async fn new_key(&self, mut key: Value) -> Self {
@@ -71,7 +87,9 @@ impl Client {
 
     pub(crate) fn signed(&self, method: Method, path: &str) -> RequestBuilder {
         let request = self.anonymous(method, path).bearer_auth(&self.key);
-        self.workspace.iter().fold(request, |request, id| request.header("Hoplet-Workspace", id))
+        self.workspace.iter().fold(request, |request, id| {
+            request.header("Hoplet-Workspace", id)
+        })
     }
 
     pub(crate) async fn visit(&self, path: &str) -> Reply {
@@ -80,7 +98,10 @@ impl Client {
 
     pub(crate) async fn visit_with(&self, path: &str, headers: &[(&str, &str)]) -> Reply {
         let request = self.anonymous(Method::GET, path);
-        Reply::to(headers.iter().fold(request, |request, (name, value)| request.header(*name, *value))).await
+        Reply::to(headers.iter().fold(request, |request, (name, value)| {
+            request.header(*name, *value)
+        }))
+        .await
     }
 
     pub(crate) async fn get(&self, path: &str) -> Reply {
@@ -92,13 +113,21 @@ impl Client {
     }
 
     pub(crate) async fn post_once(&self, path: &str, key: &str, body: impl ToString) -> Reply {
-        Reply::to(self.signed(Method::POST, path).header("Idempotency-Key", key).body(body.to_string())).await
+        Reply::to(
+            self.signed(Method::POST, path)
+                .header("Idempotency-Key", key)
+                .body(body.to_string()),
+        )
+        .await
     }
 
     /// Sends a form, without the key.
     pub(crate) async fn submit(&self, path: &str, form: &str, headers: &[(&str, &str)]) -> Reply {
         let request = self.anonymous(Method::POST, path).body(form.to_owned());
-        Reply::to(headers.iter().fold(request, |request, (name, value)| request.header(*name, *value))).await
+        Reply::to(headers.iter().fold(request, |request, (name, value)| {
+            request.header(*name, *value)
+        }))
+        .await
     }
 
     pub(crate) async fn patch(&self, path: &str, body: Value) -> Reply {
@@ -142,7 +171,12 @@ impl Client {
 
     /// For requests that no HTTP library would send.
     pub(crate) async fn connect(&self, first_bytes: &[u8]) -> TcpStream {
-        let address = self.base.trim_start_matches("http://").split('/').next().unwrap();
+        let address = self
+            .base
+            .trim_start_matches("http://")
+            .split('/')
+            .next()
+            .unwrap();
         let mut stream = TcpStream::connect(address).await.unwrap();
         stream.write_all(first_bytes).await.unwrap();
         stream
@@ -151,7 +185,11 @@ impl Client {
     /// Returns all that the server says until it closes the connection.
     pub(crate) async fn exchange(&self, request: &[u8]) -> String {
         let mut answer = String::new();
-        self.connect(request).await.read_to_string(&mut answer).await.unwrap();
+        self.connect(request)
+            .await
+            .read_to_string(&mut answer)
+            .await
+            .unwrap();
         answer
     }
 }
@@ -165,7 +203,12 @@ impl Reply {
         let response = request.send().await?;
         let (status, headers) = (response.status().as_u16(), response.headers().clone());
         let text = response.text().await?;
-        Ok(Self { status, json: serde_json::from_str(&text).unwrap_or_default(), text, headers })
+        Ok(Self {
+            status,
+            json: serde_json::from_str(&text).unwrap_or_default(),
+            text,
+            headers,
+        })
     }
 
     #[track_caller]
@@ -188,25 +231,38 @@ impl Reply {
         }
         assert_eq!(self.json["reason"], reason, "{}", self.text);
         let data = data.trim_end_matches(')');
-        assert!(self.json["detail"].as_str().unwrap().contains(data), "{data:?} is not in {}", self.text);
+        assert!(
+            self.json["detail"].as_str().unwrap().contains(data),
+            "{data:?} is not in {}",
+            self.text
+        );
         self
     }
 
     /// Empty if the header is absent.
     pub(crate) fn header(&self, name: &str) -> &str {
-        self.headers.get(name).map_or("", |value| value.to_str().unwrap())
+        self.headers
+            .get(name)
+            .map_or("", |value| value.to_str().unwrap())
     }
 
     /// The cookie of that name that the answer sets, as a request would send it.
     pub(crate) fn cookie(&self, name: &str) -> String {
-        let mut cookies = self.headers.get_all("set-cookie").iter().map(|value| value.to_str().unwrap());
+        let mut cookies = self
+            .headers
+            .get_all("set-cookie")
+            .iter()
+            .map(|value| value.to_str().unwrap());
         let cookie = cookies.find(|cookie| cookie.starts_with(name)).unwrap();
         cookie.split(';').next().unwrap().into()
     }
 
     /// The value of the page's first hidden field of that name.
     pub(crate) fn hidden(&self, name: &str) -> &str {
-        let (_, rest) = self.text.split_once(&format!(r#"name="{name}" value=""#)).unwrap();
+        let (_, rest) = self
+            .text
+            .split_once(&format!(r#"name="{name}" value=""#))
+            .unwrap();
         rest.split('"').next().unwrap()
     }
 

@@ -37,7 +37,12 @@ impl TestDatabase {
     pub(crate) fn sqlite() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let url = format!("sqlite://{}/hoplet.db", folder.path().display());
-        Self { url, clickhouse: None, folder, made: Vec::new() }
+        Self {
+            url,
+            clickhouse: None,
+            folder,
+            made: Vec::new(),
+        }
     }
 
     /// One that the test has made, and will end, by itself.
@@ -48,12 +53,19 @@ impl TestDatabase {
     }
 
     async fn make_on(&mut self, server: String) -> Url {
-        let (name, mut url) =
-            (format!("hoplet_test_{:x}", rand::random::<u64>()), Url::parse(&server).unwrap());
+        let (name, mut url) = (
+            format!("hoplet_test_{:x}", rand::random::<u64>()),
+            Url::parse(&server).unwrap(),
+        );
         execute(&server, format!("CREATE DATABASE {name}")).await;
         url.set_path(&name);
-        let force = if server.starts_with("postgres") { "WITH (FORCE)" } else { "" };
-        self.made.push((server, format!("DROP DATABASE {name} {force}")));
+        let force = if server.starts_with("postgres") {
+            "WITH (FORCE)"
+        } else {
+            ""
+        };
+        self.made
+            .push((server, format!("DROP DATABASE {name} {force}")));
         url
     }
 
@@ -86,18 +98,29 @@ impl TestDatabase {
         } else {
             self.location()
         };
-        let query = Query::select().expr_as(Expr::col(Asterisk).count(), "n").from(table).take();
+        let query = Query::select()
+            .expr_as(Expr::col(Asterisk).count(), "n")
+            .from(table)
+            .take();
         let database = Database::open(&location, 1).await.unwrap();
-        database.fetch_optional(&query).await.unwrap().unwrap().count("n").unwrap()
+        database
+            .fetch_optional(&query)
+            .await
+            .unwrap()
+            .unwrap()
+            .count("n")
+            .unwrap()
     }
 
     /// Makes every query on a table fail, on any engine, until it is shown again.
     pub(crate) async fn hide(&self, table: &str) {
-        self.execute(&format!("ALTER TABLE {table} RENAME TO hidden_{table}")).await;
+        self.execute(&format!("ALTER TABLE {table} RENAME TO hidden_{table}"))
+            .await;
     }
 
     pub(crate) async fn show(&self, table: &str) {
-        self.execute(&format!("ALTER TABLE hidden_{table} RENAME TO {table}")).await;
+        self.execute(&format!("ALTER TABLE hidden_{table} RENAME TO {table}"))
+            .await;
     }
 
     pub(crate) async fn take_away(&self) {
@@ -118,7 +141,10 @@ impl Drop for TestDatabase {
         for (server, statement) in self.made.drain(..) {
             // Not waited for: MySQL waits for transactions that only the test's own runtime can end.
             std::thread::spawn(move || {
-                let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+                let runtime = tokio::runtime::Builder::new_current_thread()
+                    .enable_all()
+                    .build()
+                    .unwrap();
                 runtime.block_on(execute(&server, statement));
             });
         }
@@ -127,7 +153,12 @@ impl Drop for TestDatabase {
 
 pub(crate) async fn execute(url: &str, sql: String) {
     if url.starts_with("http") {
-        return drop(Client::new(url.into(), String::new()).submit("", &sql, &[]).await.expect(200));
+        return drop(
+            Client::new(url.into(), String::new())
+                .submit("", &sql, &[])
+                .await
+                .expect(200),
+        );
     }
     match url.split_once("://").unwrap() {
         ("sqlite", file) => {
@@ -136,8 +167,20 @@ pub(crate) async fn execute(url: &str, sql: String) {
             tokio::task::spawn_blocking(run).await.unwrap().unwrap();
         }
         ("mysql", _) => {
-            MySqlConnection::connect(url).await.unwrap().execute(AssertSqlSafe(sql)).await.unwrap();
+            MySqlConnection::connect(url)
+                .await
+                .unwrap()
+                .execute(AssertSqlSafe(sql))
+                .await
+                .unwrap();
         }
-        _ => _ = PgConnection::connect(url).await.unwrap().execute(AssertSqlSafe(sql)).await.unwrap(),
+        _ => {
+            _ = PgConnection::connect(url)
+                .await
+                .unwrap()
+                .execute(AssertSqlSafe(sql))
+                .await
+                .unwrap()
+        }
     }
 }

@@ -22,11 +22,15 @@ pub(crate) struct FaultProxy {
 impl FaultProxy {
     pub(crate) async fn before(database_url: &str) -> Self {
         let mut url = Url::parse(database_url).unwrap();
-        let server =
-            format!("{}:{}", url.host_str().unwrap(), url.port().expect("a server's URL, with a port"));
+        let server = format!(
+            "{}:{}",
+            url.host_str().unwrap(),
+            url.port().expect("a server's URL, with a port")
+        );
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         url.set_host(Some("127.0.0.1")).unwrap();
-        url.set_port(Some(listener.local_addr().unwrap().port())).unwrap();
+        url.set_port(Some(listener.local_addr().unwrap().port()))
+            .unwrap();
 
         let (fault, faults) = watch::channel(None);
         tokio::spawn(async move {
@@ -34,7 +38,10 @@ impl FaultProxy {
                 tokio::spawn(relay(client, server.clone(), faults.clone()));
             }
         });
-        Self { url: url.into(), fault }
+        Self {
+            url: url.into(),
+            fault,
+        }
     }
 
     pub(crate) fn set(&self, fault: Option<Fault>) {
@@ -44,7 +51,9 @@ impl FaultProxy {
 
 async fn relay(mut client: TcpStream, server: String, mut faults: watch::Receiver<Option<Fault>>) {
     let mut server = TcpStream::connect(server).await.unwrap();
-    [&client, &server].iter().for_each(|stream| stream.set_nodelay(true).unwrap());
+    [&client, &server]
+        .iter()
+        .for_each(|stream| stream.set_nodelay(true).unwrap());
     let fault = tokio::select! {
         biased;
         fault = faults.wait_for(Option::is_some) => fault.ok().and_then(|fault| *fault),

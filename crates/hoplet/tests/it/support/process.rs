@@ -25,7 +25,9 @@ pub(crate) struct Server {
 
 impl Installation {
     pub(crate) async fn new() -> Self {
-        Self { database: TestDatabase::new().await }
+        Self {
+            database: TestDatabase::new().await,
+        }
     }
 
     /// With its tables, which most commands do not make.
@@ -47,7 +49,11 @@ impl Installation {
     #[track_caller]
     pub(crate) fn output(&self, arguments: &[&str]) -> String {
         let output = self.run(arguments);
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         String::from_utf8(output.stdout).unwrap()
     }
 
@@ -58,30 +64,55 @@ impl Installation {
     /// A server whose writes fail once a file has reached this many blocks, as on a full disk.
     pub(crate) async fn serve_with_limit(&self, ulimit: &str) -> Server {
         let script = format!(r#"trap "" XFSZ; ulimit {ulimit}; exec "$0""#);
-        self.start(self.with_settings(Command::new("sh"), &["-c", &script, BINARY])).await
+        self.start(self.with_settings(Command::new("sh"), &["-c", &script, BINARY]))
+            .await
     }
 
     fn with_settings(&self, mut command: Command, arguments: &[&str]) -> Command {
         command.args(arguments).env_clear().stdin(Stdio::null());
-        command.env("HOPLET_DATABASE_URL", &self.database.url).env("HOPLET_DATA_DIR", self.database.folder());
-        command.envs(self.database.clickhouse.iter().map(|url| ("HOPLET_CLICKHOUSE_URL", url.as_str())));
+        command
+            .env("HOPLET_DATABASE_URL", &self.database.url)
+            .env("HOPLET_DATA_DIR", self.database.folder());
+        command.envs(
+            self.database
+                .clickhouse
+                .iter()
+                .map(|url| ("HOPLET_CLICKHOUSE_URL", url.as_str())),
+        );
         command
     }
 
     async fn start(&self, mut command: Command) -> Server {
-        let log_file = self.database.folder().join(format!("{:x}.log", rand::random::<u32>()));
+        let log_file = self
+            .database
+            .folder()
+            .join(format!("{:x}.log", rand::random::<u32>()));
         let log = File::create(&log_file).unwrap();
-        command.env("HOPLET_LISTEN", "127.0.0.1:0").env("HOPLET_LOG_FORMAT", "json");
-        let child = command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap();
-        let mut server = Server { child, log_file, client: Client::new(String::new(), String::new()) };
+        command
+            .env("HOPLET_LISTEN", "127.0.0.1:0")
+            .env("HOPLET_LOG_FORMAT", "json");
+        let child = command
+            .stdout(log.try_clone().unwrap())
+            .stderr(log)
+            .spawn()
+            .unwrap();
+        let mut server = Server {
+            child,
+            log_file,
+            client: Client::new(String::new(), String::new()),
+        };
 
         eventually("the server listens", async || {
             assert_eq!(server.child.try_wait().unwrap(), None, "{}", server.log());
             server.logged("listening").is_some()
         })
         .await;
-        server.client.base =
-            format!("http://{}", server.logged("listening").unwrap()["address"].as_str().unwrap());
+        server.client.base = format!(
+            "http://{}",
+            server.logged("listening").unwrap()["address"]
+                .as_str()
+                .unwrap()
+        );
         server.visit("/healthz").await.expect(200);
         let key_file = self.database.folder().join("admin-key");
         eventually("there is a key", async || key_file.exists()).await;
@@ -98,7 +129,9 @@ impl Server {
 
     pub(crate) fn logged(&self, message: &str) -> Option<serde_json::Value> {
         let log = self.log();
-        let mut events = log.lines().filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok());
+        let mut events = log
+            .lines()
+            .filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok());
         events.find(|event| event["message"] == message)
     }
 
@@ -106,12 +139,22 @@ impl Server {
     pub(crate) async fn metric(&self, series: &str) -> f64 {
         let metrics = self.get("/metrics").await.expect(200).text;
         let samples = metrics.lines().filter(|line| line.starts_with(series));
-        samples.map(|line| line.rsplit(' ').next().unwrap().parse::<f64>().unwrap()).sum()
+        samples
+            .map(|line| line.rsplit(' ').next().unwrap().parse::<f64>().unwrap())
+            .sum()
     }
 
     pub(crate) fn lift_file_size_limit(&self) {
-        let unlimited = Rlimit { current: None, maximum: None };
-        prlimit(Some(Pid::from_child(&self.child)), Resource::Fsize, unlimited).unwrap();
+        let unlimited = Rlimit {
+            current: None,
+            maximum: None,
+        };
+        prlimit(
+            Some(Pid::from_child(&self.child)),
+            Resource::Fsize,
+            unlimited,
+        )
+        .unwrap();
     }
 
     pub(crate) fn signal(&self, signal: Signal) {
@@ -120,7 +163,10 @@ impl Server {
 
     pub(crate) async fn stop(&mut self, signal: Signal) -> ExitStatus {
         self.signal(signal);
-        eventually("the server exits", async || self.child.try_wait().unwrap().is_some()).await;
+        eventually("the server exits", async || {
+            self.child.try_wait().unwrap().is_some()
+        })
+        .await;
         self.child.wait().unwrap()
     }
 }

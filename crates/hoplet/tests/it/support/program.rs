@@ -25,9 +25,19 @@ impl Program {
     pub(crate) async fn start(mut command: Command, port: u16, ending: Signal) -> Self {
         let log = NamedTempFile::new().unwrap();
         let output = || File::options().append(true).open(&log).unwrap();
-        let child = command.stdin(Stdio::null()).stdout(output()).stderr(output()).spawn();
+        let child = command
+            .stdin(Stdio::null())
+            .stdout(output())
+            .stderr(output())
+            .spawn();
         let child = child.unwrap_or_else(|error| panic!("cannot start {command:?}: {error}"));
-        let mut program = Self { port, command, child, log, ending };
+        let mut program = Self {
+            port,
+            command,
+            child,
+            log,
+            ending,
+        };
         program.wait_until_it_listens().await;
         program
     }
@@ -55,7 +65,13 @@ impl Program {
 
     async fn wait_until_it_listens(&mut self) {
         eventually("the program listens", async || {
-            assert_eq!(self.child.try_wait().unwrap(), None, "{:?}: {}", self.command, self.log());
+            assert_eq!(
+                self.child.try_wait().unwrap(),
+                None,
+                "{:?}: {}",
+                self.command,
+                self.log()
+            );
             TcpStream::connect(("127.0.0.1", self.port)).is_ok()
         })
         .await;
@@ -72,5 +88,7 @@ impl Drop for Program {
 pub(crate) fn free_port() -> u16 {
     static NEXT: LazyLock<AtomicU16> = LazyLock::new(|| rand::random_range(10_000..30_000).into());
     let mut ports = std::iter::repeat_with(|| NEXT.fetch_add(1, Ordering::Relaxed));
-    ports.find(|port| TcpListener::bind(("127.0.0.1", *port)).is_ok()).unwrap()
+    ports
+        .find(|port| TcpListener::bind(("127.0.0.1", *port)).is_ok())
+        .unwrap()
 }

@@ -33,14 +33,28 @@ impl Site {
 
     pub(crate) async fn at(address: &str) -> Self {
         let listener = TcpListener::bind(address).await.unwrap();
-        let site = Self { url: format!("http://{}", listener.local_addr().unwrap()), state: Arc::default() };
+        let site = Self {
+            url: format!("http://{}", listener.local_addr().unwrap()),
+            state: Arc::default(),
+        };
         let state = site.state.clone();
         let answer = async move |uri: Uri, headers: HeaderMap, body: String| {
             let mut state = state.lock().unwrap();
-            state.requests.push(Received { path: uri.path().into(), headers, body });
-            let (status, text) = state.answers.get(uri.path()).cloned().unwrap_or((200, String::new()));
-            let header =
-                if status == 302 { ("location", text.clone()) } else { ("content-type", "text/html".into()) };
+            state.requests.push(Received {
+                path: uri.path().into(),
+                headers,
+                body,
+            });
+            let (status, text) = state
+                .answers
+                .get(uri.path())
+                .cloned()
+                .unwrap_or((200, String::new()));
+            let header = if status == 302 {
+                ("location", text.clone())
+            } else {
+                ("content-type", "text/html".into())
+            };
             (StatusCode::from_u16(status).unwrap(), [header], text)
         };
         tokio::spawn(axum::serve(listener, Router::new().fallback(answer)).into_future());
@@ -49,7 +63,11 @@ impl Site {
 
     /// With 302, `text` is where to. Returns the page's URL.
     pub(crate) fn answer(&self, path: &str, status: u16, text: &str) -> String {
-        self.state.lock().unwrap().answers.insert(path.into(), (status, text.into()));
+        self.state
+            .lock()
+            .unwrap()
+            .answers
+            .insert(path.into(), (status, text.into()));
         format!("{}{path}", self.url)
     }
 

@@ -22,25 +22,47 @@ async fn export_and_then_import_gives_equal_data() {
     app.delete("gone").await.expect(204);
     app.visit("/plain").await.expect(302);
     app.roll_up().await;
-    assert!(app.export("csv").await.contains("\"'=HYPERLINK(\"\"x\"\");'+1"));
+    assert!(
+        app.export("csv")
+            .await
+            .contains("\"'=HYPERLINK(\"\"x\"\");'+1")
+    );
 
     for (format, rows) in [("jsonl", 5), ("csv", 4)] {
         let (file, other) = (app.export(format).await, TestApp::new().await);
         other.set_clock(app.now());
-        assert_eq!(other.import("", &file).await.matches("imported").count(), rows);
+        assert_eq!(
+            other.import("", &file).await.matches("imported").count(),
+            rows
+        );
         assert_eq!(other.export(format).await, file);
         assert_eq!(other.link("plain").await["clicks"], 1);
-        assert_eq!(other.submit("/1e5", &format!("password={PASSWORD}"), &[]).await.location(), URL);
+        assert_eq!(
+            other
+                .submit("/1e5", &format!("password={PASSWORD}"), &[])
+                .await
+                .location(),
+            URL
+        );
         assert_eq!(app.import("", &file).await.matches("present").count(), rows);
     }
 }
 
 #[tokio::test]
 async fn many_links_span_several_commits_and_pages() {
-    let (app, rows) =
-        (TestApp::new().await, String::from_iter((0..1_100).map(|number| format!("c{number},{URL}\n"))));
+    let (app, rows) = (
+        TestApp::new().await,
+        String::from_iter((0..1_100).map(|number| format!("c{number},{URL}\n"))),
+    );
     app.import("", format!("code,url\n{rows}")).await;
     let file = app.export("csv").await;
-    let codes = Vec::from_iter(file.lines().skip(1).map(|line| line.split(',').nth(1).unwrap().to_owned()));
-    assert_eq!(codes, Vec::from_iter((0..1_100).map(|number| format!("c{number}"))));
+    let codes = Vec::from_iter(
+        file.lines()
+            .skip(1)
+            .map(|line| line.split(',').nth(1).unwrap().to_owned()),
+    );
+    assert_eq!(
+        codes,
+        Vec::from_iter((0..1_100).map(|number| format!("c{number}")))
+    );
 }

@@ -15,8 +15,11 @@ use crate::support::{Client, Reply};
 
 impl Client {
     async fn try_import(&self, query: &str, file: impl AsRef<[u8]>) -> Reply {
-        Reply::to(self.signed(Method::POST, &format!("/api/import?{query}")).body(file.as_ref().to_vec()))
-            .await
+        Reply::to(
+            self.signed(Method::POST, &format!("/api/import?{query}"))
+                .body(file.as_ref().to_vec()),
+        )
+        .await
     }
 
     /// Gives the line and fate of each row.
@@ -25,15 +28,22 @@ impl Client {
     }
 
     async fn link(&self, code: &str) -> Value {
-        self.get(&format!("/api/links/{code}")).await.expect(200).json
+        self.get(&format!("/api/links/{code}"))
+            .await
+            .expect(200)
+            .json
     }
 
     async fn export(&self, format: &str) -> String {
-        self.get(&format!("/api/export?format={format}")).await.expect(200).text
+        self.get(&format!("/api/export?format={format}"))
+            .await
+            .expect(200)
+            .text
     }
 }
 
 fn fates(report: &Value) -> String {
     let rows = report["rows"].as_array().unwrap().iter();
-    Vec::from_iter(rows.map(|row| format!("{} {}", row["line"], row["fate"].as_str().unwrap()))).join(", ")
+    Vec::from_iter(rows.map(|row| format!("{} {}", row["line"], row["fate"].as_str().unwrap())))
+        .join(", ")
 }

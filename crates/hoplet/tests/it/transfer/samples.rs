@@ -10,7 +10,10 @@ const FILES: [(&str, &str); 9] = [
         "Bitly",
         "Link,Custom Link,Date created,Title,Destination URL,Engagements,Status\ns.example.com/Tea,,2025-03-14,,https://example.com/,3,Active",
     ),
-    ("YOURLS", "source,target,hits\r\n/Tea/,https://example.com/,3\r\n"),
+    (
+        "YOURLS",
+        "source,target,hits\r\n/Tea/,https://example.com/,3\r\n",
+    ),
     (
         "Shlink",
         "createdAt,domain,shortCode,shortUrl,longUrl,title,tags,visits\n2025-03-14T01:00:00+01:00,s.example.com,Tea,https://s.example.com/Tea,https://example.com/,,a|b,3",
@@ -45,9 +48,18 @@ const FILES: [(&str, &str); 9] = [
 async fn each_layout_is_recognised() {
     for (layout, file) in FILES {
         let app = TestApp::new().await;
-        assert_eq!(app.try_import("", file).await.expect(200).json["summary"]["layout"], layout);
-        let (link, clicks) =
-            (app.link("Tea").await, if matches!(layout, "Rebrandly" | "Sink") { 0 } else { 3 });
+        assert_eq!(
+            app.try_import("", file).await.expect(200).json["summary"]["layout"],
+            layout
+        );
+        let (link, clicks) = (
+            app.link("Tea").await,
+            if matches!(layout, "Rebrandly" | "Sink") {
+                0
+            } else {
+                3
+            },
+        );
         assert_eq!(
             json!([link["code"], link["url"], link["clicks"]]),
             json!(["Tea", "https://example.com/", clicks]),
@@ -58,11 +70,23 @@ async fn each_layout_is_recognised() {
 
 /// Each link with its visits, where `!` marks one that must not open.
 const SAMPLES: [(&str, usize, &str); 11] = [
-    ("yourls.sql", 8, "aB3=3 Ab3=2 1=1 tea=2 Vesna=3 party=2 poster=40 007=0"),
+    (
+        "yourls.sql",
+        8,
+        "aB3=3 Ab3=2 1=1 tea=2 Vesna=3 party=2 poster=40 007=0",
+    ),
     ("yourls-plugin.csv", 3, "map=12 Zq8=7 0815=0"),
     ("kutt.json", 4, "Guide=3 rRHvLh=1 !board=0 offer=2"),
-    ("chhoto.json", 4, "recipes=4 epic-chaplygin=1 season-pass=2 old_news=0"),
-    ("bitly.csv", 4, "3xKp9Qa=14 SpringFair=230 2Hn7wRc=0 1Vd5sYe=56"),
+    (
+        "chhoto.json",
+        4,
+        "recipes=4 epic-chaplygin=1 season-pass=2 old_news=0",
+    ),
+    (
+        "bitly.csv",
+        4,
+        "3xKp9Qa=14 SpringFair=230 2Hn7wRc=0 1Vd5sYe=56",
+    ),
     ("shlink.csv", 4, "Talk1=12 café=30 docs/setup=5 g7Rk2=0"),
     ("dub.csv", 3, "launch=120 Wn4tB7x=8 beta=33"),
     ("sink.json", 4, "garden=0 get-app=0 !staff=0 !flash=0"),
@@ -75,14 +99,35 @@ const SAMPLES: [(&str, usize, &str); 11] = [
 #[ignore = "needs the sample files; scripts/test-all samples"]
 async fn public_samples_import_with_their_listed_results() {
     for (name, count, links) in SAMPLES {
-        let file =
-            std::fs::read(format!("{}/{name}", std::env::var("HOPLET_TEST_SAMPLES").unwrap())).unwrap();
+        let file = std::fs::read(format!(
+            "{}/{name}",
+            std::env::var("HOPLET_TEST_SAMPLES").unwrap()
+        ))
+        .unwrap();
         let app = TestApp::new().await;
         app.travel_to("2027-01-01T00:00:00Z").await;
-        assert_eq!(app.import("", &file).await.matches("imported").count(), count, "{name}");
-        assert_eq!(app.import("", &file).await.matches("present").count(), count, "{name}");
-        assert_eq!(app.import("verify=true", &file).await.matches("verified").count(), count, "{name}");
-        for (marked, visits) in links.split_whitespace().filter_map(|link| link.split_once('=')) {
+        assert_eq!(
+            app.import("", &file).await.matches("imported").count(),
+            count,
+            "{name}"
+        );
+        assert_eq!(
+            app.import("", &file).await.matches("present").count(),
+            count,
+            "{name}"
+        );
+        assert_eq!(
+            app.import("verify=true", &file)
+                .await
+                .matches("verified")
+                .count(),
+            count,
+            "{name}"
+        );
+        for (marked, visits) in links
+            .split_whitespace()
+            .filter_map(|link| link.split_once('='))
+        {
             let code = marked.trim_start_matches('!');
             let link = app.link(&code.replace('/', "%2F")).await;
             assert_eq!(
@@ -90,7 +135,11 @@ async fn public_samples_import_with_their_listed_results() {
                 visits,
                 "{name}: {code}"
             );
-            assert_eq!(app.visit(&format!("/{code}")).await.status == 302, code == marked, "{name}: {code}");
+            assert_eq!(
+                app.visit(&format!("/{code}")).await.status == 302,
+                code == marked,
+                "{name}: {code}"
+            );
         }
     }
 }

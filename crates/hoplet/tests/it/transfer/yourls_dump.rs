@@ -6,7 +6,10 @@ use crate::support::{CHROME, TestApp};
 
 fn dump(total: u32, clicks: &[(&str, &str)]) -> String {
     let row = |(index, (time, agent)): (usize, &(&str, &str))| {
-        format!("({},'{time}','tea','direct','{agent}','192.0.2.1','DE')", index + 1)
+        format!(
+            "({},'{time}','tea','direct','{agent}','192.0.2.1','DE')",
+            index + 1
+        )
     };
     format!(
         "-- A dump\n/*!40101 SET NAMES utf8mb4 */;\nINSERT INTO \"my_log\" VALUES {};\nINSERT INTO `my_url` VALUES\n\
@@ -26,20 +29,43 @@ async fn logged_clicks_are_part_of_the_total_and_come_once() {
         ("2026-05-02 00:30:00", CHROME),
     ];
     for (total, logged, new) in [(10, 2, 2), (10, 2, 0), (12, 3, 1)] {
-        let report =
-            app.try_import("timezone=Europe/Berlin", dump(total, &clicks[..logged])).await.expect(200).json;
+        let report = app
+            .try_import("timezone=Europe/Berlin", dump(total, &clicks[..logged]))
+            .await
+            .expect(200)
+            .json;
         assert_eq!(report["summary"]["newClicks"], new);
     }
-    let (link, stats) = (app.link("tea").await, app.stats("tea", "interval=month").await);
+    let (link, stats) = (
+        app.link("tea").await,
+        app.stats("tea", "interval=month").await,
+    );
     assert_eq!(
         json!([link["url"], link["title"], link["createdAt"]]),
-        json!(["https://example.com/?a='b'", "It's (hot); yes", "2019-01-01T11:00:00Z"])
+        json!([
+            "https://example.com/?a='b'",
+            "It's (hot); yes",
+            "2019-01-01T11:00:00Z"
+        ])
     );
     assert_eq!(
-        json!([link["clicks"], link["bots"], stats["clicks"], stats["importedClicks"]]),
+        json!([
+            link["clicks"],
+            link["bots"],
+            stats["clicks"],
+            stats["importedClicks"]
+        ]),
         json!([11, 1, 2, 9])
     );
-    assert_eq!(stats["breakdowns"]["country"], json!([{"value": "DE", "clicks": 2}]));
-    assert_eq!(app.stats("tea", "from=2026-05-01&to=2026-05-01").await["clicks"], 1);
-    app.get("/rest/v3/short-urls/tea/visits?startDate=2019-01-01").await.expect(200);
+    assert_eq!(
+        stats["breakdowns"]["country"],
+        json!([{"value": "DE", "clicks": 2}])
+    );
+    assert_eq!(
+        app.stats("tea", "from=2026-05-01&to=2026-05-01").await["clicks"],
+        1
+    );
+    app.get("/rest/v3/short-urls/tea/visits?startDate=2019-01-01")
+        .await
+        .expect(200);
 }

@@ -41,9 +41,16 @@ impl Replicated {
             Engine::Postgres => start_postgres(folder.path()).await,
             _ => start_mysql(engine, folder.path()).await,
         };
-        let pair = Self { primary, replica, engine, _folder: folder };
-        eventually("the replica has the database", async || answers(&pair.url(pair.replica.port)).await)
-            .await;
+        let pair = Self {
+            primary,
+            replica,
+            engine,
+            _folder: folder,
+        };
+        eventually("the replica has the database", async || {
+            answers(&pair.url(pair.replica.port)).await
+        })
+        .await;
         pair
     }
 
@@ -67,19 +74,30 @@ impl Replicated {
 
     /// The replica still receives every commit, and applies none.
     pub(crate) async fn pause_replica(&self) {
-        self.tell_replica("SELECT pg_wal_replay_pause()", "STOP REPLICA SQL_THREAD").await;
+        self.tell_replica("SELECT pg_wal_replay_pause()", "STOP REPLICA SQL_THREAD")
+            .await;
     }
 
     pub(crate) async fn promote_replica(&self) {
         if self.engine != Engine::Postgres {
-            let mut root = MySqlConnection::connect(&root_url(self.replica.port)).await.unwrap();
+            let mut root = MySqlConnection::connect(&root_url(self.replica.port))
+                .await
+                .unwrap();
             let idle = "SELECT COUNT(*) FROM information_schema.processlist WHERE state LIKE '%has read all relay log%'";
             eventually("the replica has applied all that it received", async || {
-                query_scalar::<_, i64>(idle).fetch_one(&mut root).await.unwrap() == 1
+                query_scalar::<_, i64>(idle)
+                    .fetch_one(&mut root)
+                    .await
+                    .unwrap()
+                    == 1
             })
             .await;
         }
-        self.tell_replica("SELECT pg_promote()", "STOP REPLICA; SET GLOBAL read_only = 0").await;
+        self.tell_replica(
+            "SELECT pg_promote()",
+            "STOP REPLICA; SET GLOBAL read_only = 0",
+        )
+        .await;
     }
 
     async fn tell_replica(&self, postgres: &str, mysql: &str) {
@@ -101,13 +119,19 @@ async fn start_postgres(folder: &Path) -> (Program, Program) {
     };
     let start = async |data: &str, options: &str| {
         let port = free_port();
-        let line =
-            format!("postgres -D {data} -h 127.0.0.1 -p {port} --unix_socket_directories= -N 200 {options}");
+        let line = format!(
+            "postgres -D {data} -h 127.0.0.1 -p {port} --unix_socket_directories= -N 200 {options}"
+        );
         let server = Program::start(command(line), port, Signal::QUIT).await;
-        eventually("PostgreSQL is up", async || server.log().contains("ready to accept")).await;
+        eventually("PostgreSQL is up", async || {
+            server.log().contains("ready to accept")
+        })
+        .await;
         server
     };
-    run(command("initdb -D primary -U postgres -A trust -E UTF8 --no-locale --no-sync".into()));
+    run(command(
+        "initdb -D primary -U postgres -A trust -E UTF8 --no-locale --no-sync".into(),
+    ));
     let primary = start("primary", "--synchronous_standby_names=walreceiver").await;
     run(command(format!(
         "pg_basebackup -h 127.0.0.1 -p {} -U postgres -D replica -R -N -c fast",
@@ -117,7 +141,11 @@ async fn start_postgres(folder: &Path) -> (Program, Program) {
 }
 
 async fn start_mysql(engine: Engine, folder: &Path) -> (Program, Program) {
-    let user = if geteuid().is_root() { "--user=root" } else { "" };
+    let user = if geteuid().is_root() {
+        "--user=root"
+    } else {
+        ""
+    };
     let start = async |id: u8, options: [&str; 2]| {
         let (port, data) = (free_port(), folder.join(id.to_string()));
         let common = format!("--no-defaults {user} --datadir={}", data.display());
@@ -157,10 +185,13 @@ async fn start_mysql(engine: Engine, folder: &Path) -> (Program, Program) {
         Engine::MariaDb => "MASTER TO MASTER_HOST = '127.0.0.1', MASTER_USER = 'root', MASTER_PORT",
         _ => "REPLICATION SOURCE TO SOURCE_HOST = '127.0.0.1', SOURCE_USER = 'root', SOURCE_PORT",
     };
-    execute(&root_url(replica.port), format!("CHANGE {source} = {}; START REPLICA", primary.port)).await;
+    execute(
+        &root_url(replica.port),
+        format!("CHANGE {source} = {}; START REPLICA", primary.port),
+    )
+    .await;
     // Root could write to the replica.
-    let account =
-        "CREATE DATABASE hoplet; CREATE USER hoplet@'127.0.0.1'; GRANT ALL ON hoplet.* TO hoplet@'127.0.0.1'";
+    let account = "CREATE DATABASE hoplet; CREATE USER hoplet@'127.0.0.1'; GRANT ALL ON hoplet.* TO hoplet@'127.0.0.1'";
     execute(&root_url(primary.port), account.into()).await;
     (primary, replica)
 }
@@ -184,6 +215,12 @@ fn command(line: &str, folder: &Path) -> Command {
 }
 
 fn run(mut command: Command) {
-    let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
-    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    let output = command
+        .output()
+        .unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+    assert!(
+        output.status.success(),
+        "{command:?}: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
 }

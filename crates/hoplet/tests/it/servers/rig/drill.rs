@@ -10,11 +10,17 @@ use serde_json::json;
 use tokio::task::JoinHandle;
 
 use super::traffic::{Ledger, Traffic};
-use crate::support::{Client, Installation, Program, Reply, Server, TestDatabase, eventually, free_port};
+use crate::support::{
+    Client, Installation, Program, Reply, Server, TestDatabase, eventually, free_port,
+};
 
 /// As the sample names them.
-const NODES: [(&str, &str); 4] =
-    [("api1", "api,worker"), ("api2", "api,worker"), ("redirect1", "redirect"), ("redirect2", "redirect")];
+const NODES: [(&str, &str); 4] = [
+    ("api1", "api,worker"),
+    ("api2", "api,worker"),
+    ("redirect1", "redirect"),
+    ("redirect2", "redirect"),
+];
 
 /// It derefs to its traffic.
 pub(crate) struct Drill {
@@ -31,27 +37,44 @@ pub(crate) struct Drill {
 
 impl Drill {
     pub(crate) async fn start(database: TestDatabase, settings: &[&str]) -> Self {
-        let (installation, ports, port) =
-            (Installation { database }, NODES.map(|_| free_port()), free_port());
+        let (installation, ports, port) = (
+            Installation { database },
+            NODES.map(|_| free_port()),
+            free_port(),
+        );
         let settings: Vec<_> = settings.iter().map(|setting| setting.to_string()).collect();
         let mut sample = include_str!("../../../../../../deploy/haproxy.cfg")
             .replace("bind :80", &format!("bind 127.0.0.1:{port}"))
             .replace(r#""${PUBLIC_HOST-localhost}""#, "127.0.0.1");
         let mut nodes = Vec::new();
         for (index, (name, _)) in NODES.iter().enumerate() {
-            sample = sample.replace(&format!("{name}:8080"), &format!("127.0.0.1:{}", ports[index]));
+            sample = sample.replace(
+                &format!("{name}:8080"),
+                &format!("127.0.0.1:{}", ports[index]),
+            );
             nodes.push(start_node(&installation, index, ports[index], &settings).await);
         }
         let balancer = haproxy(&sample, port).await;
-        let traffic = Traffic::new(Client::new(format!("http://127.0.0.1:{port}"), nodes[0].key.clone()));
+        let traffic = Traffic::new(Client::new(
+            format!("http://127.0.0.1:{port}"),
+            nodes[0].key.clone(),
+        ));
 
         let mut cached = Vec::new();
         for number in 0..5 {
             cached.push(traffic.create(&format!("cached-{number}")).await);
         }
         let marker = traffic.create("marker").await;
-        let mut drill =
-            Self { nodes, installation, settings, ports, marker, traffic, running: None, balancer };
+        let mut drill = Self {
+            nodes,
+            installation,
+            settings,
+            ports,
+            marker,
+            traffic,
+            running: None,
+            balancer,
+        };
         drill.wait_until_nodes_follow().await;
         for code in &cached {
             join_all(drill.nodes[2..].iter().map(|node| head(node, code))).await;
@@ -63,22 +86,35 @@ impl Drill {
 
     /// A node evicts a code when it reads of its creation, which must not happen in the middle of a count.
     pub(crate) async fn wait_until_nodes_follow(&self) {
-        let (nodes, status) = (&self.nodes[2..], async |node: &Server| head(node, &self.marker).await.status);
+        let (nodes, status) = (&self.nodes[2..], async |node: &Server| {
+            head(node, &self.marker).await.status
+        });
         let before = join_all(nodes.iter().map(status)).await[0];
         let after = if before == 302 { 307 } else { 302 };
-        self.client.edit(&self.marker, json!({"redirectStatus": after})).await.expect(200);
-        eventually("the nodes follow", async || join_all(nodes.iter().map(status)).await == [after; 2]).await;
+        self.client
+            .edit(&self.marker, json!({"redirectStatus": after}))
+            .await
+            .expect(200);
+        eventually("the nodes follow", async || {
+            join_all(nodes.iter().map(status)).await == [after; 2]
+        })
+        .await;
     }
 
     /// Returns once HAProxy sends it traffic again.
     pub(crate) async fn restart(&mut self, node: usize, signal: Signal) {
         let events = |drill: &Self, event| {
-            drill.balancer.log().matches(&format!("{} is {event}", NODES[node].0)).count()
+            drill
+                .balancer
+                .log()
+                .matches(&format!("{} is {event}", NODES[node].0))
+                .count()
         };
         let (downs, ups) = (events(self, "DOWN"), events(self, "UP"));
         self.nodes[node].stop(signal).await;
         eventually("HAProxy has noticed", async || events(self, "DOWN") > downs).await;
-        self.nodes[node] = start_node(&self.installation, node, self.ports[node], &self.settings).await;
+        self.nodes[node] =
+            start_node(&self.installation, node, self.ports[node], &self.settings).await;
         eventually("HAProxy has it back", async || events(self, "UP") > ups).await;
     }
 
@@ -88,7 +124,9 @@ impl Drill {
     }
 
     pub(crate) async fn stored_clicks(&self) -> u64 {
-        self.client.get("/api/stats").await.json["clicks"].as_u64().unwrap_or(0)
+        self.client.get("/api/stats").await.json["clicks"]
+            .as_u64()
+            .unwrap_or(0)
     }
 
     /// Stops the traffic, and checks every link and click. No more than `may_lose` clicks may be missing.
@@ -97,13 +135,19 @@ impl Drill {
         self.traffic.stop();
         self.running.take().unwrap().await.unwrap();
         let ledger = self.ledger();
-        assert_eq!(self.installation.database.count("links").await, ledger.links.len() as u64);
+        assert_eq!(
+            self.installation.database.count("links").await,
+            ledger.links.len() as u64
+        );
 
         let newcomer = start_node(&self.installation, 2, 0, &self.settings).await;
         for (code, (url, _)) in &ledger.links {
             assert_eq!(head(&newcomer, code).await.location(), url);
             for node in &self.nodes[2..] {
-                eventually("the edit arrives", async || head(node, code).await.location() == url).await;
+                eventually("the edit arrives", async || {
+                    head(node, code).await.location() == url
+                })
+                .await;
             }
         }
         // Each node's clicks arrive in order, so once a last one is there, all are, with any doubles.
@@ -112,17 +156,24 @@ impl Drill {
             head(node, &last).await;
         }
         let path = format!("/api/links/{last}");
-        eventually("all clicks are stored", async || self.client.get(&path).await.json["bots"] == 2).await;
+        eventually("all clicks are stored", async || {
+            self.client.get(&path).await.json["bots"] == 2
+        })
+        .await;
 
         let mut lost = 0;
         for (code, (_, redirects)) in &ledger.links {
-            let clicks =
-                self.client.get(&format!("/api/links/{code}")).await.json["clicks"].as_u64().unwrap();
-            lost += redirects.checked_sub(clicks).expect("no click is counted twice");
+            let clicks = self.client.get(&format!("/api/links/{code}")).await.json["clicks"]
+                .as_u64()
+                .unwrap();
+            lost += redirects
+                .checked_sub(clicks)
+                .expect("no click is counted twice");
         }
         assert!(lost <= may_lose, "{lost} clicks are lost");
         assert_eq!(self.stored_clicks().await, ledger.redirects() - lost);
-        let (links, redirects, failures) = (ledger.links.len(), ledger.redirects(), ledger.failures());
+        let (links, redirects, failures) =
+            (ledger.links.len(), ledger.redirects(), ledger.failures());
         println!(
             "{name}: {links} links, {redirects} redirects, {lost} clicks lost; failed cached visits, first visits, writes: {failures:?}"
         );
@@ -146,7 +197,12 @@ pub(crate) async fn haproxy(config: &str, port: u16) -> Program {
     Program::start(command, port, Signal::KILL).await
 }
 
-async fn start_node(installation: &Installation, index: usize, port: u16, settings: &[String]) -> Server {
+async fn start_node(
+    installation: &Installation,
+    index: usize,
+    port: u16,
+    settings: &[String],
+) -> Server {
     let listen = format!("127.0.0.1:{port}");
     let own = [
         "--listen",
@@ -157,7 +213,13 @@ async fn start_node(installation: &Installation, index: usize, port: u16, settin
         "--trusted-proxies=127.0.0.1",
         "--drain-time=3s",
     ];
-    installation.serve(&own.into_iter().chain(settings.iter().map(String::as_str)).collect::<Vec<_>>()).await
+    installation
+        .serve(
+            &own.into_iter()
+                .chain(settings.iter().map(String::as_str))
+                .collect::<Vec<_>>(),
+        )
+        .await
 }
 
 /// It counts as a bot, and so leaves the clicks alone.

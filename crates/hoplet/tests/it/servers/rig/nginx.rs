@@ -37,12 +37,22 @@ impl Nginx {
             .map(|kind| format!("{kind}_temp_path {kind};"));
         let main = "daemon off; master_process off; pid pid; error_log stderr; events {}";
         let config = folder.path().join("nginx.conf");
-        fs::write(&config, format!("{main} http {{ access_log off; {} {site} }}", temporary.concat()))
-            .unwrap();
+        fs::write(
+            &config,
+            format!(
+                "{main} http {{ access_log off; {} {site} }}",
+                temporary.concat()
+            ),
+        )
+        .unwrap();
         let mut command = Command::new("nginx");
         command.arg("-p").arg(folder.path()).arg("-c").arg(config);
         let program = Program::start(command, port, Signal::KILL).await;
         let client = Client::new(format!("http://127.0.0.1:{port}"), node.key.clone());
-        Self { program, client, _folder: folder }
+        Self {
+            program,
+            client,
+            _folder: folder,
+        }
     }
 }

@@ -27,25 +27,39 @@ pub(crate) struct Redis {
 
 impl Redis {
     pub(crate) async fn start(topology: Topology) -> Self {
-        let mut redis =
-            Self { url: String::new(), servers: Vec::new(), folder: tempfile::tempdir().unwrap() };
-        let guarded =
-            format!("requirepass {PASSWORD}\nmasterauth {PASSWORD}\nsave ''\nrepl-diskless-sync-delay 0\n");
+        let mut redis = Self {
+            url: String::new(),
+            servers: Vec::new(),
+            folder: tempfile::tempdir().unwrap(),
+        };
+        let guarded = format!(
+            "requirepass {PASSWORD}\nmasterauth {PASSWORD}\nsave ''\nrepl-diskless-sync-delay 0\n"
+        );
         match topology {
             Topology::Single => {
-                redis.url = format!("redis://:{PASSWORD_IN_A_URL}@{}/0", redis.add(&guarded, &[]).await)
+                redis.url = format!(
+                    "redis://:{PASSWORD_IN_A_URL}@{}/0",
+                    redis.add(&guarded, &[]).await
+                )
             }
             Topology::Sentinel => {
                 let master = redis.add(&guarded, &[]).await.replace(':', " ");
-                redis.add(&format!("{guarded}replicaof {master}"), &[]).await;
-                eventually("the replica follows", async || redis.ask(0, "INFO").contains("state=online"))
+                redis
+                    .add(&format!("{guarded}replicaof {master}"), &[])
                     .await;
+                eventually("the replica follows", async || {
+                    redis.ask(0, "INFO").contains("state=online")
+                })
+                .await;
                 let watch = format!(
                     "sentinel monitor main {master} 1\nsentinel auth-pass main {PASSWORD}\n\
                      sentinel down-after-milliseconds main 2000\nsentinel failover-timeout main 5000"
                 );
                 let sentinel = redis.add(&watch, &["--sentinel"]).await;
-                eventually("the sentinel knows it", async || redis.servers[2].log().contains("+slave")).await;
+                eventually("the sentinel knows it", async || {
+                    redis.servers[2].log().contains("+slave")
+                })
+                .await;
                 // The first sentinel does not exist.
                 redis.url = format!(
                     "redis+sentinel://:{PASSWORD_IN_A_URL}@127.0.0.1:{},{sentinel}/main",
@@ -55,10 +69,14 @@ impl Redis {
             Topology::Cluster => {
                 let mut nodes = Vec::new();
                 for _ in 0..3 {
-                    let config = format!("{guarded}cluster-enabled yes\ncluster-port {}", free_port());
+                    let config =
+                        format!("{guarded}cluster-enabled yes\ncluster-port {}", free_port());
                     nodes.push(redis.add(&config, &[]).await);
                 }
-                redis.ask(0, &format!("--cluster create {} --cluster-yes", nodes.join(" ")));
+                redis.ask(
+                    0,
+                    &format!("--cluster create {} --cluster-yes", nodes.join(" ")),
+                );
                 let is_ok = |node| redis.ask(node, "CLUSTER INFO").contains("cluster_state:ok");
                 eventually("the cluster has formed", async || (0..3).all(is_ok)).await;
                 redis.url = format!("redis+cluster://:{PASSWORD_IN_A_URL}@{}", nodes.join(","));
@@ -69,7 +87,9 @@ impl Redis {
 
     pub(crate) fn ask(&self, server: usize, command: &str) -> String {
         let mut client = Command::new("redis-cli");
-        client.env("REDISCLI_AUTH", PASSWORD).args(["-p", &self.servers[server].port.to_string()]);
+        client
+            .env("REDISCLI_AUTH", PASSWORD)
+            .args(["-p", &self.servers[server].port.to_string()]);
         String::from_utf8_lossy(&client.args(command.split(' ')).output().unwrap().stdout).into()
     }
 
@@ -78,10 +98,16 @@ impl Redis {
         let port = free_port();
         let folder = self.folder.path().join(port.to_string());
         fs::create_dir(&folder).unwrap();
-        fs::write(folder.join("conf"), format!("bind 127.0.0.1\nport {port}\n{config}\n")).unwrap();
-        let mut command = Command::new(std::env::var("HOPLET_TEST_REDIS").unwrap_or("redis-server".into()));
+        fs::write(
+            folder.join("conf"),
+            format!("bind 127.0.0.1\nport {port}\n{config}\n"),
+        )
+        .unwrap();
+        let mut command =
+            Command::new(std::env::var("HOPLET_TEST_REDIS").unwrap_or("redis-server".into()));
         command.arg("conf").args(arguments).current_dir(folder);
-        self.servers.push(Program::start(command, port, Signal::KILL).await);
+        self.servers
+            .push(Program::start(command, port, Signal::KILL).await);
         format!("127.0.0.1:{port}")
     }
 }

@@ -39,13 +39,22 @@ impl Ledger {
     }
 
     pub(crate) fn failures(&self) -> [u64; 3] {
-        [self.failed_cached_visits, self.failed_first_visits, self.failed_writes]
+        [
+            self.failed_cached_visits,
+            self.failed_first_visits,
+            self.failed_writes,
+        ]
     }
 }
 
 impl Traffic {
     pub(crate) fn new(client: Client) -> Self {
-        Self { client, ledger: Arc::default(), creating: Arc::default(), stop: CancellationToken::new() }
+        Self {
+            client,
+            ledger: Arc::default(),
+            creating: Arc::default(),
+            stop: CancellationToken::new(),
+        }
     }
 
     /// `cached` are the codes that are visited again and again.
@@ -53,7 +62,11 @@ impl Traffic {
         let traffic = self.clone();
         tokio::spawn(async move {
             let visit = async || {
-                for code in cached.iter().cycle().take_while(|_| !traffic.stop.is_cancelled()) {
+                for code in cached
+                    .iter()
+                    .cycle()
+                    .take_while(|_| !traffic.stop.is_cancelled())
+                {
                     let has_failed = !traffic.visit(code).await;
                     traffic.ledger.lock().unwrap().failed_cached_visits += u64::from(has_failed);
                     sleep(PAUSE).await;
@@ -76,7 +89,8 @@ impl Traffic {
         let before = self.ledger();
         eventually("traffic flows", async || {
             let now = self.ledger();
-            now.links.len() >= before.links.len() + links && now.redirects() >= before.redirects() + redirects
+            now.links.len() >= before.links.len() + links
+                && now.redirects() >= before.redirects() + redirects
         })
         .await;
     }
@@ -84,10 +98,21 @@ impl Traffic {
     /// Returns the code of the link to `URL/name`.
     pub(crate) async fn create(&self, name: &str) -> String {
         let url = format!("{URL}/{name}");
-        let request = self.client.signed(Method::POST, "/api/links").header("Idempotency-Key", name);
-        let code = self.write(request.body(json!({"url": url}).to_string())).await.expect(201).code();
+        let request = self
+            .client
+            .signed(Method::POST, "/api/links")
+            .header("Idempotency-Key", name);
+        let code = self
+            .write(request.body(json!({"url": url}).to_string()))
+            .await
+            .expect(201)
+            .code();
         assert_eq!(
-            self.ledger.lock().unwrap().links.insert(code.clone(), (url, 0)),
+            self.ledger
+                .lock()
+                .unwrap()
+                .links
+                .insert(code.clone(), (url, 0)),
             None,
             "a code came twice"
         );
@@ -97,7 +122,9 @@ impl Traffic {
     /// Whether it was answered. A wrong answer is a panic.
     pub(crate) async fn visit(&self, code: &str) -> bool {
         let reply = Reply::try_to(self.client.anonymous(Method::GET, &format!("/{code}"))).await;
-        let Some(reply) = reply.ok().filter(|reply| reply.status < 500) else { return false };
+        let Some(reply) = reply.ok().filter(|reply| reply.status < 500) else {
+            return false;
+        };
         let mut ledger = self.ledger.lock().unwrap();
         let (url, redirects) = ledger.links.get_mut(code).unwrap();
         assert_eq!((reply.status, reply.location()), (302, url.as_str()));
@@ -113,8 +140,12 @@ impl Traffic {
             self.ledger.lock().unwrap().failed_first_visits += u64::from(has_failed);
             if number % 3 == 0 {
                 let url = format!("{URL}/edited/{number}");
-                let edit = self.client.signed(Method::PATCH, &format!("/api/links/{code}"));
-                self.write(edit.body(json!({"url": url}).to_string())).await.expect(200);
+                let edit = self
+                    .client
+                    .signed(Method::PATCH, &format!("/api/links/{code}"));
+                self.write(edit.body(json!({"url": url}).to_string()))
+                    .await
+                    .expect(200);
                 self.ledger.lock().unwrap().links.get_mut(&code).unwrap().0 = url;
             }
             sleep(PAUSE).await;
