@@ -7,9 +7,9 @@ use std::io::Write;
 use hoplet_formats::{ReadOptions, Source};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let mut file = tempfile::NamedTempFile::new().expect("there is a folder for temporary files");
+    let mut file = tempfile::tempfile().expect("there is a folder for temporary files");
     file.write_all(bytes).expect("the disk has room");
-    let Ok(source) = Source::open(file.path(), &ReadOptions::default()) else {
+    let Ok(source) = Source::open(file, &ReadOptions::default()) else {
         return;
     };
     let mut rows = 0;
