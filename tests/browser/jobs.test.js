@@ -161,7 +161,7 @@ for (const base of ["", "/go"])
       await field(page, "iOS").check();
       await field(page, "Countries").fill("Germany");
       await press(page, "Save");
-      await see(page, '"Germany" is not a country');
+      await see(page, "“Germany” is not a country");
       await field(page, "Countries").fill("");
       await unfold(page, "Variants");
       await press(page, "Add a variant");

@@ -19,13 +19,13 @@ refusal-unknown-choice = This must be one of { $choices }.
 refusal-unknown-value = “{ $given }” is not one of { $choices }.
 refusal-not-a-whole-number = This is not a whole number.
 refusal-not-a-boolean = This is not true or false.
-refusal-not-a-date = { $given } is not a date from 1970 on, such as 2026-01-31.
+refusal-not-a-date = “{ $given }” is not a date from 1970 on, such as 2026-01-31.
 refusal-not-a-date-and-time = This is not a date with a time.
 refusal-not-a-timestamp = { refusal-not-a-date-and-time }
 refusal-in-the-past = This time is in the past.
 refusal-unknown-time-zone = “{ $given }” is not an IANA time zone such as Europe/Berlin.
-refusal-not-an-email-address = { $given } is not an e-mail address.
-refusal-not-a-network = { $given } is not an IP address, or a network such as 10.0.0.0/8.
+refusal-not-an-email-address = “{ $given }” is not an e-mail address.
+refusal-not-a-network = “{ $given }” is not an IP address, or a network such as 10.0.0.0/8.
 refusal-not-a-domain-name = { refusal-not-a-host }
 refusal-not-json = This is not JSON: { $cause }.
 refusal-not-a-json-object = This must be a JSON object.
@@ -92,7 +92,7 @@ refusal-outside-base-path = This does not start with { $base }/.
 
 ## Links.
 
-refusal-link-not-found = No link has the name { $code }.
+refusal-link-not-found = No link has the name “{ $code }”.
 refusal-link-deleted = The link “{ $code }” is deleted. It can be restored from the list of deleted links.
 refusal-link-changed = Someone has changed this link meanwhile, as its history shows. Save again to write the fields that you changed over theirs.
 refusal-link-guarded = The link is guarded, so only a visit shows where it leads.
@@ -112,9 +112,9 @@ refusal-rule-without-condition = A rule needs a condition.
 refusal-empty-condition = This condition is empty, or has an empty value.
 refusal-condition-without-parameter = This needs the name of a parameter.
 refusal-rule-ends-before-start = This must be before the end.
-refusal-unknown-country = { $given } is not a country's code, such as DE or GB.
-refusal-unknown-language = { $given } is not a language's code, such as de or pt-BR.
-refusal-not-a-host = { $given } is not a host, such as example.com.
+refusal-unknown-country = “{ $given }” is not a country's code, such as DE or GB.
+refusal-unknown-language = “{ $given }” is not a language's code, such as de or pt-BR.
+refusal-not-a-host = “{ $given }” is not a host, such as example.com.
 
 ## QR codes.
 
@@ -125,7 +125,7 @@ refusal-out-of-range-for-code = { refusal-out-of-range }
 
 ## Domains.
 
-refusal-unknown-domain = { $given } is not a domain here.
+refusal-unknown-domain = “{ $given }” is not a domain here.
 refusal-domain-not-granted = This workspace may not use { $host }.
 refusal-invalid-domain = This must be a host such as go.example.com.
 refusal-domain-exists = The domain has been added already.

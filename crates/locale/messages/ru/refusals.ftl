@@ -19,13 +19,13 @@ refusal-unknown-choice = Допустимые значения: { $choices }.
 refusal-unknown-value = «{ $given }» не входит в список: { $choices }.
 refusal-not-a-whole-number = Введите целое число.
 refusal-not-a-boolean = Укажите true или false.
-refusal-not-a-date = { $given } — не дата с 1970 года (например, 2026-01-31).
+refusal-not-a-date = «{ $given }» — не дата с 1970 года (например, 2026-01-31).
 refusal-not-a-date-and-time = Введите дату и время.
 refusal-not-a-timestamp = { refusal-not-a-date-and-time }
 refusal-in-the-past = Это время уже прошло.
 refusal-unknown-time-zone = «{ $given }» — не часовой пояс IANA (например, Europe/Moscow).
-refusal-not-an-email-address = { $given } — не адрес почты.
-refusal-not-a-network = { $given } — не IP-адрес и не сеть вида 10.0.0.0/8.
+refusal-not-an-email-address = «{ $given }» — не адрес почты.
+refusal-not-a-network = «{ $given }» — не IP-адрес и не сеть вида 10.0.0.0/8.
 refusal-not-a-domain-name = { refusal-not-a-host }
 refusal-not-json = Это не JSON: { $cause }.
 refusal-not-a-json-object = Здесь нужен объект JSON.
@@ -92,7 +92,7 @@ refusal-outside-base-path = Адрес должен начинаться с { $b
 
 ## Links.
 
-refusal-link-not-found = Ссылки с именем { $code } нет.
+refusal-link-not-found = Ссылки с именем «{ $code }» нет.
 refusal-link-deleted = Ссылка «{ $code }» удалена. Её можно восстановить из списка удалённых.
 refusal-link-changed = Кто-то уже изменил эту ссылку, это видно в истории. Сохраните ещё раз, чтобы записать поверх те поля, которые изменили вы.
 refusal-link-guarded = Ссылка защищена, поэтому её адрес виден только при переходе.
@@ -112,9 +112,9 @@ refusal-rule-without-condition = В правиле нужно хотя бы од
 refusal-empty-condition = Условие пустое или содержит пустое значение.
 refusal-condition-without-parameter = Укажите имя параметра.
 refusal-rule-ends-before-start = Начало должно быть раньше конца.
-refusal-unknown-country = { $given } — не код страны (например, RU или GB).
-refusal-unknown-language = { $given } — не код языка (например, ru или pt-BR).
-refusal-not-a-host = { $given } — не имя хоста (например, example.com).
+refusal-unknown-country = «{ $given }» — не код страны (например, RU или GB).
+refusal-unknown-language = «{ $given }» — не код языка (например, ru или pt-BR).
+refusal-not-a-host = «{ $given }» — не имя хоста (например, example.com).
 
 ## QR codes.
 
@@ -125,7 +125,7 @@ refusal-out-of-range-for-code = { refusal-out-of-range }
 
 ## Domains.
 
-refusal-unknown-domain = Домена { $given } здесь нет.
+refusal-unknown-domain = Домена «{ $given }» здесь нет.
 refusal-domain-not-granted = Домен { $host } недоступен этому пространству.
 refusal-invalid-domain = Укажите имя хоста, например go.example.com.
 refusal-domain-exists = Этот домен уже добавлен.

@@ -19,13 +19,13 @@ refusal-unknown-choice = 必须是以下之一：{ $choices }。
 refusal-unknown-value = “{ $given }”不在以下范围内：{ $choices }。
 refusal-not-a-whole-number = 请输入整数。
 refusal-not-a-boolean = 请填写 true 或 false。
-refusal-not-a-date = { $given } 不是 1970 年起的有效日期（例如 2026-01-31）。
+refusal-not-a-date = “{ $given }”不是 1970 年起的有效日期（例如 2026-01-31）。
 refusal-not-a-date-and-time = 请输入日期和时间。
 refusal-not-a-timestamp = { refusal-not-a-date-and-time }
 refusal-in-the-past = 该时间已经过去。
 refusal-unknown-time-zone = “{ $given }”不是 IANA 时区（例如 Asia/Shanghai）。
-refusal-not-an-email-address = { $given } 不是邮箱地址。
-refusal-not-a-network = { $given } 不是 IP 地址或网段（例如 10.0.0.0/8）。
+refusal-not-an-email-address = “{ $given }”不是邮箱地址。
+refusal-not-a-network = “{ $given }”不是 IP 地址或网段（例如 10.0.0.0/8）。
 refusal-not-a-domain-name = { refusal-not-a-host }
 refusal-not-json = 不是有效的 JSON：{ $cause }。
 refusal-not-a-json-object = 必须是 JSON 对象。
@@ -92,7 +92,7 @@ refusal-outside-base-path = 必须以 { $base }/ 开头。
 
 ## Links.
 
-refusal-link-not-found = 没有名为 { $code } 的链接。
+refusal-link-not-found = 没有名为“{ $code }”的链接。
 refusal-link-deleted = 链接“{ $code }”已删除，可在已删除列表中恢复。
 refusal-link-changed = 此链接刚被他人修改（见历史记录）。再次保存将用您改动过的字段覆盖对方的相应内容。
 refusal-link-guarded = 此链接受保护，只有访问后才能看到去向。
@@ -112,9 +112,9 @@ refusal-rule-without-condition = 规则至少需要一个条件。
 refusal-empty-condition = 条件为空或含有空值。
 refusal-condition-without-parameter = 请填写参数名。
 refusal-rule-ends-before-start = 必须早于截止时间。
-refusal-unknown-country = { $given } 不是国家/地区代码（例如 CN、GB）。
-refusal-unknown-language = { $given } 不是语言代码（例如 zh、pt-BR）。
-refusal-not-a-host = { $given } 不是主机名（例如 example.com）。
+refusal-unknown-country = “{ $given }”不是国家/地区代码（例如 CN、GB）。
+refusal-unknown-language = “{ $given }”不是语言代码（例如 zh、pt-BR）。
+refusal-not-a-host = “{ $given }”不是主机名（例如 example.com）。
 
 ## QR codes.
 
@@ -125,7 +125,7 @@ refusal-out-of-range-for-code = { refusal-out-of-range }
 
 ## Domains.
 
-refusal-unknown-domain = { $given } 不是本站的域名。
+refusal-unknown-domain = “{ $given }”不是本站的域名。
 refusal-domain-not-granted = 此工作区不能使用 { $host }。
 refusal-invalid-domain = 请输入主机名，例如 go.example.com。
 refusal-domain-exists = 该域名已添加。
