@@ -120,6 +120,9 @@ pub const WAITING_ROOM_PLACES: usize = 256;
 /// How far look-ups that ran at once can overdraw an allowance. A limiter holds less than a minute of this.
 pub const LARGEST_MISS_OVERDRAFT: Duration = Duration::from_secs(50);
 pub const LONGEST_PASSWORD_WAIT: Duration = Duration::from_secs(30);
+/// How many clients' worth of passwords wait on a node because their line is full, and for how long.
+pub const GUESSERS_IN_WAITING_ROOM: u32 = 4;
+pub const PASSWORD_WAITING_ROOM_TIME: Duration = Duration::from_secs(20);
 /// Browsers keep no cookie for longer.
 pub const KNOWN_BROWSER_LIFETIME: Duration = Duration::from_hours(400 * 24);
 /// An answer from Safe Browsing or the identity provider.

@@ -15,8 +15,9 @@ use hoplet_service::{Error, Verdict, Visit, Visitor};
 use hoplet_web::{AppState, FORM_ID, NO_STORE};
 use metrics::{Counter, counter};
 use percent_encoding::percent_decode_str;
+use tokio_util::sync::CancellationToken;
 
-use crate::pages::{Notice, gate_page, retry_page};
+use crate::pages::{Notice, gate_page, password_retry_page, retry_page};
 use crate::redirects::{redirect, redirect_or};
 use crate::visitor::{Described, describe};
 
@@ -48,6 +49,7 @@ struct PostedForm {
     request: Parts,
     peer: IpAddr,
     body: Body,
+    hang_up: CancellationToken,
 }
 
 /// The outcome of a visit that was made before hyper was given its request.
@@ -106,12 +108,15 @@ impl Visits {
                 self.respond(state, &visit, state.node.visit(&visit).await)
             }
             (&Method::POST, _) => {
+                let hang_up = CancellationToken::new();
+                let _cancel_when_dropped = hang_up.clone().drop_guard();
                 let form = PostedForm {
                     domain,
                     raw_path: raw_path.into(),
                     request: request.clone(),
                     peer,
                     body,
+                    hang_up,
                 };
                 // As a task of its own, it counts the click that it spends even if a second tap drops the request.
                 let answering = tokio::spawn(self.clone().answer_form(state.clone(), form));
@@ -130,6 +135,7 @@ impl Visits {
             request,
             peer,
             body,
+            hang_up,
         } = posted;
         let state = &state;
         let body = match hoplet_web::Body::<{ limits::FORM_BYTES }>::from_request(
@@ -157,6 +163,7 @@ impl Visits {
             is_posted: true,
             is_confirmed: !form.contains_key("retry"),
             password: form.get("password").map(|typed| Password::new(typed)),
+            hang_up: Some(&hang_up),
             ..Visit::to(
                 &path,
                 Visitor {
@@ -221,6 +228,10 @@ impl Visits {
             Err(error @ Error::TooMany(..)) if !visit.is_posted => {
                 (&self.too_fast, retry_page(error, visit).into_response())
             }
+            Err(error @ Error::TooMany(..)) if visit.password.is_some() => (
+                &self.too_fast,
+                password_retry_page(error, visit).into_response(),
+            ),
             Err(error @ Error::TooMany(..)) => {
                 (&self.too_fast, Notice::Failed(error).into_response())
             }

@@ -1,6 +1,6 @@
 //! Guessing stays slow, and shuts nobody else out.
 
-use futures_util::future::join_all;
+use futures_util::future::{join_all, select_all};
 use serde_json::json;
 
 use crate::support::{FIREFOX, PASSWORD, Reply, TestApp, URL};
@@ -24,6 +24,13 @@ async fn try_password(
 ) -> Reply {
     app.submit(path, &format!("email={ADA}&password={password}"), headers)
         .await
+}
+
+/// Sends one guess at the link for each of these headers' values, all at once. The rest are dropped.
+async fn first_answer_to_guesses(app: &TestApp, header: &str, values: &[String]) -> Reply {
+    let guess = async |value| try_password(app, "/x", "wrong", &[(header, value)]).await;
+    let guesses = values.iter().map(|value| Box::pin(guess(value)));
+    select_all(guesses).await.0
 }
 
 #[tokio::test]
@@ -120,12 +127,11 @@ async fn guesses_at_one_link_hold_up_no_other_password_at_that_address() {
             .await
             .expect(403);
     }
-    // One of these takes the last place in the line, and the other finds none.
-    let first_answer = tokio::select! {
-        answer = try_password(&app, "/x", "wrong", &[("User-Agent", "20")]) => answer,
-        answer = try_password(&app, "/x", "wrong", &[("User-Agent", "21")]) => answer,
-    };
-    first_answer.expect(429);
+    // The line has one place and the waiting room has eight, so one of these finds none.
+    let agents: Vec<_> = (20..30).map(|agent| agent.to_string()).collect();
+    first_answer_to_guesses(&app, "User-Agent", &agents)
+        .await
+        .expect(429);
     try_password(&app, "/-/sign-in", PASSWORD, &[])
         .await
         .expect(303);
@@ -140,15 +146,13 @@ async fn the_networks_of_one_ipv6_site_are_not_so_many_new_addresses() {
             .await
             .expect(403);
     }
-    // One guess may wait in line. Any more are refused.
-    let guesses = [20, 21].map(|network| format!("2001:db8:1:{network}::1"));
-    let guess =
-        async |address| try_password(&app, "/x", "wrong", &[("X-Forwarded-For", address)]).await;
-    let first_answer = tokio::select! {
-        answer = guess(&guesses[0]) => answer,
-        answer = guess(&guesses[1]) => answer,
-    };
-    first_answer.expect(429);
+    // The line has one place and the waiting room has eight, so one of these finds none.
+    let addresses: Vec<_> = (20..30)
+        .map(|network| format!("2001:db8:1:{network}::1"))
+        .collect();
+    first_answer_to_guesses(&app, "X-Forwarded-For", &addresses)
+        .await
+        .expect(429);
     try_password(
         &app,
         "/x",
@@ -157,4 +161,36 @@ async fn the_networks_of_one_ipv6_site_are_not_so_many_new_addresses() {
     )
     .await
     .expect(303);
+}
+
+#[tokio::test]
+async fn someone_who_mistyped_beside_a_guesser_gets_in_by_trying_again() {
+    for path in ["/-/sign-in", "/x"] {
+        let app = app_with_targets().await;
+        let owner = [("User-Agent", FIREFOX)];
+        try_password(&app, path, "mistyped", &owner).await;
+        for agent in 0..19 {
+            let agent = agent.to_string();
+            let guess = [("User-Agent", agent.as_str())];
+            try_password(&app, path, "wrong", &guess).await;
+        }
+        let refusal = try_password(&app, path, PASSWORD, &owner).await.expect(429);
+        assert!(refusal.text.contains(r#"name="password""#));
+        try_password(&app, path, PASSWORD, &owner).await.expect(303);
+    }
+}
+
+#[tokio::test]
+async fn trying_again_gives_a_guesser_one_more_clients_worth() {
+    let app = app_with_targets().await;
+    let mut checked = 0;
+    for _round in 0..3 {
+        for agent in 0..20 {
+            let agent = agent.to_string();
+            let guess = [("User-Agent", agent.as_str())];
+            let answer = try_password(&app, "/x", "wrong", &guess).await;
+            checked += usize::from(answer.status == 403);
+        }
+    }
+    assert_eq!(checked, 22);
 }

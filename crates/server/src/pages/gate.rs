@@ -86,6 +86,13 @@ pub(crate) fn retry_page(refusal: Error, visit: &Visit<'_>) -> Page {
     Page::asking("busy-network", "continue", &values, fields).failing(&refusal.into())
 }
 
+/// The form stays, because a second try may get through where other people's guesses stopped the first.
+pub(crate) fn password_retry_page(refusal: Error, visit: &Visit<'_>) -> Page {
+    let referrer = String::from_utf8_lossy(visit.visitor.referrer);
+    let values = [("referrer", referrer)].into_iter().collect();
+    Page::asking("needs-password", "continue", &values, password).refusing(refusal)
+}
+
 fn referrer(form: &Form<'_>) -> Vec<Field> {
     vec![form.hidden("referrer")]
 }

@@ -8,7 +8,7 @@ mod report;
 use axum::Router;
 use hoplet_web::AppState;
 
-pub(crate) use self::gate::{gate_page, retry_page};
+pub(crate) use self::gate::{gate_page, password_retry_page, retry_page};
 pub(crate) use self::notice::Notice;
 
 pub(crate) fn routes() -> Router<AppState> {

@@ -9,7 +9,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::spawn_blocking;
 use tokio::time::{sleep, timeout};
 
-use crate::rates::PasswordAttempt;
+use crate::rates::{PasswordAttempt, Reservation};
 use crate::{Error, Result, Service};
 
 pub(crate) struct Hashers(Arc<Semaphore>);
@@ -46,16 +46,15 @@ impl Service {
         attempt: PasswordAttempt<'_>,
     ) -> Result<bool> {
         let limits = &self.limiters.passwords;
-        sleep(limits.admit(attempt, self.now())?).await;
-        // With the slot first, a crowd that knows the password is never counted as wrong all at once.
-        let mut slot = self.hashers.slot().await?;
-        let reservation = limits.reserve(attempt, self.now())?;
-        let must_wait = !reservation.wait.is_zero();
-        if must_wait {
-            drop(slot);
-            sleep(reservation.wait).await;
-            slot = self.hashers.slot().await?;
-        }
+        let (slot, reservation) = match self.wait_in_line(attempt).await {
+            Err(refusal @ Error::TooMany(..)) => {
+                let reservation = limits
+                    .wait_beside_line(attempt, refusal, self.now())
+                    .await?;
+                (self.hashers.slot().await?, reservation)
+            }
+            outcome => outcome?,
+        };
 
         let hash = attempt.hash.cloned();
         let verify = move || match hash.and_then(|hash| phc::PasswordHash::new(&hash.0).ok()) {
@@ -70,10 +69,27 @@ impl Service {
             return Ok(true);
         }
         limits.count_wrong(attempt, self.now());
-        if must_wait {
+        if !reservation.wait.is_zero() {
             return Err(limits.refusal(&reservation));
         }
         Ok(false)
+    }
+
+    async fn wait_in_line(
+        &self,
+        attempt: PasswordAttempt<'_>,
+    ) -> Result<(OwnedSemaphorePermit, Reservation)> {
+        let limits = &self.limiters.passwords;
+        sleep(limits.admit(attempt, self.now())?).await;
+        // With the slot first, a crowd that knows the password is never counted as wrong all at once.
+        let mut slot = self.hashers.slot().await?;
+        let reservation = limits.reserve(attempt, self.now())?;
+        if !reservation.wait.is_zero() {
+            drop(slot);
+            sleep(reservation.wait).await;
+            slot = self.hashers.slot().await?;
+        }
+        Ok((slot, reservation))
     }
 }
 

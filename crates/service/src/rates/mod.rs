@@ -18,8 +18,8 @@ use self::ceilings::Ceilings;
 use self::limiter::Limiter;
 use self::misses::MissLimits;
 pub(crate) use self::misses::Turn;
-pub(crate) use self::passwords::PasswordAttempt;
 use self::passwords::PasswordLimits;
+pub(crate) use self::passwords::{PasswordAttempt, Reservation};
 use crate::Result;
 
 const MINUTE: Duration = Duration::from_mins(1);

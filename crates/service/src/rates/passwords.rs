@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use hoplet_domain::{PasswordHash, Refusal, Requester, limits};
 use jiff::Timestamp;
+use tokio::sync::Semaphore;
 
 use super::limiter::RateRefusal;
 use super::{Ceilings, Limiter};
@@ -23,6 +24,14 @@ pub(crate) struct PasswordLimits {
     /// Right passwords cost as much to check as wrong ones.
     all_by_client: Limiter,
     all_ceilings: Ceilings,
+    /// Holds the clients that a shared limit has refused at a target within the period.
+    was_refused: Limiter,
+    /// For a client that tries again after such a refusal. A guesser with new headers each time never does.
+    retries_by_target: Limiter,
+    retry_ceilings: Ceilings,
+    /// For clients that have not guessed wrong and find their line full. A place is held only while its
+    /// request is open, so a guesser cannot take them all by sending fast.
+    waiting_room: Semaphore,
 }
 
 #[derive(Clone, Copy)]
@@ -41,6 +50,16 @@ pub(crate) struct Reservation {
     pub wait: Duration,
     counts_against_ceilings: bool,
     counts_against_target: bool,
+}
+
+impl Reservation {
+    fn outside_shared_limits(wait: Duration) -> Self {
+        Self {
+            wait,
+            counts_against_ceilings: false,
+            counts_against_target: false,
+        }
+    }
 }
 
 impl PasswordAttempt<'_> {
@@ -77,6 +96,15 @@ impl PasswordLimits {
                 by_address: all(limits::CLIENTS_PER_ADDRESS),
                 by_proxy: all(limits::CLIENTS_PER_UNNAMED_PROXY),
             },
+            was_refused: Limiter::new(TOO_MANY_WRONG, attempts.min(1), PERIOD, seed),
+            retries_by_target: wrong(1),
+            retry_ceilings: Ceilings {
+                by_address: wrong(limits::GUESSERS_PER_ADDRESS),
+                by_proxy: wrong(limits::GUESSERS_PER_UNNAMED_PROXY),
+            },
+            waiting_room: Semaphore::new(
+                attempts.saturating_mul(limits::GUESSERS_IN_WAITING_ROOM) as usize
+            ),
         }
     }
 
@@ -100,11 +128,7 @@ impl PasswordLimits {
     ) -> Result<Reservation> {
         self.wrong_by_client.take(attempt.client_at_target(), now)?;
         if attempt.is_known_browser {
-            return Ok(Reservation {
-                wait: Duration::ZERO,
-                counts_against_ceilings: false,
-                counts_against_target: false,
-            });
+            return Ok(Reservation::outside_shared_limits(Duration::ZERO));
         }
         let reservation = self.reserve_shared(attempt, now);
         if reservation.is_err() {
@@ -114,6 +138,43 @@ impl PasswordLimits {
             self.all_ceilings.give_back(attempt.requester, now);
         }
         reservation
+    }
+
+    /// Gives an attempt that got `refusal` its turn all the same, if other clients were the cause.
+    /// Any waiting is over when this returns.
+    pub(crate) async fn wait_beside_line(
+        &self,
+        attempt: PasswordAttempt<'_>,
+        refusal: Error,
+        now: Timestamp,
+    ) -> Result<Reservation> {
+        let client = attempt.client_at_target();
+        self.wrong_by_client.check(&client, now)?;
+        self.all_by_client
+            .check((attempt.requester, attempt.is_known_browser), now)?;
+
+        let is_retry = self.was_refused.check(&client, now).is_err();
+        if is_retry && self.take_retry(attempt, now).is_ok() {
+            self.wrong_by_client.take(&client, now)?;
+            return Ok(Reservation::outside_shared_limits(Duration::ZERO));
+        }
+        let is_innocent = self.has_guessed_wrong.check(&client, now).is_ok();
+        if is_innocent && let Ok(_place) = self.waiting_room.try_acquire() {
+            self.wrong_by_client.take(&client, now)?;
+            let wait = limits::PASSWORD_WAITING_ROOM_TIME;
+            tokio::time::sleep(wait).await;
+            return Ok(Reservation::outside_shared_limits(wait));
+        }
+        // A refusal only means that the entry is there already.
+        let _ = self.was_refused.take(&client, now);
+        Err(refusal)
+    }
+
+    fn take_retry(&self, attempt: PasswordAttempt<'_>, now: Timestamp) -> Result<()> {
+        self.retries_by_target.take(attempt.target(), now)?;
+        self.retry_ceilings
+            .reserve(attempt.requester, now, Duration::ZERO)?;
+        Ok(())
     }
 
     pub(crate) fn count_right(
@@ -214,9 +275,12 @@ impl PasswordLimits {
             &self.wrong_by_target,
             &self.has_guessed_wrong,
             &self.all_by_client,
+            &self.was_refused,
+            &self.retries_by_target,
         ];
         limiters.extend(self.wrong_ceilings.limiters());
         limiters.extend(self.all_ceilings.limiters());
+        limiters.extend(self.retry_ceilings.limiters());
         limiters
     }
 }

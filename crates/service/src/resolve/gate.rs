@@ -110,7 +110,13 @@ impl Node {
                 hash: Some(hash),
                 is_known_browser: false,
             };
-            if !self.service.verify_password(password, attempt).await? {
+            let check = self.service.verify_password(password, attempt);
+            // Nothing has been spent yet, and a visitor who has left must not keep a place to wait in.
+            let outcome = match visit.hang_up {
+                Some(hang_up) => hang_up.run_until_cancelled(check).await,
+                None => Some(check.await),
+            };
+            if !outcome.unwrap_or(Ok(false))? {
                 return hold(GateKind::WrongPassword);
             }
         }

@@ -19,6 +19,7 @@ use hoplet_domain::{
     Spelling, Tracking, Way, spellings,
 };
 use jiff::Timestamp;
+use tokio_util::sync::CancellationToken;
 
 use self::cache::Entry;
 pub(crate) use self::cache::RouteCache;
@@ -52,6 +53,8 @@ pub struct Visit<'a> {
     /// Each page that is drawn has its own, so that a form which is sent twice can be told.
     pub form_id: Option<&'a str>,
     pub password: Option<Password>,
+    /// It is cancelled when the visitor closes the connection, for a visit that outlives its request.
+    pub hang_up: Option<&'a CancellationToken>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -88,6 +91,7 @@ impl<'a> Visit<'a> {
             is_confirmed: false,
             form_id: None,
             password: None,
+            hang_up: None,
         }
     }
 

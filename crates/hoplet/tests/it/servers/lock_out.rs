@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use serde_json::json;
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
 use super::rig::Nginx;
-use crate::support::{CHROME, Client, IPHONE, Installation, PASSWORD, Server, URL};
+use crate::support::{CHROME, Client, IPHONE, Installation, PASSWORD, Reply, Server, URL};
 
 /// Dropped from top to bottom.
 struct Proxied {
@@ -106,21 +106,21 @@ async fn so_is_one_that_varies_its_headers_and_does_not_wait_for_answers() {
         join_all((first..first + 100).map(guess)).await;
     }
 
-    // Seventy guesses a second go on for eight seconds, and a visitor comes in each of the last five.
+    // Seventy guesses a second go on for eight seconds, and five visitors come in each of the last five.
     let scan = join_all((0..560).map(async |number| {
         sleep(Duration::from_secs(1) * number / 70).await;
         guess(10_000 + number).await
     }));
-    let visits = join_all((3..8).map(async |second| {
+    let visits = join_all((0..25).map(async |number| {
         let code = site.create(json!({"url": URL})).await;
-        sleep(Duration::from_secs(second)).await;
+        sleep(Duration::from_secs(3) + Duration::from_secs(1) * number / 5).await;
         site.visit_with(&format!("/{code}"), &[("User-Agent", IPHONE)])
             .await
             .status
     }));
     let (guesses, visits) = tokio::join!(scan, visits);
     assert!(guesses.contains(&429));
-    assert_eq!(visits, [302; 5]);
+    assert_eq!(visits, [302; 25]);
 }
 
 #[tokio::test]
@@ -138,35 +138,85 @@ async fn a_popular_link_and_a_popular_misprint_turn_nobody_away() {
     site.visit("/new").await.expect(302);
 }
 
+/// The account and the link `/guarded` have the same password.
+async fn proxied_with_passwords() -> Proxied {
+    let proxied = Proxied::start().await;
+    let site = &proxied.nginx.client;
+    let installation = &proxied.installation;
+    installation.output(&["user", "create", "ada@example.com"]);
+    let reset_link = installation.output(&["user", "reset", "ada@example.com"]);
+    let (_, token) = reset_link.trim().rsplit_once("token=").unwrap();
+    let reset = json!({"token": token, "password": PASSWORD});
+    site.post("/api/password-resets", reset).await.expect(201);
+    site.create(json!({"alias": "guarded", "url": URL, "password": PASSWORD}))
+        .await;
+    proxied
+}
+
+async fn try_password(site: &Client, path: &str, password: &str, agent: &str) -> Reply {
+    let form = format!("email=ada@example.com&password={password}");
+    site.submit(path, &form, &[("User-Agent", agent)]).await
+}
+
 #[tokio::test]
 #[ignore = "needs nginx"]
 async fn wrong_passwords_leave_the_owner_a_way_in() {
-    let proxied = Proxied::start().await;
+    let proxied = proxied_with_passwords().await;
     let site = &proxied.nginx.client;
-    proxied
-        .installation
-        .output(&["user", "create", "ada@example.com"]);
-    let reset_link = proxied
-        .installation
-        .output(&["user", "reset", "ada@example.com"]);
-    let (_, token) = reset_link.trim().rsplit_once("token=").unwrap();
-    site.post(
-        "/api/password-resets",
-        json!({"token": token, "password": PASSWORD}),
-    )
-    .await
-    .expect(201);
-    let sign_in = async |password: &str, agent: &str| {
-        site.submit(
-            "/-/sign-in",
-            &format!("email=ada@example.com&password={password}"),
-            &[("User-Agent", agent)],
-        )
-        .await
-    };
     for _ in 0..10 {
-        sign_in("wrong", CHROME).await.expect(401);
+        try_password(site, "/-/sign-in", "wrong", CHROME)
+            .await
+            .expect(401);
     }
-    sign_in(PASSWORD, CHROME).await.expect(429);
-    sign_in(PASSWORD, IPHONE).await.expect(303);
+    try_password(site, "/-/sign-in", PASSWORD, CHROME)
+        .await
+        .expect(429);
+    try_password(site, "/-/sign-in", PASSWORD, IPHONE)
+        .await
+        .expect(303);
+}
+
+/// The guesser uses up its address's allowance, and then sends twenty guesses a second, each with new
+/// headers. It hangs up on each after `patience`. Returns the statuses of the owner's tries meanwhile.
+async fn try_beside_a_guesser(path: &str, patience: Duration) -> Vec<u16> {
+    let proxied = proxied_with_passwords().await;
+    let site = &proxied.nginx.client;
+    let guess = async |number: u32| try_password(site, path, "wrong", &number.to_string()).await;
+    for number in 0..100 {
+        guess(number).await;
+    }
+    let guesser = join_all((0..1_200).map(async |number| {
+        sleep(Duration::from_secs(1) * number / 20).await;
+        let _ = timeout(patience, guess(100 + number)).await;
+    }));
+    let owner = async {
+        sleep(Duration::from_secs(4)).await;
+        let mut statuses = Vec::new();
+        while statuses.len() < 2 && statuses.last() != Some(&303) {
+            statuses.push(try_password(site, path, PASSWORD, IPHONE).await.status);
+        }
+        statuses
+    };
+    tokio::select! {
+        _ = guesser => panic!("the owner is still waiting"),
+        statuses = owner => statuses,
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs nginx"]
+async fn a_guesser_that_varies_its_headers_only_makes_the_owner_wait() {
+    let tries = ["/-/sign-in", "/guarded"]
+        .map(|path| try_beside_a_guesser(path, Duration::from_millis(500)));
+    assert_eq!(join_all(tries).await, [[303], [303]]);
+}
+
+#[tokio::test]
+#[ignore = "needs nginx"]
+async fn one_that_holds_every_place_open_makes_the_owner_try_twice_at_most() {
+    let tries =
+        ["/-/sign-in", "/guarded"].map(|path| try_beside_a_guesser(path, Duration::from_mins(1)));
+    for statuses in join_all(tries).await {
+        assert_eq!(statuses.last(), Some(&303), "{statuses:?}");
+    }
 }
