@@ -8,40 +8,61 @@ use crate::{Connection, Dialect, Result};
 /// Each step has the deadline of one statement.
 const SQLITE_ROWS_PER_STEP: usize = 4_000;
 
+/// A list of columns with their values. An array needs no allocation, and a vector needs no count.
+pub trait NewRow {
+    type Values: AsRef<[Value]> + IntoIterator<Item = Value> + Send + 'static;
+
+    fn columns(&self) -> impl Iterator<Item = &str>;
+    fn into_values(self) -> Self::Values;
+}
+
+impl<const N: usize> NewRow for [(&str, Value); N] {
+    type Values = [Value; N];
+
+    fn columns(&self) -> impl Iterator<Item = &str> {
+        self.iter().map(|(column, _)| *column)
+    }
+
+    fn into_values(self) -> Self::Values {
+        self.map(|(_, value)| value)
+    }
+}
+
+impl NewRow for Vec<(&str, Value)> {
+    type Values = Vec<Value>;
+
+    fn columns(&self) -> impl Iterator<Item = &str> {
+        self.iter().map(|(column, _)| *column)
+    }
+
+    fn into_values(self) -> Self::Values {
+        self.into_iter().map(|(_, value)| value).collect()
+    }
+}
+
 impl Connection {
     /// Inserts any number of rows, each given as the same list of columns and values.
-    pub async fn insert<const N: usize>(
-        &mut self,
-        table: &'static str,
-        rows: Vec<[(&'static str, Value); N]>,
-    ) -> Result<()> {
+    pub async fn insert(&mut self, table: &'static str, rows: Vec<impl NewRow>) -> Result<()> {
         self.upsert(table, rows, None).await
     }
 
-    /// Like [`Self::insert`]. No two of the rows may conflict with each other.
-    pub async fn upsert<const N: usize>(
+    /// It works like [`Self::insert`]. No two of the rows may conflict with each other.
+    pub async fn upsert(
         &mut self,
         table: &'static str,
-        rows: Vec<[(&'static str, Value); N]>,
+        rows: Vec<impl NewRow>,
         on_conflict: Option<OnConflict>,
     ) -> Result<()> {
-        let Some(columns) = rows
-            .first()
-            .map(|row| row.each_ref().map(|(column, _)| *column))
-        else {
+        let Some(first) = rows.first() else {
             return Ok(());
         };
-        let rows = rows
-            .into_iter()
-            .map(|row| row.map(|(_, value)| value))
+        let columns = first
+            .columns()
+            .map(|column| DynIden::from(column.to_owned()))
             .collect();
-        self.insert_values(
-            table.into(),
-            columns.map(DynIden::from).into(),
-            rows,
-            on_conflict,
-        )
-        .await
+        let rows = rows.into_iter().map(NewRow::into_values).collect();
+        self.insert_values(table.into(), columns, rows, on_conflict)
+            .await
     }
 
     pub(crate) async fn insert_values<Values>(

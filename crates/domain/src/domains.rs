@@ -7,8 +7,8 @@ use jiff::Timestamp;
 use url::Url;
 
 use crate::{
-    Code, Destination, DomainId, Invalid, Name, PublicUrl, Refusal, Site, WorkspaceId,
-    canonical_host, is_reserved,
+    Code, Destination, DomainId, Invalid, Name, Patch, PublicUrl, Refusal, Site, SitePatch,
+    WorkspaceId, canonical_host, is_reserved,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,6 +23,15 @@ pub struct Domain {
     pub created_at: Timestamp,
     /// A removed domain only keeps its codes taken, so that none comes to mean another link.
     pub is_removed: bool,
+}
+
+/// The unchecked new values of an edit.
+#[derive(Clone, Debug, Default)]
+pub struct DomainPatch {
+    /// Clearing it opens the domain to every workspace.
+    pub workspaces: Patch<Vec<WorkspaceId>>,
+    pub interstitial: Patch<bool>,
+    pub site: SitePatch,
 }
 
 impl Domain {

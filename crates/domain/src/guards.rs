@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Email, Invalid, Password, PasswordHash, Refusal, limits};
+use crate::{Email, Invalid, Password, PasswordHash, Patch, Refusal, limits};
 
 /// Stored as JSON, so the fields' names are stored format.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,25 +16,6 @@ pub struct Guards {
     pub confirm: bool,
 }
 
-/// Unchecked new values. The outer `None` keeps a value; the inner one resets it.
-#[derive(Clone, Debug, Default)]
-pub struct GuardChanges {
-    pub visibility: Option<Option<String>>,
-    pub allowed_users: Option<Option<Vec<String>>>,
-    pub password: Option<Option<NewPassword>>,
-    pub max_clicks: Option<Option<i64>>,
-    pub confirm: Option<Option<bool>>,
-}
-
-impl GuardChanges {
-    /// This is for a new link. A mail scanner that passes for a browser would spend its only click.
-    pub fn confirm_a_single_click(&mut self) {
-        if self.max_clicks == Some(Some(1)) && self.confirm.flatten().is_none() {
-            self.confirm = Some(Some(true));
-        }
-    }
-}
-
 /// Hashing is slow and needs a random salt, so the caller turns the one into the other.
 #[derive(Clone, Debug)]
 pub enum NewPassword {
@@ -45,6 +26,13 @@ pub enum NewPassword {
 impl NewPassword {
     pub fn typed(text: &str) -> Self {
         Self::Typed(Password::new(text))
+    }
+
+    pub(crate) fn into_hash(self) -> Result<PasswordHash, Invalid> {
+        match self {
+            Self::Hashed(hash) => Ok(hash),
+            Self::Typed(_) => Err(Invalid::new("password", Refusal::PasswordNotAllowedHere)),
+        }
     }
 }
 
@@ -65,43 +53,32 @@ impl Guards {
         }
     }
 
-    pub(crate) fn changed(mut self, changes: GuardChanges) -> Result<Self, Invalid> {
-        match changes.visibility.as_ref().map(Option::as_deref) {
-            None => {}
-            Some(None | Some("public")) => self.allowed_users = None,
-            Some(Some("private")) => _ = self.allowed_users.get_or_insert_default(),
-            Some(Some(_)) => {
-                return Err(Invalid::new(
+    pub(crate) fn patch_access(
+        &mut self,
+        visibility: Patch<String>,
+        allowed_users: Patch<Vec<String>>,
+    ) -> Result<(), Invalid> {
+        let earlier_users = self.allowed_users.clone().unwrap_or_default();
+        visibility.apply(&mut self.allowed_users, |visibility| {
+            match visibility.as_str() {
+                "public" => Ok(None),
+                "private" => Ok(Some(earlier_users)),
+                _ => Err(Invalid::new(
                     "visibility",
                     Refusal::unknown_choice(&["public", "private"]),
-                ));
+                )),
             }
+        })?;
+        if allowed_users.is_keep() {
+            return Ok(());
         }
-        if let Some(typed) = changes.allowed_users {
-            match (
-                &mut self.allowed_users,
-                parse_users(&typed.unwrap_or_default())?,
-            ) {
-                (Some(allowed), users) => *allowed = users,
-                (None, users) if users.is_empty() => {}
-                (None, _) => return Err(Invalid::new("allowedUsers", Refusal::NeedsPrivateLink)),
-            }
+        let users = parse_users(&allowed_users.into_value().unwrap_or_default())?;
+        if self.is_private() {
+            self.allowed_users = Some(users);
+        } else if !users.is_empty() {
+            return Err(Invalid::new("allowedUsers", Refusal::NeedsPrivateLink));
         }
-        match changes.password {
-            None => {}
-            Some(None) => self.password = None,
-            Some(Some(NewPassword::Hashed(hash))) => self.password = Some(hash),
-            Some(Some(NewPassword::Typed(_))) => {
-                return Err(Invalid::new("password", Refusal::PasswordNotAllowedHere));
-            }
-        }
-        if let Some(clicks) = changes.max_clicks {
-            self.max_clicks = clicks.map(parse_max_clicks).transpose()?;
-        }
-        if let Some(confirm) = changes.confirm {
-            self.confirm = confirm.unwrap_or_default();
-        }
-        Ok(self)
+        Ok(())
     }
 
     /// Roughly the memory that these hold.
@@ -129,7 +106,7 @@ fn parse_users(typed: &[String]) -> Result<Vec<Email>, Invalid> {
     Ok(users)
 }
 
-fn parse_max_clicks(clicks: i64) -> Result<u64, Invalid> {
+pub(crate) fn parse_max_clicks(clicks: i64) -> Result<u64, Invalid> {
     let allowed = u64::try_from(clicks).ok().filter(|clicks| *clicks > 0);
     allowed.ok_or_else(|| {
         Invalid::new(

@@ -2,12 +2,11 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::options::parse_url;
 use crate::{
-    Code, CodeStyle, DomainId, Invalid, LinkChanges, LinkContext, LinkId, LinkOptions, Name,
-    Refusal, Tracking, UserId, WorkspaceId, named_enum, parse_alias,
+    Code, CodeStyle, Destination, DomainId, Invalid, LinkContext, LinkId, LinkOptions, LinkPatch,
+    Name, Refusal, UserId, WorkspaceId, named_enum, parse_alias,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -115,7 +114,7 @@ pub struct LinkDraft {
     pub alias: Option<String>,
     pub code_style: Option<String>,
     pub reuse: bool,
-    pub options: LinkChanges,
+    pub options: LinkPatch,
 }
 
 /// A checked request, which lacks only its code.
@@ -157,9 +156,11 @@ impl LinkDraft {
             .domains
             .get(domain)
             .require_open_to(workspace, "domain")?;
-        let url = parse_url(self.options.url.take().flatten(), context.schemes)?;
-        self.options.guards.confirm_a_single_click();
-        let mut options = LinkOptions::new(url).changed(self.options, context)?;
+        let url = std::mem::take(&mut self.options.url).into_value();
+        let url = url.ok_or_else(|| Invalid::new("url", Refusal::Required))?;
+        let url = Destination::parse("url", &url, context.schemes)?;
+        self.options.confirm_a_single_click();
+        let mut options = LinkOptions::new(url).patched(self.options, context)?;
         let naming = match (self.alias, self.code_style.as_deref()) {
             (Some(alias), None) => Naming::Alias(parse_alias(&alias, domain)?),
             (Some(_), Some(_)) => {
@@ -214,79 +215,20 @@ impl NewLink {
     }
 }
 
-/// Stored format. An option at its default adds nothing, so a new option leaves old digests valid.
+/// The digest is stored format.
 fn digest(
     workspace: WorkspaceId,
     domain: DomainId,
     style: CodeStyle,
     options: &LinkOptions,
 ) -> [u8; 32] {
-    let LinkOptions {
-        url,
-        title,
-        tags,
-        expires_at,
-        active_from,
-        fallback_url,
-        redirect_status,
-        cache_seconds,
-        forward_query,
-        tracking,
-        interstitial,
-        routing,
-        guards: _,
-        aliases: _,
-    } = options;
-    let parts = [
-        (
-            "link",
-            json!([workspace, domain, style.as_str(), url.as_str()]),
-        ),
-        ("title", json!(title)),
-        (
-            "tags",
-            json!((!tags.is_empty()).then(|| options.folded_tags())),
-        ),
-        (
-            "expiresAt",
-            json!(expires_at.map(Timestamp::as_microsecond)),
-        ),
-        (
-            "activeFrom",
-            json!(active_from.map(Timestamp::as_microsecond)),
-        ),
-        (
-            "fallbackUrl",
-            json!(fallback_url.as_ref().map(|url| url.as_str())),
-        ),
-        (
-            "redirectStatus",
-            json!(Some(redirect_status.get()).filter(|status| *status != 302)),
-        ),
-        (
-            "cacheSeconds",
-            json!(cache_seconds.filter(|seconds| *seconds != 0)),
-        ),
-        ("forwardQuery", json!((!forward_query).then_some(false))),
-        (
-            "tracking",
-            json!((*tracking != Tracking::Clicks).then(|| tracking.as_str())),
-        ),
-        ("interstitial", json!(interstitial.then_some(true))),
-        (
-            "rules",
-            json!(Some(&routing.rules).filter(|rules| !rules.is_empty())),
-        ),
-        (
-            "variants",
-            json!(Some(&routing.variants).filter(|variants| !variants.is_empty())),
-        ),
-        ("utm", json!(routing.utm.as_ref().map(|utm| utm.query()))),
-        ("forwardPath", json!(routing.forward_path.then_some(true))),
-    ];
+    let link = json!([workspace, domain, style.as_str(), options.url.as_str()]);
     let mut hasher = blake3::Hasher::new();
-    for (name, value) in parts.iter().filter(|(_, value)| *value != Value::Null) {
-        hasher.update(format!("{name}={value}\n").as_bytes());
+    hasher.update(format!("link={link}\n").as_bytes());
+    for (name, value) in options.digest_parts() {
+        if !value.is_null() {
+            hasher.update(format!("{name}={value}\n").as_bytes());
+        }
     }
     hasher.finalize().into()
 }

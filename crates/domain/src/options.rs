@@ -1,17 +1,21 @@
-//! What a link's owner can set, and the checks on it. A create and an edit pass the same ones.
+//! The fields that a link's owner can set. A create and an edit both apply a [`LinkPatch`] to them.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use crate::alias::parse_alias;
-use crate::folding::{compose, fold};
+use crate::guards::parse_max_clicks;
+use crate::option_checks::{
+    edit_aliases, edit_tags, parse_aliases, parse_cache_seconds, parse_expiry, parse_tags,
+    parse_title,
+};
+use crate::routing::{check_rules, check_variants};
 use crate::{
-    Code, CodeStyle, Destination, DomainId, Domains, GuardChanges, Guards, Invalid, Name, Refusal,
-    Routing, RoutingChanges, Schemes, Tracking, WorkspaceId, limits,
+    Destination, DomainId, Domains, Guards, Invalid, LinkContext, Name, NewPassword, Patch,
+    RedirectStatus, Refusal, Routing, Rule, Tracking, UtmPatch, Variant, fold, limits,
+    stored_precision,
 };
 
 /// A link's history holds these as JSON, so the fields' names are stored format, and a new one needs a default.
@@ -31,43 +35,71 @@ pub struct LinkOptions {
     pub interstitial: bool,
     pub guards: Guards,
     pub routing: Routing,
-    /// Further names.
     pub aliases: Vec<Name>,
 }
 
-/// What a link's options are checked against.
-#[derive(Clone, Copy)]
-pub struct LinkContext<'a> {
-    pub workspace: WorkspaceId,
-    /// The link's own.
-    pub domain: DomainId,
-    pub domains: &'a Domains,
-    pub schemes: &'a Schemes,
-    pub now: Timestamp,
+/// The unchecked new values of a create or an edit.
+///
+/// The API, the dashboard, the command line and the importer each name every field, so that the compiler
+/// asks them all for a new one.
+#[derive(Clone, Debug, Default)]
+pub struct LinkPatch {
+    pub url: Patch<String>,
+    pub title: Patch<String>,
+    pub tags: Patch<Vec<String>>,
+    pub aliases: Patch<Vec<String>>,
+    pub expires_at: Patch<Timestamp>,
+    pub active_from: Patch<Timestamp>,
+    pub fallback_url: Patch<String>,
+    pub redirect_status: Patch<i64>,
+    pub cache_seconds: Patch<i64>,
+    pub forward_query: Patch<bool>,
+    pub tracking: Patch<String>,
+    pub interstitial: Patch<bool>,
+    pub visibility: Patch<String>,
+    pub allowed_users: Patch<Vec<String>>,
+    pub password: Patch<NewPassword>,
+    pub max_clicks: Patch<i64>,
+    pub confirm: Patch<bool>,
+    pub rules: Patch<Vec<Rule>>,
+    pub variants: Patch<Vec<Variant>>,
+    pub utm: Patch<UtmPatch>,
+    pub forward_path: Patch<bool>,
+    pub list_edits: ListEdits,
 }
 
-/// Unchecked new values. The outer `None` keeps a value; the inner one resets it.
+/// These are applied after `tags` and `aliases`.
 #[derive(Clone, Debug, Default)]
-pub struct LinkChanges {
-    pub url: Option<Option<String>>,
-    pub title: Option<Option<String>>,
-    pub tags: Option<Option<Vec<String>>>,
-    pub expires_at: Option<Option<Timestamp>>,
-    pub active_from: Option<Option<Timestamp>>,
-    pub fallback_url: Option<Option<String>>,
-    pub redirect_status: Option<Option<i64>>,
-    pub cache_seconds: Option<Option<i64>>,
-    pub forward_query: Option<Option<bool>>,
-    pub tracking: Option<Option<String>>,
-    pub interstitial: Option<Option<bool>>,
-    pub guards: GuardChanges,
-    pub routing: RoutingChanges,
-    pub aliases: Option<Option<Vec<String>>>,
-    /// These four apply after `aliases` and `tags`.
-    pub add_aliases: Vec<String>,
-    pub remove_aliases: Vec<String>,
+pub struct ListEdits {
     pub add_tags: Vec<String>,
     pub remove_tags: Vec<String>,
+    pub add_aliases: Vec<String>,
+    pub remove_aliases: Vec<String>,
+}
+
+impl LinkPatch {
+    pub fn with_url(url: impl Into<String>) -> Self {
+        Self {
+            url: Patch::Set(url.into()),
+            ..Self::default()
+        }
+    }
+
+    /// This is for a new link. A mail scanner that passes for a browser would spend its only click.
+    pub fn confirm_a_single_click(&mut self) {
+        if self.max_clicks == Patch::Set(1) && !matches!(self.confirm, Patch::Set(_)) {
+            self.confirm = Patch::Set(true);
+        }
+    }
+}
+
+impl From<ListEdits> for LinkPatch {
+    fn from(list_edits: ListEdits) -> Self {
+        Self {
+            list_edits,
+            ..Self::default()
+        }
+    }
 }
 
 impl LinkOptions {
@@ -91,121 +123,122 @@ impl LinkOptions {
         }
     }
 
-    pub fn changed(
-        mut self,
-        changes: LinkChanges,
-        context: LinkContext<'_>,
-    ) -> Result<Self, Invalid> {
-        let LinkContext { schemes, now, .. } = context;
-        if let Some(url) = changes.url {
-            self.url = parse_url(url, schemes)?;
+    pub fn patched(mut self, patch: LinkPatch, context: LinkContext<'_>) -> Result<Self, Invalid> {
+        let LinkPatch {
+            url,
+            title,
+            tags,
+            aliases,
+            expires_at,
+            active_from,
+            fallback_url,
+            redirect_status,
+            cache_seconds,
+            forward_query,
+            tracking,
+            interstitial,
+            visibility,
+            allowed_users,
+            password,
+            max_clicks,
+            confirm,
+            rules,
+            variants,
+            utm,
+            forward_path,
+            list_edits,
+        } = patch;
+        let schemes = context.schemes;
+
+        match url {
+            Patch::Keep => {}
+            Patch::Clear => return Err(Invalid::new("url", Refusal::Required)),
+            Patch::Set(url) => self.url = Destination::parse("url", &url, schemes)?,
         }
-        if let Some(title) = changes.title {
-            self.title = parse_title(title.as_deref().unwrap_or_default())?;
-        }
-        if let Some(tags) = changes.tags {
-            self.tags = parse_tags("tags", &tags.unwrap_or_default())?;
-        }
-        if !changes.add_tags.is_empty() || !changes.remove_tags.is_empty() {
-            let removed: Vec<_> = parse_tags("removeTags", &changes.remove_tags)?
-                .iter()
-                .map(|tag| fold(tag))
-                .collect();
-            self.tags.retain(|tag| !removed.contains(&fold(tag)));
-            let added = parse_tags("addTags", &changes.add_tags)?.into_iter();
-            let kept = self.folded_tags();
-            self.tags
-                .extend(added.filter(|tag| !kept.contains(&fold(tag))));
-            Invalid::check_count("tags", self.tags.len(), limits::TAGS_PER_LINK)?;
-        }
-        if let Some(aliases) = changes.aliases {
-            self.aliases = parse_aliases(
-                "aliases",
-                &aliases.unwrap_or_default(),
-                &self.aliases,
-                context,
-            )?;
-        }
-        let removed = parse_aliases(
-            "removeAliases",
-            &changes.remove_aliases,
-            &self.aliases,
+        title.apply(&mut self.title, |title| parse_title(&title))?;
+        tags.apply(&mut self.tags, |tags| parse_tags("tags", &tags))?;
+        edit_tags(
+            &mut self.tags,
+            &list_edits.add_tags,
+            &list_edits.remove_tags,
+        )?;
+        let earlier_aliases = self.aliases.clone();
+        aliases.apply(&mut self.aliases, |aliases| {
+            parse_aliases("aliases", &aliases, &earlier_aliases, context)
+        })?;
+        edit_aliases(
+            &mut self.aliases,
+            &list_edits.add_aliases,
+            &list_edits.remove_aliases,
             context,
         )?;
-        if let Some(absent) = removed.iter().find(|alias| !self.aliases.contains(alias)) {
-            return Err(Invalid::new(
-                "removeAliases",
-                Refusal::NotAnAliasOfLink {
-                    alias: absent.code.to_string(),
-                },
-            ));
-        }
-        let mut added = parse_aliases("addAliases", &changes.add_aliases, &self.aliases, context)?;
-        self.aliases.retain(|alias| !removed.contains(alias));
-        added.retain(|alias| !self.aliases.contains(alias));
-        self.aliases.extend(added);
-        Invalid::check_count("aliases", self.aliases.len(), limits::ALIASES_PER_LINK)?;
-        if let Some(expires_at) = changes.expires_at {
-            let expires_at = expires_at.map(stored_precision);
-            // A form that sends every field back must be able to edit a link that has expired.
-            if let Some(past) = expires_at.filter(|at| *at <= now && expires_at != self.expires_at)
-            {
-                return Err(Invalid::new("expiresAt", Refusal::InThePast { time: past }));
+
+        let earlier_expiry = self.expires_at;
+        expires_at.apply(&mut self.expires_at, |time| {
+            parse_expiry(time, earlier_expiry, context.now).map(Some)
+        })?;
+        self.active_from = active_from
+            .map(stored_precision)
+            .applied_to(self.active_from);
+        fallback_url.apply(&mut self.fallback_url, |url| {
+            Destination::parse("fallbackUrl", &url, schemes).map(Some)
+        })?;
+        redirect_status.apply(&mut self.redirect_status, RedirectStatus::parse)?;
+        cache_seconds.apply(&mut self.cache_seconds, |seconds| {
+            parse_cache_seconds(seconds).map(Some)
+        })?;
+        self.forward_query = forward_query
+            .applied_to(Some(self.forward_query))
+            .unwrap_or(true);
+        tracking.apply(&mut self.tracking, |name| {
+            Tracking::parse("tracking", &name)
+        })?;
+        interstitial.apply(&mut self.interstitial, Ok)?;
+
+        let guards = &mut self.guards;
+        guards.patch_access(visibility, allowed_users)?;
+        password.apply(&mut guards.password, |password| {
+            password.into_hash().map(Some)
+        })?;
+        max_clicks.apply(&mut guards.max_clicks, |clicks| {
+            parse_max_clicks(clicks).map(Some)
+        })?;
+        confirm.apply(&mut guards.confirm, Ok)?;
+
+        let routing = &mut self.routing;
+        rules.apply(&mut routing.rules, |rules| check_rules(rules, schemes))?;
+        variants.apply(&mut routing.variants, |variants| {
+            check_variants(variants, schemes)
+        })?;
+        let earlier_utm = routing.utm.clone().unwrap_or_default();
+        utm.apply(&mut routing.utm, |utm| earlier_utm.patched(utm))?;
+        forward_path.apply(&mut routing.forward_path, Ok)?;
+
+        self.check_combination()?;
+        Ok(self)
+    }
+
+    fn check_combination(&self) -> Result<(), Invalid> {
+        if let Some(utm) = &self.routing.utm {
+            let added_bytes = utm.query().len() + 1;
+            let limit = limits::DESTINATION_BYTES;
+            for (field, url) in self.destinations() {
+                if url.as_str().len() + added_bytes > limit {
+                    let field = field.into();
+                    return Err(Invalid::new(
+                        "utm",
+                        Refusal::UtmMakesUrlTooLong { field, limit },
+                    ));
+                }
             }
-            self.expires_at = expires_at;
         }
-        if let Some(active_from) = changes.active_from {
-            self.active_from = active_from.map(stored_precision);
-        }
-        if let Some(url) = changes.fallback_url {
-            self.fallback_url = url
-                .map(|url| Destination::parse("fallbackUrl", &url, schemes))
-                .transpose()?;
-        }
-        if let Some(status) = changes.redirect_status {
-            self.redirect_status = status
-                .map(RedirectStatus::parse)
-                .transpose()?
-                .unwrap_or_default();
-        }
-        if let Some(seconds) = changes.cache_seconds {
-            self.cache_seconds = seconds.map(parse_cache_seconds).transpose()?;
-        }
-        if let Some(forward) = changes.forward_query {
-            self.forward_query = forward.unwrap_or(true);
-        }
-        if let Some(name) = changes.tracking {
-            self.tracking = name
-                .map(|name| Tracking::parse("tracking", &name))
-                .transpose()?
-                .unwrap_or_default();
-        }
-        if let Some(interstitial) = changes.interstitial {
-            self.interstitial = interstitial.unwrap_or_default();
-        }
-        self.guards = self.guards.changed(changes.guards)?;
-        self.routing = self.routing.changed(changes.routing, schemes)?;
-        if let Some(added) = self.routing.utm.as_ref().map(|utm| utm.query().len() + 1)
-            && let Some((field, _)) = self
-                .destinations()
-                .find(|(_, url)| url.as_str().len() + added > limits::DESTINATION_BYTES)
-        {
-            return Err(Invalid::new(
-                "utm",
-                Refusal::UtmMakesUrlTooLong {
-                    field: field.into(),
-                    limit: limits::DESTINATION_BYTES,
-                },
-            ));
-        }
-        if self
-            .active_from
-            .zip(self.expires_at)
-            .is_some_and(|(start, end)| start >= end)
+        if let Some(start) = self.active_from
+            && let Some(end) = self.expires_at
+            && start >= end
         {
             return Err(Invalid::new("activeFrom", Refusal::StartNotBeforeExpiry));
         }
-        Ok(self)
+        Ok(())
     }
 
     /// Each destination, with the name of its field.
@@ -297,130 +330,73 @@ impl LinkOptions {
         ]
     }
 
+    /// Two links count as the same for `reuse` if these are equal. They are stored format. An option at its
+    /// default is null and adds nothing, so a new option leaves old digests valid.
+    pub(crate) fn digest_parts(&self) -> Vec<(&'static str, Value)> {
+        let Self {
+            url: _,
+            title,
+            tags,
+            expires_at,
+            active_from,
+            fallback_url,
+            redirect_status,
+            cache_seconds,
+            forward_query,
+            tracking,
+            interstitial,
+            routing,
+            guards: _,
+            aliases: _,
+        } = self;
+        vec![
+            ("title", json!(title)),
+            (
+                "tags",
+                json!((!tags.is_empty()).then(|| self.folded_tags())),
+            ),
+            (
+                "expiresAt",
+                json!(expires_at.map(Timestamp::as_microsecond)),
+            ),
+            (
+                "activeFrom",
+                json!(active_from.map(Timestamp::as_microsecond)),
+            ),
+            (
+                "fallbackUrl",
+                json!(fallback_url.as_ref().map(|url| url.as_str())),
+            ),
+            (
+                "redirectStatus",
+                json!(Some(redirect_status.get()).filter(|status| *status != 302)),
+            ),
+            (
+                "cacheSeconds",
+                json!(cache_seconds.filter(|seconds| *seconds != 0)),
+            ),
+            ("forwardQuery", json!((!forward_query).then_some(false))),
+            (
+                "tracking",
+                json!((*tracking != Tracking::Clicks).then(|| tracking.as_str())),
+            ),
+            ("interstitial", json!(interstitial.then_some(true))),
+            (
+                "rules",
+                json!(Some(&routing.rules).filter(|rules| !rules.is_empty())),
+            ),
+            (
+                "variants",
+                json!(Some(&routing.variants).filter(|variants| !variants.is_empty())),
+            ),
+            ("utm", json!(routing.utm.as_ref().map(|utm| utm.query()))),
+            ("forwardPath", json!(routing.forward_path.then_some(true))),
+        ]
+    }
+
     pub fn folded_tags(&self) -> Vec<String> {
         let mut tags: Vec<String> = self.tags.iter().map(|tag| fold(tag)).collect();
         tags.sort_unstable();
         tags
     }
-}
-
-/// 301, 302, 307 or 308.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct RedirectStatus(u16);
-
-impl RedirectStatus {
-    pub fn parse(status: i64) -> Result<Self, Invalid> {
-        match status {
-            301 | 302 | 307 | 308 => Ok(Self(status as u16)),
-            _ => Err(Invalid::new(
-                "redirectStatus",
-                Refusal::UnknownRedirectStatus { given: status },
-            )),
-        }
-    }
-
-    pub fn get(self) -> u16 {
-        self.0
-    }
-}
-
-impl Default for RedirectStatus {
-    fn default() -> Self {
-        Self(302)
-    }
-}
-
-pub(crate) fn parse_url(url: Option<String>, schemes: &Schemes) -> Result<Destination, Invalid> {
-    Destination::parse(
-        "url",
-        &url.ok_or_else(|| Invalid::new("url", Refusal::Required))?,
-        schemes,
-    )
-}
-
-/// Checks a link's `aliases`. One of the `present` ones is kept as it is, even on a domain that was taken away.
-fn parse_aliases(
-    field: &str,
-    typed: &[String],
-    present: &[Name],
-    context: LinkContext<'_>,
-) -> Result<Vec<Name>, Invalid> {
-    Invalid::check_count(field, typed.len(), limits::ALIASES_PER_LINK)?;
-    let mut names: Vec<Name> = Vec::new();
-    for (index, label) in typed.iter().enumerate() {
-        let field = format!("{field}[{index}]");
-        let (domain, text) = context
-            .domains
-            .split_label(context.domain, label)
-            .map_err(|refusal| Invalid::new(&field, refusal))?;
-        // An import may have brought two spellings of one name.
-        let code = Code::parse(text.trim());
-        let key = code.as_ref().map(|code| code.key(domain));
-        let spellings = present.iter().filter(|name| Some(name.key()) == key);
-        let name = match spellings.min_by_key(|name| Some(&name.code) != code.as_ref()) {
-            Some(name) => name.clone(),
-            None if text.trim().is_empty() => return Err(Invalid::new(field, Refusal::Empty)),
-            None => {
-                context
-                    .domains
-                    .get(domain)
-                    .require_open_to(context.workspace, &field)?;
-                let code = parse_alias(&text, domain)
-                    .map_err(|invalid| Invalid::new(field, invalid.refusal))?;
-                Name::new(domain, code, CodeStyle::Custom)
-            }
-        };
-        let is_repeated = |earlier: &Name| {
-            *earlier == name || (earlier.key() == name.key() && !present.contains(&name))
-        };
-        if !names.iter().any(is_repeated) {
-            names.push(name);
-        }
-    }
-    Ok(names)
-}
-
-fn parse_title(title: &str) -> Result<Option<String>, Invalid> {
-    let title = title.trim();
-    Invalid::check_text("title", title, limits::TITLE_CHARS, &['\n', '\r', '\t'])?;
-    Ok((!title.is_empty()).then(|| title.to_owned()))
-}
-
-fn parse_tags(field: &str, typed: &[String]) -> Result<Vec<String>, Invalid> {
-    Invalid::check_count(field, typed.len(), limits::TAGS_PER_LINK)?;
-    let mut seen = HashSet::new();
-    let mut tags = Vec::new();
-    for (index, tag) in typed.iter().enumerate() {
-        let (field, tag) = (format!("{field}[{index}]"), compose(tag.trim()));
-        Invalid::check_text(&field, &tag, limits::TAG_CHARS, &[])?;
-        let folded = fold(&tag);
-        if folded.is_empty() {
-            return Err(Invalid::new(field, Refusal::Empty));
-        }
-        if seen.insert(folded) {
-            tags.push(tag.into_owned());
-        }
-    }
-    Ok(tags)
-}
-
-fn parse_cache_seconds(seconds: i64) -> Result<u32, Invalid> {
-    u32::try_from(seconds)
-        .ok()
-        .filter(|seconds| *seconds <= limits::CACHE_SECONDS)
-        .ok_or_else(|| {
-            Invalid::new(
-                "cacheSeconds",
-                Refusal::OutOfRange {
-                    minimum: 0,
-                    maximum: limits::CACHE_SECONDS.into(),
-                    given: seconds,
-                },
-            )
-        })
-}
-
-/// Times are stored in microseconds, and an answer must show what was stored.
-pub fn stored_precision(time: Timestamp) -> Timestamp {
-    Timestamp::from_microsecond(time.as_microsecond()).unwrap_or(time)
 }

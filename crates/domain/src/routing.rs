@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    Conditions, Destination, Invalid, LinkId, Refusal, Schemes, Traits, fold, limits, present,
+    Conditions, Destination, Invalid, LinkId, Patch, Refusal, Schemes, Traits, fold, limits,
     subscriber,
 };
 
@@ -27,15 +27,6 @@ pub struct Routing {
     pub variants: Vec<Variant>,
     pub utm: Option<Utm>,
     pub forward_path: bool,
-}
-
-/// Unchecked new values. The outer `None` keeps a value; the inner one resets it.
-#[derive(Clone, Debug, Default)]
-pub struct RoutingChanges {
-    pub rules: Option<Option<Vec<Rule>>>,
-    pub variants: Option<Option<Vec<Variant>>>,
-    pub utm: Option<Option<UtmChanges>>,
-    pub forward_path: Option<Option<bool>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -70,20 +61,15 @@ pub struct Utm {
     pub content: Option<String>,
 }
 
-/// Unchecked new values. The outer `None` keeps a value; the inner one clears it.
+/// The unchecked new values of an edit.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct UtmChanges {
-    #[serde(deserialize_with = "present")]
-    pub source: Option<Option<String>>,
-    #[serde(deserialize_with = "present")]
-    pub medium: Option<Option<String>>,
-    #[serde(deserialize_with = "present")]
-    pub campaign: Option<Option<String>>,
-    #[serde(deserialize_with = "present")]
-    pub term: Option<Option<String>>,
-    #[serde(deserialize_with = "present")]
-    pub content: Option<Option<String>>,
+pub struct UtmPatch {
+    pub source: Patch<String>,
+    pub medium: Patch<String>,
+    pub campaign: Patch<String>,
+    pub term: Patch<String>,
+    pub content: Patch<String>,
 }
 
 /// Which of a link's destinations a visit gets.
@@ -194,30 +180,6 @@ impl Routing {
             2 * serde_json::json!(self).to_string().len() + self.rules.len() * size_of::<Rule>()
         }
     }
-
-    pub(crate) fn changed(
-        mut self,
-        changes: RoutingChanges,
-        schemes: &Schemes,
-    ) -> Result<Self, Invalid> {
-        if let Some(rules) = changes.rules {
-            self.rules = check_rules(rules.unwrap_or_default(), schemes)?;
-        }
-        if let Some(variants) = changes.variants {
-            self.variants = check_variants(variants.unwrap_or_default(), schemes)?;
-        }
-        if let Some(utm) = changes.utm {
-            let before = self.utm.unwrap_or_default();
-            self.utm = utm
-                .map(|utm| before.changed(utm))
-                .transpose()?
-                .filter(|utm| *utm != Utm::default());
-        }
-        if let Some(forward) = changes.forward_path {
-            self.forward_path = forward.unwrap_or_default();
-        }
-        Ok(self)
-    }
 }
 
 impl Utm {
@@ -245,14 +207,16 @@ impl Utm {
             .join("&")
     }
 
-    fn changed(self, changes: UtmChanges) -> Result<Self, Invalid> {
-        Ok(Self {
-            source: check_utm_value("utm.source", changes.source.unwrap_or(self.source))?,
-            medium: check_utm_value("utm.medium", changes.medium.unwrap_or(self.medium))?,
-            campaign: check_utm_value("utm.campaign", changes.campaign.unwrap_or(self.campaign))?,
-            term: check_utm_value("utm.term", changes.term.unwrap_or(self.term))?,
-            content: check_utm_value("utm.content", changes.content.unwrap_or(self.content))?,
-        })
+    /// Returns `None` if no field is left.
+    pub(crate) fn patched(self, patch: UtmPatch) -> Result<Option<Self>, Invalid> {
+        let utm = Self {
+            source: check_utm_value("utm.source", patch.source.applied_to(self.source))?,
+            medium: check_utm_value("utm.medium", patch.medium.applied_to(self.medium))?,
+            campaign: check_utm_value("utm.campaign", patch.campaign.applied_to(self.campaign))?,
+            term: check_utm_value("utm.term", patch.term.applied_to(self.term))?,
+            content: check_utm_value("utm.content", patch.content.applied_to(self.content))?,
+        };
+        Ok((utm != Self::default()).then_some(utm))
     }
 }
 
@@ -262,7 +226,7 @@ fn check_utm_value(field: &str, typed: Option<String>) -> Result<Option<String>,
     Ok((!text.is_empty()).then(|| text.into()))
 }
 
-fn check_rules(rules: Vec<Rule>, schemes: &Schemes) -> Result<Vec<Rule>, Invalid> {
+pub(crate) fn check_rules(rules: Vec<Rule>, schemes: &Schemes) -> Result<Vec<Rule>, Invalid> {
     Invalid::check_count("rules", rules.len(), limits::RULES_PER_LINK)?;
     let check = |(index, Rule { when, url }): (usize, Rule)| {
         let when = when.checked(&format!("rules[{index}].when"))?;
@@ -274,7 +238,10 @@ fn check_rules(rules: Vec<Rule>, schemes: &Schemes) -> Result<Vec<Rule>, Invalid
     rules.into_iter().enumerate().map(check).collect()
 }
 
-fn check_variants(mut variants: Vec<Variant>, schemes: &Schemes) -> Result<Vec<Variant>, Invalid> {
+pub(crate) fn check_variants(
+    mut variants: Vec<Variant>,
+    schemes: &Schemes,
+) -> Result<Vec<Variant>, Invalid> {
     Invalid::check_count("variants", variants.len(), limits::VARIANTS_PER_LINK)?;
     let typed: Vec<_> = variants
         .iter()

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::destination::NOT_FOR_HEADERS;
-use crate::{Destination, Invalid, PublicUrl, Refusal, Schemes, limits};
+use crate::{Destination, Invalid, Patch, PublicUrl, Refusal, Schemes, limits};
 
 /// Stored as JSON, so the fields' names are stored format.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,38 +20,32 @@ pub struct Site {
     pub asset_links: Option<Value>,
 }
 
-/// Unchecked new values. The outer `None` keeps a value; the inner one resets it.
+/// The unchecked new values of an edit.
 #[derive(Clone, Debug, Default)]
-pub struct SiteChanges {
-    pub root_url: Option<Option<String>>,
-    pub not_found_url: Option<Option<String>>,
-    pub old_service_url: Option<Option<String>>,
-    pub robots_txt: Option<Option<String>>,
-    pub apple_app_site_association: Option<Option<Value>>,
-    pub asset_links: Option<Option<Value>>,
+pub struct SitePatch {
+    pub root_url: Patch<String>,
+    pub not_found_url: Patch<String>,
+    pub old_service_url: Patch<String>,
+    pub robots_txt: Patch<String>,
+    pub apple_app_site_association: Patch<Value>,
+    pub asset_links: Patch<Value>,
 }
 
 impl Site {
-    pub fn changed(self, changes: SiteChanges, schemes: &Schemes) -> Result<Self, Invalid> {
-        let url = |field, old, new: Option<Option<String>>| {
-            new.map_or(Ok(old), |new| {
-                new.map(|url| Destination::parse(field, &url, schemes))
-                    .transpose()
-            })
+    pub fn patched(self, patch: SitePatch, schemes: &Schemes) -> Result<Self, Invalid> {
+        let url = |field, current, patch: Patch<String>| {
+            let parsed = patch.try_map(|url| Destination::parse(field, &url, schemes))?;
+            Ok::<_, Invalid>(parsed.applied_to(current))
         };
         let site = Self {
-            root_url: url("rootUrl", self.root_url, changes.root_url)?,
-            not_found_url: url("notFoundUrl", self.not_found_url, changes.not_found_url)?,
-            old_service_url: url(
-                "oldServiceUrl",
-                self.old_service_url,
-                changes.old_service_url,
-            )?,
-            robots_txt: changes.robots_txt.unwrap_or(self.robots_txt),
-            apple_app_site_association: changes
+            root_url: url("rootUrl", self.root_url, patch.root_url)?,
+            not_found_url: url("notFoundUrl", self.not_found_url, patch.not_found_url)?,
+            old_service_url: url("oldServiceUrl", self.old_service_url, patch.old_service_url)?,
+            robots_txt: patch.robots_txt.applied_to(self.robots_txt),
+            apple_app_site_association: patch
                 .apple_app_site_association
-                .unwrap_or(self.apple_app_site_association),
-            asset_links: changes.asset_links.unwrap_or(self.asset_links),
+                .applied_to(self.apple_app_site_association),
+            asset_links: patch.asset_links.applied_to(self.asset_links),
         };
         if site
             .old_service_url

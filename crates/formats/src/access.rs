@@ -1,5 +1,7 @@
 //! Whether a row's link was open to everyone. What may have been closed counts as closed.
 
+use hoplet_domain::Patch;
+
 use crate::cells::{count, is_no, quoted};
 use crate::columns::{Column, Record};
 use crate::incoming::Incoming;
@@ -53,8 +55,8 @@ fn read_click_limit(record: &Record<'_>, link: &mut Incoming) {
     match count(limit) {
         Some(0) => {}
         Some(most) => {
-            link.changes.guards.max_clicks = Some(Some(most as i64));
-            link.changes.guards.confirm_a_single_click();
+            link.patch.max_clicks = Patch::Set(most as i64);
+            link.patch.confirm_a_single_click();
             link.uses = link.totals.map_or(0, |(clicks, _)| clicks.min(most));
         }
         None => {

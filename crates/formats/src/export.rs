@@ -3,8 +3,8 @@
 use std::io;
 
 use hoplet_domain::{
-    Invalid, Link, LinkState, NewPassword, PasswordHash, Policy, Refusal, Rule, UtmChanges,
-    Variant, named_enum,
+    Invalid, Link, LinkOptions, LinkPatch, LinkState, NewPassword, PasswordHash, Patch, Policy,
+    Refusal, Rule, UtmPatch, Variant, named_enum,
 };
 use jiff::Timestamp;
 use serde::Deserialize;
@@ -16,7 +16,7 @@ use crate::columns::{Record, simplified};
 use crate::incoming::Incoming;
 
 /// New ones go at the end, as programs may read them by position.
-const COLUMNS: [&str; 31] = [
+const COLUMNS: &[&str] = &[
     "shortUrl",
     "code",
     "url",
@@ -79,7 +79,7 @@ struct OwnFields {
     max_clicks: Option<i64>,
     used_clicks: u64,
     confirm: Option<bool>,
-    utm: Option<UtmChanges>,
+    utm: Option<UtmPatch>,
     rules: Option<Vec<Rule>>,
     variants: Option<Vec<Variant>>,
 }
@@ -103,18 +103,36 @@ pub fn write_links(
     }
     for link in links.iter().filter(|link| link.deleted_at.is_none()) {
         let fields = fields(link, policy, now);
-        csv.write_record(COLUMNS.map(|column| fields.get(column).map(cell).unwrap_or_default()))?;
+        csv.write_record(
+            COLUMNS
+                .iter()
+                .map(|column| fields.get(*column).map(cell).unwrap_or_default()),
+        )?;
     }
     csv.flush()
 }
 
 /// What is null or an empty list is left out.
 fn fields(link: &Link, policy: &Policy, now: Timestamp) -> Map<String, Value> {
-    let (options, guards, routing) = (&link.options, &link.options.guards, &link.options.routing);
-    let aliases = |any_case| {
+    let LinkOptions {
+        url,
+        title: _,
+        tags,
+        expires_at,
+        active_from,
+        fallback_url,
+        redirect_status,
+        cache_seconds,
+        forward_query,
+        tracking,
+        interstitial,
+        guards,
+        routing,
+        aliases,
+    } = &link.options;
+    let short_urls = |any_case| {
         json!(Vec::from_iter(
-            options
-                .aliases
+            aliases
                 .iter()
                 .filter(|name| name.any_case == any_case)
                 .map(|name| policy.domains.short_url(name))
@@ -123,25 +141,25 @@ fn fields(link: &Link, policy: &Policy, now: Timestamp) -> Map<String, Value> {
     let fields = [
         ("shortUrl", json!(policy.domains.short_url(&link.name))),
         ("code", json!(link.name.code)),
-        ("url", json!(options.url)),
+        ("url", json!(url)),
         ("title", json!(link.title())),
-        ("tags", json!(options.tags)),
+        ("tags", json!(tags)),
         ("createdAt", json!(link.created_at)),
-        ("expiresAt", json!(options.expires_at)),
+        ("expiresAt", json!(expires_at)),
         ("clicks", json!(link.clicks)),
         ("bots", json!(link.bots)),
         ("codeStyle", json!(link.style.as_str())),
         ("exactCase", json!(!link.name.any_case)),
-        ("aliases", aliases(true)),
-        ("exactAliases", aliases(false)),
-        ("activeFrom", json!(options.active_from)),
-        ("fallbackUrl", json!(options.fallback_url)),
-        ("redirectStatus", json!(options.redirect_status)),
-        ("cacheSeconds", json!(options.cache_seconds)),
-        ("forwardQuery", json!(options.forward_query)),
+        ("aliases", short_urls(true)),
+        ("exactAliases", short_urls(false)),
+        ("activeFrom", json!(active_from)),
+        ("fallbackUrl", json!(fallback_url)),
+        ("redirectStatus", json!(redirect_status)),
+        ("cacheSeconds", json!(cache_seconds)),
+        ("forwardQuery", json!(forward_query)),
         ("forwardPath", json!(routing.forward_path)),
-        ("tracking", json!(options.tracking.as_str())),
-        ("interstitial", json!(options.interstitial)),
+        ("tracking", json!(tracking.as_str())),
+        ("interstitial", json!(interstitial)),
         ("visibility", json!(guards.visibility())),
         ("allowedUsers", json!(guards.allowed_users)),
         ("passwordHash", json!(guards.password)),
@@ -208,25 +226,40 @@ pub(crate) fn read_own_fields(record: &Record<'_>, link: &mut Incoming) -> Resul
     link.totals = link
         .totals
         .map(|(clicks, _)| (clicks, own.bots.min(1 << 53)));
-    let changes = &mut link.changes;
-    (changes.fallback_url, changes.redirect_status) =
-        (Some(own.fallback_url), Some(own.redirect_status));
-    (changes.cache_seconds, changes.forward_query) =
-        (Some(own.cache_seconds), Some(own.forward_query));
-    (changes.tracking, changes.interstitial) = (Some(own.tracking), Some(own.interstitial));
-    (changes.guards.visibility, changes.guards.allowed_users) =
-        (Some(own.visibility), Some(own.allowed_users));
-    (changes.guards.max_clicks, changes.guards.confirm) = (Some(own.max_clicks), Some(own.confirm));
-    changes.guards.password = Some(own.password_hash.map(NewPassword::Hashed));
-    (changes.routing.rules, changes.routing.variants) = (Some(own.rules), Some(own.variants));
-    (changes.routing.utm, changes.routing.forward_path) = (Some(own.utm), Some(own.forward_path));
+    let common = std::mem::take(&mut link.patch);
+    link.patch = LinkPatch {
+        url: common.url,
+        title: common.title,
+        tags: common.tags,
+        // The import takes these three from `Incoming`, as an edit's checks would refuse some.
+        aliases: Patch::Keep,
+        expires_at: Patch::Keep,
+        active_from: Patch::Keep,
+        fallback_url: Patch::set_or_clear(own.fallback_url),
+        redirect_status: Patch::set_or_clear(own.redirect_status),
+        cache_seconds: Patch::set_or_clear(own.cache_seconds),
+        forward_query: Patch::set_or_clear(own.forward_query),
+        tracking: Patch::set_or_clear(own.tracking),
+        interstitial: Patch::set_or_clear(own.interstitial),
+        visibility: Patch::set_or_clear(own.visibility),
+        allowed_users: Patch::set_or_clear(own.allowed_users),
+        password: Patch::set_or_clear(own.password_hash.map(NewPassword::Hashed)),
+        max_clicks: Patch::set_or_clear(own.max_clicks),
+        confirm: Patch::set_or_clear(own.confirm),
+        rules: Patch::set_or_clear(own.rules),
+        variants: Patch::set_or_clear(own.variants),
+        utm: Patch::set_or_clear(own.utm),
+        forward_path: Patch::set_or_clear(own.forward_path),
+        list_edits: common.list_edits,
+    };
     Ok(())
 }
 
 fn object_of_cells(record: &Record<'_>) -> Map<String, Value> {
     let field = |(heading, cell): (&String, &String)| {
         let name = COLUMNS
-            .into_iter()
+            .iter()
+            .copied()
             .find(|name| name.eq_ignore_ascii_case(&simplified(heading)) && !cell.is_empty())?;
         let value = match cell.to_ascii_lowercase().parse::<bool>() {
             _ if LISTS.contains(&name) => json!(cells::list(cell, &[','])),

@@ -1,6 +1,6 @@
 //! A link as a file describes it.
 
-use hoplet_domain::{CodeStyle, LinkChanges};
+use hoplet_domain::{CodeStyle, LinkPatch, Patch};
 use jiff::Timestamp;
 
 use crate::address::Address;
@@ -11,7 +11,7 @@ pub struct Incoming {
     pub addresses: Vec<Address>,
     pub style: Option<CodeStyle>,
     /// Without the times, which may be in the past.
-    pub changes: LinkChanges,
+    pub patch: LinkPatch,
     pub created_at: Option<Timestamp>,
     pub expires_at: Option<Timestamp>,
     pub active_from: Option<Timestamp>,
@@ -26,10 +26,7 @@ pub struct Incoming {
 
 impl Incoming {
     pub fn make_private(&mut self) {
-        self.changes.guards.visibility = Some(Some("private".into()));
-        self.notes.push(
-            "it was protected, so only members can open it until you set a password and make it public"
-                .into(),
-        );
+        self.patch.visibility = Patch::Set("private".into());
+        self.notes.push("it was protected, so only members can open it until you set a password and make it public".into());
     }
 }

@@ -1,9 +1,8 @@
 //! From a record to a link. What only describes a link gives way, with a note, before its address is lost.
 
-use hoplet_domain::{Destination, Invalid, Refusal, Rule, fold, limits, with_scheme};
+use hoplet_domain::{Destination, Invalid, Patch, Refusal, Rule, fold, limits, with_scheme};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-
 use serde_json::{Map, Value, json};
 
 use crate::access::read_access;
@@ -83,11 +82,9 @@ impl Reader<'_> {
         if link.addresses.first().is_some_and(|own| {
             own.path.is_empty() || (layout == Layout::Dub && own.path == "_root")
         }) {
-            return Err(Unfit::Skipped(
-                "is a domain's front page, not a link; set that with 'hoplet domain edit --root-url'".into(),
-            ));
+            return Err(Unfit::Skipped("is a domain's front page, not a link; set that with 'hoplet domain edit --root-url'".into()));
         }
-        link.changes.url = Some(url.map(|url| with_scheme(url).into()));
+        link.patch.url = Patch::set_or_clear(url.map(|url| with_scheme(url).into()));
         self.fill(&mut link, record).map(|()| link).map_err(refused)
     }
 
@@ -101,15 +98,13 @@ impl Reader<'_> {
         (link.created_at, link.expires_at) =
             (created_at.map_err(unread).unwrap_or_default(), expires_at?);
         (link.active_from, link.deleted_at) = (active_from?, deleted_at?);
-        link.changes.title = Some(
-            record
-                .get(Column::Title)
-                .filter(|title| {
-                    record.mapping.layout == Layout::Hoplet || !["NULL", "\\N"].contains(title)
-                })
-                .map(|title| fitting_title(title, &mut link.notes)),
-        );
-        link.changes.tags = Some(Some(fitting_tags(record, &mut link.notes)));
+        let is_title = |text: &&str| {
+            record.mapping.layout == Layout::Hoplet || !["NULL", "\\N"].contains(text)
+        };
+        if let Some(title) = record.get(Column::Title).filter(is_title) {
+            link.patch.title = Patch::Set(fitting_title(title, &mut link.notes));
+        }
+        link.patch.tags = Patch::Set(fitting_tags(record, &mut link.notes));
         if let Some(text) = record.get(Column::Clicks) {
             link.totals = cells::count(text).map(|clicks| (clicks, 0));
             link.notes.extend(
@@ -121,8 +116,9 @@ impl Reader<'_> {
         match (record.mapping.layout, &record.object) {
             (Layout::Hoplet, _) => export::read_own_fields(record, link),
             (Layout::Sink, Some(object)) => {
-                link.changes.routing.rules = Some(Some(sink_rules(object)));
-                link.changes.interstitial = Some(object.get("unsafe").and_then(Value::as_bool));
+                link.patch.rules = Patch::Set(sink_rules(object));
+                link.patch.interstitial =
+                    Patch::set_or_clear(object.get("unsafe").and_then(Value::as_bool));
                 Ok(())
             }
             _ => Ok(()),

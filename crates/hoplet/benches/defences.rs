@@ -7,7 +7,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use hoplet_domain::{Destination, LinkChanges, LinkDraft, Tracking};
+use hoplet_domain::{Destination, LinkDraft, LinkPatch, Tracking};
 use hoplet_service::{
     Actor, Config, Location, Node, NodeConfig, RateLimits, ScreeningConfig, Service, Verdict,
     Visit, Visitor,
@@ -101,10 +101,7 @@ fn url(number: usize) -> String {
 async fn create_links(service: &Service) -> Result<Vec<String>> {
     let mut codes = Vec::new();
     while codes.len() < LINKS {
-        let options = |number| LinkChanges {
-            url: Some(Some(url(number))),
-            ..LinkChanges::default()
-        };
+        let options = |number| LinkPatch::with_url(url(number));
         let drafts = (codes.len()..).take(1_000).map(|number| {
             Ok(LinkDraft {
                 options: options(number),

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use hoplet_analytics::{ClickKey, MissingCode, Question, Range, RangeRequest, RawClick};
+use hoplet_analytics::{ClickKey, Dimension, MissingCode, Question, Range, RangeRequest, RawClick};
+use hoplet_api_types::ClickResponse;
 use hoplet_domain::{Code, Invalid, LinkId, Refusal, limits};
 use jiff::Timestamp;
 use serde_json::json;
@@ -235,5 +236,40 @@ pub(crate) fn parse_cursor(cursor: &str) -> Result<ClickKey, Invalid> {
             })
         }
         _ => Err(Invalid::new("cursor", Refusal::InvalidCursor)),
+    }
+}
+
+impl From<NamedClick> for ClickResponse {
+    fn from(named: NamedClick) -> Self {
+        let (id, click) = (named.id(), named.click);
+        let value = |dimension| click.value(dimension).map(String::from);
+        ClickResponse {
+            id,
+            time: Timestamp::from_millisecond(click.key.at).unwrap_or_default(),
+            code: named.code.map(|code| code.to_string()),
+            alias: value(Dimension::Alias),
+            bot: click.bot.map(|reason| reason.as_str()),
+            visitor: click.visitor.map(|hash| format!("v{hash:016x}")),
+            ip: click.address.map(|address| address.to_string()),
+            country: value(Dimension::Country),
+            region: value(Dimension::Region),
+            city: value(Dimension::City),
+            isp: value(Dimension::Isp),
+            network: value(Dimension::Network),
+            device: value(Dimension::Device),
+            os: value(Dimension::Os),
+            browser: value(Dimension::Browser),
+            screen: value(Dimension::Screen),
+            language: value(Dimension::Language),
+            referrer: value(Dimension::Referrer),
+            source: value(Dimension::Source),
+            variant: value(Dimension::Variant),
+            duration: click
+                .milliseconds
+                .map(|milliseconds| f64::from(milliseconds) / 1_000.0),
+            bounced: click.bounced,
+            referrer_url: click.referrer,
+            user_agent: click.user_agent,
+        }
     }
 }

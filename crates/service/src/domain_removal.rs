@@ -1,14 +1,15 @@
 //! Removing a domain, after its links have moved to another.
 
 use hoplet_domain::{
-    Domain, DomainId, Invalid, Link, Name, Refusal, Site, is_reserved, limits, random_code,
+    Domain, DomainId, DomainPatch, Invalid, Link, Name, Patch, Refusal, Site, is_reserved, limits,
+    random_code,
 };
 use hoplet_store::{Holder, Writer};
 use serde_json::json;
 
 use crate::access::Permission;
 use crate::edit::for_one_link;
-use crate::{Actor, DomainChanges, Error, Result, Service};
+use crate::{Actor, Error, Result, Service};
 
 /// A removal that has been checked, and not yet carried out.
 pub struct DomainRemoval {
@@ -70,9 +71,9 @@ impl Service {
         mut tell: impl FnMut(MovedAddress),
     ) -> Result<()> {
         let DomainRemoval { domain, target, .. } = removal;
-        let for_nobody = DomainChanges {
-            workspaces: Some(Some(Vec::new())),
-            ..DomainChanges::default()
+        let for_nobody = DomainPatch {
+            workspaces: Patch::Set(Vec::new()),
+            ..DomainPatch::default()
         };
         let domain = self
             .edit_domain(actor, domain.url.host(), for_nobody)
@@ -99,7 +100,7 @@ impl Service {
             actor,
             "domain.remove",
             removed,
-            DomainChanges::default(),
+            DomainPatch::default(),
         )
         .await?;
         Ok(())

@@ -1,8 +1,8 @@
 //! Registering domains, and which one a request means.
 
 use hoplet_domain::{
-    Domain, DomainId, Invalid, PublicUrl, Refusal, Site, SiteChanges, WorkspaceId,
-    is_public_shortener, limits,
+    Domain, DomainId, DomainPatch, Invalid, Patch, PublicUrl, Refusal, Site, is_public_shortener,
+    limits,
 };
 use hoplet_store::Writer;
 use serde_json::json;
@@ -10,15 +10,6 @@ use serde_json::json;
 use crate::access::Permission;
 use crate::accounts::new_id;
 use crate::{Actor, Error, Result, Service};
-
-/// The outer `None` keeps a value.
-#[derive(Clone, Debug, Default)]
-pub struct DomainChanges {
-    /// The inner `None` is every workspace.
-    pub workspaces: Option<Option<Vec<WorkspaceId>>>,
-    pub interstitial: Option<bool>,
-    pub site: SiteChanges,
-}
 
 impl Service {
     /// Those on which the actor's workspace can make links.
@@ -44,12 +35,12 @@ impl Service {
     }
 
     /// `typed` is a host, which gets the public URL's scheme, or a URL with a port or a base path. Unless
-    /// `changes` says otherwise, the domain is given to the actor's workspace.
+    /// `patch` says otherwise, the domain is given to the actor's workspace.
     pub async fn add_domain(
         &self,
         actor: &Actor,
         typed: &str,
-        changes: DomainChanges,
+        patch: DomainPatch,
     ) -> Result<Domain> {
         let workspace = actor.may(Permission::Administer)?;
         let url = self.parse_domain(typed.trim())?;
@@ -67,7 +58,7 @@ impl Service {
             }));
         }
         let domain = domains.new_domain(DomainId(new_id()), url, workspace, self.now());
-        self.put_domain(writer, actor, "domain.create", domain, changes)
+        self.put_domain(writer, actor, "domain.create", domain, patch)
             .await
     }
 
@@ -75,7 +66,7 @@ impl Service {
         &self,
         actor: &Actor,
         host: &str,
-        changes: DomainChanges,
+        patch: DomainPatch,
     ) -> Result<Domain> {
         actor.may(Permission::Administer)?;
         let writer = self.store.write().await?;
@@ -84,7 +75,7 @@ impl Service {
             .find(Some(host))
             .map_err(|_| Error::NotFound(Refusal::DomainNotFound))?
             .clone();
-        self.put_domain(writer, actor, "domain.edit", domain, changes)
+        self.put_domain(writer, actor, "domain.edit", domain, patch)
             .await
     }
 
@@ -99,15 +90,15 @@ impl Service {
         actor: &Actor,
         action: &str,
         mut domain: Domain,
-        changes: DomainChanges,
+        patch: DomainPatch,
     ) -> Result<Domain> {
-        if let Some(workspaces) = changes.workspaces {
+        if let Patch::Set(workspaces) = &patch.workspaces {
             Invalid::check_count(
                 "workspaces",
-                workspaces.iter().flatten().count(),
+                workspaces.len(),
                 limits::WORKSPACES_PER_DOMAIN,
             )?;
-            for id in workspaces.iter().flatten() {
+            for id in workspaces {
                 let unknown = || {
                     Invalid::new(
                         "workspaces",
@@ -118,11 +109,11 @@ impl Service {
                 };
                 self.store.workspace(*id).await?.ok_or_else(unknown)?;
             }
-            domain.workspaces = workspaces;
         }
-        domain.interstitial = changes.interstitial.unwrap_or(domain.interstitial);
+        domain.workspaces = patch.workspaces.applied_to(domain.workspaces);
+        patch.interstitial.apply(&mut domain.interstitial, Ok)?;
         let before = std::mem::take(&mut domain.site);
-        domain.site = before.clone().changed(changes.site, &self.config.schemes)?;
+        domain.site = before.clone().patched(patch.site, &self.config.schemes)?;
         self.screen_site(&domain, &before)?;
         writer.put_domain(&domain).await?;
         let workspaces = domain

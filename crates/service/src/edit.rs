@@ -1,8 +1,9 @@
 //! Changing links, one or many. Every change passes here, and gets its version, history and events.
 
+use hoplet_api_types::LinkResponse;
 use hoplet_domain::{
-    Destination, Inspection, Invalid, Link, LinkChanges, LinkOptions, Refusal, RevertChoices, fold,
-    limits,
+    Destination, Inspection, Invalid, Link, LinkOptions, LinkPatch, ListEdits, Refusal,
+    RevertChoices, fold, limits,
 };
 use hoplet_store::{Event, Purge, Writer};
 use serde_json::json;
@@ -13,10 +14,10 @@ use crate::links::refuse_deleted;
 use crate::screening::Candidate;
 use crate::stats::tag_shares;
 use crate::webhooks::Outbox;
-use crate::{Actor, Error, LinkAddress, LinkResponse, Result, Service};
+use crate::{Actor, Error, LinkAddress, Result, Service};
 
 pub enum Edit {
-    Change(Box<LinkChanges>),
+    Change(Box<LinkPatch>),
     /// The link answers 410 from now on, and can be restored until it is swept.
     Delete,
     /// On a link that is not deleted it changes nothing, so a retry is safe.
@@ -33,8 +34,8 @@ pub enum Edit {
 /// If the caller names any, the link must be at one of them.
 pub type Versions<'a> = Option<&'a [u64]>;
 
-impl From<LinkChanges> for Edit {
-    fn from(changes: LinkChanges) -> Self {
+impl From<LinkPatch> for Edit {
+    fn from(changes: LinkPatch) -> Self {
         Self::Change(Box::new(changes))
     }
 }
@@ -210,7 +211,7 @@ impl Service {
         let context = self.link_context(&policy, link.workspace, link.name.domain);
         match edit {
             Edit::Change(changes) => {
-                link.options = link.options.changed(LinkChanges::clone(changes), context)?
+                link.options = link.options.patched(LinkPatch::clone(changes), context)?
             }
             Edit::Delete => link.deleted_at = Some(context.now),
             Edit::Restore => link.deleted_at = None,
@@ -238,12 +239,13 @@ impl Service {
                     .into_iter()
                     .chain(to.as_deref().map(fold))
                     .collect();
-                let changes = LinkChanges {
+                let changes = ListEdits {
                     remove_tags,
                     add_tags: to.iter().cloned().collect(),
-                    ..LinkChanges::default()
-                };
-                link.options = link.options.changed(changes, context)?;
+                    ..ListEdits::default()
+                }
+                .into();
+                link.options = link.options.patched(changes, context)?;
             }
             Edit::Retag { .. } => {}
         }

@@ -1,73 +1,11 @@
 //! Where a described visitor would go, and why. It takes the redirect's own decisions, and counts nothing.
 
-use std::net::IpAddr;
-
 use hoplet_analytics::{Describer, Visitor};
+use hoplet_api_types::{DescribedVisit, Explanation, Outcome};
 use hoplet_domain::{Choice, Decision, Invalid, Route, Traits, Way, limits};
-use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use crate::access::Permission;
 use crate::{Actor, LinkAddress, Result, Service};
-
-/// Every field is optional. Those from `device` to `city` replace what would be worked out.
-#[derive(Default, Deserialize, ToSchema)]
-#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
-pub struct DescribedVisit {
-    user_agent: Option<String>,
-    #[schema(value_type = Option<String>)]
-    ip: Option<IpAddr>,
-    /// A language code, or a whole `Accept-Language`.
-    language: Option<String>,
-    /// A URL or a host.
-    referrer: Option<String>,
-    /// Such as `src=tv&qr`.
-    query: Option<String>,
-    /// The default is now.
-    #[schema(value_type = Option<String>, format = DateTime)]
-    time: Option<Timestamp>,
-    device: Option<String>,
-    os: Option<String>,
-    browser: Option<String>,
-    country: Option<String>,
-    region: Option<String>,
-    city: Option<String>,
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Explanation {
-    pub outcome: Outcome,
-    /// Null if the visitor goes nowhere.
-    pub url: Option<String>,
-    /// For people.
-    pub reason: String,
-    /// The index of the rule that matched, from 0.
-    rule: Option<usize>,
-    /// The name of the variant.
-    variant: Option<String>,
-    /// For each rule up to that one, the conditions that the visitor does not meet.
-    pub unmet: Vec<Vec<&'static str>>,
-    /// Whether a guard or an interstitial comes first.
-    has_gate: bool,
-    /// What the rules were given.
-    visitor: Traits,
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Outcome {
-    Rule,
-    Variant,
-    Default,
-    Fallback,
-    Scheduled,
-    Expired,
-    UsedUp,
-    Blocked,
-    Deleted,
-}
 
 impl Service {
     pub async fn explain(
@@ -96,7 +34,7 @@ impl Service {
             .trim_start_matches('?')
             .replace('#', "%23");
         Invalid::check_text("query", &query, limits::VISITOR_QUERY_BYTES, &[])?;
-        let visitor = visit.traits(describer);
+        let visitor = traits_of(visit, describer);
 
         let choice = routing.choose(route.link, &visitor, user_agent.as_bytes(), &query, now);
         let (rule, variant) = (
@@ -176,36 +114,34 @@ impl Service {
     }
 }
 
-impl DescribedVisit {
-    fn traits(self, describer: &Describer) -> Traits {
-        let referrer = self.referrer.map(|typed| {
-            if typed.contains("://") {
-                typed
-            } else {
-                format!("https://{typed}")
-            }
-        });
-        let [user_agent, languages, referrer] = [&self.user_agent, &self.language, &referrer]
-            .map(|text| text.as_deref().unwrap_or_default().as_bytes());
-        let address = self.ip.map(|ip| ip.to_canonical());
-        let found = describer.describe(
-            &Visitor {
-                address,
-                user_agent,
-                languages,
-                referrer,
-                ..Visitor::default()
-            },
-            (true, true),
-        );
-        Traits {
-            device: self.device.or(found.device),
-            os: self.os.or(found.os),
-            browser: self.browser.or(found.browser),
-            country: self.country.or(found.country),
-            region: self.region.or(found.region),
-            city: self.city.or(found.city),
-            ..found
+fn traits_of(visit: DescribedVisit, describer: &Describer) -> Traits {
+    let referrer = visit.referrer.map(|typed| {
+        if typed.contains("://") {
+            typed
+        } else {
+            format!("https://{typed}")
         }
+    });
+    let [user_agent, languages, referrer] = [&visit.user_agent, &visit.language, &referrer]
+        .map(|text| text.as_deref().unwrap_or_default().as_bytes());
+    let address = visit.ip.map(|ip| ip.to_canonical());
+    let found = describer.describe(
+        &Visitor {
+            address,
+            user_agent,
+            languages,
+            referrer,
+            ..Visitor::default()
+        },
+        (true, true),
+    );
+    Traits {
+        device: visit.device.or(found.device),
+        os: visit.os.or(found.os),
+        browser: visit.browser.or(found.browser),
+        country: visit.country.or(found.country),
+        region: visit.region.or(found.region),
+        city: visit.city.or(found.city),
+        ..found
     }
 }

@@ -47,10 +47,9 @@ mod service;
 mod stats;
 mod tags;
 mod upkeep;
-mod views;
+
 mod webhooks;
 
-pub use self::redis::RedisAddress;
 pub use access::Actor;
 pub use accounts::{
     Account, AllowedPeople, Identity, InvitationOffer, KeyDraft, NewKey, OidcAttempt, OidcConfig,
@@ -65,10 +64,8 @@ pub use counted_lists::Search;
 pub use create::{Answer, CodeSource, Created, Retry};
 pub use doctor::Finding;
 pub use domain_removal::{DomainRemoval, MovedAddress};
-pub use domains::DomainChanges;
 pub use edit::{Edit, Versions};
 pub use error::{Error, Result};
-pub use explain::{DescribedVisit, Explanation, Outcome};
 pub use export::Export;
 pub use forms::FormClaim;
 pub use health::{BackEnd, Check, Health};
@@ -83,9 +80,7 @@ pub use hoplet_store::{
     ApiKey, Block, BlockKind, Delivery, Event, Invitation, LinkOrder, LinkTotals, NamedDestination,
     Narrowing, ReportReason, ReportStatus, Share, Tag, TagSet, Webhook,
 };
-pub use import::{
-    Fate, ImportMode, ImportProgress, ImportRequest, ImportSummary, JsonReport, RowReport, Upload,
-};
+pub use import::{ImportMode, ImportProgress, ImportRequest, JsonReport, Upload};
 pub use inspect::InspectionConfig;
 pub use links::LinkAddress;
 pub use listing::{ListRequest, Page};
@@ -101,5 +96,6 @@ pub use screening::{SafeBrowsingConfig, ScreeningConfig};
 pub use service::{Config, Service};
 pub use stats::{ListedShare, Overview, Report, Selection, TopLink};
 pub use upkeep::{Archiver, Job, PurgeConfig, surrogate_key};
-pub use views::{ClickResponse, LinkResponse};
 pub use webhooks::WebhookChanges;
+
+pub use self::redis::RedisAddress;

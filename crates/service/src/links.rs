@@ -1,8 +1,8 @@
 //! Finding one link.
 
 use hoplet_domain::{
-    Code, DomainId, Link, LinkChanges, LinkContext, LinkId, Name, NewPassword, Policy, WorkspaceId,
-    best_match,
+    Code, DomainId, Link, LinkContext, LinkId, LinkPatch, Name, NewPassword, Patch, Policy,
+    WorkspaceId, best_match,
 };
 use hoplet_store::Holder;
 
@@ -108,10 +108,10 @@ impl Service {
         }
     }
 
-    pub(crate) async fn hash_link_password(&self, changes: &mut LinkChanges) -> Result<()> {
-        if let Some(Some(NewPassword::Typed(password))) = &changes.guards.password {
+    pub(crate) async fn hash_link_password(&self, changes: &mut LinkPatch) -> Result<()> {
+        if let Patch::Set(NewPassword::Typed(password)) = &changes.password {
             let hash = self.hash_password(password.clone(), 1).await?;
-            changes.guards.password = Some(Some(NewPassword::Hashed(hash)));
+            changes.password = Patch::Set(NewPassword::Hashed(hash));
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use hoplet_db::{Error, Result};
 use hoplet_domain::limits;
 use jiff::Timestamp;
-use sea_query::{Expr, ExprTrait, Order, Query, Value};
+use sea_query::{Expr, ExprTrait, Order, Query};
 
 use crate::Writer;
 
@@ -60,7 +60,7 @@ impl Writer {
         records: &HashMap<[u8; 32], IdempotencyRecord>,
         expires_at: Timestamp,
     ) -> Result<()> {
-        let mut rows: Vec<[(_, Value); 6]> = Vec::new();
+        let mut rows = Vec::new();
         for (id, record) in records {
             for (part, body) in (0i64..).zip(record.body.chunks(limits::BYTES_PER_STATEMENT)) {
                 rows.push([

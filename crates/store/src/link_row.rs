@@ -13,6 +13,8 @@ pub(crate) const LINK: &str = "link";
 pub(crate) const ALIAS: &str = "alias";
 pub(crate) const TOMBSTONE: &str = "tombstone";
 
+type ColumnValues = Vec<(&'static str, Value)>;
+
 /// What holds a name.
 #[derive(Clone, Debug)]
 pub struct Holder {
@@ -214,38 +216,25 @@ fn read_name(row: &Row) -> Result<Name> {
     })
 }
 
-/// A whole new row. `words` are the link's search words.
-pub(crate) fn new_row(link: &Link, words: &[String]) -> [(&'static str, Value); 35] {
-    let counts = [
-        ("clicks", link.clicks),
-        ("bots", link.bots),
-        ("uses", link.uses),
-    ];
-    let counts = counts.map(|(column, count)| (column, (count as i64).into()));
-    let mut columns = identity(link, &link.name, LINK, link.style)
-        .into_iter()
-        .chain(content(link, words))
-        .chain(counts);
-    std::array::from_fn(|_| {
-        columns
-            .next()
-            .expect("eleven, twenty-one and three columns")
-    })
+/// `words` are the link's search words.
+pub(crate) fn new_row(link: &Link, words: &[String]) -> ColumnValues {
+    let mut row = identity(link, &link.name, LINK, link.style);
+    row.extend(content(link, words));
+    row.push(("clicks", (link.clicks as i64).into()));
+    row.push(("bots", (link.bots as i64).into()));
+    row.push(("uses", (link.uses as i64).into()));
+    row
 }
 
-pub(crate) fn alias_row(link: &Link, alias: &Name) -> [(&'static str, Value); 13] {
-    let target = [
-        ("target_domain_id", link.name.domain.0.into()),
-        ("target_code", link.name.code.as_str().into()),
-    ];
-    let mut columns = identity(link, alias, ALIAS, CodeStyle::Custom)
-        .into_iter()
-        .chain(target);
-    std::array::from_fn(|_| columns.next().expect("eleven and two columns"))
+pub(crate) fn alias_row(link: &Link, alias: &Name) -> ColumnValues {
+    let mut row = identity(link, alias, ALIAS, CodeStyle::Custom);
+    row.push(("target_domain_id", link.name.domain.0.into()));
+    row.push(("target_code", link.name.code.as_str().into()));
+    row
 }
 
-fn identity(link: &Link, name: &Name, kind: &str, style: CodeStyle) -> [(&'static str, Value); 11] {
-    [
+fn identity(link: &Link, name: &Name, kind: &str, style: CodeStyle) -> ColumnValues {
+    vec![
         ("folded_code", name.key().folded.as_str().into()),
         ("domain_id", name.domain.0.into()),
         ("code", name.code.as_str().into()),
@@ -261,44 +250,51 @@ fn identity(link: &Link, name: &Name, kind: &str, style: CodeStyle) -> [(&'stati
 }
 
 /// The columns that an edit rewrites and the sweep empties.
-pub(crate) fn content(link: &Link, words: &[String]) -> [(&'static str, Value); 21] {
-    let options = &link.options;
+pub(crate) fn content(link: &Link, words: &[String]) -> ColumnValues {
+    let LinkOptions {
+        url,
+        title,
+        tags,
+        expires_at,
+        active_from,
+        fallback_url,
+        redirect_status,
+        cache_seconds,
+        forward_query,
+        tracking,
+        interstitial,
+        guards,
+        routing,
+        aliases,
+    } = &link.options;
     // An expired link with a fallback still takes visitors somewhere, so it stays. One that was deleted
     // as well gets its full time to be restored, and so does one that was imported or edited after its expiry.
-    let idle_since = options
-        .expires_at
-        .filter(|_| options.fallback_url.is_none() && link.deleted_at.is_none());
-    let tag_words: Vec<_> = options
+    let idle_since = expires_at.filter(|_| fallback_url.is_none() && link.deleted_at.is_none());
+    let tag_words: Vec<_> = link
+        .options
         .folded_tags()
         .iter()
         .map(|tag| tag_word(tag))
         .collect();
-    [
-        ("url", options.url.as_str().into()),
-        ("title", options.title.clone().into()),
-        ("tags", sparse_json(&options.tags)),
-        ("expires_at", time(options.expires_at)),
-        ("active_from", time(options.active_from)),
+    vec![
+        ("url", url.as_str().into()),
+        ("title", title.clone().into()),
+        ("tags", sparse_json(tags)),
+        ("expires_at", time(*expires_at)),
+        ("active_from", time(*active_from)),
         (
             "fallback_url",
-            options
-                .fallback_url
-                .as_ref()
-                .map(Destination::to_string)
-                .into(),
+            fallback_url.as_ref().map(Destination::to_string).into(),
         ),
-        (
-            "redirect_status",
-            i64::from(options.redirect_status.get()).into(),
-        ),
-        ("cache_seconds", options.cache_seconds.map(i64::from).into()),
-        ("forward_query", flag(options.forward_query)),
-        ("tracking", options.tracking.as_str().into()),
+        ("redirect_status", i64::from(redirect_status.get()).into()),
+        ("cache_seconds", cache_seconds.map(i64::from).into()),
+        ("forward_query", flag(*forward_query)),
+        ("tracking", tracking.as_str().into()),
         ("author", link.author.0.into()),
-        ("interstitial", flag(options.interstitial)),
-        ("guards", sparse_json(&options.guards)),
-        ("routing", sparse_json(&options.routing)),
-        ("aliases", sparse_json(&options.aliases)),
+        ("interstitial", flag(*interstitial)),
+        ("guards", sparse_json(guards)),
+        ("routing", sparse_json(routing)),
+        ("aliases", sparse_json(aliases)),
         ("inspection", sparse_json(&link.inspection)),
         ("version", (link.version as i64).into()),
         ("deleted_at", time(link.deleted_at)),

@@ -44,21 +44,16 @@ impl Writer {
 
     async fn leave_tombstone(&mut self, link: &Link, now: Timestamp) -> Result<()> {
         self.delete_terms(link).await?;
-        let emptied = link_row::content(link, &[]);
         let kept = Routing {
             forward_path: link.options.routing.forward_path,
             ..Routing::default()
         };
-        let emptied = emptied.map(|(column, _)| {
-            (
-                column,
-                if column == "routing" {
-                    sparse_json(&kept).into()
-                } else {
-                    Expr::null()
-                },
-            )
-        });
+        let emptied = link_row::content(link, &[])
+            .into_iter()
+            .map(|(column, _)| match column {
+                "routing" => (column, sparse_json(&kept).into()),
+                _ => (column, Expr::null()),
+            });
         let mut update = Query::update();
         update
             .table("links")

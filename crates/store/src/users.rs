@@ -118,8 +118,8 @@ impl Writer {
     }
 }
 
-pub(crate) fn user_row(user: &User) -> [(&'static str, Value); 9] {
-    [
+pub(crate) fn user_row(user: &User) -> Vec<(&'static str, Value)> {
+    vec![
         ("id", user.id.0.into()),
         ("email", user.email.as_ref().map(Email::to_string).into()),
         ("home_workspace_id", user.home.0.into()),

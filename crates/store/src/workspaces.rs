@@ -1,9 +1,9 @@
 //! Workspaces and their members.
 
-use hoplet_db::{Result, Row};
+use hoplet_db::{NewRow, Result, Row};
 use hoplet_domain::{Role, User, UserId, Workspace, WorkspaceId};
 use jiff::Timestamp;
-use sea_query::{Expr, ExprTrait, OnConflict, Order, SelectStatement, Value};
+use sea_query::{Expr, ExprTrait, OnConflict, Order, SelectStatement};
 
 use crate::columns::{Columns, flag, is, time};
 use crate::statements::select;
@@ -100,7 +100,7 @@ impl Writer {
     }
 }
 
-pub(crate) fn workspace_row(workspace: &Workspace) -> [(&'static str, Value); 4] {
+pub(crate) fn workspace_row(workspace: &Workspace) -> impl NewRow + use<> {
     [
         ("id", workspace.id.0.into()),
         ("name", workspace.name.as_str().into()),
@@ -114,7 +114,7 @@ pub(crate) fn member_row(
     user: UserId,
     role: Role,
     now: Timestamp,
-) -> [(&'static str, Value); 4] {
+) -> impl NewRow + use<> {
     [
         ("workspace_id", workspace.0.into()),
         ("user_id", user.0.into()),

@@ -4,43 +4,27 @@ use axum::Json;
 use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
+use hoplet_api_types::ProblemResponse;
 use hoplet_domain::{Invalid, Refusal, limits};
 use hoplet_service::{Allowance, Error, Unanswerable};
-use serde::{Serialize, Serializer};
-use utoipa::ToSchema;
 
 pub const PROBLEM_JSON: &str = "application/problem+json";
 
-/// An error, as RFC 9457 describes it.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+/// An error on its way to the client.
+#[derive(Clone, Debug)]
 pub struct Problem {
-    /// Always `about:blank`; `code` tells problems apart.
-    r#type: &'static str,
-    title: &'static str,
     pub status: u16,
-    /// For programs. A code never changes its meaning.
-    #[schema(example = "invalid_value")]
     pub code: &'static str,
-    /// For programs: the exact cause. A reason never changes its meaning, and new ones may be added.
-    #[serde(rename = "reason", serialize_with = "serialize_reason")]
-    #[schema(value_type = String, example = "url_without_scheme")]
     pub refusal: Box<Refusal>,
-    /// For people: the field and the cause.
-    #[schema(example = "url: has no scheme; start it with https://")]
     pub detail: String,
     /// The field or parameter at fault, if it is a single one.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub field: Option<String>,
-    #[serde(skip)]
     allowance: Option<Box<Allowance>>,
 }
 
 impl Problem {
     pub fn new(status: StatusCode, code: &'static str, refusal: Refusal) -> Self {
-        let title = status.canonical_reason().unwrap_or_default();
         Self {
-            r#type: "about:blank",
-            title,
             status: status.as_u16(),
             code,
             detail: refusal.to_string(),
@@ -146,8 +130,18 @@ fn status_and_code(error: &Error) -> (StatusCode, &'static str) {
     }
 }
 
-fn serialize_reason<S: Serializer>(refusal: &Refusal, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(refusal.reason())
+impl From<Problem> for ProblemResponse {
+    fn from(problem: Problem) -> Self {
+        Self {
+            r#type: "about:blank",
+            title: problem.status_code().canonical_reason().unwrap_or_default(),
+            status: problem.status,
+            code: problem.code,
+            reason: problem.refusal.reason(),
+            detail: problem.detail,
+            field: problem.field,
+        }
+    }
 }
 
 impl IntoResponse for Problem {
@@ -156,7 +150,7 @@ impl IntoResponse for Problem {
             self.status_code(),
             [(CONTENT_TYPE, PROBLEM_JSON)],
             self.headers(),
-            Json(self),
+            Json(ProblemResponse::from(self)),
         )
             .into_response()
     }

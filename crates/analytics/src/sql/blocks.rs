@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use hoplet_db::{Connection, Dialect, Pages, Result, Row};
+use hoplet_db::{Connection, Dialect, NewRow, Pages, Result, Row};
 use hoplet_domain::{DomainId, LinkId, WorkspaceId, limits};
 use jiff::Timestamp;
 use jiff::tz::Offset;
-use sea_query::{Expr, ExprTrait, Query, SelectStatement, Value};
+use sea_query::{Expr, ExprTrait, Query, SelectStatement};
 
 use crate::click::{Click, OwnedClick, QUARTER_MILLISECONDS, QUARTERS_PER_DAY};
 use crate::{Owner, codec};
@@ -67,7 +67,7 @@ pub(super) fn new_row(
     clicks: &[&OwnedClick],
     number: i64,
     is_summarised: bool,
-) -> [(&'static str, Value); 10] {
+) -> impl NewRow + use<> {
     let ((owner, first), (_, last)) = (clicks[0], clicks[clicks.len() - 1]);
     [
         ("link_id", owner.link.0.into()),

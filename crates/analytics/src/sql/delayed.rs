@@ -7,9 +7,9 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
-use hoplet_db::{Connection, Result, Row};
+use hoplet_db::{Connection, NewRow, Result, Row};
 use hoplet_domain::{LinkId, WebhookId, WorkspaceId, limits};
-use sea_query::{Expr, ExprTrait, OnConflict, Order, Query, SelectStatement, Value};
+use sea_query::{Expr, ExprTrait, OnConflict, Order, Query, SelectStatement};
 
 use super::ClickStore;
 use crate::click::{Batch, BatchId, OwnedClick};
@@ -281,7 +281,7 @@ fn new_row(
     webhook: WebhookId,
     stage: Stage,
     batch: &Batch,
-) -> [(&'static str, Value); 7] {
+) -> impl NewRow + use<> {
     let times = || batch.clicks.iter().map(|(_, click)| click.at);
     [
         ("id", id.into()),

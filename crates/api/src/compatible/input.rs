@@ -4,7 +4,7 @@ use axum::extract::multipart::MultipartError;
 use axum::extract::{FromRequest, Multipart, Request};
 use axum::http::header::CONTENT_TYPE;
 use axum::http::request::Parts;
-use hoplet_domain::{Invalid, Refusal, limits};
+use hoplet_domain::{Invalid, Patch, Refusal, limits};
 use hoplet_web::{AppState, Body, Problem};
 use jiff::Timestamp;
 use jiff::civil::DateTime;
@@ -64,15 +64,15 @@ impl Input {
     }
 
     /// For an edit, where an absent field keeps its value.
-    pub(super) fn change<T>(
+    pub(super) fn patch<T>(
         &self,
         name: &str,
         get: fn(&Self, &str) -> Result<Option<T>, Invalid>,
-    ) -> Result<Option<Option<T>>, Invalid> {
-        self.0
-            .contains_key(name)
-            .then(|| get(self, name))
-            .transpose()
+    ) -> Result<Patch<T>, Invalid> {
+        if !self.0.contains_key(name) {
+            return Ok(Patch::Keep);
+        }
+        get(self, name).map(Patch::set_or_clear)
     }
 
     pub(super) fn text(&self, name: &str) -> Result<Option<String>, Invalid> {

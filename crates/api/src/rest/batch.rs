@@ -3,47 +3,14 @@
 use axum::Json;
 use axum::extract::{FromRequestParts, State};
 use axum::http::request::Parts;
-use hoplet_domain::{Invalid, LinkChanges, Refusal, limits};
-use hoplet_service::{Actor, Edit, LinkResponse};
+use hoplet_api_types::{
+    BatchEditRequest, BatchResponse, BatchResult, DomainQuery, LinkResponse, LinksRequest,
+};
+use hoplet_domain::{Invalid, LinkPatch, Refusal, limits};
+use hoplet_service::{Actor, Edit, Error};
 use hoplet_web::{AppState, Body, Caller, Problem};
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
-use super::link_request::EditLinkRequest;
-use super::parameters::{DomainQuery, Query};
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct BatchEditRequest {
-    /// Codes on `domain`, or short URLs.
-    #[schema(min_items = 1, max_items = 1000)]
-    links: Vec<String>,
-    changes: EditLinkRequest,
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct LinksRequest {
-    /// Codes on `domain`, or short URLs.
-    #[schema(min_items = 1, max_items = 1000)]
-    links: Vec<String>,
-}
-
-#[derive(Serialize, ToSchema)]
-pub(super) struct BatchResponse {
-    /// One for each link, in the same order.
-    pub results: Vec<BatchResult>,
-}
-
-/// What this link alone would have answered: a `link` or an `error`.
-#[derive(Serialize, ToSchema)]
-pub(super) struct BatchResult {
-    pub status: u16,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub link: Option<LinkResponse>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub error: Option<Problem>,
-}
+use super::parameters::Query;
 
 /// Ignoring `If-Match` would leave its sender thinking that they were protected.
 pub(super) struct Unconditional;
@@ -78,7 +45,7 @@ pub(super) async fn edit_links(
         &actor,
         links,
         query,
-        LinkChanges::from(changes).into(),
+        LinkPatch::from(changes).into(),
     )
     .await
 }
@@ -143,7 +110,7 @@ async fn apply(
             link: Some(LinkResponse::new(link, &service.policy(), service.now())),
             error: None,
         },
-        Err(error) => BatchResult::from(Problem::from(error)),
+        Err(error) => failed_result(error),
     };
     Ok(Json(BatchResponse {
         results: service
@@ -155,12 +122,11 @@ async fn apply(
     }))
 }
 
-impl From<Problem> for BatchResult {
-    fn from(problem: Problem) -> Self {
-        Self {
-            status: problem.status,
-            link: None,
-            error: Some(problem),
-        }
+pub(super) fn failed_result(error: Error) -> BatchResult {
+    let problem = Problem::from(error);
+    BatchResult {
+        status: problem.status,
+        link: None,
+        error: Some(problem.into()),
     }
 }

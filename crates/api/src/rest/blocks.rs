@@ -3,46 +3,12 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
+use hoplet_api_types::{BlockListResponse, BlockRequest, BlockResponse, PageQuery};
 use hoplet_domain::BlockId;
 use hoplet_service::{Block, Paged};
 use hoplet_web::{AppState, Caller, Problem, Sent};
-use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
-use super::parameters::{IdPath, PageQuery, Query};
-
-#[derive(Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub(super) struct BlockRequest {
-    #[schema(pattern = "^(link|domain|user|network)$")]
-    kind: String,
-    /// A short URL or code, a destination's domain, a user's e-mail address, or an IP address or CIDR block.
-    target: String,
-    /// For other administrators.
-    reason: Option<String>,
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-#[schema(as = Block)]
-pub struct BlockResponse {
-    id: String,
-    kind: &'static str,
-    target: String,
-    reason: Option<String>,
-    #[schema(value_type = String, format = DateTime)]
-    created_at: Timestamp,
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-#[schema(as = BlockList)]
-pub struct BlockListResponse {
-    /// The newest first.
-    blocks: Vec<BlockResponse>,
-    next_cursor: Option<String>,
-}
+use super::parameters::{IdPath, Query};
 
 /// List blocks
 #[utoipa::path(get, path = "/api/admin/blocks", tag = "Administration", params(PageQuery), responses(
@@ -53,9 +19,9 @@ pub(super) async fn list_blocks(
     Caller(actor): Caller,
     page: Query<PageQuery>,
 ) -> Result<Json<BlockListResponse>, Problem> {
-    Ok(Json(
-        state.service().blocks(&actor, &page.into()).await?.into(),
-    ))
+    Ok(Json(block_list_response(
+        state.service().blocks(&actor, &page.into()).await?,
+    )))
 }
 
 /// Block a link, a destination's domain, a user or a network
@@ -79,7 +45,7 @@ pub(super) async fn create_block(
             request.reason.as_deref(),
         )
         .await?;
-    Ok((StatusCode::CREATED, Json(block.into())))
+    Ok((StatusCode::CREATED, Json(block_response(block))))
 }
 
 /// Lift a block
@@ -96,36 +62,32 @@ pub(super) async fn delete_block(
     Ok(StatusCode::NO_CONTENT)
 }
 
-impl From<Block> for BlockResponse {
-    fn from(
-        Block {
-            id,
-            kind,
-            label,
-            reason,
-            created_at,
-            ..
-        }: Block,
-    ) -> Self {
-        Self {
-            id: id.0.to_string(),
-            kind: kind.as_str(),
-            target: label,
-            reason,
-            created_at,
-        }
+pub fn block_response(
+    Block {
+        id,
+        kind,
+        label,
+        reason,
+        created_at,
+        ..
+    }: Block,
+) -> BlockResponse {
+    BlockResponse {
+        id: id.0.to_string(),
+        kind: kind.as_str(),
+        target: label,
+        reason,
+        created_at,
     }
 }
 
-impl From<Paged<Block>> for BlockListResponse {
-    fn from(page: Paged<Block>) -> Self {
-        let Paged {
-            entries,
-            next_cursor,
-        } = page.map(Into::into);
-        Self {
-            blocks: entries,
-            next_cursor,
-        }
+pub fn block_list_response(page: Paged<Block>) -> BlockListResponse {
+    let Paged {
+        entries,
+        next_cursor,
+    } = page.map(block_response);
+    BlockListResponse {
+        blocks: entries,
+        next_cursor,
     }
 }

@@ -1,58 +1,16 @@
 //! Single clicks: in pages, as a download, and erased.
 
 use axum::Json;
-
 use axum::extract::State;
 use axum::http::StatusCode;
-
 use axum::response::{IntoResponse, Response};
-
+use hoplet_api_types::{ClickFormat, ClickListResponse, ClicksQuery, DomainQuery};
 use hoplet_domain::{Invalid, Refusal};
-use hoplet_service::{ClickResponse, ExportFormat, RangeRequest};
+use hoplet_service::{ExportFormat, RangeRequest};
 use hoplet_web::{AppState, Caller, Problem, Reader, download_clicks};
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
 
-use super::parameters::{CodePath, DomainQuery, Query};
+use super::parameters::{CodePath, Query};
 use super::selection::{Selected, SelectionQuery};
-
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub(super) struct ClicksQuery {
-    /// The first day, as in the statistics.
-    #[param(format = Date)]
-    from: Option<String>,
-    #[param(format = Date)]
-    to: Option<String>,
-    #[param(default = "UTC")]
-    tz: Option<String>,
-    /// `json` gives a page. `csv` and `jsonl` stream all the clicks.
-    #[param(inline)]
-    format: Option<Format>,
-    /// The size of a page.
-    #[param(minimum = 1, maximum = 1000, default = 100)]
-    limit: Option<i64>,
-    /// Start after this `nextCursor`, or after the click with this `id`.
-    cursor: Option<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize, ToSchema)]
-#[serde(rename_all = "lowercase")]
-enum Format {
-    Json,
-    Csv,
-    Jsonl,
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-#[schema(as = ClickList)]
-struct ClickListResponse {
-    /// The oldest first, bots included.
-    clicks: Vec<ClickResponse>,
-    next_cursor: Option<String>,
-}
 
 /// List or download a link's clicks
 #[utoipa::path(get, path = "/api/links/{code}/clicks", tag = "Clicks", params(CodePath, ClicksQuery, SelectionQuery), responses(
@@ -98,8 +56,8 @@ pub(super) async fn list_clicks(
         .service()
         .read_clicks(&caller.actor, &selection, &range, cursor.as_deref())
         .await?;
-    match (format.unwrap_or(Format::Json), limit) {
-        (Format::Json, _) => {
+    match (format.unwrap_or(ClickFormat::Json), limit) {
+        (ClickFormat::Json, _) => {
             let (clicks, next_cursor) = state.service().click_page(reader, limit).await?;
             Ok(Json(ClickListResponse {
                 clicks: clicks.into_iter().map(Into::into).collect(),
@@ -108,8 +66,10 @@ pub(super) async fn list_clicks(
             .into_response())
         }
         (_, Some(_)) => Err(Invalid::new("limit", Refusal::LimitOnDownload).into()),
-        (Format::Csv, None) => Ok(download_clicks(state, caller, reader, ExportFormat::Csv).await?),
-        (Format::Jsonl, None) => {
+        (ClickFormat::Csv, None) => {
+            Ok(download_clicks(state, caller, reader, ExportFormat::Csv).await?)
+        }
+        (ClickFormat::Jsonl, None) => {
             Ok(download_clicks(state, caller, reader, ExportFormat::JsonLines).await?)
         }
     }

@@ -1,31 +1,21 @@
 //! Creating links, one at a time or in a batch.
 
-use std::fmt;
-
 use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
+use hoplet_api_types::{
+    BatchRequest, BatchResponse, BatchResult, CreateLinkRequest, DomainQuery, LinkResponse,
+};
 use hoplet_domain::{Invalid, LinkDraft, Refusal, limits};
-use hoplet_service::{Actor, Answer, Created, LinkResponse, Retry};
+use hoplet_service::{Actor, Answer, Created, Retry};
 use hoplet_web::{AppState, Body, Caller, PROBLEM_JSON, Problem, read_object};
-use serde::de::{Error, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::Serialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
-use utoipa::ToSchema;
 
-use super::batch::{BatchResponse, BatchResult};
-use super::link_request::CreateLinkRequest;
-use super::parameters::{DomainQuery, Query};
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct BatchRequest<'a> {
-    #[serde(borrow, deserialize_with = "up_to_the_limit")]
-    #[schema(value_type = Vec<CreateLinkRequest>, min_items = 1, max_items = 1000)]
-    links: Vec<&'a RawValue>,
-}
+use super::batch::failed_result;
+use super::parameters::Query;
 
 /// Create a link
 ///
@@ -142,7 +132,7 @@ async fn create(
                     error: None,
                 }
             }
-            Err(error) => BatchResult::from(Problem::from(error)),
+            Err(error) => failed_result(error),
         };
         render(outcomes.iter().cloned().map(result).collect())
     };
@@ -203,33 +193,4 @@ fn read_draft(text: &RawValue, query: &DomainQuery) -> Result<LinkDraft, Invalid
 
 fn to_json(value: &impl Serialize) -> Vec<u8> {
     serde_json::to_vec(value).unwrap_or_default()
-}
-
-/// Stops at the first link too many, rather than collecting millions of them first.
-fn up_to_the_limit<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<&'de RawValue>, D::Error> {
-    struct Links;
-
-    impl<'de> Visitor<'de> for Links {
-        type Value = Vec<&'de RawValue>;
-
-        fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-            formatter.write_str("an array of links")
-        }
-
-        fn visit_seq<A: SeqAccess<'de>>(self, mut array: A) -> Result<Self::Value, A::Error> {
-            let links = std::iter::from_fn(|| array.next_element().transpose());
-            let links: Vec<_> = links
-                .take(limits::BATCH_LINKS + 1)
-                .collect::<Result<_, _>>()?;
-            if links.len() > limits::BATCH_LINKS {
-                return Err(A::Error::custom(format!(
-                    "holds more than the limit of {}",
-                    limits::BATCH_LINKS
-                )));
-            }
-            Ok(links)
-        }
-    }
-
-    input.deserialize_seq(Links)
 }

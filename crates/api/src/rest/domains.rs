@@ -1,50 +1,11 @@
 //! Domains.
 
 use axum::Json;
-use axum::extract::Path;
-use axum::extract::State;
 use axum::extract::rejection::PathRejection;
+use axum::extract::{Path, State};
 use axum::http::StatusCode;
-use hoplet_domain::{Domain, DomainId};
+use hoplet_api_types::{AddDomainRequest, DomainListResponse, DomainResponse, EditDomainRequest};
 use hoplet_web::{AppState, Caller, Problem, Sent};
-use jiff::Timestamp;
-use serde::Serialize;
-use serde_json::Value;
-use utoipa::ToSchema;
-
-use super::domain_request::{AddDomainRequest, EditDomainRequest};
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-#[schema(as = Domain)]
-pub struct DomainResponse {
-    /// In ASCII.
-    domain: String,
-    /// The start of its short URLs.
-    url: String,
-    default: bool,
-    /// Every link on it shows its destination first.
-    interstitial: bool,
-    /// Null is all. Outside the administration it names only the caller's.
-    workspaces: Option<Vec<String>>,
-    root_url: Option<String>,
-    not_found_url: Option<String>,
-    old_service_url: Option<String>,
-    robots_txt: Option<String>,
-    #[schema(value_type = Option<Object>)]
-    apple_app_site_association: Option<Value>,
-    #[schema(value_type = Option<Vec<Object>>)]
-    asset_links: Option<Value>,
-    #[schema(value_type = String, format = DateTime)]
-    created_at: Timestamp,
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-#[schema(as = DomainList)]
-pub struct DomainListResponse {
-    domains: Vec<DomainResponse>,
-}
 
 /// List the domains on which the workspace can make links
 #[utoipa::path(get, path = "/api/domains", tag = "Workspace", responses(
@@ -107,33 +68,4 @@ pub(super) async fn edit_domain(
             .await?
             .into(),
     ))
-}
-
-impl From<Domain> for DomainResponse {
-    fn from(domain: Domain) -> Self {
-        Self {
-            domain: domain.url.host().into(),
-            url: domain.url.to_string(),
-            default: domain.id == DomainId::DEFAULT,
-            interstitial: domain.interstitial,
-            workspaces: domain
-                .workspaces
-                .map(|ids| ids.iter().map(|id| id.0.to_string()).collect()),
-            root_url: domain.site.root_url.map(|url| url.to_string()),
-            old_service_url: domain.site.old_service_url.map(|url| url.to_string()),
-            not_found_url: domain.site.not_found_url.map(|url| url.to_string()),
-            robots_txt: domain.site.robots_txt,
-            apple_app_site_association: domain.site.apple_app_site_association,
-            asset_links: domain.site.asset_links,
-            created_at: domain.created_at,
-        }
-    }
-}
-
-impl From<Vec<Domain>> for DomainListResponse {
-    fn from(domains: Vec<Domain>) -> Self {
-        Self {
-            domains: domains.into_iter().map(Into::into).collect(),
-        }
-    }
 }

@@ -2,10 +2,10 @@
 
 use axum::Json;
 use axum::extract::State;
-use hoplet_service::{DescribedVisit, Explanation};
+use hoplet_api_types::{DescribedVisit, DomainQuery, Explanation};
 use hoplet_web::{AppState, Caller, Problem, Sent};
 
-use super::parameters::{CodePath, DomainQuery, Query};
+use super::parameters::{CodePath, Query};
 
 /// Tell where a visitor would go, and why
 #[utoipa::path(post, path = "/api/links/{code}/explain", tag = "Links", params(CodePath, DomainQuery),

@@ -3,65 +3,15 @@
 use axum::Json;
 use axum::extract::State;
 use axum::response::Response;
+use hoplet_api_types::{
+    DomainQuery, HistoryQuery, HistoryResponse, LinkResponse, RevertRequest, VersionResponse,
+};
 use hoplet_domain::RevertChoices;
-use hoplet_service::{HistoryEntry, LinkResponse, PageRequest, Paged};
+use hoplet_service::{HistoryEntry, PageRequest, Paged};
 use hoplet_web::{AppState, Caller, Problem, Sent};
-use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
-use utoipa::{IntoParams, ToSchema};
 
 use super::links::show;
-use super::parameters::{CodePath, DomainQuery, IfMatch, Query};
-
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub(super) struct HistoryQuery {
-    /// The link's domain, if it is not the default one.
-    domain: Option<String>,
-    #[param(minimum = 1, maximum = 1000, default = 50)]
-    limit: Option<i64>,
-    /// The `nextCursor` of the page before.
-    cursor: Option<String>,
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub(super) struct RevertRequest {
-    #[schema(minimum = 1)]
-    version: u64,
-    /// Also take that version's guards where they let more people in. By default the stricter ones stay.
-    drop_guards: Option<bool>,
-    /// Also end the further names that the link has gained since.
-    drop_aliases: Option<bool>,
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-#[schema(as = Version)]
-struct VersionResponse {
-    version: u64,
-    /// `create`, `edit`, `revert`, `delete` or `restore`.
-    action: String,
-    #[schema(value_type = String, format = DateTime)]
-    time: Timestamp,
-    user_id: String,
-    /// Null for the built-in administrator.
-    email: Option<String>,
-    /// Each changed field with its `from` and `to`.
-    #[schema(value_type = Object)]
-    changes: Map<String, Value>,
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-#[schema(as = History)]
-pub struct HistoryResponse {
-    /// The newest first.
-    versions: Vec<VersionResponse>,
-    next_cursor: Option<String>,
-}
+use super::parameters::{CodePath, IfMatch, Query};
 
 /// Read a link's history
 #[utoipa::path(get, path = "/api/links/{code}/history", tag = "Links", params(CodePath, HistoryQuery), responses(
@@ -78,13 +28,12 @@ pub(super) async fn get_history(
         cursor,
     }): Query<HistoryQuery>,
 ) -> Result<Json<HistoryResponse>, Problem> {
-    Ok(Json(
+    Ok(Json(history_response(
         state
             .service()
             .history(&actor, &code.on(domain), &PageRequest { limit, cursor })
-            .await?
-            .into(),
-    ))
+            .await?,
+    )))
 }
 
 /// Give a link the fields of an earlier version
@@ -121,34 +70,32 @@ pub(super) async fn revert_link(
     Ok(show(&state, link))
 }
 
-impl From<Paged<HistoryEntry>> for HistoryResponse {
-    fn from(page: Paged<HistoryEntry>) -> Self {
-        let Paged {
-            entries,
-            next_cursor,
-        } = page.map(
-            |HistoryEntry {
-                 version,
-                 action,
-                 time,
-                 user,
-                 email,
-                 changes,
-             }| {
-                let (user_id, email) = (user.0.to_string(), email.map(|email| email.to_string()));
-                VersionResponse {
-                    version,
-                    action,
-                    time,
-                    user_id,
-                    email,
-                    changes,
-                }
-            },
-        );
-        Self {
-            versions: entries,
-            next_cursor,
-        }
+pub fn history_response(page: Paged<HistoryEntry>) -> HistoryResponse {
+    let Paged {
+        entries,
+        next_cursor,
+    } = page.map(
+        |HistoryEntry {
+             version,
+             action,
+             time,
+             user,
+             email,
+             changes,
+         }| {
+            let (user_id, email) = (user.0.to_string(), email.map(|email| email.to_string()));
+            VersionResponse {
+                version,
+                action,
+                time,
+                user_id,
+                email,
+                changes,
+            }
+        },
+    );
+    HistoryResponse {
+        versions: entries,
+        next_cursor,
     }
 }

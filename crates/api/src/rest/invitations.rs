@@ -3,55 +3,14 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
+use hoplet_api_types::{
+    AcceptRequest, InvitationListResponse, InvitationResponse, InviteRequest, WorkspaceResponse,
+};
 use hoplet_domain::{InvitationId, PublicUrl};
 use hoplet_service::Invitation;
 use hoplet_web::{AppState, Caller, Problem, Sent};
-use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use super::parameters::IdPath;
-use super::workspaces::WorkspaceResponse;
-
-#[derive(Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub(super) struct InviteRequest {
-    #[schema(pattern = "^(owner|editor|viewer)$")]
-    role: String,
-    /// Only the user with this address can take it up. Hoplet sends no e-mail.
-    email: Option<String>,
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub(super) struct AcceptRequest {
-    token: String,
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-#[schema(as = Invitation)]
-pub struct InvitationResponse {
-    id: String,
-    role: &'static str,
-    email: Option<String>,
-    /// The link to pass on. Like `token`, it is present only when the invitation has just been made.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    url: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    token: Option<String>,
-    #[schema(value_type = String, format = DateTime)]
-    expires_at: Timestamp,
-    #[schema(value_type = String, format = DateTime)]
-    created_at: Timestamp,
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-#[schema(as = InvitationList)]
-pub(super) struct InvitationListResponse {
-    invitations: Vec<InvitationResponse>,
-}
 
 /// List the open invitations
 #[utoipa::path(get, path = "/api/invitations", tag = "Workspace", responses(
@@ -62,7 +21,7 @@ pub(super) async fn list_invitations(
     Caller(actor): Caller,
 ) -> Result<Json<InvitationListResponse>, Problem> {
     let invitations = state.service().invitations(&actor).await?.into_iter();
-    let show = |invitation| InvitationResponse::new(invitation, None, state.service().public_url());
+    let show = |invitation| invitation_response(invitation, None, state.service().public_url());
     Ok(Json(InvitationListResponse {
         invitations: invitations.map(show).collect(),
     }))
@@ -84,7 +43,7 @@ pub(super) async fn create_invitation(
         .await?;
     Ok((
         StatusCode::CREATED,
-        Json(InvitationResponse::new(
+        Json(invitation_response(
             invitation,
             Some(token),
             state.service().public_url(),
@@ -131,18 +90,20 @@ pub(super) async fn accept_invitation(
     ))
 }
 
-impl InvitationResponse {
-    pub fn new(invitation: Invitation, token: Option<String>, public_url: &PublicUrl) -> Self {
-        Self {
-            id: invitation.id.0.to_string(),
-            role: invitation.role.as_str(),
-            email: invitation.email.map(|email| email.to_string()),
-            url: token
-                .as_ref()
-                .map(|token| hoplet_web::invitation_url(public_url, token)),
-            token,
-            expires_at: invitation.expires_at,
-            created_at: invitation.created_at,
-        }
+pub fn invitation_response(
+    invitation: Invitation,
+    token: Option<String>,
+    public_url: &PublicUrl,
+) -> InvitationResponse {
+    InvitationResponse {
+        id: invitation.id.0.to_string(),
+        role: invitation.role.as_str(),
+        email: invitation.email.map(|email| email.to_string()),
+        url: token
+            .as_ref()
+            .map(|token| hoplet_web::invitation_url(public_url, token)),
+        token,
+        expires_at: invitation.expires_at,
+        created_at: invitation.created_at,
     }
 }

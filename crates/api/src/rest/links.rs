@@ -5,45 +5,13 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::http::header::ETAG;
 use axum::response::{IntoResponse, Response};
-use hoplet_domain::{Link, LinkChanges, Policy};
-use hoplet_service::{Edit, LinkResponse, ListRequest, Page};
+use hoplet_api_types::{DomainQuery, EditLinkRequest, LinkListResponse, LinkResponse, ListQuery};
+use hoplet_domain::{Link, LinkPatch, Policy};
+use hoplet_service::{Edit, ListRequest, Page};
 use hoplet_web::{AppState, Caller, Problem, Sent};
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
 
-use super::link_request::EditLinkRequest;
-use super::parameters::{CodePath, DomainQuery, IfMatch, Query};
-
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub(super) struct ListQuery {
-    /// Each word must begin a word of the code, title, tags or destination.
-    q: Option<String>,
-    tag: Option<String>,
-    domain: Option<String>,
-    /// List the deleted links that can still be restored, instead of the others.
-    deleted: Option<bool>,
-    /// Only the links with a broken destination.
-    broken: Option<bool>,
-    /// `newest` (the default), `oldest` or `clicks`.
-    #[param(pattern = "^(newest|oldest|clicks)$")]
-    sort: Option<String>,
-    #[param(minimum = 1, maximum = 1000, default = 50)]
-    limit: Option<i64>,
-    /// The `nextCursor` of the page before.
-    cursor: Option<String>,
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-#[schema(as = LinkList)]
-pub struct LinkListResponse {
-    links: Vec<LinkResponse>,
-    /// The `cursor` for the next page, or null on the last.
-    next_cursor: Option<String>,
-}
+use super::parameters::{CodePath, IfMatch, Query};
 
 /// List links
 #[utoipa::path(get, path = "/api/links", tag = "Links", params(ListQuery), responses(
@@ -77,7 +45,7 @@ pub(super) async fn list_links(
     };
     let service = state.service();
     let page = service.list_links(&actor, &request).await?;
-    Ok(Json(LinkListResponse::new(
+    Ok(Json(link_list_response(
         page,
         &service.policy(),
         service.now(),
@@ -119,7 +87,7 @@ pub(super) async fn edit_link(
     expected: IfMatch,
     Sent(request): Sent<EditLinkRequest>,
 ) -> Result<Response, Problem> {
-    let edit = LinkChanges::from(request).into();
+    let edit = LinkPatch::from(request).into();
     Ok(show(
         &state,
         state
@@ -194,16 +162,14 @@ pub(super) fn show(state: &AppState, link: Link) -> Response {
         .into_response()
 }
 
-impl LinkListResponse {
-    pub fn new(page: Page, policy: &Policy, now: Timestamp) -> Self {
-        let links = page
-            .links
-            .into_iter()
-            .map(|link| LinkResponse::new(link, policy, now))
-            .collect();
-        Self {
-            links,
-            next_cursor: page.next_cursor,
-        }
+pub fn link_list_response(page: Page, policy: &Policy, now: Timestamp) -> LinkListResponse {
+    let links = page
+        .links
+        .into_iter()
+        .map(|link| LinkResponse::new(link, policy, now))
+        .collect();
+    LinkListResponse {
+        links,
+        next_cursor: page.next_cursor,
     }
 }

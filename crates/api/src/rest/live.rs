@@ -5,23 +5,13 @@ use axum::http::HeaderMap;
 use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
+use hoplet_api_types::{ClickResponse, LiveQuery};
 use hoplet_domain::limits;
-use hoplet_service::ClickResponse;
 use hoplet_web::{AppState, Problem, Reader};
-use serde::Deserialize;
 use tokio::time::{sleep, timeout};
-use utoipa::IntoParams;
 
 use super::parameters::CodePath;
 use super::selection::{Selected, SelectionQuery};
-
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub(super) struct LiveQuery {
-    /// Start after the click with this `id` instead of now. `Last-Event-ID` does the same.
-    cursor: Option<String>,
-}
 
 /// Follow a link's clicks
 #[utoipa::path(get, path = "/api/links/{code}/live", tag = "Clicks", params(CodePath, LiveQuery, SelectionQuery), responses(

@@ -3,38 +3,12 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use hoplet_domain::{Role, User, UserId};
+use hoplet_api_types::{MemberListResponse, MemberResponse, RoleRequest};
+use hoplet_domain::UserId;
 use hoplet_service::Account;
 use hoplet_web::{AppState, Caller, Problem, Sent};
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use super::parameters::IdPath;
-
-#[derive(Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub(super) struct RoleRequest {
-    #[schema(pattern = "^(owner|editor|viewer)$")]
-    role: String,
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-#[schema(as = Member)]
-pub struct MemberResponse {
-    /// The user's.
-    id: String,
-    /// Null for the built-in administrator.
-    email: Option<String>,
-    role: &'static str,
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-#[schema(as = MemberList)]
-pub struct MemberListResponse {
-    members: Vec<MemberResponse>,
-}
 
 /// List the members
 #[utoipa::path(get, path = "/api/members", tag = "Workspace", responses(
@@ -88,22 +62,4 @@ pub(super) async fn remove_member(
         .remove_member(&actor, Account::Id(UserId(id)))
         .await?;
     Ok(StatusCode::NO_CONTENT)
-}
-
-impl From<(User, Role)> for MemberResponse {
-    fn from((user, role): (User, Role)) -> Self {
-        Self {
-            id: user.id.0.to_string(),
-            email: user.email.map(|email| email.to_string()),
-            role: role.as_str(),
-        }
-    }
-}
-
-impl From<Vec<(User, Role)>> for MemberListResponse {
-    fn from(members: Vec<(User, Role)>) -> Self {
-        Self {
-            members: members.into_iter().map(Into::into).collect(),
-        }
-    }
 }

@@ -6,13 +6,13 @@ mod blocks;
 mod clicks;
 mod create;
 mod deliveries;
-mod domain_request;
+
 mod domains;
 mod explain;
 mod history;
 mod invitations;
 mod keys;
-mod link_request;
+
 mod links;
 mod live;
 mod members;
@@ -45,24 +45,20 @@ use utoipa_axum::routes;
 
 use crate::observe::observe;
 
-/// What the command line prints with `--json`.
+/// The command line prints the same responses with `--json`.
 pub(crate) mod responses {
-    pub use super::audit::AuditLogResponse;
-    pub use super::blocks::{BlockListResponse, BlockResponse};
-    pub use super::deliveries::{DeliveryListResponse, DeliveryResponse};
-    pub use super::domains::{DomainListResponse, DomainResponse};
-    pub use super::history::HistoryResponse;
-    pub use super::invitations::InvitationResponse;
-    pub use super::keys::{KeyListResponse, KeyResponse};
-    pub use super::links::LinkListResponse;
-    pub use super::members::{MemberListResponse, MemberResponse};
-    pub use super::reports::ReportListResponse;
-    pub use super::stats_response::StatsResponse;
-    pub use super::tags::{TagChangeResponse, TagListResponse};
-    pub use super::users::{UserListResponse, UserResponse};
-    pub use super::webhooks::{WebhookListResponse, WebhookResponse};
-    pub use super::workspaces::{WorkspaceListResponse, WorkspaceResponse};
-    pub use hoplet_service::LinkResponse;
+    pub use super::audit::audit_log_response;
+    pub use super::blocks::{block_list_response, block_response};
+    pub use super::deliveries::{delivery_list_response, delivery_response};
+    pub use super::history::history_response;
+    pub use super::invitations::invitation_response;
+    pub use super::keys::{key_list_response, key_response};
+    pub use super::links::link_list_response;
+    pub use super::reports::report_list_response;
+    pub use super::stats_response::stats_response;
+    pub use super::tags::tag_list_response;
+    pub use super::users::user_list_response;
+    pub use super::webhooks::{new_webhook_response, webhook_list_response, webhook_response};
 }
 
 pub fn openapi_document(public_url: &PublicUrl) -> serde_json::Value {

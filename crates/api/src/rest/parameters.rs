@@ -7,6 +7,7 @@ use axum::extract::rejection::PathRejection;
 use axum::extract::{FromRequestParts, Path};
 use axum::http::header::IF_MATCH;
 use axum::http::request::Parts;
+use hoplet_api_types::PageQuery;
 use hoplet_domain::{Invalid, Refusal};
 use hoplet_service::{LinkAddress, PageRequest};
 use hoplet_web::{Problem, read_fields};
@@ -69,14 +70,6 @@ impl<State: Send + Sync> FromRequestParts<State> for CodePath {
     }
 }
 
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub(super) struct DomainQuery {
-    /// The link's domain, if it is not the default one.
-    pub domain: Option<String>,
-}
-
 /// Ids are strings in the API, as they are too large for JavaScript's numbers.
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Path)]
@@ -94,16 +87,6 @@ impl<State: Send + Sync> FromRequestParts<State> for IdPath {
             .await
             .map_or(Self { id: 0 }, |path| path.0))
     }
-}
-
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub(super) struct PageQuery {
-    #[param(minimum = 1, maximum = 1000, default = 50)]
-    limit: Option<i64>,
-    /// The `nextCursor` of the page before.
-    cursor: Option<String>,
 }
 
 impl From<Query<PageQuery>> for PageRequest {

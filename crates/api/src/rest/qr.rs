@@ -3,36 +3,12 @@
 use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
+use hoplet_api_types::QrQuery;
 use hoplet_domain::{Invalid, Refusal};
 use hoplet_service::QrStyle;
 use hoplet_web::{AppState, Caller, Problem};
-use serde::Deserialize;
-use utoipa::IntoParams;
 
 use super::parameters::{CodePath, Query};
-
-#[derive(Deserialize, IntoParams)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub(super) struct QrQuery {
-    /// The link's domain, if it is not the default one.
-    domain: Option<String>,
-    /// `svg` (the default) or `png`.
-    #[param(pattern = "^(svg|png)$")]
-    format: Option<String>,
-    /// Width and height in pixels.
-    #[param(maximum = 4096, default = 512)]
-    size: Option<i64>,
-    /// In modules.
-    #[param(minimum = 0, maximum = 32, default = 4)]
-    margin: Option<i64>,
-    /// Hexadecimal, such as `1a73e8`. The default is black.
-    color: Option<String>,
-    /// Hexadecimal, or `transparent`. The default is white.
-    background: Option<String>,
-    /// `L`, `M` (the default), `Q` or `H`.
-    error_correction: Option<String>,
-}
 
 /// Get a link's QR code
 ///

@@ -3,70 +3,15 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
+use hoplet_api_types::{
+    ChangePasswordRequest, MeResponse, ResetPasswordRequest, SessionResponse, SignInRequest,
+    SignUpRequest,
+};
 use hoplet_domain::Password;
 use hoplet_service::Session;
 use hoplet_web::{Anyone, AppState, Caller, Problem, Sent, SentBy};
-use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
-use super::keys::KeyResponse;
-use super::users::UserResponse;
-use super::workspaces::WorkspaceResponse;
-
-#[derive(Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub(super) struct SignInRequest {
-    email: String,
-    password: String,
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub(super) struct SignUpRequest {
-    email: String,
-    #[schema(min_length = 10, max_length = 256)]
-    password: String,
-    /// An invitation's token, which is needed unless sign-up is open.
-    invitation: Option<String>,
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub(super) struct ChangePasswordRequest {
-    current_password: String,
-    #[schema(min_length = 10, max_length = 256)]
-    password: String,
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub(super) struct ResetPasswordRequest {
-    /// From the reset link.
-    token: String,
-    #[schema(min_length = 10, max_length = 256)]
-    password: String,
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-#[schema(as = Session)]
-pub(super) struct SessionResponse {
-    /// Send it like an API key.
-    token: String,
-    #[schema(value_type = String, format = DateTime)]
-    expires_at: Timestamp,
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-#[schema(as = Me)]
-pub(super) struct MeResponse {
-    user: UserResponse,
-    workspace: WorkspaceResponse,
-    /// Null in a session.
-    key: Option<KeyResponse>,
-}
+use crate::key_response;
 
 type NewSession = Result<(StatusCode, Json<SessionResponse>), Problem>;
 
@@ -146,7 +91,7 @@ pub(super) async fn get_me(
         workspace: (identity.workspace, identity.role).into(),
         key: identity
             .key
-            .map(|key| KeyResponse::new(key, None, state.service().now())),
+            .map(|key| key_response(key, None, state.service().now())),
     }))
 }
 

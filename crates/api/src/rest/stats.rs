@@ -2,45 +2,26 @@
 
 use axum::Json;
 use axum::extract::State;
+use hoplet_api_types::{
+    GetStatsQuery, MissingCode, MissingCodesQuery, MissingCodesResponse, StatsResponse,
+};
 use hoplet_service::RangeRequest;
 use hoplet_web::{AppState, Caller, Problem};
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
 
 use super::parameters::{CodePath, Query};
 use super::selection::{Selected, SelectionQuery};
-use super::stats_response::StatsResponse;
-
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub(super) struct StatsQuery {
-    /// The first day. The default is the day on which the link, or the workspace's first, was made.
-    #[param(format = Date)]
-    from: Option<String>,
-    /// The last day, which is included. The default is today.
-    #[param(format = Date)]
-    to: Option<String>,
-    /// The IANA time zone in which days begin and end.
-    #[param(default = "UTC", example = "Europe/Berlin")]
-    tz: Option<String>,
-    #[param(default = "day", pattern = "^(hour|day|month)$")]
-    interval: Option<String>,
-    /// How many values each breakdown shows before its remainder.
-    #[param(minimum = 1, maximum = 1000, default = 50)]
-    limit: Option<i64>,
-}
+use crate::stats_response;
 
 /// Get a link's statistics
-#[utoipa::path(get, path = "/api/links/{code}/stats", tag = "Statistics", params(CodePath, StatsQuery, SelectionQuery), responses(
+#[utoipa::path(get, path = "/api/links/{code}/stats", tag = "Statistics", params(CodePath, GetStatsQuery, SelectionQuery), responses(
     (status = 200, description = "The statistics.", body = StatsResponse),
     (status = 404, description = "There is no such link, or it is deleted."),
 ))]
 pub(super) async fn get_link_stats(
     state: State<AppState>,
     caller: Caller,
-    selected: Selected<StatsQuery>,
+    selected: Selected<GetStatsQuery>,
 ) -> Result<Json<StatsResponse>, Problem> {
     get_stats(state, caller, selected).await
 }
@@ -48,15 +29,15 @@ pub(super) async fn get_link_stats(
 /// Get the statistics of a workspace, tag or domain
 ///
 /// They include the clicks of deleted links, and rank the top links.
-#[utoipa::path(get, path = "/api/stats", tag = "Statistics", params(StatsQuery, SelectionQuery), responses(
+#[utoipa::path(get, path = "/api/stats", tag = "Statistics", params(GetStatsQuery, SelectionQuery), responses(
     (status = 200, description = "The statistics.", body = StatsResponse),
 ))]
 pub(super) async fn get_stats(
     State(state): State<AppState>,
     Caller(actor): Caller,
-    Selected(selection, query): Selected<StatsQuery>,
+    Selected(selection, query): Selected<GetStatsQuery>,
 ) -> Result<Json<StatsResponse>, Problem> {
-    let StatsQuery {
+    let GetStatsQuery {
         from,
         to,
         tz,
@@ -77,36 +58,10 @@ pub(super) async fn get_stats(
             limit,
         )
         .await?;
-    Ok(Json(StatsResponse::new(
+    Ok(Json(stats_response(
         report,
         &state.service().policy().domains,
     )))
-}
-
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub(super) struct MissingCodesQuery {
-    #[param(minimum = 1, maximum = 1000, default = 50)]
-    limit: Option<i64>,
-}
-
-#[derive(Serialize, ToSchema)]
-#[schema(as = MissingCodes)]
-pub(super) struct MissingCodesResponse {
-    /// The most visited first.
-    codes: Vec<MissingCode>,
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-struct MissingCode {
-    code: String,
-    domain: String,
-    /// By people and machines. During a scan of codes, it is a lower bound.
-    visits: u64,
-    #[schema(value_type = String, format = DateTime)]
-    last_visited_at: Timestamp,
 }
 
 /// List the most-visited codes that do not exist

@@ -3,44 +3,13 @@
 use axum::Json;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
+use hoplet_api_types::{
+    PageQuery, RenameTagRequest, TagChangeResponse, TagListResponse, TagResponse,
+};
 use hoplet_service::{Paged, Tag};
 use hoplet_web::{AppState, Caller, Problem, Sent};
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
-use super::parameters::{PageQuery, Query};
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct RenameTagRequest {
-    /// If another tag has this name, the two become one.
-    #[schema(max_length = 64)]
-    name: String,
-}
-
-#[derive(Serialize, ToSchema)]
-#[schema(as = Tag)]
-struct TagResponse {
-    name: String,
-    /// Without the deleted ones.
-    links: u64,
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-#[schema(as = TagList)]
-pub struct TagListResponse {
-    /// In order of name. A page holds 1,000 by default.
-    tags: Vec<TagResponse>,
-    next_cursor: Option<String>,
-}
-
-#[derive(Serialize, ToSchema)]
-#[schema(as = TagChange)]
-pub struct TagChangeResponse {
-    /// How many had the tag, deleted ones included.
-    pub links: usize,
-}
+use super::parameters::Query;
 
 /// List the tags
 #[utoipa::path(get, path = "/api/tags", tag = "Links", params(PageQuery), responses(
@@ -51,9 +20,9 @@ pub(super) async fn list_tags(
     Caller(actor): Caller,
     page: Query<PageQuery>,
 ) -> Result<Json<TagListResponse>, Problem> {
-    Ok(Json(
-        state.service().tags(&actor, &page.into()).await?.into(),
-    ))
+    Ok(Json(tag_list_response(
+        state.service().tags(&actor, &page.into()).await?,
+    )))
 }
 
 /// Rename a tag, or merge it into another
@@ -94,18 +63,16 @@ pub(super) async fn delete_tag(
     }))
 }
 
-impl From<Paged<Tag>> for TagListResponse {
-    fn from(page: Paged<Tag>) -> Self {
-        let Paged {
-            entries,
-            next_cursor,
-        } = page.map(|tag| TagResponse {
-            name: tag.name,
-            links: tag.links,
-        });
-        Self {
-            tags: entries,
-            next_cursor,
-        }
+pub fn tag_list_response(page: Paged<Tag>) -> TagListResponse {
+    let Paged {
+        entries,
+        next_cursor,
+    } = page.map(|tag| TagResponse {
+        name: tag.name,
+        links: tag.links,
+    });
+    TagListResponse {
+        tags: entries,
+        next_cursor,
     }
 }

@@ -8,59 +8,13 @@ use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use futures_util::StreamExt;
+use hoplet_api_types::{ExportQuery, ImportQuery, ImportResponse};
 use hoplet_domain::{Refusal, limits};
-use hoplet_service::{
-    Error, ImportMode, ImportRequest, ImportSummary, JsonReport, ReadOptions, RowReport, Upload,
-};
+use hoplet_service::{Error, ImportMode, ImportRequest, JsonReport, ReadOptions, Upload};
 use hoplet_web::{AppState, Caller, Problem, Reader, download_links};
-use serde::Deserialize;
 use tokio_util::io::ReaderStream;
-use utoipa::{IntoParams, ToSchema};
 
 use super::parameters::Query;
-
-#[derive(Deserialize, IntoParams)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub(super) struct ImportQuery {
-    /// Only tell what would become of each row.
-    dry_run: Option<bool>,
-    /// Only check that each row's addresses now lead to its destination.
-    verify: Option<bool>,
-    /// The domain for all links, in place of the hosts in the file.
-    domain: Option<String>,
-    /// Which column holds which field.
-    #[param(example = "url=Target,code=Name")]
-    map: Option<String>,
-    /// Of the times that name no zone.
-    #[param(default = "UTC")]
-    timezone: Option<String>,
-    /// `dmy` or `mdy`, if the file does not show it.
-    date_order: Option<String>,
-    #[param(default = "UTF-8")]
-    encoding: Option<String>,
-    /// Between cells: a sign, `tab` or `none`.
-    separator: Option<String>,
-    /// The sheet of a workbook, or the table of a dump, if there are several.
-    table: Option<String>,
-}
-
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub(super) struct ExportQuery {
-    /// `csv`, or `jsonl`, which also has the deleted links.
-    #[param(default = "csv")]
-    format: Option<String>,
-}
-
-#[derive(ToSchema)]
-#[schema(as = ImportReport)]
-#[expect(dead_code, reason = "it describes what is written as a stream")]
-struct ImportResponse {
-    rows: Vec<RowReport>,
-    summary: ImportSummary,
-}
 
 /// Import links from a file
 ///

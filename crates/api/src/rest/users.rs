@@ -3,72 +3,14 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
+use hoplet_api_types::{
+    CreateUserRequest, EditUserRequest, PageQuery, ResetResponse, UserListResponse, UserResponse,
+};
 use hoplet_domain::{User, UserId};
 use hoplet_service::{Account, Paged, UserChanges};
 use hoplet_web::{AppState, Caller, Problem, Sent};
-use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
-use super::parameters::{IdPath, PageQuery, Query};
-
-#[derive(Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub(super) struct CreateUserRequest {
-    email: String,
-    administrator: Option<bool>,
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub(super) struct EditUserRequest {
-    administrator: Option<bool>,
-    trusted: Option<bool>,
-    disabled: Option<bool>,
-    /// You vouch that the address is the user's.
-    verified: Option<bool>,
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-#[schema(as = User)]
-pub struct UserResponse {
-    id: String,
-    /// Null for the built-in administrator.
-    email: Option<String>,
-    /// The user's own workspace.
-    workspace_id: String,
-    administrator: bool,
-    /// The links of a user who is not trusted show an interstitial.
-    trusted: bool,
-    /// The user's keys and sessions are refused. Their links still work.
-    disabled: bool,
-    /// An address that is not verified opens no private link.
-    verified: bool,
-    has_password: bool,
-    #[schema(value_type = String, format = DateTime)]
-    created_at: Timestamp,
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-#[schema(as = UserList)]
-pub struct UserListResponse {
-    /// The newest first.
-    users: Vec<UserResponse>,
-    next_cursor: Option<String>,
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-#[schema(as = Reset)]
-pub(super) struct ResetResponse {
-    /// The link to pass on.
-    url: String,
-    token: String,
-    #[schema(value_type = String, format = DateTime)]
-    expires_at: Timestamp,
-}
+use super::parameters::{IdPath, Query};
 
 /// List users
 #[utoipa::path(get, path = "/api/admin/users", tag = "Administration", params(PageQuery), responses(
@@ -79,9 +21,9 @@ pub(super) async fn list_users(
     Caller(actor): Caller,
     page: Query<PageQuery>,
 ) -> Result<Json<UserListResponse>, Problem> {
-    Ok(Json(
-        state.service().users(&actor, &page.into()).await?.into(),
-    ))
+    Ok(Json(user_list_response(
+        state.service().users(&actor, &page.into()).await?,
+    )))
 }
 
 /// Create a user
@@ -159,31 +101,13 @@ pub(super) async fn create_reset(
     ))
 }
 
-impl From<User> for UserResponse {
-    fn from(user: User) -> Self {
-        Self {
-            id: user.id.0.to_string(),
-            email: user.email.map(|email| email.to_string()),
-            workspace_id: user.home.0.to_string(),
-            administrator: user.is_administrator,
-            trusted: user.is_trusted,
-            disabled: user.is_disabled,
-            verified: user.is_email_verified,
-            has_password: user.password.is_some(),
-            created_at: user.created_at,
-        }
-    }
-}
-
-impl From<Paged<User>> for UserListResponse {
-    fn from(page: Paged<User>) -> Self {
-        let Paged {
-            entries,
-            next_cursor,
-        } = page.map(Into::into);
-        Self {
-            users: entries,
-            next_cursor,
-        }
+pub fn user_list_response(page: Paged<User>) -> UserListResponse {
+    let Paged {
+        entries,
+        next_cursor,
+    } = page.map(Into::into);
+    UserListResponse {
+        users: entries,
+        next_cursor,
     }
 }

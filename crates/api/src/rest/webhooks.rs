@@ -3,58 +3,14 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
+use hoplet_api_types::{
+    CreateWebhookRequest, EditWebhookRequest, WebhookListResponse, WebhookResponse,
+};
 use hoplet_domain::WebhookId;
 use hoplet_service::{Webhook, WebhookChanges};
 use hoplet_web::{AppState, Caller, Problem, Sent};
-use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use super::parameters::IdPath;
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct CreateWebhookRequest {
-    #[schema(example = "https://example.com/hook")]
-    url: String,
-    /// Of `link.created`, `link.updated`, `link.deleted`, `link.restored`, `link.expired`, `link.broken`,
-    /// `link.recovered` and `clicks.recorded`. The default is all but the last.
-    events: Option<Vec<String>>,
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct EditWebhookRequest {
-    url: Option<String>,
-    events: Option<Vec<String>>,
-    /// While it is not, events are not kept for it.
-    enabled: Option<bool>,
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-#[schema(as = Webhook)]
-pub struct WebhookResponse {
-    id: String,
-    url: String,
-    events: Vec<&'static str>,
-    enabled: bool,
-    /// The user who made it, or last enabled it or changed its URL.
-    owner_id: String,
-    /// It was paused when that user stopped being an owner. Whoever enables it takes it over.
-    needs_owner: bool,
-    /// For verifying signatures. It is shown only when the webhook is made.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    secret: Option<String>,
-    #[schema(value_type = String, format = DateTime)]
-    created_at: Timestamp,
-}
-
-#[derive(Serialize, ToSchema)]
-#[schema(as = WebhookList)]
-pub struct WebhookListResponse {
-    webhooks: Vec<WebhookResponse>,
-}
 
 /// List the workspace's webhooks
 #[utoipa::path(get, path = "/api/webhooks", tag = "Webhooks", responses(
@@ -64,7 +20,9 @@ pub(super) async fn list_webhooks(
     State(state): State<AppState>,
     Caller(actor): Caller,
 ) -> Result<Json<WebhookListResponse>, Problem> {
-    Ok(Json(state.service().webhooks(&actor).await?.into()))
+    Ok(Json(webhook_list_response(
+        state.service().webhooks(&actor).await?,
+    )))
 }
 
 /// Add a webhook
@@ -88,10 +46,7 @@ pub(super) async fn create_webhook(
             },
         )
         .await?;
-    Ok((
-        StatusCode::CREATED,
-        Json(WebhookResponse::with_secret(webhook)),
-    ))
+    Ok((StatusCode::CREATED, Json(new_webhook_response(webhook))))
 }
 
 /// Edit, disable or enable a webhook
@@ -109,7 +64,7 @@ pub(super) async fn edit_webhook(
         enabled,
     }): Sent<EditWebhookRequest>,
 ) -> Result<Json<WebhookResponse>, Problem> {
-    Ok(Json(
+    Ok(Json(webhook_response(
         state
             .service()
             .edit_webhook(
@@ -121,9 +76,8 @@ pub(super) async fn edit_webhook(
                     enabled,
                 },
             )
-            .await?
-            .into(),
-    ))
+            .await?,
+    )))
 }
 
 /// Delete a webhook
@@ -143,34 +97,28 @@ pub(super) async fn delete_webhook(
     Ok(StatusCode::NO_CONTENT)
 }
 
-impl WebhookResponse {
-    pub fn with_secret(webhook: Webhook) -> Self {
-        Self {
-            secret: Some(webhook.secret.clone()),
-            ..webhook.into()
-        }
+pub fn new_webhook_response(webhook: Webhook) -> WebhookResponse {
+    WebhookResponse {
+        secret: Some(webhook.secret.clone()),
+        ..webhook_response(webhook)
     }
 }
 
-impl From<Webhook> for WebhookResponse {
-    fn from(webhook: Webhook) -> Self {
-        Self {
-            id: webhook.id.0.to_string(),
-            url: webhook.url,
-            events: webhook.events.iter().map(|event| event.as_str()).collect(),
-            enabled: webhook.is_enabled,
-            owner_id: webhook.owner.0.to_string(),
-            needs_owner: webhook.needs_owner,
-            secret: None,
-            created_at: webhook.created_at,
-        }
+pub fn webhook_response(webhook: Webhook) -> WebhookResponse {
+    WebhookResponse {
+        id: webhook.id.0.to_string(),
+        url: webhook.url,
+        events: webhook.events.iter().map(|event| event.as_str()).collect(),
+        enabled: webhook.is_enabled,
+        owner_id: webhook.owner.0.to_string(),
+        needs_owner: webhook.needs_owner,
+        secret: None,
+        created_at: webhook.created_at,
     }
 }
 
-impl From<Vec<Webhook>> for WebhookListResponse {
-    fn from(webhooks: Vec<Webhook>) -> Self {
-        Self {
-            webhooks: webhooks.into_iter().map(Into::into).collect(),
-        }
+pub fn webhook_list_response(webhooks: Vec<Webhook>) -> WebhookListResponse {
+    WebhookListResponse {
+        webhooks: webhooks.into_iter().map(webhook_response).collect(),
     }
 }

@@ -3,39 +3,9 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use hoplet_domain::{Role, Workspace};
+use hoplet_api_types::{WorkspaceListResponse, WorkspaceRequest, WorkspaceResponse};
+use hoplet_domain::Role;
 use hoplet_web::{AppState, Caller, Problem, Sent};
-use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
-
-#[derive(Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub(super) struct WorkspaceRequest {
-    #[schema(max_length = 100)]
-    name: String,
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-#[schema(as = Workspace)]
-pub struct WorkspaceResponse {
-    id: String,
-    name: String,
-    /// A user's own, which has no other members.
-    personal: bool,
-    /// The caller's: `owner`, `editor` or `viewer`.
-    role: &'static str,
-    #[schema(value_type = String, format = DateTime)]
-    created_at: Timestamp,
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-#[schema(as = WorkspaceList)]
-pub struct WorkspaceListResponse {
-    workspaces: Vec<WorkspaceResponse>,
-}
 
 /// List the caller's workspaces
 ///
@@ -87,30 +57,4 @@ pub(super) async fn rename_workspace(
         )
             .into(),
     ))
-}
-
-impl From<(Workspace, Role)> for WorkspaceResponse {
-    fn from((workspace, role): (Workspace, Role)) -> Self {
-        let Workspace {
-            id,
-            name,
-            is_personal,
-            created_at,
-        } = workspace;
-        Self {
-            id: id.0.to_string(),
-            name,
-            personal: is_personal,
-            role: role.as_str(),
-            created_at,
-        }
-    }
-}
-
-impl From<Vec<(Workspace, Role)>> for WorkspaceListResponse {
-    fn from(workspaces: Vec<(Workspace, Role)>) -> Self {
-        Self {
-            workspaces: workspaces.into_iter().map(Into::into).collect(),
-        }
-    }
 }

@@ -1,10 +1,11 @@
 //! A link's options as the editor's fields, and back. The fields have the API's names.
 
 use hoplet_domain::{
-    DomainId, Domains, GuardChanges, Invalid, LinkChanges, LinkOptions, NewPassword,
-    RoutingChanges, Rule, UtmChanges,
+    DomainId, Domains, Invalid, LinkOptions, LinkPatch, ListEdits, NewPassword, Patch, Rule,
+    UtmPatch,
 };
 use hoplet_web::Fields;
+use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use super::routing;
@@ -72,51 +73,93 @@ pub(super) fn write(
 
 /// A field that is as it was drawn changes nothing, so that what it cannot show, such as a line break, stays.
 /// `rules` are those that were drawn.
-pub(super) fn read(sent: &Fields, drawn: &Fields, rules: &[Rule]) -> Result<LinkChanges, Invalid> {
-    let differs = |name: &str| sent.get(name) != drawn.get(name);
-    let text = |name| differs(name).then(|| sent.filled(name));
-    let url = |name| differs(name).then(|| typed::url(sent, name));
-    let list = |name| differs(name).then(|| Some(typed::list(sent, name)));
-    let flag = |name| differs(name).then(|| Some(sent.has(name)));
-    let time = |name| differs(name).then(|| typed::time(sent, name)).transpose();
-    let number = |name| differs(name).then(|| typed::number(sent, name)).transpose();
-    let [source, medium, campaign, term, content] = UTM.map(text);
+pub(super) fn read(sent: &Fields, drawn: &Fields, rules: &[Rule]) -> Result<LinkPatch, Invalid> {
+    let form = EditedForm { sent, drawn };
+    let [source, medium, campaign, term, content] = UTM.map(|name| form.text(name));
+    let is_utm_edited = UTM.into_iter().any(|name| form.is_edited(name));
+    let utm = is_utm_edited.then_some(UtmPatch {
+        source,
+        medium,
+        campaign,
+        term,
+        content,
+    });
     let password = match sent.get("password") {
-        "" => sent.has("removePassword").then_some(None),
-        typed => Some(Some(NewPassword::typed(typed))),
+        "" if sent.has("removePassword") => Patch::Clear,
+        "" => Patch::Keep,
+        typed => Patch::Set(NewPassword::typed(typed)),
     };
-    Ok(LinkChanges {
-        url: url("url"),
-        title: text("title"),
-        tags: list("tags"),
-        expires_at: time("expiresAt")?,
-        active_from: time("activeFrom")?,
-        fallback_url: url("fallbackUrl"),
-        redirect_status: number("redirectStatus")?,
-        cache_seconds: number("cacheSeconds")?,
-        forward_query: flag("forwardQuery"),
-        tracking: text("tracking"),
-        interstitial: flag("interstitial"),
-        guards: GuardChanges {
-            visibility: text("visibility"),
-            allowed_users: list("allowedUsers"),
-            password,
-            max_clicks: number("maxClicks")?,
-            confirm: flag("confirm"),
-        },
-        routing: RoutingChanges {
-            rules: routing::read_rules(sent, drawn, rules)?.map(Some),
-            variants: routing::read_variants(sent, drawn)?.map(Some),
-            utm: UTM.into_iter().any(differs).then_some(Some(UtmChanges {
-                source,
-                medium,
-                campaign,
-                term,
-                content,
-            })),
-            forward_path: flag("forwardPath"),
-        },
-        aliases: list("aliases"),
-        ..LinkChanges::default()
+    Ok(LinkPatch {
+        url: form.url("url"),
+        title: form.text("title"),
+        tags: form.list("tags"),
+        aliases: form.list("aliases"),
+        expires_at: form.time("expiresAt")?,
+        active_from: form.time("activeFrom")?,
+        fallback_url: form.url("fallbackUrl"),
+        redirect_status: form.number("redirectStatus")?,
+        cache_seconds: form.number("cacheSeconds")?,
+        forward_query: form.flag("forwardQuery"),
+        tracking: form.text("tracking"),
+        interstitial: form.flag("interstitial"),
+        visibility: form.text("visibility"),
+        allowed_users: form.list("allowedUsers"),
+        password,
+        max_clicks: form.number("maxClicks")?,
+        confirm: form.flag("confirm"),
+        rules: Patch::set_or_keep(routing::read_rules(sent, drawn, rules)?),
+        variants: Patch::set_or_keep(routing::read_variants(sent, drawn)?),
+        utm: Patch::set_or_keep(utm),
+        forward_path: form.flag("forwardPath"),
+        list_edits: ListEdits::default(),
     })
+}
+
+struct EditedForm<'a> {
+    sent: &'a Fields,
+    drawn: &'a Fields,
+}
+
+impl EditedForm<'_> {
+    fn is_edited(&self, name: &str) -> bool {
+        self.sent.get(name) != self.drawn.get(name)
+    }
+
+    fn patch<T>(&self, name: &str, value: Option<T>) -> Patch<T> {
+        if self.is_edited(name) {
+            Patch::set_or_clear(value)
+        } else {
+            Patch::Keep
+        }
+    }
+
+    fn text(&self, name: &str) -> Patch<String> {
+        self.patch(name, self.sent.filled(name))
+    }
+
+    fn url(&self, name: &str) -> Patch<String> {
+        self.patch(name, typed::url(self.sent, name))
+    }
+
+    fn list(&self, name: &str) -> Patch<Vec<String>> {
+        self.patch(name, Some(typed::list(self.sent, name)))
+    }
+
+    fn flag(&self, name: &str) -> Patch<bool> {
+        self.patch(name, Some(self.sent.has(name)))
+    }
+
+    fn time(&self, name: &str) -> Result<Patch<Timestamp>, Invalid> {
+        if !self.is_edited(name) {
+            return Ok(Patch::Keep);
+        }
+        typed::time(self.sent, name).map(Patch::set_or_clear)
+    }
+
+    fn number(&self, name: &str) -> Result<Patch<i64>, Invalid> {
+        if !self.is_edited(name) {
+            return Ok(Patch::Keep);
+        }
+        typed::number(self.sent, name).map(Patch::set_or_clear)
+    }
 }

@@ -2,7 +2,7 @@
 
 use askama::Template;
 use axum::response::Response;
-use hoplet_domain::{Invalid, LinkChanges, LinkDraft, Refusal, limits};
+use hoplet_domain::{Invalid, LinkDraft, LinkPatch, ListEdits, Patch, Refusal, limits};
 use hoplet_service::{Edit, ListRequest, Page, Result};
 use hoplet_web::{Form, FormError};
 
@@ -92,9 +92,9 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
     };
     let (edit, message) = match cx.action() {
         "create" => {
-            let options = LinkChanges {
-                url: Some(typed::url(&cx.sent, "url")),
-                ..LinkChanges::default()
+            let options = LinkPatch {
+                url: Patch::set_or_clear(typed::url(&cx.sent, "url")),
+                ..LinkPatch::default()
             };
             let (domain, alias) = (cx.sent.filled("domain"), cx.sent.filled("alias"));
             return create(
@@ -111,18 +111,18 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
         "delete" => (Edit::Delete, "links-deleted"),
         "restore" => (Edit::Restore, "links-restored"),
         "tag" => (
-            LinkChanges {
+            LinkPatch::from(ListEdits {
                 add_tags: tags()?,
-                ..LinkChanges::default()
-            }
+                ..ListEdits::default()
+            })
             .into(),
             "links-changed",
         ),
         "untag" => (
-            LinkChanges {
+            LinkPatch::from(ListEdits {
                 remove_tags: tags()?,
-                ..LinkChanges::default()
-            }
+                ..ListEdits::default()
+            })
             .into(),
             "links-changed",
         ),

@@ -2,8 +2,8 @@
 
 use askama::Template;
 use axum::response::Response;
-use hoplet_domain::{Domain, Invalid, Refusal, SiteChanges, WorkspaceId};
-use hoplet_service::{DomainChanges, Error, Result};
+use hoplet_domain::{Domain, DomainPatch, Invalid, Patch, Refusal, SitePatch, WorkspaceId};
+use hoplet_service::{Error, Result};
 use hoplet_web::{Fields, Form};
 use serde_json::Value;
 
@@ -43,7 +43,7 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
 
 pub(crate) async fn add(cx: &Context) -> Result<Done> {
     cx.service()
-        .add_domain(cx.actor(), cx.sent.get("domain"), DomainChanges::default())
+        .add_domain(cx.actor(), cx.sent.get("domain"), DomainPatch::default())
         .await?;
     Ok(cx.back("added"))
 }
@@ -112,7 +112,10 @@ pub(crate) async fn edit(cx: &Context) -> Result<Done> {
                 )
             })
         };
-        sent.filled(name).map(parse).transpose().map(Some)
+        sent.filled(name)
+            .map(parse)
+            .transpose()
+            .map(Patch::set_or_clear)
     };
     let id = |text: String| {
         text.parse::<i64>().map(WorkspaceId).map_err(|_| {
@@ -128,18 +131,18 @@ pub(crate) async fn edit(cx: &Context) -> Result<Done> {
         .into_iter()
         .flat_map(|name| typed::list(sent, name))
         .map(id);
-    let changes = DomainChanges {
-        workspaces: Some(
+    let changes = DomainPatch {
+        workspaces: Patch::set_or_clear(
             (!sent.has("everyWorkspace"))
                 .then(|| ids.collect())
                 .transpose()?,
         ),
-        interstitial: Some(sent.has("interstitial")),
-        site: SiteChanges {
-            root_url: Some(typed::url(sent, "rootUrl")),
-            not_found_url: Some(typed::url(sent, "notFoundUrl")),
-            old_service_url: Some(typed::url(sent, "oldServiceUrl")),
-            robots_txt: Some(
+        interstitial: Patch::Set(sent.has("interstitial")),
+        site: SitePatch {
+            root_url: Patch::set_or_clear(typed::url(sent, "rootUrl")),
+            not_found_url: Patch::set_or_clear(typed::url(sent, "notFoundUrl")),
+            old_service_url: Patch::set_or_clear(typed::url(sent, "oldServiceUrl")),
+            robots_txt: Patch::set_or_clear(
                 sent.has("robotsTxt")
                     .then(|| sent.get("robotsTxt").replace("\r\n", "\n")),
             ),

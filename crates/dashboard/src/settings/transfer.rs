@@ -4,10 +4,9 @@ use askama::Template;
 use axum::body::Body;
 use axum::extract::{FromRequest, Multipart, Request, State};
 use axum::response::Response;
+use hoplet_api_types::{Fate, ImportSummary, RowReport};
 use hoplet_domain::{Invalid, Refusal, limits};
-use hoplet_service::{
-    Fate, ImportMode, ImportRequest, ImportSummary, ReadOptions, Result, RowReport, Upload,
-};
+use hoplet_service::{ImportMode, ImportRequest, ReadOptions, Result, Upload};
 use hoplet_web::{AppState, Form, FormError, download_links};
 
 use crate::context::Context;

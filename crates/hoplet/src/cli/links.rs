@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand, value_parser};
 use hoplet_service::Dimension;
 
-use super::{FieldArgs, PageArgs};
+use super::PageArgs;
+use super::fields::FieldArgs;
 
 #[derive(Args)]
 pub(crate) struct ShortenArgs {

@@ -5,6 +5,7 @@ mod administration;
 mod fields;
 mod links;
 mod transfer;
+mod values;
 mod webhooks;
 
 use std::path::PathBuf;
@@ -15,9 +16,10 @@ use hoplet_service::ExportFormat;
 
 pub(crate) use self::accounts::*;
 pub(crate) use self::administration::*;
-pub(crate) use self::fields::*;
 pub(crate) use self::links::*;
 pub(crate) use self::transfer::*;
+use self::values::parse_pair;
+pub(crate) use self::values::parse_time;
 pub(crate) use self::webhooks::*;
 use crate::settings::Settings;
 

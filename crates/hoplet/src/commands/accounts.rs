@@ -1,9 +1,9 @@
 //! `key`, `user` and `workspace`.
 
 use anyhow::Result;
-use hoplet_api::{
-    InvitationResponse, KeyListResponse, KeyResponse, MemberListResponse, MemberResponse,
-    UserListResponse, UserResponse, WorkspaceListResponse, WorkspaceResponse,
+use hoplet_api::{invitation_response, key_list_response, key_response, user_list_response};
+use hoplet_api_types::{
+    MemberListResponse, MemberResponse, UserResponse, WorkspaceListResponse, WorkspaceResponse,
 };
 use hoplet_domain::{KeyId, Role};
 use hoplet_service::{Account, KeyDraft, UserChanges};
@@ -11,8 +11,7 @@ use hoplet_web::{invitation_url, reset_url};
 use serde_json::json;
 
 use super::Context;
-use super::fields::parse_time;
-use crate::cli::{KeyCommand, UserCommand, WorkspaceCommand};
+use crate::cli::{KeyCommand, UserCommand, WorkspaceCommand, parse_time};
 
 impl Context<'_> {
     pub(super) async fn key(&self, command: KeyCommand) -> Result<()> {
@@ -40,7 +39,7 @@ impl Context<'_> {
                     )
                     .await?;
                 self.show(
-                    &KeyResponse::new(new.key, Some(new.token.clone()), service.now()),
+                    &key_response(new.key, Some(new.token.clone()), service.now()),
                     new.token,
                 )
             }
@@ -56,7 +55,7 @@ impl Context<'_> {
                     ("EXPIRES", "/expiresAt"),
                 ];
                 self.show_list(
-                    &KeyListResponse::new(service.keys(actor).await?, service.now()),
+                    &key_list_response(service.keys(actor).await?, service.now()),
                     "keys",
                     &columns,
                 )
@@ -89,7 +88,7 @@ impl Context<'_> {
                     ("CREATED", "/createdAt"),
                 ];
                 self.show_list(
-                    &UserListResponse::from(service.users(actor, &page.into()).await?),
+                    &user_list_response(service.users(actor, &page.into()).await?),
                     "users",
                     &columns,
                 )
@@ -165,7 +164,7 @@ impl Context<'_> {
                 let (invitation, token) = service.invite(actor, &role, email.as_deref()).await?;
                 let url = invitation_url(service.public_url(), &token);
                 self.show(
-                    &InvitationResponse::new(invitation, Some(token), service.public_url()),
+                    &invitation_response(invitation, Some(token), service.public_url()),
                     url,
                 )
             }

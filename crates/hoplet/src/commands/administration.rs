@@ -3,12 +3,12 @@
 use std::fs;
 
 use anyhow::{Context as _, Result};
-use hoplet_api::{
-    AuditLogResponse, BlockListResponse, BlockResponse, DomainListResponse, DomainResponse,
-    ReportListResponse,
+use hoplet_api::{audit_log_response, block_list_response, block_response, report_list_response};
+use hoplet_api_types::{DomainListResponse, DomainResponse};
+use hoplet_domain::{
+    BlockId, DomainPatch, Patch, ReportId, SitePatch, WorkspaceId, limits, with_scheme,
 };
-use hoplet_domain::{BlockId, ReportId, SiteChanges, WorkspaceId, limits, with_scheme};
-use hoplet_service::{DomainChanges, MovedAddress, Paged, QueuedReport};
+use hoplet_service::{MovedAddress, Paged, QueuedReport};
 use serde_json::json;
 
 use super::output::printable;
@@ -22,12 +22,12 @@ impl Context<'_> {
         let domain = match command {
             DomainCommand::Add(args) => {
                 service
-                    .add_domain(actor, &args.domain, domain_changes(&args)?)
+                    .add_domain(actor, &args.domain, domain_patch(&args)?)
                     .await?
             }
             DomainCommand::Edit(args) => {
                 service
-                    .edit_domain(actor, &args.domain, domain_changes(&args)?)
+                    .edit_domain(actor, &args.domain, domain_patch(&args)?)
                     .await?
             }
             DomainCommand::Remove { host, move_to, yes } => {
@@ -96,7 +96,7 @@ impl Context<'_> {
                     "Blocked {}. To undo it: hoplet block remove {}",
                     block.label, block.id.0
                 );
-                self.show(&BlockResponse::from(block), line)
+                self.show(&block_response(block), line)
             }
             BlockCommand::List(page) => {
                 let columns = [
@@ -107,7 +107,7 @@ impl Context<'_> {
                     ("REASON", "/reason"),
                 ];
                 self.show_list(
-                    &BlockListResponse::from(service.blocks(actor, &page.into()).await?),
+                    &block_list_response(service.blocks(actor, &page.into()).await?),
                     "blocks",
                     &columns,
                 )
@@ -145,7 +145,7 @@ impl Context<'_> {
         let policy = self.service.policy();
         if self.json || page.entries.is_empty() {
             return self.show_list(
-                &ReportListResponse::new(page, &policy, self.service.now()),
+                &report_list_response(page, &policy, self.service.now()),
                 "reports",
                 &[],
             );
@@ -204,37 +204,38 @@ impl Context<'_> {
             ("ACTION", "/action"),
             ("SUBJECT", "/subject"),
         ];
-        self.show_list(&AuditLogResponse::from(page), "entries", &columns)
+        self.show_list(&audit_log_response(page), "entries", &columns)
     }
 }
 
-fn domain_changes(args: &DomainArgs) -> Result<DomainChanges> {
+fn domain_patch(args: &DomainArgs) -> Result<DomainPatch> {
     let parse = |id: &String| {
         id.parse()
             .map(WorkspaceId)
             .with_context(|| format!("--give-to: {id:?} is not an id or 'all'"))
     };
-    let workspaces = args.give_to.as_ref().map(|ids| {
-        (*ids != ["all"])
-            .then(|| ids.iter().map(parse).collect())
-            .transpose()
-    });
-    Ok(DomainChanges {
-        workspaces: workspaces.transpose()?,
-        interstitial: args.interstitial,
-        site: site_changes(args)?,
+    let workspaces = match &args.give_to {
+        None => Patch::Keep,
+        Some(ids) if *ids == ["all"] => Patch::Clear,
+        Some(ids) => Patch::Set(ids.iter().map(parse).collect::<Result<_>>()?),
+    };
+    Ok(DomainPatch {
+        workspaces,
+        interstitial: Patch::set_or_keep(args.interstitial),
+        site: site_patch(args)?,
     })
 }
 
-fn site_changes(args: &DomainArgs) -> Result<SiteChanges> {
+fn site_patch(args: &DomainArgs) -> Result<SitePatch> {
     fn unless_empty<T>(
         typed: &Option<String>,
         read: impl Fn(&str) -> Result<T>,
-    ) -> Result<Option<Option<T>>> {
-        typed
-            .as_deref()
-            .map(|typed| (!typed.is_empty()).then(|| read(typed)).transpose())
-            .transpose()
+    ) -> Result<Patch<T>> {
+        match typed.as_deref() {
+            None => Ok(Patch::Keep),
+            Some("") => Ok(Patch::Clear),
+            Some(typed) => read(typed).map(Patch::Set),
+        }
     }
     let url = |typed: &str| Ok(with_scheme(typed).into_owned());
     let text = |path: &str| {
@@ -244,7 +245,7 @@ fn site_changes(args: &DomainArgs) -> Result<SiteChanges> {
     let json = |path: &str| {
         serde_json::from_str(&text(path)?).with_context(|| format!("{path} is not JSON"))
     };
-    Ok(SiteChanges {
+    Ok(SitePatch {
         root_url: unless_empty(&args.root_url, url)?,
         not_found_url: unless_empty(&args.not_found_url, url)?,
         old_service_url: unless_empty(&args.old_service_url, url)?,

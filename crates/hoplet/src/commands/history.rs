@@ -1,7 +1,7 @@
 //! `history` and `revert`.
 
 use anyhow::Result;
-use hoplet_api::HistoryResponse;
+use hoplet_api::history_response;
 use hoplet_domain::RevertChoices;
 use hoplet_service::RevertPreview;
 use serde_json::Value;
@@ -20,7 +20,7 @@ impl Context<'_> {
             .history(self.actor, &self.address_of(link.code), &page.into())
             .await?;
         if self.json {
-            return print_json(&HistoryResponse::from(history));
+            return print_json(&history_response(history));
         }
         for entry in history.entries {
             let user = entry

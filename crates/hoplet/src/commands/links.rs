@@ -3,22 +3,21 @@
 use std::fs;
 
 use anyhow::{Context as _, Result, bail, ensure};
-use hoplet_api::{LinkListResponse, LinkResponse, TagChangeResponse, TagListResponse};
-use hoplet_domain::{Link, LinkChanges, LinkDraft, with_scheme};
+use hoplet_api::{link_list_response, tag_list_response};
+use hoplet_api_types::{LinkResponse, TagChangeResponse};
+use hoplet_domain::{Link, LinkDraft, with_scheme};
 use hoplet_service::{Describer, Edit, LinkAddress, ListRequest, Page, QrStyle};
 use serde_json::Value;
 
 use super::output::print_json;
-use super::{Context, fields, print};
+use super::{Context, print};
 use crate::cli::{EditArgs, LinkArgs, LinksArgs, ListArgs, QrArgs, ShortenArgs, TagCommand};
 
 impl Context<'_> {
     pub(super) async fn shorten(&self, args: ShortenArgs) -> Result<()> {
-        let url = with_scheme(&args.url);
-        let options = LinkChanges {
-            url: Some(Some(url.to_string())),
-            ..fields::changes(args.fields, self.service.now())?
-        };
+        let options = args
+            .fields
+            .into_patch(Some(&args.url), &[], self.service.now())?;
         let draft = LinkDraft {
             domain: args.domain,
             alias: args.alias,
@@ -27,7 +26,7 @@ impl Context<'_> {
             options,
         };
         let link = self.service.create_link(self.actor, draft).await?.link;
-        if url != args.url.trim() {
+        if with_scheme(&args.url) != args.url.trim() {
             eprintln!("The destination is {}", link.options.url);
         }
         self.show_link("", link)
@@ -70,7 +69,7 @@ impl Context<'_> {
             columns.insert(0, ("DOMAIN", "/domain"));
         }
         self.show_list(
-            &LinkListResponse::new(page, &policy, self.service.now()),
+            &link_list_response(page, &policy, self.service.now()),
             "links",
             &columns,
         )
@@ -85,17 +84,10 @@ impl Context<'_> {
             clear,
             fields,
         } = args;
-        let url = url.map(|url| Some(with_scheme(&url).into_owned()));
-        let mut changes = LinkChanges {
-            url,
-            remove_aliases,
-            remove_tags,
-            ..fields::changes(fields, self.service.now())?
-        };
-        clear
-            .iter()
-            .try_for_each(|field| fields::clear(&mut changes, field))?;
-        self.apply("Edited ", links, changes.into()).await
+        let mut patch = fields.into_patch(url.as_deref(), &clear, self.service.now())?;
+        patch.list_edits.remove_aliases = remove_aliases;
+        patch.list_edits.remove_tags = remove_tags;
+        self.apply("Edited ", links, patch.into()).await
     }
 
     /// With `--json`, one link is printed as itself, and several as a list.
@@ -130,7 +122,7 @@ impl Context<'_> {
         }
         let failed = codes.len() - links.len();
         if self.json {
-            print_json(&LinkListResponse::new(
+            print_json(&link_list_response(
                 Page {
                     links,
                     next_cursor: None,
@@ -218,8 +210,7 @@ impl Context<'_> {
     pub(super) async fn tag(&self, command: TagCommand) -> Result<()> {
         let links = match command {
             TagCommand::List(page) => {
-                let tags =
-                    TagListResponse::from(self.service.tags(self.actor, &page.into()).await?);
+                let tags = tag_list_response(self.service.tags(self.actor, &page.into()).await?);
                 return self.show_list(&tags, "tags", &[("TAG", "/name"), ("LINKS", "/links")]);
             }
             TagCommand::Rename { tag, name } => {

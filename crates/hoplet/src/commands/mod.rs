@@ -5,7 +5,7 @@ mod administration;
 mod backup;
 mod demo;
 mod doctor;
-mod fields;
+
 mod history;
 mod links;
 mod manual;

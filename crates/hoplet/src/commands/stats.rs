@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use comfy_table::{CellAlignment, Table, presets};
-use hoplet_api::StatsResponse;
+use hoplet_api::stats_response;
 use hoplet_service::{Breakdown, Bucket, Dimension, RangeRequest, Selection, Stats};
 
 use super::Context;
@@ -58,7 +58,7 @@ impl Context<'_> {
             )
             .await?;
         if self.json {
-            return print_json(&StatsResponse::new(report, &self.service.policy().domains));
+            return print_json(&stats_response(report, &self.service.policy().domains));
         }
         let stats = &report.stats;
         print(headline(stats))?;

@@ -5,9 +5,9 @@ use std::io::{self, BufWriter, Read, Write, stdin, stdout};
 use std::path::Path;
 
 use anyhow::{Context as _, Result, ensure};
+use hoplet_api_types::{Fate, ImportSummary, RowReport};
 use hoplet_service::{
-    Export, ExportFormat, Fate, ImportMode, ImportProgress, ImportRequest, ImportSummary,
-    JsonReport, ReadOptions, RowReport,
+    Export, ExportFormat, ImportMode, ImportProgress, ImportRequest, JsonReport, ReadOptions,
 };
 
 use super::Context;

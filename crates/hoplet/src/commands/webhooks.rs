@@ -1,7 +1,10 @@
 //! `webhook`.
 
 use anyhow::Result;
-use hoplet_api::{DeliveryListResponse, DeliveryResponse, WebhookListResponse, WebhookResponse};
+use hoplet_api::{
+    delivery_list_response, delivery_response, new_webhook_response, webhook_list_response,
+    webhook_response,
+};
 use hoplet_domain::{DeliveryId, WebhookId};
 use hoplet_service::WebhookChanges;
 use serde_json::json;
@@ -25,7 +28,7 @@ impl Context<'_> {
                     )
                     .await?;
                 let secret = webhook.secret.clone();
-                self.show(&WebhookResponse::with_secret(webhook), secret)
+                self.show(&new_webhook_response(webhook), secret)
             }
             WebhookCommand::List => {
                 let columns = [
@@ -36,7 +39,7 @@ impl Context<'_> {
                     ("EVENTS", "/events"),
                 ];
                 self.show_list(
-                    &WebhookListResponse::from(service.webhooks(actor).await?),
+                    &webhook_list_response(service.webhooks(actor).await?),
                     "webhooks",
                     &columns,
                 )
@@ -58,7 +61,7 @@ impl Context<'_> {
                         },
                     )
                     .await?;
-                self.show(&WebhookResponse::from(webhook), "The webhook is changed.")
+                self.show(&webhook_response(webhook), "The webhook is changed.")
             }
             WebhookCommand::Remove { id } => {
                 service.delete_webhook(actor, WebhookId(id)).await?;
@@ -75,20 +78,13 @@ impl Context<'_> {
                 let deliveries = service
                     .deliveries(actor, WebhookId(id), &page.into())
                     .await?;
-                self.show_list(
-                    &DeliveryListResponse::from(deliveries),
-                    "deliveries",
-                    &columns,
-                )
+                self.show_list(&delivery_list_response(deliveries), "deliveries", &columns)
             }
             WebhookCommand::Replay { id, delivery } => {
                 let delivery = service
                     .replay_delivery(actor, WebhookId(id), DeliveryId(delivery))
                     .await?;
-                self.show(
-                    &DeliveryResponse::from(delivery),
-                    "A worker will send it again.",
-                )
+                self.show(&delivery_response(delivery), "A worker will send it again.")
             }
         }
     }

@@ -10,7 +10,7 @@ const LAYERS: [&[&str]; 7] = [
     &["web"],
     &["service"],
     &["store", "analytics"],
-    &["db", "formats", "locale"],
+    &["db", "formats", "locale", "api-types"],
     &["domain"],
 ];
 

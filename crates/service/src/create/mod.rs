@@ -7,7 +7,8 @@ mod retry;
 mod supply;
 
 use hoplet_domain::{
-    Invalid, Link, LinkDraft, Name, Naming, NewLink, NewPassword, Refusal, WorkspaceId, limits,
+    Invalid, Link, LinkDraft, Name, Naming, NewLink, NewPassword, Patch, Refusal, WorkspaceId,
+    limits,
 };
 use tokio::sync::oneshot;
 
@@ -76,10 +77,7 @@ impl Service {
         let workspace = actor.may(Permission::WriteLinks)?;
         check_batch_size(drafts.len())?;
         let has_password = |draft: &&LinkDraft| {
-            matches!(
-                draft.options.guards.password,
-                Some(Some(NewPassword::Typed(_)))
-            )
+            matches!(draft.options.password, Patch::Set(NewPassword::Typed(_)))
         };
         if drafts.iter().flatten().filter(has_password).count() > limits::PASSWORDS_PER_BATCH {
             return Err(Invalid::new(

@@ -1,15 +1,15 @@
 //! All that can be told of a row without the database.
 
+use hoplet_api_types::{Fate, RowReport};
 use hoplet_domain::{
     Code, CodeStyle, Destination, Inspection, Invalid, Link, LinkContext, LinkId, LinkOptions,
-    Name, NewPassword, Refusal, Schemes, UserId, WorkspaceId, limits, parse_alias,
+    Name, NewPassword, Patch, Refusal, Schemes, UserId, WorkspaceId, limits, parse_alias,
     parse_published_code, stored_precision,
 };
 use hoplet_formats::{Address, Incoming, Row, Unfit};
 use jiff::{SignedDuration, Timestamp};
 
 use super::hosts::Hosts;
-use super::{Fate, RowReport};
 use crate::access::Permission;
 use crate::accounts::has_usual_costs;
 use crate::{Actor, Service};
@@ -111,9 +111,9 @@ impl Checker {
         if let Some(refusal) = lost.clone().filter(|_| names.is_empty()) {
             return Err(refusal);
         }
-        if matches!(&incoming.changes.guards.password, Some(Some(NewPassword::Hashed(hash))) if !has_usual_costs(hash))
+        if matches!(&incoming.patch.password, Patch::Set(NewPassword::Hashed(hash)) if !has_usual_costs(hash))
         {
-            incoming.changes.guards.password = None;
+            incoming.patch.password = Patch::Keep;
             incoming.make_private();
         }
         let (domain, now) = (
@@ -132,7 +132,7 @@ impl Checker {
             now,
         };
         let mut options = LinkOptions::new(Destination::trusted(String::new()))
-            .changed(incoming.changes, context)?;
+            .patched(incoming.patch, context)?;
         (options.expires_at, options.active_from) = (
             incoming.expires_at.map(stored_precision),
             incoming.active_from.map(stored_precision),

@@ -2,15 +2,16 @@
 
 use std::collections::HashMap;
 
-use hoplet_domain::{Domain, DomainId, Invalid, Policy, Refusal, is_public_shortener};
+use hoplet_api_types::ImportSummary;
+use hoplet_domain::{Domain, DomainId, DomainPatch, Invalid, Policy, Refusal, is_public_shortener};
 use hoplet_formats::{Address, Source};
 use percent_encoding::percent_decode_str;
 
-use super::{ImportMode, ImportRequest, ImportSummary};
+use super::{ImportMode, ImportRequest};
 use crate::access::Permission;
 use crate::accounts::new_id;
 use crate::domains::public_shortener_refusal;
-use crate::{Actor, DomainChanges, Result, Service};
+use crate::{Actor, Result, Service};
 
 pub(super) struct Hosts {
     /// In a dry run and when verifying, it also has the domains that an import would add.
@@ -45,10 +46,7 @@ impl Service {
                 if chosen.is_some() {
                     return Err(public_shortener_refusal(&host).into());
                 }
-                summary.notes.push(format!(
-                    "{host} belongs to a public shortener, so its links get the same codes under {}.",
-                    self.public_url()
-                ));
+                summary.notes.push(format!("{host} belongs to a public shortener, so its links get the same codes under {}.", self.public_url()));
                 continue;
             }
             if !is_known {
@@ -70,7 +68,7 @@ impl Service {
         }
         if request.mode == ImportMode::Import {
             for domain in new_domains.drain(..) {
-                self.add_domain(actor, &domain.url.to_string(), DomainChanges::default())
+                self.add_domain(actor, &domain.url.to_string(), DomainPatch::default())
                     .await?;
             }
         }

@@ -19,13 +19,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
+use hoplet_api_types::{ImportSummary, RowReport};
 use hoplet_domain::{Invalid, Refusal, WorkspaceId, limits, named_enum};
 use hoplet_formats::{Layout, ReadOptions, Source};
 use tokio::sync::mpsc;
 use tokio::task::{JoinHandle, spawn_blocking};
 
 use self::check::{Checked, Checker};
-pub use self::report::{Fate, ImportSummary, JsonReport, RowReport};
+pub use self::report::JsonReport;
 pub use self::upload::Upload;
 use crate::access::Permission;
 use crate::{Actor, Error, Result, Service};

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use hoplet_api_types::{Fate, RowReport};
 use hoplet_domain::{CodeStyle, Link, LinkId, Name, is_reserved, limits, random_code};
 use hoplet_formats::Layout;
 use hoplet_store::Writer;
@@ -9,7 +10,7 @@ use serde_json::json;
 
 use super::check::{Arrival, Checked};
 use super::names::{Held, Names, Standing};
-use super::{Fate, Import, ImportMode, RowReport, hash};
+use super::{Import, ImportMode, hash};
 use crate::Result;
 use crate::create::Quotas;
 use crate::edit::for_one_link;

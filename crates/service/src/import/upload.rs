@@ -4,12 +4,13 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::sync::Arc;
 
+use hoplet_api_types::{ImportSummary, RowReport};
 use hoplet_domain::{Invalid, Refusal, limits};
 use tokio::runtime::Handle;
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::task::spawn_blocking;
 
-use super::{ImportProgress, ImportRequest, ImportSummary, RowReport};
+use super::{ImportProgress, ImportRequest};
 use crate::access::Permission;
 use crate::{Actor, Error, Node, Result};
 

@@ -1,10 +1,11 @@
 //! Whether each row's addresses now lead to its destination.
 
+use hoplet_api_types::{Fate, RowReport};
 use hoplet_domain::{Link, LinkState, Name, best_match};
 use hoplet_store::Holder;
 
+use super::Import;
 use super::check::{Arrival, Checked};
-use super::{Fate, Import, RowReport};
 use crate::Result;
 
 impl Import<'_> {

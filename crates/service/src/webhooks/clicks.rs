@@ -3,6 +3,7 @@
 use hoplet_analytics::{
     ClickKey, DelayedClicks, Filter, Question, Range, RawClick, Scope, WebhookPosition,
 };
+use hoplet_api_types::ClickResponse;
 use hoplet_domain::{DeliveryId, limits};
 use hoplet_store::{Event, Webhook};
 use jiff::Timestamp;
@@ -10,7 +11,7 @@ use serde_json::json;
 
 use super::Outbox;
 use crate::clicks::{end_of, parse_cursor, write_key};
-use crate::{ClickResponse, Node, Result};
+use crate::{Node, Result};
 
 impl Node {
     pub async fn announce_clicks(&self) -> Result<()> {

@@ -1,11 +1,12 @@
 //! Writing events in the transaction of what they tell.
 
+use hoplet_api_types::LinkResponse;
 use hoplet_domain::{DeliveryId, Link, Policy, WorkspaceId};
 use hoplet_store::{Delivery, Event, Webhook, Writer};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use crate::{LinkResponse, Result};
+use crate::Result;
 
 pub(crate) struct Outbox {
     webhooks: Vec<Webhook>,

@@ -2,7 +2,8 @@
 
 use std::io;
 
-use hoplet_service::{ClickResponse, NamedClick, spreadsheet_text};
+use hoplet_api_types::ClickResponse;
+use hoplet_service::{NamedClick, spreadsheet_text};
 use serde_json::Value;
 
 /// New columns go at the end, as programs may read them by position.

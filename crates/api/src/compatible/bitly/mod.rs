@@ -8,7 +8,7 @@ use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::any;
 use axum::{Json, Router};
-use hoplet_domain::{Invalid, Link, LinkChanges, LinkDraft, Refusal};
+use hoplet_domain::{Invalid, Link, LinkDraft, LinkPatch, Patch, Refusal};
 use hoplet_service::{Actor, Error, LinkAddress, Service};
 use hoplet_web::{AppState, Caller, Problem, bearer_token};
 use jiff::Timestamp;
@@ -103,7 +103,7 @@ async fn create(
     ))
 }
 
-fn changes(sent: &Input) -> Result<LinkChanges, Invalid> {
+fn changes(sent: &Input) -> Result<LinkPatch, Invalid> {
     if sent.flag("archived")? == Some(true) {
         return Err(Invalid::new("archived", Refusal::ArchiveUnsupported));
     }
@@ -115,11 +115,11 @@ fn changes(sent: &Input) -> Result<LinkChanges, Invalid> {
     {
         return Err(Invalid::new("deeplinks", Refusal::DeepLinksUnsupported));
     }
-    Ok(LinkChanges {
-        url: sent.text("long_url")?.map(Some),
-        title: sent.change("title", Input::text)?,
-        tags: sent.change("tags", Input::list)?,
-        ..LinkChanges::default()
+    Ok(LinkPatch {
+        url: Patch::set_or_keep(sent.text("long_url")?),
+        title: sent.patch("title", Input::text)?,
+        tags: sent.patch("tags", Input::list)?,
+        ..LinkPatch::default()
     })
 }
 

@@ -2,8 +2,7 @@
 
 use axum::Json;
 use axum::http::StatusCode;
-use hoplet_domain::{Domain, DomainId, Invalid, Refusal, Site};
-use hoplet_service::DomainChanges;
+use hoplet_domain::{Domain, DomainId, DomainPatch, Invalid, Refusal, Site};
 use serde_json::{Value, json};
 
 use super::call::Call;
@@ -19,7 +18,7 @@ pub(super) async fn list(call: Call) -> Result<Json<Value>> {
 }
 
 pub(super) async fn edit(call: Call) -> Result<Json<Value>> {
-    let (sent, mut changes) = (&call.sent, DomainChanges::default());
+    let (sent, mut changes) = (&call.sent, DomainPatch::default());
     let host = known(&call, sent.required("domain")?)?;
     if sent
         .text("regular404Redirect")?
@@ -29,8 +28,8 @@ pub(super) async fn edit(call: Call) -> Result<Json<Value>> {
             Invalid::new("regular404Redirect", Refusal::SecondNotFoundUrlUnsupported).into(),
         );
     }
-    changes.site.root_url = sent.change("baseUrlRedirect", Input::text)?;
-    changes.site.not_found_url = sent.change("invalidShortUrlRedirect", Input::text)?;
+    changes.site.root_url = sent.patch("baseUrlRedirect", Input::text)?;
+    changes.site.not_found_url = sent.patch("invalidShortUrlRedirect", Input::text)?;
     Ok(Json(redirects(
         &call
             .service()

@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use hoplet_domain::{DomainId, Invalid, Link, LinkChanges, LinkDraft, Refusal, fold, limits};
+use hoplet_domain::{DomainId, Invalid, Link, LinkDraft, LinkPatch, Patch, Refusal, fold, limits};
 use hoplet_service::{Edit, LinkAddress, LinkOrder, Narrowing, Search, TagSet};
 use serde_json::{Value, json};
 
@@ -120,7 +120,7 @@ async fn create_from(call: &Call, sent: &Input) -> Result<Link> {
         changes(sent)?,
         sent.text("domain")?,
     );
-    options.forward_query = Some(options.forward_query.flatten().or(Some(true)));
+    options.forward_query = Patch::Set(options.forward_query.into_value().unwrap_or(true));
     let alias = match (sent.text("pathPrefix")?, sent.text("customSlug")?) {
         (Some(_), None) => {
             return Err(Invalid::new("pathPrefix", Refusal::PrefixWithoutAlias).into());
@@ -130,7 +130,7 @@ async fn create_from(call: &Call, sent: &Input) -> Result<Link> {
         }
     };
     let finds = sent.flag("findIfExists")? == Some(true);
-    let reuse = finds && alias.is_none() && options.guards.max_clicks.flatten().is_none();
+    let reuse = finds && alias.is_none() && options.max_clicks.value().is_none();
     let draft = LinkDraft {
         domain,
         alias: alias.clone(),
@@ -172,27 +172,28 @@ fn fits(
         .is_none_or(|alias| alias == name.code.as_str())
         && wanted
             .tags
-            .iter()
-            .flatten()
+            .value()
+            .into_iter()
             .flatten()
             .all(|tag| options.folded_tags().contains(&fold(tag)))
-        && (wanted.active_from.flatten(), wanted.expires_at.flatten())
-            == (options.active_from, options.expires_at)
-        && wanted.guards.max_clicks.flatten() == options.guards.max_clicks.map(|most| most as i64)
+        && (
+            wanted.active_from.value().copied(),
+            wanted.expires_at.value().copied(),
+        ) == (options.active_from, options.expires_at)
+        && wanted.max_clicks.value().copied() == options.guards.max_clicks.map(|most| most as i64)
 }
 
-fn changes(sent: &Input) -> Result<LinkChanges> {
-    let mut changes = LinkChanges {
-        url: sent.text("longUrl")?.map(Some),
-        title: sent.change("title", Input::text)?,
-        tags: sent.change("tags", Input::list)?,
-        active_from: sent.change("validSince", Input::time)?,
-        expires_at: sent.change("validUntil", Input::time)?,
-        forward_query: sent.change("forwardQuery", Input::flag)?,
-        ..LinkChanges::default()
-    };
-    changes.guards.max_clicks = sent.change("maxVisits", Input::number)?;
-    Ok(changes)
+fn changes(sent: &Input) -> Result<LinkPatch> {
+    Ok(LinkPatch {
+        url: Patch::set_or_keep(sent.text("longUrl")?),
+        title: sent.patch("title", Input::text)?,
+        tags: sent.patch("tags", Input::list)?,
+        active_from: sent.patch("validSince", Input::time)?,
+        expires_at: sent.patch("validUntil", Input::time)?,
+        forward_query: sent.patch("forwardQuery", Input::flag)?,
+        max_clicks: sent.patch("maxVisits", Input::number)?,
+        ..LinkPatch::default()
+    })
 }
 
 fn show(call: &Call, link: &Link) -> Value {

@@ -1,6 +1,6 @@
 //! Shlink's redirect rules. What one side cannot say is refused, as leaving it out would send visitors elsewhere.
 
-use hoplet_domain::{Destination, Invalid, Link, LinkChanges, Refusal, Rule};
+use hoplet_domain::{Destination, Invalid, Link, LinkPatch, Patch, Refusal, Rule};
 use hoplet_service::LinkAddress;
 use serde_json::{Map, Value, json};
 
@@ -27,13 +27,14 @@ pub(super) async fn get(call: &Call, address: &LinkAddress) -> Result<Value> {
 }
 
 pub(super) async fn replace(call: &Call, address: &LinkAddress) -> Result<Value> {
-    let mut changes = LinkChanges::default();
-    changes.routing.rules = Some(Some(
-        objects(&call.sent, "redirectRules")?
-            .iter()
-            .map(read_rule)
-            .collect::<Result<_>>()?,
-    ));
+    let rules = objects(&call.sent, "redirectRules")?
+        .iter()
+        .map(read_rule)
+        .collect::<Result<_>>()?;
+    let changes = LinkPatch {
+        rules: Patch::Set(rules),
+        ..LinkPatch::default()
+    };
     show(
         &call
             .service()

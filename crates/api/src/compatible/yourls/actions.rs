@@ -1,7 +1,7 @@
 //! What each of YOURLS's actions does.
 
 use axum::http::StatusCode;
-use hoplet_domain::{Invalid, Link, LinkChanges, LinkDraft, Refusal, with_scheme};
+use hoplet_domain::{Invalid, Link, LinkDraft, LinkPatch, Patch, Refusal, with_scheme};
 use hoplet_service::{Actor, Error, LinkOrder, LinkTotals, Search, Service};
 use hoplet_web::Problem;
 use serde_json::{Value, json};
@@ -79,10 +79,10 @@ async fn shorten(service: &Service, actor: &Actor, input: &Input) -> Result<Answ
         answer.simple = simple;
         return Ok(answer);
     }
-    let options = LinkChanges {
-        url: Some(Some(url)),
-        title: Some(input.text("title")?),
-        ..LinkChanges::default()
+    let options = LinkPatch {
+        url: Patch::Set(url),
+        title: Patch::set_or_clear(input.text("title")?),
+        ..LinkPatch::default()
     };
     let link = service
         .create_link(

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 use std::net::Ipv4Addr;
 
-use hoplet_domain::{LinkChanges, LinkDraft};
+use hoplet_domain::{LinkDraft, LinkPatch, Patch};
 use hoplet_service::Visitor;
 use jiff::Timestamp;
 use rand::rngs::SmallRng;
@@ -93,12 +93,12 @@ const REFERRERS: [&str; 10] = [
 /// The second link of the list measures engagement.
 pub(super) fn link(number: usize) -> LinkDraft {
     let (alias, title, tag) = LINKS[number % LINKS.len()];
-    let options = LinkChanges {
-        url: Some(Some(format!("https://example.com/{alias}/{number}"))),
-        title: Some(Some(format!("{title} (made up)"))),
-        tags: Some(Some(vec!["demo".into(), tag.into()])),
-        tracking: (number == 1).then(|| Some("engagement".into())),
-        ..LinkChanges::default()
+    let options = LinkPatch {
+        url: Patch::Set(format!("https://example.com/{alias}/{number}")),
+        title: Patch::Set(format!("{title} (made up)")),
+        tags: Patch::Set(vec!["demo".into(), tag.into()]),
+        tracking: Patch::set_or_keep((number == 1).then(|| "engagement".into())),
+        ..LinkPatch::default()
     };
     LinkDraft {
         alias: (number < LINKS.len()).then(|| alias.into()),

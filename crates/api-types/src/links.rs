@@ -1,0 +1,332 @@
+//! A link's fields, as they are sent and shown.
+
+use hoplet_domain::{
+    Ban, Email, Link, LinkDraft, LinkOptions, LinkPatch, ListEdits, NewPassword, Patch, Policy,
+    Rule, Utm, UtmPatch, Variant,
+};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::times::time_patch;
+
+/// Declares a request with the fields that a create and an edit share, after its own.
+/// `serde`'s `flatten` would lose both the refusal of unknown fields and the name of a faulty one.
+macro_rules! link_request {
+    ($(#[$attribute:meta])* struct $name:ident { $($own:tt)* }) => {
+        $(#[$attribute])*
+        #[derive(Deserialize, ToSchema)]
+        #[serde(rename_all = "camelCase", deny_unknown_fields)]
+        pub struct $name {
+            $($own)*
+            /// At most 512 characters.
+            #[serde(default)]
+            #[schema(value_type = Option<String>, max_length = 512)]
+            title: Patch<String>,
+            /// At most 32, of 64 characters each. Letter case does not tell tags apart.
+            #[serde(default)]
+            #[schema(value_type = Option<Vec<String>>, max_items = 32)]
+            tags: Patch<Vec<String>>,
+            /// From this time on the link answers 410. It must be in the future; null means never.
+            #[serde(default, deserialize_with = "time_patch")]
+            #[schema(value_type = Option<String>, format = DateTime)]
+            expires_at: Patch<Timestamp>,
+            /// Until this time the link answers 404.
+            #[serde(default, deserialize_with = "time_patch")]
+            #[schema(value_type = Option<String>, format = DateTime)]
+            active_from: Patch<Timestamp>,
+            /// Where visitors go once the link has expired or is used up.
+            #[serde(default)]
+            #[schema(value_type = Option<String>)]
+            fallback_url: Patch<String>,
+            /// 301, 302 (the default), 307 or 308.
+            #[serde(default)]
+            #[schema(value_type = Option<u16>, minimum = 301, maximum = 308)]
+            redirect_status: Patch<i64>,
+            /// How long browsers and proxies may keep the redirect. Visits that they answer are not counted.
+            #[serde(default)]
+            #[schema(value_type = Option<u32>, maximum = 31536000)]
+            cache_seconds: Patch<i64>,
+            /// Whether the visitor's query is appended to the destination's. The default is true.
+            #[serde(default)]
+            #[schema(value_type = Option<bool>)]
+            forward_query: Patch<bool>,
+            /// `clicks` (the default), `none`, or `engagement`, which appends a click id for the script.
+            #[serde(default)]
+            #[schema(value_type = Option<String>, pattern = "^(none|clicks|engagement)$")]
+            tracking: Patch<String>,
+            /// A page shows the destination, and the visitor goes on from there.
+            #[serde(default)]
+            #[schema(value_type = Option<bool>)]
+            interstitial: Patch<bool>,
+            /// `public` (the default), or `private` for the workspace's members and `allowedUsers`.
+            #[serde(default)]
+            #[schema(value_type = Option<String>, pattern = "^(public|private)$")]
+            visibility: Patch<String>,
+            /// The e-mail addresses of users who may open a private link.
+            #[serde(default)]
+            #[schema(value_type = Option<Vec<String>>, max_items = 200)]
+            allowed_users: Patch<Vec<String>>,
+            /// Visitors must enter it. Only a hash is stored.
+            #[serde(default)]
+            #[schema(value_type = Option<String>, format = Password, max_length = 256)]
+            password: Patch<String>,
+            /// After so many clicks the link answers 410, or goes to its fallback.
+            #[serde(default)]
+            #[schema(value_type = Option<u64>, minimum = 1)]
+            max_clicks: Patch<i64>,
+            /// Every visitor must press a button, which mail scanners do not. A new link with `maxClicks` 1 has it by default.
+            #[serde(default)]
+            #[schema(value_type = Option<bool>)]
+            confirm: Patch<bool>,
+            /// Further names: a code on the link's domain, or a short URL on another. One that is removed answers 410.
+            #[serde(default)]
+            #[schema(value_type = Option<Vec<String>>, max_items = 100)]
+            aliases: Patch<Vec<String>>,
+            /// Whether what follows the code in a visited path is appended to the destination's path.
+            #[serde(default)]
+            #[schema(value_type = Option<bool>)]
+            forward_path: Patch<bool>,
+            #[serde(default)]
+            #[schema(value_type = Option<Utm>)]
+            utm: Patch<UtmPatch>,
+            /// The first that matches the visitor gives the destination.
+            #[serde(default)]
+            #[schema(value_type = Option<Vec<Rule>>, max_items = 50)]
+            rules: Patch<Vec<Rule>>,
+            /// They share the visitors whom no rule matches, in place of `url`.
+            #[serde(default)]
+            #[schema(value_type = Option<Vec<Variant>>, max_items = 20)]
+            variants: Patch<Vec<Variant>>,
+        }
+
+        impl $name {
+            fn into_patch(self, list_edits: ListEdits) -> LinkPatch {
+                LinkPatch {
+                    url: self.url,
+                    title: self.title,
+                    tags: self.tags,
+                    aliases: self.aliases,
+                    expires_at: self.expires_at,
+                    active_from: self.active_from,
+                    fallback_url: self.fallback_url,
+                    redirect_status: self.redirect_status,
+                    cache_seconds: self.cache_seconds,
+                    forward_query: self.forward_query,
+                    tracking: self.tracking,
+                    interstitial: self.interstitial,
+                    visibility: self.visibility,
+                    allowed_users: self.allowed_users,
+                    password: self.password.map(|typed| NewPassword::typed(&typed)),
+                    max_clicks: self.max_clicks,
+                    confirm: self.confirm,
+                    rules: self.rules,
+                    variants: self.variants,
+                    utm: self.utm,
+                    forward_path: self.forward_path,
+                    list_edits,
+                }
+            }
+        }
+    };
+}
+
+link_request! {
+    struct CreateLinkRequest {
+        /// The destination, with its scheme. It is kept byte for byte, up to 8,192 bytes.
+        #[serde(default)]
+        #[schema(value_type = String, required = true, example = "https://example.com/long")]
+        url: Patch<String>,
+        /// A code of your choice, which matches in any letter case.
+        #[schema(max_length = 128)]
+        alias: Option<String>,
+        /// The link's domain, if it is not the default one.
+        domain: Option<String>,
+        /// `short` (the default), `readable` for print and speech, or `secret`.
+        #[schema(pattern = "^(short|readable|secret)$")]
+        code_style: Option<String>,
+        /// Return the link that has the same destination and options, if there is one.
+        reuse: Option<bool>,
+    }
+}
+
+link_request! {
+    /// An absent field keeps its value, and null clears it.
+    struct EditLinkRequest {
+        /// The new destination.
+        #[serde(default)]
+        #[schema(value_type = String, required = false)]
+        url: Patch<String>,
+        /// Added to the tags that the link has.
+        add_tags: Option<Vec<String>>,
+        remove_tags: Option<Vec<String>>,
+        /// Added to the further names that the link has.
+        add_aliases: Option<Vec<String>>,
+        remove_aliases: Option<Vec<String>>,
+    }
+}
+
+impl From<CreateLinkRequest> for LinkDraft {
+    fn from(mut request: CreateLinkRequest) -> Self {
+        Self {
+            domain: request.domain.take(),
+            alias: request.alias.take(),
+            code_style: request.code_style.take(),
+            reuse: request.reuse.unwrap_or_default(),
+            options: request.into_patch(ListEdits::default()),
+        }
+    }
+}
+
+impl From<EditLinkRequest> for LinkPatch {
+    fn from(mut request: EditLinkRequest) -> Self {
+        let list_edits = ListEdits {
+            add_tags: request.add_tags.take().unwrap_or_default(),
+            remove_tags: request.remove_tags.take().unwrap_or_default(),
+            add_aliases: request.add_aliases.take().unwrap_or_default(),
+            remove_aliases: request.remove_aliases.take().unwrap_or_default(),
+        };
+        request.into_patch(list_edits)
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+#[schema(as = Link)]
+pub struct LinkResponse {
+    /// As in events from Kafka. The API goes by `code`.
+    pub id: String,
+    #[schema(example = "aZ3kP9q")]
+    pub code: String,
+    pub domain: String,
+    #[schema(example = "https://s.example.com/aZ3kP9q")]
+    pub short_url: String,
+    /// The destination, as it is sent in `Location`.
+    pub url: String,
+    /// Its owner's, or else the one that was fetched from the page.
+    pub title: Option<String>,
+    pub tags: Vec<String>,
+    /// `active`, `scheduled`, `expired`, `used_up`, `blocked` or `deleted`.
+    pub state: &'static str,
+    /// Null, or `link`, `user`, `denied_domain`, `unlisted_domain` or `threat`.
+    pub blocked_for: Option<&'static str>,
+    /// `short`, `readable`, `secret`, or `custom` for an alias.
+    pub code_style: &'static str,
+    #[schema(value_type = Option<String>, format = DateTime)]
+    pub expires_at: Option<Timestamp>,
+    #[schema(value_type = Option<String>, format = DateTime)]
+    pub active_from: Option<Timestamp>,
+    pub fallback_url: Option<String>,
+    pub redirect_status: u16,
+    pub cache_seconds: Option<u32>,
+    pub forward_query: bool,
+    /// `none`, `clicks` or `engagement`.
+    pub tracking: &'static str,
+    pub interstitial: bool,
+    /// `public` or `private`.
+    pub visibility: &'static str,
+    pub allowed_users: Vec<String>,
+    pub has_password: bool,
+    pub max_clicks: Option<u64>,
+    /// Exact. Null without `maxClicks`.
+    pub remaining_clicks: Option<u64>,
+    pub confirm: bool,
+    /// Further names: a code on the link's domain, or else a short URL.
+    pub aliases: Vec<String>,
+    pub forward_path: bool,
+    pub utm: Option<Utm>,
+    pub rules: Vec<Rule>,
+    pub variants: Vec<Variant>,
+    /// When fetching a destination had failed three times in a row. Null unless it still fails.
+    #[schema(value_type = Option<String>, format = DateTime)]
+    pub broken_since: Option<Timestamp>,
+    /// Which destination, and how it fails.
+    pub broken_because: Option<String>,
+    /// From 1, and also sent as `ETag`.
+    pub version: u64,
+    /// A user's id.
+    pub created_by: String,
+    #[schema(value_type = String, format = DateTime)]
+    pub created_at: Timestamp,
+    #[schema(value_type = String, format = DateTime)]
+    pub updated_at: Timestamp,
+    #[schema(value_type = Option<String>, format = DateTime)]
+    pub deleted_at: Option<Timestamp>,
+    /// Visits by people.
+    pub clicks: u64,
+    /// Visits by crawlers, link previews, HEAD requests and prefetches.
+    pub bots: u64,
+}
+
+impl LinkResponse {
+    pub fn new(link: Link, policy: &Policy, now: Timestamp) -> Self {
+        let state = link.state(policy, now).as_str();
+        let blocked_for = policy.ban_on_link(&link).map(Ban::as_str);
+        let remaining_clicks = link.remaining_clicks();
+        let site = &policy.domains.get(link.name.domain).url;
+        let title = link.title().map(String::from);
+        let inspection = link.inspection;
+        let LinkOptions {
+            url,
+            title: _,
+            tags,
+            expires_at,
+            active_from,
+            fallback_url,
+            redirect_status,
+            cache_seconds,
+            forward_query,
+            tracking,
+            interstitial,
+            guards,
+            routing,
+            aliases,
+        } = link.options;
+        let label = |alias| policy.domains.alias_label(link.name.domain, alias).into();
+        Self {
+            id: link.id.0.to_string(),
+            code: link.name.code.to_string(),
+            domain: site.host().to_owned(),
+            short_url: site.short_url(&link.name.code),
+            url: url.to_string(),
+            title,
+            tags,
+            state,
+            blocked_for,
+            code_style: link.style.as_str(),
+            expires_at,
+            active_from,
+            fallback_url: fallback_url.map(|url| url.to_string()),
+            redirect_status: redirect_status.get(),
+            cache_seconds,
+            forward_query,
+            tracking: tracking.as_str(),
+            interstitial,
+            visibility: guards.visibility(),
+            allowed_users: guards
+                .allowed_users
+                .iter()
+                .flatten()
+                .map(Email::to_string)
+                .collect(),
+            has_password: guards.password.is_some(),
+            max_clicks: guards.max_clicks,
+            remaining_clicks,
+            confirm: guards.confirm,
+            aliases: aliases.iter().map(label).collect(),
+            forward_path: routing.forward_path,
+            utm: routing.utm,
+            rules: routing.rules,
+            variants: routing.variants,
+            broken_since: inspection.broken_since,
+            broken_because: inspection.broken_since.and(inspection.last_failure),
+            version: link.version,
+            created_by: link.created_by.0.to_string(),
+            created_at: link.created_at,
+            updated_at: link.updated_at,
+            deleted_at: link.deleted_at,
+            clicks: link.clicks,
+            bots: link.bots,
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Webhooks.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CreateWebhookRequest {
+    #[schema(example = "https://example.com/hook")]
+    pub url: String,
+    /// Of `link.created`, `link.updated`, `link.deleted`, `link.restored`, `link.expired`, `link.broken`,
+    /// `link.recovered` and `clicks.recorded`. The default is all but the last.
+    pub events: Option<Vec<String>>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct EditWebhookRequest {
+    pub url: Option<String>,
+    pub events: Option<Vec<String>>,
+    /// While it is not, events are not kept for it.
+    pub enabled: Option<bool>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+#[schema(as = Webhook)]
+pub struct WebhookResponse {
+    pub id: String,
+    pub url: String,
+    pub events: Vec<&'static str>,
+    pub enabled: bool,
+    /// The user who made it, or last enabled it or changed its URL.
+    pub owner_id: String,
+    /// It was paused when that user stopped being an owner. Whoever enables it takes it over.
+    pub needs_owner: bool,
+    /// For verifying signatures. It is shown only when the webhook is made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub secret: Option<String>,
+    #[schema(value_type = String, format = DateTime)]
+    pub created_at: Timestamp,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = WebhookList)]
+pub struct WebhookListResponse {
+    pub webhooks: Vec<WebhookResponse>,
+}
