@@ -104,6 +104,10 @@ impl Pipeline {
             .map(|spool| (spool.disk_bytes(), spool.lag()))
     }
 
+    pub fn kafka_brokers(&self) -> Option<&str> {
+        self.kafka.as_ref().map(Kafka::brokers)
+    }
+
     /// `None` without Kafka.
     pub async fn ping_kafka(&self) -> Option<Result<()>> {
         Some(self.kafka.as_ref()?.ping().await)

@@ -38,12 +38,13 @@ pub struct MissingCodesQuery {
 #[schema(as = MissingCodes)]
 pub struct MissingCodesResponse {
     /// The most visited first.
-    pub codes: Vec<MissingCode>,
+    pub codes: Vec<MissingCodeResponse>,
 }
 
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct MissingCode {
+#[schema(as = MissingCode)]
+pub struct MissingCodeResponse {
     pub code: String,
     pub domain: String,
     /// By people and machines. During a scan of codes, it is a lower bound.
@@ -71,21 +72,22 @@ pub struct StatsResponse {
     /// The share of measured clicks, from 0 to 1, that went to no second page. Null if there are none.
     pub bounce_rate: Option<f64>,
     /// Every bucket of the range, the empty ones too.
-    pub series: Vec<Bucket>,
+    pub series: Vec<BucketResponse>,
     /// Each adds up to `clicks`.
-    pub breakdowns: BTreeMap<&'static str, Vec<Share>>,
+    pub breakdowns: BTreeMap<&'static str, Vec<BreakdownRowResponse>>,
     /// The breakdowns whose shares are not exact. `alias` stands for `topLinks` too.
     pub approximate: Vec<&'static str>,
     /// The most clicked first. Absent from a single link's statistics.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub top_links: Option<Vec<TopLink>>,
+    pub top_links: Option<Vec<TopLinkResponse>>,
     /// Of a single link: the clicks that an import brought as a bare number, and that are in no other figure here.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub imported_clicks: Option<u64>,
 }
 
 #[derive(Serialize, ToSchema)]
-pub struct Bucket {
+#[schema(as = Bucket)]
+pub struct BucketResponse {
     #[schema(format = DateTime, example = "2026-09-01T00:00:00+02:00")]
     pub start: String,
     pub clicks: u64,
@@ -93,7 +95,8 @@ pub struct Bucket {
 }
 
 #[derive(Serialize, ToSchema)]
-pub struct Share {
+#[schema(as = Share)]
+pub struct BreakdownRowResponse {
     /// Present on the last entry of a long breakdown, which holds all the values that are not shown.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub other: Option<bool>,
@@ -104,7 +107,8 @@ pub struct Share {
 
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct TopLink {
+#[schema(as = TopLink)]
+pub struct TopLinkResponse {
     pub code: String,
     pub domain: String,
     pub short_url: String,

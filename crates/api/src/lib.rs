@@ -12,5 +12,5 @@ pub use rest::openapi_document;
 pub use rest::responses::*;
 
 pub fn routes(state: &AppState) -> Router<AppState> {
-    rest::routes(state.service().public_url()).merge(compatible::routes())
+    rest::routes(state.app().public_url()).merge(compatible::routes())
 }

@@ -50,7 +50,7 @@ pub(crate) async fn show(
     headers: HeaderMap,
     Extension(openapi_document): Extension<OpenApiDocument>,
 ) -> Response {
-    let site = state.service().public_url();
+    let site = state.app().public_url();
     let document = openapi_document(site);
     let schemas = &document["components"]["schemas"];
     let mut groups: Vec<(&str, Vec<Operation<'_>>)> = Vec::new();

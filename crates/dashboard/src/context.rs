@@ -6,7 +6,7 @@ use axum::http::{HeaderName, StatusCode};
 use axum::response::{AppendHeaders, Html, IntoResponse, Response};
 use hoplet_domain::{DomainId, Refusal, Requester, Role, Workspace, WorkspaceId, limits};
 use hoplet_locale::Locale;
-use hoplet_service::{Actor, Error, Identity, PageRequest, Result, Service};
+use hoplet_service::{Actor, App, Error, Identity, PageRequest, Result};
 use hoplet_web::{
     AppState, FORM_ID, Fields, Form, FormError, Frame, Page, PageContext, Reader, SentBy, cookies,
     see_other,
@@ -89,22 +89,19 @@ impl FromRequest<AppState> for Context {
             outcome => outcome.map_err(refuse)?,
         };
         state
-            .node
+            .app()
+            .accounts
             .count_request(Some(&reader.actor), requester)
             .map_err(refuse)?;
-        let (page, query, service) = (
-            page.to_owned(),
-            Fields::of_query(&request.uri),
-            state.service(),
-        );
+        let (page, query, app) = (page.to_owned(), Fields::of_query(&request.uri), state.app());
         let sent = Fields::of_form::<{ limits::EDIT_BODY_BYTES }>(
             Request::from_parts(request, body),
             state,
         );
         let sent = sent.await.map_err(IntoResponse::into_response)?;
         let (me, workspaces) = tokio::try_join!(
-            service.identify(&reader.actor),
-            service.workspaces(&reader.actor)
+            app.accounts.identify(&reader.actor),
+            app.accounts.workspaces(&reader.actor)
         )
         .map_err(refuse)?;
         let state = state.clone();
@@ -126,8 +123,8 @@ impl FromRequest<AppState> for Context {
 }
 
 impl Context {
-    pub(crate) fn service(&self) -> &Service {
-        self.state.service()
+    pub(crate) fn app(&self) -> &App {
+        self.state.app()
     }
 
     /// This is for the parts that public pages show too.
@@ -231,13 +228,13 @@ impl Context {
             return act.await;
         }
         let form = json!([self.here().to_string(), self.sent.pairs]).to_string();
-        let Some(claim) = self.service().claim_form(self.actor(), &form).await? else {
+        let Some(claim) = self.app().kernel.claim_form(self.actor(), &form).await? else {
             return Ok(self.back("already-sent"));
         };
         let done = act.await;
         if matches!(done, Err(_) | Ok(Done::Redraw)) {
             // Should this fail, the page that is drawn next has a new id all the same.
-            let _ = self.service().release_form(claim).await;
+            let _ = self.app().kernel.release_form(claim).await;
         }
         done
     }
@@ -265,10 +262,7 @@ impl Context {
         page: &impl Template,
         refusal: Option<&FormError>,
     ) -> Result<Response> {
-        let (site, workspace) = (
-            self.service().public_url(),
-            self.me.workspace.id.0.to_string(),
-        );
+        let (site, workspace) = (self.app().public_url(), self.me.workspace.id.0.to_string());
         let cookie = cookies::set(site, WORKSPACE_COOKIE, &workspace, limits::SESSION_LIFETIME);
         Ok(([cookie], render(page, refusal)).into_response())
     }

@@ -22,15 +22,12 @@ pub(crate) async fn enter(
         return Ok(to_sign_in(&state, &uri));
     };
     let last = cookies::read(&headers, WORKSPACE_COOKIE).and_then(|id| id.parse().ok());
-    let workspaces = state.service().workspaces(&actor).await?;
+    let workspaces = state.app().accounts.workspaces(&actor).await?;
     let best = workspaces
         .iter()
         .map(|(workspace, _)| workspace)
         .min_by_key(|one| (Some(one.id.0) != last, one.is_personal));
-    let (base, query) = (
-        state.service().public_url().base_path(),
-        Fields::of_query(&uri),
-    );
+    let (base, query) = (state.app().public_url().base_path(), Fields::of_query(&uri));
     let page = if query.has("url") {
         "links/new"
     } else {
@@ -48,7 +45,7 @@ pub(crate) async fn enter(
 }
 
 pub(crate) fn to_sign_in(state: &AppState, from: &Uri) -> Response {
-    let base = state.service().public_url().base_path();
+    let base = state.app().public_url().base_path();
     see_other(with_query(
         format!("{base}/-/sign-in"),
         &[("next", &format!("{base}{from}"))],

@@ -256,6 +256,8 @@ pub const CONNECTION_LIFETIME: Duration = Duration::from_mins(5);
 // Upkeep
 
 pub const SWEEP_INTERVAL: Duration = Duration::from_mins(1);
+/// A link that a visit has found to be due is swept this soon.
+pub const VISITED_SWEEP_INTERVAL: Duration = Duration::from_secs(1);
 pub const SWEEP_BATCH_ROWS: usize = 200;
 pub const TOTALS_COPY_INTERVAL: Duration = Duration::from_secs(2);
 pub const LONGEST_TOTALS_COPY_INTERVAL: Duration = Duration::from_mins(1);

@@ -7,11 +7,9 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use hoplet_domain::{Destination, LinkDraft, LinkPatch, Tracking};
-use hoplet_service::{
-    Actor, Config, Location, Node, NodeConfig, RateLimits, ScreeningConfig, Service, Verdict,
-    Visit, Visitor,
-};
+use hoplet::Settings;
+use hoplet_domain::{Destination, LinkDraft, LinkPatch};
+use hoplet_service::{Actor, App, Clock, Node, Verdict, Visit, Visitor};
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
@@ -34,26 +32,25 @@ async fn main() -> Result<()> {
     let networks: Vec<_> = (0..DENIED_NETWORKS)
         .map(|number| Ipv4Addr::from_bits(number * 400_001).to_string())
         .collect();
-    let screening = ScreeningConfig {
-        threat_files: vec![threats.path().into()],
-        denied_networks: networks.join(",").parse().map_err(anyhow::Error::msg)?,
-        warn_of_untrusted: true,
-        ..ScreeningConfig::default()
-    };
-    let limits = RateLimits {
-        misses_per_minute: 300,
-        ..RateLimits::default()
-    };
-
+    let networks = networks.join(",");
+    let threat_list = threats.path().to_string_lossy();
     let bare = open(
         folder.path(),
-        ScreeningConfig::default(),
-        RateLimits::default(),
+        &["--rate-limits", "off", "--warn-untrusted", "off"],
     )
     .await?;
-    let codes = create_links(&bare.service).await?;
+    let codes = create_links(&bare.app).await?;
     let started = Instant::now();
-    let defended = open(folder.path(), screening, limits).await?;
+    let defended = open(
+        folder.path(),
+        &[
+            "--threat-lists",
+            &threat_list,
+            "--denied-networks",
+            &networks,
+        ],
+    )
+    .await?;
     println!(
         "== defences\nstart with {THREATS} threats: {:.2?}",
         started.elapsed()
@@ -77,28 +74,20 @@ async fn main() -> Result<()> {
     Ok(())
 }
 
-async fn open(folder: &Path, screening: ScreeningConfig, rate_limits: RateLimits) -> Result<Node> {
-    let public_url = "https://s.example.com"
-        .parse()
-        .map_err(anyhow::Error::msg)?;
-    let config = Config {
-        screening,
-        rate_limits,
-        ..Config::new(Location::sqlite(&folder.join("hoplet.db")), public_url)
-    };
-    // Without clicks, whose queue nothing would empty.
-    let node = NodeConfig {
-        tracking: Tracking::None,
-        ..NodeConfig::new(folder.join("spool"))
-    };
-    Ok(Node::open(Service::open(config).await?, node).await?)
+async fn open(folder: &Path, flags: &[&str]) -> Result<Node> {
+    let folder = folder.to_string_lossy();
+    // No clicks are recorded, as nothing would empty their queue.
+    let common = ["--data-dir", &folder, "--tracking", "none"];
+    let settings = Settings::from_flags(&[&common, flags].concat())?;
+    let app = App::open(settings.config("127.0.0.1:8080".parse()?, Clock::default())?).await?;
+    Ok(Node::open(app, settings.node_config()?).await?)
 }
 
 fn url(number: usize) -> String {
     format!("https://www.site{number}.example/page/{number}?ref=mail")
 }
 
-async fn create_links(service: &Service) -> Result<Vec<String>> {
+async fn create_links(app: &App) -> Result<Vec<String>> {
     let mut codes = Vec::new();
     while codes.len() < LINKS {
         let options = |number| LinkPatch::with_url(url(number));
@@ -108,8 +97,9 @@ async fn create_links(service: &Service) -> Result<Vec<String>> {
                 ..LinkDraft::default()
             })
         });
-        for created in service
-            .create_links(&Actor::ADMINISTRATOR, drafts.collect())
+        for created in app
+            .links
+            .create_many(&Actor::ADMINISTRATOR, drafts.collect())
             .await?
         {
             codes.push(created?.link.name.code.to_string());
@@ -123,7 +113,7 @@ async fn time_a_visit(node: &Node, codes: &[String]) -> Result<Duration> {
     let (mut random, started) = (SmallRng::seed_from_u64(1), Instant::now());
     for _ in 0..VISITS {
         let address = IpAddr::from(Ipv4Addr::from_bits(random.random()));
-        black_box(node.service.policy().denies(address));
+        black_box(node.app.policy().denies(address));
         let visitor = Visitor {
             address: Some(address),
             ..Visitor::default()
@@ -142,6 +132,6 @@ fn time_screening(node: &Node) -> Duration {
         .collect();
     let started = Instant::now();
     urls.iter()
-        .for_each(|url| _ = black_box(node.service.policy().objection_to(url)));
+        .for_each(|url| _ = black_box(node.app.policy().objection_to(url)));
     started.elapsed() / LINKS as u32
 }

@@ -7,14 +7,15 @@ use std::sync::Arc;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use hoplet_service::{Archiver, NamedClick, unfinished_file_in};
+use hoplet_api_types::ClickResponse;
+use hoplet_service::{Archiver, unfinished_file_in};
 
 pub(crate) fn into_folder(folder: PathBuf) -> Archiver {
     Arc::new(move |name, clicks| write(&folder, name, clicks))
 }
 
 /// The clicks are deleted once this returns, so the file and its name must both be on disk.
-fn write(folder: &Path, name: &str, clicks: Vec<NamedClick>) -> io::Result<()> {
+fn write(folder: &Path, name: &str, clicks: Vec<ClickResponse>) -> io::Result<()> {
     let mut output = BufWriter::new(GzEncoder::new(
         unfinished_file_in(folder)?,
         Compression::default(),

@@ -1,42 +1,11 @@
-//! The `hoplet` binary: settings, wiring and the command line.
-
-mod archive;
-mod cli;
-mod commands;
-mod logging;
-mod settings;
+//! The `hoplet` binary.
 
 use std::process::ExitCode;
-
-use clap::Parser;
-use rustix::fs::Mode;
-use rustix::process::umask;
-
-use crate::cli::Cli;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[tokio::main]
 async fn main() -> ExitCode {
-    let cli = Cli::parse();
-    // The files hold the installation's secrets and its visitors' data, wherever they are put.
-    umask(Mode::RWXG | Mode::RWXO);
-    logging::start(&cli.settings);
-    for variable in cli::unknown_variables() {
-        tracing::warn!(variable, "this is not a setting, and is ignored");
-    }
-    match commands::run(cli).await {
-        Ok(()) => ExitCode::SUCCESS,
-        // The reader has what it wanted, as in `hoplet list | head`.
-        Err(error) if error.downcast_ref().is_some_and(is_broken_pipe) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
-}
-
-fn is_broken_pipe(error: &std::io::Error) -> bool {
-    error.kind() == std::io::ErrorKind::BrokenPipe
+    hoplet::run().await
 }

@@ -51,7 +51,7 @@ async fn take_report(
         milliseconds,
         went_on,
     } = body.parse()?;
-    state.node.measure(
+    state.node.resolver.measure(
         &id,
         Measurement::parse(screen.as_deref(), network.as_deref(), milliseconds, went_on)?,
     )?;

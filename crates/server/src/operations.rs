@@ -50,7 +50,7 @@ async fn get_readiness(
     State(state): State<AppState>,
     Extension(operations): Extension<Operations>,
 ) -> Response {
-    let reason = match state.node.is_ready() {
+    let reason = match state.node.resolver.is_ready() {
         _ if operations.is_draining.load(Ordering::Relaxed) => "the node is stopping\n",
         true => return "ready\n".into_response(),
         false => "the database has been away for longer than HOPLET_MAX_STALE\n",

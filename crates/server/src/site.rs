@@ -18,7 +18,7 @@ pub(crate) fn routes() -> Router<AppState> {
     let serve = |answer: fn(&Site) -> Response| {
         get(
             async move |State(state): State<AppState>, Extension(domain): Extension<DomainId>| {
-                answer(&state.service().policy().domains.get(domain).site)
+                answer(&state.app().policy().domains.get(domain).site)
             },
         )
     };
@@ -60,12 +60,11 @@ async fn get_front_page(
     State(state): State<AppState>,
     Extension(domain): Extension<DomainId>,
 ) -> Response {
-    let service = state.service();
+    let app = state.app();
     let dashboard =
-        (domain == DomainId::DEFAULT).then(|| format!("{}/app", service.public_url().base_path()));
+        (domain == DomainId::DEFAULT).then(|| format!("{}/app", app.public_url().base_path()));
     redirect_or(
-        service
-            .policy()
+        app.policy()
             .domains
             .get(domain)
             .site
@@ -83,7 +82,7 @@ pub(crate) async fn approve_certificate(
 ) -> (StatusCode, &'static str) {
     let host = form_urlencoded::parse(query.as_deref().unwrap_or_default().as_bytes())
         .find(|(name, _)| name == "domain");
-    match host.map(|(_, host)| state.service().policy().domains.find(Some(&host)).is_ok()) {
+    match host.map(|(_, host)| state.app().policy().domains.find(Some(&host)).is_ok()) {
         Some(true) => (StatusCode::OK, "it is served here\n"),
         Some(false) => (StatusCode::NOT_FOUND, "it is not a domain here\n"),
         None => (StatusCode::BAD_REQUEST, "name a host in ?domain=\n"),

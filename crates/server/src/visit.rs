@@ -201,7 +201,7 @@ impl Visits {
             ),
             Ok(Verdict::Gate(gate)) => (
                 &self.held,
-                gate_page(*gate, visit, &state.service().policy().domains).into_response(),
+                gate_page(*gate, visit, &state.app().policy().domains).into_response(),
             ),
             // Not a 5xx, which load balancers would hold against the node.
             Ok(Verdict::PrefetchDeclined) => (
@@ -212,7 +212,7 @@ impl Visits {
                 &self.not_found,
                 redirect_or(
                     state
-                        .service()
+                        .app()
                         .policy()
                         .domains
                         .get(visit.domain)

@@ -3,14 +3,17 @@
 use hoplet_analytics::{ClickStore, Kafka, geoip_kind};
 use hoplet_db::{Database, Location};
 use hoplet_domain::limits;
+use hoplet_redirect::read_threat_file;
 use hoplet_store::Store;
 use serde::Serialize;
 use tokio::time::timeout;
 
+use crate::abuse::SafeBrowsing;
 use crate::accounts::Oidc;
-use crate::screening::{SafeBrowsing, read_threat_file};
-use crate::upkeep::Purger;
-use crate::{Config, Error, NodeConfig};
+use crate::app::Config;
+use crate::kernel::{Error, Result, prepare_tls};
+use crate::links::Purger;
+use crate::node::NodeConfig;
 
 /// What was seen of one setting. Anything but `Fine` also says what to do.
 #[derive(Serialize)]
@@ -21,126 +24,129 @@ pub enum Finding {
     Fault(String),
 }
 
-impl Config {
-    /// Each finding comes with the setting that it is about.
-    pub async fn examine(&self, node: &NodeConfig) -> Vec<(&'static str, Finding)> {
-        let links = async |database| match Store::open(database, false).await?.secrets().await? {
-            Some(_) => Ok(()),
-            None => Err(hoplet_db::Error::Refused(
-                "a restore or a copy into it did not finish; run that again".into(),
-            )),
-        };
-        let clicks = async |_| {
-            ClickStore::open(&self.clicks_location(), 1, false, None)
-                .await
-                .map(drop)
-        };
-        let mut findings = vec![("HOPLET_DATABASE_URL", database(&self.database, links).await)];
-        if self.clicks_database.is_some() || matches!(findings[0].1, Finding::Fine(_)) {
-            findings.push((
-                "HOPLET_CLICKS_DATABASE_URL",
-                database(&self.clicks_location(), clicks).await,
-            ));
-        }
-        for replica in &node.replicas {
-            let advice = "check its address, and that it follows the primary";
-            findings.push((
-                "HOPLET_REPLICA_URLS",
-                tried(self.try_replica(replica), advice).await,
-            ));
-        }
-        if let Some(redis) = &node.redis {
-            let advice = "check its address and password; until then Hoplet runs without it";
-            findings.push((
-                "HOPLET_REDIS_URL",
-                tried(answers(redis.probe()), advice).await,
-            ));
-        }
-        if let Some(kafka) = node.kafka.clone() {
-            let ping = async {
-                Kafka::new(kafka)?
-                    .ping()
-                    .await
-                    .map_err(|error| error.to_string())
-            };
-            let advice = "check the brokers and the topic; until then clicks wait in the spool";
-            findings.push(("HOPLET_KAFKA_BROKERS", tried(answers(ping), advice).await));
-        }
-        if let Some(clickhouse) = self.connect_clickhouse(false).transpose() {
-            let ping = async { clickhouse?.ping().await.map_err(|error| error.to_string()) };
-            let advice =
-                "check its address and password, create the database, and run 'hoplet migrate'";
-            findings.push(("HOPLET_CLICKHOUSE_URL", tried(answers(ping), advice).await));
-        }
-        if let Some(oidc) = self.oidc.clone() {
-            let discover = async {
-                Oidc::new(oidc, &self.public_url)
-                    .map_err(|error| error.to_string())?
-                    .probe()
-                    .await
-            };
-            let advice = "spell the issuer as the provider's discovery document does";
-            findings.push(("HOPLET_OIDC_ISSUER", tried(answers(discover), advice).await));
-        }
-        // These would stop the server from starting. Neither is sent a request.
-        let purger = node
-            .purge
-            .clone()
-            .and_then(|config| Purger::new(config).err());
-        let checker = self
-            .screening
-            .safe_browsing
-            .clone()
-            .and_then(|config| SafeBrowsing::new(config).err());
-        for refusal in purger.into_iter().chain(checker) {
-            findings.push(match refusal {
-                Error::Setting(setting, cause) => (setting, Finding::Fault(cause)),
-                other => ("settings", Finding::Fault(other.to_string())),
-            });
-        }
-        for file in &node.geoip_files {
-            let kind = geoip_kind(file).map_err(|cause| format!("{}: {cause}", file.display()));
-            findings.push((
-                "HOPLET_GEOIP",
-                tried(async { kind }, "name an .mmdb file, unpacked").await,
-            ));
-        }
-        for file in &self.screening.threat_files {
-            let entries =
-                read_threat_file(file, false).map(|list| format!("{} entries", list.len()));
-            let entries = entries.map_err(|cause| format!("{}: {cause}", file.display()));
-            findings.push((
-                "HOPLET_THREAT_LISTS",
-                tried(async { entries }, "download it again").await,
-            ));
-        }
-        findings
-    }
-
-    async fn try_replica(&self, replica: &Location) -> Result<String, String> {
-        let state = async |location: &Location| {
-            let store = Store::new(Database::open(location, 1).await?);
-            hoplet_db::Result::<_>::Ok((
-                store.secrets().await?.map(|keys| keys.code_key),
-                store.versions().await?,
-            ))
-        };
-        let (key, versions) = state(replica)
+/// Each finding comes with the setting that it is about.
+pub async fn examine(config: &Config, node: &NodeConfig) -> Vec<(&'static str, Finding)> {
+    let databases = &config.kernel.databases;
+    let links = async |database| match Store::open(database, false).await?.secrets().await? {
+        Some(_) => Ok(()),
+        None => Err(hoplet_db::Error::Refused(
+            "a restore or a copy into it did not finish; run that again".into(),
+        )),
+    };
+    let clicks = async |_| {
+        ClickStore::open(&databases.clicks_location(), 1, false, None)
             .await
-            .map_err(|cause| format!("{replica}: {cause}"))?;
-        match state(&self.database).await {
-            Ok((primary_key, _)) if primary_key != key => {
-                Err(format!("{replica} holds another installation"))
-            }
-            // It was read first, so a true replica cannot be ahead.
-            Ok((_, latest)) => match latest.links.number - versions.links.number {
-                behind @ 0.. => Ok(format!("{replica} is {behind} changes behind")),
-                _ => Err(format!(
-                    "{replica} is ahead of the primary, as one from before a restore is"
-                )),
-            },
-            Err(_) => Ok(format!("{replica} answers")),
+            .map(drop)
+    };
+    let mut findings = vec![(
+        "HOPLET_DATABASE_URL",
+        database(&databases.links, links).await,
+    )];
+    if databases.clicks.is_some() || matches!(findings[0].1, Finding::Fine(_)) {
+        findings.push((
+            "HOPLET_CLICKS_DATABASE_URL",
+            database(&databases.clicks_location(), clicks).await,
+        ));
+    }
+    for replica in &node.resolver.replicas {
+        let advice = "check its address, and that it follows the primary";
+        findings.push((
+            "HOPLET_REPLICA_URLS",
+            tried(try_replica(&databases.links, replica), advice).await,
+        ));
+    }
+    if let Some(redis) = &node.resolver.redis {
+        prepare_tls();
+        let advice = "check its address and password; until then Hoplet runs without it";
+        findings.push((
+            "HOPLET_REDIS_URL",
+            tried(answers(redis.probe()), advice).await,
+        ));
+    }
+    if let Some(kafka) = node.pipeline.kafka.clone() {
+        let ping = async {
+            Kafka::new(kafka)?
+                .ping()
+                .await
+                .map_err(|error| error.to_string())
+        };
+        let advice = "check the brokers and the topic; until then clicks wait in the spool";
+        findings.push(("HOPLET_KAFKA_BROKERS", tried(answers(ping), advice).await));
+    }
+    if let Some(clickhouse) = databases.connect_clickhouse(false).transpose() {
+        let ping = async { clickhouse?.ping().await.map_err(|error| error.to_string()) };
+        let advice =
+            "check its address and password, create the database, and run 'hoplet migrate'";
+        findings.push(("HOPLET_CLICKHOUSE_URL", tried(answers(ping), advice).await));
+    }
+    if let Some(oidc) = config.accounts.oidc.clone() {
+        let discover = async {
+            Oidc::new(oidc, &config.kernel.policy.public_url)
+                .map_err(|error| error.to_string())?
+                .probe()
+                .await
+        };
+        let advice = "spell the issuer as the provider's discovery document does";
+        findings.push(("HOPLET_OIDC_ISSUER", tried(answers(discover), advice).await));
+    }
+    // These would stop the server from starting. Neither is sent a request.
+    let purger = config
+        .links
+        .purge
+        .clone()
+        .and_then(|config| Purger::new(config).err());
+    let checker = config
+        .abuse
+        .safe_browsing
+        .clone()
+        .and_then(|config| SafeBrowsing::new(config).err());
+    for refusal in purger.into_iter().chain(checker) {
+        findings.push(match refusal {
+            Error::Setting(setting, cause) => (setting, Finding::Fault(cause)),
+            other => ("settings", Finding::Fault(other.to_string())),
+        });
+    }
+    for file in &node.pipeline.geoip_files {
+        let kind = geoip_kind(file).map_err(|cause| format!("{}: {cause}", file.display()));
+        findings.push((
+            "HOPLET_GEOIP",
+            tried(async { kind }, "name an .mmdb file, unpacked").await,
+        ));
+    }
+    for file in &config.abuse.threat_files {
+        let entries = read_threat_file(file, false).map(|list| format!("{} entries", list.len()));
+        let entries = entries.map_err(|cause| format!("{}: {cause}", file.display()));
+        findings.push((
+            "HOPLET_THREAT_LISTS",
+            tried(async { entries }, "download it again").await,
+        ));
+    }
+    findings
+}
+
+async fn try_replica(primary: &Location, replica: &Location) -> Result<String, String> {
+    let state = async |location: &Location| {
+        let store = Store::new(Database::open(location, 1).await?);
+        hoplet_db::Result::<_>::Ok((
+            store.secrets().await?.map(|keys| keys.code_key),
+            store.versions().await?,
+        ))
+    };
+    let (key, versions) = state(replica)
+        .await
+        .map_err(|cause| format!("{replica}: {cause}"))?;
+    match state(primary).await {
+        Ok((primary_key, _)) if primary_key != key => {
+            Err(format!("{replica} holds another installation"))
         }
+        // It was read first, so a true replica cannot be ahead.
+        Ok((_, latest)) => match latest.links.number - versions.links.number {
+            behind @ 0.. => Ok(format!("{replica} is {behind} changes behind")),
+            _ => Err(format!(
+                "{replica} is ahead of the primary, as one from before a restore is"
+            )),
+        },
+        Err(_) => Ok(format!("{replica} answers")),
     }
 }
 

@@ -1,15 +1,15 @@
 //! The audit log. An entry commits with the change that it tells of.
 
-use hoplet_db::{Result, Row};
+use hoplet_db::{Connection, Result, Row};
 use hoplet_domain::{KeyId, UserId, WorkspaceId};
 use jiff::Timestamp;
 use serde_json::Value;
 
 use crate::columns::{Columns, is, time};
 use crate::statements::select;
-use crate::{Store, Window, Writer};
+use crate::{Store, Window};
 
-const TABLE: &str = "audit_log";
+pub(crate) const TABLE: &str = "audit_log";
 
 #[derive(Clone, Debug)]
 pub struct AuditEntry {
@@ -50,40 +50,29 @@ impl Store {
     }
 }
 
-impl Writer {
-    /// The entry gets its id when it is committed.
-    pub fn audit(&mut self, entry: AuditEntry) {
-        self.audit_entries.push(entry);
-    }
-
-    /// Removes one batch of entries up to `cutoff`, and says whether there may be more.
-    pub async fn sweep_audit_log(&mut self, cutoff: Timestamp) -> Result<bool> {
-        self.sweep_oldest(TABLE, cutoff).await
-    }
-
-    pub(crate) async fn append_audit_entries(&mut self, first_id: i64) -> Result<()> {
-        let row = |(id, entry): (i64, AuditEntry)| {
-            [
-                ("id", id.into()),
-                ("created_at", time(entry.created_at)),
-                (
-                    "workspace_id",
-                    entry.workspace.map_or(0, |workspace| workspace.0).into(),
-                ),
-                ("user_id", entry.user.0.into()),
-                ("via", entry.via.into()),
-                ("key_id", entry.key.map(|key| key.0).into()),
-                ("action", entry.action.into()),
-                ("subject", entry.subject.into()),
-                ("details", entry.details.to_string().into()),
-            ]
-        };
-        let rows = (first_id..)
-            .zip(self.audit_entries.drain(..))
-            .map(row)
-            .collect();
-        self.connection.insert(TABLE, rows).await
-    }
+pub(crate) async fn append(
+    connection: &mut Connection,
+    first_id: i64,
+    entries: Vec<AuditEntry>,
+) -> Result<()> {
+    let row = |(id, entry): (i64, AuditEntry)| {
+        [
+            ("id", id.into()),
+            ("created_at", time(entry.created_at)),
+            (
+                "workspace_id",
+                entry.workspace.map_or(0, |workspace| workspace.0).into(),
+            ),
+            ("user_id", entry.user.0.into()),
+            ("via", entry.via.into()),
+            ("key_id", entry.key.map(|key| key.0).into()),
+            ("action", entry.action.into()),
+            ("subject", entry.subject.into()),
+            ("details", entry.details.to_string().into()),
+        ]
+    };
+    let rows = (first_id..).zip(entries).map(row).collect();
+    connection.insert(TABLE, rows).await
 }
 
 fn read(row: &Row) -> Result<AuditEntry> {

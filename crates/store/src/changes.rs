@@ -1,11 +1,11 @@
 //! The change feed, from which every node learns what to drop from its cache.
 
-use hoplet_db::{Result, Row};
+use hoplet_db::{Connection, Result, Row};
 use hoplet_domain::{DomainId, NameKey, limits};
-use sea_query::{Expr, ExprTrait, Order};
+use sea_query::{Expr, ExprTrait, Order, Query};
 
+use crate::Store;
 use crate::statements::select;
-use crate::{Store, Writer};
 
 pub(crate) const VERSIONS: &[&str] = &[
     "last_change",
@@ -89,40 +89,37 @@ impl Store {
     }
 }
 
-impl Writer {
-    /// Returns the position after them.
-    pub(crate) async fn append_changes(
-        &mut self,
-        after: FeedPosition,
-        keys: Vec<NameKey>,
-    ) -> Result<FeedPosition> {
-        if keys.is_empty() {
-            return Ok(after);
-        }
-        let last = FeedPosition {
-            number: after.number + keys.len() as i64,
-            stamp: rand::random(),
-        };
-        let row = |(number, key): (i64, NameKey)| {
-            [
-                ("number", number.into()),
-                ("stamp", last.stamp.into()),
-                ("domain_id", key.domain.0.into()),
-                ("folded_code", key.folded.as_str().into()),
-            ]
-        };
-        self.connection
-            .insert("changes", (after.number + 1..).zip(keys).map(row).collect())
-            .await?;
-
-        // Trimmed now and then as it grows, so that it stays bounded without a worker.
-        if last.number / 1_000 != after.number / 1_000 {
-            self.delete(
-                "changes",
-                Expr::col("number").lte(last.number - limits::CHANGES_KEPT),
-            )
-            .await?;
-        }
-        Ok(last)
+/// Returns the position after the new changes.
+pub(crate) async fn append(
+    connection: &mut Connection,
+    after: FeedPosition,
+    keys: Vec<NameKey>,
+) -> Result<FeedPosition> {
+    if keys.is_empty() {
+        return Ok(after);
     }
+    let last = FeedPosition {
+        number: after.number + keys.len() as i64,
+        stamp: rand::random(),
+    };
+    let row = |(number, key): (i64, NameKey)| {
+        [
+            ("number", number.into()),
+            ("stamp", last.stamp.into()),
+            ("domain_id", key.domain.0.into()),
+            ("folded_code", key.folded.as_str().into()),
+        ]
+    };
+    connection
+        .insert("changes", (after.number + 1..).zip(keys).map(row).collect())
+        .await?;
+
+    // Trimmed now and then as it grows, so that it stays bounded without a worker.
+    if last.number / 1_000 != after.number / 1_000 {
+        let is_old = Expr::col("number").lte(last.number - limits::CHANGES_KEPT);
+        connection
+            .execute(Query::delete().from_table("changes").and_where(is_old))
+            .await?;
+    }
+    Ok(last)
 }

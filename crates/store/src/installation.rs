@@ -1,15 +1,14 @@
 //! What exists once per database: its secrets and the built-in rows.
 
 use hoplet_db::{Error, Result, Row};
-use hoplet_domain::{DomainId, NameKey, Role, User, UserId, Workspace, WorkspaceId};
+use hoplet_domain::{DomainId, Role, User, UserId, Workspace, WorkspaceId};
 use jiff::Timestamp;
-use sea_query::Expr;
 
+use crate::Store;
 use crate::columns::time;
 use crate::statements::select;
 use crate::users::user_row;
 use crate::workspaces::{member_row, workspace_row};
-use crate::{Outdated, Purge, Store, Writer};
 
 /// Made once and never changed.
 pub struct Secrets {
@@ -17,6 +16,17 @@ pub struct Secrets {
     pub code_key: [u8; 32],
     /// Every other key is derived from this one.
     pub secret: [u8; 32],
+}
+
+impl Secrets {
+    /// Derives a key that only this installation has. `purpose` keeps its uses apart, and is stored format.
+    pub fn key_for(&self, purpose: &str) -> [u8; 32] {
+        blake3::derive_key(purpose, &self.secret)
+    }
+
+    pub fn keyed_hash(&self, purpose: &str, data: &[u8]) -> [u8; 32] {
+        blake3::keyed_hash(&self.key_for(purpose), data).into()
+    }
 }
 
 impl Store {
@@ -114,30 +124,5 @@ impl Store {
             .await?;
         transaction.insert("domains", vec![domain]).await?;
         transaction.commit().await
-    }
-}
-
-impl Writer {
-    /// For a restored database, which lacks whatever was handed out after its backup.
-    pub async fn begin_anew(&mut self, now: Timestamp) -> Result<()> {
-        // Any session, reset link or invitation may have been ended since.
-        // Without its changes, no node can vouch for anything that a cache holds.
-        for table in ["tokens", "invitations", "changes"] {
-            self.delete(table, Expr::val(true)).await?;
-        }
-        let epoch = NameKey {
-            domain: DomainId::DEFAULT,
-            folded: "".into(),
-        };
-        self.outdated = Outdated {
-            names: vec![epoch],
-            policy: true,
-            access: true,
-        };
-        self.add_purge(Purge {
-            link: None,
-            changed_at: now,
-        })
-        .await
     }
 }

@@ -27,6 +27,7 @@ mod purges;
 mod receipts;
 mod renaming;
 mod reports;
+mod restore;
 mod schema;
 mod shares;
 mod statements;
@@ -42,15 +43,14 @@ mod writer;
 
 use std::time::Duration;
 
-use hoplet_db::{Database, Result};
-use hoplet_domain::limits;
-
 pub use audit::AuditEntry;
 pub use blocks::{Block, BlockKind};
 pub use changes::{FeedPosition, Versions};
 pub use counted_lists::{LinkOrder, LinkTotals, Narrowing, TagSet};
 pub use deliveries::{Delivery, DeliveryAttempt};
 pub use history::Revision;
+use hoplet_db::{Database, Result};
+use hoplet_domain::limits;
 pub use idempotency::IdempotencyRecord;
 pub use installation::Secrets;
 pub use invitations::Invitation;

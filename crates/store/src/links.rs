@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use hoplet_db::{Error, Result, Row};
-use hoplet_domain::{Link, LinkId, Name, NameKey, WorkspaceId, limits, link_words};
+use hoplet_domain::{
+    Code, DomainId, Link, LinkId, Name, NameKey, WorkspaceId, best_match, limits, link_words,
+};
 use jiff::Timestamp;
 use sea_query::{Expr, ExprTrait, Order, Query, SelectStatement};
 
@@ -18,6 +20,12 @@ use crate::{Holder, Store, Writer, tags};
 const LINKS_PER_STEP: usize = 500;
 
 impl Store {
+    /// Finds the row that a visit to `code` would reach, in any workspace.
+    pub async fn holder(&self, domain: DomainId, code: &Code) -> Result<Option<Holder>> {
+        let spellings = self.holders(&code.key(domain)).await?;
+        Ok(best_match(&spellings, code, Holder::name).cloned())
+    }
+
     /// Every spelling of a name that is taken.
     pub async fn holders(&self, key: &NameKey) -> Result<Vec<Holder>> {
         Ok(self

@@ -1,11 +1,10 @@
 //! The plain statements that the small tables need.
 
 use hoplet_db::{Result, Row};
-use hoplet_domain::limits;
 use jiff::Timestamp;
-use sea_query::{Asterisk, Expr, ExprTrait, Order, Query, SelectStatement, UpdateStatement, Value};
+use sea_query::{Asterisk, Expr, ExprTrait, Order, Query, SelectStatement, UpdateStatement};
 
-use crate::{Store, Writer};
+use crate::Store;
 
 /// Which part of a list that runs from the newest to the oldest.
 #[derive(Clone, Copy)]
@@ -82,57 +81,5 @@ impl Store {
             .and_where(condition)
             .take();
         Ok(self.one(&query, |row| row.count("n")).await?.unwrap_or(0))
-    }
-}
-
-impl Writer {
-    /// Returns whether any row matched.
-    pub(crate) async fn update(
-        &mut self,
-        table: &'static str,
-        values: impl IntoIterator<Item = (&'static str, Value)>,
-        condition: Expr,
-    ) -> Result<bool> {
-        let values = values
-            .into_iter()
-            .map(|(column, value)| (column, value.into()));
-        let update = Query::update()
-            .table(table)
-            .values(values)
-            .and_where(condition)
-            .to_owned();
-        Ok(self.connection.execute(&update).await? > 0)
-    }
-
-    /// Removes one batch of the rows made up to `cutoff`, and says whether there may be more.
-    pub(crate) async fn sweep_oldest(
-        &mut self,
-        table: &'static str,
-        cutoff: Timestamp,
-    ) -> Result<bool> {
-        let is_due = |last: i64| Expr::col("created_at").lte(last);
-        let mut query = select(table, &["created_at"]);
-        query
-            .and_where(is_due(cutoff.as_microsecond()))
-            .order_by("created_at", Order::Asc);
-        let last = self
-            .connection
-            .fetch_optional(query.limit(1).offset(limits::SWEEP_BATCH_ROWS as u64))
-            .await?;
-        let until = last
-            .as_ref()
-            .map_or(Ok(cutoff.as_microsecond()), |row| row.get("created_at"))?;
-        self.delete(table, is_due(until))
-            .await
-            .map(|_| last.is_some())
-    }
-
-    /// Returns whether any row matched.
-    pub(crate) async fn delete(&mut self, table: &'static str, condition: Expr) -> Result<bool> {
-        Ok(self
-            .connection
-            .execute(Query::delete().from_table(table).and_where(condition))
-            .await?
-            > 0)
     }
 }

@@ -37,7 +37,11 @@ impl Reader {
         workspace: Option<WorkspaceId>,
         requester: Requester,
     ) -> Result<Self, Error> {
-        let actor = state.node.authenticate(token, workspace, requester).await?;
+        let actor = state
+            .app()
+            .accounts
+            .authenticate(token, workspace, requester)
+            .await?;
         Ok(Self {
             actor,
             token: token.into(),
@@ -52,7 +56,8 @@ impl Reader {
 
     pub async fn actor_by_now(&self, state: &AppState) -> Result<Actor, Error> {
         state
-            .node
+            .app()
+            .accounts
             .authenticate(&self.token, self.workspace, self.requester)
             .await
     }
@@ -66,7 +71,11 @@ impl Caller {
         key: &str,
     ) -> Result<Self, Problem> {
         let Ok(SentBy(requester)) = SentBy::from_request_parts(request, state).await;
-        let actor = state.node.authenticate(key.trim(), None, requester).await?;
+        let actor = state
+            .app()
+            .accounts
+            .authenticate(key.trim(), None, requester)
+            .await?;
         count(request, state, Some(&actor), requester).map(|()| Self(actor))
     }
 }
@@ -116,7 +125,7 @@ fn count(
     actor: Option<&Actor>,
     requester: Requester,
 ) -> Result<(), Problem> {
-    let allowance = state.node.count_request(actor, requester)?;
+    let allowance = state.app().accounts.count_request(actor, requester)?;
     if let Some((slot, allowance)) = request.extensions.get::<AllowanceSlot>().zip(allowance) {
         slot.get_or_init(|| allowance);
     }

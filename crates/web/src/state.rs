@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use axum::body::Body;
 use hoplet_domain::{TrustedProxies, limits};
-use hoplet_service::{Error, Node, Service};
+use hoplet_service::{App, Error, Node};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio_util::sync::CancellationToken;
 use tower_http::timeout::TimeoutBody;
@@ -46,8 +46,8 @@ impl SharedState {
         })
     }
 
-    pub fn service(&self) -> &Service {
-        &self.node.service
+    pub fn app(&self) -> &App {
+        &self.node.app
     }
 
     /// An upload may take long as a whole, so it fails only if the client falls silent.

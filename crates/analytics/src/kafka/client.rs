@@ -92,6 +92,10 @@ impl Kafka {
         answer.map_err(|error| Error::Refused(error.to_string()))
     }
 
+    pub(crate) fn brokers(&self) -> &str {
+        &self.config.brokers
+    }
+
     /// Returns once the brokers have every message. One producer's all go to one partition, in order.
     pub(crate) async fn produce(&self, id: BatchId, batch: &Batch) -> Result<()> {
         let (producer, key, mut receipts) = (

@@ -42,6 +42,10 @@ mod absent {
             match *self {}
         }
 
+        pub(crate) fn brokers(&self) -> &str {
+            match *self {}
+        }
+
         pub async fn ping(&self) -> hoplet_db::Result<()> {
             match *self {}
         }

@@ -18,7 +18,7 @@ pub(super) async fn get_audit_log(
     page: Query<PageQuery>,
 ) -> Result<Json<AuditLogResponse>, Problem> {
     Ok(Json(audit_log_response(
-        state.service().audit_log(&actor, &page.into()).await?,
+        state.app().accounts.audit_log(&actor, &page.into()).await?,
     )))
 }
 
@@ -33,7 +33,8 @@ pub(super) async fn get_whole_audit_log(
 ) -> Result<Json<AuditLogResponse>, Problem> {
     Ok(Json(audit_log_response(
         state
-            .service()
+            .app()
+            .accounts
             .whole_audit_log(&actor, &page.into())
             .await?,
     )))

@@ -99,22 +99,23 @@ async fn apply(
     query: DomainQuery,
     edit: Edit,
 ) -> Result<Json<BatchResponse>, Problem> {
-    let service = state.service();
+    let app = state.app();
     let addresses: Vec<_> = links
         .into_iter()
-        .map(|link| service.address_of(link, query.domain.clone()))
+        .map(|link| app.links.address_of(link, query.domain.clone()))
         .collect();
     let result = |outcome| match outcome {
         Ok(link) => BatchResult {
             status: 200,
-            link: Some(LinkResponse::new(link, &service.policy(), service.now())),
+            link: Some(LinkResponse::new(link, &app.policy(), app.now())),
             error: None,
         },
         Err(error) => failed_result(error),
     };
     Ok(Json(BatchResponse {
-        results: service
-            .edit_links(actor, &addresses, edit)
+        results: app
+            .links
+            .edit_many(actor, &addresses, edit)
             .await?
             .into_iter()
             .map(result)

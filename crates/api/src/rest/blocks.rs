@@ -20,7 +20,7 @@ pub(super) async fn list_blocks(
     page: Query<PageQuery>,
 ) -> Result<Json<BlockListResponse>, Problem> {
     Ok(Json(block_list_response(
-        state.service().blocks(&actor, &page.into()).await?,
+        state.app().abuse.blocks(&actor, &page.into()).await?,
     )))
 }
 
@@ -37,7 +37,8 @@ pub(super) async fn create_block(
     Sent(request): Sent<BlockRequest>,
 ) -> Result<(StatusCode, Json<BlockResponse>), Problem> {
     let block = state
-        .service()
+        .app()
+        .abuse
         .block(
             &actor,
             &request.kind,
@@ -58,7 +59,7 @@ pub(super) async fn delete_block(
     Caller(actor): Caller,
     IdPath { id }: IdPath,
 ) -> Result<StatusCode, Problem> {
-    state.service().unblock(&actor, BlockId(id)).await?;
+    state.app().abuse.unblock(&actor, BlockId(id)).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

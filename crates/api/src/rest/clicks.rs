@@ -53,12 +53,13 @@ pub(super) async fn list_clicks(
         interval: None,
     };
     let reader = state
-        .service()
+        .app()
+        .statistics
         .read_clicks(&caller.actor, &selection, &range, cursor.as_deref())
         .await?;
     match (format.unwrap_or(ClickFormat::Json), limit) {
         (ClickFormat::Json, _) => {
-            let (clicks, next_cursor) = state.service().click_page(reader, limit).await?;
+            let (clicks, next_cursor) = state.app().statistics.click_page(reader, limit).await?;
             Ok(Json(ClickListResponse {
                 clicks: clicks.into_iter().map(Into::into).collect(),
                 next_cursor,
@@ -89,8 +90,9 @@ pub(super) async fn erase_clicks(
     Query(query): Query<DomainQuery>,
 ) -> Result<StatusCode, Problem> {
     state
-        .node
-        .erase_clicks(&actor, &code.on(query.domain))
+        .app()
+        .statistics
+        .erase_clicks(&actor, &code.on(query.domain), &state.node.pipeline)
         .await?;
     Ok(StatusCode::NO_CONTENT)
 }

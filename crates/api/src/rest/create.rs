@@ -121,7 +121,7 @@ async fn create(
         drafts.push(read_draft(text, &query));
     }
 
-    let (policy, now) = (state.service().policy().clone(), state.service().now());
+    let (policy, now) = (state.app().policy().clone(), state.app().now());
     let render = move |outcomes: &[hoplet_service::Result<Created>]| {
         let result = |outcome| match outcome {
             Ok(Created { link, reused }) => {
@@ -149,12 +149,13 @@ async fn create(
                 render: Box::new(render),
             };
             state
-                .service()
-                .create_links_once(actor, drafts, retry)
+                .app()
+                .links
+                .create_many_once(actor, drafts, retry)
                 .await?
         }
         None => {
-            let (status, body) = render(&state.service().create_links(actor, drafts).await?);
+            let (status, body) = render(&state.app().links.create_many(actor, drafts).await?);
             Answer {
                 status,
                 body,

@@ -26,7 +26,8 @@ pub(super) async fn list_deliveries(
 ) -> Result<Json<DeliveryListResponse>, Problem> {
     Ok(Json(delivery_list_response(
         state
-            .service()
+            .app()
+            .webhooks
             .deliveries(&actor, WebhookId(path.id), &page.into())
             .await?,
     )))
@@ -47,7 +48,11 @@ pub(super) async fn get_delivery(
 ) -> Result<Json<DeliveryResponse>, Problem> {
     let (webhook, delivery) = parse(ids);
     Ok(Json(delivery_response(
-        state.service().delivery(&actor, webhook, delivery).await?,
+        state
+            .app()
+            .webhooks
+            .delivery(&actor, webhook, delivery)
+            .await?,
     )))
 }
 
@@ -70,7 +75,8 @@ pub(super) async fn replay_delivery(
         StatusCode::ACCEPTED,
         Json(delivery_response(
             state
-                .service()
+                .app()
+                .webhooks
                 .replay_delivery(&actor, webhook, delivery)
                 .await?,
         )),

@@ -15,7 +15,7 @@ pub(super) async fn list_domains(
     State(state): State<AppState>,
     Caller(actor): Caller,
 ) -> Result<Json<DomainListResponse>, Problem> {
-    Ok(Json(state.service().domains(&actor)?.into()))
+    Ok(Json(state.app().domains.list(&actor)?.into()))
 }
 
 /// List all domains
@@ -26,7 +26,7 @@ pub(super) async fn list_all_domains(
     State(state): State<AppState>,
     Caller(actor): Caller,
 ) -> Result<Json<DomainListResponse>, Problem> {
-    Ok(Json(state.service().all_domains(&actor)?.into()))
+    Ok(Json(state.app().domains.list_all(&actor)?.into()))
 }
 
 /// Register a domain
@@ -40,8 +40,9 @@ pub(super) async fn add_domain(
     Sent(request): Sent<AddDomainRequest>,
 ) -> Result<(StatusCode, Json<DomainResponse>), Problem> {
     let domain = state
-        .service()
-        .add_domain(&actor, &request.domain.clone(), request.try_into()?)
+        .app()
+        .domains
+        .add(&actor, &request.domain.clone(), request.try_into()?)
         .await?;
     Ok((StatusCode::CREATED, Json(domain.into())))
 }
@@ -63,8 +64,9 @@ pub(super) async fn edit_domain(
     let host = host.map(|path| path.0).unwrap_or_default();
     Ok(Json(
         state
-            .service()
-            .edit_domain(&actor, &host, request.try_into()?)
+            .app()
+            .domains
+            .edit(&actor, &host, request.try_into()?)
             .await?
             .into(),
     ))

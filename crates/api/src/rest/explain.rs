@@ -24,12 +24,13 @@ pub(super) async fn explain_link(
 ) -> Result<Json<Explanation>, Problem> {
     Ok(Json(
         state
-            .service()
+            .app()
+            .links
             .explain(
                 &actor,
                 &code.on(query.domain),
                 visit,
-                state.node.describer(),
+                &state.node.pipeline.describer,
             )
             .await?,
     ))

@@ -30,7 +30,8 @@ pub(super) async fn get_history(
 ) -> Result<Json<HistoryResponse>, Problem> {
     Ok(Json(history_response(
         state
-            .service()
+            .app()
+            .links
             .history(&actor, &code.on(domain), &PageRequest { limit, cursor })
             .await?,
     )))
@@ -58,8 +59,9 @@ pub(super) async fn revert_link(
     };
     let address = code.on(query.domain);
     let link = state
-        .service()
-        .revert_link(
+        .app()
+        .links
+        .revert(
             &actor,
             &address,
             request.version,

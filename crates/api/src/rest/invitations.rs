@@ -20,8 +20,8 @@ pub(super) async fn list_invitations(
     State(state): State<AppState>,
     Caller(actor): Caller,
 ) -> Result<Json<InvitationListResponse>, Problem> {
-    let invitations = state.service().invitations(&actor).await?.into_iter();
-    let show = |invitation| invitation_response(invitation, None, state.service().public_url());
+    let invitations = state.app().accounts.invitations(&actor).await?.into_iter();
+    let show = |invitation| invitation_response(invitation, None, state.app().public_url());
     Ok(Json(InvitationListResponse {
         invitations: invitations.map(show).collect(),
     }))
@@ -38,7 +38,8 @@ pub(super) async fn create_invitation(
     Sent(request): Sent<InviteRequest>,
 ) -> Result<(StatusCode, Json<InvitationResponse>), Problem> {
     let (invitation, token) = state
-        .service()
+        .app()
+        .accounts
         .invite(&actor, &request.role, request.email.as_deref())
         .await?;
     Ok((
@@ -46,7 +47,7 @@ pub(super) async fn create_invitation(
         Json(invitation_response(
             invitation,
             Some(token),
-            state.service().public_url(),
+            state.app().public_url(),
         )),
     ))
 }
@@ -62,7 +63,8 @@ pub(super) async fn withdraw_invitation(
     IdPath { id }: IdPath,
 ) -> Result<StatusCode, Problem> {
     state
-        .service()
+        .app()
+        .accounts
         .withdraw_invitation(&actor, InvitationId(id))
         .await?;
     Ok(StatusCode::NO_CONTENT)
@@ -83,7 +85,8 @@ pub(super) async fn accept_invitation(
 ) -> Result<Json<WorkspaceResponse>, Problem> {
     Ok(Json(
         state
-            .service()
+            .app()
+            .accounts
             .accept_invitation(&actor, &request.token)
             .await?
             .into(),

@@ -20,8 +20,8 @@ pub(super) async fn list_keys(
     Caller(actor): Caller,
 ) -> Result<Json<KeyListResponse>, Problem> {
     Ok(Json(key_list_response(
-        state.service().keys(&actor).await?,
-        state.service().now(),
+        state.app().accounts.keys(&actor).await?,
+        state.app().now(),
     )))
 }
 
@@ -43,7 +43,8 @@ pub(super) async fn create_key(
         expires_at,
     } = request;
     let new = state
-        .service()
+        .app()
+        .accounts
         .create_key(
             &actor,
             KeyDraft {
@@ -56,11 +57,7 @@ pub(super) async fn create_key(
         .await?;
     Ok((
         StatusCode::CREATED,
-        Json(key_response(
-            new.key,
-            Some(new.token),
-            state.service().now(),
-        )),
+        Json(key_response(new.key, Some(new.token), state.app().now())),
     ))
 }
 
@@ -76,7 +73,7 @@ pub(super) async fn revoke_key(
     Caller(actor): Caller,
     IdPath { id }: IdPath,
 ) -> Result<StatusCode, Problem> {
-    state.service().revoke_key(&actor, KeyId(id)).await?;
+    state.app().accounts.revoke_key(&actor, KeyId(id)).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

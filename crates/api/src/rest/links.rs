@@ -43,13 +43,9 @@ pub(super) async fn list_links(
         limit,
         cursor,
     };
-    let service = state.service();
-    let page = service.list_links(&actor, &request).await?;
-    Ok(Json(link_list_response(
-        page,
-        &service.policy(),
-        service.now(),
-    )))
+    let app = state.app();
+    let page = app.links.list(&actor, &request).await?;
+    Ok(Json(link_list_response(page, &app.policy(), app.now())))
 }
 
 /// Get a link
@@ -65,7 +61,11 @@ pub(super) async fn get_link(
 ) -> Result<Response, Problem> {
     Ok(show(
         &state,
-        state.service().link(&actor, &code.on(query.domain)).await?,
+        state
+            .app()
+            .links
+            .get(&actor, &code.on(query.domain))
+            .await?,
     ))
 }
 
@@ -91,8 +91,9 @@ pub(super) async fn edit_link(
     Ok(show(
         &state,
         state
-            .service()
-            .edit_link(&actor, &code.on(query.domain), edit, expected.versions())
+            .app()
+            .links
+            .edit(&actor, &code.on(query.domain), edit, expected.versions())
             .await?,
     ))
 }
@@ -112,8 +113,9 @@ pub(super) async fn delete_link(
     expected: IfMatch,
 ) -> Result<StatusCode, Problem> {
     state
-        .service()
-        .edit_link(
+        .app()
+        .links
+        .edit(
             &actor,
             &code.on(query.domain),
             Edit::Delete,
@@ -138,8 +140,9 @@ pub(super) async fn restore_link(
     Ok(show(
         &state,
         state
-            .service()
-            .edit_link(
+            .app()
+            .links
+            .edit(
                 &actor,
                 &code.on(query.domain),
                 Edit::Restore,
@@ -155,8 +158,8 @@ pub(super) fn show(state: &AppState, link: Link) -> Response {
         tag,
         Json(LinkResponse::new(
             link,
-            &state.service().policy(),
-            state.service().now(),
+            &state.app().policy(),
+            state.app().now(),
         )),
     )
         .into_response()

@@ -43,11 +43,12 @@ pub(super) async fn follow_clicks(
         .or(query.cursor.as_deref());
     let slot = state.stream_slot()?;
     let mut reader = state
-        .service()
+        .app()
+        .statistics
         .follow_clicks(&caller.actor, &selection, cursor)
         .await?;
     let start = reader.cursor().unwrap_or_default();
-    let first = state.service().next_live_clicks(&mut reader).await?;
+    let first = state.app().statistics.next_live_clicks(&mut reader).await?;
     let end = timeout(
         limits::LIVE_STREAM_LIFETIME,
         state.stopping.clone().cancelled_owned(),
@@ -60,7 +61,12 @@ pub(super) async fn follow_clicks(
             if !was_full {
                 sleep(limits::LIVE_POLL_INTERVAL).await;
             }
-            let clicks = state.service().next_live_clicks(&mut reader).await.ok()?;
+            let clicks = state
+                .app()
+                .statistics
+                .next_live_clicks(&mut reader)
+                .await
+                .ok()?;
             caller.check_again(&state).await.ok()?;
             let is_full = clicks.len() == limits::PAGE_CLICKS;
             Some((clicks, (state, caller, reader, slot, is_full)))

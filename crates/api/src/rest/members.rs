@@ -18,7 +18,7 @@ pub(super) async fn list_members(
     State(state): State<AppState>,
     Caller(actor): Caller,
 ) -> Result<Json<MemberListResponse>, Problem> {
-    Ok(Json(state.service().members(&actor).await?.into()))
+    Ok(Json(state.app().accounts.members(&actor).await?.into()))
 }
 
 /// Set a member's role
@@ -37,7 +37,8 @@ pub(super) async fn set_role(
 ) -> Result<Json<MemberResponse>, Problem> {
     Ok(Json(
         state
-            .service()
+            .app()
+            .accounts
             .set_role(&actor, Account::Id(UserId(id)), &request.role)
             .await?
             .into(),
@@ -58,7 +59,8 @@ pub(super) async fn remove_member(
     IdPath { id }: IdPath,
 ) -> Result<StatusCode, Problem> {
     state
-        .service()
+        .app()
+        .accounts
         .remove_member(&actor, Account::Id(UserId(id)))
         .await?;
     Ok(StatusCode::NO_CONTENT)

@@ -40,7 +40,8 @@ pub(super) async fn get_qr_code(
         error_correction,
     };
     let qr_code = state
-        .service()
+        .app()
+        .links
         .qr_code(&actor, &code.on(domain), &style)
         .await?;
     match format.as_deref() {

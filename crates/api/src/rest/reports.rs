@@ -31,7 +31,8 @@ pub(super) async fn create_report(
         contact,
     } = request;
     state
-        .service()
+        .app()
+        .abuse
         .report_link(
             ReportDraft {
                 link,
@@ -56,21 +57,18 @@ pub(super) async fn list_reports(
     Query(query): Query<ReportsQuery>,
 ) -> Result<Json<ReportListResponse>, Problem> {
     let (
-        service,
+        app,
         ReportsQuery {
             status,
             limit,
             cursor,
         },
-    ) = (state.service(), query);
-    let page = service
+    ) = (state.app(), query);
+    let page = app
+        .abuse
         .reports(&actor, status.as_deref(), &PageRequest { limit, cursor })
         .await?;
-    Ok(Json(report_list_response(
-        page,
-        &service.policy(),
-        service.now(),
-    )))
+    Ok(Json(report_list_response(page, &app.policy(), app.now())))
 }
 
 /// Close or reopen a report
@@ -87,13 +85,14 @@ pub(super) async fn edit_report(
     Sent(request): Sent<EditReportRequest>,
 ) -> Result<Json<ReportResponse>, Problem> {
     let report = state
-        .service()
+        .app()
+        .abuse
         .set_report_status(&actor, ReportId(id), &request.status)
         .await?;
     Ok(Json(report_response(
         report,
-        &state.service().policy(),
-        state.service().now(),
+        &state.app().policy(),
+        state.app().now(),
     )))
 }
 

@@ -29,7 +29,8 @@ pub(super) async fn sign_in(
     let password = Password::new(&request.password);
     created(
         state
-            .service()
+            .app()
+            .accounts
             .sign_in(&request.email, password, requester, None)
             .await?,
     )
@@ -43,7 +44,7 @@ pub(super) async fn sign_out(
     State(state): State<AppState>,
     Caller(actor): Caller,
 ) -> Result<StatusCode, Problem> {
-    state.service().sign_out(&actor).await?;
+    state.app().accounts.sign_out(&actor).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -66,7 +67,8 @@ pub(super) async fn sign_up(
     } = request;
     created(
         state
-            .service()
+            .app()
+            .accounts
             .sign_up(
                 &email,
                 Password::new(&password),
@@ -85,13 +87,13 @@ pub(super) async fn get_me(
     State(state): State<AppState>,
     Caller(actor): Caller,
 ) -> Result<Json<MeResponse>, Problem> {
-    let identity = state.service().identify(&actor).await?;
+    let identity = state.app().accounts.identify(&actor).await?;
     Ok(Json(MeResponse {
         user: identity.user.into(),
         workspace: (identity.workspace, identity.role).into(),
         key: identity
             .key
-            .map(|key| key_response(key, None, state.service().now())),
+            .map(|key| key_response(key, None, state.app().now())),
     }))
 }
 
@@ -110,7 +112,8 @@ pub(super) async fn change_password(
     let [current, new] =
         [request.current_password, request.password].map(|typed| Password::new(&typed));
     state
-        .service()
+        .app()
+        .accounts
         .change_password(&actor, current, new, requester)
         .await?;
     Ok(StatusCode::NO_CONTENT)
@@ -128,7 +131,8 @@ pub(super) async fn reset_password(
 ) -> NewSession {
     created(
         state
-            .service()
+            .app()
+            .accounts
             .reset_password(&request.token, Password::new(&request.password))
             .await?,
     )

@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::extract::State;
 use hoplet_api_types::{
-    GetStatsQuery, MissingCode, MissingCodesQuery, MissingCodesResponse, StatsResponse,
+    GetStatsQuery, MissingCodeResponse, MissingCodesQuery, MissingCodesResponse, StatsResponse,
 };
 use hoplet_service::RangeRequest;
 use hoplet_web::{AppState, Caller, Problem};
@@ -45,7 +45,8 @@ pub(super) async fn get_stats(
         limit,
     } = query;
     let report = state
-        .service()
+        .app()
+        .statistics
         .stats(
             &actor,
             &selection,
@@ -58,10 +59,7 @@ pub(super) async fn get_stats(
             limit,
         )
         .await?;
-    Ok(Json(stats_response(
-        report,
-        &state.service().policy().domains,
-    )))
+    Ok(Json(stats_response(report, &state.app().policy().domains)))
 }
 
 /// List the most-visited codes that do not exist
@@ -75,14 +73,15 @@ pub(super) async fn list_missing_codes(
     Query(query): Query<MissingCodesQuery>,
 ) -> Result<Json<MissingCodesResponse>, Problem> {
     let codes = state
-        .service()
+        .app()
+        .statistics
         .missing_codes(&actor, query.limit)
         .await?
         .into_iter()
-        .map(|missing| MissingCode {
+        .map(|missing| MissingCodeResponse {
             code: missing.code.to_string(),
             domain: state
-                .service()
+                .app()
                 .policy()
                 .domains
                 .get(missing.domain)

@@ -1,6 +1,6 @@
 //! Statistics as the API shows them. The command line's `--json` prints the same.
 
-use hoplet_api_types::{Bucket, Share, StatsResponse, TopLink};
+use hoplet_api_types::{BreakdownRowResponse, BucketResponse, StatsResponse, TopLinkResponse};
 use hoplet_domain::Domains;
 use hoplet_service::{Breakdown, Report};
 
@@ -12,12 +12,12 @@ pub fn stats_response(
     }: Report,
     domains: &Domains,
 ) -> StatsResponse {
-    let series = stats.series.into_iter().map(|bucket| Bucket {
+    let series = stats.series.into_iter().map(|bucket| BucketResponse {
         start: bucket.start.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string(),
         clicks: bucket.clicks,
         visitors: bucket.visitors,
     });
-    let top_link = |top: hoplet_service::TopLink| TopLink {
+    let top_link = |top: hoplet_service::TopLink| TopLinkResponse {
         code: top.name.code.to_string(),
         domain: domains.get(top.name.domain).url.host().into(),
         short_url: domains.short_url(&top.name),
@@ -52,13 +52,15 @@ pub fn stats_response(
     }
 }
 
-fn shares(breakdown: Breakdown<String>) -> Vec<Share> {
-    let rows = breakdown.rows().map(|(value, clicks)| Share {
-        other: None,
-        value: value.cloned(),
-        clicks,
-    });
-    let other = (breakdown.other > 0).then_some(Share {
+fn shares(breakdown: Breakdown<String>) -> Vec<BreakdownRowResponse> {
+    let rows = breakdown
+        .rows()
+        .map(|(value, clicks)| BreakdownRowResponse {
+            other: None,
+            value: value.cloned(),
+            clicks,
+        });
+    let other = (breakdown.other > 0).then_some(BreakdownRowResponse {
         other: Some(true),
         value: None,
         clicks: breakdown.other,

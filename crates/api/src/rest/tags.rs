@@ -21,7 +21,7 @@ pub(super) async fn list_tags(
     page: Query<PageQuery>,
 ) -> Result<Json<TagListResponse>, Problem> {
     Ok(Json(tag_list_response(
-        state.service().tags(&actor, &page.into()).await?,
+        state.app().links.tags(&actor, &page.into()).await?,
     )))
 }
 
@@ -41,7 +41,8 @@ pub(super) async fn rename_tag(
     let tag = tag.map(|path| path.0).unwrap_or_default();
     Ok(Json(TagChangeResponse {
         links: state
-            .service()
+            .app()
+            .links
             .replace_tag(&actor, &tag, Some(&request.name))
             .await?,
     }))
@@ -59,7 +60,7 @@ pub(super) async fn delete_tag(
 ) -> Result<Json<TagChangeResponse>, Problem> {
     let tag = tag.map(|path| path.0).unwrap_or_default();
     Ok(Json(TagChangeResponse {
-        links: state.service().replace_tag(&actor, &tag, None).await?,
+        links: state.app().links.replace_tag(&actor, &tag, None).await?,
     }))
 }
 

@@ -56,7 +56,7 @@ pub(super) async fn import_links(
             table,
         },
     );
-    let mut upload = state.node.begin_upload(&actor)?;
+    let mut upload = state.app().transfer.begin_upload(&actor)?;
     if body.size_hint().lower() > limits::UPLOAD_BYTES {
         return Err(Problem::new(
             StatusCode::PAYLOAD_TOO_LARGE,

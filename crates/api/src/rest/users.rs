@@ -22,7 +22,7 @@ pub(super) async fn list_users(
     page: Query<PageQuery>,
 ) -> Result<Json<UserListResponse>, Problem> {
     Ok(Json(user_list_response(
-        state.service().users(&actor, &page.into()).await?,
+        state.app().accounts.users(&actor, &page.into()).await?,
     )))
 }
 
@@ -39,7 +39,8 @@ pub(super) async fn create_user(
     Sent(request): Sent<CreateUserRequest>,
 ) -> Result<(StatusCode, Json<UserResponse>), Problem> {
     let user = state
-        .service()
+        .app()
+        .accounts
         .create_user(
             &actor,
             &request.email,
@@ -69,7 +70,8 @@ pub(super) async fn edit_user(
     };
     Ok(Json(
         state
-            .service()
+            .app()
+            .accounts
             .edit_user(&actor, Account::Id(UserId(id)), changes)
             .await?
             .into(),
@@ -87,10 +89,11 @@ pub(super) async fn create_reset(
     IdPath { id }: IdPath,
 ) -> Result<(StatusCode, Json<ResetResponse>), Problem> {
     let (token, expires_at) = state
-        .service()
+        .app()
+        .accounts
         .create_reset(&actor, Account::Id(UserId(id)))
         .await?;
-    let url = hoplet_web::reset_url(state.service().public_url(), &token);
+    let url = hoplet_web::reset_url(state.app().public_url(), &token);
     Ok((
         StatusCode::CREATED,
         Json(ResetResponse {

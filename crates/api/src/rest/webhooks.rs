@@ -21,7 +21,7 @@ pub(super) async fn list_webhooks(
     Caller(actor): Caller,
 ) -> Result<Json<WebhookListResponse>, Problem> {
     Ok(Json(webhook_list_response(
-        state.service().webhooks(&actor).await?,
+        state.app().webhooks.list(&actor).await?,
     )))
 }
 
@@ -36,8 +36,9 @@ pub(super) async fn create_webhook(
     Sent(CreateWebhookRequest { url, events }): Sent<CreateWebhookRequest>,
 ) -> Result<(StatusCode, Json<WebhookResponse>), Problem> {
     let webhook = state
-        .service()
-        .create_webhook(
+        .app()
+        .webhooks
+        .create(
             &actor,
             WebhookChanges {
                 url: Some(url),
@@ -66,8 +67,9 @@ pub(super) async fn edit_webhook(
 ) -> Result<Json<WebhookResponse>, Problem> {
     Ok(Json(webhook_response(
         state
-            .service()
-            .edit_webhook(
+            .app()
+            .webhooks
+            .edit(
                 &actor,
                 WebhookId(path.id),
                 WebhookChanges {
@@ -91,8 +93,9 @@ pub(super) async fn delete_webhook(
     path: IdPath,
 ) -> Result<StatusCode, Problem> {
     state
-        .service()
-        .delete_webhook(&actor, WebhookId(path.id))
+        .app()
+        .webhooks
+        .delete(&actor, WebhookId(path.id))
         .await?;
     Ok(StatusCode::NO_CONTENT)
 }

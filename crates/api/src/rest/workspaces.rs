@@ -17,7 +17,7 @@ pub(super) async fn list_workspaces(
     State(state): State<AppState>,
     Caller(actor): Caller,
 ) -> Result<Json<WorkspaceListResponse>, Problem> {
-    Ok(Json(state.service().workspaces(&actor).await?.into()))
+    Ok(Json(state.app().accounts.workspaces(&actor).await?.into()))
 }
 
 /// Create a shared workspace
@@ -32,7 +32,8 @@ pub(super) async fn create_workspace(
     Sent(request): Sent<WorkspaceRequest>,
 ) -> Result<(StatusCode, Json<WorkspaceResponse>), Problem> {
     let workspace = state
-        .service()
+        .app()
+        .accounts
         .create_workspace(&actor, &request.name)
         .await?;
     Ok((StatusCode::CREATED, Json((workspace, Role::Owner).into())))
@@ -50,7 +51,8 @@ pub(super) async fn rename_workspace(
     Ok(Json(
         (
             state
-                .service()
+                .app()
+                .accounts
                 .rename_workspace(&actor, &request.name)
                 .await?,
             Role::Owner,

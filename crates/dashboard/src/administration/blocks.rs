@@ -20,7 +20,7 @@ struct Blocks<'a> {
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let (kinds, blocks) = (
         BlockKind::ALL.iter().map(|kind| kind.as_str()),
-        cx.service().blocks(cx.actor(), &cx.paging()).await?,
+        cx.app().abuse.blocks(cx.actor(), &cx.paging()).await?,
     );
     cx.show(&Blocks {
         cx,
@@ -34,12 +34,14 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
     let [kind, target, reason] = ["kind", "target", "reason"].map(|name| cx.sent.get(name));
     match cx.action() {
         "block" => cx
-            .service()
+            .app()
+            .abuse
             .block(cx.actor(), kind, target, Some(reason))
             .await
             .map(|_| cx.back("blocked")),
         "unblock" => cx
-            .service()
+            .app()
+            .abuse
             .unblock(cx.actor(), BlockId(cx.id()))
             .await
             .map(|()| cx.back("removed")),

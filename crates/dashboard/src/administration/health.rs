@@ -16,7 +16,12 @@ struct Report<'a> {
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
-    let health = cx.state.node.health(cx.actor()).await?;
+    let node = &cx.state.node;
+    let health = node
+        .app
+        .operations
+        .health(cx.actor(), &node.resolver, &node.pipeline)
+        .await?;
     let is_unused = |back_end: &BackEnd| {
         health
             .checks

@@ -27,7 +27,8 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
         is_current: status.as_str() == chosen,
     };
     let reports = cx
-        .service()
+        .app()
+        .abuse
         .reports(cx.actor(), Some(&chosen), &cx.paging())
         .await?;
     cx.show(&Reports {
@@ -41,12 +42,14 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
 pub(crate) async fn act(cx: &Context) -> Result<Done> {
     match cx.action() {
         "block" => cx
-            .service()
+            .app()
+            .abuse
             .block(cx.actor(), "link", cx.sent.get("id"), None)
             .await
             .map(|_| cx.back("blocked")),
         status => cx
-            .service()
+            .app()
+            .abuse
             .set_report_status(cx.actor(), ReportId(cx.id()), status)
             .await
             .map(|_| cx.back("saved")),
@@ -65,6 +68,6 @@ impl Reports<'_> {
         queued
             .link
             .as_ref()
-            .map(|link| self.cx.service().policy().domains.short_url(&link.name))
+            .map(|link| self.cx.app().policy().domains.short_url(&link.name))
     }
 }

@@ -20,20 +20,16 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     cx.show(&Users {
         cx,
         form: cx.blank_form("create"),
-        users: cx.service().users(cx.actor(), &cx.paging()).await?,
+        users: cx.app().accounts.users(cx.actor(), &cx.paging()).await?,
     })
 }
 
 pub(crate) async fn act(cx: &Context) -> Result<Done> {
-    let (service, actor, none, action) = (
-        cx.service(),
-        cx.actor(),
-        UserChanges::default(),
-        cx.action(),
-    );
+    let (app, actor, none, action) = (cx.app(), cx.actor(), UserChanges::default(), cx.action());
     let changes = match action {
         "create" => {
-            let user = service
+            let user = app
+                .accounts
                 .create_user(actor, cx.sent.get("email"), cx.sent.has("administrator"))
                 .await?;
             return reveal_reset(cx, user.id).await;
@@ -57,7 +53,7 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
         },
         _ => return unknown_action(),
     };
-    service
+    app.accounts
         .edit_user(actor, Account::Id(UserId(cx.id())), changes)
         .await
         .map(|_| cx.back("saved"))
@@ -65,12 +61,13 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
 
 async fn reveal_reset(cx: &Context, user: UserId) -> Result<Done> {
     let (token, _) = cx
-        .service()
+        .app()
+        .accounts
         .create_reset(cx.actor(), Account::Id(user))
         .await?;
     Ok(Done::Reveal {
         message: "new-reset",
-        secret: reset_url(cx.service().public_url(), &token),
+        secret: reset_url(cx.app().public_url(), &token),
     })
 }
 

@@ -60,14 +60,15 @@ pub(crate) async fn create(cx: &Context) -> Result<Done> {
 }
 
 pub(crate) async fn act(cx: &Context) -> Result<Done> {
-    let (service, address) = (cx.service(), asked_address(cx));
+    let (app, address) = (cx.app(), asked_address(cx));
     match cx.action() {
         "save" if cx.sent.has("step") => Ok(Done::Redraw),
         "save" => {
-            let (mut link, version) = (service.link(cx.actor(), &address).await?, |name| {
+            let (mut link, version) = (app.links.get(cx.actor(), &address).await?, |name| {
                 cx.sent.get(name).parse().unwrap_or(0)
             });
-            link.options = service
+            link.options = app
+                .links
                 .options_at(cx.actor(), &link, version("version"))
                 .await?;
             let drawn = fields_of(
@@ -80,8 +81,8 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
                 &drawn,
                 &link.options.routing.rules,
             )?;
-            service
-                .edit_link(
+            app.links
+                .edit(
                     cx.actor(),
                     &address,
                     changes.into(),
@@ -90,10 +91,9 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
                 .await?;
             Ok(cx.back("saved"))
         }
-        "erase" => cx
-            .state
-            .node
-            .erase_clicks(cx.actor(), &address)
+        "erase" => app
+            .statistics
+            .erase_clicks(cx.actor(), &address, &cx.state.node.pipeline)
             .await
             .map(|()| cx.back("erased")),
         _ => unknown_action(),
@@ -124,7 +124,7 @@ fn fields_of(cx: &Context, link: Option<&Link>, zone: &TimeZone) -> Fields {
     let (options, home) = link.map_or((&blank, DomainId::DEFAULT), |link| {
         (&link.options, link.name.domain)
     });
-    fields::write(options, &cx.service().policy().domains, home, zone)
+    fields::write(options, &cx.app().policy().domains, home, zone)
 }
 
 impl Editor<'_> {

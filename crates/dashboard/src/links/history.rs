@@ -19,7 +19,8 @@ struct History<'a> {
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let card = Card::asked_for(cx).await?;
     let versions = cx
-        .service()
+        .app()
+        .links
         .history(cx.actor(), &card.address, &cx.paging())
         .await?;
     cx.show(&History { cx, card, versions })

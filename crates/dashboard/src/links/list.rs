@@ -30,7 +30,7 @@ struct List<'a> {
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
-    let (service, actor, query) = (cx.service(), cx.actor(), &cx.query);
+    let (app, actor, query) = (cx.app(), cx.actor(), &cx.query);
     let request = ListRequest {
         q: query.filled("q"),
         tag: query.filled("tag"),
@@ -41,15 +41,12 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
         limit: Some(limits::DASHBOARD_PAGE_LINKS as i64),
         cursor: query.filled("cursor"),
     };
-    let (page, tags) = tokio::join!(
-        service.list_links(actor, &request),
-        service.tag_names(actor)
-    );
+    let (page, tags) = tokio::join!(app.links.list(actor, &request), app.links.tag_names(actor));
     let (page, refusal) = match page {
         Ok(page) => (page, None),
         Err(error) => (Page::default(), Some(FormError::new(error, &cx.locale))),
     };
-    let trends = service.trends(actor, &page.links).await;
+    let trends = app.statistics.trends(actor, &page.links).await;
     let row = |link| {
         let card = Card::new(cx, link);
         let spark = trends
@@ -59,8 +56,9 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
         (card, spark)
     };
     let new = match query.filled("new") {
-        Some(key) => service
-            .link(actor, &address_in(&key))
+        Some(key) => app
+            .links
+            .get(actor, &address_in(&key))
             .await
             .ok()
             .map(|link| Card::new(cx, link)),
@@ -135,8 +133,9 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
     let addresses: Vec<_> = keys.iter().map(|key| address_in(key)).collect();
     let (mut changed, mut failure) = (Vec::new(), None);
     for (key, outcome) in keys.into_iter().zip(
-        cx.service()
-            .edit_links(cx.actor(), &addresses, edit)
+        cx.app()
+            .links
+            .edit_many(cx.actor(), &addresses, edit)
             .await?,
     ) {
         match outcome {

@@ -34,8 +34,8 @@ pub(crate) struct Badge {
 
 impl Card {
     pub(crate) fn new(cx: &Context, link: Link) -> Self {
-        let policy = cx.service().policy();
-        let (options, state) = (&link.options, link.state(&policy, cx.service().now()));
+        let policy = cx.app().policy();
+        let (options, state) = (&link.options, link.state(&policy, cx.app().now()));
         let tone = match state {
             LinkState::Blocked | LinkState::Deleted => "alarm",
             _ => "caution",
@@ -107,13 +107,13 @@ impl Card {
     pub(crate) async fn asked_for(cx: &Context) -> Result<Self> {
         Ok(Self::new(
             cx,
-            cx.service().link(cx.actor(), &asked_address(cx)).await?,
+            cx.app().links.get(cx.actor(), &asked_address(cx)).await?,
         ))
     }
 
     pub(crate) fn label(&self, cx: &Context) -> String {
         label_of(
-            cx.service().policy().domains.get(self.link.name.domain),
+            cx.app().policy().domains.get(self.link.name.domain),
             &self.link.name,
         )
     }
@@ -160,7 +160,7 @@ fn label_of(domain: &Domain, name: &Name) -> String {
 fn key_of(cx: &Context, name: &Name) -> String {
     format!(
         "{}/{}",
-        cx.service().policy().domains.get(name.domain).url.host(),
+        cx.app().policy().domains.get(name.domain).url.host(),
         name.code
     )
 }
@@ -184,8 +184,9 @@ fn asked_address(cx: &Context) -> LinkAddress {
 pub(crate) fn domain_choices(cx: &Context) -> Result<Vec<(String, String)>> {
     let choice = |domain: &Domain| (domain.url.host().into(), domain.url.host().into());
     Ok(cx
-        .service()
-        .domains(cx.actor())?
+        .app()
+        .domains
+        .list(cx.actor())?
         .iter()
         .map(choice)
         .collect())
@@ -193,7 +194,7 @@ pub(crate) fn domain_choices(cx: &Context) -> Result<Vec<(String, String)>> {
 
 /// Leads to the list, where the new link stands ready to be copied.
 async fn create(cx: &Context, draft: LinkDraft) -> Result<Done> {
-    let created = cx.service().create_link(cx.actor(), draft).await?;
+    let created = cx.app().links.create(cx.actor(), draft).await?;
     Ok(Done::Go(
         cx.to("links").with("new", key_of(cx, &created.link.name)),
     ))

@@ -41,7 +41,7 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
         (Ok(code), _) => (code.svg(), None),
         (Err(error), _) => (String::new(), Some(FormError::new(error, &cx.locale))),
     };
-    let policy = cx.service().policy();
+    let policy = cx.app().policy();
     let names = card
         .link
         .names()
@@ -78,7 +78,8 @@ async fn code(cx: &Context, values: &Fields) -> Result<QrCode> {
         },
         error_correction: values.filled("errorCorrection"),
     };
-    cx.service()
+    cx.app()
+        .links
         .qr_code(cx.actor(), &address_in(values.get("name")), &style)
         .await
 }

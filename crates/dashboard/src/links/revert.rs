@@ -24,7 +24,8 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let card = Card::asked_for(cx).await?;
     let version = asked_version(cx);
     let preview = cx
-        .service()
+        .app()
+        .links
         .preview_revert(cx.actor(), &card.link, version, RevertChoices::default())
         .await?;
     cx.show(&Revert {
@@ -44,8 +45,9 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
     // What the page showed holds only for the version from which it was drawn.
     let seen = [cx.sent.get("seen").parse().unwrap_or_default()];
     let link = cx
-        .service()
-        .revert_link(
+        .app()
+        .links
+        .revert(
             cx.actor(),
             &asked_address(cx),
             asked_version(cx),

@@ -26,8 +26,8 @@ struct Account<'a> {
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
-    let (service, language) = (
-        cx.service(),
+    let (app, language) = (
+        cx.app(),
         if cx.frame.is_language_chosen {
             cx.locale.language.as_str()
         } else {
@@ -38,7 +38,7 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
         .iter()
         .map(|language| (language.as_str().into(), language.own_name().into()));
     // A browser undoes one layer of percent-encoding before it runs the script.
-    let target = serde_json::json!(format!("{}/app?", service.public_url()))
+    let target = serde_json::json!(format!("{}/app?", app.public_url()))
         .to_string()
         .replace('%', "%25");
     cx.show(&Account {
@@ -50,8 +50,8 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
         bookmarklet: format!(
             "javascript:void open({target}+new URLSearchParams({{url:location.href,title:document.title}}))"
         ),
-        oidc: service.has_oidc().then(|| {
-            with_query(format!("{}/-/oidc", service.public_url()), &[("next", &cx.here().to_string())])
+        oidc: app.accounts.has_oidc().then(|| {
+            with_query(format!("{}/-/oidc", app.public_url()), &[("next", &cx.here().to_string())])
         }),
     })
 }
@@ -64,7 +64,7 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
                 .into_iter()
                 .find(|theme| *theme == cx.sent.get("theme"));
             let set = |(name, value)| {
-                cookies::set(cx.service().public_url(), name, value, PREFERENCE_LIFETIME)
+                cookies::set(cx.app().public_url(), name, value, PREFERENCE_LIFETIME)
             };
             let cookies = [
                 (cookies::LANGUAGE, language),
@@ -79,7 +79,8 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
         "password" => {
             let [current, new] =
                 ["currentPassword", "password"].map(|name| Password::new(cx.sent.get(name)));
-            cx.service()
+            cx.app()
+                .accounts
                 .change_password(cx.actor(), current, new, cx.requester)
                 .await
                 .map(|()| cx.back("password"))

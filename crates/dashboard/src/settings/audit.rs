@@ -17,7 +17,11 @@ struct Log<'a> {
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
     cx.show(&Log {
         cx,
-        lines: cx.service().audit_log(cx.actor(), &cx.paging()).await?,
+        lines: cx
+            .app()
+            .accounts
+            .audit_log(cx.actor(), &cx.paging())
+            .await?,
     })
 }
 
@@ -25,7 +29,8 @@ pub(crate) async fn show_whole(cx: &Context) -> Result<Response> {
     cx.show(&Log {
         cx,
         lines: cx
-            .service()
+            .app()
+            .accounts
             .whole_audit_log(cx.actor(), &cx.paging())
             .await?,
     })

@@ -28,11 +28,11 @@ struct Editor<'a> {
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
-    let service = cx.service();
+    let app = cx.app();
     let domains = if cx.is_administrator() {
-        service.all_domains(cx.actor())
+        app.domains.list_all(cx.actor())
     } else {
-        service.domains(cx.actor())
+        app.domains.list(cx.actor())
     };
     cx.show(&Domains {
         cx,
@@ -42,14 +42,15 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
 }
 
 pub(crate) async fn add(cx: &Context) -> Result<Done> {
-    cx.service()
-        .add_domain(cx.actor(), cx.sent.get("domain"), DomainPatch::default())
+    cx.app()
+        .domains
+        .add(cx.actor(), cx.sent.get("domain"), DomainPatch::default())
         .await?;
     Ok(cx.back("added"))
 }
 
 pub(crate) async fn show_one(cx: &Context) -> Result<Response> {
-    let domains = cx.service().all_domains(cx.actor())?;
+    let domains = cx.app().domains.list_all(cx.actor())?;
     let domain = domains
         .into_iter()
         .find(|domain| domain.url.host() == cx.query.get("host"));
@@ -150,8 +151,9 @@ pub(crate) async fn edit(cx: &Context) -> Result<Done> {
             asset_links: json("assetLinks")?,
         },
     };
-    cx.service()
-        .edit_domain(cx.actor(), cx.query.get("host"), changes)
+    cx.app()
+        .domains
+        .edit(cx.actor(), cx.query.get("host"), changes)
         .await
         .map(|_| cx.back("saved"))
 }

@@ -33,8 +33,8 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
             .filter(is_offered)
             .map(|scope| (scope.as_str().into(), scope.as_str().into()))
             .collect(),
-        keys: cx.service().keys(cx.actor()).await?,
-        members: cx.service().members(cx.actor()).await?,
+        keys: cx.app().accounts.keys(cx.actor()).await?,
+        members: cx.app().accounts.members(cx.actor()).await?,
     })
 }
 
@@ -49,11 +49,12 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
             };
             Ok(Done::Reveal {
                 message: "new-key",
-                secret: cx.service().create_key(cx.actor(), draft).await?.token,
+                secret: cx.app().accounts.create_key(cx.actor(), draft).await?.token,
             })
         }
         "revoke" => cx
-            .service()
+            .app()
+            .accounts
             .revoke_key(cx.actor(), KeyId(cx.id()))
             .await
             .map(|()| cx.back("revoked")),
@@ -65,10 +66,7 @@ impl Keys<'_> {
     fn facts(&self, key: &ApiKey) -> Vec<String> {
         let cx = self.cx;
         let user = self.members.iter().find(|(user, _)| user.id == key.user);
-        let used = (
-            "used",
-            cx.locale.number(key.usage.links_at(cx.service().now())),
-        );
+        let used = ("used", cx.locale.number(key.usage.links_at(cx.app().now())));
         let facts = [
             user.map(|(user, _)| cx.who(user.email.as_ref())),
             Some(key.last_used_at.map_or_else(

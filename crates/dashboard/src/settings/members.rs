@@ -20,7 +20,7 @@ struct Members<'a> {
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
-    let service = cx.service();
+    let app = cx.app();
     cx.show(&Members {
         cx,
         form: cx.form(
@@ -28,9 +28,9 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
             [("role", Role::Editor.as_str())].into_iter().collect(),
         ),
         roles: Role::ALL.iter().map(|role| role.as_str()).collect(),
-        members: service.members(cx.actor()).await?,
+        members: app.accounts.members(cx.actor()).await?,
         invitations: if cx.is_owner() {
-            service.invitations(cx.actor()).await?
+            app.accounts.invitations(cx.actor()).await?
         } else {
             Vec::new()
         },
@@ -38,35 +38,40 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
 }
 
 pub(crate) async fn act(cx: &Context) -> Result<Done> {
-    let (service, actor, member, role) = (
-        cx.service(),
+    let (app, actor, member, role) = (
+        cx.app(),
         cx.actor(),
         Account::Id(UserId(cx.id())),
         cx.sent.get("role"),
     );
     match cx.action() {
         "invite" => {
-            let (_, token) = service
+            let (_, token) = app
+                .accounts
                 .invite(actor, role, cx.sent.filled("email").as_deref())
                 .await?;
             Ok(Done::Reveal {
                 message: "new-invitation",
-                secret: invitation_url(service.public_url(), &token),
+                secret: invitation_url(app.public_url(), &token),
             })
         }
-        "withdraw" => service
+        "withdraw" => app
+            .accounts
             .withdraw_invitation(actor, InvitationId(cx.id()))
             .await
             .map(|()| cx.back("removed")),
-        "role" => service
+        "role" => app
+            .accounts
             .set_role(actor, member, role)
             .await
             .map(|_| cx.back("saved")),
-        "remove" => service
+        "remove" => app
+            .accounts
             .remove_member(actor, member)
             .await
             .map(|()| cx.back("removed")),
-        "leave" => service
+        "leave" => app
+            .accounts
             .remove_member(actor, member)
             .await
             .map(|()| Done::Go(Href::new(format!("{}/app", cx.frame.base)))),

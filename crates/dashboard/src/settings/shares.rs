@@ -37,18 +37,20 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
         cx,
         form,
         subject: describe(cx, &selection),
-        shares: cx.service().shares(cx.actor()).await?,
+        shares: cx.app().statistics.shares(cx.actor()).await?,
     })
 }
 
 pub(crate) async fn act(cx: &Context) -> Result<Done> {
-    let service = cx.service();
+    let app = cx.app();
     match cx.action() {
-        "share" => service
-            .share_stats(cx.actor(), &asked_selection(cx), cx.sent.get("name"))
+        "share" => app
+            .statistics
+            .create_share(cx.actor(), &asked_selection(cx), cx.sent.get("name"))
             .await
             .map(|_| cx.back("shared")),
-        "revoke" => service
+        "revoke" => app
+            .statistics
             .revoke_share(cx.actor(), ShareId(cx.id()))
             .await
             .map(|()| cx.back("revoked")),
@@ -72,9 +74,7 @@ fn describe(
         code, domain, tag, ..
     }: &Selection,
 ) -> String {
-    let host = domain
-        .as_deref()
-        .unwrap_or(cx.service().public_url().host());
+    let host = domain.as_deref().unwrap_or(cx.app().public_url().host());
     let parts = match code {
         Some(code) => vec![cx.locale.about("subject-link", format!("{host}/{code}"))],
         None => {
@@ -96,7 +96,7 @@ impl Shares<'_> {
     fn url(&self, share: &Share) -> String {
         format!(
             "{}/app/shared?token={}",
-            self.cx.service().public_url(),
+            self.cx.app().public_url(),
             share.token
         )
     }

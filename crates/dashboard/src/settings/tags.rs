@@ -16,7 +16,7 @@ struct Tags<'a> {
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
     cx.show(&Tags {
         cx,
-        tags: cx.service().tags(cx.actor(), &cx.paging()).await?,
+        tags: cx.app().links.tags(cx.actor(), &cx.paging()).await?,
     })
 }
 
@@ -26,7 +26,8 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
         "remove" => (None, "removed"),
         _ => return unknown_action(),
     };
-    cx.service()
+    cx.app()
+        .links
         .replace_tag(cx.actor(), cx.sent.get("id"), name)
         .await
         .map(|_| cx.back(message))

@@ -86,7 +86,7 @@ fn draw(cx: &Context, outcome: Option<(Rows, ImportSummary)>) -> Result<Response
 }
 
 async fn import(cx: &mut Context, request: Request) -> Result<(Rows, ImportSummary)> {
-    let mut upload = cx.state.node.begin_upload(cx.actor())?;
+    let mut upload = cx.app().transfer.begin_upload(cx.actor())?;
     read_form(cx, request, &mut upload).await?;
     let [
         domain,

@@ -37,19 +37,20 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
         "create",
         usual.map(|event| ("events", event.as_str())).collect(),
     );
-    let webhooks = cx.service().webhooks(cx.actor()).await?;
+    let webhooks = cx.app().webhooks.list(cx.actor()).await?;
     cx.show(&Webhooks {
         cx,
         form,
         webhooks,
-        members: cx.service().members(cx.actor()).await?,
+        members: cx.app().accounts.members(cx.actor()).await?,
     })
 }
 
 pub(crate) async fn create(cx: &Context) -> Result<Done> {
     let webhook = cx
-        .service()
-        .create_webhook(cx.actor(), changes(cx, true))
+        .app()
+        .webhooks
+        .create(cx.actor(), changes(cx, true))
         .await?;
     Ok(Done::Reveal {
         message: "new-webhook",
@@ -58,9 +59,10 @@ pub(crate) async fn create(cx: &Context) -> Result<Done> {
 }
 
 pub(crate) async fn show_one(cx: &Context) -> Result<Response> {
-    let (service, id) = (cx.service(), asked_id(cx));
-    let webhook = service
-        .webhooks(cx.actor())
+    let (app, id) = (cx.app(), asked_id(cx));
+    let webhook = app
+        .webhooks
+        .list(cx.actor())
         .await?
         .into_iter()
         .find(|webhook| webhook.id == id);
@@ -74,13 +76,16 @@ pub(crate) async fn show_one(cx: &Context) -> Result<Response> {
     values.add("enabled", write_flag(webhook.is_enabled));
     let opened = match cx.query.get("delivery").parse() {
         Ok(delivery) => Some(
-            service
+            app.webhooks
                 .delivery(cx.actor(), id, DeliveryId(delivery))
                 .await?,
         ),
         Err(_) => None,
     };
-    let deliveries = service.deliveries(cx.actor(), id, &cx.paging()).await?;
+    let deliveries = app
+        .webhooks
+        .deliveries(cx.actor(), id, &cx.paging())
+        .await?;
     cx.show(&Editor {
         cx,
         form: cx.form("save", values),
@@ -91,10 +96,11 @@ pub(crate) async fn show_one(cx: &Context) -> Result<Response> {
 }
 
 pub(crate) async fn act(cx: &Context) -> Result<Done> {
-    let (service, actor, id) = (cx.service(), cx.actor(), asked_id(cx));
+    let (app, actor, id) = (cx.app(), cx.actor(), asked_id(cx));
     match cx.action() {
-        "save" => service
-            .edit_webhook(actor, id, changes(cx, cx.sent.has("enabled")))
+        "save" => app
+            .webhooks
+            .edit(actor, id, changes(cx, cx.sent.has("enabled")))
             .await
             .map(|_| cx.back("saved")),
         "take-over" => {
@@ -102,17 +108,18 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
                 enabled: Some(true),
                 ..WebhookChanges::default()
             };
-            service
-                .edit_webhook(actor, id, enabled)
+            app.webhooks
+                .edit(actor, id, enabled)
                 .await
                 .map(|_| cx.back("saved"))
         }
-        "replay" => service
+        "replay" => app
+            .webhooks
             .replay_delivery(actor, id, DeliveryId(cx.id()))
             .await
             .map(|_| cx.back("replayed")),
         "remove" => {
-            service.delete_webhook(actor, id).await?;
+            app.webhooks.delete(actor, id).await?;
             Ok(Done::Go(cx.to("settings/webhooks").with("done", "removed")))
         }
         _ => unknown_action(),

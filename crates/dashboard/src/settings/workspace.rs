@@ -31,16 +31,17 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
 }
 
 pub(crate) async fn act(cx: &Context) -> Result<Done> {
-    let (service, name) = (cx.service(), cx.sent.get("name"));
+    let (app, name) = (cx.app(), cx.sent.get("name"));
     match cx.action() {
         // It may be a translation, which must not become everyone's.
         "rename" if name == cx.workspace_name(&cx.me.workspace) => Ok(cx.back("saved")),
-        "rename" => service
+        "rename" => app
+            .accounts
             .rename_workspace(cx.actor(), name)
             .await
             .map(|_| cx.back("saved")),
         "create" => {
-            let workspace = service.create_workspace(cx.actor(), name).await?;
+            let workspace = app.accounts.create_workspace(cx.actor(), name).await?;
             Ok(Done::Go(Href::new(format!(
                 "{}/app/{}/links",
                 cx.frame.base, workspace.id.0

@@ -20,13 +20,21 @@ impl FromRequestParts<AppState> for Browser {
     async fn from_request_parts(request: &mut Parts, state: &AppState) -> Result<Self, Page> {
         let Ok(SentBy(requester)) = SentBy::from_request_parts(request, state).await;
         let actor = match cookies::read(&request.headers, cookies::SESSION) {
-            Some(token) => match state.node.authenticate(token, None, requester).await {
+            Some(token) => match state
+                .app()
+                .accounts
+                .authenticate(token, None, requester)
+                .await
+            {
                 Err(Error::Unauthenticated(_) | Error::Forbidden(_)) => None,
                 outcome => Some(outcome?),
             },
             None => None,
         };
-        state.node.count_request(actor.as_ref(), requester)?;
+        state
+            .app()
+            .accounts
+            .count_request(actor.as_ref(), requester)?;
         let token = cookies::read(&request.headers, cookies::KNOWN_BROWSER).map(String::from);
         Ok(Self {
             requester,

@@ -9,9 +9,8 @@ use axum::response::{AppendHeaders, IntoResponse, Response};
 use axum::routing::get;
 use hoplet_domain::{Refusal, limits};
 use hoplet_service::Error;
-use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-
 use hoplet_web::{AppState, Fields, Page, cookies, see_other};
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use super::browser::Browser;
 use super::pages::{invitation_in, signed_in};
@@ -26,7 +25,7 @@ pub(super) fn routes() -> Router<AppState> {
 }
 
 async fn begin(State(state): State<AppState>, _: Browser, sent: Fields) -> Result<Response, Page> {
-    let attempt = state.service().begin_oidc().await?;
+    let attempt = state.app().accounts.begin_oidc().await?;
     let next = Some(utf8_percent_encode(sent.get("next"), NON_ALPHANUMERIC).to_string());
     let value = format!(
         "{}.{}",
@@ -35,7 +34,7 @@ async fn begin(State(state): State<AppState>, _: Browser, sent: Fields) -> Resul
             .unwrap_or_default()
     );
     let cookie = cookies::set(
-        state.service().public_url(),
+        state.app().public_url(),
         cookies::OIDC_ATTEMPT,
         &value,
         limits::OIDC_ATTEMPT_LIFETIME,
@@ -62,11 +61,12 @@ async fn finish(
         invitation_in(&state, &next),
     );
     let session = state
-        .service()
+        .app()
+        .accounts
         .finish_oidc(secret, answer, browser.actor.as_ref(), invitation)
         .await?;
     let forget = cookies::set(
-        state.service().public_url(),
+        state.app().public_url(),
         cookies::OIDC_ATTEMPT,
         "",
         Duration::ZERO,

@@ -9,7 +9,6 @@ use axum::response::{AppendHeaders, IntoResponse, Response};
 use axum::routing::{get, post};
 use hoplet_domain::{Email, limits};
 use hoplet_service::{Actor, Error, Session};
-
 use hoplet_web::{
     AppState, Field, Fields, Form, Page, cookies, invitation_url, see_other, with_query,
 };
@@ -36,19 +35,14 @@ async fn sign_in(
     browser: Browser,
     sent: Fields,
 ) -> Result<Response, Page> {
-    let (service, next) = (state.service(), sent.get("next"));
+    let (app, next) = (state.app(), sent.get("next"));
     if let Some(actor) = browser
         .actor
         .filter(|_| !sent.is_posted && !sent.has("switch"))
     {
         return Ok(see_other(next_url(&state, &actor, next).await?));
     }
-    let onward = |page| {
-        with_query(
-            format!("{}/-/{page}", service.public_url()),
-            &[("next", next)],
-        )
-    };
+    let onward = |page| with_query(format!("{}/-/{page}", app.public_url()), &[("next", next)]);
     let fields = |form: &Form<'_>| {
         vec![
             email_field(form),
@@ -56,15 +50,16 @@ async fn sign_in(
         ]
     };
     let page = Page::asking("sign-in", "sign-in", &sent, fields)
-        .link("use-oidc", service.has_oidc().then(|| onward("oidc")))
+        .link("use-oidc", app.accounts.has_oidc().then(|| onward("oidc")))
         .link(
             "sign-up",
-            service.is_sign_up_open().then(|| onward("sign-up")),
+            app.accounts.is_sign_up_open().then(|| onward("sign-up")),
         );
     if !sent.is_posted {
         return Ok(page.into_response());
     }
-    let session = service
+    let session = app
+        .accounts
         .sign_in(
             sent.get("email"),
             sent.password(),
@@ -84,7 +79,7 @@ async fn sign_up(
     browser: Browser,
     sent: Fields,
 ) -> Result<Response, Page> {
-    if !state.service().is_sign_up_open() {
+    if !state.app().accounts.is_sign_up_open() {
         return Err(Page::new(StatusCode::FORBIDDEN, "sign-up-closed"));
     }
     let page = Page::asking("sign-up", "create-account", &sent, account_fields);
@@ -92,7 +87,8 @@ async fn sign_up(
         return Ok(page.into_response());
     }
     let session = state
-        .service()
+        .app()
+        .accounts
         .sign_up(sent.get("email"), sent.password(), None, browser.requester)
         .await;
     Ok(signed_in(
@@ -103,14 +99,18 @@ async fn sign_up(
 }
 
 async fn set_up(State(state): State<AppState>, _: Browser, sent: Fields) -> Result<Response, Page> {
-    let (service, token) = (state.service(), sent.get("token"));
+    let (app, token) = (state.app(), sent.get("token"));
     let sign_in = |error| Page::from(error).link("sign-in", Some(dashboard(&state)));
-    service.check_set_up_token(token).await.map_err(sign_in)?;
+    app.accounts
+        .check_set_up_token(token)
+        .await
+        .map_err(sign_in)?;
     let page = Page::asking("set-up", "create-account", &sent, account_fields);
     if !sent.is_posted {
         return Ok(page.into_response());
     }
-    let session = service
+    let session = app
+        .accounts
         .set_up(token, sent.get("email"), sent.password())
         .await;
     Ok(signed_in(
@@ -126,9 +126,9 @@ async fn sign_out(
     _from_our_page: Fields,
 ) -> Result<Response, Page> {
     if let Some(actor) = browser.actor {
-        state.service().sign_out(&actor).await?;
+        state.app().accounts.sign_out(&actor).await?;
     }
-    let site = state.service().public_url();
+    let site = state.app().public_url();
     let sign_in = format!("{}/-/sign-in", site.base_path());
     Ok((
         [cookies::set(site, cookies::SESSION, "", Duration::ZERO)],
@@ -142,12 +142,12 @@ async fn take_invitation(
     browser: Browser,
     mut sent: Fields,
 ) -> Result<Response, Page> {
-    let (service, token) = (state.service(), &sent.get("token").to_owned());
-    let offer = service.invitation_for(token, None).await?;
-    let next = invitation_url(service.public_url(), token);
+    let (app, token) = (state.app(), &sent.get("token").to_owned());
+    let offer = app.accounts.invitation_for(token, None).await?;
+    let next = invitation_url(app.public_url(), token);
     let onward = |page| {
         with_query(
-            format!("{}/-/{page}", service.public_url()),
+            format!("{}/-/{page}", app.public_url()),
             &[("next", &next), ("switch", "1")],
         )
     };
@@ -167,7 +167,7 @@ async fn take_invitation(
             .link("switch-account", Some(onward("sign-in"))),
         None => Page::asking(message, "create-account", &sent, account_fields)
             .link("have-account", Some(onward("sign-in")))
-            .link("use-oidc", service.has_oidc().then(|| onward("oidc"))),
+            .link("use-oidc", app.accounts.has_oidc().then(|| onward("oidc"))),
     };
     let page = page
         .value("workspace", offer.workspace.name)
@@ -180,14 +180,15 @@ async fn take_invitation(
     match browser.actor {
         _ if !sent.is_posted => Ok(page.into_response()),
         Some(actor) => {
-            service
+            app.accounts
                 .accept_invitation(&actor, token)
                 .await
                 .map_err(|error| page.refusing(error))?;
             Ok(see_other(workspace))
         }
         None => {
-            let session = service
+            let session = app
+                .accounts
                 .sign_up(
                     sent.get("email"),
                     sent.password(),
@@ -209,7 +210,12 @@ async fn reset_password(
     _: Browser,
     sent: Fields,
 ) -> Result<Response, Page> {
-    let email = state.service().reset_user(sent.get("token")).await?.email;
+    let email = state
+        .app()
+        .accounts
+        .reset_user(sent.get("token"))
+        .await?
+        .email;
     let page = Page::asking("reset", "set-password", &sent, |form| {
         vec![new_password_field(form).focused(true)]
     })
@@ -218,7 +224,8 @@ async fn reset_password(
         return Ok(page.into_response());
     }
     let session = state
-        .service()
+        .app()
+        .accounts
         .reset_password(sent.get("token"), sent.password())
         .await;
     Ok(signed_in(
@@ -247,7 +254,7 @@ fn new_password_field(form: &Form<'_>) -> Field {
 
 /// By way of the sign-in page, which knows where `next` may lead.
 pub(super) fn signed_in(state: &AppState, session: Session, next: &str) -> Response {
-    let site = state.service().public_url();
+    let site = state.app().public_url();
     let cookies = [
         cookies::set(
             site,
@@ -278,13 +285,14 @@ async fn next_url(state: &AppState, actor: &Actor, next: &str) -> Result<String,
     let address = match (invitation_in(state, next), next.strip_prefix(&dashboard)) {
         // Signing in through the identity provider may have taken it up.
         (Some(token), _) => state
-            .service()
+            .app()
+            .accounts
             .invitation_for(token, None)
             .await
             .is_ok()
             .then(|| next.into()),
         (_, Some(rest)) => is_within_dashboard(rest).then(|| next.into()),
-        _ => state.service().way_back_to(actor, next).await?,
+        _ => state.app().accounts.return_url(actor, next).await?,
     };
     Ok(address.unwrap_or(dashboard))
 }
@@ -299,9 +307,9 @@ fn is_within_dashboard(rest: &str) -> bool {
 }
 
 fn dashboard(state: &AppState) -> String {
-    format!("{}/app", state.service().public_url().base_path())
+    format!("{}/app", state.app().public_url().base_path())
 }
 
 pub(super) fn invitation_in<'a>(state: &AppState, next: &'a str) -> Option<&'a str> {
-    next.strip_prefix(&invitation_url(state.service().public_url(), ""))
+    next.strip_prefix(&invitation_url(state.app().public_url(), ""))
 }

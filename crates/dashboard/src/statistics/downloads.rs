@@ -12,9 +12,10 @@ use crate::context::Context;
 /// The same file as from the API.
 pub(crate) async fn clicks(cx: &Context) -> Result<Response> {
     let page_context = cx.page_context();
-    let question = Question::new(&page_context, cx.here(), cx.service().now());
+    let question = Question::new(&page_context, cx.here(), cx.app().now());
     let clicks = cx
-        .service()
+        .app()
+        .statistics
         .read_clicks(cx.actor(), &question.selection(), &question.range, None)
         .await?;
     download_clicks(
@@ -28,10 +29,11 @@ pub(crate) async fn clicks(cx: &Context) -> Result<Response> {
 
 /// Unlike the clicks, these outlast the retention.
 pub(crate) async fn figures(cx: &Context) -> Result<Response> {
-    let service = cx.service();
+    let app = cx.app();
     let page_context = cx.page_context();
-    let question = Question::new(&page_context, cx.here(), service.now());
-    let overview = service
+    let question = Question::new(&page_context, cx.here(), app.now());
+    let overview = app
+        .statistics
         .overview(
             cx.actor(),
             &question.selection(),
@@ -73,7 +75,7 @@ fn write_figures(
             Some(bucket.visitors),
         ));
     }
-    let policy = cx.service().policy();
+    let policy = cx.app().policy();
     rows.extend(top_links.iter().flatten().map(|top| {
         (
             "link",

@@ -24,11 +24,12 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let question = Question::new(
         &page_context,
         cx.here().without(&["cursor"]),
-        cx.service().now(),
+        cx.app().now(),
     );
     let (selection, cursor) = (question.selection(), cx.query.filled("cursor"));
     let (clicks, next_cursor) = cx
-        .service()
+        .app()
+        .statistics
         .latest_clicks(cx.actor(), &selection, cursor.as_deref())
         .await?;
     cx.show(&Live {

@@ -71,9 +71,9 @@ struct Report<'a> {
 impl HtmlSafe for Report<'_> {}
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
-    let service = cx.service();
+    let app = cx.app();
     let page_context = cx.page_context();
-    let question = &Question::new(&page_context, cx.here(), service.now());
+    let question = &Question::new(&page_context, cx.here(), app.now());
     let card = if cx.query.has("code") {
         Some(Card::asked_for(cx).await?)
     } else {
@@ -87,10 +87,11 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
         } else {
             Vec::new()
         };
-        menus.extend(question.menu("tag", "all-tags", service.tag_names(cx.actor()).await?));
+        menus.extend(question.menu("tag", "all-tags", app.links.tag_names(cx.actor()).await?));
         menus.extend(question.menu("domain", "all-domains", domains));
     }
-    let overview = service
+    let overview = app
+        .statistics
         .overview(cx.actor(), &question.selection(), &question.range, VALUES)
         .await;
     let report = report(&cx.state, question, overview, true);
@@ -110,12 +111,12 @@ pub(crate) async fn show_shared(
     headers: HeaderMap,
     uri: Uri,
 ) -> Result<Response, Page> {
-    let (service, query, cx) = (
-        state.service(),
+    let (app, query, cx) = (
+        state.app(),
         Fields::of_query(&uri),
         &PageContext::new(&state, &headers, DomainId::DEFAULT),
     );
-    let share = service.share(query.get("token")).await?;
+    let share = app.statistics.share(query.get("token")).await?;
     let here = Href {
         path: format!("{}/app/shared", cx.frame.base),
         pairs: query.pairs,
@@ -123,9 +124,10 @@ pub(crate) async fn show_shared(
     let question = &Question::new(
         cx,
         here.without(&["code", "domain", "tag", "alias"]),
-        service.now(),
+        app.now(),
     );
-    let overview = match service
+    let overview = match app
+        .statistics
         .shared_overview(
             &share,
             question.selection().filters,
@@ -158,7 +160,7 @@ fn report<'a>(
         report,
         earlier,
     } = overview.map_err(|error| FormError::new(error, &cx.locale))?;
-    let (stats, policy) = (&report.stats, state.service().policy());
+    let (stats, policy) = (&report.stats, state.app().policy());
     let intervals = [
         ("hour", Interval::Hour),
         ("day", Interval::Day),
@@ -193,7 +195,7 @@ fn report<'a>(
             .filter(is_offered)
             .map(entry)
             .collect(),
-        chart: Chart::new(&cx.locale, &stats.series, period, state.service().now()),
+        chart: Chart::new(&cx.locale, &stats.series, period, state.app().now()),
         panels: breakdowns.panels(),
         places: breakdowns.places(),
         map: stats

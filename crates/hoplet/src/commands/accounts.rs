@@ -15,7 +15,7 @@ use crate::cli::{KeyCommand, UserCommand, WorkspaceCommand, parse_time};
 
 impl Context<'_> {
     pub(super) async fn key(&self, command: KeyCommand) -> Result<()> {
-        let Self { service, actor, .. } = self;
+        let Self { app, actor, .. } = self;
         match command {
             KeyCommand::Create {
                 name,
@@ -24,10 +24,11 @@ impl Context<'_> {
                 expires,
             } => {
                 let expires_at = expires
-                    .map(|when| parse_time("--expires", &when, service.now()))
+                    .map(|when| parse_time("--expires", &when, app.now()))
                     .transpose()?;
                 let scopes = Some(scopes).filter(|scopes| !scopes.is_empty());
-                let new = service
+                let new = app
+                    .accounts
                     .create_key(
                         actor,
                         KeyDraft {
@@ -39,7 +40,7 @@ impl Context<'_> {
                     )
                     .await?;
                 self.show(
-                    &key_response(new.key, Some(new.token.clone()), service.now()),
+                    &key_response(new.key, Some(new.token.clone()), app.now()),
                     new.token,
                 )
             }
@@ -55,23 +56,23 @@ impl Context<'_> {
                     ("EXPIRES", "/expiresAt"),
                 ];
                 self.show_list(
-                    &key_list_response(service.keys(actor).await?, service.now()),
+                    &key_list_response(app.accounts.keys(actor).await?, app.now()),
                     "keys",
                     &columns,
                 )
             }
             KeyCommand::Revoke { id } => {
-                service.revoke_key(actor, KeyId(id)).await?;
+                app.accounts.revoke_key(actor, KeyId(id)).await?;
                 self.show(&json!({}), "The key is revoked.")
             }
         }
     }
 
     pub(super) async fn user(&self, command: UserCommand) -> Result<()> {
-        let Self { service, actor, .. } = self;
+        let Self { app, actor, .. } = self;
         match command {
             UserCommand::Create { email, admin } => {
-                let user = service.create_user(actor, &email, admin).await?;
+                let user = app.accounts.create_user(actor, &email, admin).await?;
                 self.show(
                     &UserResponse::from(user),
                     "The user is made. 'hoplet user reset' gives a link that sets their password.",
@@ -88,15 +89,17 @@ impl Context<'_> {
                     ("CREATED", "/createdAt"),
                 ];
                 self.show_list(
-                    &user_list_response(service.users(actor, &page.into()).await?),
+                    &user_list_response(app.accounts.users(actor, &page.into()).await?),
                     "users",
                     &columns,
                 )
             }
             UserCommand::Reset { email } => {
-                let (token, expires_at) =
-                    service.create_reset(actor, Account::Email(&email)).await?;
-                let url = reset_url(service.public_url(), &token);
+                let (token, expires_at) = app
+                    .accounts
+                    .create_reset(actor, Account::Email(&email))
+                    .await?;
+                let url = reset_url(app.public_url(), &token);
                 self.show(
                     &json!({"url": url, "token": token, "expiresAt": expires_at}),
                     &url,
@@ -115,7 +118,8 @@ impl Context<'_> {
                     is_disabled: disabled,
                     is_email_verified: verified,
                 };
-                let user = service
+                let user = app
+                    .accounts
                     .edit_user(actor, Account::Email(&email), changes)
                     .await?;
                 self.show(&UserResponse::from(user), "The user is changed.")
@@ -124,17 +128,17 @@ impl Context<'_> {
     }
 
     pub(super) async fn workspace(&self, command: WorkspaceCommand) -> Result<()> {
-        let Self { service, actor, .. } = self;
+        let Self { app, actor, .. } = self;
         match command {
             WorkspaceCommand::Create { name } => {
-                let workspace = service.create_workspace(actor, &name).await?;
+                let workspace = app.accounts.create_workspace(actor, &name).await?;
                 let id = workspace.id.0;
                 self.show(&WorkspaceResponse::from((workspace, Role::Owner)), id)
             }
             WorkspaceCommand::List => {
                 let columns = [("ID", "/id"), ("NAME", "/name"), ("ROLE", "/role")];
                 self.show_list(
-                    &WorkspaceListResponse::from(service.workspaces(actor).await?),
+                    &WorkspaceListResponse::from(app.accounts.workspaces(actor).await?),
                     "workspaces",
                     &columns,
                 )
@@ -142,13 +146,14 @@ impl Context<'_> {
             WorkspaceCommand::Members => {
                 let columns = [("EMAIL", "/email"), ("ROLE", "/role")];
                 self.show_list(
-                    &MemberListResponse::from(service.members(actor).await?),
+                    &MemberListResponse::from(app.accounts.members(actor).await?),
                     "members",
                     &columns,
                 )
             }
             WorkspaceCommand::Add { email, role } => {
-                let member = service
+                let member = app
+                    .accounts
                     .set_role(actor, Account::Email(&email), &role)
                     .await?;
                 self.show(
@@ -157,14 +162,17 @@ impl Context<'_> {
                 )
             }
             WorkspaceCommand::Remove { email } => {
-                service.remove_member(actor, Account::Email(&email)).await?;
+                app.accounts
+                    .remove_member(actor, Account::Email(&email))
+                    .await?;
                 self.show(&json!({}), "The member is removed.")
             }
             WorkspaceCommand::Invite { role, email } => {
-                let (invitation, token) = service.invite(actor, &role, email.as_deref()).await?;
-                let url = invitation_url(service.public_url(), &token);
+                let (invitation, token) =
+                    app.accounts.invite(actor, &role, email.as_deref()).await?;
+                let url = invitation_url(app.public_url(), &token);
                 self.show(
-                    &invitation_response(invitation, Some(token), service.public_url()),
+                    &invitation_response(invitation, Some(token), app.public_url()),
                     url,
                 )
             }

@@ -18,16 +18,16 @@ use crate::cli::{BlockCommand, DomainArgs, DomainCommand, PageArgs, ReportComman
 
 impl Context<'_> {
     pub(super) async fn domain(&self, command: DomainCommand) -> Result<()> {
-        let Self { service, actor, .. } = self;
+        let Self { app, actor, .. } = self;
         let domain = match command {
             DomainCommand::Add(args) => {
-                service
-                    .add_domain(actor, &args.domain, domain_patch(&args)?)
+                app.domains
+                    .add(actor, &args.domain, domain_patch(&args)?)
                     .await?
             }
             DomainCommand::Edit(args) => {
-                service
-                    .edit_domain(actor, &args.domain, domain_patch(&args)?)
+                app.domains
+                    .edit(actor, &args.domain, domain_patch(&args)?)
                     .await?
             }
             DomainCommand::Remove { host, move_to, yes } => {
@@ -40,7 +40,7 @@ impl Context<'_> {
                     ("INTERSTITIAL", "/interstitial"),
                 ];
                 return self.show_list(
-                    &DomainListResponse::from(service.all_domains(actor)?),
+                    &DomainListResponse::from(app.domains.list_all(actor)?),
                     "domains",
                     &columns,
                 );
@@ -57,7 +57,8 @@ impl Context<'_> {
         is_confirmed: bool,
     ) -> Result<()> {
         let removal = self
-            .service
+            .app
+            .operations
             .plan_domain_removal(self.actor, host, move_to)
             .await?;
         let url = removal.domain.url.to_string();
@@ -75,21 +76,23 @@ impl Context<'_> {
             moved += 1;
             eprintln!("{} is now {}", address.from, address.to);
         };
-        self.service
+        self.app
+            .operations
             .remove_domain(self.actor, removal, tell)
             .await?;
         self.show(&json!({"moved": moved}), format!("Removed {url}."))
     }
 
     pub(super) async fn block(&self, command: BlockCommand) -> Result<()> {
-        let Self { service, actor, .. } = self;
+        let Self { app, actor, .. } = self;
         match command {
             BlockCommand::Add {
                 kind,
                 target,
                 reason,
             } => {
-                let block = service
+                let block = app
+                    .abuse
                     .block(actor, &kind, &target, reason.as_deref())
                     .await?;
                 let line = format!(
@@ -107,31 +110,32 @@ impl Context<'_> {
                     ("REASON", "/reason"),
                 ];
                 self.show_list(
-                    &block_list_response(service.blocks(actor, &page.into()).await?),
+                    &block_list_response(app.abuse.blocks(actor, &page.into()).await?),
                     "blocks",
                     &columns,
                 )
             }
             BlockCommand::Remove { id } => {
-                service.unblock(actor, BlockId(id)).await?;
+                app.abuse.unblock(actor, BlockId(id)).await?;
                 self.show(&json!({}), "The block is lifted.")
             }
         }
     }
 
     pub(super) async fn report(&self, command: ReportCommand) -> Result<()> {
-        let Self { service, actor, .. } = self;
+        let Self { app, actor, .. } = self;
         let (id, status) = match command {
             ReportCommand::Resolve { id } => (id, "resolved"),
             ReportCommand::Dismiss { id } => (id, "dismissed"),
             ReportCommand::List { status, page } => {
-                let page = service
+                let page = app
+                    .abuse
                     .reports(actor, status.as_deref(), &page.into())
                     .await?;
                 return self.show_reports(page);
             }
         };
-        service
+        app.abuse
             .set_report_status(actor, ReportId(id), status)
             .await?;
         self.show(
@@ -142,10 +146,10 @@ impl Context<'_> {
 
     /// This is no table, as that would cut the destinations short.
     fn show_reports(&self, page: Paged<QueuedReport>) -> Result<()> {
-        let policy = self.service.policy();
+        let policy = self.app.policy();
         if self.json || page.entries.is_empty() {
             return self.show_list(
-                &report_list_response(page, &policy, self.service.now()),
+                &report_list_response(page, &policy, self.app.now()),
                 "reports",
                 &[],
             );
@@ -191,11 +195,17 @@ impl Context<'_> {
     pub(super) async fn audit(&self, page: PageArgs, of_all_workspaces: bool) -> Result<()> {
         let page = match of_all_workspaces {
             true => {
-                self.service
+                self.app
+                    .accounts
                     .whole_audit_log(self.actor, &page.into())
                     .await?
             }
-            false => self.service.audit_log(self.actor, &page.into()).await?,
+            false => {
+                self.app
+                    .accounts
+                    .audit_log(self.actor, &page.into())
+                    .await?
+            }
         };
         let columns = [
             ("TIME (UTC)", "/time"),

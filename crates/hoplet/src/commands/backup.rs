@@ -18,11 +18,10 @@ Everyone has been signed out, and open invitations have ended.";
 
 pub(super) async fn back_up(settings: &Settings, folder: &Path, as_json: bool) -> Result<()> {
     let config = settings.config(settings.listen, Clock::default())?;
-    let backup = config
-        .back_up(folder, &show_progress)
+    let backup = hoplet_service::back_up(&config.kernel, folder, &show_progress)
         .await
         .context("cannot make the backup")?;
-    if config.clickhouse.is_some() {
+    if config.kernel.databases.clickhouse.is_some() {
         eprintln!(
             "warning: it has each link's totals, but not the clicks in ClickHouse; back those up there."
         );
@@ -39,10 +38,14 @@ pub(super) async fn back_up(settings: &Settings, folder: &Path, as_json: bool) -
 
 pub(super) async fn restore(settings: &Settings, folder: &Path, as_json: bool) -> Result<()> {
     let config = settings.config(settings.listen, Clock::default())?;
-    let backup = config
-        .restore(folder, settings.create_data_dir()?, &show_progress)
-        .await
-        .context("cannot restore")?;
+    let backup = hoplet_service::restore(
+        &config.kernel,
+        folder,
+        settings.create_data_dir()?,
+        &show_progress,
+    )
+    .await
+    .context("cannot restore")?;
     eprintln!(
         "warning: the backup is from {:.0}. {NOT_RESTORED}",
         backup.created_at
@@ -50,7 +53,7 @@ pub(super) async fn restore(settings: &Settings, folder: &Path, as_json: bool) -
     show(
         as_json,
         &backup,
-        format!("Restored into {}.", config.database),
+        format!("Restored into {}.", config.kernel.databases.links),
     )
 }
 

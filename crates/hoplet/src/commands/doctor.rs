@@ -56,7 +56,7 @@ pub(super) async fn examine(settings: &Settings, as_json: bool) -> Result<()> {
                     .as_deref()
                     .map(|path| ("HOPLET_ARCHIVE_DIR", folder(path))),
             );
-            findings.extend(Box::pin(config.examine(&node)).await);
+            findings.extend(Box::pin(hoplet_service::examine(&config, &node)).await);
         }
         Err(error) => findings.push(("settings", Finding::Fault(format!("{error:#}")))),
     }
@@ -105,7 +105,7 @@ fn listening(address: SocketAddr) -> Finding {
 }
 
 fn public_url(settings: &Settings, config: &Config, has_tls: bool, is_proxied: bool) -> Finding {
-    let url = &config.public_url;
+    let url = &config.kernel.policy.public_url;
     let is_local = matches!(url.host(), "localhost" | "127.0.0.1" | "[::1]");
     Finding::Warning(match url.is_https() {
         false if has_tls && !is_proxied => {

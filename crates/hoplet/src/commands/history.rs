@@ -16,7 +16,8 @@ const SHOWN_CHANGE_CHARS: usize = 200;
 impl Context<'_> {
     pub(super) async fn history(&self, link: LinkArgs, page: PageArgs) -> Result<()> {
         let history = self
-            .service
+            .app
+            .links
             .history(self.actor, &self.address_of(link.code), &page.into())
             .await?;
         if self.json {
@@ -41,15 +42,15 @@ impl Context<'_> {
     }
 
     pub(super) async fn revert(&self, args: RevertArgs) -> Result<()> {
-        let Self { service, actor, .. } = self;
+        let Self { app, actor, .. } = self;
         let address = self.address_of(args.link.code);
         let choices = RevertChoices {
             drop_guards: args.drop_guards,
             drop_aliases: args.drop_aliases,
         };
-        let link = service.link(actor, &address).await?;
+        let link = app.links.get(actor, &address).await?;
         show_preview(
-            &service
+            &app.links
                 .preview_revert(actor, &link, args.version, choices)
                 .await?,
         );
@@ -57,8 +58,9 @@ impl Context<'_> {
         if can_ask() && !args.yes {
             ask("Revert the link?")?;
         }
-        let reverted = service
-            .revert_link(
+        let reverted = app
+            .links
+            .revert(
                 actor,
                 &address,
                 args.version,

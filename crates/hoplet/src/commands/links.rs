@@ -17,7 +17,7 @@ impl Context<'_> {
     pub(super) async fn shorten(&self, args: ShortenArgs) -> Result<()> {
         let options = args
             .fields
-            .into_patch(Some(&args.url), &[], self.service.now())?;
+            .into_patch(Some(&args.url), &[], self.app.now())?;
         let draft = LinkDraft {
             domain: args.domain,
             alias: args.alias,
@@ -25,7 +25,7 @@ impl Context<'_> {
             reuse: args.reuse,
             options,
         };
-        let link = self.service.create_link(self.actor, draft).await?.link;
+        let link = self.app.links.create(self.actor, draft).await?.link;
         if with_scheme(&args.url) != args.url.trim() {
             eprintln!("The destination is {}", link.options.url);
         }
@@ -54,8 +54,8 @@ impl Context<'_> {
             cursor,
         };
         let (page, policy) = (
-            self.service.list_links(self.actor, &request).await?,
-            self.service.policy(),
+            self.app.links.list(self.actor, &request).await?,
+            self.app.policy(),
         );
         let mut columns = vec![
             ("CODE", "/code"),
@@ -69,7 +69,7 @@ impl Context<'_> {
             columns.insert(0, ("DOMAIN", "/domain"));
         }
         self.show_list(
-            &link_list_response(page, &policy, self.service.now()),
+            &link_list_response(page, &policy, self.app.now()),
             "links",
             &columns,
         )
@@ -84,7 +84,7 @@ impl Context<'_> {
             clear,
             fields,
         } = args;
-        let mut patch = fields.into_patch(url.as_deref(), &clear, self.service.now())?;
+        let mut patch = fields.into_patch(url.as_deref(), &clear, self.app.now())?;
         patch.list_edits.remove_aliases = remove_aliases;
         patch.list_edits.remove_tags = remove_tags;
         self.apply("Edited ", links, patch.into()).await
@@ -104,15 +104,14 @@ impl Context<'_> {
         if let [address] = &addresses[..] {
             return self.show_link(
                 done,
-                self.service
-                    .edit_link(self.actor, address, edit, None)
-                    .await?,
+                self.app.links.edit(self.actor, address, edit, None).await?,
             );
         }
         let mut links = Vec::new();
         for (code, outcome) in codes.iter().zip(
-            self.service
-                .edit_links(self.actor, &addresses, edit)
+            self.app
+                .links
+                .edit_many(self.actor, &addresses, edit)
                 .await?,
         ) {
             match outcome {
@@ -127,8 +126,8 @@ impl Context<'_> {
                     links,
                     next_cursor: None,
                 },
-                &self.service.policy(),
-                self.service.now(),
+                &self.app.policy(),
+                self.app.now(),
             ))?;
         } else {
             links
@@ -151,7 +150,8 @@ impl Context<'_> {
         let visit = serde_json::from_value(Value::from_iter(visitor)).context("the visitor")?;
         let describer = Describer::new(&self.settings.geoip_files());
         let explanation = self
-            .service
+            .app
+            .links
             .explain(self.actor, &self.address_of(link.code), visit, &describer)
             .await?;
         let missed = explanation
@@ -187,7 +187,8 @@ impl Context<'_> {
             error_correction,
         };
         let code = self
-            .service
+            .app
+            .links
             .qr_code(self.actor, &self.address_of(link.code), &style)
             .await?;
         let Some(file) = output else {
@@ -210,15 +211,18 @@ impl Context<'_> {
     pub(super) async fn tag(&self, command: TagCommand) -> Result<()> {
         let links = match command {
             TagCommand::List(page) => {
-                let tags = tag_list_response(self.service.tags(self.actor, &page.into()).await?);
+                let tags = tag_list_response(self.app.links.tags(self.actor, &page.into()).await?);
                 return self.show_list(&tags, "tags", &[("TAG", "/name"), ("LINKS", "/links")]);
             }
             TagCommand::Rename { tag, name } => {
-                self.service
+                self.app
+                    .links
                     .replace_tag(self.actor, &tag, Some(&name))
                     .await?
             }
-            TagCommand::Remove { tag } => self.service.replace_tag(self.actor, &tag, None).await?,
+            TagCommand::Remove { tag } => {
+                self.app.links.replace_tag(self.actor, &tag, None).await?
+            }
         };
         self.show(
             &TagChangeResponse { links },
@@ -227,12 +231,12 @@ impl Context<'_> {
     }
 
     pub(super) fn address_of(&self, typed: String) -> LinkAddress {
-        self.service.address_of(typed, None)
+        self.app.links.address_of(typed, None)
     }
 
     pub(super) fn show_link(&self, before: &str, link: Link) -> Result<()> {
-        let policy = self.service.policy();
+        let policy = self.app.policy();
         let line = format!("{before}{}", policy.domains.short_url(&link.name));
-        self.show(&LinkResponse::new(link, &policy, self.service.now()), line)
+        self.show(&LinkResponse::new(link, &policy, self.app.now()), line)
     }
 }

@@ -19,7 +19,7 @@ mod webhooks;
 mod welcome;
 
 use anyhow::Result;
-use hoplet_service::{Actor, Clock, Edit, Service};
+use hoplet_service::{Actor, App, Clock, Edit};
 
 use self::output::print;
 use crate::cli::{Cli, Command, CommonArgs, Task};
@@ -27,7 +27,7 @@ use crate::settings::Settings;
 
 /// What a task runs with.
 struct Context<'a> {
-    service: &'a Service,
+    app: &'a App,
     settings: &'a Settings,
     actor: &'a Actor,
     json: bool,
@@ -54,29 +54,25 @@ pub(crate) async fn run(
         Some(Command::Man { folder }) => manual::write_pages(&folder),
         Some(Command::Task(task)) => {
             let config = settings.config(settings.listen, Clock::default())?;
-            let service = if task.may_create_database() {
+            let app = if task.may_create_database() {
                 settings.open_or_create(config).await?
             } else {
                 settings.open_existing(config).await?
             };
-            let outcome = Box::pin(run_task(&service, &settings, *task, common)).await;
-            service.close().await;
+            let outcome = Box::pin(run_task(&app, &settings, *task, common)).await;
+            app.close().await;
             outcome
         }
     }
 }
 
-async fn run_task(
-    service: &Service,
-    settings: &Settings,
-    task: Task,
-    common: CommonArgs,
-) -> Result<()> {
-    let actor = &service
+async fn run_task(app: &App, settings: &Settings, task: Task, common: CommonArgs) -> Result<()> {
+    let actor = &app
+        .accounts
         .actor_for_command(common.user.as_deref(), common.workspace.as_deref())
         .await?;
     let context = Context {
-        service,
+        app,
         settings,
         actor,
         json: common.json,

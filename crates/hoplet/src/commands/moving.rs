@@ -10,9 +10,9 @@ use crate::settings::parse;
 
 impl Context<'_> {
     pub(super) async fn migrate(&self, distribute: bool) -> Result<()> {
-        self.service.migrate_clickhouse().await?;
+        self.app.operations.migrate_clickhouse().await?;
         if distribute {
-            self.service.distribute(self.actor).await?;
+            self.app.operations.distribute(self.actor).await?;
         }
         self.show(
             &json!({}),
@@ -30,7 +30,8 @@ impl Context<'_> {
             true => eprintln!("{table}: {rows} rows, compared and equal"),
             false => show_passing(format!("{table}: {rows} rows")),
         };
-        self.service
+        self.app
+            .operations
             .copy_to(self.actor, &target, &progress)
             .await
             .with_context(|| format!("cannot copy to {target}"))?;
@@ -41,7 +42,8 @@ impl Context<'_> {
 
     pub(super) async fn move_clicks(&self) -> Result<()> {
         let moved = self
-            .service
+            .app
+            .operations
             .move_clicks(self.actor, |clicks| {
                 show_passing(format!("{clicks} clicks"))
             })

@@ -7,9 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use hoplet_domain::limits;
-use hoplet_server::App;
-use hoplet_service::{Clock, Config, Node, remove_abandoned_files};
-use hoplet_web::SharedState;
+use hoplet_service::{Clock, Node, remove_abandoned_files};
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::net::{TcpListener, TcpSocket};
@@ -19,6 +17,7 @@ use tokio_util::sync::CancellationToken;
 use super::print;
 use super::welcome::welcome;
 use crate::settings::Settings;
+use crate::wiring::new_server;
 
 const BACKLOG_CONNECTIONS: u32 = 4_096;
 const OPERATOR_CONNECTIONS: usize = 64;
@@ -49,39 +48,32 @@ pub(super) async fn serve(settings: &Settings) -> Result<()> {
     {
         remove_abandoned_files(folder);
     }
-    let may_migrate = node_config.roles.writes();
-    let service = settings
-        .open(Config {
-            may_migrate,
-            ..settings.config(address, Clock::default())?
-        })
-        .await?;
-    let node = Arc::new(Node::open(service, node_config).await?);
-    let state = SharedState::new(node.clone(), web_config);
-    let dashboard = hoplet_dashboard::routes(&state, hoplet_api::openapi_document);
-    let routes = hoplet_api::routes(&state).merge(dashboard);
-    let app = App::new(state, routes, metrics, tls);
-    let stop_serving = stop_on_signal(app.draining_flag(), settings.drain_time())?;
+    let mut config = settings.config(address, Clock::default())?;
+    config.kernel.databases.may_migrate = node_config.roles.writes();
+    let app = settings.open(config).await?;
+    let node = Arc::new(Node::open(app, node_config).await?);
+    let server = new_server(node.clone(), web_config, metrics, tls);
+    let stop_serving = stop_on_signal(server.draining_flag(), settings.drain_time())?;
 
-    let public_url = node.service.public_url();
+    let public_url = node.app.public_url();
     tracing::info!(%address, %public_url, version = env!("CARGO_PKG_VERSION"), "listening");
     // Nobody has to be reading.
     let _ = print(format!("Hoplet is serving at {public_url}"));
-    if node.roles().api {
-        welcome(&node.service, &settings.data_dir).await?;
+    if node.roles.api {
+        welcome(&node.app, &settings.data_dir).await?;
     }
     if let Some(listener) = operators {
         tracing::info!(address = %listener.local_addr()?, "serving metrics");
         tokio::spawn(hoplet_server::serve(
             listener,
-            app.for_operators(),
+            server.for_operators(),
             OPERATOR_CONNECTIONS,
             stop_serving.clone(),
         ));
     }
     let serving = tokio::spawn(hoplet_server::serve(
         listener,
-        app,
+        server,
         max_connections,
         stop_serving,
     ));

@@ -49,7 +49,8 @@ impl Context<'_> {
             interval,
         };
         let report = self
-            .service
+            .app
+            .statistics
             .stats(
                 self.actor,
                 &selection,
@@ -58,7 +59,7 @@ impl Context<'_> {
             )
             .await?;
         if self.json {
-            return print_json(&stats_response(report, &self.service.policy().domains));
+            return print_json(&stats_response(report, &self.app.policy().domains));
         }
         let stats = &report.stats;
         print(headline(stats))?;

@@ -33,7 +33,7 @@ impl Context<'_> {
         let mode = ImportMode::of(dry_run, verify);
         let file =
             open_or_copy(&file).with_context(|| format!("cannot read {}", file.display()))?;
-        let files = (file, self.settings.geoip_files());
+
         let request = ImportRequest {
             options: ReadOptions {
                 map,
@@ -81,8 +81,9 @@ impl Context<'_> {
             })
         };
         let summary = self
-            .service
-            .import(self.actor, files, request, tell)
+            .app
+            .transfer
+            .import(self.actor, file, request, tell)
             .await?;
         // A closed pipe counts as success, so it must not hide what follows.
         let finished = if self.json {
@@ -108,7 +109,7 @@ impl Context<'_> {
 
     pub(super) async fn export(&self, format: ExportFormat) -> Result<()> {
         let mut export = Export::new(format);
-        while let Some(bytes) = self.service.export(self.actor, &mut export).await? {
+        while let Some(bytes) = self.app.transfer.export(self.actor, &mut export).await? {
             stdout().write_all(&bytes)?;
         }
         Ok(())
@@ -167,12 +168,7 @@ fn describe(summary: &ImportSummary) -> String {
     );
     let lines = [
         Some(format!("Read as {}: {fates}.", summary.layout)),
-        (summary.logged_clicks > 0).then(|| {
-            format!(
-                "Its log has {} clicks, of which {} were added now.",
-                summary.logged_clicks, summary.new_clicks
-            )
-        }),
+        (summary.logged_clicks > 0).then(|| format!("Its log has {} clicks, of which {} were added now.", summary.logged_clicks, summary.new_clicks)),
         (!summary.new_domains.is_empty()).then(|| {
             format!(
                 "{} as a domain: {}. Point its DNS at this server or, if it is not yours, import with --domain.",

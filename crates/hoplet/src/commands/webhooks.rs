@@ -14,11 +14,12 @@ use crate::cli::WebhookCommand;
 
 impl Context<'_> {
     pub(super) async fn webhook(&self, command: WebhookCommand) -> Result<()> {
-        let Self { service, actor, .. } = self;
+        let Self { app, actor, .. } = self;
         match command {
             WebhookCommand::Add { url, events } => {
-                let webhook = service
-                    .create_webhook(
+                let webhook = app
+                    .webhooks
+                    .create(
                         actor,
                         WebhookChanges {
                             url: Some(url),
@@ -39,7 +40,7 @@ impl Context<'_> {
                     ("EVENTS", "/events"),
                 ];
                 self.show_list(
-                    &webhook_list_response(service.webhooks(actor).await?),
+                    &webhook_list_response(app.webhooks.list(actor).await?),
                     "webhooks",
                     &columns,
                 )
@@ -50,8 +51,9 @@ impl Context<'_> {
                 events,
                 enabled,
             } => {
-                let webhook = service
-                    .edit_webhook(
+                let webhook = app
+                    .webhooks
+                    .edit(
                         actor,
                         WebhookId(id),
                         WebhookChanges {
@@ -64,7 +66,7 @@ impl Context<'_> {
                 self.show(&webhook_response(webhook), "The webhook is changed.")
             }
             WebhookCommand::Remove { id } => {
-                service.delete_webhook(actor, WebhookId(id)).await?;
+                app.webhooks.delete(actor, WebhookId(id)).await?;
                 self.show(&json!({}), "The webhook is deleted.")
             }
             WebhookCommand::Deliveries { id, page } => {
@@ -75,13 +77,15 @@ impl Context<'_> {
                     ("STATE", "/state"),
                     ("LAST ERROR", "/attempts/0/error"),
                 ];
-                let deliveries = service
+                let deliveries = app
+                    .webhooks
                     .deliveries(actor, WebhookId(id), &page.into())
                     .await?;
                 self.show_list(&delivery_list_response(deliveries), "deliveries", &columns)
             }
             WebhookCommand::Replay { id, delivery } => {
-                let delivery = service
+                let delivery = app
+                    .webhooks
                     .replay_delivery(actor, WebhookId(id), DeliveryId(delivery))
                     .await?;
                 self.show(&delivery_response(delivery), "A worker will send it again.")

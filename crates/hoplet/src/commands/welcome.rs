@@ -6,7 +6,7 @@ use std::io::{IsTerminal, Write, stdout};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use hoplet_service::{Service, unfinished_file_in};
+use hoplet_service::{App, unfinished_file_in};
 use hoplet_web::set_up_url;
 
 use super::print;
@@ -14,20 +14,20 @@ use super::print;
 const KEY_FILE: &str = "admin-key";
 const SET_UP_FILE: &str = "set-up-link";
 
-pub(super) async fn welcome(service: &Service, data_dir: &Path) -> Result<()> {
+pub(super) async fn welcome(app: &App, data_dir: &Path) -> Result<()> {
     // A node that has run without it so far must still start, even on a full disk.
-    if let Err(error) = hand_out_set_up_link(service, data_dir).await {
+    if let Err(error) = hand_out_set_up_link(app, data_dir).await {
         tracing::warn!("{error:#}; make an administrator with 'hoplet user create --admin'");
     }
-    hand_out_first_key(service, data_dir).await
+    hand_out_first_key(app, data_dir).await
 }
 
-async fn hand_out_set_up_link(service: &Service, data_dir: &Path) -> Result<()> {
-    let Some(token) = service.create_set_up_token().await? else {
-        let _ = print(format!("The dashboard is at {}/app", service.public_url()));
+async fn hand_out_set_up_link(app: &App, data_dir: &Path) -> Result<()> {
+    let Some(token) = app.accounts.create_set_up_token().await? else {
+        let _ = print(format!("The dashboard is at {}/app", app.public_url()));
         return Ok(());
     };
-    let url = set_up_url(service.public_url(), &token);
+    let url = set_up_url(app.public_url(), &token);
     if stdout().is_terminal() {
         return print(format!(
             "\nOpen this link within a day to make your account for the dashboard:\n\n  {url}"
@@ -41,12 +41,12 @@ async fn hand_out_set_up_link(service: &Service, data_dir: &Path) -> Result<()> 
     Ok(())
 }
 
-async fn hand_out_first_key(service: &Service, data_dir: &Path) -> Result<()> {
-    let Some(key) = service.create_first_key().await? else {
+async fn hand_out_first_key(app: &App, data_dir: &Path) -> Result<()> {
+    let Some(key) = app.accounts.create_first_key().await? else {
         return Ok(());
     };
     if stdout().is_terminal() {
-        let request = example_request(service, &key);
+        let request = example_request(app, &key);
         return print(format!(
             "\nYour administrator's API key, shown only this once:\n\n  {key}\n\nMake your first short link:\n\n  {request}\n"
         ));
@@ -57,17 +57,17 @@ async fn hand_out_first_key(service: &Service, data_dir: &Path) -> Result<()> {
     let quoted = path.display().to_string().replace('\'', r"'\''");
     let _ = print(format!(
         "Make your first short link:\n  {}",
-        example_request(service, &format!("$(cat '{quoted}')"))
+        example_request(app, &format!("$(cat '{quoted}')"))
     ));
     Ok(())
 }
 
-fn example_request(service: &Service, key: &str) -> String {
+fn example_request(app: &App, key: &str) -> String {
     let headers =
         format!(r#"-H "Authorization: Bearer {key}" -H "Content-Type: application/json""#);
     format!(
         r#"curl {}/api/links {headers} -d '{{"url": "https://example.com/"}}'"#,
-        service.public_url()
+        app.public_url()
     )
 }
 

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
-use hoplet_domain::{Networks, UrlList};
+use hoplet_domain::{Networks, PublicUrl, UrlList};
 use hoplet_service::{
-    AllowedPeople, OidcConfig, RateLimits, SafeBrowsingConfig, ScreeningConfig, SignUp,
+    AbuseConfig, AllowedPeople, OidcConfig, PolicyConfig, RateLimits, SafeBrowsingConfig, SignUp,
 };
 use url::Url;
 
@@ -154,7 +154,17 @@ fn parse_email_domain(typed: &str) -> Result<String> {
 }
 
 impl ScreeningSettings {
-    pub(super) fn config(&self) -> Result<ScreeningConfig> {
+    pub(super) fn policy(&self, public_url: PublicUrl) -> PolicyConfig {
+        PolicyConfig {
+            public_url,
+            allowed_domains: self.allowed_domains.clone().unwrap_or_default(),
+            denied_domains: self.denied_domains.clone().unwrap_or_default(),
+            denied_networks: self.denied_networks.clone().unwrap_or_default(),
+            warn_of_untrusted: self.warn_untrusted,
+        }
+    }
+
+    pub(super) fn abuse(&self) -> Result<AbuseConfig> {
         let (key, fails_closed) = (
             filled(&self.safe_browsing_key),
             self.safe_browsing_fail == Failing::Closed,
@@ -164,10 +174,7 @@ impl ScreeningSettings {
             "HOPLET_SAFE_BROWSING_KEY must be set for it to fail closed"
         );
         let (endpoint, timeout) = (self.safe_browsing_url.clone(), self.safe_browsing_timeout);
-        Ok(ScreeningConfig {
-            allowed_domains: self.allowed_domains.clone().unwrap_or_default(),
-            denied_domains: self.denied_domains.clone().unwrap_or_default(),
-            denied_networks: self.denied_networks.clone().unwrap_or_default(),
+        Ok(AbuseConfig {
             threat_files: paths(&self.threat_lists),
             safe_browsing: key.map(|key| SafeBrowsingConfig {
                 endpoint,
@@ -175,7 +182,6 @@ impl ScreeningSettings {
                 timeout,
                 fails_closed,
             }),
-            warn_of_untrusted: self.warn_untrusted,
         })
     }
 }

@@ -13,10 +13,14 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 use bytesize::ByteSize;
 use clap::builder::BoolishValueParser;
-use clap::{Arg, ArgAction, Args, ValueEnum, value_parser};
+use clap::{Arg, ArgAction, Args, Command, FromArgMatches, ValueEnum, value_parser};
 use hoplet_domain::{Invalid, Networks, PublicUrl, Schemes, Tracking, TrustedProxies};
 use hoplet_server::Tls;
-use hoplet_service::{Clock, Config, InspectionConfig, Location, NodeConfig};
+use hoplet_service::{
+    AccountsConfig, Clock, Config, DatabaseConfig, InspectionConfig, KernelConfig, LinksConfig,
+    Location, NodeConfig, OperationsConfig, PipelineConfig, ResolverConfig, StatisticsConfig,
+    TransferConfig,
+};
 use hoplet_web::{Brand, WebConfig};
 use humantime::parse_duration;
 use tracing::level_filters::LevelFilter;
@@ -32,10 +36,10 @@ use crate::archive;
     let setting = setting.value_name(variable).global(true).hide_env(true);
     if matches!(setting.get_action(), ArgAction::SetTrue) { on_or_off(setting) } else { setting }
 })]
-pub(crate) struct Settings {
+pub struct Settings {
     /// The address to serve on
     #[arg(long, env = "HOPLET_LISTEN", default_value = "127.0.0.1:8080", value_parser = parse_address)]
-    pub listen: SocketAddr,
+    pub(crate) listen: SocketAddr,
     /// The start of every short URL; it may have a path [default: from the listen address]
     #[arg(long, env = "HOPLET_PUBLIC_URL")]
     public_url: Option<PublicUrl>,
@@ -53,7 +57,7 @@ pub(crate) struct Settings {
     logo: Option<String>,
     /// The folder for SQLite's files and the click spool
     #[arg(long, env = "HOPLET_DATA_DIR", default_value = "./hoplet-data")]
-    pub data_dir: PathBuf,
+    pub(crate) data_dir: PathBuf,
     /// postgres://, mysql:// or sqlite:// [default: SQLite in the data folder]
     // Kept as text: an error from clap would repeat the value, password and all.
     #[arg(long, env = "HOPLET_DATABASE_URL")]
@@ -84,7 +88,7 @@ pub(crate) struct Settings {
     keep_audit: Duration,
     /// A folder into which raw clicks are written before they go
     #[arg(long, env = "HOPLET_ARCHIVE_DIR")]
-    pub archive_dir: Option<PathBuf>,
+    pub(crate) archive_dir: Option<PathBuf>,
     /// The most that any link records: none, clicks or engagement
     #[arg(long, env = "HOPLET_TRACKING", default_value = "engagement")]
     tracking: Tracking,
@@ -117,13 +121,13 @@ pub(crate) struct Settings {
     client_timeout: Duration,
     /// A second address that serves /metrics without a key
     #[arg(long, env = "HOPLET_METRICS_LISTEN", value_parser = parse_address)]
-    pub metrics_listen: Option<SocketAddr>,
+    pub(crate) metrics_listen: Option<SocketAddr>,
     /// off, error, warn, info or debug
     #[arg(long, env = "HOPLET_LOG_LEVEL", default_value = "info")]
-    pub log_level: LevelFilter,
+    pub(crate) log_level: LevelFilter,
     /// How log lines are written
     #[arg(long, env = "HOPLET_LOG_FORMAT", default_value = "text")]
-    pub log_format: LogFormat,
+    pub(crate) log_format: LogFormat,
     #[command(flatten)]
     accounts: AccountSettings,
     #[command(flatten)]
@@ -131,7 +135,7 @@ pub(crate) struct Settings {
     #[command(flatten)]
     rates: RateSettings,
     #[command(flatten)]
-    pub cluster: ClusterSettings,
+    pub(crate) cluster: ClusterSettings,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -141,58 +145,89 @@ pub(crate) enum LogFormat {
 }
 
 impl Settings {
+    /// Gives the defaults with these flags. The environment is not read.
+    pub fn from_flags(flags: &[&str]) -> Result<Self> {
+        let command = Self::augment_args(Command::new("hoplet").no_binary_name(true));
+        let matches = command
+            .mut_args(|setting| setting.env(None))
+            .try_get_matches_from(flags)?;
+        Ok(Self::from_arg_matches(&matches)?)
+    }
+
     /// `address` is where the server listens, which is known only after binding if the port was 0.
-    pub(crate) fn config(&self, address: SocketAddr, clock: Clock) -> Result<Config> {
+    pub fn config(&self, address: SocketAddr, clock: Clock) -> Result<Config> {
         let database = match &self.database_url {
             Some(url) => parse("HOPLET_DATABASE_URL", url)?,
             None => Location::sqlite(&self.data_dir.join("hoplet.db")),
         };
-        Ok(Config {
-            database,
-            clicks_database: self.cluster.clicks_database()?,
+        let public_url = match &self.public_url {
+            Some(url) => url.clone(),
+            None => url_of(address, filled(&self.tls_cert).is_some())?,
+        };
+        let databases = DatabaseConfig {
+            links: database,
+            clicks: self.cluster.clicks_database()?,
             clickhouse: self.cluster.clickhouse()?,
             may_migrate: true,
-            codes: self.cluster.codes,
             connections: self.database_connections,
-            public_url: self
-                .public_url
-                .clone()
-                .map_or_else(|| url_of(address, filled(&self.tls_cert).is_some()), Ok)?,
-            schemes: self.allowed_schemes.clone(),
-            cache_bytes: self.cache_size,
-            sign_up: self.accounts.sign_up,
-            oidc: self.accounts.oidc()?,
-            screening: self.screening.config()?,
-            rate_limits: self.rates.limits(),
-            inspection: InspectionConfig {
-                fetch_titles: self.fetch_titles,
-                check_interval: self.check_interval,
+        };
+        Ok(Config {
+            kernel: KernelConfig {
+                databases,
+                policy: self.screening.policy(public_url),
+                schemes: self.allowed_schemes.clone(),
+                cache_bytes: self.cache_size,
+                rate_limits: self.rates.limits(),
+                reachable_networks: self.reachable_networks.clone().unwrap_or_default(),
+                clock,
             },
-            reachable_networks: self.reachable_networks.clone().unwrap_or_default(),
-            clock,
+            accounts: AccountsConfig {
+                sign_up: self.accounts.sign_up,
+                oidc: self.accounts.oidc()?,
+            },
+            abuse: self.screening.abuse()?,
+            links: LinksConfig {
+                codes: self.cluster.codes,
+                inspection: InspectionConfig {
+                    fetch_titles: self.fetch_titles,
+                    check_interval: self.check_interval,
+                },
+                keep_expired: self.keep_expired,
+                keep_deleted: self.keep_deleted,
+                purge: self.cluster.purge(),
+            },
+            statistics: StatisticsConfig {
+                keep_clicks: self.keep_clicks,
+                archiver: self.archive_dir.clone().map(archive::into_folder),
+            },
+            transfer: TransferConfig {
+                scratch_folder: self.data_dir.clone(),
+                geoip_files: self.geoip_files(),
+            },
+            operations: OperationsConfig {
+                keep_audit: self.keep_audit,
+            },
         })
     }
 
-    pub(crate) fn node_config(&self) -> Result<NodeConfig> {
+    pub fn node_config(&self) -> Result<NodeConfig> {
         Ok(NodeConfig {
             roles: self.cluster.role,
-            replicas: self.cluster.replicas()?,
-            redis: self.cluster.redis()?,
-            kafka: self.cluster.kafka(&self.data_dir)?,
-            filter_bytes: self.cluster.bloom_size,
-            purge: self.cluster.purge(),
-            spool_folder: self.data_dir.join("spool"),
-            spool_bytes: self.spool_size.as_u64(),
-            max_stale: self.max_stale,
-            keep_expired: self.keep_expired,
-            keep_deleted: self.keep_deleted,
-            keep_clicks: self.keep_clicks,
-            keep_audit: self.keep_audit,
-            archiver: self.archive_dir.clone().map(archive::into_folder),
-            tracking: self.tracking,
-            respect_privacy_control: self.respect_gpc,
-            store_addresses: self.store_ips,
-            geoip_files: self.geoip_files(),
+            resolver: ResolverConfig {
+                replicas: self.cluster.replicas()?,
+                redis: self.cluster.redis()?,
+                filter_bytes: self.cluster.bloom_size,
+                max_stale: self.max_stale,
+                tracking: self.tracking,
+                respect_privacy_control: self.respect_gpc,
+            },
+            pipeline: PipelineConfig {
+                kafka: self.cluster.kafka(&self.data_dir)?,
+                spool_folder: self.data_dir.join("spool"),
+                spool_bytes: self.spool_size.as_u64(),
+                store_addresses: self.store_ips,
+                geoip_files: self.geoip_files(),
+            },
         })
     }
 
@@ -213,7 +248,7 @@ impl Settings {
         })
     }
 
-    pub(crate) fn web_config(&self) -> Result<WebConfig> {
+    pub fn web_config(&self) -> Result<WebConfig> {
         let mut brand = Brand::named(Invalid::check_name("HOPLET_SITE_NAME", &self.site_name)?);
         if let Some(file) = filled(&self.logo) {
             brand = brand

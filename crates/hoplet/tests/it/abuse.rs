@@ -105,7 +105,7 @@ async fn each_kind_of_block_reaches_warm_caches_on_every_node_and_can_be_lifted(
     app.create_alias("y", URL).await;
     let statuses = async || {
         let here = app.visit("/x").await.status;
-        other.node.follow_changes().await.unwrap();
+        other.node.resolver.follow_changes().await.unwrap();
         [
             here,
             other.visit("/x").await.status,
@@ -143,8 +143,8 @@ async fn each_kind_of_block_reaches_warm_caches_on_every_node_and_can_be_lifted(
 
 #[tokio::test]
 async fn a_denied_network_gets_nothing_but_the_probes() {
-    let app = TestApp::with(|app| {
-        app.service.screening.denied_networks = "192.0.2.0/24".parse().unwrap()
+    let app = TestApp::with(|settings| {
+        settings.app.kernel.policy.denied_networks = "192.0.2.0/24".parse().unwrap()
     })
     .await;
     app.create_alias("x", URL).await;

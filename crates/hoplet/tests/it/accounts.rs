@@ -32,7 +32,7 @@ async fn a_session_lasts_until_it_is_ended_or_thirty_days() {
     assert_eq!(second.at(&other).me().await["workspace"]["personal"], true);
 
     second.remove("/api/sessions/current").await.expect(204);
-    other.node.follow_changes().await.unwrap();
+    other.node.resolver.follow_changes().await.unwrap();
     second
         .at(&other)
         .get("/api/me")
@@ -41,7 +41,7 @@ async fn a_session_lasts_until_it_is_ended_or_thirty_days() {
     first.me().await;
     app.travel_to("2026-02-09T12:00:00Z").await;
     first.get("/api/me").await.expect(401);
-    app.node.sweep().await.unwrap();
+    app.sweep().await;
     assert_eq!(app.database.count("tokens").await, 0);
 }
 
@@ -135,7 +135,7 @@ async fn those_who_sign_themselves_up_are_not_trusted() {
         .await
         .expect_problem(403, "sign_up_closed");
 
-    let app = TestApp::with(|app| app.service.sign_up = SignUp::Open).await;
+    let app = TestApp::with(|settings| settings.app.accounts.sign_up = SignUp::Open).await;
     let ada = app.with_key(&app.post("/api/users", &account).await.expect(201).token());
     assert_eq!(
         app.post("/api/users", &account).await.expect(409).code(),

@@ -308,7 +308,8 @@ async fn odd_visits_are_answered_without_an_error() {
 
 #[tokio::test]
 async fn slow_clients_are_cut_off() {
-    let app = TestApp::with(|app| app.web.client_timeout = Duration::from_millis(300)).await;
+    let app =
+        TestApp::with(|settings| settings.web.client_timeout = Duration::from_millis(300)).await;
     let half_a_body = format!(
         "POST /api/links HTTP/1.1\r\nHost: x\r\nX-Api-Key: {}\r\nContent-Length: 9\r\n\r\n{{",
         app.key

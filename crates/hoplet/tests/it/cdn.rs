@@ -53,7 +53,7 @@ async fn start_cdn() -> (PurgeConfig, Arc<Mutex<Vec<String>>>) {
 #[tokio::test]
 async fn a_change_to_a_cacheable_link_is_purged_once_all_nodes_have_it_and_until_the_cdn_agrees() {
     let (purge, purged) = start_cdn().await;
-    let app = TestApp::with(|app| app.node.purge = Some(purge)).await;
+    let app = TestApp::with(|settings| settings.app.links.purge = Some(purge)).await;
     app.create(json!({"alias": "x", "url": URL, "cacheSeconds": 600}))
         .await;
     app.create_alias("plain", URL).await;
@@ -63,14 +63,14 @@ async fn a_change_to_a_cacheable_link_is_purged_once_all_nodes_have_it_and_until
     assert_eq!(app.visit("/plain").await.header("surrogate-key"), "");
     let purge_later = async || {
         app.pass(Duration::from_secs(2));
-        app.node.purge_cdn().await
+        app.node.jobs.run_once("purge the CDN").await
     };
 
     app.edit("plain", json!({"title": "Never cached"}))
         .await
         .expect(200);
     app.edit("x", json!({"cacheSeconds": 0})).await.expect(200);
-    app.node.purge_cdn().await.unwrap();
+    app.run_job("purge the CDN").await;
     assert!(purged.lock().unwrap().is_empty());
     assert!(purge_later().await.is_err());
     purge_later().await.unwrap();

@@ -11,7 +11,7 @@ use crate::support::{FIREFOX, Reply, TestApp, URL};
 /// The same before and after the roll-up.
 async fn series(app: &TestApp, query: &str) -> Vec<Value> {
     let waiting = app.stats("x", query).await;
-    app.node.roll_up_clicks(0).await.unwrap();
+    app.node.app.statistics.roll_up_clicks(0).await.unwrap();
     assert_eq!(app.stats("x", query).await, waiting);
     waiting["series"]
         .as_array()
@@ -122,7 +122,7 @@ async fn clicks_wait_on_disk_while_the_store_is_down_and_a_replay_adds_nothing()
     app.database.hide("click_sources").await;
     for _ in 0..3 {
         app.visit("/x").await.expect(302);
-        assert!(app.node.flush_clicks().await.is_err());
+        assert!(app.node.pipeline.flush().await.is_err());
     }
     let spool = app.database.folder().join("spool");
     let files = fs::read_dir(spool.join("0"))
@@ -154,9 +154,9 @@ async fn two_nodes_count_and_roll_up_side_by_side() {
     let work = async |app: &TestApp| {
         for _ in 0..10 {
             app.visit("/x").await;
-            app.node.flush_clicks().await.unwrap();
-            app.node.roll_up_clicks(0).await.unwrap();
-            app.node.copy_totals().await.unwrap();
+            app.node.pipeline.flush().await.unwrap();
+            app.node.app.statistics.roll_up_clicks(0).await.unwrap();
+            app.run_job("copy totals").await;
         }
     };
     tokio::join!(work(&first), work(&second));
@@ -184,7 +184,7 @@ async fn a_flood_of_new_referrers_takes_bounded_room_and_spoils_no_other_click()
         &[("Referer", &page), ("X-Forwarded-For", "198.51.100.7")],
     )
     .await;
-    app.node.flush_clicks().await.unwrap();
+    app.node.pipeline.flush().await.unwrap();
 
     let stored = app.get("/api/links/x/clicks?format=jsonl").await.text;
     let with_text = stored.matches(&padding).count() as u64;

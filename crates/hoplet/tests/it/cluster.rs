@@ -30,7 +30,7 @@ async fn the_feed_brings_edits_and_deletions_to_another_node() {
     let second = first.second_node().await;
     for alias in ["edited", "deleted"] {
         first.create_alias(alias, URL).await;
-        second.node.follow_changes().await.unwrap();
+        second.node.resolver.follow_changes().await.unwrap();
         second.visit(&format!("/{alias}")).await.expect(302);
     }
     first
@@ -39,7 +39,7 @@ async fn the_feed_brings_edits_and_deletions_to_another_node() {
         .expect(200);
     first.delete("deleted").await.expect(204);
 
-    second.node.follow_changes().await.unwrap();
+    second.node.resolver.follow_changes().await.unwrap();
     assert_eq!(
         second.visit("/edited").await.location(),
         "https://example.com/new"
@@ -60,7 +60,7 @@ async fn a_gap_in_the_feed_or_a_step_back_empties_the_cache() {
         first.delete("x").await.expect(204);
         first.database.execute(damage).await;
 
-        second.node.follow_changes().await.unwrap();
+        second.node.resolver.follow_changes().await.unwrap();
         second.visit("/x").await.expect(410);
     }
 }
@@ -120,9 +120,9 @@ async fn many_visitors_to_one_cold_code_cause_one_query() {
 async fn the_bloom_filter_hides_no_link_however_wrong_it_is() {
     let first = TestApp::with_link().await;
     let filtered = first
-        .second_node_with(|app| app.node.filter_bytes = Some(1 << 16))
+        .second_node_with(|settings| settings.node.resolver.filter_bytes = Some(1 << 16))
         .await;
-    filtered.node.complete_filter().await.unwrap();
+    filtered.run_job("build the Bloom filter").await;
     first.create_alias("unheard-of", URL).await;
 
     for (path, status) in [("/X", 302), ("/unheard-of", 302), ("/unknown", 404)] {
@@ -136,12 +136,12 @@ async fn a_flood_of_misses_leaves_connections_for_the_links_that_the_bloom_filte
     let first = TestApp::with_link().await;
     let proxy = FaultProxy::before(&first.database.url).await;
     let filtered = first
-        .second_node_with(|app| {
-            app.service.database = proxy.url.parse().unwrap();
-            app.node.filter_bytes = Some(1 << 16);
+        .second_node_with(|settings| {
+            settings.app.kernel.databases.links = proxy.url.parse().unwrap();
+            settings.node.resolver.filter_bytes = Some(1 << 16);
         })
         .await;
-    filtered.node.complete_filter().await.unwrap();
+    filtered.run_job("build the Bloom filter").await;
     let flood = (0..100).map(|number| {
         let client = Client::clone(&filtered);
         tokio::spawn(async move { client.visit(&format!("/unknown-{number}")).await.status })

@@ -36,7 +36,7 @@ async fn codes_stay_unique_across_nodes_restarts_clock_steps_and_changes_of_the_
     for (source, length) in [sources, sources].concat() {
         let start = async |_| {
             first
-                .second_node_with(|app| app.service.codes = source)
+                .second_node_with(|settings| settings.app.links.codes = source)
                 .await
         };
         let nodes = join_all((0..2).map(start)).await;

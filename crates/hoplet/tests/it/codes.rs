@@ -45,7 +45,7 @@ async fn two_installations_give_different_codes() {
 #[tokio::test]
 async fn a_code_that_an_alias_holds_is_skipped() {
     // The clock stands still, so a node's snowflakes follow one another and can be foreseen.
-    let app = TestApp::with(|app| app.service.codes = CodeSource::Snowflake).await;
+    let app = TestApp::with(|settings| settings.app.links.codes = CodeSource::Snowflake).await;
     let secrets = Store::new(app.database.open().await)
         .install(app.now())
         .await
@@ -97,8 +97,9 @@ async fn the_database_itself_refuses_a_second_meaning() {
     let store = Store::new(app.database.open().await);
     let page = app
         .node
-        .service
-        .list_links(&hoplet_service::Actor::ADMINISTRATOR, &Default::default())
+        .app
+        .links
+        .list(&hoplet_service::Actor::ADMINISTRATOR, &Default::default())
         .await;
     let mut twin = page.unwrap().links.remove(0);
     twin.id.0 ^= 1;

@@ -68,8 +68,10 @@ async fn the_visitors_query_is_appended_before_the_fragment() {
 #[tokio::test]
 async fn other_schemes_need_the_operators_leave() {
     let strict = TestApp::new().await;
-    let open =
-        TestApp::with(|app| app.service.schemes = "https,mailto,exampleapp".parse().unwrap()).await;
+    let open = TestApp::with(|settings| {
+        settings.app.kernel.schemes = "https,mailto,exampleapp".parse().unwrap()
+    })
+    .await;
     for url in [
         "mailto:team@example.com?subject=Hi%20all",
         "exampleapp://open?id=7",

@@ -116,10 +116,10 @@ async fn a_wrong_domain_is_named_and_changes_nothing() {
 
 #[tokio::test]
 async fn a_proxy_is_told_which_hosts_may_have_a_certificate() {
-    let app = TestApp::with(|app| app.node.roles = "api".parse().unwrap()).await;
+    let app = TestApp::with(|settings| settings.node.roles = "api".parse().unwrap()).await;
     app.add_domain("bücher.example").await;
     let redirect = app
-        .second_node_with(|app| app.node.roles = "redirect".parse().unwrap())
+        .second_node_with(|settings| settings.node.roles = "redirect".parse().unwrap())
         .await;
     for (query, status) in [
         ("domain=S.example.com", 200),

@@ -127,7 +127,7 @@ async fn a_report_needs_a_fresh_id_from_here_and_sound_values() {
 
 #[tokio::test]
 async fn the_installation_caps_what_a_link_asks_for() {
-    let app = TestApp::with(|app| app.node.tracking = Tracking::Clicks).await;
+    let app = TestApp::with(|settings| settings.node.resolver.tracking = Tracking::Clicks).await;
     app.create(json!({"alias": "x", "url": URL, "tracking": "engagement"}))
         .await;
     assert_eq!(app.visit("/x").await.location(), URL);

@@ -24,7 +24,7 @@ async fn the_first_visit_after_expiry_evicts_the_link_and_later_ones_cost_no_que
     for alias in ["evicted", "reloaded"] {
         app.create(json!({"alias": alias, "url": URL, "expiresAt": "2026-01-10T12:01:00Z"}))
             .await;
-        app.node.follow_changes().await.unwrap();
+        app.node.resolver.follow_changes().await.unwrap();
         app.visit(&format!("/{alias}")).await.expect(302);
     }
     app.travel_to("2026-01-10T12:01:00Z").await;
@@ -63,7 +63,7 @@ async fn an_expired_link_keeps_its_clicks_and_can_be_extended() {
     }
     app.travel_to("2026-03-01T00:00:00Z").await;
     app.visit("/x").await.expect(410);
-    app.node.flush_clicks().await.unwrap();
+    app.node.pipeline.flush().await.unwrap();
 
     let listed = &app.get("/api/links").await.json["links"][0];
     assert_eq!(
@@ -123,7 +123,7 @@ async fn the_sweep_waits_for_the_retention_and_leaves_tombstones() {
         ("2027-01-11T00:00:00Z", 1, 0),
     ] {
         app.travel_to(time).await;
-        app.node.sweep().await.unwrap();
+        app.sweep().await;
         assert_eq!(
             [
                 app.listed("").await.len(),
@@ -150,7 +150,7 @@ async fn the_sweep_waits_for_the_retention_and_leaves_tombstones() {
 
 #[tokio::test]
 async fn a_visit_queues_a_due_link_and_the_sweep_takes_the_rest_in_batches() {
-    let app = TestApp::with(|app| app.node.keep_expired = Duration::ZERO).await;
+    let app = TestApp::with(|settings| settings.app.links.keep_expired = Duration::ZERO).await;
     let link = json!({"url": URL, "expiresAt": "2026-01-11T00:00:00Z"});
     app.post(
         "/api/batch/links",
@@ -162,14 +162,14 @@ async fn a_visit_queues_a_due_link_and_the_sweep_takes_the_rest_in_batches() {
     app.travel_to("2026-01-11T00:00:00Z").await;
 
     app.visit(&format!("/{visited}")).await.expect(410);
-    app.node.sweep_visited().await.unwrap();
+    app.run_job("sweep visited links").await;
     app.get(&format!("/api/links/{visited}")).await.expect(404);
     assert_eq!(
         app.listed("limit=1000").await.len(),
         limits::SWEEP_BATCH_ROWS + 1
     );
 
-    app.node.sweep().await.unwrap();
+    app.sweep().await;
     assert_eq!(
         (
             app.listed("").await.len(),

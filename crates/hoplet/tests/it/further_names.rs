@@ -151,7 +151,7 @@ async fn a_deleted_link_ends_the_paths_that_it_forwarded_and_no_others() {
                 .expect(status);
         }
         app.travel_to("2027-01-01T00:00:00Z").await;
-        app.node.sweep().await.unwrap();
+        app.sweep().await;
     }
 }
 
@@ -160,7 +160,7 @@ async fn a_change_reaches_every_name_on_every_node_and_a_name_never_changes_its_
     let app = campaign().await;
     let second = app.second_node().await;
     let answers = async || {
-        second.node.follow_changes().await.unwrap();
+        second.node.resolver.follow_changes().await.unwrap();
         let (here, there) = (app.visit("/print").await, second.visit("/print").await);
         assert_eq!(
             (here.status, here.location()),
@@ -188,7 +188,7 @@ async fn a_change_reaches_every_name_on_every_node_and_a_name_never_changes_its_
     app.delete("x").await.expect(204);
     assert_eq!(answers().await.0, 410);
     app.travel_to("2027-01-01T00:00:00Z").await;
-    app.node.sweep().await.unwrap();
+    app.sweep().await;
     assert_eq!(answers().await.0, 410);
     app.try_create(json!({"url": URL, "aliases": ["print"]}))
         .await

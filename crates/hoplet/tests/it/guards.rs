@@ -84,7 +84,7 @@ async fn a_limit_is_exact_across_nodes_and_can_be_raised() {
         app.edit("x", json!({"maxClicks": 6})).await.json["remainingClicks"],
         1
     );
-    nodes[1].node.follow_changes().await.unwrap();
+    nodes[1].node.resolver.follow_changes().await.unwrap();
     assert_eq!(nodes[1].visit("/x").await.location(), URL);
     assert_ne!(app.visit("/x").await.location(), URL);
 }
@@ -93,7 +93,7 @@ async fn a_limit_is_exact_across_nodes_and_can_be_raised() {
 async fn a_limit_that_is_added_later_counts_the_clicks_so_far() {
     let app = TestApp::with_link().await;
     join_all((0..3).map(|_| app.visit("/x"))).await;
-    app.node.flush_clicks().await.unwrap();
+    app.node.pipeline.flush().await.unwrap();
     assert_eq!(
         app.edit("x", json!({"maxClicks": 4})).await.json["remainingClicks"],
         1

@@ -147,7 +147,7 @@ async fn a_revert_is_screened_and_the_sweep_takes_the_history() {
 
     app.delete("x").await.expect(204);
     app.travel_to("2027-01-01T00:00:00Z").await;
-    app.node.sweep().await.unwrap();
+    app.sweep().await;
     assert_eq!(app.database.count("link_versions").await, 0);
 }
 

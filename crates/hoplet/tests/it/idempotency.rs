@@ -110,7 +110,7 @@ async fn a_key_is_scoped_to_its_api_key_its_route_and_a_day() {
         .expect(201);
     assert_eq!(app.database.count("links").await, 4);
 
-    app.node.sweep().await.unwrap();
+    app.sweep().await;
     assert_eq!(app.database.count("idempotency_records").await, 1);
 }
 

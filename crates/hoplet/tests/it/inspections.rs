@@ -10,19 +10,19 @@ use crate::support::{Site, TestApp};
 const HOUR: Duration = Duration::from_hours(1);
 
 async fn inspecting(fetch_titles: bool, check_interval: Option<Duration>) -> (TestApp, Site) {
-    let app = TestApp::with(|app| {
-        app.service.inspection = InspectionConfig {
+    let app = TestApp::with(|settings| {
+        settings.app.links.inspection = InspectionConfig {
             fetch_titles,
             check_interval,
         };
-        app.service.reachable_networks = "127.0.0.1".parse().unwrap();
+        settings.app.kernel.reachable_networks = "127.0.0.1".parse().unwrap();
     });
     (app.await, Site::start().await)
 }
 
 async fn field_after(app: &TestApp, time: Duration, code: &str, field: &str) -> Value {
     app.pass(time);
-    app.node.inspect_links().await.unwrap();
+    app.run_job("inspect links").await;
     app.get(&format!("/api/links/{code}")).await.json[field].take()
 }
 
@@ -157,7 +157,7 @@ async fn a_link_is_flagged_after_three_failures_in_a_row_and_still_redirects() {
     app.create_alias("shy", &site.answer("/shy", 403, "")).await;
     let told =
         async || {
-            app.node.deliver_webhooks().await.unwrap();
+            app.run_job("deliver webhooks").await;
             let hooks = site
                 .take_requests()
                 .into_iter()
@@ -184,7 +184,7 @@ async fn a_link_is_flagged_after_three_failures_in_a_row_and_still_redirects() {
         (app.listed("broken=true").await, told().await),
         (vec!["x".to_owned()], vec![json!("link.broken")])
     );
-    app.node.follow_changes().await.unwrap();
+    app.node.resolver.follow_changes().await.unwrap();
     app.visit("/x").await.expect(302);
 
     site.answer("/b", 200, "");

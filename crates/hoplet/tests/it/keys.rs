@@ -79,7 +79,7 @@ async fn revocation_holds_on_another_node_within_a_second_even_if_its_feed_stall
         app.remove(&own_path(&key).await).await.expect(204);
         match has_stalled {
             true => app.pass(limits::FEED_LAG + Duration::from_millis(1)),
-            false => other.node.follow_changes().await.unwrap(),
+            false => other.node.resolver.follow_changes().await.unwrap(),
         }
         key.get("/api/links").await.expect(401);
     }
@@ -109,7 +109,7 @@ async fn a_key_expires_and_its_last_use_is_known_on_every_node() {
     );
     app.travel_to("2026-01-10T23:59:59Z").await;
     key.me().await;
-    app.node.service.flush_key_uses().await.unwrap();
+    app.run_job("record key use").await;
     let listed = other.get("/api/keys").await;
     let entry = listed.json["keys"]
         .as_array()

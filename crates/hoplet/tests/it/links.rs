@@ -199,9 +199,10 @@ async fn another_workspace_sees_and_changes_nothing() {
 
 #[tokio::test]
 async fn the_default_domain_can_be_named_in_any_spelling() {
-    let app =
-        TestApp::with(|app| app.service.public_url = "https://bücher.example".parse().unwrap())
-            .await;
+    let app = TestApp::with(|settings| {
+        settings.app.kernel.policy.public_url = "https://bücher.example".parse().unwrap()
+    })
+    .await;
     let code = app
         .create(json!({"url": URL, "domain": "BÜCHER.example"}))
         .await;

@@ -62,8 +62,8 @@ async fn pages_cover_every_link_once_in_each_order() {
     for path in ["/n2", "/n2", "/n2", "/n5", "/n0"] {
         app.visit(path).await;
     }
-    app.node.flush_clicks().await.unwrap();
-    app.node.copy_totals().await.unwrap();
+    app.node.pipeline.flush().await.unwrap();
+    app.run_job("copy totals").await;
     assert_eq!(
         all_pages(&app, "sort=clicks&limit=2").await,
         ["n2", "n5", "n0", "n8", "n7", "n6", "n4", "n3", "n1"]
@@ -261,7 +261,7 @@ async fn totals_are_current_after_seconds_with_clicks_on_many_links() {
             app.visit(&format!("/{code}")).await.expect(302);
         }
         app.visit_with("/n1", &[("User-Agent", "curl/8")]).await;
-        app.node.flush_clicks().await.unwrap();
+        app.node.pipeline.flush().await.unwrap();
     };
     let totals = async |code: &str| {
         let link = app.get(&format!("/api/links/{code}")).await.json;
@@ -278,7 +278,7 @@ async fn totals_are_current_after_seconds_with_clicks_on_many_links() {
     app.remove("/api/links/n0/clicks").await.expect(204);
     visit_all("n2").await;
     assert_eq!([totals("n0").await, totals("n1").await], [[1, 0], [5, 3]]);
-    app.node.copy_totals().await.unwrap();
+    app.run_job("copy totals").await;
     assert_eq!(app.database.count("click_tallies").await, 0);
     assert_eq!([totals("n0").await, totals("n1").await], [[1, 0], [5, 3]]);
     assert_eq!(app.listed("sort=clicks&limit=2").await, ["n1", "n2"]);

@@ -17,7 +17,7 @@ fn expect_unavailable(reply: Reply) {
 async fn create_warm_and_cold(app: &TestApp) {
     app.create_alias("warm", URL).await;
     app.create_alias("cold", URL).await;
-    app.node.follow_changes().await.unwrap();
+    app.node.resolver.follow_changes().await.unwrap();
     app.visit("/warm/").await.expect(302);
 }
 
@@ -53,7 +53,7 @@ async fn cached_links_outlive_the_database_up_to_the_stale_limit() {
 
     app.database.bring_back().await;
     app.visit("/cold").await.expect(302);
-    app.node.follow_changes().await.unwrap();
+    app.node.resolver.follow_changes().await.unwrap();
     app.visit("/readyz").await.expect(200);
     assert_eq!(app.clicks_and_bots("warm").await, (4, 0));
 }
@@ -98,7 +98,7 @@ async fn links_work_without_the_statistics() {
     app.database.hide("click_totals").await;
     app.create_alias("x", URL).await;
     app.visit("/x").await.expect(302);
-    assert!(app.node.flush_clicks().await.is_err());
+    assert!(app.node.pipeline.flush().await.is_err());
     assert_eq!(app.listed("").await, ["x"]);
 }
 
@@ -108,8 +108,8 @@ async fn a_node_rides_out_a_server_that_stops_or_hangs() {
     for fault in [Fault::Cut, Fault::Hang] {
         let database = Arc::new(TestDatabase::new().await);
         let proxy = FaultProxy::before(&database.url).await;
-        let app = TestApp::on(database, |app| {
-            app.service.database = proxy.url.parse().unwrap()
+        let app = TestApp::on(database, |settings| {
+            settings.app.kernel.databases.links = proxy.url.parse().unwrap()
         })
         .await;
         create_warm_and_cold(&app).await;
@@ -127,7 +127,7 @@ async fn a_node_rides_out_a_server_that_stops_or_hangs() {
         })
         .await;
         eventually("the feed resumes", async || {
-            app.node.follow_changes().await.is_ok()
+            app.node.resolver.follow_changes().await.is_ok()
         })
         .await;
     }

@@ -9,7 +9,7 @@ const ADA: &str = "ada@example.com";
 
 /// A client gets two wrong passwords, and an account or a link twenty.
 async fn app_with_targets() -> TestApp {
-    let app = TestApp::with(|app| app.service.rate_limits.password_attempts = 2).await;
+    let app = TestApp::with(|settings| settings.app.kernel.rate_limits.password_attempts = 2).await;
     app.user(ADA).await;
     app.create(json!({"alias": "x", "url": URL, "password": PASSWORD}))
         .await;

@@ -54,7 +54,9 @@ async fn no_file_holds_an_address_unless_the_operator_asks() {
 #[tokio::test]
 async fn global_privacy_control_leaves_only_a_count_if_it_is_respected() {
     for respected in [true, false] {
-        let app = TestApp::with(|app| app.node.respect_privacy_control = respected).await;
+        let app =
+            TestApp::with(|settings| settings.node.resolver.respect_privacy_control = respected)
+                .await;
         app.create(json!({"alias": "x", "url": URL, "tracking": "engagement"}))
             .await;
         let visit = app
@@ -86,7 +88,7 @@ async fn nothing_is_recorded_where_tracking_is_off() {
         (Tracking::None, "engagement"),
         (Tracking::Engagement, "none"),
     ] {
-        let app = TestApp::with(|app| app.node.tracking = installation).await;
+        let app = TestApp::with(|settings| settings.node.resolver.tracking = installation).await;
         app.create(json!({"alias": "x", "url": URL, "tracking": link}))
             .await;
         assert_eq!(app.visit("/x").await.location(), URL);
@@ -106,7 +108,7 @@ async fn erasing_leaves_no_click_of_the_link_and_all_of_the_others() {
     }
     app.stranger().await.delete("x/clicks").await.expect(404);
     app.delete("x/clicks").await.expect(204);
-    app.node.expire_clicks().await.unwrap();
+    app.run_job("expire clicks").await;
 
     let all = app.get("/api/stats").await.json;
     assert_eq!(
@@ -150,7 +152,7 @@ async fn retention_ends_raw_clicks_and_keeps_their_statistics() {
         app.stats("x", "").await,
         app.database.count("click_details").await,
     );
-    app.node.expire_clicks().await.unwrap();
+    app.run_job("expire clicks").await;
 
     assert_eq!(app.stats("x", "").await, before);
     if app.database.clickhouse.is_none() {
@@ -200,8 +202,9 @@ async fn retention_ends_raw_clicks_and_keeps_their_statistics() {
 
 #[tokio::test]
 async fn clicks_stay_while_their_archive_cannot_be_written() {
-    let app = TestApp::with(|app| {
-        app.node.archiver = Some(Arc::new(|_, _| Err(io::ErrorKind::StorageFull.into())))
+    let app = TestApp::with(|settings| {
+        settings.app.statistics.archiver =
+            Some(Arc::new(|_, _| Err(io::ErrorKind::StorageFull.into())))
     })
     .await;
     app.create_alias("x", URL).await;
@@ -209,7 +212,7 @@ async fn clicks_stay_while_their_archive_cannot_be_written() {
     app.roll_up().await;
     app.pass(Duration::from_hours(500 * 24));
 
-    assert!(app.node.expire_clicks().await.is_err());
+    assert!(app.node.jobs.run_once("expire clicks").await.is_err());
     assert_eq!(app.raw_clicks().await.len(), 1);
 }
 

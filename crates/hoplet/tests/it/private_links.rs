@@ -71,7 +71,7 @@ async fn only_members_and_allowed_users_get_in() {
     app.edit("x", json!({"allowedUsers": null}))
         .await
         .expect(200);
-    other.node.follow_changes().await.unwrap();
+    other.node.resolver.follow_changes().await.unwrap();
     ada.at(&other).get("/x").await.expect(403);
     app.database.hide("users").await;
     app.get("/x").await.expect(503);
@@ -111,7 +111,7 @@ async fn a_ticket_opens_one_link_on_another_domain_once() {
     app.submit(&path, "", &[OTHER_DOMAIN]).await.expect(303);
     let path = path_with_ticket(&ada, "x").await;
     app.pass(limits::TICKET_LIFETIME);
-    app.node.follow_changes().await.unwrap();
+    app.node.resolver.follow_changes().await.unwrap();
     visit(&path).await.expect(401);
     for own_page in ["/-/sign-in", "/api/me", "/metrics"] {
         visit(own_page).await.expect(404);
@@ -120,7 +120,9 @@ async fn a_ticket_opens_one_link_on_another_domain_once() {
 
 #[tokio::test]
 async fn an_address_opens_a_private_link_only_once_somebody_has_vouched_for_it() {
-    let app = TestApp::with(|app| app.service.sign_up = hoplet_service::SignUp::Open).await;
+    let app =
+        TestApp::with(|settings| settings.app.accounts.sign_up = hoplet_service::SignUp::Open)
+            .await;
     let account = json!({"email": "ceo@example.com", "password": crate::support::PASSWORD});
     let session = app.post("/api/users", account).await.expect(201).token();
     let user = format!(

@@ -23,7 +23,7 @@ fn read_yaml<T: DeserializeOwned>(file: &str) -> T {
 }
 
 async fn app_with_files(files: Vec<PathBuf>) -> TestApp {
-    let app = TestApp::with(|app| app.node.geoip_files = files).await;
+    let app = TestApp::with(|settings| settings.node.pipeline.geoip_files = files).await;
     app.create_alias("x", URL).await;
     app
 }

@@ -17,7 +17,7 @@ async fn status(app: &Client, path: &str, address: &str) -> u16 {
 
 #[tokio::test]
 async fn visits_are_limited_by_address_and_ipv6_by_its_64_bits() {
-    let app = TestApp::with(|app| app.service.rate_limits.visits_per_minute = 2).await;
+    let app = TestApp::with(|settings| settings.app.kernel.rate_limits.visits_per_minute = 2).await;
     app.create_alias("x", URL).await;
     for (address, expected) in [
         ("2001:db8::1", 302),
@@ -36,7 +36,7 @@ async fn visits_are_limited_by_address_and_ipv6_by_its_64_bits() {
 
 #[tokio::test]
 async fn a_scanner_cannot_tell_uncached_codes_from_others_until_it_slows_down() {
-    let app = TestApp::with(|app| app.service.rate_limits.misses_per_minute = 3).await;
+    let app = TestApp::with(|settings| settings.app.kernel.rate_limits.misses_per_minute = 3).await;
     app.create_alias("cached", URL).await;
     app.create_alias("x", URL).await;
     for (path, expected) in [
@@ -63,7 +63,7 @@ async fn a_scanner_cannot_tell_uncached_codes_from_others_until_it_slows_down() 
 
 #[tokio::test]
 async fn a_scanner_that_hangs_up_pays_for_its_look_ups() {
-    let app = TestApp::with(|app| app.service.rate_limits.misses_per_minute = 3).await;
+    let app = TestApp::with(|settings| settings.app.kernel.rate_limits.misses_per_minute = 3).await;
     for code in ["a", "b", "c"] {
         let visit = Visit::to(code, Visitor::default());
         assert!(app.node.visit(&visit).now_or_never().is_none());
@@ -74,7 +74,7 @@ async fn a_scanner_that_hangs_up_pays_for_its_look_ups() {
 
 #[tokio::test]
 async fn a_misprint_counts_once_a_minute() {
-    let app = TestApp::with(|app| app.service.rate_limits.misses_per_minute = 3).await;
+    let app = TestApp::with(|settings| settings.app.kernel.rate_limits.misses_per_minute = 3).await;
     app.create_alias("x", URL).await;
     for _ in 0..20 {
         app.pass(Duration::from_secs(1));
@@ -86,7 +86,7 @@ async fn a_misprint_counts_once_a_minute() {
 
 #[tokio::test]
 async fn someone_with_the_scanners_address_and_headers_gets_through_by_the_button() {
-    let app = TestApp::with(|app| app.service.rate_limits.misses_per_minute = 2).await;
+    let app = TestApp::with(|settings| settings.app.kernel.rate_limits.misses_per_minute = 2).await;
     app.create_alias("x", URL).await;
     app.create(json!({"alias": "once", "url": URL, "confirm": true}))
         .await;
@@ -115,7 +115,7 @@ async fn someone_with_the_scanners_address_and_headers_gets_through_by_the_butto
 
 #[tokio::test]
 async fn one_clients_reports_leave_room_for_others_at_its_address_but_not_without_end() {
-    let app = TestApp::with(|app| app.service.rate_limits.reports_per_hour = 1).await;
+    let app = TestApp::with(|settings| settings.app.kernel.rate_limits.reports_per_hour = 1).await;
     app.create_alias("x", URL).await;
     let report = json!({"link": "x", "reason": "spam"}).to_string();
     for (agent, expected) in [
@@ -144,7 +144,8 @@ async fn one_clients_reports_leave_room_for_others_at_its_address_but_not_withou
 
 #[tokio::test]
 async fn each_key_has_its_own_limit_and_is_told_where_it_stands() {
-    let app = TestApp::with(|app| app.service.rate_limits.api_requests_per_minute = 2).await;
+    let app =
+        TestApp::with(|settings| settings.app.kernel.rate_limits.api_requests_per_minute = 2).await;
     let key = app.new_key(json!({})).await;
     let names = [
         "ratelimit-limit",
@@ -174,7 +175,7 @@ async fn each_key_has_its_own_limit_and_is_told_where_it_stands() {
 
 #[tokio::test]
 async fn a_proxy_on_this_host_is_believed_without_a_setting_whichever_header_it_sends() {
-    let app = TestApp::with(|app| app.web.trusted_proxies = Default::default()).await;
+    let app = TestApp::with(|settings| settings.web.trusted_proxies = Default::default()).await;
     app.create_alias("x", URL).await;
     for header in [
         ("X-Forwarded-For", "126.20.1.1"),

@@ -183,7 +183,7 @@ async fn the_live_stream_shows_clicks_of_any_node_and_can_be_resumed() {
         other.visit_with("/x", &[header]).await;
         app.pass(Duration::from_millis(1));
     }
-    other.node.flush_clicks().await.unwrap();
+    other.node.pipeline.flush().await.unwrap();
     app.pass(limits::LIVE_DELAY);
     let first = next_event(&mut stream, &mut unread).await;
     let second = next_event(&mut stream, &mut unread).await;
@@ -198,8 +198,9 @@ async fn the_live_stream_shows_clicks_of_any_node_and_can_be_resumed() {
 async fn the_live_stream_waits_for_clicks_that_the_store_held_up() {
     let app = TestApp::on(TestDatabase::sqlite().into(), |_| {}).await;
     app.create_alias("x", URL).await;
-    let service = &app.node.service;
+    let service = &app.node.app;
     let mut reader = service
+        .statistics
         .follow_clicks(&Actor::ADMINISTRATOR, &Selection::default(), None)
         .await
         .unwrap();
@@ -207,19 +208,26 @@ async fn the_live_stream_waits_for_clicks_that_the_store_held_up() {
     app.pass(10 * limits::LIVE_DELAY);
     assert!(
         service
+            .statistics
             .next_live_clicks(&mut reader)
             .await
             .unwrap()
             .is_empty()
     );
 
-    app.node.flush_clicks().await.unwrap();
+    app.node.pipeline.flush().await.unwrap();
     assert_eq!(
-        service.next_live_clicks(&mut reader).await.unwrap().len(),
+        service
+            .statistics
+            .next_live_clicks(&mut reader)
+            .await
+            .unwrap()
+            .len(),
         1
     );
     assert!(
         service
+            .statistics
             .next_live_clicks(&mut reader)
             .await
             .unwrap()

@@ -63,9 +63,10 @@ async fn no_url_is_built_from_the_host_header() {
 
 #[tokio::test]
 async fn everything_works_under_a_base_path() {
-    let app =
-        TestApp::with(|app| app.service.public_url = "https://example.com/go/".parse().unwrap())
-            .await;
+    let app = TestApp::with(|settings| {
+        settings.app.kernel.policy.public_url = "https://example.com/go/".parse().unwrap()
+    })
+    .await;
     let link = app
         .post("/go/api/links", json!({"url": URL, "alias": "go/x"}))
         .await

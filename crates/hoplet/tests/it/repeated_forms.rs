@@ -35,14 +35,14 @@ async fn a_second_tap_spends_nothing_and_leads_to_the_same_place_on_any_node() {
             .all(|tap| tap.status == 303 && tap.location() == taps[0].location()),
         "{taps:?}"
     );
-    other.node.flush_clicks().await.unwrap();
+    other.node.pipeline.flush().await.unwrap();
     assert_eq!(app.clicks_and_bots("x").await, (1, 0));
 
     app.submit("/x", &form.replace("sesame", "wrong"), &[])
         .await
         .expect(410);
     app.pass(Duration::from_mins(5));
-    app.node.follow_changes().await.unwrap();
+    app.node.resolver.follow_changes().await.unwrap();
     app.submit("/x", &form, &[]).await.expect(410);
 }
 
@@ -103,7 +103,7 @@ async fn a_report_is_filed_once_and_reloading_the_thanks_sends_nothing() {
 
 #[tokio::test]
 async fn a_sign_up_that_is_sent_twice_gives_the_session_both_times() {
-    let app = TestApp::with(|app| app.service.sign_up = SignUp::Open).await;
+    let app = TestApp::with(|settings| settings.app.accounts.sign_up = SignUp::Open).await;
     let form = form_on(
         &app,
         "/-/sign-up",

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use hoplet_service::Job;
 use rustix::process::Signal;
 use serde_json::json;
 use url::Url;
@@ -121,19 +120,22 @@ async fn a_redirect_node_needs_only_to_read_links_and_to_add_clicks() {
 async fn one_worker_holds_a_job_until_it_falls_silent_or_stops() {
     let first = TestApp::new().await;
     let second = first.second_node().await;
-    let holders = || [&first, &second].map(|app| app.node.runs(Job::Sweep));
-    let (one, other) = tokio::join!(first.node.renew_leases(), second.node.renew_leases());
+    let holders = || [&first, &second].map(|app| app.node.jobs.holds_lease("sweep"));
+    let (one, other) = tokio::join!(
+        first.node.jobs.renew_leases(),
+        second.node.jobs.renew_leases()
+    );
     one.and(other).unwrap();
     assert_ne!(holders()[0], holders()[1]);
 
     first.pass(Duration::from_secs(16));
     assert_eq!(holders(), [false, false]);
-    second.node.renew_leases().await.unwrap();
-    first.node.renew_leases().await.unwrap();
+    second.node.jobs.renew_leases().await.unwrap();
+    first.node.jobs.renew_leases().await.unwrap();
     assert_eq!(holders(), [false, true]);
 
-    second.node.give_up_leases().await.unwrap();
-    first.node.renew_leases().await.unwrap();
+    second.node.jobs.give_up_leases().await.unwrap();
+    first.node.jobs.renew_leases().await.unwrap();
     assert_eq!(holders(), [true, false]);
 }
 

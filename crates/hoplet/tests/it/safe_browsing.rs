@@ -64,7 +64,7 @@ async fn app_failing(fails_closed: bool, timeout: Duration) -> (TestApp, Arc<Ato
         fails_closed,
     };
     (
-        TestApp::with(|app| app.service.screening.safe_browsing = Some(config)).await,
+        TestApp::with(|settings| settings.app.abuse.safe_browsing = Some(config)).await,
         requests,
     )
 }

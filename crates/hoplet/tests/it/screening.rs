@@ -25,9 +25,9 @@ async fn expect_refusal(app: &TestApp, url: &str, cause: &str) {
 
 #[tokio::test]
 async fn the_lists_of_domains_hold_with_subdomains_and_in_any_spelling() {
-    let app = TestApp::with(|app| {
-        app.service.screening.allowed_domains = "example.com, bücher.example".parse().unwrap();
-        app.service.screening.denied_domains = "users.example.com".parse().unwrap();
+    let app = TestApp::with(|settings| {
+        settings.app.kernel.policy.allowed_domains = "example.com, bücher.example".parse().unwrap();
+        settings.app.kernel.policy.denied_domains = "users.example.com".parse().unwrap();
     })
     .await;
     app.create_alias("x", "https://shop.BÜCHER.example/").await;
@@ -75,7 +75,7 @@ async fn disguises_and_our_own_short_urls_are_refused() {
 async fn existing_links_follow_the_threat_list_as_it_changes() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let app =
-        TestApp::with(|app| app.service.screening.threat_files = vec![file.path().into()]).await;
+        TestApp::with(|settings| settings.app.abuse.threat_files = vec![file.path().into()]).await;
     app.create_alias("x", "https://www.evil.example/login")
         .await;
     app.create_alias("y", "https://files.example/bad.exe").await;
@@ -83,7 +83,7 @@ async fn existing_links_follow_the_threat_list_as_it_changes() {
         .await;
     let statuses_with = async |list: &[u8]| {
         fs::write(&file, list).unwrap();
-        app.node.reload_threat_lists().await.unwrap();
+        app.run_job("reload threat lists").await;
         [
             app.visit("/x").await.status,
             app.visit("/y").await.status,

@@ -29,7 +29,8 @@ async fn a_forwarded_address_counts_only_from_a_trusted_proxy() {
         ("127.0.0.0/8,10.0.0.0/8", json!("JP")),
         ("10.0.0.0/8", json!(null)),
     ] {
-        let app = TestApp::with(|app| app.web.trusted_proxies = trusted.parse().unwrap()).await;
+        let app =
+            TestApp::with(|settings| settings.web.trusted_proxies = trusted.parse().unwrap()).await;
         app.create_alias("x", URL).await;
         app.visit_with(
             "/x",
@@ -215,7 +216,7 @@ async fn the_most_visited_missing_codes_are_listed_until_they_exist() {
     ] {
         app.visit(path).await;
     }
-    app.node.flush_misses().await.unwrap();
+    app.run_job("count missing codes").await;
     app.create_alias("LATER", URL).await;
 
     let listed = app.get("/api/missing-codes").await.json;
@@ -240,7 +241,7 @@ async fn the_most_visited_missing_codes_are_listed_until_they_exist() {
         }
         app.visit("/flyer").await;
         app.pass(std::time::Duration::from_secs(1));
-        app.node.flush_misses().await.unwrap();
+        app.run_job("count missing codes").await;
     }
     assert!((1_000..=5_000).contains(&app.database.count("missing_codes").await));
     let top = app.get("/api/missing-codes?limit=1").await.json["codes"][0].take();

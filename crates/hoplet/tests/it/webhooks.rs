@@ -17,8 +17,10 @@ struct Hooked {
 impl Hooked {
     async fn new(events: Value) -> Self {
         let (app, site) = (
-            TestApp::with(|app| app.service.reachable_networks = "127.0.0.1".parse().unwrap())
-                .await,
+            TestApp::with(|settings| {
+                settings.app.kernel.reachable_networks = "127.0.0.1".parse().unwrap()
+            })
+            .await,
             Site::start().await,
         );
         let webhook = app
@@ -35,11 +37,11 @@ impl Hooked {
     /// The bodies that arrive once so much time has passed.
     async fn after(&self, seconds: u64) -> Vec<Value> {
         self.pass(Duration::from_secs(seconds));
-        self.node.follow_changes().await.unwrap();
-        self.node.flush_clicks().await.unwrap();
-        self.node.announce_expiries().await.unwrap();
-        self.node.announce_clicks().await.unwrap();
-        self.node.deliver_webhooks().await.unwrap();
+        self.node.resolver.follow_changes().await.unwrap();
+        self.node.pipeline.flush().await.unwrap();
+        self.run_job("announce expiries").await;
+        self.run_job("announce clicks").await;
+        self.run_job("deliver webhooks").await;
         self.site
             .take_requests()
             .iter()
@@ -161,7 +163,7 @@ async fn clicks_that_an_outage_delayed_are_sent_once() {
     let mut sent = app.after(10).await;
     assert_eq!(clicks_in(&sent).len(), 1);
 
-    cut_off.node.flush_clicks().await.unwrap();
+    cut_off.node.pipeline.flush().await.unwrap();
     sent.extend(app.after(10).await);
     sent.extend(app.after(10).await);
     assert_eq!(clicks_in(&sent).len(), 3);
@@ -185,7 +187,7 @@ async fn delayed_clicks_that_were_erased_are_not_sent() {
     app.visit("/x").await.expect(302);
     app.after(10).await;
 
-    cut_off.node.flush_clicks().await.unwrap();
+    cut_off.node.pipeline.flush().await.unwrap();
     app.remove("/api/links/erased/clicks").await.expect(204);
     let sent = clicks_in(&app.after(10).await);
     assert_eq!(
@@ -221,7 +223,7 @@ async fn a_failure_is_retried_ever_more_slowly_logged_and_can_be_replayed() {
         [&json!("delivered"), &sent[0]]
     );
 
-    app.node.sweep().await.unwrap();
+    app.sweep().await;
     app.get(&path).await.expect(404);
 }
 
@@ -280,7 +282,7 @@ async fn a_receiver_that_hangs_holds_up_no_other() {
             "the first attempt is still under way"
         );
     };
-    tokio::join!(app.node.deliver_webhooks(), meanwhile)
+    tokio::join!(app.node.jobs.run_once("deliver webhooks"), meanwhile)
         .0
         .unwrap();
 }
@@ -313,7 +315,7 @@ async fn a_private_address_is_refused_written_out_or_behind_a_name() {
         .expect(201)
         .id();
     app.create_alias("x", URL).await;
-    app.node.deliver_webhooks().await.unwrap();
+    app.run_job("deliver webhooks").await;
     assert!(
         app.get(&format!("/api/webhooks/{id}/deliveries"))
             .await

@@ -190,14 +190,14 @@ async fn the_audit_log_tells_who_changed_what_and_holds_no_secret() {
                 .all(|secret| !whole.shows(secret))
     );
     app.travel_to("2028-01-11T00:00:00Z").await;
-    app.node.sweep().await.unwrap();
+    app.sweep().await;
     assert_eq!(app.database.count("audit_log").await, 0);
 }
 
 #[tokio::test]
 async fn an_ordinary_owner_s_invitation_makes_an_account_only_if_the_operator_allows_it() {
     for (way_in, status) in [(SignUp::Closed, 403), (SignUp::Invite, 201)] {
-        let app = TestApp::with(|app| app.service.sign_up = way_in).await;
+        let app = TestApp::with(|settings| settings.app.accounts.sign_up = way_in).await;
         let owner = app.member("owner@example.com", "owner").await;
         let token = owner
             .post("/api/invitations", json!({"role": "viewer"}))

@@ -70,7 +70,7 @@ impl Client<'_> {
                 let mut response = self.answer(request, decided).await;
                 self.activity.start_waiting(Instant::now());
                 // The connection ends in both cases, and ending it unannounced would race with the next request.
-                if !is_read.load(Ordering::Relaxed) || self.app.is_draining() {
+                if !is_read.load(Ordering::Relaxed) || self.server.is_draining() {
                     response
                         .headers_mut()
                         .insert(CONNECTION, HeaderValue::from_static("close"));
@@ -87,7 +87,7 @@ impl Client<'_> {
         let mut connection = http1::Builder::new()
             .timer(TokioTimer::new())
             // This also ends a connection that has been idle for so long.
-            .header_read_timeout(self.app.state.config.client_timeout)
+            .header_read_timeout(self.server.state.config.client_timeout)
             .max_buf_size(limits::REQUEST_HEAD_BYTES)
             .max_headers(max_headers)
             .writev(false)
@@ -127,7 +127,7 @@ impl Client<'_> {
                 Err(_) => return Problem::from(Error::Overloaded).into_response(),
             }
         }
-        let answered = catch_panic(self.app.answer(request, self.peer, decided)).await;
+        let answered = catch_panic(self.server.answer(request, self.peer, decided)).await;
         answered.unwrap_or_else(|error| Problem::from(error).into_response())
     }
 }

@@ -26,7 +26,7 @@ use tokio_util::task::AbortOnDropHandle;
 use self::activity::Activity;
 use self::connections::Connections;
 use self::wire::{Stream, Wire};
-use crate::app::App;
+use crate::routing::Server;
 
 const LINGER: Duration = Duration::from_secs(2);
 /// How long to wait when there is no room for another connection.
@@ -34,7 +34,7 @@ const PAUSE_WHEN_FULL: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Copy)]
 struct Client<'a> {
-    app: &'a App,
+    server: &'a Server,
     peer: IpAddr,
     activity: &'a Arc<Activity>,
     stop: &'a CancellationToken,
@@ -43,13 +43,13 @@ struct Client<'a> {
 /// Serves until `stop`, then lets running requests finish. No request is answered after it returns.
 pub async fn serve(
     listener: TcpListener,
-    app: App,
+    server: Server,
     max_connections: usize,
     stop: CancellationToken,
 ) {
-    let app = Arc::new(app);
+    let server = Arc::new(server);
     let mut connections = Connections::default();
-    let renewing = app
+    let renewing = server
         .tls
         .clone()
         .map(|tls| tokio::spawn(async move { tls.keep_current().await }));
@@ -75,7 +75,7 @@ pub async fn serve(
                 let serving = accept(
                     stream,
                     peer.ip(),
-                    app.clone(),
+                    server.clone(),
                     activity.clone(),
                     stop.child_token(),
                 );
@@ -89,7 +89,7 @@ pub async fn serve(
         }
     }
     drop(listener);
-    app.state.stopping.cancel();
+    server.state.stopping.cancel();
     let finished = async { while connections.remove_next_ended().await.is_some() {} };
     if timeout(limits::SHUTDOWN_GRACE, finished).await.is_err() {
         tracing::warn!("closing connections that did not finish in time");
@@ -100,22 +100,22 @@ pub async fn serve(
 async fn accept(
     stream: TcpStream,
     peer: IpAddr,
-    app: Arc<App>,
+    server: Arc<Server>,
     activity: Arc<Activity>,
     stop: CancellationToken,
 ) {
     let _ = stream.set_nodelay(true);
     let client = Client {
-        app: &app,
+        server: &server,
         peer,
         activity: &activity,
         stop: &stop,
     };
-    let Some(tls) = &app.tls else {
+    let Some(tls) = &server.tls else {
         return serve_connection(stream, client).await;
     };
     let handshake = timeout(
-        app.state.config.client_timeout,
+        server.state.config.client_timeout,
         tls.acceptor().accept(stream),
     );
     // Boxed, or every plain connection would carry the buffers of TLS around.
@@ -129,7 +129,7 @@ async fn serve_connection(mut stream: impl Stream, client: Client<'_>) {
         let mut limited = pin!(TimeoutWriter::new(&mut stream));
         limited
             .as_mut()
-            .set_timeout_pinned(Some(client.app.state.config.client_timeout));
+            .set_timeout_pinned(Some(client.server.state.config.client_timeout));
         let mut wire = Wire::new(limited, client.activity.clone());
         // Clients hang up and send nonsense all the time, and none of that is worth a log line.
         while let Some(handed_over) = client.answer_plain_visits(&mut wire).await

@@ -6,7 +6,6 @@
 use std::io::Write;
 use std::mem::MaybeUninit;
 use std::pin::pin;
-
 use std::time::SystemTime;
 
 use bytes::Buf;
@@ -20,8 +19,8 @@ use tokio::time::{Instant, sleep};
 use super::Client;
 use super::panics::catch_panic;
 use super::wire::{Stream, Wire};
-use crate::app::RequestTarget;
 use crate::redirects::caching;
+use crate::routing::RequestTarget;
 use crate::visit::{Decided, decoded, is_too_long};
 use crate::visitor::VisitorHeaders;
 
@@ -54,7 +53,7 @@ impl Client<'_> {
         self,
         wire: &mut Wire<impl Stream>,
     ) -> Option<HandedOver> {
-        let (patience, mut answer) = (self.app.state.config.client_timeout, Answer::default());
+        let (patience, mut answer) = (self.server.state.config.client_timeout, Answer::default());
         let (mut idle, mut stopped) = (pin!(sleep(patience)), pin!(self.stop.cancelled()));
         loop {
             if wire.unread.is_empty() {
@@ -84,7 +83,7 @@ impl Client<'_> {
             if !verdict.as_ref().is_ok_and(|verdict| answer.fill(verdict)) {
                 return Some(HandedOver(Some(verdict)));
             }
-            self.app.visits.as_ref()?.redirected.increment(1);
+            self.server.visits.as_ref()?.redirected.increment(1);
             wire.unread.advance(bytes);
             self.activity.stop_working();
             wire.stream.write_all(&answer.bytes).await.ok()?;
@@ -94,11 +93,11 @@ impl Client<'_> {
 
     /// With the length of the request. `None` if it is not a plain visit, and then nothing has been done.
     async fn visit(self, unread: &[u8]) -> Option<(usize, Decided)> {
-        let state = &self.app.state;
-        self.app
+        let state = &self.server.state;
+        self.server
             .visits
             .as_ref()
-            .filter(|_| !self.app.is_draining())?;
+            .filter(|_| !self.server.is_draining())?;
         let PlainRequest {
             bytes,
             path,
@@ -106,7 +105,8 @@ impl Client<'_> {
             visitor_headers,
         } = PlainRequest::parse(unread)?;
         let described = visitor_headers.describe(query, self.peer, &state.config.trusted_proxies);
-        let (domain, RequestTarget::Link(raw_path)) = self.app.target(&described, path, self.peer)
+        let (domain, RequestTarget::Link(raw_path)) =
+            self.server.target(&described, path, self.peer)
         else {
             return None;
         };

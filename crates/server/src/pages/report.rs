@@ -48,7 +48,8 @@ async fn report_link(
         form_id,
     };
     state
-        .service()
+        .app()
+        .abuse
         .report_link(draft, requester)
         .await
         .map_err(|error| page.refusing(error))?;

@@ -1,11 +1,23 @@
-//! Which of an identity provider's users may make an account. A provider such as Google signs in anybody.
+//! Who may make an account. An identity provider such as Google signs in anybody, so it cannot decide that.
 
-use hoplet_domain::Email;
+use hoplet_domain::{Email, named_enum};
 use openidconnect::AdditionalClaims;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 const GOOGLE: &str = "https://accounts.google.com";
+
+named_enum! {
+    /// Who can make themselves an account, besides those whom an administrator has invited.
+    pub enum SignUp {
+        Closed = "closed",
+        /// Whoever any owner has invited.
+        Invite = "invite",
+        /// Those of the identity provider's users whom the operator has named.
+        Oidc = "oidc",
+        Open = "open",
+    }
+}
 
 /// The people whom the operator has named. Either list admits a person.
 #[derive(Clone, Default)]

@@ -1,37 +1,13 @@
 //! From a token to an actor, through a cache that the change feed keeps true.
 
-use std::collections::HashMap;
-use std::sync::atomic::{AtomicU64, Ordering};
-
-use hoplet_domain::{
-    Email, Invalid, KeyId, Refusal, Requester, Role, User, UserId, WorkspaceId, limits,
-};
+use hoplet_domain::{Email, Invalid, KeyId, Refusal, Requester, Role, User, UserId, WorkspaceId};
+use hoplet_redirect::Allowance;
 use hoplet_store::{BlockKind, Purpose};
 use jiff::Timestamp;
-use parking_lot::Mutex;
-use quick_cache::sync::Cache;
 
-use super::tokens::{SESSION_PREFIX, hash_of};
-use crate::access::Credential;
-use crate::{Actor, Allowance, Error, Node, Result, Service};
-
-/// A token's hash, and the workspace that it was asked to act in.
-type Claim = ([u8; 32], Option<WorkspaceId>);
-
-pub(crate) struct Credentials {
-    known: Cache<Claim, Known>,
-    /// An entry counts only if this has not moved since before it was read.
-    generation: AtomicU64,
-    /// Not yet written, so that using a key costs no write.
-    pub(super) key_uses: Mutex<HashMap<KeyId, Timestamp>>,
-}
-
-#[derive(Clone)]
-struct Known {
-    /// With its expiry, or else why the token is not known.
-    actor: Result<(Actor, Option<Timestamp>), Refusal>,
-    generation: u64,
-}
+use super::credential_cache::{Claim, Known};
+use super::room::Accounts;
+use crate::kernel::{Actor, Credential, Error, Result, SESSION_PREFIX, hash_of};
 
 /// Whose requests the API's limit counts together.
 #[derive(Hash)]
@@ -41,21 +17,7 @@ enum Client {
     Anonymous(Requester),
 }
 
-impl Credentials {
-    pub(crate) fn new() -> Self {
-        Self {
-            known: Cache::new(limits::CACHED_CREDENTIALS),
-            generation: 0.into(),
-            key_uses: Mutex::default(),
-        }
-    }
-
-    pub(crate) fn forget_all(&self) {
-        self.generation.fetch_add(1, Ordering::SeqCst);
-    }
-}
-
-impl Node {
+impl Accounts {
     /// Takes an API key or a session's token. A session acts in `workspace`, or else in its user's own.
     pub async fn authenticate(
         &self,
@@ -63,21 +25,23 @@ impl Node {
         workspace: Option<WorkspaceId>,
         requester: Requester,
     ) -> Result<Actor> {
-        let (credentials, now) = (&self.service.memory.credentials, self.service.now());
+        let (credentials, now) = (&self.credentials, self.kernel.now());
         let (claim, generation) = (
             (hash_of(token), workspace),
-            credentials.generation.load(Ordering::SeqCst),
+            self.kernel.caches.access_generation(),
         );
         let actor = match credentials.known.get(&claim) {
-            Some(known) if known.generation == generation && self.is_connected(now) => known.actor,
+            Some(known) if known.generation == generation && self.kernel.caches.is_current(now) => {
+                known.actor
+            }
             outdated => {
                 // A token that was never seen costs a query, so a wrong one counts against its sender.
                 // One that is merely repeated does not, or a dead key in a loop would shut out its neighbours.
-                let (limiter, client) = (&self.service.limiters.api, Client::Anonymous(requester));
+                let (limiter, client) = (&self.kernel.limiters.api, Client::Anonymous(requester));
                 if outdated.is_none() {
                     limiter.check(&client, now)?;
                 }
-                let found = self.service.look_up_token(token, claim).await;
+                let found = self.look_up_token(token, claim).await;
                 let actor = match found.inspect_err(|_| _ = limiter.take(&client, now)) {
                     Err(Error::Unauthenticated(refusal)) => Err(refusal),
                     other => Ok(other?),
@@ -114,11 +78,9 @@ impl Node {
                 .map_or(Client::User(actor.user), |key| Client::Key(key.id)),
             None => Client::Anonymous(requester),
         };
-        self.service.limiters.api.take(client, self.service.now())
+        Ok(self.kernel.limiters.api.take(client, self.kernel.now())?)
     }
-}
 
-impl Service {
     /// For the command line. Without an address it is the built-in administrator, who is at home in any
     /// workspace. `workspace` is an id, or the name of one of the user's.
     pub async fn actor_for_command(
@@ -134,13 +96,13 @@ impl Service {
         let Some(typed) = workspace else {
             return self.actor(&user, user.home, Credential::Command).await;
         };
-        let own = self.store.workspaces_of(user.id).await?;
+        let own = self.kernel.store.workspaces_of(user.id).await?;
         let named: Vec<_> = own
             .iter()
             .filter(|(workspace, _)| workspace.name == typed)
             .collect();
         let id = match (typed.parse().map(WorkspaceId), &named[..]) {
-            (Ok(id), _) if self.store.workspace(id).await?.is_some() => id,
+            (Ok(id), _) if self.kernel.store.workspace(id).await?.is_some() => id,
             (_, [(workspace, _)]) => workspace.id,
             (_, []) => {
                 return Err(Invalid::new(
@@ -174,7 +136,7 @@ impl Service {
         credential: Credential,
     ) -> Result<Actor> {
         self.require_good_standing(user).await?;
-        let role = self.store.role(workspace, user.id).await?;
+        let role = self.kernel.store.role(workspace, user.id).await?;
         let role = role.ok_or_else(|| Error::Forbidden(Refusal::NotAMember))?;
         Ok(Actor::new(user, workspace, role, credential))
     }
@@ -182,6 +144,7 @@ impl Service {
     pub(crate) async fn is_in_good_standing(&self, user: &User) -> Result<bool> {
         Ok(!user.is_disabled
             && self
+                .kernel
                 .store
                 .block_on(BlockKind::User, &user.id.0.to_string())
                 .await?
@@ -202,8 +165,9 @@ impl Service {
     ) -> Result<(Actor, Option<Timestamp>)> {
         if token.starts_with(SESSION_PREFIX) {
             let session = self
+                .kernel
                 .store
-                .token(Purpose::Session, &hash, self.now())
+                .token(Purpose::Session, &hash, self.kernel.now())
                 .await?;
             let (user, expires_at) =
                 session.ok_or(Error::Unauthenticated(Refusal::SessionEnded))?;
@@ -218,6 +182,7 @@ impl Service {
             return Ok((actor, Some(expires_at)));
         }
         let key = self
+            .kernel
             .store
             .api_key(&hash)
             .await?

@@ -1,13 +1,14 @@
 //! Invitations: links that let one person into a workspace, with or without an account.
 
 use hoplet_domain::{Email, InvitationId, Refusal, Role, User, UserId, Workspace, limits};
-use hoplet_store::{Invitation, Writer};
+use hoplet_store::Invitation;
 use serde_json::json;
 
+use super::room::Accounts;
 use super::users::label;
-use super::{Token, hash_of, new_id};
-use crate::access::{Credential, Permission};
-use crate::{Actor, Error, Result, Service};
+use crate::kernel::{
+    Actor, Credential, Error, Permission, Result, Token, Transaction, hash_of, new_id,
+};
 
 const SPENT: Error = Error::Spent(Refusal::InvitationSpent);
 
@@ -18,7 +19,7 @@ pub struct InvitationOffer {
     pub inviter: User,
 }
 
-impl Service {
+impl Accounts {
     /// Returns the token too, which cannot be shown again.
     pub async fn invite(
         &self,
@@ -26,7 +27,7 @@ impl Service {
         role: &str,
         email: Option<&str>,
     ) -> Result<(Invitation, String)> {
-        let (workspace, now) = (actor.may(Permission::GrantRoles)?, self.now());
+        let (workspace, now) = (actor.may(Permission::GrantRoles)?, self.kernel.now());
         let invitation = Invitation {
             id: InvitationId(new_id()),
             workspace,
@@ -39,52 +40,53 @@ impl Service {
             expires_at: now + limits::INVITATION_LIFETIME,
         };
         self.require_shared(workspace).await?;
-        let (token, mut writer) = (Token::new(""), self.store.write().await?);
-        if self.store.invitations(workspace, now).await?.len() >= limits::ENTRIES_PER_WORKSPACE {
+        let (token, mut transaction) = (Token::new(""), self.kernel.begin().await?);
+        if self.kernel.store.invitations(workspace, now).await?.len()
+            >= limits::ENTRIES_PER_WORKSPACE
+        {
             return Err(Error::LimitReached(Refusal::InvitationLimit {
                 limit: limits::ENTRIES_PER_WORKSPACE,
             }));
         }
-        writer.insert_invitation(&invitation, &token.hash).await?;
-        writer.audit(actor.did(
+        transaction
+            .insert_invitation(&invitation, &token.hash)
+            .await?;
+        transaction.audit(
+            actor,
             "invitation.create",
             invitation.id.0,
             json!({"role": role, "email": invitation.email}),
-            now,
-        ));
-        self.memory
-            .commit(writer)
-            .await
-            .map(|()| (invitation, token.text))
+        );
+        transaction.commit().await?;
+        Ok((invitation, token.text))
     }
 
     pub async fn invitations(&self, actor: &Actor) -> Result<Vec<Invitation>> {
         Ok(self
+            .kernel
             .store
-            .invitations(actor.may(Permission::ManageWorkspace)?, self.now())
+            .invitations(actor.may(Permission::ManageWorkspace)?, self.kernel.now())
             .await?)
     }
 
     pub async fn withdraw_invitation(&self, actor: &Actor, id: InvitationId) -> Result<()> {
         let workspace = actor.may(Permission::ManageWorkspace)?;
-        let mut writer = self.store.write().await?;
-        if !writer.delete_invitation(workspace, id).await? {
+        let mut transaction = self.kernel.begin().await?;
+        if !transaction.delete_invitation(workspace, id).await? {
             return Err(Error::NotFound(Refusal::InvitationNotFound));
         }
-        writer.audit(actor.did("invitation.withdraw", id.0, json!({}), self.now()));
-        self.memory.commit(writer).await
+        transaction.audit(actor, "invitation.withdraw", id.0, json!({}));
+        transaction.commit().await
     }
 
     pub async fn accept_invitation(&self, actor: &Actor, token: &str) -> Result<(Workspace, Role)> {
         actor.may(Permission::ManageAccount)?;
-        let mut writer = self.store.write().await?;
+        let mut transaction = self.kernel.begin().await?;
         let offer = self
-            .take_up_invitation(&mut writer, token, &self.user(actor.user).await?)
+            .take_up_invitation(&mut transaction, token, &self.user(actor.user).await?)
             .await?;
-        self.memory
-            .commit(writer)
-            .await
-            .map(|()| (offer.workspace, offer.invitation.role))
+        transaction.commit().await?;
+        Ok((offer.workspace, offer.invitation.role))
     }
 
     /// An invitation holds only while its maker could still make it.
@@ -94,8 +96,9 @@ impl Service {
         email: Option<&Email>,
     ) -> Result<InvitationOffer> {
         let invitation = self
+            .kernel
             .store
-            .invitation(&hash_of(token), self.now())
+            .invitation(&hash_of(token), self.kernel.now())
             .await?
             .ok_or(SPENT)?;
         let inviter = self.user(invitation.created_by).await?;
@@ -125,7 +128,7 @@ impl Service {
 
     pub(super) async fn take_up_invitation(
         &self,
-        writer: &mut Writer,
+        transaction: &mut Transaction,
         token: &str,
         user: &User,
     ) -> Result<InvitationOffer> {
@@ -136,14 +139,15 @@ impl Service {
             role,
             ..
         } = offer.invitation;
-        if self.store.role(workspace, user.id).await?.is_some() {
+        if self.kernel.store.role(workspace, user.id).await?.is_some() {
             return Err(Error::Conflict(Refusal::AlreadyAMember));
         }
-        self.add_member(writer, workspace, user.id, role).await?;
-        writer.delete_invitation(workspace, id).await?;
+        self.add_member(transaction, workspace, user.id, role)
+            .await?;
+        transaction.delete_invitation(workspace, id).await?;
         let joiner = Actor::new(user, workspace, role, Credential::Session(hash_of(token)));
         let details = json!({"role": role.as_str(), "invitation": id.0.to_string()});
-        writer.audit(joiner.did("member.join", label(user), details, self.now()));
+        transaction.audit(&joiner, "member.join", label(user), details);
         Ok(offer)
     }
 }

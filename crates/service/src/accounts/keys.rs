@@ -1,14 +1,12 @@
 //! API keys.
 
 use hoplet_domain::{Invalid, KeyId, Refusal, Role, Scope, UserId, WorkspaceId, limits};
-use hoplet_store::{ApiKey, Usage, Writer};
+use hoplet_store::{ApiKey, Usage};
 use jiff::Timestamp;
 use serde_json::json;
 
-use super::new_id;
-use super::tokens::{KEY_PREFIX, Token};
-use crate::access::Permission;
-use crate::{Actor, Error, Result, Service};
+use super::room::Accounts;
+use crate::kernel::{Actor, Error, KEY_PREFIX, Permission, Result, Token, Transaction, new_id};
 
 const HINT_CHARS: usize = KEY_PREFIX.len() + 4;
 
@@ -27,39 +25,49 @@ pub struct NewKey {
     pub token: String,
 }
 
-impl Service {
+impl Accounts {
     pub async fn create_key(&self, actor: &Actor, draft: KeyDraft) -> Result<NewKey> {
         let workspace = actor.may(Permission::ManageKeys)?;
-        let key = draft.check(actor.user, workspace, self.now())?;
-        let writer = self.store.write().await?;
-        if self.store.role(workspace, actor.user).await?.is_none() {
+        let key = draft.check(actor.user, workspace, self.kernel.now())?;
+        let transaction = self.kernel.begin().await?;
+        if self
+            .kernel
+            .store
+            .role(workspace, actor.user)
+            .await?
+            .is_none()
+        {
             return Err(Error::Forbidden(Refusal::KeyForNonMember));
         }
-        if self.store.api_keys(workspace).await?.len() >= limits::ENTRIES_PER_WORKSPACE {
+        if self.kernel.store.api_keys(workspace).await?.len() >= limits::ENTRIES_PER_WORKSPACE {
             return Err(Error::LimitReached(Refusal::KeyLimit {
                 limit: limits::ENTRIES_PER_WORKSPACE,
             }));
         }
-        self.insert_key(writer, actor, key).await
+        self.insert_key(transaction, actor, key).await
     }
 
     /// Makes an administrator's key if the installation has never had a key. Of nodes that start
     /// together, one gets it.
     pub async fn create_first_key(&self) -> Result<Option<String>> {
-        if self.store.has_had_api_keys().await? {
+        if self.kernel.store.has_had_api_keys().await? {
             return Ok(None);
         }
-        let writer = self.store.write().await?;
-        if self.store.has_had_api_keys().await? {
+        let transaction = self.kernel.begin().await?;
+        if self.kernel.store.has_had_api_keys().await? {
             return Ok(None);
         }
         let draft = KeyDraft {
             name: "First key".into(),
             ..KeyDraft::default()
         };
-        let key = draft.check(UserId::ADMINISTRATOR, WorkspaceId::DEFAULT, self.now())?;
+        let key = draft.check(
+            UserId::ADMINISTRATOR,
+            WorkspaceId::DEFAULT,
+            self.kernel.now(),
+        )?;
         Ok(Some(
-            self.insert_key(writer, &Actor::ADMINISTRATOR, key)
+            self.insert_key(transaction, &Actor::ADMINISTRATOR, key)
                 .await?
                 .token,
         ))
@@ -68,11 +76,12 @@ impl Service {
     /// An owner sees all of the workspace's keys, and anyone else their own.
     pub async fn keys(&self, actor: &Actor) -> Result<Vec<ApiKey>> {
         let mut keys = self
+            .kernel
             .store
             .api_keys(actor.may(Permission::ManageKeys)?)
             .await?;
         keys.retain(|key| key.user == actor.user || actor.role() == Role::Owner);
-        let uses = self.memory.credentials.key_uses.lock();
+        let uses = self.credentials.key_uses.lock();
         keys.iter_mut()
             .for_each(|key| key.last_used_at = key.last_used_at.max(uses.get(&key.id).copied()));
         Ok(keys)
@@ -82,7 +91,8 @@ impl Service {
     pub async fn revoke_key(&self, actor: &Actor, id: KeyId) -> Result<()> {
         let keys = match actor.key() {
             Some(own) if own.id == id => {
-                self.store
+                self.kernel
+                    .store
                     .api_keys(actor.may(Permission::Identify)?)
                     .await?
             }
@@ -92,30 +102,29 @@ impl Service {
             .into_iter()
             .find(|key| key.id == id)
             .ok_or(Error::NotFound(Refusal::KeyNotFound))?;
-        let mut writer = self.store.write().await?;
-        writer.delete_api_key(id).await?;
-        writer.audit(actor.did(
+        let mut transaction = self.kernel.begin().await?;
+        transaction.delete_api_key(id).await?;
+        transaction.audit(
+            actor,
             "key.revoke",
             key.name,
             json!({"id": id.0.to_string()}),
-            self.now(),
-        ));
-        self.memory.commit(writer).await
+        );
+        transaction.commit().await
     }
 
     /// Writes down when keys were last used.
-    pub async fn flush_key_uses(&self) -> Result<()> {
-        let uses = self.memory.credentials.key_uses.lock().clone();
+    pub(super) async fn flush_key_uses(&self) -> Result<()> {
+        let uses = self.credentials.key_uses.lock().clone();
         if uses.is_empty() {
             return Ok(());
         }
-        let mut writer = self.store.write().await?;
+        let mut transaction = self.kernel.begin().await?;
         for (key, at) in &uses {
-            writer.mark_key_used(*key, *at).await?;
+            transaction.mark_key_used(*key, *at).await?;
         }
-        writer.commit().await?;
-        self.memory
-            .credentials
+        transaction.commit().await?;
+        self.credentials
             .key_uses
             .lock()
             .retain(|key, at| uses.get(key) != Some(at));
@@ -124,20 +133,20 @@ impl Service {
 
     async fn insert_key(
         &self,
-        mut writer: Writer,
+        mut transaction: Transaction,
         actor: &Actor,
         mut key: ApiKey,
     ) -> Result<NewKey> {
         let token = Token::new(KEY_PREFIX);
         key.hint = token.text[..HINT_CHARS].into();
-        writer.insert_api_key(&key, &token.hash).await?;
+        transaction.insert_api_key(&key, &token.hash).await?;
         let scopes = key
             .scopes
             .as_ref()
             .map(|scopes| Vec::from_iter(scopes.iter().map(|scope| scope.as_str())));
         let details = json!({"id": key.id.0.to_string(), "scopes": scopes, "quota": key.quota, "expiresAt": key.expires_at});
-        writer.audit(actor.did("key.create", &key.name, details, self.now()));
-        self.memory.commit(writer).await?;
+        transaction.audit(actor, "key.create", &key.name, details);
+        transaction.commit().await?;
         Ok(NewKey {
             key,
             token: token.text,

@@ -1,31 +1,33 @@
 //! Users and how they prove who they are, workspaces and who belongs to them.
 
 mod admission;
+mod audit_log;
+mod credential_cache;
 mod credentials;
 mod invitations;
+mod jobs;
 mod keys;
 mod oidc;
+mod oidc_provider;
+mod password_hashers;
 mod passwords;
+mod private_links;
+mod room;
 mod sessions;
 mod set_up;
-mod tokens;
 mod users;
 mod workspaces;
 
-pub use self::admission::AllowedPeople;
-pub(crate) use self::credentials::Credentials;
+pub use self::admission::{AllowedPeople, SignUp};
+pub use self::audit_log::AuditLine;
 pub use self::invitations::InvitationOffer;
 pub use self::keys::{KeyDraft, NewKey};
-pub(crate) use self::oidc::Oidc;
-pub use self::oidc::{OidcAttempt, OidcConfig};
-pub(crate) use self::passwords::{Hashers, has_usual_costs};
-pub use self::sessions::{Session, SignUp};
-pub(crate) use self::tokens::{Token, hash_of};
+pub use self::oidc::OidcAttempt;
+pub(crate) use self::oidc_provider::Oidc;
+pub use self::oidc_provider::OidcConfig;
+pub(crate) use self::password_hashers::has_usual_costs;
+pub use self::room::{Accounts, AccountsConfig};
+pub use self::sessions::Session;
 pub use self::users::{Account, UserChanges};
 pub(crate) use self::users::{label, refuse_lockout, unverified_address};
 pub use self::workspaces::Identity;
-
-/// Random, so that no id tells how many there are.
-pub(crate) fn new_id() -> i64 {
-    rand::random_range(2..i64::MAX)
-}

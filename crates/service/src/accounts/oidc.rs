@@ -1,44 +1,13 @@
 //! Signing in through OpenID Connect: the code flow, with PKCE.
 
-use std::pin::Pin;
+use hoplet_domain::{Email, Refusal, User};
 
-use base64::Engine;
-use base64::prelude::BASE64_URL_SAFE_NO_PAD;
-use hoplet_domain::{Email, PublicUrl, Refusal, User, limits};
-use hoplet_store::Writer;
-use openidconnect::core::{
-    CoreAuthenticationFlow, CoreClient, CoreGenderClaim, CoreProviderMetadata,
-};
-use openidconnect::{
-    AsyncHttpClient, AuthorizationCode, ClientId, ClientSecret, CsrfToken, EndpointMaybeSet,
-    EndpointNotSet, EndpointSet, HttpRequest, HttpResponse, IssuerUrl, Nonce, OAuth2TokenResponse,
-    PkceCodeChallenge, PkceCodeVerifier, RedirectUrl, Scope, TokenResponse, UserInfoClaims,
-};
-
-use super::admission::{AllowedPeople, Memberships};
+use super::admission::SignUp;
+use super::oidc_provider::{Claims, Oidc};
+use super::room::Accounts;
+use super::sessions::Session;
 use super::users::newcomer;
-use super::{Session, SignUp, Token};
-use crate::access::Permission;
-use crate::outbound::{Failure, client_for, read_body};
-use crate::{Actor, Error, Result, Service};
-
-type Client = CoreClient<
-    EndpointSet,
-    EndpointNotSet,
-    EndpointNotSet,
-    EndpointNotSet,
-    EndpointMaybeSet,
-    EndpointMaybeSet,
->;
-
-#[derive(Clone)]
-pub struct OidcConfig {
-    /// As the provider spells it, down to a trailing slash.
-    pub issuer: String,
-    pub client_id: String,
-    pub client_secret: Option<String>,
-    pub allowed: AllowedPeople,
-}
+use crate::kernel::{Actor, Error, Permission, Result, Token, Transaction};
 
 /// The browser keeps `secret` in a cookie and goes to `url`.
 pub struct OidcAttempt {
@@ -46,24 +15,7 @@ pub struct OidcAttempt {
     pub secret: String,
 }
 
-pub(crate) struct Oidc {
-    config: OidcConfig,
-    issuer: IssuerUrl,
-    redirect: RedirectUrl,
-    http: Http,
-}
-
-struct Http(reqwest::Client);
-
-/// What the provider says of the person.
-struct Claims {
-    /// A hash of the issuer and the subject.
-    identity: [u8; 32],
-    verified_email: Option<String>,
-    memberships: Memberships,
-}
-
-impl Service {
+impl Accounts {
     pub fn has_oidc(&self) -> bool {
         self.oidc.is_some()
     }
@@ -71,26 +23,9 @@ impl Service {
     /// State, nonce and verifier all derive from the attempt's secret, so nothing is stored for one.
     pub async fn begin_oidc(&self) -> Result<OidcAttempt> {
         let oidc = self.oidc()?;
-        let metadata = oidc.discover().await.map_err(provider_failed)?;
-        let scopes = oidc.scopes(&metadata);
-        let client = oidc.client(metadata);
         let secret = Token::new("").text;
-        let [state, nonce, verifier] = self.derive_from(&secret);
-        let (url, ..) = client
-            .authorize_url(
-                CoreAuthenticationFlow::AuthorizationCode,
-                || CsrfToken::new(state),
-                || Nonce::new(nonce),
-            )
-            .add_scopes(scopes)
-            .set_pkce_challenge(PkceCodeChallenge::from_code_verifier_sha256(
-                &PkceCodeVerifier::new(verifier),
-            ))
-            .url();
-        Ok(OidcAttempt {
-            url: url.into(),
-            secret,
-        })
+        let url = oidc.sign_in_url(self.derive_from(&secret)).await?;
+        Ok(OidcAttempt { url, secret })
     }
 
     /// `signed_in` is the browser's session, if it has one, and `invitation` the token of one to take up.
@@ -106,20 +41,25 @@ impl Service {
             return Err(Error::Forbidden(Refusal::SignInStateWrong));
         }
         let claims = self.oidc()?.claims(code, nonce, verifier).await?;
-        let mut writer = self.store.write().await?;
-        let user = match self.store.user_with_identity(&claims.identity).await? {
+        let mut transaction = self.kernel.begin().await?;
+        let user = match self
+            .kernel
+            .store
+            .user_with_identity(&claims.identity)
+            .await?
+        {
             Some(user) => user,
             None => {
-                self.first_sign_in(&mut writer, claims, signed_in, invitation)
+                self.first_sign_in(&mut transaction, claims, signed_in, invitation)
                     .await?
             }
         };
-        self.start_session(writer, &user, "user.sign_in").await
+        self.start_session(transaction, &user, "user.sign_in").await
     }
 
     async fn first_sign_in(
         &self,
-        writer: &mut Writer,
+        transaction: &mut Transaction,
         claims: Claims,
         signed_in: Option<&Actor>,
         invitation: Option<&str>,
@@ -129,8 +69,8 @@ impl Service {
             return refuse(Refusal::ProviderDidNotVerifyAddress);
         };
         let email = Email::parse("email", &email)?;
-        let user = match self.store.user_with_email(&email).await? {
-            Some(user) if self.store.has_identity(user.id).await? => {
+        let user = match self.kernel.store.user_with_email(&email).await? {
+            Some(user) if self.kernel.store.has_identity(user.id).await? => {
                 return refuse(Refusal::AccountOfOtherIdentity);
             }
             // Anyone could have signed up with the address, to lie in wait for its owner.
@@ -140,7 +80,7 @@ impl Service {
                 }) {
                     return refuse(Refusal::AccountNeedsPasswordFirst);
                 }
-                writer
+                transaction
                     .update_user(
                         &user,
                         &User {
@@ -154,17 +94,20 @@ impl Service {
             Some(user) => user,
             None => {
                 let config = &self.oidc()?.config;
-                let is_admitted = self.config.sign_up == SignUp::Oidc
+                let is_admitted = self.sign_up == SignUp::Oidc
                     && config
                         .allowed
                         .includes(&config.issuer, &email, &claims.memberships);
                 let mut user = User {
                     is_email_verified: true,
-                    ..newcomer(email, self.now())
+                    ..newcomer(email, self.kernel.now())
                 };
-                user.is_trusted = match (invitation, self.config.sign_up) {
+                user.is_trusted = match (invitation, self.sign_up) {
                     (Some(token), _) => {
-                        let inviter = self.take_up_invitation(writer, token, &user).await?.inviter;
+                        let inviter = self
+                            .take_up_invitation(transaction, token, &user)
+                            .await?
+                            .inviter;
                         if !is_admitted {
                             self.require_way_in(&inviter)?;
                         }
@@ -178,17 +121,21 @@ impl Service {
                     }
                     (None, SignUp::Oidc | SignUp::Open) => is_admitted,
                 };
-                self.register(writer, &user).await?;
+                self.register(transaction, &user).await?;
                 user
             }
         };
-        writer.set_identity(user.id, Some(&claims.identity)).await?;
+        transaction
+            .set_identity(user.id, Some(&claims.identity))
+            .await?;
         Ok(user)
     }
 
     fn derive_from(&self, secret: &str) -> [String; 3] {
-        let derive =
-            |purpose| blake3::Hash::from(self.keyed_hash(purpose, secret.as_bytes())).to_string();
+        let derive = |purpose| {
+            blake3::Hash::from(self.kernel.secrets.keyed_hash(purpose, secret.as_bytes()))
+                .to_string()
+        };
         [
             "hoplet oidc state",
             "hoplet oidc nonce",
@@ -202,150 +149,4 @@ impl Service {
             .as_ref()
             .ok_or(Error::NotFound(Refusal::IdentityProviderNotFound))
     }
-}
-
-impl Oidc {
-    pub(crate) fn new(config: OidcConfig, public_url: &PublicUrl) -> Result<Self> {
-        let bad = |cause: String| Error::Setting("HOPLET_OIDC_ISSUER", cause);
-        let issuer =
-            IssuerUrl::new(config.issuer.clone()).map_err(|error| bad(error.to_string()))?;
-        let redirect = RedirectUrl::new(format!("{public_url}/-/oidc/callback"))
-            .map_err(|error| bad(error.to_string()))?;
-        let http =
-            Http(client_for(issuer.url(), limits::OIDC_TIMEOUT).map_err(|failure| bad(failure.0))?);
-        Ok(Self {
-            config,
-            issuer,
-            redirect,
-            http,
-        })
-    }
-
-    pub(crate) async fn probe(&self) -> Result<(), String> {
-        self.discover().await.map(drop).map_err(|failure| failure.0)
-    }
-
-    /// Discovered each time, which is rare enough, and never meets a key that has been rotated out.
-    async fn discover(&self) -> Result<CoreProviderMetadata, Failure> {
-        CoreProviderMetadata::discover_async(self.issuer.clone(), &self.http)
-            .await
-            .map_err(cause)
-    }
-
-    fn scopes(&self, metadata: &CoreProviderMetadata) -> Vec<Scope> {
-        let mut scopes = vec![Scope::new("email".into())];
-        if !self.config.allowed.groups.is_empty() {
-            // Providers give the groups under one of these, and some refuse a scope that they do not list.
-            let supported = metadata.scopes_supported().into_iter().flatten();
-            scopes.extend(
-                supported
-                    .filter(|scope| ["groups", "profile"].contains(&scope.as_str()))
-                    .cloned(),
-            );
-        }
-        scopes
-    }
-
-    fn client(&self, metadata: CoreProviderMetadata) -> Client {
-        let OidcConfig {
-            client_id,
-            client_secret,
-            ..
-        } = self.config.clone();
-        let client = CoreClient::from_provider_metadata(
-            metadata,
-            ClientId::new(client_id),
-            client_secret.map(ClientSecret::new),
-        );
-        client.set_redirect_uri(self.redirect.clone())
-    }
-
-    async fn claims(&self, code: &str, nonce: String, verifier: String) -> Result<Claims> {
-        let failed = |error: &dyn std::error::Error| provider_failed(Failure::caused_by(error));
-        let client = self.client(self.discover().await.map_err(provider_failed)?);
-        let exchange = client
-            .exchange_code(AuthorizationCode::new(code.into()))
-            .map_err(|error| failed(&error))?;
-        let exchange = exchange
-            .set_pkce_verifier(PkceCodeVerifier::new(verifier))
-            .request_async(&self.http);
-        let tokens = exchange.await.map_err(|error| failed(&error))?;
-        let id_token = tokens
-            .id_token()
-            .ok_or_else(|| provider_failed(Failure("it sent no ID token".into())))?;
-        let claims = id_token
-            .claims(&client.id_token_verifier(), &Nonce::new(nonce))
-            .map_err(|error| {
-                Error::Forbidden(Refusal::ProviderTokenRefused {
-                    cause: error.to_string(),
-                })
-            })?;
-
-        let mut email = claims.email().map(|email| email.to_string());
-        let mut is_verified = claims.email_verified() == Some(true);
-        let mut memberships = memberships_in(&id_token.to_string()).unwrap_or_default();
-        // The standard lets a provider keep these out of the token.
-        let lacks_email = email.is_none() || claims.email_verified().is_none();
-        let lacks_groups = !self.config.allowed.groups.is_empty() && memberships.groups.is_null();
-        if lacks_email || lacks_groups {
-            let request = client.user_info(
-                tokens.access_token().clone(),
-                Some(claims.subject().clone()),
-            );
-            let request = request
-                .map_err(|error| failed(&error))?
-                .request_async(&self.http);
-            let info: UserInfoClaims<Memberships, CoreGenderClaim> =
-                request.await.map_err(|error| failed(&error))?;
-            if lacks_email {
-                email = info.email().map(|email| email.to_string());
-                is_verified = info.email_verified() == Some(true);
-            }
-            if lacks_groups {
-                memberships.groups = info.additional_claims().groups.clone();
-            }
-        }
-        // Stored format.
-        let identity = blake3::hash(
-            format!("{}\n{}", self.issuer.as_str(), claims.subject().as_str()).as_bytes(),
-        );
-        Ok(Claims {
-            identity: identity.into(),
-            verified_email: email.filter(|_| is_verified),
-            memberships,
-        })
-    }
-}
-
-impl<'c> AsyncHttpClient<'c> for Http {
-    type Error = Failure;
-    type Future = Pin<Box<dyn Future<Output = Result<HttpResponse, Failure>> + Send + 'c>>;
-
-    fn call(&'c self, request: HttpRequest) -> Self::Future {
-        Box::pin(async move {
-            let response = self.0.execute(request.try_into()?).await?;
-            let mut answer = HttpResponse::default();
-            (*answer.status_mut(), *answer.headers_mut()) =
-                (response.status(), response.headers().clone());
-            *answer.body_mut() = read_body(response).await?;
-            Ok(answer)
-        })
-    }
-}
-
-/// The token must have been verified.
-fn memberships_in(id_token: &str) -> Option<Memberships> {
-    let payload = BASE64_URL_SAFE_NO_PAD
-        .decode(id_token.split('.').nth(1)?)
-        .ok()?;
-    serde_json::from_slice(&payload).ok()
-}
-
-fn cause(error: impl std::error::Error) -> Failure {
-    Failure::caused_by(&error)
-}
-
-fn provider_failed(cause: Failure) -> Error {
-    tracing::warn!(%cause, "a sign-in failed at the identity provider");
-    Error::Unavailable(Refusal::ProviderUnavailable)
 }

@@ -1,31 +1,17 @@
 //! Hashing and checking passwords, of accounts and of links: off the async threads, and throttled.
 
-use std::sync::Arc;
-
+use argon2::Argon2;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier, phc};
-use argon2::{Argon2, Params};
-use hoplet_domain::{Password, PasswordHash, limits};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
-use tokio::task::spawn_blocking;
-use tokio::time::{sleep, timeout};
+use hoplet_domain::{Password, PasswordHash};
+use hoplet_redirect::{PasswordAttempt, Reservation};
+use tokio::sync::OwnedSemaphorePermit;
+use tokio::time::sleep;
 
-use crate::rates::{PasswordAttempt, Reservation};
-use crate::{Error, Result, Service};
+use super::password_hashers::in_slot;
+use super::room::Accounts;
+use crate::kernel::{Error, Result};
 
-pub(crate) struct Hashers(Arc<Semaphore>);
-
-impl Hashers {
-    pub(crate) fn new() -> Self {
-        Self(Arc::new(Semaphore::new(limits::CONCURRENT_HASHES)))
-    }
-
-    async fn slot(&self) -> Result<OwnedSemaphorePermit> {
-        let slot = timeout(limits::HASH_QUEUE_TIMEOUT, self.0.clone().acquire_owned()).await;
-        slot.ok().and_then(Result::ok).ok_or(Error::Overloaded)
-    }
-}
-
-impl Service {
+impl Accounts {
     /// With Argon2id at its recommended costs.
     pub(crate) async fn hash_password(
         &self,
@@ -45,11 +31,12 @@ impl Service {
         password: Password,
         attempt: PasswordAttempt<'_>,
     ) -> Result<bool> {
-        let limits = &self.limiters.passwords;
+        let limits = &self.kernel.limiters.passwords;
         let (slot, reservation) = match self.wait_in_line(attempt).await {
-            Err(refusal @ Error::TooMany(..)) => {
+            Err(Error::TooMany(refusal, allowance)) => {
+                let refusal = hoplet_redirect::Error::TooMany(refusal, allowance);
                 let reservation = limits
-                    .wait_beside_line(attempt, refusal, self.now())
+                    .wait_beside_line(attempt, refusal, self.kernel.now())
                     .await?;
                 (self.hashers.slot().await?, reservation)
             }
@@ -65,12 +52,12 @@ impl Service {
                 .is_ok_and(|_| false),
         };
         if in_slot(slot, verify).await? {
-            limits.count_right(attempt, &reservation, self.now());
+            limits.count_right(attempt, &reservation, self.kernel.now());
             return Ok(true);
         }
-        limits.count_wrong(attempt, self.now());
+        limits.count_wrong(attempt, self.kernel.now());
         if !reservation.wait.is_zero() {
-            return Err(limits.refusal(&reservation));
+            return Err(limits.refusal(&reservation).into());
         }
         Ok(false)
     }
@@ -79,11 +66,11 @@ impl Service {
         &self,
         attempt: PasswordAttempt<'_>,
     ) -> Result<(OwnedSemaphorePermit, Reservation)> {
-        let limits = &self.limiters.passwords;
-        sleep(limits.admit(attempt, self.now())?).await;
+        let limits = &self.kernel.limiters.passwords;
+        sleep(limits.admit(attempt, self.kernel.now())?).await;
         // With the slot first, a crowd that knows the password is never counted as wrong all at once.
         let mut slot = self.hashers.slot().await?;
-        let reservation = limits.reserve(attempt, self.now())?;
+        let reservation = limits.reserve(attempt, self.kernel.now())?;
         if !reservation.wait.is_zero() {
             drop(slot);
             sleep(reservation.wait).await;
@@ -91,27 +78,4 @@ impl Service {
         }
         Ok((slot, reservation))
     }
-}
-
-/// Whether a hash from a file is one of ours. With other costs, each check could take any time and memory.
-pub(crate) fn has_usual_costs(hash: &PasswordHash) -> bool {
-    let usual = Params::default();
-    let costs = phc::PasswordHash::new(&hash.0)
-        .ok()
-        .and_then(|hash| Params::try_from(&hash).ok());
-    hash.0.len() <= limits::PASSWORD_CHARS
-        && costs.is_some_and(|costs| {
-            (costs.m_cost(), costs.t_cost(), costs.p_cost())
-                == (usual.m_cost(), usual.t_cost(), usual.p_cost())
-        })
-}
-
-/// The thread holds the slot, as it runs on when its request is dropped.
-async fn in_slot<T: Send + 'static>(
-    slot: OwnedSemaphorePermit,
-    work: impl FnOnce() -> T + Send + 'static,
-) -> Result<T> {
-    spawn_blocking(move || (work(), slot).0)
-        .await
-        .map_err(Error::from)
 }

@@ -1,31 +1,21 @@
 //! Signing up, in and out, and setting a password.
 
 use hoplet_domain::{
-    Email, Invalid, Password, PasswordHash, Refusal, Requester, Role, User, limits, named_enum,
+    Email, Invalid, Password, PasswordHash, Refusal, Requester, Role, User, limits,
 };
-use hoplet_store::{Purpose, Writer};
+use hoplet_redirect::PasswordAttempt;
+use hoplet_store::Purpose;
 use jiff::Timestamp;
 use serde_json::json;
 
-use super::tokens::{SESSION_PREFIX, Token, hash_of};
+use super::admission::SignUp;
+use super::room::Accounts;
 use super::users::{label, newcomer};
-use crate::access::{Credential, Permission};
-use crate::rates::PasswordAttempt;
-use crate::{Actor, Error, Result, Service};
+use crate::kernel::{
+    Actor, Credential, Error, Permission, Result, SESSION_PREFIX, Token, Transaction, hash_of,
+};
 
 const WRONG: Error = Error::Unauthenticated(Refusal::WrongCredentials);
-
-named_enum! {
-    /// Who can make themselves an account, besides those whom an administrator has invited.
-    pub enum SignUp {
-        Closed = "closed",
-        /// Whoever any owner has invited.
-        Invite = "invite",
-        /// Those of the identity provider's users whom the operator has named.
-        Oidc = "oidc",
-        Open = "open",
-    }
-}
 
 pub struct Session {
     /// It cannot be shown again.
@@ -35,9 +25,9 @@ pub struct Session {
     pub browser_token: String,
 }
 
-impl Service {
+impl Accounts {
     pub fn is_sign_up_open(&self) -> bool {
-        self.config.sign_up == SignUp::Open
+        self.sign_up == SignUp::Open
     }
 
     /// With an invitation's token, the new user also joins its workspace.
@@ -57,26 +47,31 @@ impl Service {
             None => return Err(Error::Forbidden(Refusal::SignUpClosed)),
         }
         password.check(limits::FEWEST_ACCOUNT_PASSWORD_CHARS)?;
-        self.limiters.sign_ups.take(requester, self.now())?;
+        self.kernel
+            .limiters
+            .sign_ups
+            .take(requester, self.kernel.now())?;
         let password = Some(
             self.hash_password(password, limits::FEWEST_ACCOUNT_PASSWORD_CHARS)
                 .await?,
         );
 
-        let mut writer = self.store.write().await?;
+        let mut transaction = self.kernel.begin().await?;
         let mut user = User {
             password,
-            ..newcomer(email, self.now())
+            ..newcomer(email, self.kernel.now())
         };
         if let Some(token) = invitation {
-            let offer = self.take_up_invitation(&mut writer, token, &user).await?;
+            let offer = self
+                .take_up_invitation(&mut transaction, token, &user)
+                .await?;
             user.is_trusted = offer.inviter.is_trusted;
             // Any other owner could invite themselves under someone else's address.
             user.is_email_verified =
                 offer.inviter.is_administrator && offer.invitation.email.is_some();
         }
-        self.register(&mut writer, &user).await?;
-        self.start_session(writer, &user, "user.sign_up").await
+        self.register(&mut transaction, &user).await?;
+        self.start_session(transaction, &user, "user.sign_up").await
     }
 
     /// `browser_token` is that of an earlier session in the same browser.
@@ -89,6 +84,7 @@ impl Service {
     ) -> Result<Session> {
         let email = Email::parse("email", email)?;
         let hash = self
+            .kernel
             .store
             .user_with_email(&email)
             .await?
@@ -105,22 +101,23 @@ impl Service {
         if !self.verify_password(password, attempt).await? {
             return Err(WRONG);
         }
-        let writer = self.store.write().await?;
+        let transaction = self.kernel.begin().await?;
         // Read again, as a reset in the meantime must shut out whoever knew the old one.
         let user = self
+            .kernel
             .store
             .user_with_email(&email)
             .await?
             .filter(|user| user.password == hash)
             .ok_or(WRONG)?;
-        self.start_session(writer, &user, "user.sign_in").await
+        self.start_session(transaction, &user, "user.sign_in").await
     }
 
     pub async fn sign_out(&self, actor: &Actor) -> Result<()> {
         let session = own_session(actor)?;
-        let mut writer = self.store.write().await?;
-        writer.delete_token(Purpose::Session, &session).await?;
-        self.memory.commit(writer).await
+        let mut transaction = self.kernel.begin().await?;
+        transaction.delete_token(Purpose::Session, &session).await?;
+        transaction.commit().await
     }
 
     /// The user's other sessions end.
@@ -148,11 +145,11 @@ impl Service {
             self.hash_password(new, limits::FEWEST_ACCOUNT_PASSWORD_CHARS)
                 .await?,
         );
-        let mut writer = self.store.write().await?;
+        let mut transaction = self.kernel.begin().await?;
         let user = Some(self.user(actor.user).await?)
             .filter(|user| user.password == checked.password)
             .ok_or_else(wrong)?;
-        writer
+        transaction
             .update_user(
                 &user,
                 &User {
@@ -161,21 +158,17 @@ impl Service {
                 },
             )
             .await?;
-        writer.delete_tokens(user.id, Some(&session)).await?;
-        writer.audit(actor.did_globally(
-            "user.change_password",
-            label(&user),
-            json!({}),
-            self.now(),
-        ));
-        self.memory.commit(writer).await
+        transaction.delete_tokens(user.id, Some(&session)).await?;
+        transaction.audit_globally(actor, "user.change_password", label(&user), json!({}));
+        transaction.commit().await
     }
 
     /// Whose password a reset link would set.
     pub async fn reset_user(&self, token: &str) -> Result<User> {
         let reset = self
+            .kernel
             .store
-            .token(Purpose::Reset, &hash_of(token), self.now())
+            .token(Purpose::Reset, &hash_of(token), self.kernel.now())
             .await?;
         self.user(reset.ok_or(Error::Spent(Refusal::ResetLinkSpent))?.0)
             .await
@@ -188,39 +181,39 @@ impl Service {
             self.hash_password(new, limits::FEWEST_ACCOUNT_PASSWORD_CHARS)
                 .await?,
         );
-        let mut writer = self.store.write().await?;
+        let mut transaction = self.kernel.begin().await?;
         let before = self.reset_user(token).await?;
         let user = User {
             password,
             ..before.clone()
         };
-        writer.update_user(&before, &user).await?;
-        writer.delete_tokens(user.id, None).await?;
-        self.start_session(writer, &user, "user.set_password").await
+        transaction.update_user(&before, &user).await?;
+        transaction.delete_tokens(user.id, None).await?;
+        self.start_session(transaction, &user, "user.set_password")
+            .await
     }
 
     /// Every user can own a workspace, so with sign-up closed theirs must not be a way round it.
     pub(super) fn require_way_in(&self, inviter: &User) -> Result<()> {
-        if inviter.is_administrator || matches!(self.config.sign_up, SignUp::Invite | SignUp::Open)
-        {
+        if inviter.is_administrator || matches!(self.sign_up, SignUp::Invite | SignUp::Open) {
             return Ok(());
         }
         Err(Error::Forbidden(Refusal::InvitationNeedsAccount))
     }
 
-    /// Commits `writer`, with `action` in the audit log.
+    /// Commits `transaction`, with `action` in the audit log.
     pub(super) async fn start_session(
         &self,
-        mut writer: Writer,
+        mut transaction: Transaction,
         user: &User,
         action: &str,
     ) -> Result<Session> {
         self.require_good_standing(user).await?;
         let (token, expires_at) = (
             Token::new(SESSION_PREFIX),
-            self.now() + limits::SESSION_LIFETIME,
+            self.kernel.now() + limits::SESSION_LIFETIME,
         );
-        writer
+        transaction
             .insert_token(Purpose::Session, &token.hash, user.id, expires_at)
             .await?;
         let actor = Actor::new(
@@ -229,8 +222,8 @@ impl Service {
             Role::Owner,
             Credential::Session(token.hash),
         );
-        writer.audit(actor.did_globally(action, label(user), json!({}), self.now()));
-        self.memory.commit(writer).await?;
+        transaction.audit_globally(&actor, action, label(user), json!({}));
+        transaction.commit().await?;
         let browser_token = self
             .browser_token(label(user), user.password.as_ref())
             .to_string();
@@ -244,11 +237,13 @@ impl Service {
     /// It ends with the password, and so does what a former holder of that could gain by it.
     fn browser_token(&self, email: &str, password: Option<&PasswordHash>) -> blake3::Hash {
         let password = password.map_or("", |hash| &hash.0);
-        self.keyed_hash(
-            "hoplet known browsers",
-            format!("{email}\n{password}").as_bytes(),
-        )
-        .into()
+        self.kernel
+            .secrets
+            .keyed_hash(
+                "hoplet known browsers",
+                format!("{email}\n{password}").as_bytes(),
+            )
+            .into()
     }
 }
 

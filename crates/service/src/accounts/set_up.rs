@@ -3,19 +3,20 @@
 use hoplet_domain::{Email, Password, Refusal, Role, User, UserId, WorkspaceId, limits};
 use hoplet_store::Purpose;
 
+use super::room::Accounts;
+use super::sessions::Session;
 use super::users::newcomer;
-use super::{Session, Token, hash_of};
-use crate::{Error, Result, Service};
+use crate::kernel::{Error, Result, Token, hash_of};
 
-impl Service {
+impl Accounts {
     /// Gives a token for as long as no administrator can sign in.
     pub async fn create_set_up_token(&self) -> Result<Option<String>> {
-        if self.store.has_administrator().await? {
+        if self.kernel.store.has_administrator().await? {
             return Ok(None);
         }
-        let (token, mut writer) = (Token::new(""), self.store.write().await?);
-        let expires_at = self.now() + limits::RESET_LIFETIME;
-        writer
+        let (token, mut transaction) = (Token::new(""), self.kernel.begin().await?);
+        let expires_at = self.kernel.now() + limits::RESET_LIFETIME;
+        transaction
             .insert_token(
                 Purpose::SetUp,
                 &token.hash,
@@ -23,16 +24,18 @@ impl Service {
                 expires_at,
             )
             .await?;
-        self.memory.commit(writer).await.map(|()| Some(token.text))
+        transaction.commit().await?;
+        Ok(Some(token.text))
     }
 
     pub async fn check_set_up_token(&self, token: &str) -> Result<()> {
         let is_known = self
+            .kernel
             .store
-            .token(Purpose::SetUp, &hash_of(token), self.now())
+            .token(Purpose::SetUp, &hash_of(token), self.kernel.now())
             .await?
             .is_some();
-        if !is_known || self.store.has_administrator().await? {
+        if !is_known || self.kernel.store.has_administrator().await? {
             return Err(Error::Spent(Refusal::SetUpLinkSpent));
         }
         Ok(())
@@ -52,15 +55,22 @@ impl Service {
             is_administrator: true,
             is_trusted: true,
             is_email_verified: true,
-            ..newcomer(email, self.now())
+            ..newcomer(email, self.kernel.now())
         };
-        let mut writer = self.store.write().await?;
+        let mut transaction = self.kernel.begin().await?;
         self.check_set_up_token(token).await?;
-        writer.delete_tokens(UserId::ADMINISTRATOR, None).await?;
-        self.register(&mut writer, &user).await?;
-        writer
-            .set_role(WorkspaceId::DEFAULT, user.id, Role::Owner, self.now())
+        transaction
+            .delete_tokens(UserId::ADMINISTRATOR, None)
             .await?;
-        self.start_session(writer, &user, "user.set_up").await
+        self.register(&mut transaction, &user).await?;
+        transaction
+            .set_role(
+                WorkspaceId::DEFAULT,
+                user.id,
+                Role::Owner,
+                self.kernel.now(),
+            )
+            .await?;
+        self.start_session(transaction, &user, "user.set_up").await
     }
 }

@@ -1,13 +1,14 @@
 //! What administrators do with users.
 
 use hoplet_domain::{Email, Invalid, Refusal, User, UserId, Workspace, WorkspaceId, limits};
-use hoplet_store::{Purpose, Writer};
+use hoplet_store::Purpose;
 use jiff::Timestamp;
 use serde_json::json;
 
-use super::{Token, new_id};
-use crate::access::Permission;
-use crate::{Actor, Error, PageRequest, Paged, Result, Service};
+use super::room::Accounts;
+use crate::kernel::{
+    Actor, Error, PageRequest, Paged, Permission, Result, Token, Transaction, new_id,
+};
 
 /// How a user is named in a request.
 pub enum Account<'a> {
@@ -24,7 +25,7 @@ pub struct UserChanges {
     pub is_email_verified: Option<bool>,
 }
 
-impl Service {
+impl Accounts {
     /// The user has no password until they follow a reset link.
     pub async fn create_user(
         &self,
@@ -33,28 +34,29 @@ impl Service {
         is_administrator: bool,
     ) -> Result<User> {
         actor.may(Permission::ManageUsers)?;
-        let newcomer = newcomer(Email::parse("email", email)?, self.now());
+        let newcomer = newcomer(Email::parse("email", email)?, self.kernel.now());
         let user = User {
             is_administrator,
             is_trusted: true,
             is_email_verified: true,
             ..newcomer
         };
-        let mut writer = self.store.write().await?;
-        self.register(&mut writer, &user).await?;
-        writer.audit(actor.did_globally(
+        let mut transaction = self.kernel.begin().await?;
+        self.register(&mut transaction, &user).await?;
+        transaction.audit_globally(
+            actor,
             "user.create",
             label(&user),
             json!({"administrator": is_administrator}),
-            self.now(),
-        ));
-        self.memory.commit(writer).await.map(|()| user)
+        );
+        transaction.commit().await?;
+        Ok(user)
     }
 
     pub async fn users(&self, actor: &Actor, page: &PageRequest) -> Result<Paged<User>> {
         actor.may(Permission::Administer)?;
         page.read(
-            |window| self.store.users(window),
+            |window| self.kernel.store.users(window),
             |user| (user.created_at, user.id.0),
         )
         .await
@@ -67,7 +69,7 @@ impl Service {
         changes: UserChanges,
     ) -> Result<User> {
         actor.may(Permission::ManageUsers)?;
-        let mut writer = self.store.write().await?;
+        let mut transaction = self.kernel.begin().await?;
         let before = self.account(account).await?;
         let after = User {
             is_administrator: changes.is_administrator.unwrap_or(before.is_administrator),
@@ -82,13 +84,14 @@ impl Service {
             refuse_lockout(actor, after.id)?;
         }
         if after.is_disabled {
-            writer.delete_tokens(after.id, None).await?;
-            writer.pause_webhooks_of(after.id, None).await?;
+            transaction.delete_tokens(after.id, None).await?;
+            transaction.pause_webhooks_of(after.id, None).await?;
         }
-        writer.update_user(&before, &after).await?;
+        transaction.update_user(&before, &after).await?;
         let details = json!({"administrator": after.is_administrator, "trusted": after.is_trusted, "disabled": after.is_disabled, "verified": after.is_email_verified});
-        writer.audit(actor.did_globally("user.edit", label(&after), details, self.now()));
-        self.memory.commit(writer).await.map(|()| after)
+        transaction.audit_globally(actor, "user.edit", label(&after), details);
+        transaction.commit().await?;
+        Ok(after)
     }
 
     /// A link with which the user sets a password, once. Returns its token, and when it ends.
@@ -102,35 +105,33 @@ impl Service {
         if user.email.is_none() {
             return Err(Error::Conflict(Refusal::AdministratorWithoutAddress));
         }
-        let (token, expires_at) = (Token::new(""), self.now() + limits::RESET_LIFETIME);
-        let mut writer = self.store.write().await?;
+        let (token, expires_at) = (Token::new(""), self.kernel.now() + limits::RESET_LIFETIME);
+        let mut transaction = self.kernel.begin().await?;
         // The only way to connect the account anew when the provider has changed.
-        writer.set_identity(user.id, None).await?;
-        writer
+        transaction.set_identity(user.id, None).await?;
+        transaction
             .insert_token(Purpose::Reset, &token.hash, user.id, expires_at)
             .await?;
-        writer.audit(actor.did_globally("user.reset", label(&user), json!({}), self.now()));
-        self.memory
-            .commit(writer)
-            .await
-            .map(|()| (token.text, expires_at))
+        transaction.audit_globally(actor, "user.reset", label(&user), json!({}));
+        transaction.commit().await?;
+        Ok((token.text, expires_at))
     }
 
     /// Stores a new user with their personal workspace.
-    pub(super) async fn register(&self, writer: &mut Writer, user: &User) -> Result<()> {
+    pub(super) async fn register(&self, transaction: &mut Transaction, user: &User) -> Result<()> {
         if let Some(email) = &user.email
-            && self.store.user_with_email(email).await?.is_some()
+            && self.kernel.store.user_with_email(email).await?.is_some()
         {
             return Err(Error::EmailTaken);
         }
-        writer.insert_user(user).await?;
+        transaction.insert_user(user).await?;
         let home = Workspace {
             id: user.home,
             name: "Personal".into(),
             is_personal: true,
             created_at: user.created_at,
         };
-        Ok(writer.insert_workspace(&home, user.id).await?)
+        Ok(transaction.insert_workspace(&home, user.id).await?)
     }
 
     pub(crate) async fn account(&self, account: Account<'_>) -> Result<User> {
@@ -141,7 +142,8 @@ impl Service {
     }
 
     pub(crate) async fn user(&self, id: UserId) -> Result<User> {
-        self.store
+        self.kernel
+            .store
             .user(id)
             .await?
             .ok_or(Error::NotFound(Refusal::UserNotFound))
@@ -157,7 +159,11 @@ impl Service {
             )
             .into()
         };
-        self.store.user_with_email(email).await?.ok_or_else(unknown)
+        self.kernel
+            .store
+            .user_with_email(email)
+            .await?
+            .ok_or_else(unknown)
     }
 }
 

@@ -1,13 +1,12 @@
 //! Workspaces and their members.
 
 use hoplet_domain::{Invalid, Refusal, Role, User, UserId, Workspace, WorkspaceId, limits};
-use hoplet_store::{ApiKey, Writer};
+use hoplet_store::ApiKey;
 use serde_json::json;
 
-use super::users::{label, unverified_address};
-use super::{Account, new_id};
-use crate::access::Permission;
-use crate::{Actor, Error, Result, Service};
+use super::room::Accounts;
+use super::users::{Account, label, unverified_address};
+use crate::kernel::{Actor, Error, Permission, Result, Transaction, new_id};
 
 /// Who an actor is.
 pub struct Identity {
@@ -17,11 +16,12 @@ pub struct Identity {
     pub key: Option<ApiKey>,
 }
 
-impl Service {
+impl Accounts {
     pub async fn identify(&self, actor: &Actor) -> Result<Identity> {
         let workspace = self.workspace(actor.may(Permission::Identify)?).await?;
         let key = match actor.key() {
             Some(own) => self
+                .kernel
                 .store
                 .api_keys(workspace.id)
                 .await?
@@ -40,7 +40,7 @@ impl Service {
     /// A key sees only its own.
     pub async fn workspaces(&self, actor: &Actor) -> Result<Vec<(Workspace, Role)>> {
         let current = actor.may(Permission::ReadWorkspace)?;
-        let mut workspaces = self.store.workspaces_of(actor.user).await?;
+        let mut workspaces = self.kernel.store.workspaces_of(actor.user).await?;
         workspaces.retain(|(workspace, _)| {
             workspace.id == current || actor.may(Permission::ManageAccount).is_ok()
         });
@@ -54,37 +54,40 @@ impl Service {
             id: WorkspaceId(new_id()),
             name,
             is_personal: false,
-            created_at: self.now(),
+            created_at: self.kernel.now(),
         };
-        let mut writer = self.store.write().await?;
+        let mut transaction = self.kernel.begin().await?;
         self.require_room_for_a_workspace(actor.user).await?;
-        writer.insert_workspace(&workspace, actor.user).await?;
-        let mut entry = actor.did("workspace.create", &workspace.name, json!({}), self.now());
-        entry.workspace = Some(workspace.id);
-        writer.audit(entry);
-        self.memory.commit(writer).await.map(|()| workspace)
+        transaction.insert_workspace(&workspace, actor.user).await?;
+        transaction.audit(
+            &actor.as_owner_of(workspace.id),
+            "workspace.create",
+            &workspace.name,
+            json!({}),
+        );
+        transaction.commit().await?;
+        Ok(workspace)
     }
 
     pub async fn rename_workspace(&self, actor: &Actor, name: &str) -> Result<Workspace> {
         let id = actor.may(Permission::ManageWorkspace)?;
         let name = Invalid::check_name("name", name)?;
-        let mut writer = self.store.write().await?;
+        let mut transaction = self.kernel.begin().await?;
         let before = self.workspace(id).await?;
-        writer.rename_workspace(id, &name).await?;
-        writer.audit(actor.did(
+        transaction.rename_workspace(id, &name).await?;
+        transaction.audit(
+            actor,
             "workspace.rename",
             &name,
             json!({"name": {"from": before.name, "to": name}}),
-            self.now(),
-        ));
-        self.memory
-            .commit(writer)
-            .await
-            .map(|()| Workspace { name, ..before })
+        );
+        transaction.commit().await?;
+        Ok(Workspace { name, ..before })
     }
 
     pub async fn members(&self, actor: &Actor) -> Result<Vec<(User, Role)>> {
         Ok(self
+            .kernel
             .store
             .members(actor.may(Permission::ReadWorkspace)?)
             .await?)
@@ -99,10 +102,10 @@ impl Service {
     ) -> Result<(User, Role)> {
         let workspace = actor.may(Permission::GrantRoles)?;
         let role = Role::parse("role", role)?;
-        let mut writer = self.store.write().await?;
+        let mut transaction = self.kernel.begin().await?;
         let is_named_by_address = matches!(account, Account::Email(_));
         let user = self.account(account).await?;
-        let before = self.store.role(workspace, user.id).await?;
+        let before = self.kernel.store.role(workspace, user.id).await?;
         match before {
             Some(Role::Owner) if role != Role::Owner => {
                 self.require_another_owner(actor, workspace, &user).await?
@@ -122,21 +125,24 @@ impl Service {
         }
         match before {
             Some(_) => {
-                writer
-                    .set_role(workspace, user.id, role, self.now())
+                transaction
+                    .set_role(workspace, user.id, role, self.kernel.now())
                     .await?
             }
             None => {
-                self.add_member(&mut writer, workspace, user.id, role)
+                self.add_member(&mut transaction, workspace, user.id, role)
                     .await?
             }
         }
         if role != Role::Owner {
-            writer.pause_webhooks_of(user.id, Some(workspace)).await?;
+            transaction
+                .pause_webhooks_of(user.id, Some(workspace))
+                .await?;
         }
         let details = json!({"role": {"from": before.map(Role::as_str), "to": role.as_str()}});
-        writer.audit(actor.did("member.set_role", label(&user), details, self.now()));
-        self.memory.commit(writer).await.map(|()| (user, role))
+        transaction.audit(actor, "member.set_role", label(&user), details);
+        transaction.commit().await?;
+        Ok((user, role))
     }
 
     /// Anyone may leave. Their links stay, and their keys for the workspace go.
@@ -148,8 +154,9 @@ impl Service {
         } else {
             Permission::ManageWorkspace
         })?;
-        let (user, mut writer) = (user?, self.store.write().await?);
+        let (user, mut transaction) = (user?, self.kernel.begin().await?);
         if self
+            .kernel
             .store
             .role(workspace, user.id)
             .await?
@@ -158,27 +165,31 @@ impl Service {
         {
             self.require_another_owner(actor, workspace, &user).await?;
         }
-        writer.remove_member(workspace, user.id).await?;
-        writer.pause_webhooks_of(user.id, Some(workspace)).await?;
-        writer.audit(actor.did("member.remove", label(&user), json!({}), self.now()));
-        self.memory.commit(writer).await
+        transaction.remove_member(workspace, user.id).await?;
+        transaction
+            .pause_webhooks_of(user.id, Some(workspace))
+            .await?;
+        transaction.audit(actor, "member.remove", label(&user), json!({}));
+        transaction.commit().await
     }
 
     pub(super) async fn add_member(
         &self,
-        writer: &mut Writer,
+        transaction: &mut Transaction,
         workspace: WorkspaceId,
         user: UserId,
         role: Role,
     ) -> Result<()> {
         self.require_shared(workspace).await?;
         self.require_room_for_a_workspace(user).await?;
-        if self.store.members(workspace).await?.len() >= limits::ENTRIES_PER_WORKSPACE {
+        if self.kernel.store.members(workspace).await?.len() >= limits::ENTRIES_PER_WORKSPACE {
             return Err(Error::LimitReached(Refusal::MemberLimit {
                 limit: limits::ENTRIES_PER_WORKSPACE,
             }));
         }
-        Ok(writer.set_role(workspace, user, role, self.now()).await?)
+        Ok(transaction
+            .set_role(workspace, user, role, self.kernel.now())
+            .await?)
     }
 
     pub(super) async fn require_shared(&self, workspace: WorkspaceId) -> Result<()> {
@@ -189,7 +200,8 @@ impl Service {
     }
 
     pub(crate) async fn workspace(&self, id: WorkspaceId) -> Result<Workspace> {
-        self.store
+        self.kernel
+            .store
             .workspace(id)
             .await?
             .ok_or(Error::NotFound(Refusal::WorkspaceNotFound))
@@ -204,7 +216,7 @@ impl Service {
         if leaving.home == workspace {
             return Err(Error::Conflict(Refusal::OwnWorkspace));
         }
-        for (member, role) in self.store.members(workspace).await? {
+        for (member, role) in self.kernel.store.members(workspace).await? {
             // Nobody can sign in as the built-in administrator, who therefore counts only when it is the one who asks.
             let is_reachable = member.id != UserId::ADMINISTRATOR || actor.user == member.id;
             if role == Role::Owner
@@ -219,7 +231,7 @@ impl Service {
     }
 
     async fn require_room_for_a_workspace(&self, user: UserId) -> Result<()> {
-        if self.store.workspaces_of(user).await?.len() >= limits::WORKSPACES_PER_USER {
+        if self.kernel.store.workspaces_of(user).await?.len() >= limits::WORKSPACES_PER_USER {
             return Err(Error::LimitReached(Refusal::WorkspaceLimit {
                 limit: limits::WORKSPACES_PER_USER,
             }));

@@ -5,28 +5,27 @@ use hoplet_analytics::{
 };
 use hoplet_api_types::ClickResponse;
 use hoplet_domain::{DeliveryId, limits};
-use hoplet_store::{Event, Webhook};
+use hoplet_store::{Delivery, Event, Webhook};
 use jiff::Timestamp;
 use serde_json::json;
 
-use super::Outbox;
-use crate::clicks::{end_of, parse_cursor, write_key};
-use crate::{Node, Result};
+use super::room::Webhooks;
+use crate::kernel::{Result, new_delivery, new_delivery_id};
+use crate::statistics::{end_of, parse_cursor, write_key};
 
-impl Node {
-    pub async fn announce_clicks(&self) -> Result<()> {
-        let service = &self.service;
-        let webhooks = service.store.webhooks_for_clicks().await?;
+impl Webhooks {
+    pub(super) async fn announce_clicks(&self) -> Result<()> {
+        let webhooks = self.kernel.store.webhooks_for_clicks().await?;
         let positions = webhooks.iter().map(|webhook| self.position_of(webhook));
-        service
+        self.kernel
             .clicks
             .assign_delayed(&positions.collect::<Result<Vec<_>>>()?)
             .await?;
         if webhooks.is_empty() {
             return Ok(());
         }
-        let until = (service.now() - limits::ANNOUNCEMENT_INTERVAL).as_millisecond();
-        service.clicks.let_webhooks_read_until(until).await?;
+        let until = (self.kernel.now() - limits::ANNOUNCEMENT_INTERVAL).as_millisecond();
+        self.kernel.clicks.let_webhooks_read_until(until).await?;
         // One webhook's failure holds up no other.
         let mut outcome = Ok(());
         for webhook in webhooks {
@@ -36,7 +35,8 @@ impl Node {
     }
 
     fn position_of(&self, webhook: &Webhook) -> Result<WebhookPosition> {
-        let oldest = self.service.now() - limits::DELIVERY_LIFETIME.min(self.config.keep_clicks);
+        let oldest =
+            self.kernel.now() - limits::DELIVERY_LIFETIME.min(self.statistics.keep_clicks());
         Ok(WebhookPosition {
             webhook: webhook.id,
             workspace: webhook.workspace,
@@ -46,14 +46,14 @@ impl Node {
     }
 
     async fn announce_clicks_to(&self, mut webhook: Webhook, until: ClickKey) -> Result<()> {
-        let service = &self.service;
         let event = Event::ClicksRecorded.as_str();
-        let waiting = service
+        let waiting = self
+            .kernel
             .store
             .count_waiting_deliveries(webhook.id, event)
             .await?;
         for _ in waiting..limits::WAITING_CLICK_DELIVERIES {
-            if let Some(delayed) = service.clicks.next_delayed(webhook.id).await? {
+            if let Some(delayed) = self.kernel.clicks.next_delayed(webhook.id).await? {
                 self.announce_delayed(&webhook, delayed).await?;
             } else if let Some(advanced) = self.announce_next_page(&webhook, until).await? {
                 webhook = advanced;
@@ -66,17 +66,14 @@ impl Node {
 
     /// The clicks may be in another database, so the delivery takes their id. A repeat then adds nothing.
     async fn announce_delayed(&self, webhook: &Webhook, delayed: DelayedClicks) -> Result<()> {
-        let service = &self.service;
         let id = DeliveryId(delayed.id);
-        let mut outbox = Outbox::to(vec![webhook.clone()], service.now()).starting_at(id);
-        self.add_clicks(&mut outbox, webhook, delayed.clicks)
-            .await?;
-        let mut writer = service.store.write().await?;
-        if service.store.delivery(webhook.id, id).await?.is_none() {
-            outbox.store(&mut writer).await?;
+        let deliveries = self.deliveries_of(id, webhook, delayed.clicks).await?;
+        let mut transaction = self.kernel.begin().await?;
+        if self.kernel.store.delivery(webhook.id, id).await?.is_none() {
+            transaction.insert_deliveries(deliveries).await?;
         }
-        writer.commit().await?;
-        Ok(service.clicks.forget_delayed(delayed.id).await?)
+        transaction.commit().await?;
+        Ok(self.kernel.clicks.forget_delayed(delayed.id).await?)
     }
 
     /// Returns the webhook at its new position, unless there was nothing to read or it has changed.
@@ -85,14 +82,14 @@ impl Node {
         webhook: &Webhook,
         until: ClickKey,
     ) -> Result<Option<Webhook>> {
-        let service = &self.service;
         let after = self.position_of(webhook)?.last_click;
         let question = Question {
             scope: Scope::new(webhook.workspace, None, None),
             range: Range::since(Timestamp::from_millisecond(after.at).unwrap_or_default()),
             filter: Filter::default(),
         };
-        let mut clicks = service
+        let mut clicks = self
+            .kernel
             .clicks
             .raw_clicks(question, Some(after), limits::CLICKS_PER_DELIVERY)
             .await?;
@@ -100,15 +97,16 @@ impl Node {
         let Some(last) = clicks.last().map(|click| click.key) else {
             return Ok(None);
         };
-        service
+        self.kernel
             .clicks
             .remove_delayed(webhook.workspace, &mut clicks)
             .await?;
-        let mut outbox = Outbox::to(vec![webhook.clone()], service.now());
-        self.add_clicks(&mut outbox, webhook, clicks).await?;
+        let deliveries = self
+            .deliveries_of(new_delivery_id(), webhook, clicks)
+            .await?;
 
-        let mut writer = service.store.write().await?;
-        let Some(current) = service.store.webhook(webhook.id).await? else {
+        let mut transaction = self.kernel.begin().await?;
+        let Some(current) = self.kernel.store.webhook(webhook.id).await? else {
             return Ok(None);
         };
         if current.last_click != webhook.last_click || !current.wants(Event::ClicksRecorded) {
@@ -118,27 +116,31 @@ impl Node {
             last_click: write_key(last),
             ..current
         };
-        outbox.store(&mut writer).await?;
-        writer.put_webhook(&advanced).await?;
-        writer.commit().await?;
+        transaction.insert_deliveries(deliveries).await?;
+        transaction.put_webhook(&advanced).await?;
+        transaction.commit().await?;
         Ok(Some(advanced))
     }
 
-    async fn add_clicks(
+    /// Makes one delivery, or none if there are no clicks. It is made before the write lock is taken.
+    async fn deliveries_of(
         &self,
-        outbox: &mut Outbox,
+        id: DeliveryId,
         webhook: &Webhook,
         clicks: Vec<RawClick>,
-    ) -> Result<()> {
-        if !clicks.is_empty() {
-            let named = self.service.name_clicks(clicks).await?;
-            let clicks: Vec<_> = named.into_iter().map(ClickResponse::from).collect();
-            outbox.add(
-                webhook.workspace,
-                Event::ClicksRecorded,
-                || json!({"clicks": clicks}),
-            );
+    ) -> Result<Vec<Delivery>> {
+        if clicks.is_empty() {
+            return Ok(Vec::new());
         }
-        Ok(())
+        let named = self.statistics.name_clicks(clicks).await?;
+        let clicks: Vec<_> = named.into_iter().map(ClickResponse::from).collect();
+        let data = json!({"clicks": clicks});
+        Ok(vec![new_delivery(
+            id,
+            webhook,
+            Event::ClicksRecorded,
+            data,
+            self.kernel.now(),
+        )])
     }
 }

@@ -1,40 +1,36 @@
-//! Sending what is due, signed as Standard Webhooks describes.
+//! Sending what is due.
 
 use std::collections::HashSet;
 use std::pin::pin;
 use std::time::{Duration, Instant};
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
-use hmac::{Hmac, KeyInit, Mac};
 use hoplet_domain::{Refusal, WebhookId, limits};
 use hoplet_store::{Delivery, DeliveryAttempt, Webhook};
 use jiff::Timestamp;
 use reqwest::StatusCode;
 use reqwest::header::{HeaderMap, HeaderName};
-use sha2::Sha256;
 use tokio::time::sleep;
 
-use super::SECRET_PREFIX;
-use crate::fetcher::FetchError;
-use crate::{Job, Node, Result};
+use super::room::Webhooks;
+use super::signature::sign;
+use crate::kernel::{FetchError, Lease, Result};
 
 /// The longest that other deliveries wait after one has found the receiver unreachable.
 const LONGEST_POSTPONEMENT: Duration = Duration::from_mins(1);
 
-impl Node {
+impl Webhooks {
     /// Returns when no turn is under way. Until then it keeps starting new ones, so a slow receiver holds up no other.
-    pub async fn deliver_webhooks(&self) -> Result<()> {
+    pub(super) async fn deliver_webhooks(&self, lease: &Lease<'_>) -> Result<()> {
         let (mut turns, mut busy, mut outcome) = (FuturesUnordered::new(), HashSet::new(), Ok(()));
-        let (keeps_lease, mut pause) = (self.watch_lease(Job::DeliverWebhooks), Duration::ZERO);
+        let mut pause = Duration::ZERO;
         loop {
             let mut looking = pin!(async move {
                 sleep(pause).await;
-                self.service
+                self.kernel
                     .store
-                    .webhooks_with_due_deliveries(self.service.now())
+                    .webhooks_with_due_deliveries(self.kernel.now())
                     .await
             });
             let due = loop {
@@ -49,7 +45,7 @@ impl Node {
                     }
                 }
             };
-            for webhook in due.into_iter().filter(|_| keeps_lease()) {
+            for webhook in due.into_iter().filter(|_| !lease.is_lost()) {
                 if busy.len() < limits::CONCURRENT_FETCHES && busy.insert(webhook) {
                     turns.push(async move { (webhook, self.take_turn(webhook).await) });
                 }
@@ -63,21 +59,21 @@ impl Node {
 
     /// A delivery is marked only after its answer, so a kill repeats it.
     async fn take_turn(&self, id: WebhookId) -> Result<()> {
-        let (store, started) = (&self.service.store, Instant::now());
+        let (store, started) = (&self.kernel.store, Instant::now());
         let Some(webhook) = store
             .webhook(id)
             .await?
             .filter(|webhook| webhook.is_enabled)
         else {
             return Ok(store
-                .postpone_deliveries(id, self.service.now(), None)
+                .postpone_deliveries(id, self.kernel.now(), None)
                 .await?);
         };
         while started.elapsed() < limits::DELIVERY_TURN {
-            let Some(mut delivery) = store.next_due_delivery(id, self.service.now()).await? else {
+            let Some(mut delivery) = store.next_due_delivery(id, self.kernel.now()).await? else {
                 break;
             };
-            let (answer, now) = (self.send(&webhook, &delivery).await, self.service.now());
+            let (answer, now) = (self.send(&webhook, &delivery).await, self.kernel.now());
             note(&mut delivery, &answer, now);
             store.update_delivery(&delivery).await?;
             match answer {
@@ -98,7 +94,7 @@ impl Node {
     async fn send(&self, webhook: &Webhook, delivery: &Delivery) -> Result<StatusCode, FetchError> {
         let (id, time) = (
             format!("msg_{}", delivery.id.0),
-            self.service.now().as_second().to_string(),
+            self.kernel.now().as_second().to_string(),
         );
         let signature = sign(&webhook.secret, &format!("{id}.{time}.{}", delivery.body));
         let headers = [
@@ -116,7 +112,7 @@ impl Node {
             .parse()
             .map_err(|_| FetchError::Refused(Refusal::NotAWebUrl))?;
         Ok(self
-            .service
+            .kernel
             .fetcher
             .post(url, headers, delivery.body.clone())
             .await?
@@ -124,16 +120,16 @@ impl Node {
     }
 
     async fn disable(&self, id: WebhookId) -> Result<()> {
-        let mut writer = self.service.store.write().await?;
-        if let Some(webhook) = self.service.store.webhook(id).await? {
-            writer
+        let mut transaction = self.kernel.begin().await?;
+        if let Some(webhook) = self.kernel.store.webhook(id).await? {
+            transaction
                 .put_webhook(&Webhook {
                     is_enabled: false,
                     ..webhook
                 })
                 .await?;
         }
-        Ok(writer.commit().await?)
+        transaction.commit().await
     }
 }
 
@@ -158,13 +154,4 @@ fn note(delivery: &mut Delivery, answer: &Result<StatusCode, FetchError>, now: T
             .len()
             .saturating_sub(limits::LOGGED_ATTEMPTS),
     );
-}
-
-fn sign(secret: &str, content: &str) -> String {
-    let key = BASE64_STANDARD
-        .decode(secret.trim_start_matches(SECRET_PREFIX))
-        .unwrap_or_default();
-    let hash = Hmac::<Sha256>::new_from_slice(&key)
-        .map(|mac| mac.chain_update(content).finalize().into_bytes());
-    format!("v1,{}", BASE64_STANDARD.encode(hash.unwrap_or_default()))
 }

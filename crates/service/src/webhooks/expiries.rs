@@ -4,17 +4,20 @@ use hoplet_domain::{Link, limits};
 use hoplet_store::Event;
 use jiff::Timestamp;
 
-use super::Outbox;
-use crate::{Node, Result};
+use super::room::Webhooks;
+use crate::kernel::Result;
 
 const EXPIRIES: &str = "expiries";
 
-impl Node {
-    pub async fn announce_expiries(&self) -> Result<()> {
-        let service = &self.service;
+impl Webhooks {
+    pub(super) async fn announce_expiries(&self) -> Result<()> {
         loop {
-            let (after, now) = (service.store.bookmark(EXPIRIES).await?, service.now());
-            let links = service
+            let (after, now) = (
+                self.kernel.store.bookmark(EXPIRIES).await?,
+                self.kernel.now(),
+            );
+            let mut links = self
+                .kernel
                 .store
                 .expired_links(after, now - limits::ANNOUNCEMENT_INTERVAL)
                 .await?;
@@ -28,18 +31,16 @@ impl Node {
                 return Ok(());
             };
 
-            let mut writer = service.store.write().await?;
-            if service.store.bookmark::<(i64, i64)>(EXPIRIES).await? != after {
+            let mut transaction = self.kernel.begin().await?;
+            if self.kernel.store.bookmark::<(i64, i64)>(EXPIRIES).await? != after {
                 return Ok(());
             }
-            let mut outbox =
-                Outbox::open(&mut writer, links.iter().map(|link| link.workspace), now).await?;
-            for link in links.iter().filter(|link| link.deleted_at.is_none()) {
-                outbox.add_link(Event::LinkExpired, link, &service.policy());
-            }
-            outbox.store(&mut writer).await?;
-            writer.set_bookmark(EXPIRIES, &last).await?;
-            writer.commit().await?;
+            links.retain(|link| link.deleted_at.is_none());
+            transaction
+                .emit_for_links(Event::LinkExpired, &links)
+                .await?;
+            transaction.set_bookmark(EXPIRIES, &last).await?;
+            transaction.commit().await?;
         }
     }
 }

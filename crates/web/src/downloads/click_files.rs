@@ -11,9 +11,12 @@ const CSV_COLUMNS: &str = "id,time,code,bot,visitor,ip,country,region,city,isp,n
     language,referrer,source,variant,duration,bounced,referrerUrl,userAgent,alias";
 
 /// One line of JSON for each click.
-pub fn write_json_lines(clicks: Vec<NamedClick>, mut output: impl io::Write) -> io::Result<()> {
+pub fn write_json_lines(
+    clicks: Vec<impl Into<ClickResponse>>,
+    mut output: impl io::Write,
+) -> io::Result<()> {
     for click in clicks {
-        serde_json::to_writer(&mut output, &ClickResponse::from(click))?;
+        serde_json::to_writer(&mut output, &click.into())?;
         output.write_all(b"\n")?;
     }
     Ok(())

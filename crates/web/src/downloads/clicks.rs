@@ -35,7 +35,8 @@ pub async fn download_clicks(
     // Read before the status is sent, so that a refusal can still be one. A later failure breaks the
     // connection, which no client takes for the end of the file.
     let first = state
-        .service()
+        .app()
+        .statistics
         .next_clicks(&mut reader, limits::EXPORT_STEP_CLICKS)
         .await?;
     let rest = stream::try_unfold(
@@ -43,7 +44,8 @@ pub async fn download_clicks(
         move |(state, caller, mut reader, slot)| async move {
             caller.check_again(&state).await.map_err(io::Error::other)?;
             let clicks = state
-                .service()
+                .app()
+                .statistics
                 .next_clicks(&mut reader, limits::EXPORT_STEP_CLICKS)
                 .await
                 .map_err(io::Error::other)?;

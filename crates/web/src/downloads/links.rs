@@ -21,7 +21,11 @@ pub async fn download_links(
         ExportFormat::parse("format", name)
     })?;
     let (slot, mut export) = (state.stream_slot()?, Export::new(format));
-    let first = state.service().export(&caller.actor, &mut export).await?;
+    let first = state
+        .app()
+        .transfer
+        .export(&caller.actor, &mut export)
+        .await?;
     let rest = stream::try_unfold(
         (state, caller, export, slot),
         |(state, caller, mut export, slot)| async move {
@@ -30,7 +34,8 @@ pub async fn download_links(
                 .await
                 .map_err(io::Error::other)?;
             let bytes = state
-                .service()
+                .app()
+                .transfer
                 .export(&actor, &mut export)
                 .await
                 .map_err(io::Error::other)?;

@@ -51,7 +51,7 @@ impl PageContext {
             theme: theme.unwrap_or_default(),
             brand: state.config.brand.name.clone(),
             base: state
-                .service()
+                .app()
                 .policy()
                 .domains
                 .get(domain)

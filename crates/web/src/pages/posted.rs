@@ -20,7 +20,7 @@ impl Fields {
         if request.method() != Method::POST {
             return Ok(Self::default());
         }
-        if is_cross_site(request.headers(), state.service().public_url()) {
+        if is_cross_site(request.headers(), state.app().public_url()) {
             return Err(Error::Forbidden(Refusal::CrossSiteForm).into());
         }
         let body = Body::<LIMIT>::from_request(request, state).await?;

@@ -63,7 +63,7 @@ async fn first_answer(
     next: Next,
 ) -> Result<Answer, Error> {
     let answers = &state.form_answers.0;
-    let now = state.service().now();
+    let now = state.app().now();
     answers.remove_if(&key, |answer| answer.expires_at <= now);
     let vacancy = match answers.get_value_or_guard_async(&key).await {
         Ok(answer) => return Ok(answer),

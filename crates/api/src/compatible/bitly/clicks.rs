@@ -1,7 +1,7 @@
 //! A link's clicks by Bitly's units of time, in UTC.
 
 use hoplet_domain::{Invalid, Refusal};
-use hoplet_service::{Actor, Error, LinkAddress, RangeRequest, Result, Selection, Service};
+use hoplet_service::{Actor, App, Error, LinkAddress, RangeRequest, Result, Selection};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
@@ -10,7 +10,7 @@ use super::show_time;
 use crate::compatible::input::Input;
 
 pub(super) async fn count(
-    service: &Service,
+    app: &App,
     actor: &Actor,
     address: LinkAddress,
     query: &Input,
@@ -20,7 +20,7 @@ pub(super) async fn count(
         query.text("unit")?.unwrap_or("day".into()),
         query.number("units")?.unwrap_or(-1),
     );
-    let reference = query.time("unit_reference")?.unwrap_or(service.now());
+    let reference = query.time("unit_reference")?.unwrap_or(app.now());
     let (interval, longest_hours) = match unit.as_str() {
         "hour" => ("hour", 1),
         "day" => ("day", 24),
@@ -59,7 +59,8 @@ pub(super) async fn count(
         domain: address.domain,
         ..Selection::default()
     };
-    let report = service
+    let report = app
+        .statistics
         .stats(actor, &selection, &range, Some(1))
         .await
         .map_err(|error| match error {

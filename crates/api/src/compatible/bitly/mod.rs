@@ -9,7 +9,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::any;
 use axum::{Json, Router};
 use hoplet_domain::{Invalid, Link, LinkDraft, LinkPatch, Patch, Refusal};
-use hoplet_service::{Actor, Error, LinkAddress, Service};
+use hoplet_service::{Actor, App, Error, LinkAddress};
 use hoplet_web::{AppState, Caller, Problem, bearer_token};
 use jiff::Timestamp;
 use percent_encoding::percent_decode_str;
@@ -26,7 +26,7 @@ pub(super) fn routes() -> Router<AppState> {
 
 /// An id has slashes in it, so no router can tell these apart.
 async fn answer(state: &AppState, request: Request) -> Result<(StatusCode, Json<Value>), Problem> {
-    let ((mut request, body), service) = (request.into_parts(), state.service());
+    let ((mut request, body), app) = (request.into_parts(), state.app());
     let key = bearer_token(&request.headers)
         .or_else(|| request.headers.get(AUTHORIZATION)?.to_str().ok());
     let key = key
@@ -41,31 +41,31 @@ async fn answer(state: &AppState, request: Request) -> Result<(StatusCode, Json<
         .map(|end| id.strip_suffix(end).filter(|id| id.contains('/')));
     let fields = match (&request.method, call, counted) {
         (&Method::POST, "shorten" | "bitlinks", _) if id.is_empty() => {
-            return create(service, &actor, &sent, call == "shorten").await;
+            return create(app, &actor, &sent, call == "shorten").await;
         }
         (&Method::POST, "expand", _) => show(
-            service,
-            &service
-                .expand(&actor, &address(service, &sent.required("bitlink_id")?))
+            app,
+            &app.links
+                .expand(&actor, &address(app, &sent.required("bitlink_id")?))
                 .await?,
         ),
         (&Method::GET, "bitlinks", [Some(id), _] | [_, Some(id)]) => {
             clicks::count(
-                service,
+                app,
                 &actor,
-                address(service, id),
+                address(app, id),
                 &Input::of_query(&request),
                 counted[1].is_some(),
             )
             .await?
         }
         (&Method::GET, "bitlinks", _) => {
-            show(service, &service.link(&actor, &address(service, id)).await?)
+            show(app, &app.links.get(&actor, &address(app, id)).await?)
         }
         (&Method::PATCH, "bitlinks", _) => show(
-            service,
-            &service
-                .edit_link(&actor, &address(service, id), changes(&sent)?.into(), None)
+            app,
+            &app.links
+                .edit(&actor, &address(app, id), changes(&sent)?.into(), None)
                 .await?,
         ),
         _ => return Err(Error::NotFound(Refusal::UnknownCall { product: "Bitly" }).into()),
@@ -74,7 +74,7 @@ async fn answer(state: &AppState, request: Request) -> Result<(StatusCode, Json<
 }
 
 async fn create(
-    service: &Service,
+    app: &App,
     actor: &Actor,
     sent: &Input,
     tells_if_new: bool,
@@ -82,8 +82,9 @@ async fn create(
     sent.required("long_url")?;
     // Clients name it unasked, and nobody else can serve it.
     let domain = sent.text("domain")?.filter(|domain| domain != "bit.ly");
-    let created = service
-        .create_link(
+    let created = app
+        .links
+        .create(
             actor,
             LinkDraft {
                 domain,
@@ -99,7 +100,7 @@ async fn create(
         } else {
             StatusCode::OK
         },
-        Json(show(service, &created.link)),
+        Json(show(app, &created.link)),
     ))
 }
 
@@ -123,9 +124,9 @@ fn changes(sent: &Input) -> Result<LinkPatch, Invalid> {
     })
 }
 
-fn address(service: &Service, id: &str) -> LinkAddress {
+fn address(app: &App, id: &str) -> LinkAddress {
     let id = without_scheme(id);
-    match service.address_of(format!("https://{id}"), None) {
+    match app.links.address_of(format!("https://{id}"), None) {
         known @ LinkAddress {
             domain: Some(_), ..
         } => known,
@@ -136,8 +137,8 @@ fn address(service: &Service, id: &str) -> LinkAddress {
     }
 }
 
-fn show(service: &Service, link: &Link) -> Value {
-    let domains = &service.policy().domains;
+fn show(app: &App, link: &Link) -> Value {
+    let domains = &app.policy().domains;
     let short_url = domains.short_url(&link.name);
     json!({
         "id": without_scheme(&short_url),

@@ -4,7 +4,7 @@ use axum::extract::{FromRequest, FromRequestParts, Path, Request};
 use axum::http::header::ACCEPT;
 use axum::http::{Method, StatusCode};
 use hoplet_domain::{Invalid, Refusal};
-use hoplet_service::{Actor, LinkAddress, Service};
+use hoplet_service::{Actor, App, LinkAddress};
 use hoplet_web::{AppState, Caller, bearer_token};
 use serde_json::{Value, json};
 
@@ -69,8 +69,8 @@ impl FromRequest<AppState> for Call {
 }
 
 impl Call {
-    pub(super) fn service(&self) -> &Service {
-        self.state.service()
+    pub(super) fn app(&self) -> &App {
+        self.state.app()
     }
 
     pub(super) fn domain(&self) -> Result<Option<String>> {
@@ -79,7 +79,7 @@ impl Call {
 
     pub(super) fn host(&self, domain: String) -> String {
         if domain == "DEFAULT" {
-            self.service().public_url().host().into()
+            self.app().public_url().host().into()
         } else {
             domain
         }

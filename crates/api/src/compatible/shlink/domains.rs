@@ -11,7 +11,7 @@ use crate::compatible::input::Input;
 
 pub(super) async fn list(call: Call) -> Result<Json<Value>> {
     let show = |domain: &Domain| json!({"domain": domain.url.host(), "isDefault": domain.id == DomainId::DEFAULT, "redirects": redirects(&domain.site)});
-    let domains = Vec::from_iter(call.service().domains(&call.actor)?.iter().map(show));
+    let domains = Vec::from_iter(call.app().domains.list(&call.actor)?.iter().map(show));
     Ok(Json(
         json!({"domains": {"data": domains, "defaultRedirects": redirects(&Site::default())}}),
     ))
@@ -32,8 +32,9 @@ pub(super) async fn edit(call: Call) -> Result<Json<Value>> {
     changes.site.not_found_url = sent.patch("invalidShortUrlRedirect", Input::text)?;
     Ok(Json(redirects(
         &call
-            .service()
-            .edit_domain(&call.actor, &host, changes)
+            .app()
+            .domains
+            .edit(&call.actor, &host, changes)
             .await?
             .site,
     )))
@@ -41,7 +42,7 @@ pub(super) async fn edit(call: Call) -> Result<Json<Value>> {
 
 pub(super) fn known(call: &Call, domain: String) -> Result<String> {
     let host = call.host(domain);
-    match call.service().policy().domains.find(Some(&host)) {
+    match call.app().policy().domains.find(Some(&host)) {
         Ok(_) => Ok(host),
         Err(unknown) => Err(ShlinkProblem::new(
             StatusCode::NOT_FOUND,

@@ -22,7 +22,7 @@ const ORDERS: [(&str, LinkOrder); 6] = [
 ];
 
 pub(super) async fn list(call: Call) -> Result<Json<Value>> {
-    let (service, query) = (call.service(), &call.query);
+    let (app, query) = (call.app(), &call.query);
     let tags = |name, mode| {
         query.list(name).map(|tags| TagSet {
             tags: tags.unwrap_or_default(),
@@ -34,9 +34,7 @@ pub(super) async fn list(call: Call) -> Result<Json<Value>> {
         without_tags: tags("excludeTags", "excludeTagsMode")?,
         created_from: query.time("startDate")?,
         created_until: query.time("endDate")?,
-        unexpired_at: query
-            .is("excludePastValidUntil", "true")
-            .then(|| service.now()),
+        unexpired_at: query.is("excludePastValidUntil", "true").then(|| app.now()),
     };
     let search = Search {
         q: query.text("searchTerm")?,
@@ -47,7 +45,8 @@ pub(super) async fn list(call: Call) -> Result<Json<Value>> {
         call.paging(10, limits::PAGE_LINKS)?,
         call.order(&ORDERS)?.unwrap_or((LinkOrder::Created, false)),
     );
-    let links = service
+    let links = app
+        .links
         .numbered_page(
             &call.actor,
             &search,
@@ -56,7 +55,7 @@ pub(super) async fn list(call: Call) -> Result<Json<Value>> {
             paging.size,
         )
         .await?;
-    let total = service.count_links(&call.actor, &search).await?;
+    let total = app.links.count(&call.actor, &search).await?;
     Ok(Json(
         json!({"shortUrls": paging.show(links.iter().map(|link| show(&call, link)).collect(), total as usize)}),
     ))
@@ -80,7 +79,7 @@ pub(super) async fn shorten(call: &Call) -> Result<Response> {
             || (call.wants_text && !call.query.is("format", "json"))
         {
             true => call
-                .service()
+                .app()
                 .policy()
                 .domains
                 .short_url(&link.name)
@@ -93,7 +92,7 @@ pub(super) async fn shorten(call: &Call) -> Result<Response> {
 pub(super) async fn get(call: &Call, address: &LinkAddress) -> Result<Value> {
     Ok(show(
         call,
-        &call.service().link(&call.actor, address).await?,
+        &call.app().links.get(&call.actor, address).await?,
     ))
 }
 
@@ -101,15 +100,17 @@ pub(super) async fn edit(call: &Call, address: &LinkAddress) -> Result<Value> {
     Ok(show(
         call,
         &call
-            .service()
-            .edit_link(&call.actor, address, changes(&call.sent)?.into(), None)
+            .app()
+            .links
+            .edit(&call.actor, address, changes(&call.sent)?.into(), None)
             .await?,
     ))
 }
 
 pub(super) async fn delete(call: &Call, address: &LinkAddress) -> Result<Response> {
-    call.service()
-        .edit_link(&call.actor, address, Edit::Delete, None)
+    call.app()
+        .links
+        .edit(&call.actor, address, Edit::Delete, None)
         .await?;
     Ok(StatusCode::NO_CONTENT.into_response())
 }
@@ -138,11 +139,12 @@ async fn create_from(call: &Call, sent: &Input) -> Result<Link> {
         options,
         ..LinkDraft::default()
     };
-    let (service, actor) = (call.service(), &call.actor);
-    let domain = service.policy().domains.find(draft.domain.as_deref())?.id;
+    let (app, actor) = (call.app(), &call.actor);
+    let domain = app.policy().domains.find(draft.domain.as_deref())?.id;
     if finds
-        && let Some(link) = service
-            .link_to(actor, &url, |link| {
+        && let Some(link) = app
+            .links
+            .oldest_to(actor, &url, |link| {
                 link.name.domain == domain && fits(link, &draft)
             })
             .await?
@@ -151,11 +153,7 @@ async fn create_from(call: &Call, sent: &Input) -> Result<Link> {
     }
     let refusal =
         |error| ShlinkProblem::from(error).naming("non-unique-slug", "customSlug", alias.as_ref());
-    Ok(service
-        .create_link(actor, draft)
-        .await
-        .map_err(refusal)?
-        .link)
+    Ok(app.links.create(actor, draft).await.map_err(refusal)?.link)
 }
 
 /// Whether it has what the request names, other than a title.
@@ -197,7 +195,7 @@ fn changes(sent: &Input) -> Result<LinkPatch> {
 }
 
 fn show(call: &Call, link: &Link) -> Value {
-    let (domains, name, options) = (&call.service().policy().domains, &link.name, &link.options);
+    let (domains, name, options) = (&call.app().policy().domains, &link.name, &link.options);
     json!({
         "shortCode": name.code,
         "shortUrl": domains.short_url(name),

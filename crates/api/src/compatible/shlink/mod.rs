@@ -101,11 +101,11 @@ async fn answer_about_link(call: Call) -> Result<Response> {
 }
 
 async fn get_health(State(state): State<AppState>, _: Anyone) -> Response {
-    let (status, word) = match state.service().is_unused().await {
+    let (status, word) = match state.app().links.is_unused().await {
         Ok(_) => (StatusCode::OK, "pass"),
         Err(_) => (StatusCode::SERVICE_UNAVAILABLE, "fail"),
     };
-    let home = state.service().public_url().to_string();
+    let home = state.app().public_url().to_string();
     let fields =
         json!({"status": word, "version": VERSION, "links": {"about": home, "project": home}});
     (

@@ -23,7 +23,7 @@ const CONDITIONS: [(&str, &str); 9] = [
 ];
 
 pub(super) async fn get(call: &Call, address: &LinkAddress) -> Result<Value> {
-    show(&call.service().link(&call.actor, address).await?)
+    show(&call.app().links.get(&call.actor, address).await?)
 }
 
 pub(super) async fn replace(call: &Call, address: &LinkAddress) -> Result<Value> {
@@ -37,8 +37,9 @@ pub(super) async fn replace(call: &Call, address: &LinkAddress) -> Result<Value>
     };
     show(
         &call
-            .service()
-            .edit_link(&call.actor, address, changes.into(), None)
+            .app()
+            .links
+            .edit(&call.actor, address, changes.into(), None)
             .await?,
     )
 }

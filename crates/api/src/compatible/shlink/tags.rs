@@ -46,8 +46,9 @@ pub(super) async fn list_with_totals(call: Call) -> Result<Json<Value>> {
     }
     for tag in &tags {
         let totals = call
-            .service()
-            .link_totals(&call.actor, &Search::of_tag(&tag.name))
+            .app()
+            .links
+            .totals(&call.actor, &Search::of_tag(&tag.name))
             .await?;
         entries.push(json!({"tag": tag.name, "shortUrlsCount": totals.links, "visitsSummary": show_summary(totals.clicks, totals.bots)}));
     }
@@ -75,7 +76,8 @@ pub(super) async fn rename(call: Call) -> Result<StatusCode> {
         .with("oldName", old)
         .with("newName", new));
     }
-    call.service()
+    call.app()
+        .links
         .replace_tag(&call.actor, &old, Some(&new))
         .await?;
     Ok(StatusCode::NO_CONTENT)
@@ -85,7 +87,7 @@ pub(super) async fn delete(call: Call) -> Result<StatusCode> {
     let tags = call.query.list("tags")?.unwrap_or_default();
     Invalid::check_count("tags", tags.len(), limits::PAGE_LINKS)?;
     for tag in tags {
-        match call.service().replace_tag(&call.actor, &tag, None).await {
+        match call.app().links.replace_tag(&call.actor, &tag, None).await {
             Ok(_) | Err(Error::NotFound(_)) => {}
             Err(error) => return Err(error.into()),
         }
@@ -107,8 +109,9 @@ pub(super) async fn require(call: &Call, tag: &str) -> Result<()> {
 
 async fn exists(call: &Call, tag: &str) -> Result<bool> {
     Ok(call
-        .service()
-        .count_links(&call.actor, &Search::of_tag(tag))
+        .app()
+        .links
+        .count(&call.actor, &Search::of_tag(tag))
         .await?
         > 0)
 }
@@ -121,7 +124,7 @@ async fn matching(call: &Call) -> Result<Vec<Tag>> {
         Vec::new(),
     );
     for _ in 0..limits::SHLINK_ENTRIES / limits::PAGE_LINKS {
-        let page = call.service().tags(&call.actor, &request).await?;
+        let page = call.app().links.tags(&call.actor, &request).await?;
         tags.extend(
             page.entries
                 .into_iter()

@@ -97,8 +97,9 @@ pub(super) async fn of_unknown_codes(call: Call) -> Result<Json<Value>> {
 
 pub(super) async fn get_totals(call: Call) -> Result<Json<Value>> {
     let totals = call
-        .service()
-        .link_totals(&call.actor, &Search::default())
+        .app()
+        .links
+        .totals(&call.actor, &Search::default())
         .await?;
     let orphans = unknown_codes(&call)
         .await?
@@ -111,15 +112,18 @@ pub(super) async fn get_totals(call: Call) -> Result<Json<Value>> {
 }
 
 pub(super) async fn erase(call: &Call, address: &LinkAddress) -> Result<Value> {
-    let link = call.service().link(&call.actor, address).await?;
-    call.state.node.erase_clicks(&call.actor, address).await?;
+    let link = call.app().links.get(&call.actor, address).await?;
+    call.app()
+        .statistics
+        .erase_clicks(&call.actor, address, &call.state.node.pipeline)
+        .await?;
     Ok(json!({"deletedVisits": link.clicks + link.bots}))
 }
 
 /// Clicks are read oldest first, and Shlink shows the newest first, with their number.
 async fn list(call: &Call, selection: Selection) -> Result<Value> {
-    let (service, paging, is_within) = (
-        call.service(),
+    let (app, paging, is_within) = (
+        call.app(),
         call.paging(usize::MAX, limits::SHLINK_ENTRIES)?,
         time_filter(call)?,
     );
@@ -140,7 +144,8 @@ async fn list(call: &Call, selection: Selection) -> Result<Value> {
     let (mut newest, mut total, has_bots) =
         (VecDeque::new(), 0, !call.query.is("excludeBots", "true"));
     for _ in 0..=limits::SHLINK_ENTRIES / limits::EXPORT_STEP_CLICKS {
-        let clicks = service
+        let clicks = app
+            .statistics
             .next_clicks(&mut reader, limits::EXPORT_STEP_CLICKS)
             .await?;
         let is_last = clicks.len() < limits::EXPORT_STEP_CLICKS;
@@ -177,28 +182,35 @@ async fn read_what_is_kept(
     selection: &Selection,
     mut range: RangeRequest,
 ) -> Result<ClickReader> {
-    let (service, actor) = (call.service(), &call.actor);
-    let mut trial = service.read_clicks(actor, selection, &range, None).await?;
+    let (app, actor) = (call.app(), &call.actor);
+    let mut trial = app
+        .statistics
+        .read_clicks(actor, selection, &range, None)
+        .await?;
     if let Err(Error::Unanswerable(Unanswerable::RawClicksGone { kept_from })) =
-        service.next_clicks(&mut trial, 1).await
+        app.statistics.next_clicks(&mut trial, 1).await
     {
         range.from = Some(kept_from.to_string());
         range.to = range.to.map(|to| to.max(kept_from.to_string()));
     }
-    Ok(service.read_clicks(actor, selection, &range, None).await?)
+    Ok(app
+        .statistics
+        .read_clicks(actor, selection, &range, None)
+        .await?)
 }
 
 /// Each with its latest visit and their number. Only administrators see any.
 async fn unknown_codes(call: &Call) -> Result<Vec<(Timestamp, String, u64)>> {
     let codes = match call
-        .service()
+        .app()
+        .statistics
         .missing_codes(&call.actor, Some(limits::MISSING_CODES as i64))
         .await
     {
         Err(Error::Forbidden(_)) => Vec::new(),
         outcome => outcome?,
     };
-    let domains = &call.service().policy().domains;
+    let domains = &call.app().policy().domains;
     let time = |milliseconds| Timestamp::from_millisecond(milliseconds).unwrap_or_default();
     Ok(codes
         .iter()

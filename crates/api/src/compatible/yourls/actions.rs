@@ -2,7 +2,7 @@
 
 use axum::http::StatusCode;
 use hoplet_domain::{Invalid, Link, LinkDraft, LinkPatch, Patch, Refusal, with_scheme};
-use hoplet_service::{Actor, Error, LinkOrder, LinkTotals, Search, Service};
+use hoplet_service::{Actor, App, Error, LinkOrder, LinkTotals, Search};
 use hoplet_web::Problem;
 use serde_json::{Value, json};
 
@@ -13,19 +13,15 @@ use crate::compatible::input::Input;
 const VERSION: &str = "1.10.4";
 const NOT_SIMPLE: &str = "Statistics need the format xml or json";
 
-pub(super) async fn perform(
-    service: &Service,
-    actor: &Actor,
-    input: &Input,
-) -> Result<Answer, Problem> {
+pub(super) async fn perform(app: &App, actor: &Actor, input: &Input) -> Result<Answer, Problem> {
     match input.text("action")?.as_deref() {
-        Some("shorturl") => shorten(service, actor, input).await,
+        Some("shorturl") => shorten(app, actor, input).await,
         Some(action @ ("expand" | "url-stats")) => {
-            look_up(service, actor, input, action == "expand").await
+            look_up(app, actor, input, action == "expand").await
         }
-        Some("stats") => list(service, actor, input).await,
+        Some("stats") => list(app, actor, input).await,
         Some("db-stats") => {
-            let totals = service.link_totals(actor, &Search::default()).await?;
+            let totals = app.links.totals(actor, &Search::default()).await?;
             Ok(Answer::success(
                 NOT_SIMPLE,
                 json!({"db-stats": show_totals(totals)}),
@@ -47,14 +43,14 @@ pub(super) async fn perform(
     }
 }
 
-async fn shorten(service: &Service, actor: &Actor, input: &Input) -> Result<Answer, Problem> {
+async fn shorten(app: &App, actor: &Actor, input: &Input) -> Result<Answer, Problem> {
     let fail = |code, message: &str, fields| {
         Answer::failure(StatusCode::BAD_REQUEST, code, message, fields)
     };
     let Some(url) = input.text("url")?.map(|url| with_scheme(&url).into_owned()) else {
         return Ok(fail("error:nourl", "url: is required", json!({})));
     };
-    if service.policy().domains.locate_text(&url).is_some() {
+    if app.policy().domains.locate_text(&url).is_some() {
         return Ok(fail(
             "error:noloop",
             "url: is a short URL of this installation",
@@ -62,15 +58,16 @@ async fn shorten(service: &Service, actor: &Actor, input: &Input) -> Result<Answ
         ));
     }
     let show = |link: &Link| {
-        let (row, keyword) = (show_row(service, link), &link.name.code);
+        let (row, keyword) = (show_row(app, link), &link.name.code);
         let url = json!({"keyword": keyword, "url": row["url"], "title": row["title"], "date": row["timestamp"], "ip": "", "clicks": link.clicks});
         json!({"shorturl": row["shorturl"], "title": row["title"], "url": url, "status": "success", "code": "", "errorCode": ""})
     };
-    if let Some(link) = service
-        .link_to(actor, &url, |link| link.options.guards.is_empty())
+    if let Some(link) = app
+        .links
+        .oldest_to(actor, &url, |link| link.options.guards.is_empty())
         .await?
     {
-        let simple = short_url(service, &link);
+        let simple = short_url(app, &link);
         let mut answer = fail(
             "error:url",
             &format!("{url} already exists in database (short URL: {simple})"),
@@ -84,8 +81,9 @@ async fn shorten(service: &Service, actor: &Actor, input: &Input) -> Result<Answ
         title: Patch::set_or_clear(input.text("title")?),
         ..LinkPatch::default()
     };
-    let link = service
-        .create_link(
+    let link = app
+        .links
+        .create(
             actor,
             LinkDraft {
                 alias: input.text("keyword")?,
@@ -97,26 +95,28 @@ async fn shorten(service: &Service, actor: &Actor, input: &Input) -> Result<Answ
         .link;
     let mut fields = show(&link);
     fields["message"] = format!("{} added to database", link.options.url).into();
-    Ok(Answer::success(&short_url(service, &link), fields))
+    Ok(Answer::success(&short_url(app, &link), fields))
 }
 
 async fn look_up(
-    service: &Service,
+    app: &App,
     actor: &Actor,
     input: &Input,
     expands: bool,
 ) -> Result<Answer, Problem> {
-    let address = service.address_of(input.text("shorturl")?.unwrap_or_default(), None);
+    let address = app
+        .links
+        .address_of(input.text("shorturl")?.unwrap_or_default(), None);
     let found = if expands {
-        service.expand(actor, &address).await
+        app.links.expand(actor, &address).await
     } else {
-        service.link(actor, &address).await
+        app.links.get(actor, &address).await
     };
     match found {
         Ok(link) if expands => {
             let (url, short_url, title) = (
                 link.options.url.as_str(),
-                short_url(service, &link),
+                short_url(app, &link),
                 link.title().unwrap_or_default(),
             );
             Ok(Answer::success(
@@ -126,7 +126,7 @@ async fn look_up(
         }
         Ok(link) => Ok(Answer::success(
             NOT_SIMPLE,
-            json!({"link": show_row(service, &link)}),
+            json!({"link": show_row(app, &link)}),
         )),
         Err(Error::LinkNotFound(_) | Error::LinkDeleted(_)) => Ok(Answer::failure(
             StatusCode::NOT_FOUND,
@@ -138,40 +138,40 @@ async fn look_up(
     }
 }
 
-async fn list(service: &Service, actor: &Actor, input: &Input) -> Result<Answer, Problem> {
+async fn list(app: &App, actor: &Actor, input: &Input) -> Result<Answer, Problem> {
     let count = |name| {
         input
             .number(name)
             .map(|number| number.unwrap_or(0).max(0).unsigned_abs())
     };
     let (everything, start, limit) = (Search::default(), count("start")?, count("limit")?);
-    let totals = service.link_totals(actor, &everything).await?;
+    let totals = app.links.totals(actor, &everything).await?;
     let (order, start) = match input.text("filter")?.as_deref() {
         Some("bottom") => ((LinkOrder::Clicks, true), start),
         Some("last") => ((LinkOrder::Created, false), start),
         // Generated codes are scrambled, so a run of them from anywhere is a fair sample.
         Some("rand" | "random") => (
             (LinkOrder::Code, true),
-            service.now().as_microsecond().unsigned_abs()
-                % (totals.links.saturating_sub(limit) + 1),
+            app.now().as_microsecond().unsigned_abs() % (totals.links.saturating_sub(limit) + 1),
         ),
         _ => ((LinkOrder::Clicks, false), start),
     };
     let mut fields = json!({"stats": show_totals(totals)});
-    for (index, link) in service
+    for (index, link) in app
+        .links
         .numbered_page(actor, &everything, order, start, limit as usize)
         .await?
         .iter()
         .enumerate()
     {
-        fields["links"][format!("link_{}", index + 1)] = show_row(service, link);
+        fields["links"][format!("link_{}", index + 1)] = show_row(app, link);
     }
     Ok(Answer::success(NOT_SIMPLE, fields))
 }
 
-fn show_row(service: &Service, link: &Link) -> Value {
+fn show_row(app: &App, link: &Link) -> Value {
     json!({
-        "shorturl": short_url(service, link),
+        "shorturl": short_url(app, link),
         "url": link.options.url,
         "title": link.title().unwrap_or_default(),
         "timestamp": link.created_at.strftime("%F %T").to_string(),
@@ -184,6 +184,6 @@ fn show_totals(totals: LinkTotals) -> Value {
     json!({"total_links": totals.links, "total_clicks": totals.clicks})
 }
 
-fn short_url(service: &Service, link: &Link) -> String {
-    service.policy().domains.short_url(&link.name)
+fn short_url(app: &App, link: &Link) -> String {
+    app.policy().domains.short_url(&link.name)
 }

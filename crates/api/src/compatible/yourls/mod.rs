@@ -31,7 +31,7 @@ async fn answer(State(state): State<AppState>, request: Request) -> Response {
     let outcome = async {
         body.and(format.clone().map_err(Problem::from))?;
         let Caller(actor) = authenticate(&mut request, &state, &input).await?;
-        actions::perform(state.service(), &actor, &input).await
+        actions::perform(state.app(), &actor, &input).await
     };
     let (outcome, format) = (outcome.await, format.unwrap_or(Format::Json));
     match outcome {

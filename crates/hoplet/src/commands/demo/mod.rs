@@ -7,9 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use hoplet_domain::{CLICK_ID_PARAMETER, limits};
-use hoplet_service::{
-    Actor, Clock, Config, Measurement, Node, NodeConfig, RateLimits, Verdict, Visit,
-};
+use hoplet_service::{Actor, Clock, Measurement, Node, RateLimits, Verdict, Visit};
 use jiff::{SignedDuration, Timestamp};
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
@@ -29,26 +27,18 @@ pub(super) async fn fill(settings: &Settings, args: DemoArgs) -> Result<()> {
     let end = Timestamp::now();
     let start = end - SignedDuration::from_hours(24 * i64::from(args.days));
     let clock = Clock::stopped(start);
-    let service = settings
-        .open_or_create(Config {
-            rate_limits: RateLimits::default(),
-            ..settings.config(settings.listen, clock.clone())?
-        })
-        .await?;
+    let mut config = settings.config(settings.listen, clock.clone())?;
+    config.kernel.rate_limits = RateLimits::NONE;
+    let app = settings.open_or_create(config).await?;
     ensure!(
-        service.is_unused().await?,
+        app.links.is_unused().await?,
         "the database has links already, and made-up ones would mix with them; give the demo its own --data-dir"
     );
+    let mut node_config = settings.node_config()?;
+    node_config.pipeline.kafka = None;
     // Nothing follows the change feed here, so the cache must not go stale by this clock.
-    let node = Node::open(
-        service,
-        NodeConfig {
-            max_stale: Duration::MAX,
-            kafka: None,
-            ..settings.node_config()?
-        },
-    )
-    .await?;
+    node_config.resolver.max_stale = Duration::MAX;
+    let node = Node::open(app, node_config).await?;
 
     let mut codes = Vec::new();
     while codes.len() < args.links as usize {
@@ -56,8 +46,9 @@ pub(super) async fn fill(settings: &Settings, args: DemoArgs) -> Result<()> {
             .take(limits::BATCH_LINKS)
             .map(|number| Ok(cast::link(number)));
         for created in node
-            .service
-            .create_links(&Actor::ADMINISTRATOR, drafts.collect())
+            .app
+            .links
+            .create_many(&Actor::ADMINISTRATOR, drafts.collect())
             .await?
         {
             codes.push(created?.link.name.code.to_string());
@@ -71,7 +62,7 @@ pub(super) async fn fill(settings: &Settings, args: DemoArgs) -> Result<()> {
         people: args.clicks / 2 + 1,
     };
     play.run(start, end, args.clicks).await?;
-    node.copy_totals().await?;
+    node.jobs.run_once("copy totals").await?;
     node.close().await;
     print(format!(
         "Made up {} links, tagged 'demo', and {} visits over {} days. Try 'hoplet list' and 'hoplet stats'.",
@@ -127,7 +118,7 @@ impl Play<'_> {
             let milliseconds = self
                 .random
                 .random_range(2_000..if went_on { 240_000 } else { 40_000 });
-            self.node.measure(
+            self.node.resolver.measure(
                 click_id,
                 Measurement::parse(
                     Some(person.screen),
@@ -141,8 +132,8 @@ impl Play<'_> {
     }
 
     async fn store(&self, done: u64, clicks: u64) -> Result<u64> {
-        self.node.flush_clicks().await?;
-        self.node.roll_up_clicks(0).await?;
+        self.node.pipeline.flush().await?;
+        self.node.app.statistics.roll_up_clicks(0).await?;
         if stderr().is_terminal() {
             eprint!(
                 "\r{done} of {clicks} visits{}",

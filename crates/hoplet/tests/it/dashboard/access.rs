@@ -42,7 +42,7 @@ const PAGES: &str = "
 async fn every_page_answers_every_role_as_expected_in_every_language() {
     let app = TestApp::with_link().await;
     app.visit("/x").await;
-    app.node.flush_clicks().await.unwrap();
+    app.node.pipeline.flush().await.unwrap();
     let mut members = Vec::new();
     for role in ["viewer", "editor", "owner"] {
         members.push(app.member(&format!("{role}@example.com"), role).await);
@@ -142,7 +142,8 @@ async fn one_set_up_link_makes_one_administrator_who_sees_the_first_links() {
         format!(
             "/-/set-up?token={}",
             app.node
-                .service
+                .app
+                .accounts
                 .create_set_up_token()
                 .await
                 .unwrap()
@@ -185,7 +186,10 @@ async fn one_set_up_link_makes_one_administrator_who_sees_the_first_links() {
             .expect(200)
             .shows("Answers")
     );
-    assert_eq!(app.node.service.create_set_up_token().await.unwrap(), None);
+    assert_eq!(
+        app.node.app.accounts.create_set_up_token().await.unwrap(),
+        None
+    );
 }
 
 #[tokio::test]

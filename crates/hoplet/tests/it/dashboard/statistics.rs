@@ -87,11 +87,12 @@ async fn a_trend_counts_people_once_wherever_their_clicks_are_kept() {
     app.roll_up().await;
     visit_at(&app, "2026-01-25T08:00:00Z", "/x", 3).await;
     visit_at(&app, "2026-01-25T08:00:00Z", "/y", 1).await;
-    app.node.flush_clicks().await.unwrap();
+    app.node.pipeline.flush().await.unwrap();
 
-    let (service, actor) = (&app.node.service, &Actor::ADMINISTRATOR);
+    let (service, actor) = (&app.node.app, &Actor::ADMINISTRATOR);
     let links = service
-        .list_links(
+        .links
+        .list(
             actor,
             &ListRequest {
                 q: Some("x".into()),
@@ -104,7 +105,7 @@ async fn a_trend_counts_people_once_wherever_their_clicks_are_kept() {
     let mut trends = None;
     // A busy machine may miss the deadline for them.
     eventually("there are trends", async || {
-        trends = service.trends(actor, &links).await;
+        trends = service.statistics.trends(actor, &links).await;
         trends.is_some()
     })
     .await;
@@ -121,7 +122,7 @@ async fn the_live_view_shows_each_click_once() {
     let mut next = "live".to_owned();
     for visits in [2, 0, 1_100, 1] {
         visit_at(&app, &app.now().to_string(), "/x", visits).await;
-        app.node.flush_clicks().await.unwrap();
+        app.node.pipeline.flush().await.unwrap();
         app.pass(Duration::from_secs(3));
         let page = viewer.open(&next).await.expect(200);
         assert_eq!(page.parts("<li>", "</li>").len(), visits.min(50));
@@ -144,7 +145,7 @@ async fn a_share_shows_its_own_figures_and_nothing_else_until_it_is_revoked() {
     for (path, times) in [("/further", 1), (&format!("/{secret}"), 2), ("/other", 4)] {
         visit_at(&app, "2026-01-10T13:00:00Z", path, times).await;
     }
-    app.node.flush_clicks().await.unwrap();
+    app.node.pipeline.flush().await.unwrap();
 
     let ((of_tag, id), (of_link, _)) = (
         share(&editor, "tag=t").await,
@@ -191,7 +192,7 @@ async fn a_share_follows_its_links_to_a_new_tag_and_ends_with_a_merge_or_its_mak
             .await;
         visit_at(&app, "2026-01-10T13:00:00Z", &format!("/{name}"), times).await;
     }
-    app.node.flush_clicks().await.unwrap();
+    app.node.pipeline.flush().await.unwrap();
     let ((of_tag, _), (of_link, _)) = (
         share(&editor, "tag=Client").await,
         share(&editor, "code=inner").await,
@@ -225,7 +226,7 @@ async fn the_figures_file_holds_no_formula() {
     )
     .await;
     app.visit("/x").await;
-    app.node.flush_clicks().await.unwrap();
+    app.node.pipeline.flush().await.unwrap();
     let file = app
         .member("ada@example.com", "viewer")
         .await
@@ -267,7 +268,7 @@ async fn a_share_ends_with_the_last_link_of_its_tag() {
         .await;
     app.post("/api/links/deleted/restore", "").await.expect(200);
     app.travel_to("2027-02-01T00:00:00Z").await;
-    app.node.sweep().await.unwrap();
+    app.sweep().await;
     app.create(json!({"url": URL, "tags": ["swept"]})).await;
     for (address, status) in addresses.iter().zip([410, 410, 200, 410]) {
         app.visit(address).await.expect(status);

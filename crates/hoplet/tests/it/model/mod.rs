@@ -128,7 +128,7 @@ async fn the_statistics_equal_a_naive_count_at_every_stage() {
             .delete(&format!("{erased}/clicks"))
             .await
             .expect(204);
-        world.app.node.expire_clicks().await.unwrap();
+        world.app.run_job("expire clicks").await;
         world.clicks.retain(|click| click.link != erased);
         world.app.roll_up().await;
         world.expire().await;
@@ -138,9 +138,9 @@ async fn the_statistics_equal_a_naive_count_at_every_stage() {
 
 impl World {
     async fn new(seed: u64) -> Self {
-        let app = TestApp::with(|app| {
-            app.node.keep_clicks = Duration::from_hours(6 * 24);
-            app.node.max_stale = Duration::MAX;
+        let app = TestApp::with(|settings| {
+            settings.app.statistics.keep_clicks = Duration::from_hours(6 * 24);
+            settings.node.resolver.max_stale = Duration::MAX;
         })
         .await;
         for (index, alias) in LINKS.into_iter().enumerate() {
@@ -232,6 +232,7 @@ impl World {
             self.app.set_clock(click.at);
             self.app
                 .node
+                .resolver
                 .measure(
                     &self.ids[index],
                     Measurement::parse(Some(screen), network, milliseconds, went_on).unwrap(),
@@ -252,7 +253,7 @@ impl World {
     }
 
     async fn expire(&mut self) {
-        self.app.node.expire_clicks().await.unwrap();
+        self.app.run_job("expire clicks").await;
         self.raw_from = Self::day(DAYS - 6);
     }
 
@@ -275,7 +276,7 @@ impl World {
     }
 
     async fn check(&mut self, stage: &str) {
-        self.app.node.flush_clicks().await.unwrap();
+        self.app.node.pipeline.flush().await.unwrap();
         for _ in 0..20 {
             let question = self.question();
             let context = format!("{stage}: {}", question.path("stats"));

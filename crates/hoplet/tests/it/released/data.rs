@@ -51,7 +51,7 @@ async fn its_database_gives_the_answers_that_it_gave_then() {
         let recorded = release.json("answers.json");
         let time = recorded["time"].as_str().unwrap().parse().unwrap();
         let app = TestApp::on(Arc::new(load(&release).await), |settings| {
-            settings.service.clock.set(time);
+            settings.app.kernel.clock.set(time);
             // The key comes from the dump, and a new one would show in the audit log.
             settings.makes_key = false;
         })

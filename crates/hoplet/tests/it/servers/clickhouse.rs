@@ -23,10 +23,10 @@ async fn a_batch_that_got_half_way_is_counted_once() {
 
     app.visit("/x").await;
     rename("breakdowns", "hidden").await;
-    assert!(app.node.flush_clicks().await.is_err());
+    assert!(app.node.pipeline.flush().await.is_err());
     rename("hidden", "breakdowns").await;
     app.database.hide("click_totals").await;
-    assert!(app.node.flush_clicks().await.is_err());
+    assert!(app.node.pipeline.flush().await.is_err());
     app.database.show("click_totals").await;
 
     let stats = app.stats("x", "").await;

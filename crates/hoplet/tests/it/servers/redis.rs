@@ -86,9 +86,11 @@ async fn nodes_share_links_and_rate_limits_through_each_kind_of_redis() {
 #[ignore = "needs Redis"]
 async fn a_change_is_announced_to_the_other_nodes() {
     let redis = Redis::start(Topology::Single).await;
-    let app = TestApp::with(|app| app.node.redis = Some(redis.url.parse().unwrap())).await;
+    let app =
+        TestApp::with(|settings| settings.node.resolver.redis = Some(redis.url.parse().unwrap()))
+            .await;
     let node = Arc::clone(&app.node);
-    tokio::spawn(async move { node.keep_in_touch().await });
+    tokio::spawn(async move { node.resolver.run_redis_pubsub().await });
     eventually("it listens", async || {
         redis.ask(0, "PUBSUB CHANNELS").contains("hoplet:")
     })

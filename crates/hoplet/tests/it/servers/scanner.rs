@@ -34,9 +34,10 @@ fn scan(file: &Path) -> String {
 #[tokio::test]
 #[ignore = "needs zbarimg and rsvg-convert"]
 async fn every_style_scans_as_its_name_and_counts_as_a_scan() {
-    let app =
-        TestApp::with(|app| app.service.public_url = "https://s.example.com/go".parse().unwrap())
-            .await;
+    let app = TestApp::with(|settings| {
+        settings.app.kernel.policy.public_url = "https://s.example.com/go".parse().unwrap()
+    })
+    .await;
     let client = Client::new(format!("{}/go", app.base), app.key.clone());
     client
         .create(json!({"alias": "x", "url": URL, "aliases": ["größe/🎉", "é".repeat(128)]}))
@@ -71,7 +72,7 @@ async fn every_style_scans_as_its_name_and_counts_as_a_scan() {
         }
     }
     assert_eq!(client.visit("/x?qr").await.location(), URL);
-    app.node.flush_clicks().await.unwrap();
+    app.node.pipeline.flush().await.unwrap();
     assert_eq!(
         client.get("/api/links/x/stats").await.json["breakdowns"]["source"],
         json!([{"value": "qr", "clicks": 1}])

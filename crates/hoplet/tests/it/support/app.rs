@@ -4,11 +4,8 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::time::Duration;
 
-use hoplet_server::App;
-use hoplet_service::{
-    Actor, Clock, Config, KeyDraft, Node, NodeConfig, RateLimits, ScreeningConfig, Service,
-};
-use hoplet_web::{Brand, SharedState, WebConfig};
+use hoplet_service::{Actor, App, Clock, Config, KeyDraft, Node, NodeConfig};
+use hoplet_web::WebConfig;
 use jiff::Timestamp;
 use metrics_exporter_prometheus::PrometheusBuilder;
 use serde_json::{Value, json};
@@ -18,7 +15,6 @@ use tokio_util::sync::CancellationToken;
 use super::{Client, PASSWORD, TestDatabase, URL};
 
 const START: &str = "2026-01-10T12:00:00Z";
-const DAY: Duration = Duration::from_hours(24);
 
 /// It derefs to a client with the administrator's key.
 pub(crate) struct TestApp {
@@ -30,10 +26,41 @@ pub(crate) struct TestApp {
 
 #[derive(Clone)]
 pub(crate) struct Settings {
-    pub service: Config,
+    pub app: Config,
     pub node: NodeConfig,
     pub web: WebConfig,
     pub makes_key: bool,
+}
+
+impl Settings {
+    /// These are the binary's defaults, but for what a test cannot use.
+    fn on(database: &TestDatabase) -> Self {
+        let folder = database.folder().to_str().unwrap();
+        let flags = [
+            ["--data-dir", folder],
+            ["--database-url", &database.url],
+            ["--public-url", "https://s.example.com"],
+            ["--trusted-proxies", "127.0.0.1"],
+            // Many tests run at once, on a machine that may be busy.
+            ["--database-connections", "2"],
+            ["--cache-size", "8MiB"],
+            ["--client-timeout", "5m"],
+            // No allowance would come back, as the clock stands still.
+            ["--rate-limits", "off"],
+        ];
+        let defaults = hoplet::Settings::from_flags(flags.as_flattened()).unwrap();
+        let clock = Clock::stopped(START.parse().unwrap());
+        let mut app = defaults
+            .config("127.0.0.1:0".parse().unwrap(), clock)
+            .unwrap();
+        app.kernel.databases.clickhouse = database.clickhouse.clone();
+        Self {
+            app,
+            node: defaults.node_config().unwrap(),
+            web: defaults.web_config().unwrap(),
+            makes_key: true,
+        }
+    }
 }
 
 impl TestApp {
@@ -56,70 +83,31 @@ impl TestApp {
         database: Arc<TestDatabase>,
         adjust: impl FnOnce(&mut Settings),
     ) -> Self {
-        let mut settings = Settings {
-            service: Config {
-                screening: ScreeningConfig {
-                    warn_of_untrusted: true,
-                    ..Default::default()
-                },
-                rate_limits: RateLimits {
-                    password_attempts: 10,
-                    ..Default::default()
-                },
-                clickhouse: database.clickhouse.clone(),
-                clock: Clock::stopped(START.parse().unwrap()),
-                ..Config::new(
-                    database.location(),
-                    "https://s.example.com".parse().unwrap(),
-                )
-            },
-            node: NodeConfig {
-                max_stale: DAY,
-                keep_expired: 365 * DAY,
-                keep_deleted: 30 * DAY,
-                keep_clicks: 396 * DAY,
-                keep_audit: 730 * DAY,
-                ..NodeConfig::new(database.folder().join("spool"))
-            },
-            web: WebConfig {
-                client_timeout: Duration::from_mins(5),
-                trusted_proxies: "127.0.0.1".parse().unwrap(),
-                brand: Brand::named("Hoplet".into()),
-            },
-            makes_key: true,
-        };
+        let mut settings = Settings::on(&database);
         adjust(&mut settings);
-        let service = Service::open(settings.service.clone()).await.unwrap();
+        let app = App::open(settings.app.clone()).await.unwrap();
         let draft = KeyDraft {
             name: "tests".into(),
             ..KeyDraft::default()
         };
-        let key = match settings.makes_key && settings.service.may_migrate {
-            true => {
-                service
-                    .create_key(&Actor::ADMINISTRATOR, draft)
-                    .await
-                    .unwrap()
-                    .token
-            }
-            false => String::new(),
-        };
-        let node = Arc::new(Node::open(service, settings.node.clone()).await.unwrap());
+        let mut key = String::new();
+        if settings.makes_key && settings.app.kernel.databases.may_migrate {
+            key = app
+                .accounts
+                .create_key(&Actor::ADMINISTRATOR, draft)
+                .await
+                .unwrap()
+                .token;
+        }
+        let node = Arc::new(Node::open(app, settings.node.clone()).await.unwrap());
 
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let base = format!("http://{}", listener.local_addr().unwrap());
-        let state = SharedState::new(node.clone(), settings.web.clone());
-        let dashboard = hoplet_dashboard::routes(&state, hoplet_api::openapi_document);
-        let routes = hoplet_api::routes(&state).merge(dashboard);
-        let app = App::new(
-            state,
-            routes,
-            PrometheusBuilder::new().build_recorder().handle(),
-            None,
-        );
+        let metrics = PrometheusBuilder::new().build_recorder().handle();
+        let server = hoplet::new_server(node.clone(), settings.web.clone(), metrics, None);
         tokio::spawn(hoplet_server::serve(
             listener,
-            app,
+            server,
             2_000,
             CancellationToken::new(),
         ));
@@ -145,13 +133,13 @@ impl TestApp {
     }
 
     pub(crate) fn now(&self) -> Timestamp {
-        self.node.service.now()
+        self.node.app.now()
     }
 
     /// Moves the clock, with the node following the change feed as it would have meanwhile.
     pub(crate) async fn travel_to(&self, time: &str) {
         self.set_clock(time.parse().unwrap());
-        self.node.follow_changes().await.unwrap();
+        self.node.resolver.follow_changes().await.unwrap();
     }
 
     /// Moves the clock and nothing else.
@@ -160,17 +148,26 @@ impl TestApp {
     }
 
     pub(crate) fn set_clock(&self, time: Timestamp) {
-        self.settings.service.clock.set(time);
+        self.settings.app.kernel.clock.set(time);
+    }
+
+    pub(crate) async fn run_job(&self, name: &str) {
+        self.node.jobs.run_once(name).await.unwrap();
+    }
+
+    pub(crate) async fn sweep(&self) {
+        self.run_job("sweep").await;
+        self.run_job("sweep records").await;
     }
 
     pub(crate) async fn roll_up(&self) {
-        self.node.flush_clicks().await.unwrap();
-        self.node.roll_up_clicks(0).await.unwrap();
+        self.node.pipeline.flush().await.unwrap();
+        self.node.app.statistics.roll_up_clicks(0).await.unwrap();
     }
 
     /// Every click of the workspace so far.
     pub(crate) async fn raw_clicks(&self) -> Vec<Value> {
-        self.node.flush_clicks().await.unwrap();
+        self.node.pipeline.flush().await.unwrap();
         let download = self.get("/api/clicks?format=jsonl").await.expect(200);
         download
             .text
@@ -181,7 +178,7 @@ impl TestApp {
 
     /// The link's statistics, with every visit so far in them.
     pub(crate) async fn stats(&self, code: &str, query: &str) -> Value {
-        self.node.flush_clicks().await.unwrap();
+        self.node.pipeline.flush().await.unwrap();
         self.get(&format!("/api/links/{code}/stats?{query}"))
             .await
             .expect(200)

@@ -1,0 +1,10 @@
+//! What this process remembers of the database.
+
+mod all;
+mod filter;
+mod history;
+mod routes;
+
+pub use self::all::Caches;
+pub(crate) use self::history::History;
+pub(crate) use self::routes::{Entry, Loading};

@@ -1,0 +1,95 @@
+//! Following a link, and recording the click.
+
+use hoplet_analytics::{ClickKey, Hit, Owner, Visitor};
+use hoplet_domain::{Choice, Decision, DomainId, Route, Tracking, Way};
+use jiff::Timestamp;
+
+use crate::{Resolver, Verdict, Visit};
+
+impl Resolver {
+    /// The answer once nothing stands in the way.
+    pub(super) fn follow(
+        &self,
+        route: &Route,
+        visit: &Visit<'_>,
+        way: Way<'_>,
+        now: Timestamp,
+    ) -> Verdict {
+        self.follow_as(new_click(route, now), route, visit, way, now)
+    }
+
+    pub(super) fn follow_as(
+        &self,
+        click: ClickKey,
+        route: &Route,
+        visit: &Visit<'_>,
+        way: Way<'_>,
+        now: Timestamp,
+    ) -> Verdict {
+        let decision = route.decide(
+            way,
+            self.id_to_hand_over(click, route, visit).as_deref(),
+            now,
+        );
+        if matches!(decision, Decision::Follow(_)) {
+            self.record(route, &visit.visitor, way.choice, click);
+        }
+        Verdict::on(decision, route.link, &visit.visitor)
+    }
+
+    pub(super) fn id_to_hand_over(
+        &self,
+        click: ClickKey,
+        route: &Route,
+        visit: &Visit<'_>,
+    ) -> Option<String> {
+        let is_measured = route.tracking().min(self.config.tracking) == Tracking::Engagement;
+        (is_measured && !self.is_private(&visit.visitor)).then(|| self.click_id(click))
+    }
+
+    pub(super) fn record(
+        &self,
+        route: &Route,
+        visitor: &Visitor<'_>,
+        choice: Choice,
+        ClickKey { at, link, nonce }: ClickKey,
+    ) {
+        if route.tracking().min(self.config.tracking) > Tracking::None {
+            let owner = Owner {
+                workspace: route.workspace,
+                domain: route.own_name().domain,
+                link,
+            };
+            let alias = route.alias_of.as_ref().map(|_| {
+                self.caches
+                    .policy
+                    .get()
+                    .domains
+                    .alias_label(DomainId::DEFAULT, &route.name)
+            });
+            self.pipeline.record(Hit {
+                owner,
+                at,
+                nonce,
+                is_private: self.is_private(visitor),
+                alias: alias.as_deref(),
+                variant: route
+                    .routing()
+                    .and_then(|routing| Some(&*routing.variant(choice)?.name)),
+                visitor: *visitor,
+            });
+        }
+    }
+
+    fn is_private(&self, visitor: &Visitor<'_>) -> bool {
+        visitor.sends_privacy_control && self.config.respect_privacy_control
+    }
+}
+
+pub(super) fn new_click(route: &Route, now: Timestamp) -> ClickKey {
+    ClickKey {
+        at: now.as_millisecond(),
+        link: route.link,
+        nonce: rand::random(),
+    }
+}

@@ -1,0 +1,132 @@
+//! A visit, and the answers that it can get.
+
+use std::net::Ipv4Addr;
+
+use hoplet_analytics::Visitor;
+use hoplet_domain::{Decision, DomainId, LinkId, Name, Password, Redirect, Requester};
+use tokio_util::sync::CancellationToken;
+
+pub struct Visit<'a> {
+    pub domain: DomainId,
+    /// Percent-decoded, and without the leading slash.
+    pub path: &'a str,
+    /// The same as it was sent.
+    pub raw_path: &'a str,
+    pub query: &'a str,
+    pub visitor: Visitor<'a>,
+    /// See [`Requester::is_address_claimed`].
+    pub is_address_claimed: bool,
+    /// An API key or a session's token.
+    pub token: Option<&'a str>,
+    /// The visitor has sent the form of one of our pages.
+    pub is_posted: bool,
+    /// That page was one that stands before the redirect.
+    pub is_confirmed: bool,
+    /// Each page that is drawn has its own, so that a form which is sent twice can be told.
+    pub form_id: Option<&'a str>,
+    pub password: Option<Password>,
+    /// It is cancelled when the visitor closes the connection, for a visit that outlives its request.
+    pub hang_up: Option<&'a CancellationToken>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Redirect {
+        location: String,
+        status: u16,
+        cache_seconds: u32,
+        link: LinkId,
+    },
+    /// A page stands between the visitor and the destination.
+    Gate(Box<Gate>),
+    /// A browser asked ahead of a click that may never come. Refusing makes it ask again if it does.
+    PrefetchDeclined,
+    NotFound,
+    Expired,
+    UsedUp,
+    Blocked,
+    Deleted,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Gate {
+    pub kind: GateKind,
+    pub name: Name,
+    /// Of the path, with its slash, if the link forwards it.
+    pub rest: String,
+    /// Never that of a guarded link.
+    pub destination: Option<String>,
+    /// The link, its domain or its author calls for a word of caution.
+    pub warns: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GateKind {
+    SignIn,
+    NotGranted,
+    Password,
+    WrongPassword,
+    Confirm,
+    Interstitial,
+    Preview,
+}
+
+impl<'a> Visit<'a> {
+    /// A plain one, on the default domain.
+    pub fn to(path: &'a str, visitor: Visitor<'a>) -> Self {
+        Self {
+            domain: DomainId::DEFAULT,
+            path,
+            raw_path: path,
+            query: "",
+            visitor,
+            is_address_claimed: false,
+            token: None,
+            is_posted: false,
+            is_confirmed: false,
+            form_id: None,
+            password: None,
+            hang_up: None,
+        }
+    }
+
+    pub fn requester(&self) -> Requester {
+        requester_of(&self.visitor, self.is_address_claimed)
+    }
+}
+
+pub fn requester_of(visitor: &Visitor<'_>, is_address_claimed: bool) -> Requester {
+    let address = visitor.address.unwrap_or(Ipv4Addr::UNSPECIFIED.into());
+    Requester::new(
+        address,
+        is_address_claimed,
+        [visitor.user_agent, visitor.languages, visitor.brands_hint],
+    )
+}
+
+impl Verdict {
+    pub(crate) fn on(decision: Decision<'_>, link: LinkId, visitor: &Visitor<'_>) -> Self {
+        match decision {
+            Decision::Follow(_) | Decision::Fallback(_) if visitor.is_prefetch => {
+                Self::PrefetchDeclined
+            }
+            Decision::Follow(redirect) | Decision::Fallback(redirect) => {
+                let Redirect {
+                    location,
+                    status,
+                    cache_seconds,
+                } = redirect;
+                Self::Redirect {
+                    location: location.into(),
+                    status: status.get(),
+                    cache_seconds,
+                    link,
+                }
+            }
+            Decision::NotYetActive => Self::NotFound,
+            Decision::Expired => Self::Expired,
+            Decision::UsedUp => Self::UsedUp,
+            Decision::Deleted => Self::Deleted,
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! Talking to the identity provider.
+
+use std::pin::Pin;
+
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD;
+use hoplet_domain::{PublicUrl, Refusal, limits};
+use openidconnect::core::{
+    CoreAuthenticationFlow, CoreClient, CoreGenderClaim, CoreProviderMetadata,
+};
+use openidconnect::{
+    AsyncHttpClient, AuthorizationCode, ClientId, ClientSecret, CsrfToken, EndpointMaybeSet,
+    EndpointNotSet, EndpointSet, HttpRequest, HttpResponse, IssuerUrl, Nonce, OAuth2TokenResponse,
+    PkceCodeChallenge, PkceCodeVerifier, RedirectUrl, Scope, TokenResponse, UserInfoClaims,
+};
+
+use super::admission::{AllowedPeople, Memberships};
+use crate::kernel::{Error, Failure, Result, client_for, read_body};
+
+type Client = CoreClient<
+    EndpointSet,
+    EndpointNotSet,
+    EndpointNotSet,
+    EndpointNotSet,
+    EndpointMaybeSet,
+    EndpointMaybeSet,
+>;
+
+#[derive(Clone)]
+pub struct OidcConfig {
+    /// As the provider spells it, down to a trailing slash.
+    pub issuer: String,
+    pub client_id: String,
+    pub client_secret: Option<String>,
+    pub allowed: AllowedPeople,
+}
+
+pub(crate) struct Oidc {
+    pub(super) config: OidcConfig,
+    issuer: IssuerUrl,
+    redirect: RedirectUrl,
+    http: Http,
+}
+
+struct Http(reqwest::Client);
+
+/// What the provider says of the person.
+pub(super) struct Claims {
+    /// A hash of the issuer and the subject.
+    pub identity: [u8; 32],
+    pub verified_email: Option<String>,
+    pub memberships: Memberships,
+}
+
+impl Oidc {
+    pub(crate) fn new(config: OidcConfig, public_url: &PublicUrl) -> Result<Self> {
+        let bad = |cause: String| Error::Setting("HOPLET_OIDC_ISSUER", cause);
+        let issuer =
+            IssuerUrl::new(config.issuer.clone()).map_err(|error| bad(error.to_string()))?;
+        let redirect = RedirectUrl::new(format!("{public_url}/-/oidc/callback"))
+            .map_err(|error| bad(error.to_string()))?;
+        let http =
+            Http(client_for(issuer.url(), limits::OIDC_TIMEOUT).map_err(|failure| bad(failure.0))?);
+        Ok(Self {
+            config,
+            issuer,
+            redirect,
+            http,
+        })
+    }
+
+    pub(crate) async fn probe(&self) -> Result<(), String> {
+        self.discover().await.map(drop).map_err(|failure| failure.0)
+    }
+
+    pub(super) async fn sign_in_url(
+        &self,
+        [state, nonce, verifier]: [String; 3],
+    ) -> Result<String> {
+        let metadata = self.discover().await.map_err(provider_failed)?;
+        let scopes = self.scopes(&metadata);
+        let client = self.client(metadata);
+        let (url, ..) = client
+            .authorize_url(
+                CoreAuthenticationFlow::AuthorizationCode,
+                || CsrfToken::new(state),
+                || Nonce::new(nonce),
+            )
+            .add_scopes(scopes)
+            .set_pkce_challenge(PkceCodeChallenge::from_code_verifier_sha256(
+                &PkceCodeVerifier::new(verifier),
+            ))
+            .url();
+        Ok(url.into())
+    }
+
+    /// Discovered each time, which is rare enough, and never meets a key that has been rotated out.
+    async fn discover(&self) -> Result<CoreProviderMetadata, Failure> {
+        CoreProviderMetadata::discover_async(self.issuer.clone(), &self.http)
+            .await
+            .map_err(cause)
+    }
+
+    fn scopes(&self, metadata: &CoreProviderMetadata) -> Vec<Scope> {
+        let mut scopes = vec![Scope::new("email".into())];
+        if !self.config.allowed.groups.is_empty() {
+            // Providers give the groups under one of these, and some refuse a scope that they do not list.
+            let supported = metadata.scopes_supported().into_iter().flatten();
+            scopes.extend(
+                supported
+                    .filter(|scope| ["groups", "profile"].contains(&scope.as_str()))
+                    .cloned(),
+            );
+        }
+        scopes
+    }
+
+    fn client(&self, metadata: CoreProviderMetadata) -> Client {
+        let OidcConfig {
+            client_id,
+            client_secret,
+            ..
+        } = self.config.clone();
+        let client = CoreClient::from_provider_metadata(
+            metadata,
+            ClientId::new(client_id),
+            client_secret.map(ClientSecret::new),
+        );
+        client.set_redirect_uri(self.redirect.clone())
+    }
+
+    pub(super) async fn claims(
+        &self,
+        code: &str,
+        nonce: String,
+        verifier: String,
+    ) -> Result<Claims> {
+        let failed = |error: &dyn std::error::Error| provider_failed(Failure::caused_by(error));
+        let client = self.client(self.discover().await.map_err(provider_failed)?);
+        let exchange = client
+            .exchange_code(AuthorizationCode::new(code.into()))
+            .map_err(|error| failed(&error))?;
+        let exchange = exchange
+            .set_pkce_verifier(PkceCodeVerifier::new(verifier))
+            .request_async(&self.http);
+        let tokens = exchange.await.map_err(|error| failed(&error))?;
+        let id_token = tokens
+            .id_token()
+            .ok_or_else(|| provider_failed(Failure("it sent no ID token".into())))?;
+        let claims = id_token
+            .claims(&client.id_token_verifier(), &Nonce::new(nonce))
+            .map_err(|error| {
+                Error::Forbidden(Refusal::ProviderTokenRefused {
+                    cause: error.to_string(),
+                })
+            })?;
+
+        let mut email = claims.email().map(|email| email.to_string());
+        let mut is_verified = claims.email_verified() == Some(true);
+        let mut memberships = memberships_in(&id_token.to_string()).unwrap_or_default();
+        // The standard lets a provider keep these out of the token.
+        let lacks_email = email.is_none() || claims.email_verified().is_none();
+        let lacks_groups = !self.config.allowed.groups.is_empty() && memberships.groups.is_null();
+        if lacks_email || lacks_groups {
+            let request = client.user_info(
+                tokens.access_token().clone(),
+                Some(claims.subject().clone()),
+            );
+            let request = request
+                .map_err(|error| failed(&error))?
+                .request_async(&self.http);
+            let info: UserInfoClaims<Memberships, CoreGenderClaim> =
+                request.await.map_err(|error| failed(&error))?;
+            if lacks_email {
+                email = info.email().map(|email| email.to_string());
+                is_verified = info.email_verified() == Some(true);
+            }
+            if lacks_groups {
+                memberships.groups = info.additional_claims().groups.clone();
+            }
+        }
+        // Stored format.
+        let identity = blake3::hash(
+            format!("{}\n{}", self.issuer.as_str(), claims.subject().as_str()).as_bytes(),
+        );
+        Ok(Claims {
+            identity: identity.into(),
+            verified_email: email.filter(|_| is_verified),
+            memberships,
+        })
+    }
+}
+
+impl<'c> AsyncHttpClient<'c> for Http {
+    type Error = Failure;
+    type Future = Pin<Box<dyn Future<Output = Result<HttpResponse, Failure>> + Send + 'c>>;
+
+    fn call(&'c self, request: HttpRequest) -> Self::Future {
+        Box::pin(async move {
+            let response = self.0.execute(request.try_into()?).await?;
+            let mut answer = HttpResponse::default();
+            (*answer.status_mut(), *answer.headers_mut()) =
+                (response.status(), response.headers().clone());
+            *answer.body_mut() = read_body(response).await?;
+            Ok(answer)
+        })
+    }
+}
+
+/// The token must have been verified.
+fn memberships_in(id_token: &str) -> Option<Memberships> {
+    let payload = BASE64_URL_SAFE_NO_PAD
+        .decode(id_token.split('.').nth(1)?)
+        .ok()?;
+    serde_json::from_slice(&payload).ok()
+}
+
+fn cause(error: impl std::error::Error) -> Failure {
+    Failure::caused_by(&error)
+}
+
+fn provider_failed(cause: Failure) -> Error {
+    tracing::warn!(%cause, "a sign-in failed at the identity provider");
+    Error::Unavailable(Refusal::ProviderUnavailable)
+}

@@ -1,0 +1,112 @@
+//! The rooms, built on one another.
+
+use std::sync::Arc;
+
+use arc_swap::Guard;
+use hoplet_domain::{Policy, PublicUrl};
+use jiff::Timestamp;
+
+use crate::abuse::{Abuse, AbuseConfig};
+use crate::accounts::{Accounts, AccountsConfig};
+use crate::domains::Domains;
+use crate::kernel::{Kernel, KernelConfig, Result};
+use crate::links::{Links, LinksConfig};
+use crate::operations::{Operations, OperationsConfig};
+use crate::statistics::{Statistics, StatisticsConfig};
+use crate::transfer::{Transfer, TransferConfig};
+use crate::webhooks::Webhooks;
+
+/// It has no defaults of its own. They stand once, in the binary's settings.
+#[derive(Clone)]
+pub struct Config {
+    pub kernel: KernelConfig,
+    pub accounts: AccountsConfig,
+    pub abuse: AbuseConfig,
+    pub links: LinksConfig,
+    pub statistics: StatisticsConfig,
+    pub transfer: TransferConfig,
+    pub operations: OperationsConfig,
+}
+
+/// What any process can do with the database.
+pub struct App {
+    pub kernel: Arc<Kernel>,
+    pub accounts: Arc<Accounts>,
+    pub abuse: Arc<Abuse>,
+    pub domains: Arc<Domains>,
+    pub links: Arc<Links>,
+    pub statistics: Arc<Statistics>,
+    pub transfer: Arc<Transfer>,
+    pub webhooks: Arc<Webhooks>,
+    pub operations: Arc<Operations>,
+}
+
+impl App {
+    /// Connects and, if it may, migrates.
+    pub async fn open(config: Config) -> Result<Self> {
+        let kernel = Arc::new(Kernel::open(config.kernel).await?);
+        let accounts = Arc::new(Accounts::new(kernel.clone(), config.accounts)?);
+        let abuse = Arc::new(Abuse::open(kernel.clone(), accounts.clone(), config.abuse).await?);
+        let domains = Arc::new(Domains::new(kernel.clone()));
+        let links = Arc::new(Links::new(
+            kernel.clone(),
+            accounts.clone(),
+            abuse.clone(),
+            domains.clone(),
+            config.links,
+        ));
+        let statistics = Arc::new(Statistics::new(
+            kernel.clone(),
+            accounts.clone(),
+            domains.clone(),
+            links.clone(),
+            config.statistics,
+        ));
+        let transfer = Arc::new(Transfer::new(
+            kernel.clone(),
+            abuse.clone(),
+            domains.clone(),
+            links.clone(),
+            config.transfer,
+        ));
+        let webhooks = Arc::new(Webhooks::new(
+            kernel.clone(),
+            accounts.clone(),
+            statistics.clone(),
+        ));
+        let operations = Arc::new(Operations::new(
+            kernel.clone(),
+            domains.clone(),
+            links.clone(),
+            config.operations,
+        ));
+        Ok(Self {
+            kernel,
+            accounts,
+            abuse,
+            domains,
+            links,
+            statistics,
+            transfer,
+            webhooks,
+            operations,
+        })
+    }
+
+    /// Returns the domains and blocks as they are now. Clone the `Arc` to keep it for longer than a request.
+    pub fn policy(&self) -> Guard<Arc<Policy>> {
+        self.kernel.policy()
+    }
+
+    pub fn public_url(&self) -> &PublicUrl {
+        self.kernel.public_url()
+    }
+
+    pub fn now(&self) -> Timestamp {
+        self.kernel.now()
+    }
+
+    pub async fn close(&self) {
+        self.kernel.close().await;
+    }
+}

@@ -1,0 +1,127 @@
+//! The only way to commit. It audits, emits events and evicts.
+
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+use hoplet_api_types::LinkResponse;
+use hoplet_domain::{Link, WorkspaceId};
+use hoplet_store::{AuditEntry, Event, Writer};
+use serde_json::{Value, json};
+
+use super::outbox::Outbox;
+use super::{Actor, Kernel, Result};
+
+/// It holds the write lock, and derefs to the store's statements. Dropping it undoes its work.
+pub(crate) struct Transaction {
+    kernel: Arc<Kernel>,
+    writer: Writer,
+    outbox: Outbox,
+}
+
+impl Kernel {
+    #[expect(clippy::disallowed_methods, reason = "this is the one place for it")]
+    pub(crate) async fn begin(self: &Arc<Self>) -> Result<Transaction> {
+        Ok(Transaction {
+            kernel: self.clone(),
+            writer: self.store.write().await?,
+            outbox: Outbox::new(),
+        })
+    }
+}
+
+impl Transaction {
+    /// Adds an entry to the audit log of the actor's workspace.
+    pub(crate) fn audit(
+        &mut self,
+        actor: &Actor,
+        action: &str,
+        subject: impl ToString,
+        details: Value,
+    ) {
+        let entry = actor.audit_entry(action, subject, details, self.kernel.now());
+        self.writer.add_audit_entry(entry);
+    }
+
+    /// Adds an entry that only administrators see.
+    pub(crate) fn audit_globally(
+        &mut self,
+        actor: &Actor,
+        action: &str,
+        subject: impl ToString,
+        details: Value,
+    ) {
+        let entry = actor.audit_entry(action, subject, details, self.kernel.now());
+        self.writer.add_audit_entry(AuditEntry {
+            workspace: None,
+            ..entry
+        });
+    }
+
+    /// `data` is called only if a webhook wants the event.
+    pub(crate) async fn emit(
+        &mut self,
+        workspace: WorkspaceId,
+        event: Event,
+        data: impl Fn() -> Value,
+    ) -> Result<()> {
+        self.outbox
+            .load_webhooks(&mut self.writer, vec![workspace])
+            .await?;
+        self.outbox.add(workspace, event, data, self.kernel.now());
+        Ok(())
+    }
+
+    pub(crate) async fn emit_for_links(&mut self, event: Event, links: &[Link]) -> Result<()> {
+        let workspaces = links.iter().map(|link| link.workspace).collect();
+        self.outbox
+            .load_webhooks(&mut self.writer, workspaces)
+            .await?;
+        let policy = self.kernel.policy();
+        let now = self.kernel.now();
+        for link in links {
+            let data = || json!({"link": LinkResponse::new(link.clone(), &policy, now)});
+            self.outbox.add(link.workspace, event, data, now);
+        }
+        Ok(())
+    }
+
+    /// This node has dropped what the commit outdates before anyone is told of success.
+    pub(crate) async fn commit(self) -> Result<()> {
+        let Self {
+            kernel,
+            mut writer,
+            outbox,
+        } = self;
+        writer.insert_deliveries(outbox.into_deliveries()).await?;
+        let outdated = writer.outdated().clone();
+        let last_change = writer.last_change();
+
+        let committed = writer.commit().await;
+        // A commit that timed out may have gone through all the same.
+        kernel.caches.evict(&outdated, last_change);
+        committed?;
+
+        if outdated.policy || outdated.access || !outdated.names.is_empty() {
+            kernel.caches.announce_change();
+        }
+        if outdated.policy {
+            // The change is made whether or not this works, and following the feed makes up for it.
+            let _ = kernel.caches.policy.reload(&kernel.store).await;
+        }
+        Ok(())
+    }
+}
+
+impl Deref for Transaction {
+    type Target = Writer;
+
+    fn deref(&self) -> &Writer {
+        &self.writer
+    }
+}
+
+impl DerefMut for Transaction {
+    fn deref_mut(&mut self) -> &mut Writer {
+        &mut self.writer
+    }
+}

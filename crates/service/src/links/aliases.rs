@@ -1,0 +1,114 @@
+//! Which names a link may have, beyond their being free.
+
+use hoplet_domain::{Code, Invalid, Link, LinkOptions, Name, Refusal, WorkspaceId, limits};
+
+use super::room::Links;
+use crate::kernel::{Error, Result, Transaction};
+
+impl Links {
+    /// `own` is the link's own name if a person chose it, and `before` what has passed this already.
+    pub(crate) async fn check_names(
+        &self,
+        workspace: WorkspaceId,
+        own: Option<&Name>,
+        before: Option<&LinkOptions>,
+        after: &LinkOptions,
+    ) -> Result<()> {
+        let names = own
+            .map(|name| ("alias", name))
+            .into_iter()
+            .chain(after.aliases.iter().map(|name| ("aliases", name)));
+        for (field, name) in Vec::from_iter(names) {
+            let (code, most) = (name.code.as_str(), limits::FORWARDING_SEGMENTS);
+            if after.routing.forward_path && code.matches('/').count() >= most {
+                return Err(Invalid::new(
+                    "forwardPath",
+                    Refusal::AliasTooDeepToForward {
+                        alias: code.into(),
+                        limit: most,
+                    },
+                )
+                .into());
+            }
+            let before = before.filter(|before| field == "alias" || before.aliases.contains(name));
+            let starts_forwarding = after.routing.forward_path
+                && !before.is_some_and(|before| before.routing.forward_path);
+            if starts_forwarding
+                && self
+                    .kernel
+                    .store
+                    .has_foreign_names_under(&name.key(), workspace)
+                    .await?
+            {
+                return Err(shares_forwarded_paths("forwardPath", &name.code));
+            }
+            if before.is_some() {
+                continue;
+            }
+            for (cut, _) in code.match_indices('/').take(most) {
+                let above = self
+                    .kernel
+                    .store
+                    .holder(name.domain, &Code::trusted(code[..cut].into()))
+                    .await?;
+                let theirs = above
+                    .and_then(|holder| holder.link)
+                    .filter(|link| link.workspace != workspace);
+                if theirs.is_some_and(|link| link.options.routing.forward_path) {
+                    return Err(shares_forwarded_paths(field, &name.code));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Takes the names that `after` gains. One that the link has had comes back as it was first spelled.
+/// The outer error fails the whole commit, the inner one this link alone, with nothing written.
+pub(crate) async fn claim_aliases(
+    transaction: &mut Transaction,
+    before: &Link,
+    after: &mut Link,
+) -> Result<Result<()>> {
+    let is_new = |alias: &Name| !before.options.aliases.contains(alias);
+    // An import may have brought a second spelling of the link's own name.
+    after
+        .options
+        .aliases
+        .retain(|alias| !is_new(alias) || alias.key() != before.name.key());
+    let keys: Vec<_> = after
+        .options
+        .aliases
+        .iter()
+        .filter(|alias| is_new(alias))
+        .map(Name::key)
+        .collect();
+    let (holders, mut free) = (transaction.holders(&keys).await?, Vec::new());
+    for alias in after
+        .options
+        .aliases
+        .iter_mut()
+        .filter(|alias| is_new(alias))
+    {
+        match holders
+            .get(&alias.key())
+            .map(|holders| holders.iter().find(|holder| holder.id == before.id))
+        {
+            None => free.push(alias.clone()),
+            Some(Some(own)) => *alias = own.name.clone(),
+            Some(None) => return Ok(Err(Error::alias_taken("aliases", &alias.code))),
+        }
+    }
+    transaction
+        .insert_aliases(free.iter().map(|alias| (&*after, alias)).collect())
+        .await?;
+    Ok(Ok(()))
+}
+
+fn shares_forwarded_paths(field: &str, alias: &Code) -> Error {
+    let alias = alias.to_string();
+    Error::AliasTaken(Invalid::new(
+        field,
+        Refusal::AliasSharesForwardedPaths { alias },
+    ))
+}

@@ -1,0 +1,173 @@
+//! What the compatible APIs need beyond our own.
+
+use hoplet_domain::{
+    CodeStyle, Destination, Invalid, Link, LinkState, Refusal, limits, query_words,
+};
+use hoplet_store::{LinkFilter, LinkOrder, LinkTotals, Narrowing, TagSet};
+
+use super::listing::parse_tag;
+use super::lookup::LinkAddress;
+use super::room::Links;
+use crate::kernel::{Actor, Error, Permission, Result};
+
+/// As it was typed.
+#[derive(Clone, Default)]
+pub struct Search {
+    pub q: Option<String>,
+    pub domain: Option<String>,
+    pub narrowing: Narrowing,
+}
+
+impl Search {
+    pub fn of_tag(tag: &str) -> Self {
+        let with_tags = TagSet {
+            tags: vec![tag.into()],
+            means_all: true,
+        };
+        Self {
+            narrowing: Narrowing {
+                with_tags,
+                ..Narrowing::default()
+            },
+            ..Self::default()
+        }
+    }
+}
+
+impl Links {
+    /// The order is ascending if its flag is set.
+    pub async fn numbered_page(
+        &self,
+        actor: &Actor,
+        search: &Search,
+        order: (LinkOrder, bool),
+        offset: u64,
+        limit: usize,
+    ) -> Result<Vec<Link>> {
+        let (filter, narrowing) = self.check_search(actor, search)?;
+        let limit = limit.min(limits::PAGE_LINKS) as u64;
+        let mut links = self
+            .kernel
+            .store
+            .ordered_links((&filter, &narrowing), order, offset, limit)
+            .await?;
+        self.refresh_totals(&mut links).await;
+        if order.0 == LinkOrder::Clicks {
+            links.sort_by_key(|link| {
+                if order.1 {
+                    link.clicks
+                } else {
+                    u64::MAX - link.clicks
+                }
+            });
+        }
+        Ok(links)
+    }
+
+    pub async fn count(&self, actor: &Actor, search: &Search) -> Result<u64> {
+        let (filter, narrowing) = self.check_search(actor, search)?;
+        Ok(self
+            .kernel
+            .store
+            .link_totals(&filter, &narrowing)
+            .await?
+            .links)
+    }
+
+    /// For more than a page of links, the clicks may be behind by up to a minute.
+    pub async fn totals(&self, actor: &Actor, search: &Search) -> Result<LinkTotals> {
+        let (filter, narrowing) = self.check_search(actor, search)?;
+        let mut totals = self.kernel.store.link_totals(&filter, &narrowing).await?;
+        if (1..=limits::PAGE_LINKS as u64).contains(&totals.links) {
+            let links = self
+                .numbered_page(
+                    actor,
+                    search,
+                    (LinkOrder::Created, true),
+                    0,
+                    limits::PAGE_LINKS,
+                )
+                .await?;
+            (totals.clicks, totals.bots) = (
+                links.iter().map(|link| link.clicks).sum(),
+                links.iter().map(|link| link.bots).sum(),
+            );
+        }
+        Ok(totals)
+    }
+
+    /// The oldest wanted one that anyone can follow to `url`. It is for those who could make one.
+    pub async fn oldest_to(
+        &self,
+        actor: &Actor,
+        url: &str,
+        is_wanted: impl Fn(&Link) -> bool,
+    ) -> Result<Option<Link>> {
+        let workspace = actor.may(Permission::WriteLinks)?;
+        let url = Destination::parse("url", url, &self.kernel.config.schemes)?;
+        let is_offered = |link: &Link| {
+            self.is_open(link)
+                && !link.is_closed()
+                && link.style != CodeStyle::Secret
+                && is_wanted(link)
+        };
+        match self
+            .kernel
+            .store
+            .oldest_link_to(workspace, &url, is_offered)
+            .await?
+        {
+            Some(link) => Ok(Some(self.with_current_totals(link).await)),
+            None => Ok(None),
+        }
+    }
+
+    /// A link whose destination a visit by the actor would show at once.
+    pub async fn expand(&self, actor: &Actor, address: &LinkAddress) -> Result<Link> {
+        let link = self
+            .find(actor.may(Permission::ReadLinks)?, address)
+            .await?;
+        let guards = &link.options.guards;
+        if !self.is_open(&link) {
+            return Err(Error::LinkNotFound(address.code.clone()));
+        }
+        if guards.password.is_some() || guards.max_clicks.is_some() || guards.confirm {
+            return Err(Error::Forbidden(Refusal::LinkGuarded));
+        }
+        Ok(link)
+    }
+
+    fn is_open(&self, link: &Link) -> bool {
+        link.state(&self.kernel.policy(), self.kernel.now()) == LinkState::Active
+    }
+
+    fn check_search(&self, actor: &Actor, search: &Search) -> Result<(LinkFilter, Narrowing)> {
+        let mut narrowing = search.narrowing.clone();
+        for set in [&mut narrowing.with_tags, &mut narrowing.without_tags] {
+            Invalid::check_count("tags", set.tags.len(), limits::TAGS_PER_LINK)?;
+            set.tags = set
+                .tags
+                .iter()
+                .map(|tag| parse_tag(tag))
+                .collect::<Result<_, _>>()?;
+        }
+        let wanted = &narrowing.with_tags;
+        let filter = LinkFilter {
+            workspace: actor.may(Permission::ReadLinks)?,
+            domain: search
+                .domain
+                .as_deref()
+                .map(|domain| self.domains.find(Some(domain)))
+                .transpose()?,
+            words: query_words(search.q.as_deref().unwrap_or_default())?,
+            // One that every link must have lets the index help.
+            tag: wanted
+                .tags
+                .first()
+                .filter(|_| wanted.means_all || wanted.tags.len() == 1)
+                .cloned(),
+            deleted: false,
+        };
+        Ok((filter, narrowing))
+    }
+}

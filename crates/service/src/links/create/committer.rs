@@ -1,0 +1,299 @@
+//! The one task that writes new links. Requests that arrive while it waits for the disk share the
+//! next commit, so the cost of a sync is spread over all of them.
+
+use std::sync::Arc;
+
+use hoplet_domain::{Link, Name, NewLink, limits};
+use hoplet_store::Event;
+use jiff::Timestamp;
+use serde_json::json;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
+
+use super::created::Created;
+use super::naming::{Claims, Namer, Proposal};
+use super::quota::Quotas;
+use super::retry::{Answer, Recording, Records};
+use super::supply::Supply;
+use crate::kernel::{Actor, Error, Kernel, Result, Transaction};
+use crate::links::inspection_config::InspectionConfig;
+
+pub(crate) struct Committer {
+    requests: mpsc::Sender<Request>,
+    /// One permit for each byte of the links that are waiting.
+    memory: Arc<Semaphore>,
+}
+
+struct Request {
+    actor: Actor,
+    links: Vec<Result<NewLink>>,
+    reply: Reply,
+    _memory: OwnedSemaphorePermit,
+}
+
+pub(super) enum Reply {
+    Outcomes(oneshot::Sender<Result<Vec<Result<Created>>>>),
+    Recorded(Recording, oneshot::Sender<Result<Answer>>),
+}
+
+/// What a request is told once its commit has succeeded.
+enum Finished {
+    Outcomes(Vec<Result<Created>>),
+    Answer(Result<Answer>),
+    Refused(Error),
+}
+
+struct Worker {
+    requests: mpsc::Receiver<Request>,
+    kernel: Arc<Kernel>,
+    namer: Namer,
+    inspection: InspectionConfig,
+}
+
+impl Committer {
+    /// The task ends when the committer is dropped.
+    pub(crate) fn start(kernel: Arc<Kernel>, supply: Supply, inspection: InspectionConfig) -> Self {
+        let (sender, requests) = mpsc::channel(limits::WAITING_CREATES);
+        tokio::spawn(
+            Worker {
+                requests,
+                namer: Namer::new(supply, kernel.clone()),
+                kernel,
+                inspection,
+            }
+            .run(),
+        );
+        Self {
+            requests: sender,
+            memory: Arc::new(Semaphore::new(limits::WAITING_CREATE_BYTES)),
+        }
+    }
+
+    pub(super) fn submit(
+        &self,
+        actor: Actor,
+        links: Vec<Result<NewLink>>,
+        reply: Reply,
+    ) -> Result<()> {
+        let bytes = links.iter().map(|link| {
+            link.as_ref().map_or_else(
+                |refusal| refusal.to_string().len(),
+                |link| link.options.bytes(),
+            )
+        });
+        let _memory = self
+            .memory
+            .clone()
+            .try_acquire_many_owned(bytes.sum::<usize>() as u32)
+            .map_err(|_| Error::Overloaded)?;
+        self.requests
+            .try_send(Request {
+                actor,
+                links,
+                reply,
+                _memory,
+            })
+            .map_err(|_| Error::Overloaded)
+    }
+}
+
+impl Worker {
+    async fn run(mut self) {
+        while let Some(first) = self.requests.recv().await {
+            let mut group = vec![first];
+            match self.write(&mut group).await {
+                Ok(finished) => group
+                    .into_iter()
+                    .zip(finished)
+                    .for_each(|(request, done)| request.reply.send(done)),
+                Err(error) => {
+                    self.namer.supply.forget_lease();
+                    // Those in the queue have waited just as long, and a second attempt would
+                    // take them past their deadline.
+                    group.extend(std::iter::from_fn(|| self.requests.try_recv().ok()));
+                    group
+                        .into_iter()
+                        .for_each(|request| request.reply.fail(error.clone()));
+                }
+            }
+        }
+    }
+
+    async fn write(&mut self, group: &mut Vec<Request>) -> Result<Vec<Finished>> {
+        let mut transaction = self.kernel.begin().await?;
+        let mut size = group[0].links.len();
+        while size < limits::LINKS_PER_COMMIT
+            && let Ok(request) = self.requests.try_recv()
+        {
+            size += request.links.len();
+            group.push(request);
+        }
+        // A client that has timed out will send its request again.
+        group.retain(|request| !request.reply.is_abandoned());
+        let now = self.kernel.now();
+        let ids: Vec<_> = group
+            .iter()
+            .filter_map(|request| request.reply.recording())
+            .map(|recording| recording.id)
+            .collect();
+        let mut records = Records::load(&mut transaction, &ids, now).await?;
+        self.namer.reserve_ids(&mut transaction, size).await?;
+        let (proposals, mut claims) = self.propose(&mut transaction, group).await?;
+        let keys: Vec<_> = group
+            .iter()
+            .filter_map(|request| request.actor.key())
+            .map(|key| key.id)
+            .collect();
+        claims.quotas = Quotas::load(&mut transaction, &keys).await?;
+
+        let mut finished = Vec::with_capacity(group.len());
+        for (request, proposals) in group.iter().zip(proposals) {
+            // Before any refusal: what was valid at first, such as an expiry, may not be now.
+            if let Some(answer) = request
+                .reply
+                .recording()
+                .and_then(|recording| records.replay(recording))
+            {
+                finished.push(Finished::Answer(answer));
+                continue;
+            }
+            let (mut outcomes, made_before) =
+                (Vec::with_capacity(proposals.len()), claims.links.len());
+            for proposal in proposals {
+                outcomes.push(
+                    self.namer
+                        .place(&mut transaction, &mut claims, &request.actor, proposal, now)
+                        .await?,
+                );
+            }
+            self.audit(
+                &mut transaction,
+                &request.actor,
+                &claims.links[made_before..],
+            );
+            // With nothing made, the whole request is refused, and its retry next month can succeed.
+            let mut refusals = outcomes.iter().filter_map(|outcome| outcome.as_ref().err());
+            let over_quota = refusals.find(|error| matches!(error, Error::QuotaUsedUp(_)));
+            finished.push(
+                match (
+                    over_quota.filter(|_| claims.links.len() == made_before),
+                    request.reply.recording(),
+                ) {
+                    (Some(refusal), _) => Finished::Refused(refusal.clone()),
+                    (None, Some(recording)) => {
+                        Finished::Answer(Ok(records.add(recording, &outcomes)))
+                    }
+                    (None, None) => Finished::Outcomes(outcomes),
+                },
+            );
+        }
+
+        transaction.insert_links(&claims.links).await?;
+        self.follow_up(&mut transaction, &claims.links, now).await?;
+        claims.quotas.store(&mut transaction).await?;
+        records.store(&mut transaction, now).await?;
+        transaction.commit().await?;
+        metrics::counter!("hoplet_links_created_total").increment(claims.links.len() as u64);
+        Ok(finished)
+    }
+
+    async fn follow_up(
+        &self,
+        transaction: &mut Transaction,
+        links: &[Link],
+        now: Timestamp,
+    ) -> Result<()> {
+        if self.inspection.fetch_titles {
+            let untitled = links.iter().filter(|link| link.options.title.is_none());
+            transaction
+                .schedule_inspections(&Vec::from_iter(untitled.map(|link| link.id)), now)
+                .await?;
+        }
+        transaction.emit_for_links(Event::LinkCreated, links).await
+    }
+
+    /// A whole batch gets one entry.
+    fn audit(&self, transaction: &mut Transaction, actor: &Actor, links: &[Link]) {
+        let policy = self.kernel.policy();
+        let urls: Vec<_> = links
+            .iter()
+            .map(|link| policy.domains.short_url(&link.name))
+            .collect();
+        match &urls[..] {
+            [] => {}
+            [url] => transaction.audit(actor, "link.create", url, json!({})),
+            _ => transaction.audit(
+                actor,
+                "link.create",
+                format!("{} links", urls.len()),
+                json!({"links": urls}),
+            ),
+        }
+    }
+
+    /// Picks a first name for every link, and asks about them all in one query.
+    async fn propose(
+        &mut self,
+        transaction: &mut Transaction,
+        group: &mut [Request],
+    ) -> Result<(Vec<Vec<Proposal>>, Claims)> {
+        let mut by_request = Vec::with_capacity(group.len());
+        for request in group {
+            let mut proposals = Vec::with_capacity(request.links.len());
+            for link in request.links.drain(..) {
+                proposals.push(match link {
+                    Ok(link) => Ok(self
+                        .namer
+                        .propose(transaction, &link, self.kernel.now())
+                        .await
+                        .map(|name| (link, name))?),
+                    Err(refusal) => Err(refusal),
+                });
+            }
+            by_request.push(proposals);
+        }
+        let names = by_request
+            .iter()
+            .flatten()
+            .flatten()
+            .flat_map(|(link, name)| [name].into_iter().chain(&link.options.aliases));
+        let keys: Vec<_> = names.map(Name::key).collect();
+        let mut claims = Claims::default();
+        claims.look_up(transaction, &keys).await?;
+        Ok((by_request, claims))
+    }
+}
+
+/// A caller that has gone away is not told. Its retry finds the record.
+impl Reply {
+    fn recording(&self) -> Option<&Recording> {
+        match self {
+            Self::Outcomes(_) => None,
+            Self::Recorded(recording, _) => Some(recording),
+        }
+    }
+
+    fn is_abandoned(&self) -> bool {
+        match self {
+            Self::Outcomes(caller) => caller.is_closed(),
+            Self::Recorded(_, caller) => caller.is_closed(),
+        }
+    }
+
+    fn send(self, finished: Finished) {
+        match (self, finished) {
+            (Self::Outcomes(caller), Finished::Outcomes(outcomes)) => {
+                drop(caller.send(Ok(outcomes)))
+            }
+            (Self::Recorded(_, caller), Finished::Answer(answer)) => drop(caller.send(answer)),
+            (reply, Finished::Refused(error)) => reply.fail(error),
+            _ => debug_assert!(false, "only a request with a recording gets an answer"),
+        }
+    }
+
+    fn fail(self, error: Error) {
+        match self {
+            Self::Outcomes(caller) => drop(caller.send(Err(error))),
+            Self::Recorded(_, caller) => drop(caller.send(Err(error))),
+        }
+    }
+}

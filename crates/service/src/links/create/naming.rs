@@ -1,0 +1,183 @@
+//! Giving each new link its code.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use hoplet_domain::{
+    Inspection, Link, LinkId, Name, NameKey, Naming, NewLink, is_reserved, secret_code,
+};
+use jiff::{SignedDuration, Timestamp};
+
+use super::created::Created;
+use super::quota::Quotas;
+use super::supply::{Supply, fresh_random};
+use crate::kernel::{Actor, Error, Kernel, Result, Transaction};
+
+/// What lasts from one commit to the next.
+pub(super) struct Namer {
+    pub supply: Supply,
+    kernel: Arc<Kernel>,
+    last_created_at: Timestamp,
+    /// Zero until the first commit.
+    last_id: i64,
+}
+
+/// A checked request with the name that it will try first.
+pub(super) type Proposal = Result<(NewLink, Name)>;
+
+/// The names and links of one commit.
+#[derive(Default)]
+pub(super) struct Claims {
+    taken: HashMap<NameKey, Vec<Name>>,
+    by_digest: HashMap<[u8; 32], usize>,
+    pub links: Vec<Link>,
+    pub quotas: Quotas,
+}
+
+impl Namer {
+    pub(super) fn new(supply: Supply, kernel: Arc<Kernel>) -> Self {
+        Self {
+            supply,
+            kernel,
+            last_created_at: Timestamp::MIN,
+            last_id: 0,
+        }
+    }
+
+    pub(super) async fn reserve_ids(
+        &mut self,
+        transaction: &mut Transaction,
+        count: usize,
+    ) -> Result<()> {
+        let next = (self.last_id > 0).then_some(LinkId(self.last_id + 1));
+        self.last_id = transaction.free_ids(next, count).await?.0 - 1;
+        Ok(())
+    }
+
+    pub(super) async fn propose(
+        &mut self,
+        transaction: &mut Transaction,
+        link: &NewLink,
+        now: Timestamp,
+    ) -> Result<Name> {
+        loop {
+            let code = match &link.naming {
+                Naming::Alias(code) => code.clone(),
+                Naming::Secret => secret_code(fresh_random()?),
+                Naming::Short => self.supply.short(transaction, now).await?,
+                Naming::Readable => self.supply.readable(now)?,
+            };
+            if !is_reserved(code.as_str(), link.domain) {
+                return Ok(Name::new(link.domain, code, link.naming.style()));
+            }
+        }
+    }
+
+    /// The outer error fails the whole commit, the inner one this link alone.
+    pub(super) async fn place(
+        &mut self,
+        transaction: &mut Transaction,
+        claims: &mut Claims,
+        actor: &Actor,
+        proposal: Proposal,
+        now: Timestamp,
+    ) -> Result<Result<Created>> {
+        let (link, mut name) = match proposal {
+            Ok(proposed) => proposed,
+            Err(refusal) => return Ok(Err(refusal)),
+        };
+        if let Some(digest) = link.wanted_digest() {
+            let in_this_commit = || {
+                claims
+                    .by_digest
+                    .get(&digest)
+                    .map(|index| claims.links[*index].clone())
+            };
+            let mut stored = transaction.reusable_links(&digest).await?.into_iter();
+            if let Some(link) = stored
+                .find(|link| self.kernel.policy().ban_on_link(link).is_none())
+                .or_else(in_this_commit)
+            {
+                return Ok(Ok(Created { link, reused: true }));
+            }
+        }
+        while claims.clashes(&name) {
+            if let Naming::Alias(code) = link.naming {
+                return Ok(Err(Error::alias_taken("alias", &code)));
+            }
+            self.supply.leave_range();
+            name = self.propose(transaction, &link, now).await?;
+            claims.look_up(transaction, &[name.key()]).await?;
+        }
+        if let Some(taken) = link
+            .options
+            .aliases
+            .iter()
+            .find(|alias| claims.clashes(alias))
+        {
+            return Ok(Err(Error::alias_taken("aliases", &taken.code)));
+        }
+        if let Err(refusal) = claims.quotas.charge(actor, now) {
+            return Ok(Err(refusal));
+        }
+        // Distinct times keep the links of a batch in their order.
+        self.last_created_at = now.max(self.last_created_at + SignedDuration::from_micros(1));
+        self.last_id += 1;
+        let link = Link {
+            id: LinkId(self.last_id),
+            workspace: link.workspace,
+            name,
+            style: link.naming.style(),
+            options: link.options,
+            created_by: actor.user,
+            author: actor.user,
+            created_at: self.last_created_at,
+            updated_at: self.last_created_at,
+            deleted_at: None,
+            clicks: 0,
+            bots: 0,
+            uses: 0,
+            version: 1,
+            inspection: Inspection::default(),
+        };
+        claims.add(link.clone());
+        Ok(Ok(Created {
+            link,
+            reused: false,
+        }))
+    }
+}
+
+impl Claims {
+    pub(super) async fn look_up(
+        &mut self,
+        transaction: &mut Transaction,
+        keys: &[NameKey],
+    ) -> Result<()> {
+        for (key, holders) in transaction.holders(keys).await? {
+            self.taken
+                .entry(key)
+                .or_default()
+                .extend(holders.iter().map(|holder| holder.name().clone()));
+        }
+        Ok(())
+    }
+
+    /// Two spellings can both exist only if each matches exactly. Otherwise the new one would catch
+    /// visitors who were reaching the old one, or who mistyped it.
+    fn clashes(&self, name: &Name) -> bool {
+        let clashes = |taken: &Name| taken.code == name.code || taken.any_case || name.any_case;
+        self.taken
+            .get(&name.key())
+            .is_some_and(|taken| taken.iter().any(clashes))
+    }
+
+    fn add(&mut self, link: Link) {
+        link.names()
+            .for_each(|name| self.taken.entry(name.key()).or_default().push(name.clone()));
+        if let Some(digest) = link.reuse_digest() {
+            self.by_digest.entry(digest).or_insert(self.links.len());
+        }
+        self.links.push(link);
+    }
+}

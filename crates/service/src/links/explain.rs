@@ -1,0 +1,148 @@
+//! Where a described visitor would go, and why. It takes the redirect's own decisions, and counts nothing.
+
+use hoplet_analytics::{Describer, Visitor};
+use hoplet_api_types::{DescribedVisit, Explanation, Outcome};
+use hoplet_domain::{Choice, Decision, Invalid, Route, Traits, Way, limits};
+
+use super::lookup::LinkAddress;
+use super::room::Links;
+use crate::kernel::{Actor, Permission, Result};
+
+impl Links {
+    pub async fn explain(
+        &self,
+        actor: &Actor,
+        address: &LinkAddress,
+        visit: DescribedVisit,
+        describer: &Describer,
+    ) -> Result<Explanation> {
+        let (name, link) = self
+            .find_name_and_link(actor.may(Permission::ReadLinks)?, address)
+            .await?;
+        let (routing, route, policy) = (
+            link.options.routing.clone(),
+            Route::new(name, link),
+            self.kernel.policy(),
+        );
+        let (now, user_agent) = (
+            visit.time.unwrap_or(self.kernel.now()),
+            visit.user_agent.clone().unwrap_or_default(),
+        );
+        let query = visit
+            .query
+            .as_deref()
+            .unwrap_or_default()
+            .trim_start_matches('?')
+            .replace('#', "%23");
+        Invalid::check_text("query", &query, limits::VISITOR_QUERY_BYTES, &[])?;
+        let visitor = traits_of(visit, describer);
+
+        let choice = routing.choose(route.link, &visitor, user_agent.as_bytes(), &query, now);
+        let (rule, variant) = (
+            if let Choice::Rule(index) = choice {
+                Some(index)
+            } else {
+                None
+            },
+            routing.variant(choice),
+        );
+        let (outcome, url, reason) = match (
+            route.decide(
+                Way {
+                    query: &query,
+                    rest: "",
+                    choice,
+                },
+                None,
+                now,
+            ),
+            rule,
+            variant,
+        ) {
+            _ if policy.ban_on_route(&route).is_some() => {
+                (Outcome::Blocked, None, "The link is blocked.".into())
+            }
+            (Decision::Follow(to), Some(index), _) => (
+                Outcome::Rule,
+                Some(to),
+                format!("rules[{index}] is the first that matches."),
+            ),
+            (Decision::Follow(to), _, Some(variant)) => (
+                Outcome::Variant,
+                Some(to),
+                format!(
+                    "No rule matches, and this address and user agent get the variant {}.",
+                    variant.name
+                ),
+            ),
+            (Decision::Follow(to), ..) => (
+                Outcome::Default,
+                Some(to),
+                "No rule matches, and there are no variants.".into(),
+            ),
+            (Decision::Fallback(to), ..) => (
+                Outcome::Fallback,
+                Some(to),
+                "The link has expired or is used up.".into(),
+            ),
+            (Decision::NotYetActive, ..) => (
+                Outcome::Scheduled,
+                None,
+                "The link is not active yet.".into(),
+            ),
+            (Decision::Expired, ..) => (Outcome::Expired, None, "The link has expired.".into()),
+            (Decision::UsedUp, ..) => (Outcome::UsedUp, None, "The link is used up.".into()),
+            (Decision::Deleted, ..) => (Outcome::Deleted, None, "The link is deleted.".into()),
+        };
+        let tried = routing
+            .rules
+            .iter()
+            .take(rule.map_or(usize::MAX, |index| index + 1));
+        Ok(Explanation {
+            url: url.map(|redirect| redirect.location.into()),
+            rule: rule.filter(|_| matches!(outcome, Outcome::Rule)),
+            variant: variant
+                .filter(|_| matches!(outcome, Outcome::Variant))
+                .map(|variant| variant.name.clone()),
+            unmet: tried
+                .map(|rule| rule.when.unmet(&visitor, &query, now))
+                .collect(),
+            has_gate: route.is_guarded() || policy.wants_interstitial(&route),
+            outcome,
+            reason,
+            visitor,
+        })
+    }
+}
+
+fn traits_of(visit: DescribedVisit, describer: &Describer) -> Traits {
+    let referrer = visit.referrer.map(|typed| {
+        if typed.contains("://") {
+            typed
+        } else {
+            format!("https://{typed}")
+        }
+    });
+    let [user_agent, languages, referrer] = [&visit.user_agent, &visit.language, &referrer]
+        .map(|text| text.as_deref().unwrap_or_default().as_bytes());
+    let address = visit.ip.map(|ip| ip.to_canonical());
+    let found = describer.describe(
+        &Visitor {
+            address,
+            user_agent,
+            languages,
+            referrer,
+            ..Visitor::default()
+        },
+        (true, true),
+    );
+    Traits {
+        device: visit.device.or(found.device),
+        os: visit.os.or(found.os),
+        browser: visit.browser.or(found.browser),
+        country: visit.country.or(found.country),
+        region: visit.region.or(found.region),
+        city: visit.city.or(found.city),
+        ..found
+    }
+}

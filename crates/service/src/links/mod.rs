@@ -1,0 +1,38 @@
+//! Making, finding, changing and clearing out links.
+
+mod aliases;
+mod batches;
+mod cdn;
+mod counted_lists;
+mod create;
+mod edit;
+mod explain;
+mod history;
+mod inspect;
+mod inspection_config;
+mod jobs;
+mod listing;
+mod lookup;
+mod purge;
+mod qr;
+mod qr_code;
+mod room;
+mod sweep;
+mod tag_shares;
+mod tags;
+mod totals;
+
+pub(crate) use self::batches::for_one_link;
+pub(crate) use self::cdn::Purger;
+pub use self::cdn::{PurgeConfig, surrogate_key};
+pub use self::counted_lists::Search;
+pub(crate) use self::create::Quotas;
+pub use self::create::{Answer, CodeSource, Created, Retry};
+pub use self::edit::{Edit, Versions};
+pub use self::history::{HistoryEntry, RevertPreview};
+pub use self::inspection_config::InspectionConfig;
+pub(crate) use self::listing::parse_tag;
+pub use self::listing::{ListRequest, Page};
+pub use self::lookup::LinkAddress;
+pub use self::qr_code::{QrCode, QrStyle};
+pub use self::room::{Links, LinksConfig};

@@ -1,0 +1,135 @@
+//! A workspace's tags.
+
+use hoplet_domain::{Invalid, LinkId, Refusal, WorkspaceId, fold, limits};
+use hoplet_store::{Holder, Share, Tag};
+
+use super::edit::Edit;
+use super::listing::parse_tag;
+use super::room::Links;
+use crate::kernel::{Actor, Error, PageRequest, Paged, Permission, Result, parse_limit};
+
+impl Links {
+    /// In alphabetical order.
+    pub async fn tags(&self, actor: &Actor, page: &PageRequest) -> Result<Paged<Tag>> {
+        let workspace = actor.may(Permission::ReadLinks)?;
+        let limit = parse_limit(page.limit, limits::PAGE_LINKS, limits::PAGE_LINKS)?;
+        let after = page.cursor.as_deref().unwrap_or_default();
+        Invalid::check_text("cursor", after, limits::FOLDED_CODE_BYTES, &[])?;
+        let mut entries = self.kernel.store.tags(workspace, after, limit + 1).await?;
+        let next_cursor = (entries.len() > limit).then(|| entries[limit - 1].folded.clone());
+        entries.truncate(limit);
+        Ok(Paged {
+            entries,
+            next_cursor,
+        })
+    }
+
+    /// For a menu, so only the first of very many.
+    pub async fn tag_names(&self, actor: &Actor) -> Result<Vec<String>> {
+        Ok(self
+            .kernel
+            .store
+            .tag_names(actor.may(Permission::ReadLinks)?, limits::LISTED_TAGS)
+            .await?)
+    }
+
+    /// Renames the tag, which merges it if `to` exists, or takes it off. Returns how many links had it.
+    /// After an interruption, the same request does the rest.
+    pub async fn replace_tag(&self, actor: &Actor, tag: &str, to: Option<&str>) -> Result<usize> {
+        let (workspace, from, to) = (
+            actor.may(Permission::WriteLinks)?,
+            parse_tag(tag)?,
+            to.map(str::trim),
+        );
+        if let Some(name) = to {
+            Invalid::check_text("name", name, limits::TAG_CHARS, &[])?;
+            if fold(name).is_empty() {
+                return Err(Invalid::new("name", Refusal::Empty).into());
+            }
+        }
+        let ids = self.tagged_links(workspace, &from).await?;
+        self.retag_shares(workspace, &from, to).await?;
+        let edit = Edit::Retag {
+            from,
+            to: to.map(String::from),
+        };
+        for ids in ids.chunks(limits::EDITS_PER_COMMIT) {
+            let links = self
+                .kernel
+                .store
+                .holders_by_id(ids.iter().copied())
+                .await?
+                .into_values()
+                .filter_map(Holder::into_link);
+            let outcomes = self
+                .apply(actor, links.map(Ok).collect(), &edit, None)
+                .await?;
+            outcomes
+                .into_iter()
+                .filter(|outcome| !matches!(outcome, Err(Error::LinkNotFound(_))))
+                .try_for_each(|outcome| outcome.map(drop))?;
+        }
+        if ids.is_empty() {
+            Err(Error::NotFound(Refusal::TagNotFound))
+        } else {
+            Ok(ids.len())
+        }
+    }
+
+    pub(crate) async fn tagged_links(
+        &self,
+        workspace: WorkspaceId,
+        tag: &str,
+    ) -> Result<Vec<LinkId>> {
+        let most = limits::LINKS_PER_TAG_REPORT;
+        let links = self
+            .kernel
+            .store
+            .tagged_links(workspace, &parse_tag(tag)?, most + 1)
+            .await?;
+        if links.len() > most {
+            return Err(Invalid::new("tag", Refusal::TagOnTooManyLinks { limit: most }).into());
+        }
+        Ok(links)
+    }
+
+    /// A share follows its tag to a new name. It ends if the tag is removed or merged, as it would
+    /// otherwise come to show links that nobody shared.
+    async fn retag_shares(
+        &self,
+        workspace: WorkspaceId,
+        from: &str,
+        to: Option<&str>,
+    ) -> Result<()> {
+        let mut transaction = self.kernel.begin().await?;
+        let is_merge = match to.map(fold).filter(|to| to != from) {
+            Some(to) => !self
+                .kernel
+                .store
+                .tagged_links(workspace, &to, 1)
+                .await?
+                .is_empty(),
+            None => false,
+        };
+        let is_of_tag = |share: &Share| share.folded_tag().is_some_and(|tag| tag == from);
+        for share in self
+            .kernel
+            .store
+            .shares(workspace)
+            .await?
+            .into_iter()
+            .filter(is_of_tag)
+        {
+            transaction.delete_share(&share).await?;
+            if let Some(to) = to.filter(|_| !is_merge) {
+                transaction
+                    .insert_share(&Share {
+                        tag: Some(to.into()),
+                        ..share
+                    })
+                    .await?;
+            }
+        }
+        transaction.commit().await
+    }
+}

@@ -1,0 +1,109 @@
+//! What every node does in the background for its resolver and its click pipeline.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use hoplet_analytics::Pipeline;
+use hoplet_domain::limits;
+use hoplet_redirect::Resolver;
+
+use crate::kernel::{Job, Lease, Result, RunsOn};
+
+pub(crate) fn node_jobs(resolver: &Arc<Resolver>, pipeline: &Arc<Pipeline>) -> Vec<Box<dyn Job>> {
+    vec![
+        Box::new(FollowChanges(resolver.clone())),
+        Box::new(ProbeReplicas(resolver.clone())),
+        Box::new(BuildFilter(resolver.clone())),
+        Box::new(CountMissingCodes(pipeline.clone())),
+    ]
+}
+
+struct FollowChanges(Arc<Resolver>);
+
+#[async_trait(?Send)]
+impl Job for FollowChanges {
+    fn name(&self) -> &'static str {
+        "follow changes"
+    }
+
+    fn runs_on(&self) -> RunsOn {
+        RunsOn::EveryNode
+    }
+
+    fn interval(&self) -> Duration {
+        limits::FEED_POLL_INTERVAL
+    }
+
+    async fn run(&self, _: &Lease<'_>) -> Result<()> {
+        Ok(self.0.follow_changes().await?)
+    }
+
+    async fn pause(&self) {
+        self.0.wait_for_changes().await;
+    }
+}
+
+struct ProbeReplicas(Arc<Resolver>);
+
+#[async_trait(?Send)]
+impl Job for ProbeReplicas {
+    fn name(&self) -> &'static str {
+        "probe replicas"
+    }
+
+    fn runs_on(&self) -> RunsOn {
+        RunsOn::EveryNode
+    }
+
+    fn interval(&self) -> Duration {
+        limits::FEED_POLL_INTERVAL
+    }
+
+    async fn run(&self, _: &Lease<'_>) -> Result<()> {
+        self.0.probe_replicas().await;
+        Ok(())
+    }
+}
+
+struct BuildFilter(Arc<Resolver>);
+
+#[async_trait(?Send)]
+impl Job for BuildFilter {
+    fn name(&self) -> &'static str {
+        "build the Bloom filter"
+    }
+
+    fn runs_on(&self) -> RunsOn {
+        RunsOn::EveryNode
+    }
+
+    fn interval(&self) -> Duration {
+        limits::FEED_LAG
+    }
+
+    async fn run(&self, _: &Lease<'_>) -> Result<()> {
+        Ok(self.0.complete_filter().await?)
+    }
+}
+
+struct CountMissingCodes(Arc<Pipeline>);
+
+#[async_trait(?Send)]
+impl Job for CountMissingCodes {
+    fn name(&self) -> &'static str {
+        "count missing codes"
+    }
+
+    fn runs_on(&self) -> RunsOn {
+        RunsOn::EveryNode
+    }
+
+    fn interval(&self) -> Duration {
+        limits::ROLL_UP_INTERVAL
+    }
+
+    async fn run(&self, _: &Lease<'_>) -> Result<()> {
+        Ok(self.0.flush_misses().await?)
+    }
+}

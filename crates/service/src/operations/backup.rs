@@ -1,0 +1,156 @@
+//! Backups: a folder with both databases as SQLite files, whatever engine they came from.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+
+use hoplet_analytics::ClickStore;
+use hoplet_db::{Location, Progress, UnfinishedFolder, remove_abandoned_files};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::databases::Databases;
+use crate::kernel::{Error, KernelConfig, Result};
+
+const FORMAT: u32 = 1;
+const MANIFEST: &str = "backup.json";
+const FILES: [&str; 2] = ["hoplet.db", "hoplet-clicks.db"];
+
+/// The manifest. It is written last, so a folder without one holds no whole backup.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Backup {
+    format: u32,
+    /// The release that made it.
+    version: String,
+    pub created_at: Timestamp,
+    /// BLAKE3, of the links and of the clicks.
+    checksums: [String; 2],
+}
+
+/// It changes nothing, and Hoplet may be running. On PostgreSQL and MySQL the schema must be this release's.
+pub async fn back_up(
+    config: &KernelConfig,
+    folder: &Path,
+    progress: Progress<'_>,
+) -> Result<Backup> {
+    let (source, created_at) = (Databases::of(&config.databases), config.clock.now());
+    let files = [source.links.file(), source.clicks.file()];
+    if let Some(missing) = files.into_iter().flatten().find(|file| !file.exists()) {
+        return Err(Error::Transfer(format!(
+            "{} does not exist; give this command the server's settings",
+            missing.display()
+        )));
+    }
+    fs::create_dir_all(folder).map_err(about(folder))?;
+    remove_abandoned_files(folder);
+    if fs::read_dir(folder)
+        .map_err(about(folder))?
+        .next()
+        .is_some()
+    {
+        return Err(Error::Transfer(format!(
+            "{} is not empty; name a new folder",
+            folder.display()
+        )));
+    }
+    if files.contains(&None) {
+        // A file that was filled row by row is not whole without its log, so it is copied once more.
+        let staging = UnfinishedFolder::new_in(folder).map_err(about(folder))?;
+        source.copy_to(&within(staging.path()), progress).await?;
+        within(staging.path())
+            .copy_to(&within(folder), progress)
+            .await?;
+    } else {
+        source.copy_to(&within(folder), progress).await?;
+    }
+
+    let [links, clicks] = FILES.map(|name| checksum(&folder.join(name)));
+    let version = env!("CARGO_PKG_VERSION").into();
+    let backup = Backup {
+        format: FORMAT,
+        version,
+        created_at,
+        checksums: [links?, clicks?],
+    };
+    let write = || {
+        let file = File::create(folder.join(MANIFEST))?;
+        serde_json::to_writer_pretty(&file, &backup)?;
+        file.sync_all()
+            .and_then(|()| File::open(folder)?.sync_all())
+    };
+    write().map(|()| backup).map_err(about(folder))
+}
+
+/// Into databases that are empty. The backup is only read: a copy of it in `scratch` is checked,
+/// migrated and made safe first.
+pub async fn restore(
+    config: &KernelConfig,
+    folder: &Path,
+    scratch: &Path,
+    progress: Progress<'_>,
+) -> Result<Backup> {
+    let (backup, target, now) = (
+        Backup::read(folder)?,
+        Databases::of(&config.databases),
+        config.clock.now(),
+    );
+    remove_abandoned_files(scratch);
+    target.require_vacant().await?;
+    let staging = UnfinishedFolder::new_in(scratch).map_err(about(scratch))?;
+    for (name, expected) in FILES.into_iter().zip(&backup.checksums) {
+        let (file, copy) = (folder.join(name), staging.path().join(name));
+        // Unlike `fs::copy`, this does not pass a read-only mode on.
+        let copied =
+            File::open(&file).and_then(|mut file| io::copy(&mut file, &mut File::create(&copy)?));
+        copied.map_err(about(&file))?;
+        if checksum(&copy)? != *expected {
+            return Err(Error::Transfer(format!(
+                "{} is damaged or has been changed",
+                file.display()
+            )));
+        }
+    }
+    let staged = within(staging.path());
+    staged.migrate().await?.reset_after_restore(now).await?;
+    // The links were read before the clicks, so a total may count as copied that they lack.
+    ClickStore::open(&staged.clicks, 1, false, None)
+        .await?
+        .mark_all_uncopied()
+        .await?;
+    staged.copy_to(&target, progress).await.map(|()| backup)
+}
+
+impl Backup {
+    fn read(folder: &Path) -> Result<Self> {
+        let refused = |cause: &dyn std::fmt::Display| {
+            Error::Transfer(format!(
+                "{} is not a whole backup: {MANIFEST}: {cause}",
+                folder.display()
+            ))
+        };
+        let text = fs::read(folder.join(MANIFEST)).map_err(|cause| refused(&cause))?;
+        let backup: Self = serde_json::from_slice(&text).map_err(|cause| refused(&cause))?;
+        if backup.format > FORMAT {
+            return Err(Error::Transfer(format!(
+                "the backup needs Hoplet {} or later",
+                backup.version
+            )));
+        }
+        Ok(backup)
+    }
+}
+
+fn within(folder: &Path) -> Databases {
+    Databases::at(Location::sqlite(&folder.join(FILES[0])))
+}
+
+fn checksum(file: &Path) -> Result<String> {
+    let hash =
+        File::open(file).and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize()));
+    hash.map(|hash| hash.to_string()).map_err(about(file))
+}
+
+fn about(path: &Path) -> impl Fn(io::Error) -> Error {
+    move |cause| Error::Transfer(format!("{}: {cause}", path.display()))
+}

@@ -1,0 +1,14 @@
+//! What an operator does with a whole installation: backups, copies, removals and health checks.
+
+mod backup;
+mod databases;
+mod domain_removal;
+mod health;
+mod jobs;
+mod moving;
+mod room;
+
+pub use self::backup::{Backup, back_up, restore};
+pub use self::domain_removal::{DomainRemoval, MovedAddress};
+pub use self::health::{BackEnd, Check, Health};
+pub use self::room::{Operations, OperationsConfig};

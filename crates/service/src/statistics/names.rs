@@ -1,0 +1,136 @@
+//! The breakdown and the filter `alias`. A click holds a further name as seen from the default domain,
+//! and nothing for its link's own. A report shows names as seen from its own domain.
+
+use std::collections::HashMap;
+
+use hoplet_analytics::{Breakdown, Dimension, Filter};
+use hoplet_domain::{
+    Code, CodeStyle, DomainId, Invalid, LinkId, Name, Refusal, WorkspaceId, limits,
+};
+use hoplet_store::Holder;
+
+use super::room::Statistics;
+use super::selection::Selection;
+use crate::kernel::Result;
+
+impl Statistics {
+    /// Splits each link's clicks by name. Among many links, a name that was removed cannot be traced to
+    /// its link, and so stays within that link's own.
+    pub(super) fn by_name(
+        &self,
+        links: &Breakdown<LinkId>,
+        holders: &HashMap<LinkId, Holder>,
+        mut further: Breakdown<String>,
+        selection: &Selection,
+        most: usize,
+    ) -> Breakdown<String> {
+        let (policy, mut values) = (self.kernel.policy(), Vec::new());
+        let (domains, is_one_link) = (&policy.domains, selection.code.is_some());
+        let home = match holders.values().next() {
+            Some(holder) if is_one_link => holder.name.domain,
+            _ => self
+                .domains
+                .find(selection.domain.as_deref())
+                .unwrap_or(DomainId::DEFAULT),
+        };
+        let shown = |stored: String| match domains.split_label(DomainId::DEFAULT, &stored) {
+            Ok((domain, code)) => domains
+                .alias_label(
+                    home,
+                    &Name::new(domain, Code::trusted(code), CodeStyle::Custom),
+                )
+                .into(),
+            Err(_) => stored,
+        };
+        let (mut unknown, mut other) = (links.unknown, links.other);
+        for (id, clicks) in &links.values {
+            let Some(holder) = holders.get(id) else {
+                unknown += clicks;
+                continue;
+            };
+            let aliases = holder.link.iter().flat_map(|link| &link.options.aliases);
+            let labels: Vec<_> = aliases
+                .map(|alias| domains.alias_label(DomainId::DEFAULT, alias))
+                .collect();
+            let cut = if is_one_link {
+                further.other.min(*clicks)
+            } else {
+                0
+            };
+            let mut left = clicks - cut;
+            for (label, clicks) in further.values.extract_if(.., |(label, _)| {
+                is_one_link || labels.iter().any(|known| known == label)
+            }) {
+                values.push((shown(label), clicks.min(left)));
+                left = left.saturating_sub(clicks);
+            }
+            values.push((domains.alias_label(home, &holder.name).into(), left));
+            other += cut;
+        }
+        values.retain(|(_, clicks)| *clicks > 0);
+        values.sort_by_key(|(_, clicks)| u64::MAX - clicks);
+        other += values
+            .drain(most.min(values.len())..)
+            .map(|(_, clicks)| clicks)
+            .sum::<u64>();
+        let is_approximate = if is_one_link {
+            further.is_approximate && values.len() > 1
+        } else {
+            links.is_approximate
+        };
+        Breakdown {
+            values,
+            unknown,
+            other,
+            is_approximate,
+        }
+    }
+
+    /// Gives the links that have these names. Only if one may have had other names too is `filter` needed,
+    /// and with it the raw clicks.
+    pub(super) async fn filter_by_names(
+        &self,
+        workspace: WorkspaceId,
+        home: DomainId,
+        labels: &[&str],
+        filter: &mut Filter,
+    ) -> Result<Vec<LinkId>> {
+        Invalid::check_count("alias", labels.len(), limits::VALUES_PER_FILTER)?;
+        let (policy, mut named) = (self.kernel.policy().clone(), Vec::new());
+        for label in labels {
+            let Ok((domain, code)) = policy.domains.split_label(home, label) else {
+                continue;
+            };
+            let Some(code) = Code::parse(&code) else {
+                continue;
+            };
+            named.extend(
+                self.kernel
+                    .store
+                    .holder(domain, &code)
+                    .await?
+                    .filter(|holder| holder.workspace == workspace),
+            );
+        }
+        let by_own_name: Vec<_> = named
+            .iter()
+            .filter(|holder| holder.alias_of.is_none())
+            .map(|holder| holder.id)
+            .collect();
+        if !by_own_name.is_empty() && named.iter().any(|holder| !by_own_name.contains(&holder.id)) {
+            return Err(Invalid::new("alias", Refusal::MixedAliasFilter).into());
+        }
+        let has_others = |holder: &Holder| holder.alias_of.is_some() || holder.has_had_aliases;
+        for holder in named.iter().filter(|_| named.iter().any(has_others)) {
+            let label = holder
+                .alias_of
+                .as_ref()
+                .map(|_| policy.domains.alias_label(DomainId::DEFAULT, &holder.name));
+            filter.add(Dimension::Alias, &label.unwrap_or_default())?;
+        }
+        let mut links: Vec<_> = named.iter().map(|holder| holder.id).collect();
+        links.sort_unstable();
+        links.dedup();
+        Ok(links)
+    }
+}

@@ -1,0 +1,13 @@
+//! Which clicks a request is about.
+
+use hoplet_analytics::Dimension;
+
+/// The values are as they were typed. With nothing set, it selects all of the workspace's clicks.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    pub code: Option<String>,
+    pub domain: Option<String>,
+    pub tag: Option<String>,
+    /// An empty value stands for unknown.
+    pub filters: Vec<(Dimension, String)>,
+}

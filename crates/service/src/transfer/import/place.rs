@@ -1,0 +1,380 @@
+//! Storing one commit's rows, or rehearsing that.
+
+use std::collections::{BTreeMap, HashMap};
+
+use hoplet_api_types::{Fate, RowReport};
+use hoplet_domain::{CodeStyle, Link, LinkId, Name, is_reserved, limits, random_code};
+use hoplet_formats::Layout;
+use serde_json::json;
+
+use super::check::{Arrival, Checked};
+use super::hashing::hash;
+use super::names::{Held, Names, Standing};
+use super::request::ImportMode;
+use super::state::Import;
+use crate::abuse::Candidate;
+use crate::kernel::{Result, Transaction};
+use crate::links::{Quotas, for_one_link};
+
+#[derive(Default)]
+struct Commit {
+    names: Names,
+    /// For the rows without an address: the link that has the same destination and options.
+    twins: HashMap<[u8; 32], (LinkId, Name)>,
+    quotas: Quotas,
+    first_id: i64,
+    links: Vec<Link>,
+    new_totals: Vec<(LinkId, u64, u64)>,
+    later_totals: BTreeMap<LinkId, u64>,
+    /// Names that get a second spelling, and so answer to their own alone.
+    paired: Vec<Held>,
+}
+
+impl Import<'_> {
+    pub(super) async fn place(&mut self, mut rows: Vec<Checked>) -> Result<Vec<RowReport>> {
+        self.screen(&mut rows).await?;
+        let mut transaction = if self.mode == ImportMode::Import {
+            Some(self.transfer.kernel.begin().await?)
+        } else {
+            None
+        };
+        let mut commit = self.look_up(&mut rows, transaction.as_mut()).await?;
+        for row in &mut rows {
+            let Some(arrival) = row.arrival.take() else {
+                continue;
+            };
+            match arrival.link.name.code.as_str() {
+                "" => self.place_named(&mut commit, row, *arrival),
+                _ => self.place_nameless(&mut commit, row, *arrival).await?,
+            }
+        }
+        match transaction {
+            Some(transaction) => self.store(transaction, commit).await?,
+            None => {
+                for link in &commit.links {
+                    let keys = link
+                        .names()
+                        .map(|name| hash((name.domain, &name.code)))
+                        .chain(
+                            link.reuse_digest()
+                                .filter(|_| link.style == CodeStyle::Short)
+                                .map(hash),
+                        );
+                    self.rehearsed
+                        .extend(keys.map(|key| (key, hash(link.options.url.as_str()))));
+                }
+            }
+        }
+        Ok(rows.into_iter().map(|row| row.report).collect())
+    }
+
+    async fn screen(&self, rows: &mut [Checked]) -> Result<()> {
+        for row in rows.iter_mut() {
+            let Some(Arrival { link, names, .. }) = row.arrival.as_deref_mut() else {
+                continue;
+            };
+            let (mut outcome, options) = (Ok(()), &mut link.options);
+            for name in names.iter() {
+                outcome = outcome.and(for_one_link(
+                    self.transfer
+                        .links
+                        .check_names(self.workspace, Some(name), None, options)
+                        .await,
+                )?);
+            }
+            let mut unknown = Vec::new();
+            if let Some(allowed) = options
+                .guards
+                .allowed_users
+                .as_mut()
+                .filter(|allowed| !allowed.is_empty())
+            {
+                let known = self
+                    .transfer
+                    .kernel
+                    .store
+                    .known_emails(&Vec::from_iter(allowed.iter()))
+                    .await?;
+                unknown.extend(allowed.extract_if(.., |email| known.get(email) != Some(&true)));
+            }
+            // The service does not know the domains that a dry run would add.
+            let objection = (self.mode == ImportMode::DryRun)
+                .then(|| self.checker.hosts.policy.objection_to(&options.url))
+                .flatten();
+            unknown.iter().for_each(|email| {
+                row.note(format!(
+                    "{email} has no verified account here, and is not let in"
+                ))
+            });
+            outcome
+                .err()
+                .into_iter()
+                .for_each(|refusal| row.end(Fate::Taken, refusal));
+            objection
+                .into_iter()
+                .for_each(|reason| row.end(Fate::Refused, format!("url: {reason}")));
+        }
+        for rows in rows.chunks_mut(limits::BATCH_LINKS) {
+            let candidates = rows
+                .iter()
+                .flat_map(|row| &row.arrival)
+                .map(|arrival| Candidate {
+                    before: None,
+                    after: &arrival.link.options,
+                });
+            let refusals = self
+                .transfer
+                .abuse
+                .screen(&Vec::from_iter(candidates))
+                .await?;
+            for (row, refusal) in rows
+                .iter_mut()
+                .filter(|row| row.arrival.is_some())
+                .zip(refusals)
+            {
+                refusal
+                    .into_iter()
+                    .for_each(|refusal| row.end(Fate::Refused, refusal));
+            }
+        }
+        Ok(())
+    }
+
+    /// Also proposes a code for each row that has none.
+    async fn look_up(
+        &self,
+        rows: &mut [Checked],
+        transaction: Option<&mut Transaction>,
+    ) -> Result<Commit> {
+        let (store, mut commit, mut keys, mut digests) = (
+            &self.transfer.kernel.store,
+            Commit::default(),
+            Vec::new(),
+            Vec::new(),
+        );
+        for Arrival { link, names, .. } in
+            rows.iter_mut().filter_map(|row| row.arrival.as_deref_mut())
+        {
+            if names.is_empty() {
+                link.name.code = random_code(rand::random());
+                keys.push(link.name.key());
+                digests.extend(link.reuse_digest());
+            }
+            keys.extend(names.iter().map(Name::key));
+        }
+        let holders = match transaction {
+            Some(transaction) => {
+                commit.quotas = Quotas::load(
+                    transaction,
+                    &Vec::from_iter(self.actor.key().map(|key| key.id)),
+                )
+                .await?;
+                commit.first_id = transaction.free_ids(None, rows.len()).await?.0;
+                let mut holders = transaction.holders(&keys).await?;
+                store
+                    .add_links_of_aliases(&mut holders)
+                    .await
+                    .map(|()| holders)?
+            }
+            None => store.holders_of(&keys).await?,
+        };
+        commit.names.add_holders(holders);
+        commit.twins = store
+            .links_by_digest(&digests)
+            .await?
+            .into_iter()
+            .map(|(digest, link)| (digest, (link.id, link.name)))
+            .collect();
+        Ok(commit)
+    }
+
+    fn place_named(&self, commit: &mut Commit, row: &mut Checked, mut arrival: Arrival) {
+        let (mut free, mut present, url) = (Vec::new(), None, &arrival.link.options.url);
+        for mut name in std::mem::take(&mut arrival.names) {
+            if let Some(destination) = self.rehearsed.get(&hash((name.domain, &name.code))) {
+                commit.names.add(&name, &arrival.link, *destination);
+            }
+            match commit.names.standing(&name, self.workspace, url) {
+                Standing::Present(held) => _ = present.get_or_insert(held),
+                Standing::Taken(how) => {
+                    arrival.has_lost_a_name = true;
+                    row.note(format!("{} is taken {how}", self.short_url(&name)));
+                }
+                Standing::Free(other) => {
+                    name.any_case &= commit.names.is_unused(&name)
+                        && free
+                            .iter()
+                            .all(|(earlier, _): &(Name, _)| earlier.key() != name.key());
+                    free.push((name, other));
+                }
+            }
+        }
+        if let Some(held) = present {
+            free.iter().for_each(|(name, _)| {
+                row.note(format!(
+                    "{} was not added; 'hoplet edit --also' does that",
+                    self.short_url(name)
+                ))
+            });
+            let is_too_open = arrival.link.is_closed() && !held.is_closed;
+            if is_too_open {
+                row.note("it is open here, though the file has it protected or closed");
+            }
+            arrival.has_lost_a_name |= is_too_open || !free.is_empty();
+            return self.found(commit, row, &arrival, (held.link, &held.name));
+        }
+        let (names, others): (Vec<_>, Vec<_>) = free.into_iter().unzip();
+        let Some((own, further)) = names.split_first() else {
+            row.report.fate = Fate::Taken;
+            return;
+        };
+        (arrival.link.name, arrival.link.options.aliases) = (own.clone(), further.into());
+        if self.add(commit, row, arrival) {
+            for other in others.into_iter().flatten() {
+                row.note(format!(
+                    "{} differs only in letter case, and no longer answers to other spellings",
+                    self.short_url(&other.name)
+                ));
+                commit.paired.push(other);
+            }
+        }
+    }
+
+    async fn place_nameless(
+        &self,
+        commit: &mut Commit,
+        row: &mut Checked,
+        mut arrival: Arrival,
+    ) -> Result<()> {
+        let (store, digest) = (
+            &self.transfer.kernel.store,
+            arrival.link.reuse_digest().unwrap_or_default(),
+        );
+        let rehearsed = self
+            .rehearsed
+            .contains_key(&hash(digest))
+            .then(|| (LinkId(0), arrival.link.name.clone()));
+        if let Some((link, name)) = commit.twins.get(&digest).cloned().or(rehearsed) {
+            self.found(commit, row, &arrival, (link, &name));
+        } else {
+            while !commit.names.is_unused(&arrival.link.name)
+                || is_reserved(arrival.link.name.code.as_str(), arrival.link.name.domain)
+            {
+                arrival.link.name.code = random_code(rand::random());
+                commit
+                    .names
+                    .add_holders(store.holders_of(&[arrival.link.name.key()]).await?);
+            }
+            if self.add(commit, row, arrival) {
+                commit.twins.extend(
+                    commit
+                        .links
+                        .last()
+                        .map(|link| (digest, (link.id, link.name.clone()))),
+                );
+            }
+        }
+        // The real run would draw another code.
+        row.report
+            .short_url
+            .take_if(|_| self.mode == ImportMode::DryRun);
+        Ok(())
+    }
+
+    /// Returns whether the quota had room for it.
+    fn add(
+        &self,
+        commit: &mut Commit,
+        row: &mut Checked,
+        Arrival {
+            mut link,
+            has_totals,
+            has_lost_a_name,
+            ..
+        }: Arrival,
+    ) -> bool {
+        if self.mode == ImportMode::Import
+            && let Err(refusal) = commit.quotas.charge(self.actor, self.checker.now)
+        {
+            row.end(Fate::Refused, refusal);
+            return false;
+        }
+        link.id = LinkId(commit.first_id + commit.links.len() as i64);
+        link.names().for_each(|name| {
+            commit
+                .names
+                .add(name, &link, hash(link.options.url.as_str()))
+        });
+        row.report.fate = if has_lost_a_name {
+            Fate::Partly
+        } else {
+            Fate::Imported
+        };
+        row.report.short_url = Some(self.short_url(&link.name));
+        commit
+            .new_totals
+            .extend(has_totals.then_some((link.id, link.clicks, link.bots)));
+        commit.links.push(link);
+        true
+    }
+
+    fn found(
+        &self,
+        commit: &mut Commit,
+        row: &mut Checked,
+        arrival: &Arrival,
+        (link, name): (LinkId, &Name),
+    ) {
+        row.report.fate = if arrival.has_lost_a_name {
+            Fate::Partly
+        } else {
+            Fate::Present
+        };
+        row.report.short_url = Some(self.short_url(name));
+        row.report.reason.take_if(|_| !arrival.has_lost_a_name);
+        // Our own file's total may hold the very clicks that were counted here.
+        if arrival.has_totals && self.layout != Layout::Hoplet {
+            commit.later_totals.insert(link, arrival.link.clicks);
+        }
+    }
+
+    async fn store(&self, mut transaction: Transaction, commit: Commit) -> Result<()> {
+        let Commit {
+            links,
+            new_totals,
+            later_totals,
+            paired,
+            quotas,
+            ..
+        } = commit;
+        // The totals commit first. If the links then fail, nothing will ever ask for those ids.
+        let (totals, inserted) = tokio::join!(
+            self.transfer.kernel.clicks.import_totals(new_totals),
+            transaction.insert_links(&links)
+        );
+        totals.and(inserted)?;
+        for held in paired {
+            transaction.require_exact_case(&held.name).await?;
+        }
+        quotas.store(&mut transaction).await?;
+        if !links.is_empty() {
+            let (subject, details) = (
+                format!("{} links", links.len()),
+                json!({"layout": self.layout.as_str()}),
+            );
+            transaction.audit(self.actor, "link.import", subject, details);
+        }
+        transaction.commit().await?;
+        metrics::counter!("hoplet_links_created_total").increment(links.len() as u64);
+        Ok(self
+            .transfer
+            .kernel
+            .clicks
+            .raise_imported_totals(later_totals)
+            .await?)
+    }
+
+    pub(super) fn short_url(&self, name: &Name) -> String {
+        self.checker.hosts.policy.domains.short_url(name)
+    }
+}

@@ -1,0 +1,9 @@
+//! Importing links from a file, and exporting them.
+
+mod export;
+mod import;
+mod room;
+
+pub use self::export::Export;
+pub use self::import::{ImportMode, ImportProgress, ImportRequest, JsonReport, Upload};
+pub use self::room::{Transfer, TransferConfig};
