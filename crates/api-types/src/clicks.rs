@@ -59,7 +59,7 @@ pub struct ClickResponse {
     pub time: Timestamp,
     /// The link's own.
     pub code: Option<String>,
-    /// The further name by which the visitor came, if they did: a code on the default domain, or a short URL.
+    /// The alias by which the visitor came, if they did: a code on the default domain, or a short URL.
     pub alias: Option<String>,
     /// Null for a person. Else `crawler`, `preview`, `library`, `no_user_agent`, `head` or `prefetch`.
     pub bot: Option<&'static str>,

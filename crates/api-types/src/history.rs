@@ -24,7 +24,7 @@ pub struct RevertRequest {
     pub version: u64,
     /// Also take that version's guards where they let more people in. By default the stricter ones stay.
     pub drop_guards: Option<bool>,
-    /// Also end the further names that the link has gained since.
+    /// Also end the aliases that the link has gained since.
     pub drop_aliases: Option<bool>,
 }
 

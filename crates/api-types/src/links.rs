@@ -1,8 +1,8 @@
 //! A link's fields, as they are sent and shown.
 
 use hoplet_domain::{
-    Ban, Email, Link, LinkDraft, LinkOptions, LinkPatch, ListEdits, NewPassword, Patch, Policy,
-    Rule, Utm, UtmPatch, Variant,
+    BlockReason, Email, Link, LinkDraft, LinkOptions, LinkPatch, ListEdits, NewPassword, Patch,
+    Policy, Rule, Utm, UtmPatch, Variant,
 };
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -79,7 +79,7 @@ macro_rules! link_request {
             #[serde(default)]
             #[schema(value_type = Option<bool>)]
             confirm: Patch<bool>,
-            /// Further names: a code on the link's domain, or a short URL on another. One that is removed answers 410.
+            /// Each is a code on the link's domain, or a short URL on another. One that is removed answers 410.
             #[serde(default)]
             #[schema(value_type = Option<Vec<String>>, max_items = 100)]
             aliases: Patch<Vec<String>>,
@@ -160,7 +160,7 @@ link_request! {
         /// Added to the tags that the link has.
         add_tags: Option<Vec<String>>,
         remove_tags: Option<Vec<String>>,
-        /// Added to the further names that the link has.
+        /// Added to the aliases that the link has.
         add_aliases: Option<Vec<String>>,
         remove_aliases: Option<Vec<String>>,
     }
@@ -231,7 +231,7 @@ pub struct LinkResponse {
     /// Exact. Null without `maxClicks`.
     pub remaining_clicks: Option<u64>,
     pub confirm: bool,
-    /// Further names: a code on the link's domain, or else a short URL.
+    /// Each is a code on the link's domain, or else a short URL.
     pub aliases: Vec<String>,
     pub forward_path: bool,
     pub utm: Option<Utm>,
@@ -261,7 +261,7 @@ pub struct LinkResponse {
 impl LinkResponse {
     pub fn new(link: Link, policy: &Policy, now: Timestamp) -> Self {
         let state = link.state(policy, now).as_str();
-        let blocked_for = policy.ban_on_link(&link).map(Ban::as_str);
+        let blocked_for = policy.block_reason_of_link(&link).map(BlockReason::as_str);
         let remaining_clicks = link.remaining_clicks();
         let site = &policy.domains.get(link.name.domain).url;
         let title = link.title().map(String::from);

@@ -44,7 +44,7 @@ pub struct ExportQuery {
 #[derive(ToSchema)]
 #[schema(as = ImportReport)]
 pub struct ImportResponse {
-    pub rows: Vec<RowReport>,
+    pub rows: Vec<RowOutcome>,
     pub summary: ImportSummary,
 }
 
@@ -69,7 +69,7 @@ named_enum! {
 #[derive(Clone, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 #[schema(as = ImportedRow)]
-pub struct RowReport {
+pub struct RowOutcome {
     pub line: u64,
     /// What the file calls it: its short address, or else its destination.
     pub source: String,

@@ -11,7 +11,8 @@ use metrics::{counter, histogram};
 
 /// Logs and metrics get the route's pattern, never the path or query, which may hold a secret code.
 pub(crate) async fn observe(route: MatchedPath, mut request: Request, next: Next) -> Response {
-    let (started, method) = (Instant::now(), request.method().clone());
+    let started = Instant::now();
+    let method = request.method().clone();
     let allowance = AllowanceSlot::default();
     request.extensions_mut().insert(allowance.clone());
     let mut response = next.run(request).await;
@@ -20,11 +21,9 @@ pub(crate) async fn observe(route: MatchedPath, mut request: Request, next: Next
     }
     response.headers_mut().insert(CACHE_CONTROL, NO_STORE);
 
-    let (route, status, took) = (
-        route.as_str().to_owned(),
-        response.status().as_u16(),
-        started.elapsed(),
-    );
+    let route = route.as_str().to_owned();
+    let status = response.status().as_u16();
+    let took = started.elapsed();
     tracing::debug!(%method, route, status, ?took, "request");
     histogram!("hoplet_api_request_seconds", "route" => route.clone()).record(took);
     counter!("hoplet_api_requests_total", "route" => route, "status" => status.to_string())

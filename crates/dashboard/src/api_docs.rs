@@ -9,7 +9,7 @@ use hoplet_domain::{DomainId, PublicUrl};
 use hoplet_web::{AppState, PageContext};
 use serde_json::Value;
 
-use crate::context::render;
+use crate::answers::render;
 use crate::sign_in::Browser;
 
 /// Makes the document. The binary passes it in, as the dashboard does not know the API.

@@ -22,7 +22,7 @@ static STYLE: LazyLock<String> = LazyLock::new(|| {
 static VERSION: LazyLock<String> =
     LazyLock::new(|| blake3::hash([&STYLE, SCRIPT].concat().as_bytes()).to_hex()[..12].into());
 
-/// The query with which pages ask for both.
+/// Returns the query with which pages ask for the style sheet and the script.
 pub(crate) fn version() -> &'static str {
     &VERSION
 }

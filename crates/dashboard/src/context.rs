@@ -1,19 +1,16 @@
-//! One request from someone who is signed in, from reading it to answering it.
+//! One request from someone who is signed in.
 
-use askama::Template;
 use axum::extract::{FromRequest, FromRequestParts, Request};
-use axum::http::{HeaderName, StatusCode};
-use axum::response::{AppendHeaders, Html, IntoResponse, Response};
+use axum::http::HeaderName;
+use axum::response::{IntoResponse, Response};
 use hoplet_domain::{DomainId, Refusal, Requester, Role, Workspace, WorkspaceId, limits};
 use hoplet_locale::Locale;
 use hoplet_service::{Actor, App, Error, Identity, PageRequest, Result};
 use hoplet_web::{
-    AppState, FORM_ID, Fields, Form, FormError, Frame, Page, PageContext, Reader, SentBy, cookies,
-    see_other,
+    AppState, Fields, Form, FormError, Frame, Page, PageContext, SentBy, StreamCaller, cookies,
 };
-use serde_json::json;
 
-use crate::entrance::{WORKSPACE_COOKIE, to_sign_in};
+use crate::entrance::to_sign_in;
 use crate::href::Href;
 
 /// Parameters that say what has just happened, and so are not passed on.
@@ -22,7 +19,7 @@ const ONCE: [&str; 2] = ["done", "new"];
 pub(crate) struct Context {
     pub state: AppState,
     pub requester: Requester,
-    pub reader: Reader,
+    pub reader: StreamCaller,
     pub me: Identity,
     pub workspaces: Vec<(Workspace, Role)>,
     /// The path after the workspace.
@@ -30,16 +27,16 @@ pub(crate) struct Context {
     pub query: Fields,
     pub sent: Fields,
     pub refusal: Option<FormError>,
-    pub done: Option<Done>,
+    pub done: Option<FormOutcome>,
     pub locale: Locale,
     pub frame: Frame,
 }
 
 /// What follows a form that was not refused.
-pub(crate) enum Done {
-    /// By a redirect, so that reloading does nothing twice.
+pub(crate) enum FormOutcome {
+    /// The answer is a redirect, so that reloading does nothing twice.
     Go(Href),
-    /// Also sets cookies.
+    /// This redirect also sets cookies.
     GoWith(Href, Vec<(HeaderName, String)>),
     /// The form again, as it was typed.
     Redraw,
@@ -53,13 +50,6 @@ pub(crate) enum Done {
         text: String,
         restorable: Vec<String>,
     },
-}
-
-#[derive(Template)]
-#[template(path = "failure.html")]
-struct Failure<'a> {
-    cx: &'a Context,
-    refusal: &'a FormError,
 }
 
 impl FromRequest<AppState> for Context {
@@ -84,7 +74,7 @@ impl FromRequest<AppState> for Context {
             .map_err(|_| refuse(Error::NotFound(Refusal::PageNotFound)))?;
         let token = cookies::read(&request.headers, cookies::SESSION)
             .ok_or_else(|| to_sign_in(state, &request.uri))?;
-        let reader = match Reader::new(state, token, Some(workspace), requester).await {
+        let reader = match StreamCaller::new(state, token, Some(workspace), requester).await {
             Err(Error::Unauthenticated(_)) => return Err(to_sign_in(state, &request.uri)),
             outcome => outcome.map_err(refuse)?,
         };
@@ -93,7 +83,9 @@ impl FromRequest<AppState> for Context {
             .accounts
             .count_request(Some(&reader.actor), requester)
             .map_err(refuse)?;
-        let (page, query, app) = (page.to_owned(), Fields::of_query(&request.uri), state.app());
+        let page = page.to_owned();
+        let query = Fields::of_query(&request.uri);
+        let app = state.app();
         let sent = Fields::of_form::<{ limits::EDIT_BODY_BYTES }>(
             Request::from_parts(request, body),
             state,
@@ -167,17 +159,17 @@ impl Context {
         .without(&ONCE)
     }
 
-    /// To this page, which will show the message `done-…`.
-    pub(crate) fn back(&self, message: &str) -> Done {
-        Done::Go(self.here().with("done", message))
+    /// Redirects to this page, which will show the message `done-…`.
+    pub(crate) fn back(&self, message: &str) -> FormOutcome {
+        FormOutcome::Go(self.here().with("done", message))
     }
 
-    /// Which of the page's forms was sent.
+    /// Tells which of the page's forms was sent.
     pub(crate) fn action(&self) -> &str {
         self.sent.get("do")
     }
 
-    /// Of the thing that the form is about.
+    /// Returns the id of the thing that the form is about.
     pub(crate) fn id(&self) -> i64 {
         self.sent.get("id").parse().unwrap_or_default()
     }
@@ -191,23 +183,25 @@ impl Context {
 
     /// Whether the form `id` was sent, and is to be shown as it was typed.
     pub(crate) fn is_redrawing(&self, id: &str) -> bool {
-        self.action() == id && (self.refusal.is_some() || matches!(self.done, Some(Done::Redraw)))
+        self.action() == id
+            && (self.refusal.is_some() || matches!(self.done, Some(FormOutcome::Redraw)))
     }
 
     pub(crate) fn form<'a>(&'a self, id: &'a str, values: Fields) -> Form<'a> {
-        match self.is_redrawing(id) {
-            true => Form {
+        if self.is_redrawing(id) {
+            Form {
                 locale: &self.locale,
                 id,
                 values: self.sent.clone(),
                 refusal: self.refusal.as_ref(),
-            },
-            false => Form {
+            }
+        } else {
+            Form {
                 locale: &self.locale,
                 id,
                 values,
                 refusal: None,
-            },
+            }
         }
     }
 
@@ -215,73 +209,11 @@ impl Context {
         self.form(id, Fields::default())
     }
 
-    /// What the last request did, if it has redirected to here.
+    /// Tells what the last request did, if it has redirected to here.
     pub(crate) fn notice(&self) -> Option<String> {
         self.locale
             .optional(&format!("done-{}", self.query.get("done")))
             .filter(|_| !self.sent.is_posted)
-    }
-
-    /// Runs `act`, unless this very form has been acted on. The node that took it first has its answer.
-    pub(crate) async fn act_once(&self, act: impl Future<Output = Result<Done>>) -> Result<Done> {
-        if !self.sent.has(FORM_ID) {
-            return act.await;
-        }
-        let form = json!([self.here().to_string(), self.sent.pairs]).to_string();
-        let Some(claim) = self.app().kernel.claim_form(self.actor(), &form).await? else {
-            return Ok(self.back("already-sent"));
-        };
-        let done = act.await;
-        if matches!(done, Err(_) | Ok(Done::Redraw)) {
-            // Should this fail, the page that is drawn next has a new id all the same.
-            let _ = self.app().kernel.release_form(claim).await;
-        }
-        done
-    }
-
-    /// Gives the answer to a form, unless that is the page itself.
-    pub(crate) fn settle(&mut self, done: Result<Done>) -> Option<Response> {
-        match done {
-            Ok(Done::Go(href)) => return Some(see_other(href.to_string())),
-            Ok(Done::GoWith(href, cookies)) => {
-                return Some((AppendHeaders(cookies), see_other(href.to_string())).into_response());
-            }
-            Ok(done) => self.done = Some(done),
-            Err(error) => self.refusal = Some(FormError::new(error, &self.locale)),
-        }
-        None
-    }
-
-    pub(crate) fn show(&self, page: &impl Template) -> Result<Response> {
-        self.show_refusing(page, self.refusal.as_ref())
-    }
-
-    /// With the status of a refusal that the page itself tells of.
-    pub(crate) fn show_refusing(
-        &self,
-        page: &impl Template,
-        refusal: Option<&FormError>,
-    ) -> Result<Response> {
-        let (site, workspace) = (self.app().public_url(), self.me.workspace.id.0.to_string());
-        let cookie = cookies::set(site, WORKSPACE_COOKIE, &workspace, limits::SESSION_LIFETIME);
-        Ok(([cookie], render(page, refusal)).into_response())
-    }
-
-    pub(crate) fn conclude(&self, shown: Result<Response>) -> Response {
-        shown.unwrap_or_else(|error| {
-            let refusal = &FormError::new(error, &self.locale);
-            render(&Failure { cx: self, refusal }, Some(refusal))
-        })
-    }
-}
-
-pub(crate) fn render(page: &impl Template, refusal: Option<&FormError>) -> Response {
-    let (status, headers) = refusal
-        .map(|refusal| (refusal.status, refusal.headers.clone()))
-        .unwrap_or_default();
-    match page.render() {
-        Ok(html) => (status, headers, Html(html)).into_response(),
-        Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
     }
 }
 
@@ -289,7 +221,7 @@ pub(crate) async fn refuse_unknown(_: &Context) -> Result<Response> {
     Err(Error::NotFound(Refusal::PageNotFound))
 }
 
-/// For a form that the page does not have.
+/// This is the answer to a form that the page does not have.
 pub(crate) fn unknown_action<T>() -> Result<T> {
     Err(Error::NotFound(Refusal::FormNotFound))
 }

@@ -27,7 +27,8 @@ pub(crate) async fn enter(
         .iter()
         .map(|(workspace, _)| workspace)
         .min_by_key(|one| (Some(one.id.0) != last, one.is_personal));
-    let (base, query) = (state.app().public_url().base_path(), Fields::of_query(&uri));
+    let base = state.app().public_url().base_path();
+    let query = Fields::of_query(&uri);
     let page = if query.has("url") {
         "links/new"
     } else {

@@ -18,7 +18,8 @@ impl Href {
 
     /// An empty value takes the parameter away.
     pub(crate) fn with(&self, name: &str, value: impl ToString) -> Self {
-        let (rest, value) = (self.without(&[name]), value.to_string());
+        let rest = self.without(&[name]);
+        let value = value.to_string();
         if value.is_empty() {
             rest
         } else {
@@ -53,7 +54,7 @@ impl Href {
         self.pairs
     }
 
-    /// The same query on another page.
+    /// Returns the same query on another page.
     pub(crate) fn on(&self, page: Self) -> Self {
         Self {
             pairs: self.pairs.clone(),

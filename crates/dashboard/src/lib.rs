@@ -1,9 +1,10 @@
 //! The pages under `/app`, and signing in.
 //!
-//! Each has a function that shows it and, if it has forms, one that acts on them. Both only translate
-//! between the page and the service, and every page works without its script.
+//! Each has a function that shows it and, if it has forms, one that acts on them. Both only
+//! translate between the page and the service, and every page works without its script.
 
 mod administration;
+mod answers;
 mod api_docs;
 mod assets;
 mod changes;

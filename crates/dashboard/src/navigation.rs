@@ -12,7 +12,7 @@ pub(crate) struct Entry {
 }
 
 impl Context {
-    /// Each with its icon.
+    /// Each section comes with its icon.
     pub(crate) fn sections(&self) -> Vec<(&'static str, Entry)> {
         let current = if self.page == "stats" && self.query.has("code") {
             "links"
@@ -43,7 +43,7 @@ impl Context {
             .collect()
     }
 
-    /// Of the settings or the administration.
+    /// Returns the tabs of the settings or the administration.
     pub(crate) fn tabs(&self) -> Vec<Entry> {
         let pages = [
             ("settings/workspace", true),

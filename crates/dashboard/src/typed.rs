@@ -1,12 +1,11 @@
 //! Numbers, times and lists, as they stand in a field.
 
 use hoplet_domain::{Invalid, Refusal, parse_zone, with_scheme};
-
 use hoplet_web::Fields;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, civil};
 
-/// With those of Chinese keyboards.
+/// These include the commas of Chinese keyboards.
 const SEPARATORS: [char; 5] = [',', '，', '、', '\n', '\r'];
 
 pub(crate) fn number(sent: &Fields, name: &str) -> Result<Option<i64>, Invalid> {
@@ -18,7 +17,7 @@ pub(crate) fn number(sent: &Fields, name: &str) -> Result<Option<i64>, Invalid> 
         .transpose()
 }
 
-/// In the zone that the form was drawn in, which may not be the browser's yet.
+/// The time is in the zone that the form was drawn in, which may not be the browser's yet.
 pub(crate) fn time(sent: &Fields, name: &str) -> Result<Option<Timestamp>, Invalid> {
     let zone = parse_zone("zone", sent.filled("zone").as_deref())?;
     let parse = |text: String| {
@@ -44,12 +43,14 @@ pub(crate) fn url(sent: &Fields, name: &str) -> Option<String> {
     sent.filled(name).map(|url| with_scheme(&url).into())
 }
 
-/// Separated by commas or lines, or from several checkboxes. An entry in quotes may hold commas.
+/// Entries are separated by commas or lines, or come from several checkboxes. An entry in quotes
+/// may hold commas.
 pub(crate) fn list(sent: &Fields, name: &str) -> Vec<String> {
     let mut entries = Vec::new();
     for text in sent.all(name) {
-        let (mut entry, mut is_quoted, mut characters) =
-            (String::new(), false, text.chars().peekable());
+        let mut entry = String::new();
+        let mut is_quoted = false;
+        let mut characters = text.chars().peekable();
         while let Some(character) = characters.next() {
             match character {
                 '"' if is_quoted && characters.next_if_eq(&'"').is_some() => entry.push('"'),
@@ -70,9 +71,12 @@ pub(crate) fn list(sent: &Fields, name: &str) -> Vec<String> {
 }
 
 pub(crate) fn write_list(entries: impl IntoIterator<Item = impl ToString>) -> String {
-    let write = |entry: String| match entry.contains(SEPARATORS) || entry.starts_with('"') {
-        true => format!("\"{}\"", entry.replace('"', "\"\"")),
-        false => entry,
+    let write = |entry: String| {
+        if entry.contains(SEPARATORS) || entry.starts_with('"') {
+            format!("\"{}\"", entry.replace('"', "\"\""))
+        } else {
+            entry
+        }
     };
     entries
         .into_iter()

@@ -72,7 +72,7 @@ impl Connection {
         Ok(self.fetch_all(query).await?.pop())
     }
 
-    /// For reading a whole table, on a connection that is [`Self::dedicate`]d to it.
+    /// Reads a whole table, on a connection that is [`Self::dedicate`]d to it.
     pub(crate) fn stream(&mut self, query: &SelectStatement) -> Result<BoxStream<'_, Result<Row>>> {
         let (sql, values) = self.build(query);
         let lease = match self.raw.as_mut().ok_or(Error::TimedOut)? {
@@ -104,7 +104,7 @@ impl Connection {
         .await
     }
 
-    /// On SQLite. Each row takes the place of the statement's first `width` values.
+    /// This is for SQLite only. Each row takes the place of the statement's first `width` values.
     pub(crate) async fn execute_each(
         &mut self,
         statement: &InsertStatement,
@@ -146,9 +146,11 @@ impl Connection {
         .await
     }
 
-    /// For a migration or a copy, which changes the session's settings and takes as long as it takes.
+    /// Keeps the connection for a migration or a copy, which changes the session's settings and has
+    /// no deadline of its own.
     pub(crate) fn dedicate(&mut self, statement_timeout: Duration) {
-        (self.first_deadline, self.statement_timeout) = (None, statement_timeout);
+        self.first_deadline = None;
+        self.statement_timeout = statement_timeout;
         match &mut self.raw {
             Some(Raw::Sqlite(lease)) => lease.close_on_drop(),
             Some(Raw::Server(server)) => server.close_on_drop(),
@@ -177,7 +179,8 @@ impl Connection {
             .unwrap_or_else(|| Instant::now() + self.statement_timeout);
         let outcome =
             timeout_at(deadline, start(self.raw.as_mut().ok_or(Error::TimedOut)?)).await?;
-        // The server has stopped being the primary, so the next connection must look for the new one.
+        // The server has stopped being the primary, so the next connection must look for the new
+        // one.
         self.is_spoiled = outcome.as_ref().is_err_and(Dialect::is_read_only);
         outcome
     }
@@ -188,7 +191,7 @@ impl Drop for Connection {
         match self.raw.take() {
             Some(Raw::Server(server)) if self.is_spoiled => server.abandon(),
             Some(Raw::Server(server)) if self.in_transaction => {
-                drop(tokio::spawn(server.roll_back()))
+                tokio::spawn(server.roll_back());
             }
             _ => {}
         }

@@ -1,4 +1,5 @@
-//! Copying a whole database from or to SQLite. It reads SQLite's own catalogue, so it knows no table.
+//! Copying a whole database from or to SQLite. It reads SQLite's own catalogue, so it knows no
+//! table.
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -40,7 +41,7 @@ enum Kind {
     Bytes,
 }
 
-/// Of some rows, in any order.
+/// A checksum of rows that does not depend on their order.
 #[derive(Debug, Default, PartialEq)]
 struct Checksum {
     rows: u64,
@@ -48,8 +49,9 @@ struct Checksum {
 }
 
 impl Database {
-    /// On SQLite it holds the write lock. A server goes on taking writes, which the snapshot does not see.
-    pub async fn hold_still(&self) -> Result<Snapshot> {
+    /// On SQLite it holds the write lock. A server goes on taking writes, which the snapshot does
+    /// not see.
+    pub async fn consistent_snapshot(&self) -> Result<Snapshot> {
         let mut connection = if self.dialect() == Dialect::Sqlite {
             self.begin().await?
         } else {
@@ -64,7 +66,7 @@ impl Database {
         Ok(Snapshot(connection))
     }
 
-    /// For SQLite. Writers are not held up.
+    /// This is for SQLite only. Writers are not held up.
     pub async fn copy_to_file(&self, name: &Path) -> Result<NewFile> {
         let name = std::path::absolute(name).map_err(cannot_write(name))?;
         let partial = unfinished_file_in(name.parent().unwrap_or(&name));
@@ -110,8 +112,8 @@ fn cannot_write(file: &Path) -> impl Fn(std::io::Error) -> Error {
 }
 
 impl Snapshot {
-    /// Replaces the rows of each table in `target`, which has the same schema, and then reads them back
-    /// and compares. The table `last` is copied after all others.
+    /// Replaces the rows of each table in `target`, which has the same schema, and then reads them
+    /// back and compares. The table `last` is copied after all others.
     pub async fn copy_to(
         &mut self,
         target: &Database,
@@ -120,10 +122,8 @@ impl Snapshot {
     ) -> Result<()> {
         let mut target = target.connect_writer().await?;
         target.dedicate(COPY_TIMEOUT);
-        let (ours, theirs) = (
-            schema_versions(&mut self.0).await?,
-            schema_versions(&mut target).await?,
-        );
+        let ours = schema_versions(&mut self.0).await?;
+        let theirs = schema_versions(&mut target).await?;
         // An older release can run on a newer schema, but would leave out what that has added.
         if ours
             .iter()
@@ -148,12 +148,15 @@ impl Snapshot {
                 .execute(Query::delete().from_table(DynIden::from(table.name.clone())))
                 .await?;
             let written = self.copy_rows(&table, &mut target, progress).await?;
-            let (mut read, mut rows) = (Checksum::default(), target.stream(&table.select())?);
+            let mut read = Checksum::default();
+            let mut rows = target.stream(&table.select())?;
             while let Some(row) = rows.try_next().await? {
                 read.add(&table.read(&row)?);
             }
             if read != written {
-                let (name, sent, found) = (&table.name, written.rows, read.rows);
+                let name = &table.name;
+                let sent = written.rows;
+                let found = read.rows;
                 return Err(Error::Refused(format!(
                     "the copy of {name} differs: {sent} rows were sent, and {found} read back"
                 )));
@@ -169,14 +172,16 @@ impl Snapshot {
         target: &mut Connection,
         progress: Progress<'_>,
     ) -> Result<Checksum> {
-        let (mut checksum, mut rows) = (Checksum::default(), self.0.stream(&table.select())?);
+        let mut checksum = Checksum::default();
+        let mut rows = self.0.stream(&table.select())?;
         let columns: Vec<DynIden> = table
             .columns
             .iter()
             .map(|(name, _)| name.clone().into())
             .collect();
         loop {
-            let (mut chunk, mut bytes) = (Vec::new(), 0);
+            let mut chunk = Vec::new();
+            let mut bytes = 0;
             while chunk.len() < ROWS_PER_COMMIT
                 && bytes < BYTES_PER_COMMIT
                 && let Some(row) = rows.try_next().await?

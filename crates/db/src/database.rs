@@ -11,7 +11,7 @@ use tokio::time::{Instant, timeout, timeout_at};
 use crate::connection::Raw;
 use crate::location::Options;
 use crate::server::Server;
-use crate::{Connection, Dialect, Location, Result, Row, sqlite};
+use crate::{Connection, Dialect, Error, Location, Result, Row, sqlite};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const SQLITE_READER_CACHE_KIB: u32 = 1_000;
@@ -40,15 +40,16 @@ impl Database {
         let database = Self::lazy(location, connections, limits::STATEMENT_TIMEOUT);
         let probe = async {
             match &location.0 {
-                Options::Sqlite(_) => drop(database.pool.acquire().await?),
+                Options::Sqlite(_) => {
+                    database.pool.acquire().await?;
+                }
                 Options::Postgres(options) => options.connect().await?.close().await?,
                 Options::MySql(options) => options.connect().await?.close().await?,
             }
-            Result::Ok(())
+            Ok::<_, Error>(())
         };
-        timeout(CONNECT_TIMEOUT, Box::pin(probe))
-            .await?
-            .map(|()| database)
+        timeout(CONNECT_TIMEOUT, Box::pin(probe)).await??;
+        Ok(database)
     }
 
     /// Connects when it is first used.
@@ -62,7 +63,8 @@ impl Database {
         }
     }
 
-    /// The same database through connections of its own, so that one kind of work cannot starve another.
+    /// The same database through connections of its own, so that one kind of work cannot starve
+    /// another.
     pub fn lane(&self, connections: u32, statement_timeout: Duration) -> Self {
         Self {
             pool: Pool::new(&self.location, connections, statement_timeout, false),
@@ -109,9 +111,11 @@ impl Database {
         }
     }
 
-    /// What is wrong with the database or its settings, and what to do about it. On SQLite it reads the whole file.
+    /// Tells what is wrong with the database or its settings, and what to do about it. On SQLite it
+    /// reads the whole file.
     pub async fn faults(&self) -> Result<Vec<&'static str>> {
-        let (mut connection, mut faults) = (self.connect_reader().await?, Vec::new());
+        let mut connection = self.connect_reader().await?;
+        let mut faults = Vec::new();
         connection.dedicate(limits::MIGRATION_TIMEOUT);
         for (condition, fault) in self.dialect().faults() {
             let query = Query::select()
@@ -153,7 +157,8 @@ impl Pool {
     ) -> Self {
         match location.0.clone() {
             Options::Sqlite(file) => {
-                // A reader's cache is emptied by every write, so only the writer gains from a large one.
+                // A reader's cache is emptied by every write, so only the writer gains from a large
+                // one.
                 let cache_kib = if is_sqlite_writer {
                     file.writer_cache_kib
                 } else {
@@ -183,7 +188,7 @@ impl Pool {
     async fn acquire(&self) -> Result<Raw> {
         Ok(match self {
             Self::Sqlite(pool) => Raw::Sqlite(pool.acquire().await?),
-            // Boxed, as connecting makes these futures many times as large as a query's.
+            // The futures are boxed, as connecting makes them many times as large as a query's.
             Self::Postgres(pool) => Raw::Server(Server::Postgres(Box::pin(pool.acquire()).await?)),
             Self::MySql(pool) => Raw::Server(Server::MySql(Box::pin(pool.acquire()).await?)),
         })

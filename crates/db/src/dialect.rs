@@ -146,17 +146,17 @@ impl Dialect {
 
 /// Expressions for queries.
 impl Dialect {
-    /// In an upsert, the stored value plus the one that was to be inserted.
+    /// In an upsert, this gives the stored value plus the one that was to be inserted.
     pub fn stored_plus_inserted(self, table: &'static str, column: &'static str) -> Expr {
         Expr::col((table, column)).add(self.inserted(column))
     }
 
-    /// In an upsert, the bits of both.
+    /// In an upsert, this gives the bitwise or of the stored and the inserted value.
     pub fn stored_or_inserted(self, table: &'static str, column: &'static str) -> Expr {
         Expr::col((table, column)).bit_or(self.inserted(column))
     }
 
-    /// As an integer, where the servers would give a decimal.
+    /// The sum is cast to an integer, as the servers would give a decimal.
     pub fn sum(self, column: &'static str) -> Expr {
         Expr::col(column).sum().cast_as(if self == Self::MySql {
             "SIGNED"
@@ -186,7 +186,8 @@ impl Dialect {
         Expr::cust(self.long_text_key(column)).eq(hash).and(equals)
     }
 
-    /// The rows that come after `values` in the order of `columns`, in the form that uses the index.
+    /// The rows that come after `values` in the order of `columns`, in the form that uses the
+    /// index.
     pub fn after(self, columns: &[&'static str], values: &[i64], ascending: bool) -> Expr {
         let past = |left: Expr, right: Expr| {
             if ascending {
@@ -211,15 +212,13 @@ impl Dialect {
 
 impl Dialect {
     pub(crate) fn session_settings(self, statement_timeout: Duration) -> String {
-        let (lock, idle) = (
-            limits::LOCK_TIMEOUT.as_secs(),
-            limits::IDLE_TRANSACTION_TIMEOUT.as_secs(),
-        );
+        let lock = limits::LOCK_TIMEOUT.as_secs();
+        let idle = limits::IDLE_TRANSACTION_TIMEOUT.as_secs();
         match self {
             Self::Sqlite => String::new(),
-            // Every query has an index. The planner would scan a table that is small or not yet analysed,
-            // and keep that plan while an import makes the table grow. Turning scans off inflates the cost
-            // of those that remain, which would have each of them compiled.
+            // Every query has an index. The planner would scan a table that is small or not yet
+            // analysed, and keep that plan while an import makes the table grow. Turning scans off
+            // inflates the cost of those that remain, which would have each of them compiled.
             Self::Postgres => format!(
                 "SET lock_timeout = '{lock}s'; SET idle_in_transaction_session_timeout = '{idle}s'; \
                  SET statement_timeout = {}; SET enable_seqscan = off; SET jit = off",

@@ -4,7 +4,7 @@ use rusqlite::ffi::{SQLITE_CONSTRAINT_PRIMARYKEY, SQLITE_CONSTRAINT_UNIQUE};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Cheap to clone, as one failed commit answers many requests.
+/// An error is cheap to clone, as one failed commit answers many requests.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
     #[error("the database did not answer in time")]
@@ -51,7 +51,7 @@ impl Error {
         }
     }
 
-    /// The server's own answer, if it gave one.
+    /// Returns the server's own answer, if it gave one.
     pub(crate) fn refusal(&self) -> Option<&dyn sqlx::error::DatabaseError> {
         match self {
             Self::Failed(error) => error.as_database_error(),

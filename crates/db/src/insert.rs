@@ -75,16 +75,18 @@ impl Connection {
     where
         Values: AsRef<[Value]> + IntoIterator<Item = Value> + Send + 'static,
     {
-        let (mut empty, width, mut rows) =
-            (InsertStatement::new(), columns.len(), rows.into_iter());
+        let mut empty = InsertStatement::new();
+        let width = columns.len();
+        let mut rows = rows.into_iter();
         empty.into_table(table).columns(columns);
-        on_conflict
-            .into_iter()
-            .for_each(|on_conflict| _ = empty.on_conflict(on_conflict));
+        if let Some(on_conflict) = on_conflict {
+            empty.on_conflict(on_conflict);
+        }
         while rows.len() > 0 {
             let mut statement = empty.clone();
             if self.dialect() == Dialect::Sqlite {
-                // A call costs no round trip here, and a statement of many rows would journal each page.
+                // A call costs no round trip here, and a statement of many rows would journal each
+                // page.
                 statement.values_panic(vec![Expr::val(0i64); width]);
                 self.execute_each(
                     &statement,

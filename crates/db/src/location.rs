@@ -39,15 +39,16 @@ impl Location {
         Some(&file.path)
     }
 
-    /// For bulk data that should not compete for SQLite's one writer: a second file beside this one.
-    /// On a server it is the same database.
+    /// Names a second file beside this one, for bulk data that should not compete for SQLite's one
+    /// writer. On a server it is the same database.
     pub fn sibling(&self, suffix: &str) -> Self {
         let Some(file) = self.file() else {
             return self.clone();
         };
         let mut name = file.file_stem().unwrap_or_default().to_owned();
         name.push(format!("-{suffix}.db"));
-        // Bulk data is written in key order, which needs little cache, and larger pages take fewer system calls.
+        // Bulk data is written in key order, which needs little cache, and larger pages take fewer
+        // system calls.
         Self(Options::Sqlite(File {
             path: file.with_file_name(name),
             page_bytes: 8_192,

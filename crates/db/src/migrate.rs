@@ -22,7 +22,8 @@ pub struct Migration {
 }
 
 impl Database {
-    /// Applies what is missing. Refuses a database that a newer release has made unusable for this one.
+    /// Applies what is missing. Refuses a database that a newer release has made unusable for this
+    /// one.
     pub async fn migrate(&self, schema: &Schema) -> Result<()> {
         // Most starts find nothing to do, and those need neither the lock nor the right to write.
         if let Ok(row) = self.fetch_optional(&schema.version_query()).await
@@ -59,7 +60,7 @@ impl Database {
         connection.commit().await
     }
 
-    /// For a node that may only read.
+    /// A node that may only read calls this in place of a migration.
     pub async fn require_schema(&self, schema: &Schema) -> Result<()> {
         match self.fetch_optional(&schema.version_query()).await {
             Err(error) if Dialect::is_missing_table(&error) => Err(Error::NotMigrated(schema.name)),

@@ -36,7 +36,7 @@ impl Pages {
         }
     }
 
-    /// Never an empty page.
+    /// It never returns an empty page.
     pub async fn next(&mut self, connection: &mut Connection) -> Result<Option<Vec<Row>>> {
         if self.is_finished {
             return Ok(None);

@@ -25,7 +25,7 @@ pub trait Column<'r>: Decode<'r, Postgres> + Decode<'r, MySql> {
 
 impl Row {
     pub fn get<'r, T: Column<'r>>(&'r self, column: &str) -> Result<T> {
-        // Unchecked, as MySQL reports text that compares byte by byte as binary.
+        // The type is not checked, as MySQL reports text that compares byte by byte as binary.
         Ok(match &self.0 {
             Inner::Sqlite(row) => row
                 .get(column)

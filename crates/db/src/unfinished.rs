@@ -1,4 +1,5 @@
-//! Files and folders that are still being written, and clearing away those of a process that was killed.
+//! Files and folders that are still being written, and clearing away those of a process that was
+//! killed.
 //!
 //! Each is locked while it is in use. The system lifts that lock when its process ends.
 

@@ -59,7 +59,8 @@ named_enum! {
 pub struct Email(String);
 
 impl Email {
-    /// Only ASCII letters are put in lower case, as Unicode's rules would merge different mailboxes.
+    /// Only ASCII letters are put in lower case, as Unicode's rules would merge different
+    /// mailboxes.
     pub fn parse(field: &str, typed: &str) -> Result<Self, Invalid> {
         let text = typed.trim();
         Invalid::check_text(field, text, limits::EMAIL_CHARS, &[])?;
@@ -93,7 +94,7 @@ impl fmt::Display for Email {
     }
 }
 
-/// In NFC, so that it is the same from any keyboard.
+/// The text is in NFC, so that it is the same from any keyboard.
 #[derive(Clone)]
 pub struct Password(String);
 
@@ -129,7 +130,7 @@ impl fmt::Debug for Password {
     }
 }
 
-/// In the PHC string format, which names the algorithm and its costs.
+/// The hash is in the PHC string format, which names the algorithm and its costs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PasswordHash(pub String);
 

@@ -4,7 +4,6 @@ use icu_properties::props::{DefaultIgnorableCodePoint, GeneralCategory, GeneralC
 use icu_properties::{CodePointMapData, CodePointSetData};
 
 use crate::folding::{compose, fold};
-
 use crate::{Character, Code, DomainId, Invalid, Refusal, limits};
 
 const RESERVED_EVERYWHERE: [&str; 6] = [
@@ -70,8 +69,8 @@ pub fn parse_alias(text: &str, domain: DomainId) -> Result<Code, Invalid> {
     Ok(Code::trusted(alias.into_owned()))
 }
 
-/// Checks a code that another product has published. It may be anything that a visit can ask for, even what
-/// could catch the visitors of other links, so this is for administrators.
+/// Checks a code that another product has published. It may be anything that a visit can ask for,
+/// even what could catch the visitors of other links, so this is for administrators.
 pub fn parse_published_code(text: &str, domain: DomainId) -> Result<Code, Invalid> {
     let is_segment = |segment: &str| !matches!(segment, "" | "." | "..");
     let is_possible = |code: &Code| {
@@ -93,7 +92,7 @@ pub fn is_reserved(path: &str, domain: DomainId) -> bool {
         || (domain == DomainId::DEFAULT && among(&RESERVED_ON_DEFAULT_DOMAIN))
 }
 
-/// What to try after `path` has missed.
+/// Returns what to try after `path` has missed.
 pub fn without_trailing_punctuation(path: &str) -> &str {
     path.trim_end_matches(|c: char| TRAILING.contains(c) || c.is_whitespace())
 }
@@ -107,7 +106,8 @@ fn is_allowed(character: char, before: char) -> bool {
         return character.is_ascii_alphanumeric() || PATH_PUNCTUATION.contains(character);
     }
     // An invisible character makes two aliases that look the same. But Persian and Indic spelling,
-    // emoji and flags need joiners, selectors and tags, and a keycap has its selector after a digit.
+    // emoji and flags need joiners, selectors and tags, and a keycap has its selector after a
+    // digit.
     if CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(character) {
         let shapes_its_neighbour = matches!(
             character,

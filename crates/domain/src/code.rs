@@ -100,8 +100,8 @@ pub struct NameKey {
     pub folded: CompactString,
 }
 
-/// Among the holders of one [`NameKey`], picks the one that `code` means: the exact spelling, or
-/// else the one that matches in any letter case.
+/// Picks, among the rows of one [`NameKey`], the one that `code` means: the exact spelling, or else
+/// the one that matches in any letter case.
 pub fn best_match<'a, T>(
     holders: &'a [T],
     code: &Code,

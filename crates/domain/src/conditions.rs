@@ -11,7 +11,7 @@ use crate::{Invalid, Network, Refusal, canonical_host, fold, limits};
 
 pub const DEVICES: [&str; 5] = ["desktop", "mobile", "tablet", "tv", "console"];
 
-/// Each name, and the names in the statistics that it also stands for.
+/// Each system comes with the names in the statistics that it also stands for.
 const SYSTEMS: [(&str, &[&str]); 11] = [
     ("Android", &[]),
     ("iOS", &[]),
@@ -203,7 +203,8 @@ impl Conditions {
             }),
         ];
         for (name, values, parse) in lists {
-            let (field, Some(values)) = (format!("{field}.{name}"), values) else {
+            let field = format!("{field}.{name}");
+            let Some(values) = values else {
                 continue;
             };
             check_values(&field, values)?;

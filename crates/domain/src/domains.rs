@@ -15,7 +15,7 @@ use crate::{
 pub struct Domain {
     pub id: DomainId,
     pub url: PublicUrl,
-    /// Those that may make links on it. `None` is all of them.
+    /// The workspaces that may make links on it. `None` stands for all of them.
     pub workspaces: Option<Vec<WorkspaceId>>,
     /// Every link on it shows its destination first.
     pub interstitial: bool,
@@ -104,7 +104,7 @@ impl Domains {
         &self.default
     }
 
-    /// The default one first.
+    /// The default domain comes first.
     pub fn all(&self) -> Vec<&Domain> {
         let mut others: Vec<_> = self
             .others
@@ -123,7 +123,8 @@ impl Domains {
         self.get(name.domain).url.short_url(&name.code)
     }
 
-    /// A further name as the API shows it: a code on its link's domain, `home`, and else a short URL.
+    /// Writes an alias as the API shows it: a code on its link's domain, `home`, and else a short
+    /// URL.
     pub fn alias_label<'a>(&self, home: DomainId, alias: &'a Name) -> Cow<'a, str> {
         if alias.domain == home {
             alias.code.as_str().into()
@@ -132,7 +133,7 @@ impl Domains {
         }
     }
 
-    /// The reverse of [`Self::alias_label`]. The code is not checked.
+    /// This is the reverse of [`Self::alias_label`]. The code is not checked.
     pub fn split_label(&self, home: DomainId, label: &str) -> Result<(DomainId, String), Refusal> {
         if !label.contains("://") {
             return Ok((home, label.into()));
@@ -199,14 +200,15 @@ impl Domains {
         domain.unwrap_or(&self.default)
     }
 
-    /// The domain and the code that a visit to `url` would ask for, if it has the form of a short URL from here.
+    /// The domain and the code that a visit to `url` would ask for, if it has the form of a short
+    /// URL from here.
     pub fn locate(&self, url: &Url) -> Option<(&Domain, Code)> {
         let domain = self.with_host(url.host_str()?.trim_end_matches('.'))?;
         let path = domain
             .url
             .path_in(url)
             .filter(|path| !is_reserved(path, domain.id))?;
-        // Too long for a code, it may still be one with a tail of punctuation.
+        // A text that is too long for a code may still be one with a tail of punctuation.
         Some((
             domain,
             Code::parse(&path)
@@ -214,7 +216,8 @@ impl Domains {
         ))
     }
 
-    /// Whether a visit to `url` may be sent on by this installation: it is a short URL, or one of our own pages.
+    /// Whether a visit to `url` may be sent on by this installation: it is a short URL, or one of
+    /// our own pages.
     pub(crate) fn may_redirect(&self, url: &Url) -> bool {
         let is_page = self
             .default

@@ -8,11 +8,11 @@ use crate::Code;
 const BASE62: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 const SHORT_LENGTH: usize = 7;
 pub const SHORT_CODES: u64 = (BASE62.len() as u64).pow(SHORT_LENGTH as u32);
-/// Enough for any 64 bits.
+/// This many characters hold any 64 bits.
 const LONG_LENGTH: usize = 11;
 const SECRET_LENGTH: usize = 22;
 
-/// Without 0/O and 1/I/L, and with only one each of 2/Z, 5/S, 8/B and U/V.
+/// The alphabet lacks 0/O and 1/I/L, and has only one each of 2/Z, 5/S, 8/B and U/V.
 const READABLE: &[u8] = b"23456789acdefghjkmnpqrtvwxy";
 const READABLE_LENGTH: usize = 9;
 
@@ -114,7 +114,8 @@ mod tests {
 
     use super::*;
 
-    /// Undoes the permutation. A function from a finite set to itself that can be undone is a bijection.
+    /// Undoes the permutation. A function from a finite set to itself that can be undone is a
+    /// bijection.
     fn invert(permutation: &Permutation, code: &Code) -> u64 {
         let position = |byte| {
             permutation

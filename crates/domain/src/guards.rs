@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Email, Invalid, Password, PasswordHash, Patch, Refusal, limits};
 
-/// Stored as JSON, so the fields' names are stored format.
+/// Guards are stored as JSON, so the fields' names are stored format.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Guards {
@@ -81,7 +81,7 @@ impl Guards {
         Ok(())
     }
 
-    /// Roughly the memory that these hold.
+    /// Estimates the memory that the guards hold.
     pub(crate) fn bytes(&self) -> usize {
         let users = self
             .allowed_users

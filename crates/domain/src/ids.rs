@@ -11,8 +11,8 @@ macro_rules! id {
 }
 
 id!(
-    /// Each process counts on from a random start, so that a link in a restored database never inherits
-    /// another link's clicks.
+    /// Each process counts on from a random start, so that a link in a restored database never
+    /// inherits another link's clicks.
     LinkId
 );
 id!(WorkspaceId);

@@ -35,7 +35,8 @@ impl Invalid {
         Ok(())
     }
 
-    /// Checks free text against a limit in characters, and for control characters other than `allowed`.
+    /// Checks free text against a limit in characters, and for control characters other than
+    /// `allowed`.
     pub fn check_text(field: &str, text: &str, limit: usize, allowed: &[char]) -> Result<(), Self> {
         let length = text.chars().count();
         if length > limit {

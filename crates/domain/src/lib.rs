@@ -1,4 +1,5 @@
-//! What a link is and what a visit to it means: codes, destinations, limits and the redirect decision.
+//! What a link is and what a visit to it means: codes, destinations, limits and the redirect
+//! decision.
 //!
 //! Nothing here does I/O. Time and randomness are passed in.
 
@@ -65,11 +66,11 @@ pub use option_checks::{LinkContext, stored_precision};
 pub use options::{LinkOptions, LinkPatch, ListEdits};
 pub use patch::Patch;
 pub use paths::{Spelling, forward_path, spellings};
-pub use policy::{Ban, Blocks, Policy};
+pub use policy::{BlockReason, Blocks, Policy};
 pub use proxies::TrustedProxies;
 pub use public_url::PublicUrl;
 use public_url::canonical_host;
-pub use redirect::{Decision, Redirect, Route, Target, Way};
+pub use redirect::{Decision, Redirect, RedirectInput, Route, Target};
 pub use redirect_status::RedirectStatus;
 pub use refusal::Refusal;
 pub use requester::Requester;

@@ -8,7 +8,7 @@ const DAY: Duration = Duration::from_hours(24);
 
 // Links
 
-/// Measured as sent in `Location`, so after percent-encoding.
+/// A destination is measured as it is sent in `Location`, so after percent-encoding.
 pub const DESTINATION_BYTES: usize = 8 * KIB;
 pub const ALIAS_CHARS: usize = 128;
 /// Case folding can lengthen a code, and the column that holds the result has a fixed size.
@@ -21,18 +21,20 @@ pub const ALLOWED_USERS: usize = 200;
 /// Each takes some 30 ms to hash.
 pub const PASSWORDS_PER_BATCH: usize = 100;
 pub const ALIASES_PER_LINK: usize = 100;
-/// Of a name that forwards the rest of the path. Each may cost a visit one more look-up.
+/// The segments of a name that forwards the rest of the path. Each may cost a visit one more
+/// look-up.
 pub const FORWARDING_SEGMENTS: usize = 8;
 pub const RULES_PER_LINK: usize = 50;
 pub const VALUES_PER_CONDITION: usize = 250;
 pub const VARIANTS_PER_LINK: usize = 20;
 pub const VARIANT_WEIGHT: i64 = 10_000;
-/// Of a value in a condition, and of a UTM field.
+/// The length of a value in a condition, and of a UTM field.
 pub const PARAMETER_CHARS: usize = 256;
 pub const VERSIONS_PER_LINK: u64 = 1_000;
 /// Few enough for creates to get the write lock in time.
 pub const EDITS_PER_COMMIT: usize = 100;
-/// Each of a domain's robots.txt and files for apps. Every node holds them all in memory.
+/// The size of a domain's robots.txt, and of each of its files for apps. Every node holds them all
+/// in memory.
 pub const SITE_FILE_BYTES: usize = 16 * KIB;
 pub const QR_PIXELS: u32 = 4_096;
 pub const QR_MARGIN_MODULES: u32 = 32;
@@ -40,14 +42,14 @@ pub const QR_MARGIN_MODULES: u32 = 32;
 // Webhooks and fetching
 
 pub const WEBHOOKS_PER_WORKSPACE: usize = 20;
-/// For a delivery, or for a page with all its redirects.
+/// The deadline of a delivery, or of a page with all its redirects.
 pub const FETCH_TIMEOUT: Duration = Duration::from_secs(10);
 pub const FETCH_REDIRECTS: usize = 5;
-/// Of a page, in which its title must be.
+/// A page's title must be within this many bytes.
 pub const FETCH_BYTES: usize = 512 * KIB;
 /// Webhooks being delivered to, and sites being fetched from, each.
 pub const CONCURRENT_FETCHES: usize = 16;
-/// After each failed attempt. They add up to about three days.
+/// The pause after each failed attempt. They add up to about three days.
 pub const DELIVERY_PAUSE_SECONDS: [u64; 9] =
     [5, 30, 300, 1_800, 7_200, 18_000, 36_000, 86_400, 86_400];
 pub const DELIVERY_INTERVAL: Duration = Duration::from_millis(500);
@@ -68,7 +70,7 @@ pub const RECHECK_INTERVAL: Duration = Duration::from_hours(1);
 
 // Accounts
 
-/// Of a key or a workspace.
+/// The length of the name of a key or a workspace.
 pub const NAME_CHARS: usize = 100;
 pub const EMAIL_CHARS: usize = 254;
 pub const PASSWORD_CHARS: usize = 256;
@@ -102,12 +104,14 @@ pub const OPEN_REPORTS: u64 = 10_000;
 pub const FORM_BYTES: usize = 32 * KIB;
 pub const THREAT_FILE_BYTES: u64 = 512 * MIB as u64;
 pub const THREAT_FILE_POLL_INTERVAL: Duration = Duration::from_millis(500);
-/// For each kind of limit, of eight bytes each.
+/// Each kind of limit has this many slots, of eight bytes each.
 pub const RATE_LIMIT_SLOTS: usize = 1 << 15;
-/// How many clients' worth of a limit one address gets, and all that an unnamed proxy on this host passes on.
+/// How many clients' worth of a limit one address gets, and all that an unnamed proxy on this host
+/// passes on.
 pub const CLIENTS_PER_ADDRESS: u32 = 5;
 pub const CLIENTS_PER_UNNAMED_PROXY: u32 = 10;
-/// The same for wrong passwords, and how many clients' worth one account or link takes from all together.
+/// The same for wrong passwords, and how many clients' worth one account or link takes from all
+/// together.
 pub const GUESSERS_PER_ADDRESS: u32 = 10;
 pub const GUESSERS_PER_UNNAMED_PROXY: u32 = 30;
 pub const GUESSERS_PER_TARGET: u32 = 10;
@@ -117,10 +121,12 @@ pub const PASSWORDS_PER_WRONG_ONE: u32 = 100;
 pub const LONGEST_LOOKUP_WAIT: Duration = Duration::from_secs(2);
 /// The visits on a node that wait for that long because their line is full.
 pub const WAITING_ROOM_PLACES: usize = 256;
-/// How far look-ups that ran at once can overdraw an allowance. A limiter holds less than a minute of this.
+/// How far look-ups that ran at once can overdraw an allowance. A limiter holds less than a minute
+/// of this.
 pub const LARGEST_MISS_OVERDRAFT: Duration = Duration::from_secs(50);
 pub const LONGEST_PASSWORD_WAIT: Duration = Duration::from_secs(30);
-/// How many clients' worth of passwords wait on a node because their line is full, and for how long.
+/// How many clients' worth of passwords wait on a node because their line is full, and for how
+/// long.
 pub const GUESSERS_IN_WAITING_ROOM: u32 = 4;
 pub const PASSWORD_WAITING_ROOM_TIME: Duration = Duration::from_secs(20);
 /// Browsers keep no cookie for longer.
@@ -135,31 +141,33 @@ pub const CACHED_VERDICTS: usize = 10_000;
 pub const WORD_CHARS: usize = 32;
 pub const WORDS_PER_LINK: usize = 128;
 pub const WORDS_PER_QUERY: usize = 16;
-/// Fewer candidates than this are looked up at once. With more, walking the list in order is tried first.
+/// Fewer candidates than this are looked up at once. With more, walking the list in order is tried
+/// first.
 pub const RARE_TERM_LINKS: usize = 2_000;
 /// How far a short walk and then a long one may go for each link of the page.
 pub const WALKED_ROWS_PER_LINK: [usize; 2] = [20, 1_000];
 pub const WALKED_ROWS: usize = 200_000;
 /// What a search whose walks did not fill the page reads of one word, tag or domain.
 pub const SEARCH_TERM_ROWS: usize = 200_000;
-/// With more than this, such a search walks on instead.
+/// A search with more candidates than this walks the list instead.
 pub const SEARCH_CANDIDATES: usize = 100_000;
 
 // HTTP
 
 pub const BODY_BYTES: usize = 64 * KIB;
 pub const BATCH_BODY_BYTES: usize = 16 * MIB;
-/// For a list of links and the one change that they all get.
+/// This body holds a list of links and the one change that they all get.
 pub const EDIT_BODY_BYTES: usize = 256 * KIB;
 pub const BATCH_LINKS: usize = 1_000;
 pub const PAGE_LINKS: usize = 1_000;
 pub const DEFAULT_PAGE_LINKS: usize = 50;
 pub const REQUEST_HEAD_BYTES: usize = 64 * KIB;
-/// A head with more headers than this can take megabytes once it is parsed, so only a few are served at once.
+/// A head with more headers than this can take megabytes once it is parsed, so only a few are
+/// served at once.
 pub const USUAL_HEADERS: usize = 1_024;
 pub const REQUESTS_WITH_MANY_HEADERS: usize = 16;
 pub const VISITOR_QUERY_BYTES: usize = 8 * KIB;
-/// Of one that has more than one segment, and so may be forwarded.
+/// The length of a path that has more than one segment, and so may be forwarded.
 pub const VISITOR_PATH_BYTES: usize = 4 * KIB;
 pub const CONNECTIONS: usize = 20_000;
 /// When all connections are taken, one that has been idle for so long may be closed for a new one.
@@ -174,7 +182,8 @@ pub const IDEMPOTENCY_LIFETIME: Duration = DAY;
 /// How long a form that is sent again gets its first answer, and the memory for those answers.
 pub const FORM_ANSWER_LIFETIME: Duration = Duration::from_mins(1);
 pub const FORM_ANSWERS_BYTES: u64 = 8 * MIB as u64;
-/// How long the form before a redirect can be sent again without a second click, and how many a node remembers.
+/// How long the form before a redirect can be sent again without a second click, and how many a
+/// node remembers.
 pub const RECEIPT_LIFETIME: Duration = Duration::from_mins(5);
 pub const CACHED_RECEIPTS: usize = 20_000;
 
@@ -183,14 +192,14 @@ pub const CACHED_RECEIPTS: usize = 20_000;
 /// How long a request waits for one statement, so that it can say 503 within three seconds.
 pub const STATEMENT_TIMEOUT: Duration = Duration::from_millis(2_500);
 pub const LOCK_TIMEOUT: Duration = Duration::from_secs(2);
-/// For statements that no request waits for.
+/// The deadline of statements that no request waits for.
 pub const BACKGROUND_STATEMENT_TIMEOUT: Duration = Duration::from_secs(30);
 pub const MIGRATION_TIMEOUT: Duration = Duration::from_hours(1);
 /// The server ends a transaction whose node has fallen silent, as its locks stop the other nodes.
 pub const IDLE_TRANSACTION_TIMEOUT: Duration = Duration::from_secs(10);
 pub const NAMES_PER_QUERY: usize = 128;
 pub const VALUES_PER_STATEMENT: usize = 8_000;
-/// Well under the smallest default `max_allowed_packet` of MySQL and MariaDB, 16 MiB.
+/// This is well under the smallest default `max_allowed_packet` of MySQL and MariaDB, 16 MiB.
 pub const BYTES_PER_STATEMENT: usize = MIB;
 
 // Creating
@@ -227,17 +236,18 @@ pub const CHANGES_KEPT: i64 = 100_000;
 
 pub const REPLICA_TIMEOUT: Duration = Duration::from_millis(250);
 pub const REDIS_TIMEOUT: Duration = Duration::from_millis(100);
-/// In a row, before Redis is left alone until a new connection works.
+/// After this many failures in a row, Redis is left alone until a new connection works.
 pub const REDIS_FAILURES: u32 = 3;
 pub const REDIS_RECONNECT_INTERVAL: Duration = Duration::from_secs(1);
 pub const REDIS_ENTRY_LIFETIME: Duration = Duration::from_hours(6);
 pub const REDIS_WRITES: usize = 1_024;
-/// How often a node tells the others what it has counted against the rate limits, and the most at once.
+/// How often a node tells the others what it has counted against the rate limits, and the most at
+/// once.
 pub const GOSSIP_INTERVAL: Duration = Duration::from_millis(100);
 pub const GOSSIP_ATTEMPTS: usize = 20_000;
 /// However often Redis says that something has changed.
 pub const SHORTEST_FEED_POLL_INTERVAL: Duration = Duration::from_millis(20);
-/// Of codes that the Bloom filter does not know, running or waiting.
+/// The loads of codes that the Bloom filter does not know, whether running or waiting.
 pub const DOUBTFUL_LOADS: usize = 64;
 pub const CODES_PER_SCAN: usize = 10_000;
 pub const JOB_LEASE: Duration = Duration::from_secs(15);
@@ -250,7 +260,7 @@ pub const KAFKA_BATCH_SPREAD: i64 = 5_000_000;
 pub const UNFINISHED_BATCHES: usize = 64;
 pub const POISON_FILES: usize = 1_000;
 pub const CLICKHOUSE_ANSWER_BYTES: usize = 256 * MIB;
-/// So that a name which has moved to another server is looked up again.
+/// Connections are renewed, so that a name which has moved to another server is looked up again.
 pub const CONNECTION_LIFETIME: Duration = Duration::from_mins(5);
 
 // Upkeep
@@ -262,11 +272,13 @@ pub const SWEEP_BATCH_ROWS: usize = 200;
 pub const TOTALS_COPY_INTERVAL: Duration = Duration::from_secs(2);
 pub const LONGEST_TOTALS_COPY_INTERVAL: Duration = Duration::from_mins(1);
 pub const TOTALS_COPY_BATCH_LINKS: usize = 5_000;
-/// The copy gives up the write lock after the first step that ends past this time, so that creates get in.
+/// The copy gives up the write lock after the first step that ends past this time, so that creates
+/// get in.
 pub const TOTALS_LOCK_TIME: Duration = Duration::from_millis(10);
 pub const TOTALS_PER_STEP: usize = 50;
 pub const FEWEST_LINKS_IN_A_WAITING_TALLY: usize = 200;
-/// Summed over all of them. Reading any total reads 16 bytes for each of these links.
+/// This is the sum over all waiting tallies. Reading any total reads 16 bytes for each of these
+/// links.
 pub const LINKS_IN_WAITING_TALLIES: u64 = 200_000;
 
 // Clicks
@@ -276,11 +288,12 @@ pub const CLICK_BATCH_BYTES: usize = 4 * MIB;
 pub const CLICK_BATCH_CLICKS: usize = 50_000;
 /// The most that one visit takes in the queue.
 pub const HIT_BYTES: usize = 8 * KIB;
-/// Batches that wait in memory while the disk stalls. This is over half a minute at 20,000 clicks a second.
+/// Batches that wait in memory while the disk stalls. This is over half a minute at 20,000 clicks a
+/// second.
 pub const CLICK_WRITE_BUFFER_BYTES: usize = 96 * MIB;
 /// Batches that wait in memory because the spool's disk refuses them.
 pub const SPOOL_MEMORY_BYTES: usize = 32 * MIB;
-/// One a second, before a file is set aside.
+/// A file is tried once a second for this many times before it is set aside.
 pub const SPOOL_READ_ATTEMPTS: u32 = 60;
 /// A roll-up starts at this many waiting clicks, or at the smaller number once traffic pauses.
 pub const ROLL_UP_CLICKS: u64 = 200_000;
@@ -292,7 +305,8 @@ pub const CLICK_FLUSH_INTERVAL: Duration = Duration::from_secs(1);
 pub const USER_AGENT_BYTES: usize = 512;
 pub const REFERRER_BYTES: usize = KIB;
 pub const OTHER_HEADER_BYTES: usize = 200;
-/// The user agents and referrers that are not stored yet may take so much at once. The budget then grows back.
+/// The user agents and referrers that are not stored yet may take so much at once. The budget then
+/// grows back.
 pub const NEW_TEXT_BYTES_OF_ADDRESS: u64 = 4 * MIB as u64;
 pub const NEW_TEXT_BYTES_OF_NODE: u64 = 64 * MIB as u64;
 pub const NEW_TEXT_BYTES_PER_SECOND_OF_ADDRESS: u64 = 128;
@@ -309,14 +323,15 @@ pub const BLOCKS_PER_WRITE: usize = 512;
 pub const SUMMARIES_PER_WRITE: usize = 64;
 /// A link with this many clicks in one roll-up and quarter hour gets summaries of its own at once.
 pub const SUMMARISED_RUN_CLICKS: usize = 32;
-/// For each breakdown. The clicks of the values past it are kept as one remainder.
+/// Each breakdown keeps this many values. The clicks of the values past it are kept as one
+/// remainder.
 pub const VALUES_IN_A_SUMMARY: usize = 2_000;
 pub const EXPIRY_STEP_CLICKS: usize = 10_000;
-/// From ClickHouse, where each file takes a pass over the day.
+/// The clicks in one archive file from ClickHouse, where each file takes a pass over the day.
 pub const ARCHIVE_FILE_CLICKS: usize = 100_000;
 pub const RETENTION_INTERVAL: Duration = Duration::from_mins(1);
 pub const MISSING_CODES: usize = 1_000;
-/// Kept beside the most visited, so that a new code has time to climb.
+/// These are kept beside the most visited, so that a new code has time to climb.
 pub const RECENT_MISSING_CODES: u64 = 4_000;
 pub const MISSING_CODE_LIFETIME: Duration = Duration::from_hours(30 * 24);
 pub const CLICK_ID_LIFETIME: Duration = DAY;
@@ -367,17 +382,18 @@ pub const WORKBOOK_TEXT_BYTES: u64 = 128 * MIB as u64;
 pub const WORKBOOK_UNPACKED_BYTES: u64 = 1_024 * MIB as u64;
 /// The sheets of a workbook, or the tables of a dump.
 pub const IMPORT_TABLES: usize = 1_000;
-/// Of a column's heading, or a table's name. The rest is not read.
+/// The length of a column's heading, or of a table's name. The rest is not read.
 pub const IMPORT_NAME_CHARS: usize = 200;
-/// Of what is said about one row.
+/// The length of what is said about one row.
 pub const IMPORT_NOTE_CHARS: usize = 2_000;
 pub const HOSTS_PER_IMPORT: usize = 100;
-/// A commit grows up to these sizes while it takes less than half of this time, so that creates get in between.
+/// A commit grows up to these sizes while it takes less than half of this time, so that creates get
+/// in between.
 pub const IMPORT_COMMIT_ROWS: usize = 16_000;
 pub const IMPORT_COMMIT_BYTES: usize = 16 * MIB;
 pub const IMPORT_COMMIT_TIME: Duration = Duration::from_millis(1_000);
 pub const IMPORT_BATCH_CLICKS: usize = 10_000;
-/// Of each kind, those with a problem and the others, on the dashboard's page.
+/// The dashboard shows this many rows with a problem, and as many of the others.
 pub const SHOWN_IMPORT_ROWS: usize = 200;
 
 // Compatible APIs
@@ -389,9 +405,9 @@ pub const SHLINK_ENTRIES: usize = 100_000;
 
 pub const DASHBOARD_PAGE_LINKS: usize = 25;
 pub const TREND_DAYS: usize = 14;
-/// After it, a list comes without its sparklines.
+/// After this time, a list comes without its sparklines.
 pub const TREND_TIMEOUT: Duration = Duration::from_secs(1);
-/// In the menu that filters by tag.
+/// The menu that filters by tag lists this many.
 pub const LISTED_TAGS: usize = 200;
 pub const HOURLY_CHART_DAYS: i64 = 14;
 pub const DAILY_CHART_DAYS: i64 = 400;

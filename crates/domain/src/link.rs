@@ -26,17 +26,18 @@ pub struct Link {
     pub bots: u64,
     /// The clicks that count against `max_clicks`. Unlike `clicks` it is never behind.
     pub uses: u64,
-    /// From 1. Each edit, deletion and restoration adds one.
+    /// It starts at 1. Each edit, deletion and restoration adds one.
     pub version: u64,
     pub inspection: Inspection,
 }
 
-/// What fetching the destinations has shown. It is stored as JSON, so the fields' names are stored format.
+/// What fetching the destinations has shown. It is stored as JSON, so the fields' names are stored
+/// format.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Inspection {
     pub title: Option<String>,
-    /// In a row.
+    /// Consecutive failures to fetch the destinations.
     pub failures: u32,
     pub last_failure: Option<String>,
     pub broken_since: Option<Timestamp>,
@@ -77,7 +78,7 @@ impl Link {
             || self.options.guards.password.is_some()
     }
 
-    /// Its owner's, or else the page's.
+    /// Returns the owner's title, or else the page's.
     pub fn title(&self) -> Option<&str> {
         self.options
             .title
@@ -85,7 +86,7 @@ impl Link {
             .or(self.inspection.title.as_deref())
     }
 
-    /// Its own first.
+    /// The link's own name comes first.
     pub fn names(&self) -> impl Iterator<Item = &Name> {
         [&self.name].into_iter().chain(&self.options.aliases)
     }

@@ -11,8 +11,8 @@ use url::{Host, Url};
 
 use crate::{Refusal, canonical_host};
 
-/// A host stands for its subdomains too. Only seeded 64-bit hashes are kept, so that a million entries
-/// take 19 MB and a look-up takes no longer than among ten.
+/// A host stands for its subdomains too. Only seeded 64-bit hashes are kept, so that a million
+/// entries take 19 MB and a look-up takes no longer than among ten.
 #[derive(Clone, Debug, Default)]
 pub struct UrlList {
     hasher: RandomState,
@@ -56,7 +56,8 @@ impl UrlList {
 
     /// Takes lines of any mix of: a host, a hosts file's entry, a URL, a row of URLhaus's CSV.
     pub fn read_threats(text: &str) -> ThreatFile {
-        let (mut list, mut skipped_lines) = (Self::default(), Vec::new());
+        let mut list = Self::default();
+        let mut skipped_lines = Vec::new();
         let lines = text
             .trim_start_matches('\u{FEFF}')
             .lines()
@@ -72,7 +73,8 @@ impl UrlList {
             let is_understood = match line.split('#').next().unwrap_or_default().split_once("://") {
                 _ if line.is_empty() || line.starts_with(['#', '!', ';']) => true,
                 Some((before, _)) => {
-                    // A comma may be part of a URL that stands alone, or end the first column, so both are listed.
+                    // A comma may be part of a URL that stands alone, or end the first column, so
+                    // both are listed.
                     let is_first = before.bytes().all(|byte| byte.is_ascii_alphabetic());
                     let whole = is_first
                         && line
@@ -148,7 +150,7 @@ impl UrlList {
         true
     }
 
-    /// Without the scheme and the fragment, and however the path is percent-encoded.
+    /// The hash ignores the scheme, the fragment and how the path is percent-encoded.
     fn page_hash(&self, host: &str, url: &Url, query: Option<&str>) -> u64 {
         let path: Vec<u8> = percent_decode_str(url.path().trim_end_matches('/')).collect();
         self.hasher
@@ -158,7 +160,8 @@ impl UrlList {
 
 /// The first in a row is the threat; a later one is its source.
 fn first_url(reader: &mut csv_core::Reader, row: &str) -> Option<String> {
-    let (mut rest, mut field) = (row.as_bytes(), vec![0; row.len()]);
+    let mut rest = row.as_bytes();
+    let mut field = vec![0; row.len()];
     reader.reset();
     while !rest.is_empty() {
         let (_, read, written) = reader.read_field(rest, &mut field);

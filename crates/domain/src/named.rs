@@ -1,6 +1,7 @@
 //! Enums whose variants have one name in the API, on the command line and in the database.
 
-/// Declares such an enum, with `ALL`, `NAMES`, `as_str`, and a `FromStr` whose error lists the names.
+/// Declares such an enum, with `ALL`, `NAMES`, `as_str`, and a `FromStr` whose error lists the
+/// names.
 #[macro_export]
 macro_rules! named_enum {
     ($(#[$attribute:meta])* pub enum $name:ident { $($(#[$doc:meta])* $variant:ident = $text:literal,)+ }) => {

@@ -12,7 +12,7 @@ use crate::Refusal;
 /// Written as a comma-separated list. A look-up is one binary search.
 #[derive(Clone, Debug, Default)]
 pub struct Networks {
-    /// In order, and not overlapping.
+    /// The ranges are in order, and do not overlap.
     ranges: Vec<RangeInclusive<u128>>,
 }
 
@@ -102,7 +102,8 @@ pub fn is_public(address: IpAddr) -> bool {
     }
 }
 
-/// What a limit per address counts by. Anyone with IPv6 has a whole /64 to choose from.
+/// Returns the network by which a limit per address counts. Anyone with IPv6 has a whole /64 to
+/// choose from.
 pub fn subscriber(address: IpAddr) -> u128 {
     match address.to_canonical() {
         IpAddr::V6(address) => address.to_bits() >> 64 << 64,

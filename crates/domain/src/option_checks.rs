@@ -21,7 +21,8 @@ pub struct LinkContext<'a> {
     pub now: Timestamp,
 }
 
-/// Checks a link's `aliases`. One of the `present` ones is kept as it is, even on a domain that was taken away.
+/// Checks a link's `aliases`. One of the `present` ones is kept as it is, even on a domain that was
+/// taken away.
 pub(crate) fn parse_aliases(
     field: &str,
     typed: &[String],
@@ -74,7 +75,8 @@ pub(crate) fn parse_tags(field: &str, typed: &[String]) -> Result<Vec<String>, I
     let mut seen = HashSet::new();
     let mut tags = Vec::new();
     for (index, tag) in typed.iter().enumerate() {
-        let (field, tag) = (format!("{field}[{index}]"), compose(tag.trim()));
+        let field = format!("{field}[{index}]");
+        let tag = compose(tag.trim());
         Invalid::check_text(&field, &tag, limits::TAG_CHARS, &[])?;
         let folded = fold(&tag);
         if folded.is_empty() {

@@ -18,7 +18,8 @@ use crate::{
     stored_precision,
 };
 
-/// A link's history holds these as JSON, so the fields' names are stored format, and a new one needs a default.
+/// A link's history holds these as JSON, so the fields' names are stored format, and a new one
+/// needs a default.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LinkOptions {
     pub url: Destination,
@@ -40,8 +41,8 @@ pub struct LinkOptions {
 
 /// The unchecked new values of a create or an edit.
 ///
-/// The API, the dashboard, the command line and the importer each name every field, so that the compiler
-/// asks them all for a new one.
+/// The API, the dashboard, the command line and the importer each name every field, so that the
+/// compiler asks them all for a new one.
 #[derive(Clone, Debug, Default)]
 pub struct LinkPatch {
     pub url: Patch<String>,
@@ -241,7 +242,7 @@ impl LinkOptions {
         Ok(())
     }
 
-    /// Each destination, with the name of its field.
+    /// Returns each destination with the name of its field.
     pub fn destinations(&self) -> impl Iterator<Item = (Cow<'static, str>, &Destination)> {
         let fallback = self
             .fallback_url
@@ -253,7 +254,7 @@ impl LinkOptions {
             .chain(self.routing.destinations())
     }
 
-    /// Roughly the memory that these take.
+    /// Estimates the memory that the options take.
     pub fn bytes(&self) -> usize {
         let texts = self.title.iter().chain(&self.tags).map(String::as_str);
         size_of::<Self>()
@@ -272,7 +273,8 @@ impl LinkOptions {
                 .sum::<usize>()
     }
 
-    /// What differs in `after`, as `{"field": {"from": …, "to": …}}`. Of a password it tells only that there is one.
+    /// Returns what differs in `after`, as `{"field": {"from": …, "to": …}}`. Of a password it
+    /// tells only that there is one.
     pub fn differences(
         &self,
         after: &Self,
@@ -330,8 +332,8 @@ impl LinkOptions {
         ]
     }
 
-    /// Two links count as the same for `reuse` if these are equal. They are stored format. An option at its
-    /// default is null and adds nothing, so a new option leaves old digests valid.
+    /// Two links count as the same for `reuse` if these are equal. They are stored format. An
+    /// option at its default is null and adds nothing, so a new option leaves old digests valid.
     pub(crate) fn digest_parts(&self) -> Vec<(&'static str, Value)> {
         let Self {
             url: _,

@@ -10,22 +10,22 @@ const NOT_FOR_PATHS: &AsciiSet = &NOT_FOR_HEADERS.add(b'\\').add(b'?').add(b'#')
 
 pub struct Spelling<'a> {
     pub code: Code,
-    /// What follows the code and its slash, as it was sent. If there is any, the link must forward it.
+    /// What follows the code and its slash, as it was sent. If there is any, the link must forward
+    /// it.
     pub rest: &'a str,
     pub is_preview: bool,
     pub is_last: bool,
 }
 
-/// In the order in which to try them. `path` is `raw` decoded, and neither has the leading slash.
+/// Returns the codes that a path may mean, in the order in which to try them. `path` is `raw`
+/// decoded, and neither has the leading slash.
 pub fn spellings<'a>(path: &'a str, raw: &'a str) -> impl Iterator<Item = Spelling<'a>> {
     let trimmed = without_trailing_punctuation(path);
     let (bare, is_preview) = trimmed
         .strip_suffix('+')
         .map_or((trimmed, false), |code| (code, true));
-    let (second, has_rest) = (
-        Some(bare).filter(|bare| *bare != path),
-        raw.trim_end_matches('/').contains('/'),
-    );
+    let second = Some(bare).filter(|bare| *bare != path);
+    let has_rest = raw.trim_end_matches('/').contains('/');
     let wholes = [
         (Some(path), false, second.is_none()),
         (second, is_preview, true),
@@ -66,7 +66,8 @@ pub fn forward_path(destination: &str, rest: &str) -> String {
     )
 }
 
-/// In any reading that a server may have: decoded twice, with backslashes, or without `;parameters`.
+/// It tries every reading that a server may have: decoded twice, with backslashes, or without
+/// `;parameters`.
 fn has_dot_segment(rest: &str) -> bool {
     let once = percent_decode_str(rest).decode_utf8_lossy();
     let twice = percent_decode_str(&once).decode_utf8_lossy();

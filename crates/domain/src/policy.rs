@@ -33,13 +33,13 @@ pub struct Blocks {
     pub users: HashSet<UserId>,
     pub destinations: UrlList,
     pub networks: Networks,
-    /// Those whose links show an interstitial.
+    /// The users whose links show an interstitial.
     pub untrusted_users: HashSet<UserId>,
 }
 
 named_enum! {
     /// Why a link is blocked.
-    pub enum Ban {
+    pub enum BlockReason {
         Link = "link",
         User = "user",
         DeniedDomain = "denied_domain",
@@ -52,7 +52,7 @@ impl Link {
     pub fn state(&self, policy: &Policy, now: Timestamp) -> LinkState {
         match LinkState::at(now, self.options.active_from, self.options.expires_at) {
             _ if self.deleted_at.is_some() => LinkState::Deleted,
-            _ if policy.ban_on_link(self).is_some() => LinkState::Blocked,
+            _ if policy.block_reason_of_link(self).is_some() => LinkState::Blocked,
             LinkState::Active if self.remaining_clicks() == Some(0) => LinkState::UsedUp,
             state => state,
         }
@@ -60,7 +60,7 @@ impl Link {
 }
 
 impl Policy {
-    /// As it would be once these domains are added, or changed.
+    /// Returns the policy as it would be once these domains are added or changed.
     pub fn with_domains(&self, more: impl IntoIterator<Item = Domain>) -> Self {
         let others = self
             .domains
@@ -76,8 +76,8 @@ impl Policy {
         }
     }
 
-    /// Why a link may not be given this destination, if it may not.
-    pub fn objection_to(&self, destination: &Destination) -> Option<Refusal> {
+    /// Returns the reason if a link may not be given this destination.
+    pub fn refusal_for(&self, destination: &Destination) -> Option<Refusal> {
         let url = Url::parse(destination.as_str()).ok()?;
         if url.is_special() && (!url.username().is_empty() || url.password().is_some()) {
             return Some(Refusal::UserBeforeHost);
@@ -86,14 +86,14 @@ impl Policy {
         if url.is_special() && self.domains.may_redirect(&url) {
             return Some(Refusal::OwnShortUrl);
         }
-        Some(match self.ban_on_url(&url)? {
-            Ban::Threat => Refusal::OnThreatList,
-            Ban::UnlistedDomain => Refusal::DomainNotAllowed,
+        Some(match self.block_reason_of_url(&url)? {
+            BlockReason::Threat => Refusal::OnThreatList,
+            BlockReason::UnlistedDomain => Refusal::DomainNotAllowed,
             _ => Refusal::DomainBlocked,
         })
     }
 
-    pub fn ban_on_link(&self, link: &Link) -> Option<Ban> {
+    pub fn block_reason_of_link(&self, link: &Link) -> Option<BlockReason> {
         self.ban(
             link.id,
             link.author,
@@ -101,7 +101,7 @@ impl Policy {
         )
     }
 
-    pub fn ban_on_route(&self, route: &Route) -> Option<Ban> {
+    pub fn block_reason_of_route(&self, route: &Route) -> Option<BlockReason> {
         let target = route.target.as_ref()?;
         self.ban(route.link, target.author, target.destinations())
     }
@@ -123,11 +123,11 @@ impl Policy {
         link: LinkId,
         author: UserId,
         urls: impl Iterator<Item = &'a Destination>,
-    ) -> Option<Ban> {
+    ) -> Option<BlockReason> {
         if self.blocks.links.contains(&link) {
-            Some(Ban::Link)
+            Some(BlockReason::Link)
         } else if self.blocks.users.contains(&author) {
-            Some(Ban::User)
+            Some(BlockReason::User)
         } else if self.allowed.is_empty()
             && self.blocks.destinations.is_empty()
             && self.threats.is_empty()
@@ -135,18 +135,18 @@ impl Policy {
             None
         } else {
             urls.filter_map(|url| Url::parse(url.as_str()).ok())
-                .find_map(|url| self.ban_on_url(&url))
+                .find_map(|url| self.block_reason_of_url(&url))
         }
     }
 
-    fn ban_on_url(&self, url: &Url) -> Option<Ban> {
+    fn block_reason_of_url(&self, url: &Url) -> Option<BlockReason> {
         if self.blocks.destinations.contains(url) {
-            Some(Ban::DeniedDomain)
+            Some(BlockReason::DeniedDomain)
         } else if self.threats.iter().any(|list| list.contains(url)) {
-            Some(Ban::Threat)
+            Some(BlockReason::Threat)
         } else {
             (url.is_special() && !self.allowed.is_empty() && !self.allowed.contains(url))
-                .then_some(Ban::UnlistedDomain)
+                .then_some(BlockReason::UnlistedDomain)
         }
     }
 }

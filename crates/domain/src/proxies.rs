@@ -25,8 +25,9 @@ impl TrustedProxies {
         self.0.is_empty()
     }
 
-    /// Reads from the right, as each proxy appends its own peer and the left end is the visitor's to forge.
-    /// `headers` are all values of `X-Forwarded-For`, `X-Real-IP` or `Forwarded`, in order.
+    /// Reads from the right, as each proxy appends its own peer and the left end is the visitor's
+    /// to forge. `headers` are all values of `X-Forwarded-For`, `X-Real-IP` or `Forwarded`, in
+    /// order.
     pub fn visitor<'a>(
         &self,
         peer: IpAddr,

@@ -9,7 +9,8 @@ use url::{Host, Url};
 use crate::Code;
 use crate::destination::NOT_FOR_HEADERS;
 
-/// Scheme, host, port and base path. Every short URL is built from this, never from a `Host` header.
+/// Scheme, host, port and base path. Every short URL is built from this, never from a `Host`
+/// header.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PublicUrl {
     url: Url,
@@ -17,17 +18,17 @@ pub struct PublicUrl {
 }
 
 impl PublicUrl {
-    /// In ASCII and without the port.
+    /// The host is in ASCII and has no port.
     pub fn host(&self) -> &str {
         self.url.host_str().unwrap_or_default()
     }
 
-    /// Empty, or a path such as `/go`.
+    /// The base path is empty, or a path such as `/go`.
     pub fn base_path(&self) -> &str {
         &self.base_path
     }
 
-    /// What follows the base path and its slash, or `None` for a path outside it.
+    /// Returns what follows the base path and its slash, or `None` for a path outside it.
     pub fn relative_path<'a>(&self, path: &'a str) -> Option<&'a str> {
         match path.strip_prefix(&self.base_path)? {
             "" => Some(""),
@@ -42,7 +43,7 @@ impl PublicUrl {
         )
     }
 
-    /// The short URL without scheme and host.
+    /// Returns the short URL without its scheme and host.
     pub fn short_path(&self, code: &Code) -> String {
         format!(
             "{}/{}",
@@ -55,7 +56,7 @@ impl PublicUrl {
         self.url.scheme() == "https"
     }
 
-    /// What `url` asks of this address: its decoded path without the base path and the leading slash.
+    /// Returns the decoded path of `url`, without the base path and the leading slash.
     pub(crate) fn path_in(&self, url: &Url) -> Option<String> {
         // The scheme is not compared, as a proxy usually redirects http to https.
         let port = |url: &Url| url.port().filter(|port| !matches!(port, 80 | 443));
@@ -90,14 +91,14 @@ impl FromStr for PublicUrl {
     }
 }
 
-/// Without a trailing slash.
+/// The URL is written without a trailing slash.
 impl fmt::Display for PublicUrl {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(self.url.as_str().trim_end_matches('/'))
     }
 }
 
-/// The one spelling of a host name: lower case, ASCII, no trailing dot.
+/// Returns the one spelling of a host name: in lower case and ASCII, without a trailing dot.
 pub(crate) fn canonical_host(typed: &str) -> Option<String> {
     Host::parse(typed.trim().trim_end_matches('.'))
         .ok()

@@ -12,7 +12,7 @@ use crate::{
     UserId, WorkspaceId,
 };
 
-/// As much of a link as a redirect needs. This is what caches hold.
+/// The part of a link that a redirect needs. This is what caches hold.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Route {
     /// The one that was asked for.
@@ -40,7 +40,7 @@ pub struct Target {
     is_used_up: bool,
     pub author: UserId,
     pub interstitial: bool,
-    /// Boxed, so that the many links without any stay small.
+    /// The guards are boxed, so that the many links without any stay small.
     pub guards: Option<Box<Guards>>,
     #[serde(with = "as_json")]
     pub routing: Option<Box<Routing>>,
@@ -48,19 +48,19 @@ pub struct Target {
 
 /// What a visit brings to the decision.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Way<'a> {
+pub struct RedirectInput<'a> {
     /// Raw, and without the question mark.
     pub query: &'a str,
-    /// Of the path, as in a [`Spelling`](crate::Spelling).
+    /// The rest of the path, as in a [`Spelling`](crate::Spelling).
     pub rest: &'a str,
     pub choice: Choice,
 }
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Decision<'a> {
-    /// To the destination. Only this counts as a click.
+    /// The visitor goes to the destination. Only this counts as a click.
     Follow(Redirect<'a>),
-    /// To the fallback of a link that has expired or is used up.
+    /// The visitor goes to the fallback of a link that has expired or is used up.
     Fallback(Redirect<'a>),
     NotYetActive,
     Expired,
@@ -79,7 +79,8 @@ pub struct Redirect<'a> {
 impl Route {
     /// `name` is one of the link's.
     pub fn new(name: Name, link: Link) -> Self {
-        let (is_used_up, options) = (link.remaining_clicks() == Some(0), link.options);
+        let is_used_up = link.remaining_clicks() == Some(0);
+        let options = link.options;
         let forwards_path = options.routing.forward_path;
         let is_the_same_for_all = options.guards.is_empty() && !options.routing.varies();
         let target = link.deleted_at.is_none().then(|| Target {
@@ -111,24 +112,30 @@ impl Route {
         }
     }
 
-    pub fn decide(&self, way: Way<'_>, click_id: Option<&str>, now: Timestamp) -> Decision<'_> {
+    pub fn decide(
+        &self,
+        input: RedirectInput<'_>,
+        click_id: Option<&str>,
+        now: Timestamp,
+    ) -> Decision<'_> {
         let Some(target) = &self.target else {
             return Decision::Deleted;
         };
         match LinkState::at(now, target.active_from, target.expires_at) {
             LinkState::Scheduled => Decision::NotYetActive,
             LinkState::Active if target.is_used_up => {
-                target.fallback(way.query).unwrap_or(Decision::UsedUp)
+                target.fallback(input.query).unwrap_or(Decision::UsedUp)
             }
-            LinkState::Active => Decision::Follow(target.redirect(way, click_id, now)),
-            _ => target.fallback(way.query).unwrap_or(Decision::Expired),
+            LinkState::Active => Decision::Follow(target.redirect(input, click_id, now)),
+            _ => target.fallback(input.query).unwrap_or(Decision::Expired),
         }
     }
 
-    /// For a visitor who has spent a click already, and whom the click limit therefore does not stop.
+    /// Decides for a visitor who has spent a click already, and whom the click limit therefore does
+    /// not stop.
     pub fn decide_for_spent_click(
         &self,
-        way: Way<'_>,
+        input: RedirectInput<'_>,
         click_id: Option<&str>,
         now: Timestamp,
     ) -> Decision<'_> {
@@ -137,9 +144,9 @@ impl Route {
                 if LinkState::at(now, target.active_from, target.expires_at)
                     == LinkState::Active =>
             {
-                Decision::Follow(target.redirect(way, click_id, now))
+                Decision::Follow(target.redirect(input, click_id, now))
             }
-            _ => self.decide(way, click_id, now),
+            _ => self.decide(input, click_id, now),
         }
     }
 
@@ -167,7 +174,7 @@ impl Route {
         self.target.as_ref()?.expires_at
     }
 
-    /// Roughly the memory that this route takes.
+    /// Estimates the memory that this route takes.
     pub fn bytes(&self) -> usize {
         let of_target = |target: &Target| {
             let guards = target
@@ -192,7 +199,7 @@ impl Route {
 }
 
 impl Target {
-    /// Never permanent and never cached, as the link can still be extended.
+    /// A fallback is never permanent and never cached, as the link can still be extended.
     pub fn fallback(&self, query: &str) -> Option<Decision<'_>> {
         let location = forward_query(self.fallback_url.as_ref()?.as_str(), self.forwarded(query));
         Some(Decision::Fallback(Redirect {
@@ -218,7 +225,12 @@ impl Target {
     }
 
     /// Whatever is appended first wins a clash of names.
-    fn redirect(&self, way: Way<'_>, click_id: Option<&str>, now: Timestamp) -> Redirect<'_> {
+    fn redirect(
+        &self,
+        input: RedirectInput<'_>,
+        click_id: Option<&str>,
+        now: Timestamp,
+    ) -> Redirect<'_> {
         let append = |location: &mut Cow<'_, str>, query: &str| {
             if let Cow::Owned(longer) = forward_query(location, query) {
                 *location = longer.into();
@@ -227,23 +239,22 @@ impl Target {
         let mut location = Cow::from(self.url.as_str());
         if let Some(routing) = &self.routing {
             let url = routing
-                .destination(way.choice)
+                .destination(input.choice)
                 .unwrap_or(&self.url)
                 .as_str();
-            location = if way.rest.is_empty() {
+            location = if input.rest.is_empty() {
                 url.into()
             } else {
-                forward_path(url, way.rest).into()
+                forward_path(url, input.rest).into()
             };
-            routing
-                .utm
-                .iter()
-                .for_each(|utm| append(&mut location, &utm.query()));
+            if let Some(utm) = &routing.utm {
+                append(&mut location, &utm.query());
+            }
         }
-        click_id
-            .into_iter()
-            .for_each(|id| append(&mut location, &format!("{CLICK_ID_PARAMETER}={id}")));
-        append(&mut location, self.forwarded(way.query));
+        if let Some(id) = click_id {
+            append(&mut location, &format!("{CLICK_ID_PARAMETER}={id}"));
+        }
+        append(&mut location, self.forwarded(input.query));
         // A click id is this visitor's alone.
         let cache_seconds = if click_id.is_some() {
             0

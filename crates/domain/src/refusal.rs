@@ -8,10 +8,11 @@ use strum::{EnumIter, IntoStaticStr};
 
 use crate::Character;
 
-/// A variant gives the API's English text, the problem's `reason` and the arguments of a page's message.
+/// A variant gives the API's English text, the problem's `reason` and the arguments of a page's
+/// message.
 ///
-/// The `reason` is the variant's name in snake case. Programs rely on it, so a variant is never renamed.
-/// A text that starts with a verb follows the name of a field, as in "title: is empty".
+/// The `reason` is the variant's name in snake case. Programs rely on it, so a variant is never
+/// renamed. A text that starts with a verb follows the name of a field, as in "title: is empty".
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize, EnumIter, IntoStaticStr)]
 #[serde(untagged)]
 #[strum(serialize_all = "snake_case")]

@@ -5,7 +5,8 @@ use std::net::IpAddr;
 
 use crate::subscriber;
 
-/// Many people can share an address, in an office or behind a proxy. The headers tell most of them apart.
+/// Many people can share an address, in an office or behind a proxy. The headers tell most of them
+/// apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Requester {
     /// An IPv4 address, or the /64 of an IPv6 address.

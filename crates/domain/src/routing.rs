@@ -157,7 +157,7 @@ impl Routing {
         }
     }
 
-    /// Each with the name of its field.
+    /// Returns each destination with the name of its field.
     pub(crate) fn destinations(&self) -> impl Iterator<Item = (Cow<'static, str>, &Destination)> {
         let rules = self
             .rules
@@ -172,7 +172,7 @@ impl Routing {
             .map(|(field, url)| (field.into(), url))
     }
 
-    /// Roughly the memory that these hold.
+    /// Estimates the memory that the routing holds.
     pub(crate) fn bytes(&self) -> usize {
         if self.is_empty() {
             0
@@ -303,7 +303,8 @@ mod tests {
 
     #[test]
     fn variants_get_their_shares_and_a_new_weight_moves_only_the_difference() {
-        let (before, after) = (choices([80, 20]), choices([7, 3]));
+        let before = choices([80, 20]);
+        let after = choices([7, 3]);
         assert!(
             (7_880..8_120).contains(
                 &before

@@ -22,7 +22,7 @@ pub fn link_words(link: &Link) -> Vec<String> {
     words
 }
 
-/// The prefixes that a search asks for. Each must begin some word of a link.
+/// Returns the prefixes that a search asks for. Each must begin some word of a link.
 pub fn query_words(query: &str) -> Result<Vec<String>, Invalid> {
     Invalid::check_text("q", query, limits::DESTINATION_BYTES, &['\n', '\r', '\t'])?;
     Ok(distinct(words(query).into_iter(), limits::WORDS_PER_QUERY))

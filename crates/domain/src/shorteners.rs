@@ -101,7 +101,7 @@ const HOSTS: &[&str] = &[
     "youtu.be",
 ];
 
-/// Also true of a subdomain, as some services give each user one.
+/// A subdomain counts too, as some services give each user one.
 pub fn is_public_shortener(host: &str) -> bool {
     let is_within = |known: &&str| {
         host.strip_suffix(known)

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::destination::NOT_FOR_HEADERS;
 use crate::{Destination, Invalid, Patch, PublicUrl, Refusal, Schemes, limits};
 
-/// Stored as JSON, so the fields' names are stored format.
+/// A site is stored as JSON, so the fields' names are stored format.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Site {
@@ -107,8 +107,8 @@ impl Site {
         }
     }
 
-    /// Where a visit goes that found no link. `path` and `query` are as they were sent.
-    pub fn way_on(&self, path: &str, query: &str) -> Option<String> {
+    /// Returns where a visit goes that found no link. `path` and `query` are as they were sent.
+    pub fn not_found_location(&self, path: &str, query: &str) -> Option<String> {
         let on_old_service = |url: &Destination| {
             let address = format!(
                 "{}/{path}{}{query}",
@@ -123,7 +123,7 @@ impl Site {
             .or_else(|| self.not_found_url.as_ref().map(Destination::to_string))
     }
 
-    /// Each with the name of its field.
+    /// Returns each destination with the name of its field.
     pub fn destinations(&self) -> impl Iterator<Item = (&'static str, &Destination)> {
         let urls = [
             ("rootUrl", &self.root_url),

@@ -8,7 +8,8 @@ crate::named_enum! {
         None = "none",
         #[default]
         Clicks = "clicks",
-        /// Also appends a click id, with which a script on the destination reports back.
+        /// The redirect also appends a click id, with which a script on the destination sends
+        /// measurements.
         Engagement = "engagement",
     }
 }

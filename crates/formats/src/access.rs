@@ -4,7 +4,7 @@ use hoplet_domain::Patch;
 
 use crate::cells::{count, is_no, quoted};
 use crate::columns::{Column, Record};
-use crate::incoming::Incoming;
+use crate::incoming::ImportedLink;
 
 /// A list of redirects has the HTTP status in a column of the same name.
 const OPEN: &str =
@@ -14,7 +14,7 @@ const GUARDED: &str = "private protected password";
 /// These say that the cell has no value.
 const BLANK: [&str; 4] = ["null", "\\n", "-", "n/a"];
 
-pub(crate) fn read_access(record: &Record<'_>, link: &mut Incoming) {
+pub(crate) fn read_access(record: &Record<'_>, link: &mut ImportedLink) {
     if record.is_set(Column::Password) {
         link.make_private();
     }
@@ -33,7 +33,7 @@ pub(crate) fn read_access(record: &Record<'_>, link: &mut Incoming) {
     read_click_limit(record, link);
 }
 
-fn read_status(status: &str, record: &Record<'_>, link: &mut Incoming) {
+fn read_status(status: &str, record: &Record<'_>, link: &mut ImportedLink) {
     if BLANK.contains(&status.to_lowercase().as_str()) || says_only(status, &[OPEN, YES]) {
         return;
     }
@@ -44,7 +44,7 @@ fn read_status(status: &str, record: &Record<'_>, link: &mut Incoming) {
     }
 }
 
-fn read_click_limit(record: &Record<'_>, link: &mut Incoming) {
+fn read_click_limit(record: &Record<'_>, link: &mut ImportedLink) {
     let is_unlimited = |limit: &str| is_no(limit) || says_only(limit, &["unlimited ∞"]);
     let Some(limit) = record
         .get(Column::MaxClicks)
@@ -65,7 +65,8 @@ fn read_click_limit(record: &Record<'_>, link: &mut Incoming) {
     }
 }
 
-/// Whether each word of the text is on one of the lists. "Not active" has a known word, and means the opposite.
+/// Whether each word of the text is on one of the lists. "Not active" has a known word, and means
+/// the opposite.
 fn says_only(text: &str, lists: &[&str]) -> bool {
     let is_listed = |word: &str| {
         lists

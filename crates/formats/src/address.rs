@@ -11,16 +11,14 @@ use crate::columns::{Column, Layout, Record};
 pub struct Address {
     /// Scheme, host and port, if the file tells.
     pub site: Option<String>,
-    /// Decoded, and without its outer slashes.
+    /// The path is decoded, and lacks its outer slashes.
     pub path: String,
     pub any_case: bool,
 }
 
 pub(crate) fn addresses(record: &Record<'_>) -> Result<Vec<Address>> {
-    let (layout, domain) = (
-        record.mapping.layout,
-        record.get(Column::Domain).filter(|domain| !is_no(domain)),
-    );
+    let layout = record.mapping.layout;
+    let domain = record.get(Column::Domain).filter(|domain| !is_no(domain));
     let code = record.get(Column::Code).map(|code| code.trim_matches('/'));
     let read = |text| address(text, domain, layout.ignores_case());
     let own = match (record.get(Column::ShortUrl), code) {

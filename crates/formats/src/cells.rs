@@ -7,13 +7,14 @@ const CELL_STARTS: [char; 2] = [';', '\t'];
 
 /// An apostrophe makes a spreadsheet take as text what it would otherwise run.
 pub fn spreadsheet_text(text: &str) -> String {
-    // A crawler's "; +https://…" gets one too, which is the price of not guessing the reader's locale.
+    // A crawler's "; +https://…" gets one too, which is the price of not guessing the reader's
+    // locale.
     text.split_inclusive(CELL_STARTS)
         .flat_map(|part| [if is_formula(part) { "'" } else { "" }, part])
         .collect()
 }
 
-/// The reverse of [`spreadsheet_text`].
+/// This is the reverse of [`spreadsheet_text`].
 pub(crate) fn without_guards(text: &str) -> String {
     text.split_inclusive(CELL_STARTS)
         .map(|part| {
@@ -30,7 +31,7 @@ fn is_formula(text: &str) -> bool {
         .starts_with(['=', '+', '-', '@'])
 }
 
-/// With a scheme, or starting with a host that has a dot.
+/// A URL has a scheme, or starts with a host that has a dot.
 pub(crate) fn is_url(text: &str) -> bool {
     let host = text
         .trim_start_matches("//")
@@ -74,21 +75,21 @@ pub(crate) fn count(text: &str) -> Option<u64> {
     let is_fraction =
         !first.is_empty() && last.len() != 3 && last.bytes().all(|digit| digit == b'0');
     let groups = if is_fraction { first } else { &groups[..] };
-    let number = groups[1..]
-        .iter()
-        .all(|group| group.len() == 3)
-        .then(|| groups.concat().parse().ok())??;
+    if groups[1..].iter().any(|group| group.len() != 3) {
+        return None;
+    }
+    let number = groups.concat().parse().ok()?;
     (number < 1 << 53).then_some(number)
 }
 
-/// As databases, and spreadsheets in several languages, write it.
+/// It knows the words of databases, and of spreadsheets in several languages.
 pub(crate) fn is_no(text: &str) -> bool {
     let words = "0 false f no n off none null \\n - n/a falsch nein faux non falso ложь нет 否";
     let text = text.to_lowercase();
     text.is_empty() || words.split(' ').any(|no| no == text)
 }
 
-/// The start of a cell, for a message.
+/// Quotes the start of a cell, for a message.
 pub(crate) fn quoted(text: &str) -> String {
     format!("{:?}", String::from_iter(text.chars().take(80)))
 }

@@ -81,7 +81,7 @@ pub(crate) struct Record<'a> {
 }
 
 impl Column {
-    /// The best first.
+    /// The best heading comes first.
     fn headings(self, layout: Layout) -> &'static str {
         match (self, layout) {
             (Self::Code, Layout::Yourls) => "keyword source",
@@ -142,7 +142,8 @@ impl Layout {
 }
 
 impl Mapping {
-    /// `chosen` gives columns a heading, a number from 1, or nothing. One that names no heading here is left out.
+    /// `chosen` gives columns a heading, a number from 1, or nothing. One that names no heading
+    /// here is left out.
     pub(crate) fn new(layout: Layout, headings: Vec<String>, chosen: &[(Column, String)]) -> Self {
         // Each row is held against the headings, so a long one would slow them all.
         let headings = Vec::from_iter(headings.iter().map(|heading| short_name(heading)));
@@ -205,16 +206,15 @@ impl Mapping {
     }
 
     pub(crate) fn assign(&mut self, column: Column, place: Option<usize>) {
-        self.places
-            .iter_mut()
-            .filter(|other| **other == place)
-            .for_each(|other| *other = None);
+        for other in self.places.iter_mut().filter(|other| **other == place) {
+            *other = None;
+        }
         self.further
             .retain(|(other, known)| *other != column && Some(*known) != place);
         self.places[column as usize] = place;
     }
 
-    /// By their headings, or else their numbers.
+    /// Names the columns by their headings, or else by their numbers.
     pub(crate) fn listed(&self, places: impl IntoIterator<Item = usize>) -> String {
         let name = |place: usize| match self.headings[place].as_str() {
             "" => (place + 1).to_string(),

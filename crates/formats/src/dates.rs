@@ -37,14 +37,14 @@ named_enum! {
 }
 
 /// A time whose date can be read in either order, or in neither.
-pub(crate) struct Readings {
+pub(crate) struct DateReadings {
     pub day_first: Option<Timestamp>,
     pub month_first: Option<Timestamp>,
 }
 
 /// `zone` is for a time that names none.
-pub(crate) fn read(text: &str, zone: &TimeZone) -> Readings {
-    let certain = |time| Readings {
+pub(crate) fn read(text: &str, zone: &TimeZone) -> DateReadings {
+    let certain = |time| DateReadings {
         day_first: time,
         month_first: time,
     };
@@ -90,7 +90,7 @@ pub(crate) fn read(text: &str, zone: &TimeZone) -> Readings {
         (None, [year, month, day]) if year.len() == 4 => certain(at(year, month, day)),
         // Nobody who writes dots puts the month first.
         (None, [day, month, year]) if date.contains('.') => certain(at(year, month, day)),
-        (None, [one, other, year]) => Readings {
+        (None, [one, other, year]) => DateReadings {
             day_first: at(year, other, one),
             month_first: at(year, one, other),
         },
@@ -150,7 +150,7 @@ mod tests {
     use super::*;
 
     fn readings(text: &str) -> [Option<String>; 2] {
-        let Readings {
+        let DateReadings {
             day_first,
             month_first,
         } = read(text, &TimeZone::get("Europe/Berlin").unwrap());

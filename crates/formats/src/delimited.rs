@@ -8,7 +8,7 @@ use hoplet_domain::{Invalid, Refusal};
 use crate::cells::{is_url, without_guards};
 use crate::columns::{Column, Layout, Mapping};
 use crate::header::{self, Cells, Header};
-use crate::text::{Progress, Watched, not_utf8};
+use crate::text::{BoundedRows, Progress, not_utf8};
 use crate::{Result, refuse_file};
 
 const SEPARATORS: [u8; 4] = [b'\t', b';', b',', b'|'];
@@ -16,7 +16,7 @@ const SEPARATORS: [u8; 4] = [b'\t', b';', b',', b'|'];
 pub(crate) const NO_SEPARATOR: u8 = 0x1F;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Dialect {
+pub(crate) struct CsvDialect {
     separator: u8,
     line_end: u8,
 }
@@ -26,14 +26,14 @@ pub(crate) fn recognise(
     start: &str,
     separator: Option<u8>,
     chosen: &[(Column, String)],
-) -> Result<(Dialect, Header)> {
+) -> Result<(CsvDialect, Header)> {
     let line_end = if start.contains('\r') && !start.contains('\n') {
         b'\r'
     } else {
         b'\n'
     };
     let sample = |separator| {
-        let dialect = Dialect {
+        let dialect = CsvDialect {
             separator,
             line_end,
         };
@@ -61,10 +61,8 @@ pub(crate) fn recognise(
         let Some(header) = header::guessed(rows, chosen) else {
             continue;
         };
-        let (width, below) = (
-            header.mapping.headings.len(),
-            Vec::from_iter(rows.iter().filter(|(line, _)| *line > header.line)),
-        );
+        let width = header.mapping.headings.len();
+        let below = Vec::from_iter(rows.iter().filter(|(line, _)| *line > header.line));
         // Some may be broken, but a list has separators in just a few of its URLs.
         let split = below.iter().filter(|(_, cells)| cells.len() > 1).count();
         if width < 2
@@ -109,20 +107,23 @@ pub(crate) fn recognise(
     ))
 }
 
-impl Dialect {
+impl CsvDialect {
     pub(crate) fn read(
         self,
         text: impl Read,
         take: &mut dyn FnMut(Cells) -> Result<()>,
     ) -> Result<()> {
-        let (progress, end, mut record) = (Progress::default(), [self.line_end], ByteRecord::new());
-        // With one kind of line end, after the last row too, the reader's position tells each row's line.
+        let progress = Progress::default();
+        let end = [self.line_end];
+        let mut record = ByteRecord::new();
+        // With one kind of line end, after the last row too, the reader's position tells each row's
+        // line.
         let mut reader = ReaderBuilder::new()
             .has_headers(false)
             .flexible(true)
             .delimiter(self.separator)
             .terminator(Terminator::Any(self.line_end))
-            .from_reader(Watched(text.chain(&end[..]), &progress));
+            .from_reader(BoundedRows(text.chain(&end[..]), &progress));
         loop {
             let line = reader.position().line();
             if !reader.read_byte_record(&mut record).map_err(|error| {
@@ -177,7 +178,8 @@ impl Dialect {
 
     /// People type a space before a quoted cell, after which the reader takes its quotes for text.
     fn tidied(self, parts: Vec<&str>) -> Vec<String> {
-        let (mut cells, mut rest) = (Vec::with_capacity(parts.len()), &parts[..]);
+        let mut cells = Vec::with_capacity(parts.len());
+        let mut rest = &parts[..];
         let closes = |part: &&str| part.trim_end().ends_with('"');
         // No quote among these is closed, and looking again for each would take quadratic time.
         let unclosed_parts = parts.iter().rev().take_while(|part| !closes(part)).count();

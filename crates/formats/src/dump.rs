@@ -28,7 +28,7 @@ pub(crate) struct Table {
 }
 
 /// A NULL is empty.
-pub(crate) type Take<'a> = &'a mut dyn FnMut(&Table, u64, Vec<Vec<u8>>) -> Result<()>;
+pub(crate) type RowSink<'a> = &'a mut dyn FnMut(&Table, u64, Vec<Vec<u8>>) -> Result<()>;
 
 impl Table {
     pub(crate) fn holds_links(&self) -> bool {
@@ -47,8 +47,9 @@ impl Table {
     }
 }
 
-pub(crate) fn read(text: impl Read, take: Take<'_>) -> Result<()> {
-    let (mut tokens, mut tables) = (Tokens::new(text), HashMap::new());
+pub(crate) fn read(text: impl Read, take: RowSink<'_>) -> Result<()> {
+    let mut tokens = Tokens::new(text);
+    let mut tables = HashMap::new();
     while let Some(first) = tokens.next()? {
         if !["CREATE", "INSERT", "REPLACE"]
             .iter()
@@ -63,7 +64,7 @@ pub(crate) fn read(text: impl Read, take: Take<'_>) -> Result<()> {
             match tokens.next_needed()? {
                 token if token.is("VALUES") => break token,
                 Token::Word(word) => name = word,
-                // In a dump with ANSI's quotes.
+                // A dump with ANSI's quotes has its names as text.
                 Token::Text(text) => name = String::from_utf8_lossy(&text).into(),
                 Token::Sign(b'.') => {}
                 token => break token,
@@ -117,15 +118,18 @@ pub(crate) fn read(text: impl Read, take: Take<'_>) -> Result<()> {
     Ok(())
 }
 
-/// Up to the closing bracket: of each part between commas its first word or, after a mark such as `_binary`, its text.
+/// Reads up to the closing bracket. Of each part between commas it keeps the first word or, after a
+/// mark such as `_binary`, the text.
 fn parts(tokens: &mut Tokens<impl Read>) -> Result<Vec<Vec<u8>>> {
-    let (mut parts, mut part, mut depth) = (Vec::new(), None, 0);
+    let mut parts = Vec::new();
+    let mut part = None;
+    let mut depth = 0;
     loop {
         match tokens.next_needed()? {
             Token::Sign(end @ (b',' | b')')) if depth == 0 => {
-                parts.extend(
-                    (parts.len() < MOST_COLUMNS).then_some(part.take().unwrap_or_default()),
-                );
+                if parts.len() < MOST_COLUMNS {
+                    parts.push(part.take().unwrap_or_default());
+                }
                 if end == b')' {
                     return Ok(parts);
                 }
@@ -137,9 +141,11 @@ fn parts(tokens: &mut Tokens<impl Read>) -> Result<Vec<Vec<u8>>> {
                     .iter()
                     .any(|word| token.is(word)) => {}
             Token::Word(word) => {
-                _ = part.get_or_insert_with(|| from_hexadecimal(&word).unwrap_or(word.into()))
+                part.get_or_insert_with(|| from_hexadecimal(&word).unwrap_or(word.into()));
             }
-            Token::Text(text) => _ = part.get_or_insert(text),
+            Token::Text(text) => {
+                part.get_or_insert(text);
+            }
             Token::Sign(_) => {}
         }
     }

@@ -13,7 +13,7 @@ use serde_json::{Map, Value, json};
 use crate::address::address;
 use crate::cells::{self, spreadsheet_text};
 use crate::columns::{Record, simplified};
-use crate::incoming::Incoming;
+use crate::incoming::ImportedLink;
 
 /// New ones go at the end, as programs may read them by position.
 const COLUMNS: &[&str] = &[
@@ -58,7 +58,7 @@ named_enum! {
     }
 }
 
-/// Those that no other product's file has.
+/// The fields that no other product's file has.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct OwnFields {
@@ -199,7 +199,7 @@ fn cell(value: &Value) -> String {
     spreadsheet_text(&text.unwrap_or_else(|| value.to_string()))
 }
 
-pub(crate) fn read_own_fields(record: &Record<'_>, link: &mut Incoming) -> Result<(), Invalid> {
+pub(crate) fn read_own_fields(record: &Record<'_>, link: &mut ImportedLink) -> Result<(), Invalid> {
     let object = record
         .object
         .clone()
@@ -212,17 +212,14 @@ pub(crate) fn read_own_fields(record: &Record<'_>, link: &mut Incoming) -> Resul
             },
         )
     })?;
-    link.addresses
-        .iter_mut()
-        .take(1)
-        .for_each(|address| address.any_case = !own.exact_case);
+    if let Some(address) = link.addresses.first_mut() {
+        address.any_case = !own.exact_case;
+    }
     for alias in &own.exact_aliases {
         link.addresses.push(address(alias, None, false)?);
     }
-    (link.style, link.uses) = (
-        own.code_style.parse().ok(),
-        own.used_clicks.min(i64::MAX as u64),
-    );
+    link.style = own.code_style.parse().ok();
+    link.uses = own.used_clicks.min(i64::MAX as u64);
     link.totals = link
         .totals
         .map(|(clicks, _)| (clicks, own.bots.min(1 << 53)));
@@ -231,7 +228,7 @@ pub(crate) fn read_own_fields(record: &Record<'_>, link: &mut Incoming) -> Resul
         url: common.url,
         title: common.title,
         tags: common.tags,
-        // The import takes these three from `Incoming`, as an edit's checks would refuse some.
+        // The import takes these three from `ImportedLink`, as an edit's checks would refuse some.
         aliases: Patch::Keep,
         expires_at: Patch::Keep,
         active_from: Patch::Keep,

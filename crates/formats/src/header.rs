@@ -8,7 +8,7 @@ use crate::{Result, refuse_file};
 
 const SAMPLE_ROWS: usize = 60;
 
-/// Its line, and its trimmed cells, of which not all are empty.
+/// A row's line and its trimmed cells, of which not all are empty.
 pub(crate) type Cells = (u64, Vec<String>);
 
 #[derive(Clone)]
@@ -68,10 +68,8 @@ pub(crate) fn guessed(rows: &[Cells], chosen: &[(Column, String)]) -> Option<Hea
     let first = rows
         .iter()
         .position(|(_, cells)| cells.get(place).is_some_and(is_link))?;
-    let (filled, width) = (
-        |cells: &[String]| cells.iter().filter(|cell| !cell.is_empty()).count(),
-        rows[first].1.len(),
-    );
+    let filled = |cells: &[String]| cells.iter().filter(|cell| !cell.is_empty()).count();
+    let width = rows[first].1.len();
     let (line, mut headings) = match rows[..first].last() {
         Some((line, cells)) if filled(cells) >= filled(&rows[first].1).min(2) => {
             (*line, cells.clone())
@@ -94,8 +92,8 @@ impl Header {
             .count()
     }
 
-    /// Takes the one column of URLs for the destinations, if none is named. It is not settled while a column
-    /// that is not read could hold the addresses that people have been given.
+    /// Takes the one column of URLs for the destinations, if none is named. It is not settled while
+    /// a column that is not read could hold the addresses that people have been given.
     pub(crate) fn settled(mut self, rows: &[Cells], chosen: &[(Column, String)]) -> Result<Self> {
         let mapping = &mut self.mapping;
         mapping.require(chosen)?;

@@ -7,7 +7,7 @@ use hoplet_domain::{Invalid, Refusal};
 use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
-use crate::text::{Progress, Watched, not_utf8};
+use crate::text::{BoundedRows, Progress, not_utf8};
 use crate::{Result, refuse_file};
 
 /// The keys under which products keep their links.
@@ -15,7 +15,7 @@ const HOLDERS: [&str; 6] = ["data", "links", "shortUrls", "urls", "items", "resu
 
 type Object = Map<String, Value>;
 
-struct Walk<'a> {
+struct JsonVisitor<'a> {
     progress: &'a Progress,
     take: &'a mut dyn FnMut(u64, Object) -> Result<()>,
     refusal: Option<Invalid>,
@@ -31,8 +31,9 @@ pub(crate) fn read(
     take: &mut dyn FnMut(u64, Object) -> Result<()>,
 ) -> Result<Option<String>> {
     let progress = &Progress::default();
-    let mut input = serde_json::Deserializer::from_reader(Watched(BufReader::new(text), progress));
-    let mut walk = Walk {
+    let mut input =
+        serde_json::Deserializer::from_reader(BoundedRows(BufReader::new(text), progress));
+    let mut walk = JsonVisitor {
         progress,
         take,
         refusal: None,
@@ -64,7 +65,7 @@ pub(crate) fn read(
     })
 }
 
-impl Walk<'_> {
+impl JsonVisitor<'_> {
     fn read_envelope(&mut self, envelope: Object) {
         let total = envelope
             .get("total")
@@ -94,7 +95,7 @@ impl Walk<'_> {
     }
 }
 
-impl<'de> DeserializeSeed<'de> for &mut Walk<'_> {
+impl<'de> DeserializeSeed<'de> for &mut JsonVisitor<'_> {
     type Value = ();
 
     fn deserialize<Input: serde::Deserializer<'de>>(
@@ -105,7 +106,7 @@ impl<'de> DeserializeSeed<'de> for &mut Walk<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for &mut Walk<'_> {
+impl<'de> Visitor<'de> for &mut JsonVisitor<'_> {
     type Value = ();
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -130,11 +131,13 @@ impl<'de> Visitor<'de> for &mut Walk<'_> {
         self,
         mut entries: Entries,
     ) -> std::result::Result<(), Entries::Error> {
-        let (mut object, mut holds_links) = (Object::new(), false);
+        let mut object = Object::new();
+        let mut holds_links = false;
         while let Some(key) = entries.next_key::<String>()? {
             if HOLDERS.contains(&key.as_str()) {
                 holds_links = true;
-                // Each list starts a new row, so the limit on a row would not bound what is kept between lists.
+                // Each list starts a new row, so the limit on a row would not bound what is kept
+                // between lists.
                 self.read_envelope(std::mem::take(&mut object));
                 entries.next_value_seed(&mut *self)?;
             } else {

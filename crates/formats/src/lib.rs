@@ -1,7 +1,8 @@
 //! Reading other shorteners' export files, and writing and reading our own.
 //!
-//! A table, a workbook, JSON and an SQL dump all become records of named columns, and one function makes
-//! a link of those. Everything streams. A fault of the whole file names the option that settles it.
+//! A table, a workbook, JSON and an SQL dump all become records of named columns, and one function
+//! makes a link of those. Everything streams. A fault of the whole file names the option that
+//! settles it.
 
 mod access;
 mod address;
@@ -28,8 +29,8 @@ pub use cells::spreadsheet_text;
 pub use columns::Layout;
 pub use export::{ExportFormat, write_links};
 use hoplet_domain::{Invalid, Refusal};
-pub use incoming::Incoming;
-pub use link::{Row, Unfit};
+pub use incoming::ImportedLink;
+pub use link::{Row, RowRejection};
 pub use options::ReadOptions;
 pub use source::{LoggedClick, Source};
 

@@ -1,4 +1,5 @@
-//! From a record to a link. What only describes a link gives way, with a note, before its address is lost.
+//! From a record to a link. What only describes a link gives way, with a note, before its address
+//! is lost.
 
 use hoplet_domain::{Destination, Invalid, Patch, Refusal, Rule, fold, limits, with_scheme};
 use jiff::Timestamp;
@@ -10,7 +11,7 @@ use crate::address::addresses;
 use crate::cells::{self, is_no, is_url};
 use crate::columns::{Column, Layout, Record};
 use crate::dates::{self, DateOrder};
-use crate::incoming::Incoming;
+use crate::incoming::ImportedLink;
 use crate::{Result, export};
 
 pub(crate) const TIMES: [Column; 4] = [
@@ -24,21 +25,21 @@ pub struct Row {
     pub line: u64,
     /// What the file calls it: its short address, or else its destination.
     pub label: String,
-    pub link: std::result::Result<Incoming, Unfit>,
+    pub link: std::result::Result<ImportedLink, RowRejection>,
 }
 
-pub enum Unfit {
+pub enum RowRejection {
     /// It is no link, and nothing is lost.
     Skipped(String),
     Refused(String),
 }
 
-pub(crate) struct Reader<'a> {
+pub(crate) struct RowReader<'a> {
     pub zone: &'a TimeZone,
     pub order: DateOrder,
 }
 
-impl Reader<'_> {
+impl RowReader<'_> {
     pub(crate) fn row(&self, record: &Record<'_>) -> Row {
         let label = [Column::ShortUrl, Column::Code, Column::Aliases, Column::Url]
             .into_iter()
@@ -53,11 +54,12 @@ impl Reader<'_> {
         }
     }
 
-    fn link(&self, record: &Record<'_>) -> std::result::Result<Incoming, Unfit> {
-        let (layout, width) = (record.mapping.layout, record.mapping.headings.len());
+    fn link(&self, record: &Record<'_>) -> std::result::Result<ImportedLink, RowRejection> {
+        let layout = record.mapping.layout;
+        let width = record.mapping.headings.len();
         if record.cells.iter().skip(width).any(|cell| !cell.is_empty()) {
             let cells = record.cells.len();
-            return Err(Unfit::Refused(format!(
+            return Err(RowRejection::Refused(format!(
                 "has {cells} cells, and the header {width}; a cell with a separator in it needs quotes"
             )));
         }
@@ -69,35 +71,36 @@ impl Reader<'_> {
                 format!("{} is not a URL", cells::quoted(url))
             });
             return Err(if is_remark && record.object.is_none() {
-                Unfit::Skipped(reason)
+                RowRejection::Skipped(reason)
             } else {
-                Unfit::Refused(reason)
+                RowRejection::Refused(reason)
             });
         }
-        let refused = |invalid: Invalid| Unfit::Refused(invalid.to_string());
-        let mut link = Incoming {
+        let refused = |invalid: Invalid| RowRejection::Refused(invalid.to_string());
+        let mut link = ImportedLink {
             addresses: addresses(record).map_err(refused)?,
-            ..Incoming::default()
+            ..ImportedLink::default()
         };
         if link.addresses.first().is_some_and(|own| {
             own.path.is_empty() || (layout == Layout::Dub && own.path == "_root")
         }) {
-            return Err(Unfit::Skipped("is a domain's front page, not a link; set that with 'hoplet domain edit --root-url'".into()));
+            return Err(RowRejection::Skipped("is a domain's front page, not a link; set that with 'hoplet domain edit --root-url'".into()));
         }
         link.patch.url = Patch::set_or_clear(url.map(|url| with_scheme(url).into()));
         self.fill(&mut link, record).map(|()| link).map_err(refused)
     }
 
-    fn fill(&self, link: &mut Incoming, record: &Record<'_>) -> Result<()> {
+    fn fill(&self, link: &mut ImportedLink, record: &Record<'_>) -> Result<()> {
         let [created_at, expires_at, active_from, deleted_at] =
             TIMES.map(|column| self.time(record, column));
         let unread = |invalid: Invalid| {
             link.notes
                 .push(format!("it counts as made now ({invalid})"))
         };
-        (link.created_at, link.expires_at) =
-            (created_at.map_err(unread).unwrap_or_default(), expires_at?);
-        (link.active_from, link.deleted_at) = (active_from?, deleted_at?);
+        link.created_at = created_at.map_err(unread).unwrap_or_default();
+        link.expires_at = expires_at?;
+        link.active_from = active_from?;
+        link.deleted_at = deleted_at?;
         let is_title = |text: &&str| {
             record.mapping.layout == Layout::Hoplet || !["NULL", "\\N"].contains(text)
         };
@@ -107,10 +110,10 @@ impl Reader<'_> {
         link.patch.tags = Patch::Set(fitting_tags(record, &mut link.notes));
         if let Some(text) = record.get(Column::Clicks) {
             link.totals = cells::count(text).map(|clicks| (clicks, 0));
-            link.notes.extend(
-                (link.totals.is_none() && !is_no(text))
-                    .then(|| format!("its total {text:?} is not a number")),
-            );
+            if link.totals.is_none() && !is_no(text) {
+                link.notes
+                    .push(format!("its total {text:?} is not a number"));
+            }
         }
         read_access(record, link);
         match (record.mapping.layout, &record.object) {
@@ -158,11 +161,11 @@ impl Reader<'_> {
     }
 }
 
-/// Only of a row that may become a link, as a remark is no reason to register a domain.
+/// Only a row that may become a link has any, as a remark is no reason to register a domain.
 pub(crate) fn sites_in(record: &Record<'_>) -> impl Iterator<Item = String> {
-    let mut link = Incoming {
+    let mut link = ImportedLink {
         addresses: addresses(record).unwrap_or_default(),
-        ..Incoming::default()
+        ..ImportedLink::default()
     };
     if record.mapping.layout == Layout::Hoplet {
         let _refused_later = export::read_own_fields(record, &mut link);
@@ -210,12 +213,12 @@ fn fitting_tags(record: &Record<'_>, notes: &mut Vec<String>) -> Vec<String> {
         Invalid::check_text("tag", tag, limits::TAG_CHARS, &[]).is_ok() && !fold(tag).is_empty()
     });
     tags.truncate(limits::TAGS_PER_LINK);
-    notes.extend((tags.len() < count).then(|| {
-        format!(
+    if tags.len() < count {
+        notes.push(format!(
             "{} of its tags are past the limits, and were left out",
             count - tags.len()
-        )
-    }));
+        ));
+    }
     tags
 }
 

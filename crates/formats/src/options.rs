@@ -7,7 +7,7 @@ use crate::Result;
 use crate::columns::Column;
 use crate::delimited::NO_SEPARATOR;
 
-/// As they were typed.
+/// The values are as they were typed.
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
     /// Each is `FIELD=COLUMN`.

@@ -13,9 +13,9 @@ use serde_json::Value;
 
 use crate::columns::{Column, Layout, Mapping, Record};
 use crate::dates::{self, DateOrder};
-use crate::delimited::{self, Dialect};
+use crate::delimited::{self, CsvDialect};
 use crate::header::{Cells, Header};
-use crate::link::{Reader, Row};
+use crate::link::{Row, RowReader};
 use crate::options::{ReadOptions, parse_encoding, parse_map, parse_separator};
 use crate::text::{self, not_utf8};
 use crate::{Result, dump, json, refuse_file, unreadable, workbook};
@@ -50,23 +50,21 @@ pub struct LoggedClick {
 }
 
 enum Kind {
-    Delimited(Dialect, Header),
+    Delimited(CsvDialect, Header),
     Workbook(String, Header),
     Json,
-    /// With the name of its table of links.
+    /// It holds the name of the table of links.
     Dump(String),
 }
 
 impl Source {
     pub fn open(file: File, options: &ReadOptions) -> Result<Self> {
-        let (encoding, chosen) = (
-            options
-                .encoding
-                .as_deref()
-                .map(parse_encoding)
-                .transpose()?,
-            parse_map(&options.map)?,
-        );
+        let encoding = options
+            .encoding
+            .as_deref()
+            .map(parse_encoding)
+            .transpose()?;
+        let chosen = parse_map(&options.map)?;
         let zone = parse_zone("timezone", options.timezone.as_deref())?;
         let order = options
             .date_order
@@ -94,17 +92,18 @@ impl Source {
                 .notes
                 .push(format!("Line {} was taken for the header.", header.line));
         }
-        source.survey(order).map(|()| source)
+        source.survey(order)?;
+        Ok(source)
     }
 
     /// An error from `take` ends the reading.
     pub fn read_links(&self, mut take: impl FnMut(Row) -> Result<()>) -> Result<()> {
-        let reader = Reader {
+        let reader = RowReader {
             zone: &self.zone,
             order: self.order,
         };
-        self.records(&mut |record| take(reader.row(&record)))
-            .map(drop)
+        self.records(&mut |record| take(reader.row(&record)))?;
+        Ok(())
     }
 
     /// A row without a time that can be read is left out.
@@ -123,16 +122,14 @@ impl Source {
                         .cloned()
                         .unwrap_or_default()
                 };
-                let (text, unless) = (
-                    |column| String::from_utf8(bytes(column)).unwrap_or_default(),
-                    |none: &str, bytes: Vec<u8>| {
-                        if bytes == none.as_bytes() {
-                            Vec::new()
-                        } else {
-                            bytes
-                        }
-                    },
-                );
+                let text = |column| String::from_utf8(bytes(column)).unwrap_or_default();
+                let unless = |none: &str, bytes: Vec<u8>| {
+                    if bytes == none.as_bytes() {
+                        Vec::new()
+                    } else {
+                        bytes
+                    }
+                };
                 let time = table
                     .is_log_of(links)
                     .then(|| dates::read(&text("click_time"), &self.zone).day_first);
@@ -192,7 +189,8 @@ impl Source {
     }
 
     fn find_table(&mut self, wanted: Option<&str>) -> Result<String> {
-        let (mut links, mut logs) = (BTreeSet::new(), HashMap::new());
+        let mut links = BTreeSet::new();
+        let mut logs = HashMap::new();
         dump::read(
             text::open(&self.file, self.encoding)?,
             &mut |table, _, _| {
@@ -233,16 +231,20 @@ impl Source {
         &self,
         take: &mut dyn FnMut(Record<'_>) -> Result<()>,
     ) -> Result<Option<String>> {
-        let mut from_table = |header: &Header, row: Cells| match header.is_no_data(&row) {
-            true => Ok(()),
-            false => take(Record {
-                line: row.0,
-                mapping: &header.mapping,
-                cells: row.1,
-                object: None,
-            }),
+        let mut from_table = |header: &Header, row: Cells| {
+            if header.is_no_data(&row) {
+                Ok(())
+            } else {
+                take(Record {
+                    line: row.0,
+                    mapping: &header.mapping,
+                    cells: row.1,
+                    object: None,
+                })
+            }
         };
-        let (text, mut mapping) = (text::open(&self.file, self.encoding)?, None);
+        let text = text::open(&self.file, self.encoding)?;
+        let mut mapping = None;
         match &self.kind {
             Kind::Delimited(dialect, header) => {
                 dialect.read(text, &mut |row| from_table(header, row))?
@@ -279,17 +281,16 @@ impl Source {
         Ok(None)
     }
 
-    /// For records that each name their own columns. The first one tells the layout.
+    /// This is for records that each name their own columns. The first one tells the layout.
     fn mapping<'a, 'b>(
         &self,
         last: &'a mut Option<Mapping>,
         names: impl Iterator<Item = &'b String> + Clone,
     ) -> Result<&'a Mapping> {
-        let (layout, known) = (
-            last.as_ref().map(|last| last.layout),
-            last.take()
-                .filter(|last| last.headings.iter().eq(names.clone())),
-        );
+        let layout = last.as_ref().map(|last| last.layout);
+        let known = last
+            .take()
+            .filter(|last| last.headings.iter().eq(names.clone()));
         let mapping = known.unwrap_or_else(|| {
             let names = Vec::from_iter(names.cloned());
             Mapping::new(

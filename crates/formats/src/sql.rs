@@ -65,7 +65,8 @@ impl<Input: Read> Tokens<Input> {
         self.next()?.ok_or_else(|| self.cut_off())
     }
 
-    /// Past the limit the rest is dropped. Only another table's value is that long, or one that will be refused.
+    /// Past the limit the rest is dropped. Only another table's value is that long, or one that
+    /// will be refused.
     fn quoted(&mut self, quote: u8) -> Result<Vec<u8>> {
         let mut text = Vec::new();
         loop {
@@ -84,7 +85,9 @@ impl<Input: Read> Tokens<Input> {
                 },
                 byte => byte,
             };
-            text.extend((text.len() < limits::IMPORT_ROW_BYTES).then_some(byte));
+            if text.len() < limits::IMPORT_ROW_BYTES {
+                text.push(byte);
+            }
         }
     }
 

@@ -11,9 +11,12 @@ use crate::{Result, Source, refuse_file};
 
 impl Source {
     pub(crate) fn survey(&mut self, order: Option<DateOrder>) -> Result<()> {
-        let (mut sites, mut rows) = (BTreeSet::new(), 0);
-        let (mut mapping, mut needs_day_first, mut needs_month_first, mut doubtful) =
-            (None, None, None, None);
+        let mut sites = BTreeSet::new();
+        let mut rows = 0;
+        let mut mapping = None;
+        let mut needs_day_first = None;
+        let mut needs_month_first = None;
+        let mut doubtful = None;
         let mut unmet = self.chosen.clone();
         let warning = self.records(&mut |record| {
             rows += 1;
@@ -72,14 +75,16 @@ impl Source {
         // These two layouts are read by more than their columns.
         let is_worth_telling =
             !matches!(mapping.layout, Layout::Hoplet | Layout::Sink) && !unread.is_empty();
-        self.notes.extend(is_worth_telling.then(|| {
-            format!(
+        if is_worth_telling {
+            self.notes.push(format!(
                 "These columns are not read, unless --map names them: {}.",
                 mapping.listed(unread)
-            )
-        }));
+            ));
+        }
         self.notes.extend(warning);
-        (self.layout, self.rows, self.sites) = (mapping.layout, rows, sites);
+        self.layout = mapping.layout;
+        self.rows = rows;
+        self.sites = sites;
         Ok(())
     }
 }

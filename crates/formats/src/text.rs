@@ -10,7 +10,8 @@ use hoplet_domain::{Invalid, Refusal, limits};
 
 use crate::{Result, unreadable};
 
-/// Without an encoding or a byte-order mark the bytes pass as they are, and whoever reads them checks them.
+/// Without an encoding or a byte-order mark the bytes pass as they are, and whoever reads them
+/// checks them.
 pub(crate) fn open(file: &File, encoding: Option<&'static Encoding>) -> Result<impl Read + use<>> {
     let file = from_start(file)?;
     Ok(DecodeReaderBytesBuilder::new()
@@ -43,7 +44,7 @@ pub(crate) struct Progress {
 }
 
 /// Fails when a row never ends, which would otherwise take all memory.
-pub(crate) struct Watched<'a, Bytes>(pub Bytes, pub &'a Progress);
+pub(crate) struct BoundedRows<'a, Bytes>(pub Bytes, pub &'a Progress);
 
 impl Progress {
     pub(crate) fn line(&self) -> u64 {
@@ -65,17 +66,15 @@ impl Progress {
     }
 }
 
-impl<Bytes: Read> Read for Watched<'_, Bytes> {
+impl<Bytes: Read> Read for BoundedRows<'_, Bytes> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (
-            count,
-            Progress {
-                line_breaks,
-                row_bytes,
-                opening,
-                has_ended,
-            },
-        ) = (self.0.read(buffer)?, self.1);
+        let count = self.0.read(buffer)?;
+        let Progress {
+            line_breaks,
+            row_bytes,
+            opening,
+            has_ended,
+        } = self.1;
         has_ended.set(count == 0);
         for byte in &buffer[..count] {
             match byte {

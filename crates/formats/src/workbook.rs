@@ -10,13 +10,13 @@ use zip::ZipArchive;
 use crate::columns::Column;
 use crate::header::{self, Cells, Header};
 use crate::text::from_start;
-use crate::workbook_size;
-use crate::{Result, refuse_file};
+use crate::{Result, refuse_file, workbook_size};
 
 /// Excel's own limit.
 const COLUMNS: usize = 16_384;
 
-/// What has been read. Any number of cells can share one long text, so the file's size says little of it.
+/// What has been read. Any number of cells can share one long text, so the file's size says little
+/// of it.
 #[derive(Default)]
 struct TextSize {
     row_bytes: usize,
@@ -106,7 +106,8 @@ fn read_sheet(
         cells.resize(cells.len() + new_cells, String::new());
         cells[place] = text;
     }
-    row.map(take).transpose().map(drop)
+    row.map(take).transpose()?;
+    Ok(())
 }
 
 impl TextSize {

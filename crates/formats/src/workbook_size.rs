@@ -1,4 +1,5 @@
-//! Measuring a workbook before it is opened, as a few kilobytes can unpack to more than the memory holds.
+//! Measuring a workbook before it is opened, as a few kilobytes can unpack to more than the memory
+//! holds.
 
 use std::fs::File;
 use std::io::{BufReader, Read};
@@ -7,7 +8,7 @@ use hoplet_domain::{Refusal, limits};
 use quick_xml::events::Event;
 use zip::ZipArchive;
 
-use crate::text::{Progress, Watched};
+use crate::text::{BoundedRows, Progress};
 use crate::{Result, refuse_file};
 
 /// The reader of workbooks collects what is within one of these, whatever other tags stand there.
@@ -34,9 +35,10 @@ pub(crate) fn check(archive: &mut ZipArchive<File>) -> Result<()> {
         let name = String::from_utf8_lossy(part.name_raw()).to_lowercase();
         let progress = Progress::default();
         if name.ends_with(".xml") {
-            size.add_part(Watched(part, &progress), &progress, is_sheet(&name))?;
+            size.add_part(BoundedRows(part, &progress), &progress, is_sheet(&name))?;
         } else {
-            // A picture has no cells to limit. It is measured all the same, as a sheet can have any name.
+            // A picture has no cells to limit. It is measured all the same, as a sheet can have any
+            // name.
             size.add_part(part.take(limits::WORKBOOK_TEXT_BYTES + 1), &progress, false)?;
         }
     }

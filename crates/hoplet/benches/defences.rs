@@ -1,4 +1,5 @@
-//! What rate limits and lists add to a public redirect, and what a long threat list adds to a create.
+//! What rate limits and lists add to a public redirect, and what a long threat list adds to a
+//! create.
 
 use std::hint::black_box;
 use std::io::Write;
@@ -59,10 +60,8 @@ async fn main() -> Result<()> {
     let mut best = [[Duration::MAX; 2]; 2];
     for _ in 0..ROUNDS {
         for (node, [visit, screen]) in [&bare, &defended].into_iter().zip(&mut best) {
-            (*visit, *screen) = (
-                time_a_visit(node, &codes).await?.min(*visit),
-                time_screening(node).min(*screen),
-            );
+            *visit = time_a_visit(node, &codes).await?.min(*visit);
+            *screen = time_screening(node).min(*screen);
         }
     }
     let [[bare_visit, bare_screen], [visit, screen]] = best;
@@ -110,7 +109,8 @@ async fn create_links(app: &App) -> Result<Vec<String>> {
 
 /// Each from another address, which is the worst case for the processor's cache.
 async fn time_a_visit(node: &Node, codes: &[String]) -> Result<Duration> {
-    let (mut random, started) = (SmallRng::seed_from_u64(1), Instant::now());
+    let mut random = SmallRng::seed_from_u64(1);
+    let started = Instant::now();
     for _ in 0..VISITS {
         let address = IpAddr::from(Ipv4Addr::from_bits(random.random()));
         black_box(node.app.policy().denies(address));
@@ -132,6 +132,6 @@ fn time_screening(node: &Node) -> Duration {
         .collect();
     let started = Instant::now();
     urls.iter()
-        .for_each(|url| _ = black_box(node.app.policy().objection_to(url)));
+        .for_each(|url| _ = black_box(node.app.policy().refusal_for(url)));
     started.elapsed() / LINKS as u32
 }

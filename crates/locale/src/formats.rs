@@ -32,7 +32,7 @@ pub enum DateStyle {
 struct Formats {
     locale: icu_locale::Locale,
     numbers: Option<DecimalFormatter>,
-    /// In the order of [`DateStyle`].
+    /// They are in the order of [`DateStyle`].
     dates: [Option<DateFormatter>; 8],
 }
 
@@ -77,7 +77,7 @@ impl Locale {
         self.decimal(number.into())
     }
 
-    /// With a tenth where it is below 10 %.
+    /// A share below 10 % gets one decimal.
     pub fn percent(&self, share: f64) -> String {
         let tenths = (share * 1_000.0).round() as u64;
         let number = match tenths {

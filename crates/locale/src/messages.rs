@@ -17,7 +17,7 @@ macro_rules! files {
     };
 }
 
-/// In the order of [`Language::ALL`].
+/// They are in the order of [`Language::ALL`].
 const SOURCES: [&str; 3] = [files!("en"), files!("zh-Hans"), files!("ru")];
 
 static BUNDLES: [LazyLock<FluentBundle<FluentResource>>; 3] = [
@@ -31,7 +31,7 @@ impl Locale {
         self.with(id, &[])
     }
 
-    /// For a message whose one variable is `$value`.
+    /// Formats a message whose one variable is `$value`.
     pub fn about(&self, id: &str, value: impl Display) -> String {
         self.with(id, &[("value", value.to_string())])
     }
@@ -62,7 +62,8 @@ impl Locale {
         self.optional(&format!("{id}.{name}"))
     }
 
-    /// One of a kind of names, such as `device` and `mobile`. One without a message stays as it is.
+    /// Translates a name of some kind, such as `mobile` of `device`. A name without a message stays
+    /// as it is.
     pub fn name(&self, kind: &str, name: &str) -> String {
         self.optional(&format!(
             "{kind}-{}",
@@ -78,7 +79,8 @@ impl Locale {
     }
 
     fn format(&self, id: &str, values: &FluentArgs<'_>) -> Option<String> {
-        let (bundle, mut errors) = (&BUNDLES[self.language as usize], Vec::new());
+        let bundle = &BUNDLES[self.language as usize];
+        let mut errors = Vec::new();
         let pattern = match id.split_once('.') {
             Some((id, attribute)) => bundle.get_message(id)?.get_attribute(attribute)?.value(),
             None => bundle.get_message(id)?.value()?,
@@ -93,7 +95,8 @@ impl Locale {
 
 fn bundle(language: Language) -> FluentBundle<FluentResource> {
     let mut bundle = FluentBundle::new_concurrent(Vec::from_iter(language.as_str().parse()));
-    // The invisible marks would be copied with an address. No language here runs from right to left.
+    // The invisible marks would be copied with an address. No language here runs from right to
+    // left.
     bundle.set_use_isolating(false);
     let resource = FluentResource::try_new(SOURCES[language as usize].into());
     bundle.add_resource_overriding(resource.unwrap_or_else(|(readable, _)| readable));
@@ -108,7 +111,7 @@ mod tests {
 
     use super::*;
 
-    /// Each message and attribute, with its variables other than the one for plurals.
+    /// Lists each message and attribute, with its variables other than the one for plurals.
     fn outline(source: &str) -> Vec<(&str, BTreeSet<&str>)> {
         let mut outline = Vec::new();
         for line in source.lines().filter(|line| !line.starts_with('#')) {
@@ -133,10 +136,9 @@ mod tests {
             FluentBundle::new_concurrent(Vec::new())
                 .add_resource(resource)
                 .unwrap();
-            outline(source)
-                .iter()
-                .zip(outline(SOURCES[0]))
-                .for_each(|(own, english)| assert_eq!(*own, english));
+            for (own, english) in outline(source).iter().zip(outline(SOURCES[0])) {
+                assert_eq!(*own, english);
+            }
             assert_eq!(outline(source).len(), outline(SOURCES[0]).len());
         }
     }

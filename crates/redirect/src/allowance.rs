@@ -4,6 +4,7 @@
 pub struct Allowance {
     pub limit: u64,
     pub remaining: u64,
-    /// Until the next attempt passes if none remains, and else until all of the limit is back.
+    /// The seconds until the next attempt passes if none remains, and else until all of the limit
+    /// is back.
     pub reset_seconds: u64,
 }

@@ -7,10 +7,10 @@ use hoplet_store::{Store, Versions};
 use jiff::Timestamp;
 use tokio::sync::Notify;
 
-use crate::caches::History;
+use crate::caches::ChangeHistory;
 use crate::{Caches, Result};
 
-pub(crate) struct Feed {
+pub(crate) struct ChangeFeed {
     /// It has a connection of its own, so that no amount of other work delays an eviction.
     store: Store,
     caches: Arc<Caches>,
@@ -19,7 +19,7 @@ pub(crate) struct Feed {
     seen: tokio::sync::Mutex<Versions>,
 }
 
-impl Feed {
+impl ChangeFeed {
     pub(crate) fn start(store: &Store, caches: Arc<Caches>, now: Timestamp) -> Self {
         caches.start_following(now);
         Self {
@@ -30,7 +30,8 @@ impl Feed {
         }
     }
 
-    /// Reads the changes from before the start, so that what Redis holds from then can be judged too.
+    /// Reads the changes from before the start, so that what Redis holds from then can be judged
+    /// too.
     pub(crate) async fn load_history(&self) -> Result<()> {
         let head = self.seen.lock().await.links;
         let changes = self
@@ -40,7 +41,7 @@ impl Feed {
         if let [(first, _), rest @ ..] = &changes[..]
             && changes.last().is_some_and(|(last, _)| *last == head)
         {
-            let mut history = History::new(*first);
+            let mut history = ChangeHistory::new(*first);
             history.follow(rest);
             *self.caches.history.lock() = history;
         }

@@ -7,7 +7,8 @@ use crate::{PasswordAttempt, Result, Visit};
 
 #[async_trait]
 pub trait AccountGuards: Send + Sync {
-    /// Decides whether the visitor may open a private link. `rest` is the path that the link forwards.
+    /// Decides whether the visitor may open a private link. `rest` is the path that the link
+    /// forwards.
     async fn admit(
         &self,
         visit: &Visit<'_>,

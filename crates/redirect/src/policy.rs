@@ -43,7 +43,7 @@ impl CurrentPolicy {
         })
     }
 
-    /// Cheap, and for holding briefly.
+    /// The guard is cheap, and should be held only briefly.
     pub fn get(&self) -> Guard<Arc<Policy>> {
         self.current.load()
     }
@@ -84,8 +84,12 @@ impl PolicyConfig {
         for (kind, target) in store.blocked_targets().await? {
             let id = || target.parse().map_err(Error::unreadable);
             match kind {
-                BlockKind::Link => _ = blocks.links.insert(LinkId(id()?)),
-                BlockKind::User => _ = blocks.users.insert(UserId(id()?)),
+                BlockKind::Link => {
+                    blocks.links.insert(LinkId(id()?));
+                }
+                BlockKind::User => {
+                    blocks.users.insert(UserId(id()?));
+                }
                 BlockKind::Domain => blocks.destinations.add_host(&target),
                 BlockKind::Network => networks.push(target.parse().map_err(Error::unreadable)?),
             }

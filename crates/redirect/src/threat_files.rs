@@ -29,12 +29,14 @@ impl ThreatFiles {
         Self(files.collect::<Vec<_>>().into())
     }
 
-    /// A file that has gone or is broken is reported once, and its last good version stays in force.
+    /// A file that has gone or is broken is reported once, and its last good version stays in
+    /// force.
     pub async fn reload_changed(&self, policy: &CurrentPolicy) -> Result<(), String> {
         let mut files = self.0.lock().await;
         let mut outcome = Ok(());
         for index in 0..files.len() {
-            let (path, seen) = (files[index].path.clone(), files[index].seen);
+            let path = files[index].path.clone();
+            let seen = files[index].seen;
             let was_filled = !files[index].list.is_empty();
             let look = move || {
                 let stamp = path
@@ -89,9 +91,11 @@ pub fn read_threat_file(path: &Path, was_filled: bool) -> Result<UrlList, String
         list,
         skipped_lines,
     } = UrlList::read_threats(&text);
-    let (path, entries, skipped) = (path.display(), list.len(), skipped_lines.len());
+    let path = path.display();
+    let entries = list.len();
+    let skipped = skipped_lines.len();
     match skipped_lines.first() {
-        // Such as an error page that was saved in its place.
+        // This happens when an error page was saved in the list's place.
         Some(line) if skipped > entries => {
             return Err(format!(
                 "most lines are not a host, a URL or a row of URLhaus's CSV in UTF-8; the first is line {line}"

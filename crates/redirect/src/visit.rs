@@ -25,7 +25,8 @@ pub struct Visit<'a> {
     /// Each page that is drawn has its own, so that a form which is sent twice can be told.
     pub form_id: Option<&'a str>,
     pub password: Option<Password>,
-    /// It is cancelled when the visitor closes the connection, for a visit that outlives its request.
+    /// It is cancelled when the visitor closes the connection, for a visit that outlives its
+    /// request.
     pub hang_up: Option<&'a CancellationToken>,
 }
 
@@ -39,7 +40,8 @@ pub enum Verdict {
     },
     /// A page stands between the visitor and the destination.
     Gate(Box<Gate>),
-    /// A browser asked ahead of a click that may never come. Refusing makes it ask again if it does.
+    /// A browser asked ahead of a click that may never come. Refusing makes it ask again if it
+    /// does.
     PrefetchDeclined,
     NotFound,
     Expired,
@@ -52,9 +54,9 @@ pub enum Verdict {
 pub struct Gate {
     pub kind: GateKind,
     pub name: Name,
-    /// Of the path, with its slash, if the link forwards it.
+    /// The rest of the path with its slash, if the link forwards it.
     pub rest: String,
-    /// Never that of a guarded link.
+    /// It is `None` for a guarded link.
     pub destination: Option<String>,
     /// The link, its domain or its author calls for a word of caution.
     pub warns: bool,
@@ -72,7 +74,7 @@ pub enum GateKind {
 }
 
 impl<'a> Visit<'a> {
-    /// A plain one, on the default domain.
+    /// Makes a plain visit on the default domain.
     pub fn to(path: &'a str, visitor: Visitor<'a>) -> Self {
         Self {
             domain: DomainId::DEFAULT,

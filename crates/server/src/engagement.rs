@@ -20,7 +20,7 @@ const _: () = assert!(
 /// Unknown fields pass, as a cached script may be newer than the node that it reports to.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct ReportRequest {
+struct MeasurementRequest {
     id: String,
     screen: Option<String>,
     network: Option<String>,
@@ -37,14 +37,14 @@ pub(crate) fn routes() -> Router<AppState> {
     ];
     Router::new()
         .route("/-/hoplet.js", get((headers, SCRIPT)))
-        .route("/-/measure", post(take_report))
+        .route("/-/measure", post(take_measurement))
 }
 
-async fn take_report(
+async fn take_measurement(
     State(state): State<AppState>,
     body: Body<{ limits::REPORT_BODY_BYTES }>,
 ) -> Result<impl IntoResponse, Problem> {
-    let ReportRequest {
+    let MeasurementRequest {
         id,
         screen,
         network,

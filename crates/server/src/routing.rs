@@ -18,11 +18,12 @@ use tower::ServiceExt;
 use crate::operations::Operations;
 use crate::pages::Notice;
 use crate::tls::Tls;
-use crate::visit::{Arrival, Decided, Visits};
-use crate::visitor::Described;
+use crate::visit::{EarlyVerdict, VisitRequest, Visits};
+use crate::visitor::VisitorDescription;
 use crate::{engagement, pages, visitor};
 
-/// Probes, proxies, crawlers and phones do not know the base path, so what starts like these also answers outside it.
+/// Probes, proxies, crawlers and phones do not know the base path, so what starts like these also
+/// answers outside it.
 const AT_THE_ROOT: [&str; 6] = [
     "/healthz",
     "/readyz",
@@ -49,7 +50,8 @@ pub struct Server {
     /// The listener for metrics is always plain.
     pub(crate) tls: Option<Tls>,
     router: Router,
-    /// For the domains other than the default one, which have neither the API nor signing in.
+    /// This router serves the domains other than the default one, which have neither the API nor
+    /// signing in.
     visitors_router: Router,
     /// In seconds since 1970.
     next_proxy_warning: AtomicI64,
@@ -60,13 +62,14 @@ pub struct Server {
 /// What a request is for. A path here lacks the base path and the leading slash.
 pub(crate) enum RequestTarget<'a> {
     Link(&'a str),
-    /// Without a path if it is outside the base path.
+    /// It has no path if the request is outside the base path.
     Route(Option<&'a str>),
     Notice(Notice),
 }
 
 impl Server {
-    /// `api_role_routes` are those of the API and the dashboard. A node without that role refuses them.
+    /// `api_role_routes` are those of the API and the dashboard. A node without that role refuses
+    /// them.
     pub fn new(
         state: AppState,
         api_role_routes: Router<AppState>,
@@ -136,7 +139,7 @@ impl Server {
         &self,
         request: Request<Body>,
         peer: IpAddr,
-        decided: Option<Decided>,
+        early_verdict: Option<EarlyVerdict>,
     ) -> Response {
         let Some(visits) = &self.visits else {
             return route(&self.router, request).await;
@@ -150,13 +153,13 @@ impl Server {
                 visits
                     .answer(
                         &self.state,
-                        Arrival {
+                        VisitRequest {
                             domain,
                             path,
                             request: &request,
                             peer,
                             described,
-                            decided,
+                            early_verdict,
                         },
                         body,
                     )
@@ -188,7 +191,7 @@ impl Server {
 
     pub(crate) fn target<'a>(
         &self,
-        described: &Described<'_>,
+        described: &VisitorDescription<'_>,
         path: &'a str,
         peer: IpAddr,
     ) -> (DomainId, RequestTarget<'a>) {
@@ -233,7 +236,7 @@ impl Server {
     }
 }
 
-/// Boxed, or every visit would carry this much larger future around.
+/// The future is boxed, or every visit would carry this much larger one around.
 fn route(router: &Router, request: Request<Body>) -> BoxFuture<'static, Response> {
     let answer = router.clone().oneshot(request);
     Box::pin(async { answer.await.into_response() })

@@ -42,9 +42,11 @@ impl Tls {
 
     /// A renewal writes one file after the other, so a pair that does not match is tried again.
     pub(crate) async fn keep_current(&self) {
-        let (mut in_use, mut last_failure) = (Vec::new(), None);
+        let mut in_use = Vec::new();
+        let mut last_failure = None;
         loop {
-            let (tls, known) = (self.clone(), in_use.clone());
+            let tls = self.clone();
+            let known = in_use.clone();
             match spawn_blocking(move || tls.reload(&known)).await {
                 Ok(Ok(chain)) => (in_use, last_failure) = (chain, None),
                 Ok(Err(cause)) if last_failure.as_ref() != Some(&cause) => {

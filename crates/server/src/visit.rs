@@ -19,9 +19,9 @@ use tokio_util::sync::CancellationToken;
 
 use crate::pages::{Notice, gate_page, password_retry_page, retry_page};
 use crate::redirects::{redirect, redirect_or};
-use crate::visitor::{Described, describe};
+use crate::visitor::{VisitorDescription, describe};
 
-/// One counter for each outcome, registered once to keep that off the request's path.
+/// Each outcome has a counter, which is registered once to keep that off the request's path.
 #[derive(Clone)]
 pub(crate) struct Visits {
     pub redirected: Counter,
@@ -33,14 +33,14 @@ pub(crate) struct Visits {
     unavailable: Counter,
 }
 
-pub(crate) struct Arrival<'a> {
+pub(crate) struct VisitRequest<'a> {
     pub domain: DomainId,
-    /// Still percent-encoded, and without base path and leading slash.
+    /// The path is still percent-encoded, and lacks the base path and the leading slash.
     pub path: &'a str,
     pub request: &'a Parts,
     pub peer: IpAddr,
-    pub described: Described<'a>,
-    pub decided: Option<Decided>,
+    pub described: VisitorDescription<'a>,
+    pub early_verdict: Option<EarlyVerdict>,
 }
 
 struct PostedForm {
@@ -53,7 +53,7 @@ struct PostedForm {
 }
 
 /// The outcome of a visit that was made before hyper was given its request.
-pub(crate) type Decided = Result<Verdict, Error>;
+pub(crate) type EarlyVerdict = Result<Verdict, Error>;
 
 impl Visits {
     pub(crate) fn new() -> Self {
@@ -72,18 +72,18 @@ impl Visits {
     pub(crate) async fn answer(
         &self,
         state: &AppState,
-        arrival: Arrival<'_>,
+        visit_request: VisitRequest<'_>,
         body: Body,
     ) -> Response {
-        let Arrival {
+        let VisitRequest {
             domain,
             path: raw_path,
             request,
             peer,
             described,
-            decided,
-        } = arrival;
-        let Described {
+            early_verdict,
+        } = visit_request;
+        let VisitorDescription {
             visitor,
             token,
             is_address_claimed,
@@ -102,7 +102,7 @@ impl Visits {
             is_address_claimed,
             ..Visit::to(&path, visitor)
         };
-        match (&request.method, decided) {
+        match (&request.method, early_verdict) {
             (_, Some(verdict)) => self.respond(state, &visit, verdict),
             (&Method::GET | &Method::HEAD, _) => {
                 self.respond(state, &visit, state.node.visit(&visit).await)
@@ -118,7 +118,8 @@ impl Visits {
                     body,
                     hang_up,
                 };
-                // As a task of its own, it counts the click that it spends even if a second tap drops the request.
+                // As a task of its own, it counts the click that it spends even if a second tap
+                // drops the request.
                 let answering = tokio::spawn(self.clone().answer_form(state.clone(), form));
                 answering
                     .await
@@ -203,7 +204,7 @@ impl Visits {
                 &self.held,
                 gate_page(*gate, visit, &state.app().policy().domains).into_response(),
             ),
-            // Not a 5xx, which load balancers would hold against the node.
+            // The status is not a 5xx, which load balancers would hold against the node.
             Ok(Verdict::PrefetchDeclined) => (
                 &self.prefetch_declined,
                 (StatusCode::FORBIDDEN, [(CACHE_CONTROL, NO_STORE)]).into_response(),
@@ -217,7 +218,7 @@ impl Visits {
                         .domains
                         .get(visit.domain)
                         .site
-                        .way_on(visit.raw_path, visit.query),
+                        .not_found_location(visit.raw_path, visit.query),
                     Notice::NotFound,
                 ),
             ),

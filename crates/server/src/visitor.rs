@@ -8,7 +8,7 @@ use hoplet_service::{Visitor, requester_of};
 use hoplet_web::{bearer_token, cookies};
 use smallvec::SmallVec;
 
-pub(crate) struct Described<'a> {
+pub(crate) struct VisitorDescription<'a> {
     pub visitor: Visitor<'a>,
     pub address: IpAddr,
     /// See [`Requester::is_address_claimed`].
@@ -20,13 +20,14 @@ pub(crate) struct Described<'a> {
     pub is_forwarded: bool,
 }
 
-impl Described<'_> {
+impl VisitorDescription<'_> {
     pub(crate) fn requester(&self) -> Requester {
         requester_of(&self.visitor, self.is_address_claimed)
     }
 }
 
-/// What a request's headers have said so far. One pass is cheaper than a look-up for each of the dozen that matter.
+/// What a request's headers have said so far. One pass is cheaper than a look-up for each of the
+/// dozen that matter.
 #[derive(Default)]
 pub(crate) struct VisitorHeaders<'a> {
     visitor: Visitor<'a>,
@@ -57,7 +58,8 @@ impl<'a> VisitorHeaders<'a> {
             b"cookie" => {
                 self.may_have_token |= String::from_utf8_lossy(value).contains(cookies::SESSION)
             }
-            // How browsers, old and new, say "prefetch", "prerender" or "preview": nobody has clicked yet.
+            // How browsers, old and new, say "prefetch", "prerender" or "preview": nobody has
+            // clicked yet.
             b"sec-purpose" | b"purpose" | b"x-purpose" | b"x-moz" => {
                 visitor.is_prefetch |= value
                     .get(..3)
@@ -67,13 +69,13 @@ impl<'a> VisitorHeaders<'a> {
         }
     }
 
-    /// As a GET without a token.
+    /// Describes the visitor of a GET without a token.
     pub(crate) fn describe(
         &self,
         query: &str,
         peer: IpAddr,
         proxies: &TrustedProxies,
-    ) -> Described<'a> {
+    ) -> VisitorDescription<'a> {
         let other_header = self.real_address.or(self.forwarded);
         let headers = if self.forwarded_for.is_empty() {
             other_header.as_slice()
@@ -81,7 +83,7 @@ impl<'a> VisitorHeaders<'a> {
             &self.forwarded_for
         };
         let address = proxies.visitor(peer, headers.iter().copied());
-        Described {
+        VisitorDescription {
             visitor: Visitor {
                 address: Some(address),
                 is_scan: is_scan(query),
@@ -100,12 +102,11 @@ pub(crate) fn describe<'a>(
     request: &'a Parts,
     peer: IpAddr,
     proxies: &TrustedProxies,
-) -> Described<'a> {
+) -> VisitorDescription<'a> {
     let mut visitor_headers = VisitorHeaders::default();
-    request
-        .headers
-        .iter()
-        .for_each(|(name, value)| visitor_headers.note(name.as_ref(), value.as_bytes()));
+    for (name, value) in request.headers.iter() {
+        visitor_headers.note(name.as_ref(), value.as_bytes());
+    }
     visitor_headers.visitor.is_head = request.method == "HEAD";
     visitor_headers.host = request
         .uri
@@ -116,7 +117,7 @@ pub(crate) fn describe<'a>(
     let token = || {
         bearer_token(&request.headers).or_else(|| cookies::read(&request.headers, cookies::SESSION))
     };
-    Described {
+    VisitorDescription {
         token: visitor_headers.may_have_token.then(token).flatten(),
         ..visitor_headers.describe(request.uri.query().unwrap_or_default(), peer, proxies)
     }

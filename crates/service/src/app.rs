@@ -93,7 +93,8 @@ impl App {
         })
     }
 
-    /// Returns the domains and blocks as they are now. Clone the `Arc` to keep it for longer than a request.
+    /// Returns the domains and blocks as they are now. Clone the `Arc` to keep it for longer than a
+    /// request.
     pub fn policy(&self) -> Guard<Arc<Policy>> {
         self.kernel.policy()
     }

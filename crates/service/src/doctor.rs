@@ -182,7 +182,8 @@ async fn database(
 }
 
 async fn answers(attempt: impl Future<Output = Result<(), String>>) -> Result<String, String> {
-    attempt.await.map(|()| "it answers".into())
+    attempt.await?;
+    Ok("it answers".into())
 }
 
 async fn tried(attempt: impl Future<Output = Result<String, String>>, advice: &str) -> Finding {

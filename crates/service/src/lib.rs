@@ -1,7 +1,8 @@
-//! The use cases. The API, the dashboard and the command line all call these, so each rule exists once.
+//! The use cases. The API, the dashboard and the command line all call these, so each rule exists
+//! once.
 //!
-//! Each folder is a room: a struct with private fields, its own settings and its own jobs. A room imports
-//! only those before it in [`App`]. A [`Node`] adds what only a server does.
+//! Each folder is a room: a struct with private fields, its own settings and its own jobs. A room
+//! imports only those before it in [`App`]. A [`Node`] adds what only a server does.
 
 mod abuse;
 mod accounts;
@@ -19,7 +20,7 @@ mod webhooks;
 
 pub use hoplet_analytics::{
     Breakdown, Bucket, Describer, Dimension, Interval, KafkaConfig, Measurement, Period,
-    RangeRequest, Stats, Unanswerable, Visitor,
+    QueryError, RangeRequest, Stats, Visitor,
 };
 pub use hoplet_db::{Location, remove_abandoned_files, unfinished_file_in};
 pub use hoplet_formats::{ExportFormat, ReadOptions, spreadsheet_text};
@@ -28,8 +29,8 @@ pub use hoplet_redirect::{
     Verdict, Visit, requester_of,
 };
 pub use hoplet_store::{
-    ApiKey, Block, BlockKind, Delivery, Event, Invitation, LinkOrder, LinkTotals, NamedDestination,
-    Narrowing, ReportReason, ReportStatus, Share, Tag, TagSet, Webhook,
+    ApiKey, Block, BlockKind, Delivery, Invitation, LinkOrder, LinkTotals, ListFilter,
+    NamedDestination, ReportReason, ReportStatus, Share, Tag, TagSet, Webhook, WebhookEvent,
 };
 
 pub use self::abuse::*;

@@ -83,7 +83,8 @@ impl Node {
         Ok(self.resolver.visit(visit).await?)
     }
 
-    /// Runs every job until `stop`, and then stores the clicks that are left. Stop the listeners first.
+    /// Runs every job until `stop`, and then stores the clicks that are left. Stop the listeners
+    /// first.
     pub async fn run(&self, stop: &CancellationToken) {
         tokio::join!(self.run_jobs(stop), self.pipeline.run(stop));
     }

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::columns::{Columns, is, time};
 use crate::statements::select;
-use crate::{Store, Window};
+use crate::{PageWindow, Store};
 
 pub(crate) const TABLE: &str = "audit_log";
 
@@ -27,11 +27,11 @@ pub struct AuditEntry {
 }
 
 impl Store {
-    /// Without a workspace, those of all and of none.
+    /// Without a workspace, it lists the entries of all workspaces and of the installation.
     pub async fn audit_log(
         &self,
         workspace: Option<WorkspaceId>,
-        window: Window,
+        window: PageWindow,
     ) -> Result<Vec<AuditEntry>> {
         let columns = [
             "id",

@@ -22,7 +22,8 @@ pub struct FeedPosition {
     pub stamp: i64,
 }
 
-/// How far the database has moved. The last two are random, and new after each change of their kind.
+/// How far the database has moved. The last two are random, and new after each change of their
+/// kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Versions {
     pub links: FeedPosition,
@@ -66,7 +67,7 @@ impl Store {
         .then_some(changes))
     }
 
-    /// Those that are still kept, in order, with both ends included.
+    /// Returns the changes that are still kept, in order, with both ends included.
     pub async fn changes(&self, first: i64, last: i64) -> Result<Vec<(FeedPosition, NameKey)>> {
         let mut query = select("changes", &["number", "stamp", "domain_id", "folded_code"]);
         query
@@ -114,7 +115,7 @@ pub(crate) async fn append(
         .insert("changes", (after.number + 1..).zip(keys).map(row).collect())
         .await?;
 
-    // Trimmed now and then as it grows, so that it stays bounded without a worker.
+    // The table is trimmed now and then as it grows, so that it stays bounded without a worker.
     if last.number / 1_000 != after.number / 1_000 {
         let is_old = Expr::col("number").lte(last.number - limits::CHANGES_KEPT);
         connection

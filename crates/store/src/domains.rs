@@ -44,7 +44,7 @@ impl Store {
 impl Writer {
     /// Adds the domain, or replaces the one with its id. No other may have its host.
     pub async fn put_domain(&mut self, domain: &Domain) -> Result<()> {
-        self.outdated.policy = true;
+        self.invalidations.policy = true;
         let is_default = domain.id == DomainId::DEFAULT;
         let row = [
             ("id", domain.id.0.into()),

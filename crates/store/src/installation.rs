@@ -5,12 +5,12 @@ use hoplet_domain::{DomainId, Role, User, UserId, Workspace, WorkspaceId};
 use jiff::Timestamp;
 
 use crate::Store;
+use crate::accounts::users::user_row;
+use crate::accounts::workspaces::{member_row, workspace_row};
 use crate::columns::time;
 use crate::statements::select;
-use crate::users::user_row;
-use crate::workspaces::{member_row, workspace_row};
 
-/// Made once and never changed.
+/// The secrets are made once and never change.
 pub struct Secrets {
     /// Keys the permutation from numbers to codes.
     pub code_key: [u8; 32],
@@ -19,7 +19,8 @@ pub struct Secrets {
 }
 
 impl Secrets {
-    /// Derives a key that only this installation has. `purpose` keeps its uses apart, and is stored format.
+    /// Derives a key that only this installation has. `purpose` keeps its uses apart, and is stored
+    /// format.
     pub fn key_for(&self, purpose: &str) -> [u8; 32] {
         blake3::derive_key(purpose, &self.secret)
     }

@@ -14,8 +14,8 @@ use crate::{Store, Writer};
 const TABLE: &str = "leases";
 
 impl Store {
-    /// Takes or renews those that are free or the holder's own, and says which they were. Every node
-    /// gives the names in the same order. An `until` of `now` gives them up.
+    /// Takes or renews those that are free or the holder's own, and says which they were. Every
+    /// node gives the names in the same order. An `until` of `now` gives them up.
     pub async fn take_leases<'a>(
         &self,
         names: &[&'a str],
@@ -23,7 +23,8 @@ impl Store {
         now: Timestamp,
         until: Timestamp,
     ) -> Result<Vec<&'a str>> {
-        let (mut transaction, mut taken) = (self.database.begin().await?, Vec::new());
+        let mut transaction = self.database.begin().await?;
+        let mut taken = Vec::new();
         let rows = names.iter().map(|name| {
             [
                 ("name", (*name).into()),
@@ -47,12 +48,14 @@ impl Store {
             take.and_where(is("holder", holder).or(Expr::col("expires_at").lte(time(now))));
             taken.extend((transaction.execute(&take).await? > 0).then_some(*name));
         }
-        transaction.commit().await.map(|()| taken)
+        transaction.commit().await?;
+        Ok(taken)
     }
 }
 
 impl Writer {
-    /// Gives a stretch of time, from `earliest` or later, that nobody else gets for this node number.
+    /// Gives a stretch of time, from `earliest` or later, that nobody else gets for this node
+    /// number.
     pub async fn lease_node_number(
         &mut self,
         number: u64,
@@ -80,7 +83,7 @@ impl Writer {
             .to_owned();
         self.connection
             .upsert(TABLE, vec![row], Some(extend))
-            .await
-            .map(|()| start..start + length)
+            .await?;
+        Ok(start..start + length)
     }
 }

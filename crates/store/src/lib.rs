@@ -3,75 +3,56 @@
 //! This crate knows no HTTP and no cache. Reads go through [`Store`]. Every write goes through a
 //! [`Writer`], which holds the installation's one write lock.
 
+mod abuse;
+mod accounts;
 mod audit;
-mod blocks;
 mod bookmarks;
-mod candidates;
 mod changes;
 mod columns;
-mod counted_lists;
-mod deliveries;
 mod domains;
-mod history;
-mod id_set;
-mod idempotency;
-mod inspections;
 mod installation;
-mod invitations;
-mod keys;
 mod leases;
-mod link_row;
 mod links;
-mod listing;
-mod purges;
-mod receipts;
-mod renaming;
-mod reports;
+mod migrations;
+mod outbox;
 mod restore;
-mod schema;
+mod search;
 mod shares;
 mod statements;
-mod sweep;
-mod tags;
-mod tokens;
-mod users;
-mod uses;
 mod webhooks;
-mod words;
-mod workspaces;
 mod writer;
 
 use std::time::Duration;
 
+pub use abuse::blocks::{Block, BlockKind};
+pub use abuse::reports::{AbuseReport, NamedDestination, ReportReason, ReportStatus};
+pub use accounts::invitations::Invitation;
+pub use accounts::keys::{ApiKey, Usage};
+pub use accounts::tokens::TokenPurpose;
 pub use audit::AuditEntry;
-pub use blocks::{Block, BlockKind};
 pub use changes::{FeedPosition, Versions};
-pub use counted_lists::{LinkOrder, LinkTotals, Narrowing, TagSet};
-pub use deliveries::{Delivery, DeliveryAttempt};
-pub use history::Revision;
 use hoplet_db::{Database, Result};
 use hoplet_domain::limits;
-pub use idempotency::IdempotencyRecord;
 pub use installation::Secrets;
-pub use invitations::Invitation;
-pub use keys::{ApiKey, Usage};
-pub use link_row::Holder;
-pub use listing::{LinkFilter, Position, Sort};
-pub use purges::Purge;
-pub use receipts::Receipt;
-pub use reports::{AbuseReport, NamedDestination, ReportReason, ReportStatus};
+pub use links::history::Revision;
+pub use links::idempotency::IdempotencyRecord;
+pub use links::receipts::Receipt;
+pub use links::row::NameRow;
+pub use links::sweep::Cutoffs;
+pub use links::tags::Tag;
+pub use outbox::deliveries::{Delivery, DeliveryAttempt};
+pub use outbox::purges::Purge;
+pub use search::counted_lists::{LinkOrder, LinkTotals, ListFilter, TagSet};
+pub use search::listing::{LinkFilter, Position, Sort};
 pub use shares::Share;
-pub use statements::Window;
-pub use sweep::Cutoffs;
-pub use tags::Tag;
-pub use tokens::Purpose;
-pub use webhooks::{Event, Webhook};
-pub use writer::{Outdated, Writer};
+pub use statements::PageWindow;
+pub use webhooks::{Webhook, WebhookEvent};
+pub use writer::{Invalidations, Writer};
 
 #[derive(Clone)]
 pub struct Store {
     database: Database,
-    /// One connection, so that writes which wait for the lock leave the others to reads.
+    /// Writes have one connection, so that those which wait for the lock leave the others to reads.
     writing: Database,
 }
 
@@ -86,15 +67,15 @@ impl Store {
     /// Brings the schema up to date or, without `may_migrate`, requires it to be.
     pub async fn open(database: Database, may_migrate: bool) -> Result<Self> {
         if may_migrate {
-            database.migrate(&schema::SCHEMA).await?
+            database.migrate(&migrations::SCHEMA).await?
         } else {
-            database.require_schema(&schema::SCHEMA).await?
+            database.require_schema(&migrations::SCHEMA).await?
         }
         Ok(Self::new(database))
     }
 
     pub async fn has_tables(database: &Database) -> Result<bool> {
-        database.has_schema(&schema::SCHEMA).await
+        database.has_schema(&migrations::SCHEMA).await
     }
 
     /// Shards the large tables with Citus. No query joins one of them to another table.
@@ -102,8 +83,8 @@ impl Store {
         self.database
             .distribute(&[
                 ("links", "folded_code"),
-                (words::TABLE, "block"),
-                (tags::TABLE, "link_id"),
+                (search::words::TABLE, "block"),
+                (links::tags::TABLE, "link_id"),
                 ("link_versions", "link_id"),
             ])
             .await

@@ -5,7 +5,7 @@ use hoplet_domain::{DomainId, NameKey};
 use jiff::Timestamp;
 use sea_query::Expr;
 
-use crate::{Outdated, Purge, Store};
+use crate::{Invalidations, Purge, Store};
 
 impl Store {
     /// A restored database lacks whatever was handed out or ended after its backup.
@@ -24,7 +24,7 @@ impl Store {
             domain: DomainId::DEFAULT,
             folded: "".into(),
         };
-        writer.outdated = Outdated {
+        writer.invalidations = Invalidations {
             names: vec![epoch],
             policy: true,
             access: true,

@@ -38,7 +38,7 @@ impl Store {
             .await
     }
 
-    /// The newest first.
+    /// The newest come first.
     pub async fn shares(&self, workspace: WorkspaceId) -> Result<Vec<Share>> {
         let mut query = select_shares();
         self.all(
@@ -52,7 +52,7 @@ impl Store {
 }
 
 impl Writer {
-    /// Those of one workspace, or of all.
+    /// Lists the tags' shares of one workspace, or of all.
     pub async fn shares_of_tags(&mut self, workspace: Option<WorkspaceId>) -> Result<Vec<Share>> {
         let mut query = select_shares();
         query.and_where(Expr::col("tag").is_not_null());
@@ -71,8 +71,8 @@ impl Writer {
         since: Option<Timestamp>,
     ) -> Result<()> {
         self.update(TABLE, [("suspended_at", time(since))], is("id", share.0))
-            .await
-            .map(drop)
+            .await?;
+        Ok(())
     }
 
     pub async fn insert_share(&mut self, share: &Share) -> Result<()> {
@@ -96,8 +96,8 @@ impl Writer {
             TABLE,
             is("id", share.id.0).and(is("workspace_id", share.workspace.0)),
         )
-        .await
-        .map(drop)
+        .await?;
+        Ok(())
     }
 }
 

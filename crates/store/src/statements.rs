@@ -8,7 +8,7 @@ use crate::Store;
 
 /// Which part of a list that runs from the newest to the oldest.
 #[derive(Clone, Copy)]
-pub struct Window {
+pub struct PageWindow {
     /// The creation time and the id of the last entry of the page before.
     pub after: Option<(Timestamp, i64)>,
     pub limit: usize,
@@ -52,7 +52,7 @@ impl Store {
     pub(crate) async fn newest<T>(
         &self,
         query: &mut SelectStatement,
-        window: Window,
+        window: PageWindow,
         read: fn(&Row) -> Result<T>,
     ) -> Result<Vec<T>> {
         let order = ["created_at", "id"];
@@ -67,11 +67,12 @@ impl Store {
         self.all(query.limit(window.limit as u64), read).await
     }
 
-    /// Without the write lock. Returns whether any row matched.
+    /// It does not take the write lock. Returns whether any row matched.
     pub(crate) async fn update_alone(&self, update: &UpdateStatement) -> Result<bool> {
         let mut transaction = self.database.begin().await?;
         let has_matched = transaction.execute(update).await? > 0;
-        transaction.commit().await.map(|()| has_matched)
+        transaction.commit().await?;
+        Ok(has_matched)
     }
 
     pub(crate) async fn count(&self, table: &'static str, condition: Expr) -> Result<u64> {

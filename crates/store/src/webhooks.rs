@@ -12,7 +12,7 @@ use crate::{Store, Writer};
 const TABLE: &str = "webhooks";
 
 named_enum! {
-    pub enum Event {
+    pub enum WebhookEvent {
         LinkCreated = "link.created",
         LinkUpdated = "link.updated",
         LinkDeleted = "link.deleted",
@@ -31,7 +31,7 @@ pub struct Webhook {
     pub url: String,
     /// Signing needs it whole, so it cannot be stored as a hash.
     pub secret: String,
-    pub events: Vec<Event>,
+    pub events: Vec<WebhookEvent>,
     pub is_enabled: bool,
     /// Who made it, or last enabled it or changed its URL, and so answers for where the events go.
     pub owner: UserId,
@@ -42,7 +42,7 @@ pub struct Webhook {
 }
 
 impl Webhook {
-    pub fn wants(&self, event: Event) -> bool {
+    pub fn wants(&self, event: WebhookEvent) -> bool {
         self.is_enabled && self.events.contains(&event)
     }
 }
@@ -53,7 +53,7 @@ impl Store {
             .await
     }
 
-    /// The oldest first.
+    /// The oldest come first.
     pub async fn webhooks(&self, workspace: WorkspaceId) -> Result<Vec<Webhook>> {
         self.all(
             select_webhooks()
@@ -66,7 +66,7 @@ impl Store {
 
     pub async fn webhooks_for_clicks(&self) -> Result<Vec<Webhook>> {
         let wants_clicks =
-            Expr::col("events").like(format!("%{}%", Event::ClicksRecorded.as_str()));
+            Expr::col("events").like(format!("%{}%", WebhookEvent::ClicksRecorded.as_str()));
         self.all(
             select_webhooks()
                 .and_where(is("is_enabled", 1i64))
@@ -123,7 +123,7 @@ impl Writer {
             .await
     }
 
-    /// In one workspace, or in all.
+    /// Pauses the user's webhooks in one workspace, or in all.
     pub async fn pause_webhooks_of(
         &mut self,
         owner: UserId,
@@ -138,13 +138,14 @@ impl Writer {
             [("is_enabled", flag(false)), ("needs_owner", flag(true))],
             condition,
         )
-        .await
-        .map(drop)
+        .await?;
+        Ok(())
     }
 
     /// Its deliveries go with the sweep.
     pub async fn delete_webhook(&mut self, id: WebhookId) -> Result<()> {
-        self.delete(TABLE, is("id", id.0)).await.map(drop)
+        self.delete(TABLE, is("id", id.0)).await?;
+        Ok(())
     }
 }
 

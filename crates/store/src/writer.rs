@@ -9,11 +9,11 @@ use crate::changes::{VERSIONS, read_versions};
 use crate::statements::select;
 use crate::{AuditEntry, Store, Versions, audit, changes};
 
-/// A transaction that holds the write lock. Whatever is read meanwhile, here or through the [`Store`],
-/// stays true until it commits. Dropping it undoes its work.
+/// A transaction that holds the write lock. Whatever is read meanwhile, here or through the
+/// [`Store`], stays true until it commits. Dropping it undoes its work.
 pub struct Writer {
     pub(crate) connection: Connection,
-    pub(crate) outdated: Outdated,
+    pub(crate) invalidations: Invalidations,
     audit_entries: Vec<AuditEntry>,
     versions: Versions,
     last_audit_entry: i64,
@@ -21,7 +21,7 @@ pub struct Writer {
 
 /// What a node must forget once a transaction has committed.
 #[derive(Clone, Default)]
-pub struct Outdated {
+pub struct Invalidations {
     pub names: Vec<NameKey>,
     /// Domains, blocks and who is untrusted.
     pub policy: bool,
@@ -48,7 +48,7 @@ impl Store {
             .ok_or_else(|| Error::unreadable("no installation row"))?;
         Ok(Writer {
             connection,
-            outdated: Outdated::default(),
+            invalidations: Invalidations::default(),
             audit_entries: Vec::new(),
             versions: read_versions(&row)?,
             last_audit_entry: row.get("last_audit_entry")?,
@@ -57,22 +57,22 @@ impl Store {
 }
 
 impl Writer {
-    pub fn outdated(&self) -> &Outdated {
-        &self.outdated
+    pub fn invalidations(&self) -> &Invalidations {
+        &self.invalidations
     }
 
     /// The number that the last of its changes will have in the feed.
     pub fn last_change(&self) -> i64 {
-        self.versions.links.number + self.outdated.names.len() as i64
+        self.versions.links.number + self.invalidations.names.len() as i64
     }
 
     /// Returns once the work and its entries in the change feed and the audit log are on disk.
     pub async fn commit(mut self) -> Result<()> {
-        let Outdated {
+        let Invalidations {
             names,
             policy,
             access,
-        } = std::mem::take(&mut self.outdated);
+        } = std::mem::take(&mut self.invalidations);
         let before = self.versions;
         let audit_entries = std::mem::take(&mut self.audit_entries);
         let entries = audit_entries.len() as i64;
@@ -118,7 +118,7 @@ impl Writer {
     }
 
     pub(crate) fn note_changes(&mut self, link: &Link) {
-        self.outdated.names.extend(link.names().map(Name::key));
+        self.invalidations.names.extend(link.names().map(Name::key));
     }
 }
 

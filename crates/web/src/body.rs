@@ -18,7 +18,8 @@ use crate::state::AppState;
 /// A large body gets the client time-out once more for each this many bytes.
 const BYTES_PER_TIMEOUT: usize = 4 << 20;
 
-/// A body of at most `LIMIT` bytes. Its content type is not checked, as `curl -d` sends a wrong one.
+/// A body of at most `LIMIT` bytes. Its content type is not checked, as `curl -d` sends a wrong
+/// one.
 pub struct Body<const LIMIT: usize> {
     bytes: Vec<u8>,
     memory: OwnedSemaphorePermit,
@@ -46,13 +47,11 @@ impl<const LIMIT: usize> FromRequest<AppState> for Body<LIMIT> {
         };
         // Memory is reserved as the bytes arrive, so that merely announcing a body holds none.
         let read = async {
-            let (mut body, mut chunks) = (
-                Self {
-                    bytes: Vec::new(),
-                    memory: reserve(0)?,
-                },
-                request.into_body().into_data_stream(),
-            );
+            let mut body = Self {
+                bytes: Vec::new(),
+                memory: reserve(0)?,
+            };
+            let mut chunks = request.into_body().into_data_stream();
             while let Some(chunk) = chunks.next().await {
                 let chunk = chunk.map_err(|error| {
                     Problem::malformed(Refusal::BodyUnreadable {

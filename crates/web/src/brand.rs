@@ -16,7 +16,7 @@ const IMAGE_TYPES: [(&str, &str); 5] = [
 #[derive(Clone)]
 pub struct Brand {
     pub name: String,
-    /// With its media type.
+    /// The logo's media type and its bytes.
     pub logo: (&'static str, Bytes),
 }
 

@@ -17,20 +17,20 @@ pub struct Caller(pub Actor);
 
 /// A caller who is checked again and again, so that a stream ends with their right to it.
 #[derive(Clone)]
-pub struct Reader {
+pub struct StreamCaller {
     pub actor: Actor,
     token: String,
     workspace: Option<WorkspaceId>,
     requester: Requester,
 }
 
-/// On a route that needs no key.
+/// The caller of a route that needs no key.
 pub struct Anyone(pub Requester);
 
 /// Where the caller's standing with the rate limit is left, for the answer's headers.
 pub type AllowanceSlot = Arc<OnceLock<Allowance>>;
 
-impl Reader {
+impl StreamCaller {
     pub async fn new(
         state: &AppState,
         token: &str,
@@ -51,10 +51,10 @@ impl Reader {
     }
 
     pub async fn check_again(&self, state: &AppState) -> Result<(), Error> {
-        self.actor_by_now(state).await?.may_read_clicks()
+        self.current_actor(state).await?.may_read_clicks()
     }
 
-    pub async fn actor_by_now(&self, state: &AppState) -> Result<Actor, Error> {
+    pub async fn current_actor(&self, state: &AppState) -> Result<Actor, Error> {
         state
             .app()
             .accounts
@@ -64,7 +64,7 @@ impl Reader {
 }
 
 impl Caller {
-    /// For the compatible APIs, which each have their own place for the key.
+    /// The compatible APIs call this, as each has its own place for the key.
     pub async fn with_key(
         request: &mut Parts,
         state: &AppState,
@@ -76,7 +76,8 @@ impl Caller {
             .accounts
             .authenticate(key.trim(), None, requester)
             .await?;
-        count(request, state, Some(&actor), requester).map(|()| Self(actor))
+        count(request, state, Some(&actor), requester)?;
+        Ok(Self(actor))
     }
 }
 
@@ -84,13 +85,13 @@ impl FromRequestParts<AppState> for Caller {
     type Rejection = Problem;
 
     async fn from_request_parts(request: &mut Parts, state: &AppState) -> Result<Self, Problem> {
-        Reader::from_request_parts(request, state)
+        StreamCaller::from_request_parts(request, state)
             .await
             .map(|reader| Self(reader.actor))
     }
 }
 
-impl FromRequestParts<AppState> for Reader {
+impl FromRequestParts<AppState> for StreamCaller {
     type Rejection = Problem;
 
     async fn from_request_parts(request: &mut Parts, state: &AppState) -> Result<Self, Problem> {
@@ -106,7 +107,8 @@ impl FromRequestParts<AppState> for Reader {
             id.ok_or_else(|| Invalid::new(WORKSPACE_HEADER, Refusal::NotAWorkspaceId))
         });
         let reader = Self::new(state, token, workspace.transpose()?, requester).await?;
-        count(request, state, Some(&reader.actor), requester).map(|()| reader)
+        count(request, state, Some(&reader.actor), requester)?;
+        Ok(reader)
     }
 }
 
@@ -115,7 +117,8 @@ impl FromRequestParts<AppState> for Anyone {
 
     async fn from_request_parts(request: &mut Parts, state: &AppState) -> Result<Self, Problem> {
         let Ok(SentBy(requester)) = SentBy::from_request_parts(request, state).await;
-        count(request, state, None, requester).map(|()| Self(requester))
+        count(request, state, None, requester)?;
+        Ok(Self(requester))
     }
 }
 

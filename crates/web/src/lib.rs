@@ -19,10 +19,10 @@ mod state;
 pub use account_urls::{invitation_url, reset_url, set_up_url};
 pub use body::{Body, Sent, read_fields, read_object};
 pub use brand::Brand;
-pub use caller::{AllowanceSlot, Anyone, Caller, Reader};
+pub use caller::{AllowanceSlot, Anyone, Caller, StreamCaller};
 pub use downloads::{download_clicks, download_links, write_json_lines};
 pub use pages::{
-    BASE_STYLE, FORM_ID, Field, Fields, Form, FormError, Frame, Page, PageContext, Question,
+    BASE_STYLE, FORM_ID, Field, Fields, Form, FormError, Frame, Page, PageContext, PageForm,
     answer_once, draw_page, with_query,
 };
 pub use problem::{PROBLEM_JSON, Problem, add_rate_headers};

@@ -6,7 +6,7 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use hoplet_api_types::ProblemResponse;
 use hoplet_domain::{Invalid, Refusal, limits};
-use hoplet_service::{Allowance, Error, Unanswerable};
+use hoplet_service::{Allowance, Error, QueryError};
 
 pub const PROBLEM_JSON: &str = "application/problem+json";
 
@@ -45,7 +45,7 @@ impl Problem {
         self
     }
 
-    /// What the client should do about it.
+    /// These headers tell the client what to do about it.
     pub fn headers(&self) -> HeaderMap {
         let mut headers = HeaderMap::new();
         match (self.status_code(), &self.allowance) {
@@ -54,10 +54,10 @@ impl Problem {
                 add_rate_headers(&mut headers, allowance);
             }
             (StatusCode::SERVICE_UNAVAILABLE, _) => {
-                _ = headers.insert(RETRY_AFTER, limits::RETRY_AFTER_SECONDS.into())
+                headers.insert(RETRY_AFTER, limits::RETRY_AFTER_SECONDS.into());
             }
             (StatusCode::UNAUTHORIZED, _) => {
-                _ = headers.insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))
+                headers.insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
             }
             _ => {}
         }
@@ -115,10 +115,10 @@ fn status_and_code(error: &Error) -> (StatusCode, &'static str) {
         Error::Forbidden(_) => (StatusCode::FORBIDDEN, "forbidden"),
         Error::TooMany(..) => (StatusCode::TOO_MANY_REQUESTS, "rate_limited"),
         Error::QuotaUsedUp(_) => (StatusCode::TOO_MANY_REQUESTS, "quota_used_up"),
-        Error::Unanswerable(Unanswerable::RawClicksGone { .. }) => {
+        Error::QueryError(QueryError::RawClicksGone { .. }) => {
             (StatusCode::UNPROCESSABLE_ENTITY, "raw_clicks_gone")
         }
-        Error::Unanswerable(Unanswerable::TooManyClicks) => {
+        Error::QueryError(QueryError::TooManyClicks) => {
             (StatusCode::UNPROCESSABLE_ENTITY, "too_many_clicks")
         }
         Error::Overloaded | Error::Unavailable(_) | Error::Database(_) => {

@@ -51,7 +51,7 @@ impl SharedState {
     }
 
     /// An upload may take long as a whole, so it fails only if the client falls silent.
-    pub fn ended_by_silence(&self, body: Body) -> Body {
+    pub fn with_idle_timeout(&self, body: Body) -> Body {
         Body::new(TimeoutBody::new(self.config.client_timeout, body))
     }
 

@@ -34,7 +34,8 @@ impl Input {
             .get(CONTENT_TYPE)
             .and_then(|kind| kind.to_str().ok())
             .unwrap_or_default();
-        let (bytes, mut input) = (body.bytes().trim_ascii(), Self::default());
+        let bytes = body.bytes().trim_ascii();
+        let mut input = Self::default();
         if kind.starts_with("multipart/") {
             let whole = Request::from_parts(request.clone(), body.bytes().to_vec().into());
             let mut form = Multipart::from_request(whole, state)
@@ -63,7 +64,7 @@ impl Input {
         Ok(input)
     }
 
-    /// For an edit, where an absent field keeps its value.
+    /// In an edit, an absent field keeps its value.
     pub(super) fn patch<T>(
         &self,
         name: &str,
@@ -103,7 +104,7 @@ impl Input {
         self.parsed(name, Refusal::NotAWholeNumber, |text| text.parse().ok())
     }
 
-    /// In UTC unless it says otherwise.
+    /// A time is in UTC unless it says otherwise.
     pub(super) fn time(&self, name: &str) -> Result<Option<Timestamp>, Invalid> {
         self.parsed(name, Refusal::NotATimestamp, |text| {
             let in_utc = || {
@@ -142,7 +143,9 @@ impl Input {
     }
 
     fn add_form(&mut self, form: &[u8]) {
-        form_urlencoded::parse(form).for_each(|(name, value)| self.add(&name, &value));
+        for (name, value) in form_urlencoded::parse(form) {
+            self.add(&name, &value);
+        }
     }
 
     /// `tags[]` and `tags[0]` add to a list.
@@ -152,7 +155,9 @@ impl Input {
             .map(|(list, _)| self.0.entry(list).or_insert(json!([])))
         {
             Some(Value::Array(entries)) => entries.push(value.into()),
-            _ => _ = self.0.insert(name.into(), value.into()),
+            _ => {
+                self.0.insert(name.into(), value.into());
+            }
         }
     }
 }

@@ -1,5 +1,5 @@
-//! Other shorteners' APIs, as translations onto the service. Like ours they read no cookie. Unlike ours they
-//! ignore a field that they do not know, as the originals do.
+//! Other shorteners' APIs, as translations onto the service. Like ours they read no cookie. Unlike
+//! ours they ignore a field that they do not know, as the originals do.
 
 mod bitly;
 mod input;

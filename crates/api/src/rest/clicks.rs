@@ -7,7 +7,7 @@ use axum::response::{IntoResponse, Response};
 use hoplet_api_types::{ClickFormat, ClickListResponse, ClicksQuery, DomainQuery};
 use hoplet_domain::{Invalid, Refusal};
 use hoplet_service::{ExportFormat, RangeRequest};
-use hoplet_web::{AppState, Caller, Problem, Reader, download_clicks};
+use hoplet_web::{AppState, Caller, Problem, StreamCaller, download_clicks};
 
 use super::parameters::{CodePath, Query};
 use super::selection::{Selected, SelectionQuery};
@@ -21,7 +21,7 @@ use super::selection::{Selected, SelectionQuery};
 ))]
 pub(super) async fn list_link_clicks(
     state: State<AppState>,
-    caller: Reader,
+    caller: StreamCaller,
     selected: Selected<ClicksQuery>,
 ) -> Result<Response, Problem> {
     list_clicks(state, caller, selected).await
@@ -35,7 +35,7 @@ pub(super) async fn list_link_clicks(
 ))]
 pub(super) async fn list_clicks(
     State(state): State<AppState>,
-    caller: Reader,
+    caller: StreamCaller,
     Selected(selection, query): Selected<ClicksQuery>,
 ) -> Result<Response, Problem> {
     let ClicksQuery {

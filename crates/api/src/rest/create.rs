@@ -8,7 +8,7 @@ use hoplet_api_types::{
     BatchRequest, BatchResponse, BatchResult, CreateLinkRequest, DomainQuery, LinkResponse,
 };
 use hoplet_domain::{Invalid, LinkDraft, Refusal, limits};
-use hoplet_service::{Actor, Answer, Created, Retry};
+use hoplet_service::{Actor, Created, IdempotentRequest, StoredResponse};
 use hoplet_web::{AppState, Body, Caller, PROBLEM_JSON, Problem, read_object};
 use serde::Serialize;
 use serde_json::Value;
@@ -108,7 +108,7 @@ async fn create(
         render,
     } = creation;
     let key = headers.get("idempotency-key");
-    // Sorted and without white space, as a client may serialise its retry anew.
+    // The JSON is sorted and has no white space, as a client may serialise its retry anew.
     let mut canonical = to_json(&query.domain);
     let mut drafts = Vec::with_capacity(links.len());
     for text in links {
@@ -121,7 +121,8 @@ async fn create(
         drafts.push(read_draft(text, &query));
     }
 
-    let (policy, now) = (state.app().policy().clone(), state.app().now());
+    let policy = state.app().policy().clone();
+    let now = state.app().now();
     let render = move |outcomes: &[hoplet_service::Result<Created>]| {
         let result = |outcome| match outcome {
             Ok(Created { link, reused }) => {
@@ -136,13 +137,13 @@ async fn create(
         };
         render(outcomes.iter().cloned().map(result).collect())
     };
-    let Answer {
+    let StoredResponse {
         status,
         body,
         replayed,
     } = match key {
         Some(key) => {
-            let retry = Retry {
+            let retry = IdempotentRequest {
                 key: key.as_bytes(),
                 route,
                 body: &canonical,
@@ -156,7 +157,7 @@ async fn create(
         }
         None => {
             let (status, body) = render(&state.app().links.create_many(actor, drafts).await?);
-            Answer {
+            StoredResponse {
                 status,
                 body,
                 replayed: false,

@@ -85,7 +85,8 @@ pub fn history_response(page: Paged<HistoryEntry>) -> HistoryResponse {
              email,
              changes,
          }| {
-            let (user_id, email) = (user.0.to_string(), email.map(|email| email.to_string()));
+            let user_id = user.0.to_string();
+            let email = email.map(|email| email.to_string());
             VersionResponse {
                 version,
                 action,

@@ -7,7 +7,7 @@ use axum::http::header::ETAG;
 use axum::response::{IntoResponse, Response};
 use hoplet_api_types::{DomainQuery, EditLinkRequest, LinkListResponse, LinkResponse, ListQuery};
 use hoplet_domain::{Link, LinkPatch, Policy};
-use hoplet_service::{Edit, ListRequest, Page};
+use hoplet_service::{Edit, LinkPage, ListRequest};
 use hoplet_web::{AppState, Caller, Problem, Sent};
 use jiff::Timestamp;
 
@@ -165,7 +165,7 @@ pub(super) fn show(state: &AppState, link: Link) -> Response {
         .into_response()
 }
 
-pub fn link_list_response(page: Page, policy: &Policy, now: Timestamp) -> LinkListResponse {
+pub fn link_list_response(page: LinkPage, policy: &Policy, now: Timestamp) -> LinkListResponse {
     let links = page
         .links
         .into_iter()

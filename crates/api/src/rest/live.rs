@@ -7,7 +7,7 @@ use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
 use hoplet_api_types::{ClickResponse, LiveQuery};
 use hoplet_domain::limits;
-use hoplet_web::{AppState, Problem, Reader};
+use hoplet_web::{AppState, Problem, StreamCaller};
 use tokio::time::{sleep, timeout};
 
 use super::parameters::CodePath;
@@ -20,7 +20,7 @@ use super::selection::{Selected, SelectionQuery};
 ))]
 pub(super) async fn follow_link_clicks(
     state: State<AppState>,
-    caller: Reader,
+    caller: StreamCaller,
     headers: HeaderMap,
     selected: Selected<LiveQuery>,
 ) -> Result<Response, Problem> {
@@ -33,7 +33,7 @@ pub(super) async fn follow_link_clicks(
 ))]
 pub(super) async fn follow_clicks(
     State(state): State<AppState>,
-    caller: Reader,
+    caller: StreamCaller,
     headers: HeaderMap,
     Selected(selection, query): Selected<LiveQuery>,
 ) -> Result<Response, Problem> {

@@ -66,7 +66,7 @@ pub fn openapi_document(public_url: &PublicUrl) -> serde_json::Value {
 }
 
 pub(crate) fn routes(public_url: &PublicUrl) -> Router<AppState> {
-    // Made when it is first asked for, and kept as text, which takes less memory.
+    // The document is made when it is first asked for, and kept as text, which takes less memory.
     let public_url = public_url.clone();
     let document = Arc::new(LazyLock::new(move || {
         Bytes::from(openapi_document(&public_url).to_string())

@@ -56,14 +56,12 @@ pub(super) async fn list_reports(
     Caller(actor): Caller,
     Query(query): Query<ReportsQuery>,
 ) -> Result<Json<ReportListResponse>, Problem> {
-    let (
-        app,
-        ReportsQuery {
-            status,
-            limit,
-            cursor,
-        },
-    ) = (state.app(), query);
+    let app = state.app();
+    let ReportsQuery {
+        status,
+        limit,
+        cursor,
+    } = query;
     let page = app
         .abuse
         .reports(&actor, status.as_deref(), &PageRequest { limit, cursor })

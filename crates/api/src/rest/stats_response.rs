@@ -2,14 +2,14 @@
 
 use hoplet_api_types::{BreakdownRowResponse, BucketResponse, StatsResponse, TopLinkResponse};
 use hoplet_domain::Domains;
-use hoplet_service::{Breakdown, Report};
+use hoplet_service::{Breakdown, StatsReport};
 
 pub fn stats_response(
-    Report {
+    StatsReport {
         stats,
         top_links,
         imported_clicks,
-    }: Report,
+    }: StatsReport,
     domains: &Domains,
 ) -> StatsResponse {
     let series = stats.series.into_iter().map(|bucket| BucketResponse {

@@ -10,8 +10,8 @@ use axum::response::{IntoResponse, Response};
 use futures_util::StreamExt;
 use hoplet_api_types::{ExportQuery, ImportQuery, ImportResponse};
 use hoplet_domain::{Refusal, limits};
-use hoplet_service::{Error, ImportMode, ImportRequest, JsonReport, ReadOptions, Upload};
-use hoplet_web::{AppState, Caller, Problem, Reader, download_links};
+use hoplet_service::{Error, ImportMode, ImportRequest, JsonOutcomes, ReadOptions, Upload};
+use hoplet_web::{AppState, Caller, Problem, StreamCaller, download_links};
 use tokio_util::io::ReaderStream;
 
 use super::parameters::Query;
@@ -45,17 +45,15 @@ pub(super) async fn import_links(
         .flat_map(|map| map.split(','))
         .map(String::from)
         .collect();
-    let (mode, options) = (
-        ImportMode::of(dry_run == Some(true), verify == Some(true)),
-        ReadOptions {
-            map,
-            timezone,
-            date_order,
-            encoding,
-            separator,
-            table,
-        },
-    );
+    let mode = ImportMode::of(dry_run == Some(true), verify == Some(true));
+    let options = ReadOptions {
+        map,
+        timezone,
+        date_order,
+        encoding,
+        separator,
+        table,
+    };
     let mut upload = state.app().transfer.begin_upload(&actor)?;
     if body.size_hint().lower() > limits::UPLOAD_BYTES {
         return Err(Problem::new(
@@ -64,7 +62,7 @@ pub(super) async fn import_links(
             Upload::too_large().refusal,
         ));
     }
-    let mut chunks = state.ended_by_silence(body).into_data_stream();
+    let mut chunks = state.with_idle_timeout(body).into_data_stream();
     while let Some(chunk) = chunks.next().await {
         upload.append(&chunk.map_err(|error| {
             Problem::malformed(Refusal::BodyUnreadable {
@@ -73,7 +71,7 @@ pub(super) async fn import_links(
         })?)?;
     }
     // The report waits on disk, so that the status can still tell of a failure.
-    let report = JsonReport::new(BufWriter::new(upload.file_for_the_report()?));
+    let report = JsonOutcomes::new(BufWriter::new(upload.file_for_outcomes()?));
     let (report, summary) = upload
         .import(
             ImportRequest {
@@ -83,7 +81,7 @@ pub(super) async fn import_links(
                 may_add_domains: true,
             },
             report,
-            JsonReport::add,
+            JsonOutcomes::add,
         )
         .await?;
     let finished = report.finish(&summary).and_then(|report| {
@@ -106,7 +104,7 @@ pub(super) async fn import_links(
 ))]
 pub(super) async fn export_links(
     State(state): State<AppState>,
-    caller: Reader,
+    caller: StreamCaller,
     Query(query): Query<ExportQuery>,
 ) -> Result<Response, Problem> {
     Ok(download_links(state, caller, query.format.as_deref()).await?)

@@ -6,7 +6,7 @@ use hoplet_domain::BlockId;
 use hoplet_service::{Block, BlockKind, Paged, Result};
 use hoplet_web::Form;
 
-use crate::context::{Context, Done, unknown_action};
+use crate::context::{Context, FormOutcome, unknown_action};
 
 #[derive(Template)]
 #[template(path = "administration/blocks.html")]
@@ -18,10 +18,8 @@ struct Blocks<'a> {
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
-    let (kinds, blocks) = (
-        BlockKind::ALL.iter().map(|kind| kind.as_str()),
-        cx.app().abuse.blocks(cx.actor(), &cx.paging()).await?,
-    );
+    let kinds = BlockKind::ALL.iter().map(|kind| kind.as_str());
+    let blocks = cx.app().abuse.blocks(cx.actor(), &cx.paging()).await?;
     cx.show(&Blocks {
         cx,
         form: cx.blank_form("block"),
@@ -30,7 +28,7 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     })
 }
 
-pub(crate) async fn act(cx: &Context) -> Result<Done> {
+pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
     let [kind, target, reason] = ["kind", "target", "reason"].map(|name| cx.sent.get(name));
     match cx.action() {
         "block" => cx

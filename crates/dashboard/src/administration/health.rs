@@ -9,7 +9,7 @@ use crate::context::Context;
 
 #[derive(Template)]
 #[template(path = "administration/health.html")]
-struct Report<'a> {
+struct HealthPage<'a> {
     cx: &'a Context,
     health: Health,
     unused: Vec<BackEnd>,
@@ -29,5 +29,5 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
             .all(|check| check.back_end != *back_end)
     };
     let unused = BackEnd::ALL.iter().copied().filter(is_unused).collect();
-    cx.show(&Report { cx, health, unused })
+    cx.show(&HealthPage { cx, health, unused })
 }

@@ -5,12 +5,12 @@ use axum::response::Response;
 use hoplet_domain::ReportId;
 use hoplet_service::{NamedDestination, Paged, QueuedReport, ReportStatus, Result};
 
-use crate::context::{Context, Done};
+use crate::context::{Context, FormOutcome};
 use crate::navigation::Entry;
 
 #[derive(Template)]
 #[template(path = "administration/reports.html")]
-struct Reports<'a> {
+struct AbuseReportsPage<'a> {
     cx: &'a Context,
     statuses: Vec<Entry>,
     reports: Paged<QueuedReport>,
@@ -31,7 +31,7 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
         .abuse
         .reports(cx.actor(), Some(&chosen), &cx.paging())
         .await?;
-    cx.show(&Reports {
+    cx.show(&AbuseReportsPage {
         cx,
         statuses: ReportStatus::ALL.iter().map(entry).collect(),
         reports,
@@ -39,7 +39,7 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
 }
 
 /// Blocking takes the short URL as its id. Any other action is the report's new status.
-pub(crate) async fn act(cx: &Context) -> Result<Done> {
+pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
     match cx.action() {
         "block" => cx
             .app()
@@ -56,7 +56,7 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
     }
 }
 
-impl Reports<'_> {
+impl AbuseReportsPage<'_> {
     fn label(&self, destination: &NamedDestination) -> String {
         match destination.field.split('[').next().unwrap_or_default() {
             "forwardPath" => self.cx.locale.t("reported-path"),

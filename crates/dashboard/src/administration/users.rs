@@ -6,7 +6,7 @@ use hoplet_domain::{User, UserId};
 use hoplet_service::{Account, Paged, Result, UserChanges};
 use hoplet_web::{Form, reset_url};
 
-use crate::context::{Context, Done, unknown_action};
+use crate::context::{Context, FormOutcome, unknown_action};
 
 #[derive(Template)]
 #[template(path = "administration/users.html")]
@@ -24,8 +24,11 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     })
 }
 
-pub(crate) async fn act(cx: &Context) -> Result<Done> {
-    let (app, actor, none, action) = (cx.app(), cx.actor(), UserChanges::default(), cx.action());
+pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
+    let app = cx.app();
+    let actor = cx.actor();
+    let none = UserChanges::default();
+    let action = cx.action();
     let changes = match action {
         "create" => {
             let user = app
@@ -59,13 +62,13 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
         .map(|_| cx.back("saved"))
 }
 
-async fn reveal_reset(cx: &Context, user: UserId) -> Result<Done> {
+async fn reveal_reset(cx: &Context, user: UserId) -> Result<FormOutcome> {
     let (token, _) = cx
         .app()
         .accounts
         .create_reset(cx.actor(), Account::Id(user))
         .await?;
-    Ok(Done::Reveal {
+    Ok(FormOutcome::Reveal {
         message: "new-reset",
         secret: reset_url(cx.app().public_url(), &token),
     })

@@ -8,7 +8,7 @@ use hoplet_web::{Field, Fields, Form};
 use jiff::tz::TimeZone;
 
 use super::{Card, asked_address, domain_choices, fields, routing};
-use crate::context::{Context, Done, unknown_action};
+use crate::context::{Context, FormOutcome, unknown_action};
 
 const COMMON_SYSTEMS: [&str; 5] = ["iOS", "Android", "Windows", "macOS", "Linux"];
 
@@ -18,7 +18,7 @@ struct Editor<'a> {
     cx: &'a Context,
     card: Option<Card>,
     form: Form<'a>,
-    /// Those of a link with nothing but a destination.
+    /// The fields of a link that has nothing but a destination.
     defaults: Fields,
     domains: Vec<(String, String)>,
 }
@@ -44,11 +44,12 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     draw(cx, Some(card), values)
 }
 
-pub(crate) async fn create(cx: &Context) -> Result<Done> {
+pub(crate) async fn create(cx: &Context) -> Result<FormOutcome> {
     if cx.sent.has("step") {
-        return Ok(Done::Redraw);
+        return Ok(FormOutcome::Redraw);
     }
-    let (sent, alias) = (routing::arranged(cx.sent.clone()), cx.sent.filled("alias"));
+    let sent = routing::arranged(cx.sent.clone());
+    let alias = cx.sent.filled("alias");
     let draft = LinkDraft {
         domain: sent.filled("domain"),
         code_style: sent.filled("codeStyle").filter(|style| style != "short"),
@@ -59,14 +60,14 @@ pub(crate) async fn create(cx: &Context) -> Result<Done> {
     super::create(cx, draft).await
 }
 
-pub(crate) async fn act(cx: &Context) -> Result<Done> {
-    let (app, address) = (cx.app(), asked_address(cx));
+pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
+    let app = cx.app();
+    let address = asked_address(cx);
     match cx.action() {
-        "save" if cx.sent.has("step") => Ok(Done::Redraw),
+        "save" if cx.sent.has("step") => Ok(FormOutcome::Redraw),
         "save" => {
-            let (mut link, version) = (app.links.get(cx.actor(), &address).await?, |name| {
-                cx.sent.get(name).parse().unwrap_or(0)
-            });
+            let mut link = app.links.get(cx.actor(), &address).await?;
+            let version = |name| cx.sent.get(name).parse().unwrap_or(0);
             link.options = app
                 .links
                 .options_at(cx.actor(), &link, version("version"))
@@ -151,7 +152,7 @@ impl Editor<'_> {
             .is_some_and(|card| card.link.options.guards.password.is_some())
     }
 
-    /// Each one's index, and the start of its fields' names.
+    /// Returns each row's index, and the start of its fields' names.
     fn rows(&self, kind: &str) -> Vec<(usize, String)> {
         (0..routing::count_rows(&self.form.values, kind))
             .map(|index| (index, format!("{kind}[{index}]")))
@@ -172,7 +173,7 @@ impl Editor<'_> {
         self.part(row, &format!("when.{name}"), name)
     }
 
-    /// With any value that the rule has and the usual ones lack.
+    /// The choices include any value that the rule has and the usual ones lack.
     fn ticked(&self, row: &str, name: &str) -> Field {
         let mut values = Vec::from(if name == "device" {
             DEVICES

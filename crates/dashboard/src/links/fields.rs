@@ -25,10 +25,8 @@ pub(super) fn write(
     home: DomainId,
     zone: &TimeZone,
 ) -> Fields {
-    let (guards, utm) = (
-        &options.guards,
-        options.routing.utm.clone().unwrap_or_default(),
-    );
+    let guards = &options.guards;
+    let utm = options.routing.utm.clone().unwrap_or_default();
     let plain = [
         ("url", options.url.to_string()),
         // A field of one line would run the words together.
@@ -71,8 +69,8 @@ pub(super) fn write(
     fields
 }
 
-/// A field that is as it was drawn changes nothing, so that what it cannot show, such as a line break, stays.
-/// `rules` are those that were drawn.
+/// A field that is as it was drawn changes nothing, so that what it cannot show, such as a line
+/// break, stays. `rules` are those that were drawn.
 pub(super) fn read(sent: &Fields, drawn: &Fields, rules: &[Rule]) -> Result<LinkPatch, Invalid> {
     let form = EditedForm { sent, drawn };
     let [source, medium, campaign, term, content] = UTM.map(|name| form.text(name));

@@ -3,14 +3,14 @@
 use askama::Template;
 use axum::response::Response;
 use hoplet_domain::{Invalid, LinkDraft, LinkPatch, ListEdits, Patch, Refusal, limits};
-use hoplet_service::{Edit, ListRequest, Page, Result};
+use hoplet_service::{Edit, LinkPage, ListRequest, Result};
 use hoplet_web::{Form, FormError};
 
 use super::{Card, address_in, create, domain_choices};
-use crate::context::{Context, Done, unknown_action};
+use crate::context::{Context, FormOutcome, unknown_action};
 use crate::typed;
 
-/// Of the sparkline's drawing, whose width is one unit for each day.
+/// The height of a sparkline's drawing, whose width is one unit for each day.
 const SPARK_HEIGHT: u64 = 100;
 
 #[derive(Template)]
@@ -22,15 +22,17 @@ struct List<'a> {
     filters: Form<'a>,
     domains: Vec<(String, String)>,
     tags: Vec<(String, String)>,
-    /// Each with the two paths of its sparkline.
+    /// Each link comes with the two paths of its sparkline.
     links: Vec<(Card, (String, String))>,
     next_cursor: Option<String>,
-    /// Of the filters.
+    /// Why the filters were refused, if they were.
     refusal: Option<FormError>,
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
-    let (app, actor, query) = (cx.app(), cx.actor(), &cx.query);
+    let app = cx.app();
+    let actor = cx.actor();
+    let query = &cx.query;
     let request = ListRequest {
         q: query.filled("q"),
         tag: query.filled("tag"),
@@ -44,7 +46,7 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let (page, tags) = tokio::join!(app.links.list(actor, &request), app.links.tag_names(actor));
     let (page, refusal) = match page {
         Ok(page) => (page, None),
-        Err(error) => (Page::default(), Some(FormError::new(error, &cx.locale))),
+        Err(error) => (LinkPage::default(), Some(FormError::new(error, &cx.locale))),
     };
     let trends = app.statistics.trends(actor, &page.links).await;
     let row = |link| {
@@ -83,7 +85,7 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     })
 }
 
-pub(crate) async fn act(cx: &Context) -> Result<Done> {
+pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
     let tags = || match typed::list(&cx.sent, "tags") {
         tags if tags.is_empty() => Err(Invalid::new("tags", Refusal::NoTagGiven)),
         tags => Ok(tags),
@@ -94,7 +96,8 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
                 url: Patch::set_or_clear(typed::url(&cx.sent, "url")),
                 ..LinkPatch::default()
             };
-            let (domain, alias) = (cx.sent.filled("domain"), cx.sent.filled("alias"));
+            let domain = cx.sent.filled("domain");
+            let alias = cx.sent.filled("alias");
             return create(
                 cx,
                 LinkDraft {
@@ -131,7 +134,8 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
         return Err(Invalid::new("link", Refusal::NoLinkSelected).into());
     }
     let addresses: Vec<_> = keys.iter().map(|key| address_in(key)).collect();
-    let (mut changed, mut failure) = (Vec::new(), None);
+    let mut changed = Vec::new();
+    let mut failure = None;
     for (key, outcome) in keys.into_iter().zip(
         cx.app()
             .links
@@ -155,7 +159,7 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
         }
         None => {}
     }
-    Ok(Done::Changed {
+    Ok(FormOutcome::Changed {
         text,
         restorable: if cx.action() == "delete" {
             changed
@@ -177,7 +181,7 @@ impl List<'_> {
         self.cx.query.get("show") == "deleted"
     }
 
-    /// The action and its icon.
+    /// Returns the name of the action and its icon.
     fn removal(&self) -> (&'static str, &'static str) {
         if self.shows_deleted() {
             ("restore", "undo")
@@ -196,7 +200,7 @@ impl List<'_> {
     }
 }
 
-/// The finished days, and the step to today.
+/// Returns the path of the finished days, and that of the step to today.
 fn sparkline(days: &[u64]) -> (String, String) {
     let most = days.iter().copied().max().unwrap_or_default().max(1);
     let point = |(day, clicks): (usize, &u64)| {

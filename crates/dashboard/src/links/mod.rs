@@ -11,7 +11,7 @@ mod routing;
 use hoplet_domain::{Domain, DomainId, Link, LinkDraft, LinkState, Name};
 use hoplet_service::{LinkAddress, Result};
 
-use crate::context::{Context, Done};
+use crate::context::{Context, FormOutcome};
 use crate::href::Href;
 use crate::navigation::Entry;
 
@@ -35,7 +35,8 @@ pub(crate) struct Badge {
 impl Card {
     pub(crate) fn new(cx: &Context, link: Link) -> Self {
         let policy = cx.app().policy();
-        let (options, state) = (&link.options, link.state(&policy, cx.app().now()));
+        let options = &link.options;
+        let state = link.state(&policy, cx.app().now());
         let tone = match state {
             LinkState::Blocked | LinkState::Deleted => "alarm",
             _ => "caution",
@@ -103,7 +104,7 @@ impl Card {
         }
     }
 
-    /// The one that the query names.
+    /// Finds the link that the query names.
     pub(crate) async fn asked_for(cx: &Context) -> Result<Self> {
         Ok(Self::new(
             cx,
@@ -118,8 +119,8 @@ impl Card {
         )
     }
 
-    /// The first letter of the destination's host, and one of eight colours. A real icon would have to
-    /// be fetched from there.
+    /// The first letter of the destination's host, and one of eight colours. A real icon would have
+    /// to be fetched from there.
     pub(crate) fn emblem(&self) -> (String, u8) {
         let site = self.link.options.url.site();
         let site = site.trim_start_matches("www.");
@@ -147,7 +148,7 @@ impl Card {
     }
 }
 
-/// A short URL as people would write it.
+/// Writes a short URL as people would.
 fn label_of(domain: &Domain, name: &Name) -> String {
     let site = domain.url.to_string();
     format!(
@@ -180,7 +181,7 @@ fn asked_address(cx: &Context) -> LinkAddress {
     }
 }
 
-/// Those on which the workspace can make links, as choices.
+/// Returns the domains on which the workspace can make links, as choices.
 pub(crate) fn domain_choices(cx: &Context) -> Result<Vec<(String, String)>> {
     let choice = |domain: &Domain| (domain.url.host().into(), domain.url.host().into());
     Ok(cx
@@ -193,9 +194,9 @@ pub(crate) fn domain_choices(cx: &Context) -> Result<Vec<(String, String)>> {
 }
 
 /// Leads to the list, where the new link stands ready to be copied.
-async fn create(cx: &Context, draft: LinkDraft) -> Result<Done> {
+async fn create(cx: &Context, draft: LinkDraft) -> Result<FormOutcome> {
     let created = cx.app().links.create(cx.actor(), draft).await?;
-    Ok(Done::Go(
+    Ok(FormOutcome::Go(
         cx.to("links").with("new", key_of(cx, &created.link.name)),
     ))
 }

@@ -8,7 +8,7 @@ use hoplet_web::Form;
 
 use super::{Card, asked_address};
 use crate::changes::describe_changes;
-use crate::context::{Context, Done};
+use crate::context::{Context, FormOutcome};
 
 #[derive(Template)]
 #[template(path = "links/revert.html")]
@@ -37,7 +37,7 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     })
 }
 
-pub(crate) async fn act(cx: &Context) -> Result<Done> {
+pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
     let choices = RevertChoices {
         drop_guards: cx.sent.has("dropGuards"),
         drop_aliases: cx.sent.has("dropAliases"),
@@ -55,7 +55,7 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
             Some(&seen),
         )
         .await?;
-    Ok(Done::Go(
+    Ok(FormOutcome::Go(
         Card::new(cx, link)
             .page(cx, "links/history")
             .with("done", "reverted"),

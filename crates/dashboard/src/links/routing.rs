@@ -14,14 +14,15 @@ pub(super) const COMMON_LISTS: [&str; 2] = ["country", "language"];
 pub(super) const RARE_LISTS: [&str; 5] = ["browser", "region", "city", "referrer", "ip"];
 pub(super) const TIMES: [&str; 2] = ["from", "until"];
 
-/// Its fields, by what follows the index in their names.
+/// A row's fields, named by what follows the index in the form.
 type Row = Vec<(String, String)>;
 
 pub(super) fn count_rows(fields: &Fields, kind: &str) -> usize {
     rows(fields, kind).len()
 }
 
-/// Does what the button `step` says, such as `rules remove 2`. Without one, it drops the rows that are blank.
+/// Does what the button `step` says, such as `rules remove 2`. Without one, it drops the rows that
+/// are blank.
 pub(super) fn arranged(mut fields: Fields) -> Fields {
     let step = fields.get("step").to_owned();
     for (kind, most) in [
@@ -41,13 +42,16 @@ pub(super) fn arranged(mut fields: Fields) -> Fields {
         ) {
             (Some("add"), _) if rows.len() < most && kind == "variants" => {
                 if rows.is_empty() {
-                    // Variants take the place of the destination, which would otherwise lose its visitors.
+                    // Variants take the place of the destination, which would otherwise lose its
+                    // visitors.
                     rows.push(new_variant(fields.get("url")));
                 }
                 rows.push(new_variant(""));
             }
             (Some("add"), _) if rows.len() < most => rows.push(vec![("url".into(), String::new())]),
-            (Some("remove"), Some(index)) => drop(rows.remove(index)),
+            (Some("remove"), Some(index)) => {
+                rows.remove(index);
+            }
             (Some("raise"), Some(index @ 1..)) => rows.swap(index - 1, index),
             _ if step.is_empty() => {
                 rows.retain(|row| row.iter().any(|(_, value)| !value.trim().is_empty()))
@@ -58,8 +62,9 @@ pub(super) fn arranged(mut fields: Fields) -> Fields {
             .pairs
             .retain(|(name, _)| !name.starts_with(&format!("{kind}[")));
         for (index, row) in rows.into_iter().enumerate() {
-            row.into_iter()
-                .for_each(|(name, value)| fields.add(format!("{kind}[{index}].{name}"), value));
+            for (name, value) in row {
+                fields.add(format!("{kind}[{index}].{name}"), value);
+            }
         }
     }
     fields
@@ -100,9 +105,9 @@ pub(super) fn write(fields: &mut Fields, routing: &Routing, zone: &TimeZone) {
                 _ if TICKED.contains(&name.as_str()) => texts_in(value).map(String::from).collect(),
                 _ => vec![write_list(texts_in(value))],
             };
-            texts
-                .into_iter()
-                .for_each(|text| fields.add(format!("rules[{index}].when.{name}"), text));
+            for text in texts {
+                fields.add(format!("rules[{index}].when.{name}"), text);
+            }
         }
     }
     for (index, Variant { name, url, weight }) in routing.variants.iter().enumerate() {
@@ -123,7 +128,8 @@ pub(super) fn read_rules(
     rules: &[Rule],
 ) -> Result<Option<Vec<Rule>>, Invalid> {
     read_rows(sent, drawn, "rules", rules, |row| {
-        let (mut when, field) = (Map::new(), |name: &str| format!("{row}.when.{name}"));
+        let mut when = Map::new();
+        let field = |name: &str| format!("{row}.when.{name}");
         for name in TICKED.into_iter().chain(COMMON_LISTS).chain(RARE_LISTS) {
             let values = Some(typed::list(sent, &field(name))).filter(|values| !values.is_empty());
             when.insert(name.into(), json!(values));
@@ -164,7 +170,8 @@ pub(super) fn read_variants(
     })
 }
 
-/// A row that is as one was drawn is taken from `stored`, as a time in a repeated hour could come back as the other.
+/// A row that is as one was drawn is taken from `stored`, as a time in a repeated hour could come
+/// back as the other.
 fn read_rows<T: Clone>(
     sent: &Fields,
     drawn: &Fields,
@@ -180,7 +187,8 @@ fn read_rows<T: Clone>(
         }
         rows
     };
-    let (rows, drawn) = (filled(sent), filled(drawn));
+    let rows = filled(sent);
+    let drawn = filled(drawn);
     let entry = |(index, row)| match drawn.iter().zip(stored).find(|(drawn, _)| *drawn == row) {
         Some((_, kept)) => Ok(kept.clone()),
         None => read(&format!("{kind}[{index}]")),
@@ -221,7 +229,7 @@ fn texts_in(list: &Value) -> impl Iterator<Item = &str> {
         .filter_map(Value::as_str)
 }
 
-/// As in a URL. A name without `=` stands for any value.
+/// The text is a query as in a URL. A name without `=` stands for any value.
 fn write_query(parameters: &Map<String, Value>) -> String {
     let mut query = form_urlencoded::Serializer::new(String::new());
     for (name, values) in parameters {
@@ -237,10 +245,10 @@ fn read_query(text: &str) -> BTreeMap<String, Vec<String>> {
     let mut parameters: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for pair in text.trim_start_matches('?').split('&').map(str::trim) {
         for (name, value) in form_urlencoded::parse(pair.as_bytes()) {
-            parameters
-                .entry(name.into())
-                .or_default()
-                .extend(pair.contains('=').then(|| value.into()));
+            let values = parameters.entry(name.into()).or_default();
+            if pair.contains('=') {
+                values.push(value.into());
+            }
         }
     }
     parameters

@@ -9,7 +9,7 @@ use hoplet_locale::Language;
 use hoplet_service::Result;
 use hoplet_web::{Form, cookies, with_query};
 
-use crate::context::{Context, Done, unknown_action};
+use crate::context::{Context, FormOutcome, unknown_action};
 
 /// The longest that browsers allow.
 const PREFERENCE_LIFETIME: Duration = Duration::from_hours(400 * 24);
@@ -26,14 +26,12 @@ struct Account<'a> {
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
-    let (app, language) = (
-        cx.app(),
-        if cx.frame.is_language_chosen {
-            cx.locale.language.as_str()
-        } else {
-            ""
-        },
-    );
+    let app = cx.app();
+    let language = if cx.frame.is_language_chosen {
+        cx.locale.language.as_str()
+    } else {
+        ""
+    };
     let languages = Language::ALL
         .iter()
         .map(|language| (language.as_str().into(), language.own_name().into()));
@@ -56,7 +54,7 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     })
 }
 
-pub(crate) async fn act(cx: &Context) -> Result<Done> {
+pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
     match cx.action() {
         "preferences" => {
             let language = cx.sent.get("language").parse().map_or("", Language::as_str);
@@ -71,7 +69,7 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
                 (cookies::THEME, theme.unwrap_or_default()),
             ]
             .map(set);
-            Ok(Done::GoWith(
+            Ok(FormOutcome::GoWith(
                 cx.here().with("done", "saved"),
                 cookies.into(),
             ))

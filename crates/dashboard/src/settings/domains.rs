@@ -7,7 +7,7 @@ use hoplet_service::{Error, Result};
 use hoplet_web::{Fields, Form};
 use serde_json::Value;
 
-use crate::context::{Context, Done};
+use crate::context::{Context, FormOutcome};
 use crate::typed::{self, write_flag, write_optional};
 
 #[derive(Template)]
@@ -41,7 +41,7 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     })
 }
 
-pub(crate) async fn add(cx: &Context) -> Result<Done> {
+pub(crate) async fn add(cx: &Context) -> Result<FormOutcome> {
     cx.app()
         .domains
         .add(cx.actor(), cx.sent.get("domain"), DomainPatch::default())
@@ -54,10 +54,8 @@ pub(crate) async fn show_one(cx: &Context) -> Result<Response> {
     let domain = domains
         .into_iter()
         .find(|domain| domain.url.host() == cx.query.get("host"));
-    let (domain, json) = (
-        domain.ok_or(Error::NotFound(Refusal::DomainNotFound))?,
-        |file: &Value| format!("{file:#}"),
-    );
+    let domain = domain.ok_or(Error::NotFound(Refusal::DomainNotFound))?;
+    let json = |file: &Value| format!("{file:#}");
     let site = &domain.site;
     let mut values: Fields = Fields::from_iter([
         ("everyWorkspace", write_flag(domain.workspaces.is_none())),
@@ -81,8 +79,9 @@ pub(crate) async fn show_one(cx: &Context) -> Result<Response> {
     let is_own = |id: &&WorkspaceId| cx.workspaces.iter().any(|(own, _)| own.id == **id);
     let (own, others): (Vec<&WorkspaceId>, Vec<_>) =
         domain.workspaces.iter().flatten().partition(is_own);
-    own.into_iter()
-        .for_each(|id| values.add("ownWorkspaces", id.0.to_string()));
+    for id in own {
+        values.add("ownWorkspaces", id.0.to_string());
+    }
     values.add(
         "workspaces",
         typed::write_list(others.into_iter().map(|id| id.0)),
@@ -100,7 +99,7 @@ pub(crate) async fn show_one(cx: &Context) -> Result<Response> {
     })
 }
 
-pub(crate) async fn edit(cx: &Context) -> Result<Done> {
+pub(crate) async fn edit(cx: &Context) -> Result<FormOutcome> {
     let sent = &cx.sent;
     let json = |name| {
         let parse = |text: String| {

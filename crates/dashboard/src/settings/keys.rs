@@ -6,7 +6,7 @@ use hoplet_domain::{KeyId, Role, Scope, User};
 use hoplet_service::{ApiKey, KeyDraft, Result};
 use hoplet_web::Form;
 
-use crate::context::{Context, Done, unknown_action};
+use crate::context::{Context, FormOutcome, unknown_action};
 use crate::typed;
 
 #[derive(Template)]
@@ -38,7 +38,7 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     })
 }
 
-pub(crate) async fn act(cx: &Context) -> Result<Done> {
+pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
     match cx.action() {
         "create" => {
             let draft = KeyDraft {
@@ -47,7 +47,7 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
                 quota: typed::number(&cx.sent, "quota")?,
                 expires_at: typed::time(&cx.sent, "expiresAt")?,
             };
-            Ok(Done::Reveal {
+            Ok(FormOutcome::Reveal {
                 message: "new-key",
                 secret: cx.app().accounts.create_key(cx.actor(), draft).await?.token,
             })

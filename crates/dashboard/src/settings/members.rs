@@ -6,7 +6,7 @@ use hoplet_domain::{InvitationId, Role, User, UserId};
 use hoplet_service::{Account, Invitation, Result};
 use hoplet_web::{Form, invitation_url};
 
-use crate::context::{Context, Done, unknown_action};
+use crate::context::{Context, FormOutcome, unknown_action};
 use crate::href::Href;
 
 #[derive(Template)]
@@ -37,20 +37,18 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     })
 }
 
-pub(crate) async fn act(cx: &Context) -> Result<Done> {
-    let (app, actor, member, role) = (
-        cx.app(),
-        cx.actor(),
-        Account::Id(UserId(cx.id())),
-        cx.sent.get("role"),
-    );
+pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
+    let app = cx.app();
+    let actor = cx.actor();
+    let member = Account::Id(UserId(cx.id()));
+    let role = cx.sent.get("role");
     match cx.action() {
         "invite" => {
             let (_, token) = app
                 .accounts
                 .invite(actor, role, cx.sent.filled("email").as_deref())
                 .await?;
-            Ok(Done::Reveal {
+            Ok(FormOutcome::Reveal {
                 message: "new-invitation",
                 secret: invitation_url(app.public_url(), &token),
             })
@@ -74,7 +72,7 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
             .accounts
             .remove_member(actor, member)
             .await
-            .map(|()| Done::Go(Href::new(format!("{}/app", cx.frame.base)))),
+            .map(|()| FormOutcome::Go(Href::new(format!("{}/app", cx.frame.base)))),
         _ => unknown_action(),
     }
 }

@@ -6,7 +6,7 @@ use hoplet_domain::{ShareId, limits};
 use hoplet_service::{ListedShare, Result, Selection, Share};
 use hoplet_web::Form;
 
-use crate::context::{Context, Done, unknown_action};
+use crate::context::{Context, FormOutcome, unknown_action};
 
 #[derive(Template)]
 #[template(path = "settings/shares.html")]
@@ -19,7 +19,8 @@ struct Shares<'a> {
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let selection = asked_selection(cx);
-    // Not the code, which may be a secret, as the name is shown to whoever opens it.
+    // The name is shown to whoever opens the share, so it must not be the code, which may be a
+    // secret.
     let name = selection
         .tag
         .clone()
@@ -41,7 +42,7 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     })
 }
 
-pub(crate) async fn act(cx: &Context) -> Result<Done> {
+pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
     let app = cx.app();
     match cx.action() {
         "share" => app

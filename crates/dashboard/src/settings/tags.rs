@@ -4,7 +4,7 @@ use askama::Template;
 use axum::response::Response;
 use hoplet_service::{Paged, Result, Tag};
 
-use crate::context::{Context, Done, unknown_action};
+use crate::context::{Context, FormOutcome, unknown_action};
 
 #[derive(Template)]
 #[template(path = "settings/tags.html")]
@@ -20,7 +20,7 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     })
 }
 
-pub(crate) async fn act(cx: &Context) -> Result<Done> {
+pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
     let (name, message) = match cx.action() {
         "rename" => (Some(cx.sent.get("name")), "saved"),
         "remove" => (None, "removed"),
@@ -34,7 +34,7 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
 }
 
 impl Tags<'_> {
-    /// Why the tag could not be renamed, if that was tried.
+    /// Tells why the tag could not be renamed, if that was tried.
     fn error(&self, tag: &Tag) -> Option<String> {
         (self.cx.sent.get("id") == tag.name)
             .then(|| self.cx.blank_form("rename").error("name"))

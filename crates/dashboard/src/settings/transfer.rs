@@ -4,14 +4,14 @@ use askama::Template;
 use axum::body::Body;
 use axum::extract::{FromRequest, Multipart, Request, State};
 use axum::response::Response;
-use hoplet_api_types::{Fate, ImportSummary, RowReport};
+use hoplet_api_types::{Fate, ImportSummary, RowOutcome};
 use hoplet_domain::{Invalid, Refusal, limits};
 use hoplet_service::{ImportMode, ImportRequest, ReadOptions, Result, Upload};
 use hoplet_web::{AppState, Form, FormError, download_links};
 
 use crate::context::Context;
 
-/// Well past the file's own limit, whose refusal says more.
+/// This is well past the file's own limit, whose refusal says more.
 pub(crate) const BODY_BYTES: usize = limits::UPLOAD_BYTES as usize + limits::BATCH_BODY_BYTES;
 /// The fields in the fold.
 const OPTIONS: [&str; 7] = [
@@ -35,9 +35,9 @@ struct Page<'a> {
 
 #[derive(Default)]
 struct Rows {
-    /// Those with a problem or a note.
-    notable: Vec<RowReport>,
-    plain: Vec<RowReport>,
+    /// The rows that have a problem or a note.
+    notable: Vec<RowOutcome>,
+    plain: Vec<RowOutcome>,
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
@@ -63,7 +63,7 @@ pub(crate) async fn receive(
         Context::from_request(Request::from_parts(head.clone(), Body::empty()), &state).await?;
     let outcome = import(
         &mut cx,
-        Request::from_parts(head, state.ended_by_silence(body)),
+        Request::from_parts(head, state.with_idle_timeout(body)),
     )
     .await;
     let outcome = outcome
@@ -117,13 +117,15 @@ async fn import(cx: &mut Context, request: Request) -> Result<(Rows, ImportSumma
         mode,
         may_add_domains: cx.sent.has(ADD_DOMAINS),
     };
-    let keep = |rows: &mut Rows, row: &RowReport| {
+    let keep = |rows: &mut Rows, row: &RowOutcome| {
         let kept = if row.reason.is_some() {
             &mut rows.notable
         } else {
             &mut rows.plain
         };
-        kept.extend((kept.len() < limits::SHOWN_IMPORT_ROWS).then(|| row.clone()));
+        if kept.len() < limits::SHOWN_IMPORT_ROWS {
+            kept.push(row.clone());
+        }
         Ok(())
     };
     upload.import(request, Rows::default(), keep).await
@@ -152,7 +154,8 @@ async fn read_form(cx: &mut Context, request: Request, upload: &mut Upload) -> R
         .await
         .map_err(|error| broken(error.body_text()))?
     {
-        let (name, mut value) = (field.name().unwrap_or_default().to_owned(), Vec::new());
+        let name = field.name().unwrap_or_default().to_owned();
+        let mut value = Vec::new();
         take_room(name.len())?;
         while let Some(chunk) = field
             .chunk()
@@ -190,7 +193,7 @@ impl Page<'_> {
             .is_some_and(|refusal| refusal.field == ADD_DOMAINS)
     }
 
-    /// What is wrong, unless it is with an option.
+    /// Tells what is wrong, unless the fault is in an option.
     fn failure(&self) -> Option<String> {
         self.form.error(
             self.form

@@ -3,10 +3,10 @@
 use askama::Template;
 use axum::response::Response;
 use hoplet_domain::{DeliveryId, Refusal, Role, User, WebhookId};
-use hoplet_service::{Delivery, Error, Event, Paged, Result, Webhook, WebhookChanges};
+use hoplet_service::{Delivery, Error, Paged, Result, Webhook, WebhookChanges, WebhookEvent};
 use hoplet_web::{Field, Fields, Form};
 
-use crate::context::{Context, Done, unknown_action};
+use crate::context::{Context, FormOutcome, unknown_action};
 use crate::typed::{self, write_flag};
 
 #[derive(Template)]
@@ -30,9 +30,9 @@ struct Editor<'a> {
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
-    let usual = Event::ALL
+    let usual = WebhookEvent::ALL
         .iter()
-        .filter(|event| **event != Event::ClicksRecorded);
+        .filter(|event| **event != WebhookEvent::ClicksRecorded);
     let form = cx.form(
         "create",
         usual.map(|event| ("events", event.as_str())).collect(),
@@ -46,20 +46,21 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     })
 }
 
-pub(crate) async fn create(cx: &Context) -> Result<Done> {
+pub(crate) async fn create(cx: &Context) -> Result<FormOutcome> {
     let webhook = cx
         .app()
         .webhooks
         .create(cx.actor(), changes(cx, true))
         .await?;
-    Ok(Done::Reveal {
+    Ok(FormOutcome::Reveal {
         message: "new-webhook",
         secret: webhook.secret,
     })
 }
 
 pub(crate) async fn show_one(cx: &Context) -> Result<Response> {
-    let (app, id) = (cx.app(), asked_id(cx));
+    let app = cx.app();
+    let id = asked_id(cx);
     let webhook = app
         .webhooks
         .list(cx.actor())
@@ -95,8 +96,10 @@ pub(crate) async fn show_one(cx: &Context) -> Result<Response> {
     })
 }
 
-pub(crate) async fn act(cx: &Context) -> Result<Done> {
-    let (app, actor, id) = (cx.app(), cx.actor(), asked_id(cx));
+pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
+    let app = cx.app();
+    let actor = cx.actor();
+    let id = asked_id(cx);
     match cx.action() {
         "save" => app
             .webhooks
@@ -120,7 +123,9 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
             .map(|_| cx.back("replayed")),
         "remove" => {
             app.webhooks.delete(actor, id).await?;
-            Ok(Done::Go(cx.to("settings/webhooks").with("done", "removed")))
+            Ok(FormOutcome::Go(
+                cx.to("settings/webhooks").with("done", "removed"),
+            ))
         }
         _ => unknown_action(),
     }
@@ -142,10 +147,8 @@ fn asked_id(cx: &Context) -> WebhookId {
 }
 
 fn changes(cx: &Context, is_enabled: bool) -> WebhookChanges {
-    let (url, events) = (
-        typed::url(&cx.sent, "url").unwrap_or_default(),
-        typed::list(&cx.sent, "events"),
-    );
+    let url = typed::url(&cx.sent, "url").unwrap_or_default();
+    let events = typed::list(&cx.sent, "events");
     WebhookChanges {
         url: Some(url),
         events: Some(events),
@@ -154,7 +157,7 @@ fn changes(cx: &Context, is_enabled: bool) -> WebhookChanges {
 }
 
 fn events_field(form: &Form<'_>) -> Field {
-    let choices = Event::ALL
+    let choices = WebhookEvent::ALL
         .iter()
         .map(|event| (event.as_str().into(), event.as_str().into()));
     form.field("events")
@@ -162,7 +165,7 @@ fn events_field(form: &Form<'_>) -> Field {
         .kind("checkboxes")
 }
 
-/// Its badge's class, and its name.
+/// Returns the class of the delivery's badge, and the name of its state.
 fn state_of(delivery: &Delivery) -> (&'static str, &'static str) {
     match delivery.due_at {
         Some(_) => ("caution", "waiting"),

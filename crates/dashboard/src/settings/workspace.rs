@@ -5,7 +5,7 @@ use axum::response::Response;
 use hoplet_service::Result;
 use hoplet_web::Form;
 
-use crate::context::{Context, Done, unknown_action};
+use crate::context::{Context, FormOutcome, unknown_action};
 use crate::href::Href;
 
 #[derive(Template)]
@@ -30,8 +30,9 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     })
 }
 
-pub(crate) async fn act(cx: &Context) -> Result<Done> {
-    let (app, name) = (cx.app(), cx.sent.get("name"));
+pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
+    let app = cx.app();
+    let name = cx.sent.get("name");
     match cx.action() {
         // It may be a translation, which must not become everyone's.
         "rename" if name == cx.workspace_name(&cx.me.workspace) => Ok(cx.back("saved")),
@@ -42,7 +43,7 @@ pub(crate) async fn act(cx: &Context) -> Result<Done> {
             .map(|_| cx.back("saved")),
         "create" => {
             let workspace = app.accounts.create_workspace(cx.actor(), name).await?;
-            Ok(Done::Go(Href::new(format!(
+            Ok(FormOutcome::Go(Href::new(format!(
                 "{}/app/{}/links",
                 cx.frame.base, workspace.id.0
             ))))

@@ -1,8 +1,11 @@
 //! The pages that lead to a session.
 
 mod browser;
+mod fields;
+mod next;
 mod oidc;
 mod pages;
+mod token_pages;
 
 use axum::Router;
 use hoplet_web::AppState;
@@ -10,5 +13,7 @@ use hoplet_web::AppState;
 pub(crate) use self::browser::Browser;
 
 pub(crate) fn routes() -> Router<AppState> {
-    pages::routes().merge(oidc::routes())
+    pages::routes()
+        .merge(token_pages::routes())
+        .merge(oidc::routes())
 }

@@ -13,7 +13,7 @@ use hoplet_web::{AppState, Fields, Page, cookies, see_other};
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use super::browser::Browser;
-use super::pages::{invitation_in, signed_in};
+use super::next::{invitation_in, signed_in};
 
 /// A browser drops a larger cookie, and the sign-in with it.
 const LONGEST_NEXT_BYTES: usize = 3_500;
@@ -56,10 +56,8 @@ async fn finish(
         return Err(refuse(Refusal::ProviderDeclined));
     }
     let next = percent_decode_str(next).decode_utf8_lossy();
-    let (answer, invitation) = (
-        ["state", "code"].map(|name| sent.get(name)),
-        invitation_in(&state, &next),
-    );
+    let answer = ["state", "code"].map(|name| sent.get(name));
+    let invitation = invitation_in(&state, &next);
     let session = state
         .app()
         .accounts

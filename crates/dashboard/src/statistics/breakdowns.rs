@@ -2,18 +2,18 @@
 
 use hoplet_domain::{DomainId, Domains};
 use hoplet_service::Dimension::{self, *};
-use hoplet_service::{Report, TopLink};
+use hoplet_service::{StatsReport, TopLink};
 
-use super::question::Question;
+use super::question::StatsRequest;
 use crate::href::Href;
 
-/// Until `more` names the tab.
+/// A tab shows this many rows unless `more` names it.
 const ROWS: usize = 8;
 const LINKS_TAB: &str = "link";
 
 pub(super) struct Breakdowns<'a> {
-    pub question: &'a Question<'a>,
-    pub report: &'a Report,
+    pub question: &'a StatsRequest<'a>,
+    pub report: &'a StatsReport,
     pub domains: &'a Domains,
     /// Whether a link's bar leads to its own statistics.
     pub opens_links: bool,
@@ -37,7 +37,7 @@ pub(super) struct Bar {
     pub label: String,
     pub clicks: String,
     pub share: String,
-    /// As a percentage of the longest.
+    /// The length is a percentage of the longest bar.
     pub length: u64,
     pub href: Option<Href>,
 }
@@ -125,10 +125,8 @@ impl Breakdowns<'_> {
 
     fn links(&self) -> Option<Tab> {
         let row = |TopLink { name, link, clicks }: &TopLink| {
-            let (domain, is_live) = (
-                self.domains.get(name.domain),
-                link.as_ref().is_some_and(|link| link.deleted_at.is_none()),
-            );
+            let domain = self.domains.get(name.domain);
+            let is_live = link.as_ref().is_some_and(|link| link.deleted_at.is_none());
             let host = if domain.id == DomainId::DEFAULT {
                 ""
             } else {
@@ -154,19 +152,17 @@ impl Breakdowns<'_> {
         ))
     }
 
-    /// What the rows lack of the total comes last, as the others.
+    /// The last row, "others", holds what the rows before it lack of the total.
     fn tab(
         &self,
         name: &'static str,
         rows: impl Iterator<Item = Row>,
         is_approximate: bool,
     ) -> Tab {
-        let (
-            Question {
-                cx, here, query, ..
-            },
-            total,
-        ) = (self.question, self.report.stats.clicks);
+        let StatsRequest {
+            cx, here, query, ..
+        } = self.question;
+        let total = self.report.stats.clicks;
         let mut rows = rows.peekable();
         let shown: Vec<_> = rows
             .by_ref()

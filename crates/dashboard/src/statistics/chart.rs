@@ -8,7 +8,7 @@ const GRID_STEPS: u64 = 4;
 const MOST_LABELS: usize = 7;
 
 pub(super) struct Chart {
-    /// Those that have begun.
+    /// The buckets that have begun.
     pub points: Vec<Point>,
     /// The last of them is still filling, so a drop there means nothing yet.
     is_unfinished: bool,

@@ -3,16 +3,16 @@
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use hoplet_domain::limits;
-use hoplet_service::{Error, ExportFormat, Report, Result, spreadsheet_text};
+use hoplet_service::{Error, ExportFormat, Result, StatsReport, spreadsheet_text};
 use hoplet_web::download_clicks;
 
-use super::question::Question;
+use super::question::StatsRequest;
 use crate::context::Context;
 
-/// The same file as from the API.
+/// It sends the same file as the API.
 pub(crate) async fn clicks(cx: &Context) -> Result<Response> {
     let page_context = cx.page_context();
-    let question = Question::new(&page_context, cx.here(), cx.app().now());
+    let question = StatsRequest::new(&page_context, cx.here(), cx.app().now());
     let clicks = cx
         .app()
         .statistics
@@ -31,7 +31,7 @@ pub(crate) async fn clicks(cx: &Context) -> Result<Response> {
 pub(crate) async fn figures(cx: &Context) -> Result<Response> {
     let app = cx.app();
     let page_context = cx.page_context();
-    let question = Question::new(&page_context, cx.here(), app.now());
+    let question = StatsRequest::new(&page_context, cx.here(), app.now());
     let overview = app
         .statistics
         .overview(
@@ -55,9 +55,9 @@ pub(crate) async fn figures(cx: &Context) -> Result<Response> {
 
 fn write_figures(
     cx: &Context,
-    Report {
+    StatsReport {
         stats, top_links, ..
-    }: &Report,
+    }: &StatsReport,
 ) -> Option<Vec<u8>> {
     let mut rows = vec![
         ("total", String::new(), stats.clicks, Some(stats.visitors)),

@@ -8,7 +8,7 @@ use hoplet_service::Stats;
 pub(super) struct Figure {
     pub label: String,
     pub value: String,
-    /// Its class, `better`, `worse` or `level`, and its text.
+    /// The class of the change (`better`, `worse` or `level`) and its text.
     pub change: Option<(&'static str, String)>,
 }
 
@@ -54,7 +54,10 @@ pub(super) fn of_bots(locale: &Locale, stats: &Stats, earlier: Option<&Stats>) -
 
 /// `better` has the sign of a change for the better.
 fn change(locale: &Locale, now: f64, before: f64, better: f64) -> Option<(&'static str, String)> {
-    let growth = (before > 0.0).then(|| now / before - 1.0)?;
+    if before <= 0.0 {
+        return None;
+    }
+    let growth = now / before - 1.0;
     let tone = match growth {
         -0.0005..0.0005 => return Some(("level", locale.percent(0.0))),
         _ if better == 0.0 => "level",

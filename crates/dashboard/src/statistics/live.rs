@@ -7,26 +7,27 @@ use hoplet_locale::DateStyle;
 use hoplet_service::{Dimension, NamedClick, Result};
 use jiff::Timestamp;
 
-use super::question::Question;
+use super::question::StatsRequest;
 use crate::context::Context;
 
 #[derive(Template)]
 #[template(path = "statistics/live.html")]
 struct Live<'a> {
     cx: &'a Context,
-    question: Question<'a>,
+    question: StatsRequest<'a>,
     clicks: Vec<NamedClick>,
     next_cursor: String,
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let page_context = cx.page_context();
-    let question = Question::new(
+    let question = StatsRequest::new(
         &page_context,
         cx.here().without(&["cursor"]),
         cx.app().now(),
     );
-    let (selection, cursor) = (question.selection(), cx.query.filled("cursor"));
+    let selection = question.selection();
+    let cursor = cx.query.filled("cursor");
     let (clicks, next_cursor) = cx
         .app()
         .statistics

@@ -2,7 +2,7 @@
 
 use hoplet_service::{Breakdown, Dimension};
 
-use super::question::Question;
+use super::question::StatsRequest;
 use crate::href::Href;
 
 const OUTLINES: &str = include_str!("../../assets/world.txt");
@@ -11,11 +11,14 @@ const SHADES: f64 = 5.0;
 
 pub(super) struct Country {
     pub outline: &'static str,
-    /// Its shade from 1, its tooltip and the page filtered by it, if it has clicks.
+    /// A country with clicks has a shade from 1, a tooltip, and a link to the page filtered by it.
     pub clicks: Option<(u8, String, Href)>,
 }
 
-pub(super) fn countries(question: &Question<'_>, breakdown: &Breakdown<String>) -> Vec<Country> {
+pub(super) fn countries(
+    question: &StatsRequest<'_>,
+    breakdown: &Breakdown<String>,
+) -> Vec<Country> {
     let most = breakdown.values.first().map_or(1, |(_, clicks)| *clicks) as f64;
     let shaded = |(code, clicks): &(String, u64)| {
         // By the square root, or one large country would leave all others pale.

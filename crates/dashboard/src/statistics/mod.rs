@@ -21,14 +21,15 @@ use self::breakdowns::{Breakdowns, Panel};
 use self::chart::Chart;
 use self::figures::Figure;
 use self::map::Country;
-use self::question::Question;
-use crate::context::{Context, render};
+use self::question::StatsRequest;
+use crate::answers::render;
+use crate::context::Context;
 use crate::href::Href;
 use crate::links::{Card, domain_choices};
 use crate::navigation::Entry;
 use crate::sign_in::Browser;
 
-/// Enough for every country on the map.
+/// This is enough for every country on the map.
 const VALUES: usize = 250;
 
 #[derive(Template)]
@@ -36,10 +37,10 @@ const VALUES: usize = 250;
 struct ForMember<'a> {
     cx: &'a Context,
     card: Option<Card>,
-    question: &'a Question<'a>,
-    /// Each with its label.
+    question: &'a StatsRequest<'a>,
+    /// Each menu comes with its label.
     menus: Vec<(String, Vec<Entry>)>,
-    report: Result<Report<'a>, FormError>,
+    report: Result<ReportView<'a>, FormError>,
 }
 
 #[derive(Template)]
@@ -47,13 +48,13 @@ struct ForMember<'a> {
 struct ForAnyone<'a> {
     cx: &'a PageContext,
     share: Share,
-    question: &'a Question<'a>,
-    report: Result<Report<'a>, FormError>,
+    question: &'a StatsRequest<'a>,
+    report: Result<ReportView<'a>, FormError>,
 }
 
 #[derive(Template)]
 #[template(path = "statistics/report.html")]
-struct Report<'a> {
+struct ReportView<'a> {
     cx: &'a PageContext,
     caption: String,
     figures: Vec<Figure>,
@@ -68,12 +69,12 @@ struct Report<'a> {
     map: Vec<Country>,
 }
 
-impl HtmlSafe for Report<'_> {}
+impl HtmlSafe for ReportView<'_> {}
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let app = cx.app();
     let page_context = cx.page_context();
-    let question = &Question::new(&page_context, cx.here(), app.now());
+    let question = &StatsRequest::new(&page_context, cx.here(), app.now());
     let card = if cx.query.has("code") {
         Some(Card::asked_for(cx).await?)
     } else {
@@ -111,17 +112,15 @@ pub(crate) async fn show_shared(
     headers: HeaderMap,
     uri: Uri,
 ) -> Result<Response, Page> {
-    let (app, query, cx) = (
-        state.app(),
-        Fields::of_query(&uri),
-        &PageContext::new(&state, &headers, DomainId::DEFAULT),
-    );
+    let app = state.app();
+    let query = Fields::of_query(&uri);
+    let cx = &PageContext::new(&state, &headers, DomainId::DEFAULT);
     let share = app.statistics.share(query.get("token")).await?;
     let here = Href {
         path: format!("{}/app/shared", cx.frame.base),
         pairs: query.pairs,
     };
-    let question = &Question::new(
+    let question = &StatsRequest::new(
         cx,
         here.without(&["code", "domain", "tag", "alias"]),
         app.now(),
@@ -150,17 +149,18 @@ pub(crate) async fn show_shared(
 
 fn report<'a>(
     state: &AppState,
-    question: &Question<'a>,
+    question: &StatsRequest<'a>,
     overview: Result<Overview>,
     opens_links: bool,
-) -> Result<Report<'a>, FormError> {
+) -> Result<ReportView<'a>, FormError> {
     let cx = question.cx;
     let Overview {
         period,
         report,
         earlier,
     } = overview.map_err(|error| FormError::new(error, &cx.locale))?;
-    let (stats, policy) = (&report.stats, state.app().policy());
+    let stats = &report.stats;
+    let policy = state.app().policy();
     let intervals = [
         ("hour", Interval::Hour),
         ("day", Interval::Day),
@@ -182,7 +182,7 @@ fn report<'a>(
         domains: &policy.domains,
         opens_links,
     };
-    Ok(Report {
+    Ok(ReportView {
         cx,
         caption: question.caption(period),
         figures: figures::of_people(&cx.locale, stats, earlier.as_ref()),

@@ -15,16 +15,16 @@ const USUAL_RANGE: &str = "30d";
 const SUBJECT_PARAMETERS: [&str; 3] = ["code", "domain", "tag"];
 const RANGE_PARAMETERS: [&str; 4] = ["range", "from", "to", "interval"];
 
-pub(super) struct Question<'a> {
+pub(super) struct StatsRequest<'a> {
     pub cx: &'a PageContext,
     pub here: Href,
     pub query: Fields,
     pub range: RangeRequest,
-    /// One of [`RANGES`], unless the query has dates.
+    /// It is one of [`RANGES`], unless the query has dates.
     preset: Option<&'static str>,
 }
 
-impl<'a> Question<'a> {
+impl<'a> StatsRequest<'a> {
     pub(super) fn new(cx: &'a PageContext, here: Href, now: Timestamp) -> Self {
         let query: Fields = here.pairs.iter().cloned().collect();
         let tz = query
@@ -82,7 +82,7 @@ impl<'a> Question<'a> {
         }
     }
 
-    /// A value as the reader knows it. Empty is unknown.
+    /// Writes a value as the reader knows it. An empty value stands for unknown.
     pub(super) fn label(&self, dimension: Dimension, value: &str) -> String {
         match dimension {
             Dimension::Referrer if value.is_empty() => self.cx.locale.t("no-referrer"),
@@ -102,7 +102,7 @@ impl<'a> Question<'a> {
             .and(dimension.name(), value)
     }
 
-    /// Each filter's name and value, and the page without it.
+    /// Returns each filter's name and value, and a link to the page without it.
     pub(super) fn chips(&self) -> Vec<(String, String, Href)> {
         let chip = |(dimension, value): (Dimension, String)| {
             let rest = self
@@ -117,14 +117,15 @@ impl<'a> Question<'a> {
         self.selection().filters.into_iter().map(chip).collect()
     }
 
-    /// For choosing the parameter `name`. `None` if there is nothing to choose.
+    /// Makes the menu for the parameter `name`, or returns `None` if there is nothing to choose.
     pub(super) fn menu(
         &self,
         name: &str,
         all: &str,
         values: Vec<String>,
     ) -> Option<(String, Vec<Entry>)> {
-        let (chosen, all) = (self.query.get(name), self.cx.locale.t(all));
+        let chosen = self.query.get(name);
+        let all = self.cx.locale.t(all);
         let entry = |(value, label): (String, String)| Entry {
             href: self.here.with(name, &value),
             is_current: value == chosen,
@@ -137,7 +138,7 @@ impl<'a> Question<'a> {
         (!values.is_empty() || !chosen.is_empty()).then(|| (label, choices.map(entry).collect()))
     }
 
-    /// With nothing but the link, tag and domain that it is about.
+    /// Links to this page with nothing but the link, tag and domain that it is about.
     pub(super) fn subject(&self) -> Href {
         self.here
             .keeping(|name, _| SUBJECT_PARAMETERS.contains(&name))

@@ -1,8 +1,8 @@
 //! Opening a file, also on a full disk.
 //!
-//! SQLite shares the index of its log with other processes through a file, and cannot even read if there
-//! is no room for that. The index is then kept in this process's memory, which shuts other processes out
-//! until there is room again.
+//! SQLite shares the index of its log with other processes through a file, and cannot even read if
+//! there is no room for that. The index is then kept in this process's memory, which shuts other
+//! processes out until there is room again.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

@@ -1,6 +1,5 @@
 //! Connections to one file, and running work on them off the async threads.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -9,21 +8,15 @@ use rusqlite::Connection;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::spawn_blocking;
 
+use super::file::File;
 use super::opening::{self, Opened};
 use crate::{Error, Result};
 
 const STEPS_BETWEEN_CHECKS: i32 = 10_000;
 
-/// The last connection to close folds the log into the file. Two that close at once each leave that to the other.
+/// The last connection to close folds the log into the file. Two that close at once each leave that
+/// to the other.
 static CLOSING: Mutex<()> = Mutex::new(());
-
-#[derive(Clone)]
-pub(crate) struct File {
-    pub path: PathBuf,
-    /// If the file is new.
-    pub page_bytes: u32,
-    pub writer_cache_kib: u32,
-}
 
 #[derive(Clone)]
 pub(crate) struct Pool(Arc<Shared>);
@@ -38,7 +31,7 @@ struct Shared {
 
 /// Dropping it rolls back. If that is in the middle of some work, the work is interrupted first.
 pub(crate) struct Lease {
-    /// With the thread while it works.
+    /// It is `None` while a blocking thread has the connection.
     held: Option<Box<Held>>,
     /// SQLite's own interrupt is forgotten if it comes between two statements.
     is_abandoned: Arc<AtomicBool>,
@@ -72,7 +65,8 @@ impl Pool {
             .acquire_owned()
             .await
             .map_err(|_| Error::TimedOut)?;
-        let (idle, shared) = (self.0.idle.lock().pop(), self.0.clone());
+        let idle = self.0.idle.lock().pop();
+        let shared = self.0.clone();
         let mut opened = match idle {
             Some(opened) => opened,
             None => spawn_blocking(move || opening::open(&shared.file, shared.cache_kib))
@@ -123,20 +117,24 @@ impl Lease {
                 (outcome, held)
             })
         });
-        let (place, abandon) = (&mut self.held, AbandonOnDrop(Some(&self.is_abandoned)));
+        let place = &mut self.held;
+        let abandon = AbandonOnDrop(Some(&self.is_abandoned));
         async move {
             let mut abandon = abandon;
             let (outcome, held) = working
                 .ok_or(Error::TimedOut)?
                 .await
                 .map_err(Error::unreadable)?;
-            (abandon.0, *place) = (None, Some(held));
+            abandon.0 = None;
+            *place = Some(held);
             outcome
         }
     }
 
     pub(crate) fn close_on_drop(&mut self) {
-        self.held.iter_mut().for_each(|held| held.pool = None);
+        if let Some(held) = &mut self.held {
+            held.pool = None;
+        }
     }
 }
 
@@ -144,8 +142,9 @@ struct AbandonOnDrop<'a>(Option<&'a AtomicBool>);
 
 impl Drop for AbandonOnDrop<'_> {
     fn drop(&mut self) {
-        self.0
-            .inspect(|is_abandoned| is_abandoned.store(true, Ordering::Relaxed));
+        if let Some(is_abandoned) = self.0 {
+            is_abandoned.store(true, Ordering::Relaxed);
+        }
     }
 }
 

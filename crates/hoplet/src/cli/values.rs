@@ -13,7 +13,8 @@ pub(super) fn parse_pair(text: &str) -> Result<(String, String), &'static str> {
 }
 
 pub(super) fn parse_rule(text: &str) -> Result<Rule, String> {
-    let ((conditions, url), mut when) = (split_off_url(text)?, Map::new());
+    let (conditions, url) = split_off_url(text)?;
+    let mut when = Map::new();
     for condition in conditions.split('&') {
         let (name, value) = parse_pair(condition)?;
         let values = json!(Vec::from_iter(

@@ -10,7 +10,7 @@ use hoplet_service::{Account, KeyDraft, UserChanges};
 use hoplet_web::{invitation_url, reset_url};
 use serde_json::json;
 
-use super::Context;
+use super::context::Context;
 use crate::cli::{KeyCommand, UserCommand, WorkspaceCommand, parse_time};
 
 impl Context<'_> {

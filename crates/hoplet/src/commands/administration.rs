@@ -11,9 +11,9 @@ use hoplet_domain::{
 use hoplet_service::{MovedAddress, Paged, QueuedReport};
 use serde_json::json;
 
-use super::output::printable;
+use super::context::Context;
+use super::output::{print, printable};
 use super::question::ask;
-use super::{Context, print};
 use crate::cli::{BlockCommand, DomainArgs, DomainCommand, PageArgs, ReportCommand};
 
 impl Context<'_> {
@@ -193,19 +193,16 @@ impl Context<'_> {
     }
 
     pub(super) async fn audit(&self, page: PageArgs, of_all_workspaces: bool) -> Result<()> {
-        let page = match of_all_workspaces {
-            true => {
-                self.app
-                    .accounts
-                    .whole_audit_log(self.actor, &page.into())
-                    .await?
-            }
-            false => {
-                self.app
-                    .accounts
-                    .audit_log(self.actor, &page.into())
-                    .await?
-            }
+        let page = if of_all_workspaces {
+            self.app
+                .accounts
+                .whole_audit_log(self.actor, &page.into())
+                .await?
+        } else {
+            self.app
+                .accounts
+                .audit_log(self.actor, &page.into())
+                .await?
         };
         let columns = [
             ("TIME (UTC)", "/time"),

@@ -107,30 +107,30 @@ fn listening(address: SocketAddr) -> Finding {
 fn public_url(settings: &Settings, config: &Config, has_tls: bool, is_proxied: bool) -> Finding {
     let url = &config.kernel.policy.public_url;
     let is_local = matches!(url.host(), "localhost" | "127.0.0.1" | "[::1]");
-    Finding::Warning(match url.is_https() {
-        false if has_tls && !is_proxied => {
-            return Finding::Fault(format!(
-                "{url} starts with http, but Hoplet speaks only TLS; use https"
-            ));
-        }
-        _ if is_local && (is_proxied || !settings.listen.ip().is_loopback()) => {
-            format!(
-                "short links start with {url}, which nobody else can open; set it to the address that people see"
-            )
-        }
-        false if !is_local => {
-            format!(
-                "{url} sends passwords and keys in the clear; use https with HOPLET_TLS_CERT or a proxy"
-            )
-        }
-        // Only a proxy on this host can reach a loopback address, and that one is believed without a setting.
-        true if !has_tls && !is_proxied && !settings.listen.ip().is_loopback() => {
-            format!(
-                "{url} needs a proxy; add it to HOPLET_TRUSTED_PROXIES, or all visitors will share its address"
-            )
-        }
-        _ => return Finding::Fine(url.to_string()),
-    })
+    let is_reachable_by_others = !settings.listen.ip().is_loopback();
+    if !url.is_https() && has_tls && !is_proxied {
+        return Finding::Fault(format!(
+            "{url} starts with http, but Hoplet speaks only TLS; use https"
+        ));
+    }
+    if is_local && (is_proxied || is_reachable_by_others) {
+        return Finding::Warning(format!(
+            "short links start with {url}, which nobody else can open; set it to the address that people see"
+        ));
+    }
+    if !url.is_https() && !is_local {
+        return Finding::Warning(format!(
+            "{url} sends passwords and keys in the clear; use https with HOPLET_TLS_CERT or a proxy"
+        ));
+    }
+    // Only a proxy on this host can reach a loopback address, and that one is believed without a
+    // setting.
+    if url.is_https() && !has_tls && !is_proxied && is_reachable_by_others {
+        return Finding::Warning(format!(
+            "{url} needs a proxy; add it to HOPLET_TRUSTED_PROXIES, or all visitors will share its address"
+        ));
+    }
+    Finding::Fine(url.to_string())
 }
 
 fn folder(path: &Path) -> Finding {

@@ -6,9 +6,9 @@ use hoplet_domain::RevertChoices;
 use hoplet_service::RevertPreview;
 use serde_json::Value;
 
-use super::output::{print_json, printable};
+use super::context::Context;
+use super::output::{print, print_json, printable};
 use super::question::{ask, can_ask};
-use super::{Context, print};
 use crate::cli::{LinkArgs, PageArgs, RevertArgs};
 
 const SHOWN_CHANGE_CHARS: usize = 200;

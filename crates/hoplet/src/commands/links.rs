@@ -6,11 +6,11 @@ use anyhow::{Context as _, Result, bail, ensure};
 use hoplet_api::{link_list_response, tag_list_response};
 use hoplet_api_types::{LinkResponse, TagChangeResponse};
 use hoplet_domain::{Link, LinkDraft, with_scheme};
-use hoplet_service::{Describer, Edit, LinkAddress, ListRequest, Page, QrStyle};
+use hoplet_service::{Describer, Edit, LinkAddress, LinkPage, ListRequest, QrStyle};
 use serde_json::Value;
 
-use super::output::print_json;
-use super::{Context, print};
+use super::context::Context;
+use super::output::{print, print_json};
 use crate::cli::{EditArgs, LinkArgs, LinksArgs, ListArgs, QrArgs, ShortenArgs, TagCommand};
 
 impl Context<'_> {
@@ -53,10 +53,8 @@ impl Context<'_> {
             limit,
             cursor,
         };
-        let (page, policy) = (
-            self.app.links.list(self.actor, &request).await?,
-            self.app.policy(),
-        );
+        let page = self.app.links.list(self.actor, &request).await?;
+        let policy = self.app.policy();
         let mut columns = vec![
             ("CODE", "/code"),
             ("CLICKS", "/clicks"),
@@ -64,7 +62,9 @@ impl Context<'_> {
             ("STATE", "/state"),
             ("DESTINATION", "/url"),
         ];
-        columns.extend(broken.then_some(("BROKEN BECAUSE", "/brokenBecause")));
+        if broken {
+            columns.push(("BROKEN BECAUSE", "/brokenBecause"));
+        }
         if policy.domains.all().len() > 1 {
             columns.insert(0, ("DOMAIN", "/domain"));
         }
@@ -122,7 +122,7 @@ impl Context<'_> {
         let failed = codes.len() - links.len();
         if self.json {
             print_json(&link_list_response(
-                Page {
+                LinkPage {
                     links,
                     next_cursor: None,
                 },

@@ -25,7 +25,7 @@ pub(super) fn write_pages(folder: &Path) -> Result<()> {
         .with_context(|| format!("cannot write into {}", folder.display()))
 }
 
-/// Repeated for each command, they would bury its own options.
+/// If the settings were repeated for each command, they would bury its own options.
 fn with_settings_at_the_top_only() -> Command {
     Cli::command().mut_args(|option| {
         if option.get_env().is_some() {

@@ -3,6 +3,7 @@
 mod accounts;
 mod administration;
 mod backup;
+mod context;
 mod demo;
 mod doctor;
 
@@ -19,19 +20,11 @@ mod webhooks;
 mod welcome;
 
 use anyhow::Result;
-use hoplet_service::{Actor, App, Clock, Edit};
+use hoplet_service::{App, Clock, Edit};
 
-use self::output::print;
+use self::context::Context;
 use crate::cli::{Cli, Command, CommonArgs, Task};
 use crate::settings::Settings;
-
-/// What a task runs with.
-struct Context<'a> {
-    app: &'a App,
-    settings: &'a Settings,
-    actor: &'a Actor,
-    json: bool,
-}
 
 pub(crate) async fn run(
     Cli {

@@ -4,7 +4,7 @@ use anyhow::{Context as _, Result};
 use hoplet_service::Location;
 use serde_json::json;
 
-use super::Context;
+use super::context::Context;
 use super::output::show_passing;
 use crate::settings::parse;
 
@@ -26,18 +26,19 @@ impl Context<'_> {
 
     pub(super) async fn copy(&self, url: &str) -> Result<()> {
         let target: Location = parse("--to", url)?;
-        let progress = |table: &str, rows, is_compared| match is_compared {
-            true => eprintln!("{table}: {rows} rows, compared and equal"),
-            false => show_passing(format!("{table}: {rows} rows")),
+        let progress = |table: &str, rows, is_compared| {
+            if is_compared {
+                eprintln!("{table}: {rows} rows, compared and equal")
+            } else {
+                show_passing(format!("{table}: {rows} rows"))
+            }
         };
         self.app
             .operations
             .copy_to(self.actor, &target, &progress)
             .await
             .with_context(|| format!("cannot copy to {target}"))?;
-        self.show(&json!({}), format!(
-            "Everything is in {target}. Set HOPLET_DATABASE_URL to it, and keep the data folder for its spool."
-        ))
+        self.show(&json!({}), format!("Everything is in {target}. Set HOPLET_DATABASE_URL to it, and keep the data folder for its spool."))
     }
 
     pub(super) async fn move_clicks(&self) -> Result<()> {

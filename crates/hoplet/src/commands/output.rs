@@ -8,7 +8,7 @@ use comfy_table::{CellAlignment, Table, presets};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::Context;
+use super::context::Context;
 
 const SHOWN_CELL_CHARS: usize = 60;
 
@@ -112,7 +112,7 @@ fn cell(value: &Value, pointer: &str) -> String {
     printable(&text, SHOWN_CELL_CHARS)
 }
 
-/// On a terminal only, where the next line replaces it.
+/// The line shows on a terminal only, where the next one replaces it.
 pub(super) fn show_passing(line: String) {
     if stderr().is_terminal() {
         eprint!("{line}\r");

@@ -14,14 +14,14 @@ use tokio::net::{TcpListener, TcpSocket};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
-use super::print;
+use super::output::print;
 use super::welcome::welcome;
 use crate::settings::Settings;
 use crate::wiring::new_server;
 
 const BACKLOG_CONNECTIONS: u32 = 4_096;
 const OPERATOR_CONNECTIONS: usize = 64;
-/// Kept back from clients, for the databases and the spool.
+/// These files are kept back from clients, for the databases and the spool.
 const RESERVED_FILES: u64 = 512;
 const LATENCY_BUCKET_SECONDS: [f64; 10] = [
     0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.5, 2.5,
@@ -139,14 +139,17 @@ fn start_metrics() -> Result<PrometheusHandle> {
     Ok(metrics)
 }
 
-/// After SIGTERM the node serves on for a while, so that a load balancer sees it fail its readiness first.
+/// After SIGTERM the node serves on for a while, so that a load balancer sees it fail its readiness
+/// first.
 fn stop_on_signal(is_draining: Arc<AtomicBool>, drain_time: Duration) -> Result<CancellationToken> {
     let stop = CancellationToken::new();
     for (kind, drain_time) in [
         (SignalKind::interrupt(), Duration::ZERO),
         (SignalKind::terminate(), drain_time),
     ] {
-        let (mut signals, stop, is_draining) = (signal(kind)?, stop.clone(), is_draining.clone());
+        let mut signals = signal(kind)?;
+        let stop = stop.clone();
+        let is_draining = is_draining.clone();
         tokio::spawn(async move {
             signals.recv().await;
             is_draining.store(true, Ordering::Relaxed);

@@ -5,7 +5,7 @@ use comfy_table::{CellAlignment, Table, presets};
 use hoplet_api::stats_response;
 use hoplet_service::{Breakdown, Bucket, Dimension, RangeRequest, Selection, Stats};
 
-use super::Context;
+use super::context::Context;
 use super::output::{print, print_json, printable};
 use crate::cli::StatsArgs;
 
@@ -106,10 +106,8 @@ fn chart(series: &[Bucket], time_format: &str) -> String {
     let sums: Vec<u64> = groups
         .map(|buckets| buckets.iter().map(|bucket| bucket.clicks).sum())
         .collect();
-    let (highest, repeat) = (
-        sums.iter().copied().max().unwrap_or(0).max(1),
-        (CHART_COLUMNS / sums.len().max(1)).min(4),
-    );
+    let highest = sums.iter().copied().max().unwrap_or(0).max(1);
+    let repeat = (CHART_COLUMNS / sums.len().max(1)).min(4);
     let margin = highest.to_string().len();
     let mut lines: Vec<String> = (0..CHART_ROWS)
         .rev()
@@ -171,13 +169,12 @@ fn breakdowns(stats: &Stats, with_links: bool) -> String {
             }
         }
     }
-    table
-        .column_iter_mut()
-        .for_each(|column| _ = column.set_padding((0, 2)));
-    table
-        .column_mut(2)
-        .into_iter()
-        .for_each(|clicks| clicks.set_cell_alignment(CellAlignment::Right));
+    for column in table.column_iter_mut() {
+        column.set_padding((0, 2));
+    }
+    if let Some(clicks) = table.column_mut(2) {
+        clicks.set_cell_alignment(CellAlignment::Right);
+    }
     table.trim_fmt()
 }
 

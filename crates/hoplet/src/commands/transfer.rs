@@ -5,12 +5,12 @@ use std::io::{self, BufWriter, Read, Write, stdin, stdout};
 use std::path::Path;
 
 use anyhow::{Context as _, Result, ensure};
-use hoplet_api_types::{Fate, ImportSummary, RowReport};
+use hoplet_api_types::{Fate, ImportSummary, RowOutcome};
 use hoplet_service::{
-    Export, ExportFormat, ImportMode, ImportProgress, ImportRequest, JsonReport, ReadOptions,
+    Export, ExportFormat, ImportMode, ImportProgress, ImportRequest, JsonOutcomes, ReadOptions,
 };
 
-use super::Context;
+use super::context::Context;
 use super::output::{printable, show_passing};
 use crate::cli::ImportArgs;
 
@@ -48,11 +48,9 @@ impl Context<'_> {
             may_add_domains: true,
         };
 
-        let (mut json, mut text, mut done) = (
-            JsonReport::new(BufWriter::new(stdout())),
-            BufWriter::new(stdout()),
-            0,
-        );
+        let mut json = JsonOutcomes::new(BufWriter::new(stdout()));
+        let mut text = BufWriter::new(stdout());
+        let mut done = 0;
         let tell = |progress: ImportProgress<'_>| {
             let (rows, all) = match progress {
                 ImportProgress::Rows(rows, all) => (rows, all),
@@ -129,16 +127,16 @@ fn open_or_copy(path: &Path) -> io::Result<File> {
 
 fn write_row(
     output: &mut impl Write,
-    RowReport {
+    RowOutcome {
         line,
         source,
         fate,
         short_url,
         reason,
-    }: &RowReport,
+    }: &RowOutcome,
 ) -> io::Result<()> {
     let mut parts = vec![short_url.as_deref().unwrap_or(source)];
-    // Of a plain list, which URL got which code.
+    // For a plain list, the line shows which URL got which code.
     parts.extend(
         short_url
             .as_ref()
@@ -162,10 +160,8 @@ fn describe(summary: &ImportSummary) -> String {
             fate.as_str()
         ))
     };
-    let (fates, is_dry) = (
-        Vec::from_iter(Fate::ALL.iter().filter_map(count)).join(", "),
-        summary.dry_run,
-    );
+    let fates = Vec::from_iter(Fate::ALL.iter().filter_map(count)).join(", ");
+    let is_dry = summary.dry_run;
     let lines = [
         Some(format!("Read as {}: {fates}.", summary.layout)),
         (summary.logged_clicks > 0).then(|| format!("Its log has {} clicks, of which {} were added now.", summary.logged_clicks, summary.new_clicks)),

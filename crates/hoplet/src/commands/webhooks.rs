@@ -9,7 +9,7 @@ use hoplet_domain::{DeliveryId, WebhookId};
 use hoplet_service::WebhookChanges;
 use serde_json::json;
 
-use super::Context;
+use super::context::Context;
 use crate::cli::WebhookCommand;
 
 impl Context<'_> {

@@ -1,4 +1,5 @@
-//! The first start: a link that makes the first administrator, and an API key with a request that uses it.
+//! The first start: a link that makes the first administrator, and an API key with a request that
+//! uses it.
 //!
 //! Only a terminal is shown these secrets. Anything else may be a log that others read.
 
@@ -9,7 +10,7 @@ use anyhow::{Context, Result};
 use hoplet_service::{App, unfinished_file_in};
 use hoplet_web::set_up_url;
 
-use super::print;
+use super::output::print;
 
 const KEY_FILE: &str = "admin-key";
 const SET_UP_FILE: &str = "set-up-link";
@@ -79,7 +80,6 @@ fn write_private(folder: &Path, name: &str, secret: &str) -> Result<PathBuf> {
         writeln!(file, "{secret}")?;
         file.persist(&path)?.sync_all()
     };
-    write()
-        .with_context(|| format!("cannot write {}", path.display()))
-        .map(|()| path)
+    write().with_context(|| format!("cannot write {}", path.display()))?;
+    Ok(path)
 }

@@ -5,14 +5,14 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use bytesize::ByteSize;
 use clap::Args;
 use hoplet_service::{CodeSource, KafkaConfig, Location, PurgeConfig, RedisAddress, Roles};
 use humantime::parse_duration;
 use url::Url;
 
-use super::{filled, size_between};
+use super::values::{filled, parse, size_between};
 
 #[derive(Args)]
 pub(crate) struct ClusterSettings {
@@ -95,7 +95,8 @@ impl ClusterSettings {
             .collect::<Option<_>>();
         let options =
             options.context("HOPLET_KAFKA_OPTIONS: expected NAME=VALUE, comma-separated")?;
-        let (topic, poison_folder) = (self.kafka_topic.clone(), data_dir.join("kafka-poison"));
+        let topic = self.kafka_topic.clone();
+        let poison_folder = data_dir.join("kafka-poison");
         Ok(filled(&self.kafka_brokers).map(|brokers| KafkaConfig {
             brokers,
             topic,
@@ -105,20 +106,14 @@ impl ClusterSettings {
     }
 
     pub(super) fn purge(&self) -> Option<PurgeConfig> {
-        let (method, header) = (self.purge_method.clone(), filled(&self.purge_header));
+        let method = self.purge_method.clone();
+        let header = filled(&self.purge_header);
         filled(&self.purge_url).map(|url| PurgeConfig {
             url,
             method,
             header,
         })
     }
-}
-
-pub(crate) fn parse<T: std::str::FromStr<Err: std::fmt::Display>>(
-    setting: &str,
-    text: &str,
-) -> Result<T> {
-    text.parse().map_err(|cause| anyhow!("{setting}: {cause}"))
 }
 
 fn entries(list: &Option<String>) -> impl Iterator<Item = &str> {

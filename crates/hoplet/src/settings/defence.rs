@@ -10,7 +10,7 @@ use hoplet_service::{
 };
 use url::Url;
 
-use super::{entries, filled, parse_timeout, paths};
+use super::values::{entries, filled, parse_timeout, paths};
 
 #[derive(Args)]
 pub(super) struct AccountSettings {
@@ -55,7 +55,7 @@ pub(super) struct ScreeningSettings {
         default_value = "open",
         hide_possible_values = true
     )]
-    safe_browsing_fail: Failing,
+    safe_browsing_fail: FailureMode,
     /// How long to wait for its answer
     #[arg(long, env = "HOPLET_SAFE_BROWSING_TIMEOUT", default_value = "2s", value_parser = parse_timeout)]
     safe_browsing_timeout: Duration,
@@ -75,7 +75,7 @@ pub(super) struct ScreeningSettings {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Failing {
+enum FailureMode {
     Open,
     Closed,
 }
@@ -165,15 +165,14 @@ impl ScreeningSettings {
     }
 
     pub(super) fn abuse(&self) -> Result<AbuseConfig> {
-        let (key, fails_closed) = (
-            filled(&self.safe_browsing_key),
-            self.safe_browsing_fail == Failing::Closed,
-        );
+        let key = filled(&self.safe_browsing_key);
+        let fails_closed = self.safe_browsing_fail == FailureMode::Closed;
         ensure!(
             key.is_some() || !fails_closed,
             "HOPLET_SAFE_BROWSING_KEY must be set for it to fail closed"
         );
-        let (endpoint, timeout) = (self.safe_browsing_url.clone(), self.safe_browsing_timeout);
+        let endpoint = self.safe_browsing_url.clone();
+        let timeout = self.safe_browsing_timeout;
         Ok(AbuseConfig {
             threat_files: paths(&self.threat_lists),
             safe_browsing: key.map(|key| SafeBrowsingConfig {

@@ -5,8 +5,9 @@
 mod cluster;
 mod database;
 mod defence;
+mod values;
 
-use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -26,8 +27,11 @@ use humantime::parse_duration;
 use tracing::level_filters::LevelFilter;
 
 use self::cluster::ClusterSettings;
-pub(crate) use self::cluster::parse;
 use self::defence::{AccountSettings, RateSettings, ScreeningSettings};
+pub(crate) use self::values::parse;
+use self::values::{
+    filled, parse_address, parse_check_interval, parse_timeout, paths, size_between,
+};
 use crate::archive;
 
 #[derive(Args)]
@@ -295,17 +299,6 @@ fn on_or_off(setting: Arg) -> Arg {
         .hide_possible_values(true)
 }
 
-fn paths(typed: &[String]) -> Vec<PathBuf> {
-    entries(typed).map(PathBuf::from).collect()
-}
-
-fn entries(typed: &[String]) -> impl Iterator<Item = &str> {
-    typed
-        .iter()
-        .map(|entry| entry.trim())
-        .filter(|entry| !entry.is_empty())
-}
-
 fn url_of(mut address: SocketAddr, has_tls: bool) -> Result<PublicUrl> {
     if address.ip().is_unspecified() {
         address.set_ip(Ipv4Addr::LOCALHOST.into());
@@ -314,47 +307,4 @@ fn url_of(mut address: SocketAddr, has_tls: bool) -> Result<PublicUrl> {
     format!("{scheme}://{address}")
         .parse()
         .map_err(|cause| anyhow!("HOPLET_PUBLIC_URL must be set: {cause}"))
-}
-
-fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {
-    let address = text
-        .to_socket_addrs()
-        .ok()
-        .and_then(|addresses| addresses.min());
-    address.ok_or("expected a host and a port, such as 127.0.0.1:8080")
-}
-
-fn size_between(least: ByteSize, most: ByteSize) -> impl Fn(&str) -> Result<u64, String> + Clone {
-    move |text| {
-        let size = text
-            .parse()
-            .ok()
-            .filter(|size| (least..=most).contains(size));
-        size.map(|size: ByteSize| size.as_u64())
-            .ok_or_else(|| format!("expected a size from {least:.0} to {most:.0}"))
-    }
-}
-
-fn parse_check_interval(text: &str) -> Result<Duration, &'static str> {
-    parse_duration(text)
-        .ok()
-        .filter(|time| *time >= Duration::from_secs(1))
-        .ok_or("expected a duration of 1s or more, such as 1d")
-}
-
-fn parse_timeout(text: &str) -> Result<Duration, &'static str> {
-    let allowed = Duration::from_millis(100)..=Duration::from_hours(1);
-    parse_duration(text)
-        .ok()
-        .filter(|time| allowed.contains(time))
-        .ok_or("expected a duration from 100ms to 1h")
-}
-
-/// Compose files pass a variable that is not set as an empty one.
-fn filled(value: &Option<String>) -> Option<String> {
-    value
-        .as_deref()
-        .map(str::trim)
-        .filter(|value| !value.is_empty())
-        .map(String::from)
 }

@@ -99,7 +99,8 @@ async fn a_report_reaches_the_queue_and_blocking_the_link_resolves_it() {
 #[tokio::test]
 async fn each_kind_of_block_reaches_warm_caches_on_every_node_and_can_be_lifted() {
     let app = TestApp::new().await;
-    let (eve, other) = (app.stranger().await, app.second_node().await);
+    let eve = app.stranger().await;
+    let other = app.second_node().await;
     eve.create(json!({"alias": "x", "url": "https://www.evil.example/", "fallbackUrl": URL}))
         .await;
     app.create_alias("y", URL).await;

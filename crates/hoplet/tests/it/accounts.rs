@@ -22,7 +22,8 @@ async fn sign_in(app: &Client, email: &str, password: &str, from: &str) -> Reply
 #[tokio::test]
 async fn a_session_lasts_until_it_is_ended_or_thirty_days() {
     let app = TestApp::new().await;
-    let (first, other) = (app.user(ADA).await, app.second_node().await);
+    let first = app.user(ADA).await;
+    let other = app.second_node().await;
     let second = app.with_key(
         &sign_in(&app, " ADA@example.com", PASSWORD, "192.0.2.1")
             .await

@@ -16,8 +16,8 @@ const CALLERS: [&str; 6] = [
     "owner",
 ];
 
-/// The status for each of the callers, in that order. All act on the default workspace's things, except
-/// that the owner of another workspace reaches their own on a route without an id.
+/// The status for each of the callers, in that order. All act on the default workspace's things,
+/// except that the owner of another workspace reaches their own on a route without an id.
 const EXPECTED: &str = "
     GET    /api/links                     401 200 200 200 403 200
     POST   /api/links                     401 201 403 201 403 201
@@ -210,7 +210,8 @@ async fn every_route_answers_every_caller_as_expected() {
         Some(app.member("owner@example.com", "owner").await),
     ];
     for row in rows() {
-        let (method, path) = (row[0].parse::<Method>().unwrap(), row[1]);
+        let method = row[0].parse::<Method>().unwrap();
+        let path = row[1];
         assert_eq!(row.len(), 2 + CALLERS.len());
         for ((name, caller), expected) in CALLERS.iter().zip(&callers).zip(&row[2..]) {
             let filled = fill(&app, path, bystander.as_str().unwrap()).await;

@@ -100,7 +100,8 @@ async fn a_backup_of_a_running_server_brings_back_links_keys_and_clicks_on_any_e
 
 #[tokio::test]
 async fn totals_that_were_copied_during_a_backup_reach_the_restored_links() {
-    let (source, target) = (on_sqlite(), on_sqlite());
+    let source = on_sqlite();
+    let target = on_sqlite();
     let mut server = source.serve(&[]).await;
     server.create_alias("visited", URL).await;
     server.create_alias("newer", URL).await;
@@ -147,7 +148,8 @@ async fn no_code_that_was_handed_out_after_a_backup_is_handed_out_again() {
 
 #[tokio::test]
 async fn a_restore_starts_a_new_epoch_for_caches_sessions_and_invitations() {
-    let (source, target) = (on_sqlite(), on_sqlite());
+    let source = on_sqlite();
+    let target = on_sqlite();
     let mut server = source.serve(&[]).await;
     server.create_alias("x", URL).await;
     let invitation = server
@@ -194,7 +196,8 @@ async fn a_restore_starts_a_new_epoch_for_caches_sessions_and_invitations() {
 
 #[tokio::test]
 async fn nothing_is_overwritten_and_nothing_damaged_is_restored() {
-    let (source, empty) = (Installation::migrated().await, on_sqlite());
+    let source = Installation::migrated().await;
+    let empty = on_sqlite();
     source.output(&["shorten", URL]);
     let (folder, backup) = back_up(&source);
     let refuses = |installation: &Installation, arguments: &[&str], cause: &str| {

@@ -1,4 +1,5 @@
-//! Bad input gets a 4xx that names the cause, and stores nothing. Promise 12: everything is bounded.
+//! Bad input gets a 4xx that names the cause, and stores nothing. Promise 12: everything is
+//! bounded.
 
 use std::time::Duration;
 
@@ -340,7 +341,8 @@ async fn bodies_that_are_only_announced_hold_no_memory() {
     let announced = format!("{head}Expect: 100-continue\r\nContent-Length: 16000000\r\n\r\n");
     let mut open = Vec::new();
     for _ in 0..12 {
-        let (mut stream, mut answer) = (app.connect(announced.as_bytes()).await, [0; 12]);
+        let mut stream = app.connect(announced.as_bytes()).await;
+        let mut answer = [0; 12];
         stream.read_exact(&mut answer).await.unwrap();
         assert_eq!(&answer, b"HTTP/1.1 100");
         open.push(stream);

@@ -14,10 +14,8 @@ use crate::support::{TestApp, URL};
 
 /// It notes each key, and refuses the first request.
 async fn start_cdn() -> (PurgeConfig, Arc<Mutex<Vec<String>>>) {
-    let (listener, purged) = (
-        TcpListener::bind("127.0.0.1:0").await.unwrap(),
-        Arc::new(Mutex::new(Vec::new())),
-    );
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let purged = Arc::new(Mutex::new(Vec::new()));
     let url = format!("http://{}/purge/{{key}}", listener.local_addr().unwrap());
     let keys = purged.clone();
     let purge = async move |Path(key): Path<String>, headers: HeaderMap| {

@@ -147,7 +147,8 @@ async fn a_flood_of_misses_leaves_connections_for_the_links_that_the_bloom_filte
         tokio::spawn(async move { client.visit(&format!("/unknown-{number}")).await.status })
     });
 
-    // What connects from now on hangs, and the first refusal shows that the flood has taken all it can.
+    // What connects from now on hangs, and the first refusal shows that the flood has taken all it
+    // can.
     proxy.set(Some(Fault::Hang));
     let (refused, _, rest) = select_all(flood).await;
     proxy.set(None);

@@ -27,7 +27,8 @@ async fn create_many(app: &Client, count: usize) -> Vec<String> {
 
 #[tokio::test]
 async fn codes_stay_unique_across_nodes_restarts_clock_steps_and_changes_of_the_setting() {
-    let (first, mut codes) = (TestApp::new().await, Vec::new());
+    let first = TestApp::new().await;
+    let mut codes = Vec::new();
     let sources = [
         (CodeSource::Ranges, 7),
         (CodeSource::Pool, 7),

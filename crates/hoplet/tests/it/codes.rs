@@ -105,8 +105,8 @@ async fn the_database_itself_refuses_a_second_meaning() {
     twin.id.0 ^= 1;
 
     for (code, any_case) in [("Launch", false), ("launch", true)] {
-        (twin.name.code, twin.name.any_case) =
-            (hoplet_domain::Code::parse(code).unwrap(), any_case);
+        twin.name.code = hoplet_domain::Code::parse(code).unwrap();
+        twin.name.any_case = any_case;
         let refusal = store
             .write()
             .await

@@ -1,4 +1,5 @@
-//! Shlink's, YOURLS's and Bitly's APIs. `scripts/test-all conformance` also runs their real clients.
+//! Shlink's, YOURLS's and Bitly's APIs. `scripts/test-all conformance` also runs their real
+//! clients.
 
 use reqwest::Method;
 use serde_json::{Value, json};
@@ -170,10 +171,8 @@ async fn shlink_lists_by_page_order_and_tags() {
 
 #[tokio::test]
 async fn shlink_rules_come_back_as_sent_and_none_is_dropped() {
-    let (app, path) = (
-        TestApp::with_link().await,
-        "/rest/v3/short-urls/x/redirect-rules",
-    );
+    let app = TestApp::with_link().await;
+    let path = "/rest/v3/short-urls/x/redirect-rules";
     let conditions = [
         ("device", "ios"),
         ("device", "chromeos"),
@@ -294,7 +293,8 @@ async fn bitly_counts_by_unit_with_the_newest_first() {
 
 #[tokio::test]
 async fn shlink_finds_a_link_whatever_its_title_and_code() {
-    let (app, url) = (TestApp::new().await, "https://example.com/größe");
+    let app = TestApp::new().await;
+    let url = "https://example.com/größe";
     app.create(json!({"alias": "x", "url": url, "title": "Ours", "tags": ["a", "b"]}))
         .await;
     for (mut request, is_found) in [

@@ -1,4 +1,5 @@
-//! Plain visits and all other requests are read by different code, which must take turns without a slip.
+//! Plain visits and all other requests are read by different code, which must take turns without a
+//! slip.
 
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
@@ -26,10 +27,8 @@ async fn any_mix_of_requests_is_answered_in_order_and_counted_once() {
         .await;
     // Each body looks like a visit, and must not be taken for one.
     let inner = request("GET /x", "");
-    let (sized, chunk) = (
-        format!("Content-Length: {}\r\n", inner.len()),
-        format!("{:x}\r\n", inner.len()),
-    );
+    let sized = format!("Content-Length: {}\r\n", inner.len());
+    let chunk = format!("{:x}\r\n", inner.len());
     let kinds = [
         (request("GET /x", ""), 302, 1),
         (request("GET /x?a=b", "Connection: Keep-Alive\r\n"), 302, 1),
@@ -59,7 +58,8 @@ async fn any_mix_of_requests_is_answered_in_order_and_counted_once() {
             1,
         ),
     ];
-    let (mut random, mut clicks) = (StdRng::seed_from_u64(1), 0);
+    let mut random = StdRng::seed_from_u64(1);
+    let mut clicks = 0;
     for longest_piece in [7, 300, 5_000, 1_000_000] {
         let count = if longest_piece < 10 { 40 } else { 1_500 };
         let chosen =
@@ -83,7 +83,8 @@ async fn any_mix_of_requests_is_answered_in_order_and_counted_once() {
         };
         // In small reads, so that the server's answers back up.
         let read = async {
-            let (mut answers, mut piece) = (Vec::new(), [0; 200]);
+            let mut answers = Vec::new();
+            let mut piece = [0; 200];
             while let bytes @ 1.. = reader.read(&mut piece).await.unwrap() {
                 answers.extend_from_slice(&piece[..bytes]);
             }
@@ -152,7 +153,8 @@ async fn split_and_pipelined_requests_get_the_same_answers_on_both_paths() {
         for _ in 0..100 {
             let start = starts[random.random_range(0..starts.len())];
             on_either_path.push_str(&request(start, ""));
-            // The plain path takes no request with this header, and hyper keeps the connection after one.
+            // The plain path takes no request with this header, and hyper keeps the connection
+            // after one.
             on_hyper_alone.push_str(&request(start, "Content-Length: 0\r\n"));
         }
         let expected =

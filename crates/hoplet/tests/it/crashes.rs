@@ -84,9 +84,11 @@ async fn a_clean_stop_under_traffic_loses_no_click() {
     let installation = Installation::new().await;
     let mut server = installation.serve(&["--rate-limits=off"]).await;
     server.create_alias("x", URL).await;
-    let (client, redirects) = (Client::clone(&server), RefCell::new(0));
+    let client = Client::clone(&server);
+    let redirects = RefCell::new(0);
 
-    // Each connection keeps changing between the plain path and hyper, so the stop meets some in between.
+    // Each connection keeps changing between the plain path and hyper, so the stop meets some in
+    // between.
     let visits = [
         ("/x", "a=b", 302),
         ("/x", "hoplet_session=ended", 302),
@@ -196,7 +198,8 @@ async fn a_killed_upload_or_restore_leaves_nothing_behind() {
         "POST /api/import HTTP/1.1\r\nHost: x\r\nX-Api-Key: {}\r\nContent-Length: 99000000\r\n\r\n",
         server.key
     );
-    // This is more than the system's buffers hold, so the server has stored some by the time it is sent.
+    // This is more than the system's buffers hold, so the server has stored some by the time it is
+    // sent.
     let rows = "https://example.com/,203.0.113.77\n".repeat(1_000_000);
     let _upload = server.connect((head + &rows).as_bytes()).await;
     server.stop(Signal::KILL).await;

@@ -58,14 +58,12 @@ async fn it_makes_no_installation_and_finds_a_sound_one_fine() {
 
 #[test]
 fn each_fault_names_its_setting_and_a_remedy_but_no_password() {
-    let (installation, other) = (
-        Installation {
-            database: TestDatabase::sqlite(),
-        },
-        Installation {
-            database: TestDatabase::sqlite(),
-        },
-    );
+    let installation = Installation {
+        database: TestDatabase::sqlite(),
+    };
+    let other = Installation {
+        database: TestDatabase::sqlite(),
+    };
     installation.output(&["migrate"]);
     other.output(&["migrate"]);
     let absent = installation.database.folder().join("absent");

@@ -10,10 +10,8 @@ const GO: &[(&str, &str)] = &[("Host", "xn--bcher-kva.example")];
 async fn each_domain_has_its_own_front_page_unknown_codes_and_files_also_under_a_base_path() {
     for base in ["", "/go"] {
         let app = TestApp::new().await;
-        let (apple, android) = (
-            json!({"applinks": {"details": []}}),
-            json!([{"relation": ["x"]}]),
-        );
+        let apple = json!({"applinks": {"details": []}});
+        let android = json!([{"relation": ["x"]}]);
         let domain = json!({
             "domain": format!("https://bücher.example{base}"), "rootUrl": URL, "notFoundUrl": "https://example.com/lost",
             "robotsTxt": "User-agent: *\nDisallow: /\n", "appleAppSiteAssociation": apple, "assetLinks": android,

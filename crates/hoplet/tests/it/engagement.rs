@@ -33,10 +33,8 @@ async fn each_visitor_gets_an_id_of_their_own_that_nobody_caches() {
         json!({"alias": "x", "url": format!("{URL}?a=1#top"), "tracking": "engagement", "cacheSeconds": 60}),
     )
     .await;
-    let (first, second) = (
-        app.visit("/x?hoplet_id=forged&b=2").await,
-        app.visit("/x?b=2").await,
-    );
+    let first = app.visit("/x?hoplet_id=forged&b=2").await;
+    let second = app.visit("/x?b=2").await;
 
     let id = first
         .location()

@@ -19,7 +19,8 @@ async fn campaign() -> TestApp {
 
 #[tokio::test]
 async fn all_names_lead_to_one_link_with_one_set_of_statistics() {
-    let (app, abroad) = (campaign().await, "https://go.example/gr%C3%B6%C3%9Fe/1");
+    let app = campaign().await;
+    let abroad = "https://go.example/gr%C3%B6%C3%9Fe/1";
     for path in ["/x", "/x", "/x", "/PRINT", "/print)."] {
         assert_eq!(app.visit(path).await.location(), URL);
     }
@@ -161,7 +162,8 @@ async fn a_change_reaches_every_name_on_every_node_and_a_name_never_changes_its_
     let second = app.second_node().await;
     let answers = async || {
         second.node.resolver.follow_changes().await.unwrap();
-        let (here, there) = (app.visit("/print").await, second.visit("/print").await);
+        let here = app.visit("/print").await;
+        let there = second.visit("/print").await;
         assert_eq!(
             (here.status, here.location()),
             (there.status, there.location())

@@ -154,10 +154,8 @@ async fn a_revert_is_screened_and_the_sweep_takes_the_history() {
 #[tokio::test]
 async fn of_editors_who_saw_the_same_version_only_one_succeeds() {
     let app = TestApp::with_link().await;
-    let (nodes, tag) = (
-        [&app, &app.second_node().await],
-        app.get("/api/links/x").await.header("etag").to_owned(),
-    );
+    let nodes = [&app, &app.second_node().await];
+    let tag = app.get("/api/links/x").await.header("etag").to_owned();
     let edits = (0..8).map(|number| {
         send_if(
             nodes[number % 2],

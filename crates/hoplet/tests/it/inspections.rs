@@ -120,7 +120,8 @@ async fn checks_go_on_after_a_restoration_and_an_edit_can_mend_a_link() {
 
 #[tokio::test]
 async fn a_fetch_is_bounded_and_follows_no_redirect_to_an_address_that_is_not_allowed() {
-    let ((app, site), inner) = (inspecting(true, None).await, Site::at("127.0.0.2:0").await);
+    let (app, site) = inspecting(true, None).await;
+    let inner = Site::at("127.0.0.2:0").await;
     let secret = inner.answer("/secret", 200, "<title>Secret</title>");
     let late = format!("{}<title>Late</title>", " ".repeat(3 << 20));
     for url in [

@@ -77,9 +77,10 @@ async fn revocation_holds_on_another_node_within_a_second_even_if_its_feed_stall
     for has_stalled in [false, true] {
         let key = app.new_key(json!({})).await.at(&other);
         app.remove(&own_path(&key).await).await.expect(204);
-        match has_stalled {
-            true => app.pass(limits::FEED_LAG + Duration::from_millis(1)),
-            false => other.node.resolver.follow_changes().await.unwrap(),
+        if has_stalled {
+            app.pass(limits::FEED_LAG + Duration::from_millis(1))
+        } else {
+            other.node.resolver.follow_changes().await.unwrap()
         }
         key.get("/api/links").await.expect(401);
     }
@@ -102,11 +103,10 @@ async fn a_live_stream_ends_with_its_key() {
 #[tokio::test]
 async fn a_key_expires_and_its_last_use_is_known_on_every_node() {
     let app = TestApp::new().await;
-    let (key, other) = (
-        app.new_key(json!({"expiresAt": "2026-01-11T00:00:00Z"}))
-            .await,
-        app.second_node().await,
-    );
+    let key = app
+        .new_key(json!({"expiresAt": "2026-01-11T00:00:00Z"}))
+        .await;
+    let other = app.second_node().await;
     app.travel_to("2026-01-10T23:59:59Z").await;
     key.me().await;
     app.run_job("record key use").await;
@@ -127,10 +127,8 @@ async fn a_key_expires_and_its_last_use_is_known_on_every_node() {
 #[tokio::test]
 async fn a_quota_is_exact_across_nodes_and_starts_again_each_month() {
     let app = TestApp::new().await;
-    let (key, other) = (
-        app.new_key(json!({"quota": 7})).await,
-        app.second_node().await,
-    );
+    let key = app.new_key(json!({"quota": 7})).await;
+    let other = app.second_node().await;
     let nodes = [key.clone(), key.at(&other)];
     let replies =
         join_all((0..30).map(|number| nodes[number % 2].try_create(json!({"url": URL})))).await;

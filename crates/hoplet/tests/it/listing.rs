@@ -30,7 +30,8 @@ async fn create_numbered(
 }
 
 async fn all_pages(app: &TestApp, query: &str) -> Vec<String> {
-    let (mut codes, mut cursor) = (Vec::new(), String::new());
+    let mut codes = Vec::new();
+    let mut cursor = String::new();
     loop {
         let page = app
             .get(&format!("/api/links?{query}&cursor={cursor}"))

@@ -32,9 +32,9 @@ async fn expect_only_the_cache_to_work(app: &TestApp) {
         app.get("/api/links"),
         app.try_create(json!({"url": URL}))
     );
-    <[Reply; 4]>::from(refused)
-        .into_iter()
-        .for_each(expect_unavailable);
+    for reply in <[Reply; 4]>::from(refused) {
+        expect_unavailable(reply);
+    }
 }
 
 #[tokio::test]
@@ -81,10 +81,9 @@ async fn a_locked_database_refuses_writes_and_loses_nothing() {
     let deletions = join_all((0..8).map(|_| app.delete("x")));
     let (creates, deletions, visit, listed) =
         tokio::join!(creates, deletions, app.visit("/x"), app.listed(""));
-    creates
-        .into_iter()
-        .chain(deletions)
-        .for_each(expect_unavailable);
+    for reply in creates.into_iter().chain(deletions) {
+        expect_unavailable(reply);
+    }
     assert_eq!((visit.status, listed.len()), (302, 1));
 
     drop(lock);

@@ -26,7 +26,8 @@ async fn try_password(
         .await
 }
 
-/// Sends one guess at the link for each of these headers' values, all at once. The rest are dropped.
+/// Sends one guess at the link for each of these headers' values, all at once. The rest are
+/// dropped.
 async fn first_answer_to_guesses(app: &TestApp, header: &str, values: &[String]) -> Reply {
     let guess = async |value| try_password(app, "/x", "wrong", &[(header, value)]).await;
     let guesses = values.iter().map(|value| Box::pin(guess(value)));

@@ -148,10 +148,8 @@ async fn retention_ends_raw_clicks_and_keeps_their_statistics() {
         .await;
         app.roll_up().await;
     }
-    let (before, details) = (
-        app.stats("x", "").await,
-        app.database.count("click_details").await,
-    );
+    let before = app.stats("x", "").await;
+    let details = app.database.count("click_details").await;
     app.run_job("expire clicks").await;
 
     assert_eq!(app.stats("x", "").await, before);

@@ -29,11 +29,9 @@ async fn path_with_ticket(session: &Client, code: &str) -> String {
 #[tokio::test]
 async fn only_members_and_allowed_users_get_in() {
     let app = TestApp::new().await;
-    let (ada, eve, other) = (
-        app.user(ADA).await,
-        app.user("eve@example.com").await,
-        app.second_node().await,
-    );
+    let ada = app.user(ADA).await;
+    let eve = app.user("eve@example.com").await;
+    let other = app.second_node().await;
     let viewer = app.member("viewer@example.com", "viewer").await;
     app.create(
         json!({"url": URL, "alias": "x", "visibility": "private", "allowedUsers": ["ADA@example.com"]}),
@@ -80,7 +78,8 @@ async fn only_members_and_allowed_users_get_in() {
 #[tokio::test]
 async fn a_ticket_opens_one_link_on_another_domain_once() {
     let app = TestApp::new().await;
-    let (ada, eve) = (app.user(ADA).await, app.user("eve@example.com").await);
+    let ada = app.user(ADA).await;
+    let eve = app.user("eve@example.com").await;
     app.post("/api/admin/domains", json!({"domain": "go.example"}))
         .await
         .expect(201);

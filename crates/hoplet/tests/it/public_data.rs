@@ -1,6 +1,7 @@
 //! Classification against public test data, which `scripts/test-all` points to.
 //!
-//! The user agents were labelled by the contributors of isbot and uap-core, and the addresses by MaxMind.
+//! The user agents were labelled by the contributors of isbot and uap-core, and the addresses by
+//! MaxMind.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -58,8 +59,8 @@ async fn clicks_from(app: &TestApp, addresses: &[IpAddr]) -> Vec<Value> {
 #[tokio::test]
 #[ignore = "needs public test data in HOPLET_TEST_DATA"]
 async fn crawlers_are_bots_and_browsers_are_not() {
-    // The groups named ZZZ are where isbot files glitches and bots too rare to block, Yahoo! Slurp among
-    // them. Hoplet counts those as bots, so it misses 1 % on the whole file.
+    // The groups named ZZZ are where isbot files glitches and bots too rare to block, Yahoo! Slurp
+    // among them. Hoplet counts those as bots, so it misses 1 % on the whole file.
     for (file, left_out, is_bot, most_wrong) in [
         ("isbot/crawlers.yml", None, true, 0.02),
         ("isbot/browsers.yml", Some("ZZZ"), false, 0.01),

@@ -36,7 +36,8 @@ async fn pages_give_each_click_once_whatever_is_rolled_up_meanwhile() {
     visit_often(&app, "x", 30).await;
     let all = app.raw_clicks().await;
 
-    let (mut paged, mut cursor) = (Vec::new(), json!(""));
+    let mut paged = Vec::new();
+    let mut cursor = json!("");
     while let Some(after) = cursor.as_str() {
         let mut page = app
             .get(&format!("/api/clicks?limit=70&cursor={after}"))
@@ -144,7 +145,8 @@ async fn next_event(stream: &mut reqwest::Response, unread: &mut String) -> Valu
             .and_then(|(_, rest)| rest.split_once('\n'))
         {
             Some((data, rest)) => {
-                let (data, rest) = (serde_json::from_str(data).unwrap(), rest.to_owned());
+                let data = serde_json::from_str(data).unwrap();
+                let rest = rest.to_owned();
                 *unread = rest;
                 return data;
             }
@@ -172,7 +174,8 @@ async fn the_live_stream_shows_clicks_of_any_node_and_can_be_resumed() {
         }
         .send()
     };
-    let (mut stream, mut unread) = (follow("").await.unwrap(), String::new());
+    let mut stream = follow("").await.unwrap();
+    let mut unread = String::new();
     assert_eq!(stream.headers()["content-type"], "text/event-stream");
 
     for header in [

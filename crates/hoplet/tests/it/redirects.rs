@@ -110,9 +110,13 @@ async fn uncached_links_that_are_loaded_together_each_get_their_own_answer() {
     let visits = paths.map(async |(number, path)| (number, app.visit(&path).await));
     for (number, visit) in futures_util::future::join_all(visits).await {
         match number {
-            7 => _ = visit.expect(503),
+            7 => {
+                visit.expect(503);
+            }
             0..40 => assert_eq!(visit.location(), format!("{URL}/{number}")),
-            _ => _ = visit.expect(404),
+            _ => {
+                visit.expect(404);
+            }
         }
     }
 }

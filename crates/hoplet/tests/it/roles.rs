@@ -46,10 +46,8 @@ async fn a_redirect_node_needs_only_to_read_links_and_to_add_clicks() {
     api.create(json!({"alias": "once", "url": URL, "maxClicks": 1, "confirm": false}))
         .await;
     let account = async |name: &str, grants: &[&str]| {
-        let (name, mut url) = (
-            format!("{name}_{:x}", rand::random::<u32>()),
-            Url::parse(&installation.database.url).unwrap(),
-        );
+        let name = format!("{name}_{:x}", rand::random::<u32>());
+        let mut url = Url::parse(&installation.database.url).unwrap();
         let (name_in_sql, password, all_tables) = match url.scheme() {
             "mysql" => (format!("{name}@'127.0.0.1'"), "IDENTIFIED BY", "*"),
             _ => (name.clone(), "PASSWORD", "ALL TABLES IN SCHEMA public"),

@@ -9,7 +9,9 @@ const RULED: &str = "https://example.com/ruled";
 #[tokio::test]
 async fn each_condition_takes_its_visitors_and_no_others() {
     let app = TestApp::with_link().await;
-    let (agent, address, language) = ("User-Agent", "X-Forwarded-For", "Accept-Language");
+    let agent = "User-Agent";
+    let address = "X-Forwarded-For";
+    let language = "Accept-Language";
     for (when, header, matching, other) in [
         (
             json!({"device": ["Mobile", "tablet"]}),
@@ -98,10 +100,8 @@ async fn the_first_rule_whose_every_condition_is_met_wins_and_explain_agrees() {
         ("13:00:00", IPHONE, "", Some(1)),
         ("14:00:00", CHROME, "", None),
     ] {
-        let (time, expected) = (
-            format!("2026-01-10T{time}Z"),
-            rule.map_or(URL.into(), |rule| format!("https://example.com/{rule}")),
-        );
+        let time = format!("2026-01-10T{time}Z");
+        let expected = rule.map_or(URL.into(), |rule| format!("https://example.com/{rule}"));
         let explained = app
             .post(
                 "/api/links/x/explain",
@@ -142,14 +142,13 @@ async fn a_visitor_keeps_their_variant_on_every_node_and_each_has_its_statistics
     let variants = json!([{"url": "https://example.com/B", "weight": 3}, {"name": "A", "url": "https://example.com/A", "weight": 1}]);
     app.create(json!({"alias": "x", "url": URL, "variants": variants, "cacheSeconds": 60}))
         .await;
-    let (second, mut to_a) = (app.second_node().await, 0);
+    let second = app.second_node().await;
+    let mut to_a = 0;
     for number in 0..120 {
         let address = format!("192.0.2.{number}");
         let visitor = [("X-Forwarded-For", address.as_str())];
-        let (here, there) = (
-            app.visit_with("/x", &visitor).await,
-            second.visit_with("/x", &visitor).await,
-        );
+        let here = app.visit_with("/x", &visitor).await;
+        let there = second.visit_with("/x", &visitor).await;
         assert_eq!(
             [
                 here.location(),
@@ -200,10 +199,8 @@ async fn utm_fields_yield_to_the_destination_and_win_over_the_visitor() {
         format!("{RULED}?utm_source=print&utm_medium=a%26b%20%C3%A9&r")
     );
 
-    let (plain, tagged) = (
-        json!({"url": URL, "reuse": true}),
-        json!({"url": URL, "reuse": true, "utm": utm}),
-    );
+    let plain = json!({"url": URL, "reuse": true});
+    let tagged = json!({"url": URL, "reuse": true, "utm": utm});
     assert_ne!(app.create(plain).await, app.create(tagged.clone()).await);
     app.try_create(tagged).await.expect(200);
 }

@@ -14,8 +14,8 @@ use tokio::net::TcpListener;
 
 use crate::support::{TestApp, URL};
 
-/// Like the real service, it names the listed part of a URL. The message is spelt out here, so that it
-/// does not share a mistake with the code that reads it.
+/// Like the real service, it names the listed part of a URL. The message is spelt out here, so that
+/// it does not share a mistake with the code that reads it.
 async fn search(headers: HeaderMap, uri: Uri) -> Response {
     let pairs: Vec<_> = url::form_urlencoded::parse(uri.query().unwrap().as_bytes()).collect();
     let asks = |word| pairs.iter().any(|(_, url)| url.contains(word));
@@ -45,10 +45,8 @@ async fn search(headers: HeaderMap, uri: Uri) -> Response {
 
 /// With the number of requests that the stand-in has had.
 async fn app_failing(fails_closed: bool, timeout: Duration) -> (TestApp, Arc<AtomicUsize>) {
-    let (listener, requests) = (
-        TcpListener::bind("127.0.0.1:0").await.unwrap(),
-        Arc::new(AtomicUsize::new(0)),
-    );
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let requests = Arc::new(AtomicUsize::new(0));
     let endpoint = format!("http://{}/v5/urls:search", listener.local_addr().unwrap())
         .parse()
         .unwrap();

@@ -82,10 +82,8 @@ async fn a_workspace_ranks_its_links_and_sees_no_other() {
             "{query}"
         );
     }
-    let (ours, theirs) = (
-        app.raw_clicks().await,
-        stranger.get("/api/clicks").await.json,
-    );
+    let ours = app.raw_clicks().await;
+    let theirs = stranger.get("/api/clicks").await.json;
     assert_eq!(
         (ours.len(), theirs["clicks"].as_array().unwrap().len()),
         (3, 1)

@@ -26,12 +26,10 @@ fn issue(folder: &Path) -> reqwest::Client {
 
 #[tokio::test]
 async fn it_serves_https_and_takes_up_a_renewed_certificate() {
-    let (installation, port) = (
-        Installation {
-            database: TestDatabase::sqlite(),
-        },
-        free_port(),
-    );
+    let installation = Installation {
+        database: TestDatabase::sqlite(),
+    };
+    let port = free_port();
     let folder = installation.database.folder();
     let command = |arguments: &[&str]| {
         let mut command = installation.command(arguments);

@@ -16,13 +16,11 @@ struct Hooked {
 
 impl Hooked {
     async fn new(events: Value) -> Self {
-        let (app, site) = (
-            TestApp::with(|settings| {
-                settings.app.kernel.reachable_networks = "127.0.0.1".parse().unwrap()
-            })
-            .await,
-            Site::start().await,
-        );
+        let app = TestApp::with(|settings| {
+            settings.app.kernel.reachable_networks = "127.0.0.1".parse().unwrap()
+        })
+        .await;
+        let site = Site::start().await;
         let webhook = app
             .post("/api/webhooks", json!({"url": site.url, "events": events}))
             .await
@@ -217,7 +215,8 @@ async fn a_failure_is_retried_ever_more_slowly_logged_and_can_be_replayed() {
     app.site.answer("/", 204, "");
     let path = format!("{}/deliveries/{}", app.path, failed["id"].as_str().unwrap());
     app.post(&format!("{path}/replay"), "").await.expect(202);
-    let (sent, logged) = (app.after(0).await, app.get(&path).await.json);
+    let sent = app.after(0).await;
+    let logged = app.get(&path).await.json;
     assert_eq!(
         [&logged["state"], &logged["body"]],
         [&json!("delivered"), &sent[0]]
@@ -251,10 +250,8 @@ async fn a_receiver_that_is_gone_disables_its_webhook_and_a_deleted_one_gets_not
 
 #[tokio::test]
 async fn a_receiver_that_hangs_holds_up_no_other() {
-    let (app, silent) = (
-        Hooked::new(json!(null)).await,
-        tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap(),
-    );
+    let app = Hooked::new(json!(null)).await;
+    let silent = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let stranger = app.stranger().await;
     let hook = stranger
         .post(
@@ -289,7 +286,8 @@ async fn a_receiver_that_hangs_holds_up_no_other() {
 
 #[tokio::test]
 async fn a_private_address_is_refused_written_out_or_behind_a_name() {
-    let (app, site) = (TestApp::new().await, Site::start().await);
+    let app = TestApp::new().await;
+    let site = Site::start().await;
     for host in ["127.0.0.1", "0x7f.1", "[::ffff:127.0.0.1]"] {
         app.post(
             "/api/webhooks",
@@ -326,10 +324,8 @@ async fn a_private_address_is_refused_written_out_or_behind_a_name() {
 
 #[tokio::test]
 async fn a_signed_delivery_survives_a_kill_and_a_receiver_that_is_down() {
-    let (installation, address) = (
-        Installation::new().await,
-        format!("127.0.0.1:{}", free_port()),
-    );
+    let installation = Installation::new().await;
+    let address = format!("127.0.0.1:{}", free_port());
     let reach = "--reachable-networks=127.0.0.1";
     let secret = installation.output(&[
         "webhook",

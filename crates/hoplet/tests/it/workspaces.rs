@@ -61,7 +61,8 @@ async fn an_invitation_keeps_to_its_address_its_week_and_its_maker_s_rights() {
         .await
         .token()
     };
-    let (by_owner, by_administrator) = (invite(&owner).await, invite(&app).await);
+    let by_owner = invite(&owner).await;
+    let by_administrator = invite(&app).await;
     sign_up(&app, "eve@example.com", &by_owner)
         .await
         .expect_problem(403, "invitation_for_other_address");
@@ -81,7 +82,8 @@ async fn an_invitation_keeps_to_its_address_its_week_and_its_maker_s_rights() {
 async fn a_key_follows_its_user_s_role_and_ends_with_their_membership() {
     let app = TestApp::new().await;
     let editor = app.member("editor@example.com", "editor").await;
-    let (key, path) = (editor.new_key(json!({})).await, own_path(&editor).await);
+    let key = editor.new_key(json!({})).await;
+    let path = own_path(&editor).await;
     key.create_alias("x", URL).await;
     app.patch(&path, json!({"role": "viewer"}))
         .await
@@ -100,10 +102,8 @@ async fn a_key_follows_its_user_s_role_and_ends_with_their_membership() {
 #[tokio::test]
 async fn a_workspace_keeps_an_owner_even_if_two_leave_at_once() {
     let app = TestApp::new().await;
-    let (ada, bob) = (
-        app.user("ada@example.com").await,
-        app.user("bob@example.com").await,
-    );
+    let ada = app.user("ada@example.com").await;
+    let bob = app.user("bob@example.com").await;
     ada.remove(&own_path(&ada).await)
         .await
         .expect_problem(409, "own_workspace");

@@ -5,21 +5,22 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use hoplet_domain::{NameKey, limits};
-use hoplet_store::{FeedPosition, Outdated, Store, Versions};
+use hoplet_store::{FeedPosition, Invalidations, Store, Versions};
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 use super::filter::CodeFilter;
-use super::history::History;
+use super::history::ChangeHistory;
 use super::routes::RouteCache;
 use crate::{CurrentPolicy, PolicyConfig, Result};
 
 pub struct Caches {
     pub policy: CurrentPolicy,
     pub(crate) routes: Arc<RouteCache>,
-    /// It hears of a change before `routes` does, or a load that began in between could take an old copy.
-    pub(crate) history: Mutex<History>,
+    /// It hears of a change before `routes` does, or a load that began in between could take an old
+    /// copy.
+    pub(crate) history: Mutex<ChangeHistory>,
     pub(crate) filter: OnceLock<CodeFilter>,
     /// This process has changed something that other nodes may hold.
     pub(crate) has_changed: Notify,
@@ -38,7 +39,7 @@ impl Caches {
         Ok(Self {
             policy: CurrentPolicy::load(store, policy).await?,
             routes: Arc::new(RouteCache::new(route_bytes)),
-            history: History::new(first_versions.links).into(),
+            history: ChangeHistory::new(first_versions.links).into(),
             filter: OnceLock::new(),
             has_changed: Notify::new(),
             first_versions,
@@ -48,15 +49,16 @@ impl Caches {
         })
     }
 
-    /// Drops what a commit of this process has outdated. `last_change` is its last number in the feed.
-    pub fn evict(&self, outdated: &Outdated, last_change: i64) {
+    /// Drops what a commit of this process has outdated. `last_change` is its last number in the
+    /// feed.
+    pub fn evict(&self, invalidations: &Invalidations, last_change: i64) {
         if self.follows_feed.load(Ordering::Relaxed) {
-            for key in &outdated.names {
+            for key in &invalidations.names {
                 self.history.lock().note(key, last_change);
             }
         }
-        self.evict_routes(&outdated.names);
-        if outdated.access {
+        self.evict_routes(&invalidations.names);
+        if invalidations.access {
             self.evict_credentials();
         }
     }

@@ -9,7 +9,8 @@ use tokio::sync::Semaphore;
 
 use crate::{Error, Result};
 
-/// Best at six bits for a code, where one unknown code in 18 passes, and tolerant of fewer.
+/// This number is best at six bits for a code, where one unknown code in 18 passes, and it
+/// tolerates fewer bits.
 const HASHES: u32 = 4;
 
 pub(crate) struct CodeFilter {
@@ -42,14 +43,15 @@ impl CodeFilter {
     }
 
     pub(crate) async fn complete(&self, store: &Store) -> Result<()> {
-        let (gaps, mut last) = (self.gaps.load(Ordering::SeqCst), String::new());
+        let gaps = self.gaps.load(Ordering::SeqCst);
+        let mut last = String::new();
         while !self.is_whole() {
             let mut codes = store
                 .folded_codes_after(&last, limits::CODES_PER_SCAN)
                 .await?;
-            codes
-                .iter()
-                .for_each(|code| _ = self.codes.insert(code.as_str()));
+            for code in codes.iter() {
+                self.codes.insert(code.as_str());
+            }
             let Some(next) = codes.pop() else {
                 self.scanned_after_gaps.store(gaps, Ordering::SeqCst);
                 tracing::info!("the Bloom filter holds every code");
@@ -60,11 +62,11 @@ impl CodeFilter {
         Ok(())
     }
 
-    pub(crate) fn doubts(&self, key: &NameKey) -> bool {
+    pub(crate) fn is_probably_missing(&self, key: &NameKey) -> bool {
         self.is_whole() && !self.codes.contains(key.folded.as_str())
     }
 
-    pub(crate) async fn behind_the_others<T>(
+    pub(crate) async fn run_at_low_priority<T>(
         &self,
         read: impl Future<Output = Result<T>>,
     ) -> Result<T> {

@@ -8,16 +8,17 @@ use foldhash::quality::RandomState;
 use hoplet_domain::{NameKey, limits};
 use hoplet_store::FeedPosition;
 
-pub(crate) struct History {
+pub(crate) struct ChangeHistory {
     /// Every change after the first of these is known. It is never empty.
     stamps: VecDeque<i64>,
     head: FeedPosition,
-    /// The last change to each name, by its hash. It runs ahead of `head` for this node's own commits.
+    /// The last change to each name, by its hash. It runs ahead of `head` for this node's own
+    /// commits.
     changed: HashMap<u64, i64>,
     hasher: RandomState,
 }
 
-impl History {
+impl ChangeHistory {
     pub(crate) fn new(head: FeedPosition) -> Self {
         Self {
             stamps: [head.stamp].into(),
@@ -34,7 +35,8 @@ impl History {
 
     /// Forgets the changes up to `head`, which cannot be told.
     pub(crate) fn restart(&mut self, head: FeedPosition) {
-        (self.stamps, self.head) = ([head.stamp].into(), head);
+        self.stamps = [head.stamp].into();
+        self.head = head;
         self.changed.retain(|_, number| *number > head.number);
     }
 
@@ -62,7 +64,7 @@ impl History {
     }
 
     /// Whether what was true of `key` at `read_at` is as new as all that this node knows.
-    pub(crate) fn vouches_for(&self, key: &NameKey, read_at: FeedPosition) -> bool {
+    pub(crate) fn is_current_for(&self, key: &NameKey, read_at: FeedPosition) -> bool {
         let stamp = usize::try_from(read_at.number - self.first())
             .ok()
             .and_then(|index| self.stamps.get(index));
@@ -73,8 +75,8 @@ impl History {
     }
 
     /// A replica may also be ahead of this node, where its stamp cannot be checked yet.
-    pub(crate) fn vouches_for_replica(&self, key: &NameKey, read_at: FeedPosition) -> bool {
-        self.vouches_for(key, read_at)
+    pub(crate) fn is_replica_current_for(&self, key: &NameKey, read_at: FeedPosition) -> bool {
+        self.is_current_for(key, read_at)
             || (read_at.number > self.head.number && self.last_change(key).is_none())
     }
 
@@ -109,18 +111,18 @@ mod tests {
 
     #[test]
     fn only_a_read_with_every_later_change_known_and_none_to_its_name_is_trusted() {
-        let mut history = History::new(at(10));
+        let mut history = ChangeHistory::new(at(10));
         history.follow(&[(at(11), key("a")), (at(12), key("b"))]);
         history.note(&key("c"), 14);
         let trusted = |name| {
-            Vec::from_iter((8..16).filter(|number| history.vouches_for(&key(name), at(*number))))
+            Vec::from_iter((8..16).filter(|number| history.is_current_for(&key(name), at(*number))))
         };
         assert_eq!(
             ["a", "b", "c", "d"].map(trusted),
             [vec![11, 12], vec![12], vec![], vec![10, 11, 12]]
         );
         assert!(
-            !history.vouches_for(
+            !history.is_current_for(
                 &key("d"),
                 FeedPosition {
                     number: 11,
@@ -130,20 +132,21 @@ mod tests {
             "from before a restore"
         );
         assert_eq!(
-            ["c", "d"].map(|name| history.vouches_for_replica(&key(name), at(13))),
+            ["c", "d"].map(|name| history.is_replica_current_for(&key(name), at(13))),
             [false, true]
         );
     }
 
     #[test]
     fn what_is_forgotten_is_not_vouched_for() {
-        let (mut history, last) = (History::new(at(0)), 2 * limits::CHANGES_KEPT);
+        let mut history = ChangeHistory::new(at(0));
+        let last = 2 * limits::CHANGES_KEPT;
         history.follow(&Vec::from_iter(
             (1..=last).map(|number| (at(number), key(&number.to_string()))),
         ));
         assert!(history.changed.len() <= limits::CHANGES_KEPT as usize);
         assert_eq!(
-            [4, last - 4].map(|number| history.vouches_for(&key("5"), at(number))),
+            [4, last - 4].map(|number| history.is_current_for(&key("5"), at(number))),
             [false, true]
         );
     }

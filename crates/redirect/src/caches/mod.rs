@@ -6,5 +6,5 @@ mod history;
 mod routes;
 
 pub use self::all::Caches;
-pub(crate) use self::history::History;
+pub(crate) use self::history::ChangeHistory;
 pub(crate) use self::routes::{Entry, Loading};

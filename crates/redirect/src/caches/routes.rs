@@ -26,7 +26,8 @@ const TYPICAL_ENTRY_BYTES: u64 = 450;
 
 pub(crate) struct RouteCache {
     entries: Cache<NameKey, Arc<Entry>, Bytes>,
-    /// Apart from the entries, so that a flood of unknown codes cannot push real links out.
+    /// Misses are kept apart from the entries, so that a flood of unknown codes cannot push real
+    /// links out.
     misses: Cache<NameKey, Arc<Miss>, Bytes>,
     /// Filling and evicting both hold this lock.
     loads: Mutex<HashMap<(DomainId, Code), Load>>,
@@ -45,7 +46,7 @@ pub(crate) struct Entry {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Ruling {
+pub(crate) struct PolicyVerdict {
     pub is_blocked: bool,
     pub interstitial: bool,
 }
@@ -142,7 +143,8 @@ impl RouteCache {
             .try_acquire_owned()
             .map_err(|_| Error::Overloaded)?;
         let number = self.next_load.fetch_add(1, Ordering::Relaxed);
-        let (cache, task_id) = (self.clone(), id.clone());
+        let cache = self.clone();
+        let task_id = id.clone();
         let task = tokio::spawn(async move {
             let outcome = read.await.map(|routes| Arc::new(Entry::new(routes, now)));
             cache.finish_load(task_id, number, outcome.as_ref().ok());
@@ -189,7 +191,7 @@ impl RouteCache {
 
 impl Entry {
     fn new(routes: Vec<Route>, loaded_at: Timestamp) -> Self {
-        // Jittered, so that entries loaded together are not refreshed together.
+        // The lifetime is jittered, so that entries loaded together are not refreshed together.
         let lifetime =
             limits::CACHE_LIFETIME + rand::random_range(Duration::ZERO..limits::CACHE_JITTER);
         let expiries = routes
@@ -206,23 +208,25 @@ impl Entry {
         }
     }
 
-    /// Parsing a destination costs more than the rest of a redirect, so it is done once for each policy.
-    pub(crate) fn ruling(&self, route: &Route, policy: &Policy) -> Ruling {
+    /// Parsing a destination costs more than the rest of a redirect, so it is done once for each
+    /// policy.
+    pub(crate) fn policy_verdict(&self, route: &Route, policy: &Policy) -> PolicyVerdict {
         let judged = self.judged.load(Ordering::Relaxed);
         if judged >> 2 == policy.generation && self.routes.len() == 1 {
-            return Ruling {
+            return PolicyVerdict {
                 is_blocked: judged & 1 != 0,
                 interstitial: judged & 2 != 0,
             };
         }
-        let ruling = Ruling {
-            is_blocked: policy.ban_on_route(route).is_some(),
+        let policy_verdict = PolicyVerdict {
+            is_blocked: policy.block_reason_of_route(route).is_some(),
             interstitial: policy.wants_interstitial(route),
         };
-        let bits = u64::from(ruling.is_blocked) | u64::from(ruling.interstitial) << 1;
+        let bits =
+            u64::from(policy_verdict.is_blocked) | u64::from(policy_verdict.interstitial) << 1;
         self.judged
             .store(policy.generation << 2 | bits, Ordering::Relaxed);
-        ruling
+        policy_verdict
     }
 
     pub(crate) fn route(&self, code: &Code) -> Option<&Route> {

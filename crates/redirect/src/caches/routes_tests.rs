@@ -45,7 +45,8 @@ fn cached_version(cache: &RouteCache, name: &Name) -> Option<i64> {
 
 #[tokio::test]
 async fn visitors_share_one_load_even_if_the_first_leaves() {
-    let (cache, name) = (Arc::new(RouteCache::new(1 << 20)), name("a"));
+    let cache = Arc::new(RouteCache::new(1 << 20));
+    let name = name("a");
     let (finish, first) = slow_load(&cache, &name, 1);
     let (_never_read, second) = slow_load(&cache, &name, 2);
     drop(first);
@@ -60,7 +61,8 @@ async fn a_slow_load_never_brings_an_older_version_back() {
     let evictions: [fn(&RouteCache); 2] =
         [|cache| cache.evict(&[name("A").key()]), RouteCache::clear];
     for evict in evictions {
-        let (cache, name) = (Arc::new(RouteCache::new(1 << 20)), name("a"));
+        let cache = Arc::new(RouteCache::new(1 << 20));
+        let name = name("a");
         let (finish_old, old) = slow_load(&cache, &name, 1);
         evict(&cache);
         let (finish_new, new) = slow_load(&cache, &name, 2);

@@ -10,7 +10,7 @@ use crate::Result;
 
 pub(super) struct Ceilings {
     pub by_address: Limiter,
-    /// One allowance for all claimed addresses, as a client may have made them up.
+    /// All claimed addresses share one allowance, as a client may have made them up.
     pub by_proxy: Limiter,
 }
 

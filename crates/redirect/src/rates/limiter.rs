@@ -20,16 +20,16 @@ const SLOTS_PER_SET: usize = 4;
 /// Makes the refusal from the seconds until the next attempt.
 pub(super) type RateRefusal = fn(u64) -> Refusal;
 
-/// Each attempt adds its share of the period to a debt that time pays off, so a whole period's worth
-/// can come at once. When a set of slots is full, the smallest debt is forgiven: a crowd can neither
-/// lock anyone out nor push a heavy user off the books.
+/// Each attempt adds its share of the period to a debt that time pays off, so a whole period's
+/// worth can come at once. When a set of slots is full, the smallest debt is forgiven: a crowd can
+/// neither lock anyone out nor push a heavy user off the books.
 pub struct Limiter {
     refusal: RateRefusal,
     limit: u64,
     cost: u64,
     hasher: FixedState,
     /// Who was counted, or given an attempt back, since the other nodes were last told.
-    untold: OnceLock<Mutex<Vec<(u64, bool)>>>,
+    unpublished: OnceLock<Mutex<Vec<(u64, bool)>>>,
     sets: Box<[[AtomicU64; SLOTS_PER_SET]]>,
 }
 
@@ -46,7 +46,7 @@ impl Limiter {
             limit: limit.into(),
             cost: (period.as_micros() as u64 / u64::from(limit.max(1))).max(1),
             hasher: FixedState::with_seed(seed),
-            untold: OnceLock::new(),
+            unpublished: OnceLock::new(),
             sets: std::iter::repeat_with(Default::default)
                 .take(sets)
                 .collect(),
@@ -61,13 +61,13 @@ impl Limiter {
     pub fn take(&self, who: impl Hash, now: Timestamp) -> Result<Option<Allowance>> {
         let who = self.hasher.hash_one(who);
         let Some(debt) = self.update(who, now, |debt| {
-            Some(debt + self.cost).filter(|debt| *debt <= self.most_debt())
+            Some(debt + self.cost).filter(|debt| *debt <= self.debt_limit())
         }) else {
             return Ok(None);
         };
-        let left = self.most_debt() - self.refuse_at(debt)?;
-        self.keep_to_tell(who, false);
-        let reset_seconds = (self.most_debt() - left).div_ceil(1_000_000);
+        let left = self.debt_limit() - self.refuse_at(debt)?;
+        self.queue_for_publishing(who, false);
+        let reset_seconds = (self.debt_limit() - left).div_ceil(1_000_000);
         Ok(Some(Allowance {
             limit: self.limit,
             remaining: left / self.cost,
@@ -75,7 +75,8 @@ impl Limiter {
         }))
     }
 
-    /// Counts an attempt, and returns how long it must wait for its turn. It is refused past `longest_wait`.
+    /// Counts an attempt, and returns how long it must wait for its turn. It is refused past
+    /// `longest_wait`.
     pub(super) fn reserve(
         &self,
         who: impl Hash,
@@ -83,7 +84,7 @@ impl Limiter {
         longest_wait: Duration,
     ) -> Result<Duration> {
         let who = self.hasher.hash_one(who);
-        let highest_debt = self.most_debt() + longest_wait.as_micros() as u64;
+        let highest_debt = self.debt_limit() + longest_wait.as_micros() as u64;
         let add_attempt = |debt| Some(debt + self.cost).filter(|debt| *debt <= highest_debt);
         let Some(debt) = self.update(who, now, add_attempt) else {
             return Ok(Duration::ZERO);
@@ -91,9 +92,9 @@ impl Limiter {
         if debt + self.cost > highest_debt {
             self.refuse_at(debt)?;
         }
-        self.keep_to_tell(who, false);
+        self.queue_for_publishing(who, false);
         Ok(Duration::from_micros(
-            (debt + self.cost).saturating_sub(self.most_debt()),
+            (debt + self.cost).saturating_sub(self.debt_limit()),
         ))
     }
 
@@ -111,51 +112,51 @@ impl Limiter {
             })
             .is_some()
         {
-            self.keep_to_tell(who, true);
+            self.queue_for_publishing(who, true);
         }
     }
 
-    /// From now on, attempts are kept for [`Self::take_untold`].
+    /// From now on, attempts are kept for [`Self::take_unpublished`].
     pub(super) fn share(&self) {
-        self.untold.get_or_init(Mutex::default);
+        self.unpublished.get_or_init(Mutex::default);
     }
 
     /// Returns who was counted since the last call, and whether each attempt was given back.
-    pub(super) fn take_untold(&self) -> Vec<(u64, bool)> {
-        self.untold
+    pub(super) fn take_unpublished(&self) -> Vec<(u64, bool)> {
+        self.unpublished
             .get()
-            .map(|untold| std::mem::take(&mut *untold.lock()))
+            .map(|unpublished| std::mem::take(&mut *unpublished.lock()))
             .unwrap_or_default()
     }
 
     /// Counts what another node has told.
-    pub(super) fn add_told(&self, who: u64, is_given_back: bool, now: Timestamp) {
+    pub(super) fn add_from_other_node(&self, who: u64, is_given_back: bool, now: Timestamp) {
         self.update(who, now, |debt| {
             if is_given_back {
                 return Some(debt.saturating_sub(self.cost));
             }
-            Some((debt + self.cost).min(self.most_debt()).max(debt))
+            Some((debt + self.cost).min(self.debt_limit()).max(debt))
         });
     }
 
-    fn keep_to_tell(&self, who: u64, is_given_back: bool) {
-        if let Some(mut untold) = self
-            .untold
+    fn queue_for_publishing(&self, who: u64, is_given_back: bool) {
+        if let Some(mut unpublished) = self
+            .unpublished
             .get()
             .map(Mutex::lock)
-            .filter(|untold| untold.len() < limits::GOSSIP_ATTEMPTS)
+            .filter(|unpublished| unpublished.len() < limits::GOSSIP_ATTEMPTS)
         {
-            untold.push((who, is_given_back));
+            unpublished.push((who, is_given_back));
         }
     }
 
-    fn most_debt(&self) -> u64 {
+    fn debt_limit(&self) -> u64 {
         self.limit * self.cost
     }
 
     /// Gives the debt after one more attempt.
     fn refuse_at(&self, debt: u64) -> Result<u64> {
-        match (debt + self.cost).saturating_sub(self.most_debt()) {
+        match (debt + self.cost).saturating_sub(self.debt_limit()) {
             0 => Ok(debt + self.cost),
             excess => Err(self.refusal(Duration::from_micros(excess))),
         }
@@ -183,12 +184,18 @@ impl Limiter {
         let set = self
             .sets
             .get(hash as usize % (limits::RATE_LIMIT_SLOTS / SLOTS_PER_SET))?;
-        let (tag, now) = (hash >> TIME_BITS | 1, now.as_microsecond() as u64);
+        let tag = hash >> TIME_BITS | 1;
+        let now = now.as_microsecond() as u64;
         let is_ours = |slot: u64| slot >> TIME_BITS == tag;
-        // A time in the past wraps round to far too much. Another thread's `now` may be a little later.
+        // A time in the past wraps round to far too much. Another thread's `now` may be a little
+        // later.
         let debt_in = |slot: u64| {
             let debt = slot.wrapping_sub(now) & TIME_MASK;
-            if debt > 2 * self.most_debt() { 0 } else { debt }
+            if debt > 2 * self.debt_limit() {
+                0
+            } else {
+                debt
+            }
         };
         loop {
             let slots = set.iter().map(|slot| (slot, slot.load(Ordering::Relaxed)));

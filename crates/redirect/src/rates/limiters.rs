@@ -101,7 +101,7 @@ impl Limiters {
     pub(crate) fn take_attempts(&self) -> Vec<Attempt> {
         let mut attempts = Vec::new();
         for (index, limiter) in (0..).zip(self.all()) {
-            for (who, is_given_back) in limiter.take_untold() {
+            for (who, is_given_back) in limiter.take_unpublished() {
                 attempts.push(Attempt {
                     limiter: index,
                     who,
@@ -116,7 +116,7 @@ impl Limiters {
         let limiters = self.all();
         for attempt in attempts {
             if let Some(limiter) = limiters.get(usize::from(attempt.limiter)) {
-                limiter.add_told(attempt.who, attempt.is_given_back, now);
+                limiter.add_from_other_node(attempt.who, attempt.is_given_back, now);
             }
         }
     }

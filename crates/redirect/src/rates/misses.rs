@@ -18,13 +18,13 @@ const REFUSAL: RateRefusal = |seconds| Refusal::TooManyUnknownCodes { seconds };
 pub struct MissLimits {
     pub(super) by_client: Limiter,
     ceilings: Ceilings,
-    /// For visitors who were refused and have pressed the button. A scan that does not press it
-    /// leaves this queue empty, even if it copies their address and headers.
+    /// This queue is for visitors who were refused and have pressed the button. A scan that does
+    /// not press it leaves this queue empty, even if it copies their address and headers.
     retries: Ceilings,
     /// A misprint or a missing icon counts once a minute, however many people ask for it.
     by_path: Limiter,
-    /// For those who find their line full. A place is held only while its visitor waits, so a scan cannot
-    /// take them all by sending fast or by hanging up.
+    /// This room is for those who find their line full. A place is held only while its visitor
+    /// waits, so a scan cannot take them all by sending fast or by hanging up.
     waiting_room: Semaphore,
 }
 
@@ -59,8 +59,8 @@ impl MissLimits {
         }
     }
 
-    /// A client with too many misses is refused for real codes too, or it could tell them by the answer.
-    /// Other clients at a busy address wait in line.
+    /// A client with too many misses is refused for real codes too, or it could tell them by the
+    /// answer. Other clients at a busy address wait in line.
     pub async fn wait_for_turn(
         &self,
         requester: Requester,
@@ -103,7 +103,8 @@ impl MissLimits {
         }
     }
 
-    /// A miss that had to wait is answered with a refusal, which tells a polite crawler to slow down.
+    /// A miss that had to wait is answered with a refusal, which tells a polite crawler to slow
+    /// down.
     pub fn count_miss(
         &self,
         requester: Requester,
@@ -115,7 +116,8 @@ impl MissLimits {
             self.count_hit(requester, turn, now);
             return Ok(());
         }
-        // Look-ups that ran at once may overdraw the allowance, and are paid off before the next one.
+        // Look-ups that ran at once may overdraw the allowance, and are paid off before the next
+        // one.
         let _ = self
             .by_client
             .reserve(requester, now, limits::LARGEST_MISS_OVERDRAFT);

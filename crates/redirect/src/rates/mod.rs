@@ -1,7 +1,8 @@
 //! Rate limits.
 //!
-//! A client is an address together with its browser's headers, and only a client is refused for what it did.
-//! Whoever varies the headers meets a higher limit on the address, which other people may share.
+//! A client is an address together with its browser's headers, and only a client is refused for
+//! what it did. Whoever varies the headers meets a higher limit on the address, which other people
+//! may share.
 
 mod ceilings;
 mod limiter;

@@ -20,18 +20,20 @@ pub struct PasswordLimits {
     wrong_by_client: Limiter,
     wrong_ceilings: Ceilings,
     wrong_by_target: Limiter,
-    /// Holds the targets that got a wrong guess within the period, and the clients and addresses that made it.
+    /// Holds the targets that got a wrong guess within the period, and the clients and addresses
+    /// that made it.
     has_guessed_wrong: Limiter,
     /// Right passwords cost as much to check as wrong ones.
     all_by_client: Limiter,
     all_ceilings: Ceilings,
     /// Holds the clients that a shared limit has refused at a target within the period.
     was_refused: Limiter,
-    /// For a client that tries again after such a refusal. A guesser with new headers each time never does.
+    /// This allowance is for a client that tries again after such a refusal. A guesser with new
+    /// headers each time never does.
     retries_by_target: Limiter,
     retry_ceilings: Ceilings,
-    /// For clients that have not guessed wrong and find their line full. A place is held only while its
-    /// request is open, so a guesser cannot take them all by sending fast.
+    /// This room is for clients that have not guessed wrong and find their line full. A place is
+    /// held only while its request is open, so a guesser cannot take them all by sending fast.
     waiting_room: Semaphore,
 }
 
@@ -46,7 +48,8 @@ pub struct PasswordAttempt<'a> {
     pub is_known_browser: bool,
 }
 
-/// An attempt that counts as wrong until it is shown to be right, so that guesses at once gain nothing.
+/// An attempt that counts as wrong until it is shown to be right, so that guesses at once gain
+/// nothing.
 pub struct Reservation {
     pub wait: Duration,
     counts_against_ceilings: bool,

@@ -132,10 +132,8 @@ impl RedisAddress {
         let mut connection = client
             .get_multiplexed_async_connection_with_config(&config)
             .await?;
-        connection
-            .subscribe(channel)
-            .await
-            .map(|()| Connection::Single(connection))
+        connection.subscribe(channel).await?;
+        Ok(Connection::Single(connection))
     }
 }
 

@@ -16,7 +16,8 @@ use super::address::{Connection, RedisAddress};
 
 pub(crate) struct Redis {
     pub(super) address: RedisAddress,
-    /// Of keys and the channel. Other installations and other releases, whose formats may differ, have others.
+    /// The prefix of the keys and the channel. Other installations and other releases, whose
+    /// formats may differ, have others.
     pub(super) prefix: String,
     /// Signs what is stored, so that nobody with access to Redis alone can redirect a link.
     key: [u8; 32],
@@ -43,7 +44,7 @@ impl Redis {
         }
     }
 
-    /// With the position at which they were read.
+    /// The routes come with the position at which they were read.
     pub(crate) async fn routes(&self, key: &NameKey) -> Option<(FeedPosition, Vec<Route>)> {
         let name = self.name_of(key);
         let (number, stamp, routes) = self.unseal(
@@ -53,24 +54,30 @@ impl Redis {
         Some((FeedPosition { number, stamp }, routes))
     }
 
-    /// An older entry may overwrite a newer one, which costs the next reader a query and nothing more.
+    /// An older entry may overwrite a newer one, which costs the next reader a query and nothing
+    /// more.
     pub(crate) fn share_routes(
         self: &Arc<Self>,
         key: &NameKey,
         read_at: FeedPosition,
         routes: &[Route],
     ) {
-        let (Some(_), Ok(slot)) = (
-            &*self.connection.load(),
-            self.writes.clone().try_acquire_owned(),
-        ) else {
+        if self.connection.load().is_none() {
+            return;
+        }
+        let Ok(slot) = self.writes.clone().try_acquire_owned() else {
             return;
         };
-        let (name, mut set, redis) = (self.name_of(key), cmd("SET"), self.clone());
+        let name = self.name_of(key);
+        let mut set = cmd("SET");
+        let redis = self.clone();
         set.arg(&name)
             .arg(self.seal(&name, &(read_at.number, read_at.stamp, routes)));
         set.arg("EX").arg(limits::REDIS_ENTRY_LIFETIME.as_secs());
-        tokio::spawn(async move { (redis.ask::<()>(&set).await, slot) });
+        tokio::spawn(async move {
+            redis.ask::<()>(&set).await;
+            drop(slot);
+        });
     }
 
     pub(crate) async fn ping(&self) -> hoplet_db::Result<()> {
@@ -106,7 +113,10 @@ impl Redis {
 
     pub(super) fn unseal<T: DeserializeOwned>(&self, name: &str, sealed: &[u8]) -> Option<T> {
         let (signature, bytes) = sealed.split_first_chunk()?;
-        (self.signature(name, bytes) == *signature).then(|| postcard::from_bytes(bytes).ok())?
+        if self.signature(name, bytes) != *signature {
+            return None;
+        }
+        postcard::from_bytes(bytes).ok()
     }
 
     fn signature(&self, name: &str, bytes: &[u8]) -> blake3::Hash {

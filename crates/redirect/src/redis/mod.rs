@@ -1,7 +1,7 @@
 //! Redis or Valkey: a cache that nodes share, and a channel on which they tell each other things.
 //!
-//! Nothing depends on it. After a few failures in a row its connection is dropped, and until a new one
-//! works no request waits for it.
+//! Nothing depends on it. After a few failures in a row its connection is dropped, and until a new
+//! one works no request waits for it.
 
 mod address;
 mod cache;

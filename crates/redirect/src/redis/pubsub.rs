@@ -1,4 +1,5 @@
-//! The channel on which nodes tell each other of changes, and of what their rate limits have counted.
+//! The channel on which nodes tell each other of changes, and of what their rate limits have
+//! counted.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;

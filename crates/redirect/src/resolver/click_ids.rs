@@ -22,7 +22,8 @@ impl Resolver {
             return Err(Invalid::new("id", Refusal::ClickIdTooOld));
         }
         if self.config.tracking == Tracking::Engagement {
-            self.pipeline.report(click, measurement, now.max(click.at));
+            self.pipeline
+                .record_measurement(click, measurement, now.max(click.at));
         }
         Ok(())
     }
@@ -42,7 +43,8 @@ impl Resolver {
         let bytes = URL_SAFE_NO_PAD.decode(id).ok()?;
         let (at, rest) = bytes.split_first_chunk()?;
         let (link, rest) = rest.split_first_chunk()?;
-        let (at, link) = (i64::from_le_bytes(*at), LinkId(i64::from_le_bytes(*link)));
+        let at = i64::from_le_bytes(*at);
+        let link = LinkId(i64::from_le_bytes(*link));
         let click = ClickKey {
             at,
             link,

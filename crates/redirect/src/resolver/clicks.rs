@@ -1,7 +1,7 @@
 //! Following a link, and recording the click.
 
 use hoplet_analytics::{ClickKey, Hit, Owner, Visitor};
-use hoplet_domain::{Choice, Decision, DomainId, Route, Tracking, Way};
+use hoplet_domain::{Choice, Decision, DomainId, RedirectInput, Route, Tracking};
 use jiff::Timestamp;
 
 use crate::{Resolver, Verdict, Visit};
@@ -12,10 +12,10 @@ impl Resolver {
         &self,
         route: &Route,
         visit: &Visit<'_>,
-        way: Way<'_>,
+        input: RedirectInput<'_>,
         now: Timestamp,
     ) -> Verdict {
-        self.follow_as(new_click(route, now), route, visit, way, now)
+        self.follow_as(new_click(route, now), route, visit, input, now)
     }
 
     pub(super) fn follow_as(
@@ -23,21 +23,21 @@ impl Resolver {
         click: ClickKey,
         route: &Route,
         visit: &Visit<'_>,
-        way: Way<'_>,
+        input: RedirectInput<'_>,
         now: Timestamp,
     ) -> Verdict {
         let decision = route.decide(
-            way,
-            self.id_to_hand_over(click, route, visit).as_deref(),
+            input,
+            self.click_id_for(click, route, visit).as_deref(),
             now,
         );
         if matches!(decision, Decision::Follow(_)) {
-            self.record(route, &visit.visitor, way.choice, click);
+            self.record(route, &visit.visitor, input.choice, click);
         }
         Verdict::on(decision, route.link, &visit.visitor)
     }
 
-    pub(super) fn id_to_hand_over(
+    pub(super) fn click_id_for(
         &self,
         click: ClickKey,
         route: &Route,

@@ -17,7 +17,8 @@ pub(super) enum Lookup {
     Unknown(Option<Arc<Entry>>),
 }
 
-/// A load fills the cache even if its visitor hangs up, so a scan could otherwise ask again for nothing.
+/// A load fills the cache even if its visitor hangs up, so a scan could otherwise ask again for
+/// nothing.
 struct MissIfAbandoned<'a> {
     resolver: &'a Resolver,
     visit: &'a Visit<'a>,
@@ -48,7 +49,8 @@ impl Resolver {
         is_last: bool,
         now: Timestamp,
     ) -> Lookup {
-        let (key, cache) = (code.key(domain), &self.caches.routes);
+        let key = code.key(domain);
+        let cache = &self.caches.routes;
         let cached = cache.entry(&key);
         if let Some(entry) = &cached
             && entry.route(code).is_some()
@@ -117,12 +119,10 @@ impl Resolver {
         seen: Option<&Arc<Entry>>,
         now: Timestamp,
     ) -> Result<Loading> {
-        let (sources, wanted, spelling, is_current) = (
-            self.sources.clone(),
-            key.clone(),
-            code.clone(),
-            self.is_ready_at(now),
-        );
+        let sources = self.sources.clone();
+        let wanted = key.clone();
+        let spelling = code.clone();
+        let is_current = self.is_ready_at(now);
         let read = async move { sources.read(&wanted, &spelling, is_current).await };
         self.caches.routes.load(key, code, seen, now, read)
     }

@@ -5,7 +5,8 @@ use hoplet_domain::limits;
 use jiff::Timestamp;
 use quick_cache::sync::Cache;
 
-/// Only a link with a click limit also has its receipts in the database, as any other must work without a write.
+/// Only a link with a click limit also has its receipts in the database, as any other must work
+/// without a write.
 pub(super) struct Receipts(Cache<ReceiptId, ClickKey>);
 
 pub(super) type ReceiptId = [u8; 32];

@@ -1,4 +1,5 @@
-//! A form before a redirect that is sent twice spends and counts one click, and leads on both times.
+//! A form before a redirect that is sent twice spends and counts one click, and leads on both
+//! times.
 
 use hoplet_analytics::ClickKey;
 use hoplet_domain::{Route, limits};

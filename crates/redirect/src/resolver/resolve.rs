@@ -1,11 +1,11 @@
 //! From a visited path to its answer, through the cache.
 
 use hoplet_domain::{
-    Choice, Decision, Destination, Route, Spelling, Tracking, Way, limits, spellings,
+    Choice, Decision, Destination, RedirectInput, Route, Spelling, Tracking, limits, spellings,
 };
 use jiff::Timestamp;
 
-use super::gate::Arrival;
+use super::gate::GateVisit;
 use super::lookup::Lookup;
 use crate::caches::Entry;
 use crate::{Resolver, Result, Verdict, Visit};
@@ -50,27 +50,30 @@ impl Resolver {
                 limiters.misses.count_hit(visit.requester(), turn, now);
             }
             self.notice_expiry(entry, route, now);
-            let ruling = entry.ruling(route, &self.caches.policy.get());
-            let way = Way {
+            let policy_verdict = entry.policy_verdict(route, &self.caches.policy.get());
+            let input = RedirectInput {
                 query: visit.query,
                 rest,
                 choice: self.choose(route, visit, now),
             };
-            if ruling.is_blocked || (!rest.is_empty() && self.forwards_astray(route, way, now)) {
+            if policy_verdict.is_blocked
+                || (!rest.is_empty() && self.forwards_to_refused_url(route, input, now))
+            {
                 return Ok(Verdict::Blocked);
             }
-            if route.is_guarded() || is_preview || ruling.interstitial {
-                let arrival = Arrival {
+            if route.is_guarded() || is_preview || policy_verdict.interstitial {
+                let gate_visit = GateVisit {
                     visit,
                     route,
-                    way,
+                    input,
                     is_preview,
-                    warns: ruling.interstitial,
+                    warns: policy_verdict.interstitial,
                 };
-                // The future is boxed, or every plain visit would carry this much larger one around.
-                return Box::pin(self.pass_gate(arrival, now)).await;
+                // The future is boxed, or every plain visit would carry this much larger one
+                // around.
+                return Box::pin(self.pass_gate(gate_visit, now)).await;
             }
-            return Ok(self.follow(route, visit, way, now));
+            return Ok(self.follow(route, visit, input, now));
         }
         if let Some(turn) = turn {
             self.count_miss(visit, turn)?;
@@ -98,15 +101,21 @@ impl Resolver {
         routing.choose(route.link, &traits, visitor.user_agent, query, now)
     }
 
-    /// The rest of a path can lead to a listed page, or back here, from a destination that does neither.
-    fn forwards_astray(&self, route: &Route, way: Way<'_>, now: Timestamp) -> bool {
-        let Decision::Follow(redirect) = route.decide(way, None, now) else {
+    /// The rest of a path can lead to a listed page, or back here, from a destination that does
+    /// neither.
+    fn forwards_to_refused_url(
+        &self,
+        route: &Route,
+        input: RedirectInput<'_>,
+        now: Timestamp,
+    ) -> bool {
+        let Decision::Follow(redirect) = route.decide(input, None, now) else {
             return false;
         };
         self.caches
             .policy
             .get()
-            .objection_to(&Destination::trusted(redirect.location.into()))
+            .refusal_for(&Destination::trusted(redirect.location.into()))
             .is_some()
     }
 

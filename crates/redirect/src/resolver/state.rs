@@ -13,7 +13,7 @@ use metrics::{Counter, counter};
 use parking_lot::Mutex;
 
 use super::receipt_cache::Receipts;
-use crate::feed::Feed;
+use crate::feed::ChangeFeed;
 use crate::redis::Redis;
 use crate::sources::Sources;
 use crate::{AccountGuards, Caches, Clock, Limiters, RedisAddress, Result};
@@ -55,7 +55,7 @@ pub struct Resolver {
     pub(super) accounts: Arc<dyn AccountGuards>,
     pub(super) clock: Clock,
     pub(super) sources: Arc<Sources>,
-    pub(super) feed: Feed,
+    pub(super) feed: ChangeFeed,
     pub(super) lookups: Lookups,
     pub(super) receipts: Receipts,
     pub(super) receipt_key: [u8; 32],
@@ -82,7 +82,7 @@ impl Resolver {
         if let Some(bytes) = config.filter_bytes {
             caches.add_filter(bytes, connections);
         }
-        let feed = Feed::start(store, caches.clone(), clock.now());
+        let feed = ChangeFeed::start(store, caches.clone(), clock.now());
         let redis_key = secrets.key_for("hoplet redis");
         let redis = config
             .redis
@@ -128,7 +128,8 @@ impl Resolver {
     }
 }
 
-/// One counter for each outcome of a look-up, registered once to keep that off the request's path.
+/// Each outcome of a look-up has a counter, which is registered once to keep that off the request's
+/// path.
 pub(super) struct Lookups {
     pub hit: Counter,
     pub stale: Counter,

@@ -14,7 +14,8 @@ impl Resolver {
         self.feed.catch_up(self.clock.now()).await
     }
 
-    /// Returns when the feed is next to be read, which is sooner if another node has told of a change.
+    /// Returns when the feed is next to be read, which is sooner if another node has told of a
+    /// change.
     pub async fn wait_for_changes(&self) {
         sleep(limits::SHORTEST_FEED_POLL_INTERVAL).await;
         let longest_wait = limits::FEED_POLL_INTERVAL - limits::SHORTEST_FEED_POLL_INTERVAL;

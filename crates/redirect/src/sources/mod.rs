@@ -1,7 +1,7 @@
 //! Where an uncached route comes from: Redis, a replica, the primary.
 //!
-//! The first two are believed only about a link that exists, and only if the history vouches for the
-//! moment at which they read it. Whatever else they say or fail to say, the primary is asked.
+//! The first two are believed only about a link that exists, and only if the history vouches for
+//! the moment at which they read it. Whatever else they say or fail to say, the primary is asked.
 
 mod reader;
 
@@ -16,13 +16,13 @@ use hoplet_store::{FeedPosition, Store};
 use metrics::{counter, gauge, histogram};
 use parking_lot::Mutex;
 
-use self::reader::Reader;
+use self::reader::RouteReader;
 use crate::redis::Redis;
 use crate::{Caches, Result};
 
 pub(crate) struct Sources {
     /// A lane of its own, so that redirects never queue behind the API.
-    pub primary: Reader,
+    pub primary: RouteReader,
     pub redis: Option<Arc<Redis>>,
     replicas: Vec<Replica>,
     next_replica: AtomicUsize,
@@ -30,8 +30,8 @@ pub(crate) struct Sources {
 }
 
 struct Replica {
-    reader: Reader,
-    /// With a longer deadline, in which a first connection can be made.
+    reader: RouteReader,
+    /// This connection has a longer deadline, in which a first connection can be made.
     probe: Store,
     name: String,
     /// It has got at least this far. `None` while it does not answer.
@@ -54,14 +54,14 @@ impl Sources {
             ));
             Replica {
                 probe: store.lane(1, limits::FEED_LAG),
-                reader: Reader::start(store, connections, limits::REPLICA_TIMEOUT),
+                reader: RouteReader::start(store, connections, limits::REPLICA_TIMEOUT),
                 name: location.to_string(),
                 position: None.into(),
             }
         };
         let primary = store.lane(connections, limits::STATEMENT_TIMEOUT);
         Self {
-            primary: Reader::start(primary, connections, limits::STATEMENT_TIMEOUT),
+            primary: RouteReader::start(primary, connections, limits::STATEMENT_TIMEOUT),
             redis,
             replicas: replicas.iter().map(replica).collect(),
             next_replica: 0.into(),
@@ -76,14 +76,19 @@ impl Sources {
         code: &Code,
         is_history_current: bool,
     ) -> Result<Vec<Route>> {
-        if let Some(filter) = self.caches.filter.get().filter(|filter| filter.doubts(key)) {
-            return Box::pin(filter.behind_the_others(self.read_primary(key, code))).await;
+        if let Some(filter) = self
+            .caches
+            .filter
+            .get()
+            .filter(|filter| filter.is_probably_missing(key))
+        {
+            return Box::pin(filter.run_at_low_priority(self.read_primary(key, code))).await;
         }
         if is_history_current {
             if let Some(redis) = &self.redis
                 && let Some((read_at, routes)) = Box::pin(redis.routes(key)).await
                 && holds(&routes, code)
-                && self.caches.history.lock().vouches_for(key, read_at)
+                && self.caches.history.lock().is_current_for(key, read_at)
             {
                 counter!("hoplet_link_loads_total", "source" => "redis").increment(1);
                 return Ok(routes);
@@ -95,7 +100,7 @@ impl Sources {
         self.read_primary(key, code).await
     }
 
-    /// Each with its address.
+    /// Returns each replica with its address.
     pub(crate) fn replicas(&self) -> Vec<(String, Store)> {
         self.replicas
             .iter()
@@ -134,7 +139,12 @@ impl Sources {
     }
 
     async fn read_replica(&self, key: &NameKey, code: &Code) -> Option<Vec<Route>> {
-        let is_vouched = |read_at| self.caches.history.lock().vouches_for_replica(key, read_at);
+        let is_current = |read_at| {
+            self.caches
+                .history
+                .lock()
+                .is_replica_current_for(key, read_at)
+        };
         let first = self
             .next_replica
             .fetch_add(1, Ordering::Relaxed)
@@ -143,19 +153,20 @@ impl Sources {
         let (replica, read_at) = in_turn.find_map(|replica| {
             Some((
                 replica,
-                (*replica.position.lock()).filter(|at| is_vouched(*at))?,
+                (*replica.position.lock()).filter(|at| is_current(*at))?,
             ))
         })?;
         let Ok(routes) = replica.reader.routes(key).await else {
             *replica.position.lock() = None;
             return None;
         };
-        (holds(&routes, code) && is_vouched(read_at))
+        (holds(&routes, code) && is_current(read_at))
             .then(|| self.found("replica", key, read_at, routes))
     }
 
     async fn read_primary(&self, key: &NameKey, code: &Code) -> Result<Vec<Route>> {
-        let (started, read_at) = (Instant::now(), self.caches.history.lock().head());
+        let started = Instant::now();
+        let read_at = self.caches.history.lock().head();
         let routes = self.primary.routes(key).await;
         histogram!("hoplet_link_load_seconds").record(started.elapsed());
         let routes = routes?;

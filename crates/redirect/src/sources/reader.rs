@@ -11,15 +11,15 @@ use tokio::time::timeout;
 
 use crate::{Error, Result};
 
-type Wanted = (NameKey, oneshot::Sender<Result<Vec<Route>>>);
+type RouteRequest = (NameKey, oneshot::Sender<Result<Vec<Route>>>);
 
-pub(crate) struct Reader {
+pub(crate) struct RouteReader {
     pub store: Store,
-    wanted: mpsc::Sender<Wanted>,
+    wanted: mpsc::Sender<RouteRequest>,
     patience: Duration,
 }
 
-impl Reader {
+impl RouteReader {
     /// `patience` covers the wait and the query. The task ends when the reader is dropped.
     pub(super) fn start(store: Store, connections: u32, patience: Duration) -> Self {
         let (wanted, waiting) = mpsc::channel(limits::CONCURRENT_LOADS);
@@ -44,11 +44,9 @@ impl Reader {
     }
 }
 
-async fn keep_reading(store: Store, connections: u32, mut waiting: mpsc::Receiver<Wanted>) {
-    let (store, connections) = (
-        Arc::new(store),
-        Arc::new(Semaphore::new(connections as usize)),
-    );
+async fn keep_reading(store: Store, connections: u32, mut waiting: mpsc::Receiver<RouteRequest>) {
+    let store = Arc::new(store);
+    let connections = Arc::new(Semaphore::new(connections as usize));
     while let Some(first) = waiting.recv().await
         && let Ok(connection) = connections.clone().acquire_owned().await
     {
@@ -59,20 +57,21 @@ async fn keep_reading(store: Store, connections: u32, mut waiting: mpsc::Receive
             .into_iter()
             .chain(rest)
             .filter(|(_, sender)| !sender.is_closed());
-        let (batch, store) = (
-            Vec::from_iter(still_wanted.take(limits::NAMES_PER_QUERY)),
-            store.clone(),
-        );
-        tokio::spawn(async move { (answer(&store, batch).await, connection) });
+        let batch = Vec::from_iter(still_wanted.take(limits::NAMES_PER_QUERY));
+        let store = store.clone();
+        tokio::spawn(async move {
+            answer(&store, batch).await;
+            drop(connection);
+        });
     }
 }
 
-async fn answer(store: &Store, batch: Vec<Wanted>) {
+async fn answer(store: &Store, batch: Vec<RouteRequest>) {
     let keys = Vec::from_iter(batch.iter().map(|(key, _)| key.clone()));
-    match store.holders_of(&keys).await {
-        Ok(holders) => {
+    match store.name_rows_of(&keys).await {
+        Ok(name_rows) => {
             for (key, sender) in batch {
-                let routes = holders
+                let routes = name_rows
                     .get(&key)
                     .into_iter()
                     .flatten()
@@ -87,8 +86,10 @@ async fn answer(store: &Store, batch: Vec<Wanted>) {
                 Box::pin(answer(store, vec![wanted])).await;
             }
         }
-        Err(error) => batch
-            .into_iter()
-            .for_each(|(_, sender)| drop(sender.send(Err(error.clone().into())))),
+        Err(error) => {
+            for (_, sender) in batch {
+                let _ = sender.send(Err(error.clone().into()));
+            }
+        }
     }
 }

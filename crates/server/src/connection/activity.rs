@@ -1,4 +1,5 @@
-//! What a connection is doing, so that the one that has been idle longest can make room for another.
+//! What a connection is doing, so that the one that has been idle longest can make room for
+//! another.
 
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -11,7 +12,7 @@ static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
 pub(super) struct Activity {
     /// The server is working on a request, rather than waiting for the client.
     is_busy: AtomicBool,
-    /// In milliseconds since [`EPOCH`].
+    /// The time is in milliseconds since [`EPOCH`].
     last_progress: AtomicU64,
 }
 
@@ -45,7 +46,7 @@ impl Activity {
         );
     }
 
-    /// How long the client has kept the server waiting.
+    /// Returns how long the client has kept the server waiting.
     pub(super) fn idle_time(&self, now: Instant) -> Duration {
         if self.is_busy.load(Ordering::Relaxed) {
             return Duration::ZERO;

@@ -29,7 +29,7 @@ use super::panics::catch_panic;
 use super::plain::{HandedOver, is_plain_header};
 use super::request_body::WatchedBody;
 use super::wire::{Stream, Wire};
-use crate::visit::Decided;
+use crate::visit::EarlyVerdict;
 
 /// The shortest header is `a:` and a line feed.
 const HEADERS_THAT_FIT: usize = limits::REQUEST_HEAD_BYTES / 3;
@@ -38,17 +38,19 @@ static REQUESTS_WITH_MANY_HEADERS: Semaphore =
     Semaphore::const_new(limits::REQUESTS_WITH_MANY_HEADERS);
 
 impl Client<'_> {
-    /// Continues after a redirect, so that a proxy's connection returns to the plain path. Breaks when it ends.
-    pub(super) async fn answer_anything(
+    /// Continues after a redirect, so that a proxy's connection returns to the plain path. Breaks
+    /// when it ends.
+    pub(super) async fn answer_with_hyper(
         self,
         wire: &mut Wire<impl Stream>,
         first: HandedOver,
     ) -> ControlFlow<()> {
         // The head may be unfinished, and then it is the client's turn.
         self.activity.start_waiting(Instant::now());
-        let decided = Mutex::new(first.0);
+        let early_verdict = Mutex::new(first.0);
         let is_congested = wire.is_congested.clone();
-        // The last request and its answer were a head and nothing else, and the connection stays open.
+        // The last request and its answer were a head and nothing else, and the connection stays
+        // open.
         let is_between_requests = &AtomicBool::new(false);
         let service = service_fn(|request: Request<Incoming>| {
             is_between_requests.store(false, Ordering::Relaxed);
@@ -57,7 +59,7 @@ impl Client<'_> {
                     .headers()
                     .iter()
                     .all(|(name, value)| is_plain_header(name.as_ref(), value.as_bytes()));
-            let decided = decided.lock().take();
+            let early_verdict = early_verdict.lock().take();
             let is_read = Arc::new(AtomicBool::new(request.body().is_end_stream()));
             let watch = |body| WatchedBody {
                 body,
@@ -67,9 +69,10 @@ impl Client<'_> {
             let request = request.map(watch).map(Body::new);
             async move {
                 self.activity.start_working();
-                let mut response = self.answer(request, decided).await;
+                let mut response = self.answer(request, early_verdict).await;
                 self.activity.start_waiting(Instant::now());
-                // The connection ends in both cases, and ending it unannounced would race with the next request.
+                // The connection ends in both cases, and ending it unannounced would race with the
+                // next request.
                 if !is_read.load(Ordering::Relaxed) || self.server.is_draining() {
                     response
                         .headers_mut()
@@ -102,7 +105,8 @@ impl Client<'_> {
             }
             _ => Poll::Pending,
         });
-        // Polled before the stop, as a request that was handed over is running already.
+        // The connection is polled before the stop, as a request that was handed over is running
+        // already.
         let served = tokio::select! {
             biased;
             outcome = serving => Some(outcome),
@@ -119,7 +123,7 @@ impl Client<'_> {
         outcome
     }
 
-    async fn answer(self, request: Request<Body>, decided: Option<Decided>) -> Response {
+    async fn answer(self, request: Request<Body>, early_verdict: Option<EarlyVerdict>) -> Response {
         let mut _permit = None;
         if request.headers().len() > limits::USUAL_HEADERS {
             match REQUESTS_WITH_MANY_HEADERS.try_acquire() {
@@ -127,13 +131,13 @@ impl Client<'_> {
                 Err(_) => return Problem::from(Error::Overloaded).into_response(),
             }
         }
-        let answered = catch_panic(self.server.answer(request, self.peer, decided)).await;
+        let answered = catch_panic(self.server.answer(request, self.peer, early_verdict)).await;
         answered.unwrap_or_else(|error| Problem::from(error).into_response())
     }
 }
 
-/// For each request, hyper prepares room for this many headers, which takes 70 µs for all that fit in a head.
-/// So a connection gets that much only if its first head may need it.
+/// For each request, hyper prepares room for this many headers, which takes 70 µs for all that fit
+/// in a head. So a connection gets that much only if its first head may need it.
 fn header_capacity(unread: &[u8]) -> usize {
     let mut lines = unread
         .split_inclusive(|byte| *byte == b'\n')

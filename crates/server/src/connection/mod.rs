@@ -1,6 +1,8 @@
-//! Accepting connections, limiting what each may cost, and stopping without cutting a request short.
+//! Accepting connections, limiting what each may cost, and stopping without cutting a request
+//! short.
 //!
-//! A connection goes back and forth between `plain`, which answers only the commonest request, and `full`.
+//! A connection goes back and forth between `plain`, which answers only the commonest request, and
+//! `full`.
 
 mod activity;
 mod connections;
@@ -65,7 +67,8 @@ pub async fn serve(
         let accepted = tokio::select! {
             biased;
             () = stop.cancelled() => break,
-            // This comes first, so that a connection has let go of its file before the next takes one.
+            // This comes first, so that a connection has let go of its file before the next takes
+            // one.
             Some(()) = connections.remove_next_ended() => continue,
             accepted = listener.accept() => accepted,
         };
@@ -118,7 +121,7 @@ async fn accept(
         server.state.config.client_timeout,
         tls.acceptor().accept(stream),
     );
-    // Boxed, or every plain connection would carry the buffers of TLS around.
+    // The future is boxed, or every plain connection would carry the buffers of TLS around.
     if let Some(Ok(Ok(stream))) = Box::pin(stop.run_until_cancelled(handshake)).await {
         Box::pin(serve_connection(stream, client)).await;
     }
@@ -133,7 +136,7 @@ async fn serve_connection(mut stream: impl Stream, client: Client<'_>) {
         let mut wire = Wire::new(limited, client.activity.clone());
         // Clients hang up and send nonsense all the time, and none of that is worth a log line.
         while let Some(handed_over) = client.answer_plain_visits(&mut wire).await
-            && Box::pin(client.answer_anything(&mut wire, handed_over))
+            && Box::pin(client.answer_with_hyper(&mut wire, handed_over))
                 .await
                 .is_continue()
         {}

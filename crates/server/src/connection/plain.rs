@@ -1,7 +1,8 @@
 //! Answering a plain GET of a short link with its redirect, which is cheaper without hyper.
 //!
-//! It reads only what leaves no doubt: a whole head of HTTP/1.1 with no body, no credentials and no wishes about
-//! the connection. Any other request is left unread for hyper, and so is one whose answer is a page.
+//! It reads only what leaves no doubt: a whole head of HTTP/1.1 with no body, no credentials and no
+//! wishes about the connection. Any other request is left unread for hyper, and so is one whose
+//! answer is a page.
 
 use std::io::Write;
 use std::mem::MaybeUninit;
@@ -21,16 +22,17 @@ use super::panics::catch_panic;
 use super::wire::{Stream, Wire};
 use crate::redirects::caching;
 use crate::routing::RequestTarget;
-use crate::visit::{Decided, decoded, is_too_long};
+use crate::visit::{EarlyVerdict, decoded, is_too_long};
 use crate::visitor::VisitorHeaders;
 
 const READ_BYTES: usize = 2_048;
 const MOST_HEADERS: usize = 32;
-/// Longer names are skipped, so it covers each one in [`VisitorHeaders::note`] and [`is_plain_header`].
+/// Longer names are skipped, so it covers each one in [`VisitorHeaders::note`] and
+/// [`is_plain_header`].
 const LONGEST_KNOWN_NAME_BYTES: usize = 24;
 
 /// The next request is hyper's to answer. If its visit has been made, this has the outcome.
-pub(super) struct HandedOver(pub Option<Decided>);
+pub(super) struct HandedOver(pub Option<EarlyVerdict>);
 
 struct PlainRequest<'a> {
     bytes: usize,
@@ -39,9 +41,9 @@ struct PlainRequest<'a> {
     visitor_headers: VisitorHeaders<'a>,
 }
 
-/// Kept from one answer to the next.
+/// The buffer is kept from one answer to the next.
 #[derive(Default)]
-struct Answer {
+struct ResponseBuffer {
     bytes: Vec<u8>,
     /// Seconds since 1970, and the end of a head with that date.
     date: (u64, String),
@@ -53,8 +55,10 @@ impl Client<'_> {
         self,
         wire: &mut Wire<impl Stream>,
     ) -> Option<HandedOver> {
-        let (patience, mut answer) = (self.server.state.config.client_timeout, Answer::default());
-        let (mut idle, mut stopped) = (pin!(sleep(patience)), pin!(self.stop.cancelled()));
+        let patience = self.server.state.config.client_timeout;
+        let mut answer = ResponseBuffer::default();
+        let mut idle = pin!(sleep(patience));
+        let mut stopped = pin!(self.stop.cancelled());
         loop {
             if wire.unread.is_empty() {
                 wire.unread.reserve(READ_BYTES);
@@ -91,8 +95,9 @@ impl Client<'_> {
         }
     }
 
-    /// With the length of the request. `None` if it is not a plain visit, and then nothing has been done.
-    async fn visit(self, unread: &[u8]) -> Option<(usize, Decided)> {
+    /// Returns the length of the request with the verdict. For anything but a plain visit it does
+    /// nothing, and returns `None`.
+    async fn visit(self, unread: &[u8]) -> Option<(usize, EarlyVerdict)> {
         let state = &self.server.state;
         self.server
             .visits
@@ -110,7 +115,10 @@ impl Client<'_> {
         else {
             return None;
         };
-        let path = (!is_too_long(raw_path, query)).then(|| decoded(raw_path))?;
+        if is_too_long(raw_path, query) {
+            return None;
+        }
+        let path = decoded(raw_path);
         let is_address_claimed = described.is_address_claimed;
         let visit = Visit {
             domain,
@@ -132,10 +140,8 @@ async fn hang_up(stream: &mut impl Stream, sent: &mut Vec<u8>) {
 
 impl<'a> PlainRequest<'a> {
     fn parse(unread: &'a [u8]) -> Option<Self> {
-        let (mut headers, mut request) = (
-            [MaybeUninit::uninit(); MOST_HEADERS],
-            httparse::Request::new(&mut []),
-        );
+        let mut headers = [MaybeUninit::uninit(); MOST_HEADERS];
+        let mut request = httparse::Request::new(&mut []);
         let httparse::Status::Complete(bytes) = request
             .parse_with_uninit_headers(unread, &mut headers)
             .ok()?
@@ -148,16 +154,18 @@ impl<'a> PlainRequest<'a> {
             .path
             .filter(|target| target.starts_with('/') && target.bytes().all(is_usual))?;
         let (path, query) = target.split_once('?').unwrap_or((target, ""));
-        let (mut visitor_headers, mut lowered) =
-            (VisitorHeaders::default(), [0; LONGEST_KNOWN_NAME_BYTES]);
+        let mut visitor_headers = VisitorHeaders::default();
+        let mut lowered = [0; LONGEST_KNOWN_NAME_BYTES];
         for header in request.headers.iter() {
             let Some(name) = lowered.get_mut(..header.name.len()) else {
                 continue;
             };
             name.copy_from_slice(header.name.as_bytes());
             name.make_ascii_lowercase();
-            is_plain_header(name, header.value)
-                .then(|| visitor_headers.note(name, header.value))?;
+            if !is_plain_header(name, header.value) {
+                return None;
+            }
+            visitor_headers.note(name, header.value);
         }
         let is_plain = request.method == Some("GET")
             && request.version == Some(1)
@@ -171,7 +179,8 @@ impl<'a> PlainRequest<'a> {
     }
 }
 
-/// Whether it leaves the request without a body and the connection as it is. `name` is in lower case.
+/// Whether it leaves the request without a body and the connection as it is. `name` is in lower
+/// case.
 pub(super) fn is_plain_header(name: &[u8], value: &[u8]) -> bool {
     match name {
         b"connection" => value.eq_ignore_ascii_case(b"keep-alive"),
@@ -180,7 +189,7 @@ pub(super) fn is_plain_header(name: &[u8], value: &[u8]) -> bool {
     }
 }
 
-impl Answer {
+impl ResponseBuffer {
     /// Returns whether the verdict is a redirect that can be sent.
     fn fill(&mut self, verdict: &Verdict) -> bool {
         let Verdict::Redirect {
@@ -220,9 +229,9 @@ impl Answer {
             self.bytes.extend_from_slice(part.as_bytes());
         }
         if *cache_seconds == 0 {
-            [b"cache-control: ", NO_STORE.as_bytes(), b"\r\n"]
-                .iter()
-                .for_each(|part| self.bytes.extend_from_slice(part));
+            for part in [b"cache-control: ", NO_STORE.as_bytes(), b"\r\n"].iter() {
+                self.bytes.extend_from_slice(part);
+            }
         } else {
             for (name, value) in caching(*cache_seconds, *link) {
                 let _ = write!(self.bytes, "{name}: {value}\r\n");

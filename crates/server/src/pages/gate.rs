@@ -3,13 +3,11 @@
 use axum::http::StatusCode;
 use hoplet_domain::{Destination, Domains, Invalid, Refusal};
 use hoplet_service::{Error, Gate, GateKind, Visit};
-use hoplet_web::{Field, Form, Page, Question, with_query};
+use hoplet_web::{Field, Form, Page, PageForm, with_query};
 
 pub(crate) fn gate_page(gate: Gate, visit: &Visit<'_>, domains: &Domains) -> Page {
-    let (site, short_url) = (
-        &domains.get(gate.name.domain).url,
-        domains.short_url(&gate.name),
-    );
+    let site = &domains.get(gate.name.domain).url;
+    let short_url = domains.short_url(&gate.name);
     let query = if visit.query.is_empty() {
         String::new()
     } else {
@@ -29,7 +27,7 @@ pub(crate) fn gate_page(gate: Gate, visit: &Visit<'_>, domains: &Domains) -> Pag
             .into_iter()
             .collect();
         let action = format!("{}{tail}", site.short_path(&gate.name.code));
-        Page::new(StatusCode::OK, message).question(Question {
+        Page::new(StatusCode::OK, message).question(PageForm {
             action,
             fields,
             values,
@@ -86,7 +84,8 @@ pub(crate) fn retry_page(refusal: Error, visit: &Visit<'_>) -> Page {
     Page::asking("busy-network", "continue", &values, fields).failing(&refusal.into())
 }
 
-/// The form stays, because a second try may get through where other people's guesses stopped the first.
+/// The form stays, because a second try may get through where other people's guesses stopped the
+/// first.
 pub(crate) fn password_retry_page(refusal: Error, visit: &Visit<'_>) -> Page {
     let referrer = String::from_utf8_lossy(visit.visitor.referrer);
     let values = [("referrer", referrer)].into_iter().collect();

@@ -18,7 +18,7 @@ pub(crate) enum Notice {
     QueryTooLong,
     /// This node does not have the role that the request needs.
     WrongNode,
-    /// Too fast, or unavailable.
+    /// The visitor is too fast, or the link is unavailable.
     Failed(Error),
 }
 

@@ -4,7 +4,7 @@ use hoplet_domain::{
     BlockId, DomainId, Invalid, Link, LinkId, Network, Refusal, limits, parse_listed_host,
     spellings,
 };
-use hoplet_store::{Block, BlockKind, Holder, Purge};
+use hoplet_store::{Block, BlockKind, NameRow, Purge};
 use percent_encoding::percent_decode_str;
 use serde_json::json;
 use url::Url;
@@ -14,8 +14,8 @@ use crate::accounts::{Account, label, refuse_lockout};
 use crate::kernel::{Actor, Error, PageRequest, Paged, Permission, Result, new_id};
 
 impl Abuse {
-    /// `target` is a short URL or a code, a domain, an e-mail address or a network. Blocking the same
-    /// again changes nothing.
+    /// `target` is a short URL or a code, a domain, an e-mail address or a network. Blocking the
+    /// same again changes nothing.
     pub async fn block(
         &self,
         actor: &Actor,
@@ -24,15 +24,13 @@ impl Abuse {
         reason: Option<&str>,
     ) -> Result<Block> {
         actor.may(Permission::Administer)?;
-        let (kind, reason) = (
-            BlockKind::parse("kind", kind)?,
-            parse_remark("reason", reason)?,
-        );
+        let kind = BlockKind::parse("kind", kind)?;
+        let reason = parse_remark("reason", reason)?;
         let invalid = |refusal| Invalid::new("target", refusal);
         let mut transaction = self.kernel.begin().await?;
         let (target, label) = match kind {
             BlockKind::Link => {
-                let (link, _) = self.link_of_anyone(target).await?;
+                let (link, _) = self.find_link_by_url(target).await?;
                 transaction.resolve_reports(link.id).await?;
                 (
                     link.id.0.to_string(),
@@ -126,9 +124,9 @@ impl Abuse {
         transaction.commit().await
     }
 
-    /// Takes an address as a visitor would paste it, or a code on the default domain. Also gives any rest
-    /// of the path that the link forwards.
-    pub(super) async fn link_of_anyone(&self, typed: &str) -> Result<(Link, String)> {
+    /// Takes an address as a visitor would paste it, or a code on the default domain. Also gives
+    /// any rest of the path that the link forwards.
+    pub(super) async fn find_link_by_url(&self, typed: &str) -> Result<(Link, String)> {
         let typed = typed.trim();
         let (domain, raw_path) = self
             .visited_path(typed)
@@ -138,9 +136,9 @@ impl Abuse {
             let link = self
                 .kernel
                 .store
-                .holder(domain, &spelling.code)
+                .name_row(domain, &spelling.code)
                 .await?
-                .and_then(Holder::into_link);
+                .and_then(NameRow::into_link);
             if let Some(link) =
                 link.filter(|link| spelling.rest.is_empty() || link.options.routing.forward_path)
             {

@@ -32,7 +32,8 @@ impl Job for ReloadThreatLists {
     }
 
     async fn run(&self, _: &Lease<'_>) -> Result<()> {
-        // The failure is logged here, as the next run finds the file unchanged and would pass for a recovery.
+        // The failure is logged here, as the next run finds the file unchanged and would pass for a
+        // recovery.
         if let Err(error) = self.0.reload_threat_files().await {
             tracing::warn!(%error, "a threat list stays as it was");
         }

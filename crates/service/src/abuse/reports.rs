@@ -1,7 +1,7 @@
 //! Visitors' reports of abuse, and the administrators' queue of them.
 
 use hoplet_domain::{Email, Invalid, Link, Refusal, ReportId, Requester, forward_path, limits};
-use hoplet_store::{AbuseReport, Holder, NamedDestination, ReportReason, ReportStatus};
+use hoplet_store::{AbuseReport, NameRow, NamedDestination, ReportReason, ReportStatus};
 use serde_json::json;
 
 use super::blocks::parse_remark;
@@ -40,7 +40,7 @@ impl QueuedReport {
         self.link.iter().flat_map(destinations_of).collect()
     }
 
-    /// Those that the link has now, and did not have when it was reported.
+    /// Returns the destinations that the link has now, and did not have when it was reported.
     pub fn new_destinations(&self) -> Vec<NamedDestination> {
         let then = self.destinations_then();
         self.destinations_now()
@@ -93,7 +93,7 @@ impl Abuse {
         let turn = misses
             .wait_for_turn(requester, false, self.kernel.now())
             .await?;
-        let found = self.link_of_anyone(&draft.link).await;
+        let found = self.find_link_by_url(&draft.link).await;
         if found.is_err() {
             misses.count_miss(requester, &draft.link, turn, self.kernel.now())?;
         } else {
@@ -119,7 +119,8 @@ impl Abuse {
             return Ok(());
         }
         let open = self.kernel.store.count_open_reports(None).await?;
-        // A link's first report is heard whatever others at the address have sent, unless the queue is filling up.
+        // A link's first report is heard whatever others at the address have sent, unless the queue
+        // is filling up.
         if open_on_link > 0 || open >= limits::OPEN_REPORTS / 2 {
             self.kernel
                 .limiters
@@ -145,7 +146,7 @@ impl Abuse {
         transaction.commit().await
     }
 
-    /// Without a status, the open ones.
+    /// Without a status, it lists the open reports.
     pub async fn reports(
         &self,
         actor: &Actor,
@@ -198,16 +199,16 @@ impl Abuse {
     }
 
     async fn with_links(&self, reports: Vec<AbuseReport>) -> Result<Vec<QueuedReport>> {
-        let holders = self
+        let name_rows = self
             .kernel
             .store
-            .holders_by_id(reports.iter().map(|report| report.link))
+            .name_rows_by_id(reports.iter().map(|report| report.link))
             .await?;
         let link = |report: &AbuseReport| {
-            holders
+            name_rows
                 .get(&report.link)
                 .cloned()
-                .and_then(Holder::into_link)
+                .and_then(NameRow::into_link)
         };
         let authors: Vec<_> = reports
             .iter()

@@ -12,11 +12,12 @@ use quick_cache::sync::Cache;
 use reqwest::header::CONTENT_TYPE;
 use url::Url;
 
-use crate::kernel::{Error, Failure, Result, client_for, read_body};
+use crate::kernel::{Error, RequestFailure, Result, client_for, read_body};
 
 /// The protocol's own limit.
 const URLS_PER_REQUEST: usize = 50;
-/// The URLs travel in the query. One that was too long to be asked about would pass if failing open.
+/// The URLs travel in the query. One that was too long to be asked about would pass if failing
+/// open.
 const URL_BYTES_PER_REQUEST: usize = 4_000;
 const CONCURRENT_REQUESTS: usize = 8;
 /// A batch may take this many times as long as one request.
@@ -79,7 +80,8 @@ impl SafeBrowsing {
         urls: Vec<&'a Destination>,
         now: Timestamp,
     ) -> Result<Flagged<'a>> {
-        let (flagged, mut groups) = (Mutex::new(HashSet::new()), Vec::<Vec<&str>>::new());
+        let flagged = Mutex::new(HashSet::new());
+        let mut groups = Vec::<Vec<&str>>::new();
         for url in urls.into_iter().filter_map(as_sent).collect::<HashSet<_>>() {
             let has_room = |group: &mut Vec<&str>| {
                 group.len() < URLS_PER_REQUEST
@@ -100,14 +102,14 @@ impl SafeBrowsing {
         }
         let checks: Vec<_> = groups
             .into_iter()
-            .map(|group| self.sort_out(group, &flagged, now))
+            .map(|group| self.find_unsafe(group, &flagged, now))
             .collect();
         let all = stream::iter(checks)
             .buffer_unordered(CONCURRENT_REQUESTS)
             .try_collect::<()>();
         let outcome = tokio::time::timeout(self.config.timeout * TIMEOUTS_PER_BATCH, all).await;
         if let Err(cause) =
-            outcome.unwrap_or_else(|_| Err(Failure("the batch took too long".into())))
+            outcome.unwrap_or_else(|_| Err(RequestFailure("the batch took too long".into())))
         {
             metrics::counter!("hoplet_safe_browsing_failures_total").increment(1);
             tracing::warn!(%cause, refused = self.config.fails_closed, "Safe Browsing gave no answer");
@@ -120,12 +122,12 @@ impl SafeBrowsing {
 
     /// An answer may name a part of a URL rather than the URL, so a group with a threat is halved
     /// until it is clear whose it is.
-    async fn sort_out<'a>(
+    async fn find_unsafe<'a>(
         &self,
         group: Vec<&'a str>,
         flagged: &Mutex<HashSet<&'a str>>,
         now: Timestamp,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), RequestFailure> {
         let mut open = vec![group];
         while let Some(mut group) = open.pop() {
             let answer = self.search(&group).await?;
@@ -148,7 +150,7 @@ impl SafeBrowsing {
         Ok(())
     }
 
-    async fn search(&self, urls: &[&str]) -> Result<SearchUrlsResponse, Failure> {
+    async fn search(&self, urls: &[&str]) -> Result<SearchUrlsResponse, RequestFailure> {
         let mut address = self.config.endpoint.clone();
         address
             .query_pairs_mut()
@@ -164,17 +166,18 @@ impl SafeBrowsing {
             .get(CONTENT_TYPE)
             .and_then(|value| value.to_str().ok());
         if !content_type.is_some_and(|name| name.contains("protobuf")) {
-            return Err(Failure(format!(
+            return Err(RequestFailure(format!(
                 "the answer is {} in {content_type:?}",
                 response.status()
             )));
         }
         SearchUrlsResponse::decode(&*read_body(response).await?)
-            .map_err(|error| Failure::caused_by(&error))
+            .map_err(|error| RequestFailure::caused_by(&error))
     }
 }
 
-/// Without the fragment, and cut to what one request can carry. `None` if it is not on the web.
+/// Drops the fragment, and cuts the URL to what one request can carry. A URL that is not on the web
+/// gives `None`.
 fn as_sent(url: &Destination) -> Option<&str> {
     let url = url.as_str().split('#').next()?;
     url.get(..url.len().min(URL_BYTES_PER_REQUEST))

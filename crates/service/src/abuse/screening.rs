@@ -21,7 +21,8 @@ impl Abuse {
         let emails: Vec<&Email> = candidates.iter().flat_map(Candidate::new_users).collect();
         let known = self.kernel.store.known_emails(&emails).await?;
         let refusal = |candidate: &Candidate<'_>| {
-            // Anyone can sign up with an address, now or later, so the link would be no use to its owner.
+            // Anyone can sign up with an address, now or later, so the link would be no use to its
+            // owner.
             let user_refusal = candidate
                 .new_users()
                 .find_map(|email| match known.get(email) {
@@ -35,7 +36,7 @@ impl Abuse {
                     Some(true) => None,
                 });
             candidate
-                .refusal(|url| policy.objection_to(url))
+                .refusal(|url| policy.refusal_for(url))
                 .or(user_refusal.map(Error::from))
         };
         let mut refusals: Vec<_> = candidates.iter().map(refusal).collect();

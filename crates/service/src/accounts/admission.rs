@@ -1,4 +1,5 @@
-//! Who may make an account. An identity provider such as Google signs in anybody, so it cannot decide that.
+//! Who may make an account. An identity provider such as Google signs in anybody, so it cannot
+//! decide that.
 
 use hoplet_domain::{Email, named_enum};
 use openidconnect::AdditionalClaims;
@@ -22,7 +23,7 @@ named_enum! {
 /// The people whom the operator has named. Either list admits a person.
 #[derive(Clone, Default)]
 pub struct AllowedPeople {
-    /// Those of e-mail addresses, in lower case. `*` stands for all.
+    /// The domains of e-mail addresses, in lower case. `*` stands for all.
     pub domains: Vec<String>,
     pub groups: Vec<String>,
 }

@@ -15,7 +15,7 @@ impl Accounts {
             .await
     }
 
-    /// Of every workspace, with sign-ins and what administrators did.
+    /// This log covers every workspace, with sign-ins and what administrators did.
     pub async fn whole_audit_log(
         &self,
         actor: &Actor,

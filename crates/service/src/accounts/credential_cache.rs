@@ -13,13 +13,13 @@ use crate::kernel::{Actor, Result};
 pub(super) type Claim = ([u8; 32], Option<WorkspaceId>);
 
 pub(super) struct Credentials {
-    pub known: Cache<Claim, Known>,
+    pub known: Cache<Claim, CachedCredential>,
     /// These wait for a job, so that using a key costs no write.
     pub key_uses: Mutex<HashMap<KeyId, Timestamp>>,
 }
 
 #[derive(Clone)]
-pub(super) struct Known {
+pub(super) struct CachedCredential {
     /// It is the actor with its expiry, or else why the token is refused.
     pub actor: Result<(Actor, Option<Timestamp>), Refusal>,
     /// The caches had this access generation before the token was looked up.

@@ -2,53 +2,59 @@
 
 use hoplet_domain::{Email, Invalid, KeyId, Refusal, Requester, Role, User, UserId, WorkspaceId};
 use hoplet_redirect::Allowance;
-use hoplet_store::{BlockKind, Purpose};
+use hoplet_store::{BlockKind, TokenPurpose};
 use jiff::Timestamp;
 
-use super::credential_cache::{Claim, Known};
+use super::credential_cache::{CachedCredential, Claim};
 use super::room::Accounts;
 use crate::kernel::{Actor, Credential, Error, Result, SESSION_PREFIX, hash_of};
 
 /// Whose requests the API's limit counts together.
 #[derive(Hash)]
-enum Client {
+enum RateLimitKey {
     Key(KeyId),
     User(UserId),
     Anonymous(Requester),
 }
 
 impl Accounts {
-    /// Takes an API key or a session's token. A session acts in `workspace`, or else in its user's own.
+    /// Takes an API key or a session's token. A session acts in `workspace`, or else in its user's
+    /// own.
     pub async fn authenticate(
         &self,
         token: &str,
         workspace: Option<WorkspaceId>,
         requester: Requester,
     ) -> Result<Actor> {
-        let (credentials, now) = (&self.credentials, self.kernel.now());
-        let (claim, generation) = (
-            (hash_of(token), workspace),
-            self.kernel.caches.access_generation(),
-        );
+        let credentials = &self.credentials;
+        let now = self.kernel.now();
+        let claim = (hash_of(token), workspace);
+        let generation = self.kernel.caches.access_generation();
         let actor = match credentials.known.get(&claim) {
             Some(known) if known.generation == generation && self.kernel.caches.is_current(now) => {
                 known.actor
             }
             outdated => {
-                // A token that was never seen costs a query, so a wrong one counts against its sender.
-                // One that is merely repeated does not, or a dead key in a loop would shut out its neighbours.
-                let (limiter, client) = (&self.kernel.limiters.api, Client::Anonymous(requester));
+                // A token that was never seen costs a query, so a wrong one counts against its
+                // sender. One that is merely repeated does not, or a dead key in a loop would shut
+                // out its neighbours.
+                let limiter = &self.kernel.limiters.api;
+                let client = RateLimitKey::Anonymous(requester);
                 if outdated.is_none() {
                     limiter.check(&client, now)?;
                 }
                 let found = self.look_up_token(token, claim).await;
-                let actor = match found.inspect_err(|_| _ = limiter.take(&client, now)) {
+                if found.is_err() {
+                    // The sender is refused at its next attempt, not at this one.
+                    let _ = limiter.take(&client, now);
+                }
+                let actor = match found {
                     Err(Error::Unauthenticated(refusal)) => Err(refusal),
                     other => Ok(other?),
                 };
                 credentials.known.insert(
                     claim,
-                    Known {
+                    CachedCredential {
                         actor: actor.clone(),
                         generation,
                     },
@@ -73,16 +79,16 @@ impl Accounts {
         requester: Requester,
     ) -> Result<Option<Allowance>> {
         let client = match actor {
-            Some(actor) => actor
-                .key()
-                .map_or(Client::User(actor.user), |key| Client::Key(key.id)),
-            None => Client::Anonymous(requester),
+            Some(actor) => actor.key().map_or(RateLimitKey::User(actor.user), |key| {
+                RateLimitKey::Key(key.id)
+            }),
+            None => RateLimitKey::Anonymous(requester),
         };
         Ok(self.kernel.limiters.api.take(client, self.kernel.now())?)
     }
 
-    /// For the command line. Without an address it is the built-in administrator, who is at home in any
-    /// workspace. `workspace` is an id, or the name of one of the user's.
+    /// Finds the actor of a command. Without an address it is the built-in administrator, who is at
+    /// home in any workspace. `workspace` is an id, or the name of one of the user's.
     pub async fn actor_for_command(
         &self,
         email: Option<&str>,
@@ -167,7 +173,7 @@ impl Accounts {
             let session = self
                 .kernel
                 .store
-                .token(Purpose::Session, &hash, self.kernel.now())
+                .token(TokenPurpose::Session, &hash, self.kernel.now())
                 .await?;
             let (user, expires_at) =
                 session.ok_or(Error::Unauthenticated(Refusal::SessionEnded))?;

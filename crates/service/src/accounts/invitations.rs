@@ -27,7 +27,8 @@ impl Accounts {
         role: &str,
         email: Option<&str>,
     ) -> Result<(Invitation, String)> {
-        let (workspace, now) = (actor.may(Permission::GrantRoles)?, self.kernel.now());
+        let workspace = actor.may(Permission::GrantRoles)?;
+        let now = self.kernel.now();
         let invitation = Invitation {
             id: InvitationId(new_id()),
             workspace,
@@ -40,7 +41,8 @@ impl Accounts {
             expires_at: now + limits::INVITATION_LIFETIME,
         };
         self.require_shared(workspace).await?;
-        let (token, mut transaction) = (Token::new(""), self.kernel.begin().await?);
+        let token = Token::new("");
+        let mut transaction = self.kernel.begin().await?;
         if self.kernel.store.invitations(workspace, now).await?.len()
             >= limits::ENTRIES_PER_WORKSPACE
         {
@@ -83,7 +85,7 @@ impl Accounts {
         actor.may(Permission::ManageAccount)?;
         let mut transaction = self.kernel.begin().await?;
         let offer = self
-            .take_up_invitation(&mut transaction, token, &self.user(actor.user).await?)
+            .use_invitation(&mut transaction, token, &self.user(actor.user).await?)
             .await?;
         transaction.commit().await?;
         Ok((offer.workspace, offer.invitation.role))
@@ -108,7 +110,9 @@ impl Accounts {
                 .await;
             match actor.and_then(|actor| actor.may(Permission::ManageWorkspace)) {
                 Err(Error::Forbidden(_)) => return Err(SPENT),
-                outcome => drop(outcome?),
+                outcome => {
+                    outcome?;
+                }
             }
         }
         if invitation
@@ -126,7 +130,7 @@ impl Accounts {
         })
     }
 
-    pub(super) async fn take_up_invitation(
+    pub(super) async fn use_invitation(
         &self,
         transaction: &mut Transaction,
         token: &str,

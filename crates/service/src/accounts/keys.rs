@@ -82,8 +82,9 @@ impl Accounts {
             .await?;
         keys.retain(|key| key.user == actor.user || actor.role() == Role::Owner);
         let uses = self.credentials.key_uses.lock();
-        keys.iter_mut()
-            .for_each(|key| key.last_used_at = key.last_used_at.max(uses.get(&key.id).copied()));
+        for key in keys.iter_mut() {
+            key.last_used_at = key.last_used_at.max(uses.get(&key.id).copied());
+        }
         Ok(keys)
     }
 

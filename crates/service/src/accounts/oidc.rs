@@ -6,7 +6,7 @@ use super::admission::SignUp;
 use super::oidc_provider::{Claims, Oidc};
 use super::room::Accounts;
 use super::sessions::Session;
-use super::users::newcomer;
+use super::users::new_user;
 use crate::kernel::{Actor, Error, Permission, Result, Token, Transaction};
 
 /// The browser keeps `secret` in a cookie and goes to `url`.
@@ -20,7 +20,8 @@ impl Accounts {
         self.oidc.is_some()
     }
 
-    /// State, nonce and verifier all derive from the attempt's secret, so nothing is stored for one.
+    /// State, nonce and verifier all derive from the attempt's secret, so nothing is stored for
+    /// one.
     pub async fn begin_oidc(&self) -> Result<OidcAttempt> {
         let oidc = self.oidc()?;
         let secret = Token::new("").text;
@@ -28,7 +29,8 @@ impl Accounts {
         Ok(OidcAttempt { url, secret })
     }
 
-    /// `signed_in` is the browser's session, if it has one, and `invitation` the token of one to take up.
+    /// `signed_in` is the browser's session, if it has one, and `invitation` the token of one to
+    /// take up.
     pub async fn finish_oidc(
         &self,
         secret: &str,
@@ -100,16 +102,16 @@ impl Accounts {
                         .includes(&config.issuer, &email, &claims.memberships);
                 let mut user = User {
                     is_email_verified: true,
-                    ..newcomer(email, self.kernel.now())
+                    ..new_user(email, self.kernel.now())
                 };
                 user.is_trusted = match (invitation, self.sign_up) {
                     (Some(token), _) => {
                         let inviter = self
-                            .take_up_invitation(transaction, token, &user)
+                            .use_invitation(transaction, token, &user)
                             .await?
                             .inviter;
                         if !is_admitted {
-                            self.require_way_in(&inviter)?;
+                            self.require_inviter_may_add_users(&inviter)?;
                         }
                         inviter.is_trusted
                     }

@@ -15,7 +15,7 @@ use openidconnect::{
 };
 
 use super::admission::{AllowedPeople, Memberships};
-use crate::kernel::{Error, Failure, Result, client_for, read_body};
+use crate::kernel::{Error, RequestFailure, Result, client_for, read_body};
 
 type Client = CoreClient<
     EndpointSet,
@@ -28,7 +28,7 @@ type Client = CoreClient<
 
 #[derive(Clone)]
 pub struct OidcConfig {
-    /// As the provider spells it, down to a trailing slash.
+    /// The issuer must be as the provider spells it, down to a trailing slash.
     pub issuer: String,
     pub client_id: String,
     pub client_secret: Option<String>,
@@ -94,8 +94,9 @@ impl Oidc {
         Ok(url.into())
     }
 
-    /// Discovered each time, which is rare enough, and never meets a key that has been rotated out.
-    async fn discover(&self) -> Result<CoreProviderMetadata, Failure> {
+    /// Discovery runs each time. That is rare enough, and never meets a key that has been rotated
+    /// out.
+    async fn discover(&self) -> Result<CoreProviderMetadata, RequestFailure> {
         CoreProviderMetadata::discover_async(self.issuer.clone(), &self.http)
             .await
             .map_err(cause)
@@ -104,7 +105,8 @@ impl Oidc {
     fn scopes(&self, metadata: &CoreProviderMetadata) -> Vec<Scope> {
         let mut scopes = vec![Scope::new("email".into())];
         if !self.config.allowed.groups.is_empty() {
-            // Providers give the groups under one of these, and some refuse a scope that they do not list.
+            // Providers give the groups under one of these, and some refuse a scope that they do
+            // not list.
             let supported = metadata.scopes_supported().into_iter().flatten();
             scopes.extend(
                 supported
@@ -135,7 +137,8 @@ impl Oidc {
         nonce: String,
         verifier: String,
     ) -> Result<Claims> {
-        let failed = |error: &dyn std::error::Error| provider_failed(Failure::caused_by(error));
+        let failed =
+            |error: &dyn std::error::Error| provider_failed(RequestFailure::caused_by(error));
         let client = self.client(self.discover().await.map_err(provider_failed)?);
         let exchange = client
             .exchange_code(AuthorizationCode::new(code.into()))
@@ -146,7 +149,7 @@ impl Oidc {
         let tokens = exchange.await.map_err(|error| failed(&error))?;
         let id_token = tokens
             .id_token()
-            .ok_or_else(|| provider_failed(Failure("it sent no ID token".into())))?;
+            .ok_or_else(|| provider_failed(RequestFailure("it sent no ID token".into())))?;
         let claims = id_token
             .claims(&client.id_token_verifier(), &Nonce::new(nonce))
             .map_err(|error| {
@@ -179,7 +182,7 @@ impl Oidc {
                 memberships.groups = info.additional_claims().groups.clone();
             }
         }
-        // Stored format.
+        // This hash is stored format.
         let identity = blake3::hash(
             format!("{}\n{}", self.issuer.as_str(), claims.subject().as_str()).as_bytes(),
         );
@@ -192,8 +195,8 @@ impl Oidc {
 }
 
 impl<'c> AsyncHttpClient<'c> for Http {
-    type Error = Failure;
-    type Future = Pin<Box<dyn Future<Output = Result<HttpResponse, Failure>> + Send + 'c>>;
+    type Error = RequestFailure;
+    type Future = Pin<Box<dyn Future<Output = Result<HttpResponse, RequestFailure>> + Send + 'c>>;
 
     fn call(&'c self, request: HttpRequest) -> Self::Future {
         Box::pin(async move {
@@ -215,11 +218,11 @@ fn memberships_in(id_token: &str) -> Option<Memberships> {
     serde_json::from_slice(&payload).ok()
 }
 
-fn cause(error: impl std::error::Error) -> Failure {
-    Failure::caused_by(&error)
+fn cause(error: impl std::error::Error) -> RequestFailure {
+    RequestFailure::caused_by(&error)
 }
 
-fn provider_failed(cause: Failure) -> Error {
+fn provider_failed(cause: RequestFailure) -> Error {
     tracing::warn!(%cause, "a sign-in failed at the identity provider");
     Error::Unavailable(Refusal::ProviderUnavailable)
 }

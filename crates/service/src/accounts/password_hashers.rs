@@ -29,12 +29,16 @@ pub(super) async fn in_slot<T: Send + 'static>(
     slot: OwnedSemaphorePermit,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T> {
-    spawn_blocking(move || (work(), slot).0)
-        .await
-        .map_err(Error::from)
+    let thread = spawn_blocking(move || {
+        let outcome = work();
+        drop(slot);
+        outcome
+    });
+    Ok(thread.await?)
 }
 
-/// Whether a hash from a file is one of ours. With other costs, each check could take any time and memory.
+/// Whether a hash from a file is one of ours. With other costs, each check could take any time and
+/// memory.
 pub(crate) fn has_usual_costs(hash: &PasswordHash) -> bool {
     let usual = Params::default();
     let costs = phc::PasswordHash::new(&hash.0)

@@ -12,7 +12,7 @@ use super::room::Accounts;
 use crate::kernel::{Error, Result};
 
 impl Accounts {
-    /// With Argon2id at its recommended costs.
+    /// It uses Argon2id at its recommended costs.
     pub(crate) async fn hash_password(
         &self,
         password: Password,
@@ -68,7 +68,8 @@ impl Accounts {
     ) -> Result<(OwnedSemaphorePermit, Reservation)> {
         let limits = &self.kernel.limiters.passwords;
         sleep(limits.admit(attempt, self.kernel.now())?).await;
-        // With the slot first, a crowd that knows the password is never counted as wrong all at once.
+        // With the slot first, a crowd that knows the password is never counted as wrong all at
+        // once.
         let mut slot = self.hashers.slot().await?;
         let reservation = limits.reserve(attempt, self.kernel.now())?;
         if !reservation.wait.is_zero() {

@@ -5,7 +5,7 @@ use hoplet_domain::{
     Code, DomainId, Email, Password, Route, TICKET_PARAMETER, UserId, limits, ticket_in,
 };
 use hoplet_redirect::{AccountGuards, Admission, PasswordAttempt, Visit};
-use hoplet_store::Purpose;
+use hoplet_store::TokenPurpose;
 use percent_encoding::percent_decode_str;
 use url::Url;
 
@@ -46,7 +46,7 @@ impl AccountGuards for Accounts {
 impl Accounts {
     async fn delete_ticket(&self, hash: &[u8; 32]) -> Result<bool> {
         let mut transaction = self.kernel.begin().await?;
-        let was_unspent = transaction.delete_token(Purpose::Ticket, hash).await?;
+        let was_unspent = transaction.delete_token(TokenPurpose::Ticket, hash).await?;
         transaction.commit().await?;
         Ok(was_unspent)
     }
@@ -76,7 +76,7 @@ impl Accounts {
             (None, Some(hash)) => match self
                 .kernel
                 .store
-                .token(Purpose::Ticket, &hash, self.kernel.now())
+                .token(TokenPurpose::Ticket, &hash, self.kernel.now())
                 .await?
             {
                 Some((user, _)) => (user, None, Some(hash)),
@@ -108,26 +108,28 @@ impl Accounts {
         })
     }
 
-    /// Where to send someone who has signed in to open `short_url`, or `None` if that is not from here.
-    /// The session's cookie reaches only the default domain, so any other gets a ticket.
+    /// Returns where to send someone who has signed in to open `short_url`, or `None` if that is
+    /// not from here. The session's cookie reaches only the default domain, so any other gets a
+    /// ticket.
     pub async fn return_url(&self, actor: &Actor, short_url: &str) -> Result<Option<String>> {
         actor.may(Permission::ManageAccount)?;
-        let (policy, Ok(url)) = (self.kernel.policy(), Url::parse(short_url)) else {
+        let policy = self.kernel.policy();
+        let Ok(url) = Url::parse(short_url) else {
             return Ok(None);
         };
         let Some((domain, code)) = policy.domains.locate(&url) else {
             return Ok(None);
         };
-        // Built anew, so that nothing of the request but the path and the query is in it.
+        // The URL is built anew, so that nothing of the request but the path and the query is in
+        // it.
         let mut pairs: Vec<String> = url.query().into_iter().map(String::from).collect();
         if domain.id != DomainId::DEFAULT {
-            let (ticket, mut transaction) = (Token::new("").text, self.kernel.begin().await?);
-            let (hash, expires_at) = (
-                ticket_hash(&ticket, domain.id, &code),
-                self.kernel.now() + limits::TICKET_LIFETIME,
-            );
+            let ticket = Token::new("").text;
+            let mut transaction = self.kernel.begin().await?;
+            let hash = ticket_hash(&ticket, domain.id, &code);
+            let expires_at = self.kernel.now() + limits::TICKET_LIFETIME;
             transaction
-                .insert_token(Purpose::Ticket, &hash, actor.user, expires_at)
+                .insert_token(TokenPurpose::Ticket, &hash, actor.user, expires_at)
                 .await?;
             transaction.commit().await?;
             pairs.push(format!("{TICKET_PARAMETER}={ticket}"));

@@ -4,13 +4,13 @@ use hoplet_domain::{
     Email, Invalid, Password, PasswordHash, Refusal, Requester, Role, User, limits,
 };
 use hoplet_redirect::PasswordAttempt;
-use hoplet_store::Purpose;
+use hoplet_store::TokenPurpose;
 use jiff::Timestamp;
 use serde_json::json;
 
 use super::admission::SignUp;
 use super::room::Accounts;
-use super::users::{label, newcomer};
+use super::users::{label, new_user};
 use crate::kernel::{
     Actor, Credential, Error, Permission, Result, SESSION_PREFIX, Token, Transaction, hash_of,
 };
@@ -21,7 +21,8 @@ pub struct Session {
     /// It cannot be shown again.
     pub token: String,
     pub expires_at: Timestamp,
-    /// A browser that shows it when it signs in again is not held up by other people's wrong passwords.
+    /// A browser that shows it when it signs in again is not held up by other people's wrong
+    /// passwords.
     pub browser_token: String,
 }
 
@@ -40,9 +41,9 @@ impl Accounts {
     ) -> Result<Session> {
         let email = Email::parse("email", email)?;
         match invitation {
-            Some(token) => {
-                self.require_way_in(&self.invitation_for(token, Some(&email)).await?.inviter)?
-            }
+            Some(token) => self.require_inviter_may_add_users(
+                &self.invitation_for(token, Some(&email)).await?.inviter,
+            )?,
             None if self.is_sign_up_open() => {}
             None => return Err(Error::Forbidden(Refusal::SignUpClosed)),
         }
@@ -59,12 +60,10 @@ impl Accounts {
         let mut transaction = self.kernel.begin().await?;
         let mut user = User {
             password,
-            ..newcomer(email, self.kernel.now())
+            ..new_user(email, self.kernel.now())
         };
         if let Some(token) = invitation {
-            let offer = self
-                .take_up_invitation(&mut transaction, token, &user)
-                .await?;
+            let offer = self.use_invitation(&mut transaction, token, &user).await?;
             user.is_trusted = offer.inviter.is_trusted;
             // Any other owner could invite themselves under someone else's address.
             user.is_email_verified =
@@ -102,7 +101,8 @@ impl Accounts {
             return Err(WRONG);
         }
         let transaction = self.kernel.begin().await?;
-        // Read again, as a reset in the meantime must shut out whoever knew the old one.
+        // The user is read again, as a reset in the meantime must shut out whoever knew the old
+        // password.
         let user = self
             .kernel
             .store
@@ -116,7 +116,9 @@ impl Accounts {
     pub async fn sign_out(&self, actor: &Actor) -> Result<()> {
         let session = own_session(actor)?;
         let mut transaction = self.kernel.begin().await?;
-        transaction.delete_token(Purpose::Session, &session).await?;
+        transaction
+            .delete_token(TokenPurpose::Session, &session)
+            .await?;
         transaction.commit().await
     }
 
@@ -168,7 +170,7 @@ impl Accounts {
         let reset = self
             .kernel
             .store
-            .token(Purpose::Reset, &hash_of(token), self.kernel.now())
+            .token(TokenPurpose::Reset, &hash_of(token), self.kernel.now())
             .await?;
         self.user(reset.ok_or(Error::Spent(Refusal::ResetLinkSpent))?.0)
             .await
@@ -194,7 +196,7 @@ impl Accounts {
     }
 
     /// Every user can own a workspace, so with sign-up closed theirs must not be a way round it.
-    pub(super) fn require_way_in(&self, inviter: &User) -> Result<()> {
+    pub(super) fn require_inviter_may_add_users(&self, inviter: &User) -> Result<()> {
         if inviter.is_administrator || matches!(self.sign_up, SignUp::Invite | SignUp::Open) {
             return Ok(());
         }
@@ -209,12 +211,10 @@ impl Accounts {
         action: &str,
     ) -> Result<Session> {
         self.require_good_standing(user).await?;
-        let (token, expires_at) = (
-            Token::new(SESSION_PREFIX),
-            self.kernel.now() + limits::SESSION_LIFETIME,
-        );
+        let token = Token::new(SESSION_PREFIX);
+        let expires_at = self.kernel.now() + limits::SESSION_LIFETIME;
         transaction
-            .insert_token(Purpose::Session, &token.hash, user.id, expires_at)
+            .insert_token(TokenPurpose::Session, &token.hash, user.id, expires_at)
             .await?;
         let actor = Actor::new(
             user,

@@ -1,11 +1,11 @@
 //! The link that makes the first administrator.
 
 use hoplet_domain::{Email, Password, Refusal, Role, User, UserId, WorkspaceId, limits};
-use hoplet_store::Purpose;
+use hoplet_store::TokenPurpose;
 
 use super::room::Accounts;
 use super::sessions::Session;
-use super::users::newcomer;
+use super::users::new_user;
 use crate::kernel::{Error, Result, Token, hash_of};
 
 impl Accounts {
@@ -14,11 +14,12 @@ impl Accounts {
         if self.kernel.store.has_administrator().await? {
             return Ok(None);
         }
-        let (token, mut transaction) = (Token::new(""), self.kernel.begin().await?);
+        let token = Token::new("");
+        let mut transaction = self.kernel.begin().await?;
         let expires_at = self.kernel.now() + limits::RESET_LIFETIME;
         transaction
             .insert_token(
-                Purpose::SetUp,
+                TokenPurpose::SetUp,
                 &token.hash,
                 UserId::ADMINISTRATOR,
                 expires_at,
@@ -32,7 +33,7 @@ impl Accounts {
         let is_known = self
             .kernel
             .store
-            .token(Purpose::SetUp, &hash_of(token), self.kernel.now())
+            .token(TokenPurpose::SetUp, &hash_of(token), self.kernel.now())
             .await?
             .is_some();
         if !is_known || self.kernel.store.has_administrator().await? {
@@ -41,8 +42,8 @@ impl Accounts {
         Ok(())
     }
 
-    /// The administrator also owns the default workspace, which has the links of the first key and the
-    /// command line.
+    /// The administrator also owns the default workspace, which has the links of the first key and
+    /// the command line.
     pub async fn set_up(&self, token: &str, email: &str, password: Password) -> Result<Session> {
         self.check_set_up_token(token).await?;
         let email = Email::parse("email", email)?;
@@ -55,7 +56,7 @@ impl Accounts {
             is_administrator: true,
             is_trusted: true,
             is_email_verified: true,
-            ..newcomer(email, self.kernel.now())
+            ..new_user(email, self.kernel.now())
         };
         let mut transaction = self.kernel.begin().await?;
         self.check_set_up_token(token).await?;

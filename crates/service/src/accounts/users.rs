@@ -1,7 +1,7 @@
 //! What administrators do with users.
 
 use hoplet_domain::{Email, Invalid, Refusal, User, UserId, Workspace, WorkspaceId, limits};
-use hoplet_store::Purpose;
+use hoplet_store::TokenPurpose;
 use jiff::Timestamp;
 use serde_json::json;
 
@@ -34,12 +34,12 @@ impl Accounts {
         is_administrator: bool,
     ) -> Result<User> {
         actor.may(Permission::ManageUsers)?;
-        let newcomer = newcomer(Email::parse("email", email)?, self.kernel.now());
+        let new_user = new_user(Email::parse("email", email)?, self.kernel.now());
         let user = User {
             is_administrator,
             is_trusted: true,
             is_email_verified: true,
-            ..newcomer
+            ..new_user
         };
         let mut transaction = self.kernel.begin().await?;
         self.register(&mut transaction, &user).await?;
@@ -105,12 +105,13 @@ impl Accounts {
         if user.email.is_none() {
             return Err(Error::Conflict(Refusal::AdministratorWithoutAddress));
         }
-        let (token, expires_at) = (Token::new(""), self.kernel.now() + limits::RESET_LIFETIME);
+        let token = Token::new("");
+        let expires_at = self.kernel.now() + limits::RESET_LIFETIME;
         let mut transaction = self.kernel.begin().await?;
         // The only way to connect the account anew when the provider has changed.
         transaction.set_identity(user.id, None).await?;
         transaction
-            .insert_token(Purpose::Reset, &token.hash, user.id, expires_at)
+            .insert_token(TokenPurpose::Reset, &token.hash, user.id, expires_at)
             .await?;
         transaction.audit_globally(actor, "user.reset", label(&user), json!({}));
         transaction.commit().await?;
@@ -168,7 +169,7 @@ impl Accounts {
 }
 
 /// A user about whom nothing is known yet.
-pub(super) fn newcomer(email: Email, now: Timestamp) -> User {
+pub(super) fn new_user(email: Email, now: Timestamp) -> User {
     User {
         id: UserId(new_id()),
         email: Some(email),

@@ -154,7 +154,8 @@ impl Accounts {
         } else {
             Permission::ManageWorkspace
         })?;
-        let (user, mut transaction) = (user?, self.kernel.begin().await?);
+        let user = user?;
+        let mut transaction = self.kernel.begin().await?;
         if self
             .kernel
             .store
@@ -217,7 +218,8 @@ impl Accounts {
             return Err(Error::Conflict(Refusal::OwnWorkspace));
         }
         for (member, role) in self.kernel.store.members(workspace).await? {
-            // Nobody can sign in as the built-in administrator, who therefore counts only when it is the one who asks.
+            // Nobody can sign in as the built-in administrator, who therefore counts only when it
+            // is the one who asks.
             let is_reachable = member.id != UserId::ADMINISTRATOR || actor.user == member.id;
             if role == Role::Owner
                 && member.id != leaving.id

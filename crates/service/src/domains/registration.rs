@@ -10,7 +10,7 @@ use super::room::Domains;
 use crate::kernel::{Actor, Error, Permission, Result, Transaction, new_id};
 
 impl Domains {
-    /// Those on which the actor's workspace can make links.
+    /// Lists the domains on which the actor's workspace can make links.
     pub fn list(&self, actor: &Actor) -> Result<Vec<Domain>> {
         let workspace = actor.may(Permission::ReadLinks)?;
         let seen_from_here = |domain: &Domain| Domain {
@@ -40,8 +40,8 @@ impl Domains {
             .collect())
     }
 
-    /// `typed` is a host, which gets the public URL's scheme, or a URL with a port or a base path. Unless
-    /// `patch` says otherwise, the domain is given to the actor's workspace.
+    /// `typed` is a host, which gets the public URL's scheme, or a URL with a port or a base path.
+    /// Unless `patch` says otherwise, the domain is given to the actor's workspace.
     pub async fn add(&self, actor: &Actor, typed: &str, patch: DomainPatch) -> Result<Domain> {
         let workspace = actor.may(Permission::Administer)?;
         let url = self.parse(typed.trim())?;
@@ -142,7 +142,7 @@ impl Domains {
         {
             let is_loop = field != "notFoundUrl" && policy.domains.is_root(url);
             if let Some(refusal) = policy
-                .objection_to(url)
+                .refusal_for(url)
                 .or(is_loop.then_some(Refusal::OwnFrontPage))
             {
                 return Err(Error::DestinationRefused(Invalid::new(field, refusal)));

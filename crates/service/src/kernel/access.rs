@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::Result;
 use super::error::Error;
 
-/// On whose behalf, and in which workspace, a use case runs.
+/// The user on whose behalf a use case runs, with the workspace in which it does.
 #[derive(Clone, Copy, Debug)]
 pub struct Actor {
     pub(crate) user: UserId,
@@ -22,7 +22,7 @@ pub struct Actor {
 pub(crate) enum Credential {
     /// The command line, which has the database anyway.
     Command,
-    /// By the hash of its token.
+    /// It holds the hash of the session's token.
     Session([u8; 32]),
     Key(KeyGrant),
 }
@@ -31,7 +31,7 @@ pub(crate) enum Credential {
 pub(crate) struct KeyGrant {
     pub id: KeyId,
     pub quota: Option<u64>,
-    /// One bit for each scope.
+    /// Each scope has one bit.
     scopes: u32,
     /// It has scopes, a quota or an expiry.
     is_limited: bool,
@@ -39,7 +39,7 @@ pub(crate) struct KeyGrant {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Permission {
-    /// To know who one is, and to give up one's own key.
+    /// The actor may ask who they are, and give up their own key.
     Identify,
     ReadLinks,
     WriteLinks,
@@ -51,12 +51,13 @@ pub(crate) enum Permission {
     LeaveWorkspace,
     ManageWorkspace,
     ManageWebhooks,
-    /// This and the next three are not for a limited key, which would otherwise get itself an unlimited one.
+    /// This and the next three are not for a limited key, which would otherwise get itself an
+    /// unlimited one.
     ShareStats,
     ManageKeys,
     GrantRoles,
     ManageUsers,
-    /// Not for any key, as it reaches beyond one workspace.
+    /// No key has this, as it reaches beyond one workspace.
     ManageAccount,
     Administer,
     ReadMetrics,
@@ -139,12 +140,14 @@ impl Actor {
     }
 
     pub fn may_read_metrics(&self) -> Result<()> {
-        self.may(Permission::ReadMetrics).map(drop)
+        self.may(Permission::ReadMetrics)?;
+        Ok(())
     }
 
-    /// For a stream, which outlasts the check at its start.
+    /// A stream asks this again and again, as it outlasts the check at its start.
     pub fn may_read_clicks(&self) -> Result<()> {
-        self.may(Permission::ReadStats).map(drop)
+        self.may(Permission::ReadStats)?;
+        Ok(())
     }
 
     /// This is for the maker of a new workspace, who is its owner.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use hoplet_analytics::Unanswerable;
+use hoplet_analytics::QueryError;
 use hoplet_domain::{Code, Invalid, Refusal};
 use hoplet_redirect::Allowance;
 use tokio::task::JoinError;
@@ -27,13 +27,14 @@ pub enum Error {
     LimitReached(Refusal),
     TooMany(Refusal, Allowance),
     QuotaUsedUp(Allowance),
-    Unanswerable(Unanswerable),
+    QueryError(QueryError),
     IdempotencyKeyReused,
     Unavailable(Refusal),
     Overloaded,
     /// This is a panic or an impossible state. [`Error::internal`] has logged it.
     Internal,
-    /// The texts of this variant and those below are for the operator, as they may name hosts and files.
+    /// The texts of this variant and those below are for the operator, as they may name hosts and
+    /// files.
     Database(hoplet_db::Error),
     Setting(&'static str, String),
     Transfer(String),
@@ -58,7 +59,7 @@ impl Error {
             | Self::AliasTaken(invalid)
             | Self::DestinationRefused(invalid) => Some(&invalid.field),
             Self::EmailTaken => Some("email"),
-            Self::Unanswerable(_) => Some("from"),
+            Self::QueryError(_) => Some("from"),
             _ => None,
         }
     }
@@ -86,7 +87,7 @@ impl Error {
             Self::QuotaUsedUp(allowance) => Refusal::QuotaUsedUp {
                 limit: allowance.limit,
             },
-            Self::Unanswerable(cause) => cause.refusal(),
+            Self::QueryError(cause) => cause.refusal(),
             Self::IdempotencyKeyReused => Refusal::IdempotencyKeyReused,
             Self::Overloaded => Refusal::Overloaded,
             Self::Database(_) => Refusal::DatabaseUnavailable,
@@ -129,7 +130,7 @@ impl From<hoplet_db::Error> for Error {
 impl From<hoplet_analytics::Error> for Error {
     fn from(error: hoplet_analytics::Error) -> Self {
         match error {
-            hoplet_analytics::Error::Unanswerable(reason) => Self::Unanswerable(reason),
+            hoplet_analytics::Error::QueryError(reason) => Self::QueryError(reason),
             hoplet_analytics::Error::Database(error) => Self::Database(error),
         }
     }

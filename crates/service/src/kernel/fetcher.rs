@@ -1,4 +1,5 @@
-//! Requests to addresses that users have named: webhooks, and destinations. None reaches a private network.
+//! Requests to addresses that users have named: webhooks, and destinations. None reaches a private
+//! network.
 
 use std::net::{IpAddr, SocketAddr};
 use std::sync::{Arc, OnceLock};
@@ -9,11 +10,11 @@ use reqwest::header::{ACCEPT, HeaderMap, LOCATION};
 use reqwest::{Client, Response};
 use url::{Host, Url};
 
-use super::outbound::{Failure, client_builder};
+use super::outbound::{RequestFailure, client_builder};
 
 pub(crate) struct Fetcher {
     guard: Guard,
-    /// Built at its first use, as that reads the system's certificates.
+    /// The client is built at its first use, as that reads the system's certificates.
     client: OnceLock<Result<Client, String>>,
 }
 
@@ -25,8 +26,8 @@ pub(crate) enum FetchError {
     Failed(String),
 }
 
-/// As the client's resolver, it checks the very addresses that are connected to, so that a name cannot
-/// answer one way for the check and another for the request.
+/// As the client's resolver, it checks the very addresses that are connected to, so that a name
+/// cannot answer one way for the check and another for the request.
 #[derive(Clone)]
 struct Guard(Arc<Networks>);
 
@@ -38,7 +39,8 @@ impl Fetcher {
         }
     }
 
-    /// What can be told without a look-up. The resolver never sees an address that is written out.
+    /// Checks what can be told without a look-up. The resolver never sees an address that is
+    /// written out.
     pub(crate) fn check(&self, url: &Url) -> Result<(), Refusal> {
         let address = match url
             .host()
@@ -111,7 +113,7 @@ impl Fetcher {
         };
         let client = self
             .client
-            .get_or_init(|| build().map_err(|error| Failure::from(error).0));
+            .get_or_init(|| build().map_err(|error| RequestFailure::from(error).0));
         client
             .as_ref()
             .map_err(|cause| FetchError::Failed(cause.clone()))

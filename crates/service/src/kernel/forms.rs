@@ -1,4 +1,5 @@
-//! Claims on the dashboard's forms, so that one which is sent twice acts once, whichever nodes it reaches.
+//! Claims on the dashboard's forms, so that one which is sent twice acts once, whichever nodes it
+//! reaches.
 
 use hoplet_domain::limits;
 use hoplet_store::Receipt;
@@ -10,7 +11,8 @@ use super::room::Kernel;
 pub struct FormClaim([u8; 32]);
 
 impl Kernel {
-    /// `form` is all that was sent, with the id of its page. `None` means that it has been claimed before.
+    /// `form` is all that was sent, with the id of its page. `None` means that it has been claimed
+    /// before.
     pub async fn claim_form(&self, actor: &Actor, form: &str) -> Result<Option<FormClaim>> {
         let id = self.secrets.keyed_hash(
             "hoplet forms",

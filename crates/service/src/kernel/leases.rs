@@ -1,4 +1,5 @@
-//! Which jobs this worker runs for all. Each job is also safe to run twice at once, so clocks need not agree.
+//! Which jobs this worker runs for all. Each job is also safe to run twice at once, so clocks need
+//! not agree.
 
 use std::sync::Arc;
 

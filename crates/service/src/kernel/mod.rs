@@ -25,7 +25,7 @@ pub use self::jobs::Jobs;
 pub(crate) use self::jobs::{Job, RunsOn};
 pub(crate) use self::leases::Lease;
 pub use self::outbound::prepare_tls;
-pub(crate) use self::outbound::{Failure, client_for, read_body};
+pub(crate) use self::outbound::{RequestFailure, client_for, read_body};
 pub(crate) use self::outbox::{new_delivery, new_delivery_id};
 pub use self::paging::{PageRequest, Paged};
 pub(crate) use self::paging::{parse_limit, read_cursor, write_cursor};

@@ -12,15 +12,15 @@ use url::{Host, Url};
 /// The message has the whole chain of causes, and no URL, which may hold a secret.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub(crate) struct Failure(pub String);
+pub(crate) struct RequestFailure(pub String);
 
-impl From<reqwest::Error> for Failure {
+impl From<reqwest::Error> for RequestFailure {
     fn from(error: reqwest::Error) -> Self {
         Self::caused_by(&error.without_url())
     }
 }
 
-impl Failure {
+impl RequestFailure {
     pub(crate) fn caused_by(error: &dyn std::error::Error) -> Self {
         let causes = std::iter::successors(Some(error), |error| error.source());
         Self(
@@ -32,8 +32,9 @@ impl Failure {
     }
 }
 
-/// It follows no redirect, and goes through the proxy in `HTTPS_PROXY` unless `url` is on this machine.
-pub(crate) fn client_for(url: &Url, timeout: Duration) -> Result<Client, Failure> {
+/// It follows no redirect, and goes through the proxy in `HTTPS_PROXY` unless `url` is on this
+/// machine.
+pub(crate) fn client_for(url: &Url, timeout: Duration) -> Result<Client, RequestFailure> {
     let builder = client_builder(timeout);
     let is_local = match url.host() {
         Some(Host::Ipv4(address)) => address.is_loopback(),
@@ -66,12 +67,12 @@ pub fn prepare_tls() -> Arc<CryptoProvider> {
     Arc::new(provider)
 }
 
-pub(crate) async fn read_body(mut response: Response) -> Result<Vec<u8>, Failure> {
+pub(crate) async fn read_body(mut response: Response) -> Result<Vec<u8>, RequestFailure> {
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await? {
         body.extend_from_slice(&chunk);
         if body.len() > limits::OUTBOUND_ANSWER_BYTES {
-            return Err(Failure("the answer is too large".into()));
+            return Err(RequestFailure("the answer is too large".into()));
         }
     }
     Ok(body)

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use hoplet_domain::{DeliveryId, WorkspaceId};
-use hoplet_store::{Delivery, Event, Webhook, Writer};
+use hoplet_store::{Delivery, Webhook, WebhookEvent, Writer};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
@@ -51,7 +51,7 @@ impl Outbox {
     pub(super) fn add(
         &mut self,
         workspace: WorkspaceId,
-        event: Event,
+        event: WebhookEvent,
         data: impl Fn() -> Value,
         now: Timestamp,
     ) {
@@ -77,7 +77,7 @@ pub(crate) fn new_delivery_id() -> DeliveryId {
 pub(crate) fn new_delivery(
     id: DeliveryId,
     webhook: &Webhook,
-    event: Event,
+    event: WebhookEvent,
     data: Value,
     now: Timestamp,
 ) -> Delivery {

@@ -1,12 +1,12 @@
 //! Limits and cursors of lists.
 
 use hoplet_domain::{Invalid, Refusal, limits};
-use hoplet_store::Window;
+use hoplet_store::PageWindow;
 use jiff::Timestamp;
 
 use super::Result;
 
-/// As it was typed.
+/// The values are as they were typed.
 #[derive(Clone, Debug, Default)]
 pub struct PageRequest {
     pub limit: Option<i64>,
@@ -22,7 +22,7 @@ impl PageRequest {
     /// `position` gives an entry's creation time and id.
     pub(crate) async fn read<T, Read: Future<Output = hoplet_db::Result<Vec<T>>>>(
         &self,
-        read: impl FnOnce(Window) -> Read,
+        read: impl FnOnce(PageWindow) -> Read,
         position: fn(&T) -> (Timestamp, i64),
     ) -> Result<Paged<T>> {
         let limit = parse_limit(self.limit, limits::DEFAULT_PAGE_LINKS, limits::PAGE_LINKS)?;
@@ -31,7 +31,7 @@ impl PageRequest {
             _ => Err(Invalid::new("cursor", Refusal::InvalidCursor)),
         };
         // One more than the page holds shows whether another follows.
-        let mut entries = read(Window {
+        let mut entries = read(PageWindow {
             after: self.cursor.as_deref().map(parse).transpose()?,
             limit: limit + 1,
         })

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use hoplet_api_types::LinkResponse;
 use hoplet_domain::{Link, WorkspaceId};
-use hoplet_store::{AuditEntry, Event, Writer};
+use hoplet_store::{AuditEntry, WebhookEvent, Writer};
 use serde_json::{Value, json};
 
 use super::outbox::Outbox;
@@ -61,7 +61,7 @@ impl Transaction {
     pub(crate) async fn emit(
         &mut self,
         workspace: WorkspaceId,
-        event: Event,
+        event: WebhookEvent,
         data: impl Fn() -> Value,
     ) -> Result<()> {
         self.outbox
@@ -71,7 +71,11 @@ impl Transaction {
         Ok(())
     }
 
-    pub(crate) async fn emit_for_links(&mut self, event: Event, links: &[Link]) -> Result<()> {
+    pub(crate) async fn emit_for_links(
+        &mut self,
+        event: WebhookEvent,
+        links: &[Link],
+    ) -> Result<()> {
         let workspaces = links.iter().map(|link| link.workspace).collect();
         self.outbox
             .load_webhooks(&mut self.writer, workspaces)
@@ -93,18 +97,18 @@ impl Transaction {
             outbox,
         } = self;
         writer.insert_deliveries(outbox.into_deliveries()).await?;
-        let outdated = writer.outdated().clone();
+        let invalidations = writer.invalidations().clone();
         let last_change = writer.last_change();
 
         let committed = writer.commit().await;
         // A commit that timed out may have gone through all the same.
-        kernel.caches.evict(&outdated, last_change);
+        kernel.caches.evict(&invalidations, last_change);
         committed?;
 
-        if outdated.policy || outdated.access || !outdated.names.is_empty() {
+        if invalidations.policy || invalidations.access || !invalidations.names.is_empty() {
             kernel.caches.announce_change();
         }
-        if outdated.policy {
+        if invalidations.policy {
             // The change is made whether or not this works, and following the feed makes up for it.
             let _ = kernel.caches.policy.reload(&kernel.store).await;
         }

@@ -6,7 +6,8 @@ use super::room::Links;
 use crate::kernel::{Error, Result, Transaction};
 
 impl Links {
-    /// `own` is the link's own name if a person chose it, and `before` what has passed this already.
+    /// `own` is the link's own name if a person chose it, and `before` what has passed this
+    /// already.
     pub(crate) async fn check_names(
         &self,
         workspace: WorkspaceId,
@@ -19,7 +20,8 @@ impl Links {
             .into_iter()
             .chain(after.aliases.iter().map(|name| ("aliases", name)));
         for (field, name) in Vec::from_iter(names) {
-            let (code, most) = (name.code.as_str(), limits::FORWARDING_SEGMENTS);
+            let code = name.code.as_str();
+            let most = limits::FORWARDING_SEGMENTS;
             if after.routing.forward_path && code.matches('/').count() >= most {
                 return Err(Invalid::new(
                     "forwardPath",
@@ -49,10 +51,10 @@ impl Links {
                 let above = self
                     .kernel
                     .store
-                    .holder(name.domain, &Code::trusted(code[..cut].into()))
+                    .name_row(name.domain, &Code::trusted(code[..cut].into()))
                     .await?;
                 let theirs = above
-                    .and_then(|holder| holder.link)
+                    .and_then(|name_row| name_row.link)
                     .filter(|link| link.workspace != workspace);
                 if theirs.is_some_and(|link| link.options.routing.forward_path) {
                     return Err(shares_forwarded_paths(field, &name.code));
@@ -63,8 +65,9 @@ impl Links {
     }
 }
 
-/// Takes the names that `after` gains. One that the link has had comes back as it was first spelled.
-/// The outer error fails the whole commit, the inner one this link alone, with nothing written.
+/// Takes the names that `after` gains. One that the link has had comes back as it was first
+/// spelled. The outer error fails the whole commit, the inner one this link alone, with nothing
+/// written.
 pub(crate) async fn claim_aliases(
     transaction: &mut Transaction,
     before: &Link,
@@ -83,16 +86,17 @@ pub(crate) async fn claim_aliases(
         .filter(|alias| is_new(alias))
         .map(Name::key)
         .collect();
-    let (holders, mut free) = (transaction.holders(&keys).await?, Vec::new());
+    let name_rows = transaction.name_rows(&keys).await?;
+    let mut free = Vec::new();
     for alias in after
         .options
         .aliases
         .iter_mut()
         .filter(|alias| is_new(alias))
     {
-        match holders
+        match name_rows
             .get(&alias.key())
-            .map(|holders| holders.iter().find(|holder| holder.id == before.id))
+            .map(|name_rows| name_rows.iter().find(|name_row| name_row.id == before.id))
         {
             None => free.push(alias.clone()),
             Some(Some(own)) => *alias = own.name.clone(),

@@ -18,7 +18,7 @@ pub(super) fn check_batch_size(links: usize) -> Result<(), Invalid> {
 }
 
 /// Tells a link's own fault, which is the inner error, from one that the others would meet too.
-pub(crate) fn for_one_link<T>(outcome: Result<T>) -> Result<Result<T>> {
+pub(crate) fn isolate_refusal<T>(outcome: Result<T>) -> Result<Result<T>> {
     match outcome {
         Err(
             error @ (Error::Database(_)

@@ -5,17 +5,17 @@ use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use reqwest::{Client, Method};
 use url::Url;
 
-use crate::kernel::{Error, Failure, Result, client_for};
+use crate::kernel::{Error, RequestFailure, Result, client_for};
 
 const PLACEHOLDER: &str = "{key}";
 
-/// As it was typed.
+/// The values are as they were typed.
 #[derive(Clone)]
 pub struct PurgeConfig {
     /// `{key}` in it stands for the surrogate key.
     pub url: String,
     pub method: String,
-    /// Such as `Fastly-Key: …`.
+    /// A whole header, such as `Fastly-Key: …`.
     pub header: Option<String>,
 }
 
@@ -70,7 +70,7 @@ impl Purger {
         })
     }
 
-    pub(super) async fn purge(&self, key: &str) -> Result<(), Failure> {
+    pub(super) async fn purge(&self, key: &str) -> Result<(), RequestFailure> {
         let request = self
             .client
             .request(self.method.clone(), self.url.replace(PLACEHOLDER, key));
@@ -85,7 +85,7 @@ impl Purger {
         if response.status().is_success() {
             Ok(())
         } else {
-            Err(Failure(format!("it answered {}", response.status())))
+            Err(RequestFailure(format!("it answered {}", response.status())))
         }
     }
 }

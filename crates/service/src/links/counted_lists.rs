@@ -3,19 +3,19 @@
 use hoplet_domain::{
     CodeStyle, Destination, Invalid, Link, LinkState, Refusal, limits, query_words,
 };
-use hoplet_store::{LinkFilter, LinkOrder, LinkTotals, Narrowing, TagSet};
+use hoplet_store::{LinkFilter, LinkOrder, LinkTotals, ListFilter, TagSet};
 
 use super::listing::parse_tag;
 use super::lookup::LinkAddress;
 use super::room::Links;
 use crate::kernel::{Actor, Error, Permission, Result};
 
-/// As it was typed.
+/// The values are as they were typed.
 #[derive(Clone, Default)]
 pub struct Search {
     pub q: Option<String>,
     pub domain: Option<String>,
-    pub narrowing: Narrowing,
+    pub list_filter: ListFilter,
 }
 
 impl Search {
@@ -25,9 +25,9 @@ impl Search {
             means_all: true,
         };
         Self {
-            narrowing: Narrowing {
+            list_filter: ListFilter {
                 with_tags,
-                ..Narrowing::default()
+                ..ListFilter::default()
             },
             ..Self::default()
         }
@@ -44,12 +44,12 @@ impl Links {
         offset: u64,
         limit: usize,
     ) -> Result<Vec<Link>> {
-        let (filter, narrowing) = self.check_search(actor, search)?;
+        let (filter, list_filter) = self.check_search(actor, search)?;
         let limit = limit.min(limits::PAGE_LINKS) as u64;
         let mut links = self
             .kernel
             .store
-            .ordered_links((&filter, &narrowing), order, offset, limit)
+            .ordered_links((&filter, &list_filter), order, offset, limit)
             .await?;
         self.refresh_totals(&mut links).await;
         if order.0 == LinkOrder::Clicks {
@@ -65,19 +65,19 @@ impl Links {
     }
 
     pub async fn count(&self, actor: &Actor, search: &Search) -> Result<u64> {
-        let (filter, narrowing) = self.check_search(actor, search)?;
+        let (filter, list_filter) = self.check_search(actor, search)?;
         Ok(self
             .kernel
             .store
-            .link_totals(&filter, &narrowing)
+            .link_totals(&filter, &list_filter)
             .await?
             .links)
     }
 
     /// For more than a page of links, the clicks may be behind by up to a minute.
     pub async fn totals(&self, actor: &Actor, search: &Search) -> Result<LinkTotals> {
-        let (filter, narrowing) = self.check_search(actor, search)?;
-        let mut totals = self.kernel.store.link_totals(&filter, &narrowing).await?;
+        let (filter, list_filter) = self.check_search(actor, search)?;
+        let mut totals = self.kernel.store.link_totals(&filter, &list_filter).await?;
         if (1..=limits::PAGE_LINKS as u64).contains(&totals.links) {
             let links = self
                 .numbered_page(
@@ -88,10 +88,8 @@ impl Links {
                     limits::PAGE_LINKS,
                 )
                 .await?;
-            (totals.clicks, totals.bots) = (
-                links.iter().map(|link| link.clicks).sum(),
-                links.iter().map(|link| link.bots).sum(),
-            );
+            totals.clicks = links.iter().map(|link| link.clicks).sum();
+            totals.bots = links.iter().map(|link| link.bots).sum();
         }
         Ok(totals)
     }
@@ -141,9 +139,9 @@ impl Links {
         link.state(&self.kernel.policy(), self.kernel.now()) == LinkState::Active
     }
 
-    fn check_search(&self, actor: &Actor, search: &Search) -> Result<(LinkFilter, Narrowing)> {
-        let mut narrowing = search.narrowing.clone();
-        for set in [&mut narrowing.with_tags, &mut narrowing.without_tags] {
+    fn check_search(&self, actor: &Actor, search: &Search) -> Result<(LinkFilter, ListFilter)> {
+        let mut list_filter = search.list_filter.clone();
+        for set in [&mut list_filter.with_tags, &mut list_filter.without_tags] {
             Invalid::check_count("tags", set.tags.len(), limits::TAGS_PER_LINK)?;
             set.tags = set
                 .tags
@@ -151,7 +149,7 @@ impl Links {
                 .map(|tag| parse_tag(tag))
                 .collect::<Result<_, _>>()?;
         }
-        let wanted = &narrowing.with_tags;
+        let wanted = &list_filter.with_tags;
         let filter = LinkFilter {
             workspace: actor.may(Permission::ReadLinks)?,
             domain: search
@@ -168,6 +166,6 @@ impl Links {
                 .cloned(),
             deleted: false,
         };
-        Ok((filter, narrowing))
+        Ok((filter, list_filter))
     }
 }

@@ -4,11 +4,11 @@ use hoplet_api_types::LinkResponse;
 use hoplet_domain::{
     Destination, Inspection, Link, LinkOptions, LinkPatch, ListEdits, RevertChoices, fold, limits,
 };
-use hoplet_store::{Event, Purge};
+use hoplet_store::{Purge, WebhookEvent};
 use serde_json::json;
 
 use super::aliases::claim_aliases;
-use super::batches::{check_batch_size, for_one_link};
+use super::batches::{check_batch_size, isolate_refusal};
 use super::lookup::{LinkAddress, refuse_deleted};
 use super::room::Links;
 use super::tag_shares;
@@ -21,7 +21,7 @@ pub enum Edit {
     Delete,
     /// On a link that is not deleted it changes nothing, so a retry is safe.
     Restore,
-    /// To the options of an earlier version.
+    /// The link goes back to the options of an earlier version.
     Revert(Box<LinkOptions>, RevertChoices),
     /// `from` is folded. Unlike the others, it also reaches a deleted link.
     Retag {
@@ -31,7 +31,7 @@ pub enum Edit {
 }
 
 /// If the caller names any, the link must be at one of them.
-pub type Versions<'a> = Option<&'a [u64]>;
+pub type ExpectedVersions<'a> = Option<&'a [u64]>;
 
 impl From<LinkPatch> for Edit {
     fn from(changes: LinkPatch) -> Self {
@@ -45,7 +45,7 @@ impl Links {
         actor: &Actor,
         address: &LinkAddress,
         edit: Edit,
-        expected: Versions<'_>,
+        expected: ExpectedVersions<'_>,
     ) -> Result<Link> {
         let link = self
             .find_even_if_deleted(actor.may(Permission::WriteLinks)?, address)
@@ -59,7 +59,8 @@ impl Links {
             .ok_or_else(|| Error::internal("an edit has no outcome"))?
     }
 
-    /// Gives one outcome for each address, in order. If the database fails half way, so do the rest.
+    /// Gives one outcome for each address, in order. If the database fails half way, so do the
+    /// rest.
     pub async fn edit_many(
         &self,
         actor: &Actor,
@@ -68,12 +69,13 @@ impl Links {
     ) -> Result<Vec<Result<Link>>> {
         let workspace = actor.may(Permission::WriteLinks)?;
         check_batch_size(addresses.len())?;
-        let (edit, mut outcomes) = (self.prepare(edit).await?, Vec::new());
+        let edit = self.prepare(edit).await?;
+        let mut outcomes = Vec::new();
         for chunk in addresses.chunks(limits::EDITS_PER_COMMIT) {
             let edited = async {
                 let mut links = Vec::new();
                 for address in chunk {
-                    links.push(for_one_link(
+                    links.push(isolate_refusal(
                         self.find_even_if_deleted(workspace, address).await,
                     )?);
                 }
@@ -91,15 +93,16 @@ impl Links {
         Ok(outcomes)
     }
 
-    /// In one commit. What is slow happens before the write lock is taken, on the links as they are now.
+    /// Applies the edit in one commit. What is slow happens before the write lock is taken, on the
+    /// links as they are now.
     pub(super) async fn apply(
         &self,
         actor: &Actor,
         links: Vec<Result<Link>>,
         edit: &Edit,
-        expected: Versions<'_>,
+        expected: ExpectedVersions<'_>,
     ) -> Result<Vec<Result<Link>>> {
-        let mut links = self.try_out(links, edit, expected).await?;
+        let mut links = self.check_edit(links, edit, expected).await?;
         self.refresh_totals_of(&mut links).await;
         let mut transaction = self.kernel.begin().await?;
 
@@ -148,11 +151,11 @@ impl Links {
     }
 
     /// Replaces each link that could not take the edit by the reason.
-    async fn try_out(
+    async fn check_edit(
         &self,
         links: Vec<Result<Link>>,
         edit: &Edit,
-        expected: Versions<'_>,
+        expected: ExpectedVersions<'_>,
     ) -> Result<Vec<Result<Link>>> {
         let mut pairs = Vec::new();
         for link in links {
@@ -168,7 +171,7 @@ impl Links {
                 .await?;
                 Ok((before, after))
             };
-            pairs.push(for_one_link(pair.await)?);
+            pairs.push(isolate_refusal(pair.await)?);
         }
         let candidates: Vec<_> = pairs
             .iter()
@@ -188,21 +191,20 @@ impl Links {
     async fn refresh_totals_of(&self, outcomes: &mut [Result<Link>]) {
         let mut links: Vec<_> = outcomes.iter().flatten().cloned().collect();
         self.refresh_totals(&mut links).await;
-        outcomes
-            .iter_mut()
-            .flatten()
-            .zip(links)
-            .for_each(|(outcome, link)| *outcome = link);
+        for (outcome, link) in outcomes.iter_mut().flatten().zip(links) {
+            *outcome = link;
+        }
     }
 
-    fn edited(&self, before: &Link, edit: &Edit, expected: Versions<'_>) -> Result<Link> {
+    fn edited(&self, before: &Link, edit: &Edit, expected: ExpectedVersions<'_>) -> Result<Link> {
         if !matches!(edit, Edit::Restore | Edit::Retag { .. }) {
             refuse_deleted(before)?;
         }
         if expected.is_some_and(|versions| !versions.contains(&before.version)) {
             return Err(Error::VersionMismatch(before.version));
         }
-        let (mut link, policy) = (before.clone(), self.kernel.policy());
+        let mut link = before.clone();
+        let policy = self.kernel.policy();
         let context = self.link_context(&policy, link.workspace, link.name.domain);
         match edit {
             Edit::Change(changes) => {
@@ -255,8 +257,10 @@ impl Links {
         before: &Link,
         mut after: Link,
     ) -> Result<Link> {
-        let (now, policy) = (self.kernel.now(), self.kernel.policy().clone());
-        (after.version, after.updated_at) = (before.version + 1, now.max(before.updated_at));
+        let now = self.kernel.now();
+        let policy = self.kernel.policy().clone();
+        after.version = before.version + 1;
+        after.updated_at = now.max(before.updated_at);
         if (Candidate {
             before: Some(&before.options),
             after: &after.options,
@@ -277,7 +281,8 @@ impl Links {
                 .title
                 .take()
                 .filter(|_| after.options.url == before.options.url);
-            // A broken link stays so until the check that follows at once, which tells of its recovery.
+            // A broken link stays so until the check that follows at once, which tells of its
+            // recovery.
             let awaits_check = after.inspection.broken_since.is_some()
                 && self.config.inspection.check_interval.is_some();
             after.inspection = Inspection {
@@ -311,10 +316,10 @@ impl Links {
         }
 
         let (action, event) = match edit {
-            Edit::Change(_) | Edit::Retag { .. } => ("edit", Event::LinkUpdated),
-            Edit::Revert(..) => ("revert", Event::LinkUpdated),
-            Edit::Delete => ("delete", Event::LinkDeleted),
-            Edit::Restore => ("restore", Event::LinkRestored),
+            Edit::Change(_) | Edit::Retag { .. } => ("edit", WebhookEvent::LinkUpdated),
+            Edit::Revert(..) => ("revert", WebhookEvent::LinkUpdated),
+            Edit::Delete => ("delete", WebhookEvent::LinkDeleted),
+            Edit::Restore => ("restore", WebhookEvent::LinkRestored),
         };
         let changes =
             before

@@ -1,8 +1,9 @@
-//! Where a described visitor would go, and why. It takes the redirect's own decisions, and counts nothing.
+//! Where a described visitor would go, and why. It takes the redirect's own decisions, and counts
+//! nothing.
 
 use hoplet_analytics::{Describer, Visitor};
 use hoplet_api_types::{DescribedVisit, Explanation, Outcome};
-use hoplet_domain::{Choice, Decision, Invalid, Route, Traits, Way, limits};
+use hoplet_domain::{Choice, Decision, Invalid, RedirectInput, Route, Traits, limits};
 
 use super::lookup::LinkAddress;
 use super::room::Links;
@@ -19,15 +20,11 @@ impl Links {
         let (name, link) = self
             .find_name_and_link(actor.may(Permission::ReadLinks)?, address)
             .await?;
-        let (routing, route, policy) = (
-            link.options.routing.clone(),
-            Route::new(name, link),
-            self.kernel.policy(),
-        );
-        let (now, user_agent) = (
-            visit.time.unwrap_or(self.kernel.now()),
-            visit.user_agent.clone().unwrap_or_default(),
-        );
+        let routing = link.options.routing.clone();
+        let route = Route::new(name, link);
+        let policy = self.kernel.policy();
+        let now = visit.time.unwrap_or(self.kernel.now());
+        let user_agent = visit.user_agent.clone().unwrap_or_default();
         let query = visit
             .query
             .as_deref()
@@ -38,17 +35,15 @@ impl Links {
         let visitor = traits_of(visit, describer);
 
         let choice = routing.choose(route.link, &visitor, user_agent.as_bytes(), &query, now);
-        let (rule, variant) = (
-            if let Choice::Rule(index) = choice {
-                Some(index)
-            } else {
-                None
-            },
-            routing.variant(choice),
-        );
+        let rule = if let Choice::Rule(index) = choice {
+            Some(index)
+        } else {
+            None
+        };
+        let variant = routing.variant(choice);
         let (outcome, url, reason) = match (
             route.decide(
-                Way {
+                RedirectInput {
                     query: &query,
                     rest: "",
                     choice,
@@ -59,7 +54,7 @@ impl Links {
             rule,
             variant,
         ) {
-            _ if policy.ban_on_route(&route).is_some() => {
+            _ if policy.block_reason_of_route(&route).is_some() => {
                 (Outcome::Blocked, None, "The link is blocked.".into())
             }
             (Decision::Follow(to), Some(index), _) => (

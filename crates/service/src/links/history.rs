@@ -4,7 +4,7 @@ use hoplet_domain::{Email, Invalid, Link, LinkOptions, Refusal, RevertChoices, U
 use jiff::Timestamp;
 use serde_json::{Map, Value};
 
-use super::edit::{Edit, Versions};
+use super::edit::{Edit, ExpectedVersions};
 use super::lookup::LinkAddress;
 use super::room::Links;
 use crate::kernel::{Actor, PageRequest, Paged, Permission, Result, parse_limit};
@@ -28,7 +28,7 @@ pub struct RevertPreview {
 }
 
 impl Links {
-    /// Also of a deleted link.
+    /// A deleted link has its history too.
     pub async fn history(
         &self,
         actor: &Actor,
@@ -46,13 +46,12 @@ impl Links {
                 .filter(|version| (1..=link.version).contains(version));
             version.ok_or_else(|| Invalid::new("cursor", Refusal::InvalidCursor))
         })?;
-        let (revisions, policy) = (
-            self.kernel
-                .store
-                .revisions(link.id, newest, limit + 1)
-                .await?,
-            self.kernel.policy(),
-        );
+        let revisions = self
+            .kernel
+            .store
+            .revisions(link.id, newest, limit + 1)
+            .await?;
+        let policy = self.kernel.policy();
         let entries = revisions.into_iter().map(|revision| HistoryEntry {
             changes: revision.before.differences(
                 &revision.after,
@@ -65,7 +64,9 @@ impl Links {
             user: revision.user,
             email: None,
         });
-        let (action, time, user) = ("create".into(), link.created_at, link.created_by);
+        let action = "create".into();
+        let time = link.created_at;
+        let user = link.created_by;
         let first = HistoryEntry {
             version: 1,
             action,
@@ -102,7 +103,7 @@ impl Links {
         address: &LinkAddress,
         version: u64,
         choices: RevertChoices,
-        expected: Versions<'_>,
+        expected: ExpectedVersions<'_>,
     ) -> Result<Link> {
         let link = self
             .find(actor.may(Permission::WriteLinks)?, address)

@@ -20,13 +20,13 @@ pub struct ListRequest {
 }
 
 #[derive(Debug, Default)]
-pub struct Page {
+pub struct LinkPage {
     pub links: Vec<Link>,
     pub next_cursor: Option<String>,
 }
 
 impl Links {
-    pub async fn list(&self, actor: &Actor, request: &ListRequest) -> Result<Page> {
+    pub async fn list(&self, actor: &Actor, request: &ListRequest) -> Result<LinkPage> {
         let workspace = actor.may(Permission::ReadLinks)?;
         let sort = request
             .sort
@@ -57,11 +57,11 @@ impl Links {
             deleted: request.deleted,
         };
         if filter.words.is_empty() && !search.is_empty() {
-            return Ok(Page::default());
+            return Ok(LinkPage::default());
         }
-        filter
-            .words
-            .extend(request.broken.then(|| BROKEN_WORD.into()));
+        if request.broken {
+            filter.words.push(BROKEN_WORD.into());
+        }
 
         // One more than the page holds shows whether another follows.
         let mut links = self
@@ -73,12 +73,13 @@ impl Links {
             (links.len() > limit).then(|| write_cursor(&sort.position(&links[limit - 1]).0));
         links.truncate(limit);
         self.refresh_totals(&mut links).await;
-        Ok(Page { links, next_cursor })
+        Ok(LinkPage { links, next_cursor })
     }
 }
 
 pub(crate) fn parse_tag(tag: &str) -> Result<String, Invalid> {
-    Invalid::check_text("tag", tag, limits::FOLDED_CODE_BYTES, &[]).map(|()| fold(tag.trim()))
+    Invalid::check_text("tag", tag, limits::FOLDED_CODE_BYTES, &[])?;
+    Ok(fold(tag.trim()))
 }
 
 fn parse_sort(name: &str) -> Result<Sort, Invalid> {

@@ -4,7 +4,7 @@ use hoplet_domain::{
     Code, DomainId, Link, LinkContext, LinkId, LinkPatch, Name, NewPassword, Patch, Policy,
     WorkspaceId,
 };
-use hoplet_store::Holder;
+use hoplet_store::NameRow;
 
 use super::room::Links;
 use crate::kernel::{Actor, Error, Permission, Result};
@@ -45,7 +45,8 @@ impl Links {
 
     pub(crate) async fn find(&self, workspace: WorkspaceId, address: &LinkAddress) -> Result<Link> {
         let link = self.find_even_if_deleted(workspace, address).await?;
-        refuse_deleted(&link).map(|()| link)
+        refuse_deleted(&link)?;
+        Ok(link)
     }
 
     pub(crate) async fn find_even_if_deleted(
@@ -58,7 +59,8 @@ impl Links {
             .map(|(_, link)| link)
     }
 
-    /// With the one of its names that `address` means. Another workspace's link looks the same as none.
+    /// Returns the link with the one of its names that `address` means. Another workspace's link
+    /// looks the same as none.
     pub(crate) async fn find_name_and_link(
         &self,
         workspace: WorkspaceId,
@@ -69,10 +71,10 @@ impl Links {
         match self
             .kernel
             .store
-            .holder(domain, &Code::parse(&address.code).ok_or_else(not_found)?)
+            .name_row(domain, &Code::parse(&address.code).ok_or_else(not_found)?)
             .await?
         {
-            Some(Holder {
+            Some(NameRow {
                 name,
                 link: Some(link),
                 ..
@@ -104,14 +106,16 @@ impl Links {
         Ok(())
     }
 
-    /// Replaces the copied totals by current ones. If the statistics cannot be read, the copies stay.
+    /// Replaces the copied totals by current ones. If the statistics cannot be read, the copies
+    /// stay.
     pub(crate) async fn refresh_totals(&self, links: &mut [Link]) {
         let ids: Vec<LinkId> = links.iter().map(|link| link.id).collect();
         match self.kernel.clicks.totals(&ids).await {
             Ok(current) => {
                 for link in links {
                     let totals = current.get(&link.id).copied().unwrap_or_default();
-                    (link.clicks, link.bots) = (totals.clicks, totals.bots);
+                    link.clicks = totals.clicks;
+                    link.bots = totals.bots;
                 }
             }
             Err(error) => tracing::warn!(%error, "showing click totals that may lag"),

@@ -14,7 +14,8 @@ impl Links {
             .store
             .purges(self.kernel.now() - limits::FEED_LAG)
             .await?;
-        let (mut done, mut outcome) = (Vec::new(), Ok(()));
+        let mut done = Vec::new();
+        let mut outcome = Ok(());
         for purge in due {
             if let Some(purger) = purger {
                 outcome = purger.purge(&surrogate_key(purge.link)).await;

@@ -8,10 +8,11 @@ use crate::kernel::Result;
 const DEFAULT_PIXELS: u32 = 512;
 /// What the standard asks for.
 const DEFAULT_MARGIN_MODULES: u32 = 4;
-/// Of 255. Below it, cameras cannot tell the two colours apart.
+/// The two colours must differ in brightness by this much of 255, or cameras cannot tell them
+/// apart.
 const LEAST_CONTRAST: u32 = 64;
 
-/// As it was typed.
+/// The values are as they were typed.
 #[derive(Clone, Debug, Default)]
 pub struct QrStyle {
     pub size: Option<i64>,
@@ -78,7 +79,9 @@ impl QrCode {
     }
 
     pub fn svg(&self) -> String {
-        let (side, pixels, mut path) = (self.side(), self.pixels, String::new());
+        let side = self.side();
+        let pixels = self.pixels;
+        let mut path = String::new();
         for y in 0..side {
             let row: Vec<_> = (0..side).collect();
             // One shape for each run, or hairlines show between its modules.
@@ -106,7 +109,8 @@ impl QrCode {
 
     /// Every module gets the same whole number of pixels, and what is left over goes to the margin.
     pub fn png(&self) -> Vec<u8> {
-        let (pixels, scale) = (self.pixels, self.pixels / self.side());
+        let pixels = self.pixels;
+        let scale = self.pixels / self.side();
         let module = |pixel: u32| {
             pixel
                 .checked_sub((pixels - scale * self.side()) / 2)
@@ -153,7 +157,7 @@ impl QrCode {
         (0..self.side()).step_by(2).map(line).collect()
     }
 
-    /// In modules, with the margin.
+    /// The side is in modules, and includes the margin.
     fn side(&self) -> u32 {
         self.modules.size as u32 + 2 * self.margin
     }

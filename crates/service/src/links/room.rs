@@ -7,7 +7,7 @@ use std::time::Duration;
 use hoplet_domain::CodeGenerator;
 
 use super::cdn::PurgeConfig;
-use super::create::{CodeSource, Committer, Supply};
+use super::create::{CodeSource, CodeSupply, Committer};
 use super::inspection_config::InspectionConfig;
 use crate::abuse::Abuse;
 use crate::accounts::Accounts;
@@ -41,7 +41,7 @@ impl Links {
         domains: Arc<Domains>,
         config: LinksConfig,
     ) -> Self {
-        let supply = Supply::new(config.codes, CodeGenerator::new(&kernel.secrets.code_key));
+        let supply = CodeSupply::new(config.codes, CodeGenerator::new(&kernel.secrets.code_key));
         let committer = Committer::start(kernel.clone(), supply, config.inspection);
         Self {
             config,

@@ -17,7 +17,8 @@ impl Links {
         Ok(())
     }
 
-    /// Sweeps some of the links that are due, or those of `only` that are. Returns how many it swept.
+    /// Sweeps some of the links that are due, or those of `only` that are. Returns how many it
+    /// swept.
     pub(super) async fn sweep_batch(&self, only: Option<&[LinkId]>) -> Result<usize> {
         let now = self.kernel.now();
         let ago = |time| now.checked_sub(time).unwrap_or(Timestamp::MIN);

@@ -1,7 +1,7 @@
 //! Keeping a tag's share from showing a later tag of the same name.
 //!
-//! A tag exists for as long as a link has it. Its share is suspended with its last link, and goes on
-//! only if links that had the tag by then are restored before another link takes the name.
+//! A tag exists for as long as a link has it. Its share is suspended with its last link, and goes
+//! on only if links that had the tag by then are restored before another link takes the name.
 
 use hoplet_domain::{Link, LinkId};
 use hoplet_store::Share;

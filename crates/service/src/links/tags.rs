@@ -1,7 +1,7 @@
 //! A workspace's tags.
 
 use hoplet_domain::{Invalid, LinkId, Refusal, WorkspaceId, fold, limits};
-use hoplet_store::{Holder, Share, Tag};
+use hoplet_store::{NameRow, Share, Tag};
 
 use super::edit::Edit;
 use super::listing::parse_tag;
@@ -9,7 +9,7 @@ use super::room::Links;
 use crate::kernel::{Actor, Error, PageRequest, Paged, Permission, Result, parse_limit};
 
 impl Links {
-    /// In alphabetical order.
+    /// The tags come in alphabetical order.
     pub async fn tags(&self, actor: &Actor, page: &PageRequest) -> Result<Paged<Tag>> {
         let workspace = actor.may(Permission::ReadLinks)?;
         let limit = parse_limit(page.limit, limits::PAGE_LINKS, limits::PAGE_LINKS)?;
@@ -24,7 +24,7 @@ impl Links {
         })
     }
 
-    /// For a menu, so only the first of very many.
+    /// This is for a menu, so it returns only the first of very many.
     pub async fn tag_names(&self, actor: &Actor) -> Result<Vec<String>> {
         Ok(self
             .kernel
@@ -33,14 +33,12 @@ impl Links {
             .await?)
     }
 
-    /// Renames the tag, which merges it if `to` exists, or takes it off. Returns how many links had it.
-    /// After an interruption, the same request does the rest.
+    /// Renames the tag, which merges it if `to` exists, or takes it off. Returns how many links had
+    /// it. After an interruption, the same request does the rest.
     pub async fn replace_tag(&self, actor: &Actor, tag: &str, to: Option<&str>) -> Result<usize> {
-        let (workspace, from, to) = (
-            actor.may(Permission::WriteLinks)?,
-            parse_tag(tag)?,
-            to.map(str::trim),
-        );
+        let workspace = actor.may(Permission::WriteLinks)?;
+        let from = parse_tag(tag)?;
+        let to = to.map(str::trim);
         if let Some(name) = to {
             Invalid::check_text("name", name, limits::TAG_CHARS, &[])?;
             if fold(name).is_empty() {
@@ -57,10 +55,10 @@ impl Links {
             let links = self
                 .kernel
                 .store
-                .holders_by_id(ids.iter().copied())
+                .name_rows_by_id(ids.iter().copied())
                 .await?
                 .into_values()
-                .filter_map(Holder::into_link);
+                .filter_map(NameRow::into_link);
             let outcomes = self
                 .apply(actor, links.map(Ok).collect(), &edit, None)
                 .await?;

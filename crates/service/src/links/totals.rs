@@ -21,7 +21,8 @@ impl Links {
             totals.sort_unstable_by_key(|(_, totals)| (totals.clicks, totals.bots));
             let mut steps = totals.chunks(limits::TOTALS_PER_STEP).peekable();
             while steps.peek().is_some() {
-                let (mut transaction, locked) = (self.kernel.begin().await?, Instant::now());
+                let mut transaction = self.kernel.begin().await?;
+                let locked = Instant::now();
                 while locked.elapsed() < limits::TOTALS_LOCK_TIME
                     && let Some(step) = steps.next()
                 {

@@ -28,13 +28,15 @@ pub struct Backup {
     checksums: [String; 2],
 }
 
-/// It changes nothing, and Hoplet may be running. On PostgreSQL and MySQL the schema must be this release's.
+/// It changes nothing, and Hoplet may be running. On PostgreSQL and MySQL the schema must be this
+/// release's.
 pub async fn back_up(
     config: &KernelConfig,
     folder: &Path,
     progress: Progress<'_>,
 ) -> Result<Backup> {
-    let (source, created_at) = (Databases::of(&config.databases), config.clock.now());
+    let source = Databases::of(&config.databases);
+    let created_at = config.clock.now();
     let files = [source.links.file(), source.clicks.file()];
     if let Some(missing) = files.into_iter().flatten().find(|file| !file.exists()) {
         return Err(Error::Transfer(format!(
@@ -55,7 +57,8 @@ pub async fn back_up(
         )));
     }
     if files.contains(&None) {
-        // A file that was filled row by row is not whole without its log, so it is copied once more.
+        // A file that was filled row by row is not whole without its log, so it is copied once
+        // more.
         let staging = UnfinishedFolder::new_in(folder).map_err(about(folder))?;
         source.copy_to(&within(staging.path()), progress).await?;
         within(staging.path())
@@ -82,24 +85,23 @@ pub async fn back_up(
     write().map(|()| backup).map_err(about(folder))
 }
 
-/// Into databases that are empty. The backup is only read: a copy of it in `scratch` is checked,
-/// migrated and made safe first.
+/// Restores into databases that are empty. The backup is only read: a copy of it in `scratch` is
+/// checked, migrated and made safe first.
 pub async fn restore(
     config: &KernelConfig,
     folder: &Path,
     scratch: &Path,
     progress: Progress<'_>,
 ) -> Result<Backup> {
-    let (backup, target, now) = (
-        Backup::read(folder)?,
-        Databases::of(&config.databases),
-        config.clock.now(),
-    );
+    let backup = Backup::read(folder)?;
+    let target = Databases::of(&config.databases);
+    let now = config.clock.now();
     remove_abandoned_files(scratch);
     target.require_vacant().await?;
     let staging = UnfinishedFolder::new_in(scratch).map_err(about(scratch))?;
     for (name, expected) in FILES.into_iter().zip(&backup.checksums) {
-        let (file, copy) = (folder.join(name), staging.path().join(name));
+        let file = folder.join(name);
+        let copy = staging.path().join(name);
         // Unlike `fs::copy`, this does not pass a read-only mode on.
         let copied =
             File::open(&file).and_then(|mut file| io::copy(&mut file, &mut File::create(&copy)?));
@@ -118,7 +120,8 @@ pub async fn restore(
         .await?
         .mark_all_uncopied()
         .await?;
-    staged.copy_to(&target, progress).await.map(|()| backup)
+    staged.copy_to(&target, progress).await?;
+    Ok(backup)
 }
 
 impl Backup {

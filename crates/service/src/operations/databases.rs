@@ -33,7 +33,8 @@ impl Databases {
         Ok(Store::open(Database::open(&self.links, 1).await?, true).await?)
     }
 
-    /// Refuses a place where a copy would overwrite anything but an unfinished copy into one database.
+    /// Refuses a place where a copy would overwrite anything but an unfinished copy into one
+    /// database.
     pub(super) async fn require_vacant(&self) -> Result<()> {
         let taken = |place: &dyn std::fmt::Display, what: &str| {
             Err(Error::Transfer(format!(
@@ -79,8 +80,8 @@ impl Databases {
         Ok(())
     }
 
-    /// The links are read first, so that none lacks its imported total, and written last: until they are all
-    /// there, the copy does not count as an installation.
+    /// The links are read first, so that none lacks its imported total, and written last: until
+    /// they are all there, the copy does not count as an installation.
     pub(super) async fn copy_to(&self, target: &Self, progress: Progress<'_>) -> Result<()> {
         let links = PendingCopy::begin(&self.links, &target.links).await?;
         let clicks = PendingCopy::begin(&self.clicks, &target.clicks).await?;
@@ -111,7 +112,7 @@ impl PendingCopy {
         Ok(match source.file().and(target.file()) {
             Some(file) => Self::File(database.copy_to_file(file).await?),
             None => Self::Rows(
-                database.hold_still().await?.into(),
+                database.consistent_snapshot().await?.into(),
                 Database::open(target, 1).await?.into(),
             ),
         })

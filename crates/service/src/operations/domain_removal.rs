@@ -4,12 +4,12 @@ use hoplet_domain::{
     Domain, DomainId, DomainPatch, Invalid, Link, Name, Patch, Refusal, Site, is_reserved, limits,
     random_code,
 };
-use hoplet_store::Holder;
+use hoplet_store::NameRow;
 use serde_json::json;
 
 use super::room::Operations;
 use crate::kernel::{Actor, Error, Permission, Result, Transaction};
-use crate::links::for_one_link;
+use crate::links::isolate_refusal;
 
 /// A removal that has been checked, and not yet carried out.
 pub struct DomainRemoval {
@@ -63,7 +63,8 @@ impl Operations {
         })
     }
 
-    /// If it is cut short, the same removal does the rest. `tell` hears of each address once it has moved.
+    /// If it is cut short, the same removal does the rest. `tell` hears of each address once it has
+    /// moved.
     pub async fn remove_domain(
         &self,
         actor: &Actor,
@@ -185,16 +186,16 @@ impl Operations {
             ..name.clone()
         };
         loop {
-            let holders = transaction
-                .holders(&[wanted.key()])
+            let name_rows = transaction
+                .name_rows(&[wanted.key()])
                 .await?
                 .remove(&wanted.key())
                 .unwrap_or_default();
-            let overlaps = |holder: &&Holder| {
-                holder.name.code == wanted.code || holder.name.any_case || wanted.any_case
+            let overlaps = |name_row: &&NameRow| {
+                name_row.name.code == wanted.code || name_row.name.any_case || wanted.any_case
             };
-            match holders.iter().find(overlaps) {
-                Some(holder) if holder.id == link.id => return Ok(holder.name.clone()),
+            match name_rows.iter().find(overlaps) {
+                Some(name_row) if name_row.id == link.id => return Ok(name_row.name.clone()),
                 None if self.may_have_name(link, &wanted).await? => return Ok(wanted),
                 _ => {
                     wanted = Name {
@@ -210,7 +211,7 @@ impl Operations {
     async fn may_have_name(&self, link: &Link, name: &Name) -> Result<bool> {
         let mut options = link.options.clone();
         options.aliases.clear();
-        let checked = for_one_link(
+        let checked = isolate_refusal(
             self.links
                 .check_names(link.workspace, Some(name), None, &options)
                 .await,

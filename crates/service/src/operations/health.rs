@@ -24,10 +24,10 @@ named_enum! {
 }
 
 pub struct Health {
-    /// Of the back ends that are in use.
+    /// Each back end that is in use has a check.
     pub checks: Vec<Check>,
     pub cache_bytes: u64,
-    /// Since this node last read the change feed.
+    /// The time since this node last read the change feed.
     pub feed_lag: Duration,
     /// The bytes of the clicks that wait in the spool, and the age of the oldest.
     pub backlog: Option<(u64, Duration)>,
@@ -35,7 +35,7 @@ pub struct Health {
 
 pub struct Check {
     pub back_end: BackEnd,
-    /// Without a password. Empty where there is no need to tell.
+    /// The address has no password, and is empty where there is no need to tell it.
     pub address: String,
     /// How long the answer took, or why there was none.
     pub outcome: Result<Duration, String>,
@@ -98,7 +98,8 @@ async fn check(
     address: impl ToString,
     ping: impl Future<Output = Option<Answer<()>>>,
 ) -> Option<Check> {
-    let (address, started) = (address.to_string(), Instant::now());
+    let address = address.to_string();
+    let started = Instant::now();
     let answer = timeout(limits::HEALTH_TIMEOUT, ping)
         .await
         .unwrap_or(Some(Err(hoplet_db::Error::TimedOut)))?;

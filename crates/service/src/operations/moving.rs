@@ -44,7 +44,8 @@ impl Operations {
         source.copy_to(&target, progress).await
     }
 
-    /// Moves the raw clicks that SQL holds to ClickHouse. `progress` is told how many have gone so far.
+    /// Moves the raw clicks that SQL holds to ClickHouse. `progress` is told how many have gone so
+    /// far.
     pub async fn move_clicks(&self, actor: &Actor, progress: impl Fn(u64)) -> Result<u64> {
         actor.may(Permission::Administer)?;
         if self.kernel.config.databases.clickhouse.is_none() {

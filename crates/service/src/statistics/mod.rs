@@ -1,7 +1,10 @@
 //! Statistics, single clicks and their retention.
 
+mod click_cursors;
 mod clicks;
 mod jobs;
+mod live;
+mod missing_codes;
 mod names;
 mod overview;
 mod reports;
@@ -10,10 +13,10 @@ mod room;
 mod selection;
 mod shares;
 
+pub(crate) use self::click_cursors::{end_of, parse_cursor, write_key};
 pub use self::clicks::{ClickReader, NamedClick};
-pub(crate) use self::clicks::{end_of, parse_cursor, write_key};
 pub use self::overview::Overview;
-pub use self::reports::{Report, TopLink};
+pub use self::reports::{StatsReport, TopLink};
 pub use self::room::{Archiver, Statistics, StatisticsConfig};
 pub use self::selection::Selection;
 pub use self::shares::ListedShare;

@@ -1,4 +1,4 @@
-//! The breakdown and the filter `alias`. A click holds a further name as seen from the default domain,
+//! The breakdown and the filter `alias`. A click holds an alias as seen from the default domain,
 //! and nothing for its link's own. A report shows names as seen from its own domain.
 
 use std::collections::HashMap;
@@ -7,27 +7,29 @@ use hoplet_analytics::{Breakdown, Dimension, Filter};
 use hoplet_domain::{
     Code, CodeStyle, DomainId, Invalid, LinkId, Name, Refusal, WorkspaceId, limits,
 };
-use hoplet_store::Holder;
+use hoplet_store::NameRow;
 
 use super::room::Statistics;
 use super::selection::Selection;
 use crate::kernel::Result;
 
 impl Statistics {
-    /// Splits each link's clicks by name. Among many links, a name that was removed cannot be traced to
-    /// its link, and so stays within that link's own.
+    /// Splits each link's clicks by name. Among many links, a name that was removed cannot be
+    /// traced to its link, and so stays within that link's own.
     pub(super) fn by_name(
         &self,
         links: &Breakdown<LinkId>,
-        holders: &HashMap<LinkId, Holder>,
+        name_rows: &HashMap<LinkId, NameRow>,
         mut further: Breakdown<String>,
         selection: &Selection,
         most: usize,
     ) -> Breakdown<String> {
-        let (policy, mut values) = (self.kernel.policy(), Vec::new());
-        let (domains, is_one_link) = (&policy.domains, selection.code.is_some());
-        let home = match holders.values().next() {
-            Some(holder) if is_one_link => holder.name.domain,
+        let policy = self.kernel.policy();
+        let mut values = Vec::new();
+        let domains = &policy.domains;
+        let is_one_link = selection.code.is_some();
+        let home = match name_rows.values().next() {
+            Some(name_row) if is_one_link => name_row.name.domain,
             _ => self
                 .domains
                 .find(selection.domain.as_deref())
@@ -42,13 +44,14 @@ impl Statistics {
                 .into(),
             Err(_) => stored,
         };
-        let (mut unknown, mut other) = (links.unknown, links.other);
+        let mut unknown = links.unknown;
+        let mut other = links.other;
         for (id, clicks) in &links.values {
-            let Some(holder) = holders.get(id) else {
+            let Some(name_row) = name_rows.get(id) else {
                 unknown += clicks;
                 continue;
             };
-            let aliases = holder.link.iter().flat_map(|link| &link.options.aliases);
+            let aliases = name_row.link.iter().flat_map(|link| &link.options.aliases);
             let labels: Vec<_> = aliases
                 .map(|alias| domains.alias_label(DomainId::DEFAULT, alias))
                 .collect();
@@ -64,7 +67,7 @@ impl Statistics {
                 values.push((shown(label), clicks.min(left)));
                 left = left.saturating_sub(clicks);
             }
-            values.push((domains.alias_label(home, &holder.name).into(), left));
+            values.push((domains.alias_label(home, &name_row.name).into(), left));
             other += cut;
         }
         values.retain(|(_, clicks)| *clicks > 0);
@@ -86,8 +89,8 @@ impl Statistics {
         }
     }
 
-    /// Gives the links that have these names. Only if one may have had other names too is `filter` needed,
-    /// and with it the raw clicks.
+    /// Gives the links that have these names. Only if one may have had other names too is `filter`
+    /// needed, and with it the raw clicks.
     pub(super) async fn filter_by_names(
         &self,
         workspace: WorkspaceId,
@@ -96,7 +99,8 @@ impl Statistics {
         filter: &mut Filter,
     ) -> Result<Vec<LinkId>> {
         Invalid::check_count("alias", labels.len(), limits::VALUES_PER_FILTER)?;
-        let (policy, mut named) = (self.kernel.policy().clone(), Vec::new());
+        let policy = self.kernel.policy().clone();
+        let mut named = Vec::new();
         for label in labels {
             let Ok((domain, code)) = policy.domains.split_label(home, label) else {
                 continue;
@@ -107,28 +111,34 @@ impl Statistics {
             named.extend(
                 self.kernel
                     .store
-                    .holder(domain, &code)
+                    .name_row(domain, &code)
                     .await?
-                    .filter(|holder| holder.workspace == workspace),
+                    .filter(|name_row| name_row.workspace == workspace),
             );
         }
         let by_own_name: Vec<_> = named
             .iter()
-            .filter(|holder| holder.alias_of.is_none())
-            .map(|holder| holder.id)
+            .filter(|name_row| name_row.alias_of.is_none())
+            .map(|name_row| name_row.id)
             .collect();
-        if !by_own_name.is_empty() && named.iter().any(|holder| !by_own_name.contains(&holder.id)) {
+        if !by_own_name.is_empty()
+            && named
+                .iter()
+                .any(|name_row| !by_own_name.contains(&name_row.id))
+        {
             return Err(Invalid::new("alias", Refusal::MixedAliasFilter).into());
         }
-        let has_others = |holder: &Holder| holder.alias_of.is_some() || holder.has_had_aliases;
-        for holder in named.iter().filter(|_| named.iter().any(has_others)) {
-            let label = holder
-                .alias_of
-                .as_ref()
-                .map(|_| policy.domains.alias_label(DomainId::DEFAULT, &holder.name));
+        let has_others =
+            |name_row: &NameRow| name_row.alias_of.is_some() || name_row.has_had_aliases;
+        for name_row in named.iter().filter(|_| named.iter().any(has_others)) {
+            let label = name_row.alias_of.as_ref().map(|_| {
+                policy
+                    .domains
+                    .alias_label(DomainId::DEFAULT, &name_row.name)
+            });
             filter.add(Dimension::Alias, &label.unwrap_or_default())?;
         }
-        let mut links: Vec<_> = named.iter().map(|holder| holder.id).collect();
+        let mut links: Vec<_> = named.iter().map(|name_row| name_row.id).collect();
         links.sort_unstable();
         links.dedup();
         Ok(links)

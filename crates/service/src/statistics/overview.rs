@@ -1,19 +1,21 @@
-//! Statistics for a page: with an interval that suits a chart, and the period before to compare with.
+//! Statistics for a page: with an interval that suits a chart, and the period before to compare
+//! with.
 
 use futures_util::future::OptionFuture;
-use hoplet_analytics::{Period, Question, RangeRequest, Stats, Trends};
+use hoplet_analytics::{Period, RangeRequest, Stats, StatsQuery, Trends};
 use hoplet_domain::{Link, limits};
 use tokio::time::timeout;
 
-use super::reports::Report;
+use super::reports::StatsReport;
 use super::room::Statistics;
 use super::selection::Selection;
 use crate::kernel::{Actor, Permission, Result};
 
 pub struct Overview {
     pub period: Period,
-    pub report: Report,
-    /// `None` for all time, and if it cannot be told, as when a filter needs raw clicks that are gone.
+    pub report: StatsReport,
+    /// `None` for all time, and if it cannot be told, as when a filter needs raw clicks that are
+    /// gone.
     pub earlier: Option<Stats>,
 }
 
@@ -26,21 +28,25 @@ impl Statistics {
         range: &RangeRequest,
         most: usize,
     ) -> Result<Overview> {
-        let (subject, now) = (self.subject(actor, selection).await?, self.kernel.now());
-        let (period, days) = range.fit(subject.born, now)?;
-        let question = subject.during(days);
-        let earlier = question.range.earlier(now).filter(|_| range.from.is_some());
+        let subject = self.subject(actor, selection).await?;
+        let now = self.kernel.now();
+        let (period, days) = range.fit(subject.since, now)?;
+        let stats_query = subject.during(days);
+        let earlier = stats_query
+            .range
+            .earlier(now)
+            .filter(|_| range.from.is_some());
         let earlier = earlier.map(|range| {
             self.kernel.clicks.stats(
-                Question {
+                StatsQuery {
                     range,
-                    ..question.clone()
+                    ..stats_query.clone()
                 },
                 1,
             )
         });
         let (report, earlier) = tokio::join!(
-            self.report(actor, selection, question, most),
+            self.report(actor, selection, stats_query, most),
             OptionFuture::from(earlier)
         );
         Ok(Overview {

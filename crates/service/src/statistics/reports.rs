@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use hoplet_analytics::{Dimension, Filter, Question, Range, RangeRequest, Scope, Stats};
+use hoplet_analytics::{Dimension, Filter, LinkScope, Range, RangeRequest, Stats, StatsQuery};
 use hoplet_domain::{DomainId, Link, LinkId, Name, limits};
-use hoplet_store::Holder;
+use hoplet_store::NameRow;
 use jiff::Timestamp;
 
 use super::room::Statistics;
@@ -12,11 +12,12 @@ use super::selection::Selection;
 use crate::kernel::{Actor, Permission, Result, parse_limit};
 use crate::links::LinkAddress;
 
-pub struct Report {
+pub struct StatsReport {
     pub stats: Stats,
     /// `None` in the report on a single link.
     pub top_links: Option<Vec<TopLink>>,
-    /// Of a single link: the clicks that an import brought as a bare number, and that are in no other figure.
+    /// A single link has these: the clicks that an import brought as a bare number, and that are in
+    /// no other figure.
     pub imported_clicks: Option<u64>,
 }
 
@@ -28,16 +29,16 @@ pub struct TopLink {
 }
 
 /// A question without its range.
-pub(super) struct Subject {
-    scope: Scope,
+pub(super) struct StatsSubject {
+    scope: LinkScope,
     filter: Filter,
     /// The time from which it can have had clicks.
-    pub born: Timestamp,
+    pub since: Timestamp,
 }
 
-impl Subject {
-    pub(super) fn during(self, range: Range) -> Question {
-        Question {
+impl StatsSubject {
+    pub(super) fn during(self, range: Range) -> StatsQuery {
+        StatsQuery {
             scope: self.scope,
             range,
             filter: self.filter,
@@ -53,14 +54,14 @@ impl Statistics {
         selection: &Selection,
         range: &RangeRequest,
         limit: Option<i64>,
-    ) -> Result<Report> {
+    ) -> Result<StatsReport> {
         let most = parse_limit(
             limit,
             limits::DEFAULT_BREAKDOWN_VALUES,
             limits::BREAKDOWN_VALUES,
         )?;
         let subject = self.subject(actor, selection).await?;
-        let range = range.check(subject.born, self.kernel.now())?;
+        let range = range.check(subject.since, self.kernel.now())?;
         self.report(actor, selection, subject.during(range), most)
             .await
     }
@@ -69,10 +70,10 @@ impl Statistics {
         &self,
         actor: &Actor,
         selection: &Selection,
-        question: Question,
+        stats_query: StatsQuery,
         most: usize,
-    ) -> Result<Report> {
-        let link = question
+    ) -> Result<StatsReport> {
+        let link = stats_query
             .scope
             .only_link()
             .filter(|_| selection.code.is_some());
@@ -87,21 +88,21 @@ impl Statistics {
             ),
             None => None,
         };
-        let mut stats = self.kernel.clicks.stats(question, most).await?;
+        let mut stats = self.kernel.clicks.stats(stats_query, most).await?;
 
         let ranked = &stats.links;
-        let mut holders = self
+        let mut name_rows = self
             .kernel
             .store
-            .holders_by_id(ranked.values.iter().map(|(link, _)| *link))
+            .name_rows_by_id(ranked.values.iter().map(|(link, _)| *link))
             .await?;
         let names = stats
             .breakdowns
             .remove(&Dimension::Alias)
             .unwrap_or_default();
-        let by_name = self.by_name(ranked, &holders, names, selection, most);
+        let by_name = self.by_name(ranked, &name_rows, names, selection, most);
         let top_link = |(id, clicks): &(LinkId, u64)| {
-            let Holder { name, link, .. } = holders.remove(id)?;
+            let NameRow { name, link, .. } = name_rows.remove(id)?;
             let link = link
                 .map(|link| *link)
                 .filter(|_| actor.may(Permission::ReadLinks).is_ok());
@@ -113,16 +114,21 @@ impl Statistics {
         };
         let top_links: Vec<TopLink> = ranked.values.iter().filter_map(top_link).collect();
         stats.breakdowns.insert(Dimension::Alias, by_name);
-        Ok(Report {
+        Ok(StatsReport {
             stats,
             imported_clicks,
             top_links: selection.code.is_none().then_some(top_links),
         })
     }
 
-    pub(super) async fn subject(&self, actor: &Actor, selection: &Selection) -> Result<Subject> {
+    pub(super) async fn subject(
+        &self,
+        actor: &Actor,
+        selection: &Selection,
+    ) -> Result<StatsSubject> {
         let workspace = actor.may(Permission::ReadStats)?;
-        let (mut filter, mut aliases) = (Filter::default(), Vec::new());
+        let mut filter = Filter::default();
+        let mut aliases = Vec::new();
         for (dimension, value) in &selection.filters {
             match dimension {
                 Dimension::Alias => aliases.push(value.as_str()),
@@ -134,8 +140,9 @@ impl Statistics {
             .as_deref()
             .map(|domain| self.domains.find(Some(domain)))
             .transpose()?;
-        let (mut link_sets, mut home) = (Vec::new(), domain.unwrap_or(DomainId::DEFAULT));
-        let born = match selection.code.clone() {
+        let mut link_sets = Vec::new();
+        let mut home = domain.unwrap_or(DomainId::DEFAULT);
+        let since = match selection.code.clone() {
             Some(code) => {
                 let link = self
                     .links
@@ -149,7 +156,8 @@ impl Statistics {
                     .await?;
                 link_sets.push(vec![link.id]);
                 // It may have been named by an alias on another domain.
-                (domain, home) = (None, link.name.domain);
+                domain = None;
+                home = link.name.domain;
                 link.created_at
             }
             None => self
@@ -168,10 +176,10 @@ impl Statistics {
                     .await?,
             );
         }
-        Ok(Subject {
-            scope: Scope::new(workspace, domain, in_all(link_sets)),
+        Ok(StatsSubject {
+            scope: LinkScope::new(workspace, domain, in_all(link_sets)),
             filter,
-            born,
+            since,
         })
     }
 }
@@ -179,9 +187,9 @@ impl Statistics {
 /// The links that are in every set, or `None` if there is no set to narrow them.
 fn in_all(sets: Vec<Vec<LinkId>>) -> Option<Vec<LinkId>> {
     let mut seen: BTreeMap<LinkId, usize> = BTreeMap::new();
-    sets.iter()
-        .flatten()
-        .for_each(|link| *seen.entry(*link).or_default() += 1);
+    for link in sets.iter().flatten() {
+        *seen.entry(*link).or_default() += 1;
+    }
     (!sets.is_empty()).then(|| {
         seen.into_iter()
             .filter(|(_, times)| *times == sets.len())

@@ -1,12 +1,18 @@
-//! Rolling clicks up, ending raw ones after their retention, and finishing erasures.
+//! What becomes of raw clicks: the roll-up, erasure, and the end of their retention.
 
-use hoplet_analytics::Archive;
+use std::sync::Arc;
+use std::time::Instant;
+
+use hoplet_analytics::{Archive, Pipeline};
 use hoplet_api_types::ClickResponse;
+use hoplet_domain::limits;
 use jiff::Timestamp;
+use serde_json::json;
 use tokio::task::spawn_blocking;
 
 use super::room::{Archiver, Statistics};
-use crate::kernel::{Error, Result};
+use crate::kernel::{Actor, Error, Permission, Result};
+use crate::links::LinkAddress;
 
 impl Statistics {
     /// Returns how many clicks were left waiting because there were not `enough_clicks`.
@@ -16,6 +22,34 @@ impl Statistics {
             .clicks
             .roll_up_if_due(enough_clicks, self.kernel.now())
             .await?)
+    }
+
+    /// It also works on a deleted link, until that is swept.
+    pub async fn erase_clicks(
+        &self,
+        actor: &Actor,
+        address: &LinkAddress,
+        pipeline: &Arc<Pipeline>,
+    ) -> Result<()> {
+        let link = self
+            .links
+            .find_even_if_deleted(actor.may(Permission::EraseClicks)?, address)
+            .await?;
+        pipeline.flush().await?;
+        let mut transaction = self.kernel.begin().await?;
+        transaction.audit(
+            actor,
+            "link.erase_clicks",
+            self.kernel.policy().domains.short_url(&link.name),
+            json!({}),
+        );
+        transaction.commit().await?;
+        self.kernel.clicks.erase(link.workspace, link.id).await?;
+        // The upkeep finishes what a long history leaves over.
+        let started = Instant::now();
+        while started.elapsed() < limits::LOCK_TIMEOUT && self.kernel.clicks.repair_a_day().await? {
+        }
+        Ok(())
     }
 
     pub(super) async fn expire_clicks(&self) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use hoplet_analytics::{Dimension, RangeRequest};
 use hoplet_domain::{CodeStyle, Email, Invalid, Link, Refusal, ShareId, limits};
-use hoplet_store::{Holder, Share};
+use hoplet_store::{NameRow, Share};
 use serde_json::json;
 
 use super::overview::Overview;
@@ -87,10 +87,8 @@ impl Statistics {
             .shares(actor.may(Permission::ShareStats)?)
             .await?
         {
-            let (maker, selection) = (
-                self.accounts.user(share.created_by).await?.email,
-                self.shown_by(&share).await?,
-            );
+            let maker = self.accounts.user(share.created_by).await?.email;
+            let selection = self.shown_by(&share).await?;
             listed.push(ListedShare {
                 share,
                 maker,
@@ -121,7 +119,8 @@ impl Statistics {
         self.kernel.store.share(token).await?.ok_or(UNKNOWN)
     }
 
-    /// It tells no destination, title or further name, and no code of a link that is not meant for everyone.
+    /// It tells no destination, title or alias, and no code of a link that is not meant for
+    /// everyone.
     pub async fn shared_overview(
         &self,
         share: &Share,
@@ -148,15 +147,14 @@ impl Statistics {
                 && link.options.guards.is_empty()
                 && link.deleted_at.is_none()
         };
-        overview
-            .report
-            .top_links
-            .iter_mut()
-            .for_each(|top| top.retain_mut(|top| top.link.take().is_some_and(is_open)));
+        if let Some(top) = &mut overview.report.top_links {
+            top.retain_mut(|top| top.link.take().is_some_and(is_open));
+        }
         Ok(overview)
     }
 
-    /// With its maker, as a share holds only while they could still make it.
+    /// Returns the selection with the share's maker, as a share holds only while they could still
+    /// make it.
     async fn shown_by(&self, share: &Share) -> Result<Option<(Actor, Selection)>> {
         if share.suspended_at.is_some() {
             return Ok(None);
@@ -176,12 +174,12 @@ impl Statistics {
         let link = self
             .kernel
             .store
-            .holders_by_id(share.link.into_iter())
+            .name_rows_by_id(share.link.into_iter())
             .await?
             .into_values()
             .next();
         let name = link
-            .and_then(Holder::into_link)
+            .and_then(NameRow::into_link)
             .filter(|link| link.deleted_at.is_none())
             .map(|link| link.name);
         let domain = name.as_ref().map(|name| name.domain).or(share.domain);

@@ -36,7 +36,8 @@ impl Transfer {
         let Some(request) = export.next.take() else {
             return Ok(None);
         };
-        let (page, mut bytes) = (self.links.list(actor, &request).await?, Vec::new());
+        let page = self.links.list(actor, &request).await?;
+        let mut bytes = Vec::new();
         let is_first = std::mem::take(&mut export.is_first);
         write_links(
             &page.links,

@@ -5,5 +5,5 @@ mod import;
 mod room;
 
 pub use self::export::Export;
-pub use self::import::{ImportMode, ImportProgress, ImportRequest, JsonReport, Upload};
+pub use self::import::{ImportMode, ImportProgress, ImportRequest, JsonOutcomes, Upload};
 pub use self::room::{Transfer, TransferConfig};

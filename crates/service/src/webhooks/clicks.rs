@@ -1,11 +1,12 @@
-//! The event `clicks.recorded`. Each webhook reads the raw clicks in order, and is handed those that came late.
+//! The event `clicks.recorded`. Each webhook reads the raw clicks in order, and is handed those
+//! that came late.
 
 use hoplet_analytics::{
-    ClickKey, DelayedClicks, Filter, Question, Range, RawClick, Scope, WebhookPosition,
+    ClickKey, DelayedClicks, Filter, LinkScope, Range, RawClick, StatsQuery, WebhookPosition,
 };
 use hoplet_api_types::ClickResponse;
 use hoplet_domain::{DeliveryId, limits};
-use hoplet_store::{Delivery, Event, Webhook};
+use hoplet_store::{Delivery, Webhook, WebhookEvent};
 use jiff::Timestamp;
 use serde_json::json;
 
@@ -46,7 +47,7 @@ impl Webhooks {
     }
 
     async fn announce_clicks_to(&self, mut webhook: Webhook, until: ClickKey) -> Result<()> {
-        let event = Event::ClicksRecorded.as_str();
+        let event = WebhookEvent::ClicksRecorded.as_str();
         let waiting = self
             .kernel
             .store
@@ -64,7 +65,8 @@ impl Webhooks {
         Ok(())
     }
 
-    /// The clicks may be in another database, so the delivery takes their id. A repeat then adds nothing.
+    /// The clicks may be in another database, so the delivery takes their id. A repeat then adds
+    /// nothing.
     async fn announce_delayed(&self, webhook: &Webhook, delayed: DelayedClicks) -> Result<()> {
         let id = DeliveryId(delayed.id);
         let deliveries = self.deliveries_of(id, webhook, delayed.clicks).await?;
@@ -83,15 +85,15 @@ impl Webhooks {
         until: ClickKey,
     ) -> Result<Option<Webhook>> {
         let after = self.position_of(webhook)?.last_click;
-        let question = Question {
-            scope: Scope::new(webhook.workspace, None, None),
+        let stats_query = StatsQuery {
+            scope: LinkScope::new(webhook.workspace, None, None),
             range: Range::since(Timestamp::from_millisecond(after.at).unwrap_or_default()),
             filter: Filter::default(),
         };
         let mut clicks = self
             .kernel
             .clicks
-            .raw_clicks(question, Some(after), limits::CLICKS_PER_DELIVERY)
+            .raw_clicks(stats_query, Some(after), limits::CLICKS_PER_DELIVERY)
             .await?;
         clicks.retain(|click| click.key <= until);
         let Some(last) = clicks.last().map(|click| click.key) else {
@@ -109,7 +111,8 @@ impl Webhooks {
         let Some(current) = self.kernel.store.webhook(webhook.id).await? else {
             return Ok(None);
         };
-        if current.last_click != webhook.last_click || !current.wants(Event::ClicksRecorded) {
+        if current.last_click != webhook.last_click || !current.wants(WebhookEvent::ClicksRecorded)
+        {
             return Ok(None);
         }
         let advanced = Webhook {
@@ -122,7 +125,8 @@ impl Webhooks {
         Ok(Some(advanced))
     }
 
-    /// Makes one delivery, or none if there are no clicks. It is made before the write lock is taken.
+    /// Makes one delivery, or none if there are no clicks. It is made before the write lock is
+    /// taken.
     async fn deliveries_of(
         &self,
         id: DeliveryId,
@@ -138,7 +142,7 @@ impl Webhooks {
         Ok(vec![new_delivery(
             id,
             webhook,
-            Event::ClicksRecorded,
+            WebhookEvent::ClicksRecorded,
             data,
             self.kernel.now(),
         )])

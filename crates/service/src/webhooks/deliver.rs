@@ -21,9 +21,12 @@ use crate::kernel::{FetchError, Lease, Result};
 const LONGEST_POSTPONEMENT: Duration = Duration::from_mins(1);
 
 impl Webhooks {
-    /// Returns when no turn is under way. Until then it keeps starting new ones, so a slow receiver holds up no other.
+    /// Returns when no turn is under way. Until then it keeps starting new ones, so a slow receiver
+    /// holds up no other.
     pub(super) async fn deliver_webhooks(&self, lease: &Lease<'_>) -> Result<()> {
-        let (mut turns, mut busy, mut outcome) = (FuturesUnordered::new(), HashSet::new(), Ok(()));
+        let mut turns = FuturesUnordered::new();
+        let mut busy = HashSet::new();
+        let mut outcome = Ok(());
         let mut pause = Duration::ZERO;
         loop {
             let mut looking = pin!(async move {
@@ -59,7 +62,8 @@ impl Webhooks {
 
     /// A delivery is marked only after its answer, so a kill repeats it.
     async fn take_turn(&self, id: WebhookId) -> Result<()> {
-        let (store, started) = (&self.kernel.store, Instant::now());
+        let store = &self.kernel.store;
+        let started = Instant::now();
         let Some(webhook) = store
             .webhook(id)
             .await?
@@ -73,7 +77,8 @@ impl Webhooks {
             let Some(mut delivery) = store.next_due_delivery(id, self.kernel.now()).await? else {
                 break;
             };
-            let (answer, now) = (self.send(&webhook, &delivery).await, self.kernel.now());
+            let answer = self.send(&webhook, &delivery).await;
+            let now = self.kernel.now();
             note(&mut delivery, &answer, now);
             store.update_delivery(&delivery).await?;
             match answer {
@@ -92,10 +97,8 @@ impl Webhooks {
     }
 
     async fn send(&self, webhook: &Webhook, delivery: &Delivery) -> Result<StatusCode, FetchError> {
-        let (id, time) = (
-            format!("msg_{}", delivery.id.0),
-            self.kernel.now().as_second().to_string(),
-        );
+        let id = format!("msg_{}", delivery.id.0);
+        let time = self.kernel.now().as_second().to_string();
         let signature = sign(&webhook.secret, &format!("{id}.{time}.{}", delivery.body));
         let headers = [
             ("content-type", "application/json"),

@@ -1,7 +1,7 @@
 //! The event `link.expired`, which no request causes.
 
 use hoplet_domain::{Link, limits};
-use hoplet_store::Event;
+use hoplet_store::WebhookEvent;
 use jiff::Timestamp;
 
 use super::room::Webhooks;
@@ -12,10 +12,8 @@ const EXPIRIES: &str = "expiries";
 impl Webhooks {
     pub(super) async fn announce_expiries(&self) -> Result<()> {
         loop {
-            let (after, now) = (
-                self.kernel.store.bookmark(EXPIRIES).await?,
-                self.kernel.now(),
-            );
+            let after = self.kernel.store.bookmark(EXPIRIES).await?;
+            let now = self.kernel.now();
             let mut links = self
                 .kernel
                 .store
@@ -37,7 +35,7 @@ impl Webhooks {
             }
             links.retain(|link| link.deleted_at.is_none());
             transaction
-                .emit_for_links(Event::LinkExpired, &links)
+                .emit_for_links(WebhookEvent::LinkExpired, &links)
                 .await?;
             transaction.set_bookmark(EXPIRIES, &last).await?;
             transaction.commit().await?;

@@ -1,7 +1,7 @@
 //! Managing webhooks, and reading their log.
 
 use hoplet_domain::{DeliveryId, Invalid, Refusal, UserId, WebhookId, WorkspaceId, limits};
-use hoplet_store::{Delivery, Event, Webhook};
+use hoplet_store::{Delivery, Webhook, WebhookEvent};
 use serde_json::json;
 use url::Url;
 
@@ -10,7 +10,7 @@ use super::signature::new_secret;
 use crate::kernel::{Actor, Error, PageRequest, Paged, Permission, Result, Transaction, new_id};
 use crate::statistics::{end_of, write_key};
 
-/// As they were typed. `None` keeps a value.
+/// The values are as they were typed. `None` keeps a value.
 #[derive(Clone, Debug, Default)]
 pub struct WebhookChanges {
     pub url: Option<String>,
@@ -41,10 +41,10 @@ impl Webhooks {
             workspace,
             url: String::new(),
             secret: new_secret(),
-            events: Event::ALL
+            events: WebhookEvent::ALL
                 .iter()
                 .copied()
-                .filter(|event| *event != Event::ClicksRecorded)
+                .filter(|event| *event != WebhookEvent::ClicksRecorded)
                 .collect(),
             is_enabled: true,
             owner: actor.user,
@@ -130,7 +130,8 @@ impl Webhooks {
         Ok(delivery)
     }
 
-    /// An actor's rights can be a second old, and a removal in that second would not pause this webhook.
+    /// An actor's rights can be a second old, and a removal in that second would not pause this
+    /// webhook.
     async fn require_owner_now(&self, actor: &Actor, workspace: WorkspaceId) -> Result<()> {
         if actor.user != UserId::ADMINISTRATOR {
             let user = self.accounts.user(actor.user).await?;
@@ -160,7 +161,7 @@ impl Webhooks {
         mut webhook: Webhook,
         changes: WebhookChanges,
     ) -> Result<Webhook> {
-        let wanted_clicks = webhook.wants(Event::ClicksRecorded);
+        let wanted_clicks = webhook.wants(WebhookEvent::ClicksRecorded);
         let typed = changes.url.as_deref().unwrap_or(&webhook.url).trim();
         Invalid::check_text("url", typed, limits::DESTINATION_BYTES, &[])?;
         let url = Url::parse(typed).map_err(|cause| {
@@ -178,8 +179,9 @@ impl Webhooks {
                 .map_err(|refusal| Invalid::new("url", refusal))?;
         }
         if let Some(names) = changes.events {
-            let parse =
-                |(index, name): (usize, &String)| Event::parse(&format!("events[{index}]"), name);
+            let parse = |(index, name): (usize, &String)| {
+                WebhookEvent::parse(&format!("events[{index}]"), name)
+            };
             let events = names
                 .iter()
                 .enumerate()
@@ -188,7 +190,7 @@ impl Webhooks {
             if events.is_empty() {
                 return Err(Invalid::new("events", Refusal::NoEvents).into());
             }
-            webhook.events = Event::ALL
+            webhook.events = WebhookEvent::ALL
                 .iter()
                 .copied()
                 .filter(|event| events.contains(event))

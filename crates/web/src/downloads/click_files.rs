@@ -10,7 +10,7 @@ use serde_json::Value;
 const CSV_COLUMNS: &str = "id,time,code,bot,visitor,ip,country,region,city,isp,network,device,os,browser,screen,\
     language,referrer,source,variant,duration,bounced,referrerUrl,userAgent,alias";
 
-/// One line of JSON for each click.
+/// Writes one line of JSON for each click.
 pub fn write_json_lines(
     clicks: Vec<impl Into<ClickResponse>>,
     mut output: impl io::Write,

@@ -10,12 +10,12 @@ use hoplet_domain::limits;
 use hoplet_service::{ClickReader, Error, ExportFormat, NamedClick};
 
 use super::click_files::{write_csv, write_json_lines};
-use crate::caller::Reader;
+use crate::caller::StreamCaller;
 use crate::state::AppState;
 
 pub async fn download_clicks(
     state: AppState,
-    caller: Reader,
+    caller: StreamCaller,
     mut reader: ClickReader,
     format: ExportFormat,
 ) -> Result<Response, Error> {
@@ -32,8 +32,8 @@ pub async fn download_clicks(
         tokio::task::spawn_blocking(write).await?
     };
     let slot = state.stream_slot()?;
-    // Read before the status is sent, so that a refusal can still be one. A later failure breaks the
-    // connection, which no client takes for the end of the file.
+    // Read before the status is sent, so that a refusal can still be one. A later failure breaks
+    // the connection, which no client takes for the end of the file.
     let first = state
         .app()
         .statistics

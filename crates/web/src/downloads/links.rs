@@ -8,19 +8,21 @@ use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
 use hoplet_service::{Error, Export, ExportFormat};
 
-use crate::caller::Reader;
+use crate::caller::StreamCaller;
 use crate::state::AppState;
 
-/// A failure after the first page breaks the connection, which no client takes for the end of the file.
+/// A failure after the first page breaks the connection, which no client takes for the end of the
+/// file.
 pub async fn download_links(
     state: AppState,
-    caller: Reader,
+    caller: StreamCaller,
     format: Option<&str>,
 ) -> Result<Response, Error> {
     let format = format.map_or(Ok(ExportFormat::Csv), |name| {
         ExportFormat::parse("format", name)
     })?;
-    let (slot, mut export) = (state.stream_slot()?, Export::new(format));
+    let slot = state.stream_slot()?;
+    let mut export = Export::new(format);
     let first = state
         .app()
         .transfer
@@ -30,7 +32,7 @@ pub async fn download_links(
         (state, caller, export, slot),
         |(state, caller, mut export, slot)| async move {
             let actor = caller
-                .actor_by_now(&state)
+                .current_actor(&state)
                 .await
                 .map_err(io::Error::other)?;
             let bytes = state

@@ -3,7 +3,7 @@
 use axum::http::Uri;
 use hoplet_domain::Password;
 
-/// As an extractor: the query and, on a POST, the form.
+/// As an extractor, it holds the query and, on a POST, the form.
 #[derive(Clone, Default)]
 pub struct Fields {
     pub pairs: Vec<(String, String)>,
@@ -31,7 +31,7 @@ impl Fields {
             .collect()
     }
 
-    /// Trimmed, unless nothing is left.
+    /// Returns the trimmed value, unless nothing is left of it.
     pub fn filled(&self, name: &str) -> Option<String> {
         Some(self.get(name).trim().to_owned()).filter(|value| !value.is_empty())
     }

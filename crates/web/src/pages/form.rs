@@ -65,7 +65,7 @@ impl FormError {
         }
     }
 
-    /// Its text, unless that stands beside a field already.
+    /// Returns the text, unless that stands beside a field already.
     pub fn unshown(&self) -> Option<&str> {
         (!self.is_shown.load(Ordering::Relaxed)).then_some(&self.text)
     }
@@ -83,9 +83,8 @@ impl Form<'_> {
     }
 
     pub fn labelled(&self, name: &str, message: &str) -> Field {
-        let (error, part) = (self.error(name), |part| {
-            self.locale.attribute(&format!("field-{message}"), part)
-        });
+        let error = self.error(name);
+        let part = |part| self.locale.attribute(&format!("field-{message}"), part);
         Field {
             id: format!("{}-{name}", self.id),
             name: name.into(),
@@ -118,7 +117,7 @@ impl Form<'_> {
         )
     }
 
-    /// What is wrong with the field, or with an entry of it.
+    /// Tells what is wrong with the field, or with an entry of it.
     pub fn error(&self, name: &str) -> Option<String> {
         let is_about = |refusal: &&FormError| {
             let entry = refusal.field.strip_prefix(name);
@@ -177,7 +176,7 @@ impl Field {
         }
     }
 
-    /// For screen readers it stays.
+    /// The label stays for screen readers.
     pub fn without_label(self) -> Self {
         Self {
             hides_label: true,

@@ -1,5 +1,5 @@
-//! A page with one thing to say or ask. A handler describes it, and it is drawn on the way out, where the
-//! reader's language and the domain are known.
+//! A page with one thing to say or ask. A handler describes it, and it is drawn on the way out,
+//! where the reader's language and the domain are known.
 
 use std::sync::LazyLock;
 
@@ -24,10 +24,11 @@ use crate::responses::NO_STORE;
 use crate::state::AppState;
 
 pub const BASE_STYLE: &str = include_str!("base.css");
-/// Within the page, as whoever is refused one would be refused its style sheet too.
+/// The style is within the page, as whoever is refused a page would be refused its style sheet too.
 const STYLE: &str = concat!(include_str!("base.css"), include_str!("page.css"));
 
-/// Without `form-action`, which browsers would also hold against the redirect that follows a form.
+/// The policy lacks `form-action`, which browsers would also hold against the redirect that follows
+/// a form.
 static POLICY: LazyLock<String> = LazyLock::new(|| {
     let style = BASE64_STANDARD.encode(Sha256::digest(STYLE));
     format!(
@@ -47,16 +48,16 @@ struct Content {
     message: &'static str,
     values: Vec<(&'static str, String)>,
     remarks: Vec<&'static str>,
-    /// Its host, and the whole of it.
+    /// The destination's host, and its whole URL.
     destination: Option<(String, String)>,
-    form: Option<Question>,
+    form: Option<PageForm>,
     button: Option<(&'static str, String)>,
     links: Vec<(&'static str, String)>,
     problem: Option<Problem>,
 }
 
 #[derive(Clone)]
-pub struct Question {
+pub struct PageForm {
     /// Empty is the page's own address.
     pub action: String,
     pub fields: fn(&Form<'_>) -> Vec<Field>,
@@ -66,7 +67,7 @@ pub struct Question {
 
 #[derive(Template)]
 #[template(path = "page.html")]
-struct Drawn<'a> {
+struct PageTemplate<'a> {
     cx: &'a PageContext,
     page: &'a Content,
     fields: Vec<Field>,
@@ -88,7 +89,7 @@ impl Page {
         values: &Fields,
         fields: fn(&Form<'_>) -> Vec<Field>,
     ) -> Self {
-        let question = Question {
+        let question = PageForm {
             action: String::new(),
             fields,
             values: values.clone(),
@@ -107,7 +108,7 @@ impl Page {
         self
     }
 
-    pub fn question(mut self, question: Question) -> Self {
+    pub fn question(mut self, question: PageForm) -> Self {
         self.0.form = Some(question);
         self
     }
@@ -129,11 +130,12 @@ impl Page {
 
     /// The same page, with the status and the headers of the error.
     pub fn failing(mut self, problem: &Problem) -> Self {
-        (self.0.status, self.0.headers) = (problem.status_code(), problem.headers());
+        self.0.status = problem.status_code();
+        self.0.headers = problem.headers();
         self
     }
 
-    /// Like [`Self::failing`], and it says what went wrong.
+    /// It works like [`Self::failing`], and also says what went wrong.
     pub fn refusing(self, problem: impl Into<Problem>) -> Self {
         let problem = problem.into();
         let mut page = self.failing(&problem);
@@ -167,10 +169,8 @@ impl IntoResponse for Page {
             (REFERRER_POLICY, "same-origin"),
         ];
         let fixed = fixed.map(|(name, value)| (name, HeaderValue::from_static(value)));
-        let (policy, advice) = (
-            [(CONTENT_SECURITY_POLICY, POLICY.as_str())],
-            std::mem::take(&mut self.0.headers),
-        );
+        let policy = [(CONTENT_SECURITY_POLICY, POLICY.as_str())];
+        let advice = std::mem::take(&mut self.0.headers);
         (
             self.0.status,
             [(CACHE_CONTROL, NO_STORE)],
@@ -207,7 +207,7 @@ pub fn draw_page(
         })
     });
     let fields = fields.collect();
-    let drawn = Drawn {
+    let drawn = PageTemplate {
         cx: &cx,
         page: &page,
         fields,

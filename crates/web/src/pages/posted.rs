@@ -12,7 +12,8 @@ use crate::body::Body;
 use crate::state::AppState;
 
 impl Fields {
-    /// Empty unless it is a POST, which must come from one of our own pages.
+    /// The fields are empty unless the request is a POST, which must come from one of our own
+    /// pages.
     pub async fn of_form<const LIMIT: usize>(
         request: Request,
         state: &AppState,
@@ -44,7 +45,8 @@ impl FromRequest<AppState> for Fields {
     }
 }
 
-/// Browsers say so in `Sec-Fetch-Site`, or over plain HTTP in `Origin`. What sends neither is no browser.
+/// Browsers say so in `Sec-Fetch-Site`, or over plain HTTP in `Origin`. What sends neither is no
+/// browser.
 fn is_cross_site(headers: &HeaderMap, site: &PublicUrl) -> bool {
     let text = |name: &str| {
         headers

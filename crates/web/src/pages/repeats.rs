@@ -1,7 +1,7 @@
 //! A form that is sent twice gets its first answer again.
 //!
-//! A browser drops its first request at a second press, and with it an answer that may hold the only copy
-//! of a new key or session. Such answers are kept in this node's memory alone.
+//! A browser drops its first request at a second press, and with it an answer that may hold the
+//! only copy of a new key or session. Such answers are kept in this node's memory alone.
 
 use axum::body::{Body, to_bytes};
 use axum::extract::{FromRequest, Request, State};

@@ -16,10 +16,8 @@ pub(super) async fn count(
     query: &Input,
     is_summary: bool,
 ) -> Result<Value> {
-    let (unit, units) = (
-        query.text("unit")?.unwrap_or("day".into()),
-        query.number("units")?.unwrap_or(-1),
-    );
+    let unit = query.text("unit")?.unwrap_or("day".into());
+    let units = query.number("units")?.unwrap_or(-1);
     let reference = query.time("unit_reference")?.unwrap_or(app.now());
     let (interval, longest_hours) = match unit.as_str() {
         "hour" => ("hour", 1),
@@ -34,9 +32,8 @@ pub(super) async fn count(
             .into());
         }
     };
-    let (wanted, day) = (u32::try_from(units).ok(), |time: Timestamp| {
-        TimeZone::UTC.to_datetime(time).date().to_string()
-    });
+    let wanted = u32::try_from(units).ok();
+    let day = |time: Timestamp| TimeZone::UTC.to_datetime(time).date().to_string();
     let from = wanted.and_then(|units| {
         reference
             .checked_sub(SignedDuration::from_hours(i64::from(units) * longest_hours))

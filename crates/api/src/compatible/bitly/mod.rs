@@ -26,7 +26,8 @@ pub(super) fn routes() -> Router<AppState> {
 
 /// An id has slashes in it, so no router can tell these apart.
 async fn answer(state: &AppState, request: Request) -> Result<(StatusCode, Json<Value>), Problem> {
-    let ((mut request, body), app) = (request.into_parts(), state.app());
+    let (mut request, body) = request.into_parts();
+    let app = state.app();
     let key = bearer_token(&request.headers)
         .or_else(|| request.headers.get(AUTHORIZATION)?.to_str().ok());
     let key = key

@@ -18,7 +18,8 @@ pub(super) async fn list(call: Call) -> Result<Json<Value>> {
 }
 
 pub(super) async fn edit(call: Call) -> Result<Json<Value>> {
-    let (sent, mut changes) = (&call.sent, DomainPatch::default());
+    let sent = &call.sent;
+    let mut changes = DomainPatch::default();
     let host = known(&call, sent.required("domain")?)?;
     if sent
         .text("regular404Redirect")?

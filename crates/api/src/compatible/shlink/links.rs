@@ -4,7 +4,7 @@ use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use hoplet_domain::{DomainId, Invalid, Link, LinkDraft, LinkPatch, Patch, Refusal, fold, limits};
-use hoplet_service::{Edit, LinkAddress, LinkOrder, Narrowing, Search, TagSet};
+use hoplet_service::{Edit, LinkAddress, LinkOrder, ListFilter, Search, TagSet};
 use serde_json::{Value, json};
 
 use super::call::Call;
@@ -22,14 +22,15 @@ const ORDERS: [(&str, LinkOrder); 6] = [
 ];
 
 pub(super) async fn list(call: Call) -> Result<Json<Value>> {
-    let (app, query) = (call.app(), &call.query);
+    let app = call.app();
+    let query = &call.query;
     let tags = |name, mode| {
         query.list(name).map(|tags| TagSet {
             tags: tags.unwrap_or_default(),
             means_all: query.is(mode, "all"),
         })
     };
-    let narrowing = Narrowing {
+    let list_filter = ListFilter {
         with_tags: tags("tags", "tagsMode")?,
         without_tags: tags("excludeTags", "excludeTagsMode")?,
         created_from: query.time("startDate")?,
@@ -39,12 +40,10 @@ pub(super) async fn list(call: Call) -> Result<Json<Value>> {
     let search = Search {
         q: query.text("searchTerm")?,
         domain: call.domain()?,
-        narrowing,
+        list_filter,
     };
-    let (paging, order) = (
-        call.paging(10, limits::PAGE_LINKS)?,
-        call.order(&ORDERS)?.unwrap_or((LinkOrder::Created, false)),
-    );
+    let paging = call.paging(10, limits::PAGE_LINKS)?;
+    let order = call.order(&ORDERS)?.unwrap_or((LinkOrder::Created, false));
     let links = app
         .links
         .numbered_page(
@@ -75,16 +74,14 @@ pub(super) async fn shorten(call: &Call) -> Result<Response> {
     )
     .await?;
     Ok(
-        match call.query.is("format", "txt")
-            || (call.wants_text && !call.query.is("format", "json"))
-        {
-            true => call
-                .app()
+        if call.query.is("format", "txt") || (call.wants_text && !call.query.is("format", "json")) {
+            call.app()
                 .policy()
                 .domains
                 .short_url(&link.name)
-                .into_response(),
-            false => Json(show(call, &link)).into_response(),
+                .into_response()
+        } else {
+            Json(show(call, &link)).into_response()
         },
     )
 }
@@ -116,11 +113,9 @@ pub(super) async fn delete(call: &Call, address: &LinkAddress) -> Result<Respons
 }
 
 async fn create_from(call: &Call, sent: &Input) -> Result<Link> {
-    let (url, mut options, domain) = (
-        sent.required("longUrl")?,
-        changes(sent)?,
-        sent.text("domain")?,
-    );
+    let url = sent.required("longUrl")?;
+    let mut options = changes(sent)?;
+    let domain = sent.text("domain")?;
     options.forward_query = Patch::Set(options.forward_query.into_value().unwrap_or(true));
     let alias = match (sent.text("pathPrefix")?, sent.text("customSlug")?) {
         (Some(_), None) => {
@@ -139,7 +134,8 @@ async fn create_from(call: &Call, sent: &Input) -> Result<Link> {
         options,
         ..LinkDraft::default()
     };
-    let (app, actor) = (call.app(), &call.actor);
+    let app = call.app();
+    let actor = &call.actor;
     let domain = app.policy().domains.find(draft.domain.as_deref())?.id;
     if finds
         && let Some(link) = app
@@ -195,7 +191,9 @@ fn changes(sent: &Input) -> Result<LinkPatch> {
 }
 
 fn show(call: &Call, link: &Link) -> Value {
-    let (domains, name, options) = (&call.app().policy().domains, &link.name, &link.options);
+    let domains = &call.app().policy().domains;
+    let name = &link.name;
+    let options = &link.options;
     json!({
         "shortCode": name.code,
         "shortUrl": domains.short_url(name),

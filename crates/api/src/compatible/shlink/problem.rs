@@ -93,12 +93,10 @@ impl<Cause: Into<Problem>> From<Cause> for ShlinkProblem {
 
 impl IntoResponse for ShlinkProblem {
     fn into_response(self) -> Response {
-        let (status, kind) = (
-            self.status,
-            format!(
-                "https://shlink.io/api/error/{}",
-                self.kind.replace('_', "-")
-            ),
+        let status = self.status;
+        let kind = format!(
+            "https://shlink.io/api/error/{}",
+            self.kind.replace('_', "-")
         );
         let Self {
             headers, fields, ..

@@ -1,4 +1,5 @@
-//! Shlink's redirect rules. What one side cannot say is refused, as leaving it out would send visitors elsewhere.
+//! Shlink's redirect rules. What one side cannot say is refused, as leaving it out would send
+//! visitors elsewhere.
 
 use hoplet_domain::{Destination, Invalid, Link, LinkPatch, Patch, Refusal, Rule};
 use hoplet_service::LinkAddress;
@@ -47,9 +48,8 @@ pub(super) async fn replace(call: &Call, address: &LinkAddress) -> Result<Value>
 fn read_rule(rule: &Input) -> Result<Rule> {
     let mut when = json!({});
     for condition in objects(rule, "conditions")? {
-        let (kind, value) = (condition.required("type")?, || {
-            condition.required("matchValue")
-        });
+        let kind = condition.required("type")?;
+        let value = || condition.required("matchValue");
         let (place, values) = match kind.as_str() {
             "query-param" => (
                 &mut when["query"][condition.required("matchKey")?],

@@ -10,7 +10,7 @@ use super::call::Call;
 use super::problem::{Result, ShlinkProblem};
 use super::show_summary;
 
-/// Each with the place of its figure in an entry.
+/// Each order comes with the place of its figure in an entry.
 const ORDERS: [(&str, &str); 4] = [
     ("tag", ""),
     ("shortUrlsCount", "/shortUrlsCount"),
@@ -19,10 +19,8 @@ const ORDERS: [(&str, &str); 4] = [
 ];
 
 pub(super) async fn list(call: Call) -> Result<Json<Value>> {
-    let (mut tags, paging) = (
-        matching(&call).await?,
-        call.paging(usize::MAX, limits::SHLINK_ENTRIES)?,
-    );
+    let mut tags = matching(&call).await?;
+    let paging = call.paging(usize::MAX, limits::SHLINK_ENTRIES)?;
     if call
         .order(&ORDERS[..1])?
         .is_some_and(|(_, is_ascending)| !is_ascending)
@@ -35,11 +33,9 @@ pub(super) async fn list(call: Call) -> Result<Json<Value>> {
 }
 
 pub(super) async fn list_with_totals(call: Call) -> Result<Json<Value>> {
-    let (tags, paging, mut entries) = (
-        matching(&call).await?,
-        call.paging(usize::MAX, limits::SHLINK_ENTRIES)?,
-        Vec::new(),
-    );
+    let tags = matching(&call).await?;
+    let paging = call.paging(usize::MAX, limits::SHLINK_ENTRIES)?;
+    let mut entries = Vec::new();
     let (figure, is_ascending) = call.order(&ORDERS)?.unwrap_or(("", true));
     if tags.len() > limits::PAGE_LINKS {
         return Err(too_many(limits::PAGE_LINKS));
@@ -62,10 +58,8 @@ pub(super) async fn list_with_totals(call: Call) -> Result<Json<Value>> {
 }
 
 pub(super) async fn rename(call: Call) -> Result<StatusCode> {
-    let (old, new) = (
-        call.sent.required("oldName")?,
-        call.sent.required("newName")?,
-    );
+    let old = call.sent.required("oldName")?;
+    let new = call.sent.required("newName")?;
     require(&call, &old).await?;
     if fold(&old) != fold(&new) && exists(&call, &new).await? {
         return Err(ShlinkProblem::new(
@@ -116,13 +110,11 @@ async fn exists(call: &Call, tag: &str) -> Result<bool> {
         > 0)
 }
 
-/// In alphabetical order.
+/// The tags come in alphabetical order.
 async fn matching(call: &Call) -> Result<Vec<Tag>> {
-    let (term, mut request, mut tags) = (
-        fold(&call.query.text("searchTerm")?.unwrap_or_default()),
-        PageRequest::default(),
-        Vec::new(),
-    );
+    let term = fold(&call.query.text("searchTerm")?.unwrap_or_default());
+    let mut request = PageRequest::default();
+    let mut tags = Vec::new();
     for _ in 0..limits::SHLINK_ENTRIES / limits::PAGE_LINKS {
         let page = call.app().links.tags(&call.actor, &request).await?;
         tags.extend(

@@ -7,8 +7,8 @@ use axum::Json;
 use hoplet_domain::{Invalid, Refusal, limits};
 use hoplet_locale::{Language, Locale};
 use hoplet_service::{
-    ClickReader, Dimension, Error, LinkAddress, NamedClick, RangeRequest, Search, Selection,
-    Unanswerable,
+    ClickReader, Dimension, Error, LinkAddress, NamedClick, QueryError, RangeRequest, Search,
+    Selection,
 };
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -73,10 +73,8 @@ pub(super) async fn of_workspace(call: Call) -> Result<Json<Value>> {
 
 /// Nothing is kept of such a visitor, so each code stands once, at its latest visit.
 pub(super) async fn of_unknown_codes(call: Call) -> Result<Json<Value>> {
-    let (paging, is_within) = (
-        call.paging(usize::MAX, limits::SHLINK_ENTRIES)?,
-        time_filter(&call)?,
-    );
+    let paging = call.paging(usize::MAX, limits::SHLINK_ENTRIES)?;
+    let is_within = time_filter(&call)?;
     let is_wanted = call
         .query
         .text("type")?
@@ -122,11 +120,9 @@ pub(super) async fn erase(call: &Call, address: &LinkAddress) -> Result<Value> {
 
 /// Clicks are read oldest first, and Shlink shows the newest first, with their number.
 async fn list(call: &Call, selection: Selection) -> Result<Value> {
-    let (app, paging, is_within) = (
-        call.app(),
-        call.paging(usize::MAX, limits::SHLINK_ENTRIES)?,
-        time_filter(call)?,
-    );
+    let app = call.app();
+    let paging = call.paging(usize::MAX, limits::SHLINK_ENTRIES)?;
+    let is_within = time_filter(call)?;
     let day = |name| {
         call.query
             .time(name)
@@ -137,12 +133,11 @@ async fn list(call: &Call, selection: Selection) -> Result<Value> {
         to: day("endDate")?,
         ..RangeRequest::default()
     };
-    let (mut reader, _slot) = (
-        read_what_is_kept(call, &selection, range).await?,
-        call.state.stream_slot()?,
-    );
-    let (mut newest, mut total, has_bots) =
-        (VecDeque::new(), 0, !call.query.is("excludeBots", "true"));
+    let mut reader = read_what_is_kept(call, &selection, range).await?;
+    let _slot = call.state.stream_slot()?;
+    let mut newest = VecDeque::new();
+    let mut total = 0;
+    let has_bots = !call.query.is("excludeBots", "true");
     for _ in 0..=limits::SHLINK_ENTRIES / limits::EXPORT_STEP_CLICKS {
         let clicks = app
             .statistics
@@ -182,12 +177,13 @@ async fn read_what_is_kept(
     selection: &Selection,
     mut range: RangeRequest,
 ) -> Result<ClickReader> {
-    let (app, actor) = (call.app(), &call.actor);
+    let app = call.app();
+    let actor = &call.actor;
     let mut trial = app
         .statistics
         .read_clicks(actor, selection, &range, None)
         .await?;
-    if let Err(Error::Unanswerable(Unanswerable::RawClicksGone { kept_from })) =
+    if let Err(Error::QueryError(QueryError::RawClicksGone { kept_from })) =
         app.statistics.next_clicks(&mut trial, 1).await
     {
         range.from = Some(kept_from.to_string());
@@ -199,7 +195,7 @@ async fn read_what_is_kept(
         .await?)
 }
 
-/// Each with its latest visit and their number. Only administrators see any.
+/// Each code comes with its latest visit and the number of visits. Only administrators see any.
 async fn unknown_codes(call: &Call) -> Result<Vec<(Timestamp, String, u64)>> {
     let codes = match call
         .app()
@@ -224,12 +220,10 @@ async fn unknown_codes(call: &Call) -> Result<Vec<(Timestamp, String, u64)>> {
         .collect())
 }
 
-/// By whole seconds, as that is how the times are shown.
+/// It compares whole seconds, as that is how the times are shown.
 fn time_filter(call: &Call) -> Result<impl Fn(Timestamp) -> bool + use<>> {
-    let (start, end) = (
-        call.query.time("startDate")?.unwrap_or(Timestamp::MIN),
-        call.query.time("endDate")?.unwrap_or(Timestamp::MAX),
-    );
+    let start = call.query.time("startDate")?.unwrap_or(Timestamp::MIN);
+    let end = call.query.time("endDate")?.unwrap_or(Timestamp::MAX);
     Ok(move |time: Timestamp| (start.as_second()..=end.as_second()).contains(&time.as_second()))
 }
 
@@ -238,9 +232,8 @@ fn time_of(named: &NamedClick) -> Timestamp {
 }
 
 fn show(named: &NamedClick, locale: &Locale) -> Value {
-    let (click, value) = (&named.click, |dimension| {
-        named.click.value(dimension).unwrap_or_default()
-    });
+    let click = &named.click;
+    let value = |dimension| named.click.value(dimension).unwrap_or_default();
     let location = click.value(Dimension::Country).map(|country| {
         json!({
             "countryCode": country, "countryName": locale.country(country), "regionName": value(Dimension::Region),

@@ -58,7 +58,8 @@ async fn shorten(app: &App, actor: &Actor, input: &Input) -> Result<Answer, Prob
         ));
     }
     let show = |link: &Link| {
-        let (row, keyword) = (show_row(app, link), &link.name.code);
+        let row = show_row(app, link);
+        let keyword = &link.name.code;
         let url = json!({"keyword": keyword, "url": row["url"], "title": row["title"], "date": row["timestamp"], "ip": "", "clicks": link.clicks});
         json!({"shorturl": row["shorturl"], "title": row["title"], "url": url, "status": "success", "code": "", "errorCode": ""})
     };
@@ -114,11 +115,9 @@ async fn look_up(
     };
     match found {
         Ok(link) if expands => {
-            let (url, short_url, title) = (
-                link.options.url.as_str(),
-                short_url(app, &link),
-                link.title().unwrap_or_default(),
-            );
+            let url = link.options.url.as_str();
+            let short_url = short_url(app, &link);
+            let title = link.title().unwrap_or_default();
             Ok(Answer::success(
                 url,
                 json!({"keyword": address.code, "shorturl": short_url, "longurl": url, "title": title}),
@@ -144,7 +143,9 @@ async fn list(app: &App, actor: &Actor, input: &Input) -> Result<Answer, Problem
             .number(name)
             .map(|number| number.unwrap_or(0).max(0).unsigned_abs())
     };
-    let (everything, start, limit) = (Search::default(), count("start")?, count("limit")?);
+    let everything = Search::default();
+    let start = count("start")?;
+    let limit = count("limit")?;
     let totals = app.links.totals(actor, &everything).await?;
     let (order, start) = match input.text("filter")?.as_deref() {
         Some("bottom") => ((LinkOrder::Clicks, true), start),

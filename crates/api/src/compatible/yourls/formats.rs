@@ -13,7 +13,7 @@ use crate::compatible::input::Input;
 pub(super) enum Format {
     Xml,
     Json,
-    /// With the name of its function.
+    /// It holds the name of the callback.
     Jsonp(String),
     Simple,
 }
@@ -21,7 +21,7 @@ pub(super) enum Format {
 pub(super) struct Answer {
     status: StatusCode,
     fields: Value,
-    /// All that the simple format shows.
+    /// The simple format shows nothing but this.
     pub simple: String,
 }
 

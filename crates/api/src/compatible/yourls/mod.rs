@@ -33,7 +33,8 @@ async fn answer(State(state): State<AppState>, request: Request) -> Response {
         let Caller(actor) = authenticate(&mut request, &state, &input).await?;
         actions::perform(state.app(), &actor, &input).await
     };
-    let (outcome, format) = (outcome.await, format.unwrap_or(Format::Json));
+    let outcome = outcome.await;
+    let format = format.unwrap_or(Format::Json);
     match outcome {
         Ok(answer) => format.write(answer),
         Err(problem) => (problem.headers(), format.write(refusal(&problem))).into_response(),

@@ -25,7 +25,8 @@ const LINKS: [(&str, &str, &str); 12] = [
     ("survey", "Customer survey", "product"),
 ];
 
-/// The start of addresses in one country, and its language. The most common come first, as in each list here.
+/// The start of addresses in one country, and its language. The most common come first, as in each
+/// list here.
 const HOMES: [([u8; 2], &str); 12] = [
     ([73, 40], "en-US"),
     ([79, 200], "de-DE"),

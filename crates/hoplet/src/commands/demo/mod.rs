@@ -1,4 +1,5 @@
-//! `demo`: made-up visitors follow made-up links through the real redirect, on a clock that runs fast.
+//! `demo`: made-up visitors follow made-up links through the real redirect, on a clock that runs
+//! fast.
 
 mod cast;
 
@@ -13,7 +14,7 @@ use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
 use self::cast::Person;
-use super::print;
+use super::output::print;
 use crate::cli::DemoArgs;
 use crate::settings::Settings;
 
@@ -54,14 +55,14 @@ pub(super) async fn fill(settings: &Settings, args: DemoArgs) -> Result<()> {
             codes.push(created?.link.name.code.to_string());
         }
     }
-    let mut play = Play {
+    let mut simulation = Simulation {
         node: &node,
         clock,
         codes,
         random: SmallRng::seed_from_u64(1),
         people: args.clicks / 2 + 1,
     };
-    play.run(start, end, args.clicks).await?;
+    simulation.run(start, end, args.clicks).await?;
     node.jobs.run_once("copy totals").await?;
     node.close().await;
     print(format!(
@@ -70,7 +71,7 @@ pub(super) async fn fill(settings: &Settings, args: DemoArgs) -> Result<()> {
     ))
 }
 
-struct Play<'a> {
+struct Simulation<'a> {
     node: &'a Node,
     clock: Clock,
     /// The most popular first.
@@ -79,13 +80,15 @@ struct Play<'a> {
     people: u64,
 }
 
-impl Play<'_> {
+impl Simulation<'_> {
     async fn run(&mut self, start: Timestamp, end: Timestamp, clicks: u64) -> Result<()> {
         let starts =
             std::iter::successors(Some(start), |at| Some(*at + QUARTER)).take_while(|at| *at < end);
         let quarters: Vec<_> = starts.map(|at| (at, cast::busyness(at, start))).collect();
         let total: f64 = quarters.iter().map(|(_, busyness)| busyness).sum();
-        let (mut passed, mut done, mut stored) = (0.0, 0, 0);
+        let mut passed = 0.0;
+        let mut done = 0;
+        let mut stored = 0;
         for (at, busyness) in quarters {
             passed += busyness;
             while done < (clicks as f64 * passed / total).round() as u64 {
@@ -100,7 +103,8 @@ impl Play<'_> {
                 stored = self.store(done, clicks).await?;
             }
         }
-        self.store(done, clicks).await.map(drop)
+        self.store(done, clicks).await?;
+        Ok(())
     }
 
     async fn visit(&mut self) -> Result<()> {

@@ -7,7 +7,8 @@ use serde_json::json;
 
 use crate::support::{PASSWORD, TestApp, URL};
 
-/// The status for a viewer, an editor and an owner. An administrator who owns the workspace gets every page.
+/// The status for a viewer, an editor and an owner. An administrator who owns the workspace gets
+/// every page.
 const PAGES: &str = "
     links                                     200 200 200
     links/new                                 200 200 200
@@ -47,10 +48,8 @@ async fn every_page_answers_every_role_as_expected_in_every_language() {
     for role in ["viewer", "editor", "owner"] {
         members.push(app.member(&format!("{role}@example.com"), role).await);
     }
-    let (administrator, stranger) = (
-        app.member("root@example.com", "owner").await,
-        app.user("eve@example.com").await,
-    );
+    let administrator = app.member("root@example.com", "owner").await;
+    let stranger = app.user("eve@example.com").await;
     let id = administrator.me().await["user"]["id"]
         .as_str()
         .unwrap()
@@ -67,7 +66,8 @@ async fn every_page_answers_every_role_as_expected_in_every_language() {
         .lines()
         .map(|line| Vec::from_iter(line.split_whitespace()))
     {
-        let (page, path) = (row[0], format!("/app/1/{}", row[0]));
+        let page = row[0];
+        let path = format!("/app/1/{}", row[0]);
         assert!(
             app.visit(&path)
                 .await
@@ -154,16 +154,17 @@ async fn one_set_up_link_makes_one_administrator_who_sees_the_first_links() {
     app.pass(Duration::from_hours(25));
     app.visit(&old).await.expect(410);
 
-    let (one, other, form) = (link().await, link().await, |name| {
-        format!("email={name}@example.com&password={PASSWORD}")
-    });
+    let one = link().await;
+    let other = link().await;
+    let form = |name| format!("email={name}@example.com&password={PASSWORD}");
     assert!(
         app.submit(&one, "email=ada@example.com&password=short", &[])
             .await
             .expect(422)
             .shows("ada@example.com")
     );
-    let (ada, bob) = (form("ada"), form("bob"));
+    let ada = form("ada");
+    let bob = form("bob");
     let (first, second) = tokio::join!(app.submit(&one, &ada, &[]), app.submit(&other, &bob, &[]));
     let (won, lost) = if first.status == 303 {
         (first, second)

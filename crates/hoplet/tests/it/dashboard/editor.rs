@@ -72,7 +72,8 @@ async fn saving_changes_only_what_was_typed() {
         "rules": [{"when": when, "url": URL}], "variants": [{"url": URL, "weight": 3}], "tracking": "none",
     }))
     .await;
-    let (mut expected, page) = (link(&app).await, editor.open(EDITOR).await);
+    let mut expected = link(&app).await;
+    let page = editor.open(EDITOR).await;
     save(&editor, &page, &[]).await.expect(303);
     assert_eq!(link(&app).await, expected);
 

@@ -1,4 +1,5 @@
-//! What only the dashboard asks of the statistics: the period before, trends, the latest clicks, and shares.
+//! What only the dashboard asks of the statistics: the period before, trends, the latest clicks,
+//! and shares.
 
 use std::time::Duration;
 
@@ -89,7 +90,8 @@ async fn a_trend_counts_people_once_wherever_their_clicks_are_kept() {
     visit_at(&app, "2026-01-25T08:00:00Z", "/y", 1).await;
     app.node.pipeline.flush().await.unwrap();
 
-    let (service, actor) = (&app.node.app, &Actor::ADMINISTRATOR);
+    let service = &app.node.app;
+    let actor = &Actor::ADMINISTRATOR;
     let links = service
         .links
         .list(
@@ -147,10 +149,8 @@ async fn a_share_shows_its_own_figures_and_nothing_else_until_it_is_revoked() {
     }
     app.node.pipeline.flush().await.unwrap();
 
-    let ((of_tag, id), (of_link, _)) = (
-        share(&editor, "tag=t").await,
-        share(&editor, "code=other").await,
-    );
+    let (of_tag, id) = share(&editor, "tag=t").await;
+    let (of_link, _) = share(&editor, "code=other").await;
     for widening in [
         "",
         "&tag=",
@@ -193,10 +193,8 @@ async fn a_share_follows_its_links_to_a_new_tag_and_ends_with_a_merge_or_its_mak
         visit_at(&app, "2026-01-10T13:00:00Z", &format!("/{name}"), times).await;
     }
     app.node.pipeline.flush().await.unwrap();
-    let ((of_tag, _), (of_link, _)) = (
-        share(&editor, "tag=Client").await,
-        share(&editor, "code=inner").await,
-    );
+    let (of_tag, _) = share(&editor, "tag=Client").await;
+    let (of_link, _) = share(&editor, "code=inner").await;
     let rename = async |from, to| {
         app.patch(&format!("/api/tags/{from}"), json!({"name": to}))
             .await

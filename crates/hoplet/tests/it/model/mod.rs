@@ -1,4 +1,5 @@
-//! For random clicks, ranges, zones and filters, the statistics equal a naive count of the same clicks.
+//! For random clicks, ranges, zones and filters, the statistics equal a naive count of the same
+//! clicks.
 
 mod naive;
 
@@ -159,7 +160,8 @@ impl World {
         FIRST.parse::<Timestamp>().unwrap() + SignedDuration::from_hours(24 * number)
     }
 
-    /// In no order of time. Most of the busy link's come in bursts, which get summaries of their own.
+    /// In no order of time. Most of the busy link's come in bursts, which get summaries of their
+    /// own.
     async fn visit(&mut self, count: usize) {
         let random = &mut self.random;
         let bursts = [(); 2].map(|()| random.random_range(0..DAYS * 96) * 900_000);
@@ -169,9 +171,10 @@ impl World {
             } else {
                 *LINKS.choose(random).unwrap()
             };
-            let offset = match link == LINKS[0] && random.random_bool(0.7) {
-                true => bursts.choose(random).unwrap() + [0, 1, 899_999].choose(random).unwrap(),
-                false => random.random_range(0..DAYS * 86_400_000),
+            let offset = if link == LINKS[0] && random.random_bool(0.7) {
+                bursts.choose(random).unwrap() + [0, 1, 899_999].choose(random).unwrap()
+            } else {
+                random.random_range(0..DAYS * 86_400_000)
             };
             let picks = [&AGENTS[..], &NETWORKS, &REFERRERS, &LANGUAGES]
                 .map(|pool| *pool.choose(random).unwrap());
@@ -219,10 +222,8 @@ impl World {
     fn measure(&mut self, count: usize) {
         for _ in 0..count {
             let index = self.random.random_range(0..self.clicks.len() / 4) * 4;
-            let (click, screen) = (
-                &mut self.clicks[index],
-                ["390x844", "1920x1080"][index / 4 % 2],
-            );
+            let click = &mut self.clicks[index];
+            let screen = ["390x844", "1920x1080"][index / 4 % 2];
             let network = self.random.random_bool(0.3).then_some("wifi");
             let milliseconds = self
                 .random
@@ -244,10 +245,8 @@ impl World {
                     .into_iter()
                     .chain(network.map(|network| ("network", network))),
             );
-            (click.milliseconds, click.went_on) = (
-                click.milliseconds.max(milliseconds),
-                click.went_on || went_on,
-            );
+            click.milliseconds = click.milliseconds.max(milliseconds);
+            click.went_on = click.went_on || went_on;
         }
         self.app.set_clock(Self::day(DAYS));
     }
@@ -280,10 +279,8 @@ impl World {
         for _ in 0..20 {
             let question = self.question();
             let context = format!("{stage}: {}", question.path("stats"));
-            let (stats, raw) = (
-                self.app.get(&question.path("stats")).await,
-                self.app.get(&question.path("clicks")).await,
-            );
+            let stats = self.app.get(&question.path("stats")).await;
+            let raw = self.app.get(&question.path("clicks")).await;
             let lacks_raw_clicks = question
                 .in_scope(&self.clicks)
                 .any(|click| click.at < self.raw_from);

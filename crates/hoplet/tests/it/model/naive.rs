@@ -109,12 +109,12 @@ impl Question {
         }
 
         let mut buckets: BTreeMap<String, Vec<&Click>> = BTreeMap::new();
-        people.iter().for_each(|click| {
+        for click in people.iter() {
             buckets
                 .entry(self.bucket(click.at))
                 .or_default()
-                .push(click)
-        });
+                .push(click);
+        }
         for bucket in stats["series"].as_array().unwrap() {
             let inside = buckets
                 .remove(&self.bucket(bucket["start"].as_str().unwrap().parse().unwrap()))
@@ -146,11 +146,11 @@ impl Question {
                 .contains(&json!(name))
             {
                 let mut expected = BTreeMap::new();
-                people.iter().for_each(|click| {
+                for click in people.iter() {
                     *expected
                         .entry(click.traits.get(&**name).map(|v| v.to_string()))
-                        .or_default() += 1
-                });
+                        .or_default() += 1;
+                }
                 assert_eq!(shares, expected, "{name} of {context}");
             }
         }

@@ -12,14 +12,14 @@ use crate::support::{FIREFOX, Installation, PASSWORD, TestApp, TestDatabase, exe
 fn assert_holds(now: &Value, then: &Value, at: &str) {
     match (now, then) {
         (Value::Object(_), Value::Object(fields)) => {
-            fields
-                .iter()
-                .for_each(|(name, then)| assert_holds(&now[name], then, &format!("{at}.{name}")));
+            for (name, then) in fields.iter() {
+                assert_holds(&now[name], then, &format!("{at}.{name}"));
+            }
         }
         (Value::Array(now), Value::Array(then)) if now.len() == then.len() => {
-            now.iter()
-                .zip(then)
-                .for_each(|(now, then)| assert_holds(now, then, at));
+            for (now, then) in now.iter().zip(then) {
+                assert_holds(now, then, at);
+            }
         }
         _ => assert_eq!(now, then, "{at}"),
     }
@@ -27,12 +27,10 @@ fn assert_holds(now: &Value, then: &Value, at: &str) {
 
 /// On the engine under test.
 async fn load(release: &Release) -> TestDatabase {
-    let (old, mut server) = (
-        Installation {
-            database: TestDatabase::sqlite(),
-        },
-        TestDatabase::new().await,
-    );
+    let old = Installation {
+        database: TestDatabase::sqlite(),
+    };
+    let mut server = TestDatabase::new().await;
     for name in ["hoplet", "hoplet-clicks"] {
         let url = format!("sqlite://{}/{name}.db", old.database.folder().display());
         execute(&url, release.text(&format!("{name}.sql"))).await;
@@ -108,7 +106,8 @@ async fn its_database_gives_the_answers_that_it_gave_then() {
     }
 }
 
-/// The binary of 0.1.0 made this dump. Each webhook's path tells what became of the owner who added it.
+/// The binary of 0.1.0 made this dump. Each webhook's path tells what became of the owner who added
+/// it.
 #[tokio::test]
 async fn a_webhook_whose_owner_went_before_the_upgrade_is_paused() {
     let old = Installation {

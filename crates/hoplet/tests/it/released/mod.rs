@@ -1,5 +1,5 @@
-//! What each release offered and stored, in a folder beside this file. A folder never changes: if a test here
-//! fails, the change breaks someone's program or data.
+//! What each release offered and stored, in a folder beside this file. A folder never changes: if a
+//! test here fails, the change breaks someone's program or data.
 
 mod data;
 mod offers;

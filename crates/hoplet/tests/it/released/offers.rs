@@ -1,4 +1,5 @@
-//! A program written against a release keeps working: no route, field, value, command, flag or setting goes.
+//! A program written against a release keeps working: no route, field, value, command, flag or
+//! setting goes.
 
 use std::collections::BTreeSet;
 
@@ -36,8 +37,9 @@ impl Api {
                 &format!("{route} {name}"),
                 true,
             );
-            self.demands
-                .extend((parameter["required"] == true).then(|| (route.clone(), name.into())));
+            if parameter["required"] == true {
+                self.demands.insert((route.clone(), name.into()));
+            }
         }
         for (_, content) in fields(&operation["requestBody"]["content"]) {
             self.add_schema(document, &content["schema"], &format!("{route} body"), true);
@@ -79,9 +81,10 @@ impl Api {
         self.offers
             .extend(kinds.map(|kind| format!("{at}: {kind}")));
         for name in items(&schema["required"]).filter_map(Value::as_str) {
-            match is_sent {
-                true => self.demands.insert((at.into(), name.into())),
-                false => self.offers.insert(format!("{at}.{name} is always there")),
+            if is_sent {
+                self.demands.insert((at.into(), name.into()))
+            } else {
+                self.offers.insert(format!("{at}.{name} is always there"))
             };
         }
         for (name, field) in fields(&schema["properties"]) {
@@ -188,7 +191,8 @@ fn the_command_line_offers_all_that_it_did() {
             let now = hoplet.output(&Vec::from_iter(
                 command.split_whitespace().chain(["--help"]),
             ));
-            let (then, now) = (options_in(then), options_in(&now));
+            let then = options_in(then);
+            let now = options_in(&now);
             assert!(then.contains("--help"));
             assert_eq!(
                 Vec::from_iter(then.difference(&now)),

@@ -29,15 +29,14 @@ async fn a_killed_redirect_node_fails_no_visit_and_loses_only_the_clicks_in_its_
         node.metric("hoplet_clicks_stored_total").await > 0.0
     })
     .await;
-    let (stored, before) = (
-        node.metric("hoplet_clicks_stored_total").await,
-        drill.ledger().redirects(),
-    );
+    let stored = node.metric("hoplet_clicks_stored_total").await;
+    let before = drill.ledger().redirects();
     let served = node
         .metric(r#"hoplet_visits_total{outcome="redirected"}"#)
         .await;
     node.signal(Signal::KILL);
-    // With those that it served since it was asked, and one on its way for each of the three clients.
+    // With those that it served since it was asked, and one on its way for each of the three
+    // clients.
     let in_memory = (served - stored) as u64 + drill.ledger().redirects() - before + 3;
 
     drill.restart(2, Signal::KILL).await;

@@ -44,7 +44,8 @@ impl Topic {
     }
 
     fn mock() -> Self {
-        let (name, mock) = ("hoplet.clicks", MockCluster::new(1).unwrap());
+        let name = "hoplet.clicks";
+        let mock = MockCluster::new(1).unwrap();
         mock.create_topic(name, 3, 1).unwrap();
         Self {
             name: name.into(),
@@ -80,7 +81,8 @@ impl Topic {
         config
             .set("group.id", format!("other-{}", self.name))
             .set("auto.offset.reset", "earliest");
-        let (consumer, mut events): (StreamConsumer, _) = (config.create().unwrap(), Vec::new());
+        let consumer: StreamConsumer = config.create().unwrap();
+        let mut events = Vec::new();
         consumer.subscribe(&[&self.name]).unwrap();
         while events.len() < count {
             let message = timeout(Duration::from_secs(60), consumer.recv())
@@ -113,7 +115,8 @@ async fn clicks(server: &Server) -> Value {
 #[tokio::test]
 #[ignore = "needs the feature 'kafka'"]
 async fn others_can_read_the_events_and_neither_repeats_nor_poison_change_the_count() {
-    let (topic, installation) = (Topic::new().await, Installation::new().await);
+    let topic = Topic::new().await;
+    let installation = Installation::new().await;
     let node = topic.serve(&installation, "api,redirect").await;
     let id = node
         .try_create(serde_json::json!({"alias": "x", "url": URL}))
@@ -158,7 +161,8 @@ async fn others_can_read_the_events_and_neither_repeats_nor_poison_change_the_co
 #[tokio::test]
 #[ignore = "needs the feature 'kafka'"]
 async fn what_a_killed_worker_had_read_and_not_stored_is_read_again() {
-    let (topic, installation) = (Topic::new().await, Installation::new().await);
+    let topic = Topic::new().await;
+    let installation = Installation::new().await;
     let node = topic.serve(&installation, "api,redirect").await;
     node.create_alias("x", URL).await;
     let mut worker = topic.serve(&installation, "worker").await;

@@ -29,7 +29,8 @@ impl Proxied {
     }
 }
 
-/// Sixteen scanners guess until they are refused. They go on while people open links that are not cached.
+/// Sixteen scanners guess until they are refused. They go on while people open links that are not
+/// cached.
 async fn scan_beside_visitors(site: &Client, headers_of_guess: fn(u32) -> (String, String)) {
     let mut codes = Vec::new();
     for _ in 0..10 {
@@ -106,7 +107,8 @@ async fn so_is_one_that_varies_its_headers_and_does_not_wait_for_answers() {
         join_all((first..first + 100).map(guess)).await;
     }
 
-    // Seventy guesses a second go on for eight seconds, and five visitors come in each of the last five.
+    // Seventy guesses a second go on for eight seconds, and five visitors come in each of the last
+    // five.
     let scan = join_all((0..560).map(async |number| {
         sleep(Duration::from_secs(1) * number / 70).await;
         guess(10_000 + number).await
@@ -176,8 +178,9 @@ async fn wrong_passwords_leave_the_owner_a_way_in() {
         .expect(303);
 }
 
-/// The guesser uses up its address's allowance, and then sends twenty guesses a second, each with new
-/// headers. It hangs up on each after `patience`. Returns the statuses of the owner's tries meanwhile.
+/// The guesser uses up its address's allowance, and then sends twenty guesses a second, each with
+/// new headers. It hangs up on each after `patience`. Returns the statuses of the owner's tries
+/// meanwhile.
 async fn try_beside_a_guesser(path: &str, patience: Duration) -> Vec<u16> {
     let proxied = proxied_with_passwords().await;
     let site = &proxied.nginx.client;

@@ -12,10 +12,8 @@ use crate::support::{Client, Installation, Program, TestApp, URL, eventually, fr
 
 async fn expect_the_largest_to_pass(port: u16, key: &str) {
     let proxied = Client::new(format!("http://127.0.0.1:{port}"), key.into());
-    let (url, query) = (
-        format!("{URL}/{}", "a".repeat(8_191 - URL.len())),
-        "q".repeat(8_192),
-    );
+    let url = format!("{URL}/{}", "a".repeat(8_191 - URL.len()));
+    let query = "q".repeat(8_192);
     proxied.create_alias("docs/long", &url).await;
     assert_eq!(
         proxied
@@ -46,7 +44,8 @@ async fn the_nginx_sample_passes_the_longest_destination_query_and_batch() {
 #[tokio::test]
 #[ignore = "needs HAProxy"]
 async fn the_haproxy_sample_passes_them_too() {
-    let (app, port) = (TestApp::new().await, free_port());
+    let app = TestApp::new().await;
+    let port = free_port();
     let sample = include_str!("../../../../../deploy/haproxy.cfg")
         .replace("bind :80", &format!("bind 127.0.0.1:{port}"));
     let sample = ["api1", "api2", "redirect1", "redirect2"]
@@ -64,7 +63,8 @@ async fn the_haproxy_sample_passes_them_too() {
 #[tokio::test]
 #[ignore = "needs Varnish"]
 async fn varnish_keeps_only_what_may_be_cached_and_forgets_it_after_a_change() {
-    let (installation, port) = (Installation::new().await, free_port());
+    let installation = Installation::new().await;
+    let port = free_port();
     let purge_url = format!("http://127.0.0.1:{port}/");
     let server = installation
         .serve(&[
@@ -74,10 +74,8 @@ async fn varnish_keeps_only_what_may_be_cached_and_forgets_it_after_a_change() {
             "--trusted-proxies=127.0.0.1",
         ])
         .await;
-    let (folder, sample) = (
-        tempfile::tempdir().unwrap(),
-        include_str!("../../../../../deploy/varnish.vcl"),
-    );
+    let folder = tempfile::tempdir().unwrap();
+    let sample = include_str!("../../../../../deploy/varnish.vcl");
     fs::set_permissions(&folder, fs::Permissions::from_mode(0o755)).unwrap();
     let config = folder.path().join("hoplet.vcl");
     fs::write(

@@ -43,15 +43,14 @@ async fn nodes_share_links_and_rate_limits_through_each_kind_of_redis() {
         (Topology::Sentinel, 1),
         (Topology::Cluster, 3),
     ] {
-        let (redis, installation) = (Redis::start(topology).await, Installation::migrated().await);
+        let redis = Redis::start(topology).await;
+        let installation = Installation::migrated().await;
         let codes: Vec<_> = (0..8).map(|number| format!("link{number}")).collect();
-        codes
-            .iter()
-            .for_each(|code| drop(installation.output(&["shorten", URL, "--alias", code])));
-        let (first, second) = (
-            serve(&installation, &redis).await,
-            serve(&installation, &redis).await,
-        );
+        for code in codes.iter() {
+            installation.output(&["shorten", URL, "--alias", code]);
+        }
+        let first = serve(&installation, &redis).await;
+        let second = serve(&installation, &redis).await;
         first
             .create(json!({"alias": "guarded", "url": URL, "password": "open sesame"}))
             .await;
@@ -113,14 +112,12 @@ async fn a_change_is_announced_to_the_other_nodes() {
 #[tokio::test]
 #[ignore = "needs Redis"]
 async fn old_swapped_or_damaged_entries_revive_nothing_even_on_a_new_node() {
-    let (mut redis, installation) = (
-        Redis::start(Topology::Single).await,
-        Installation::migrated().await,
-    );
+    let mut redis = Redis::start(Topology::Single).await;
+    let installation = Installation::migrated().await;
     let codes = ["edited", "deleted", "swapped", "damaged", "kept"];
-    codes.iter().for_each(|code| {
-        drop(installation.output(&["shorten", &format!("{URL}/{code}"), "--alias", code]))
-    });
+    for code in codes.iter() {
+        installation.output(&["shorten", &format!("{URL}/{code}"), "--alias", code]);
+    }
     let first = serve(&installation, &redis).await;
     for code in codes {
         first.visit(&format!("/{code}")).await.expect(302);

@@ -14,7 +14,8 @@ async fn a_lagging_replica_hides_no_link_and_revives_none_and_a_dead_one_is_left
     let installation = Installation {
         database: TestDatabase::at(&pair.url(pair.primary.port)),
     };
-    let (api, replica) = (installation.serve(&[]).await, pair.url(pair.replica.port));
+    let api = installation.serve(&[]).await;
+    let replica = pair.url(pair.replica.port);
     for alias in ["edited", "deleted", "kept", "later"] {
         api.create_alias(alias, URL).await;
     }

@@ -222,10 +222,8 @@ impl TestApp {
 
     /// Makes a member of the default workspace, and gives their session in it.
     pub(crate) async fn member(&self, email: &str, role: &str) -> Client {
-        let (user, invitation) = (
-            self.user(email).await,
-            self.post("/api/invitations", json!({"role": role})).await,
-        );
+        let user = self.user(email).await;
+        let invitation = self.post("/api/invitations", json!({"role": role})).await;
         let joined = user
             .post(
                 "/api/invitations/accept",

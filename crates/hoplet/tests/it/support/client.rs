@@ -201,7 +201,8 @@ impl Reply {
 
     pub(crate) async fn try_to(request: RequestBuilder) -> reqwest::Result<Self> {
         let response = request.send().await?;
-        let (status, headers) = (response.status().as_u16(), response.headers().clone());
+        let status = response.status().as_u16();
+        let headers = response.headers().clone();
         let text = response.text().await?;
         Ok(Self {
             status,
@@ -217,8 +218,8 @@ impl Reply {
         self
     }
 
-    /// A problem with this status and cause, which is written as `field: reason (data)`.
-    /// The field is optional. So is the data, such as a limit or a line, which the detail must name.
+    /// A problem with this status and cause, which is written as `field: reason (data)`. The field
+    /// is optional. So is the data, such as a limit or a line, which the detail must name.
     #[track_caller]
     pub(crate) fn expect_problem(self, status: u16, cause: &str) -> Self {
         assert_eq!(self.status, status, "{}", self.text);

@@ -53,10 +53,8 @@ impl TestDatabase {
     }
 
     async fn make_on(&mut self, server: String) -> Url {
-        let (name, mut url) = (
-            format!("hoplet_test_{:x}", rand::random::<u64>()),
-            Url::parse(&server).unwrap(),
-        );
+        let name = format!("hoplet_test_{:x}", rand::random::<u64>());
+        let mut url = Url::parse(&server).unwrap();
         execute(&server, format!("CREATE DATABASE {name}")).await;
         url.set_path(&name);
         let force = if server.starts_with("postgres") {
@@ -139,7 +137,8 @@ impl TestDatabase {
 impl Drop for TestDatabase {
     fn drop(&mut self) {
         for (server, statement) in self.made.drain(..) {
-            // Not waited for: MySQL waits for transactions that only the test's own runtime can end.
+            // Not waited for: MySQL waits for transactions that only the test's own runtime can
+            // end.
             std::thread::spawn(move || {
                 let runtime = tokio::runtime::Builder::new_current_thread()
                     .enable_all()
@@ -153,12 +152,11 @@ impl Drop for TestDatabase {
 
 pub(crate) async fn execute(url: &str, sql: String) {
     if url.starts_with("http") {
-        return drop(
-            Client::new(url.into(), String::new())
-                .submit("", &sql, &[])
-                .await
-                .expect(200),
-        );
+        Client::new(url.into(), String::new())
+            .submit("", &sql, &[])
+            .await
+            .expect(200);
+        return;
     }
     match url.split_once("://").unwrap() {
         ("sqlite", file) => {
@@ -175,12 +173,12 @@ pub(crate) async fn execute(url: &str, sql: String) {
                 .unwrap();
         }
         _ => {
-            _ = PgConnection::connect(url)
+            PgConnection::connect(url)
                 .await
                 .unwrap()
                 .execute(AssertSqlSafe(sql))
                 .await
-                .unwrap()
+                .unwrap();
         }
     }
 }

@@ -51,9 +51,9 @@ impl FaultProxy {
 
 async fn relay(mut client: TcpStream, server: String, mut faults: watch::Receiver<Option<Fault>>) {
     let mut server = TcpStream::connect(server).await.unwrap();
-    [&client, &server]
-        .iter()
-        .for_each(|stream| stream.set_nodelay(true).unwrap());
+    for stream in [&client, &server].iter() {
+        stream.set_nodelay(true).unwrap();
+    }
     let fault = tokio::select! {
         biased;
         fault = faults.wait_for(Option::is_some) => fault.ok().and_then(|fault| *fault),

@@ -21,7 +21,8 @@ pub(crate) use site::Site;
 pub(crate) const URL: &str = "https://example.com/page";
 pub(crate) const PASSWORD: &str = "correct horse battery";
 
-/// For real processes, whose clock no test can move. The deadline only keeps a failure from hanging.
+/// For real processes, whose clock no test can move. The deadline only keeps a failure from
+/// hanging.
 pub(crate) async fn eventually(what: &str, mut is_true: impl AsyncFnMut() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(60);
     while !is_true().await {

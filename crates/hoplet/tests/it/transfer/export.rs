@@ -29,7 +29,8 @@ async fn export_and_then_import_gives_equal_data() {
     );
 
     for (format, rows) in [("jsonl", 5), ("csv", 4)] {
-        let (file, other) = (app.export(format).await, TestApp::new().await);
+        let file = app.export(format).await;
+        let other = TestApp::new().await;
         other.set_clock(app.now());
         assert_eq!(
             other.import("", &file).await.matches("imported").count(),
@@ -50,10 +51,8 @@ async fn export_and_then_import_gives_equal_data() {
 
 #[tokio::test]
 async fn many_links_span_several_commits_and_pages() {
-    let (app, rows) = (
-        TestApp::new().await,
-        String::from_iter((0..1_100).map(|number| format!("c{number},{URL}\n"))),
-    );
+    let app = TestApp::new().await;
+    let rows = String::from_iter((0..1_100).map(|number| format!("c{number},{URL}\n")));
     app.import("", format!("code,url\n{rows}")).await;
     let file = app.export("csv").await;
     let codes = Vec::from_iter(

@@ -66,10 +66,9 @@ async fn a_newer_file_adds_its_rows_and_raises_totals_without_inventing_clicks()
 
 #[tokio::test]
 async fn hosts_become_domains_for_an_administrator_alone() {
-    let (app, file) = (
-        TestApp::new().await,
-        "Link,Custom Link,Destination URL\ngo.example/x1,go.example/Fair,https://example.com/\n",
-    );
+    let app = TestApp::new().await;
+    let file =
+        "Link,Custom Link,Destination URL\ngo.example/x1,go.example/Fair,https://example.com/\n";
     let editor = app.member("editor@example.com", "editor").await;
     editor
         .try_import("", file)

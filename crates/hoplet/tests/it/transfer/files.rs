@@ -96,10 +96,8 @@ async fn a_fault_of_the_whole_file_names_its_cause_and_makes_no_link() {
 
 #[tokio::test]
 async fn a_plain_list_gets_codes_once() {
-    let (app, list) = (
-        TestApp::new().await,
-        "https://example.com/a,b\n\nexample.org/größe\nhttps://example.com/a,b\n",
-    );
+    let app = TestApp::new().await;
+    let list = "https://example.com/a,b\n\nexample.org/größe\nhttps://example.com/a,b\n";
     assert_eq!(
         app.import("", list).await,
         "1 imported, 3 imported, 4 present"

@@ -52,14 +52,12 @@ async fn each_layout_is_recognised() {
             app.try_import("", file).await.expect(200).json["summary"]["layout"],
             layout
         );
-        let (link, clicks) = (
-            app.link("Tea").await,
-            if matches!(layout, "Rebrandly" | "Sink") {
-                0
-            } else {
-                3
-            },
-        );
+        let link = app.link("Tea").await;
+        let clicks = if matches!(layout, "Rebrandly" | "Sink") {
+            0
+        } else {
+            3
+        };
         assert_eq!(
             json!([link["code"], link["url"], link["clicks"]]),
             json!(["Tea", "https://example.com/", clicks]),

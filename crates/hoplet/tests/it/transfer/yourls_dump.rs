@@ -36,10 +36,8 @@ async fn logged_clicks_are_part_of_the_total_and_come_once() {
             .json;
         assert_eq!(report["summary"]["newClicks"], new);
     }
-    let (link, stats) = (
-        app.link("tea").await,
-        app.stats("tea", "interval=month").await,
-    );
+    let link = app.link("tea").await;
+    let stats = app.stats("tea", "interval=month").await;
     assert_eq!(
         json!([link["url"], link["title"], link["createdAt"]]),
         json!([

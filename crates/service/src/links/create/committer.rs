@@ -4,22 +4,22 @@
 use std::sync::Arc;
 
 use hoplet_domain::{Link, Name, NewLink, limits};
-use hoplet_store::Event;
+use hoplet_store::WebhookEvent;
 use jiff::Timestamp;
 use serde_json::json;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 
 use super::created::Created;
-use super::naming::{Claims, Namer, Proposal};
+use super::naming::{CodeAssigner, Proposal, TakenNames};
 use super::quota::Quotas;
-use super::retry::{Answer, Recording, Records};
-use super::supply::Supply;
+use super::retry::{Recording, Records, StoredResponse};
+use super::supply::CodeSupply;
 use crate::kernel::{Actor, Error, Kernel, Result, Transaction};
 use crate::links::inspection_config::InspectionConfig;
 
 pub(crate) struct Committer {
     requests: mpsc::Sender<Request>,
-    /// One permit for each byte of the links that are waiting.
+    /// It has one permit for each byte of the links that are waiting.
     memory: Arc<Semaphore>,
 }
 
@@ -32,31 +32,35 @@ struct Request {
 
 pub(super) enum Reply {
     Outcomes(oneshot::Sender<Result<Vec<Result<Created>>>>),
-    Recorded(Recording, oneshot::Sender<Result<Answer>>),
+    Recorded(Recording, oneshot::Sender<Result<StoredResponse>>),
 }
 
 /// What a request is told once its commit has succeeded.
-enum Finished {
+enum RequestOutcome {
     Outcomes(Vec<Result<Created>>),
-    Answer(Result<Answer>),
+    StoredResponse(Result<StoredResponse>),
     Refused(Error),
 }
 
 struct Worker {
     requests: mpsc::Receiver<Request>,
     kernel: Arc<Kernel>,
-    namer: Namer,
+    assigner: CodeAssigner,
     inspection: InspectionConfig,
 }
 
 impl Committer {
     /// The task ends when the committer is dropped.
-    pub(crate) fn start(kernel: Arc<Kernel>, supply: Supply, inspection: InspectionConfig) -> Self {
+    pub(crate) fn start(
+        kernel: Arc<Kernel>,
+        supply: CodeSupply,
+        inspection: InspectionConfig,
+    ) -> Self {
         let (sender, requests) = mpsc::channel(limits::WAITING_CREATES);
         tokio::spawn(
             Worker {
                 requests,
-                namer: Namer::new(supply, kernel.clone()),
+                assigner: CodeAssigner::new(supply, kernel.clone()),
                 kernel,
                 inspection,
             }
@@ -101,24 +105,25 @@ impl Worker {
         while let Some(first) = self.requests.recv().await {
             let mut group = vec![first];
             match self.write(&mut group).await {
-                Ok(finished) => group
-                    .into_iter()
-                    .zip(finished)
-                    .for_each(|(request, done)| request.reply.send(done)),
+                Ok(finished) => {
+                    for (request, done) in group.into_iter().zip(finished) {
+                        request.reply.send(done);
+                    }
+                }
                 Err(error) => {
-                    self.namer.supply.forget_lease();
+                    self.assigner.supply.forget_lease();
                     // Those in the queue have waited just as long, and a second attempt would
                     // take them past their deadline.
                     group.extend(std::iter::from_fn(|| self.requests.try_recv().ok()));
-                    group
-                        .into_iter()
-                        .for_each(|request| request.reply.fail(error.clone()));
+                    for request in group {
+                        request.reply.fail(error.clone());
+                    }
                 }
             }
         }
     }
 
-    async fn write(&mut self, group: &mut Vec<Request>) -> Result<Vec<Finished>> {
+    async fn write(&mut self, group: &mut Vec<Request>) -> Result<Vec<RequestOutcome>> {
         let mut transaction = self.kernel.begin().await?;
         let mut size = group[0].links.len();
         while size < limits::LINKS_PER_COMMIT
@@ -136,7 +141,7 @@ impl Worker {
             .map(|recording| recording.id)
             .collect();
         let mut records = Records::load(&mut transaction, &ids, now).await?;
-        self.namer.reserve_ids(&mut transaction, size).await?;
+        self.assigner.reserve_ids(&mut transaction, size).await?;
         let (proposals, mut claims) = self.propose(&mut transaction, group).await?;
         let keys: Vec<_> = group
             .iter()
@@ -147,20 +152,21 @@ impl Worker {
 
         let mut finished = Vec::with_capacity(group.len());
         for (request, proposals) in group.iter().zip(proposals) {
-            // Before any refusal: what was valid at first, such as an expiry, may not be now.
+            // A replay comes before any refusal, as what was valid at first, such as an expiry, may
+            // not be now.
             if let Some(answer) = request
                 .reply
                 .recording()
                 .and_then(|recording| records.replay(recording))
             {
-                finished.push(Finished::Answer(answer));
+                finished.push(RequestOutcome::StoredResponse(answer));
                 continue;
             }
-            let (mut outcomes, made_before) =
-                (Vec::with_capacity(proposals.len()), claims.links.len());
+            let mut outcomes = Vec::with_capacity(proposals.len());
+            let made_before = claims.links.len();
             for proposal in proposals {
                 outcomes.push(
-                    self.namer
+                    self.assigner
                         .place(&mut transaction, &mut claims, &request.actor, proposal, now)
                         .await?,
                 );
@@ -170,7 +176,8 @@ impl Worker {
                 &request.actor,
                 &claims.links[made_before..],
             );
-            // With nothing made, the whole request is refused, and its retry next month can succeed.
+            // With nothing made, the whole request is refused, and its retry next month can
+            // succeed.
             let mut refusals = outcomes.iter().filter_map(|outcome| outcome.as_ref().err());
             let over_quota = refusals.find(|error| matches!(error, Error::QuotaUsedUp(_)));
             finished.push(
@@ -178,17 +185,18 @@ impl Worker {
                     over_quota.filter(|_| claims.links.len() == made_before),
                     request.reply.recording(),
                 ) {
-                    (Some(refusal), _) => Finished::Refused(refusal.clone()),
+                    (Some(refusal), _) => RequestOutcome::Refused(refusal.clone()),
                     (None, Some(recording)) => {
-                        Finished::Answer(Ok(records.add(recording, &outcomes)))
+                        RequestOutcome::StoredResponse(Ok(records.add(recording, &outcomes)))
                     }
-                    (None, None) => Finished::Outcomes(outcomes),
+                    (None, None) => RequestOutcome::Outcomes(outcomes),
                 },
             );
         }
 
         transaction.insert_links(&claims.links).await?;
-        self.follow_up(&mut transaction, &claims.links, now).await?;
+        self.schedule_and_emit(&mut transaction, &claims.links, now)
+            .await?;
         claims.quotas.store(&mut transaction).await?;
         records.store(&mut transaction, now).await?;
         transaction.commit().await?;
@@ -196,7 +204,7 @@ impl Worker {
         Ok(finished)
     }
 
-    async fn follow_up(
+    async fn schedule_and_emit(
         &self,
         transaction: &mut Transaction,
         links: &[Link],
@@ -208,7 +216,9 @@ impl Worker {
                 .schedule_inspections(&Vec::from_iter(untitled.map(|link| link.id)), now)
                 .await?;
         }
-        transaction.emit_for_links(Event::LinkCreated, links).await
+        transaction
+            .emit_for_links(WebhookEvent::LinkCreated, links)
+            .await
     }
 
     /// A whole batch gets one entry.
@@ -235,14 +245,14 @@ impl Worker {
         &mut self,
         transaction: &mut Transaction,
         group: &mut [Request],
-    ) -> Result<(Vec<Vec<Proposal>>, Claims)> {
+    ) -> Result<(Vec<Vec<Proposal>>, TakenNames)> {
         let mut by_request = Vec::with_capacity(group.len());
         for request in group {
             let mut proposals = Vec::with_capacity(request.links.len());
             for link in request.links.drain(..) {
                 proposals.push(match link {
                     Ok(link) => Ok(self
-                        .namer
+                        .assigner
                         .propose(transaction, &link, self.kernel.now())
                         .await
                         .map(|name| (link, name))?),
@@ -257,7 +267,7 @@ impl Worker {
             .flatten()
             .flat_map(|(link, name)| [name].into_iter().chain(&link.options.aliases));
         let keys: Vec<_> = names.map(Name::key).collect();
-        let mut claims = Claims::default();
+        let mut claims = TakenNames::default();
         claims.look_up(transaction, &keys).await?;
         Ok((by_request, claims))
     }
@@ -279,21 +289,27 @@ impl Reply {
         }
     }
 
-    fn send(self, finished: Finished) {
+    fn send(self, finished: RequestOutcome) {
         match (self, finished) {
-            (Self::Outcomes(caller), Finished::Outcomes(outcomes)) => {
-                drop(caller.send(Ok(outcomes)))
+            (Self::Outcomes(caller), RequestOutcome::Outcomes(outcomes)) => {
+                let _ = caller.send(Ok(outcomes));
             }
-            (Self::Recorded(_, caller), Finished::Answer(answer)) => drop(caller.send(answer)),
-            (reply, Finished::Refused(error)) => reply.fail(error),
+            (Self::Recorded(_, caller), RequestOutcome::StoredResponse(answer)) => {
+                let _ = caller.send(answer);
+            }
+            (reply, RequestOutcome::Refused(error)) => reply.fail(error),
             _ => debug_assert!(false, "only a request with a recording gets an answer"),
         }
     }
 
     fn fail(self, error: Error) {
         match self {
-            Self::Outcomes(caller) => drop(caller.send(Err(error))),
-            Self::Recorded(_, caller) => drop(caller.send(Err(error))),
+            Self::Outcomes(caller) => {
+                let _ = caller.send(Err(error));
+            }
+            Self::Recorded(_, caller) => {
+                let _ = caller.send(Err(error));
+            }
         }
     }
 }

@@ -11,6 +11,6 @@ mod supply;
 pub(super) use self::committer::Committer;
 pub use self::created::Created;
 pub(crate) use self::quota::Quotas;
-pub use self::retry::{Answer, Retry};
+pub use self::retry::{IdempotentRequest, StoredResponse};
 pub use self::supply::CodeSource;
-pub(super) use self::supply::Supply;
+pub(super) use self::supply::CodeSupply;

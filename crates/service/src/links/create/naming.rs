@@ -10,15 +10,15 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::created::Created;
 use super::quota::Quotas;
-use super::supply::{Supply, fresh_random};
+use super::supply::{CodeSupply, fresh_random};
 use crate::kernel::{Actor, Error, Kernel, Result, Transaction};
 
 /// What lasts from one commit to the next.
-pub(super) struct Namer {
-    pub supply: Supply,
+pub(super) struct CodeAssigner {
+    pub supply: CodeSupply,
     kernel: Arc<Kernel>,
     last_created_at: Timestamp,
-    /// Zero until the first commit.
+    /// It is zero until the first commit.
     last_id: i64,
 }
 
@@ -27,15 +27,15 @@ pub(super) type Proposal = Result<(NewLink, Name)>;
 
 /// The names and links of one commit.
 #[derive(Default)]
-pub(super) struct Claims {
+pub(super) struct TakenNames {
     taken: HashMap<NameKey, Vec<Name>>,
     by_digest: HashMap<[u8; 32], usize>,
     pub links: Vec<Link>,
     pub quotas: Quotas,
 }
 
-impl Namer {
-    pub(super) fn new(supply: Supply, kernel: Arc<Kernel>) -> Self {
+impl CodeAssigner {
+    pub(super) fn new(supply: CodeSupply, kernel: Arc<Kernel>) -> Self {
         Self {
             supply,
             kernel,
@@ -77,7 +77,7 @@ impl Namer {
     pub(super) async fn place(
         &mut self,
         transaction: &mut Transaction,
-        claims: &mut Claims,
+        claims: &mut TakenNames,
         actor: &Actor,
         proposal: Proposal,
         now: Timestamp,
@@ -95,7 +95,7 @@ impl Namer {
             };
             let mut stored = transaction.reusable_links(&digest).await?.into_iter();
             if let Some(link) = stored
-                .find(|link| self.kernel.policy().ban_on_link(link).is_none())
+                .find(|link| self.kernel.policy().block_reason_of_link(link).is_none())
                 .or_else(in_this_commit)
             {
                 return Ok(Ok(Created { link, reused: true }));
@@ -148,17 +148,17 @@ impl Namer {
     }
 }
 
-impl Claims {
+impl TakenNames {
     pub(super) async fn look_up(
         &mut self,
         transaction: &mut Transaction,
         keys: &[NameKey],
     ) -> Result<()> {
-        for (key, holders) in transaction.holders(keys).await? {
+        for (key, name_rows) in transaction.name_rows(keys).await? {
             self.taken
                 .entry(key)
                 .or_default()
-                .extend(holders.iter().map(|holder| holder.name().clone()));
+                .extend(name_rows.iter().map(|name_row| name_row.name().clone()));
         }
         Ok(())
     }
@@ -173,8 +173,9 @@ impl Claims {
     }
 
     fn add(&mut self, link: Link) {
-        link.names()
-            .for_each(|name| self.taken.entry(name.key()).or_default().push(name.clone()));
+        for name in link.names() {
+            self.taken.entry(name.key()).or_default().push(name.clone());
+        }
         if let Some(digest) = link.reuse_digest() {
             self.by_digest.entry(digest).or_insert(self.links.len());
         }

@@ -1,4 +1,5 @@
-//! Charging new links to their key. It happens under the write lock and commits with them, so it is exact.
+//! Charging new links to their key. It happens under the write lock and commits with them, so it is
+//! exact.
 
 use std::collections::HashMap;
 

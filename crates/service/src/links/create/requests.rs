@@ -7,10 +7,10 @@ use tokio::sync::oneshot;
 
 use super::committer::Reply;
 use super::created::Created;
-use super::retry::{Answer, Recording, Retry};
+use super::retry::{IdempotentRequest, Recording, StoredResponse};
 use crate::abuse::Candidate;
 use crate::kernel::{Actor, Error, Permission, Result};
-use crate::links::batches::{check_batch_size, for_one_link};
+use crate::links::batches::{check_batch_size, isolate_refusal};
 use crate::links::room::Links;
 
 impl Links {
@@ -33,14 +33,14 @@ impl Links {
         outcomes.await.map_err(Error::internal)?
     }
 
-    /// Like [`Self::create_many`], but the rendered answer is committed with the links, and the
-    /// same request gets it again instead of making more.
+    /// It works like [`Self::create_many`], but the rendered answer is committed with the links,
+    /// and the same request gets it again instead of making more.
     pub async fn create_many_once(
         &self,
         actor: &Actor,
         drafts: Vec<Result<LinkDraft, Invalid>>,
-        retry: Retry<'_>,
-    ) -> Result<Answer> {
+        retry: IdempotentRequest<'_>,
+    ) -> Result<StoredResponse> {
         let (reply, answer) = oneshot::channel();
         self.submit(
             actor,
@@ -73,7 +73,7 @@ impl Links {
         }
         let mut links = Vec::with_capacity(drafts.len());
         for draft in drafts {
-            links.push(for_one_link(self.check_draft(workspace, draft).await)?);
+            links.push(isolate_refusal(self.check_draft(workspace, draft).await)?);
         }
         let candidates: Vec<_> = links
             .iter()
@@ -85,7 +85,9 @@ impl Links {
             .collect();
         let refusals = self.abuse.screen(&candidates).await?;
         for (link, refusal) in links.iter_mut().filter(|link| link.is_ok()).zip(refusals) {
-            refusal.into_iter().for_each(|refusal| *link = Err(refusal));
+            if let Some(refusal) = refusal {
+                *link = Err(refusal);
+            }
         }
         self.committer.submit(*actor, links, reply)
     }
@@ -105,7 +107,7 @@ impl Links {
             _ => None,
         };
         self.check_names(workspace, chosen.as_ref(), None, &link.options)
-            .await
-            .map(|()| link)
+            .await?;
+        Ok(link)
     }
 }

@@ -12,7 +12,7 @@ use crate::kernel::{Actor, Error, Permission, Result, Transaction};
 type Render = Box<dyn Fn(&[Result<Created>]) -> (u16, Vec<u8>) + Send + Sync>;
 
 /// What identifies a request, and how its answer is written.
-pub struct Retry<'a> {
+pub struct IdempotentRequest<'a> {
     pub key: &'a [u8],
     pub route: &'a str,
     pub body: &'a [u8],
@@ -20,7 +20,7 @@ pub struct Retry<'a> {
 }
 
 /// The service does not look into `status` and `body`.
-pub struct Answer {
+pub struct StoredResponse {
     pub status: u16,
     pub body: Vec<u8>,
     pub replayed: bool,
@@ -33,7 +33,11 @@ pub(super) struct Recording {
 }
 
 impl Recording {
-    pub(super) fn new(secrets: &Secrets, actor: &Actor, retry: Retry<'_>) -> Result<Self> {
+    pub(super) fn new(
+        secrets: &Secrets,
+        actor: &Actor,
+        retry: IdempotentRequest<'_>,
+    ) -> Result<Self> {
         if !(1..=limits::IDEMPOTENCY_KEY_BYTES).contains(&retry.key.len()) {
             return Err(Invalid::new(
                 "Idempotency-Key",
@@ -56,7 +60,8 @@ impl Recording {
                 "hoplet idempotency id",
                 &[scope.as_bytes(), retry.key].concat(),
             ),
-            // Keyed, as a body may hold a secret that a plain hash would let someone guess.
+            // The hash is keyed, as a body may hold a secret that a plain hash would let someone
+            // guess.
             fingerprint: secrets.keyed_hash("hoplet idempotency body", retry.body),
             render: retry.render,
         })
@@ -81,13 +86,13 @@ impl Records {
         })
     }
 
-    pub(super) fn replay(&self, recording: &Recording) -> Option<Result<Answer>> {
+    pub(super) fn replay(&self, recording: &Recording) -> Option<Result<StoredResponse>> {
         let first = self
             .stored
             .get(&recording.id)
             .or_else(|| self.added.get(&recording.id))?;
         Some(if first.fingerprint == recording.fingerprint {
-            Ok(Answer {
+            Ok(StoredResponse {
                 status: first.status,
                 body: first.body.clone(),
                 replayed: true,
@@ -97,7 +102,11 @@ impl Records {
         })
     }
 
-    pub(super) fn add(&mut self, recording: &Recording, outcomes: &[Result<Created>]) -> Answer {
+    pub(super) fn add(
+        &mut self,
+        recording: &Recording,
+        outcomes: &[Result<Created>],
+    ) -> StoredResponse {
         let (status, body) = (recording.render)(outcomes);
         let record = IdempotencyRecord {
             fingerprint: recording.fingerprint,
@@ -105,7 +114,7 @@ impl Records {
             body: body.clone(),
         };
         self.added.insert(recording.id, record);
-        Answer {
+        StoredResponse {
             status,
             body,
             replayed: false,

@@ -1,7 +1,7 @@
 //! Where the codes of new links come from. Whichever way it is, the link table has the last word.
 //!
-//! No source keeps its place in the database. After a rollback, that place would lead to codes which
-//! have been handed out and which the table no longer has.
+//! No source keeps its place in the database. After a rollback, that place would lead to codes
+//! which have been handed out and which the table no longer has.
 
 use std::ops::Range;
 
@@ -25,7 +25,7 @@ named_enum! {
 }
 
 /// What this process has been given and not yet used.
-pub(crate) struct Supply {
+pub(crate) struct CodeSupply {
     source: CodeSource,
     generator: CodeGenerator,
     numbers: Range<u64>,
@@ -35,7 +35,7 @@ pub(crate) struct Supply {
     ticks: Range<u64>,
 }
 
-impl Supply {
+impl CodeSupply {
     pub(crate) fn new(source: CodeSource, generator: CodeGenerator) -> Self {
         let node_number = rand::random_range(0..1 << NODE_BITS);
         Self {
@@ -115,7 +115,8 @@ impl Supply {
             .ticks
             .next()
             .ok_or(Error::Unavailable(Refusal::CodesExhausted))?;
-        let (milliseconds, sequence) = (tick >> SEQUENCE_BITS, tick % (1 << SEQUENCE_BITS));
+        let milliseconds = tick >> SEQUENCE_BITS;
+        let sequence = tick % (1 << SEQUENCE_BITS);
         Ok((milliseconds << NODE_BITS | self.node_number) << SEQUENCE_BITS | sequence)
     }
 }
@@ -133,7 +134,7 @@ mod tests {
 
     #[test]
     fn numbers_run_on_until_a_code_is_taken_or_the_range_is_old() {
-        let mut supply = Supply::new(CodeSource::Ranges, CodeGenerator::new(&[7; 32]));
+        let mut supply = CodeSupply::new(CodeSource::Ranges, CodeGenerator::new(&[7; 32]));
         let now = Timestamp::UNIX_EPOCH;
         let first = supply.next_number(now).unwrap();
         assert_eq!(supply.next_number(now).unwrap(), first + 1);

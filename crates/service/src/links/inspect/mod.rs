@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 
 use futures_util::{StreamExt, stream};
 use hoplet_domain::{Destination, Inspection, Link, LinkId, LinkState, limits};
-use hoplet_store::{Event, Holder};
+use hoplet_store::{NameRow, WebhookEvent};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use self::page::Finding;
+use self::page::FetchOutcome;
 use super::inspection_config::InspectionConfig;
 use super::room::Links;
 use crate::kernel::{Lease, Result};
@@ -37,12 +37,12 @@ impl Links {
                 let links = self
                     .kernel
                     .store
-                    .holders_by_id(due.iter().copied())
+                    .name_rows_by_id(due.iter().copied())
                     .await?
                     .into_values()
-                    .filter_map(Holder::into_link);
+                    .filter_map(NameRow::into_link);
                 self.inspect(links.collect(), &due, started).await?;
-            } else if !self.walk_on(config).await? {
+            } else if !self.continue_round(config).await? {
                 break;
             }
         }
@@ -50,10 +50,10 @@ impl Links {
     }
 
     /// Returns whether the round went on.
-    async fn walk_on(&self, config: InspectionConfig) -> Result<bool> {
-        let (Some(interval), store, now) =
-            (config.check_interval, &self.kernel.store, self.kernel.now())
-        else {
+    async fn continue_round(&self, config: InspectionConfig) -> Result<bool> {
+        let store = &self.kernel.store;
+        let now = self.kernel.now();
+        let Some(interval) = config.check_interval else {
             return Ok(false);
         };
         let (started_at, reached) = match store.bookmark(ROUND).await? {
@@ -116,7 +116,8 @@ impl Links {
         });
         let findings = self.fetch(&links, config).await;
 
-        let (mut transaction, now) = (self.kernel.begin().await?, self.kernel.now());
+        let mut transaction = self.kernel.begin().await?;
+        let now = self.kernel.now();
 
         let pause = config
             .check_interval
@@ -134,7 +135,7 @@ impl Links {
             if seen
                 .options
                 .destinations()
-                .any(|(_, url)| matches!(findings.get(url.as_str()), Some(Finding::NotAsked)))
+                .any(|(_, url)| matches!(findings.get(url.as_str()), Some(FetchOutcome::NotAsked)))
             {
                 transaction
                     .schedule_inspections(&[seen.id], now + pause)
@@ -162,12 +163,12 @@ impl Links {
             ) {
                 (None, Some(_)) => {
                     transaction
-                        .emit_for_links(Event::LinkBroken, &[after])
+                        .emit_for_links(WebhookEvent::LinkBroken, &[after])
                         .await?
                 }
                 (Some(_), None) => {
                     transaction
-                        .emit_for_links(Event::LinkRecovered, &[after])
+                        .emit_for_links(WebhookEvent::LinkRecovered, &[after])
                         .await?
                 }
                 (None, None) if after.inspection.failures > 0 => {
@@ -182,8 +183,12 @@ impl Links {
         transaction.commit().await
     }
 
-    /// Each destination once, and one at a time from each site.
-    async fn fetch(&self, links: &[Link], config: InspectionConfig) -> HashMap<String, Finding> {
+    /// Fetches each destination once, and one at a time from each site.
+    async fn fetch(
+        &self,
+        links: &[Link],
+        config: InspectionConfig,
+    ) -> HashMap<String, FetchOutcome> {
         let mut sites: HashMap<String, HashMap<String, bool>> = HashMap::new();
         for link in links {
             for (field, url) in link.options.destinations() {
@@ -206,13 +211,16 @@ impl Links {
             .collect()
     }
 
-    /// In no fixed order, so that on a slow site it is not always the same that are left over.
-    async fn fetch_in_turn(&self, urls: HashMap<String, bool>) -> Vec<(String, Finding)> {
-        let (mut findings, started) = (Vec::new(), Instant::now());
+    /// The order is not fixed, so that on a slow site it is not always the same URLs that are left
+    /// over.
+    async fn fetch_in_turn(&self, urls: HashMap<String, bool>) -> Vec<(String, FetchOutcome)> {
+        let mut findings = Vec::new();
+        let started = Instant::now();
         for (url, wants_title) in urls {
-            let finding = match started.elapsed() < limits::SITE_TURN {
-                true => page::look_at(&self.kernel.fetcher, &url, wants_title).await,
-                false => Finding::NotAsked,
+            let finding = if started.elapsed() < limits::SITE_TURN {
+                page::fetch_page(&self.kernel.fetcher, &url, wants_title).await
+            } else {
+                FetchOutcome::NotAsked
             };
             findings.push((url, finding));
         }
@@ -222,23 +230,23 @@ impl Links {
 
 fn judge(
     link: &Link,
-    findings: &HashMap<String, Finding>,
+    findings: &HashMap<String, FetchOutcome>,
     config: InspectionConfig,
     now: Timestamp,
 ) -> Inspection {
-    let (finding, old) = (
-        |url: &Destination| findings.get(url.as_str()),
-        &link.inspection,
-    );
+    let finding = |url: &Destination| findings.get(url.as_str());
+    let old = &link.inspection;
     let title = match finding(&link.options.url) {
-        Some(Finding::Fine { title: Some(title) }) if link.title().is_none() => Some(title.clone()),
+        Some(FetchOutcome::Fine { title: Some(title) }) if link.title().is_none() => {
+            Some(title.clone())
+        }
         _ => old.title.clone(),
     };
     let failure = link
         .options
         .destinations()
         .find_map(|(field, url)| match finding(url)? {
-            Finding::Failing(cause) => Some(format!("{field} {cause}")),
+            FetchOutcome::Failing(cause) => Some(format!("{field} {cause}")),
             _ => None,
         });
     match failure {

@@ -7,8 +7,9 @@ use reqwest::header::CONTENT_TYPE;
 
 use crate::kernel::{FetchError, Fetcher};
 
-pub(super) enum Finding {
-    /// Or not to be told: many sites turn machines away, and some addresses may not be asked.
+pub(super) enum FetchOutcome {
+    /// This includes the cases that cannot be told: many sites turn machines away, and some
+    /// addresses may not be asked.
     Fine {
         title: Option<String>,
     },
@@ -17,7 +18,7 @@ pub(super) enum Finding {
     NotAsked,
 }
 
-pub(super) async fn look_at(fetcher: &Fetcher, url: &str, wants_title: bool) -> Finding {
+pub(super) async fn fetch_page(fetcher: &Fetcher, url: &str, wants_title: bool) -> FetchOutcome {
     let response = match async {
         fetcher
             .get(url.parse().map_err(|_| Refusal::NotAWebUrl)?)
@@ -26,8 +27,8 @@ pub(super) async fn look_at(fetcher: &Fetcher, url: &str, wants_title: bool) -> 
     .await
     {
         Ok(response) => response,
-        Err(FetchError::Refused(_)) => return Finding::Fine { title: None },
-        Err(failure) => return Finding::Failing(failure.to_string()),
+        Err(FetchError::Refused(_)) => return FetchOutcome::Fine { title: None },
+        Err(failure) => return FetchOutcome::Failing(failure.to_string()),
     };
     let is_html = response
         .headers()
@@ -36,12 +37,12 @@ pub(super) async fn look_at(fetcher: &Fetcher, url: &str, wants_title: bool) -> 
         .is_some_and(|kind| kind.to_ascii_lowercase().contains("html"));
     match response.status() {
         status if status.is_server_error() || matches!(status.as_u16(), 404 | 410) => {
-            Finding::Failing(format!("answers {status}"))
+            FetchOutcome::Failing(format!("answers {status}"))
         }
-        status if status.is_success() && is_html && wants_title => Finding::Fine {
+        status if status.is_success() && is_html && wants_title => FetchOutcome::Fine {
             title: title_in(&start_of(response).await),
         },
-        _ => Finding::Fine { title: None },
+        _ => FetchOutcome::Fine { title: None },
     }
 }
 

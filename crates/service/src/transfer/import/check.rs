@@ -1,12 +1,12 @@
 //! All that can be told of a row without the database.
 
-use hoplet_api_types::{Fate, RowReport};
+use hoplet_api_types::{Fate, RowOutcome};
 use hoplet_domain::{
     Code, CodeStyle, Destination, Inspection, Invalid, Link, LinkContext, LinkId, LinkOptions,
     Name, NewPassword, Patch, Refusal, Schemes, UserId, WorkspaceId, limits, parse_alias,
     parse_published_code, stored_precision,
 };
-use hoplet_formats::{Address, Incoming, Row, Unfit};
+use hoplet_formats::{Address, ImportedLink, Row, RowRejection};
 use jiff::{SignedDuration, Timestamp};
 
 use super::hosts::Hosts;
@@ -22,17 +22,17 @@ pub(super) struct Checker {
     schemes: Schemes,
 }
 
-pub(super) struct Checked {
-    /// Its fate so far.
-    pub report: RowReport,
+pub(super) struct CheckedRow {
+    /// What has become of the row so far.
+    pub outcome: RowOutcome,
     /// `None` once that fate is final.
-    pub arrival: Option<Box<Arrival>>,
+    pub checked_link: Option<Box<CheckedLink>>,
 }
 
-pub(super) struct Arrival {
-    /// Without its id and its names.
+pub(super) struct CheckedLink {
+    /// The link still lacks its id and its names.
     pub link: Link,
-    /// Those that it should have. With none, it needs a code.
+    /// The names that the link should have. Without any, it needs a code.
     pub names: Vec<Name>,
     pub has_totals: bool,
     pub has_lost_a_name: bool,
@@ -45,10 +45,8 @@ impl Checker {
         workspace: WorkspaceId,
         hosts: Hosts,
     ) -> Self {
-        let (is_administrator, schemes) = (
-            actor.may(Permission::Administer).is_ok(),
-            kernel.config.schemes.clone(),
-        );
+        let is_administrator = actor.may(Permission::Administer).is_ok();
+        let schemes = kernel.config.schemes.clone();
         Self {
             hosts,
             now: kernel.now(),
@@ -59,30 +57,34 @@ impl Checker {
         }
     }
 
-    pub(super) fn check(&self, Row { line, label, link }: Row) -> Checked {
-        let report = RowReport {
+    pub(super) fn check(&self, Row { line, label, link }: Row) -> CheckedRow {
+        let outcome = RowOutcome {
             line,
             source: label,
             fate: Fate::Imported,
             short_url: None,
             reason: None,
         };
-        let mut checked = Checked {
-            report,
-            arrival: None,
+        let mut checked = CheckedRow {
+            outcome,
+            checked_link: None,
         };
         match link.and_then(|link| {
-            self.arrival(link, &mut checked)
-                .map_err(|invalid| Unfit::Refused(invalid.to_string()))
+            self.checked_link(link, &mut checked)
+                .map_err(|invalid| RowRejection::Refused(invalid.to_string()))
         }) {
-            Ok(arrival) => checked.arrival = Some(Box::new(arrival)),
-            Err(Unfit::Skipped(reason)) => checked.end(Fate::Skipped, reason),
-            Err(Unfit::Refused(reason)) => checked.end(Fate::Refused, reason),
+            Ok(checked_link) => checked.checked_link = Some(Box::new(checked_link)),
+            Err(RowRejection::Skipped(reason)) => checked.end(Fate::Skipped, reason),
+            Err(RowRejection::Refused(reason)) => checked.end(Fate::Refused, reason),
         }
         checked
     }
 
-    fn arrival(&self, mut incoming: Incoming, checked: &mut Checked) -> Result<Arrival, Invalid> {
+    fn checked_link(
+        &self,
+        mut incoming: ImportedLink,
+        checked: &mut CheckedRow,
+    ) -> Result<CheckedLink, Invalid> {
         Invalid::check_count(
             "aliases",
             incoming.addresses.len().saturating_sub(1),
@@ -115,10 +117,8 @@ impl Checker {
             incoming.patch.password = Patch::Keep;
             incoming.make_private();
         }
-        let (domain, now) = (
-            names.first().map_or(self.hosts.usual(), |name| name.domain),
-            self.now,
-        );
+        let domain = names.first().map_or(self.hosts.usual(), |name| name.domain);
+        let now = self.now;
         let domains = &self.hosts.policy.domains;
         domains
             .get(domain)
@@ -132,10 +132,8 @@ impl Checker {
         };
         let mut options = LinkOptions::new(Destination::trusted(String::new()))
             .patched(incoming.patch, context)?;
-        (options.expires_at, options.active_from) = (
-            incoming.expires_at.map(stored_precision),
-            incoming.active_from.map(stored_precision),
-        );
+        options.expires_at = incoming.expires_at.map(stored_precision);
+        options.active_from = incoming.active_from.map(stored_precision);
 
         let (clicks, bots) = incoming.totals.unwrap_or_default();
         let link = Link {
@@ -154,7 +152,7 @@ impl Checker {
             created_at: stored_precision(
                 incoming
                     .created_at
-                    .unwrap_or(now + SignedDuration::from_micros(checked.report.line as i64)),
+                    .unwrap_or(now + SignedDuration::from_micros(checked.outcome.line as i64)),
             ),
             updated_at: stored_precision(now),
             deleted_at: incoming
@@ -179,13 +177,15 @@ impl Checker {
                  or with 'hoplet undelete', before HOPLET_KEEP_DELETED has passed"
             ));
         }
-        incoming
+        for note in incoming
             .notes
             .iter()
             .map(String::clone)
             .chain(lost.as_ref().map(Invalid::to_string))
-            .for_each(|note| checked.note(note));
-        Ok(Arrival {
+        {
+            checked.note(note);
+        }
+        Ok(CheckedLink {
             link,
             names,
             has_totals: incoming.totals.is_some(),
@@ -209,22 +209,22 @@ impl Checker {
     }
 }
 
-impl Checked {
+impl CheckedRow {
     pub(super) fn end(&mut self, fate: Fate, reason: impl ToString) {
-        self.arrival = None;
-        self.report.fate = fate;
-        self.report.reason = None;
+        self.checked_link = None;
+        self.outcome.fate = fate;
+        self.outcome.reason = None;
         self.note(reason.to_string());
     }
 
     pub(super) fn note(&mut self, note: impl std::fmt::Display) {
         let earlier = self
-            .report
+            .outcome
             .reason
             .take()
             .map(|earlier| earlier + "; ")
             .unwrap_or_default();
-        self.report.reason = Some(
+        self.outcome.reason = Some(
             format!("{earlier}{note}")
                 .chars()
                 .take(limits::IMPORT_NOTE_CHARS)
@@ -233,11 +233,11 @@ impl Checked {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let reason_bytes = self.report.reason.as_ref().map_or(0, String::len);
+        let reason_bytes = self.outcome.reason.as_ref().map_or(0, String::len);
         reason_bytes
             + self
-                .arrival
+                .checked_link
                 .as_ref()
-                .map_or(0, |arrival| arrival.link.options.bytes())
+                .map_or(0, |checked_link| checked_link.link.options.bytes())
     }
 }

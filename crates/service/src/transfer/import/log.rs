@@ -27,8 +27,9 @@ impl Import<'_> {
             geoip_files: self.transfer.config.geoip_files.clone(),
             store_addresses: false,
         };
-        let (mut importer, mut done, mut added) =
-            (self.transfer.kernel.clicks.log_importer(config), 0, 0);
+        let mut importer = self.transfer.kernel.clicks.log_importer(config);
+        let mut done = 0;
+        let mut added = 0;
         let bytes =
             |click: &LoggedClick| click.code.len() + click.user_agent.len() + click.referrer.len();
         let (mut messages, reader) = read_ahead(bytes, move |send| source.read_clicks(send));
@@ -37,11 +38,11 @@ impl Import<'_> {
             let code_of = |click: &LoggedClick| {
                 Code::parse(&click.code).filter(|_| !self.disowned.contains(&hash(&click.code)))
             };
-            let holders = self
+            let name_rows = self
                 .transfer
                 .kernel
                 .store
-                .holders_of(&Vec::from_iter(
+                .name_rows_of(&Vec::from_iter(
                     chunk
                         .iter()
                         .filter_map(code_of)
@@ -55,11 +56,11 @@ impl Import<'_> {
             {
                 let Some(code) = code_of(click) else { continue };
                 let is_own = |name: &Name| name.code == code;
-                let link = holders
+                let link = name_rows
                     .get(&code.key(domain))
                     .into_iter()
                     .flatten()
-                    .filter_map(|holder| holder.link.as_deref())
+                    .filter_map(|name_row| name_row.link.as_deref())
                     .find(|link| is_own(&link.name));
                 let Some(link) = link.filter(|link| {
                     link.workspace == self.workspace && link.options.tracking > Tracking::None
@@ -100,6 +101,7 @@ impl Import<'_> {
             done += chunk.len() as u64;
             tell(ImportProgress::Clicks(done, rows))?;
         }
-        joined(reader).await.map(|()| added)
+        joined(reader).await?;
+        Ok(added)
     }
 }

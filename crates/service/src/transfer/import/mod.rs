@@ -1,22 +1,22 @@
 //! Importing a file: the hosts first, then the links in commits of their own, then any click log.
 //!
-//! Nothing records how far it got. A row whose address leads to its destination already is left alone, so
-//! the same file, or a newer one, can be given again.
+//! Nothing records how far it got. A row whose address leads to its destination already is left
+//! alone, so the same file, or a newer one, can be given again.
 
 mod check;
 mod hashing;
 mod hosts;
 mod log;
 mod names;
+mod outcome;
 mod place;
 mod reading;
-mod report;
 mod request;
 mod run;
 mod state;
 mod upload;
 mod verify;
 
-pub use self::report::JsonReport;
+pub use self::outcome::JsonOutcomes;
 pub use self::request::{ImportMode, ImportProgress, ImportRequest};
 pub use self::upload::Upload;

@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 
 use hoplet_domain::{Destination, Link, LinkId, Name, NameKey, WorkspaceId};
-use hoplet_store::Holder;
+use hoplet_store::NameRow;
 
 use super::hashing::hash;
 
 #[derive(Default)]
-pub(super) struct Names(HashMap<NameKey, Vec<Held>>);
+pub(super) struct Names(HashMap<NameKey, Vec<TakenName>>);
 
 #[derive(Clone)]
-pub(super) struct Held {
+pub(super) struct TakenName {
     pub name: Name,
     pub link: LinkId,
     workspace: WorkspaceId,
@@ -20,29 +20,27 @@ pub(super) struct Held {
     pub is_closed: bool,
 }
 
-pub(super) enum Standing {
-    /// With any other spelling in the workspace that would have caught this one's visitors.
-    Free(Option<Held>),
+pub(super) enum NameStatus {
+    /// It holds any other spelling in the workspace that would have caught this one's visitors.
+    Free(Option<TakenName>),
     /// It leads to the same place already.
-    Present(Held),
+    Present(TakenName),
     Taken(&'static str),
 }
 
 impl Names {
-    pub(super) fn add_holders(&mut self, holders: HashMap<NameKey, Vec<Holder>>) {
-        for Holder {
+    pub(super) fn add_name_rows(&mut self, name_rows: HashMap<NameKey, Vec<NameRow>>) {
+        for NameRow {
             name,
             id,
             workspace,
             link,
             ..
-        } in holders.into_values().flatten()
+        } in name_rows.into_values().flatten()
         {
-            let (destination, is_closed) = (
-                link.as_ref().map(|link| hash(link.options.url.as_str())),
-                link.as_deref().is_none_or(Link::is_closed),
-            );
-            self.0.entry(name.key()).or_default().push(Held {
+            let destination = link.as_ref().map(|link| hash(link.options.url.as_str()));
+            let is_closed = link.as_deref().is_none_or(Link::is_closed);
+            self.0.entry(name.key()).or_default().push(TakenName {
                 name,
                 link: id,
                 workspace,
@@ -53,7 +51,7 @@ impl Names {
     }
 
     pub(super) fn add(&mut self, name: &Name, link: &Link, destination: u64) {
-        let held = Held {
+        let held = TakenName {
             name: name.clone(),
             link: link.id,
             workspace: link.workspace,
@@ -67,28 +65,28 @@ impl Names {
         !self.0.contains_key(&name.key())
     }
 
-    pub(super) fn standing(
+    pub(super) fn status(
         &self,
         name: &Name,
         workspace: WorkspaceId,
         url: &Destination,
-    ) -> Standing {
+    ) -> NameStatus {
         let spellings = self.0.get(&name.key()).map_or(&[][..], Vec::as_slice);
         let exact = spellings.iter().find(|held| held.name.code == name.code);
-        let is_foreign = |held: &Held| held.workspace != workspace;
+        let is_foreign = |held: &TakenName| held.workspace != workspace;
         match exact.or_else(|| spellings.iter().find(|held| held.name.any_case)) {
-            Some(held) if is_foreign(held) => Standing::Taken("by another workspace"),
+            Some(held) if is_foreign(held) => NameStatus::Taken("by another workspace"),
             Some(held) if held.destination == Some(hash(url.as_str())) => {
-                Standing::Present(held.clone())
+                NameStatus::Present(held.clone())
             }
             Some(held) if exact.is_none() && held.destination.is_some() => {
-                Standing::Free(Some(held.clone()))
+                NameStatus::Free(Some(held.clone()))
             }
             Some(held) if held.destination.is_some() => {
-                Standing::Taken("by a link that leads elsewhere")
+                NameStatus::Taken("by a link that leads elsewhere")
             }
-            Some(_) => Standing::Taken("by a link that is gone"),
-            None => Standing::Free(None),
+            Some(_) => NameStatus::Taken("by a link that is gone"),
+            None => NameStatus::Free(None),
         }
     }
 }

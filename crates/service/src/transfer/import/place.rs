@@ -2,24 +2,24 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use hoplet_api_types::{Fate, RowReport};
+use hoplet_api_types::{Fate, RowOutcome};
 use hoplet_domain::{CodeStyle, Link, LinkId, Name, is_reserved, limits, random_code};
 use hoplet_formats::Layout;
 use serde_json::json;
 
-use super::check::{Arrival, Checked};
+use super::check::{CheckedLink, CheckedRow};
 use super::hashing::hash;
-use super::names::{Held, Names, Standing};
+use super::names::{NameStatus, Names, TakenName};
 use super::request::ImportMode;
 use super::state::Import;
 use crate::abuse::Candidate;
 use crate::kernel::{Result, Transaction};
-use crate::links::{Quotas, for_one_link};
+use crate::links::{Quotas, isolate_refusal};
 
 #[derive(Default)]
 struct Commit {
     names: Names,
-    /// For the rows without an address: the link that has the same destination and options.
+    /// A row without an address finds here the link that has the same destination and options.
     twins: HashMap<[u8; 32], (LinkId, Name)>,
     quotas: Quotas,
     first_id: i64,
@@ -27,11 +27,11 @@ struct Commit {
     new_totals: Vec<(LinkId, u64, u64)>,
     later_totals: BTreeMap<LinkId, u64>,
     /// Names that get a second spelling, and so answer to their own alone.
-    paired: Vec<Held>,
+    paired: Vec<TakenName>,
 }
 
 impl Import<'_> {
-    pub(super) async fn place(&mut self, mut rows: Vec<Checked>) -> Result<Vec<RowReport>> {
+    pub(super) async fn place(&mut self, mut rows: Vec<CheckedRow>) -> Result<Vec<RowOutcome>> {
         self.screen(&mut rows).await?;
         let mut transaction = if self.mode == ImportMode::Import {
             Some(self.transfer.kernel.begin().await?)
@@ -40,12 +40,12 @@ impl Import<'_> {
         };
         let mut commit = self.look_up(&mut rows, transaction.as_mut()).await?;
         for row in &mut rows {
-            let Some(arrival) = row.arrival.take() else {
+            let Some(checked_link) = row.checked_link.take() else {
                 continue;
             };
-            match arrival.link.name.code.as_str() {
-                "" => self.place_named(&mut commit, row, *arrival),
-                _ => self.place_nameless(&mut commit, row, *arrival).await?,
+            match checked_link.link.name.code.as_str() {
+                "" => self.place_named(&mut commit, row, *checked_link),
+                _ => self.place_nameless(&mut commit, row, *checked_link).await?,
             }
         }
         match transaction {
@@ -65,17 +65,18 @@ impl Import<'_> {
                 }
             }
         }
-        Ok(rows.into_iter().map(|row| row.report).collect())
+        Ok(rows.into_iter().map(|row| row.outcome).collect())
     }
 
-    async fn screen(&self, rows: &mut [Checked]) -> Result<()> {
+    async fn screen(&self, rows: &mut [CheckedRow]) -> Result<()> {
         for row in rows.iter_mut() {
-            let Some(Arrival { link, names, .. }) = row.arrival.as_deref_mut() else {
+            let Some(CheckedLink { link, names, .. }) = row.checked_link.as_deref_mut() else {
                 continue;
             };
-            let (mut outcome, options) = (Ok(()), &mut link.options);
+            let mut names_check = Ok(());
+            let options = &mut link.options;
             for name in names.iter() {
-                outcome = outcome.and(for_one_link(
+                names_check = names_check.and(isolate_refusal(
                     self.transfer
                         .links
                         .check_names(self.workspace, Some(name), None, options)
@@ -99,28 +100,27 @@ impl Import<'_> {
             }
             // The service does not know the domains that a dry run would add.
             let objection = (self.mode == ImportMode::DryRun)
-                .then(|| self.checker.hosts.policy.objection_to(&options.url))
+                .then(|| self.checker.hosts.policy.refusal_for(&options.url))
                 .flatten();
-            unknown.iter().for_each(|email| {
+            for email in unknown.iter() {
                 row.note(format!(
                     "{email} has no verified account here, and is not let in"
-                ))
-            });
-            outcome
-                .err()
-                .into_iter()
-                .for_each(|refusal| row.end(Fate::Taken, refusal));
-            objection
-                .into_iter()
-                .for_each(|reason| row.end(Fate::Refused, format!("url: {reason}")));
+                ));
+            }
+            if let Err(refusal) = names_check {
+                row.end(Fate::Taken, refusal);
+            }
+            if let Some(reason) = objection {
+                row.end(Fate::Refused, format!("url: {reason}"));
+            }
         }
         for rows in rows.chunks_mut(limits::BATCH_LINKS) {
             let candidates = rows
                 .iter()
-                .flat_map(|row| &row.arrival)
-                .map(|arrival| Candidate {
+                .flat_map(|row| &row.checked_link)
+                .map(|checked_link| Candidate {
                     before: None,
-                    after: &arrival.link.options,
+                    after: &checked_link.link.options,
                 });
             let refusals = self
                 .transfer
@@ -129,31 +129,30 @@ impl Import<'_> {
                 .await?;
             for (row, refusal) in rows
                 .iter_mut()
-                .filter(|row| row.arrival.is_some())
+                .filter(|row| row.checked_link.is_some())
                 .zip(refusals)
             {
-                refusal
-                    .into_iter()
-                    .for_each(|refusal| row.end(Fate::Refused, refusal));
+                if let Some(refusal) = refusal {
+                    row.end(Fate::Refused, refusal);
+                }
             }
         }
         Ok(())
     }
 
-    /// Also proposes a code for each row that has none.
+    /// It also proposes a code for each row that has none.
     async fn look_up(
         &self,
-        rows: &mut [Checked],
+        rows: &mut [CheckedRow],
         transaction: Option<&mut Transaction>,
     ) -> Result<Commit> {
-        let (store, mut commit, mut keys, mut digests) = (
-            &self.transfer.kernel.store,
-            Commit::default(),
-            Vec::new(),
-            Vec::new(),
-        );
-        for Arrival { link, names, .. } in
-            rows.iter_mut().filter_map(|row| row.arrival.as_deref_mut())
+        let store = &self.transfer.kernel.store;
+        let mut commit = Commit::default();
+        let mut keys = Vec::new();
+        let mut digests = Vec::new();
+        for CheckedLink { link, names, .. } in rows
+            .iter_mut()
+            .filter_map(|row| row.checked_link.as_deref_mut())
         {
             if names.is_empty() {
                 link.name.code = random_code(rand::random());
@@ -162,7 +161,7 @@ impl Import<'_> {
             }
             keys.extend(names.iter().map(Name::key));
         }
-        let holders = match transaction {
+        let name_rows = match transaction {
             Some(transaction) => {
                 commit.quotas = Quotas::load(
                     transaction,
@@ -170,15 +169,15 @@ impl Import<'_> {
                 )
                 .await?;
                 commit.first_id = transaction.free_ids(None, rows.len()).await?.0;
-                let mut holders = transaction.holders(&keys).await?;
+                let mut name_rows = transaction.name_rows(&keys).await?;
                 store
-                    .add_links_of_aliases(&mut holders)
+                    .add_links_of_aliases(&mut name_rows)
                     .await
-                    .map(|()| holders)?
+                    .map(|()| name_rows)?
             }
-            None => store.holders_of(&keys).await?,
+            None => store.name_rows_of(&keys).await?,
         };
-        commit.names.add_holders(holders);
+        commit.names.add_name_rows(name_rows);
         commit.twins = store
             .links_by_digest(&digests)
             .await?
@@ -188,19 +187,28 @@ impl Import<'_> {
         Ok(commit)
     }
 
-    fn place_named(&self, commit: &mut Commit, row: &mut Checked, mut arrival: Arrival) {
-        let (mut free, mut present, url) = (Vec::new(), None, &arrival.link.options.url);
-        for mut name in std::mem::take(&mut arrival.names) {
+    fn place_named(
+        &self,
+        commit: &mut Commit,
+        row: &mut CheckedRow,
+        mut checked_link: CheckedLink,
+    ) {
+        let mut free = Vec::new();
+        let mut present = None;
+        let url = &checked_link.link.options.url;
+        for mut name in std::mem::take(&mut checked_link.names) {
             if let Some(destination) = self.rehearsed.get(&hash((name.domain, &name.code))) {
-                commit.names.add(&name, &arrival.link, *destination);
+                commit.names.add(&name, &checked_link.link, *destination);
             }
-            match commit.names.standing(&name, self.workspace, url) {
-                Standing::Present(held) => _ = present.get_or_insert(held),
-                Standing::Taken(how) => {
-                    arrival.has_lost_a_name = true;
+            match commit.names.status(&name, self.workspace, url) {
+                NameStatus::Present(held) => {
+                    present.get_or_insert(held);
+                }
+                NameStatus::Taken(how) => {
+                    checked_link.has_lost_a_name = true;
                     row.note(format!("{} is taken {how}", self.short_url(&name)));
                 }
-                Standing::Free(other) => {
+                NameStatus::Free(other) => {
                     name.any_case &= commit.names.is_unused(&name)
                         && free
                             .iter()
@@ -210,26 +218,27 @@ impl Import<'_> {
             }
         }
         if let Some(held) = present {
-            free.iter().for_each(|(name, _)| {
+            for (name, _) in free.iter() {
                 row.note(format!(
                     "{} was not added; 'hoplet edit --also' does that",
                     self.short_url(name)
-                ))
-            });
-            let is_too_open = arrival.link.is_closed() && !held.is_closed;
+                ));
+            }
+            let is_too_open = checked_link.link.is_closed() && !held.is_closed;
             if is_too_open {
                 row.note("it is open here, though the file has it protected or closed");
             }
-            arrival.has_lost_a_name |= is_too_open || !free.is_empty();
-            return self.found(commit, row, &arrival, (held.link, &held.name));
+            checked_link.has_lost_a_name |= is_too_open || !free.is_empty();
+            return self.found(commit, row, &checked_link, (held.link, &held.name));
         }
         let (names, others): (Vec<_>, Vec<_>) = free.into_iter().unzip();
         let Some((own, further)) = names.split_first() else {
-            row.report.fate = Fate::Taken;
+            row.outcome.fate = Fate::Taken;
             return;
         };
-        (arrival.link.name, arrival.link.options.aliases) = (own.clone(), further.into());
-        if self.add(commit, row, arrival) {
+        checked_link.link.name = own.clone();
+        checked_link.link.options.aliases = further.into();
+        if self.add(commit, row, checked_link) {
             for other in others.into_iter().flatten() {
                 row.note(format!(
                     "{} differs only in letter case, and no longer answers to other spellings",
@@ -243,29 +252,30 @@ impl Import<'_> {
     async fn place_nameless(
         &self,
         commit: &mut Commit,
-        row: &mut Checked,
-        mut arrival: Arrival,
+        row: &mut CheckedRow,
+        mut checked_link: CheckedLink,
     ) -> Result<()> {
-        let (store, digest) = (
-            &self.transfer.kernel.store,
-            arrival.link.reuse_digest().unwrap_or_default(),
-        );
+        let store = &self.transfer.kernel.store;
+        let digest = checked_link.link.reuse_digest().unwrap_or_default();
         let rehearsed = self
             .rehearsed
             .contains_key(&hash(digest))
-            .then(|| (LinkId(0), arrival.link.name.clone()));
+            .then(|| (LinkId(0), checked_link.link.name.clone()));
         if let Some((link, name)) = commit.twins.get(&digest).cloned().or(rehearsed) {
-            self.found(commit, row, &arrival, (link, &name));
+            self.found(commit, row, &checked_link, (link, &name));
         } else {
-            while !commit.names.is_unused(&arrival.link.name)
-                || is_reserved(arrival.link.name.code.as_str(), arrival.link.name.domain)
+            while !commit.names.is_unused(&checked_link.link.name)
+                || is_reserved(
+                    checked_link.link.name.code.as_str(),
+                    checked_link.link.name.domain,
+                )
             {
-                arrival.link.name.code = random_code(rand::random());
+                checked_link.link.name.code = random_code(rand::random());
                 commit
                     .names
-                    .add_holders(store.holders_of(&[arrival.link.name.key()]).await?);
+                    .add_name_rows(store.name_rows_of(&[checked_link.link.name.key()]).await?);
             }
-            if self.add(commit, row, arrival) {
+            if self.add(commit, row, checked_link) {
                 commit.twins.extend(
                     commit
                         .links
@@ -275,7 +285,7 @@ impl Import<'_> {
             }
         }
         // The real run would draw another code.
-        row.report
+        row.outcome
             .short_url
             .take_if(|_| self.mode == ImportMode::DryRun);
         Ok(())
@@ -285,13 +295,13 @@ impl Import<'_> {
     fn add(
         &self,
         commit: &mut Commit,
-        row: &mut Checked,
-        Arrival {
+        row: &mut CheckedRow,
+        CheckedLink {
             mut link,
             has_totals,
             has_lost_a_name,
             ..
-        }: Arrival,
+        }: CheckedLink,
     ) -> bool {
         if self.mode == ImportMode::Import
             && let Err(refusal) = commit.quotas.charge(self.actor, self.checker.now)
@@ -300,20 +310,20 @@ impl Import<'_> {
             return false;
         }
         link.id = LinkId(commit.first_id + commit.links.len() as i64);
-        link.names().for_each(|name| {
+        for name in link.names() {
             commit
                 .names
-                .add(name, &link, hash(link.options.url.as_str()))
-        });
-        row.report.fate = if has_lost_a_name {
+                .add(name, &link, hash(link.options.url.as_str()));
+        }
+        row.outcome.fate = if has_lost_a_name {
             Fate::Partly
         } else {
             Fate::Imported
         };
-        row.report.short_url = Some(self.short_url(&link.name));
-        commit
-            .new_totals
-            .extend(has_totals.then_some((link.id, link.clicks, link.bots)));
+        row.outcome.short_url = Some(self.short_url(&link.name));
+        if has_totals {
+            commit.new_totals.push((link.id, link.clicks, link.bots));
+        }
         commit.links.push(link);
         true
     }
@@ -321,20 +331,22 @@ impl Import<'_> {
     fn found(
         &self,
         commit: &mut Commit,
-        row: &mut Checked,
-        arrival: &Arrival,
+        row: &mut CheckedRow,
+        checked_link: &CheckedLink,
         (link, name): (LinkId, &Name),
     ) {
-        row.report.fate = if arrival.has_lost_a_name {
+        row.outcome.fate = if checked_link.has_lost_a_name {
             Fate::Partly
         } else {
             Fate::Present
         };
-        row.report.short_url = Some(self.short_url(name));
-        row.report.reason.take_if(|_| !arrival.has_lost_a_name);
+        row.outcome.short_url = Some(self.short_url(name));
+        row.outcome
+            .reason
+            .take_if(|_| !checked_link.has_lost_a_name);
         // Our own file's total may hold the very clicks that were counted here.
-        if arrival.has_totals && self.layout != Layout::Hoplet {
-            commit.later_totals.insert(link, arrival.link.clicks);
+        if checked_link.has_totals && self.layout != Layout::Hoplet {
+            commit.later_totals.insert(link, checked_link.link.clicks);
         }
     }
 
@@ -358,10 +370,8 @@ impl Import<'_> {
         }
         quotas.store(&mut transaction).await?;
         if !links.is_empty() {
-            let (subject, details) = (
-                format!("{} links", links.len()),
-                json!({"layout": self.layout.as_str()}),
-            );
+            let subject = format!("{} links", links.len());
+            let details = json!({"layout": self.layout.as_str()});
             transaction.audit(self.actor, "link.import", subject, details);
         }
         transaction.commit().await?;

@@ -45,7 +45,8 @@ pub(super) async fn next_chunk<T>(
     most: usize,
     bytes_of: fn(&T) -> usize,
 ) -> Option<Vec<T>> {
-    let (mut chunk, mut bytes) = (Vec::with_capacity(most), 0);
+    let mut chunk = Vec::with_capacity(most);
+    let mut bytes = 0;
     while chunk.len() < most
         && bytes < limits::IMPORT_COMMIT_BYTES
         && let Some(message) = messages.recv().await

@@ -1,6 +1,6 @@
 //! What an import is asked to do, and what it tells meanwhile.
 
-use hoplet_api_types::RowReport;
+use hoplet_api_types::RowOutcome;
 use hoplet_domain::named_enum;
 use hoplet_formats::ReadOptions;
 
@@ -24,7 +24,7 @@ impl ImportMode {
 
 pub struct ImportRequest {
     pub options: ReadOptions,
-    /// For all links, in place of the hosts that the file names.
+    /// All links go on this domain, in place of the hosts that the file names.
     pub domain: Option<String>,
     pub mode: ImportMode,
     /// Without this, an import that would add a domain is refused, so that the user can be asked.
@@ -32,8 +32,8 @@ pub struct ImportRequest {
 }
 
 pub enum ImportProgress<'a> {
-    /// With how many rows the file has.
-    Rows(&'a [RowReport], u64),
+    /// The latest rows, with the number of rows in the file.
+    Rows(&'a [RowOutcome], u64),
     /// How many of the log's rows have been read, of how many.
     Clicks(u64, u64),
 }

@@ -9,7 +9,7 @@ use hoplet_domain::{Invalid, Refusal, limits};
 use hoplet_formats::Source;
 use tokio::task::spawn_blocking;
 
-use super::check::{Checked, Checker};
+use super::check::{CheckedRow, Checker};
 use super::hashing::hash;
 use super::reading::{ROWS_PER_MESSAGE, joined, next_chunk, read_ahead};
 use super::request::{ImportMode, ImportProgress, ImportRequest};
@@ -68,14 +68,15 @@ impl Transfer {
             disowned,
         };
 
-        let (reading, checker) = (source.clone(), import.checker.clone());
-        let (mut rows, reader) = read_ahead(Checked::bytes, move |send| {
+        let reading = source.clone();
+        let checker = import.checker.clone();
+        let (mut rows, reader) = read_ahead(CheckedRow::bytes, move |send| {
             reading.read_links(|row| send(checker.check(row)))
         });
         let mut most_rows = ROWS_PER_MESSAGE;
-        while let Some(chunk) = next_chunk(&mut rows, most_rows, Checked::bytes).await {
+        while let Some(chunk) = next_chunk(&mut rows, most_rows, CheckedRow::bytes).await {
             let started = Instant::now();
-            let reports = if mode == ImportMode::Verify {
+            let outcomes = if mode == ImportMode::Verify {
                 import.verify(chunk).await?
             } else {
                 import.place(chunk).await?
@@ -87,13 +88,13 @@ impl Transfer {
                 time if time > limits::IMPORT_COMMIT_TIME => (most_rows / 2).max(ROWS_PER_MESSAGE),
                 _ => most_rows,
             };
-            for report in &reports {
-                *summary.fates.entry(report.fate.as_str()).or_default() += 1;
-                if source.logged_clicks > 0 && report.fate.is_problem() {
-                    import.disowned.insert(hash(&report.source));
+            for outcome in &outcomes {
+                *summary.fates.entry(outcome.fate.as_str()).or_default() += 1;
+                if source.logged_clicks > 0 && outcome.fate.is_problem() {
+                    import.disowned.insert(hash(&outcome.source));
                 }
             }
-            tell(ImportProgress::Rows(&reports, source.rows))?;
+            tell(ImportProgress::Rows(&outcomes, source.rows))?;
         }
         joined(reader).await?;
         if mode == ImportMode::Import && source.logged_clicks > 0 {

@@ -18,7 +18,8 @@ pub(super) struct Import<'a> {
     pub mode: ImportMode,
     pub layout: Layout,
     pub checker: Arc<Checker>,
-    /// In a dry run, which has no database to remember for it: hashes of names, and of where they lead.
+    /// A dry run has no database to remember for it, so it keeps hashes of names and of where they
+    /// lead.
     pub rehearsed: HashMap<u64, u64>,
     /// Hashes of the codes whose clicks must not go to the link that has the name here.
     pub disowned: HashSet<u64>,

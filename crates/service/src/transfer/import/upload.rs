@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use hoplet_api_types::{ImportSummary, RowReport};
+use hoplet_api_types::{ImportSummary, RowOutcome};
 use hoplet_domain::{Invalid, Refusal, limits};
 use tokio::runtime::Handle;
 use tokio::sync::OwnedSemaphorePermit;
@@ -63,17 +63,18 @@ impl Upload {
         )
     }
 
-    pub fn file_for_the_report(&self) -> Result<File> {
+    pub fn file_for_outcomes(&self) -> Result<File> {
         self.transfer.scratch_file()
     }
 
-    /// On a thread of its own, which runs on if the client goes away. `add` gets each row, and the `report` so far.
-    pub async fn import<Report: Send + 'static>(
+    /// The import gets a thread of its own, which runs on if the client goes away. `add` gets each
+    /// row, and the `outcomes` so far.
+    pub async fn import<Outcomes: Send + 'static>(
         self,
         request: ImportRequest,
-        mut report: Report,
-        add: fn(&mut Report, &RowReport) -> io::Result<()>,
-    ) -> Result<(Report, ImportSummary)> {
+        mut outcomes: Outcomes,
+        add: fn(&mut Outcomes, &RowOutcome) -> io::Result<()>,
+    ) -> Result<(Outcomes, ImportSummary)> {
         let importing = spawn_blocking(move || {
             let Self {
                 transfer,
@@ -84,14 +85,14 @@ impl Upload {
             } = self;
             let tell = |progress: ImportProgress<'_>| match progress {
                 ImportProgress::Rows(rows, _) => {
-                    rows.iter().try_for_each(|row| add(&mut report, row))
+                    rows.iter().try_for_each(|row| add(&mut outcomes, row))
                 }
                 ImportProgress::Clicks(..) => Ok(()),
             };
 
             Handle::current()
                 .block_on(transfer.import(&actor, file, request, tell))
-                .map(|summary| (report, summary))
+                .map(|summary| (outcomes, summary))
         });
         importing.await?
     }

@@ -1,43 +1,43 @@
 //! Whether each row's addresses now lead to its destination.
 
-use hoplet_api_types::{Fate, RowReport};
+use hoplet_api_types::{Fate, RowOutcome};
 use hoplet_domain::{Link, LinkState, Name, best_match};
-use hoplet_store::Holder;
+use hoplet_store::NameRow;
 
-use super::check::{Arrival, Checked};
+use super::check::{CheckedLink, CheckedRow};
 use super::state::Import;
 use crate::kernel::Result;
 
 impl Import<'_> {
-    pub(super) async fn verify(&self, mut rows: Vec<Checked>) -> Result<Vec<RowReport>> {
-        let (store, arrivals) = (
-            &self.transfer.kernel.store,
-            Vec::from_iter(rows.iter().flat_map(|row| &row.arrival)),
-        );
-        let holders = store
-            .holders_of(&Vec::from_iter(
-                arrivals
+    pub(super) async fn verify(&self, mut rows: Vec<CheckedRow>) -> Result<Vec<RowOutcome>> {
+        let store = &self.transfer.kernel.store;
+        let checked_links = Vec::from_iter(rows.iter().flat_map(|row| &row.checked_link));
+        let name_rows = store
+            .name_rows_of(&Vec::from_iter(
+                checked_links
                     .iter()
-                    .flat_map(|arrival| &arrival.names)
+                    .flat_map(|checked_link| &checked_link.names)
                     .map(Name::key),
             ))
             .await?;
-        let nameless = arrivals.iter().filter(|arrival| arrival.names.is_empty());
+        let nameless = checked_links
+            .iter()
+            .filter(|checked_link| checked_link.names.is_empty());
         let twins = store
             .links_by_digest(&Vec::from_iter(
-                nameless.filter_map(|arrival| arrival.link.reuse_digest()),
+                nameless.filter_map(|checked_link| checked_link.link.reuse_digest()),
             ))
             .await?;
 
         for row in &mut rows {
-            let Some(Arrival {
+            let Some(CheckedLink {
                 link: wanted,
                 names,
                 has_lost_a_name,
                 ..
-            }) = row.arrival.take().map(|arrival| *arrival)
+            }) = row.checked_link.take().map(|checked_link| *checked_link)
             else {
-                row.report.fate = if row.report.fate == Fate::Skipped {
+                row.outcome.fate = if row.outcome.fate == Fate::Skipped {
                     Fate::Skipped
                 } else {
                     Fate::Wrong
@@ -45,8 +45,8 @@ impl Import<'_> {
                 continue;
             };
             let reached = |name: &Name| {
-                let holder = best_match(holders.get(&name.key())?, &name.code, Holder::name)?;
-                holder
+                let name_row = best_match(name_rows.get(&name.key())?, &name.code, NameRow::name)?;
+                name_row
                     .link
                     .as_deref()
                     .filter(|link| link.workspace == self.workspace)
@@ -63,22 +63,22 @@ impl Import<'_> {
                     twin,
                 ));
             }
-            row.report.reason.take_if(|_| !has_lost_a_name);
+            row.outcome.reason.take_if(|_| !has_lost_a_name);
             for (address, link) in &found {
-                self.fault(&wanted, *link)
-                    .into_iter()
-                    .for_each(|fault| row.note(format!("{address} {fault}")));
+                if let Some(fault) = self.fault(&wanted, *link) {
+                    row.note(format!("{address} {fault}"));
+                }
             }
-            row.report.fate = if row.report.reason.is_some() {
+            row.outcome.fate = if row.outcome.reason.is_some() {
                 Fate::Wrong
             } else {
                 Fate::Verified
             };
-            row.report.short_url = found
+            row.outcome.short_url = found
                 .into_iter()
                 .find_map(|(address, link)| link.map(|_| address));
         }
-        Ok(rows.into_iter().map(|row| row.report).collect())
+        Ok(rows.into_iter().map(|row| row.outcome).collect())
     }
 
     fn fault(&self, wanted: &Link, found: Option<&Link>) -> Option<String> {

@@ -63,7 +63,9 @@ impl Replicated {
 
     /// An address that leads to the primary while it lives, and then to the replica.
     pub(crate) async fn behind_one_address(&self) -> Program {
-        let (port, primary, replica) = (free_port(), self.primary.port, self.replica.port);
+        let port = free_port();
+        let primary = self.primary.port;
+        let replica = self.replica.port;
         let config = format!(
             "listen database\n mode tcp\n bind 127.0.0.1:{port}\n timeout connect 1s\n timeout client 1h\n \
              timeout server 1h\n default-server check inter 200ms fall 2\n server primary 127.0.0.1:{primary}\n \
@@ -147,7 +149,8 @@ async fn start_mysql(engine: Engine, folder: &Path) -> (Program, Program) {
         ""
     };
     let start = async |id: u8, options: [&str; 2]| {
-        let (port, data) = (free_port(), folder.join(id.to_string()));
+        let port = free_port();
+        let data = folder.join(id.to_string());
         let common = format!("--no-defaults {user} --datadir={}", data.display());
         let (install, server) = match engine {
             Engine::MariaDb => (
@@ -169,10 +172,14 @@ async fn start_mysql(engine: Engine, folder: &Path) -> (Program, Program) {
         eventually("the server is up", async || answers(&root_url(port)).await).await;
         server
     };
-    let primary = start(1, [
-        "--rpl-semi-sync-master-enabled --rpl-semi-sync-master-wait-point=AFTER_SYNC --rpl-semi-sync-master-timeout=3600000",
-        "--plugin-load=semisync_source.so --rpl-semi-sync-source-enabled --rpl-semi-sync-source-timeout=3600000",
-    ]).await;
+    let primary = start(
+        1,
+        [
+            "--rpl-semi-sync-master-enabled --rpl-semi-sync-master-wait-point=AFTER_SYNC --rpl-semi-sync-master-timeout=3600000",
+            "--plugin-load=semisync_source.so --rpl-semi-sync-source-enabled --rpl-semi-sync-source-timeout=3600000",
+        ],
+    )
+    .await;
     let replica = start(
         2,
         [
@@ -201,9 +208,10 @@ fn root_url(port: u16) -> String {
 }
 
 async fn answers(url: &str) -> bool {
-    match url.starts_with("mysql") {
-        true => MySqlConnection::connect(url).await.is_ok(),
-        false => PgConnection::connect(url).await.is_ok(),
+    if url.starts_with("mysql") {
+        MySqlConnection::connect(url).await.is_ok()
+    } else {
+        PgConnection::connect(url).await.is_ok()
     }
 }
 

@@ -37,11 +37,9 @@ pub(crate) struct Drill {
 
 impl Drill {
     pub(crate) async fn start(database: TestDatabase, settings: &[&str]) -> Self {
-        let (installation, ports, port) = (
-            Installation { database },
-            NODES.map(|_| free_port()),
-            free_port(),
-        );
+        let installation = Installation { database };
+        let ports = NODES.map(|_| free_port());
+        let port = free_port();
         let settings: Vec<_> = settings.iter().map(|setting| setting.to_string()).collect();
         let mut sample = include_str!("../../../../../../deploy/haproxy.cfg")
             .replace("bind :80", &format!("bind 127.0.0.1:{port}"))
@@ -84,11 +82,11 @@ impl Drill {
         drill
     }
 
-    /// A node evicts a code when it reads of its creation, which must not happen in the middle of a count.
+    /// A node evicts a code when it reads of its creation, which must not happen in the middle of a
+    /// count.
     pub(crate) async fn wait_until_nodes_follow(&self) {
-        let (nodes, status) = (&self.nodes[2..], async |node: &Server| {
-            head(node, &self.marker).await.status
-        });
+        let nodes = &self.nodes[2..];
+        let status = async |node: &Server| head(node, &self.marker).await.status;
         let before = join_all(nodes.iter().map(status)).await[0];
         let after = if before == 302 { 307 } else { 302 };
         self.client
@@ -110,7 +108,8 @@ impl Drill {
                 .matches(&format!("{} is {event}", NODES[node].0))
                 .count()
         };
-        let (downs, ups) = (events(self, "DOWN"), events(self, "UP"));
+        let downs = events(self, "DOWN");
+        let ups = events(self, "UP");
         self.nodes[node].stop(signal).await;
         eventually("HAProxy has noticed", async || events(self, "DOWN") > downs).await;
         self.nodes[node] =
@@ -129,7 +128,8 @@ impl Drill {
             .unwrap_or(0)
     }
 
-    /// Stops the traffic, and checks every link and click. No more than `may_lose` clicks may be missing.
+    /// Stops the traffic, and checks every link and click. No more than `may_lose` clicks may be
+    /// missing.
     pub(crate) async fn finish(mut self, name: &str, may_lose: u64) -> Ledger {
         self.flow(10, 50).await;
         self.traffic.stop();
@@ -150,7 +150,8 @@ impl Drill {
                 .await;
             }
         }
-        // Each node's clicks arrive in order, so once a last one is there, all are, with any doubles.
+        // Each node's clicks arrive in order, so once a last one is there, all are, with any
+        // doubles.
         let last = self.create("last").await;
         for node in &self.nodes[2..] {
             head(node, &last).await;
@@ -172,8 +173,9 @@ impl Drill {
         }
         assert!(lost <= may_lose, "{lost} clicks are lost");
         assert_eq!(self.stored_clicks().await, ledger.redirects() - lost);
-        let (links, redirects, failures) =
-            (ledger.links.len(), ledger.redirects(), ledger.failures());
+        let links = ledger.links.len();
+        let redirects = ledger.redirects();
+        let failures = ledger.failures();
         println!(
             "{name}: {links} links, {redirects} redirects, {lost} clicks lost; failed cached visits, first visits, writes: {failures:?}"
         );

@@ -1,4 +1,5 @@
-//! Redis in each of its three shapes. `HOPLET_TEST_REDIS` can name another program, such as `valkey-server`.
+//! Redis in each of its three shapes. `HOPLET_TEST_REDIS` can name another program, such as
+//! `valkey-server`.
 
 use std::fs;
 use std::process::Command;

@@ -1,0 +1,171 @@
+//! The answer to a query about clicks, and the tally that leads to it.
+
+use std::collections::BTreeMap;
+
+use hoplet_domain::{LinkId, limits};
+use jiff::ZonedDateTime;
+
+use crate::event::click::OwnedClick;
+use crate::event::detail::Details;
+use crate::query::summary::{Sketch, Summary};
+use crate::{Breakdown, Dimension, Range};
+
+#[derive(Debug, PartialEq)]
+pub struct Stats {
+    pub clicks: u64,
+    pub visitors: u64,
+    pub ips: u64,
+    pub bots: u64,
+    /// The clicks whose duration was reported. With none, the next two are `None`.
+    pub measured: u64,
+    pub average_seconds: Option<f64>,
+    pub bounce_rate: Option<f64>,
+    pub series: Vec<Bucket>,
+    pub breakdowns: BTreeMap<Dimension, Breakdown<String>>,
+    pub links: Breakdown<LinkId>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Bucket {
+    pub start: ZonedDateTime,
+    pub clicks: u64,
+    pub visitors: u64,
+}
+
+/// Figures that come without their sketches. Their visitors can only be added to the others.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Counted {
+    /// A quarter hour in the bucket that the counts are about, or `None` for the whole range.
+    pub quarter: Option<i64>,
+    pub clicks: u64,
+    pub bots: u64,
+    pub visitors: u64,
+    pub ips: u64,
+}
+
+pub(crate) struct Tally<'a> {
+    counted: Vec<Counted>,
+    range: &'a Range,
+    buckets: Vec<(u64, Sketch)>,
+    pub total: Summary,
+    /// Some of the breakdowns in the total were scaled from whole days.
+    pub is_scaled: bool,
+}
+
+impl<'a> Tally<'a> {
+    pub(crate) fn new(range: &'a Range) -> Self {
+        let buckets = vec![Default::default(); range.bucket_starts.len()];
+        Self {
+            counted: Vec::new(),
+            range,
+            buckets,
+            total: Summary::default(),
+            is_scaled: false,
+        }
+    }
+
+    /// The clicks must be within the range.
+    pub(crate) fn add_clicks(&mut self, clicks: &[OwnedClick], details: &Details) {
+        self.total.add(clicks.iter(), details);
+        for run in clicks.chunk_by(|(_, one), (_, next)| one.quarter() == next.quarter()) {
+            let Some(bucket) = self.range.bucket_of(run[0].1.quarter()) else {
+                continue;
+            };
+            let (count, visitors) = &mut self.buckets[bucket];
+            for (_, click) in run.iter().filter(|(_, click)| click.bot.is_none()) {
+                *count += 1;
+                if let Some(identity) = click.identity {
+                    visitors.add(identity.visitor);
+                }
+            }
+        }
+    }
+
+    /// Adds to the series alone.
+    pub(crate) fn add_to_bucket(&mut self, quarter: i64, summary: &Summary) {
+        if let Some(bucket) = self.range.bucket_of(quarter) {
+            self.buckets[bucket].0 += summary.clicks;
+            self.buckets[bucket].1.merge(&summary.visitors);
+        }
+    }
+
+    pub(crate) fn add_counted(&mut self, counted: Vec<Counted>) {
+        self.counted.extend(counted);
+    }
+
+    pub(crate) fn bound_memory(&mut self) {
+        self.total.breakdowns.cut_to(limits::VALUES_IN_A_TALLY);
+    }
+
+    /// `most` is how many values each breakdown shows.
+    pub(crate) fn finish(self, most: usize) -> Stats {
+        let Summary {
+            clicks,
+            visitors,
+            extras,
+            mut breakdowns,
+        } = self.total;
+        let whole = self
+            .counted
+            .iter()
+            .find(|counted| counted.quarter.is_none())
+            .copied()
+            .unwrap_or_default();
+        let mut buckets: Vec<_> = self
+            .buckets
+            .into_iter()
+            .map(|(clicks, visitors)| (clicks, visitors.count()))
+            .collect();
+        for counted in &self.counted {
+            if let Some(bucket) = counted
+                .quarter
+                .and_then(|quarter| self.range.bucket_of(quarter))
+            {
+                buckets[bucket] = (
+                    buckets[bucket].0 + counted.clicks,
+                    buckets[bucket].1 + counted.visitors,
+                );
+            }
+        }
+        // An estimate may overshoot, but there is never more than one visitor to a click.
+        let bucket = |(start, (clicks, visitors)): (&ZonedDateTime, (u64, u64))| Bucket {
+            start: start.clone(),
+            clicks,
+            visitors: visitors.min(clicks),
+        };
+        let clicks = clicks + whole.clicks;
+        let visitors = (visitors.count() + whole.visitors).min(clicks);
+        let per_timed = |sum: u64| (extras.timed > 0).then(|| sum as f64 / extras.timed as f64);
+        let mut breakdown = |dimension| {
+            let mut breakdown = breakdowns
+                .values
+                .entry(dimension)
+                .or_default()
+                .breakdown(clicks, most);
+            breakdown.is_approximate |= self.is_scaled;
+            (dimension, breakdown)
+        };
+        let by_dimension = Dimension::ALL.map(&mut breakdown).into();
+        let mut links = breakdowns.links.breakdown(clicks, most);
+        links.is_approximate |= self.is_scaled;
+        Stats {
+            clicks,
+            visitors,
+            bots: extras.bots + whole.bots,
+            measured: extras.timed,
+            average_seconds: per_timed(extras.milliseconds)
+                .map(|milliseconds| milliseconds.round() / 1_000.0),
+            bounce_rate: per_timed(extras.bounced),
+            ips: (extras.addresses.count() + whole.ips).min(visitors),
+            series: self
+                .range
+                .bucket_starts
+                .iter()
+                .zip(buckets)
+                .map(bucket)
+                .collect(),
+            breakdowns: by_dimension,
+            links,
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Which clicks are being asked about.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+use hoplet_domain::{DEVICES, DomainId, Invalid, LinkId, Refusal, WorkspaceId, fold, limits};
+
+use crate::event::click::{Click, OwnedClick};
+use crate::event::detail::Details;
+use crate::event::measurement::parse_screen;
+use crate::ingest::enrich::SOURCES;
+use crate::{Dimension, Owner, Range};
+
+#[derive(Clone, Debug)]
+pub struct StatsQuery {
+    pub scope: LinkScope,
+    pub range: Range,
+    pub filter: Filter,
+}
+
+#[derive(Clone, Debug)]
+pub struct LinkScope {
+    pub(crate) workspace: WorkspaceId,
+    pub(crate) domain: Option<DomainId>,
+    /// The ids are sorted. `None` stands for every link.
+    pub(crate) links: Option<Vec<LinkId>>,
+}
+
+impl LinkScope {
+    pub fn new(
+        workspace: WorkspaceId,
+        domain: Option<DomainId>,
+        mut links: Option<Vec<LinkId>>,
+    ) -> Self {
+        if let Some(links) = &mut links {
+            links.sort_unstable();
+        }
+        Self {
+            workspace,
+            domain,
+            links,
+        }
+    }
+
+    pub fn only_link(&self) -> Option<LinkId> {
+        self.links
+            .as_deref()
+            .and_then(|links| links.first().filter(|_| links.len() == 1))
+            .copied()
+    }
+
+    pub(crate) fn contains(&self, owner: &Owner) -> bool {
+        owner.workspace == self.workspace
+            && self.domain.is_none_or(|domain| domain == owner.domain)
+            && self
+                .links
+                .as_ref()
+                .is_none_or(|links| links.binary_search(&owner.link).is_ok())
+    }
+}
+
+/// A click must have one of the listed values in each listed dimension. `None` is unknown.
+#[derive(Clone, Debug, Default)]
+pub struct Filter(BTreeMap<Dimension, Vec<Option<String>>>);
+
+impl Filter {
+    /// An empty value stands for unknown. Letter case does not matter.
+    pub fn add(&mut self, dimension: Dimension, value: &str) -> Result<(), Invalid> {
+        let name = dimension.name();
+        let value = value.trim();
+        Invalid::check_text(name, value, limits::FILTER_VALUE_CHARS, &[])?;
+        let value = Some(fold(value)).filter(|value| !value.is_empty());
+        if let Some(refusal) = value
+            .as_deref()
+            .and_then(|value| refusal_of(dimension, value))
+        {
+            return Err(Invalid::new(name, refusal));
+        }
+        let values = self.0.entry(dimension).or_default();
+        if values.len() == limits::VALUES_PER_FILTER {
+            return Err(Invalid::new(
+                name,
+                Refusal::TooManyFilterValues {
+                    limit: limits::VALUES_PER_FILTER,
+                },
+            ));
+        }
+        values.push(value);
+        Ok(())
+    }
+
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (Dimension, &[Option<String>])> {
+        self.0
+            .iter()
+            .map(|(dimension, values)| (*dimension, values.as_slice()))
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Drops the clicks that do not pass.
+    pub(crate) fn apply(&self, clicks: &mut Vec<OwnedClick>, details: &Details) {
+        for (dimension, wanted) in &self.0 {
+            let mut verdicts: HashMap<Option<&str>, bool> = HashMap::default();
+            let passes = |value: Option<&str>| wanted.contains(&value.map(fold));
+            let mut is_kept = |click: &Click| match click
+                .measurement
+                .as_ref()
+                .and_then(|m| m.value(*dimension))
+            {
+                Some(measured) => passes(Some(measured)),
+                None => *verdicts
+                    .entry(details.unmeasured_value(click, *dimension))
+                    .or_insert_with_key(|value| passes(*value)),
+            };
+            clicks.retain(|(_, click)| is_kept(click));
+        }
+    }
+}
+
+/// Returns a refusal if no click could ever have the value.
+fn refusal_of(dimension: Dimension, value: &str) -> Option<Refusal> {
+    let is_code = |lengths: std::ops::RangeInclusive<usize>| {
+        lengths.contains(&value.len()) && value.bytes().all(|byte| byte.is_ascii_lowercase())
+    };
+    match dimension {
+        Dimension::Country if !is_code(2..=2) => Some(Refusal::InvalidCountryFilter),
+        Dimension::Language if !is_code(2..=3) => Some(Refusal::InvalidLanguageFilter),
+        Dimension::Screen if parse_screen(value).is_none() => Some(Refusal::InvalidScreenSize),
+        Dimension::Device if !DEVICES.contains(&value) => Some(Refusal::UnknownFilterValue {
+            choices: DEVICES.join(", "),
+        }),
+        Dimension::Source if !SOURCES.contains(&value) => Some(Refusal::UnknownFilterValue {
+            choices: SOURCES.join(", "),
+        }),
+        _ => None,
+    }
+}

@@ -1,0 +1,105 @@
+//! Raw clicks in order of time.
+
+use std::ops::Range;
+
+use hoplet_db::Result;
+use serde::Deserialize;
+
+use super::selecting::{Clicks, is_during, time};
+use super::{ClickHouse, failure};
+use crate::event::click::{QUARTERS_PER_DAY, quarter_of};
+use crate::event::detail::Details;
+use crate::event::json::ClickEvent;
+use crate::{ClickKey, Filter, LinkScope, Measurement, RawClick};
+
+#[derive(Deserialize)]
+struct Row {
+    /// A screen, a network, milliseconds, and whether the visitor went on.
+    measurement: (Option<String>, Option<String>, Option<u64>, bool),
+    #[serde(flatten)]
+    click: ClickEvent<'static>,
+}
+
+impl ClickHouse {
+    /// The first `limit` that come after `after`. Without a scope, of every workspace.
+    pub(crate) async fn raw_clicks(
+        &self,
+        scope: Option<&LinkScope>,
+        quarters: &Range<i64>,
+        filter: &Filter,
+        after: Option<ClickKey>,
+        limit: usize,
+    ) -> Result<Vec<RawClick>> {
+        let quarters = quarters
+            .start
+            .max(after.map_or(0, |key| quarter_of(key.at)))..quarters.end;
+        let rest = after.map_or("true".into(), |ClickKey { at, link, nonce }| {
+            format!(
+                "time >= {0} AND (time, linkId, nonce) > ({0}, {1}, {nonce})",
+                time(at),
+                link.0
+            )
+        });
+        let mut clicks = Vec::new();
+        let mut details = Details::default();
+        // A day at a time, as the table is in order of links, and each page would read all that
+        // follows it.
+        for day in self.days_with_clicks(scope, &quarters).await? {
+            let of_day = Clicks {
+                scope,
+                quarters: quarters.start.max(day)..quarters.end.min(day + QUARTERS_PER_DAY),
+            };
+            let query = format!(
+                "SELECT * EXCEPT (screen, measuredNetwork, milliseconds, wentOn) REPLACE (
+                    formatDateTime(time, '%FT%T.%fZ') AS time, toString(workspaceId) AS workspaceId, toString(domainId) AS domainId,
+                    toString(linkId) AS linkId, toString(visitor) AS visitor, toString(ipHash) AS ipHash
+                ), (screen, measuredNetwork, milliseconds, toBool(wentOn)) AS measurement
+                FROM (SELECT * FROM {} WHERE {rest} AND {} ORDER BY time, linkId, nonce LIMIT {})
+                FORMAT JSONEachRow",
+                of_day.with_measurements(false),
+                filter.condition(),
+                limit - clicks.len()
+            );
+            for Row {
+                measurement: (screen, network, milliseconds, went_on),
+                click,
+            } in self.select(query).await?
+            {
+                let (owner, mut click) = click.into_click(&mut details).map_err(failure)?;
+                click.measure(
+                    &Measurement::parse(
+                        screen.as_deref(),
+                        network.as_deref(),
+                        milliseconds,
+                        went_on,
+                    )
+                    .map_err(failure)?,
+                );
+                clicks.push(RawClick::new(&(owner, click), &details));
+            }
+            if clicks.len() == limit {
+                break;
+            }
+        }
+        Ok(clicks)
+    }
+
+    /// The days come in order.
+    pub(crate) async fn days_with_clicks(
+        &self,
+        scope: Option<&LinkScope>,
+        quarters: &Range<i64>,
+    ) -> Result<Vec<i64>> {
+        let condition = scope.map_or("true".into(), |scope| scope.condition(None));
+        let query = format!(
+            "SELECT DISTINCT toUInt32(toDate(time)) AS day FROM clicks WHERE {condition} AND {} ORDER BY day",
+            is_during(quarters)
+        );
+        Ok(self
+            .select(query)
+            .await?
+            .into_iter()
+            .map(|(day,): (i64,)| day * QUARTERS_PER_DAY)
+            .collect())
+    }
+}

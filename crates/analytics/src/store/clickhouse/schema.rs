@@ -1,0 +1,147 @@
+//! The tables in ClickHouse. `quarter`, `start` and `day` count quarter hours since 1970, and a
+//! `linkId` of 0 is all of a workspace's links on the domain. An unknown value is NULL in a click
+//! and has no row in a breakdown.
+
+use hoplet_db::{Error, Result};
+
+use super::ClickHouse;
+
+/// Each statement is harmless when it is run again. A released migration never changes.
+const MIGRATIONS: &[(i64, &[&str])] = &[(
+    1,
+    &[
+        CLICKS,
+        MEASUREMENTS,
+        MEASURED,
+        ERASED,
+        SERIES,
+        BREAKDOWNS,
+        TO_SERIES,
+        TO_BREAKDOWNS,
+    ],
+)];
+
+const VERSIONS: &str = "CREATE TABLE IF NOT EXISTS schema_versions (version Int64, oldestCompatible Int64) ENGINE = MergeTree ORDER BY version";
+
+/// An insert that is repeated within the window, with the same token, adds nothing.
+const CLICKS: &str = "
+    CREATE TABLE IF NOT EXISTS clicks (
+        time DateTime64(3, 'UTC') CODEC(Delta, ZSTD),
+        workspaceId Int64, domainId Int64, linkId Int64, nonce UInt32,
+        bot LowCardinality(Nullable(String)),
+        visitor Nullable(UInt64), ipHash Nullable(UInt64), ip Nullable(String),
+        userAgent Nullable(String) CODEC(ZSTD), referrerUrl Nullable(String) CODEC(ZSTD),
+        country LowCardinality(Nullable(String)), region LowCardinality(Nullable(String)),
+        city LowCardinality(Nullable(String)), isp LowCardinality(Nullable(String)),
+        network LowCardinality(Nullable(String)), device LowCardinality(Nullable(String)),
+        os LowCardinality(Nullable(String)), browser LowCardinality(Nullable(String)),
+        language LowCardinality(Nullable(String)), referrer LowCardinality(Nullable(String)),
+        source LowCardinality(Nullable(String)), alias LowCardinality(Nullable(String)),
+        variant LowCardinality(Nullable(String)),
+        quarter Int64 ALIAS intDiv(toUnixTimestamp64Milli(time), 900000)
+    ) ENGINE = MergeTree PARTITION BY toDate(time) ORDER BY (workspaceId, linkId, time)
+    SETTINGS non_replicated_deduplication_window = 10000";
+
+/// A click may have several, and a repeat changes nothing.
+const MEASUREMENTS: &str = "
+    CREATE TABLE IF NOT EXISTS measurements (
+        time DateTime64(3, 'UTC'), linkId Int64, nonce UInt32,
+        screen Nullable(String), network Nullable(String), milliseconds Nullable(UInt32), wentOn Bool
+    ) ENGINE = MergeTree PARTITION BY toDate(time) ORDER BY (linkId, time)";
+
+/// What is kept of the measurements when their clicks go. `located` is the network that the address
+/// gave.
+const MEASURED: &str = "
+    CREATE TABLE IF NOT EXISTS measured (
+        workspaceId Int64, linkId Int64, quarter Int64, domainId Int64, screen String, network String, located String,
+        clicks UInt64, timed UInt64, bounced UInt64, milliseconds UInt64
+    ) ENGINE = ReplacingMergeTree(clicks) ORDER BY (workspaceId, linkId, quarter, domainId, screen, network, located)";
+
+/// Nothing can be taken out of a sketch, so for these days a workspace is added up from its links.
+const ERASED: &str = "
+    CREATE TABLE IF NOT EXISTS erased_days (workspaceId Int64, day Int64)
+    ENGINE = ReplacingMergeTree ORDER BY (workspaceId, day)";
+
+/// The sketches are exact up to 2,048.
+const SERIES: &str = "
+    CREATE TABLE IF NOT EXISTS series (
+        workspaceId Int64, linkId Int64, span UInt8, start Int64, domainId Int64,
+        clicks SimpleAggregateFunction(sum, UInt64), bots SimpleAggregateFunction(sum, UInt64),
+        visitors AggregateFunction(uniqCombined64(16), UInt64), ips AggregateFunction(uniqCombined64(16), UInt64)
+    ) ENGINE = AggregatingMergeTree PARTITION BY intDiv(start, 96 * 32) ORDER BY (workspaceId, linkId, span, start, domainId)
+    SETTINGS non_replicated_deduplication_window = 10000, index_granularity = 256";
+
+const BREAKDOWNS: &str = "
+    CREATE TABLE IF NOT EXISTS breakdowns (
+        workspaceId Int64, linkId Int64, day Int64, domainId Int64, dimension LowCardinality(String), value String,
+        clicks UInt64
+    ) ENGINE = SummingMergeTree PARTITION BY intDiv(day, 96 * 32) ORDER BY (workspaceId, linkId, day, domainId, dimension, value)
+    SETTINGS non_replicated_deduplication_window = 10000";
+
+const TO_SERIES: &str = "
+    CREATE MATERIALIZED VIEW IF NOT EXISTS to_series TO series AS
+    SELECT workspaceId, owner AS linkId, span, quarter - quarter % span AS start, domainId,
+        countIf(isPerson) AS clicks, countIf(NOT isPerson) AS bots,
+        uniqCombined64StateIf(16)(assumeNotNull(visitor), isPerson AND visitor IS NOT NULL) AS visitors,
+        uniqCombined64StateIf(16)(assumeNotNull(ipHash), isPerson AND ipHash IS NOT NULL) AS ips
+    FROM (
+        SELECT workspaceId, domainId, visitor, ipHash, toUInt8(bot IS NULL) AS isPerson,
+            intDiv(toUnixTimestamp64Milli(time), 900000) AS quarter, arrayJoin([linkId, 0]) AS owner, arrayJoin([1, 96]) AS span
+        FROM clicks
+    )
+    GROUP BY workspaceId, owner, span, start, domainId";
+
+const TO_BREAKDOWNS: &str = "
+    CREATE MATERIALIZED VIEW IF NOT EXISTS to_breakdowns TO breakdowns AS
+    SELECT workspaceId, arrayJoin([link, 0]) AS linkId, day, domainId, dimension, value, clicks
+    FROM (
+        SELECT workspaceId, linkId AS link, intDiv(toUnixTimestamp64Milli(time), 86400000) * 96 AS day, domainId,
+            dimension, assumeNotNull(known) AS value, count() AS clicks
+        FROM clicks
+        ARRAY JOIN
+            ['link', 'country', 'region', 'city', 'isp', 'network', 'device', 'os', 'browser', 'language', 'referrer',
+                'source', 'alias', 'variant'] AS dimension,
+            CAST([toString(linkId), country, region, city, isp, network, device, os, browser, language, referrer,
+                source, alias, variant] AS Array(Nullable(String))) AS known
+        WHERE bot IS NULL AND known IS NOT NULL
+        GROUP BY workspaceId, link, day, domainId, dimension, value
+    )";
+
+impl ClickHouse {
+    /// The views must be there before the first insert, or it would be missing from them for ever.
+    pub(super) async fn migrate(&self) -> Result<()> {
+        if self.may_migrate {
+            self.execute(VERSIONS.into()).await?;
+        }
+        let stored = self
+            .select_unprepared(
+                "SELECT max(version), max(oldestCompatible) FROM schema_versions".into(),
+            )
+            .await?;
+        let (applied, needed): (i64, i64) = stored.first().copied().unwrap_or_default();
+        let known = MIGRATIONS.len() as i64;
+        if needed > known {
+            return Err(Error::TooOld {
+                schema: "ClickHouse",
+                needed,
+                known,
+            });
+        }
+        for (version, (oldest_compatible, statements)) in (1..)
+            .zip(MIGRATIONS)
+            .filter(|(version, _)| *version > applied)
+        {
+            if !self.may_migrate {
+                return Err(Error::NotMigrated("ClickHouse"));
+            }
+            for statement in *statements {
+                self.execute(String::from(*statement)).await?;
+            }
+            self.execute(format!(
+                "INSERT INTO schema_versions SELECT {version}, {oldest_compatible}"
+            ))
+            .await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,4 @@
+//! Where clicks are kept.
+
+pub(crate) mod clickhouse;
+pub(crate) mod sql;

@@ -1,0 +1,72 @@
+//! Opening the store of clicks.
+
+use std::sync::Arc;
+
+use hoplet_db::{Database, Location, Result};
+use hoplet_domain::limits;
+
+use super::details::DetailCache;
+use super::report_slots::{SLOW_CONNECTIONS, Scheduler};
+use super::{schema, summaries};
+use crate::ClickHouse;
+
+#[derive(Clone)]
+pub struct ClickStore {
+    /// These connections read the totals beside links, which must not queue behind a long report.
+    pub(super) quick: Database,
+    pub(super) reports: Database,
+    pub(super) scheduler: Arc<Scheduler>,
+    pub(super) background: Database,
+    pub(super) details: Arc<DetailCache>,
+    pub(super) clickhouse: Option<Arc<ClickHouse>>,
+}
+
+impl ClickStore {
+    /// Brings the schema up to date or, without `may_migrate`, requires it to be.
+    pub async fn open(
+        location: &Location,
+        connections: u32,
+        may_migrate: bool,
+        clickhouse: Option<ClickHouse>,
+    ) -> Result<Self> {
+        let quick = Database::open(location, 2).await?;
+        if may_migrate {
+            quick.migrate(&schema::SCHEMA).await?
+        } else {
+            quick.require_schema(&schema::SCHEMA).await?
+        }
+        Ok(Self {
+            reports: quick.lane(connections + SLOW_CONNECTIONS, limits::STATEMENT_TIMEOUT),
+            scheduler: Arc::new(Scheduler::new(connections)),
+            background: quick.lane(3, limits::BACKGROUND_STATEMENT_TIMEOUT),
+            details: Arc::default(),
+            clickhouse: clickhouse.map(Arc::new),
+            quick,
+        })
+    }
+
+    pub async fn prepare_clickhouse(&self) -> Result<()> {
+        let Some(clickhouse) = &self.clickhouse else {
+            return Ok(());
+        };
+        clickhouse.prepare().await
+    }
+
+    pub async fn ping(&self) -> Result<()> {
+        self.totals(&[summaries::ALL_LINKS]).await?;
+        Ok(())
+    }
+
+    /// `None` without ClickHouse.
+    pub async fn ping_clickhouse(&self) -> Option<Result<()>> {
+        Some(self.clickhouse.as_ref()?.ping().await)
+    }
+
+    pub async fn close(&self) {
+        tokio::join!(
+            self.quick.close(),
+            self.reports.close(),
+            self.background.close()
+        );
+    }
+}

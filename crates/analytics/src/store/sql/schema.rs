@@ -1,0 +1,153 @@
+//! The tables for clicks. Columns that end in `_at` are milliseconds since 1970; `start`, `day` and
+//! `raw_from` count quarter hours since then. Bytes are packed by `codec.rs`.
+
+use hoplet_db::{Dialect, Migration, Schema};
+
+pub(super) const SCHEMA: Schema = Schema {
+    name: "clicks",
+    migrations: &[
+        Migration {
+            oldest_compatible: 1,
+            statements: first,
+        },
+        Migration {
+            oldest_compatible: 1,
+            statements: add_delayed_clicks,
+        },
+    ],
+};
+
+fn first(dialect: Dialect) -> Vec<String> {
+    [arriving(dialect), raw(dialect), lasting(dialect)].concat()
+}
+
+fn arriving(dialect: Dialect) -> Vec<String> {
+    let bytes = dialect.bytes();
+    vec![
+        // The last batch stored from each process.
+        "CREATE TABLE click_sources (source BIGINT PRIMARY KEY, last_batch BIGINT NOT NULL)".into(),
+        format!(
+            "CREATE TABLE click_batches (
+                id BIGINT PRIMARY KEY,
+                last_at BIGINT NOT NULL,
+                clicks BIGINT NOT NULL,
+                bytes BIGINT NOT NULL,
+                data {bytes} NOT NULL
+            )"
+        ),
+        // What batches with many links have yet to add to `click_totals`.
+        format!(
+            "CREATE TABLE click_tallies (id BIGINT PRIMARY KEY, links BIGINT NOT NULL, data {bytes} NOT NULL)"
+        ),
+    ]
+}
+
+fn raw(dialect: Dialect) -> Vec<String> {
+    let bytes = dialect.bytes();
+    // `length` is the milliseconds from the first click to the last. `clicks` leaves the bots out.
+    // `summarised` says whether the clicks are in their link's summaries. They are always in their
+    // workspace's.
+    let bundles = format!(
+        "link_id BIGINT NOT NULL,
+        first_at BIGINT NOT NULL,
+        number BIGINT NOT NULL,
+        month INTEGER NOT NULL,
+        length INTEGER NOT NULL,
+        workspace_id BIGINT NOT NULL,
+        domain_id BIGINT NOT NULL,
+        summarised SMALLINT NOT NULL,
+        clicks SMALLINT NOT NULL,
+        data {bytes} NOT NULL,
+        PRIMARY KEY (link_id, first_at, number, month)"
+    );
+    vec![
+        // The table has one row, which is locked by whoever changes bundles or summaries.
+        "CREATE TABLE click_state (
+            id BIGINT PRIMARY KEY,
+            last_block BIGINT NOT NULL,
+            latest_at BIGINT NOT NULL,
+            raw_from BIGINT NOT NULL
+        )"
+        .into(),
+        dialect.create_list_partitioned("click_blocks", "month", &bundles),
+        "CREATE INDEX click_blocks_by_workspace ON click_blocks (workspace_id, first_at, number)".into(),
+        // The months that have a partition, and the days that have bundles.
+        "CREATE TABLE click_months (month BIGINT PRIMARY KEY)".into(),
+        "CREATE TABLE click_days (day BIGINT NOT NULL, workspace_id BIGINT NOT NULL, PRIMARY KEY (day, workspace_id))".into(),
+        // `last_at` is no earlier than the last click that refers to the detail.
+        format!("CREATE TABLE click_details (id BIGINT PRIMARY KEY, last_at BIGINT NOT NULL, data {bytes} NOT NULL)"),
+    ]
+}
+
+fn lasting(dialect: Dialect) -> Vec<String> {
+    let bytes = dialect.bytes();
+    let clustered = dialect.clustered();
+    let code = dialect.key_text(512);
+    vec![
+        // `uncopied` is 1 until the totals have been copied to the link, and NULL from then on.
+        // `imported` is the total that another product gave. `logged` of those came from its log,
+        // up to number `last_logged`, and are counted as visits.
+        format!(
+            "CREATE TABLE click_totals (
+                link_id BIGINT PRIMARY KEY,
+                clicks BIGINT NOT NULL,
+                bots BIGINT NOT NULL,
+                uncopied SMALLINT,
+                imported BIGINT,
+                logged BIGINT NOT NULL DEFAULT 0,
+                last_logged BIGINT NOT NULL DEFAULT 0
+            ) {clustered}"
+        ),
+        format!(
+            "CREATE INDEX click_totals_uncopied ON click_totals (uncopied, link_id) {}",
+            dialect.skipping_null("uncopied")
+        ),
+        // `link_id` 0 is all of a workspace's links on the domain. `span` is 1 quarter hour or 96.
+        format!(
+            "CREATE TABLE click_summaries (
+                workspace_id BIGINT NOT NULL,
+                link_id BIGINT NOT NULL,
+                span BIGINT NOT NULL,
+                start BIGINT NOT NULL,
+                domain_id BIGINT NOT NULL,
+                clicks BIGINT NOT NULL,
+                visitors {bytes} NOT NULL,
+                extras {bytes} NOT NULL,
+                breakdowns {bytes},
+                PRIMARY KEY (workspace_id, link_id, span, start, domain_id)
+            )"
+        ),
+        "CREATE INDEX click_summaries_by_time ON click_summaries (workspace_id, span, start, link_id, domain_id)".into(),
+        // Days whose workspace summaries still hold clicks that were erased.
+        "CREATE TABLE click_repairs (day BIGINT NOT NULL, workspace_id BIGINT NOT NULL, PRIMARY KEY (day, workspace_id))".into(),
+        format!(
+            "CREATE TABLE missing_codes (
+                domain_id BIGINT NOT NULL,
+                code {code} NOT NULL,
+                visits BIGINT NOT NULL,
+                last_at BIGINT NOT NULL,
+                PRIMARY KEY (domain_id, code)
+            )"
+        ),
+    ]
+}
+
+/// `webhook_id` is 0 until the clicks are assigned. `is_stored` is 0 while they are on their way to
+/// ClickHouse.
+fn add_delayed_clicks(dialect: Dialect) -> Vec<String> {
+    let bytes = dialect.bytes();
+    vec![
+        format!(
+            "CREATE TABLE click_delays (
+                id BIGINT PRIMARY KEY,
+                workspace_id BIGINT NOT NULL,
+                webhook_id BIGINT NOT NULL,
+                is_stored SMALLINT NOT NULL,
+                first_at BIGINT NOT NULL,
+                last_at BIGINT NOT NULL,
+                data {bytes} NOT NULL
+            )"
+        ),
+        "CREATE INDEX click_delays_by_webhook ON click_delays (webhook_id, first_at)".into(),
+    ]
+}

@@ -1,0 +1,7 @@
+//! Users, workspaces and credentials.
+
+pub(crate) mod invitations;
+pub(crate) mod keys;
+pub(crate) mod tokens;
+pub(crate) mod users;
+pub(crate) mod workspaces;

@@ -1,0 +1,101 @@
+//! The changes that each link has had.
+
+use hoplet_db::{Error, Result, Row};
+use hoplet_domain::{Link, LinkId, LinkOptions, UserId, limits};
+use jiff::Timestamp;
+use sea_query::{Expr, ExprTrait, Order};
+
+use crate::columns::{Columns, is, json, time};
+use crate::statements::select;
+use crate::{Store, Writer};
+
+const TABLE: &str = "link_versions";
+
+/// The change that made a version. The first version has none, which keeps creating cheap.
+pub struct Revision {
+    pub version: u64,
+    pub action: String,
+    pub user: UserId,
+    pub created_at: Timestamp,
+    pub before: LinkOptions,
+    pub after: LinkOptions,
+}
+
+impl Store {
+    /// Lists the revisions from `newest` down.
+    pub async fn revisions(
+        &self,
+        link: LinkId,
+        newest: u64,
+        limit: usize,
+    ) -> Result<Vec<Revision>> {
+        let mut query = select(
+            TABLE,
+            &[
+                "version",
+                "action",
+                "user_id",
+                "created_at",
+                "options_before",
+                "options_after",
+            ],
+        );
+        query
+            .and_where(is("link_id", link.0))
+            .and_where(Expr::col("version").lte(newest as i64));
+        self.all(
+            query.order_by("version", Order::Desc).limit(limit as u64),
+            read,
+        )
+        .await
+    }
+}
+
+impl Writer {
+    pub async fn add_revision(
+        &mut self,
+        before: &Link,
+        after: &Link,
+        action: &str,
+        user: UserId,
+    ) -> Result<()> {
+        let row = [
+            ("link_id", after.id.0.into()),
+            ("version", (after.version as i64).into()),
+            ("action", action.into()),
+            ("user_id", user.0.into()),
+            ("created_at", time(after.updated_at)),
+            ("options_before", json(&before.options)),
+            ("options_after", json(&after.options)),
+        ];
+        self.connection.insert(TABLE, vec![row]).await?;
+        self.delete_versions(
+            after.id,
+            after.version.saturating_sub(limits::VERSIONS_PER_LINK),
+        )
+        .await
+    }
+
+    pub(crate) async fn delete_versions(&mut self, link: LinkId, newest: u64) -> Result<()> {
+        if newest > 1 {
+            self.delete(
+                TABLE,
+                is("link_id", link.0).and(Expr::col("version").lte(newest as i64)),
+            )
+            .await?;
+        }
+        Ok(())
+    }
+}
+
+fn read(row: &Row) -> Result<Revision> {
+    let options = |column| row.json(column)?.ok_or_else(|| Error::unreadable(column));
+    Ok(Revision {
+        version: row.count("version")?,
+        action: row.get("action")?,
+        user: UserId(row.get("user_id")?),
+        created_at: row.time("created_at")?,
+        before: options("options_before")?,
+        after: options("options_after")?,
+    })
+}

@@ -1,0 +1,13 @@
+//! Links, and the tables that go with them.
+
+pub(crate) mod history;
+pub(crate) mod idempotency;
+pub(crate) mod inspections;
+pub(crate) mod reads;
+pub(crate) mod receipts;
+pub(crate) mod renaming;
+pub(crate) mod row;
+pub(crate) mod sweep;
+pub(crate) mod tags;
+pub(crate) mod uses;
+pub(crate) mod writes;

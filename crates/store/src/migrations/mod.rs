@@ -1,0 +1,104 @@
+//! The tables for links and accounts. Times are microseconds since 1970.
+//!
+//! A released migration never changes, so none refers to a constant that might.
+
+mod accounts;
+mod bookkeeping;
+mod links;
+
+use hoplet_db::{Dialect, Migration, Schema};
+
+use self::accounts::{accounts, credentials, rulings};
+use self::bookkeeping::{bookkeeping, webhooks};
+use self::links::links;
+
+pub(crate) const SCHEMA: Schema = Schema {
+    name: "links",
+    migrations: &[
+        Migration {
+            oldest_compatible: 1,
+            statements: first,
+        },
+        Migration {
+            oldest_compatible: 1,
+            statements: add_domain_removal,
+        },
+        Migration {
+            oldest_compatible: 1,
+            statements: add_webhook_owners,
+        },
+        Migration {
+            oldest_compatible: 1,
+            statements: add_share_suspension,
+        },
+        Migration {
+            oldest_compatible: 1,
+            statements: add_reported_destinations,
+        },
+        Migration {
+            oldest_compatible: 1,
+            statements: add_destination_index,
+        },
+    ],
+};
+
+fn first(dialect: Dialect) -> Vec<String> {
+    [
+        accounts(dialect),
+        credentials(dialect),
+        rulings(dialect),
+        links(dialect),
+        bookkeeping(dialect),
+        webhooks(dialect),
+    ]
+    .concat()
+}
+
+fn add_domain_removal(_: Dialect) -> Vec<String> {
+    vec!["ALTER TABLE domains ADD COLUMN is_removed SMALLINT NOT NULL DEFAULT 0".into()]
+}
+
+/// The audit log tells who made each webhook. Where it no longer does, the built-in administrator
+/// is the owner.
+fn add_webhook_owners(_: Dialect) -> Vec<String> {
+    [
+        "ALTER TABLE webhooks ADD COLUMN owner_id BIGINT NOT NULL DEFAULT 1",
+        "ALTER TABLE webhooks ADD COLUMN needs_owner SMALLINT NOT NULL DEFAULT 0",
+        "UPDATE webhooks SET owner_id = COALESCE((
+            SELECT MIN(user_id) FROM audit_log
+            WHERE audit_log.workspace_id = webhooks.workspace_id
+                AND audit_log.created_at BETWEEN webhooks.created_at - 60000000 AND webhooks.created_at + 60000000
+                AND action = 'webhook.create'
+                AND subject = CONCAT(webhooks.id, '')
+        ), 1)",
+        "UPDATE webhooks SET is_enabled = 0, needs_owner = 1 WHERE owner_id <> 1 AND NOT EXISTS (
+            SELECT 1 FROM members JOIN users ON users.id = members.user_id
+            WHERE members.workspace_id = webhooks.workspace_id
+                AND members.user_id = webhooks.owner_id
+                AND members.role = 'owner'
+                AND users.is_disabled = 0
+                AND NOT EXISTS (SELECT 1 FROM blocks WHERE kind = 'user' AND target = CONCAT(users.id, ''))
+        )",
+    ]
+    .map(String::from)
+    .into()
+}
+
+fn add_share_suspension(_: Dialect) -> Vec<String> {
+    vec!["ALTER TABLE shares ADD COLUMN suspended_at BIGINT".into()]
+}
+
+/// The column holds JSON, and is NULL for a link that had no destination but its main one.
+fn add_reported_destinations(dialect: Dialect) -> Vec<String> {
+    vec![format!(
+        "ALTER TABLE reports ADD COLUMN other_destinations {}",
+        dialect.text()
+    )]
+}
+
+fn add_destination_index(dialect: Dialect) -> Vec<String> {
+    let url = dialect.long_text_key("url");
+    vec![format!(
+        "CREATE INDEX links_by_url ON links (workspace_id, {url}, created_at, id)"
+    )]
+}

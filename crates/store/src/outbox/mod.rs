@@ -1,0 +1,4 @@
+//! What is committed with a change, and sent afterwards.
+
+pub(crate) mod deliveries;
+pub(crate) mod purges;

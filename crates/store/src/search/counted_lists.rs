@@ -1,0 +1,174 @@
+//! What other products' APIs ask of a list: numbered pages, totals and any order. All of it may
+//! read every link that matches, which is why our own API does not offer it.
+
+use hoplet_db::{Pages, Result, Row};
+use hoplet_domain::{Destination, Link, WorkspaceId, limits};
+use jiff::Timestamp;
+use sea_query::{Asterisk, Expr, ExprTrait, Order, Query, SelectStatement};
+
+use crate::columns::is;
+use crate::links::row::{LINK, read_link, select_links, tag_word};
+use crate::search::listing::has_word;
+use crate::{LinkFilter, Store};
+
+#[derive(Clone, Default)]
+pub struct ListFilter {
+    pub with_tags: TagSet,
+    pub without_tags: TagSet,
+    pub created_from: Option<Timestamp>,
+    pub created_until: Option<Timestamp>,
+    pub unexpired_at: Option<Timestamp>,
+}
+
+#[derive(Clone, Default)]
+pub struct TagSet {
+    pub tags: Vec<String>,
+    /// If this is false, any one of the tags is enough.
+    pub means_all: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum LinkOrder {
+    Created,
+    Clicks,
+    Url,
+    Code,
+    Title,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct LinkTotals {
+    pub links: u64,
+    pub clicks: u64,
+    pub bots: u64,
+}
+
+impl Store {
+    /// The tags in `list_filter` are folded, here and in the next.
+    pub async fn ordered_links(
+        &self,
+        (filter, list_filter): (&LinkFilter, &ListFilter),
+        (order, is_ascending): (LinkOrder, bool),
+        offset: u64,
+        limit: u64,
+    ) -> Result<Vec<Link>> {
+        let mut query = list_filter.applied_to(self.narrowed(select_links(), filter).await?);
+        let first = match order {
+            LinkOrder::Created => None,
+            LinkOrder::Clicks => Some("clicks"),
+            LinkOrder::Url => Some("url"),
+            LinkOrder::Code => Some("folded_code"),
+            LinkOrder::Title => Some("title"),
+        };
+        for column in first.into_iter().chain(["created_at", "id"]) {
+            query.order_by(
+                column,
+                if is_ascending {
+                    Order::Asc
+                } else {
+                    Order::Desc
+                },
+            );
+        }
+        self.all(
+            query.offset(Ord::min(offset, i64::MAX as u64)).limit(limit),
+            read_link,
+        )
+        .await
+    }
+
+    pub async fn link_totals(
+        &self,
+        filter: &LinkFilter,
+        list_filter: &ListFilter,
+    ) -> Result<LinkTotals> {
+        let mut query = Query::select();
+        let dialect = self.database.dialect();
+        query
+            .expr_as(Expr::col(Asterisk).count(), "n")
+            .from("links");
+        query
+            .expr_as(dialect.sum("clicks"), "all_clicks")
+            .expr_as(dialect.sum("bots"), "all_bots");
+        let read = |row: &Row| {
+            let sum = |column| {
+                row.get::<Option<i64>>(column)
+                    .map(|sum| sum.unwrap_or(0) as u64)
+            };
+            Ok(LinkTotals {
+                links: row.count("n")?,
+                clicks: sum("all_clicks")?,
+                bots: sum("all_bots")?,
+            })
+        };
+        Ok(self
+            .one(
+                &list_filter.applied_to(self.narrowed(query, filter).await?),
+                read,
+            )
+            .await?
+            .unwrap_or_default())
+    }
+
+    /// The oldest of the workspace's links that leads to exactly `url` and is wanted.
+    pub async fn oldest_link_to(
+        &self,
+        workspace: WorkspaceId,
+        url: &Destination,
+        is_wanted: impl Fn(&Link) -> bool,
+    ) -> Result<Option<Link>> {
+        let mut query = select_links();
+        query
+            .and_where(is("workspace_id", workspace.0))
+            .and_where(is("kind", LINK));
+        query.and_where(
+            self.database
+                .dialect()
+                .long_text_equals("url", url.as_str()),
+        );
+        let mut pages = Pages::new(query, &["created_at", "id"], limits::DEFAULT_PAGE_LINKS);
+        let mut snapshot = self.database.snapshot().await?;
+        while let Some(rows) = pages.next(&mut snapshot).await? {
+            for row in rows {
+                let link = read_link(&row)?;
+                if is_wanted(&link) {
+                    return Ok(Some(link));
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl ListFilter {
+    fn applied_to(&self, mut query: SelectStatement) -> SelectStatement {
+        let created_at = || Expr::col("created_at");
+        let expires_at = || Expr::col("expires_at");
+        let conditions = [
+            self.with_tags.condition(),
+            self.without_tags.condition().map(ExprTrait::not),
+            self.created_from
+                .map(|from| created_at().gte(from.as_microsecond())),
+            self.created_until
+                .map(|until| created_at().lte(until.as_microsecond())),
+            self.unexpired_at.map(|now| {
+                expires_at()
+                    .is_null()
+                    .or(expires_at().gt(now.as_microsecond()))
+            }),
+        ];
+        for condition in conditions {
+            query.and_where_option(condition);
+        }
+        query
+    }
+}
+
+impl TagSet {
+    fn condition(&self) -> Option<Expr> {
+        self.tags
+            .iter()
+            .map(|tag| has_word(&tag_word(tag)))
+            .reduce(if self.means_all { Expr::and } else { Expr::or })
+    }
+}

@@ -1,0 +1,242 @@
+//! Pages of links, searched, filtered and sorted.
+//!
+//! A page comes from looking up each candidate, if the filter leaves few, or from walking the list
+//! in order, if matches are near. Which is cheaper shows only on trying, so both are tried with
+//! little effort before more.
+
+use std::cmp::Reverse;
+
+use hoplet_db::Result;
+use hoplet_domain::{DomainId, Link, WorkspaceId, limits};
+use sea_query::{Expr, ExprTrait, Order, SelectStatement};
+
+use crate::Store;
+use crate::columns::is;
+use crate::links::row::{LINK, read_link, select_links, tag_word};
+use crate::search::candidates::{SearchBudget, Term};
+use crate::statements::select;
+
+pub struct LinkFilter {
+    pub workspace: WorkspaceId,
+    pub domain: Option<DomainId>,
+    /// Folded word prefixes, all of which must match.
+    pub words: Vec<String>,
+    /// The tag is folded.
+    pub tag: Option<String>,
+    /// The deleted links instead of the others.
+    pub deleted: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Sort {
+    #[default]
+    Newest,
+    Oldest,
+    MostClicked,
+}
+
+/// A link's values in the columns of a [`Sort`]. The next page starts after it.
+#[derive(Clone, Debug)]
+pub struct Position(pub Vec<i64>);
+
+impl Sort {
+    pub fn position(self, link: &Link) -> Position {
+        let values = [
+            link.clicks as i64,
+            link.created_at.as_microsecond(),
+            link.id.0,
+        ];
+        Position(values[values.len() - self.columns().len()..].to_vec())
+    }
+
+    pub fn accepts(self, position: &Position) -> bool {
+        position.0.len() == self.columns().len()
+    }
+
+    fn is_ascending(self) -> bool {
+        self == Self::Oldest
+    }
+
+    fn columns(self) -> &'static [&'static str] {
+        match self {
+            Self::Newest | Self::Oldest => &["created_at", "id"],
+            Self::MostClicked => &["clicks", "created_at", "id"],
+        }
+    }
+}
+
+impl LinkFilter {
+    fn terms(&self) -> Vec<Term<'_>> {
+        let mut words = Vec::from_iter(&self.words);
+        // A longer prefix is likely to be rarer.
+        words.sort_by_key(|word| Reverse(word.len()));
+        let words = words.into_iter().map(|word| Term::Word(word));
+        self.tag
+            .as_deref()
+            .map(Term::Tag)
+            .into_iter()
+            .chain(words)
+            .chain(self.domain.map(Term::Domain))
+            .collect()
+    }
+
+    fn applied_to(&self, mut query: SelectStatement, among: Option<&[i64]>) -> SelectStatement {
+        // Where few links can match, the sum keeps the planner from walking the workspace's index
+        // instead.
+        let workspace = Expr::col("workspace_id");
+        let workspace = if among.is_some() || self.deleted {
+            workspace.add(0i64)
+        } else {
+            workspace
+        };
+        query
+            .and_where(workspace.eq(self.workspace.0))
+            .and_where_option(among.map(|ids| Expr::col("id").is_in(ids.iter().copied())));
+        let deleted_at = Expr::col("deleted_at");
+        query.and_where(if self.deleted {
+            deleted_at.between(0, i64::MAX)
+        } else {
+            deleted_at.is_null()
+        });
+        query.and_where(Expr::col("kind").eq(LINK));
+        query.and_where_option(
+            self.domain
+                .map(|domain| Expr::col("domain_id").eq(domain.0)),
+        );
+        for word in self.words.iter().chain(&self.tag.as_deref().map(tag_word)) {
+            query.and_where(has_word(word));
+        }
+        query
+    }
+}
+
+impl Store {
+    pub async fn list_links(
+        &self,
+        filter: &LinkFilter,
+        sort: Sort,
+        after: Option<&Position>,
+        limit: usize,
+    ) -> Result<Vec<Link>> {
+        let page = PageQuery {
+            store: self,
+            filter,
+            sort,
+            after,
+            limit,
+        };
+        let terms = filter.terms();
+        let few = async |effort| self.candidates(filter.workspace, &terms, effort).await;
+        if let Some(ids) = few(SearchBudget::QUICK).await? {
+            return page.among(&ids).await;
+        }
+        // Deleted links have an index of their own.
+        if terms.is_empty() || filter.deleted {
+            return page.walk(None).await;
+        }
+        for rows_per_link in limits::WALKED_ROWS_PER_LINK {
+            let end = page
+                .position_in(Ord::min(rows_per_link * limit, limits::WALKED_ROWS))
+                .await?;
+            let links = page.walk(end.as_ref()).await?;
+            if links.len() == limit || end.is_none() {
+                return Ok(links);
+            }
+        }
+        match few(SearchBudget::THOROUGH).await? {
+            Some(ids) => page.among(&ids).await,
+            None => page.walk(None).await,
+        }
+    }
+
+    pub(crate) async fn narrowed(
+        &self,
+        query: SelectStatement,
+        filter: &LinkFilter,
+    ) -> Result<SelectStatement> {
+        let ids = self
+            .candidates(filter.workspace, &filter.terms(), SearchBudget::QUICK)
+            .await?;
+        Ok(filter.applied_to(query, ids.as_deref()))
+    }
+}
+
+struct PageQuery<'a> {
+    store: &'a Store,
+    filter: &'a LinkFilter,
+    sort: Sort,
+    after: Option<&'a Position>,
+    limit: usize,
+}
+
+impl PageQuery<'_> {
+    async fn among(&self, ids: &[i64]) -> Result<Vec<Link>> {
+        let mut best: Vec<Link> = Vec::new();
+        for ids in ids.chunks(limits::RARE_TERM_LINKS) {
+            let end = best
+                .get(self.limit - 1)
+                .map(|last| self.sort.position(last));
+            best.extend(self.fetch(Some(ids), end.as_ref()).await?);
+            best.sort_by_cached_key(|link| self.sort.position(link).0);
+            if !self.sort.is_ascending() {
+                best.reverse();
+            }
+            best.truncate(self.limit);
+        }
+        Ok(best)
+    }
+
+    async fn walk(&self, end: Option<&Position>) -> Result<Vec<Link>> {
+        self.fetch(None, end).await
+    }
+
+    /// It stops before `end`.
+    async fn fetch(&self, among: Option<&[i64]>, end: Option<&Position>) -> Result<Vec<Link>> {
+        let mut query = self.in_order(self.filter.applied_to(select_links(), among));
+        query.and_where_option(end.map(|end| self.past(end, !self.sort.is_ascending())));
+        self.store
+            .all(query.limit(self.limit as u64), read_link)
+            .await
+    }
+
+    /// Returns where the unfiltered list is after so many rows, unless it ends before. This reads
+    /// only the index.
+    async fn position_in(&self, rows: usize) -> Result<Option<Position>> {
+        let mut query = self.in_order(select("links", self.sort.columns()));
+        query
+            .and_where(is("workspace_id", self.filter.workspace.0))
+            .limit(1)
+            .offset(rows as u64);
+        let Some(row) = self.store.database.fetch_optional(&query).await? else {
+            return Ok(None);
+        };
+        self.sort
+            .columns()
+            .iter()
+            .map(|column| row.get(column))
+            .collect::<Result<_>>()
+            .map(Position)
+            .map(Some)
+    }
+
+    fn in_order(&self, mut query: SelectStatement) -> SelectStatement {
+        let ascending = self.sort.is_ascending();
+        query.and_where_option(self.after.map(|position| self.past(position, ascending)));
+        for column in self.sort.columns() {
+            query.order_by(*column, if ascending { Order::Asc } else { Order::Desc });
+        }
+        query
+    }
+
+    fn past(&self, position: &Position, ascending: bool) -> Expr {
+        self.store
+            .database
+            .dialect()
+            .after(self.sort.columns(), &position.0, ascending)
+    }
+}
+
+/// Words hold no wildcard, so there is nothing to escape.
+pub(crate) fn has_word(start: &str) -> Expr {
+    Expr::col("words").like(format!("% {start}%"))
+}

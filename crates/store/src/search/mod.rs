@@ -1,0 +1,7 @@
+//! Listing links, and finding them by their words.
+
+pub(crate) mod candidates;
+pub(crate) mod counted_lists;
+pub(crate) mod id_set;
+pub(crate) mod listing;
+pub(crate) mod words;
