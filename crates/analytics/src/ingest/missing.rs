@@ -37,7 +37,7 @@ impl MissCounter {
             visits: 0,
             last_at: at,
         });
-        missing.visits = missing.visits + 1;
+        missing.visits += 1;
         missing.last_at = at;
     }
 

@@ -91,6 +91,10 @@ async fn nodes_never_give_out_the_same_code() {
 }
 
 #[tokio::test]
+#[expect(
+    clippy::disallowed_methods,
+    reason = "the test goes round the checks of the service"
+)]
 async fn the_database_itself_refuses_a_second_meaning() {
     let app = TestApp::new().await;
     app.create_alias("Launch", URL).await;

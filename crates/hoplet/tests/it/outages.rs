@@ -72,6 +72,10 @@ async fn a_link_expires_while_the_database_is_away() {
 }
 
 #[tokio::test]
+#[expect(
+    clippy::disallowed_methods,
+    reason = "the test holds the lock as another process would"
+)]
 async fn a_locked_database_refuses_writes_and_loses_nothing() {
     let app = TestApp::new().await;
     app.create_alias("x", URL).await;

@@ -119,7 +119,7 @@ impl LogImporter {
         let countries = Vec::from_iter(clicks.iter().map(|click| click.country));
         for click in &clicks {
             let (count, last) = added.entry(click.hit.owner.link).or_default();
-            *count = *count + 1;
+            *count += 1;
             *last = Ord::max(*last, click.number);
         }
         if added.is_empty() {

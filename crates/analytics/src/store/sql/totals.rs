@@ -52,8 +52,8 @@ impl ClickStore {
             .collect::<Result<_>>()?;
         for (link, [clicks, bots]) in Tally::waiting_for(&mut snapshot, links).await?.0 {
             let totals = totals.entry(link).or_default();
-            totals.clicks = totals.clicks + u64::from(clicks);
-            totals.bots = totals.bots + u64::from(bots);
+            totals.clicks += u64::from(clicks);
+            totals.bots += u64::from(bots);
         }
         Ok(totals)
     }
