@@ -6,13 +6,15 @@ use utoipa::{IntoParams, ToSchema};
 use crate::LinkResponse;
 
 #[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct ListQuery {
-    /// Each word must begin a word of the code, title, tags or destination.
+    /// Each word must begin a word of the code, title, tags or destination. A short URL finds its link.
     pub q: Option<String>,
     pub tag: Option<String>,
     pub domain: Option<String>,
+    /// Only the links that the user with this id has made.
+    pub created_by: Option<String>,
     /// List the deleted links that can still be restored, instead of the others.
     pub deleted: Option<bool>,
     /// Only the links with a broken destination.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use hoplet_domain::named_enum;
+use hoplet_domain::{ImportNote, limits, named_enum};
 use serde::{Deserialize, Serialize, Serializer};
 use utoipa::{IntoParams, ToSchema};
 
@@ -28,7 +28,7 @@ pub struct ImportQuery {
     pub encoding: Option<String>,
     /// Between cells: a sign, `tab` or `none`.
     pub separator: Option<String>,
-    /// The sheet of a workbook, or the table of a dump, if there are several.
+    /// The sheet of a workbook, the table of a dump or the key of a list in JSON, if there are several.
     pub table: Option<String>,
 }
 
@@ -79,7 +79,9 @@ pub struct RowOutcome {
     /// Null unless the link is, or would be, here.
     pub short_url: Option<String>,
     /// Why, or what else there is to know.
-    pub reason: Option<String>,
+    #[serde(rename = "reason", serialize_with = "serialize_reason")]
+    #[schema(value_type = Option<String>, required = false)]
+    pub notes: Vec<ImportNote>,
 }
 
 #[derive(Default, Serialize, ToSchema)]
@@ -95,7 +97,9 @@ pub struct ImportSummary {
     /// Those of them that this run stored.
     pub new_clicks: u64,
     pub new_domains: Vec<String>,
-    pub notes: Vec<String>,
+    #[serde(serialize_with = "serialize_texts")]
+    #[schema(value_type = Vec<String>)]
+    pub notes: Vec<ImportNote>,
 }
 
 impl Fate {
@@ -121,4 +125,35 @@ impl ImportSummary {
             .filter_map(|fate| self.fates.get(fate.as_str()))
             .sum()
     }
+}
+
+impl RowOutcome {
+    pub fn reason(&self) -> Option<String> {
+        reason_of(&self.notes)
+    }
+}
+
+fn reason_of(notes: &[ImportNote]) -> Option<String> {
+    let texts: Vec<_> = notes.iter().map(ImportNote::to_string).collect();
+    (!texts.is_empty()).then(|| {
+        texts
+            .join("; ")
+            .chars()
+            .take(limits::IMPORT_NOTE_CHARS)
+            .collect()
+    })
+}
+
+fn serialize_reason<Output: Serializer>(
+    notes: &[ImportNote],
+    output: Output,
+) -> Result<Output::Ok, Output::Error> {
+    reason_of(notes).serialize(output)
+}
+
+fn serialize_texts<Output: Serializer>(
+    notes: &[ImportNote],
+    output: Output,
+) -> Result<Output::Ok, Output::Error> {
+    output.collect_seq(notes.iter().map(ImportNote::to_string))
 }

@@ -9,6 +9,8 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 use url::{Host, Url};
 
+use crate::invisible::trim_invisible;
+use crate::pasted_urls::{refuse_scheme_as_host, refuse_several_urls};
 use crate::{Character, Invalid, Refusal, limits};
 
 /// What a header cannot carry, besides non-ASCII text.
@@ -24,7 +26,7 @@ pub struct Destination(String);
 impl Destination {
     /// `field` names the value in a refusal.
     pub fn parse(field: &str, text: &str, schemes: &Schemes) -> Result<Self, Invalid> {
-        convert(text.trim(), schemes)
+        convert(trim_invisible(text), schemes)
             .map(Self)
             .map_err(|refusal| Invalid::new(field, refusal))
     }
@@ -89,13 +91,35 @@ impl FromStr for Schemes {
 
 /// Adds `https://` to what a person typed without a scheme. The API does not guess like this.
 pub fn with_scheme(typed: &str) -> Cow<'_, str> {
-    let typed = typed.trim();
-    match scheme_of(typed) {
-        None if !typed.is_empty() => {
-            format!("https://{}", typed.strip_prefix("//").unwrap_or(typed)).into()
-        }
-        _ => typed.into(),
+    let typed = trim_invisible(typed);
+    if typed.is_empty() || scheme_of(typed).is_some() {
+        return typed.into();
     }
+    // A second address gets a scheme too, by which it is then recognised and refused.
+    let mut words = typed
+        .strip_prefix("//")
+        .unwrap_or(typed)
+        .split_inclusive(' ');
+    let mut url = format!("https://{}", words.next().unwrap_or_default());
+    for word in words {
+        if starts_with_host(word).is_some() {
+            url.push_str("https://");
+        }
+        url.push_str(word);
+    }
+    url.into()
+}
+
+/// Returns the host of a text such as `example.com/page`.
+pub fn starts_with_host(text: &str) -> Option<&str> {
+    let (authority, _) = text.split_once('/')?;
+    let host = authority.split(':').next()?;
+    let (name, ending) = host.rsplit_once('.')?;
+    let is_name = !name.is_empty()
+        && name
+            .chars()
+            .all(|c| c.is_alphanumeric() || "-.".contains(c));
+    (is_name && ending.len() > 1 && ending.chars().all(char::is_alphabetic)).then_some(host)
 }
 
 fn convert(text: &str, schemes: &Schemes) -> Result<String, Refusal> {
@@ -118,9 +142,13 @@ fn convert(text: &str, schemes: &Schemes) -> Result<String, Refusal> {
             allowed: schemes.0.join(" or "),
         });
     }
+    refuse_several_urls(text)?;
     let url = Url::parse(text).map_err(|error| Refusal::InvalidUrl {
         cause: error.to_string(),
     })?;
+    if url.is_special() {
+        refuse_scheme_as_host(&url)?;
+    }
     let text = if url.is_special() {
         with_ascii_host(text, &url)?
     } else {

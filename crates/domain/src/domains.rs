@@ -8,7 +8,7 @@ use url::Url;
 
 use crate::{
     Code, Destination, DomainId, Invalid, Name, Patch, PublicUrl, Refusal, Site, SitePatch,
-    WorkspaceId, canonical_host, is_reserved,
+    WorkspaceId, canonical_host, is_reserved, trim_invisible,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -165,23 +165,49 @@ impl Domains {
             .any(|domain| domain.url.path_in(&url).is_some_and(|path| path.is_empty()))
     }
 
-    /// No name means the default domain.
+    /// It takes a host, with or without its port, or the domain's URL. No name means the default domain.
     pub fn find(&self, typed: Option<&str>) -> Result<&Domain, Invalid> {
         let Some(typed) = typed else {
             return Ok(&self.default);
         };
-        canonical_host(typed)
-            .and_then(|host| self.with_host(&host))
-            .ok_or_else(|| {
-                let default = self.default.url.host();
-                Invalid::new(
-                    "domain",
-                    Refusal::UnknownDomain {
-                        given: typed.into(),
-                        default: default.into(),
-                    },
-                )
-            })
+        let by_host = canonical_host(typed).and_then(|host| self.with_host(&host));
+        let by_url = || {
+            let (domain, path) =
+                self.split_short_url(&format!("{}/", typed.trim().trim_end_matches('/')))?;
+            path.is_empty().then_some(domain)
+        };
+        by_host.or_else(by_url).ok_or_else(|| {
+            let default = self.default.url.host();
+            Invalid::new(
+                "domain",
+                Refusal::UnknownDomain {
+                    given: typed.into(),
+                    default: default.into(),
+                },
+            )
+        })
+    }
+
+    /// Takes a short URL as people type it, with or without its scheme. It returns the domain and the decoded path, which is not checked.
+    pub fn split_short_url(&self, typed: &str) -> Option<(&Domain, String)> {
+        let typed = trim_invisible(typed);
+        let url = if typed.contains("://") {
+            Url::parse(typed)
+        } else {
+            Url::parse(&format!("https://{typed}"))
+        };
+        let url = url
+            .ok()
+            .filter(|url| typed.contains('/') && url.username().is_empty())?;
+        let domain = self.with_host(url.host_str()?.trim_end_matches('.'))?;
+        Some((domain, domain.url.path_in(&url)?))
+    }
+
+    /// It works like [`Self::split_short_url`], but for the text of a new alias. There a bare word, such as the host `go`, is a segment.
+    pub fn split_alias(&self, typed: &str) -> Option<(&Domain, String)> {
+        let (authority, _) = typed.split_once('/')?;
+        let is_url = authority.contains(['.', ':']) && !typed.contains(['?', '#']);
+        self.split_short_url(typed).filter(|_| is_url)
     }
 
     /// The domain that a `Host` header names, or else the default one.
@@ -196,7 +222,7 @@ impl Domains {
             .map_or(header, |(host, _)| host);
         let domain = self
             .even_if_removed(host)
-            .or_else(|| self.even_if_removed(&canonical_host(host)?));
+            .or_else(|| self.with_or_without_www(host));
         domain.unwrap_or(&self.default)
     }
 
@@ -243,6 +269,16 @@ impl Domains {
             .even_if_removed(url.host())
             .map_or(id, |removed| removed.id);
         Domain::new(id, url, workspace, now)
+    }
+
+    /// People add and drop `www.` as they like, and must not reach the default domain's link by that.
+    fn with_or_without_www(&self, host: &str) -> Option<&Domain> {
+        let host = canonical_host(host)?;
+        let other = host
+            .strip_prefix("www.")
+            .map_or_else(|| format!("www.{host}"), String::from);
+        self.even_if_removed(&host)
+            .or_else(|| self.even_if_removed(&other))
     }
 
     fn even_if_removed(&self, host: &str) -> Option<&Domain> {

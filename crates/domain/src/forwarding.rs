@@ -25,7 +25,7 @@ pub(crate) fn forward_query<'a>(destination: &'a str, query: &str) -> Cow<'a, st
     let mut offered = pairs(query)
         .filter(|pair| !is_scan_marker(pair) && ticket_of(pair).is_none())
         .peekable();
-    if offered.peek().is_none() {
+    if offered.peek().is_none() || !has_query(destination) {
         return destination.into();
     }
     let (base, fragment) = destination.split_at(destination.find('#').unwrap_or(destination.len()));
@@ -46,6 +46,22 @@ pub(crate) fn forward_query<'a>(destination: &'a str, query: &str) -> Cow<'a, st
         separator = "&";
     }
     (location + fragment).into()
+}
+
+/// A phone number, say, would be spoilt by one.
+fn has_query(destination: &str) -> bool {
+    let (scheme, rest) = destination.split_once(':').unwrap_or_default();
+    let is_among = |schemes: &[&str]| {
+        schemes
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(scheme))
+    };
+    if is_among(&["tel", "callto", "fax", "facetime", "facetime-audio"]) {
+        return false;
+    }
+    rest.starts_with('/')
+        || rest.contains('?')
+        || is_among(&["mailto", "sms", "xmpp", "sip", "sips"])
 }
 
 fn pairs(query: &str) -> impl Iterator<Item = &str> {

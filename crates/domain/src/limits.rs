@@ -33,6 +33,16 @@ pub const PARAMETER_CHARS: usize = 256;
 pub const VERSIONS_PER_LINK: u64 = 1_000;
 /// Few enough for creates to get the write lock in time.
 pub const EDITS_PER_COMMIT: usize = 100;
+/// The links that one action in the dashboard can change.
+pub const BULK_EDIT_LINKS: usize = 100_000;
+/// An action on more links than this becomes a job.
+pub const IMMEDIATE_BULK_EDIT_LINKS: usize = 2 * EDITS_PER_COMMIT;
+pub const BULK_EDIT_INTERVAL: Duration = Duration::from_secs(1);
+/// The result of a job shows for this long, unless it is dismissed.
+pub const BULK_EDIT_RESULT_LIFETIME: Duration = Duration::from_hours(24);
+/// After an upgrade, the words of this many links are checked in each step.
+pub const REINDEX_STEP_LINKS: usize = 1_000;
+pub const REINDEX_INTERVAL: Duration = Duration::from_millis(100);
 /// The size of a domain's robots.txt, and of each of its files for apps. Every node holds them all
 /// in memory.
 pub const SITE_FILE_BYTES: usize = 16 * KIB;
@@ -384,7 +394,15 @@ pub const WORKBOOK_UNPACKED_BYTES: u64 = 1_024 * MIB as u64;
 pub const IMPORT_TABLES: usize = 1_000;
 /// The length of a column's heading, or of a table's name. The rest is not read.
 pub const IMPORT_NAME_CHARS: usize = 200;
-/// The length of what is said about one row.
+/// The columns or tables that one message names.
+pub const IMPORT_LISTED_NAMES: usize = 40;
+/// The short links that other rows of a file lead to, and how many of them may follow one another.
+pub const IMPORT_CHAIN_TARGETS: usize = 100_000;
+pub const IMPORT_CHAIN_LENGTH: usize = 10;
+pub const IMPORT_PREVIEW_ROWS: usize = 5;
+pub const IMPORT_PREVIEW_COLUMNS: usize = 100;
+/// What is said about one row: the number of its notes, and the length of their text.
+pub const IMPORT_ROW_NOTES: usize = 20;
 pub const IMPORT_NOTE_CHARS: usize = 2_000;
 pub const HOSTS_PER_IMPORT: usize = 100;
 /// A commit grows up to these sizes while it takes less than half of this time, so that creates get
@@ -407,6 +425,8 @@ pub const DASHBOARD_PAGE_LINKS: usize = 25;
 pub const TREND_DAYS: usize = 14;
 /// After this time, a list comes without its sparklines.
 pub const TREND_TIMEOUT: Duration = Duration::from_secs(1);
+/// After this time, a list comes without the number of its matches.
+pub const LIST_COUNT_TIMEOUT: Duration = Duration::from_secs(2);
 /// The menu that filters by tag lists this many.
 pub const LISTED_TAGS: usize = 200;
 pub const HOURLY_CHART_DAYS: i64 = 14;

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::{
-    Code, CodeStyle, Destination, DomainId, Invalid, LinkContext, LinkId, LinkOptions, LinkPatch,
-    Name, Refusal, UserId, WorkspaceId, named_enum, parse_alias,
+    Code, CodeStyle, Destination, DomainId, Domains, Invalid, LinkContext, LinkId, LinkOptions,
+    LinkPatch, Name, Refusal, UserId, WorkspaceId, named_enum, parse_alias,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -148,6 +148,24 @@ impl Naming {
 }
 
 impl LinkDraft {
+    /// An alias that is a whole short URL also names the domain.
+    pub fn take_domain_from_alias(&mut self, domains: &Domains) -> Result<(), Invalid> {
+        let Some((domain, code)) = self
+            .alias
+            .as_deref()
+            .and_then(|alias| domains.split_alias(alias))
+        else {
+            return Ok(());
+        };
+        let host = domain.url.host().to_owned();
+        if self.domain.is_some() && domains.find(self.domain.as_deref())?.id != domain.id {
+            return Err(Invalid::new("alias", Refusal::AliasOnOtherDomain { host }));
+        }
+        self.domain = Some(host);
+        self.alias = Some(code);
+        Ok(())
+    }
+
     /// The context's domain is what the caller found for `self.domain`.
     pub fn check(mut self, context: LinkContext<'_>) -> Result<NewLink, Invalid> {
         let LinkContext {

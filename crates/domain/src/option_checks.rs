@@ -33,10 +33,16 @@ pub(crate) fn parse_aliases(
     let mut names: Vec<Name> = Vec::new();
     for (index, label) in typed.iter().enumerate() {
         let field = format!("{field}[{index}]");
-        let (domain, text) = context
-            .domains
-            .split_label(context.domain, label)
-            .map_err(|refusal| Invalid::new(&field, refusal))?;
+        let is_present = present
+            .iter()
+            .any(|name| name.code.as_str() == label.trim());
+        let (domain, text) = match context.domains.split_alias(label).filter(|_| !is_present) {
+            Some((domain, text)) => (domain.id, text),
+            None => context
+                .domains
+                .split_label(context.domain, label)
+                .map_err(|refusal| Invalid::new(&field, refusal))?,
+        };
         // An import may have brought two spellings of one name.
         let code = Code::parse(text.trim());
         let key = code.as_ref().map(|code| code.key(domain));

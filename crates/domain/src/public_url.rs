@@ -43,15 +43,6 @@ impl PublicUrl {
         )
     }
 
-    /// Returns the short URL without its scheme and host.
-    pub fn short_path(&self, code: &Code) -> String {
-        format!(
-            "{}/{}",
-            self.base_path,
-            utf8_percent_encode(code.as_str(), NOT_FOR_HEADERS)
-        )
-    }
-
     pub fn is_https(&self) -> bool {
         self.url.scheme() == "https"
     }

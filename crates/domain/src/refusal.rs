@@ -124,6 +124,12 @@ pub enum Refusal {
     // Destinations.
     #[error("has no scheme; start it with https://")]
     UrlWithoutScheme,
+    #[error("has a mistyped or repeated scheme; start it with https:// once")]
+    MistypedScheme,
+    #[error(
+        "holds more than one URL; make a link for each, or percent-encode one that is part of another"
+    )]
+    SeveralUrls,
     #[error("the scheme '{scheme}' is never allowed")]
     SchemeNeverAllowed { scheme: String },
     #[error("the scheme '{scheme}' is not allowed; use {allowed}")]
@@ -162,6 +168,10 @@ pub enum Refusal {
     // Aliases.
     #[error("is empty; leave it out to get a generated code")]
     EmptyAlias,
+    #[error("is a short URL on {host}, and domain names another")]
+    AliasOnOtherDomain { host: String },
+    #[error("starts with {host}, which is not a domain here")]
+    AliasWithUnknownHost { host: String },
     #[error("may not end in {character}, which is not read as part of a visited code")]
     AliasEndsInPunctuation { character: Character },
     #[error("may not end in the invisible {character}")]
@@ -315,8 +325,14 @@ pub enum Refusal {
     EmptyFile,
     #[error("holds no links")]
     FileWithoutLinks,
-    #[error("holds no URL in its first lines")]
+    #[error("holds no URL at its start")]
     FileWithoutUrl,
+    #[error(
+        "is {kind}, which cannot be imported; give a CSV, xlsx, JSON or SQL file, or a list of redirects"
+    )]
+    UnreadableFileKind { kind: &'static str },
+    #[error("is an SQLite database; import what 'sqlite3 FILE .dump' prints")]
+    DatabaseFile,
     #[error("{cause}")]
     FileUnreadable { cause: String },
     #[error("from line {line}: {cause}")]
@@ -373,16 +389,18 @@ pub enum Refusal {
     NoSheetWithUrls,
     #[error("name one sheet with URLs, as in --table NAME; the sheets are {sheets}")]
     AmbiguousSheet { sheets: String },
-    #[error("is SQL, but has no rows of YOURLS's table of links")]
+    #[error("is SQL, but no table in it has rows with URLs")]
     DumpWithoutLinks,
     #[error("ends within a statement, on line {line}; the dump is not complete")]
     DumpIncomplete { line: u64 },
     #[error("line {line} is not a row of values")]
     NotARowOfValues { line: u64 },
-    #[error("has more than the limit of {limit} tables; dump those of YOURLS alone")]
+    #[error("has more than the limit of {limit} tables; dump the table of links alone")]
     TooManyTables { limit: usize },
     #[error("name one of the tables {tables}, as in --table NAME")]
     AmbiguousTable { tables: String },
+    #[error("the file has no rows under {given:?}; it has them under {tables}")]
+    UnknownTable { given: String, tables: String },
     #[error("is phpMyAdmin's JSON; export the tables as SQL instead")]
     PhpmyadminJson,
     #[error("{given:?} is not FIELD=COLUMN")]
@@ -391,13 +409,15 @@ pub enum Refusal {
     UnknownMappedField { given: String, choices: String },
     #[error("there is no column {given:?}; the columns are {columns}")]
     UnknownColumn { given: String, columns: String },
+    #[error("has no column that holds URLs; its columns are {columns}")]
+    NoColumnWithUrls { columns: String },
+    #[error("{columns} are chosen for the same field")]
+    FieldChosenTwice { columns: String },
     #[error(
         "cannot tell which column holds the destinations; name one of {columns} with \
          --map url=COLUMN, and any short URLs with --map shortUrl=COLUMN"
     )]
     AmbiguousUrlColumn { columns: String },
-    #[error("cannot tell which of {columns} is the destination; name it with --map url=FIELD")]
-    AmbiguousUrlField { columns: String },
     #[error(
         "{columns} holds URLs too; if they are the short ones, say --map \
          shortUrl=COLUMN, and otherwise --map shortUrl="
@@ -413,6 +433,10 @@ pub enum Refusal {
          --map names others"
     )]
     TooManyHosts { limit: usize },
+    #[error(
+        "leads to more than {limit} short links of this installation; are the short URLs taken for the destinations?"
+    )]
+    TooManyChains { limit: usize },
     #[error(
         "{given:?} on line {line} may have the day or the month first; say --date-order \
          dmy or --date-order mdy"
@@ -693,14 +717,7 @@ impl Refusal {
 
     /// The name and the text of each of the variant's fields.
     pub fn arguments(&self) -> Vec<(String, String)> {
-        let Ok(Value::Object(fields)) = serde_json::to_value(self) else {
-            return Vec::new();
-        };
-        let as_text = |(name, value)| match value {
-            Value::String(text) => (name, text),
-            number => (name, number.to_string()),
-        };
-        fields.into_iter().map(as_text).collect()
+        arguments_of(self)
     }
 
     pub fn unknown_choice(choices: &[&str]) -> Self {
@@ -719,4 +736,15 @@ impl Refusal {
             },
         }
     }
+}
+
+pub(crate) fn arguments_of(variant: &impl Serialize) -> Vec<(String, String)> {
+    let Ok(Value::Object(fields)) = serde_json::to_value(variant) else {
+        return Vec::new();
+    };
+    let as_text = |(name, value)| match value {
+        Value::String(text) => (name, text),
+        number => (name, number.to_string()),
+    };
+    fields.into_iter().map(as_text).collect()
 }

@@ -1,23 +1,34 @@
 //! The words by which a link is found.
 
+use icu_normalizer::DecomposingNormalizerBorrowed;
 use icu_properties::CodePointMapData;
 use icu_properties::props::{GeneralCategory, GeneralCategoryGroup, Script};
 use percent_encoding::percent_decode_str;
 
-use crate::{Invalid, Link, fold, limits};
+use crate::folding::compose;
+use crate::{Invalid, Link, fold, limits, readable_host};
 
 /// Marks a link whose destination is broken. No search can spell it. It is stored format.
 pub const BROKEN_WORD: &str = "!broken";
 
-/// The distinct words of a link's names, title, tags and destination, folded, up to the limit.
+/// The distinct words of a link's names, title, tags and destination, folded and without accents, up to the limit.
 pub fn link_words(link: &Link) -> Vec<String> {
     let options = &link.options;
+    let url = options.url.as_str();
+    let international_host = url
+        .contains("xn--")
+        .then(|| readable_host(&options.url.site()));
     let texts = [link.name.code.as_str(), link.title().unwrap_or_default()]
         .into_iter()
         .chain(options.tags.iter().map(String::as_str))
         .chain(options.aliases.iter().map(|alias| alias.code.as_str()))
-        .chain([options.url.as_str()]);
-    let mut words = distinct(texts.flat_map(words), limits::WORDS_PER_LINK);
+        .chain(international_host.as_deref())
+        .chain([url]);
+    let plain_words = texts
+        .flat_map(words)
+        .map(without_accents)
+        .filter(|word| !word.is_empty());
+    let mut words = distinct(plain_words, limits::WORDS_PER_LINK);
     words.extend(link.inspection.broken_since.map(|_| BROKEN_WORD.into()));
     words
 }
@@ -26,6 +37,31 @@ pub fn link_words(link: &Link) -> Vec<String> {
 pub fn query_words(query: &str) -> Result<Vec<String>, Invalid> {
     Invalid::check_text("q", query, limits::DESTINATION_BYTES, &['\n', '\r', '\t'])?;
     Ok(distinct(words(query).into_iter(), limits::WORDS_PER_QUERY))
+}
+
+/// Takes off the marks that people leave out in typing. Those of Indic scripts, Thai and Japanese make other letters, and stay.
+pub fn without_accents(word: String) -> String {
+    if word.is_ascii() {
+        return word;
+    }
+    let mut plain = String::with_capacity(word.len());
+    for character in DecomposingNormalizerBorrowed::new_nfd()
+        .normalize(&word)
+        .chars()
+    {
+        match character {
+            // The accents of Latin, Greek and Cyrillic, and the vowel points of Hebrew and Arabic.
+            '\u{300}'..='\u{36F}' | '\u{591}'..='\u{5C7}' | '\u{64B}'..='\u{65F}' => {}
+            'æ' => plain.push_str("ae"),
+            'œ' => plain.push_str("oe"),
+            'ø' => plain.push('o'),
+            'ł' => plain.push('l'),
+            'đ' => plain.push('d'),
+            'ı' => plain.push('i'),
+            _ => plain.push(character),
+        }
+    }
+    compose(&plain).chars().take(limits::WORD_CHARS).collect()
 }
 
 /// A list this short is quicker to search than a set.

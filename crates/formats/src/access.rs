@@ -1,10 +1,11 @@
 //! Whether a row's link was open to everyone. What may have been closed counts as closed.
 
-use hoplet_domain::Patch;
+use hoplet_domain::{ImportNote, Patch};
 
 use crate::cells::{count, is_no, quoted};
-use crate::columns::{Column, Record};
+use crate::columns::Column;
 use crate::incoming::ImportedLink;
+use crate::record::Record;
 
 /// A list of redirects has the HTTP status in a column of the same name.
 const OPEN: &str =
@@ -19,13 +20,15 @@ pub(crate) fn read_access(record: &Record<'_>, link: &mut ImportedLink) {
         link.make_private();
     }
     if record.is_set(Column::Banned) {
-        link.closed_because = Some("it was closed".into());
+        link.closed_because = Some(ImportNote::Closed);
     }
     if let Some(active) = record
         .all(Column::Active)
         .find(|text| !says_only(text, &[OPEN, YES]))
     {
-        link.closed_because = Some(format!("its value for active is {}", quoted(active)));
+        link.closed_because = Some(ImportNote::Inactive {
+            given: quoted(active),
+        });
     }
     for status in record.all(Column::Status) {
         read_status(status, record, link);
@@ -38,7 +41,9 @@ fn read_status(status: &str, record: &Record<'_>, link: &mut ImportedLink) {
         return;
     }
     if !says_only(status, &[OPEN, YES, GUARDED]) {
-        link.closed_because = Some(format!("its status is {}", quoted(status)));
+        link.closed_because = Some(ImportNote::UnknownStatus {
+            given: quoted(status),
+        });
     } else if !record.is_set(Column::Password) {
         link.make_private();
     }
@@ -60,7 +65,9 @@ fn read_click_limit(record: &Record<'_>, link: &mut ImportedLink) {
             link.uses = link.totals.map_or(0, |(clicks, _)| clicks.min(most));
         }
         None => {
-            link.closed_because = Some(format!("its click limit {} is not a number", quoted(limit)))
+            link.closed_because = Some(ImportNote::UnreadableClickLimit {
+                given: quoted(limit),
+            })
         }
     }
 }

@@ -6,7 +6,8 @@ use url::Url;
 
 use crate::Result;
 use crate::cells::{self, is_no, is_url};
-use crate::columns::{Column, Layout, Record};
+use crate::columns::{Column, Layout};
+use crate::record::Record;
 
 pub struct Address {
     /// Scheme, host and port, if the file tells.

@@ -1,6 +1,7 @@
 //! Text, numbers and lists as they stand in a cell.
 
-use hoplet_domain::with_scheme;
+use hoplet_domain::{limits, with_scheme};
+use serde_json::Value;
 
 /// Where the list separator is a semicolon, a spreadsheet also begins a cell after each of these.
 const CELL_STARTS: [char; 2] = [';', '\t'];
@@ -94,15 +95,45 @@ pub(crate) fn quoted(text: &str) -> String {
     format!("{:?}", String::from_iter(text.chars().take(80)))
 }
 
+/// Joins the first of some names, for a message.
+pub(crate) fn listed(names: impl IntoIterator<Item = String>) -> String {
+    let mut names = names.into_iter();
+    let mut shown: Vec<_> = names.by_ref().take(limits::IMPORT_LISTED_NAMES).collect();
+    shown.extend(names.next().map(|_| "…".into()));
+    shown.join(", ")
+}
+
 /// A JSON array, or entries between separators.
 pub(crate) fn list(text: &str, separators: &[char]) -> Vec<String> {
-    let entries: Vec<String> = serde_json::from_str(text)
-        .unwrap_or_else(|_| text.split(separators).map(String::from).collect());
+    let entries: Vec<String> = match serde_json::from_str::<Vec<Value>>(text) {
+        Ok(entries) => entries.iter().map(json_cell).collect(),
+        Err(_) => text.split(separators).map(String::from).collect(),
+    };
     entries
         .iter()
         .map(|entry| entry.trim().replace('\u{A0}', " "))
         .filter(|entry| !entry.is_empty())
         .collect()
+}
+
+/// An API often gives a tag or a domain as an object, which then stands for its name.
+pub(crate) fn json_cell(value: &Value) -> String {
+    const NAME_KEYS: [&str; 8] = [
+        "name", "fullName", "hostname", "tag", "label", "title", "slug", "value",
+    ];
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.trim().into(),
+        other => NAME_KEYS
+            .iter()
+            .find_map(|key| other.get(key))
+            .map_or_else(|| other.to_string(), json_cell),
+    }
+}
+
+/// A path such as `/docs`, as a server's list of redirects has it.
+pub(crate) fn is_path(text: &str) -> bool {
+    text.starts_with('/') && !text.starts_with("//")
 }
 
 #[cfg(test)]

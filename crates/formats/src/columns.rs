@@ -1,10 +1,8 @@
 //! Whose file it is, and which of its columns holds what.
 
 use hoplet_domain::{Invalid, Refusal, limits, named_enum};
-use serde_json::{Map, Value};
 
-use crate::Result;
-use crate::cells::is_no;
+use crate::{Result, cells};
 
 named_enum! {
     pub enum Layout {
@@ -18,7 +16,9 @@ named_enum! {
         Kutt = "Kutt",
         Chhoto = "Chhoto URL",
         Sink = "Sink",
-        Table = "table",
+        Golink = "golink",
+Redirects = "redirects",
+Table = "table",
         List = "list",
     }
 }
@@ -41,7 +41,7 @@ named_enum! {
         Password = "password",
         Banned = "banned",
         Active = "active",
-        Status = "status",
+        Status = "status", RedirectStatus = "redirectStatus", UtmSource = "utmSource", UtmMedium = "utmMedium", UtmCampaign = "utmCampaign", UtmTerm = "utmTerm", UtmContent = "utmContent",
     }
 }
 
@@ -70,14 +70,8 @@ pub(crate) struct Mapping {
     places: [Option<usize>; Column::ALL.len()],
     /// A table may have several columns that each close a link.
     further: Vec<(Column, usize)>,
-}
-
-pub(crate) struct Record<'a> {
-    pub line: u64,
-    pub mapping: &'a Mapping,
-    pub cells: Vec<String>,
-    /// The whole of it, if it was JSON.
-    pub object: Option<Map<String, Value>>,
+    /// The headings that were not known, and got their column from what their cells hold.
+    pub by_content: Vec<(Column, String)>,
 }
 
 impl Column {
@@ -89,7 +83,9 @@ impl Column {
             (Self::Code, Layout::Chhoto) => "shortlink",
             (Self::Code, Layout::ShortIo) => "originalpath path",
             (Self::Code, Layout::Dub) => "key",
-            (Self::ShortUrl, Layout::Chhoto) | (Self::Password, Layout::Hoplet) => "",
+            (Self::Code, Layout::Golink) => "short",
+            (Self::ShortUrl, Layout::Chhoto | Layout::Golink)
+            | (Self::Password, Layout::Hoplet) => "",
             (Self::Url, _) => {
                 "longurl destinationurl destination originalurl targeturl target longlink destinationlink redirecturl url urls long"
             }
@@ -117,7 +113,21 @@ impl Column {
             (Self::Banned, _) => "banned blocked disabled deleted",
             (Self::Active, _) => "active enabled",
             (Self::Status, _) => "status state",
+            (Self::RedirectStatus, _) => "redirectstatus",
+            (Self::UtmSource, _) => "utmsource",
+            (Self::UtmMedium, _) => "utmmedium",
+            (Self::UtmCampaign, _) => "utmcampaign",
+            (Self::UtmTerm, _) => "utmterm",
+            (Self::UtmContent, _) => "utmcontent",
         }
+    }
+
+    /// A table may have several such columns, and each of them can close a link.
+    pub fn may_repeat(self) -> bool {
+        matches!(
+            self,
+            Self::Password | Self::Banned | Self::Active | Self::Status
+        )
     }
 }
 
@@ -137,7 +147,12 @@ impl Layout {
 
     /// Elsewhere another spelling may be another link, so it must not lead to this one.
     pub(crate) fn ignores_case(self) -> bool {
-        matches!(self, Self::Sink | Self::Rebrandly)
+        matches!(self, Self::Sink | Self::Rebrandly | Self::Golink)
+    }
+
+    /// No product is known to have made the file, so only the file can show whether letter case matters.
+    pub(crate) fn is_generic(self) -> bool {
+        matches!(self, Self::Table | Self::Redirects)
     }
 }
 
@@ -153,6 +168,7 @@ impl Mapping {
             headings,
             places: Default::default(),
             further: Vec::new(),
+            by_content: Vec::new(),
         };
         for column in Column::ALL {
             let place = |name| {
@@ -162,10 +178,7 @@ impl Mapping {
             };
             let mut places = column.headings(layout).split_whitespace().filter_map(place);
             mapping.places[*column as usize] = places.next();
-            if matches!(
-                column,
-                Column::Password | Column::Banned | Column::Active | Column::Status
-            ) {
+            if column.may_repeat() {
                 mapping.further.extend(places.map(|place| (*column, place)));
             }
         }
@@ -175,8 +188,17 @@ impl Mapping {
         {
             mapping.assign(Column::Url, Some(place));
         }
+        let mut chosen_before = Vec::new();
         for (column, name) in chosen {
-            mapping.assign(*column, mapping.find(name));
+            let place = mapping.find(name);
+            let earlier = mapping.place(*column).filter(|_| {
+                column.may_repeat() && place.is_some() && chosen_before.contains(column)
+            });
+            match earlier.and(place) {
+                Some(place) => mapping.further.push((*column, place)),
+                None => mapping.assign(*column, place),
+            }
+            chosen_before.push(*column);
         }
         mapping
     }
@@ -201,8 +223,31 @@ impl Mapping {
         self.places[column as usize]
     }
 
+    pub(crate) fn places_of(&self, column: Column) -> impl Iterator<Item = usize> {
+        let further = self
+            .further
+            .iter()
+            .filter(move |(known, _)| *known == column);
+        self.place(column)
+            .into_iter()
+            .chain(further.map(|(_, place)| *place))
+    }
+
     pub(crate) fn is_read(&self, place: usize) -> bool {
-        self.places.contains(&Some(place)) || self.further.iter().any(|(_, known)| *known == place)
+        self.column_at(place).is_some()
+    }
+
+    pub(crate) fn column_at(&self, place: usize) -> Option<Column> {
+        let further = self
+            .further
+            .iter()
+            .find(|(_, known)| *known == place)
+            .map(|(column, _)| *column);
+        Column::ALL
+            .iter()
+            .copied()
+            .find(|column| self.place(*column) == Some(place))
+            .or(further)
     }
 
     pub(crate) fn assign(&mut self, column: Column, place: Option<usize>) {
@@ -218,12 +263,12 @@ impl Mapping {
     pub(crate) fn listed(&self, places: impl IntoIterator<Item = usize>) -> String {
         let name = |place: usize| match self.headings[place].as_str() {
             "" => (place + 1).to_string(),
-            heading => format!("{:?}", String::from_iter(heading.chars().take(40))),
+            heading => cells::quoted(heading),
         };
-        Vec::from_iter(places.into_iter().take(40).map(name)).join(", ")
+        cells::listed(places.into_iter().map(name))
     }
 
-    fn find(&self, name: &str) -> Option<usize> {
+    pub(crate) fn find(&self, name: &str) -> Option<usize> {
         let named = self
             .headings
             .iter()
@@ -233,47 +278,6 @@ impl Mapping {
                 .ok()?
                 .checked_sub(1)
                 .filter(|place| *place < self.headings.len())
-        })
-    }
-}
-
-impl Record<'_> {
-    /// `None` if it is absent or empty.
-    pub(crate) fn get(&self, column: Column) -> Option<&str> {
-        self.cells
-            .get(self.mapping.place(column)?)
-            .map(String::as_str)
-            .filter(|cell| !cell.is_empty())
-    }
-
-    /// The cells that are not empty, of all the columns that have such a heading.
-    pub(crate) fn all(&self, column: Column) -> impl Iterator<Item = &str> {
-        let further = self
-            .mapping
-            .further
-            .iter()
-            .filter(move |(known, _)| *known == column);
-        let places = self
-            .mapping
-            .place(column)
-            .into_iter()
-            .chain(further.map(|(_, place)| *place));
-        places
-            .filter_map(|place| self.cells.get(place))
-            .map(String::as_str)
-            .filter(|cell| !cell.is_empty())
-    }
-
-    /// Whether any such column says anything but no.
-    pub(crate) fn is_set(&self, column: Column) -> bool {
-        self.all(column).any(|cell| !is_no(cell))
-    }
-
-    pub(crate) fn is_headed_utc(&self, column: Column) -> bool {
-        self.mapping.place(column).is_some_and(|place| {
-            self.mapping.headings[place]
-                .to_lowercase()
-                .contains("(utc)")
         })
     }
 }

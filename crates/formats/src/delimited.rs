@@ -55,7 +55,7 @@ pub(crate) fn recognise(
         .filter(|(.., header)| header.mapping.headings.len() > 1)
         .max_by_key(|(.., header)| header.known_columns());
     if let Some((dialect, rows, header)) = named {
-        return Ok((*dialect, header.settled(rows, chosen)?));
+        return Ok((*dialect, header.settled(rows, chosen)));
     }
     for (dialect, rows) in &samples {
         let Some(header) = header::guessed(rows, chosen) else {
@@ -86,7 +86,7 @@ pub(crate) fn recognise(
                 Refusal::AmbiguousSeparator { sign },
             ));
         }
-        return Ok((*dialect, header.settled(rows, chosen)?));
+        return Ok((*dialect, header.settled(rows, chosen)));
     }
     let (dialect, rows) = sample(NO_SEPARATOR);
     let header = header::named(&rows, &[])
@@ -103,6 +103,7 @@ pub(crate) fn recognise(
             line,
             mapping,
             is_guessed: false,
+            doubt: None,
         },
     ))
 }

@@ -1,4 +1,4 @@
-//! The rows of YOURLS's two tables in an SQL dump, whatever their prefix.
+//! The rows of the tables in an SQL dump.
 
 use std::collections::HashMap;
 use std::io::Read;
@@ -6,11 +6,11 @@ use std::io::Read;
 use hoplet_domain::{Refusal, limits};
 
 use crate::columns::short_name;
-use crate::sql::{Token, Tokens};
+use crate::sql::{SqlDialect, Token, Tokens};
 use crate::{Result, refuse_file};
-
-const LINK_COLUMNS: [&str; 6] = ["keyword", "url", "title", "timestamp", "ip", "clicks"];
-const LOG_COLUMNS: [&str; 7] = [
+/// YOURLS's tables are known even in a dump that has only their rows.
+const YOURLS_LINK_COLUMNS: [&str; 6] = ["keyword", "url", "title", "timestamp", "ip", "clicks"];
+const YOURLS_LOG_COLUMNS: [&str; 7] = [
     "click_id",
     "click_time",
     "shorturl",
@@ -19,96 +19,96 @@ const LOG_COLUMNS: [&str; 7] = [
     "ip_address",
     "country_code",
 ];
-/// More than any table here has.
-const MOST_COLUMNS: usize = 64;
+/// More than any table of links has.
+const MOST_COLUMNS: usize = 128;
+/// In `CREATE TABLE`, a line that starts with one of these is no column.
+const CONSTRAINTS: [&str; 9] = [
+    "PRIMARY",
+    "KEY",
+    "UNIQUE",
+    "INDEX",
+    "CONSTRAINT",
+    "FOREIGN",
+    "FULLTEXT",
+    "SPATIAL",
+    "CHECK",
+];
 
 pub(crate) struct Table {
     pub name: String,
+    /// They are empty texts if the dump does not name them.
     pub columns: Vec<String>,
 }
 
-/// A NULL is empty.
+/// It gets the table, the line and the values of each row. A NULL is empty.
 pub(crate) type RowSink<'a> = &'a mut dyn FnMut(&Table, u64, Vec<Vec<u8>>) -> Result<()>;
 
 impl Table {
-    pub(crate) fn holds_links(&self) -> bool {
-        self.place("keyword").and(self.place("url")).is_some()
-    }
-
-    pub(crate) fn is_log_of(&self, links: &str) -> bool {
-        self.place("click_time").is_some()
-            && self.name.strip_suffix("log") == links.strip_suffix("url")
-    }
-
     pub(crate) fn place(&self, column: &str) -> Option<usize> {
         self.columns
             .iter()
             .position(|known| known.eq_ignore_ascii_case(column))
     }
+
+    fn name_unknown_columns(&mut self, count: usize) {
+        let usual: &[&str] = match count {
+            _ if !self.columns.is_empty() => return,
+            ..=6 if self.name.ends_with("url") => &YOURLS_LINK_COLUMNS,
+            7 if self.name.ends_with("log") => &YOURLS_LOG_COLUMNS,
+            _ => &[""; MOST_COLUMNS][..count],
+        };
+        self.columns = usual.iter().map(|name| name.to_string()).collect();
+    }
 }
 
-pub(crate) fn read(text: impl Read, take: RowSink<'_>) -> Result<()> {
-    let mut tokens = Tokens::new(text);
-    let mut tables = HashMap::new();
+pub(crate) fn is_statement(line: &str) -> bool {
+    let starts = |start: &str| {
+        line.trim_start()
+            .get(..start.len())
+            .is_some_and(|own| own.eq_ignore_ascii_case(start))
+    };
+    [
+        "INSERT INTO ",
+        "INSERT IGNORE INTO ",
+        "REPLACE INTO ",
+        "CREATE TABLE ",
+    ]
+    .into_iter()
+    .any(starts)
+        || (starts("COPY ") && line.contains(" FROM stdin;"))
+}
+
+pub(crate) fn read(text: impl Read, dialect: SqlDialect, take: RowSink<'_>) -> Result<()> {
+    let mut tokens = Tokens::new(text, dialect);
+    let mut created_tables: HashMap<String, Vec<String>> = HashMap::new();
     while let Some(first) = tokens.next()? {
-        if !["CREATE", "INSERT", "REPLACE"]
+        if !["CREATE", "INSERT", "REPLACE", "COPY"]
             .iter()
             .any(|keyword| first.is(keyword))
         {
             skip_statement(&mut tokens, first)?;
             continue;
         }
-        // The table's name is the last word before its columns or its values.
-        let mut name = String::new();
-        let mut token = loop {
-            match tokens.next_needed()? {
-                token if token.is("VALUES") => break token,
-                Token::Word(word) => name = word,
-                // A dump with ANSI's quotes has its names as text.
-                Token::Text(text) => name = String::from_utf8_lossy(&text).into(),
-                Token::Sign(b'.') => {}
-                token => break token,
-            }
-        };
-        let name = short_name(&name);
-        let known_columns: &mut Option<Vec<String>> = tables.entry(name.clone()).or_default();
-        let mut columns = Vec::new();
-        if token == Token::Sign(b'(') {
-            columns = Vec::from_iter(
-                parts(&mut tokens)?
-                    .iter()
-                    .map(|part| short_name(&String::from_utf8_lossy(part))),
-            );
-            token = tokens.next_needed()?;
-        }
+        let (mut table, mut token) = read_table(&mut tokens, first.is("CREATE"))?;
+        let known_columns = created_tables.entry(table.name.clone()).or_default();
         if first.is("CREATE") {
-            *known_columns = Some(columns);
-        } else if token.is("VALUES") {
-            let usual: &[&str] = if name.ends_with("url") {
-                &LINK_COLUMNS
-            } else {
-                &LOG_COLUMNS
-            };
-            let columns = Some(columns)
-                .filter(|columns| !columns.is_empty())
-                .or_else(|| known_columns.clone());
-            let table = Table {
-                columns: columns
-                    .unwrap_or_else(|| usual.iter().map(|name| name.to_string()).collect()),
-                name,
-            };
-            token = Token::Sign(b',');
-            while token == Token::Sign(b',') && tokens.next_needed()? == Token::Sign(b'(') {
-                let line = tokens.line;
-                take(&table, line, parts(&mut tokens)?)?;
-                token = tokens.next()?.unwrap_or(Token::Sign(b';'));
+            // An index on the table comes later, and must not replace its columns.
+            if known_columns.is_empty() {
+                *known_columns = table.columns;
             }
-            // Skipping the rest of the statement would lose its rows.
-            if token != Token::Sign(b';') && !token.is("ON") {
-                return Err(refuse_file(Refusal::NotARowOfValues { line: tokens.line }));
+        } else {
+            if table.columns.is_empty() {
+                table.columns.clone_from(known_columns);
+            }
+            if first.is("COPY") {
+                skip_statement(&mut tokens, token)?;
+                read_copied_rows(&mut tokens, &table, take)?;
+                token = Token::Sign(b';');
+            } else if token.is("VALUES") {
+                token = read_rows(&mut tokens, &mut table, take)?;
             }
         }
-        if tables.len() > limits::IMPORT_TABLES {
+        if created_tables.len() > limits::IMPORT_TABLES {
             return Err(refuse_file(Refusal::TooManyTables {
                 limit: limits::IMPORT_TABLES,
             }));
@@ -118,17 +118,90 @@ pub(crate) fn read(text: impl Read, take: RowSink<'_>) -> Result<()> {
     Ok(())
 }
 
-/// Reads up to the closing bracket. Of each part between commas it keeps the first word or, after a
-/// mark such as `_binary`, the text.
-fn parts(tokens: &mut Tokens<impl Read>) -> Result<Vec<Vec<u8>>> {
+/// Reads the table's name and any list of columns, and also returns the token after them.
+fn read_table(tokens: &mut Tokens<impl Read>, is_definition: bool) -> Result<(Table, Token)> {
+    // The table's name is the last word before its columns or its values.
+    let mut name = String::new();
+    let mut token = loop {
+        match tokens.next_needed()? {
+            token if token.is("VALUES") => break token,
+            Token::Word(word) | Token::Name(word) => name = word,
+            // MySQL's dump with ANSI's quotes has its names as text.
+            Token::Text(text) => name = String::from_utf8_lossy(&text).into(),
+            Token::Sign(b'.') => {}
+            token => break token,
+        }
+    };
+    let mut columns = Vec::new();
+    if token == Token::Sign(b'(') {
+        for part in parts(tokens)? {
+            // PostgreSQL leaves the name `key` without quotes, but in lower case.
+            let is_constraint = |word: &str| {
+                is_definition
+                    && CONSTRAINTS.contains(&word.to_uppercase().as_str())
+                    && word != "key"
+            };
+            match part.into_iter().next() {
+                Some(Token::Word(word)) if is_constraint(&word) => {}
+                first => columns.push(short_name(&String::from_utf8_lossy(&value_of(
+                    first.into_iter().collect(),
+                )))),
+            }
+        }
+        token = tokens.next_needed()?;
+    }
+    Ok((
+        Table {
+            name: short_name(&name),
+            columns,
+        },
+        token,
+    ))
+}
+
+/// Returns the token after the last row.
+fn read_rows(
+    tokens: &mut Tokens<impl Read>,
+    table: &mut Table,
+    take: RowSink<'_>,
+) -> Result<Token> {
+    let mut token = Token::Sign(b',');
+    while token == Token::Sign(b',') && tokens.next_needed()? == Token::Sign(b'(') {
+        let line = tokens.line;
+        let values: Vec<_> = parts(tokens)?.into_iter().map(value_of).collect();
+        table.name_unknown_columns(values.len());
+        take(table, line, values)?;
+        token = tokens.next()?.unwrap_or(Token::Sign(b';'));
+    }
+    // Skipping the rest of the statement would lose its rows.
+    if token != Token::Sign(b';') && !token.is("ON") {
+        return Err(refuse_file(Refusal::NotARowOfValues { line: tokens.line }));
+    }
+    Ok(token)
+}
+
+fn read_copied_rows(
+    tokens: &mut Tokens<impl Read>,
+    table: &Table,
+    take: RowSink<'_>,
+) -> Result<()> {
+    tokens.skip_line()?;
+    while let Some(values) = tokens.copied_row()? {
+        take(table, tokens.line - 1, values)?;
+    }
+    Ok(())
+}
+
+/// Reads up to the closing bracket, and keeps the first two words or texts of each part between commas.
+fn parts(tokens: &mut Tokens<impl Read>) -> Result<Vec<Vec<Token>>> {
     let mut parts = Vec::new();
-    let mut part = None;
+    let mut part = Vec::new();
     let mut depth = 0;
     loop {
         match tokens.next_needed()? {
             Token::Sign(end @ (b',' | b')')) if depth == 0 => {
                 if parts.len() < MOST_COLUMNS {
-                    parts.push(part.take().unwrap_or_default());
+                    parts.push(std::mem::take(&mut part));
                 }
                 if end == b')' {
                     return Ok(parts);
@@ -136,19 +209,34 @@ fn parts(tokens: &mut Tokens<impl Read>) -> Result<Vec<Vec<u8>>> {
             }
             Token::Sign(b'(') => depth += 1,
             Token::Sign(b')') => depth -= 1,
-            token
-                if ["_binary", "_utf8", "_utf8mb4", "NULL"]
-                    .iter()
-                    .any(|word| token.is(word)) => {}
-            Token::Word(word) => {
-                part.get_or_insert_with(|| from_hexadecimal(&word).unwrap_or(word.into()));
+            Token::Sign(_) => {}
+            token => {
+                if part.len() < 2 {
+                    part.push(token);
+                }
             }
-            Token::Text(text) => {
-                part.get_or_insert(text);
-            }
+        }
+    }
+}
+
+/// A word before a text or a number in hexadecimal, such as `_binary`, only tells its type.
+fn value_of(part: Vec<Token>) -> Vec<u8> {
+    let mut value = Vec::new();
+    for token in part {
+        match token {
+            Token::Text(text) => return text,
+            Token::Name(name) => return name.into(),
+            Token::Word(word) => match from_hexadecimal(&word) {
+                Some(bytes) => return bytes,
+                None if value.is_empty() && !word.eq_ignore_ascii_case("NULL") => {
+                    value = word.into()
+                }
+                None => {}
+            },
             Token::Sign(_) => {}
         }
     }
+    value
 }
 
 fn from_hexadecimal(word: &str) -> Option<Vec<u8>> {

@@ -12,8 +12,9 @@ use serde_json::{Map, Value, json};
 
 use crate::address::address;
 use crate::cells::{self, spreadsheet_text};
-use crate::columns::{Record, simplified};
+use crate::columns::simplified;
 use crate::incoming::ImportedLink;
+use crate::record::Record;
 
 /// New ones go at the end, as programs may read them by position.
 const COLUMNS: &[&str] = &[
@@ -197,6 +198,13 @@ fn cell(value: &Value) -> String {
         .map(|entries| entries.join(", "))
         .or(value.as_str().map(String::from));
     spreadsheet_text(&text.unwrap_or_else(|| value.to_string()))
+}
+
+pub(crate) fn is_own_field(heading: &str) -> bool {
+    let heading = simplified(heading);
+    COLUMNS
+        .iter()
+        .any(|name| name.eq_ignore_ascii_case(&heading))
 }
 
 pub(crate) fn read_own_fields(record: &Record<'_>, link: &mut ImportedLink) -> Result<(), Invalid> {

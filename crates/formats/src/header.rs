@@ -18,6 +18,8 @@ pub(crate) struct Header {
     pub mapping: Mapping,
     /// No heading of it was known, so it may have been a link.
     pub is_guessed: bool,
+    /// What the user must say about the columns before the table can be read.
+    pub doubt: Option<Invalid>,
 }
 
 /// The first rows that `read` gives, up to any that it cannot read.
@@ -48,6 +50,7 @@ pub(crate) fn named(rows: &[Cells], chosen: &[(Column, String)]) -> Option<Heade
         line: *line,
         mapping: Mapping::new(Layout::of(cells), cells.clone(), chosen),
         is_guessed: false,
+        doubt: None,
     };
     // The last, as a title above it may be "Link" or "URLs".
     above_the_urls
@@ -81,6 +84,7 @@ pub(crate) fn guessed(rows: &[Cells], chosen: &[(Column, String)]) -> Option<Hea
         line,
         mapping: Mapping::new(Layout::Table, headings, chosen),
         is_guessed: line > 0,
+        doubt: None,
     })
 }
 
@@ -92,65 +96,18 @@ impl Header {
             .count()
     }
 
-    /// Takes the one column of URLs for the destinations, if none is named. It is not settled while
-    /// a column that is not read could hold the addresses that people have been given.
-    pub(crate) fn settled(mut self, rows: &[Cells], chosen: &[(Column, String)]) -> Result<Self> {
-        let mapping = &mut self.mapping;
-        mapping.require(chosen)?;
-        let below: Vec<_> = rows
-            .iter()
-            .filter(|(line, _)| *line > self.line)
-            .map(|(_, cells)| cells)
-            .collect();
-        let holds_urls = |place: &usize| {
-            let filled = Vec::from_iter(
-                below
-                    .iter()
-                    .filter_map(|cells| cells.get(*place))
-                    .filter(|cell| !cell.is_empty()),
-            );
-            2 * filled.iter().filter(|cell| is_url(cell)).count() > filled.len()
-        };
-        let unread: Vec<_> = (0..mapping.headings.len())
-            .filter(|place| !mapping.is_read(*place))
-            .filter(holds_urls)
-            .collect();
-        let has_address = [Column::ShortUrl, Column::Code].into_iter().any(|column| {
-            mapping.place(column).is_some() || chosen.iter().any(|(named, _)| *named == column)
+    pub(crate) fn settled(mut self, rows: &[Cells], chosen: &[(Column, String)]) -> Self {
+        let below = rows.iter().filter(|(line, _)| *line > self.line);
+        let below: Vec<_> = below.map(|(_, cells)| cells.as_slice()).collect();
+        self.mapping.assign_by_content(&below, chosen);
+        let checked = self.mapping.require(chosen).and_then(|()| {
+            self.mapping
+                .require_certainty(&below, chosen, self.line > 0)
         });
-        let refuse = |refusal| Err(Invalid::new("map", refusal));
-        match (mapping.place(Column::Url), &unread[..]) {
-            (None, [only]) => mapping.assign(Column::Url, Some(*only)),
-            (None, _) => {
-                let columns = mapping.listed(0..mapping.headings.len());
-                return refuse(Refusal::AmbiguousUrlColumn { columns });
-            }
-            (Some(_), [_, ..]) if !has_address => {
-                return refuse(Refusal::AmbiguousShortUrlColumn {
-                    columns: mapping.listed(unread),
-                });
-            }
-            _ => {}
+        Self {
+            doubt: checked.err(),
+            ..self
         }
-        let is_code = |cell: &String| {
-            !cell.is_empty()
-                && cell
-                    .chars()
-                    .all(|c| c.is_alphanumeric() || "-_/".contains(c))
-        };
-        let holds_codes = |place: &usize| {
-            !mapping.is_read(*place)
-                && below
-                    .iter()
-                    .all(|cells| cells.get(*place).is_some_and(is_code))
-        };
-        if let Some(place) = (0..mapping.headings.len())
-            .find(holds_codes)
-            .filter(|_| self.line == 0 && !has_address)
-        {
-            return refuse(Refusal::AmbiguousCodeColumn { column: place + 1 });
-        }
-        Ok(self)
     }
 
     /// Titles, the header, and the header again where files were joined.

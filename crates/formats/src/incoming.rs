@@ -1,6 +1,6 @@
 //! A link as a file describes it.
 
-use hoplet_domain::{CodeStyle, LinkPatch, Patch};
+use hoplet_domain::{CodeStyle, ImportNote, LinkPatch, Patch};
 use jiff::Timestamp;
 
 use crate::address::Address;
@@ -17,16 +17,16 @@ pub struct ImportedLink {
     pub active_from: Option<Timestamp>,
     pub deleted_at: Option<Timestamp>,
     /// Why it must not redirect, if it must not.
-    pub closed_because: Option<String>,
+    pub closed_because: Option<ImportNote>,
     /// The link's clicks and bots so far, if the file tells them.
     pub totals: Option<(u64, u64)>,
     pub uses: u64,
-    pub notes: Vec<String>,
+    pub notes: Vec<ImportNote>,
 }
 
 impl ImportedLink {
     pub fn make_private(&mut self) {
         self.patch.visibility = Patch::Set("private".into());
-        self.notes.push("it was protected, so only members can open it until you set a password and make it public".into());
+        self.notes.push(ImportNote::MadePrivate);
     }
 }

@@ -16,8 +16,10 @@ pub struct ReadOptions {
     pub date_order: Option<String>,
     pub encoding: Option<String>,
     pub separator: Option<String>,
-    /// A workbook's sheet, or a dump's table of links.
+    /// A workbook's sheet, a dump's table, or the key of a list in JSON.
     pub table: Option<String>,
+    /// The user has seen what each column is taken for, and so is not asked about those that are not read.
+    pub has_seen_columns: bool,
 }
 
 pub(crate) fn parse_map(entries: &[String]) -> Result<Vec<(Column, String)>> {

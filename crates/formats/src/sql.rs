@@ -1,4 +1,4 @@
-//! The tokens of a MySQL dump. A parser for whole statements would hold each huge INSERT in memory.
+//! The tokens of an SQL dump. A parser for whole statements would hold each huge INSERT in memory.
 
 use std::io::{BufReader, Bytes, Read};
 use std::iter::Peekable;
@@ -9,15 +9,46 @@ use crate::{Result, refuse_file, unreadable};
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Token {
-    /// A keyword, a number, or a name with or without its quotes.
+    /// A keyword, a number, or a name without quotes.
     Word(String),
+    /// A name in quotes.
+    Name(String),
     Text(Vec<u8>),
     Sign(u8),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum SqlDialect {
+    /// A backslash starts an escape, and double quotes may hold text.
+    MySql,
+    /// PostgreSQL and SQLite follow the standard in both.
+    Standard,
+}
+
+impl SqlDialect {
+    /// `start` is the beginning of the dump.
+    pub(crate) fn of(start: &str) -> Self {
+        let marks = [
+            "-- PostgreSQL database dump",
+            "SET standard_conforming_strings",
+            "PRAGMA foreign_keys",
+            "BEGIN TRANSACTION;",
+        ];
+        let is_standard = start
+            .lines()
+            .any(|line| marks.iter().any(|mark| line.starts_with(mark)));
+        if is_standard {
+            Self::Standard
+        } else {
+            Self::MySql
+        }
+    }
 }
 
 pub(crate) struct Tokens<Input: Read> {
     bytes: Peekable<Bytes<BufReader<Input>>>,
     pub line: u64,
+    dialect: SqlDialect,
 }
 
 impl Token {
@@ -27,10 +58,11 @@ impl Token {
 }
 
 impl<Input: Read> Tokens<Input> {
-    pub(crate) fn new(input: Input) -> Self {
+    pub(crate) fn new(input: Input, dialect: SqlDialect) -> Self {
         Self {
             bytes: BufReader::new(input).bytes().peekable(),
             line: 1,
+            dialect,
         }
     }
 
@@ -38,17 +70,18 @@ impl<Input: Read> Tokens<Input> {
         while let Some(byte) = self.byte()? {
             match byte {
                 _ if byte.is_ascii_whitespace() => {}
-                b'#' => self.skip_line()?,
+                // A backslash starts a command of psql, which has no semicolon.
+                b'#' | b'\\' => self.skip_line()?,
                 b'-' if self.take_if(|next| next == b'-').is_some() => self.skip_line()?,
                 b'/' if self.take_if(|next| next == b'*').is_some() => {
                     while self.needed()? != b'*' || self.take_if(|next| next == b'/').is_none() {}
                 }
-                b'\'' | b'"' => return self.quoted(byte).map(|text| Some(Token::Text(text))),
-                b'`' => {
+                b'`' | b'"' if byte == b'`' || self.dialect == SqlDialect::Standard => {
                     return self
                         .quoted(byte)
-                        .map(|name| Some(Token::Word(String::from_utf8_lossy(&name).into())));
+                        .map(|name| Some(Token::Name(String::from_utf8_lossy(&name).into())));
                 }
+                b'\'' | b'"' => return self.quoted(byte).map(|text| Some(Token::Text(text))),
                 _ if is_in_word(byte) => {
                     let rest = std::iter::from_fn(|| self.take_if(is_in_word))
                         .take(limits::IMPORT_ROW_BYTES);
@@ -65,6 +98,31 @@ impl<Input: Read> Tokens<Input> {
         self.next()?.ok_or_else(|| self.cut_off())
     }
 
+    /// Reads a line of PostgreSQL's `COPY`. `None` is the line that ends them.
+    pub(crate) fn copied_row(&mut self) -> Result<Option<Vec<Vec<u8>>>> {
+        let mut values = Vec::new();
+        let mut value = Vec::new();
+        let mut bytes = 0;
+        loop {
+            bytes += 1;
+            match self.needed()? {
+                b'\r' => {}
+                b'\n' => {
+                    values.push(value);
+                    return Ok(Some(values));
+                }
+                _ if bytes > limits::IMPORT_ROW_BYTES => {}
+                b'\t' => values.push(std::mem::take(&mut value)),
+                b'\\' => match self.needed()? {
+                    b'.' => return Ok(None),
+                    b'N' => {}
+                    escaped => value.push(unescaped(escaped)),
+                },
+                byte => value.push(byte),
+            }
+        }
+    }
+
     /// Past the limit the rest is dropped. Only another table's value is that long, or one that
     /// will be refused.
     fn quoted(&mut self, quote: u8) -> Result<Vec<u8>> {
@@ -74,15 +132,9 @@ impl<Input: Read> Tokens<Input> {
                 byte if byte == quote && self.take_if(|next| next == quote).is_none() => {
                     return Ok(text);
                 }
-                b'\\' if quote != b'`' => match self.needed()? {
-                    b'0' => 0,
-                    b'b' => 8,
-                    b'n' => b'\n',
-                    b'r' => b'\r',
-                    b't' => b'\t',
-                    b'Z' => 26,
-                    itself => itself,
-                },
+                b'\\' if quote != b'`' && self.dialect == SqlDialect::MySql => {
+                    unescaped(self.needed()?)
+                }
                 byte => byte,
             };
             if text.len() < limits::IMPORT_ROW_BYTES {
@@ -91,7 +143,7 @@ impl<Input: Read> Tokens<Input> {
         }
     }
 
-    fn skip_line(&mut self) -> Result<()> {
+    pub(crate) fn skip_line(&mut self) -> Result<()> {
         while self.byte()?.is_some_and(|byte| byte != b'\n') {}
         Ok(())
     }
@@ -119,4 +171,16 @@ impl<Input: Read> Tokens<Input> {
 
 fn is_in_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || b"_$".contains(&byte) || !byte.is_ascii()
+}
+
+fn unescaped(byte: u8) -> u8 {
+    match byte {
+        b'0' => 0,
+        b'b' => 8,
+        b'n' => b'\n',
+        b'r' => b'\r',
+        b't' => b'\t',
+        b'Z' => 26,
+        itself => itself,
+    }
 }

@@ -54,7 +54,7 @@ pub(crate) fn recognise(
         }
     }
     match &found[..] {
-        [(sheet, header, rows)] => Ok((sheet.to_string(), header.clone().settled(rows, chosen)?)),
+        [(sheet, header, rows)] => Ok((sheet.to_string(), header.clone().settled(rows, chosen))),
         [] if wanted.is_none() => Err(refuse_file(Refusal::NoSheetWithUrls)),
         _ => Err(Invalid::new(
             "table",

@@ -3,6 +3,7 @@
 //! Words come from the Fluent files in `messages/`, and all else from Unicode's locale data.
 
 mod formats;
+mod import_notes;
 mod language;
 mod messages;
 mod refusals;

@@ -43,6 +43,7 @@ mod tests {
                     !message.contains('{') && message != message_id(&refusal),
                     "{message}"
                 );
+                assert!(!message.contains("--"), "a page has no flags: {message}");
             }
         }
     }

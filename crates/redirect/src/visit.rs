@@ -3,9 +3,10 @@
 use std::net::Ipv4Addr;
 
 use hoplet_analytics::Visitor;
-use hoplet_domain::{Decision, DomainId, LinkId, Name, Password, Redirect, Requester};
+use hoplet_domain::{Decision, DomainId, LinkId, Name, Password, Redirect, Requester, Route};
 use tokio_util::sync::CancellationToken;
 
+#[derive(Clone)]
 pub struct Visit<'a> {
     pub domain: DomainId,
     /// Percent-decoded, and without the leading slash.
@@ -37,6 +38,8 @@ pub enum Verdict {
         status: u16,
         cache_seconds: u32,
         link: LinkId,
+        /// The link has no guard, so the scripts of any site may follow it.
+        is_open: bool,
     },
     /// A page stands between the visitor and the destination.
     Gate(Box<Gate>),
@@ -107,7 +110,7 @@ pub fn requester_of(visitor: &Visitor<'_>, is_address_claimed: bool) -> Requeste
 }
 
 impl Verdict {
-    pub(crate) fn on(decision: Decision<'_>, link: LinkId, visitor: &Visitor<'_>) -> Self {
+    pub(crate) fn on(decision: Decision<'_>, route: &Route, visitor: &Visitor<'_>) -> Self {
         match decision {
             Decision::Follow(_) | Decision::Fallback(_) if visitor.is_prefetch => {
                 Self::PrefetchDeclined
@@ -122,7 +125,8 @@ impl Verdict {
                     location: location.into(),
                     status: status.get(),
                     cache_seconds,
-                    link,
+                    link: route.link,
+                    is_open: !route.is_guarded(),
                 }
             }
             Decision::NotYetActive => Self::NotFound,

@@ -6,18 +6,23 @@ use std::net::IpAddr;
 
 use axum::body::Body;
 use axum::extract::{FromRequest, Request};
-use axum::http::header::{ALLOW, CACHE_CONTROL};
+use axum::http::header::{
+    ACCESS_CONTROL_ALLOW_HEADERS, ACCESS_CONTROL_ALLOW_ORIGIN, ACCESS_CONTROL_REQUEST_METHOD,
+    ALLOW, CACHE_CONTROL,
+};
 use axum::http::request::Parts;
-use axum::http::{Method, StatusCode};
+use axum::http::{HeaderValue, Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use hoplet_domain::{DomainId, Password, limits};
 use hoplet_service::{Error, Verdict, Visit, Visitor};
-use hoplet_web::{AppState, FORM_ID, NO_STORE};
+use hoplet_web::{AppState, FORM_ID, NO_STORE, see_other};
 use metrics::{Counter, counter};
 use percent_encoding::percent_decode_str;
 use tokio_util::sync::CancellationToken;
 
-use crate::pages::{Notice, gate_page, password_retry_page, retry_page};
+use crate::pages::{
+    Notice, SIGN_IN_FIELD, gate_page, password_retry_page, retry_page, sign_in_url,
+};
 use crate::redirects::{redirect, redirect_or};
 use crate::visitor::{VisitorDescription, describe};
 
@@ -125,6 +130,16 @@ impl Visits {
                     .await
                     .unwrap_or_else(|error| Notice::Failed(error.into()).into_response())
             }
+            // The answer is the same for every path, so it tells nothing about a link.
+            (&Method::OPTIONS, _)
+                if request.headers.contains_key(ACCESS_CONTROL_REQUEST_METHOD) =>
+            {
+                let headers = [
+                    (ACCESS_CONTROL_ALLOW_ORIGIN, "*"),
+                    (ACCESS_CONTROL_ALLOW_HEADERS, "*"),
+                ];
+                (StatusCode::NO_CONTENT, headers).into_response()
+            }
             _ => (StatusCode::METHOD_NOT_ALLOWED, [(ALLOW, "GET, HEAD, POST")]).into_response(),
         }
     }
@@ -149,6 +164,10 @@ impl Visits {
             Err(problem) => return problem.into_response(),
         };
         let form: HashMap<_, _> = form_urlencoded::parse(body.bytes()).collect();
+        if let Some(next) = form.get(SIGN_IN_FIELD) {
+            return see_other(sign_in_url(&state.app().policy().domains, next, ""));
+        }
+
         let described = describe(&request, peer, &state.config.trusted_proxies);
         let referrer = form
             .get("referrer")
@@ -192,14 +211,20 @@ impl Visits {
                 status,
                 cache_seconds,
                 link,
-            }) => (
-                &self.redirected,
-                redirect(
+                is_open,
+            }) => {
+                let mut response = redirect(
                     location,
                     status,
                     (cache_seconds > 0).then_some((cache_seconds, link)),
-                ),
-            ),
+                );
+                if is_open {
+                    response
+                        .headers_mut()
+                        .insert(ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"));
+                }
+                (&self.redirected, response)
+            }
             Ok(Verdict::Gate(gate)) => (
                 &self.held,
                 gate_page(*gate, visit, &state.app().policy().domains).into_response(),

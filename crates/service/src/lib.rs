@@ -23,7 +23,7 @@ pub use hoplet_analytics::{
     QueryError, RangeRequest, Stats, Visitor,
 };
 pub use hoplet_db::{Location, remove_abandoned_files, unfinished_file_in};
-pub use hoplet_formats::{ExportFormat, ReadOptions, spreadsheet_text};
+pub use hoplet_formats::{Column, ExportFormat, PreviewColumn, ReadOptions, spreadsheet_text};
 pub use hoplet_redirect::{
     Allowance, Clock, Gate, GateKind, PolicyConfig, RateLimits, RedisAddress, ResolverConfig,
     Verdict, Visit, requester_of,

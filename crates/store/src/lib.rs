@@ -24,6 +24,9 @@ mod writer;
 
 use std::time::Duration;
 
+use hoplet_db::{Database, Result};
+use hoplet_domain::limits;
+
 pub use abuse::blocks::{Block, BlockKind};
 pub use abuse::reports::{AbuseReport, NamedDestination, ReportReason, ReportStatus};
 pub use accounts::invitations::Invitation;
@@ -31,8 +34,6 @@ pub use accounts::keys::{ApiKey, Usage};
 pub use accounts::tokens::TokenPurpose;
 pub use audit::AuditEntry;
 pub use changes::{FeedPosition, Versions};
-use hoplet_db::{Database, Result};
-use hoplet_domain::limits;
 pub use installation::Secrets;
 pub use links::history::Revision;
 pub use links::idempotency::IdempotencyRecord;
@@ -44,6 +45,7 @@ pub use outbox::deliveries::{Delivery, DeliveryAttempt};
 pub use outbox::purges::Purge;
 pub use search::counted_lists::{LinkOrder, LinkTotals, ListFilter, TagSet};
 pub use search::listing::{LinkFilter, Position, Sort};
+pub use search::reindexing::WordCheck;
 pub use shares::Share;
 pub use statements::PageWindow;
 pub use webhooks::{Webhook, WebhookEvent};

@@ -53,6 +53,7 @@ pub(super) async fn import_links(
         encoding,
         separator,
         table,
+        has_seen_columns: false,
     };
     let mut upload = state.app().transfer.begin_upload(&actor)?;
     if body.size_hint().lower() > limits::UPLOAD_BYTES {

@@ -37,6 +37,7 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
         q: query.filled("q"),
         tag: query.filled("tag"),
         domain: query.filled("domain"),
+        created_by: query.filled("createdBy"),
         deleted: query.get("show") == "deleted",
         broken: query.get("show") == "broken",
         sort: query.filled("sort"),

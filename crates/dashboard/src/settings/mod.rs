@@ -3,6 +3,7 @@
 pub(crate) mod account;
 pub(crate) mod audit;
 pub(crate) mod domains;
+mod import_columns;
 pub(crate) mod keys;
 pub(crate) mod members;
 pub(crate) mod shares;

@@ -6,17 +6,19 @@ use axum::extract::{FromRequest, Multipart, Request, State};
 use axum::response::Response;
 use hoplet_api_types::{Fate, ImportSummary, RowOutcome};
 use hoplet_domain::{Invalid, Refusal, limits};
-use hoplet_service::{ImportMode, ImportRequest, ReadOptions, Result, Upload};
+use hoplet_service::{
+    Column, ImportMode, ImportRequest, PreviewColumn, ReadOptions, Result, Upload,
+};
 use hoplet_web::{AppState, Form, FormError, download_links};
 
+use super::import_columns::{self, MAPPED};
 use crate::context::Context;
 
 /// This is well past the file's own limit, whose refusal says more.
 pub(crate) const BODY_BYTES: usize = limits::UPLOAD_BYTES as usize + limits::BATCH_BODY_BYTES;
 /// The fields in the fold.
-const OPTIONS: [&str; 7] = [
+const OPTIONS: [&str; 6] = [
     "domain",
-    "map",
     "timezone",
     "dateOrder",
     "encoding",
@@ -31,6 +33,13 @@ struct Page<'a> {
     cx: &'a Context,
     form: Form<'a>,
     outcome: Option<(Rows, ImportSummary)>,
+    preview: Preview,
+}
+
+#[derive(Default)]
+struct Preview {
+    columns: Vec<PreviewColumn>,
+    mapping: Vec<String>,
 }
 
 #[derive(Default)]
@@ -41,7 +50,7 @@ struct Rows {
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
-    draw(cx, None)
+    draw(cx, None, Preview::default())
 }
 
 pub(crate) async fn export(cx: &Context) -> Result<Response> {
@@ -61,18 +70,25 @@ pub(crate) async fn receive(
     let (head, body) = request.into_parts();
     let mut cx =
         Context::from_request(Request::from_parts(head.clone(), Body::empty()), &state).await?;
+    let mut preview = Preview::default();
     let outcome = import(
         &mut cx,
         Request::from_parts(head, state.with_idle_timeout(body)),
+        &mut preview,
     )
     .await;
-    let outcome = outcome
-        .map_err(|error| cx.refusal = Some(FormError::new(error, &cx.locale)))
-        .ok();
-    Ok(cx.conclude(draw(&cx, outcome)))
+    let outcome = outcome.unwrap_or_else(|error| {
+        cx.refusal = Some(FormError::new(error, &cx.locale));
+        None
+    });
+    Ok(cx.conclude(draw(&cx, outcome, preview)))
 }
 
-fn draw(cx: &Context, outcome: Option<(Rows, ImportSummary)>) -> Result<Response> {
+fn draw(
+    cx: &Context,
+    outcome: Option<(Rows, ImportSummary)>,
+    preview: Preview,
+) -> Result<Response> {
     cx.show(&Page {
         cx,
         form: Form {
@@ -82,34 +98,40 @@ fn draw(cx: &Context, outcome: Option<(Rows, ImportSummary)>) -> Result<Response
             refusal: cx.refusal.as_ref(),
         },
         outcome,
+        preview,
     })
 }
 
-async fn import(cx: &mut Context, request: Request) -> Result<(Rows, ImportSummary)> {
+/// It fills `preview` even if the file is then refused, as the menus may settle that.
+async fn import(
+    cx: &mut Context,
+    request: Request,
+    preview: &mut Preview,
+) -> Result<Option<(Rows, ImportSummary)>> {
     let mut upload = cx.app().transfer.begin_upload(cx.actor())?;
     read_form(cx, request, &mut upload).await?;
-    let [
-        domain,
-        map,
-        timezone,
-        date_order,
-        encoding,
-        separator,
-        table,
-    ] = OPTIONS.map(|name| cx.sent.filled(name));
-    let map = map
-        .iter()
-        .flat_map(|map| map.split(','))
-        .map(String::from)
-        .collect();
+    let [domain, timezone, date_order, encoding, separator, table] =
+        OPTIONS.map(|name| cx.sent.filled(name));
+    let mapping = import_columns::mapping(&cx.sent);
+    preview.mapping = mapping
+        .clone()
+        .unwrap_or_else(|_| cx.sent.all(MAPPED).into_iter().map(String::from).collect());
+    let has_seen_columns = !cx.sent.all("column").is_empty();
     let options = ReadOptions {
-        map,
+        map: preview.mapping.clone(),
         timezone,
         date_order,
         encoding,
         separator,
         table,
+        has_seen_columns,
     };
+    preview.columns = upload.preview(options.clone()).await?;
+    mapping?;
+    if cx.action() == "preview" {
+        return upload.check(options).await.map(|()| None);
+    }
+
     let mode = ImportMode::parse("do", cx.action())?;
     let request = ImportRequest {
         options,
@@ -118,17 +140,20 @@ async fn import(cx: &mut Context, request: Request) -> Result<(Rows, ImportSumma
         may_add_domains: cx.sent.has(ADD_DOMAINS),
     };
     let keep = |rows: &mut Rows, row: &RowOutcome| {
-        let kept = if row.reason.is_some() {
-            &mut rows.notable
-        } else {
+        let kept = if row.notes.is_empty() {
             &mut rows.plain
+        } else {
+            &mut rows.notable
         };
         if kept.len() < limits::SHOWN_IMPORT_ROWS {
             kept.push(row.clone());
         }
         Ok(())
     };
-    upload.import(request, Rows::default(), keep).await
+    upload
+        .import(request, Rows::default(), keep)
+        .await
+        .map(Some)
 }
 
 async fn read_form(cx: &mut Context, request: Request, upload: &mut Upload) -> Result<()> {
@@ -156,7 +181,7 @@ async fn read_form(cx: &mut Context, request: Request, upload: &mut Upload) -> R
     {
         let name = field.name().unwrap_or_default().to_owned();
         let mut value = Vec::new();
-        take_room(name.len())?;
+        take_room(name.len() + 1)?;
         while let Some(chunk) = field
             .chunk()
             .await
@@ -169,9 +194,7 @@ async fn read_form(cx: &mut Context, request: Request, upload: &mut Upload) -> R
                 value.extend(chunk);
             }
         }
-        if OPTIONS.contains(&name.as_str()) || ["do", ADD_DOMAINS].contains(&name.as_str()) {
-            cx.sent.add(name, String::from_utf8_lossy(&value));
-        }
+        cx.sent.add(name, String::from_utf8_lossy(&value));
     }
     Ok(())
 }
@@ -201,6 +224,28 @@ impl Page<'_> {
                 .map(|refusal| refusal.field.as_str())
                 .filter(|field| !OPTIONS.contains(field) && *field != ADD_DOMAINS)?,
         )
+    }
+
+    fn fate_label(&self, fate: &Fate, summary: &ImportSummary) -> String {
+        let planned = self
+            .cx
+            .locale
+            .optional(&format!("planned-{}", fate.as_str()))
+            .filter(|_| summary.dry_run);
+        planned.unwrap_or_else(|| self.cx.locale.name("fate", fate.as_str()))
+    }
+
+    fn preview_rows(&self) -> Vec<Vec<&str>> {
+        let columns = &self.preview.columns;
+        let count = columns.first().map_or(0, |column| column.cells.len());
+        (0..count)
+            .map(|row| {
+                columns
+                    .iter()
+                    .map(|column| column.cells[row].as_str())
+                    .collect()
+            })
+            .collect()
     }
 
     fn fates(&self, summary: &ImportSummary) -> Vec<(Fate, u64)> {

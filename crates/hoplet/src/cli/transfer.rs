@@ -6,7 +6,7 @@ use clap::Args;
 
 #[derive(Args)]
 pub(crate) struct ImportArgs {
-    /// Another shortener's export, a YOURLS dump, a CSV or xlsx file, or a list of URLs; - is standard input
+    /// Another shortener's export, a CSV, xlsx, JSON or SQL file, or a list of redirects or URLs; - is standard input
     pub file: PathBuf,
     /// Only tell what would become of each row
     #[arg(long)]
@@ -33,7 +33,7 @@ pub(crate) struct ImportArgs {
     /// Between cells: a sign, tab or none [default: as the file shows]
     #[arg(long)]
     pub separator: Option<String>,
-    /// The sheet of a workbook, or the table of a dump, if there are several
+    /// The sheet of a workbook, the table of a dump or the key of a list in JSON, if there are several
     #[arg(long, value_name = "NAME")]
     pub table: Option<String>,
 }

@@ -44,6 +44,7 @@ impl Context<'_> {
             cursor,
         } = args;
         let request = ListRequest {
+            created_by: None,
             q,
             tag,
             domain,

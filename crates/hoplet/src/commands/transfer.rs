@@ -42,6 +42,7 @@ impl Context<'_> {
                 encoding,
                 separator,
                 table,
+                has_seen_columns: false,
             },
             domain,
             mode,
@@ -125,16 +126,15 @@ fn open_or_copy(path: &Path) -> io::Result<File> {
     io::copy(&mut input, &mut copy).map(|_| copy)
 }
 
-fn write_row(
-    output: &mut impl Write,
-    RowOutcome {
+fn write_row(output: &mut impl Write, row: &RowOutcome) -> io::Result<()> {
+    let RowOutcome {
         line,
         source,
         fate,
         short_url,
-        reason,
-    }: &RowOutcome,
-) -> io::Result<()> {
+        ..
+    } = row;
+    let reason = row.reason();
     let mut parts = vec![short_url.as_deref().unwrap_or(source)];
     // For a plain list, the line shows which URL got which code.
     parts.extend(
@@ -153,11 +153,15 @@ fn write_row(
 }
 
 fn describe(summary: &ImportSummary) -> String {
+    let words = |fate: &Fate| match fate {
+        Fate::Imported if summary.dry_run => "to be imported",
+        _ => fate.as_str(),
+    };
     let count = |fate: &Fate| {
         Some(format!(
             "{} {}",
             summary.fates.get(fate.as_str())?,
-            fate.as_str()
+            words(fate)
         ))
     };
     let fates = Vec::from_iter(Fate::ALL.iter().filter_map(count)).join(", ");
@@ -179,7 +183,7 @@ fn describe(summary: &ImportSummary) -> String {
             summary
                 .notes
                 .iter()
-                .map(|note| printable(note, SHOWN_CHARS)),
+                .map(|note| printable(&note.to_string(), SHOWN_CHARS)),
         ),
     )
     .join("\n")

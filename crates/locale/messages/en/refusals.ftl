@@ -57,6 +57,8 @@ refusal-version-in-batch = This is for one link, not for a batch.
 ## Destinations.
 
 refusal-url-without-scheme = This has no scheme. Start it with https://.
+refusal-mistyped-scheme = The start of the address is mistyped or repeated. Begin it with https:// once.
+refusal-several-urls = This holds more than one address. Make a link for each.
 refusal-scheme-never-allowed = { refusal-scheme-not-allowed }
 refusal-scheme-not-allowed = Addresses that start with { $scheme }: are not allowed here.
 refusal-invalid-url = This is not a valid address. Look for a space or a slip in its host.
@@ -78,6 +80,8 @@ refusal-private-address = This address is private, and HOPLET_REACHABLE_NETWORKS
 ## Aliases.
 
 refusal-empty-alias = { refusal-empty }
+refusal-alias-on-other-domain = This is a short link on { $host }, but another domain is chosen.
+refusal-alias-with-unknown-host = “{ $host }” is not a domain here. Type only what follows the slash. If it belongs to the alias, type the whole short link.
 refusal-alias-ends-in-punctuation = A name may not end in { $character }.
 refusal-alias-ends-invisibly = { refusal-alias-ends-in-punctuation }
 refusal-empty-alias-segment = A name may not start or end with a slash, nor have an empty or dotted part.
@@ -158,7 +162,9 @@ refusal-share-spent = { refusal-invitation-spent }
 
 refusal-empty-file = The file is empty.
 refusal-file-without-links = The file holds no links.
-refusal-file-without-url = The file holds no URL in its first lines.
+refusal-file-without-url = The file holds no URL at its start.
+refusal-unreadable-file-kind = This is { $kind }, which cannot be imported. Give a CSV, xlsx, JSON or SQL file, or a list of redirects.
+refusal-database-file = This is an SQLite database. Import an SQL dump of it.
 refusal-file-unreadable = The file cannot be read: { $cause }.
 refusal-line-unreadable = The file cannot be read from line { $line } on: { $cause }.
 refusal-file-damaged = The file is damaged, and cannot be read.
@@ -184,20 +190,23 @@ refusal-cell-too-large = { refusal-row-too-large }
 refusal-too-many-sheets = The workbook has more than the limit of { $limit } sheets.
 refusal-no-sheet-with-urls = No sheet has URLs in its first rows.
 refusal-ambiguous-sheet = Name one sheet with URLs. The sheets are { $sheets }.
-refusal-dump-without-links = This is SQL, but has no rows of YOURLS's table of links.
+refusal-dump-without-links = This is SQL, but no table in it has rows with URLs.
 refusal-dump-incomplete = The dump ends within a statement, on line { $line }.
 refusal-not-a-row-of-values = Line { $line } is not a row of values.
-refusal-too-many-tables = The dump has more than the limit of { $limit } tables. Dump those of YOURLS alone.
+refusal-too-many-tables = The dump has more than the limit of { $limit } tables. Dump the table of links alone.
 refusal-ambiguous-table = Name one of the tables { $tables }.
+refusal-unknown-table = The file has no rows under “{ $given }”. It has them under { $tables }.
 refusal-phpmyadmin-json = This is phpMyAdmin's JSON. Export the tables as SQL instead.
 refusal-invalid-mapping = “{ $given }” is not FIELD=COLUMN.
 refusal-unknown-mapped-field = { refusal-unknown-value }
 refusal-unknown-column = There is no column “{ $given }”. The columns are { $columns }.
-refusal-ambiguous-url-column = It is not clear which of { $columns } holds the destinations. Name it with “hoplet import --map url=COLUMN”.
-refusal-ambiguous-url-field = { refusal-ambiguous-url-column }
-refusal-ambiguous-short-url-column = { $columns } holds URLs too. If they are the short ones, use “hoplet import --map shortUrl=COLUMN”, and otherwise “--map shortUrl=”.
-refusal-ambiguous-code-column = If column { $column } holds the links' codes, use “hoplet import --map code={ $column }”, and otherwise “--map code=”.
+refusal-no-column-with-urls = No column of the file holds URLs. Its columns are { $columns }.
+refusal-field-chosen-twice = The columns { $columns } cannot hold the same thing. Choose one of them.
+refusal-ambiguous-url-column = It is not clear which of { $columns } holds the destinations. Choose it in the menu over that column.
+refusal-ambiguous-short-url-column = { $columns } holds URLs too. If they are the short links, choose that in the menu over the column. Then go on.
+refusal-ambiguous-code-column = If column { $column } holds the aliases, choose that in the menu over it. Then go on.
 refusal-too-many-hosts = The short URLs are on more than { $limit } hosts. Check that these are the right columns.
+refusal-too-many-chains = The file leads to more than { $limit } short links of this site. Check that the short links are not taken for the destinations.
 refusal-ambiguous-date-order = “{ $given }” on line { $line } may have the day or the month first. Choose which.
 refusal-mixed-date-orders = Line { $day_first_line } has the day first, and line { $month_first_line } the month. Choose which.
 refusal-unreadable-date = “{ $given }” is not a date.

@@ -57,6 +57,8 @@ refusal-version-in-batch = Это относится к одной ссылке,
 ## Destinations.
 
 refusal-url-without-scheme = В адресе нет схемы. Начните его с https://.
+refusal-mistyped-scheme = Начало адреса написано с ошибкой или повторяется. Укажите https:// один раз.
+refusal-several-urls = Здесь несколько адресов. Создайте ссылку для каждого.
 refusal-scheme-never-allowed = { refusal-scheme-not-allowed }
 refusal-scheme-not-allowed = Адреса, начинающиеся с { $scheme }:, здесь запрещены.
 refusal-invalid-url = Это некорректный адрес. Проверьте, нет ли в имени хоста пробела или опечатки.
@@ -78,6 +80,8 @@ refusal-private-address = Это внутренний адрес, и HOPLET_REAC
 ## Aliases.
 
 refusal-empty-alias = { refusal-empty }
+refusal-alias-on-other-domain = Это короткая ссылка на { $host }, но выбран другой домен.
+refusal-alias-with-unknown-host = Домена «{ $host }» здесь нет. Введите только то, что идёт после косой черты. Если это часть псевдонима, введите короткую ссылку целиком.
 refusal-alias-ends-in-punctuation = Имя не может заканчиваться на { $character }.
 refusal-alias-ends-invisibly = { refusal-alias-ends-in-punctuation }
 refusal-empty-alias-segment = Имя не может начинаться или заканчиваться косой чертой и содержать пустые части или части из точек.
@@ -158,7 +162,9 @@ refusal-share-spent = { refusal-invitation-spent }
 
 refusal-empty-file = Файл пуст.
 refusal-file-without-links = В файле нет ссылок.
-refusal-file-without-url = В первых строках файла нет адресов.
+refusal-file-without-url = В начале файла нет ни одного URL.
+refusal-unreadable-file-kind = Это { $kind }, такой формат не импортируется. Нужен файл CSV, xlsx, JSON, SQL или список перенаправлений.
+refusal-database-file = Это база данных SQLite. Импортируйте её SQL-дамп.
 refusal-file-unreadable = Файл не удалось прочитать: { $cause }.
 refusal-line-unreadable = Файл не удалось прочитать со строки { $line }: { $cause }.
 refusal-file-damaged = Файл повреждён, его не удаётся прочитать.
@@ -184,20 +190,23 @@ refusal-cell-too-large = { refusal-row-too-large }
 refusal-too-many-sheets = В книге больше допустимых { $limit } листов.
 refusal-no-sheet-with-urls = Ни на одном листе в первых строках нет адресов.
 refusal-ambiguous-sheet = Укажите один лист с адресами. Листы: { $sheets }.
-refusal-dump-without-links = Это SQL, но строк из таблицы ссылок YOURLS в нём нет.
+refusal-dump-without-links = Это SQL, но ни в одной таблице нет строк с URL.
 refusal-dump-incomplete = Дамп обрывается посреди команды, в строке { $line }.
 refusal-not-a-row-of-values = Строка { $line } не является списком значений.
-refusal-too-many-tables = В дампе больше допустимых { $limit } таблиц. Выгрузите только таблицы YOURLS.
+refusal-too-many-tables = В дампе больше { $limit } таблиц. Выгрузите только таблицу ссылок.
 refusal-ambiguous-table = Укажите одну из таблиц: { $tables }.
+refusal-unknown-table = В файле нет строк под именем «{ $given }». Они есть в { $tables }.
 refusal-phpmyadmin-json = Это JSON из phpMyAdmin. Выгрузите таблицы в формате SQL.
 refusal-invalid-mapping = «{ $given }» не имеет вида ПОЛЕ=СТОЛБЕЦ.
 refusal-unknown-mapped-field = { refusal-unknown-value }
 refusal-unknown-column = Столбца «{ $given }» нет. Есть столбцы: { $columns }.
-refusal-ambiguous-url-column = Неясно, в каком из столбцов { $columns } адреса назначения. Укажите его через «hoplet import --map url=СТОЛБЕЦ».
-refusal-ambiguous-url-field = { refusal-ambiguous-url-column }
-refusal-ambiguous-short-url-column = В { $columns } тоже есть адреса. Если это короткие ссылки, укажите «hoplet import --map shortUrl=СТОЛБЕЦ», иначе «--map shortUrl=».
-refusal-ambiguous-code-column = Если в столбце { $column } коды ссылок, укажите «hoplet import --map code={ $column }», иначе «--map code=».
+refusal-no-column-with-urls = Ни в одном столбце файла нет URL. Его столбцы: { $columns }.
+refusal-field-chosen-twice = Столбцы { $columns } не могут содержать одно и то же. Выберите один.
+refusal-ambiguous-url-column = Неясно, в каком из столбцов { $columns } адреса назначения. Выберите его в меню над столбцом.
+refusal-ambiguous-short-url-column = В { $columns } тоже есть URL. Если это короткие ссылки, укажите это в меню над столбцом. Затем продолжайте.
+refusal-ambiguous-code-column = Если в столбце { $column } псевдонимы, укажите это в меню над ним. Затем продолжайте.
 refusal-too-many-hosts = Короткие ссылки находятся более чем на { $limit } хостах. Проверьте столбцы.
+refusal-too-many-chains = Файл ведёт более чем на { $limit } коротких ссылок этого сайта. Проверьте, не приняты ли короткие ссылки за адреса назначения.
 refusal-ambiguous-date-order = В дате «{ $given }» в строке { $line } первым может быть день или месяц. Выберите порядок.
 refusal-mixed-date-orders = В строке { $day_first_line } первым идёт день, а в строке { $month_first_line } — месяц. Выберите порядок.
 refusal-unreadable-date = «{ $given }» — не дата.

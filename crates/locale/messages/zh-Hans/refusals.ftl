@@ -57,6 +57,8 @@ refusal-version-in-batch = 此项仅用于单个链接，不能用于批量操�
 ## Destinations.
 
 refusal-url-without-scheme = 地址缺少协议，请以 https:// 开头。
+refusal-mistyped-scheme = 地址开头有误或重复。请只以一个 https:// 开头。
+refusal-several-urls = 这里有多个地址。请为每个地址分别创建链接。
 refusal-scheme-never-allowed = { refusal-scheme-not-allowed }
 refusal-scheme-not-allowed = 不允许以 { $scheme }: 开头的地址。
 refusal-invalid-url = 不是有效的网址，请检查主机名中是否有空格或拼写错误。
@@ -78,6 +80,8 @@ refusal-private-address = 这是内网地址，HOPLET_REACHABLE_NETWORKS 未允�
 ## Aliases.
 
 refusal-empty-alias = { refusal-empty }
+refusal-alias-on-other-domain = 这是 { $host } 上的短链接，但所选的是另一个域名。
+refusal-alias-with-unknown-host = “{ $host }”不是这里的域名。请只输入斜杠之后的部分。如果它是别名的一部分，请输入完整的短链接。
 refusal-alias-ends-in-punctuation = 名称不能以 { $character } 结尾。
 refusal-alias-ends-invisibly = { refusal-alias-ends-in-punctuation }
 refusal-empty-alias-segment = 名称不能以斜杠开头或结尾，各段也不能为空或只有点。
@@ -158,7 +162,9 @@ refusal-share-spent = { refusal-invitation-spent }
 
 refusal-empty-file = 文件为空。
 refusal-file-without-links = 文件中没有链接。
-refusal-file-without-url = 文件开头几行中没有网址。
+refusal-file-without-url = 文件开头没有任何 URL。
+refusal-unreadable-file-kind = 这是 { $kind }，无法导入。请提供 CSV、xlsx、JSON、SQL 文件或重定向列表。
+refusal-database-file = 这是 SQLite 数据库。请导入其 SQL 转储。
 refusal-file-unreadable = 无法读取文件：{ $cause }。
 refusal-line-unreadable = 从第 { $line } 行起无法读取文件：{ $cause }。
 refusal-file-damaged = 文件已损坏，无法读取。
@@ -184,20 +190,23 @@ refusal-cell-too-large = { refusal-row-too-large }
 refusal-too-many-sheets = 工作表超过了 { $limit } 个的上限。
 refusal-no-sheet-with-urls = 没有任何工作表的开头几行含有网址。
 refusal-ambiguous-sheet = 请指定一个含有网址的工作表。现有工作表：{ $sheets }。
-refusal-dump-without-links = 这是 SQL 文件，但其中没有 YOURLS 链接表的数据。
+refusal-dump-without-links = 这是 SQL，但其中没有任何表含有带 URL 的行。
 refusal-dump-incomplete = 转储在第 { $line } 行的语句中间中断，并不完整。
 refusal-not-a-row-of-values = 第 { $line } 行不是一组值。
-refusal-too-many-tables = 表超过了 { $limit } 个的上限，请只导出 YOURLS 的表。
+refusal-too-many-tables = 转储中的表超过 { $limit } 个。请只转储链接表。
 refusal-ambiguous-table = 请指定以下表之一：{ $tables }。
+refusal-unknown-table = 文件中“{ $given }”下没有数据行。有数据的是 { $tables }。
 refusal-phpmyadmin-json = 这是 phpMyAdmin 的 JSON，请改用 SQL 格式导出。
 refusal-invalid-mapping = “{ $given }”不是“字段=列”的形式。
 refusal-unknown-mapped-field = { refusal-unknown-value }
 refusal-unknown-column = 没有名为“{ $given }”的列。现有的列：{ $columns }。
-refusal-ambiguous-url-column = 无法判断 { $columns } 中哪一列是目标地址。请用“hoplet import --map url=列名”指定。
-refusal-ambiguous-url-field = { refusal-ambiguous-url-column }
-refusal-ambiguous-short-url-column = { $columns } 中也有网址。若是短链接，请用“hoplet import --map shortUrl=列名”，否则用“--map shortUrl=”。
-refusal-ambiguous-code-column = 若第 { $column } 列是链接的短码，请用“hoplet import --map code={ $column }”，否则用“--map code=”。
+refusal-no-column-with-urls = 文件中没有任何一列含有 URL。其各列为 { $columns }。
+refusal-field-chosen-twice = 列 { $columns } 不能对应同一字段。请只选其一。
+refusal-ambiguous-url-column = 无法确定 { $columns } 中哪一列是目标地址。请在该列上方的菜单中选择。
+refusal-ambiguous-short-url-column = { $columns } 也含有 URL。如果它们是短链接，请在该列上方的菜单中选择，然后继续。
+refusal-ambiguous-code-column = 如果第 { $column } 列是别名，请在其上方的菜单中选择，然后继续。
 refusal-too-many-hosts = 短链接分布在超过 { $limit } 个主机上，请检查各列是否正确。
+refusal-too-many-chains = 文件指向本站的短链接超过 { $limit } 个。请检查是否把短链接当成了目标地址。
 refusal-ambiguous-date-order = 无法判断第 { $line } 行的“{ $given }”是日在前还是月在前，请选择。
 refusal-mixed-date-orders = 第 { $day_first_line } 行是日在前，第 { $month_first_line } 行是月在前，请选择。
 refusal-unreadable-date = “{ $given }”不是日期。

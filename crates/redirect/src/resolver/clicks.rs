@@ -34,7 +34,7 @@ impl Resolver {
         if matches!(decision, Decision::Follow(_)) {
             self.record(route, &visit.visitor, input.choice, click);
         }
-        Verdict::on(decision, route.link, &visit.visitor)
+        Verdict::on(decision, route, &visit.visitor)
     }
 
     pub(super) fn click_id_for(

@@ -228,7 +228,7 @@ impl GateVisit<'_> {
     fn final_verdict(&self, decision: Decision<'_>) -> Verdict {
         match (&decision, self.pending_page()) {
             (Decision::Fallback(redirect), Some(kind)) => self.gate(kind, Some(&redirect.location)),
-            _ => Verdict::on(decision, self.route.link, &self.visit.visitor),
+            _ => Verdict::on(decision, self.route, &self.visit.visitor),
         }
     }
 

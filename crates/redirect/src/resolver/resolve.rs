@@ -1,14 +1,24 @@
 //! From a visited path to its answer, through the cache.
 
 use hoplet_domain::{
-    Choice, Decision, Destination, RedirectInput, Route, Spelling, Tracking, limits, spellings,
+    Choice, Decision, Destination, LoosePath, RedirectInput, Route, Spelling, Tracking, limits,
+    spellings,
 };
 use jiff::Timestamp;
 
 use super::gate::GateVisit;
 use super::lookup::Lookup;
 use crate::caches::Entry;
+use crate::rates::Turn;
 use crate::{Resolver, Result, Verdict, Visit};
+
+/// The link that a visit's path leads to.
+struct Found<'a> {
+    entry: &'a Entry,
+    route: &'a Route,
+    rest: &'a str,
+    is_preview: bool,
+}
 
 impl Resolver {
     /// An error means that the visitor is too fast, or that it cannot be told what they should get.
@@ -49,31 +59,25 @@ impl Resolver {
             if let Some(turn) = turn {
                 limiters.misses.count_hit(visit.requester(), turn, now);
             }
-            self.notice_expiry(entry, route, now);
-            let policy_verdict = entry.policy_verdict(route, &self.caches.policy.get());
-            let input = RedirectInput {
-                query: visit.query,
-                rest,
-                choice: self.choose(route, visit, now),
-            };
-            if policy_verdict.is_blocked
-                || (!rest.is_empty() && self.forwards_to_refused_url(route, input, now))
-            {
-                return Ok(Verdict::Blocked);
-            }
-            if route.is_guarded() || is_preview || policy_verdict.interstitial {
-                let gate_visit = GateVisit {
+            return self
+                .answer(
                     visit,
-                    route,
-                    input,
-                    is_preview,
-                    warns: policy_verdict.interstitial,
-                };
-                // The future is boxed, or every plain visit would carry this much larger one
-                // around.
-                return Box::pin(self.pass_gate(gate_visit, now)).await;
-            }
-            return Ok(self.follow(route, visit, input, now));
+                    Found {
+                        entry,
+                        route,
+                        rest,
+                        is_preview,
+                    },
+                    now,
+                )
+                .await;
+        }
+        let loose_path = LoosePath::new(visit.raw_path);
+        if !loose_path.codes.is_empty()
+            && let Some(verdict) =
+                Box::pin(self.visit_loosely(visit, loose_path, &mut turn)).await?
+        {
+            return Ok(verdict);
         }
         if let Some(turn) = turn {
             self.count_miss(visit, turn)?;
@@ -83,6 +87,84 @@ impl Resolver {
                 .record_miss(visit.domain, code, now.as_millisecond());
         }
         Ok(Verdict::NotFound)
+    }
+
+    /// `None` if no link fits, or more than one.
+    async fn visit_loosely(
+        &self,
+        visit: &Visit<'_>,
+        loose_path: LoosePath,
+        turn: &mut Option<Turn>,
+    ) -> Result<Option<Verdict>> {
+        let mut entries = Vec::new();
+        for code in &loose_path.codes {
+            match self.look_up(visit.domain, code, false, self.clock.now()) {
+                Lookup::Cached(entry) => entries.push((code, entry)),
+                Lookup::KnownMiss => {}
+                Lookup::Unknown(seen) => {
+                    entries.push((code, self.load_in_turn(visit, code, seen, turn).await?))
+                }
+            }
+        }
+        let mut matches = entries
+            .iter()
+            .filter_map(|(code, entry)| Some((entry, entry.route(code)?)));
+        let Some((entry, route)) = matches.next() else {
+            return Ok(None);
+        };
+        if matches.any(|(_, other)| other.link != route.link) {
+            return Ok(None);
+        }
+
+        let now = self.clock.now();
+        if let Some(turn) = *turn {
+            self.limiters.misses.count_hit(visit.requester(), turn, now);
+        }
+        let query = format!("{}&{}", loose_path.query, visit.query);
+        let visit = Visit {
+            query: &query,
+            ..visit.clone()
+        };
+        let found = Found {
+            entry,
+            route,
+            rest: "",
+            is_preview: false,
+        };
+        self.answer(&visit, found, now).await.map(Some)
+    }
+
+    async fn answer(&self, visit: &Visit<'_>, found: Found<'_>, now: Timestamp) -> Result<Verdict> {
+        let Found {
+            entry,
+            route,
+            rest,
+            is_preview,
+        } = found;
+        self.notice_expiry(entry, route, now);
+        let policy_verdict = entry.policy_verdict(route, &self.caches.policy.get());
+        let input = RedirectInput {
+            query: visit.query,
+            rest,
+            choice: self.choose(route, visit, now),
+        };
+        if policy_verdict.is_blocked
+            || (!rest.is_empty() && self.forwards_to_refused_url(route, input, now))
+        {
+            return Ok(Verdict::Blocked);
+        }
+        if route.is_guarded() || is_preview || policy_verdict.interstitial {
+            let gate_visit = GateVisit {
+                visit,
+                route,
+                input,
+                is_preview,
+                warns: policy_verdict.interstitial,
+            };
+            // The future is boxed, or every plain visit would carry this much larger one around.
+            return Box::pin(self.pass_gate(gate_visit, now)).await;
+        }
+        Ok(self.follow(route, visit, input, now))
     }
 
     fn choose(

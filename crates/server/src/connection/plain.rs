@@ -197,6 +197,7 @@ impl ResponseBuffer {
             status,
             cache_seconds,
             link,
+            is_open,
         } = verdict
         else {
             return false;
@@ -236,6 +237,10 @@ impl ResponseBuffer {
             for (name, value) in caching(*cache_seconds, *link) {
                 let _ = write!(self.bytes, "{name}: {value}\r\n");
             }
+        }
+        if *is_open {
+            self.bytes
+                .extend_from_slice(b"access-control-allow-origin: *\r\n");
         }
         self.bytes.extend_from_slice(self.date.1.as_bytes());
         // Unlike `any`, this does not stop early, and so is vectorised.

@@ -3,7 +3,15 @@
 use axum::http::StatusCode;
 use hoplet_domain::{Destination, Domains, Invalid, Refusal};
 use hoplet_service::{Error, Gate, GateKind, Visit};
-use hoplet_web::{Field, Form, Page, PageForm, with_query};
+use hoplet_web::{Field, Form, Page, with_query};
+
+/// A private link's button is a form that is redirected to the sign-in, as a plain link would lose the visitor's fragment.
+pub(crate) const SIGN_IN_FIELD: &str = "signInFor";
+
+pub(crate) fn sign_in_url(domains: &Domains, next: &str, switch: &str) -> String {
+    let page = format!("{}/-/sign-in", domains.default_domain().url);
+    with_query(page, &[("next", next), ("switch", switch)])
+}
 
 pub(crate) fn gate_page(gate: Gate, visit: &Visit<'_>, domains: &Domains) -> Page {
     let site = &domains.get(gate.name.domain).url;
@@ -13,26 +21,13 @@ pub(crate) fn gate_page(gate: Gate, visit: &Visit<'_>, domains: &Domains) -> Pag
     } else {
         format!("?{}", visit.query)
     };
-    let tail = format!("{}{query}", gate.rest);
-    let sign_in = |switch| {
-        let page = format!("{}/-/sign-in", domains.default_domain().url);
-        with_query(
-            page,
-            &[("next", &format!("{short_url}{tail}")), ("switch", switch)],
-        )
-    };
+    let next = format!("{short_url}{}{query}", gate.rest);
     let asking = |message, fields| {
         // The form's own referrer would be this page, and the click would lose its source.
         let values = [("referrer", String::from_utf8_lossy(visit.visitor.referrer))]
             .into_iter()
             .collect();
-        let action = format!("{}{tail}", site.short_path(&gate.name.code));
-        Page::new(StatusCode::OK, message).question(PageForm {
-            action,
-            fields,
-            values,
-            button: "continue",
-        })
+        Page::asking(message, "continue", &values, fields)
     };
     let caution = gate.warns.then_some("caution");
     let leading = |shown| {
@@ -48,12 +43,15 @@ pub(crate) fn gate_page(gate: Gate, visit: &Visit<'_>, domains: &Domains) -> Pag
     };
 
     let page = match gate.kind {
-        GateKind::SignIn => Page::new(StatusCode::OK, "private")
+        GateKind::SignIn => {
+            let values = [(SIGN_IN_FIELD, next)].into_iter().collect();
+            Page::asking("private", "sign-in", &values, |form| {
+                vec![form.hidden(SIGN_IN_FIELD)]
+            })
             .failing(&Error::Unauthenticated(Refusal::SignInRequired).into())
-            .button("sign-in", sign_in("")),
-        GateKind::NotGranted => {
-            Page::new(StatusCode::FORBIDDEN, "not-granted").button("switch-account", sign_in("1"))
         }
+        GateKind::NotGranted => Page::new(StatusCode::FORBIDDEN, "not-granted")
+            .button("switch-account", sign_in_url(domains, &next, "1")),
         GateKind::Password => asking("needs-password", password).remark(caution),
         GateKind::WrongPassword => asking("needs-password", password)
             .remark(caution)

@@ -8,7 +8,9 @@ mod report;
 use axum::Router;
 use hoplet_web::AppState;
 
-pub(crate) use self::gate::{gate_page, password_retry_page, retry_page};
+pub(crate) use self::gate::{
+    SIGN_IN_FIELD, gate_page, password_retry_page, retry_page, sign_in_url,
+};
 pub(crate) use self::notice::Notice;
 
 pub(crate) fn routes() -> Router<AppState> {

@@ -44,7 +44,7 @@ impl Links {
         offset: u64,
         limit: usize,
     ) -> Result<Vec<Link>> {
-        let (filter, list_filter) = self.check_search(actor, search)?;
+        let (filter, list_filter) = self.check_search(actor, search).await?;
         let limit = limit.min(limits::PAGE_LINKS) as u64;
         let mut links = self
             .kernel
@@ -65,7 +65,7 @@ impl Links {
     }
 
     pub async fn count(&self, actor: &Actor, search: &Search) -> Result<u64> {
-        let (filter, list_filter) = self.check_search(actor, search)?;
+        let (filter, list_filter) = self.check_search(actor, search).await?;
         Ok(self
             .kernel
             .store
@@ -76,7 +76,7 @@ impl Links {
 
     /// For more than a page of links, the clicks may be behind by up to a minute.
     pub async fn totals(&self, actor: &Actor, search: &Search) -> Result<LinkTotals> {
-        let (filter, list_filter) = self.check_search(actor, search)?;
+        let (filter, list_filter) = self.check_search(actor, search).await?;
         let mut totals = self.kernel.store.link_totals(&filter, &list_filter).await?;
         if (1..=limits::PAGE_LINKS as u64).contains(&totals.links) {
             let links = self
@@ -139,7 +139,11 @@ impl Links {
         link.state(&self.kernel.policy(), self.kernel.now()) == LinkState::Active
     }
 
-    fn check_search(&self, actor: &Actor, search: &Search) -> Result<(LinkFilter, ListFilter)> {
+    async fn check_search(
+        &self,
+        actor: &Actor,
+        search: &Search,
+    ) -> Result<(LinkFilter, ListFilter)> {
         let mut list_filter = search.list_filter.clone();
         for set in [&mut list_filter.with_tags, &mut list_filter.without_tags] {
             Invalid::check_count("tags", set.tags.len(), limits::TAGS_PER_LINK)?;
@@ -150,7 +154,7 @@ impl Links {
                 .collect::<Result<_, _>>()?;
         }
         let wanted = &list_filter.with_tags;
-        let filter = LinkFilter {
+        let mut filter = LinkFilter {
             workspace: actor.may(Permission::ReadLinks)?,
             domain: search
                 .domain
@@ -164,8 +168,12 @@ impl Links {
                 .first()
                 .filter(|_| wanted.means_all || wanted.tags.len() == 1)
                 .cloned(),
+            created_by: None,
+            link: None,
             deleted: false,
         };
+        self.search_for_short_url(&mut filter, search.q.as_deref().unwrap_or_default())
+            .await?;
         Ok((filter, list_filter))
     }
 }

@@ -1,6 +1,7 @@
 //! What the links room does in the background.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
@@ -17,6 +18,10 @@ impl Links {
         let purger = self.config.purge.clone().map(Purger::new).transpose()?;
         Ok(vec![
             Box::new(InspectLinks(self.clone())),
+            Box::new(ReindexLinks {
+                links: self.clone(),
+                is_finished: false.into(),
+            }),
             Box::new(SweepLinks(self.clone())),
             Box::new(SweepVisitedLinks {
                 links: self.clone(),
@@ -52,6 +57,36 @@ impl Job for InspectLinks {
 
     async fn run(&self, lease: &Lease<'_>) -> Result<()> {
         self.0.inspect_links(lease).await
+    }
+}
+
+struct ReindexLinks {
+    links: Arc<Links>,
+    is_finished: AtomicBool,
+}
+
+#[async_trait(?Send)]
+impl Job for ReindexLinks {
+    fn name(&self) -> &'static str {
+        "index links anew"
+    }
+
+    fn runs_on(&self) -> RunsOn {
+        RunsOn::OneWorker
+    }
+
+    fn interval(&self) -> Duration {
+        if self.is_finished.load(Ordering::Relaxed) {
+            limits::SWEEP_INTERVAL
+        } else {
+            limits::REINDEX_INTERVAL
+        }
+    }
+
+    async fn run(&self, _: &Lease<'_>) -> Result<()> {
+        let is_finished = self.links.reindex_links().await?;
+        self.is_finished.store(is_finished, Ordering::Relaxed);
+        Ok(())
     }
 }
 

@@ -1,7 +1,11 @@
 //! Listing and searching links, a page at a time.
 
-use hoplet_domain::{BROKEN_WORD, Invalid, Link, Refusal, fold, limits, query_words};
+use hoplet_domain::{
+    BROKEN_WORD, Code, Invalid, Link, LinkId, Refusal, UserId, WorkspaceId, fold, limits,
+    query_words, without_trailing_punctuation,
+};
 use hoplet_store::{LinkFilter, Position, Sort};
+use tokio::time::timeout;
 
 use super::room::Links;
 use crate::kernel::{Actor, Permission, Result, parse_limit, read_cursor, write_cursor};
@@ -12,6 +16,8 @@ pub struct ListRequest {
     pub q: Option<String>,
     pub tag: Option<String>,
     pub domain: Option<String>,
+    /// A user's id.
+    pub created_by: Option<String>,
     pub deleted: bool,
     pub broken: bool,
     pub sort: Option<String>,
@@ -44,24 +50,9 @@ impl Links {
             .as_deref()
             .map(|cursor| parse_cursor(cursor, sort))
             .transpose()?;
-        let search = request.q.as_deref().unwrap_or_default().trim();
-        let mut filter = LinkFilter {
-            workspace,
-            domain: request
-                .domain
-                .as_deref()
-                .map(|domain| self.domains.find(Some(domain)))
-                .transpose()?,
-            words: query_words(search)?,
-            tag: request.tag.as_deref().map(parse_tag).transpose()?,
-            deleted: request.deleted,
-        };
-        if filter.words.is_empty() && !search.is_empty() {
+        let Some(filter) = self.filter_of(workspace, request).await? else {
             return Ok(LinkPage::default());
-        }
-        if request.broken {
-            filter.words.push(BROKEN_WORD.into());
-        }
+        };
 
         // One more than the page holds shows whether another follows.
         let mut links = self
@@ -74,6 +65,95 @@ impl Links {
         links.truncate(limit);
         self.refresh_totals(&mut links).await;
         Ok(LinkPage { links, next_cursor })
+    }
+
+    /// The count stops one past the limit of a bulk edit. It is `None` if it cannot be had at once, which is no reason to hold up a list.
+    pub async fn count_matches(&self, actor: &Actor, request: &ListRequest) -> Option<usize> {
+        let workspace = actor.may(Permission::ReadLinks).ok()?;
+        let links = timeout(
+            limits::LIST_COUNT_TIMEOUT,
+            self.matching_links(workspace, request),
+        )
+        .await
+        .ok()?;
+        links.ok().map(|links| links.len())
+    }
+
+    pub(super) async fn matching_links(
+        &self,
+        workspace: WorkspaceId,
+        request: &ListRequest,
+    ) -> Result<Vec<LinkId>> {
+        match self.filter_of(workspace, request).await? {
+            Some(filter) => Ok(self
+                .kernel
+                .store
+                .matching_links(&filter, limits::BULK_EDIT_LINKS + 1)
+                .await?),
+            None => Ok(Vec::new()),
+        }
+    }
+
+    /// `None` if no link can match.
+    async fn filter_of(
+        &self,
+        workspace: WorkspaceId,
+        request: &ListRequest,
+    ) -> Result<Option<LinkFilter>> {
+        let search = request.q.as_deref().unwrap_or_default().trim();
+        let parse_user = |id: &str| {
+            id.parse()
+                .map(UserId)
+                .map_err(|_| Invalid::new("createdBy", Refusal::NotAWholeNumber))
+        };
+        let mut filter = LinkFilter {
+            workspace,
+            domain: request
+                .domain
+                .as_deref()
+                .map(|domain| self.domains.find(Some(domain)))
+                .transpose()?,
+            words: query_words(search)?,
+            tag: request.tag.as_deref().map(parse_tag).transpose()?,
+            created_by: request.created_by.as_deref().map(parse_user).transpose()?,
+            link: None,
+            deleted: request.deleted,
+        };
+        if filter.words.is_empty() && !search.is_empty() {
+            return Ok(None);
+        }
+        self.search_for_short_url(&mut filter, search).await?;
+        if request.broken {
+            filter.words.push(BROKEN_WORD.into());
+        }
+        Ok(Some(filter))
+    }
+
+    /// A link's own host is not among its words, so a short URL is looked up instead.
+    pub(super) async fn search_for_short_url(
+        &self,
+        filter: &mut LinkFilter,
+        search: &str,
+    ) -> Result<()> {
+        let policy = self.kernel.policy().clone();
+        let Some((domain, path)) = policy.domains.split_short_url(search) else {
+            return Ok(());
+        };
+        let bare_path = without_trailing_punctuation(&path).trim_end_matches('+');
+        for code in [&path, bare_path].into_iter().filter_map(Code::parse) {
+            let name_row = self.kernel.store.name_row(domain.id, &code).await?;
+            if let Some(name_row) =
+                name_row.filter(|name_row| name_row.workspace == filter.workspace)
+            {
+                filter.link = Some(name_row.id);
+                filter.words.clear();
+                return Ok(());
+            }
+        }
+        // The rest of the address may not have been typed yet.
+        filter.words = query_words(&path)?;
+        filter.domain.get_or_insert(domain.id);
+        Ok(())
     }
 }
 

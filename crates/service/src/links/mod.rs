@@ -16,6 +16,7 @@ mod lookup;
 mod purge;
 mod qr;
 mod qr_code;
+mod reindexing;
 mod room;
 mod sweep;
 mod tag_shares;

@@ -267,12 +267,7 @@ pub(crate) fn content(link: &Link, words: &[String]) -> ColumnValues {
     // deleted as well gets its full time to be restored, and so does one that was imported or
     // edited after its expiry.
     let idle_since = expires_at.filter(|_| fallback_url.is_none() && link.deleted_at.is_none());
-    let tag_words: Vec<_> = link
-        .options
-        .folded_tags()
-        .iter()
-        .map(|tag| tag_word(tag))
-        .collect();
+
     vec![
         ("url", url.as_str().into()),
         ("title", title.clone().into()),
@@ -303,17 +298,23 @@ pub(crate) fn content(link: &Link, words: &[String]) -> ColumnValues {
             "reuse_digest",
             link.reuse_digest().as_ref().map(short_digest).into(),
         ),
-        // Each word follows a space, so that `LIKE '% prefix%'` matches at its start.
-        (
-            "words",
-            words
-                .iter()
-                .chain(&tag_words)
-                .flat_map(|word| [" ", word])
-                .collect::<String>()
-                .into(),
-        ),
+        ("words", words_column(link, words).into()),
     ]
+}
+
+/// Each word follows a space, so that `LIKE '% prefix%'` matches at its start.
+pub(crate) fn words_column(link: &Link, words: &[String]) -> String {
+    let tag_words: Vec<_> = link
+        .options
+        .folded_tags()
+        .iter()
+        .map(|tag| tag_word(tag))
+        .collect();
+    words
+        .iter()
+        .chain(&tag_words)
+        .flat_map(|word| [" ", word])
+        .collect()
 }
 
 /// Eight bytes keep the index small. A match is confirmed against the whole digest.

@@ -160,10 +160,14 @@ impl Writer {
             .filter(|alias| !after.options.aliases.contains(alias));
         self.invalidations.names.extend(dropped.map(Name::key));
 
+        self.insert_terms(after, words).await
+    }
+
+    pub(crate) async fn insert_terms(&mut self, link: &Link, words: Vec<String>) -> Result<()> {
         let mut new_words = NewWords::default();
-        new_words.add(after, words);
+        new_words.add(link, words);
         new_words.insert(&mut self.connection).await?;
-        tags::insert(&mut self.connection, std::slice::from_ref(after)).await
+        tags::insert(&mut self.connection, std::slice::from_ref(link)).await
     }
 
     pub(crate) async fn delete_terms(&mut self, link: &Link) -> Result<()> {

@@ -39,6 +39,10 @@ pub(crate) const SCHEMA: Schema = Schema {
             oldest_compatible: 1,
             statements: add_destination_index,
         },
+        Migration {
+            oldest_compatible: 1,
+            statements: start_reindexing,
+        },
     ],
 };
 
@@ -101,4 +105,12 @@ fn add_destination_index(dialect: Dialect) -> Vec<String> {
     vec![format!(
         "CREATE INDEX links_by_url ON links (workspace_id, {url}, created_at, id)"
     )]
+}
+
+/// Words are now stored without accents. A new database has no installation yet, and nothing to do.
+fn start_reindexing(_: Dialect) -> Vec<String> {
+    let statement =
+        "INSERT INTO bookmarks (name, place) SELECT 'reindexing', '\"\"' FROM installation
+        WHERE NOT EXISTS (SELECT 1 FROM bookmarks WHERE name = 'reindexing')";
+    vec![statement.into()]
 }

@@ -3,6 +3,7 @@
 use hoplet_db::Result;
 use hoplet_domain::{DomainId, WorkspaceId, limits};
 
+use super::words::spellings_of;
 use crate::Store;
 use crate::search::id_set::{IdSet, place_of};
 use crate::search::words::{Matching, domain_word};
@@ -68,8 +69,14 @@ impl Store {
     ) -> Result<Option<IdSet>> {
         let places = match term {
             Term::Word(word) => {
-                self.places_of_word(workspace, word, Matching::Start, effort.rows)
-                    .await?
+                let mut places = Vec::new();
+                for word in spellings_of(word) {
+                    places.extend(
+                        self.places_of_word(workspace, &word, Matching::Start, effort.rows)
+                            .await?,
+                    );
+                }
+                places
             }
             Term::Domain(domain) => {
                 self.places_of_word(
@@ -93,10 +100,12 @@ impl Store {
         let mut links = IdSet::default();
         links.add(places);
         if let Term::Word(word) = term {
-            let Some(named) = self.links_named_by(word, effort.links).await? else {
-                return Ok(None);
-            };
-            links.add(named.into_iter().map(place_of));
+            for word in spellings_of(word) {
+                let Some(named) = self.links_named_by(&word, effort.links).await? else {
+                    return Ok(None);
+                };
+                links.add(named.into_iter().map(place_of));
+            }
         }
         Ok(Some(links))
     }

@@ -7,9 +7,10 @@
 use std::cmp::Reverse;
 
 use hoplet_db::Result;
-use hoplet_domain::{DomainId, Link, WorkspaceId, limits};
+use hoplet_domain::{DomainId, Link, LinkId, UserId, WorkspaceId, limits};
 use sea_query::{Expr, ExprTrait, Order, SelectStatement};
 
+use super::words::spellings_of;
 use crate::Store;
 use crate::columns::is;
 use crate::links::row::{LINK, read_link, select_links, tag_word};
@@ -23,6 +24,9 @@ pub struct LinkFilter {
     pub words: Vec<String>,
     /// The tag is folded.
     pub tag: Option<String>,
+    pub created_by: Option<UserId>,
+    /// A search for a short URL finds this link alone.
+    pub link: Option<LinkId>,
     /// The deleted links instead of the others.
     pub deleted: bool,
 }
@@ -103,8 +107,15 @@ impl LinkFilter {
             self.domain
                 .map(|domain| Expr::col("domain_id").eq(domain.0)),
         );
-        for word in self.words.iter().chain(&self.tag.as_deref().map(tag_word)) {
-            query.and_where(has_word(word));
+        query.and_where_option(self.created_by.map(|user| is("created_by", user.0)));
+        query.and_where_option(self.tag.as_deref().map(|tag| has_word(&tag_word(tag))));
+        for word in &self.words {
+            query.and_where_option(
+                spellings_of(word)
+                    .iter()
+                    .map(|word| has_word(word))
+                    .reduce(Expr::or),
+            );
         }
         query
     }
@@ -125,13 +136,13 @@ impl Store {
             after,
             limit,
         };
-        let terms = filter.terms();
-        let few = async |effort| self.candidates(filter.workspace, &terms, effort).await;
+
+        let few = async |effort| self.candidates_for(filter, effort).await;
         if let Some(ids) = few(SearchBudget::QUICK).await? {
             return page.among(&ids).await;
         }
         // Deleted links have an index of their own.
-        if terms.is_empty() || filter.deleted {
+        if filter.terms().is_empty() || filter.deleted {
             return page.walk(None).await;
         }
         for rows_per_link in limits::WALKED_ROWS_PER_LINK {
@@ -154,10 +165,38 @@ impl Store {
         query: SelectStatement,
         filter: &LinkFilter,
     ) -> Result<SelectStatement> {
-        let ids = self
-            .candidates(filter.workspace, &filter.terms(), SearchBudget::QUICK)
-            .await?;
+        let ids = self.candidates_for(filter, SearchBudget::QUICK).await?;
         Ok(filter.applied_to(query, ids.as_deref()))
+    }
+
+    /// Returns the ids of up to `most` of the links that match, in no order.
+    pub async fn matching_links(&self, filter: &LinkFilter, most: usize) -> Result<Vec<LinkId>> {
+        let candidates = self.candidates_for(filter, SearchBudget::THOROUGH).await?;
+        let steps = match &candidates {
+            Some(ids) => ids.chunks(limits::RARE_TERM_LINKS).map(Some).collect(),
+            None => vec![None],
+        };
+        let mut links = Vec::new();
+        for among in steps {
+            let mut query = filter.applied_to(select("links", &["id"]), among);
+            query.limit((most - links.len()) as u64);
+            links.extend(self.all(&query, |row| row.get("id").map(LinkId)).await?);
+        }
+        Ok(links)
+    }
+
+    async fn candidates_for(
+        &self,
+        filter: &LinkFilter,
+        effort: SearchBudget,
+    ) -> Result<Option<Vec<i64>>> {
+        match filter.link {
+            Some(link) => Ok(Some(vec![link.0])),
+            None => {
+                self.candidates(filter.workspace, &filter.terms(), effort)
+                    .await
+            }
+        }
     }
 }
 

@@ -4,4 +4,5 @@ pub(crate) mod candidates;
 pub(crate) mod counted_lists;
 pub(crate) mod id_set;
 pub(crate) mod listing;
+pub(crate) mod reindexing;
 pub(crate) mod words;

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use hoplet_db::{Connection, Result};
-use hoplet_domain::{DomainId, Link, LinkId, WorkspaceId};
+use hoplet_domain::{DomainId, Link, LinkId, WorkspaceId, without_accents};
 use sea_query::{Expr, ExprTrait, OnConflict, Query};
 
 use crate::columns::is;
@@ -40,6 +40,14 @@ impl Matching {
 /// Each link has it for the domain of its own name. No search can spell it. It is stored format.
 pub(crate) fn domain_word(DomainId(id): DomainId) -> String {
     format!("@{id}")
+}
+
+/// A link's words are stored without accents. They keep them until the link is indexed anew after an upgrade.
+pub(crate) fn spellings_of(word: &str) -> Vec<String> {
+    let mut spellings = vec![word.to_owned(), without_accents(word.into())];
+    spellings.dedup();
+    spellings.retain(|spelling| !spelling.is_empty());
+    spellings
 }
 
 impl NewWords {

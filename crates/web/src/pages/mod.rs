@@ -10,5 +10,5 @@ mod repeats;
 pub use self::fields::{Fields, with_query};
 pub use self::form::{Field, Form, FormError};
 pub use self::frame::{FORM_ID, Frame, PageContext};
-pub use self::page::{BASE_STYLE, Page, PageForm, draw_page};
+pub use self::page::{BASE_STYLE, Page, draw_page};
 pub use self::repeats::answer_once;

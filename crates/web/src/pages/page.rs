@@ -56,13 +56,12 @@ struct Content {
     problem: Option<Problem>,
 }
 
+/// It is sent to the page's own address, which keeps the fragment for the redirect that follows.
 #[derive(Clone)]
-pub struct PageForm {
-    /// Empty is the page's own address.
-    pub action: String,
-    pub fields: fn(&Form<'_>) -> Vec<Field>,
-    pub values: Fields,
-    pub button: &'static str,
+struct PageForm {
+    fields: fn(&Form<'_>) -> Vec<Field>,
+    values: Fields,
+    button: &'static str,
 }
 
 #[derive(Template)]
@@ -89,13 +88,13 @@ impl Page {
         values: &Fields,
         fields: fn(&Form<'_>) -> Vec<Field>,
     ) -> Self {
-        let question = PageForm {
-            action: String::new(),
+        let mut page = Self::new(StatusCode::OK, message);
+        page.0.form = Some(PageForm {
             fields,
             values: values.clone(),
             button,
-        };
-        Self::new(StatusCode::OK, message).question(question)
+        });
+        page
     }
 
     pub fn link(mut self, text: &'static str, address: Option<String>) -> Self {
@@ -105,11 +104,6 @@ impl Page {
 
     pub fn button(mut self, text: &'static str, address: String) -> Self {
         self.0.button = Some((text, address));
-        self
-    }
-
-    pub fn question(mut self, question: PageForm) -> Self {
-        self.0.form = Some(question);
         self
     }
 

@@ -100,6 +100,7 @@ impl Links {
         let mut draft = draft?;
         self.hash_link_password(&mut draft.options).await?;
         let policy = self.kernel.policy().clone();
+        draft.take_domain_from_alias(&policy.domains)?;
         let domain = policy.domains.find(draft.domain.as_deref())?.id;
         let link = draft.check(self.link_context(&policy, workspace, domain))?;
         let chosen = match &link.naming {

@@ -2,21 +2,24 @@
 
 use hoplet_api_types::{Fate, RowOutcome};
 use hoplet_domain::{
-    Code, CodeStyle, Destination, Inspection, Invalid, Link, LinkContext, LinkId, LinkOptions,
-    Name, NewPassword, Patch, Refusal, Schemes, UserId, WorkspaceId, limits, parse_alias,
-    parse_published_code, stored_precision,
+    Code, CodeStyle, Destination, ImportNote, Inspection, Invalid, Link, LinkContext, LinkId,
+    LinkOptions, Name, NewPassword, Patch, Refusal, Schemes, UserId, WorkspaceId, limits,
+    parse_alias, parse_published_code, stored_precision,
 };
 use hoplet_formats::{Address, ImportedLink, Row, RowRejection};
 use jiff::{SignedDuration, Timestamp};
 
+use super::chains::Chains;
 use super::hosts::Hosts;
 use crate::accounts::has_usual_costs;
-use crate::kernel::{Actor, Kernel, Permission, Result};
+use crate::kernel::{Actor, Error, Kernel, Permission, Result};
 
 pub(super) struct Checker {
     pub hosts: Hosts,
+    /// `None` if no row leads to one of the domains here.
+    pub chains: Option<Chains>,
     pub now: Timestamp,
-    workspace: WorkspaceId,
+    pub workspace: WorkspaceId,
     user: UserId,
     is_administrator: bool,
     schemes: Schemes,
@@ -49,6 +52,7 @@ impl Checker {
         let schemes = kernel.config.schemes.clone();
         Self {
             hosts,
+            chains: None,
             now: kernel.now(),
             workspace,
             user: actor.user,
@@ -57,13 +61,32 @@ impl Checker {
         }
     }
 
-    pub(super) fn check(&self, Row { line, label, link }: Row) -> CheckedRow {
+    pub(super) fn check(&self, row: Row) -> CheckedRow {
+        let mut checked = self.check_alone(row);
+        if let Some(chains) = &self.chains
+            && let Some(checked_link) = &mut checked.checked_link
+        {
+            let url = &mut checked_link.link.options.url;
+            match chains.follow(url, &self.hosts.policy, self.now) {
+                Ok(None) => {}
+                Ok(Some(end)) => {
+                    let url = std::mem::replace(url, end).to_string();
+                    checked.note(ImportNote::ChainFollowed { url });
+                }
+                Err(reason) => checked.end(Fate::Refused, reason),
+            }
+        }
+        checked
+    }
+
+    /// It leaves a destination that is another short link as it is.
+    pub(super) fn check_alone(&self, Row { line, label, link }: Row) -> CheckedRow {
         let outcome = RowOutcome {
             line,
             source: label,
             fate: Fate::Imported,
             short_url: None,
-            reason: None,
+            notes: Vec::new(),
         };
         let mut checked = CheckedRow {
             outcome,
@@ -71,7 +94,7 @@ impl Checker {
         };
         match link.and_then(|link| {
             self.checked_link(link, &mut checked)
-                .map_err(|invalid| RowRejection::Refused(invalid.to_string()))
+                .map_err(RowRejection::Refused)
         }) {
             Ok(checked_link) => checked.checked_link = Some(Box::new(checked_link)),
             Err(RowRejection::Skipped(reason)) => checked.end(Fate::Skipped, reason),
@@ -84,13 +107,14 @@ impl Checker {
         &self,
         mut incoming: ImportedLink,
         checked: &mut CheckedRow,
-    ) -> Result<CheckedLink, Invalid> {
+    ) -> Result<CheckedLink, ImportNote> {
         Invalid::check_count(
             "aliases",
             incoming.addresses.len().saturating_sub(1),
             limits::ALIASES_PER_LINK,
         )?;
-        let (mut names, mut lost): (Vec<Name>, _) = Default::default();
+        let mut names: Vec<Name> = Vec::new();
+        let mut lost = None;
         for address in &incoming.addresses {
             match self.name(address) {
                 Ok(name)
@@ -102,10 +126,14 @@ impl Checker {
                 }
                 Ok(_) => {}
                 Err(invalid) => {
-                    lost = Some(Invalid::new(
-                        format!("the address {:?}", address.path),
-                        invalid.refusal,
-                    ))
+                    lost = Some(ImportNote::AddressRefused {
+                        address: address
+                            .path
+                            .chars()
+                            .take(limits::IMPORT_NAME_CHARS)
+                            .collect(),
+                        refusal: invalid.refusal,
+                    })
                 }
             }
         }
@@ -123,6 +151,11 @@ impl Checker {
         domains
             .get(domain)
             .require_open_to(self.workspace, "domain")?;
+        if let Patch::Set(url) = &mut incoming.patch.url
+            && url.starts_with('/')
+        {
+            url.insert_str(0, &domains.get(domain).url.to_string());
+        }
         let context = LinkContext {
             workspace: self.workspace,
             domain,
@@ -169,20 +202,12 @@ impl Checker {
             inspection: Inspection::default(),
         };
         if names.is_empty() && link.reuse_digest().is_none() {
-            return Err(Invalid::new("code", Refusal::ClosedLinkWithoutCode));
+            return Err(Invalid::new("code", Refusal::ClosedLinkWithoutCode).into());
         }
         if let Some(reason) = incoming.closed_because {
-            incoming.notes.push(format!(
-                "{reason}, so it arrives as a deleted link; to open it, restore it in the list of deleted links \
-                 or with 'hoplet undelete', before HOPLET_KEEP_DELETED has passed"
-            ));
+            incoming.notes.extend([reason, ImportNote::Restorable]);
         }
-        for note in incoming
-            .notes
-            .iter()
-            .map(String::clone)
-            .chain(lost.as_ref().map(Invalid::to_string))
-        {
+        for note in incoming.notes.into_iter().chain(lost.clone()) {
             checked.note(note);
         }
         Ok(CheckedLink {
@@ -210,31 +235,37 @@ impl Checker {
 }
 
 impl CheckedRow {
-    pub(super) fn end(&mut self, fate: Fate, reason: impl ToString) {
+    pub(super) fn end(&mut self, fate: Fate, reason: ImportNote) {
         self.checked_link = None;
         self.outcome.fate = fate;
-        self.outcome.reason = None;
-        self.note(reason.to_string());
+        self.outcome.notes = vec![reason];
     }
 
-    pub(super) fn note(&mut self, note: impl std::fmt::Display) {
-        let earlier = self
-            .outcome
-            .reason
-            .take()
-            .map(|earlier| earlier + "; ")
-            .unwrap_or_default();
-        self.outcome.reason = Some(
-            format!("{earlier}{note}")
-                .chars()
-                .take(limits::IMPORT_NOTE_CHARS)
-                .collect(),
+    pub(super) fn refuse(&mut self, fate: Fate, error: &Error) {
+        let field = error.field().unwrap_or_default().into();
+        self.end(
+            fate,
+            ImportNote::Refused {
+                field,
+                refusal: error.refusal(),
+            },
         );
     }
 
+    pub(super) fn note(&mut self, note: ImportNote) {
+        if self.outcome.notes.len() < limits::IMPORT_ROW_NOTES {
+            self.outcome.notes.push(note);
+        }
+    }
+
     pub(super) fn bytes(&self) -> usize {
-        let reason_bytes = self.outcome.reason.as_ref().map_or(0, String::len);
-        reason_bytes
+        let note_bytes: usize = self
+            .outcome
+            .notes
+            .iter()
+            .map(|note| note.to_string().len())
+            .sum();
+        note_bytes
             + self
                 .checked_link
                 .as_ref()

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 
 use hoplet_api_types::ImportSummary;
-use hoplet_domain::{Domain, DomainId, DomainPatch, Invalid, Policy, Refusal, is_public_shortener};
+use hoplet_domain::{
+    Domain, DomainId, DomainPatch, ImportNote, Invalid, Policy, Refusal, is_public_shortener,
+};
 use hoplet_formats::{Address, Source};
 use percent_encoding::percent_decode_str;
 
@@ -45,7 +47,10 @@ impl Transfer {
                 if chosen.is_some() {
                     return Err(public_shortener_refusal(&host).into());
                 }
-                summary.notes.push(format!("{host} belongs to a public shortener, so its links get the same codes under {}.", self.kernel.public_url()));
+                summary.notes.push(ImportNote::PublicShortener {
+                    host,
+                    site: self.kernel.public_url().to_string(),
+                });
                 continue;
             }
             if !is_known {

@@ -3,6 +3,8 @@
 //! Nothing records how far it got. A row whose address leads to its destination already is left
 //! alone, so the same file, or a newer one, can be given again.
 
+mod chain_search;
+mod chains;
 mod check;
 mod hashing;
 mod hosts;
@@ -13,6 +15,7 @@ mod place;
 mod reading;
 mod request;
 mod run;
+mod screen;
 mod state;
 mod upload;
 mod verify;

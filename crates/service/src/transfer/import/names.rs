@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use hoplet_domain::{Destination, Link, LinkId, Name, NameKey, WorkspaceId};
+use hoplet_domain::{Destination, ImportNote, Link, LinkId, Name, NameKey, WorkspaceId};
 use hoplet_store::NameRow;
 
 use super::hashing::hash;
@@ -25,7 +25,8 @@ pub(super) enum NameStatus {
     Free(Option<TakenName>),
     /// It leads to the same place already.
     Present(TakenName),
-    Taken(&'static str),
+    /// It holds the note for the name's short URL.
+    Taken(fn(String) -> ImportNote),
 }
 
 impl Names {
@@ -75,7 +76,9 @@ impl Names {
         let exact = spellings.iter().find(|held| held.name.code == name.code);
         let is_foreign = |held: &TakenName| held.workspace != workspace;
         match exact.or_else(|| spellings.iter().find(|held| held.name.any_case)) {
-            Some(held) if is_foreign(held) => NameStatus::Taken("by another workspace"),
+            Some(held) if is_foreign(held) => {
+                NameStatus::Taken(|address| ImportNote::TakenByOtherWorkspace { address })
+            }
             Some(held) if held.destination == Some(hash(url.as_str())) => {
                 NameStatus::Present(held.clone())
             }
@@ -83,9 +86,9 @@ impl Names {
                 NameStatus::Free(Some(held.clone()))
             }
             Some(held) if held.destination.is_some() => {
-                NameStatus::Taken("by a link that leads elsewhere")
+                NameStatus::Taken(|address| ImportNote::TakenByOtherLink { address })
             }
-            Some(_) => NameStatus::Taken("by a link that is gone"),
+            Some(_) => NameStatus::Taken(|address| ImportNote::TakenByGoneLink { address }),
             None => NameStatus::Free(None),
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use hoplet_api_types::{Fate, RowOutcome};
-use hoplet_domain::{CodeStyle, Link, LinkId, Name, is_reserved, limits, random_code};
+use hoplet_domain::{CodeStyle, ImportNote, Link, LinkId, Name, is_reserved, random_code};
 use hoplet_formats::Layout;
 use serde_json::json;
 
@@ -12,9 +12,8 @@ use super::hashing::hash;
 use super::names::{NameStatus, Names, TakenName};
 use super::request::ImportMode;
 use super::state::Import;
-use crate::abuse::Candidate;
 use crate::kernel::{Result, Transaction};
-use crate::links::{Quotas, isolate_refusal};
+use crate::links::Quotas;
 
 #[derive(Default)]
 struct Commit {
@@ -66,78 +65,6 @@ impl Import<'_> {
             }
         }
         Ok(rows.into_iter().map(|row| row.outcome).collect())
-    }
-
-    async fn screen(&self, rows: &mut [CheckedRow]) -> Result<()> {
-        for row in rows.iter_mut() {
-            let Some(CheckedLink { link, names, .. }) = row.checked_link.as_deref_mut() else {
-                continue;
-            };
-            let mut names_check = Ok(());
-            let options = &mut link.options;
-            for name in names.iter() {
-                names_check = names_check.and(isolate_refusal(
-                    self.transfer
-                        .links
-                        .check_names(self.workspace, Some(name), None, options)
-                        .await,
-                )?);
-            }
-            let mut unknown = Vec::new();
-            if let Some(allowed) = options
-                .guards
-                .allowed_users
-                .as_mut()
-                .filter(|allowed| !allowed.is_empty())
-            {
-                let known = self
-                    .transfer
-                    .kernel
-                    .store
-                    .known_emails(&Vec::from_iter(allowed.iter()))
-                    .await?;
-                unknown.extend(allowed.extract_if(.., |email| known.get(email) != Some(&true)));
-            }
-            // The service does not know the domains that a dry run would add.
-            let objection = (self.mode == ImportMode::DryRun)
-                .then(|| self.checker.hosts.policy.refusal_for(&options.url))
-                .flatten();
-            for email in unknown.iter() {
-                row.note(format!(
-                    "{email} has no verified account here, and is not let in"
-                ));
-            }
-            if let Err(refusal) = names_check {
-                row.end(Fate::Taken, refusal);
-            }
-            if let Some(reason) = objection {
-                row.end(Fate::Refused, format!("url: {reason}"));
-            }
-        }
-        for rows in rows.chunks_mut(limits::BATCH_LINKS) {
-            let candidates = rows
-                .iter()
-                .flat_map(|row| &row.checked_link)
-                .map(|checked_link| Candidate {
-                    before: None,
-                    after: &checked_link.link.options,
-                });
-            let refusals = self
-                .transfer
-                .abuse
-                .screen(&Vec::from_iter(candidates))
-                .await?;
-            for (row, refusal) in rows
-                .iter_mut()
-                .filter(|row| row.checked_link.is_some())
-                .zip(refusals)
-            {
-                if let Some(refusal) = refusal {
-                    row.end(Fate::Refused, refusal);
-                }
-            }
-        }
-        Ok(())
     }
 
     /// It also proposes a code for each row that has none.
@@ -204,9 +131,9 @@ impl Import<'_> {
                 NameStatus::Present(held) => {
                     present.get_or_insert(held);
                 }
-                NameStatus::Taken(how) => {
+                NameStatus::Taken(note) => {
                     checked_link.has_lost_a_name = true;
-                    row.note(format!("{} is taken {how}", self.short_url(&name)));
+                    row.note(note(self.short_url(&name)));
                 }
                 NameStatus::Free(other) => {
                     name.any_case &= commit.names.is_unused(&name)
@@ -219,14 +146,13 @@ impl Import<'_> {
         }
         if let Some(held) = present {
             for (name, _) in free.iter() {
-                row.note(format!(
-                    "{} was not added; 'hoplet edit --also' does that",
-                    self.short_url(name)
-                ));
+                row.note(ImportNote::AliasNotAdded {
+                    address: self.short_url(name),
+                });
             }
             let is_too_open = checked_link.link.is_closed() && !held.is_closed;
             if is_too_open {
-                row.note("it is open here, though the file has it protected or closed");
+                row.note(ImportNote::AlreadyOpen);
             }
             checked_link.has_lost_a_name |= is_too_open || !free.is_empty();
             return self.found(commit, row, &checked_link, (held.link, &held.name));
@@ -240,10 +166,9 @@ impl Import<'_> {
         checked_link.link.options.aliases = further.into();
         if self.add(commit, row, checked_link) {
             for other in others.into_iter().flatten() {
-                row.note(format!(
-                    "{} differs only in letter case, and no longer answers to other spellings",
-                    self.short_url(&other.name)
-                ));
+                row.note(ImportNote::DiffersInCase {
+                    address: self.short_url(&other.name),
+                });
                 commit.paired.push(other);
             }
         }
@@ -306,7 +231,7 @@ impl Import<'_> {
         if self.mode == ImportMode::Import
             && let Err(refusal) = commit.quotas.charge(self.actor, self.checker.now)
         {
-            row.end(Fate::Refused, refusal);
+            row.refuse(Fate::Refused, &refusal);
             return false;
         }
         link.id = LinkId(commit.first_id + commit.links.len() as i64);
@@ -341,9 +266,9 @@ impl Import<'_> {
             Fate::Present
         };
         row.outcome.short_url = Some(self.short_url(name));
-        row.outcome
-            .reason
-            .take_if(|_| !checked_link.has_lost_a_name);
+        if !checked_link.has_lost_a_name {
+            row.outcome.notes.clear();
+        }
         // Our own file's total may hold the very clicks that were counted here.
         if checked_link.has_totals && self.layout != Layout::Hoplet {
             commit.later_totals.insert(link, checked_link.link.clicks);
@@ -369,10 +294,18 @@ impl Import<'_> {
             transaction.require_exact_case(&held.name).await?;
         }
         quotas.store(&mut transaction).await?;
-        if !links.is_empty() {
-            let subject = format!("{} links", links.len());
-            let details = json!({"layout": self.layout.as_str()});
-            transaction.audit(self.actor, "link.import", subject, details);
+        let subject = match &links[..] {
+            [] => None,
+            [link] => Some(self.short_url(&link.name)),
+            _ => Some(format!("{} links", links.len())),
+        };
+        if let Some(subject) = subject {
+            transaction.audit(
+                self.actor,
+                "link.import",
+                subject,
+                json!({"layout": self.layout.as_str()}),
+            );
         }
         transaction.commit().await?;
         metrics::counter!("hoplet_links_created_total").increment(links.len() as u64);

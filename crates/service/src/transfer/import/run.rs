@@ -1,5 +1,6 @@
 //! The steps of an import, in their order.
 
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::sync::Arc;
 use std::time::Instant;
@@ -55,8 +56,8 @@ impl Transfer {
         let hosts = self
             .prepare_hosts(actor, &source, &request, &mut summary)
             .await?;
-        let checker = Arc::new(Checker::new(&self.kernel, actor, workspace, hosts));
-        let (rehearsed, disowned) = Default::default();
+        let checker = Checker::new(&self.kernel, actor, workspace, hosts);
+        let checker = Arc::new(self.find_chains(checker, source.clone()).await?);
         let mut import = Import {
             transfer: self,
             actor,
@@ -64,8 +65,8 @@ impl Transfer {
             mode,
             layout: source.layout,
             checker,
-            rehearsed,
-            disowned,
+            rehearsed: HashMap::new(),
+            disowned: HashSet::new(),
         };
 
         let reading = source.clone();

@@ -6,10 +6,12 @@ use std::sync::Arc;
 
 use hoplet_api_types::{ImportSummary, RowOutcome};
 use hoplet_domain::{Invalid, Refusal, limits};
+use hoplet_formats::{PreviewColumn, ReadOptions, Source};
 use tokio::runtime::Handle;
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::task::spawn_blocking;
 
+use super::reading::joined;
 use super::request::{ImportProgress, ImportRequest};
 use crate::kernel::{Actor, Error, Permission, Result};
 use crate::transfer::room::Transfer;
@@ -61,6 +63,21 @@ impl Upload {
                 limit: limits::UPLOAD_BYTES,
             },
         )
+    }
+
+    pub async fn preview(&self, options: ReadOptions) -> Result<Vec<PreviewColumn>> {
+        let file = self.file.try_clone().map_err(no_room)?;
+        Ok(spawn_blocking(move || hoplet_formats::preview(file, &options)).await?)
+    }
+
+    /// Refuses a file that has a fault as a whole, without looking at what would become of its rows.
+    pub async fn check(self, options: ReadOptions) -> Result<()> {
+        joined(spawn_blocking(move || {
+            let Self { file, _slot, .. } = self;
+            Source::open(file, &options)
+        }))
+        .await?;
+        Ok(())
     }
 
     pub fn file_for_outcomes(&self) -> Result<File> {

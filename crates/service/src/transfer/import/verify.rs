@@ -1,7 +1,7 @@
 //! Whether each row's addresses now lead to its destination.
 
 use hoplet_api_types::{Fate, RowOutcome};
-use hoplet_domain::{Link, LinkState, Name, best_match};
+use hoplet_domain::{ImportNote, Link, LinkState, Name, best_match};
 use hoplet_store::NameRow;
 
 use super::check::{CheckedLink, CheckedRow};
@@ -59,20 +59,24 @@ impl Import<'_> {
             if found.is_empty() {
                 let twin = wanted.reuse_digest().and_then(|digest| twins.get(&digest));
                 found.push((
-                    twin.map_or("it".into(), |twin| self.short_url(&twin.name)),
+                    twin.map_or(wanted.options.url.to_string(), |twin| {
+                        self.short_url(&twin.name)
+                    }),
                     twin,
                 ));
             }
-            row.outcome.reason.take_if(|_| !has_lost_a_name);
+            if !has_lost_a_name {
+                row.outcome.notes.clear();
+            }
             for (address, link) in &found {
-                if let Some(fault) = self.fault(&wanted, *link) {
-                    row.note(format!("{address} {fault}"));
+                if let Some(fault) = self.fault(address.clone(), &wanted, *link) {
+                    row.note(fault);
                 }
             }
-            row.outcome.fate = if row.outcome.reason.is_some() {
-                Fate::Wrong
-            } else {
+            row.outcome.fate = if row.outcome.notes.is_empty() {
                 Fate::Verified
+            } else {
+                Fate::Wrong
             };
             row.outcome.short_url = found
                 .into_iter()
@@ -81,30 +85,33 @@ impl Import<'_> {
         Ok(rows.into_iter().map(|row| row.outcome).collect())
     }
 
-    fn fault(&self, wanted: &Link, found: Option<&Link>) -> Option<String> {
+    fn fault(&self, address: String, wanted: &Link, found: Option<&Link>) -> Option<ImportNote> {
+        let words = |state: LinkState| state.as_str().replace('_', " ");
         let state = |link: &Link| link.state(&self.checker.hosts.policy, self.checker.now);
         let Some(link) = found else {
             return (state(wanted) != LinkState::Deleted)
-                .then(|| "is not a link of this workspace".into());
+                .then_some(ImportNote::NotALink { address });
         };
         match (state(wanted), state(link)) {
-            _ if link.options.url != wanted.options.url => {
-                Some(format!("leads to {}", link.options.url))
-            }
+            _ if link.options.url != wanted.options.url => Some(ImportNote::LeadsElsewhere {
+                address,
+                url: link.options.url.to_string(),
+            }),
             (LinkState::Active, LinkState::Active) => {
                 match (wanted.is_closed(), link.is_closed()) {
-                    (true, false) => Some("is open, though the file has it protected".into()),
-                    (false, true) => Some("is private or has a password".into()),
+                    (true, false) => Some(ImportNote::Unprotected { address }),
+                    (false, true) => Some(ImportNote::Protected { address }),
                     _ => None,
                 }
             }
-            (_, LinkState::Blocked) | (LinkState::Active, _) => {
-                Some(format!("is {}", state(link).as_str().replace('_', " ")))
-            }
-            (closed, LinkState::Active) => Some(format!(
-                "is open, though the file has it {}",
-                closed.as_str().replace('_', " ")
-            )),
+            (_, LinkState::Blocked) | (LinkState::Active, _) => Some(ImportNote::NotActive {
+                address,
+                state: words(state(link)),
+            }),
+            (closed, LinkState::Active) => Some(ImportNote::StillActive {
+                address,
+                state: words(closed),
+            }),
             _ => None,
         }
     }

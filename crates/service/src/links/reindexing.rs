@@ -1,0 +1,31 @@
+//! Indexing anew the links that an earlier release stored, so that a search finds them like new ones.
+
+use hoplet_domain::limits;
+
+use super::room::Links;
+use crate::kernel::Result;
+/// It holds the last folded code that is done. A migration starts the walk by setting it to the empty text.
+const BOOKMARK: &str = "reindexing";
+
+impl Links {
+    /// Takes one step, and returns whether all links are done.
+    pub(super) async fn reindex_links(&self) -> Result<bool> {
+        let last_code: Option<String> = self.kernel.store.bookmark(BOOKMARK).await?;
+        let Some(last_code) = last_code else {
+            return Ok(true);
+        };
+        let check = self.kernel.store.check_words(&last_code).await?;
+        for names in check.outdated.chunks(limits::EDITS_PER_COMMIT) {
+            let mut transaction = self.kernel.begin().await?;
+            for name in names {
+                transaction.reindex_link(name).await?;
+            }
+            transaction.commit().await?;
+        }
+
+        let mut transaction = self.kernel.begin().await?;
+        transaction.set_bookmark(BOOKMARK, &check.last_code).await?;
+        transaction.commit().await?;
+        Ok(check.last_code.is_none())
+    }
+}
