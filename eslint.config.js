@@ -3,6 +3,7 @@ import globals from "globals";
 
 export default [
   js.configs.recommended,
-  { files: ["crates/**"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: ["crates/**"], languageOptions: { globals: globals.browser } },
+  { files: ["crates/server/**"], languageOptions: { sourceType: "script" } },
   { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

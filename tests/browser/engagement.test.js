@@ -1,15 +1,20 @@
-// The script on a destination page, in Chromium, against the real binary.
+// The script on a destination page, in Chromium and in Firefox, against the real binary.
 
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
+import { after, before, describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { launchBrowser, newPage, startHoplet, startSite } from "./support.js";
+import { launchBrowser, launchFirefox, newPage, startHoplet, startSite } from "./support.js";
 
 const PHONE =
   "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Mobile Safari/537.36";
 
-let hoplet, site, browser;
+const BROWSERS = {
+  Chromium: () => launchBrowser("--enable-blink-features=NetInfoDownlinkMax"),
+  Firefox: launchFirefox,
+};
+
+let hoplet, site, otherSite;
 
 before(async () => {
   hoplet = await startHoplet();
@@ -18,15 +23,18 @@ before(async () => {
       request.url === "/elsewhere" ? "" : `<script src="${hoplet.url}/-/hoplet.js" defer></script>`;
     response.setHeader("Content-Type", "text/html");
     response.end(
-      `<!doctype html>${script}<a href="/next">next</a> <a href="/elsewhere">elsewhere</a>`,
+      `<!doctype html>${script}<a href="/next">next</a> <a href="/elsewhere">elsewhere</a> <a href="/tab" target="_blank">tab</a> <a href="${otherSite.url}">away</a>`,
     );
   });
-  browser = await launchBrowser("--enable-blink-features=NetInfoDownlinkMax");
+  otherSite = await startSite((request, response) => {
+    response.setHeader("Content-Type", "text/html");
+    response.end(`<!doctype html><a href="${site.url}/return">return</a>`);
+  });
 });
 
 after(async () => {
-  await browser?.close();
   site?.close();
+  otherSite?.close();
   await hoplet.stop();
 });
 
@@ -39,88 +47,170 @@ async function statsOnce(code, isReady) {
   assert.fail(`gave up on ${JSON.stringify(await hoplet.api(`links/${code}/clicks`))}`);
 }
 
-/** Makes a link to the site, and follows it on a phone that is on a mobile network. */
-async function land(t, tracking, prepare = () => {}) {
-  const link = await hoplet.api("links", { url: `${site.url}/landing?a=%2B#top`, tracking });
-  const page = await newPage(t, browser, {
-    userAgent: PHONE,
-    screen: { width: 412, height: 915 },
-    viewport: { width: 412, height: 800 },
-  });
-  await prepare(page);
-  const devtools = await page.context().newCDPSession(page);
-  await devtools.send("Network.enable");
-  const conditions = { offline: false, latency: 1, downloadThroughput: 1e7, uploadThroughput: 1e7 };
-  await devtools.send("Network.emulateNetworkConditions", {
-    ...conditions,
-    connectionType: "cellular4g",
-  });
-  await page.goto(`${link.shortUrl}?b=2`);
-  return { page, code: link.code };
+/** Waits for the address, as a page that the browser has kept fires no load event. */
+async function goBack(page, path) {
+  await page.evaluate(() => history.back());
+  while ((await page.evaluate(() => location.pathname).catch(() => "")) !== path) await sleep(50);
 }
 
-test("a visitor who leaves the first page has bounced, even after a reload", async (t) => {
-  const { page, code } = await land(t, "engagement");
-  assert.equal(page.url(), `${site.url}/landing?a=%2B&b=2#top`);
-  const arrived = await statsOnce(code, (stats) => stats.breakdowns.screen[0]?.value);
-  assert.deepEqual(
-    [arrived.breakdowns.screen[0].value, arrived.breakdowns.network[0].value],
-    ["412x915", "cellular"],
-  );
-  assert.deepEqual([arrived.averageDuration, arrived.bounceRate], [null, null]);
+const leave = (page) => page.evaluate(() => location.assign("/elsewhere"));
 
-  await sleep(300);
-  await page.reload();
-  await page.click("text=elsewhere");
-  const left = await statsOnce(code, (stats) => stats.measured);
-  assert.deepEqual([left.clicks, left.measured, left.bounceRate], [1, 1, 1]);
-  assert.ok(left.averageDuration >= 0.3);
-});
+for (const [name, launch] of Object.entries(BROWSERS))
+  describe(`in ${name}`, () => {
+    let browser;
+    before(async () => (browser = await launch()));
+    after(() => browser?.close());
 
-test("a second page ends the bounce and adds its time", async (t) => {
-  const { page, code } = await land(t, "engagement");
-  await sleep(100);
-  await page.click("text=next");
-  await page.waitForURL("**/next");
-  await sleep(1500);
-  await page.click("text=elsewhere");
-  const stats = await statsOnce(code, (stats) => stats.averageDuration >= 1.6);
-  assert.deepEqual([stats.clicks, stats.bounceRate], [1, 0]);
-});
+    /** Makes a link to the site, and follows it on a phone. */
+    async function land(t, tracking, prepare = () => {}) {
+      const link = await hoplet.api("links", { url: `${site.url}/landing?a=%2B#top`, tracking });
+      const page = await newPage(t, browser, {
+        userAgent: PHONE,
+        screen: { width: 412, height: 915 },
+        viewport: { width: 412, height: 800 },
+      });
+      await prepare(page);
+      await page.goto(`${link.shortUrl}?b=2`);
+      return { page, code: link.code };
+    }
 
-test("going back keeps the time of the page in between", async (t) => {
-  const { page, code } = await land(t, "engagement");
-  await page.click("text=next");
-  await page.waitForURL("**/next");
-  await sleep(1000);
-  await page.goBack({ waitUntil: "commit" });
-  await sleep(1000);
-  await page.evaluate(() => location.assign("/elsewhere"));
-  assert.equal((await statsOnce(code, (stats) => stats.averageDuration >= 2)).bounceRate, 0);
-});
-
-test("the first page is measured where storage is forbidden", async (t) => {
-  const forbid = () =>
-    Object.defineProperty(window, "sessionStorage", {
-      get: () => {
-        throw new Error("forbidden");
+    test(
+      "the screen and the network are reported",
+      { skip: name === "Firefox" && "it tells no network" },
+      async (t) => {
+        const goMobile = async (page) => {
+          const devtools = await page.context().newCDPSession(page);
+          await devtools.send("Network.enable");
+          await devtools.send("Network.emulateNetworkConditions", {
+            offline: false,
+            latency: 1,
+            downloadThroughput: 1e7,
+            uploadThroughput: 1e7,
+            connectionType: "cellular4g",
+          });
+        };
+        const { code } = await land(t, "engagement", goMobile);
+        const { breakdowns } = await statsOnce(code, (stats) => stats.breakdowns.screen[0]?.value);
+        assert.deepEqual(
+          [breakdowns.screen[0].value, breakdowns.network[0].value],
+          ["412x915", "cellular"],
+        );
       },
-    });
-  const { page, code } = await land(t, "engagement", (page) => page.addInitScript(forbid));
-  await sleep(50);
-  await page.click("text=elsewhere");
-  assert.equal((await statsOnce(code, (stats) => stats.measured)).bounceRate, 1);
-});
+    );
 
-test("without a click id the script sends and stores nothing", async (t) => {
-  const posts = [];
-  const watch = (page) =>
-    page.on("request", (request) => request.method() === "POST" && posts.push(request.url()));
-  const { page, code } = await land(t, "clicks", watch);
-  await page.click("text=next");
-  const stats = await statsOnce(code, (stats) => stats.clicks);
-  assert.deepEqual(
-    [posts, await page.evaluate(() => sessionStorage.length), stats.bounceRate],
-    [[], 0, null],
-  );
-});
+    test("a visitor who leaves the first page has bounced, even after a reload", async (t) => {
+      const { page, code } = await land(t, "engagement");
+      assert.equal(await page.evaluate(() => location.href), `${site.url}/landing?a=%2B&b=2#top`);
+      const arrived = await statsOnce(code, (stats) => stats.breakdowns.screen[0]?.value);
+      assert.deepEqual([arrived.averageDuration, arrived.bounceRate], [null, null]);
+
+      await sleep(300);
+      await page.reload();
+      await page.click("text=elsewhere");
+      const left = await statsOnce(code, (stats) => stats.measured);
+      assert.deepEqual([left.clicks, left.measured, left.bounceRate], [1, 1, 1]);
+      assert.ok(left.averageDuration >= 0.3);
+    });
+
+    test("a second page ends the bounce and adds its time", async (t) => {
+      const { page, code } = await land(t, "engagement");
+      await sleep(100);
+      await page.click("text=next");
+      await page.waitForURL("**/next");
+      await sleep(1500);
+      await page.click("text=elsewhere");
+      const stats = await statsOnce(code, (stats) => stats.averageDuration >= 1.6);
+      assert.deepEqual([stats.clicks, stats.bounceRate], [1, 0]);
+    });
+
+    test("going back keeps the time of the page in between", async (t) => {
+      const { page, code } = await land(t, "engagement");
+      await page.click("text=next");
+      await page.waitForURL("**/next");
+      await sleep(1000);
+      await goBack(page, "/landing");
+      await sleep(1000);
+      await leave(page);
+      assert.equal((await statsOnce(code, (stats) => stats.averageDuration >= 2)).bounceRate, 0);
+    });
+
+    test("a second page of a single-page site ends the bounce, even after going back", async (t) => {
+      for (const goOn of [
+        () => history.pushState(null, "", "/second"),
+        () => (location.hash = "/second"),
+      ]) {
+        const { page, code } = await land(t, "engagement");
+        await page.evaluate(goOn);
+        await sleep(100);
+        await goBack(page, "/landing");
+        await sleep(100);
+        await leave(page);
+        assert.equal((await statsOnce(code, (stats) => stats.measured)).bounceRate, 0);
+      }
+    });
+
+    test("a page in a new tab ends the bounce", async (t) => {
+      const { page, code } = await land(t, "engagement");
+      await page.click("text=tab");
+      await page.waitForFunction(() => JSON.parse(sessionStorage.hoplet)[0].wentOn, null, {
+        polling: 100,
+      });
+      await leave(page);
+      assert.equal((await statsOnce(code, (stats) => stats.measured)).bounceRate, 0);
+    });
+
+    test("of two links to one site, each gets the pages of its own visit", async (t) => {
+      const { page, code } = await land(t, "engagement");
+      const second = await hoplet.api("links", {
+        url: `${site.url}/other`,
+        tracking: "engagement",
+      });
+      await sleep(100);
+      await page.goto(second.shortUrl);
+      await sleep(100);
+      await goBack(page, "/landing");
+      await sleep(100);
+      await page.evaluate(() => location.assign("/next"));
+      await sleep(1000);
+      await leave(page);
+      assert.equal((await statsOnce(code, (stats) => stats.averageDuration >= 1)).bounceRate, 0);
+      assert.equal((await statsOnce(second.code, (stats) => stats.measured)).bounceRate, 1);
+    });
+
+    test("coming back from another site without a link is no part of the visit", async (t) => {
+      const { page, code } = await land(t, "engagement");
+      await sleep(100);
+      for (const link of ["away", "return", "next", "elsewhere"]) {
+        await page.click(`text=${link}`);
+        await sleep(300);
+      }
+      await sleep(2000);
+      assert.equal((await statsOnce(code, (stats) => stats.measured)).bounceRate, 1);
+    });
+
+    test("the first page is measured where storage is forbidden", async (t) => {
+      const forbid = () =>
+        Object.defineProperty(window, "sessionStorage", {
+          get: () => {
+            throw new Error("forbidden");
+          },
+        });
+      const { page, code } = await land(t, "engagement", (page) => page.addInitScript(forbid));
+      await sleep(50);
+      await page.click("text=elsewhere");
+      assert.equal((await statsOnce(code, (stats) => stats.measured)).bounceRate, 1);
+    });
+
+    test("without a click id the script sends and stores nothing", async (t) => {
+      const posts = [];
+      const watch = (page) =>
+        page.on("request", (request) => request.method() === "POST" && posts.push(request.url()));
+      const { page, code } = await land(t, "clicks", watch);
+      await page.click("text=next");
+      const stats = await statsOnce(code, (stats) => stats.clicks);
+      assert.deepEqual(
+        [posts, await page.evaluate(() => sessionStorage.length), stats.bounceRate],
+        [[], 0, null],
+      );
+    });
+  });

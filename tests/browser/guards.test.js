@@ -21,7 +21,7 @@ after(async () => {
 
 async function expectArrival(page, path) {
   await page.waitForURL(`${site.url}${path}`);
-  assert.equal(await page.textContent("body"), `GET ${path}`);
+  assert.equal(await page.textContent("body"), `GET ${path.split("#")[0]}`);
 }
 
 test("a password is asked for again when it is wrong, and never reaches the destination", async (t) => {
@@ -31,13 +31,13 @@ test("a password is asked for again when it is wrong, and never reaches the dest
     alias: "docs/café",
   });
   const page = await newPage(t, browser);
-  await page.goto(`${link.shortUrl}?b=1`);
+  await page.goto(`${link.shortUrl}?b=1#part`);
   for (const attempt of ["sesame", "sésame & more"]) {
     await page.getByLabel("Password").fill(attempt);
     await page.keyboard.press("Enter");
     if (attempt === "sesame") await page.getByRole("alert").waitFor();
   }
-  await expectArrival(page, "/a?b=1");
+  await expectArrival(page, "/a?b=1#part");
 });
 
 test("a preview leads on, or to a report", async (t) => {
@@ -72,12 +72,26 @@ test("someone who was invited signs in to a private link on another domain", asy
     visibility: "private",
   });
   const page = await newPage(t, browser);
-  assert.equal((await page.goto(`${link.shortUrl}?d=1`)).status(), 401);
-  await page.getByRole("link", { name: "Sign in" }).click();
+  assert.equal((await page.goto(`${link.shortUrl}?d=1#part`)).status(), 401);
+  await page.getByRole("button", { name: "Sign in" }).click();
   await page.getByLabel("E-mail address").fill("ada@example.com");
   await page.getByLabel("Password").fill(PASSWORD);
   await page.keyboard.press("Enter");
-  await expectArrival(page, "/c?d=1");
+  await expectArrival(page, "/c?d=1#part");
   const cookies = await page.context().cookies();
   assert.deepEqual(new Set(cookies.map((cookie) => cookie.domain)), new Set(["127.0.0.1"]));
+});
+
+test("a script on another site can follow a short link", async (t) => {
+  const data = await startSite((request, response) =>
+    response.setHeader("Access-Control-Allow-Origin", "*").end("data"),
+  );
+  t.after(() => data.close());
+  const link = await hoplet.api("links", { url: data.url });
+  const page = await newPage(t, browser);
+  await page.goto(site.url);
+  assert.equal(
+    await page.evaluate(async (url) => (await fetch(url)).text(), link.shortUrl),
+    "data",
+  );
 });

@@ -1,10 +1,10 @@
 // What people do in the dashboard, from the first start on. It all runs twice: at the root, and under a base path.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { after, before, describe, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 
+import { download, eventually, field, follow, press, see, unfold } from "./actions.js";
 import {
   PASSWORD,
   launchBrowser,
@@ -21,24 +21,6 @@ const BROWSER = {
   permissions: ["clipboard-read", "clipboard-write"],
   timezoneId: "Asia/Kathmandu",
 };
-
-const press = (page, name) => page.getByRole("button", { name, exact: true }).last().click();
-const follow = (page, name) => page.getByRole("link", { name, exact: true }).last().click();
-const see = (page, text) => page.getByText(text).first().waitFor();
-const field = (page, label) => page.getByLabel(label, { exact: true }).last();
-const unfold = (page, title) => page.locator("summary", { hasText: title }).first().click();
-
-async function eventually(isTrue) {
-  for (let attempts = 0; !(await isTrue()); attempts++) {
-    assert.ok(attempts < 300, `gave up waiting for ${isTrue}`);
-    await setTimeout(100);
-  }
-}
-
-async function download(page, name) {
-  const [file] = await Promise.all([page.waitForEvent("download"), follow(page, name)]);
-  return readFileSync(await file.path());
-}
 
 for (const base of ["", "/go"])
   describe(`under the path "${base}/"`, () => {
@@ -88,7 +70,7 @@ for (const base of ["", "/go"])
       await hoplet.api("links", { url: "https://example.com/", alias: "taken" });
       const page = await open(t, "links");
       await field(page, "Long URL").fill("example.com/kept");
-      await field(page, "Custom name").fill("TAKEN");
+      await field(page, "Custom alias").fill("TAKEN");
       await page.keyboard.press("Enter");
       assert.match(
         await page.textContent("#create-alias:focus + [role=alert]"),
@@ -104,13 +86,13 @@ for (const base of ["", "/go"])
       await field(page, "Search").pressSequentially("plu");
       await page.waitForURL(/q=plu/);
       assert.equal(await page.locator(".links li").count(), 2);
-      await field(page, "Select all").check();
+      await field(page, "Select all on this page").check();
       await field(page, "Tags").fill("fruit, purple");
       await page.keyboard.press("Enter");
       await see(page, "2 links changed.");
       assert.deepEqual((await hoplet.api("links/plum%2F2")).tags, ["fruit", "purple"]);
 
-      await field(page, "Select all").check();
+      await field(page, "Select all on this page").check();
       await page.click(".bulk [value=delete]");
       await see(page, "Nothing matches");
       assert.equal(await visit(`${hoplet.url}/plum-1`), 410);
@@ -142,6 +124,7 @@ for (const base of ["", "/go"])
       ]) {
         const page = await open(t, "links/edit?code=taken&done=saved", { viewport });
         const toast = await page.locator(".toast").boundingBox();
+        await unfold(page, "More");
         const button = await page.locator("[value=delete]").boundingBox();
         assert.ok(toast.y + toast.height < button.y);
       }
@@ -153,9 +136,9 @@ for (const base of ["", "/go"])
         alias: "app-store",
       });
       const page = await open(t, "links/edit?code=app-store");
-      await unfold(page, "Schedule and limit");
-      await field(page, "Expires").fill("2099-01-01T05:45");
-      await unfold(page, "Rules");
+      await unfold(page, "Expiration");
+      await field(page, "Expiration date").fill("2099-01-01T05:45");
+      await unfold(page, "Targeting rules");
       await press(page, "Add a rule");
       await field(page, "Send matching visitors to").fill("example.com/ios");
       await field(page, "iOS").check();
@@ -163,7 +146,7 @@ for (const base of ["", "/go"])
       await press(page, "Save");
       await see(page, "“Germany” is not a country");
       await field(page, "Countries").fill("");
-      await unfold(page, "Variants");
+      await unfold(page, "A/B testing");
       await press(page, "Add a variant");
       await field(page, "Leads to").fill("example.com/a");
       await field(page, "Weight").fill("150");
@@ -237,7 +220,7 @@ for (const base of ["", "/go"])
       const reader = await newPage(t, browser, { timezoneId: "America/Lima" });
       await reader.goto(address);
       await see(reader, "America/Lima");
-      assert.equal(await reader.textContent(".figures b"), "3");
+      assert.equal(await reader.textContent(".figures b"), "1");
       await press(page, "Revoke");
       await see(page, "Revoked.");
       assert.equal((await reader.reload()).status(), 410);
@@ -330,7 +313,10 @@ for (const base of ["", "/go"])
       await field(form, "Password").fill(PASSWORD);
       await form.keyboard.press("Enter");
       assert.deepEqual(
-        [await field(form, "Destination").inputValue(), await field(form, "Title").inputValue()],
+        [
+          await field(form, "Destination URL").inputValue(),
+          await field(form, "Title").inputValue(),
+        ],
         [page.url(), "A page"],
       );
     });
@@ -344,7 +330,7 @@ for (const base of ["", "/go"])
         mimeType: "text/csv",
         buffer: Buffer.from(rows),
       });
-      await unfold(page, "Options");
+      await see(page, "may have the day or the month first");
       await field(page, "Dates such as 03/04/2025").selectOption("Day first");
       await press(page, "Dry run");
       await see(page, "Nothing has changed yet");
@@ -360,12 +346,43 @@ for (const base of ["", "/go"])
       );
     });
 
+    test("a menu over each column says what it holds", async (t) => {
+      const page = await open(t, "settings/import");
+      const buffer = Buffer.from(
+        "Handle,Before,After\nmenus,https://example.com/old,https://example.com/new",
+      );
+      await field(page, "File").setInputFiles({ name: "links.csv", mimeType: "text/csv", buffer });
+      await see(page, "Choose it in the menu");
+      await field(page, "What the column Handle holds").selectOption("Alias");
+      await field(page, "What the column After holds").selectOption("Destination URL");
+      await press(page, "Dry run");
+      await see(page, "Would be imported: 1");
+      await press(page, "Import");
+      await see(page, "Read as");
+      assert.equal(await visit(`${hoplet.url}/menus`), "https://example.com/new");
+    });
+
+    test("typed work outlives the session", async (t) => {
+      const page = await open(t, "links/new");
+      await field(page, "Destination URL").fill("example.com/long-in-the-making");
+      await field(page, "Custom alias").fill("patience");
+      await page.locator("#link-preview .picture").waitFor();
+      await page.context().clearCookies();
+      await press(page, "Shorten");
+      await field(page, "E-mail address").fill("ada@example.com");
+      await field(page, "Password").fill(PASSWORD);
+      await press(page, "Sign in and send");
+      await see(page, "Your short link is ready");
+      assert.equal(await visit(`${hoplet.url}/patience`), "https://example.com/long-in-the-making");
+    });
+
     test("an import asks before it adds a domain", async (t) => {
       const page = await open(t, "settings/import");
       const buffer = Buffer.from(
         "short url,url\nhttps://old.example/kept,https://example.com/kept",
       );
       await field(page, "File").setInputFiles({ name: "links.csv", mimeType: "text/csv", buffer });
+      await see(page, "These are the first rows");
       await press(page, "Import");
       await see(page, "The file has links on old.example.");
       assert.ok(!hoplet.run("domain", "list").includes("old.example"));

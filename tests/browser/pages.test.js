@@ -64,7 +64,13 @@ async function fill(page) {
     ({ event }) => event === "link.updated",
   );
   const signedIn = [
-    ...["links", `links?q=${encodeURIComponent(MARKUP)}+absent`, "links?show=deleted", "links/new"],
+    ...[
+      "links",
+      `links?q=${encodeURIComponent(MARKUP)}+absent`,
+      "links?show=deleted",
+      "links/new",
+      "links/new?duplicate=127.0.0.1/tickets",
+    ],
     `links/revert?${code}&version=1`,
     ...["links/edit", "links/qr", "links/history", "stats"].map((path) => `${path}?${code}`),
     ...[
@@ -87,7 +93,9 @@ async function fill(page) {
       "audit",
     ].map((path) => `settings/${path}`),
     `settings/webhooks/edit?webhook=${webhook.id}&delivery=${delivery.id}`,
-    ...["users", "reports", "blocks", "audit", "health"].map((path) => `admin/${path}`),
+    ...["users", "workspaces", "reports", "blocks", "audit", "health"].map(
+      (path) => `admin/${path}`,
+    ),
     ...["account", "nowhere"],
   ];
   const visitors = [

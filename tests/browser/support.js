@@ -8,7 +8,7 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const DESKTOP =
   "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36";
@@ -76,6 +76,12 @@ export function launchBrowser(...flags) {
     args,
     ignoreDefaultArgs: ["--disable-back-forward-cache"],
   });
+}
+
+/** Playwright drives a stock Firefox through WebDriver BiDi. */
+export function launchFirefox() {
+  const executablePath = execFileSync("which", ["firefox-esr"]).toString().trim();
+  return firefox.launch({ channel: "moz-firefox", executablePath });
 }
 
 /** With no cookies. Any error in the console fails the test, other than a page's own status. */

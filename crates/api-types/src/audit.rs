@@ -19,6 +19,8 @@ pub struct AuditEntryResponse {
     /// `session`, `key` or `command`.
     pub via: String,
     pub key_id: Option<String>,
+    /// Null without a key, and for one that went with its user's membership.
+    pub key_name: Option<String>,
     #[schema(example = "link.edit")]
     pub action: String,
     /// What it was done to.

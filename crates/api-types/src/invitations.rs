@@ -26,6 +26,10 @@ pub struct InvitationResponse {
     pub id: String,
     pub role: &'static str,
     pub email: Option<String>,
+    /// False while its maker is no active owner of the workspace.
+    pub usable: bool,
+    /// Sign-up is closed and its maker is no administrator, so only someone who has an account can take it up.
+    pub needs_account: bool,
     /// The link to pass on. Like `token`, it is present only when the invitation has just been made.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,

@@ -80,7 +80,7 @@ pub struct StatsResponse {
     /// The most clicked first. Absent from a single link's statistics.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub top_links: Option<Vec<TopLinkResponse>>,
-    /// Of a single link: the clicks that an import brought as a bare number, and that are in no other figure here.
+    /// The clicks that an import brought as a bare number, and that are in no other figure here. Of over 10,000 links, those with the most clicks count.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub imported_clicks: Option<u64>,
 }

@@ -35,6 +35,13 @@ pub struct WebhookResponse {
     pub owner_id: String,
     /// It was paused when that user stopped being an owner. Whoever enables it takes it over.
     pub needs_owner: bool,
+    /// `request` if someone turned it off, `gone` if the receiver answered 410, and else null.
+    pub disabled_because: Option<&'static str>,
+    /// Every attempt since this time has failed. Null if the latest succeeded.
+    #[schema(value_type = Option<String>, format = DateTime)]
+    pub failing_since: Option<Timestamp>,
+    /// What went wrong in the latest attempt.
+    pub last_error: Option<String>,
     /// For verifying signatures. It is shown only when the webhook is made.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub secret: Option<String>,

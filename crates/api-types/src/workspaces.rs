@@ -58,3 +58,25 @@ impl From<Vec<(Workspace, Role)>> for WorkspaceListResponse {
         }
     }
 }
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+#[schema(as = OwnedWorkspace)]
+pub struct OwnedWorkspaceResponse {
+    pub id: String,
+    pub name: String,
+    pub personal: bool,
+    /// Their e-mail addresses.
+    pub owners: Vec<String>,
+    #[schema(value_type = String, format = DateTime)]
+    pub created_at: Timestamp,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+#[schema(as = OwnedWorkspaceList)]
+pub struct OwnedWorkspaceListResponse {
+    /// The newest first.
+    pub workspaces: Vec<OwnedWorkspaceResponse>,
+    pub next_cursor: Option<String>,
+}

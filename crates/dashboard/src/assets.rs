@@ -1,13 +1,33 @@
-//! The style sheet and the script.
+//! The style sheet and the scripts.
 
 use std::sync::LazyLock;
 
-use axum::extract::RawQuery;
+use axum::extract::{Path, RawQuery};
+use axum::http::StatusCode;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use hoplet_web::BASE_STYLE;
 
-const SCRIPT: &str = include_str!("../assets/script.js");
+macro_rules! scripts {
+    ($($name:literal),+) => {
+        &[$(($name, include_str!(concat!("../assets/scripts/", $name)))),+]
+    };
+}
+
+const SCRIPTS: &[(&str, &str)] = scripts![
+    "editor.js",
+    "events.js",
+    "forms.js",
+    "list.js",
+    "main.js",
+    "menus.js",
+    "refusals.js",
+    "regions.js",
+    "statistics.js",
+    "suggestions.js",
+    "tips.js",
+    "upload.js"
+];
 
 static STYLE: LazyLock<String> = LazyLock::new(|| {
     let own = [
@@ -19,25 +39,39 @@ static STYLE: LazyLock<String> = LazyLock::new(|| {
     BASE_STYLE.to_owned() + &own.concat()
 });
 
-static VERSION: LazyLock<String> =
-    LazyLock::new(|| blake3::hash([&STYLE, SCRIPT].concat().as_bytes()).to_hex()[..12].into());
+static VERSION: LazyLock<String> = LazyLock::new(|| {
+    let mut hasher = blake3::Hasher::new();
+    hasher.update(STYLE.as_bytes());
+    for (_, script) in SCRIPTS {
+        hasher.update(script.as_bytes());
+    }
+    hasher.finalize().to_hex()[..12].into()
+});
 
-/// Returns the query with which pages ask for the style sheet and the script.
+/// Returns the version that pages name when they ask for these.
 pub(crate) fn version() -> &'static str {
     &VERSION
 }
 
-pub(crate) async fn get_style(query: RawQuery) -> Response {
-    asset("text/css; charset=utf-8", &STYLE, query)
+pub(crate) async fn get_style(RawQuery(query): RawQuery) -> Response {
+    asset(
+        "text/css; charset=utf-8",
+        &STYLE,
+        query.as_deref().unwrap_or_default(),
+    )
 }
 
-pub(crate) async fn get_script(query: RawQuery) -> Response {
-    asset("text/javascript; charset=utf-8", SCRIPT, query)
+/// The version is a part of the path, so that the scripts' imports have it too.
+pub(crate) async fn get_script(Path((version, name)): Path<(String, String)>) -> Response {
+    match SCRIPTS.iter().find(|(known, _)| *known == name) {
+        Some((_, script)) => asset("text/javascript; charset=utf-8", script, &version),
+        None => StatusCode::NOT_FOUND.into_response(),
+    }
 }
 
-fn asset(kind: &'static str, text: &'static str, RawQuery(query): RawQuery) -> Response {
+fn asset(kind: &'static str, text: &'static str, asked_version: &str) -> Response {
     // During an upgrade the page may have come from a node with another version.
-    let caching = if query.as_deref() == Some(version()) {
+    let caching = if asked_version == version() {
         "public, max-age=31536000, immutable"
     } else {
         "no-cache"

@@ -1,5 +1,6 @@
 //! What the history and the audit log record, in words.
 
+use hoplet_domain::readable_url;
 use hoplet_locale::Locale;
 use serde_json::{Map, Value};
 
@@ -12,6 +13,13 @@ pub(crate) struct Change {
 
 pub(crate) fn describe_changes(changes: &Map<String, Value>, locale: &Locale) -> Vec<Change> {
     let change = |(field, value): (&String, &Value)| {
+        if field == "hasPassword" && value["from"] == value["to"] {
+            return Change {
+                field: label(field, locale),
+                from: None,
+                to: locale.t("password-changed"),
+            };
+        }
         let words = |value| words(field, value, locale);
         Change {
             field: label(field, locale),
@@ -19,9 +27,14 @@ pub(crate) fn describe_changes(changes: &Map<String, Value>, locale: &Locale) ->
             to: words(value.get("to").unwrap_or(value)),
         }
     };
+    // These hold ids, or what the entry's subject shows already.
+    let is_hidden = |field: &str| {
+        ["id", "invitation", "host", "link"].contains(&field)
+            || (field == "workspaces" && changes.contains_key("workspaceNames"))
+    };
     changes
         .iter()
-        .filter(|(field, value)| !value.is_null() && *field != "id")
+        .filter(|(field, value)| !value.is_null() && !is_hidden(field))
         .map(change)
         .collect()
 }
@@ -47,6 +60,7 @@ fn words(field: &str, value: &Value, locale: &Locale) -> String {
         ("visibility" | "tracking" | "role" | "device" | "kind", Value::String(name)) => {
             locale.name(field, name)
         }
+        (_, Value::String(text)) if text.starts_with("http") => readable_url(text),
         (_, Value::String(text)) => text.clone(),
         (_, Value::Array(entries)) => {
             let separator = if entries.iter().any(Value::is_object) {

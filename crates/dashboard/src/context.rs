@@ -10,11 +10,11 @@ use hoplet_web::{
     AppState, Fields, Form, FormError, Frame, Page, PageContext, SentBy, StreamCaller, cookies,
 };
 
-use crate::entrance::to_sign_in;
 use crate::href::Href;
+use crate::sign_in::unsent_form;
 
 /// Parameters that say what has just happened, and so are not passed on.
-const ONCE: [&str; 2] = ["done", "new"];
+const ONCE: [&str; 3] = ["done", "new", unsent_form::RESUMED];
 
 pub(crate) struct Context {
     pub state: AppState,
@@ -44,6 +44,8 @@ pub(crate) enum FormOutcome {
     Reveal {
         message: &'static str,
         secret: String,
+        /// Whom it is for, and what else its reader should know.
+        remarks: Vec<String>,
     },
     /// The page, with what became of some links.
     Changed {
@@ -72,25 +74,30 @@ impl FromRequest<AppState> for Context {
             .parse()
             .map(WorkspaceId)
             .map_err(|_| refuse(Error::NotFound(Refusal::PageNotFound)))?;
-        let token = cookies::read(&request.headers, cookies::SESSION)
-            .ok_or_else(|| to_sign_in(state, &request.uri))?;
-        let reader = match StreamCaller::new(state, token, Some(workspace), requester).await {
-            Err(Error::Unauthenticated(_)) => return Err(to_sign_in(state, &request.uri)),
-            outcome => outcome.map_err(refuse)?,
-        };
-        state
-            .app()
-            .accounts
-            .count_request(Some(&reader.actor), requester)
-            .map_err(refuse)?;
         let page = page.to_owned();
         let query = Fields::of_query(&request.uri);
-        let app = state.app();
         let sent = Fields::of_form::<{ limits::EDIT_BODY_BYTES }>(
-            Request::from_parts(request, body),
+            Request::from_parts(request.clone(), body),
             state,
         );
         let sent = sent.await.map_err(IntoResponse::into_response)?;
+
+        let reader = match cookies::read(&request.headers, cookies::SESSION) {
+            Some(token) => StreamCaller::new(state, token, Some(workspace), requester).await,
+            None => Err(Error::Unauthenticated(Refusal::SignInRequired)),
+        };
+        let reader = match reader {
+            Err(Error::Unauthenticated(_)) => {
+                return Err(unsent_form::hold(state, &request, sent, requester).await);
+            }
+            outcome => outcome.map_err(refuse)?,
+        };
+        let sent = unsent_form::unpack(sent);
+        let app = state.app();
+        app.accounts
+            .count_request(Some(&reader.actor), requester)
+            .map_err(refuse)?;
+
         let (me, workspaces) = tokio::try_join!(
             app.accounts.identify(&reader.actor),
             app.accounts.workspaces(&reader.actor)

@@ -31,13 +31,14 @@ use hoplet_web::{AppState, NO_STORE, answer_once};
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 
 use self::administration::{blocks, health, reports, users};
-pub use self::api_docs::OpenApiDocument;
 use self::context::Context;
 use self::links::{editor, history, list, qr, revert};
 use self::settings::{
     account, audit, domains, keys, members, shares, tags, transfer, webhooks, workspace,
 };
 use self::statistics::{downloads, live};
+
+pub use self::api_docs::OpenApiDocument;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
     form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
@@ -101,6 +102,7 @@ fn app_routes(openapi_document: OpenApiDocument) -> Router<AppState> {
         ("settings/audit", page!(audit::show)),
         ("account", page!(account::show, account::act)),
         ("admin/users", page!(users::show, users::act)),
+        ("admin/workspaces", page!(administration::workspaces::show)),
         ("admin/reports", page!(reports::show, reports::act)),
         ("admin/blocks", page!(blocks::show, blocks::act)),
         ("admin/audit", page!(audit::show_whole)),
@@ -116,7 +118,7 @@ fn app_routes(openapi_document: OpenApiDocument) -> Router<AppState> {
         )
         .route("/app/shared", get(statistics::show_shared))
         .route("/app/style.css", get(assets::get_style))
-        .route("/app/script.js", get(assets::get_script));
+        .route("/app/scripts/{version}/{name}", get(assets::get_script));
     pages
         .into_iter()
         .fold(routes, |routes, (path, page)| {

@@ -5,6 +5,11 @@ use hoplet_domain::{Email, Workspace};
 use crate::context::Context;
 use crate::href::Href;
 
+/// A cursor leads only forward, so a page's address also has those of the pages before it.
+const EARLIER: &str = "earlier";
+/// Going back further than this leads to the first page.
+const REMEMBERED_PAGES: usize = 25;
+
 pub(crate) struct Entry {
     pub label: String,
     pub href: Href,
@@ -56,6 +61,7 @@ impl Context {
             ("settings/webhooks", self.is_owner()),
             ("settings/audit", self.is_owner()),
             ("admin/users", true),
+            ("admin/workspaces", true),
             ("admin/reports", true),
             ("admin/blocks", true),
             ("admin/audit", true),
@@ -102,24 +108,41 @@ impl Context {
         }
     }
 
+    /// Returns the tag that a destination's pages need for their visits to be measured.
+    pub(crate) fn engagement_script(&self) -> String {
+        let site = self.app().public_url();
+        format!(r#"<script src="{site}/-/hoplet.js" defer></script>"#)
+    }
+
     pub(crate) fn who(&self, email: Option<&Email>) -> String {
         email.map_or_else(|| self.locale.t("built-in-administrator"), Email::to_string)
     }
 
-    /// The first and the next page of a list, as far as there are any.
+    /// Links to the first, the previous and the next page of a list, as far as there are any.
     pub(crate) fn turning(&self, next_cursor: Option<&String>) -> Vec<(String, Href)> {
-        let first = self.query.has("cursor").then(|| {
-            (
-                self.locale.t("first-page"),
-                self.here().without(&["cursor"]),
-            )
-        });
-        first
-            .into_iter()
-            .chain(
-                next_cursor
-                    .map(|next| (self.locale.t("next-page"), self.here().with("cursor", next))),
-            )
-            .collect()
+        let page = |cursor: &str, earlier: &[&str]| {
+            let kept = &earlier[earlier.len().saturating_sub(REMEMBERED_PAGES)..];
+            kept.iter()
+                .fold(self.first_page().with("cursor", cursor), |href, earlier| {
+                    href.and(EARLIER, earlier)
+                })
+        };
+        let mut earlier = self.query.all(EARLIER);
+        let mut links = Vec::new();
+        if self.query.has("cursor") {
+            if let Some((previous, rest)) = earlier.split_last() {
+                links.push((self.locale.t("first-page"), self.first_page()));
+                links.push((self.locale.t("previous-page"), page(previous, rest)));
+            } else {
+                links.push((self.locale.t("previous-page"), self.first_page()));
+            }
+            earlier.push(self.query.get("cursor"));
+        }
+        links.extend(next_cursor.map(|next| (self.locale.t("next-page"), page(next, &earlier))));
+        links
+    }
+
+    pub(crate) fn first_page(&self) -> Href {
+        self.here().without(&["cursor", EARLIER])
     }
 }

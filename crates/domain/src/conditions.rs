@@ -179,6 +179,10 @@ impl Conditions {
         self.device.is_some() || self.os.is_some() || self.browser.is_some()
     }
 
+    pub(crate) fn asks_about_city_or_region(&self) -> bool {
+        self.city.is_some() || self.region.is_some()
+    }
+
     pub(crate) fn asks_about_place(&self) -> bool {
         self.country.is_some() || self.region.is_some() || self.city.is_some()
     }

@@ -9,7 +9,7 @@ pub fn trim_invisible(text: &str) -> &str {
 }
 
 /// Selectors and tags do not count, as they are a part of the emoji or flag before them.
-pub(crate) fn is_invisible(character: char) -> bool {
+pub fn is_invisible(character: char) -> bool {
     !character.is_ascii()
         && CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(character)
         && !matches!(character, '\u{FE00}'..='\u{FE0F}' | '\u{E0020}'..='\u{E01EF}')

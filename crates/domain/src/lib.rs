@@ -64,13 +64,13 @@ pub use ids::{
 };
 pub use import_note::ImportNote;
 pub use invalid::Invalid;
-pub use invisible::trim_invisible;
+pub use invisible::{is_invisible, trim_invisible};
 pub use languages::accepted_languages;
 pub use link::{Inspection, Link, LinkDraft, LinkState, Naming, NewLink};
 pub use lists::{ThreatFile, UrlList, parse_listed_host};
 pub use loose_paths::LoosePath;
 pub use networks::{Network, Networks, is_public, subscriber};
-pub use option_checks::{LinkContext, stored_precision};
+pub use option_checks::{LinkContext, parse_tags, stored_precision};
 pub use options::{LinkOptions, LinkPatch, ListEdits};
 pub use patch::Patch;
 pub use paths::{Spelling, forward_path, spellings};

@@ -358,6 +358,10 @@ pub const VALUES_IN_A_TALLY: usize = 200_000;
 pub const FILTER_VALUE_CHARS: usize = 256;
 pub const VALUES_PER_FILTER: usize = 100;
 pub const LINKS_PER_TAG_REPORT: usize = 100_000;
+/// A report adds up the imported totals of this many links, the most clicked first.
+pub const LINKS_IN_IMPORTED_SUM: usize = 10_000;
+/// The range and the filters with which a share opens, as a query.
+pub const SHARE_VIEW_BYTES: usize = 2_000;
 /// A report that runs for longer than each of these needs a slot in the next tier.
 pub const QUICK_REPORT_TIME: Duration = Duration::from_millis(250);
 pub const MEDIUM_REPORT_TIME: Duration = Duration::from_secs(3);
@@ -421,10 +425,13 @@ pub const SHLINK_ENTRIES: usize = 100_000;
 
 // Dashboard
 
+pub const SUGGESTED_WORKSPACES: usize = 200;
 pub const DASHBOARD_PAGE_LINKS: usize = 25;
 pub const TREND_DAYS: usize = 14;
 /// After this time, a list comes without its sparklines.
 pub const TREND_TIMEOUT: Duration = Duration::from_secs(1);
+/// After this time, the audit log comes without the names of keys.
+pub const KEY_NAME_TIMEOUT: Duration = Duration::from_secs(1);
 /// After this time, a list comes without the number of its matches.
 pub const LIST_COUNT_TIMEOUT: Duration = Duration::from_secs(2);
 /// The menu that filters by tag lists this many.

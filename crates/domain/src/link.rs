@@ -78,6 +78,13 @@ impl Link {
             || self.options.guards.password.is_some()
     }
 
+    /// Whether its code may be shown to anyone.
+    pub fn is_for_everyone(&self) -> bool {
+        self.style != CodeStyle::Secret
+            && self.options.guards.is_empty()
+            && self.deleted_at.is_none()
+    }
+
     /// Returns the owner's title, or else the page's.
     pub fn title(&self) -> Option<&str> {
         self.options

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use ipnet::IpNet;
 
-use crate::Refusal;
+use crate::{Refusal, Requester};
 
 /// Written as a comma-separated list. A look-up is one binary search.
 #[derive(Clone, Debug, Default)]
@@ -72,6 +72,11 @@ impl FromStr for Network {
 }
 
 impl Network {
+    /// Whether it has any of the addresses that the requester may be using.
+    pub fn reaches(self, requester: Requester) -> bool {
+        (subscriber(self.0.network())..=subscriber(self.0.broadcast())).contains(&requester.network)
+    }
+
     pub(crate) fn contains(self, address: IpAddr) -> bool {
         (number(self.0.network())..=number(self.0.broadcast())).contains(&number(address))
     }

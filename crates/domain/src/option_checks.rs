@@ -76,7 +76,7 @@ pub(crate) fn parse_title(title: &str) -> Result<Option<String>, Invalid> {
     Ok((!title.is_empty()).then(|| title.to_owned()))
 }
 
-pub(crate) fn parse_tags(field: &str, typed: &[String]) -> Result<Vec<String>, Invalid> {
+pub fn parse_tags(field: &str, typed: &[String]) -> Result<Vec<String>, Invalid> {
     Invalid::check_count(field, typed.len(), limits::TAGS_PER_LINK)?;
     let mut seen = HashSet::new();
     let mut tags = Vec::new();

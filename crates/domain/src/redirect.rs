@@ -17,7 +17,7 @@ use crate::{
 pub struct Route {
     /// The one that was asked for.
     pub name: Name,
-    /// The link's own name, if `name` is a further one.
+    /// The link's own name, if `name` is an alias.
     pub alias_of: Option<Box<Name>>,
     pub link: LinkId,
     pub workspace: WorkspaceId,

@@ -191,7 +191,7 @@ pub enum Refusal {
     AliasSharesForwardedPaths { alias: String },
     #[error("needs names of at most {limit} segments, unlike '{alias}'")]
     AliasTooDeepToForward { alias: String, limit: usize },
-    #[error("'{alias}' is not a further name of this link")]
+    #[error("'{alias}' is not an alias of this link")]
     NotAnAliasOfLink { alias: String },
     #[error("is not a short URL without query and fragment")]
     NotAShortUrl,
@@ -211,6 +211,10 @@ pub enum Refusal {
     NoLinkSelected,
     #[error("names no tag")]
     NoTagGiven,
+    #[error("more than {limit} links match; narrow the search")]
+    TooManyMatches { limit: usize },
+    #[error("many links of this workspace are being changed; try again when that has finished")]
+    BulkEditRunning,
     #[error("cannot be combined with an alias")]
     CombinedWithAlias,
     #[error("cannot be combined with a secret code")]
@@ -227,6 +231,8 @@ pub enum Refusal {
     NeedsPrivateLink,
     #[error("cannot be set here")]
     PasswordNotAllowedHere,
+    #[error("cannot be set and removed at once")]
+    PasswordSetAndRemoved,
     #[error("takes {field} past the limit of {limit} bytes")]
     UtmMakesUrlTooLong { field: String, limit: usize },
     #[error("is that of an earlier variant")]
@@ -251,6 +257,10 @@ pub enum Refusal {
     ErrorCorrectionTooHigh,
     #[error("is too close to the background in brightness to be scanned")]
     LowContrast,
+    #[error(
+        "must be darker than the background, as many scanners cannot read a light code on a dark one"
+    )]
+    LightOnDark,
     #[error("must be three or six hexadecimal digits, such as 1a73e8")]
     NotAColor,
     #[error("must be from {minimum} to {maximum} for this code, not {given}")]
@@ -297,7 +307,7 @@ pub enum Refusal {
     UnknownFilterValue { choices: String },
     #[error("is given more than {limit} times")]
     TooManyFilterValues { limit: usize },
-    #[error("cannot join one link's own code with another's further name; ask for each")]
+    #[error("cannot join one link's own code with another's alias; ask for each")]
     MixedAliasFilter,
     #[error("is on more than {limit} links, which is too many at once")]
     TagOnTooManyLinks { limit: usize },
@@ -559,6 +569,10 @@ pub enum Refusal {
     AdministratorWithoutAddress,
     #[error("you cannot lock out yourself or the built-in administrator")]
     WouldLockOut,
+    #[error(
+        "this request comes from that network, so the block would lock you out; use 'hoplet block add' if you mean it"
+    )]
+    WouldBlockOwnNetwork,
     #[error("you are a member of this workspace already")]
     AlreadyAMember,
     #[error("a personal workspace has no other members; create a shared one")]
@@ -571,6 +585,8 @@ pub enum Refusal {
     UnknownWorkspace { given: String },
     #[error("no workspace has the id {given}")]
     UnknownWorkspaceId { given: String },
+    #[error("{given:?} is not a workspace's name or id, nor a user's address")]
+    UnknownWorkspaceName { given: String },
     #[error("is not a workspace's id")]
     NotAWorkspaceId,
     #[error("several are named {given:?}; give its id")]

@@ -9,6 +9,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::forwarding::forward_query;
 use crate::{
     Conditions, Destination, Invalid, LinkId, Patch, Refusal, Schemes, Traits, fold, limits,
     subscriber,
@@ -89,6 +90,13 @@ impl Routing {
     /// Whether two visitors can get different destinations.
     pub fn varies(&self) -> bool {
         !self.rules.is_empty() || !self.variants.is_empty()
+    }
+
+    /// Only a geography file can tell these.
+    pub fn asks_about_city_or_region(&self) -> bool {
+        self.rules
+            .iter()
+            .any(|rule| rule.when.asks_about_city_or_region())
     }
 
     /// These two take work to find out.
@@ -185,6 +193,10 @@ impl Routing {
 impl Utm {
     const NAMES: [&str; 5] = ["source", "medium", "campaign", "term", "content"];
 
+    pub fn added_to(&self, url: &Destination) -> String {
+        forward_query(url.as_str(), &self.query()).into()
+    }
+
     pub(crate) fn query(&self) -> String {
         let values = [
             &self.source,
@@ -208,7 +220,7 @@ impl Utm {
     }
 
     /// Returns `None` if no field is left.
-    pub(crate) fn patched(self, patch: UtmPatch) -> Result<Option<Self>, Invalid> {
+    pub fn patched(self, patch: UtmPatch) -> Result<Option<Self>, Invalid> {
         let utm = Self {
             source: check_utm_value("utm.source", patch.source.applied_to(self.source))?,
             medium: check_utm_value("utm.medium", patch.medium.applied_to(self.medium))?,

@@ -5,6 +5,7 @@ use hoplet_domain::{Invalid, Refusal};
 use crate::cells::{is_path, is_url};
 use crate::columns::{Column, Mapping, simplified};
 use crate::{Result, refuse_file};
+
 impl Mapping {
     /// Takes the one column of paths for the codes, and the one column of URLs for the destinations.
     pub(crate) fn assign_by_content(&mut self, rows: &[&[String]], chosen: &[(Column, String)]) {
@@ -30,7 +31,7 @@ impl Mapping {
                 .push((Column::Code, self.headings[place].clone()));
         }
         if let [place] = self.unread_urls(rows)[..]
-            && self.place(Column::Url).is_none()
+            && !self.is_settled(Column::Url, chosen)
         {
             self.assign(Column::Url, Some(place));
             self.by_content
@@ -123,12 +124,13 @@ impl Mapping {
             .collect()
     }
 
-    /// Saying that no column holds them settles it too.
     fn has_address(&self, chosen: &[(Column, String)]) -> bool {
-        let is_settled = |column| {
-            self.place(column).is_some() || chosen.iter().any(|(named, _)| *named == column)
-        };
-        is_settled(Column::ShortUrl) || is_settled(Column::Code)
+        self.is_settled(Column::ShortUrl, chosen) || self.is_settled(Column::Code, chosen)
+    }
+
+    /// What the user has said about a column settles it, even if that was that the file lacks it.
+    fn is_settled(&self, column: Column, chosen: &[(Column, String)]) -> bool {
+        self.place(column).is_some() || chosen.iter().any(|(named, _)| *named == column)
     }
 }
 

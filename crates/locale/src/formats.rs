@@ -144,7 +144,7 @@ impl Locale {
 
     pub fn language_name(&self, code: &str) -> String {
         let name = |language| {
-            LanguageIdentifierDisplayName::try_new_light(
+            LanguageIdentifierDisplayName::try_new_heavy(
                 (&self.formats().locale).into(),
                 language,
                 Default::default(),

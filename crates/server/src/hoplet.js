@@ -2,14 +2,24 @@
 (() => {
   const script = document.currentScript;
   if (!(script instanceof HTMLScriptElement)) return;
-  /** @returns {{id: string, landing: string, ms: number, wentOn?: boolean} | undefined} */
-  const stored = () => {
+
+  /** @typedef {{id: string, pages: string[], ms: number, wentOn?: boolean}} Visit */
+
+  /**
+   * Gives the tab's last visits, the current one first. Several links can lead to one site.
+   * @returns {Visit[]}
+   */
+  const storedVisits = () => {
     try {
-      return JSON.parse(sessionStorage.hoplet);
+      return [...JSON.parse(sessionStorage.hoplet)];
     } catch {
       // Nothing is stored, or storage is off.
+      return [];
     }
   };
+  // A fragment that starts with a slash is a page of a single-page site.
+  const currentPage = () => location.pathname + (location.hash.match(/^#!?\/[^?]+/) ?? "");
+
   const [pair, id] = location.search.match(/(?<=[?&])hoplet_id=([\w-]+)&?/) ?? [];
   if (pair) {
     // Or the visitor would pass the id on with the address.
@@ -20,22 +30,55 @@
       location.origin + location.pathname + search + location.hash,
     );
   }
-  const visit = id ? { id, landing: location.pathname, ms: 0 } : stored();
-  if (!visit) return;
 
-  let shownAt = document.hidden ? null : performance.now();
-  /** @param {boolean} leaving */
-  const report = (leaving) => {
-    // After Back, other pages have added their time.
-    if (stored()?.id === visit.id) Object.assign(visit, stored());
-    if (leaving && shownAt !== null) visit.ms += Math.round(performance.now() - shownAt);
-    if (leaving) shownAt = null;
-    visit.wentOn ||= location.pathname !== visit.landing;
+  const { referrer } = document;
+  const isFromThisSite = referrer.startsWith(`${location.origin}/`);
+  const findVisit = () => {
+    const visits = storedVisits();
+    if (id) return visits.find((visit) => visit.id === id) ?? { id, pages: [], ms: 0 };
+    const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (
+      performance.getEntriesByType("navigation")
+    );
+    // After Back or a reload, the page belongs to the visit that it was a part of.
+    if (navigation?.type !== "navigate")
+      return visits.find((visit) => visit.pages.includes(currentPage()));
+    if (isFromThisSite || !referrer) return visits[0];
+    // Coming from another site without an id ends the visit, also for the pages that follow.
+    if (visits[0]?.id) store({ id: "", pages: [], ms: 0 });
+  };
+
+  /** @param {Visit} visit */
+  const store = (visit) => {
+    const others = storedVisits().filter((other) => other.id !== visit.id);
     try {
-      sessionStorage.hoplet = JSON.stringify(visit);
+      sessionStorage.hoplet = JSON.stringify([visit, ...others.slice(0, 4)]);
     } catch {
       // Then only this page is measured.
     }
+  };
+
+  const visit = findVisit();
+  const otherTabs = new BroadcastChannel("hoplet");
+  if (!visit?.id) {
+    // A new tab does not know the visit, but the tab that opened it does.
+    if (isFromThisSite && history.length < 2) otherTabs.postMessage(referrer);
+    return;
+  }
+
+  let shownAt = document.hidden ? null : performance.now();
+
+  const report = (isLeaving = false) => {
+    // After Back, other pages have added their time.
+    Object.assign(
+      visit,
+      storedVisits().find((stored) => stored.id === visit.id),
+      visit.wentOn && { wentOn: true },
+    );
+    if (isLeaving && shownAt !== null) visit.ms += Math.round(performance.now() - shownAt);
+    if (isLeaving) shownAt = null;
+    visit.pages = [...new Set([...visit.pages, currentPage()])].slice(-50);
+    visit.wentOn ||= visit.pages.length > 1;
+    store(visit);
     navigator.sendBeacon(
       new URL("measure", script.src),
       JSON.stringify({
@@ -47,10 +90,26 @@
       }),
     );
   };
+
+  const noticePage = () => visit.pages.includes(currentPage()) || report();
+  const { pushState } = history;
+  history.pushState = (...parameters) => {
+    pushState.apply(history, parameters);
+    noticePage();
+  };
+  addEventListener("popstate", noticePage);
+  otherTabs.onmessage = ({ data: openedFrom }) => {
+    if (visit.wentOn || !location.href.startsWith(openedFrom)) return;
+    visit.wentOn = true;
+    report();
+  };
+
   document.addEventListener("visibilitychange", () => {
     if (document.hidden) report(true);
     else shownAt = performance.now();
   });
   addEventListener("pagehide", () => report(true));
-  report(false);
+  // A page that the browser has kept makes its visit the current one again.
+  addEventListener("pageshow", ({ persisted }) => persisted && report());
+  report();
 })();

@@ -29,8 +29,9 @@ pub use hoplet_redirect::{
     Verdict, Visit, requester_of,
 };
 pub use hoplet_store::{
-    ApiKey, Block, BlockKind, Delivery, Invitation, LinkOrder, LinkTotals, ListFilter,
-    NamedDestination, ReportReason, ReportStatus, Share, Tag, TagSet, Webhook, WebhookEvent,
+    ApiKey, Block, BlockKind, BulkAction, BulkCounts, BulkEdit, Delivery, DisabledBecause,
+    Invitation, LinkOrder, LinkTotals, ListFilter, NamedDestination, ReportReason, ReportStatus,
+    Share, Tag, TagSet, Webhook, WebhookEvent,
 };
 
 pub use self::abuse::*;

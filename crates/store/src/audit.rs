@@ -3,6 +3,7 @@
 use hoplet_db::{Connection, Result, Row};
 use hoplet_domain::{KeyId, UserId, WorkspaceId};
 use jiff::Timestamp;
+use sea_query::{Expr, ExprTrait};
 use serde_json::Value;
 
 use crate::columns::{Columns, is, time};
@@ -47,6 +48,28 @@ impl Store {
         let mut query = select(TABLE, &columns);
         query.and_where_option(workspace.map(|workspace| is("workspace_id", workspace.0)));
         self.newest(&mut query, window, read).await
+    }
+
+    /// Returns the name of a key that was used for `entry`. A revoked key has left it in a later entry.
+    pub async fn key_name(&self, key: KeyId, entry: &AuditEntry) -> Result<Option<String>> {
+        let mut query = select("api_keys", &["name"]);
+        if let Some(name) = self
+            .one(query.and_where(is("id", key.0)), |row| row.get("name"))
+            .await?
+        {
+            return Ok(Some(name));
+        }
+        let mut query = select(TABLE, &["subject"]);
+        query.and_where_option(
+            entry
+                .workspace
+                .map(|workspace| is("workspace_id", workspace.0)),
+        );
+        query
+            .and_where(Expr::col("created_at").gte(time(entry.created_at)))
+            .and_where(is("action", "key.revoke"));
+        query.and_where(Expr::col("details").like(format!("%\"{}\"%", key.0)));
+        self.one(query.limit(1), |row| row.get("subject")).await
     }
 }
 

@@ -35,6 +35,7 @@ pub use accounts::tokens::TokenPurpose;
 pub use audit::AuditEntry;
 pub use changes::{FeedPosition, Versions};
 pub use installation::Secrets;
+pub use links::bulk_edits::{BulkAction, BulkCounts, BulkEdit};
 pub use links::history::Revision;
 pub use links::idempotency::IdempotencyRecord;
 pub use links::receipts::Receipt;
@@ -48,7 +49,7 @@ pub use search::listing::{LinkFilter, Position, Sort};
 pub use search::reindexing::WordCheck;
 pub use shares::Share;
 pub use statements::PageWindow;
-pub use webhooks::{Webhook, WebhookEvent};
+pub use webhooks::{DisabledBecause, Webhook, WebhookEvent, WebhookFailure};
 pub use writer::{Invalidations, Writer};
 
 #[derive(Clone)]

@@ -24,6 +24,8 @@ pub struct Share {
     pub created_at: Timestamp,
     /// When its tag lost its last link. Whatever gets that name later is another tag.
     pub suspended_at: Option<Timestamp>,
+    /// The range and the filters with which its page opens, as a query.
+    pub first_view: String,
 }
 
 impl Share {
@@ -87,6 +89,7 @@ impl Writer {
             ("created_by", share.created_by.0.into()),
             ("created_at", time(share.created_at)),
             ("suspended_at", time(share.suspended_at)),
+            ("first_view", share.first_view.as_str().into()),
         ];
         self.connection.insert(TABLE, vec![row]).await
     }
@@ -113,6 +116,7 @@ fn select_shares() -> SelectStatement {
         "created_by",
         "created_at",
         "suspended_at",
+        "first_view",
     ];
     select(TABLE, &columns)
 }
@@ -129,5 +133,6 @@ fn read(row: &Row) -> Result<Share> {
         created_by: UserId(row.get("created_by")?),
         created_at: row.time("created_at")?,
         suspended_at: row.optional_time("suspended_at")?,
+        first_view: row.get::<Option<String>>("first_view")?.unwrap_or_default(),
     })
 }

@@ -3,7 +3,7 @@
 use hoplet_db::{Result, Row};
 use hoplet_domain::{UserId, WebhookId, WorkspaceId, named_enum};
 use jiff::Timestamp;
-use sea_query::{Expr, ExprTrait, OnConflict, Order, SelectStatement};
+use sea_query::{Expr, ExprTrait, OnConflict, Order, Query, SelectStatement};
 
 use crate::columns::{Columns, flag, is, time};
 use crate::statements::select;
@@ -24,6 +24,21 @@ named_enum! {
     }
 }
 
+named_enum! {
+    pub enum DisabledBecause {
+        /// Someone turned it off.
+        Request = "request",
+        /// The receiver answered 410.
+        Gone = "gone",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct WebhookFailure {
+    pub since: Timestamp,
+    pub last_error: String,
+}
+
 #[derive(Clone, Debug)]
 pub struct Webhook {
     pub id: WebhookId,
@@ -37,6 +52,10 @@ pub struct Webhook {
     pub owner: UserId,
     /// It was disabled because that user may no longer see the events.
     pub needs_owner: bool,
+    /// `None` while it is enabled, and where the cause is not known.
+    pub disabled_because: Option<DisabledBecause>,
+    /// `None` if the latest attempt succeeded.
+    pub failure: Option<WebhookFailure>,
     pub last_click: String,
     pub created_at: Timestamp,
 }
@@ -62,6 +81,23 @@ impl Store {
             read,
         )
         .await
+    }
+
+    /// This needs no write lock, as nothing else rests on it.
+    pub async fn set_webhook_failure(
+        &self,
+        id: WebhookId,
+        failure: Option<&WebhookFailure>,
+    ) -> Result<()> {
+        let mut update = Query::update();
+        update.table(TABLE).and_where(is("id", id.0));
+        update.value(
+            "last_error",
+            failure.map(|failure| failure.last_error.as_str()),
+        );
+        update.value("failing_since", time(failure.map(|failure| failure.since)));
+        self.update_alone(&update).await?;
+        Ok(())
     }
 
     pub async fn webhooks_for_clicks(&self) -> Result<Vec<Webhook>> {
@@ -105,6 +141,22 @@ impl Writer {
             ("is_enabled", flag(webhook.is_enabled)),
             ("owner_id", webhook.owner.0.into()),
             ("needs_owner", flag(webhook.needs_owner)),
+            (
+                "disabled_because",
+                webhook.disabled_because.map(DisabledBecause::as_str).into(),
+            ),
+            (
+                "last_error",
+                webhook
+                    .failure
+                    .as_ref()
+                    .map(|failure| failure.last_error.as_str())
+                    .into(),
+            ),
+            (
+                "failing_since",
+                time(webhook.failure.as_ref().map(|failure| failure.since)),
+            ),
             ("last_click", webhook.last_click.as_str().into()),
             ("created_at", time(webhook.created_at)),
         ];
@@ -115,6 +167,9 @@ impl Writer {
                 "is_enabled",
                 "owner_id",
                 "needs_owner",
+                "disabled_because",
+                "last_error",
+                "failing_since",
                 "last_click",
             ])
             .to_owned();
@@ -161,6 +216,9 @@ fn select_webhooks() -> SelectStatement {
             "is_enabled",
             "owner_id",
             "needs_owner",
+            "disabled_because",
+            "last_error",
+            "failing_since",
             "last_click",
             "created_at",
         ],
@@ -168,6 +226,9 @@ fn select_webhooks() -> SelectStatement {
 }
 
 fn read(row: &Row) -> Result<Webhook> {
+    let failure = row
+        .optional_time("failing_since")?
+        .zip(row.get::<Option<String>>("last_error")?);
     Ok(Webhook {
         id: WebhookId(row.get("id")?),
         workspace: WorkspaceId(row.get("workspace_id")?),
@@ -182,6 +243,10 @@ fn read(row: &Row) -> Result<Webhook> {
         is_enabled: row.flag("is_enabled")?,
         owner: UserId(row.get("owner_id")?),
         needs_owner: row.flag("needs_owner")?,
+        disabled_because: row
+            .get::<Option<&str>>("disabled_because")?
+            .and_then(|name| name.parse().ok()),
+        failure: failure.map(|(since, last_error)| WebhookFailure { since, last_error }),
         last_click: row.get("last_click")?,
         created_at: row.time("created_at")?,
     })

@@ -26,6 +26,6 @@ pub use pages::{
     draw_page, with_query,
 };
 pub use problem::{PROBLEM_JSON, Problem, add_rate_headers};
-pub use responses::{NO_STORE, see_other};
+pub use responses::{NO_STORE, attachment, see_other};
 pub use sender::{SentBy, bearer_token};
 pub use state::{AppState, SharedState, WebConfig};

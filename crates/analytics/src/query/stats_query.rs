@@ -20,8 +20,8 @@ pub struct StatsQuery {
 
 #[derive(Clone, Debug)]
 pub struct LinkScope {
-    pub(crate) workspace: WorkspaceId,
-    pub(crate) domain: Option<DomainId>,
+    pub workspace: WorkspaceId,
+    pub domain: Option<DomainId>,
     /// The ids are sorted. `None` stands for every link.
     pub(crate) links: Option<Vec<LinkId>>,
 }
@@ -40,6 +40,11 @@ impl LinkScope {
             domain,
             links,
         }
+    }
+
+    /// `None` stands for every link.
+    pub fn links(&self) -> Option<&[LinkId]> {
+        self.links.as_deref()
     }
 
     pub fn only_link(&self) -> Option<LinkId> {

@@ -44,17 +44,24 @@ pub fn audit_log_response(page: Paged<AuditLine>) -> AuditLogResponse {
     let Paged {
         entries,
         next_cursor,
-    } = page.map(|(entry, email)| AuditEntryResponse {
-        time: entry.created_at,
-        workspace_id: entry.workspace.map(|id| id.0.to_string()),
-        user_id: entry.user.0.to_string(),
-        email: email.map(|email| email.to_string()),
-        via: entry.via,
-        key_id: entry.key.map(|id| id.0.to_string()),
-        action: entry.action,
-        subject: entry.subject,
-        details: entry.details,
-    });
+    } = page.map(
+        |AuditLine {
+             entry,
+             email,
+             key_name,
+         }| AuditEntryResponse {
+            time: entry.created_at,
+            workspace_id: entry.workspace.map(|id| id.0.to_string()),
+            user_id: entry.user.0.to_string(),
+            email: email.map(|email| email.to_string()),
+            via: entry.via,
+            key_id: entry.key.map(|id| id.0.to_string()),
+            key_name,
+            action: entry.action,
+            subject: entry.subject,
+            details: entry.details,
+        },
+    );
     AuditLogResponse {
         entries,
         next_cursor,

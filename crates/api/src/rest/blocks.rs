@@ -6,7 +6,7 @@ use axum::http::StatusCode;
 use hoplet_api_types::{BlockListResponse, BlockRequest, BlockResponse, PageQuery};
 use hoplet_domain::BlockId;
 use hoplet_service::{Block, Paged};
-use hoplet_web::{AppState, Caller, Problem, Sent};
+use hoplet_web::{AppState, Caller, Problem, Sent, SentBy};
 
 use super::parameters::{IdPath, Query};
 
@@ -34,6 +34,7 @@ pub(super) async fn list_blocks(
 pub(super) async fn create_block(
     State(state): State<AppState>,
     Caller(actor): Caller,
+    SentBy(requester): SentBy,
     Sent(request): Sent<BlockRequest>,
 ) -> Result<(StatusCode, Json<BlockResponse>), Problem> {
     let block = state
@@ -44,6 +45,7 @@ pub(super) async fn create_block(
             &request.kind,
             &request.target,
             request.reason.as_deref(),
+            Some(requester),
         )
         .await?;
     Ok((StatusCode::CREATED, Json(block_response(block))))

@@ -7,7 +7,7 @@ use hoplet_api_types::{
     AcceptRequest, InvitationListResponse, InvitationResponse, InviteRequest, WorkspaceResponse,
 };
 use hoplet_domain::{InvitationId, PublicUrl};
-use hoplet_service::Invitation;
+use hoplet_service::ListedInvitation;
 use hoplet_web::{AppState, Caller, Problem, Sent};
 
 use super::parameters::IdPath;
@@ -94,11 +94,18 @@ pub(super) async fn accept_invitation(
 }
 
 pub fn invitation_response(
-    invitation: Invitation,
+    listed: ListedInvitation,
     token: Option<String>,
     public_url: &PublicUrl,
 ) -> InvitationResponse {
+    let ListedInvitation {
+        invitation,
+        is_usable,
+        needs_account,
+    } = listed;
     InvitationResponse {
+        usable: is_usable,
+        needs_account,
         id: invitation.id.0.to_string(),
         role: invitation.role.as_str(),
         email: invitation.email.map(|email| email.to_string()),

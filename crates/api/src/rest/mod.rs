@@ -59,6 +59,7 @@ pub(crate) mod responses {
     pub use super::tags::tag_list_response;
     pub use super::users::user_list_response;
     pub use super::webhooks::{new_webhook_response, webhook_list_response, webhook_response};
+    pub use super::workspaces::all_workspaces_response;
 }
 
 pub fn openapi_document(public_url: &PublicUrl) -> serde_json::Value {
@@ -145,6 +146,7 @@ fn handlers() -> OpenApiRouter<AppState> {
         .routes(routes!(users::list_users, users::create_user))
         .routes(routes!(users::edit_user))
         .routes(routes!(users::create_reset))
+        .routes(routes!(workspaces::list_all_workspaces))
         .routes(routes!(reports::list_reports))
         .routes(routes!(reports::edit_report))
         .routes(routes!(blocks::list_blocks, blocks::create_block))

@@ -37,7 +37,7 @@ pub fn stats_response(
         visitors: stats.visitors,
         ips: stats.ips,
         bots: stats.bots,
-        imported_clicks: imported_clicks.filter(|clicks| *clicks > 0),
+        imported_clicks: Some(imported_clicks.count).filter(|clicks| *clicks > 0),
         measured: stats.measured,
         average_duration: stats.average_seconds,
         bounce_rate: stats.bounce_rate,

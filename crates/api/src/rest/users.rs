@@ -7,7 +7,7 @@ use hoplet_api_types::{
     CreateUserRequest, EditUserRequest, PageQuery, ResetResponse, UserListResponse, UserResponse,
 };
 use hoplet_domain::{User, UserId};
-use hoplet_service::{Account, Paged, UserChanges};
+use hoplet_service::{Account, Paged, PasswordReset, UserChanges};
 use hoplet_web::{AppState, Caller, Problem, Sent};
 
 use super::parameters::{IdPath, Query};
@@ -88,7 +88,9 @@ pub(super) async fn create_reset(
     Caller(actor): Caller,
     IdPath { id }: IdPath,
 ) -> Result<(StatusCode, Json<ResetResponse>), Problem> {
-    let (token, expires_at) = state
+    let PasswordReset {
+        token, expires_at, ..
+    } = state
         .app()
         .accounts
         .create_reset(&actor, Account::Id(UserId(id)))

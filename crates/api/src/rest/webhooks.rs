@@ -7,7 +7,7 @@ use hoplet_api_types::{
     CreateWebhookRequest, EditWebhookRequest, WebhookListResponse, WebhookResponse,
 };
 use hoplet_domain::WebhookId;
-use hoplet_service::{Webhook, WebhookChanges};
+use hoplet_service::{DisabledBecause, Webhook, WebhookChanges};
 use hoplet_web::{AppState, Caller, Problem, Sent};
 
 use super::parameters::IdPath;
@@ -115,6 +115,9 @@ pub fn webhook_response(webhook: Webhook) -> WebhookResponse {
         enabled: webhook.is_enabled,
         owner_id: webhook.owner.0.to_string(),
         needs_owner: webhook.needs_owner,
+        disabled_because: webhook.disabled_because.map(DisabledBecause::as_str),
+        failing_since: webhook.failure.as_ref().map(|failure| failure.since),
+        last_error: webhook.failure.map(|failure| failure.last_error),
         secret: None,
         created_at: webhook.created_at,
     }

@@ -3,9 +3,15 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use hoplet_api_types::{WorkspaceListResponse, WorkspaceRequest, WorkspaceResponse};
+use hoplet_api_types::{
+    OwnedWorkspaceListResponse, OwnedWorkspaceResponse, PageQuery, WorkspaceListResponse,
+    WorkspaceRequest, WorkspaceResponse,
+};
 use hoplet_domain::Role;
+use hoplet_service::{OwnedWorkspace, Paged};
 use hoplet_web::{AppState, Caller, Problem, Sent};
+
+use super::parameters::Query;
 
 /// List the caller's workspaces
 ///
@@ -59,4 +65,41 @@ pub(super) async fn rename_workspace(
         )
             .into(),
     ))
+}
+
+/// List all workspaces
+#[utoipa::path(get, path = "/api/admin/workspaces", tag = "Administration", params(PageQuery), responses(
+    (status = 200, description = "One page.", body = OwnedWorkspaceListResponse),
+))]
+pub(super) async fn list_all_workspaces(
+    State(state): State<AppState>,
+    Caller(actor): Caller,
+    page: Query<PageQuery>,
+) -> Result<Json<OwnedWorkspaceListResponse>, Problem> {
+    Ok(Json(all_workspaces_response(
+        state
+            .app()
+            .accounts
+            .all_workspaces(&actor, &page.into())
+            .await?,
+    )))
+}
+
+pub fn all_workspaces_response(page: Paged<OwnedWorkspace>) -> OwnedWorkspaceListResponse {
+    let Paged {
+        entries,
+        next_cursor,
+    } = page.map(
+        |OwnedWorkspace { workspace, owners }| OwnedWorkspaceResponse {
+            id: workspace.id.0.to_string(),
+            name: workspace.name,
+            personal: workspace.is_personal,
+            owners: owners.iter().map(ToString::to_string).collect(),
+            created_at: workspace.created_at,
+        },
+    );
+    OwnedWorkspaceListResponse {
+        workspaces: entries,
+        next_cursor,
+    }
 }

@@ -34,7 +34,7 @@ pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
         "block" => cx
             .app()
             .abuse
-            .block(cx.actor(), kind, target, Some(reason))
+            .block(cx.actor(), kind, target, Some(reason), Some(cx.requester))
             .await
             .map(|_| cx.back("blocked")),
         "unblock" => cx

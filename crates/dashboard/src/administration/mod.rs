@@ -4,3 +4,4 @@ pub(crate) mod blocks;
 pub(crate) mod health;
 pub(crate) mod reports;
 pub(crate) mod users;
+pub(crate) mod workspaces;

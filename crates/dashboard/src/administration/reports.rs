@@ -44,7 +44,13 @@ pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
         "block" => cx
             .app()
             .abuse
-            .block(cx.actor(), "link", cx.sent.get("id"), None)
+            .block(
+                cx.actor(),
+                "link",
+                cx.sent.get("id"),
+                None,
+                Some(cx.requester),
+            )
             .await
             .map(|_| cx.back("blocked")),
         status => cx

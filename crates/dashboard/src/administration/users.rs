@@ -63,14 +63,15 @@ pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
 }
 
 async fn reveal_reset(cx: &Context, user: UserId) -> Result<FormOutcome> {
-    let (token, _) = cx
+    let reset = cx
         .app()
         .accounts
         .create_reset(cx.actor(), Account::Id(user))
         .await?;
     Ok(FormOutcome::Reveal {
         message: "new-reset",
-        secret: reset_url(cx.app().public_url(), &token),
+        secret: reset_url(cx.app().public_url(), &reset.token),
+        remarks: vec![cx.locale.about("for-user", reset.email)],
     })
 }
 

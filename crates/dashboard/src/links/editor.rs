@@ -2,12 +2,19 @@
 
 use askama::Template;
 use axum::response::Response;
-use hoplet_domain::{DEVICES, Destination, DomainId, Link, LinkDraft, LinkOptions, limits};
+use hoplet_domain::{
+    DEVICES, Destination, DomainId, Invalid, Link, LinkDraft, LinkOptions, LinkPatch, Name,
+    NewPassword, Patch, limits,
+};
 use hoplet_service::Result;
 use hoplet_web::{Field, Fields, Form};
 use jiff::tz::TimeZone;
 
-use super::{Card, asked_address, domain_choices, fields, routing};
+use super::preview::Preview;
+use super::{
+    Card, address_in, asked_address, domain_choices, fields, knows_cities, refuse_unknown_host,
+    routing,
+};
 use crate::context::{Context, FormOutcome, unknown_action};
 
 const COMMON_SYSTEMS: [&str; 5] = ["iOS", "Android", "Windows", "macOS", "Linux"];
@@ -21,27 +28,45 @@ struct Editor<'a> {
     /// The fields of a link that has nothing but a destination.
     defaults: Fields,
     domains: Vec<(String, String)>,
+    tags: Vec<String>,
+    /// The link has one, or the link that it duplicates.
+    has_password: bool,
+    preview: Preview,
 }
 
 pub(crate) async fn show_new(cx: &Context) -> Result<Response> {
-    let mut values = fields_of(cx, None, &cx.locale.zone);
-    values.add("url", cx.query.get("url"));
-    values.add(
-        "title",
-        cx.query
-            .get("title")
-            .chars()
-            .take(limits::TITLE_CHARS)
-            .collect::<String>(),
-    );
-    draw(cx, None, values)
+    let original = duplicated_link(cx).await?;
+    let mut values = fields_of(cx, original.as_ref(), &cx.locale.zone);
+    match &original {
+        Some(link) => {
+            values.add("aliases", "");
+            values.add(
+                "domain",
+                cx.app().policy().domains.get(link.name.domain).url.host(),
+            );
+        }
+        None => {
+            values.add("url", cx.query.get("url"));
+            values.add(
+                "title",
+                cx.query
+                    .get("title")
+                    .chars()
+                    .take(limits::TITLE_CHARS)
+                    .collect::<String>(),
+            );
+        }
+    }
+    let has_password = original.is_some_and(|link| link.options.guards.password.is_some());
+    draw(cx, None, values, has_password).await
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let card = Card::asked_for(cx).await?;
     let mut values = fields_of(cx, Some(&card.link), &cx.locale.zone);
     values.add("version", card.link.version.to_string());
-    draw(cx, Some(card), values)
+    let has_password = card.link.options.guards.password.is_some();
+    draw(cx, Some(card), values, has_password).await
 }
 
 pub(crate) async fn create(cx: &Context) -> Result<FormOutcome> {
@@ -50,12 +75,21 @@ pub(crate) async fn create(cx: &Context) -> Result<FormOutcome> {
     }
     let sent = routing::arranged(cx.sent.clone());
     let alias = cx.sent.filled("alias");
+    let mut options = fields::read(&sent, &fields_of(cx, None, &cx.locale.zone), &[])?;
+    refuse_hosts_in_aliases(cx, &options, &[])?;
+    // A duplicate must not be more open than its original without a word.
+    if matches!(options.password, Patch::Keep) {
+        let hash = duplicated_link(cx)
+            .await?
+            .and_then(|link| link.options.guards.password);
+        options.password = Patch::set_or_keep(hash.map(NewPassword::Hashed));
+    }
     let draft = LinkDraft {
         domain: sent.filled("domain"),
         code_style: sent.filled("codeStyle").filter(|style| style != "short"),
         alias,
         reuse: sent.has("reuse"),
-        options: fields::read(&sent, &fields_of(cx, None, &cx.locale.zone), &[])?,
+        options,
     };
     super::create(cx, draft).await
 }
@@ -82,6 +116,7 @@ pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
                 &drawn,
                 &link.options.routing.rules,
             )?;
+            refuse_hosts_in_aliases(cx, &changes, &link.options.aliases)?;
             app.links
                 .edit(
                     cx.actor(),
@@ -101,7 +136,43 @@ pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
     }
 }
 
-fn draw(cx: &Context, card: Option<Card>, values: Fields) -> Result<Response> {
+/// Finds the link that a new one starts from, if the query names one.
+async fn duplicated_link(cx: &Context) -> Result<Option<Link>> {
+    let Some(key) = cx.query.filled("duplicate") else {
+        return Ok(None);
+    };
+    cx.app()
+        .links
+        .get(cx.actor(), &address_in(&key))
+        .await
+        .map(Some)
+}
+
+fn refuse_hosts_in_aliases(
+    cx: &Context,
+    patch: &LinkPatch,
+    present: &[Name],
+) -> Result<(), Invalid> {
+    let Patch::Set(aliases) = &patch.aliases else {
+        return Ok(());
+    };
+    let domains = &cx.app().policy().domains;
+    for alias in aliases {
+        if domains.split_alias(alias).is_none()
+            && present.iter().all(|name| name.code.as_str() != alias)
+        {
+            refuse_unknown_host("aliases", alias)?;
+        }
+    }
+    Ok(())
+}
+
+async fn draw(
+    cx: &Context,
+    card: Option<Card>,
+    values: Fields,
+    has_password: bool,
+) -> Result<Response> {
     let mut form = cx.form("save", values);
     form.values = routing::arranged(form.values);
     // Having been told of the other edit, they may save over it.
@@ -111,10 +182,15 @@ fn draw(cx: &Context, card: Option<Card>, values: Fields) -> Result<Response> {
     {
         form.values.add("seen", card.link.version.to_string());
     }
+    let preview = Preview::new(cx, card.as_ref(), &form.values);
+    let tags = cx.app().links.tag_names(cx.actor()).await?;
     cx.show(&Editor {
         cx,
         card,
         form,
+        tags,
+        has_password,
+        preview,
         defaults: fields_of(cx, None, &cx.locale.zone),
         domains: domain_choices(cx)?,
     })
@@ -146,10 +222,16 @@ impl Editor<'_> {
                 .is_some_and(|refusal| is_within(&refusal.field))
     }
 
-    fn has_password(&self) -> bool {
-        self.card
-            .as_ref()
-            .is_some_and(|card| card.link.options.guards.password.is_some())
+    fn asks_about_cities_in_vain(&self) -> bool {
+        let is_about_cities =
+            |name: &str| name.ends_with(".when.city") || name.ends_with(".when.region");
+        !knows_cities(self.cx)
+            && self
+                .form
+                .values
+                .pairs
+                .iter()
+                .any(|(name, value)| is_about_cities(name) && !value.trim().is_empty())
     }
 
     /// Returns each row's index, and the start of its fields' names.

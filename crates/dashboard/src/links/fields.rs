@@ -1,8 +1,8 @@
 //! A link's options as the editor's fields, and back. The fields have the API's names.
 
 use hoplet_domain::{
-    DomainId, Domains, Invalid, LinkOptions, LinkPatch, ListEdits, NewPassword, Patch, Rule,
-    UtmPatch,
+    DomainId, Domains, Invalid, LinkOptions, LinkPatch, ListEdits, NewPassword, Patch, Refusal,
+    Rule, UtmPatch, readable_url,
 };
 use hoplet_web::Fields;
 use jiff::Timestamp;
@@ -28,7 +28,7 @@ pub(super) fn write(
     let guards = &options.guards;
     let utm = options.routing.utm.clone().unwrap_or_default();
     let plain = [
-        ("url", options.url.to_string()),
+        ("url", readable_url(options.url.as_str())),
         // A field of one line would run the words together.
         (
             "title",
@@ -38,7 +38,15 @@ pub(super) fn write(
         ("activeFrom", write_time(options.active_from, zone)),
         ("expiresAt", write_time(options.expires_at, zone)),
         ("maxClicks", write_optional(guards.max_clicks)),
-        ("fallbackUrl", write_optional(options.fallback_url.as_ref())),
+        (
+            "fallbackUrl",
+            write_optional(
+                options
+                    .fallback_url
+                    .as_ref()
+                    .map(|url| readable_url(url.as_str())),
+            ),
+        ),
         ("visibility", guards.visibility().into()),
         (
             "allowedUsers",
@@ -52,7 +60,7 @@ pub(super) fn write(
                 options
                     .aliases
                     .iter()
-                    .map(|alias| domains.alias_label(home, alias)),
+                    .map(|alias| readable_url(&domains.alias_label(home, alias))),
             ),
         ),
         ("redirectStatus", options.redirect_status.get().to_string()),
@@ -85,6 +93,9 @@ pub(super) fn read(sent: &Fields, drawn: &Fields, rules: &[Rule]) -> Result<Link
     let password = match sent.get("password") {
         "" if sent.has("removePassword") => Patch::Clear,
         "" => Patch::Keep,
+        _ if sent.has("removePassword") => {
+            return Err(Invalid::new("password", Refusal::PasswordSetAndRemoved));
+        }
         typed => Patch::Set(NewPassword::typed(typed)),
     };
     Ok(LinkPatch {

@@ -2,12 +2,13 @@
 
 use askama::Template;
 use axum::response::Response;
-use hoplet_domain::{Invalid, LinkDraft, LinkPatch, ListEdits, Patch, Refusal, limits};
-use hoplet_service::{Edit, LinkPage, ListRequest, Result};
+use hoplet_domain::{LinkDraft, LinkPatch, Patch, User, limits};
+use hoplet_service::{LinkPage, ListRequest, Result};
 use hoplet_web::{Form, FormError};
 
+use super::bulk::{self, Progress};
 use super::{Card, address_in, create, domain_choices};
-use crate::context::{Context, FormOutcome, unknown_action};
+use crate::context::{Context, FormOutcome};
 use crate::typed;
 
 /// The height of a sparkline's drawing, whose width is one unit for each day.
@@ -25,6 +26,13 @@ struct List<'a> {
     /// Each link comes with the two paths of its sparkline.
     links: Vec<(Card, (String, String))>,
     next_cursor: Option<String>,
+    /// The links on all pages, unless counting them took too long.
+    matches: Option<usize>,
+    /// The ids and the addresses of the members.
+    members: Vec<(String, String)>,
+    /// Whoever made the links of this page, who may have left since.
+    creators: Vec<User>,
+    jobs: Vec<Progress>,
     /// Why the filters were refused, if they were.
     refusal: Option<FormError>,
 }
@@ -33,23 +41,24 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let app = cx.app();
     let actor = cx.actor();
     let query = &cx.query;
-    let request = ListRequest {
-        q: query.filled("q"),
-        tag: query.filled("tag"),
-        domain: query.filled("domain"),
-        created_by: query.filled("createdBy"),
-        deleted: query.get("show") == "deleted",
-        broken: query.get("show") == "broken",
-        sort: query.filled("sort"),
-        limit: Some(limits::DASHBOARD_PAGE_LINKS as i64),
-        cursor: query.filled("cursor"),
-    };
+    let request = request_of(cx);
     let (page, tags) = tokio::join!(app.links.list(actor, &request), app.links.tag_names(actor));
     let (page, refusal) = match page {
         Ok(page) => (page, None),
         Err(error) => (LinkPage::default(), Some(FormError::new(error, &cx.locale))),
     };
-    let trends = app.statistics.trends(actor, &page.links).await;
+    let counting = async {
+        if request.cursor.is_none() && page.next_cursor.is_none() {
+            return Some(page.links.len());
+        }
+        app.links.count_matches(actor, &request).await
+    };
+    let (trends, matches) = tokio::join!(app.statistics.trends(actor, &page.links), counting);
+    let creators = app.links.creators(actor, &page.links).await?;
+    let members = app.accounts.members(actor).await?.into_iter();
+    let members = members
+        .map(|(user, _)| (user.id.0.to_string(), cx.who(user.email.as_ref())))
+        .collect();
     let row = |link| {
         let card = Card::new(cx, link);
         let spark = trends
@@ -82,100 +91,99 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
         tags: tags.into_iter().map(|tag| (tag.clone(), tag)).collect(),
         links: page.links.into_iter().map(row).collect(),
         next_cursor: page.next_cursor,
+        matches,
+        members,
+        creators,
+        jobs: bulk::progress(cx).await?,
         refusal,
     })
 }
 
 pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
-    let tags = || match typed::list(&cx.sent, "tags") {
-        tags if tags.is_empty() => Err(Invalid::new("tags", Refusal::NoTagGiven)),
-        tags => Ok(tags),
+    if cx.action() != "create" {
+        return bulk::act(cx, request_of(cx)).await;
+    }
+    let options = LinkPatch {
+        url: Patch::set_or_clear(typed::url(&cx.sent, "url")),
+        ..LinkPatch::default()
     };
-    let (edit, message) = match cx.action() {
-        "create" => {
-            let options = LinkPatch {
-                url: Patch::set_or_clear(typed::url(&cx.sent, "url")),
-                ..LinkPatch::default()
-            };
-            let domain = cx.sent.filled("domain");
-            let alias = cx.sent.filled("alias");
-            return create(
-                cx,
-                LinkDraft {
-                    domain,
-                    alias,
-                    options,
-                    ..LinkDraft::default()
-                },
-            )
-            .await;
-        }
-        "delete" => (Edit::Delete, "links-deleted"),
-        "restore" => (Edit::Restore, "links-restored"),
-        "tag" => (
-            LinkPatch::from(ListEdits {
-                add_tags: tags()?,
-                ..ListEdits::default()
-            })
-            .into(),
-            "links-changed",
-        ),
-        "untag" => (
-            LinkPatch::from(ListEdits {
-                remove_tags: tags()?,
-                ..ListEdits::default()
-            })
-            .into(),
-            "links-changed",
-        ),
-        _ => return unknown_action(),
-    };
-    let keys = cx.sent.all("link");
-    if keys.is_empty() {
-        return Err(Invalid::new("link", Refusal::NoLinkSelected).into());
-    }
-    let addresses: Vec<_> = keys.iter().map(|key| address_in(key)).collect();
-    let mut changed = Vec::new();
-    let mut failure = None;
-    for (key, outcome) in keys.into_iter().zip(
-        cx.app()
-            .links
-            .edit_many(cx.actor(), &addresses, edit)
-            .await?,
-    ) {
-        match outcome {
-            Ok(_) => changed.push(key.to_owned()),
-            Err(error) => failure = Some(error),
-        }
-    }
-    let mut text = cx.locale.count(message, changed.len() as u64);
-    match failure {
-        Some(error) if changed.is_empty() => return Err(error),
-        Some(error) => {
-            text = format!(
-                "{text} {}",
-                cx.locale
-                    .about("others-failed", FormError::new(error, &cx.locale).text)
-            )
-        }
-        None => {}
-    }
-    Ok(FormOutcome::Changed {
-        text,
-        restorable: if cx.action() == "delete" {
-            changed
-        } else {
-            Vec::new()
+    let domain = cx.sent.filled("domain");
+    let alias = cx.sent.filled("alias");
+    create(
+        cx,
+        LinkDraft {
+            domain,
+            alias,
+            options,
+            ..LinkDraft::default()
         },
-    })
+    )
+    .await
+}
+
+fn request_of(cx: &Context) -> ListRequest {
+    let query = &cx.query;
+    ListRequest {
+        q: query.filled("q"),
+        tag: query.filled("tag"),
+        domain: query.filled("domain"),
+        created_by: query.filled("createdBy"),
+        deleted: query.get("show") == "deleted",
+        broken: query.get("show") == "broken",
+        sort: query.filled("sort"),
+        limit: Some(limits::DASHBOARD_PAGE_LINKS as i64),
+        cursor: query.filled("cursor"),
+    }
 }
 
 impl List<'_> {
     fn is_filtered(&self) -> bool {
-        ["q", "tag", "domain", "cursor"]
+        ["q", "tag", "domain", "createdBy", "cursor"]
             .iter()
             .any(|name| self.cx.query.has(name))
             || !matches!(self.cx.query.get("show"), "" | "all")
+    }
+
+    fn match_count(&self) -> Option<String> {
+        let locale = &self.cx.locale;
+        Some(match self.matches? {
+            count if count > limits::BULK_EDIT_LINKS => locale.about(
+                "more-links-than",
+                locale.number(limits::BULK_EDIT_LINKS as u64),
+            ),
+            count => locale.count("links", count as u64),
+        })
+    }
+
+    /// The number of all matches, if there are more than this page shows and one action can take them.
+    fn selectable_matches(&self) -> Option<String> {
+        let count = self
+            .matches
+            .filter(|count| (self.links.len() + 1..=limits::BULK_EDIT_LINKS).contains(count))?;
+        Some(self.cx.locale.number(count as u64))
+    }
+
+    /// Where one person makes all links, naming them would only be noise.
+    fn creator_of(&self, card: &Card) -> Option<String> {
+        let is_telling = self.members.len() > 1 || self.creators.len() > 1;
+        let creator = self
+            .creators
+            .iter()
+            .find(|user| user.id == card.link.created_by)
+            .filter(|_| is_telling)?;
+        Some(self.cx.who(creator.email.as_ref()))
+    }
+
+    /// The choices include the user of the filter, who may be no member any more.
+    fn creator_choices(&self) -> Vec<(String, String)> {
+        let mut choices = self.members.clone();
+        for user in &self.creators {
+            let choice = (user.id.0.to_string(), self.cx.who(user.email.as_ref()));
+            if !choices.contains(&choice) {
+                choices.push(choice);
+            }
+        }
+        choices
     }
 
     fn shows_deleted(&self) -> bool {

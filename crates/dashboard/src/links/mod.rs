@@ -1,14 +1,19 @@
 //! Making, finding and changing links.
 
+pub(crate) mod bulk;
 pub(crate) mod editor;
 mod fields;
 pub(crate) mod history;
 pub(crate) mod list;
+mod preview;
 pub(crate) mod qr;
 pub(crate) mod revert;
 mod routing;
 
-use hoplet_domain::{Domain, DomainId, Link, LinkDraft, LinkState, Name};
+use hoplet_domain::{
+    Domain, DomainId, Invalid, Link, LinkDraft, LinkState, Name, Refusal, readable_host,
+    readable_url, starts_with_host,
+};
 use hoplet_service::{LinkAddress, Result};
 
 use crate::context::{Context, FormOutcome};
@@ -68,6 +73,12 @@ impl Card {
             ),
             (!options.routing.rules.is_empty(), "plain", "rules", None),
             (
+                options.routing.asks_about_city_or_region() && !knows_cities(cx),
+                "caution",
+                "no-geography",
+                Some(cx.locale.t("no-geography")),
+            ),
+            (
                 !options.routing.variants.is_empty(),
                 "plain",
                 "variants",
@@ -119,10 +130,14 @@ impl Card {
         )
     }
 
+    pub(crate) fn destination(&self) -> String {
+        readable_url(self.link.options.url.as_str())
+    }
+
     /// The first letter of the destination's host, and one of eight colours. A real icon would have
     /// to be fetched from there.
     pub(crate) fn emblem(&self) -> (String, u8) {
-        let site = self.link.options.url.site();
+        let site = readable_host(&self.link.options.url.site());
         let site = site.trim_start_matches("www.");
         (
             site.chars().take(1).collect(),
@@ -150,7 +165,7 @@ impl Card {
 
 /// Writes a short URL as people would.
 fn label_of(domain: &Domain, name: &Name) -> String {
-    let site = domain.url.to_string();
+    let site = readable_url(&domain.url.to_string());
     format!(
         "{}/{}",
         site.split_once("://").map_or(&*site, |(_, rest)| rest),
@@ -183,7 +198,7 @@ fn asked_address(cx: &Context) -> LinkAddress {
 
 /// Returns the domains on which the workspace can make links, as choices.
 pub(crate) fn domain_choices(cx: &Context) -> Result<Vec<(String, String)>> {
-    let choice = |domain: &Domain| (domain.url.host().into(), domain.url.host().into());
+    let choice = |domain: &Domain| (domain.url.host().into(), readable_host(domain.url.host()));
     Ok(cx
         .app()
         .domains
@@ -194,9 +209,40 @@ pub(crate) fn domain_choices(cx: &Context) -> Result<Vec<(String, String)>> {
 }
 
 /// Leads to the list, where the new link stands ready to be copied.
-async fn create(cx: &Context, draft: LinkDraft) -> Result<FormOutcome> {
+async fn create(cx: &Context, mut draft: LinkDraft) -> Result<FormOutcome> {
+    read_typed_alias(cx, &mut draft)?;
     let created = cx.app().links.create(cx.actor(), draft).await?;
     Ok(FormOutcome::Go(
         cx.to("links").with("new", key_of(cx, &created.link.name)),
     ))
+}
+
+/// People paste a whole short link as the alias. Its domain then wins over the menu's, which is always set.
+fn read_typed_alias(cx: &Context, draft: &mut LinkDraft) -> Result<(), Invalid> {
+    let Some(alias) = draft.alias.as_deref() else {
+        return Ok(());
+    };
+    let domains = &cx.app().policy().domains;
+    if domains.split_alias(alias).is_some() {
+        draft.domain = None;
+        return Ok(());
+    }
+    refuse_unknown_host(
+        "alias",
+        alias.split_once("://").map_or(alias, |(_, rest)| rest),
+    )
+}
+
+fn refuse_unknown_host(field: &str, alias: &str) -> Result<(), Invalid> {
+    match starts_with_host(alias) {
+        Some(host) => Err(Invalid::new(
+            field,
+            Refusal::AliasWithUnknownHost { host: host.into() },
+        )),
+        None => Ok(()),
+    }
+}
+
+fn knows_cities(cx: &Context) -> bool {
+    cx.state.node.pipeline.describer.knows_cities()
 }

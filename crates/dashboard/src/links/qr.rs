@@ -1,10 +1,10 @@
 //! A link's QR code: the preview, and with `format` the file.
 
 use askama::Template;
-use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use hoplet_service::{QrCode, QrStyle, Result};
-use hoplet_web::{Fields, Form, FormError};
+use hoplet_web::{Fields, Form, FormError, attachment};
 
 use super::{Card, address_in, key_of, label_of};
 use crate::context::Context;
@@ -85,12 +85,12 @@ async fn code(cx: &Context, values: &Fields) -> Result<QrCode> {
 }
 
 fn file(values: &Fields, kind: &str, bytes: Vec<u8>) -> Response {
-    let name = address_in(values.get("name"))
-        .code
-        .replace(|character: char| !character.is_ascii_alphanumeric(), "-");
-    let disposition = format!("attachment; filename=qr-{name}.{}", values.get("format"));
+    let code = address_in(values.get("name")).code;
     (
-        [(CONTENT_TYPE, kind), (CONTENT_DISPOSITION, &disposition)],
+        [
+            (CONTENT_TYPE, kind.into()),
+            attachment(&format!("qr-{code}"), values.get("format")),
+        ],
         bytes,
     )
         .into_response()

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use hoplet_domain::{Destination, Invalid, Refusal, Routing, Rule, Variant, limits};
+use hoplet_domain::{Destination, Invalid, Refusal, Routing, Rule, Variant, limits, readable_url};
 use hoplet_web::Fields;
 use jiff::tz::TimeZone;
 use serde_json::{Map, Value, json};
@@ -97,7 +97,10 @@ pub(super) fn is_destination_unused(fields: &Fields) -> bool {
 
 pub(super) fn write(fields: &mut Fields, routing: &Routing, zone: &TimeZone) {
     for (index, rule) in routing.rules.iter().enumerate() {
-        fields.add(format!("rules[{index}].url"), rule.url.as_str());
+        fields.add(
+            format!("rules[{index}].url"),
+            readable_url(rule.url.as_str()),
+        );
         for (name, value) in json!(rule.when).as_object().into_iter().flatten() {
             let texts = match value {
                 Value::Object(parameters) => vec![write_query(parameters)],
@@ -113,7 +116,7 @@ pub(super) fn write(fields: &mut Fields, routing: &Routing, zone: &TimeZone) {
     for (index, Variant { name, url, weight }) in routing.variants.iter().enumerate() {
         for (part, value) in [
             ("name", name.clone()),
-            ("url", url.to_string()),
+            ("url", readable_url(url.as_str())),
             ("weight", weight.to_string()),
         ] {
             fields.add(format!("variants[{index}].{part}"), value);

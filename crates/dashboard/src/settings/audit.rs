@@ -2,6 +2,7 @@
 
 use askama::Template;
 use axum::response::Response;
+use hoplet_domain::readable_url;
 use hoplet_service::{AuditLine, Paged, Result};
 
 use crate::changes::describe_changes;
@@ -34,4 +35,24 @@ pub(crate) async fn show_whole(cx: &Context) -> Result<Response> {
             .whole_audit_log(cx.actor(), &cx.paging())
             .await?,
     })
+}
+
+impl Log<'_> {
+    fn subject(&self, line: &AuditLine) -> String {
+        let subject = line.readable_subject();
+        let links = subject
+            .strip_suffix(" links")
+            .filter(|_| line.entry.action.starts_with("link."));
+        match links.and_then(|count| count.parse().ok()) {
+            Some(count) => self.cx.locale.count("links", count),
+            None => readable_url(subject),
+        }
+    }
+
+    fn via(&self, line: &AuditLine) -> String {
+        match &line.key_name {
+            Some(name) => self.cx.locale.about("via-named-key", name),
+            None => self.cx.locale.name("via", &line.entry.via),
+        }
+    }
 }

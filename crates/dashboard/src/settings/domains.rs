@@ -2,8 +2,8 @@
 
 use askama::Template;
 use axum::response::Response;
-use hoplet_domain::{Domain, DomainPatch, Invalid, Patch, Refusal, SitePatch, WorkspaceId};
-use hoplet_service::{Error, Result};
+use hoplet_domain::{Domain, DomainPatch, Invalid, Patch, Refusal, SitePatch, limits};
+use hoplet_service::{Error, OwnedWorkspace, PageRequest, Result};
 use hoplet_web::{Fields, Form};
 use serde_json::Value;
 
@@ -24,7 +24,9 @@ struct Editor<'a> {
     cx: &'a Context,
     form: Form<'a>,
     domain: Domain,
+    /// The ids and the names of the workspaces that have it, and of the administrator's own.
     workspaces: Vec<(String, String)>,
+    suggestions: Vec<String>,
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
@@ -76,26 +78,51 @@ pub(crate) async fn show_one(cx: &Context) -> Result<Response> {
             write_optional(site.asset_links.as_ref().map(json)),
         ),
     ]);
-    let is_own = |id: &&WorkspaceId| cx.workspaces.iter().any(|(own, _)| own.id == **id);
-    let (own, others): (Vec<&WorkspaceId>, Vec<_>) =
-        domain.workspaces.iter().flatten().partition(is_own);
-    for id in own {
-        values.add("ownWorkspaces", id.0.to_string());
+    let accounts = &cx.app().accounts;
+    let mut ids = domain.workspaces.clone().unwrap_or_default();
+    for id in &ids {
+        values.add("chosenWorkspaces", id.0.to_string());
     }
-    values.add(
-        "workspaces",
-        typed::write_list(others.into_iter().map(|id| id.0)),
-    );
-    let workspaces = cx
+    let own: Vec<_> = cx
         .workspaces
         .iter()
-        .map(|(own, _)| (own.id.0.to_string(), cx.workspace_name(own)))
+        .map(|(own, _)| own.id)
+        .filter(|id| !ids.contains(id))
+        .collect();
+    ids.extend(own);
+    let choice = |owned: &OwnedWorkspace| {
+        (
+            owned.workspace.id.0.to_string(),
+            if owned.workspace.is_personal {
+                owned.label()
+            } else {
+                cx.workspace_name(&owned.workspace)
+            },
+        )
+    };
+    let workspaces = accounts
+        .workspaces_by_id(cx.actor(), &ids)
+        .await?
+        .iter()
+        .map(choice)
+        .collect();
+    let newest = PageRequest {
+        limit: Some(limits::SUGGESTED_WORKSPACES as i64),
+        cursor: None,
+    };
+    let suggestions = accounts
+        .all_workspaces(cx.actor(), &newest)
+        .await?
+        .entries
+        .iter()
+        .map(OwnedWorkspace::label)
         .collect();
     cx.show(&Editor {
         cx,
         form: cx.form("save", values),
         domain,
         workspaces,
+        suggestions,
     })
 }
 
@@ -117,26 +144,18 @@ pub(crate) async fn edit(cx: &Context) -> Result<FormOutcome> {
             .transpose()
             .map(Patch::set_or_clear)
     };
-    let id = |text: String| {
-        text.parse::<i64>().map(WorkspaceId).map_err(|_| {
-            Invalid::new(
-                "workspaces",
-                Refusal::UnknownWorkspaceId {
-                    given: text.to_string(),
-                },
-            )
-        })
-    };
-    let ids = ["ownWorkspaces", "workspaces"]
-        .into_iter()
-        .flat_map(|name| typed::list(sent, name))
-        .map(id);
+    let names = [
+        typed::list(sent, "chosenWorkspaces"),
+        typed::list(sent, "workspaces"),
+    ]
+    .concat();
+    let ids = cx
+        .app()
+        .accounts
+        .find_workspaces(cx.actor(), "workspaces", &names)
+        .await?;
     let changes = DomainPatch {
-        workspaces: Patch::set_or_clear(
-            (!sent.has("everyWorkspace"))
-                .then(|| ids.collect())
-                .transpose()?,
-        ),
+        workspaces: Patch::set_or_clear((!sent.has("everyWorkspace")).then_some(ids)),
         interstitial: Patch::Set(sent.has("interstitial")),
         site: SitePatch {
             root_url: Patch::set_or_clear(typed::url(sent, "rootUrl")),

@@ -50,6 +50,7 @@ pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
             Ok(FormOutcome::Reveal {
                 message: "new-key",
                 secret: cx.app().accounts.create_key(cx.actor(), draft).await?.token,
+                remarks: Vec::new(),
             })
         }
         "revoke" => cx

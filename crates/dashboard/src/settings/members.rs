@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::response::Response;
 use hoplet_domain::{InvitationId, Role, User, UserId};
-use hoplet_service::{Account, Invitation, Result};
+use hoplet_service::{Account, ListedInvitation, Result};
 use hoplet_web::{Form, invitation_url};
 
 use crate::context::{Context, FormOutcome, unknown_action};
@@ -16,7 +16,7 @@ struct Members<'a> {
     form: Form<'a>,
     roles: Vec<&'static str>,
     members: Vec<(User, Role)>,
-    invitations: Vec<Invitation>,
+    invitations: Vec<ListedInvitation>,
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
@@ -44,13 +44,25 @@ pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
     let role = cx.sent.get("role");
     match cx.action() {
         "invite" => {
-            let (_, token) = app
+            let (listed, token) = app
                 .accounts
                 .invite(actor, role, cx.sent.filled("email").as_deref())
                 .await?;
+            let mut remarks = Vec::from_iter(
+                listed
+                    .invitation
+                    .email
+                    .map(|email| cx.locale.about("for-user", email)),
+            );
+            remarks.extend(
+                listed
+                    .needs_account
+                    .then(|| cx.locale.t("invitations-need-account")),
+            );
             Ok(FormOutcome::Reveal {
                 message: "new-invitation",
                 secret: invitation_url(app.public_url(), &token),
+                remarks,
             })
         }
         "withdraw" => app

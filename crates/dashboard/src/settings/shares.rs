@@ -2,11 +2,14 @@
 
 use askama::Template;
 use axum::response::Response;
-use hoplet_domain::{ShareId, limits};
+use hoplet_domain::{ShareId, limits, readable_host};
 use hoplet_service::{ListedShare, Result, Selection, Share};
 use hoplet_web::Form;
 
 use crate::context::{Context, FormOutcome, unknown_action};
+use crate::href::Href;
+use crate::links::Card;
+use crate::statistics::question::StatsRequest;
 
 #[derive(Template)]
 #[template(path = "settings/shares.html")]
@@ -14,17 +17,14 @@ struct Shares<'a> {
     cx: &'a Context,
     form: Form<'a>,
     subject: String,
+    /// The range and the filters that a new share would open with.
+    view: Vec<String>,
     shares: Vec<ListedShare>,
 }
 
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let selection = asked_selection(cx);
-    // The name is shown to whoever opens the share, so it must not be the code, which may be a
-    // secret.
-    let name = selection
-        .tag
-        .clone()
-        .unwrap_or_else(|| cx.workspace_name(&cx.me.workspace));
+    let name = suggested_name(cx, &selection).await?;
     let form = cx.form(
         "share",
         [(
@@ -38,6 +38,7 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
         cx,
         form,
         subject: describe(cx, &selection),
+        view: describe_view(cx, &asked_view(cx)),
         shares: cx.app().statistics.shares(cx.actor()).await?,
     })
 }
@@ -47,7 +48,12 @@ pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
     match cx.action() {
         "share" => app
             .statistics
-            .create_share(cx.actor(), &asked_selection(cx), cx.sent.get("name"))
+            .create_share(
+                cx.actor(),
+                &asked_selection(cx),
+                cx.sent.get("name"),
+                &asked_view(cx),
+            )
             .await
             .map(|_| cx.back("shared")),
         "revoke" => app
@@ -57,6 +63,50 @@ pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
             .map(|()| cx.back("revoked")),
         _ => unknown_action(),
     }
+}
+
+/// Whoever opens the share sees its name, so that must not be a code which is meant for few.
+async fn suggested_name(cx: &Context, selection: &Selection) -> Result<String> {
+    if selection.code.is_none() {
+        let domain = selection.domain.as_deref().map(readable_host);
+        return Ok(selection
+            .tag
+            .clone()
+            .or(domain)
+            .unwrap_or_else(|| cx.workspace_name(&cx.me.workspace)));
+    }
+    let card = Card::asked_for(cx).await?;
+    if card.link.is_for_everyone() {
+        return Ok(card.label(cx));
+    }
+    let title = card
+        .link
+        .title()
+        .map(|title| title.replace(['\r', '\n', '\t'], " "));
+    Ok(title.unwrap_or_else(|| cx.locale.t("one-link")))
+}
+
+/// Returns the range and the filters of the page that the user came from, as a query.
+fn asked_view(cx: &Context) -> String {
+    let view = StatsRequest::new(&cx.page_context(), cx.here(), cx.app().now()).view();
+    form_urlencoded::Serializer::new(String::new())
+        .extend_pairs(view.pairs)
+        .finish()
+}
+
+fn describe_view(cx: &Context, view: &str) -> Vec<String> {
+    let pairs = form_urlencoded::parse(view.as_bytes())
+        .into_owned()
+        .collect();
+    StatsRequest::new(
+        &cx.page_context(),
+        Href {
+            path: String::new(),
+            pairs,
+        },
+        cx.app().now(),
+    )
+    .describe_view()
 }
 
 fn asked_selection(cx: &Context) -> Selection {
@@ -75,7 +125,7 @@ fn describe(
         code, domain, tag, ..
     }: &Selection,
 ) -> String {
-    let host = domain.as_deref().unwrap_or(cx.app().public_url().host());
+    let host = readable_host(domain.as_deref().unwrap_or(cx.app().public_url().host()));
     let parts = match code {
         Some(code) => vec![cx.locale.about("subject-link", format!("{host}/{code}"))],
         None => {
@@ -95,10 +145,12 @@ fn describe(
 
 impl Shares<'_> {
     fn url(&self, share: &Share) -> String {
+        let separator = if share.first_view.is_empty() { "" } else { "&" };
         format!(
-            "{}/app/shared?token={}",
+            "{}/app/shared?token={}{separator}{}",
             self.cx.app().public_url(),
-            share.token
+            share.token,
+            share.first_view
         )
     }
 }

@@ -3,16 +3,17 @@
 use askama::Template;
 use axum::body::Body;
 use axum::extract::{FromRequest, Multipart, Request, State};
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use hoplet_api_types::{Fate, ImportSummary, RowOutcome};
 use hoplet_domain::{Invalid, Refusal, limits};
 use hoplet_service::{
     Column, ImportMode, ImportRequest, PreviewColumn, ReadOptions, Result, Upload,
 };
-use hoplet_web::{AppState, Form, FormError, download_links};
+use hoplet_web::{AppState, Form, FormError, attachment, download_links};
 
 use super::import_columns::{self, MAPPED};
 use crate::context::Context;
+use crate::downloads::with_byte_order_mark;
 
 /// This is well past the file's own limit, whose refusal says more.
 pub(crate) const BODY_BYTES: usize = limits::UPLOAD_BYTES as usize + limits::BATCH_BODY_BYTES;
@@ -54,12 +55,18 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
 }
 
 pub(crate) async fn export(cx: &Context) -> Result<Response> {
-    download_links(
-        cx.state.clone(),
-        cx.reader.clone(),
-        cx.query.filled("format").as_deref(),
-    )
-    .await
+    let format = cx.query.filled("format").unwrap_or("csv".into());
+    let response = download_links(cx.state.clone(), cx.reader.clone(), Some(&format)).await?;
+    let name = attachment(
+        &format!("links-{}", cx.workspace_name(&cx.me.workspace)),
+        &format,
+    );
+    let response = if format == "csv" {
+        with_byte_order_mark(response)
+    } else {
+        response
+    };
+    Ok(([name], response).into_response())
 }
 
 /// The session and the form's origin are checked before any of the file is read.

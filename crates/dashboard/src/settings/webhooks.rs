@@ -55,6 +55,7 @@ pub(crate) async fn create(cx: &Context) -> Result<FormOutcome> {
     Ok(FormOutcome::Reveal {
         message: "new-webhook",
         secret: webhook.secret,
+        remarks: Vec::new(),
     })
 }
 

@@ -6,6 +6,7 @@ mod next;
 mod oidc;
 mod pages;
 mod token_pages;
+pub(crate) mod unsent_form;
 
 use axum::Router;
 use hoplet_web::AppState;

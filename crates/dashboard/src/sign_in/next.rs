@@ -1,14 +1,27 @@
 //! Where a browser goes once it has signed in.
 
+use axum::http::HeaderName;
 use axum::response::{AppendHeaders, IntoResponse, Response};
-use hoplet_domain::limits;
+use hoplet_domain::{PublicUrl, limits};
 use hoplet_service::{Actor, Error, Session};
 use hoplet_web::{AppState, cookies, invitation_url, see_other, with_query};
 
 /// The browser goes by way of the sign-in page, which knows where `next` may lead.
 pub(super) fn signed_in(state: &AppState, session: Session, next: &str) -> Response {
     let site = state.app().public_url();
-    let cookies = [
+    let cookies = session_cookies(site, &session);
+    (
+        AppendHeaders(cookies),
+        see_other(with_query(
+            format!("{}/-/sign-in", site.base_path()),
+            &[("next", next)],
+        )),
+    )
+        .into_response()
+}
+
+pub(super) fn session_cookies(site: &PublicUrl, session: &Session) -> [(HeaderName, String); 2] {
+    [
         cookies::set(
             site,
             cookies::SESSION,
@@ -21,15 +34,7 @@ pub(super) fn signed_in(state: &AppState, session: Session, next: &str) -> Respo
             &session.browser_token,
             limits::KNOWN_BROWSER_LIFETIME,
         ),
-    ];
-    (
-        AppendHeaders(cookies),
-        see_other(with_query(
-            format!("{}/-/sign-in", site.base_path()),
-            &[("next", next)],
-        )),
-    )
-        .into_response()
+    ]
 }
 
 /// It leads only to an invitation, a short link from here, or the dashboard.

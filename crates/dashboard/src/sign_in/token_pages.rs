@@ -2,9 +2,11 @@
 
 use axum::Router;
 use axum::extract::State;
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use hoplet_domain::Email;
+use hoplet_service::Error;
 use hoplet_web::{AppState, Fields, Page, invitation_url, see_other, with_query};
 
 use super::browser::Browser;
@@ -25,7 +27,11 @@ async fn take_invitation(
 ) -> Result<Response, Page> {
     let app = state.app();
     let token = &sent.get("token").to_owned();
-    let offer = app.accounts.invitation_for(token, None).await?;
+    let offer = app
+        .accounts
+        .invitation_for(token, None)
+        .await
+        .map_err(|error| dead_end(&state, &browser, error, "spent-invitation"))?;
     let next = invitation_url(app.public_url(), token);
     let onward = |page| {
         with_query(
@@ -47,6 +53,10 @@ async fn take_invitation(
     let page = match browser.actor {
         Some(_) => Page::asking(message, "join", &sent, |_| Vec::new())
             .link("switch-account", Some(onward("sign-in"))),
+        None if offer.needs_account => Page::new(StatusCode::OK, message)
+            .remark(Some("invitation-needs-account"))
+            .button("sign-in", onward("sign-in"))
+            .link("use-oidc", app.accounts.has_oidc().then(|| onward("oidc"))),
         None => Page::asking(message, "create-account", &sent, account_fields)
             .link("have-account", Some(onward("sign-in")))
             .link("use-oidc", app.accounts.has_oidc().then(|| onward("oidc"))),
@@ -112,14 +122,12 @@ async fn set_up(State(state): State<AppState>, _: Browser, sent: Fields) -> Resu
 
 async fn reset_password(
     State(state): State<AppState>,
-    _: Browser,
+    browser: Browser,
     sent: Fields,
 ) -> Result<Response, Page> {
-    let email = state
-        .app()
-        .accounts
-        .reset_user(sent.get("token"))
-        .await?
+    let user = state.app().accounts.reset_user(sent.get("token")).await;
+    let email = user
+        .map_err(|error| dead_end(&state, &browser, error, "spent-reset"))?
         .email;
     let page = Page::asking("reset", "set-password", &sent, |form| {
         vec![new_password_field(form).focused(true)]
@@ -138,4 +146,17 @@ async fn reset_password(
         session.map_err(|error| page.refusing(error))?,
         "",
     ))
+}
+
+/// A link that no longer works says how to get another, and leads on to the dashboard.
+fn dead_end(state: &AppState, browser: &Browser, error: Error, message: &'static str) -> Page {
+    if !matches!(error, Error::Spent(_)) {
+        return error.into();
+    }
+    let button = if browser.actor.is_some() {
+        "go-to-links"
+    } else {
+        "sign-in"
+    };
+    Page::new(StatusCode::GONE, message).button(button, dashboard(state))
 }

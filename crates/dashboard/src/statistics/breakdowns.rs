@@ -1,7 +1,8 @@
 //! The ranked bars, in panels of related tabs.
 
-use hoplet_domain::{DomainId, Domains};
-use hoplet_service::Dimension::{self, *};
+use hoplet_domain::{DomainId, Domains, readable_host};
+use hoplet_service::Dimension;
+use hoplet_service::Dimension::*;
 use hoplet_service::{StatsReport, TopLink};
 
 use super::question::StatsRequest;
@@ -89,10 +90,7 @@ impl Breakdowns<'_> {
         let breakdown = self.report.stats.breakdowns.get(&dimension)?;
         let is_telling = match dimension {
             Country | Source | Device | Language => true,
-            Alias => breakdown
-                .values
-                .iter()
-                .any(|(name, _)| self.is_further_name(name)),
+            Alias => breakdown.values.iter().any(|(name, _)| self.is_alias(name)),
             _ => !breakdown.values.is_empty(),
         };
         let row = |(value, clicks): (Option<&String>, u64)| {
@@ -100,7 +98,7 @@ impl Breakdowns<'_> {
             (
                 self.question.label(dimension, value),
                 clicks,
-                Some(self.question.filtered(dimension, value)),
+                self.question.filtered(dimension, value),
             )
         };
         is_telling.then(|| {
@@ -112,7 +110,7 @@ impl Breakdowns<'_> {
         })
     }
 
-    fn is_further_name(&self, label: &str) -> bool {
+    fn is_alias(&self, label: &str) -> bool {
         let Some(top_links) = &self.report.top_links else {
             return label != self.question.query.get("code");
         };
@@ -140,7 +138,7 @@ impl Breakdowns<'_> {
                     .with("domain", host)
             };
             (
-                format!("{host}/{}", name.code),
+                format!("{}/{}", readable_host(host), name.code),
                 *clicks,
                 (self.opens_links && is_live).then(page),
             )

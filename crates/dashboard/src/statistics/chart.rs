@@ -98,7 +98,7 @@ impl Chart {
     }
 
     pub(super) fn visitors_line(&self) -> String {
-        line(self.finished(), |point| point.visitors)
+        line(&self.points, |point| point.visitors)
     }
 
     pub(super) fn area(&self) -> String {

@@ -1,15 +1,20 @@
 //! What a statistics page is about, as CSV.
 
-use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::body::{Body, Bytes};
+use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
-use hoplet_domain::limits;
-use hoplet_service::{Error, ExportFormat, Result, StatsReport, spreadsheet_text};
-use hoplet_web::download_clicks;
+use futures_util::{StreamExt, stream};
+use hoplet_domain::{limits, readable_host};
+use hoplet_service::{Error, ExportFormat, Overview, Result, StatsReport, spreadsheet_text};
+use hoplet_web::{attachment, download_clicks};
 
 use super::question::StatsRequest;
 use crate::context::Context;
 
-/// It sends the same file as the API.
+/// Without it, Excel takes UTF-8 for a local encoding.
+const BYTE_ORDER_MARK: &str = "\u{FEFF}";
+
+/// It sends the API's file, for a spreadsheet.
 pub(crate) async fn clicks(cx: &Context) -> Result<Response> {
     let page_context = cx.page_context();
     let question = StatsRequest::new(&page_context, cx.here(), cx.app().now());
@@ -18,13 +23,18 @@ pub(crate) async fn clicks(cx: &Context) -> Result<Response> {
         .statistics
         .read_clicks(cx.actor(), &question.selection(), &question.range, None)
         .await?;
-    download_clicks(
+    let response = download_clicks(
         cx.state.clone(),
         cx.reader.clone(),
         clicks,
         ExportFormat::Csv,
     )
-    .await
+    .await?;
+    Ok((
+        [attachment(&file_stem(cx, "clicks"), "csv")],
+        with_byte_order_mark(response),
+    )
+        .into_response())
 }
 
 /// Unlike the clicks, these outlast the retention.
@@ -38,27 +48,46 @@ pub(crate) async fn figures(cx: &Context) -> Result<Response> {
             cx.actor(),
             &question.selection(),
             &question.range,
+            question.has_default_range(),
             limits::BREAKDOWN_VALUES,
         )
         .await?;
-    let file = write_figures(cx, &overview.report)
+    let file = write_figures(cx, &overview)
         .ok_or_else(|| Error::internal("the figures cannot be written"))?;
     Ok((
         [
-            (CONTENT_TYPE, "text/csv; charset=utf-8"),
-            (CONTENT_DISPOSITION, "attachment; filename=figures.csv"),
+            (CONTENT_TYPE, "text/csv; charset=utf-8".into()),
+            attachment(&file_stem(cx, "figures"), "csv"),
         ],
         file,
     )
         .into_response())
 }
 
-fn write_figures(
-    cx: &Context,
-    StatsReport {
-        stats, top_links, ..
-    }: &StatsReport,
-) -> Option<Vec<u8>> {
+pub(crate) fn with_byte_order_mark(response: Response) -> Response {
+    let mark = stream::iter([Ok(Bytes::from(BYTE_ORDER_MARK))]);
+    response.map(|body| Body::from_stream(mark.chain(body.into_data_stream())))
+}
+
+fn file_stem(cx: &Context, kind: &str) -> String {
+    let domain = cx.query.filled("domain").map(|host| readable_host(&host));
+    let subject = cx
+        .query
+        .filled("code")
+        .or(cx.query.filled("tag"))
+        .or(domain);
+    format!(
+        "{kind}-{}",
+        subject.unwrap_or_else(|| cx.workspace_name(&cx.me.workspace))
+    )
+}
+
+fn write_figures(cx: &Context, overview: &Overview) -> Option<Vec<u8>> {
+    let StatsReport {
+        stats,
+        top_links,
+        imported_clicks,
+    } = &overview.report;
     let mut rows = vec![
         ("total", String::new(), stats.clicks, Some(stats.visitors)),
         ("bots", String::new(), stats.bots, None),
@@ -95,8 +124,44 @@ fn write_figures(
                 .map(|(value, clicks)| (dimension.name(), value, clicks, None)),
         );
     }
-    // Without the byte-order mark, Excel takes UTF-8 for a local encoding.
-    let mut csv = csv::Writer::from_writer(Vec::from("\u{FEFF}"));
+    // These follow the others, as programs may read the first rows by position.
+    let mut rows: Vec<_> = rows
+        .into_iter()
+        .map(|(by, value, clicks, visitors)| (by, value, Some(clicks), visitors))
+        .collect();
+    if top_links.is_some() && stats.links.other > 0 {
+        rows.push(("link", "(others)".into(), Some(stats.links.other), None));
+    }
+    rows.push(("ips", stats.ips.to_string(), None, None));
+    rows.push(("measured", String::new(), Some(stats.measured), None));
+    rows.extend(
+        stats
+            .average_seconds
+            .map(|seconds| ("averageDuration", seconds.to_string(), None, None)),
+    );
+    rows.extend(
+        stats
+            .bounce_rate
+            .map(|rate| ("bounceRate", rate.to_string(), None, None)),
+    );
+    if imported_clicks.count > 0 {
+        rows.push((
+            "importedClicks",
+            String::new(),
+            Some(imported_clicks.count),
+            None,
+        ));
+    }
+    if let Some(earlier) = &overview.earlier {
+        rows.push((
+            "periodBefore",
+            String::new(),
+            Some(earlier.clicks),
+            Some(earlier.visitors),
+        ));
+    }
+
+    let mut csv = csv::Writer::from_writer(Vec::from(BYTE_ORDER_MARK));
     csv.write_record(["by", "value", "clicks", "visitors"])
         .ok()?;
     for (by, value, clicks, visitors) in rows {

@@ -31,6 +31,12 @@ pub(super) fn of_people(locale: &Locale, stats: &Stats, earlier: Option<&Stats>)
         figure("clicks", |stats| Some(stats.clicks as f64), &count, 1.0),
         figure("visitors", |stats| Some(stats.visitors as f64), &count, 1.0),
         figure("ips", |stats| Some(stats.ips as f64), &count, 1.0),
+        figure(
+            "measured",
+            |stats| (stats.measured > 0).then_some(stats.measured as f64),
+            &count,
+            1.0,
+        ),
         figure("duration", |stats| stats.average_seconds, &duration, 1.0),
         figure(
             "bounces",

@@ -2,7 +2,7 @@
 
 use askama::Template;
 use axum::response::Response;
-use hoplet_domain::limits;
+use hoplet_domain::{DomainId, limits, readable_host};
 use hoplet_locale::DateStyle;
 use hoplet_service::{Dimension, NamedClick, Result};
 use jiff::Timestamp;
@@ -47,6 +47,22 @@ impl Live<'_> {
         self.cx
             .locale
             .civil(self.cx.locale.zone.to_datetime(time), DateStyle::Second)
+    }
+
+    /// Writes the address that was visited, which may be an alias.
+    fn address(&self, named: &NamedClick) -> String {
+        let domains = &self.cx.app().policy().domains;
+        let alias = named
+            .click
+            .value(Dimension::Alias)
+            .and_then(|label| domains.split_label(DomainId::DEFAULT, label).ok());
+        let own = named
+            .name
+            .as_ref()
+            .map(|name| (name.domain, name.code.to_string()));
+        let address =
+            |(domain, code)| format!("{}/{code}", readable_host(domains.get(domain).url.host()));
+        alias.or(own).map(address).unwrap_or_default()
     }
 
     fn values(&self, named: &NamedClick, dimensions: &[Dimension]) -> String {

@@ -12,7 +12,7 @@ const SHADES: f64 = 5.0;
 pub(super) struct Country {
     pub outline: &'static str,
     /// A country with clicks has a shade from 1, a tooltip, and a link to the page filtered by it.
-    pub clicks: Option<(u8, String, Href)>,
+    pub clicks: Option<(u8, String, Option<Href>)>,
 }
 
 pub(super) fn countries(

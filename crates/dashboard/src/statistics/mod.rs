@@ -6,14 +6,15 @@ pub(crate) mod downloads;
 mod figures;
 pub(crate) mod live;
 mod map;
-mod question;
+pub(crate) mod question;
 
 use askama::Template;
 use askama::filters::HtmlSafe;
 use axum::extract::State;
 use axum::http::{HeaderMap, Uri};
 use axum::response::Response;
-use hoplet_domain::DomainId;
+use hoplet_domain::{DomainId, Tracking};
+use hoplet_locale::DateStyle;
 use hoplet_service::{Dimension, Error, Interval, Overview, Result, Share};
 use hoplet_web::{AppState, Fields, FormError, Page, PageContext};
 
@@ -41,6 +42,8 @@ struct ForMember<'a> {
     /// Each menu comes with its label.
     menus: Vec<(String, Vec<Entry>)>,
     report: Result<ReportView<'a>, FormError>,
+    /// The link measures engagement, but no visit has been measured.
+    awaits_script: bool,
 }
 
 #[derive(Template)]
@@ -61,7 +64,10 @@ struct ReportView<'a> {
     bots: Figure,
     has_earlier: bool,
     has_clicks: bool,
-    imported_clicks: u64,
+    /// The id of the message that says why there are no clicks.
+    reason_for_no_clicks: &'static str,
+    /// What the figures leave out.
+    remarks: Vec<String>,
     intervals: Vec<Entry>,
     chart: Chart,
     panels: Vec<Panel>,
@@ -74,7 +80,7 @@ impl HtmlSafe for ReportView<'_> {}
 pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let app = cx.app();
     let page_context = cx.page_context();
-    let question = &StatsRequest::new(&page_context, cx.here(), app.now());
+    let mut question = StatsRequest::new(&page_context, cx.here(), app.now());
     let card = if cx.query.has("code") {
         Some(Card::asked_for(cx).await?)
     } else {
@@ -93,15 +99,28 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     }
     let overview = app
         .statistics
-        .overview(cx.actor(), &question.selection(), &question.range, VALUES)
+        .overview(
+            cx.actor(),
+            &question.selection(),
+            &question.range,
+            question.has_default_range(),
+            VALUES,
+        )
         .await;
-    let report = report(&cx.state, question, overview, true);
+    let mut awaits_script = false;
+    if let Ok(overview) = &overview {
+        question.adopt(overview);
+        awaits_script =
+            overview.tracking == Some(Tracking::Engagement) && overview.report.stats.measured == 0;
+    }
+    let report = report(&cx.state, &question, overview, true);
     let page = ForMember {
         cx,
         card,
-        question,
+        question: &question,
         menus,
         report,
+        awaits_script,
     };
     cx.show_refusing(&page, page.report.as_ref().err())
 }
@@ -120,7 +139,7 @@ pub(crate) async fn show_shared(
         path: format!("{}/app/shared", cx.frame.base),
         pairs: query.pairs,
     };
-    let question = &StatsRequest::new(
+    let mut question = StatsRequest::new(
         cx,
         here.without(&["code", "domain", "tag", "alias"]),
         app.now(),
@@ -131,6 +150,7 @@ pub(crate) async fn show_shared(
             &share,
             question.selection().filters,
             &question.range,
+            question.has_default_range(),
             VALUES,
         )
         .await
@@ -138,11 +158,14 @@ pub(crate) async fn show_shared(
         Err(error @ Error::Spent(_)) => return Err(error.into()),
         outcome => outcome,
     };
+    if let Ok(overview) = &overview {
+        question.adopt(overview);
+    }
     let page = ForAnyone {
         cx,
         share,
-        question,
-        report: report(&state, question, overview, false),
+        question: &question,
+        report: report(&state, &question, overview, false),
     };
     Ok(render(&page, page.report.as_ref().err()))
 }
@@ -158,6 +181,9 @@ fn report<'a>(
         period,
         report,
         earlier,
+        tracking,
+        raw_clicks_from,
+        ..
     } = overview.map_err(|error| FormError::new(error, &cx.locale))?;
     let stats = &report.stats;
     let policy = state.app().policy();
@@ -176,6 +202,39 @@ fn report<'a>(
         href: question.here.with("interval", name),
         is_current: interval == period.interval,
     };
+    let is_tracking_off =
+        tracking == Some(Tracking::None) || state.node.resolver.tracking_limit() == Tracking::None;
+    let reason_for_no_clicks = if !question.selection().filters.is_empty() {
+        "no-matching-clicks"
+    } else if is_tracking_off {
+        "tracking-off"
+    } else if stats.bots > 0 {
+        "only-bots"
+    } else {
+        "no-clicks"
+    };
+
+    let mut remarks = Vec::new();
+    let imported = report.imported_clicks;
+    if imported.count > 0 {
+        remarks.push(cx.locale.count(
+            if imported.is_partial {
+                "imported-clicks-at-least"
+            } else {
+                "imported-clicks"
+            },
+            imported.count,
+        ));
+    }
+    if let Some(day) = raw_clicks_from {
+        remarks.push(cx.locale.about(
+            "raw-clicks-from",
+            cx.locale.civil(day.into(), DateStyle::Date),
+        ));
+    }
+    if is_tracking_off && stats.clicks > 0 {
+        remarks.push(cx.locale.t("tracking-off"));
+    }
     let breakdowns = Breakdowns {
         question,
         report: &report,
@@ -189,7 +248,8 @@ fn report<'a>(
         bots: figures::of_bots(&cx.locale, stats, earlier.as_ref()),
         has_earlier: earlier.is_some_and(|earlier| earlier.clicks > 0),
         has_clicks: stats.clicks > 0,
-        imported_clicks: report.imported_clicks.unwrap_or(0),
+        reason_for_no_clicks,
+        remarks,
         intervals: intervals
             .into_iter()
             .filter(is_offered)

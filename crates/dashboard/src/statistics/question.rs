@@ -1,8 +1,11 @@
 //! What the address of a statistics page asks, and the addresses of the questions next to it.
 
+use std::collections::BTreeSet;
+
+use hoplet_domain::{readable_host, readable_url};
 use hoplet_locale::DateStyle;
-use hoplet_service::{Dimension, Period, RangeRequest, Selection};
-use hoplet_web::{Fields, Form, PageContext};
+use hoplet_service::{Dimension, Overview, Period, RangeRequest, Selection};
+use hoplet_web::{Field, Fields, Form, PageContext};
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
@@ -15,17 +18,32 @@ const USUAL_RANGE: &str = "30d";
 const SUBJECT_PARAMETERS: [&str; 3] = ["code", "domain", "tag"];
 const RANGE_PARAMETERS: [&str; 4] = ["range", "from", "to", "interval"];
 
-pub(super) struct StatsRequest<'a> {
+/// The database of zones also has old names outside these areas.
+const ZONE_AREAS: [&str; 9] = [
+    "Africa/",
+    "America/",
+    "Antarctica/",
+    "Asia/",
+    "Atlantic/",
+    "Australia/",
+    "Europe/",
+    "Indian/",
+    "Pacific/",
+];
+
+pub(crate) struct StatsRequest<'a> {
     pub cx: &'a PageContext,
     pub here: Href,
     pub query: Fields,
     pub range: RangeRequest,
     /// It is one of [`RANGES`], unless the query has dates.
     preset: Option<&'static str>,
+    /// This page with the days that still have their raw clicks, or `None` if none of its days has.
+    with_raw_clicks: Option<Href>,
 }
 
 impl<'a> StatsRequest<'a> {
-    pub(super) fn new(cx: &'a PageContext, here: Href, now: Timestamp) -> Self {
+    pub(crate) fn new(cx: &'a PageContext, here: Href, now: Timestamp) -> Self {
         let query: Fields = here.pairs.iter().cloned().collect();
         let tz = query
             .filled("tz")
@@ -61,13 +79,42 @@ impl<'a> StatsRequest<'a> {
             tz: Some(tz),
             interval: query.filled("interval"),
         };
+        let here = here.without(&["more"]);
         Self {
             cx,
-            here: here.without(&["more"]),
+            with_raw_clicks: Some(here.clone()),
+            here,
             query,
             range,
             preset,
         }
+    }
+
+    /// Then the range need not start before the first link.
+    pub(super) fn has_default_range(&self) -> bool {
+        ["range", "from", "to"]
+            .iter()
+            .all(|name| !self.query.has(name))
+    }
+
+    /// Takes over what the answer has shown about the range.
+    pub(super) fn adopt(&mut self, overview: &Overview) {
+        let Period { first, last, .. } = overview.period;
+        if overview.is_all_time && self.has_default_range() {
+            self.preset = Some("all");
+            self.range.from = Some(first.to_string());
+        }
+        if let Some(kept_from) = overview.raw_clicks_from {
+            self.with_raw_clicks = (kept_from <= last).then(|| {
+                self.without_range()
+                    .with("from", kept_from)
+                    .with("to", last)
+            });
+        }
+    }
+
+    pub(super) fn with_raw_clicks(&self) -> Option<&Href> {
+        self.with_raw_clicks.as_ref()
     }
 
     pub(super) fn selection(&self) -> Selection {
@@ -88,6 +135,8 @@ impl<'a> StatsRequest<'a> {
             Dimension::Referrer if value.is_empty() => self.cx.locale.t("no-referrer"),
             _ if value.is_empty() => self.cx.locale.t("unknown"),
             Dimension::Country => self.cx.locale.country(value),
+            Dimension::Referrer => readable_host(value),
+            Dimension::Alias => readable_url(value),
             Dimension::Language => self.cx.locale.language_name(value),
             Dimension::Device | Dimension::Source | Dimension::Network => {
                 self.cx.locale.name(dimension.name(), value)
@@ -96,10 +145,13 @@ impl<'a> StatsRequest<'a> {
         }
     }
 
-    pub(super) fn filtered(&self, dimension: Dimension, value: &str) -> Href {
-        self.here
-            .without(&[dimension.name()])
-            .and(dimension.name(), value)
+    /// A filter needs raw clicks, so it takes only the days that have them.
+    pub(super) fn filtered(&self, dimension: Dimension, value: &str) -> Option<Href> {
+        Some(
+            self.with_raw_clicks()?
+                .without(&[dimension.name()])
+                .and(dimension.name(), value),
+        )
     }
 
     /// Returns each filter's name and value, and a link to the page without it.
@@ -131,10 +183,20 @@ impl<'a> StatsRequest<'a> {
             is_current: value == chosen,
             label,
         };
-        let label = self.query.filled(name).unwrap_or_else(|| all.clone());
+        let shown = |value: &str| {
+            if name == "domain" {
+                readable_host(value)
+            } else {
+                value.into()
+            }
+        };
+        let label = self
+            .query
+            .filled(name)
+            .map_or_else(|| all.clone(), |value| shown(&value));
         let choices = [(String::new(), all)]
             .into_iter()
-            .chain(values.iter().map(|value| (value.clone(), value.clone())));
+            .chain(values.iter().map(|value| (value.clone(), shown(value))));
         (!values.is_empty() || !chosen.is_empty()).then(|| (label, choices.map(entry).collect()))
     }
 
@@ -142,6 +204,62 @@ impl<'a> StatsRequest<'a> {
     pub(super) fn subject(&self) -> Href {
         self.here
             .keeping(|name, _| SUBJECT_PARAMETERS.contains(&name))
+    }
+
+    /// Returns the range and the filters, without the subject.
+    pub(crate) fn view(&self) -> Href {
+        let is_filter = |name: &str| {
+            Dimension::parse(name).is_some_and(|dimension| dimension != Dimension::Alias)
+        };
+        self.here
+            .keeping(|name, _| RANGE_PARAMETERS.contains(&name) || name == "tz" || is_filter(name))
+    }
+
+    pub(crate) fn describe_view(&self) -> Vec<String> {
+        let range = match self.preset {
+            _ if self.has_default_range() => None,
+            Some(_) => Some(self.range_label()),
+            None => Some(format!(
+                "{} – {}",
+                self.query.get("from"),
+                self.query.get("to")
+            )),
+        };
+        let filters = self
+            .chips()
+            .into_iter()
+            .map(|(name, value, _)| format!("{name}: {value}"));
+        range
+            .into_iter()
+            .chain(filters)
+            .chain(self.query.filled("tz"))
+            .collect()
+    }
+
+    pub(super) fn zone_name(&self) -> &str {
+        self.range.tz.as_deref().unwrap_or_default()
+    }
+
+    pub(super) fn zone_field(&self) -> Field {
+        let is_usual =
+            |name: &String| name == "UTC" || ZONE_AREAS.iter().any(|area| name.starts_with(area));
+        let mut names: BTreeSet<_> = jiff::tz::db()
+            .available()
+            .map(|name| name.to_string())
+            .filter(is_usual)
+            .collect();
+        names.insert(self.zone_name().into());
+        let choices = names
+            .into_iter()
+            .map(|name| (name.clone(), name.replace('_', " ")))
+            .collect();
+        let form = Form {
+            locale: &self.cx.locale,
+            id: "zone",
+            values: [("tz", self.zone_name())].into_iter().collect(),
+            refusal: None,
+        };
+        form.field("tz").choices(choices)
     }
 
     pub(super) fn without_range(&self) -> Href {
@@ -183,10 +301,6 @@ impl<'a> StatsRequest<'a> {
                 .map(|day| self.cx.locale.civil(day.into(), DateStyle::Date)),
         );
         days.dedup();
-        format!(
-            "{} · {}",
-            days.join(" – "),
-            self.range.tz.as_deref().unwrap_or_default()
-        )
+        format!("{} · {}", days.join(" – "), self.zone_name())
     }
 }

@@ -65,7 +65,13 @@ pub(crate) enum WorkspaceCommand {
     /// Make a shared workspace and print its id
     Create { name: String },
     /// List the user's workspaces
-    List,
+    List {
+        /// List every workspace of the installation, newest first
+        #[arg(long)]
+        all: bool,
+        #[command(flatten)]
+        page: PageArgs,
+    },
     /// List the members
     Members,
     /// Add a user as a member, or change their role

@@ -29,7 +29,7 @@ pub(crate) enum DomainCommand {
 pub(crate) struct DomainArgs {
     /// A host; for a new one also a URL with its own scheme, port or base path
     pub domain: String,
-    /// The ids of the workspaces that may make links on it, comma-separated, or 'all'
+    /// The workspaces that may make links on it, comma-separated, or 'all'; each by its name, its id, or for a personal one its user's address
     #[arg(long, value_name = "WORKSPACES", value_delimiter = ',')]
     pub give_to: Option<Vec<String>>,
     /// Every link on it shows its destination first

@@ -19,7 +19,7 @@ pub(crate) struct FieldArgs {
     /// A tag; repeat it for more
     #[arg(long = "tag", value_name = "TAG")]
     tags: Vec<String>,
-    /// A further name: a code, or a short URL on another domain; repeat it for more
+    /// An alias: a code, or a short URL on another domain; repeat it for more
     #[arg(long = "also", value_name = "ALIAS")]
     aliases: Vec<String>,
     /// A time (2030-01-31T12:00:00Z), the start of a day in UTC (2030-01-31) or a duration (7d)

@@ -35,7 +35,7 @@ pub(crate) struct EditArgs {
     /// A new destination
     #[arg(long)]
     pub url: Option<String>,
-    /// A further name to end, which then answers 410; repeat it for more
+    /// An alias to end, which then answers 410; repeat it for more
     #[arg(long = "remove-alias", value_name = "ALIAS")]
     pub remove_aliases: Vec<String>,
     /// A tag to take off; repeat it for more
@@ -57,7 +57,7 @@ pub(crate) struct RevertArgs {
     /// Also drop a later password, click limit or other guard
     #[arg(long)]
     pub drop_guards: bool,
-    /// Also end the further names that the link has gained since
+    /// Also end the aliases that the link has gained since
     #[arg(long)]
     pub drop_aliases: bool,
     /// Do not ask first on a terminal

@@ -1,12 +1,15 @@
 //! `key`, `user` and `workspace`.
 
 use anyhow::Result;
-use hoplet_api::{invitation_response, key_list_response, key_response, user_list_response};
+use hoplet_api::{
+    all_workspaces_response, invitation_response, key_list_response, key_response,
+    user_list_response,
+};
 use hoplet_api_types::{
     MemberListResponse, MemberResponse, UserResponse, WorkspaceListResponse, WorkspaceResponse,
 };
 use hoplet_domain::{KeyId, Role};
-use hoplet_service::{Account, KeyDraft, UserChanges};
+use hoplet_service::{Account, KeyDraft, PasswordReset, UserChanges};
 use hoplet_web::{invitation_url, reset_url};
 use serde_json::json;
 
@@ -95,7 +98,9 @@ impl Context<'_> {
                 )
             }
             UserCommand::Reset { email } => {
-                let (token, expires_at) = app
+                let PasswordReset {
+                    token, expires_at, ..
+                } = app
                     .accounts
                     .create_reset(actor, Account::Email(&email))
                     .await?;
@@ -135,7 +140,12 @@ impl Context<'_> {
                 let id = workspace.id.0;
                 self.show(&WorkspaceResponse::from((workspace, Role::Owner)), id)
             }
-            WorkspaceCommand::List => {
+            WorkspaceCommand::List { all: true, page } => {
+                let columns = [("ID", "/id"), ("NAME", "/name"), ("OWNERS", "/owners")];
+                let workspaces = app.accounts.all_workspaces(actor, &page.into()).await?;
+                self.show_list(&all_workspaces_response(workspaces), "workspaces", &columns)
+            }
+            WorkspaceCommand::List { .. } => {
                 let columns = [("ID", "/id"), ("NAME", "/name"), ("ROLE", "/role")];
                 self.show_list(
                     &WorkspaceListResponse::from(app.accounts.workspaces(actor).await?),
@@ -170,6 +180,11 @@ impl Context<'_> {
             WorkspaceCommand::Invite { role, email } => {
                 let (invitation, token) =
                     app.accounts.invite(actor, &role, email.as_deref()).await?;
+                if invitation.needs_account {
+                    eprintln!(
+                        "Sign-up is closed, so only someone who has an account can use this link."
+                    );
+                }
                 let url = invitation_url(app.public_url(), &token);
                 self.show(
                     &invitation_response(invitation, Some(token), app.public_url()),

@@ -5,10 +5,8 @@ use std::fs;
 use anyhow::{Context as _, Result};
 use hoplet_api::{audit_log_response, block_list_response, block_response, report_list_response};
 use hoplet_api_types::{DomainListResponse, DomainResponse};
-use hoplet_domain::{
-    BlockId, DomainPatch, Patch, ReportId, SitePatch, WorkspaceId, limits, with_scheme,
-};
-use hoplet_service::{MovedAddress, Paged, QueuedReport};
+use hoplet_domain::{BlockId, DomainPatch, Patch, ReportId, SitePatch, limits, with_scheme};
+use hoplet_service::{MovedAddress, OwnedWorkspace, Paged, QueuedReport};
 use serde_json::json;
 
 use super::context::Context;
@@ -22,32 +20,58 @@ impl Context<'_> {
         let domain = match command {
             DomainCommand::Add(args) => {
                 app.domains
-                    .add(actor, &args.domain, domain_patch(&args)?)
+                    .add(actor, &args.domain, self.domain_patch(&args).await?)
                     .await?
             }
             DomainCommand::Edit(args) => {
                 app.domains
-                    .edit(actor, &args.domain, domain_patch(&args)?)
+                    .edit(actor, &args.domain, self.domain_patch(&args).await?)
                     .await?
             }
             DomainCommand::Remove { host, move_to, yes } => {
                 return self.remove_domain(&host, move_to.as_deref(), yes).await;
             }
-            DomainCommand::List => {
-                let columns = [
-                    ("URL", "/url"),
-                    ("ONLY FOR", "/workspaces"),
-                    ("INTERSTITIAL", "/interstitial"),
-                ];
-                return self.show_list(
-                    &DomainListResponse::from(app.domains.list_all(actor)?),
-                    "domains",
-                    &columns,
-                );
-            }
+            DomainCommand::List => return self.list_domains().await,
         };
         let url = domain.url.to_string();
         self.show(&DomainResponse::from(domain), url)
+    }
+
+    async fn domain_patch(&self, args: &DomainArgs) -> Result<DomainPatch> {
+        let workspaces = match &args.give_to {
+            None => Patch::Keep,
+            Some(names) if *names == ["all"] => Patch::Clear,
+            Some(names) => Patch::Set(
+                self.app
+                    .accounts
+                    .find_workspaces(self.actor, "--give-to", names)
+                    .await?,
+            ),
+        };
+        Ok(DomainPatch {
+            workspaces,
+            interstitial: Patch::set_or_keep(args.interstitial),
+            site: site_patch(args)?,
+        })
+    }
+
+    async fn list_domains(&self) -> Result<()> {
+        let domains = self.app.domains.list_all(self.actor)?;
+        let mut response = DomainListResponse::from(domains.clone());
+        if !self.json {
+            for (shown, domain) in response.domains.iter_mut().zip(domains) {
+                if let Some(ids) = domain.workspaces {
+                    let workspaces = self.app.accounts.workspaces_by_id(self.actor, &ids).await?;
+                    shown.workspaces = Some(workspaces.iter().map(OwnedWorkspace::label).collect());
+                }
+            }
+        }
+        let columns = [
+            ("URL", "/url"),
+            ("ONLY FOR", "/workspaces"),
+            ("INTERSTITIAL", "/interstitial"),
+        ];
+        self.show_list(&response, "domains", &columns)
     }
 
     async fn remove_domain(
@@ -93,7 +117,7 @@ impl Context<'_> {
             } => {
                 let block = app
                     .abuse
-                    .block(actor, &kind, &target, reason.as_deref())
+                    .block(actor, &kind, &target, reason.as_deref(), None)
                     .await?;
                 let line = format!(
                     "Blocked {}. To undo it: hoplet block remove {}",
@@ -193,7 +217,7 @@ impl Context<'_> {
     }
 
     pub(super) async fn audit(&self, page: PageArgs, of_all_workspaces: bool) -> Result<()> {
-        let page = if of_all_workspaces {
+        let mut page = if of_all_workspaces {
             self.app
                 .accounts
                 .whole_audit_log(self.actor, &page.into())
@@ -204,33 +228,21 @@ impl Context<'_> {
                 .audit_log(self.actor, &page.into())
                 .await?
         };
+        if !self.json {
+            for line in &mut page.entries {
+                line.entry.subject = line.readable_subject().into();
+            }
+        }
         let columns = [
             ("TIME (UTC)", "/time"),
             ("USER", "/email"),
             ("VIA", "/via"),
+            ("KEY", "/keyName"),
             ("ACTION", "/action"),
             ("SUBJECT", "/subject"),
         ];
         self.show_list(&audit_log_response(page), "entries", &columns)
     }
-}
-
-fn domain_patch(args: &DomainArgs) -> Result<DomainPatch> {
-    let parse = |id: &String| {
-        id.parse()
-            .map(WorkspaceId)
-            .with_context(|| format!("--give-to: {id:?} is not an id or 'all'"))
-    };
-    let workspaces = match &args.give_to {
-        None => Patch::Keep,
-        Some(ids) if *ids == ["all"] => Patch::Clear,
-        Some(ids) => Patch::Set(ids.iter().map(parse).collect::<Result<_>>()?),
-    };
-    Ok(DomainPatch {
-        workspaces,
-        interstitial: Patch::set_or_keep(args.interstitial),
-        site: site_patch(args)?,
-    })
 }
 
 fn site_patch(args: &DomainArgs) -> Result<SitePatch> {

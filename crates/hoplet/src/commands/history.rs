@@ -85,6 +85,9 @@ fn show_preview(preview: &RevertPreview) {
 }
 
 fn describe_change(field: &str, change: &Value) -> String {
+    if field == "hasPassword" && change["from"] == change["to"] {
+        return "password: changed".into();
+    }
     let side = |name: &str| printable(&change[name].to_string(), SHOWN_CHANGE_CHARS);
     format!("{field}: {} -> {}", side("from"), side("to"))
 }

@@ -63,7 +63,7 @@ impl Context<'_> {
         }
         let stats = &report.stats;
         print(headline(stats))?;
-        if let Some(clicks) = report.imported_clicks.filter(|clicks| *clicks > 0) {
+        if let Some(clicks) = Some(report.imported_clicks.count).filter(|clicks| *clicks > 0) {
             print(format!(
                 "{clicks} more came with an import, as a bare number."
             ))?;

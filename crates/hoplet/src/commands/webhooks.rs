@@ -38,6 +38,7 @@ impl Context<'_> {
                     ("NEEDS OWNER", "/needsOwner"),
                     ("URL", "/url"),
                     ("EVENTS", "/events"),
+                    ("LAST ERROR", "/lastError"),
                 ];
                 self.show_list(
                     &webhook_list_response(app.webhooks.list(actor).await?),

@@ -73,7 +73,8 @@ const EXPECTED: &str = "
     POST   /api/invitations/accept        401 403 410 410 403 410
     GET    /api/audit                     401 200 403 403 403 200
     GET    /api/domains                   401 200 200 200 403 200
-    GET    /api/admin/users               401 403 403 403 403 403
+    GET    /api/admin/workspaces          401 403 403 403 403 403
+GET    /api/admin/users               401 403 403 403 403 403
     POST   /api/admin/users               401 403 403 403 403 403
     PATCH  /api/admin/users/{id}          401 403 403 403 403 403
     POST   /api/admin/users/{id}/reset    401 403 403 403 403 403

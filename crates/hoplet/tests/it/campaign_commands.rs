@@ -69,10 +69,7 @@ async fn a_campaign_is_made_tried_changed_and_taken_back() {
             &["edit", "sale", "--clear=colour"][..],
             "is not one of title",
         ),
-        (
-            &["edit", "sale", "--remove-alias=typo"],
-            "is not a further name",
-        ),
+        (&["edit", "sale", "--remove-alias=typo"], "is not an alias"),
         (
             &["edit", "sale", "--clear=title", "--title=T"],
             "also given a value",

@@ -33,15 +33,12 @@ async fn only_members_and_allowed_users_get_in() {
     let eve = app.user("eve@example.com").await;
     let other = app.second_node().await;
     let viewer = app.member("viewer@example.com", "viewer").await;
-    app.create(
-        json!({"url": URL, "alias": "x", "visibility": "private", "allowedUsers": ["ADA@example.com"]}),
-    )
-    .await;
+    app.create(json!({"url": URL, "alias": "x", "visibility": "private", "allowedUsers": ["ADA@example.com"]})).await;
 
     let anonymous = app.visit("/x").await.expect(401);
     assert!(
         anonymous.header("www-authenticate") == "Bearer"
-            && anonymous.shows("/-/sign-in?next=")
+            && anonymous.shows("signInFor")
             && !anonymous.shows(URL)
     );
     app.with_key("hop_unknown").get("/x").await.expect(401);
@@ -88,11 +85,14 @@ async fn a_ticket_opens_one_link_on_another_domain_once() {
         app.create(link).await;
     }
     let visit = async |path: &str| app.visit_with(path, &[OTHER_DOMAIN]).await;
-    assert!(
-        visit("/x")
-            .await
-            .expect(401)
-            .shows("https://s.example.com/-/sign-in?next=https%3A%2F%2Fgo.example%2Fx")
+    let page = visit("/x").await.expect(401);
+    assert!(page.text.contains(r#"value="https://go.example/x""#));
+    let pressed = app
+        .submit("/x", "signInFor=https://go.example/x", &[OTHER_DOMAIN])
+        .await;
+    assert_eq!(
+        pressed.expect(303).location(),
+        "https://s.example.com/-/sign-in?next=https%3A%2F%2Fgo.example%2Fx"
     );
 
     let path = path_with_ticket(&ada, "x").await;

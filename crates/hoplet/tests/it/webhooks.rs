@@ -417,3 +417,51 @@ async fn a_webhook_pauses_when_its_owner_goes_until_another_takes_it_over() {
         app.remove(&path).await.expect(204);
     }
 }
+
+#[tokio::test]
+async fn a_webhook_tells_that_it_fails_and_why_it_is_disabled() {
+    let app = Hooked::new(json!(null)).await;
+    let health = async || {
+        let webhook = app.get("/api/webhooks").await.json["webhooks"][0].take();
+        json!([
+            webhook["failingSince"],
+            webhook["lastError"],
+            webhook["disabledBecause"]
+        ])
+    };
+    let page = async || {
+        app.visit_with(
+            "/app/1/settings/webhooks",
+            &[("Cookie", &format!("hoplet_session={}", app.key))],
+        )
+        .await
+    };
+    app.site.answer("/", 500, "");
+    app.create_alias("x", URL).await;
+    app.after(0).await;
+    app.after(600).await;
+    assert_eq!(
+        health().await,
+        json!([
+            "2026-01-10T12:00:00Z",
+            "The receiver answered 500 Internal Server Error",
+            null
+        ])
+    );
+    assert!(page().await.shows(">Failing<"));
+
+    app.site.answer("/", 200, "");
+    app.after(3_600).await;
+    assert_eq!(health().await, json!([null, null, null]));
+
+    app.site.answer("/", 410, "");
+    app.delete("x").await;
+    app.after(0).await;
+    assert!(page().await.shows("the receiver answered 410"));
+    for (enabled, cause) in [(true, json!(null)), (false, json!("request"))] {
+        assert_eq!(
+            app.patch(&app.path, json!({"enabled": enabled})).await.json["disabledBecause"],
+            cause
+        );
+    }
+}

@@ -1,6 +1,6 @@
 ## Statistics and the live view.
 
-page-stats = Statistics
+page-stats = Analytics
 clicks = { $count ->
     [one] { $value } click
    *[other] { $value } clicks
@@ -16,9 +16,10 @@ range-30d = Last 30 days
 range-90d = Last 90 days
 range-12m = Last 12 months
 range-all = All time
-range-custom = Chosen days
+range-custom = Custom range
 field-firstDay = First day
 field-lastDay = Last day
+field-tz = Time zone
 interval-hour = Hours
 interval-day = Days
 interval-month = Months
@@ -29,6 +30,8 @@ share = Share
 figure-clicks = Clicks
 figure-visitors = Visitors
 figure-ips = IP addresses
+figure-measured = Measured visits
+nothing-measured = No visit has been measured in these days
 figure-duration = Time on page
 figure-bounces = Bounce rate
 figure-bots = Bots, not counted
@@ -37,29 +40,37 @@ imported-clicks = { $count ->
         [one] { $value } more click was imported without its details
        *[other] { $value } more clicks were imported without their details
     }
+imported-clicks-at-least = At least { $value } more clicks were imported without their details
+raw-clicks-from = Filters reach back to { $value }, as older single clicks are no longer kept
 against-earlier = Arrows compare with the period before.
 chart = Clicks and visitors over time. The arrow keys read out the values.
 no-clicks = No clicks in these days
     .text = A click shows here a second or two after it happens.
+no-matching-clicks = No clicks match these filters
+    .text = Remove a filter, or choose other days.
+tracking-off = Tracking is off
+    .text = Visits are redirected, but not counted. That is set in the link's editor, or for the whole server.
+only-bots = Only bots came in these days
+    .text = Crawlers, link previews and programs such as curl do not count as clicks.
 panel-links = Links
 panel-sources = Sources
 panel-devices = Devices
 panel-audience = Audience
-panel-places = Places
+panel-places = Locations
 dimension-link = Link
 dimension-code = Link
 dimension-tag = Tag
 dimension-domain = Domain
-dimension-alias = Name
+dimension-alias = Alias
 dimension-variant = Variant
 dimension-source = Source
 dimension-referrer = Referrer
 dimension-device = Device
-dimension-os = System
+dimension-os = OS
 dimension-browser = Browser
 dimension-screen = Screen
 dimension-language = Language
-dimension-isp = Provider
+dimension-isp = ISP
 dimension-network = Network
 dimension-country = Country
 dimension-region = Region
@@ -78,6 +89,16 @@ device-console = Console
 network-wifi = Wi-Fi
 network-cellular = Cellular
 network-ethernet = Cable
+network-bluetooth = Bluetooth
+network-wimax = WiMAX
+network-mixed = Mixed
+network-other = Other
+network-cable-dsl = Cable or DSL
+network-corporate = Corporate
+network-satellite = Satellite
+network-dialup = Dial-up
+network-isp = Home broadband
+network-hosting = Hosting
 unknown = Unknown
 no-referrer = None
 others = Others

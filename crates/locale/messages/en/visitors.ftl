@@ -69,6 +69,10 @@ reported = Thank you
 sign-in = Sign in
     .text = If you have no password, ask an administrator for a link to set one.
 sign-out = Sign out
+session-ended = Your session has ended
+    .text = What you typed is kept. Sign in, and it is sent on.
+session-ended-oidc = With single sign-on, use the link below, come back to this tab and press the button.
+sign-in-and-send = Sign in and send
 sign-up = Create an account
     .text = It comes with a workspace of your own.
 sign-up-closed = Sign-up is closed
@@ -87,6 +91,11 @@ administrators-invitation = Join { $workspace }
         [editor] editor
        *[owner] owner
     }.
+invitation-needs-account = Sign in to join. If you have no account here, ask an administrator for one, and then open this link again.
+spent-invitation = This invitation no longer works
+    .text = It has been used or withdrawn, or has expired. If you have joined, sign in. Otherwise ask for a new one.
+spent-reset = This link no longer works
+    .text = It has been used or replaced, or has expired. If you have set your password, sign in. Otherwise ask an administrator for a new link.
 reset = Set your password
     .text = { $email }
 field-email = E-mail address

@@ -69,6 +69,10 @@ reported = 谢谢
 sign-in = 登录
     .text = 如果没有密码，请向管理员索取设置密码的链接。
 sign-out = 退出登录
+session-ended = 会话已结束
+    .text = 你输入的内容已保留。登录后将继续提交。
+session-ended-oidc = 如使用单点登录，请打开下方链接，然后回到此标签页并点击按钮。
+sign-in-and-send = 登录并提交
 sign-up = 创建账户
     .text = 您将获得一个自己的工作区。
 sign-up-closed = 注册未开放
@@ -87,6 +91,11 @@ administrators-invitation = 加入 { $workspace }
         [editor] 编辑者
        *[owner] 所有者
     }身份加入。
+invitation-needs-account = 请登录后加入。如果你还没有账户，请先向管理员申请，然后再次打开此链接。
+spent-invitation = 此邀请已失效
+    .text = 它已被使用、撤回或已过期。如果你已加入，请登录；否则请索取新的邀请。
+spent-reset = 此链接已失效
+    .text = 它已被使用、替换或已过期。如果你已设置密码，请登录；否则请向管理员索取新链接。
 reset = 设置密码
     .text = { $email }
 field-email = 邮箱地址

@@ -114,6 +114,11 @@ impl Resolver {
         })
     }
 
+    /// No link records more than this.
+    pub fn tracking_limit(&self) -> Tracking {
+        self.config.tracking
+    }
+
     /// A node is ready as long as it may serve its cache, with or without the database.
     pub fn is_ready(&self) -> bool {
         self.is_ready_at(self.clock.now())

@@ -1,8 +1,8 @@
 //! Blocking a link, a destination's domain, a user or a network.
 
 use hoplet_domain::{
-    BlockId, DomainId, Invalid, Link, LinkId, Network, Refusal, limits, parse_listed_host,
-    spellings,
+    BlockId, DomainId, Invalid, Link, LinkId, Network, Refusal, Requester, limits,
+    parse_listed_host, spellings,
 };
 use hoplet_store::{Block, BlockKind, NameRow, Purge};
 use percent_encoding::percent_decode_str;
@@ -15,13 +15,14 @@ use crate::kernel::{Actor, Error, PageRequest, Paged, Permission, Result, new_id
 
 impl Abuse {
     /// `target` is a short URL or a code, a domain, an e-mail address or a network. Blocking the
-    /// same again changes nothing.
+    /// same again changes nothing. A command has no `requester`.
     pub async fn block(
         &self,
         actor: &Actor,
         kind: &str,
         target: &str,
         reason: Option<&str>,
+        requester: Option<Requester>,
     ) -> Result<Block> {
         actor.may(Permission::Administer)?;
         let kind = BlockKind::parse("kind", kind)?;
@@ -51,12 +52,11 @@ impl Abuse {
                 (host.clone(), host)
             }
             BlockKind::Network => {
-                let network = target
-                    .trim()
-                    .parse::<Network>()
-                    .map_err(invalid)?
-                    .to_string();
-                (network.clone(), network)
+                let network = target.trim().parse::<Network>().map_err(invalid)?;
+                if requester.is_some_and(|requester| network.reaches(requester)) {
+                    return Err(invalid(Refusal::WouldBlockOwnNetwork).into());
+                }
+                (network.to_string(), network.to_string())
             }
         };
         if let Some(block) = self.kernel.store.block_on(kind, &target).await? {

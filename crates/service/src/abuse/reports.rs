@@ -185,11 +185,18 @@ impl Abuse {
             .await?
             .ok_or(Error::NotFound(Refusal::ReportNotFound))?;
         transaction.set_report_status(id, status).await?;
+        let name_row = self
+            .kernel
+            .store
+            .name_rows_by_id([report.link].into_iter())
+            .await?
+            .remove(&report.link);
+        let link = name_row.map(|name_row| self.kernel.policy().domains.short_url(&name_row.name));
         transaction.audit_globally(
             actor,
             "report.edit",
             id.0,
-            json!({"status": status.as_str()}),
+            json!({"status": status.as_str(), "link": link}),
         );
         transaction.commit().await?;
         self.with_links(vec![AbuseReport { status, ..report }])

@@ -110,6 +110,7 @@ impl Accounts {
         let id = match (typed.parse().map(WorkspaceId), &named[..]) {
             (Ok(id), _) if self.kernel.store.workspace(id).await?.is_some() => id,
             (_, [(workspace, _)]) => workspace.id,
+            (_, []) if email.is_none() => self.find_workspace("workspace", typed).await?,
             (_, []) => {
                 return Err(Invalid::new(
                     "workspace",

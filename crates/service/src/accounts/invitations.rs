@@ -1,6 +1,10 @@
 //! Invitations: links that let one person into a workspace, with or without an account.
 
-use hoplet_domain::{Email, InvitationId, Refusal, Role, User, UserId, Workspace, limits};
+use std::collections::hash_map::{Entry, HashMap};
+
+use hoplet_domain::{
+    Email, InvitationId, Refusal, Role, User, UserId, Workspace, WorkspaceId, limits,
+};
 use hoplet_store::Invitation;
 use serde_json::json;
 
@@ -17,6 +21,15 @@ pub struct InvitationOffer {
     pub invitation: Invitation,
     pub workspace: Workspace,
     pub inviter: User,
+    /// Someone without an account cannot use it.
+    pub needs_account: bool,
+}
+
+pub struct ListedInvitation {
+    pub invitation: Invitation,
+    /// It is false while its maker could no longer make it.
+    pub is_usable: bool,
+    pub needs_account: bool,
 }
 
 impl Accounts {
@@ -26,7 +39,7 @@ impl Accounts {
         actor: &Actor,
         role: &str,
         email: Option<&str>,
-    ) -> Result<(Invitation, String)> {
+    ) -> Result<(ListedInvitation, String)> {
         let workspace = actor.may(Permission::GrantRoles)?;
         let now = self.kernel.now();
         let invitation = Invitation {
@@ -60,24 +73,60 @@ impl Accounts {
             json!({"role": role, "email": invitation.email}),
         );
         transaction.commit().await?;
-        Ok((invitation, token.text))
+        let needs_account = !self.may_add_users(&self.user(actor.user).await?);
+        Ok((
+            ListedInvitation {
+                invitation,
+                is_usable: true,
+                needs_account,
+            },
+            token.text,
+        ))
     }
 
-    pub async fn invitations(&self, actor: &Actor) -> Result<Vec<Invitation>> {
-        Ok(self
+    pub async fn invitations(&self, actor: &Actor) -> Result<Vec<ListedInvitation>> {
+        let workspace = actor.may(Permission::ManageWorkspace)?;
+        let mut inviters = HashMap::new();
+        let mut listed = Vec::new();
+        for invitation in self
             .kernel
             .store
-            .invitations(actor.may(Permission::ManageWorkspace)?, self.kernel.now())
-            .await?)
+            .invitations(workspace, self.kernel.now())
+            .await?
+        {
+            if let Entry::Vacant(entry) = inviters.entry(invitation.created_by) {
+                let inviter = self.user(invitation.created_by).await?;
+                entry.insert((
+                    self.may_still_invite(&inviter, workspace).await?,
+                    !self.may_add_users(&inviter),
+                ));
+            }
+            let (is_usable, needs_account) = inviters[&invitation.created_by];
+            listed.push(ListedInvitation {
+                invitation,
+                is_usable,
+                needs_account,
+            });
+        }
+        Ok(listed)
     }
 
     pub async fn withdraw_invitation(&self, actor: &Actor, id: InvitationId) -> Result<()> {
         let workspace = actor.may(Permission::ManageWorkspace)?;
         let mut transaction = self.kernel.begin().await?;
+        let invitations = self
+            .kernel
+            .store
+            .invitations(workspace, self.kernel.now())
+            .await?;
+        let email = invitations
+            .into_iter()
+            .find(|invitation| invitation.id == id)
+            .and_then(|invitation| invitation.email);
         if !transaction.delete_invitation(workspace, id).await? {
             return Err(Error::NotFound(Refusal::InvitationNotFound));
         }
-        transaction.audit(actor, "invitation.withdraw", id.0, json!({}));
+        transaction.audit(actor, "invitation.withdraw", id.0, json!({"email": email}));
         transaction.commit().await
     }
 
@@ -104,16 +153,11 @@ impl Accounts {
             .await?
             .ok_or(SPENT)?;
         let inviter = self.user(invitation.created_by).await?;
-        if inviter.id != UserId::ADMINISTRATOR {
-            let actor = self
-                .actor(&inviter, invitation.workspace, Credential::Command)
-                .await;
-            match actor.and_then(|actor| actor.may(Permission::ManageWorkspace)) {
-                Err(Error::Forbidden(_)) => return Err(SPENT),
-                outcome => {
-                    outcome?;
-                }
-            }
+        if !self
+            .may_still_invite(&inviter, invitation.workspace)
+            .await?
+        {
+            return Err(SPENT);
         }
         if invitation
             .email
@@ -125,9 +169,21 @@ impl Accounts {
         }
         Ok(InvitationOffer {
             workspace: self.workspace(invitation.workspace).await?,
+            needs_account: !self.may_add_users(&inviter),
             invitation,
             inviter,
         })
+    }
+
+    async fn may_still_invite(&self, inviter: &User, workspace: WorkspaceId) -> Result<bool> {
+        if inviter.id == UserId::ADMINISTRATOR {
+            return Ok(true);
+        }
+        let actor = self.actor(inviter, workspace, Credential::Command).await;
+        match actor.and_then(|actor| actor.may(Permission::ManageWorkspace)) {
+            Err(Error::Forbidden(_)) => Ok(false),
+            outcome => outcome.and(Ok(true)),
+        }
     }
 
     pub(super) async fn use_invitation(

@@ -196,8 +196,12 @@ impl Accounts {
     }
 
     /// Every user can own a workspace, so with sign-up closed theirs must not be a way round it.
+    pub fn may_add_users(&self, inviter: &User) -> bool {
+        inviter.is_administrator || matches!(self.sign_up, SignUp::Invite | SignUp::Open)
+    }
+
     pub(super) fn require_inviter_may_add_users(&self, inviter: &User) -> Result<()> {
-        if inviter.is_administrator || matches!(self.sign_up, SignUp::Invite | SignUp::Open) {
+        if self.may_add_users(inviter) {
             return Ok(());
         }
         Err(Error::Forbidden(Refusal::InvitationNeedsAccount))

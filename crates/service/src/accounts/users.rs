@@ -25,6 +25,14 @@ pub struct UserChanges {
     pub is_email_verified: Option<bool>,
 }
 
+/// A link with which a user sets a password, once.
+pub struct PasswordReset {
+    pub email: Email,
+    /// It cannot be shown again.
+    pub token: String,
+    pub expires_at: Timestamp,
+}
+
 impl Accounts {
     /// The user has no password until they follow a reset link.
     pub async fn create_user(
@@ -94,28 +102,32 @@ impl Accounts {
         Ok(after)
     }
 
-    /// A link with which the user sets a password, once. Returns its token, and when it ends.
-    pub async fn create_reset(
-        &self,
-        actor: &Actor,
-        account: Account<'_>,
-    ) -> Result<(String, Timestamp)> {
+    /// The user's earlier reset links end.
+    pub async fn create_reset(&self, actor: &Actor, account: Account<'_>) -> Result<PasswordReset> {
         actor.may(Permission::ManageUsers)?;
         let user = self.account(account).await?;
-        if user.email.is_none() {
-            return Err(Error::Conflict(Refusal::AdministratorWithoutAddress));
-        }
+        let email = user
+            .email
+            .clone()
+            .ok_or(Error::Conflict(Refusal::AdministratorWithoutAddress))?;
         let token = Token::new("");
         let expires_at = self.kernel.now() + limits::RESET_LIFETIME;
         let mut transaction = self.kernel.begin().await?;
         // The only way to connect the account anew when the provider has changed.
         transaction.set_identity(user.id, None).await?;
         transaction
+            .delete_tokens_for(TokenPurpose::Reset, user.id)
+            .await?;
+        transaction
             .insert_token(TokenPurpose::Reset, &token.hash, user.id, expires_at)
             .await?;
         transaction.audit_globally(actor, "user.reset", label(&user), json!({}));
         transaction.commit().await?;
-        Ok((token.text, expires_at))
+        Ok(PasswordReset {
+            email,
+            token: token.text,
+            expires_at,
+        })
     }
 
     /// Stores a new user with their personal workspace.

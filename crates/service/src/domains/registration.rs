@@ -1,8 +1,7 @@
 //! Registering domains, and which one a request means.
 
 use hoplet_domain::{
-    Domain, DomainId, DomainPatch, Invalid, Patch, PublicUrl, Refusal, Site, is_public_shortener,
-    limits,
+    Domain, DomainId, DomainPatch, Invalid, PublicUrl, Refusal, Site, is_public_shortener, limits,
 };
 use serde_json::json;
 
@@ -92,7 +91,9 @@ impl Domains {
         mut domain: Domain,
         patch: DomainPatch,
     ) -> Result<Domain> {
-        if let Patch::Set(workspaces) = &patch.workspaces {
+        domain.workspaces = patch.workspaces.applied_to(domain.workspaces);
+        let mut workspace_names = Vec::new();
+        if let Some(workspaces) = &domain.workspaces {
             Invalid::check_count(
                 "workspaces",
                 workspaces.len(),
@@ -107,14 +108,16 @@ impl Domains {
                         },
                     )
                 };
-                self.kernel
-                    .store
-                    .workspace(*id)
-                    .await?
-                    .ok_or_else(unknown)?;
+                workspace_names.push(
+                    self.kernel
+                        .store
+                        .workspace(*id)
+                        .await?
+                        .ok_or_else(unknown)?
+                        .name,
+                );
             }
         }
-        domain.workspaces = patch.workspaces.applied_to(domain.workspaces);
         patch.interstitial.apply(&mut domain.interstitial, Ok)?;
         let before = std::mem::take(&mut domain.site);
         domain.site = before
@@ -126,7 +129,7 @@ impl Domains {
             .workspaces
             .as_ref()
             .map(|ids| Vec::from_iter(ids.iter().map(|id| id.0.to_string())));
-        let details = json!({"workspaces": workspaces, "interstitial": domain.interstitial, "site": domain.site});
+        let details = json!({"workspaces": workspaces, "workspaceNames": workspace_names, "interstitial": domain.interstitial, "site": domain.site});
         transaction.audit_globally(actor, action, domain.url.host(), details);
         transaction.commit().await?;
         Ok(domain)

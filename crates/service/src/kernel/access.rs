@@ -25,6 +25,8 @@ pub(crate) enum Credential {
     /// It holds the hash of the session's token.
     Session([u8; 32]),
     Key(KeyGrant),
+    /// A job does what the user has started in a session.
+    Job,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -180,7 +182,7 @@ impl Actor {
     ) -> AuditEntry {
         let via = match self.credential {
             Credential::Command => "command",
-            Credential::Session(_) => "session",
+            Credential::Session(_) | Credential::Job => "session",
             Credential::Key(_) => "key",
         };
         AuditEntry {

@@ -102,10 +102,24 @@ impl Links {
         edit: &Edit,
         expected: ExpectedVersions<'_>,
     ) -> Result<Vec<Result<Link>>> {
-        let mut links = self.check_edit(links, edit, expected).await?;
-        self.refresh_totals_of(&mut links).await;
+        let links = self.check_edit(links, edit, expected).await?;
         let mut transaction = self.kernel.begin().await?;
+        let links = self
+            .store_edit(&mut transaction, actor, links, edit, expected)
+            .await?;
+        transaction.commit().await?;
+        Ok(links)
+    }
 
+    /// `links` are as [`Self::check_edit`] gave them.
+    pub(super) async fn store_edit(
+        &self,
+        transaction: &mut Transaction,
+        actor: &Actor,
+        mut links: Vec<Result<Link>>,
+        edit: &Edit,
+        expected: ExpectedVersions<'_>,
+    ) -> Result<Vec<Result<Link>>> {
         let mut earlier_links = Vec::new();
         for outcome in &mut links {
             let Ok(seen) = outcome else { continue };
@@ -122,11 +136,11 @@ impl Links {
                 .and_then(|before| Ok((self.edited(&before, edit, expected)?, before)))
             {
                 Ok((mut after, before)) => {
-                    match claim_aliases(&mut transaction, &before, &mut after).await? {
+                    match claim_aliases(transaction, &before, &mut after).await? {
                         Ok(()) if after == before => Ok(after),
                         Ok(()) => {
                             let recorded = self
-                                .record(&mut transaction, actor, edit, &before, after)
+                                .record(transaction, actor, edit, &before, after)
                                 .await?;
                             earlier_links.push(before);
                             Ok(recorded)
@@ -137,9 +151,7 @@ impl Links {
                 Err(refusal) => Err(refusal),
             };
         }
-        tag_shares::follow_edits(&mut transaction, &earlier_links, self.kernel.now()).await?;
-
-        transaction.commit().await?;
+        tag_shares::follow_edits(transaction, &earlier_links, self.kernel.now()).await?;
         Ok(links)
     }
 
@@ -151,7 +163,7 @@ impl Links {
     }
 
     /// Replaces each link that could not take the edit by the reason.
-    async fn check_edit(
+    pub(super) async fn check_edit(
         &self,
         links: Vec<Result<Link>>,
         edit: &Edit,
@@ -182,10 +194,13 @@ impl Links {
             })
             .collect();
         let mut refusals = self.abuse.screen(&candidates).await?.into_iter();
-        Ok(pairs
+        let mut screened = |(link, _)| refusals.next().flatten().map_or(Ok(link), Err);
+        let mut links: Vec<_> = pairs
             .into_iter()
-            .map(|pair| pair.and_then(|(link, _)| refusals.next().flatten().map_or(Ok(link), Err)))
-            .collect())
+            .map(|pair| pair.and_then(&mut screened))
+            .collect();
+        self.refresh_totals_of(&mut links).await;
+        Ok(links)
     }
 
     async fn refresh_totals_of(&self, outcomes: &mut [Result<Link>]) {

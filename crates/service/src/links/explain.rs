@@ -3,13 +3,22 @@
 
 use hoplet_analytics::{Describer, Visitor};
 use hoplet_api_types::{DescribedVisit, Explanation, Outcome};
-use hoplet_domain::{Choice, Decision, Invalid, RedirectInput, Route, Traits, limits};
+use hoplet_domain::{
+    Choice, Decision, Destination, Invalid, RedirectInput, Route, Traits, Utm, UtmPatch, limits,
+};
 
 use super::lookup::LinkAddress;
 use super::room::Links;
 use crate::kernel::{Actor, Permission, Result};
 
 impl Links {
+    /// Returns where a link with this destination and these UTM fields would lead, or `None` if they would be refused.
+    pub fn final_destination(&self, url: &str, utm: UtmPatch) -> Option<String> {
+        let url = Destination::parse("url", url, &self.kernel.config.schemes).ok()?;
+        let utm = Utm::default().patched(utm).ok()?.unwrap_or_default();
+        Some(utm.added_to(&url))
+    }
+
     pub async fn explain(
         &self,
         actor: &Actor,

@@ -22,6 +22,7 @@ impl Links {
                 links: self.clone(),
                 is_finished: false.into(),
             }),
+            Box::new(RunBulkEdits(self.clone())),
             Box::new(SweepLinks(self.clone())),
             Box::new(SweepVisitedLinks {
                 links: self.clone(),
@@ -57,6 +58,27 @@ impl Job for InspectLinks {
 
     async fn run(&self, lease: &Lease<'_>) -> Result<()> {
         self.0.inspect_links(lease).await
+    }
+}
+
+struct RunBulkEdits(Arc<Links>);
+
+#[async_trait(?Send)]
+impl Job for RunBulkEdits {
+    fn name(&self) -> &'static str {
+        "edit links in bulk"
+    }
+
+    fn runs_on(&self) -> RunsOn {
+        RunsOn::OneWorker
+    }
+
+    fn interval(&self) -> Duration {
+        limits::BULK_EDIT_INTERVAL
+    }
+
+    async fn run(&self, lease: &Lease<'_>) -> Result<()> {
+        self.0.run_bulk_edits(lease).await
     }
 }
 

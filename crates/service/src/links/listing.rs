@@ -1,7 +1,7 @@
 //! Listing and searching links, a page at a time.
 
 use hoplet_domain::{
-    BROKEN_WORD, Code, Invalid, Link, LinkId, Refusal, UserId, WorkspaceId, fold, limits,
+    BROKEN_WORD, Code, Invalid, Link, LinkId, Refusal, User, UserId, WorkspaceId, fold, limits,
     query_words, without_trailing_punctuation,
 };
 use hoplet_store::{LinkFilter, Position, Sort};
@@ -65,6 +65,16 @@ impl Links {
         links.truncate(limit);
         self.refresh_totals(&mut links).await;
         Ok(LinkPage { links, next_cursor })
+    }
+
+    /// Returns the users who made these links.
+    pub async fn creators(&self, actor: &Actor, links: &[Link]) -> Result<Vec<User>> {
+        actor.may(Permission::ReadWorkspace)?;
+        Ok(self
+            .kernel
+            .store
+            .users_by_id(links.iter().map(|link| link.created_by))
+            .await?)
     }
 
     /// The count stops one past the limit of a bulk edit. It is `None` if it cannot be had at once, which is no reason to hold up a list.

@@ -2,6 +2,8 @@
 
 mod aliases;
 mod batches;
+mod bulk_edit_job;
+mod bulk_edits;
 mod cdn;
 mod counted_lists;
 mod create;
@@ -24,6 +26,7 @@ mod tags;
 mod totals;
 
 pub(crate) use self::batches::isolate_refusal;
+pub use self::bulk_edits::{BulkOutcome, BulkResult, BulkSelection};
 pub(crate) use self::cdn::Purger;
 pub use self::cdn::{PurgeConfig, surrogate_key};
 pub use self::counted_lists::Search;

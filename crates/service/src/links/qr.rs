@@ -18,7 +18,7 @@ impl Links {
             .await?;
         refuse_deleted(&link)?;
         Ok(QrCode::new(
-            format!("{}?qr", self.kernel.policy().domains.short_url(&name)),
+            &self.kernel.policy().domains.short_url(&name),
             style,
         )?)
     }

@@ -34,7 +34,8 @@ pub struct QrCode {
 type Colour = [u8; 4];
 
 impl QrCode {
-    pub(super) fn new(text: String, style: &QrStyle) -> Result<Self, Invalid> {
+    /// The code holds the short URL with the mark by which a scan is counted as one.
+    pub fn new(short_url: &str, style: &QrStyle) -> Result<Self, Invalid> {
         let level = match style
             .error_correction
             .as_deref()
@@ -52,7 +53,7 @@ impl QrCode {
                 ));
             }
         };
-        let modules = QRBuilder::new(text).ecl(level).build();
+        let modules = QRBuilder::new(format!("{short_url}?qr")).ecl(level).build();
         let modules = modules
             .map_err(|_| Invalid::new("errorCorrection", Refusal::ErrorCorrectionTooHigh))?;
         let margin = parse_number("margin", style.margin, 0, limits::QR_MARGIN_MODULES)?
@@ -65,9 +66,17 @@ impl QrCode {
             "transparent" => [255, 255, 255, 0],
             typed => parse_colour("background", typed)?,
         };
-        if background[3] != 0 && brightness(color).abs_diff(brightness(background)) < LEAST_CONTRAST
-        {
-            return Err(Invalid::new("color", Refusal::LowContrast));
+        // A transparent background counts as white, as the code needs a light surface to be read.
+        if brightness(color).abs_diff(brightness(background)) < LEAST_CONTRAST {
+            let refusal = if background[3] == 0 {
+                Refusal::LightOnDark
+            } else {
+                Refusal::LowContrast
+            };
+            return Err(Invalid::new("color", refusal));
+        }
+        if brightness(color) > brightness(background) {
+            return Err(Invalid::new("color", Refusal::LightOnDark));
         }
         Ok(Self {
             modules: Box::new(modules),

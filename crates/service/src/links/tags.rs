@@ -1,9 +1,9 @@
 //! A workspace's tags.
 
 use hoplet_domain::{Invalid, LinkId, Refusal, WorkspaceId, fold, limits};
-use hoplet_store::{NameRow, Share, Tag};
+use hoplet_store::{BulkAction, Share, Tag};
 
-use super::edit::Edit;
+use super::bulk_edits::edit_for;
 use super::listing::parse_tag;
 use super::room::Links;
 use crate::kernel::{Actor, Error, PageRequest, Paged, Permission, Result, parse_limit};
@@ -36,6 +36,29 @@ impl Links {
     /// Renames the tag, which merges it if `to` exists, or takes it off. Returns how many links had
     /// it. After an interruption, the same request does the rest.
     pub async fn replace_tag(&self, actor: &Actor, tag: &str, to: Option<&str>) -> Result<usize> {
+        let (action, ids) = self.prepare_tag_replacement(actor, tag, to).await?;
+        let edit = edit_for(&action);
+        for ids in ids.chunks(limits::EDITS_PER_COMMIT) {
+            for outcome in self
+                .apply(actor, self.links_by_id(ids).await?, &edit, None)
+                .await?
+            {
+                match outcome {
+                    Ok(_) | Err(Error::LinkNotFound(_)) => {}
+                    Err(error) => return Err(error),
+                }
+            }
+        }
+        Ok(ids.len())
+    }
+
+    /// Checks the request, moves the tag's shares, and returns what is left to do.
+    pub(super) async fn prepare_tag_replacement(
+        &self,
+        actor: &Actor,
+        tag: &str,
+        to: Option<&str>,
+    ) -> Result<(BulkAction, Vec<LinkId>)> {
         let workspace = actor.may(Permission::WriteLinks)?;
         let from = parse_tag(tag)?;
         let to = to.map(str::trim);
@@ -45,33 +68,19 @@ impl Links {
                 return Err(Invalid::new("name", Refusal::Empty).into());
             }
         }
+        self.refuse_beside_bulk_edit(workspace).await?;
         let ids = self.tagged_links(workspace, &from).await?;
-        self.retag_shares(workspace, &from, to).await?;
-        let edit = Edit::Retag {
-            from,
-            to: to.map(String::from),
-        };
-        for ids in ids.chunks(limits::EDITS_PER_COMMIT) {
-            let links = self
-                .kernel
-                .store
-                .name_rows_by_id(ids.iter().copied())
-                .await?
-                .into_values()
-                .filter_map(NameRow::into_link);
-            let outcomes = self
-                .apply(actor, links.map(Ok).collect(), &edit, None)
-                .await?;
-            outcomes
-                .into_iter()
-                .filter(|outcome| !matches!(outcome, Err(Error::LinkNotFound(_))))
-                .try_for_each(|outcome| outcome.map(drop))?;
-        }
         if ids.is_empty() {
-            Err(Error::NotFound(Refusal::TagNotFound))
-        } else {
-            Ok(ids.len())
+            return Err(Error::NotFound(Refusal::TagNotFound));
         }
+        self.retag_shares(workspace, &from, to).await?;
+        Ok((
+            BulkAction::ReplaceTag {
+                from: tag.trim().into(),
+                to: to.map(String::from),
+            },
+            ids,
+        ))
     }
 
     pub(crate) async fn tagged_links(

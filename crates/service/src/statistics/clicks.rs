@@ -2,7 +2,7 @@
 
 use hoplet_analytics::{ClickKey, Dimension, RangeRequest, RawClick, StatsQuery};
 use hoplet_api_types::ClickResponse;
-use hoplet_domain::{Code, limits};
+use hoplet_domain::{Name, limits};
 use jiff::Timestamp;
 
 use super::click_cursors::{parse_cursor, write_key};
@@ -12,7 +12,7 @@ use crate::kernel::{Actor, Result, parse_limit};
 
 pub struct NamedClick {
     /// `None` if the database does not know the link, as after a restore.
-    pub code: Option<Code>,
+    pub name: Option<Name>,
     pub click: RawClick,
 }
 
@@ -85,15 +85,11 @@ impl Statistics {
             .store
             .name_rows_by_id(clicks.iter().map(|click| click.key.link))
             .await?;
-        let code = |link| {
-            name_rows
-                .get(&link)
-                .map(|name_row| name_row.name().code.clone())
-        };
+        let name = |link| name_rows.get(&link).map(|name_row| name_row.name.clone());
         Ok(clicks
             .into_iter()
             .map(|click| NamedClick {
-                code: code(click.key.link),
+                name: name(click.key.link),
                 click,
             })
             .collect())
@@ -108,7 +104,7 @@ impl From<NamedClick> for ClickResponse {
         ClickResponse {
             id,
             time: Timestamp::from_millisecond(click.key.at).unwrap_or_default(),
-            code: named.code.map(|code| code.to_string()),
+            code: named.name.map(|name| name.code.to_string()),
             alias: value(Dimension::Alias),
             bot: click.bot.map(|reason| reason.as_str()),
             visitor: click.visitor.map(|hash| format!("v{hash:016x}")),

@@ -2,6 +2,7 @@
 
 mod click_cursors;
 mod clicks;
+mod imported;
 mod jobs;
 mod live;
 mod missing_codes;
@@ -15,6 +16,7 @@ mod shares;
 
 pub(crate) use self::click_cursors::{end_of, parse_cursor, write_key};
 pub use self::clicks::{ClickReader, NamedClick};
+pub use self::imported::ImportedClicks;
 pub use self::overview::Overview;
 pub use self::reports::{StatsReport, TopLink};
 pub use self::room::{Archiver, Statistics, StatisticsConfig};

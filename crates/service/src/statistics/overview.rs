@@ -3,7 +3,8 @@
 
 use futures_util::future::OptionFuture;
 use hoplet_analytics::{Period, RangeRequest, Stats, StatsQuery, Trends};
-use hoplet_domain::{Link, limits};
+use hoplet_domain::{Link, Tracking, limits};
+use jiff::civil::Date;
 use tokio::time::timeout;
 
 use super::reports::StatsReport;
@@ -17,25 +18,48 @@ pub struct Overview {
     /// `None` for all time, and if it cannot be told, as when a filter needs raw clicks that are
     /// gone.
     pub earlier: Option<Stats>,
+    pub is_all_time: bool,
+    /// `None` unless it is about a single link.
+    pub tracking: Option<Tracking>,
+    /// Clicks before this day are past their retention, and so cannot be filtered.
+    pub raw_clicks_from: Option<Date>,
 }
 
 impl Statistics {
-    /// `most` is how many values each breakdown shows.
+    /// `most` is how many values each breakdown shows. With `may_shorten`, a range that starts before there was a link becomes all time.
     pub async fn overview(
         &self,
         actor: &Actor,
         selection: &Selection,
         range: &RangeRequest,
+        may_shorten: bool,
         most: usize,
     ) -> Result<Overview> {
         let subject = self.subject(actor, selection).await?;
         let now = self.kernel.now();
-        let (period, days) = range.fit(subject.since, now)?;
+        let mut is_all_time = range.from.is_none();
+        let (mut period, mut days) = range.fit(subject.since, now)?;
+        if may_shorten {
+            let (whole_period, whole_days) = RangeRequest {
+                from: None,
+                ..range.clone()
+            }
+            .fit(subject.since, now)?;
+            if whole_period.first > period.first {
+                period = whole_period;
+                days = whole_days;
+                is_all_time = true;
+            }
+        }
+
+        let tracking = subject.tracking;
         let stats_query = subject.during(days);
-        let earlier = stats_query
-            .range
-            .earlier(now)
-            .filter(|_| range.from.is_some());
+        let raw_clicks_from = self
+            .kernel
+            .clicks
+            .first_day_with_raw_clicks(stats_query.clone())
+            .await?;
+        let earlier = stats_query.range.earlier(now).filter(|_| !is_all_time);
         let earlier = earlier.map(|range| {
             self.kernel.clicks.stats(
                 StatsQuery {
@@ -53,6 +77,9 @@ impl Statistics {
             period,
             report: report?,
             earlier: earlier.and_then(Result::ok),
+            is_all_time,
+            tracking,
+            raw_clicks_from,
         })
     }
 

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use hoplet_analytics::{Dimension, Filter, LinkScope, Range, RangeRequest, Stats, StatsQuery};
-use hoplet_domain::{DomainId, Link, LinkId, Name, limits};
+use hoplet_domain::{DomainId, Link, LinkId, Name, Tracking, limits};
 use hoplet_store::NameRow;
 use jiff::Timestamp;
 
+use super::imported::ImportedClicks;
 use super::room::Statistics;
 use super::selection::Selection;
 use crate::kernel::{Actor, Permission, Result, parse_limit};
@@ -16,9 +17,7 @@ pub struct StatsReport {
     pub stats: Stats,
     /// `None` in the report on a single link.
     pub top_links: Option<Vec<TopLink>>,
-    /// A single link has these: the clicks that an import brought as a bare number, and that are in
-    /// no other figure.
-    pub imported_clicks: Option<u64>,
+    pub imported_clicks: ImportedClicks,
 }
 
 pub struct TopLink {
@@ -34,6 +33,8 @@ pub(super) struct StatsSubject {
     filter: Filter,
     /// The time from which it can have had clicks.
     pub since: Timestamp,
+    /// `None` unless it is a single link.
+    pub tracking: Option<Tracking>,
 }
 
 impl StatsSubject {
@@ -73,21 +74,7 @@ impl Statistics {
         stats_query: StatsQuery,
         most: usize,
     ) -> Result<StatsReport> {
-        let link = stats_query
-            .scope
-            .only_link()
-            .filter(|_| selection.code.is_some());
-        let imported_clicks = match link {
-            Some(link) => Some(
-                self.kernel
-                    .clicks
-                    .totals(&[link])
-                    .await?
-                    .get(&link)
-                    .map_or(0, |totals| totals.imported),
-            ),
-            None => None,
-        };
+        let imported_clicks = self.imported_clicks(&stats_query.scope).await?;
         let mut stats = self.kernel.clicks.stats(stats_query, most).await?;
 
         let ranked = &stats.links;
@@ -142,6 +129,7 @@ impl Statistics {
             .transpose()?;
         let mut link_sets = Vec::new();
         let mut home = domain.unwrap_or(DomainId::DEFAULT);
+        let mut tracking = None;
         let since = match selection.code.clone() {
             Some(code) => {
                 let link = self
@@ -158,6 +146,7 @@ impl Statistics {
                 // It may have been named by an alias on another domain.
                 domain = None;
                 home = link.name.domain;
+                tracking = Some(link.options.tracking);
                 link.created_at
             }
             None => self
@@ -180,6 +169,7 @@ impl Statistics {
             scope: LinkScope::new(workspace, domain, in_all(link_sets)),
             filter,
             since,
+            tracking,
         })
     }
 }

@@ -1,7 +1,7 @@
 //! Statistics for people without an account.
 
 use hoplet_analytics::{Dimension, RangeRequest};
-use hoplet_domain::{CodeStyle, Email, Invalid, Link, Refusal, ShareId, limits};
+use hoplet_domain::{Email, Invalid, Refusal, ShareId, limits};
 use hoplet_store::{NameRow, Share};
 use serde_json::json;
 
@@ -21,14 +21,16 @@ pub struct ListedShare {
 }
 
 impl Statistics {
-    /// The selection's filters are not part of it.
+    /// The selection's filters are not part of it. `first_view` is the query with which its page opens, and readers can change that.
     pub async fn create_share(
         &self,
         actor: &Actor,
         selection: &Selection,
         name: &str,
+        first_view: &str,
     ) -> Result<Share> {
         let workspace = actor.may(Permission::ShareStats)?;
+        Invalid::check_text("filters", first_view, limits::SHARE_VIEW_BYTES, &[])?;
         let Selection {
             code, domain, tag, ..
         } = selection.clone();
@@ -61,6 +63,7 @@ impl Statistics {
             created_by: actor.user,
             created_at: self.kernel.now(),
             suspended_at: None,
+            first_view: first_view.into(),
         };
         let mut transaction = self.kernel.begin().await?;
         if let Some(tag) = share.folded_tag()
@@ -126,6 +129,7 @@ impl Statistics {
         share: &Share,
         mut filters: Vec<(Dimension, String)>,
         range: &RangeRequest,
+        may_shorten: bool,
         most: usize,
     ) -> Result<Overview> {
         let (maker, selection) = self.shown_by(share).await?.ok_or(UNKNOWN)?;
@@ -138,17 +142,14 @@ impl Statistics {
                     ..selection
                 },
                 range,
+                may_shorten,
                 most,
             )
             .await?;
         overview.report.stats.breakdowns.remove(&Dimension::Alias);
-        let is_open = |link: Link| {
-            link.style != CodeStyle::Secret
-                && link.options.guards.is_empty()
-                && link.deleted_at.is_none()
-        };
+
         if let Some(top) = &mut overview.report.top_links {
-            top.retain_mut(|top| top.link.take().is_some_and(is_open));
+            top.retain_mut(|top| top.link.take().is_some_and(|link| link.is_for_everyone()));
         }
         Ok(overview)
     }

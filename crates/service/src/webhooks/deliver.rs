@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use hoplet_domain::{Refusal, WebhookId, limits};
-use hoplet_store::{Delivery, DeliveryAttempt, Webhook};
+use hoplet_store::{Delivery, DeliveryAttempt, DisabledBecause, Webhook, WebhookFailure};
 use jiff::Timestamp;
 use reqwest::StatusCode;
 use reqwest::header::{HeaderMap, HeaderName};
@@ -64,7 +64,7 @@ impl Webhooks {
     async fn take_turn(&self, id: WebhookId) -> Result<()> {
         let store = &self.kernel.store;
         let started = Instant::now();
-        let Some(webhook) = store
+        let Some(mut webhook) = store
             .webhook(id)
             .await?
             .filter(|webhook| webhook.is_enabled)
@@ -81,6 +81,7 @@ impl Webhooks {
             let now = self.kernel.now();
             note(&mut delivery, &answer, now);
             store.update_delivery(&delivery).await?;
+            self.note_health(&mut webhook, &delivery, now).await?;
             match answer {
                 Ok(StatusCode::GONE) => return self.disable(id).await,
                 Ok(_) => {}
@@ -92,6 +93,31 @@ impl Webhooks {
                     return Ok(store.postpone_deliveries(id, now, Some(until)).await?);
                 }
             }
+        }
+        Ok(())
+    }
+
+    async fn note_health(
+        &self,
+        webhook: &mut Webhook,
+        delivery: &Delivery,
+        now: Timestamp,
+    ) -> Result<()> {
+        let since = webhook
+            .failure
+            .as_ref()
+            .map_or(now, |failure| failure.since);
+        let last_error = delivery
+            .attempts
+            .last()
+            .and_then(|attempt| attempt.error.clone());
+        let failure = last_error.map(|last_error| WebhookFailure { since, last_error });
+        if failure != webhook.failure {
+            self.kernel
+                .store
+                .set_webhook_failure(webhook.id, failure.as_ref())
+                .await?;
+            webhook.failure = failure;
         }
         Ok(())
     }
@@ -128,6 +154,7 @@ impl Webhooks {
             transaction
                 .put_webhook(&Webhook {
                     is_enabled: false,
+                    disabled_because: Some(DisabledBecause::Gone),
                     ..webhook
                 })
                 .await?;

@@ -1,7 +1,9 @@
 //! Managing webhooks, and reading their log.
 
-use hoplet_domain::{DeliveryId, Invalid, Refusal, UserId, WebhookId, WorkspaceId, limits};
-use hoplet_store::{Delivery, Webhook, WebhookEvent};
+use hoplet_domain::{
+    DeliveryId, Destination, Invalid, Refusal, UserId, WebhookId, WorkspaceId, limits,
+};
+use hoplet_store::{Delivery, DisabledBecause, Webhook, WebhookEvent};
 use serde_json::json;
 use url::Url;
 
@@ -49,6 +51,8 @@ impl Webhooks {
             is_enabled: true,
             owner: actor.user,
             needs_owner: false,
+            disabled_because: None,
+            failure: None,
             last_click: String::new(),
             created_at: self.kernel.now(),
         };
@@ -75,10 +79,11 @@ impl Webhooks {
     }
 
     pub async fn delete(&self, actor: &Actor, id: WebhookId) -> Result<()> {
-        self.own_webhook(actor, id).await?;
+        let webhook = self.own_webhook(actor, id).await?;
         let mut transaction = self.kernel.begin().await?;
         transaction.delete_webhook(id).await?;
-        transaction.audit(actor, "webhook.delete", id.0, json!({}));
+        let host = Destination::trusted(webhook.url).site();
+        transaction.audit(actor, "webhook.delete", id.0, json!({"host": host}));
         transaction.commit().await
     }
 
@@ -201,6 +206,10 @@ impl Webhooks {
             self.require_owner_now(actor, webhook.workspace).await?;
             webhook.owner = actor.user;
             webhook.needs_owner = false;
+            webhook.failure = None;
+        }
+        if is_enabled != webhook.is_enabled {
+            webhook.disabled_because = (!is_enabled).then_some(DisabledBecause::Request);
         }
         webhook.url = url.to_string();
         webhook.is_enabled = is_enabled;

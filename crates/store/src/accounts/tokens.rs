@@ -79,6 +79,12 @@ impl Writer {
         self.delete(TABLE, is("token_hash", hash.to_vec())).await
     }
 
+    pub async fn delete_tokens_for(&mut self, purpose: TokenPurpose, user: UserId) -> Result<()> {
+        self.invalidations.access |= purpose == TokenPurpose::Session;
+        self.delete(TABLE, is_of(purpose, user)).await?;
+        Ok(())
+    }
+
     /// Deletes all of the user's tokens, of every purpose.
     pub async fn delete_tokens(&mut self, user: UserId, except: Option<&[u8; 32]>) -> Result<()> {
         self.invalidations.access = true;

@@ -3,12 +3,12 @@
 use hoplet_db::{NewRow, Result, Row};
 use hoplet_domain::{Role, User, UserId, Workspace, WorkspaceId};
 use jiff::Timestamp;
-use sea_query::{Expr, ExprTrait, OnConflict, Order, SelectStatement};
+use sea_query::{Expr, ExprTrait, Func, OnConflict, Order, SelectStatement};
 
 use crate::accounts::users::{read_user, select_users};
 use crate::columns::{Columns, flag, is, time};
 use crate::statements::select;
-use crate::{Store, Writer};
+use crate::{PageWindow, Store, Writer};
 
 impl Store {
     pub async fn workspace(&self, id: WorkspaceId) -> Result<Option<Workspace>> {
@@ -16,6 +16,34 @@ impl Store {
             select_workspaces().and_where(is("id", id.0)),
             read_workspace,
         )
+        .await
+    }
+
+    pub async fn workspaces(&self, window: PageWindow) -> Result<Vec<Workspace>> {
+        self.newest(&mut select_workspaces(), window, read_workspace)
+            .await
+    }
+
+    /// It ignores letter case, as far as the database can. Two are enough to show that a name is ambiguous.
+    pub async fn two_workspaces_named(&self, name: &str) -> Result<Vec<WorkspaceId>> {
+        let mut query = select("workspaces", &["id"]);
+        query
+            .and_where(Func::lower(Expr::col("name")).eq(Func::lower(name)))
+            .limit(2);
+        self.all(&query, |row| row.get("id").map(WorkspaceId)).await
+    }
+
+    pub async fn owners(&self, workspaces: &[WorkspaceId]) -> Result<Vec<(WorkspaceId, User)>> {
+        let mut query = select_users();
+        with_roles(&mut query, "user_id")
+            .column("workspace_id")
+            .and_where(is("role", Role::Owner.as_str()));
+        query.and_where(
+            Expr::col("workspace_id").is_in(workspaces.iter().map(|workspace| workspace.0)),
+        );
+        self.all(&query, |row| {
+            Ok((WorkspaceId(row.get("workspace_id")?), read_user(row)?))
+        })
         .await
     }
 

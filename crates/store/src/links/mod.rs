@@ -1,5 +1,6 @@
 //! Links, and the tables that go with them.
 
+pub(crate) mod bulk_edits;
 pub(crate) mod history;
 pub(crate) mod idempotency;
 pub(crate) mod inspections;

@@ -176,6 +176,25 @@ impl Store {
         Ok(name_rows)
     }
 
+    /// Returns the links that have clicks, by their copied totals, the most clicked first.
+    pub async fn clicked_links(
+        &self,
+        workspace: WorkspaceId,
+        most: usize,
+    ) -> Result<Vec<(LinkId, DomainId)>> {
+        let mut query = Query::select();
+        query
+            .columns(["id", "domain_id"])
+            .from("links")
+            .and_where(Expr::col("workspace_id").eq(workspace.0))
+            .and_where(Expr::col("clicks").gt(0i64));
+        query.order_by("clicks", Order::Desc).limit(most as u64);
+        self.all(&query, |row| {
+            Ok((LinkId(row.get("id")?), DomainId(row.get("domain_id")?)))
+        })
+        .await
+    }
+
     /// Returns when the workspace made its first link, even if that is gone.
     pub async fn first_link_time(&self, workspace: WorkspaceId) -> Result<Option<Timestamp>> {
         let mut query = Query::select();

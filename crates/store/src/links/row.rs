@@ -23,7 +23,7 @@ pub struct NameRow {
     pub workspace: WorkspaceId,
     /// `None` once the link is swept or has given up this alias. The name stays taken.
     pub link: Option<Box<Link>>,
-    /// The link's own name, if `name` is a further one.
+    /// The link's own name, if `name` is an alias.
     pub alias_of: Option<Name>,
     pub has_had_aliases: bool,
     pub forwards_path: bool,

@@ -43,6 +43,18 @@ pub(crate) const SCHEMA: Schema = Schema {
             oldest_compatible: 1,
             statements: start_reindexing,
         },
+        Migration {
+            oldest_compatible: 1,
+            statements: add_bulk_edits,
+        },
+        Migration {
+            oldest_compatible: 1,
+            statements: add_share_views,
+        },
+        Migration {
+            oldest_compatible: 1,
+            statements: add_webhook_health,
+        },
     ],
 };
 
@@ -113,4 +125,49 @@ fn start_reindexing(_: Dialect) -> Vec<String> {
         "INSERT INTO bookmarks (name, place) SELECT 'reindexing', '\"\"' FROM installation
         WHERE NOT EXISTS (SELECT 1 FROM bookmarks WHERE name = 'reindexing')";
     vec![statement.into()]
+}
+
+/// `action` is JSON. A part holds the ids of one commit's links as JSON, and goes when they are done.
+fn add_bulk_edits(dialect: Dialect) -> Vec<String> {
+    let text = dialect.text();
+    vec![
+        format!(
+            "CREATE TABLE bulk_edits (
+                id BIGINT PRIMARY KEY,
+                workspace_id BIGINT NOT NULL,
+                user_id BIGINT NOT NULL,
+                action {text} NOT NULL,
+                total BIGINT NOT NULL,
+                changed BIGINT NOT NULL,
+                unchanged BIGINT NOT NULL,
+                failed BIGINT NOT NULL,
+                first_failure {text},
+                ended_at BIGINT
+            )"
+        ),
+        format!(
+            "CREATE TABLE bulk_edit_parts (
+                bulk_edit_id BIGINT NOT NULL,
+                part BIGINT NOT NULL,
+                link_ids {text} NOT NULL,
+                PRIMARY KEY (bulk_edit_id, part)
+            )"
+        ),
+    ]
+}
+
+fn add_share_views(dialect: Dialect) -> Vec<String> {
+    vec![format!(
+        "ALTER TABLE shares ADD COLUMN first_view {}",
+        dialect.text()
+    )]
+}
+
+fn add_webhook_health(dialect: Dialect) -> Vec<String> {
+    let text = dialect.text();
+    vec![
+        format!("ALTER TABLE webhooks ADD COLUMN disabled_because {text}"),
+        format!("ALTER TABLE webhooks ADD COLUMN last_error {text}"),
+        "ALTER TABLE webhooks ADD COLUMN failing_since BIGINT".into(),
+    ]
 }

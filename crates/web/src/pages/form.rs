@@ -43,6 +43,8 @@ pub struct Field {
     /// Values and their labels.
     choices: Vec<(String, String)>,
     autocomplete: &'static str,
+    /// The id of a `<datalist>`.
+    suggestions: Option<&'static str>,
     is_required: bool,
     has_focus: bool,
     hides_label: bool,
@@ -102,6 +104,7 @@ impl Form<'_> {
             kind: "text",
             choices: Vec::new(),
             autocomplete: "off",
+            suggestions: None,
             is_required: false,
             hides_label: false,
         }
@@ -162,6 +165,20 @@ impl Field {
         }
     }
 
+    pub fn suggesting(self, list_id: &'static str) -> Self {
+        Self {
+            suggestions: Some(list_id),
+            ..self
+        }
+    }
+
+    pub fn optional(self) -> Self {
+        Self {
+            is_required: false,
+            ..self
+        }
+    }
+
     pub fn required(self) -> Self {
         Self {
             is_required: true,
@@ -183,6 +200,11 @@ impl Field {
             hint: None,
             ..self
         }
+    }
+
+    /// Without a step, a browser would allow only the times that have the same seconds.
+    fn has_seconds(&self) -> bool {
+        self.kind == "datetime-local" && self.value().matches(':').count() > 1
     }
 
     fn value(&self) -> &str {

@@ -53,6 +53,8 @@ struct Content {
     form: Option<PageForm>,
     button: Option<(&'static str, String)>,
     links: Vec<(&'static str, String)>,
+    /// It opens in a new tab, so that the page's form stays as it is.
+    link_beside: Option<(&'static str, String)>,
     problem: Option<Problem>,
 }
 
@@ -99,6 +101,11 @@ impl Page {
 
     pub fn link(mut self, text: &'static str, address: Option<String>) -> Self {
         self.0.links.extend(address.map(|address| (text, address)));
+        self
+    }
+
+    pub fn link_in_new_tab(mut self, text: &'static str, address: Option<String>) -> Self {
+        self.0.link_beside = address.map(|address| (text, address));
         self
     }
 

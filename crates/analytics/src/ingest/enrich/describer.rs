@@ -8,9 +8,7 @@ use hoplet_domain::{Traits, accepted_languages, limits};
 use quick_cache::sync::Cache;
 
 use super::client::{Client, Hints};
-use super::geography::{
-    Geography, Readers, {self},
-};
+use super::geography::{self, Geography, Readers};
 use super::origin;
 use crate::Visitor;
 
@@ -33,6 +31,15 @@ impl Describer {
             hasher: RandomState::default(),
             clients: Cache::new(limits::MEMOISED_HEADERS),
         }
+    }
+
+    /// Whether a geography file may tell a visitor's region and city.
+    pub fn knows_cities(&self) -> bool {
+        let kinds_without_cities = ["country", "asn", "isp", "connection"];
+        self.readers.load().iter().any(|reader| {
+            let kind = reader.metadata().database_type.to_lowercase();
+            kind.contains("city") || !kinds_without_cities.iter().any(|word| kind.contains(word))
+        })
     }
 
     pub fn describe(

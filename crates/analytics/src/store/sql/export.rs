@@ -1,12 +1,14 @@
 //! Raw clicks in order of time, a page at a time.
 
+use jiff::civil::Date;
+
 use super::reader::{Result, SnapshotReader};
 use super::scheduler::Workload;
 use super::state::State;
 use super::{ClickStore, batches, bundles};
 use crate::event::click::{OwnedClick, quarter_of};
 use crate::event::detail::Details;
-use crate::{ClickKey, RawClick, StatsQuery};
+use crate::{ClickKey, Error, QueryError, RawClick, StatsQuery};
 
 impl ClickStore {
     /// The first `limit` clicks that come after `after`. A roll-up between two pages changes
@@ -36,6 +38,23 @@ impl ClickStore {
             }
             Ok(clicks)
         })
+        .await
+    }
+
+    /// `None` if the query's raw clicks are all there. Otherwise a filter works only from this day on.
+    pub async fn first_day_with_raw_clicks(&self, stats_query: StatsQuery) -> Result<Option<Date>> {
+        self.read(
+            Workload::of(&stats_query),
+            async move |mut reader| match reader
+                .require_raw_clicks(&stats_query, stats_query.range.quarters.start)
+                .await
+            {
+                Err(Error::QueryError(QueryError::RawClicksGone { kept_from })) => {
+                    Ok(Some(kept_from))
+                }
+                outcome => outcome.and(Ok(None)),
+            },
+        )
         .await
     }
 

@@ -14,6 +14,10 @@ pub(super) const SCHEMA: Schema = Schema {
             oldest_compatible: 1,
             statements: add_delayed_clicks,
         },
+        Migration {
+            oldest_compatible: 1,
+            statements: add_index_of_imports,
+        },
     ],
 };
 
@@ -98,10 +102,7 @@ fn lasting(dialect: Dialect) -> Vec<String> {
                 last_logged BIGINT NOT NULL DEFAULT 0
             ) {clustered}"
         ),
-        format!(
-            "CREATE INDEX click_totals_uncopied ON click_totals (uncopied, link_id) {}",
-            dialect.skipping_null("uncopied")
-        ),
+        format!("CREATE INDEX click_totals_uncopied ON click_totals (uncopied, link_id) {}", dialect.skipping_null("uncopied")),
         // `link_id` 0 is all of a workspace's links on the domain. `span` is 1 quarter hour or 96.
         format!(
             "CREATE TABLE click_summaries (
@@ -150,4 +151,11 @@ fn add_delayed_clicks(dialect: Dialect) -> Vec<String> {
         ),
         "CREATE INDEX click_delays_by_webhook ON click_delays (webhook_id, first_at)".into(),
     ]
+}
+
+fn add_index_of_imports(dialect: Dialect) -> Vec<String> {
+    vec![format!(
+        "CREATE INDEX click_totals_imported ON click_totals (imported) {}",
+        dialect.skipping_null("imported")
+    )]
 }

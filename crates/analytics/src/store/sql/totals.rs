@@ -8,9 +8,7 @@ use sea_query::{Expr, ExprTrait, OnConflict, Order, Query, SelectStatement};
 
 use super::ClickStore;
 use super::delayed::WEBHOOKS_SOURCE;
-use super::tallies::{
-    Tally, {self},
-};
+use super::tallies::{self, Tally};
 use crate::event::click::OwnedClick;
 
 pub(super) const TABLE: &str = "click_totals";
@@ -72,6 +70,26 @@ impl ClickStore {
         let tally = Tally::default().with_waiting(&mut transaction).await?;
         add_now(&mut transaction, tally).await?;
         transaction.commit().await
+    }
+
+    /// Whether any link has come with a total.
+    pub async fn has_imported_totals(&self) -> Result<bool> {
+        let mut query = select();
+        query.and_where(Expr::col("imported").gt(0i64)).limit(1);
+        Ok(self.quick.fetch_optional(&query).await?.is_some())
+    }
+
+    /// Adds up [`Totals::imported`].
+    pub async fn imported_clicks(&self, links: &[LinkId]) -> Result<u64> {
+        let mut sum = 0u64;
+        for links in links.chunks(limits::LINKS_PER_READ) {
+            let mut query = select();
+            query.and_where(Expr::col("link_id").is_in(links.iter().map(|link| link.0)));
+            for row in self.quick.fetch_all(&query).await? {
+                sum = sum.saturating_add(read(&row)?.1.imported);
+            }
+        }
+        Ok(sum)
     }
 
     pub async fn is_empty(&self) -> Result<bool> {

@@ -89,8 +89,7 @@ pub(super) async fn count(
     periods.truncate(wanted.map_or(usize::MAX, |units| units as usize));
     let mut fields = json!({"unit": unit, "units": units, "unit_reference": show_time(reference)});
     if is_summary {
-        let imported = report
-            .imported_clicks
+        let imported = Some(report.imported_clicks.count)
             .filter(|_| wanted.is_none())
             .unwrap_or(0);
         fields["total_clicks"] =

@@ -158,13 +158,8 @@ async fn a_bulk_action_says_what_it_could_not_do() {
         ("link", "s.example.com/x"),
         ("link", "s.example.com/absent"),
     ];
-    assert!(
-        editor
-            .send("links", &both)
-            .await
-            .expect(200)
-            .shows("1 link changed. The others stay as they were: No link has")
-    );
+    let page = editor.send("links", &both).await.expect(200);
+    assert!(page.shows("1 link changed. 1 could not be changed. There is no link “absent”."));
     assert_eq!(link(&app).await["tags"], json!(["new"]));
     assert!(
         editor

@@ -1,9 +1,14 @@
 //! The dashboard over plain HTTP, on every database. `tests/browser` has what needs a browser.
 
 mod access;
+mod bulk_edits;
 mod editor;
+mod editor_aids;
+mod imports;
 mod repeats;
+mod reports;
 mod statistics;
+mod team;
 
 use reqwest::Method;
 

@@ -144,3 +144,17 @@ async fn a_webhook_whose_owner_went_before_the_upgrade_is_paused() {
         })
     );
 }
+
+#[tokio::test]
+async fn its_links_are_found_with_their_accents_at_once_and_without_them_soon() {
+    for release in Release::all() {
+        let app = TestApp::on(Arc::new(load(&release).await), |_| {}).await;
+        assert_eq!(app.listed("q=größe").await, ["Größe"]);
+        for _ in 0..2 {
+            app.run_job("index links anew").await;
+        }
+        for search in ["größe", "grosse"] {
+            assert_eq!(app.listed(&format!("q={search}")).await, ["Größe"]);
+        }
+    }
+}

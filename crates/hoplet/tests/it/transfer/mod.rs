@@ -1,10 +1,13 @@
 //! Importing and exporting.
 
 mod bounds;
+mod chains;
 mod export;
 mod fates;
 mod files;
 mod hosts;
+mod other_formats;
+mod redirect_lists;
 mod samples;
 mod yourls_dump;
 
@@ -46,4 +49,14 @@ fn fates(report: &Value) -> String {
     let rows = report["rows"].as_array().unwrap().iter();
     Vec::from_iter(rows.map(|row| format!("{} {}", row["line"], row["fate"].as_str().unwrap())))
         .join(", ")
+}
+
+impl Client {
+    /// Gives the status and the `Location` of a visit.
+    async fn answer_to(&self, path: &str) -> String {
+        let reply = self.visit(path).await;
+        format!("{} {}", reply.status, reply.location())
+            .trim_end()
+            .into()
+    }
 }

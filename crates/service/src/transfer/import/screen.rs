@@ -3,12 +3,13 @@
 use hoplet_api_types::Fate;
 use hoplet_domain::{ImportNote, Invalid, limits};
 
+use super::ImportMode;
 use super::check::{CheckedLink, CheckedRow};
 use super::state::Import;
-use crate::ImportMode;
 use crate::abuse::Candidate;
 use crate::kernel::Result;
 use crate::links::isolate_refusal;
+
 impl Import<'_> {
     pub(super) async fn screen(&self, rows: &mut [CheckedRow]) -> Result<()> {
         for row in rows.iter_mut() {

@@ -10,10 +10,7 @@ const GO: &[(&str, &str)] = &[("Host", "go.example")];
 async fn campaign() -> TestApp {
     let app = TestApp::new().await;
     app.add_domain("go.example").await;
-    app.create(
-        json!({"alias": "x", "url": URL, "aliases": ["Print", "print", "X", "https://go.example/größe/1"]}),
-    )
-    .await;
+    app.create(json!({"alias": "x", "url": URL, "aliases": ["Print", "print", "X", "https://go.example/größe/1"]})).await;
     app
 }
 
@@ -134,10 +131,7 @@ async fn a_revert_brings_back_no_name_on_a_domain_that_was_taken_away() {
 async fn a_deleted_link_ends_the_paths_that_it_forwarded_and_no_others() {
     let app = TestApp::new().await;
     for (alias, forwards) in [("docs", true), ("docs/old", true), ("docs/plain", false)] {
-        app.create(
-            json!({"alias": alias, "aliases": [format!("{alias}2")], "url": URL, "forwardPath": forwards}),
-        )
-        .await;
+        app.create(json!({"alias": alias, "aliases": [format!("{alias}2")], "url": URL, "forwardPath": forwards})).await;
     }
     app.post(
         "/api/batch/links/delete",
@@ -300,11 +294,7 @@ async fn the_rest_of_the_path_is_forwarded_as_it_came() {
         .expect(414);
 
     app.edit("docs", json!({"confirm": true})).await.expect(200);
-    assert!(
-        app.visit("/docs/a%20b?c")
-            .await
-            .shows("action=\\\"/docs/a%20b?c")
-    );
+    assert_eq!(app.visit("/docs/a%20b?c").await.expect(200).location(), "");
     assert_eq!(
         app.submit("/docs/a%20b", "", &[]).await.location(),
         "https://example.com/m/a%20b?v=1#top"

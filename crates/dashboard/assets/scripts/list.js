@@ -1,0 +1,54 @@
+// Selecting links, and following a job that changes many.
+
+import { on } from "./events.js";
+import { allRegions, load, replace } from "./regions.js";
+
+const JOB_INTERVAL_MS = 1000;
+
+/** @param {string} selector */
+function boxes(selector) {
+  return /** @type {HTMLInputElement[]} */ ([...document.querySelectorAll(selector)]);
+}
+
+function describeSelection() {
+  const output = document.getElementById("selected-count");
+  const [page] = boxes("[data-all]");
+  if (!output || !page) return;
+  const [allMatches] = boxes("[name=allMatches]:checked");
+  const selected = boxes(".links li input:checked").length;
+  page.checked = selected === boxes(".links li input").length;
+  page.indeterminate = selected > 0 && !page.checked;
+  const count = allMatches?.dataset.count ?? selected;
+  output.textContent = count ? `${output.dataset.label} ${count}` : "";
+
+  // So many links are not restored by one press of Undo.
+  const deleting = document.querySelector(".bulk [value=delete]");
+  if (allMatches) deleting?.setAttribute("data-sure", allMatches.dataset.question ?? "");
+  else deleting?.removeAttribute("data-sure");
+}
+
+on("change", ".links [type=checkbox]", (element) => {
+  const box = /** @type {HTMLInputElement} */ (element);
+  if (box.matches("[data-all], [name=allMatches]:checked")) {
+    for (const link of boxes(".links li input")) link.checked = box.checked;
+  }
+  if (!box.checked) {
+    for (const allMatches of boxes("[name=allMatches]")) allMatches.checked = false;
+  }
+  describeSelection();
+});
+
+async function followJob() {
+  const answer = await load(location.href).catch(() => null);
+  const fresh = answer?.page.getElementById("jobs");
+  const running = document.querySelector("[data-running] > div");
+  const progress = fresh?.querySelector("[data-running] > div");
+  // The button beside the bar stays, as it may have the focus.
+  if (progress) running?.replaceWith(progress);
+  else if (fresh)
+    return replace([...document.querySelectorAll("#jobs"), ...allRegions()], answer?.page);
+  setTimeout(followJob, JOB_INTERVAL_MS);
+}
+
+describeSelection();
+if (document.querySelector("[data-running]")) setTimeout(followJob, JOB_INTERVAL_MS);

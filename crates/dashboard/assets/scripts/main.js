@@ -1,0 +1,9 @@
+// What the server cannot do. Every page also works without these.
+
+import "./editor.js";
+import "./forms.js";
+import "./list.js";
+import "./menus.js";
+import "./statistics.js";
+import "./suggestions.js";
+import "./tips.js";
