@@ -129,7 +129,13 @@ test("a rule without a condition is refused in view", async (t) => {
 
 test("every form that is sent twice acts once", async (t) => {
   const page = await newPage(t, browser, { storageState });
-  const entries = async () => (await hoplet.api("admin/audit?limit=1000")).entries.length;
+  // The forms revoke keys too, but not the session.
+  const session = storageState.cookies.find(({ name }) => name === "hoplet_session").value;
+  const entries = async () => {
+    const headers = { Authorization: `Bearer ${session}` };
+    const response = await fetch(`${hoplet.url}/api/admin/audit?limit=1000`, { headers });
+    return (await response.json()).entries.length;
+  };
   const forms = page.locator("main form[method=post]:not(#one)");
   let acting = 0;
   // From the last page to the first, so that the link is deleted when no other form needs it.

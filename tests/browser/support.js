@@ -8,7 +8,7 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
 
 export const DESKTOP =
   "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36";
@@ -68,25 +68,21 @@ export async function startSite(handler) {
   return Object.assign(server, { url: `http://127.0.0.1:${server.address().port}` });
 }
 
+export const pathOf = (program) => execFileSync("which", [program]).toString().trim();
+
 export function launchBrowser(...flags) {
-  const executablePath = execFileSync("which", ["chromium"]).toString().trim();
   const args = ["--disable-gpu", "--disable-quic", ...flags];
   return chromium.launch({
-    executablePath,
+    executablePath: pathOf("chromium"),
     args,
     ignoreDefaultArgs: ["--disable-back-forward-cache"],
   });
 }
 
-/** Playwright drives a stock Firefox through WebDriver BiDi. */
-export function launchFirefox() {
-  const executablePath = execFileSync("which", ["firefox-esr"]).toString().trim();
-  return firefox.launch({ channel: "moz-firefox", executablePath });
-}
-
 /** With no cookies. Any error in the console fails the test, other than a page's own status. */
 export async function newPage(t, browser, options = {}) {
   const context = await browser.newContext({ userAgent: DESKTOP, ...options });
+  context.setDefaultTimeout(15_000);
   const page = await context.newPage();
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.message));

@@ -5,21 +5,22 @@ import { on } from "./events.js";
 const TIP_GAP = 12;
 
 const root = document.documentElement;
-const tip =
-  /** @param {string} text */
-  async function copy(text) {
-    // Over plain HTTP there is no clipboard interface.
-    if (navigator.clipboard) return navigator.clipboard.writeText(text);
-    document.addEventListener(
-      "copy",
-      (event) => {
-        event.clipboardData?.setData("text/plain", text);
-        event.preventDefault();
-      },
-      { once: true },
-    );
-    if (!document.execCommand("copy")) throw new Error("the browser refuses to copy");
-  };
+const tip = /** @type {HTMLElement} */ (document.getElementById("tip"));
+
+/** @param {string} text */
+async function copy(text) {
+  // Over plain HTTP there is no clipboard interface.
+  if (navigator.clipboard) return navigator.clipboard.writeText(text);
+  document.addEventListener(
+    "copy",
+    (event) => {
+      event.clipboardData?.setData("text/plain", text);
+      event.preventDefault();
+    },
+    { once: true },
+  );
+  if (!document.execCommand("copy")) throw new Error("the browser refuses to copy");
+}
 
 /**
  * @param {string} text

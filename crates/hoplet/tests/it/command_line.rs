@@ -243,9 +243,7 @@ async fn a_team_is_set_up_and_a_phisher_blocked_from_the_command_line() {
     run(&format!(
         "workspace add eve@example.com --as editor --workspace {team}"
     ));
-    let eve = server.with_key(&run(
-        "key create --name ci --user eve@example.com --workspace Team --scope links:write --quota 1",
-    ));
+    let eve = server.with_key(&run("key create --name ci --user eve@example.com --workspace Team --scope links:write --quota 1"));
     eve.create_alias("x", URL).await;
     eve.try_create(serde_json::json!({"url": URL}))
         .await
@@ -254,6 +252,14 @@ async fn a_team_is_set_up_and_a_phisher_blocked_from_the_command_line() {
     assert!(
         run("list --user ada@example.com --workspace Team").contains(URL) && run("list").is_empty()
     );
+    assert!(
+        run("workspace list --all").contains("Team") && !run("workspace list").contains("Team")
+    );
+    run("domain add alt.example.net:8443 --give-to Team");
+    let short_url = run(&format!(
+        "shorten {URL} --user ada@example.com --workspace Team --domain alt.example.net:8443"
+    ));
+    assert!(short_url.contains("//alt.example.net:8443/"), "{short_url}");
 
     let reset = run("user reset ada@example.com");
     assert!(
