@@ -6,6 +6,8 @@ SCRATCH=$(mktemp --directory)
 # PostgreSQL refuses to run as root, so its user must be able to reach its folder.
 chmod 711 "$SCRATCH"
 STARTED=()
+# A command through which the servers are started.
+LAUNCHER=()
 trap 'stop_servers; rm -rf "$SCRATCH"' EXIT
 
 stop_servers() {
@@ -25,7 +27,7 @@ launch() {
     local log="$SCRATCH/$1.log" signal=$2 ready=$3
     shift 3
     : >"$log"
-    "$@" >"$log" 2>&1 &
+    "${LAUNCHER[@]}" "$@" >"$log" 2>&1 &
     STARTED+=("$signal:$!")
     for _ in {1..600}; do
         grep --quiet "$ready" "$log" && return

@@ -307,12 +307,12 @@ impl Dialect {
     }
 
     /// MySQL commits each step of a migration, so a second attempt meets what the first one made:
-    /// a table, a column, an index or a partition.
+    /// a table, a column, a column's new name, an index or a partition.
     pub(crate) fn is_step_already_done(error: &Error) -> bool {
         let refusal = error
             .refusal()
             .and_then(|refusal| refusal.try_downcast_ref::<MySqlDatabaseError>());
-        refusal.is_some_and(|refusal| matches!(refusal.number(), 1050 | 1060 | 1061 | 1517))
+        refusal.is_some_and(|refusal| matches!(refusal.number(), 1050 | 1054 | 1060 | 1061 | 1517))
     }
 
     pub(crate) fn is_missing_table(error: &Error) -> bool {

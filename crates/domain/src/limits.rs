@@ -31,7 +31,7 @@ pub const VARIANT_WEIGHT: i64 = 10_000;
 /// The length of a value in a condition, and of a UTM field.
 pub const PARAMETER_CHARS: usize = 256;
 pub const VERSIONS_PER_LINK: u64 = 1_000;
-/// Few enough for creates to get the write lock in time.
+/// Few enough for creates to get the lock on links in time.
 pub const EDITS_PER_COMMIT: usize = 100;
 /// The links that one action in the dashboard can change.
 pub const BULK_EDIT_LINKS: usize = 100_000;
@@ -282,7 +282,7 @@ pub const SWEEP_BATCH_ROWS: usize = 200;
 pub const TOTALS_COPY_INTERVAL: Duration = Duration::from_secs(2);
 pub const LONGEST_TOTALS_COPY_INTERVAL: Duration = Duration::from_mins(1);
 pub const TOTALS_COPY_BATCH_LINKS: usize = 5_000;
-/// The copy gives up the write lock after the first step that ends past this time, so that creates
+/// The copy gives up the lock on links after the first step that ends past this time, so that creates
 /// get in.
 pub const TOTALS_LOCK_TIME: Duration = Duration::from_millis(10);
 pub const TOTALS_PER_STEP: usize = 50;

@@ -1,7 +1,7 @@
 //! From a visited path to its answer: the resolver, its caches, the change feed that keeps them
 //! true, Redis and replicas, the policy, and the rate limits.
 //!
-//! This crate cannot name a use case, and takes no write lock. The guards that need accounts reach
+//! This crate cannot name a use case, and takes no lock. The guards that need accounts reach
 //! it through [`AccountGuards`].
 
 mod allowance;

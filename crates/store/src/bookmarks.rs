@@ -1,7 +1,7 @@
 //! How far a job has got, for whichever worker runs it next.
 
 use hoplet_db::Result;
-use sea_query::OnConflict;
+use sea_query::{ExprTrait, OnConflict};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -24,6 +24,29 @@ impl Store {
 }
 
 impl Writer {
+    /// Returns whether it did so, which needs the bookmark to be still at `from`. One that has never been set is there.
+    pub async fn move_bookmark<T: Serialize + Sync>(
+        &mut self,
+        name: &str,
+        from: &T,
+        to: &T,
+    ) -> Result<bool> {
+        let keep = OnConflict::column("name").update_column("name").to_owned();
+        self.connection
+            .upsert(
+                TABLE,
+                vec![[("name", name.into()), ("place", json(from))]],
+                Some(keep),
+            )
+            .await?;
+        self.update(
+            TABLE,
+            [("place", json(to))],
+            is("name", name).and(is("place", json(from))),
+        )
+        .await
+    }
+
     pub async fn set_bookmark(
         &mut self,
         name: &str,

@@ -94,7 +94,7 @@ impl Store {
 pub(crate) async fn append(
     connection: &mut Connection,
     after: FeedPosition,
-    keys: Vec<NameKey>,
+    keys: &[NameKey],
 ) -> Result<FeedPosition> {
     if keys.is_empty() {
         return Ok(after);
@@ -103,7 +103,7 @@ pub(crate) async fn append(
         number: after.number + keys.len() as i64,
         stamp: rand::random(),
     };
-    let row = |(number, key): (i64, NameKey)| {
+    let row = |(number, key): (i64, &NameKey)| {
         [
             ("number", number.into()),
             ("stamp", last.stamp.into()),

@@ -78,7 +78,7 @@ impl Store {
             ("next_code_number", 0.into()),
             ("last_change", 0.into()),
             ("last_stamp", rand::random::<i64>().into()),
-            ("last_audit_entry", 0.into()),
+            ("last_audit_id", 0.into()),
             ("policy_version", 0.into()),
             ("access_version", 0.into()),
             ("has_had_keys", 0.into()),

@@ -1,7 +1,7 @@
 //! The queries for links and accounts, each written once for all engines.
 //!
 //! This crate knows no HTTP and no cache. Reads go through [`Store`]. Every write goes through a
-//! [`Writer`], which holds the installation's one write lock.
+//! [`Writer`], which holds a named [`Lock`].
 
 mod abuse;
 mod accounts;
@@ -13,6 +13,7 @@ mod domains;
 mod installation;
 mod leases;
 mod links;
+mod locks;
 mod migrations;
 mod outbox;
 mod restore;
@@ -42,6 +43,7 @@ pub use links::receipts::Receipt;
 pub use links::row::NameRow;
 pub use links::sweep::Cutoffs;
 pub use links::tags::Tag;
+pub use locks::Lock;
 pub use outbox::deliveries::{Delivery, DeliveryAttempt};
 pub use outbox::purges::Purge;
 pub use search::counted_lists::{LinkOrder, LinkTotals, ListFilter, TagSet};
@@ -50,19 +52,21 @@ pub use search::reindexing::WordCheck;
 pub use shares::Share;
 pub use statements::PageWindow;
 pub use webhooks::{DisabledBecause, Webhook, WebhookEvent, WebhookFailure};
-pub use writer::{Invalidations, Writer};
+pub use writer::{Invalidations, Numbered, Writer};
 
 #[derive(Clone)]
 pub struct Store {
     database: Database,
-    /// Writes have one connection, so that those which wait for the lock leave the others to reads.
-    writing: Database,
+    /// Each lock has one connection, so that those who wait for it leave the others to reads.
+    writing_links: Database,
+    writing_accounts: Database,
 }
 
 impl Store {
     pub fn new(database: Database) -> Self {
         Self {
-            writing: database.lane(1, limits::STATEMENT_TIMEOUT),
+            writing_links: database.lane(1, limits::STATEMENT_TIMEOUT),
+            writing_accounts: database.lane(1, limits::STATEMENT_TIMEOUT),
             database,
         }
     }
@@ -97,11 +101,15 @@ impl Store {
     pub fn lane(&self, connections: u32, statement_timeout: Duration) -> Self {
         Self {
             database: self.database.lane(connections, statement_timeout),
-            writing: self.writing.clone(),
+            ..self.clone()
         }
     }
 
     pub async fn close(&self) {
-        tokio::join!(self.database.close(), self.writing.close());
+        tokio::join!(
+            self.database.close(),
+            self.writing_links.close(),
+            self.writing_accounts.close()
+        );
     }
 }

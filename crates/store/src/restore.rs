@@ -5,7 +5,7 @@ use hoplet_domain::{DomainId, NameKey};
 use jiff::Timestamp;
 use sea_query::Expr;
 
-use crate::{Invalidations, Purge, Store};
+use crate::{Invalidations, Lock, Purge, Store};
 
 impl Store {
     /// A restored database lacks whatever was handed out or ended after its backup.
@@ -14,7 +14,7 @@ impl Store {
         reason = "no node has this database open yet"
     )]
     pub async fn reset_after_restore(&self, now: Timestamp) -> Result<()> {
-        let mut writer = self.write().await?;
+        let mut writer = self.write(Lock::Both).await?;
         // Any session, reset link or invitation may have been ended since.
         // Without its changes, no node can vouch for anything that a cache holds.
         for table in ["tokens", "invitations", "changes"] {
@@ -35,6 +35,6 @@ impl Store {
                 changed_at: now,
             })
             .await?;
-        writer.commit().await
+        writer.number().await?.commit().await
     }
 }

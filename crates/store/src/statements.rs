@@ -67,7 +67,7 @@ impl Store {
         self.all(query.limit(window.limit as u64), read).await
     }
 
-    /// It does not take the write lock. Returns whether any row matched.
+    /// It takes no lock. Returns whether any row matched.
     pub(crate) async fn update_alone(&self, update: &UpdateStatement) -> Result<bool> {
         let mut transaction = self.database.begin().await?;
         let has_matched = transaction.execute(update).await? > 0;

@@ -83,7 +83,7 @@ impl Store {
         .await
     }
 
-    /// This needs no write lock, as nothing else rests on it.
+    /// This needs no lock, as nothing else rests on it.
     pub async fn set_webhook_failure(
         &self,
         id: WebhookId,
@@ -101,15 +101,8 @@ impl Store {
     }
 
     pub async fn webhooks_for_clicks(&self) -> Result<Vec<Webhook>> {
-        let wants_clicks =
-            Expr::col("events").like(format!("%{}%", WebhookEvent::ClicksRecorded.as_str()));
-        self.all(
-            select_webhooks()
-                .and_where(is("is_enabled", 1i64))
-                .and_where(wants_clicks),
-            read,
-        )
-        .await
+        self.all(select_webhooks().and_where(wants_clicks()), read)
+            .await
     }
 }
 
@@ -125,7 +118,7 @@ impl Writer {
             .collect()
     }
 
-    /// Adds the webhook, or replaces the one with its id.
+    /// Adds the webhook, or replaces the one with its id. That keeps its place among the clicks, which moves without a lock.
     pub async fn put_webhook(&mut self, webhook: &Webhook) -> Result<()> {
         let row = [
             ("id", webhook.id.0.into()),
@@ -170,12 +163,28 @@ impl Writer {
                 "disabled_because",
                 "last_error",
                 "failing_since",
-                "last_click",
             ])
             .to_owned();
         self.connection
             .upsert(TABLE, vec![row], Some(replace))
             .await
+    }
+
+    pub async fn set_last_click(&mut self, id: WebhookId, last_click: &str) -> Result<()> {
+        self.update(TABLE, [("last_click", last_click.into())], is("id", id.0))
+            .await?;
+        Ok(())
+    }
+
+    /// Returns whether it did so, which needs the webhook to be still at `seen`'s place, and to want clicks.
+    pub async fn advance_last_click(&mut self, seen: &Webhook, last_click: &str) -> Result<bool> {
+        let is_unmoved = is("id", seen.id.0).and(is("last_click", seen.last_click.as_str()));
+        self.update(
+            TABLE,
+            [("last_click", last_click.into())],
+            is_unmoved.and(wants_clicks()),
+        )
+        .await
     }
 
     /// Pauses the user's webhooks in one workspace, or in all.
@@ -202,6 +211,11 @@ impl Writer {
         self.delete(TABLE, is("id", id.0)).await?;
         Ok(())
     }
+}
+
+fn wants_clicks() -> Expr {
+    is("is_enabled", 1i64)
+        .and(Expr::col("events").like(format!("%{}%", WebhookEvent::ClicksRecorded.as_str())))
 }
 
 fn select_webhooks() -> SelectStatement {

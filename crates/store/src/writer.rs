@@ -3,20 +3,25 @@
 use hoplet_db::{Connection, Error, Result};
 use hoplet_domain::{Link, Name, NameKey, limits};
 use jiff::Timestamp;
-use sea_query::{Expr, ExprTrait, LockType, Order, Query, Value};
+use sea_query::{Expr, ExprTrait, Order, Query, Value};
 
 use crate::changes::{VERSIONS, read_versions};
 use crate::statements::select;
-use crate::{AuditEntry, Store, Versions, audit, changes};
+use crate::{AuditEntry, Lock, Store, audit, changes};
 
-/// A transaction that holds the write lock. Whatever is read meanwhile, here or through the
-/// [`Store`], stays true until it commits. Dropping it undoes its work.
+/// A transaction that holds a [`Lock`]. Dropping it undoes its work.
 pub struct Writer {
     pub(crate) connection: Connection,
     pub(crate) invalidations: Invalidations,
     audit_entries: Vec<AuditEntry>,
-    versions: Versions,
-    last_audit_entry: i64,
+}
+
+/// A transaction that has its place in the change feed. Others that need one wait until it has committed.
+pub struct Numbered {
+    connection: Connection,
+    pub invalidations: Invalidations,
+    /// The number of its last change, if it has any.
+    pub last_change: i64,
 }
 
 /// What a node must forget once a transaction has committed.
@@ -31,80 +36,90 @@ pub struct Invalidations {
 
 impl Store {
     /// The waits for the connection and for the lock share one deadline.
-    pub async fn write(&self) -> Result<Writer> {
-        tokio::time::timeout(limits::STATEMENT_TIMEOUT, self.lock()).await?
+    pub async fn write(&self, lock: Lock) -> Result<Writer> {
+        tokio::time::timeout(limits::STATEMENT_TIMEOUT, self.begin(lock)).await?
     }
 
-    async fn lock(&self) -> Result<Writer> {
-        let mut connection = self.writing.begin().await?;
-        // SQLite has no row locks, but there the transaction already holds the whole file.
-        let lock = select("installation", VERSIONS)
-            .column("last_audit_entry")
-            .lock(LockType::Update)
-            .take();
-        let row = connection
-            .fetch_optional(&lock)
-            .await?
-            .ok_or_else(|| Error::unreadable("no installation row"))?;
+    async fn begin(&self, lock: Lock) -> Result<Writer> {
+        let lane = match lock {
+            Lock::Links | Lock::Both => &self.writing_links,
+            Lock::Accounts => &self.writing_accounts,
+            Lock::None => &self.database,
+        };
+        let mut connection = lane.begin().await?;
+        lock.take(&mut connection).await?;
         Ok(Writer {
             connection,
             invalidations: Invalidations::default(),
             audit_entries: Vec::new(),
-            versions: read_versions(&row)?,
-            last_audit_entry: row.get("last_audit_entry")?,
         })
     }
 }
 
 impl Writer {
-    pub fn invalidations(&self) -> &Invalidations {
-        &self.invalidations
-    }
-
-    /// The number that the last of its changes will have in the feed.
-    pub fn last_change(&self) -> i64 {
-        self.versions.links.number + self.invalidations.names.len() as i64
-    }
-
-    /// Returns once the work and its entries in the change feed and the audit log are on disk.
-    pub async fn commit(mut self) -> Result<()> {
+    /// Writes the entries of the change feed and of the audit log. It is the last step before the commit, as it locks the counters.
+    pub async fn number(mut self) -> Result<Numbered> {
         let Invalidations {
             names,
             policy,
             access,
-        } = std::mem::take(&mut self.invalidations);
-        let before = self.versions;
-        let audit_entries = std::mem::take(&mut self.audit_entries);
-        let entries = audit_entries.len() as i64;
-        let links = changes::append(&mut self.connection, before.links, names).await?;
-        audit::append(
+        } = &self.invalidations;
+        let has_entries = !names.is_empty() || *policy || *access || !self.audit_entries.is_empty();
+        let last_change = if has_entries {
+            self.append_entries().await?
+        } else {
+            0
+        };
+        Ok(Numbered {
+            connection: self.connection,
+            invalidations: self.invalidations,
+            last_change,
+        })
+    }
+
+    /// Returns the number of the feed's last change.
+    async fn append_entries(&mut self) -> Result<i64> {
+        let mut counters = select("installation", VERSIONS);
+        counters.column("last_audit_id").lock_exclusive();
+        let row = self
+            .connection
+            .fetch_optional(&counters)
+            .await?
+            .ok_or_else(|| Error::unreadable("no installation row"))?;
+        let before = read_versions(&row)?;
+        let last_audit_id: i64 = row.get("last_audit_id")?;
+
+        let links = changes::append(
             &mut self.connection,
-            self.last_audit_entry + 1,
-            audit_entries,
+            before.links,
+            &self.invalidations.names,
         )
         .await?;
+        let audit_entries = std::mem::take(&mut self.audit_entries);
+        let entries = audit_entries.len() as i64;
+        audit::append(&mut self.connection, last_audit_id + 1, audit_entries).await?;
+
         let renewed = |version, is_outdated| if is_outdated { rand::random() } else { version };
-        let after = Versions {
-            links,
-            policy: renewed(before.policy, policy),
-            access: renewed(before.access, access),
-        };
-        if after != before || entries > 0 {
-            let values = [
-                ("last_change", links.number),
-                ("last_stamp", links.stamp),
-                ("policy_version", after.policy),
-                ("access_version", after.access),
-                ("last_audit_entry", self.last_audit_entry + entries),
-            ];
-            self.update(
-                "installation",
-                values.map(|(column, value)| (column, value.into())),
-                Expr::val(true),
-            )
-            .await?;
-        }
-        self.connection.commit().await
+        let values = [
+            ("last_change", links.number),
+            ("last_stamp", links.stamp),
+            (
+                "policy_version",
+                renewed(before.policy, self.invalidations.policy),
+            ),
+            (
+                "access_version",
+                renewed(before.access, self.invalidations.access),
+            ),
+            ("last_audit_id", last_audit_id + entries),
+        ];
+        self.update(
+            "installation",
+            values.map(|(column, value)| (column, value.into())),
+            Expr::val(true),
+        )
+        .await?;
+        Ok(links.number)
     }
 
     /// The entry gets its id when it is committed.
@@ -171,5 +186,12 @@ impl Writer {
             .execute(Query::delete().from_table(table).and_where(condition))
             .await?
             > 0)
+    }
+}
+
+impl Numbered {
+    /// Returns once the work and its entries are on disk.
+    pub async fn commit(self) -> Result<()> {
+        self.connection.commit().await
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use futures_util::future::join_all;
 use hoplet_domain::CodeGenerator;
 use hoplet_service::CodeSource;
-use hoplet_store::Store;
+use hoplet_store::{Lock, Store};
 use serde_json::json;
 
 use crate::support::{TestApp, URL};
@@ -112,7 +112,7 @@ async fn the_database_itself_refuses_a_second_meaning() {
         twin.name.code = hoplet_domain::Code::parse(code).unwrap();
         twin.name.any_case = any_case;
         let refusal = store
-            .write()
+            .write(Lock::Links)
             .await
             .unwrap()
             .insert_links(&[twin.clone()])

@@ -36,6 +36,7 @@ mod inspections;
 mod keys;
 mod links;
 mod listing;
+mod locks;
 mod migrations;
 mod model;
 mod moving;

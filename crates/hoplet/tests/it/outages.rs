@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use hoplet_store::Store;
+use hoplet_store::{Lock, Store};
 use serde_json::json;
 
 use crate::support::{Fault, FaultProxy, Reply, TestApp, TestDatabase, URL, eventually};
@@ -79,7 +79,10 @@ async fn a_link_expires_while_the_database_is_away() {
 async fn a_locked_database_refuses_writes_and_loses_nothing() {
     let app = TestApp::new().await;
     app.create_alias("x", URL).await;
-    let lock = Store::new(app.database.open().await).write().await.unwrap();
+    let lock = Store::new(app.database.open().await)
+        .write(Lock::Links)
+        .await
+        .unwrap();
 
     let creates = join_all((0..5).map(|_| app.try_create(json!({"url": URL}))));
     let deletions = join_all((0..8).map(|_| app.delete("x")));

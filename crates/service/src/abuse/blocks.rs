@@ -4,7 +4,7 @@ use hoplet_domain::{
     BlockId, DomainId, Invalid, Link, LinkId, Network, Refusal, Requester, limits,
     parse_listed_host, spellings,
 };
-use hoplet_store::{Block, BlockKind, NameRow, Purge};
+use hoplet_store::{Block, BlockKind, Lock, NameRow, Purge};
 use percent_encoding::percent_decode_str;
 use serde_json::json;
 use url::Url;
@@ -28,7 +28,7 @@ impl Abuse {
         let kind = BlockKind::parse("kind", kind)?;
         let reason = parse_remark("reason", reason)?;
         let invalid = |refusal| Invalid::new("target", refusal);
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Both).await?;
         let (target, label) = match kind {
             BlockKind::Link => {
                 let (link, _) = self.find_link_by_url(target).await?;
@@ -107,7 +107,7 @@ impl Abuse {
 
     pub async fn unblock(&self, actor: &Actor, id: BlockId) -> Result<()> {
         actor.may(Permission::Administer)?;
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Accounts).await?;
         let block = self
             .kernel
             .store

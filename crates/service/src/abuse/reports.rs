@@ -1,7 +1,7 @@
 //! Visitors' reports of abuse, and the administrators' queue of them.
 
 use hoplet_domain::{Email, Invalid, Link, Refusal, ReportId, Requester, forward_path, limits};
-use hoplet_store::{AbuseReport, NameRow, NamedDestination, ReportReason, ReportStatus};
+use hoplet_store::{AbuseReport, Lock, NameRow, NamedDestination, ReportReason, ReportStatus};
 use serde_json::json;
 
 use super::blocks::parse_remark;
@@ -109,7 +109,7 @@ impl Abuse {
             });
         }
 
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Accounts).await?;
         if self.kernel.store.report(id).await?.is_some() {
             return Ok(());
         }
@@ -177,7 +177,7 @@ impl Abuse {
     ) -> Result<QueuedReport> {
         actor.may(Permission::Administer)?;
         let status = ReportStatus::parse("status", status)?;
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Accounts).await?;
         let report = self
             .kernel
             .store

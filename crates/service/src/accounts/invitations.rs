@@ -5,7 +5,7 @@ use std::collections::hash_map::{Entry, HashMap};
 use hoplet_domain::{
     Email, InvitationId, Refusal, Role, User, UserId, Workspace, WorkspaceId, limits,
 };
-use hoplet_store::Invitation;
+use hoplet_store::{Invitation, Lock};
 use serde_json::json;
 
 use super::room::Accounts;
@@ -55,7 +55,7 @@ impl Accounts {
         };
         self.require_shared(workspace).await?;
         let token = Token::new("");
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Accounts).await?;
         if self.kernel.store.invitations(workspace, now).await?.len()
             >= limits::ENTRIES_PER_WORKSPACE
         {
@@ -113,7 +113,7 @@ impl Accounts {
 
     pub async fn withdraw_invitation(&self, actor: &Actor, id: InvitationId) -> Result<()> {
         let workspace = actor.may(Permission::ManageWorkspace)?;
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Accounts).await?;
         let invitations = self
             .kernel
             .store
@@ -132,7 +132,7 @@ impl Accounts {
 
     pub async fn accept_invitation(&self, actor: &Actor, token: &str) -> Result<(Workspace, Role)> {
         actor.may(Permission::ManageAccount)?;
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Accounts).await?;
         let offer = self
             .use_invitation(&mut transaction, token, &self.user(actor.user).await?)
             .await?;

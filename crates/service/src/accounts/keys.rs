@@ -1,7 +1,7 @@
 //! API keys.
 
 use hoplet_domain::{Invalid, KeyId, Refusal, Role, Scope, UserId, WorkspaceId, limits};
-use hoplet_store::{ApiKey, Usage};
+use hoplet_store::{ApiKey, Lock, Usage};
 use jiff::Timestamp;
 use serde_json::json;
 
@@ -29,7 +29,7 @@ impl Accounts {
     pub async fn create_key(&self, actor: &Actor, draft: KeyDraft) -> Result<NewKey> {
         let workspace = actor.may(Permission::ManageKeys)?;
         let key = draft.check(actor.user, workspace, self.kernel.now())?;
-        let transaction = self.kernel.begin().await?;
+        let transaction = self.kernel.begin(Lock::Accounts).await?;
         if self
             .kernel
             .store
@@ -53,7 +53,7 @@ impl Accounts {
         if self.kernel.store.has_had_api_keys().await? {
             return Ok(None);
         }
-        let transaction = self.kernel.begin().await?;
+        let transaction = self.kernel.begin(Lock::Accounts).await?;
         if self.kernel.store.has_had_api_keys().await? {
             return Ok(None);
         }
@@ -103,7 +103,7 @@ impl Accounts {
             .into_iter()
             .find(|key| key.id == id)
             .ok_or(Error::NotFound(Refusal::KeyNotFound))?;
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Both).await?;
         transaction.delete_api_key(id).await?;
         transaction.audit(
             actor,
@@ -120,7 +120,7 @@ impl Accounts {
         if uses.is_empty() {
             return Ok(());
         }
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Links).await?;
         for (key, at) in &uses {
             transaction.mark_key_used(*key, *at).await?;
         }

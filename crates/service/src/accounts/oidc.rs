@@ -1,6 +1,7 @@
 //! Signing in through OpenID Connect: the code flow, with PKCE.
 
 use hoplet_domain::{Email, Refusal, User};
+use hoplet_store::Lock;
 
 use super::admission::SignUp;
 use super::oidc_provider::{Claims, Oidc};
@@ -43,7 +44,7 @@ impl Accounts {
             return Err(Error::Forbidden(Refusal::SignInStateWrong));
         }
         let claims = self.oidc()?.claims(code, nonce, verifier).await?;
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Accounts).await?;
         let user = match self
             .kernel
             .store

@@ -5,7 +5,7 @@ use hoplet_domain::{
     Code, DomainId, Email, Password, Route, TICKET_PARAMETER, UserId, limits, ticket_in,
 };
 use hoplet_redirect::{AccountGuards, Admission, PasswordAttempt, Visit};
-use hoplet_store::TokenPurpose;
+use hoplet_store::{Lock, TokenPurpose};
 use percent_encoding::percent_decode_str;
 use url::Url;
 
@@ -45,7 +45,7 @@ impl AccountGuards for Accounts {
 
 impl Accounts {
     async fn delete_ticket(&self, hash: &[u8; 32]) -> Result<bool> {
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::None).await?;
         let was_unspent = transaction.delete_token(TokenPurpose::Ticket, hash).await?;
         transaction.commit().await?;
         Ok(was_unspent)
@@ -125,7 +125,7 @@ impl Accounts {
         let mut pairs: Vec<String> = url.query().into_iter().map(String::from).collect();
         if domain.id != DomainId::DEFAULT {
             let ticket = Token::new("").text;
-            let mut transaction = self.kernel.begin().await?;
+            let mut transaction = self.kernel.begin(Lock::None).await?;
             let hash = ticket_hash(&ticket, domain.id, &code);
             let expires_at = self.kernel.now() + limits::TICKET_LIFETIME;
             transaction

@@ -4,7 +4,7 @@ use hoplet_domain::{
     Email, Invalid, Password, PasswordHash, Refusal, Requester, Role, User, limits,
 };
 use hoplet_redirect::PasswordAttempt;
-use hoplet_store::TokenPurpose;
+use hoplet_store::{Lock, TokenPurpose};
 use jiff::Timestamp;
 use serde_json::json;
 
@@ -57,7 +57,7 @@ impl Accounts {
                 .await?,
         );
 
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Accounts).await?;
         let mut user = User {
             password,
             ..new_user(email, self.kernel.now())
@@ -100,7 +100,7 @@ impl Accounts {
         if !self.verify_password(password, attempt).await? {
             return Err(WRONG);
         }
-        let transaction = self.kernel.begin().await?;
+        let transaction = self.kernel.begin(Lock::Accounts).await?;
         // The user is read again, as a reset in the meantime must shut out whoever knew the old
         // password.
         let user = self
@@ -115,7 +115,7 @@ impl Accounts {
 
     pub async fn sign_out(&self, actor: &Actor) -> Result<()> {
         let session = own_session(actor)?;
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Accounts).await?;
         transaction
             .delete_token(TokenPurpose::Session, &session)
             .await?;
@@ -147,7 +147,7 @@ impl Accounts {
             self.hash_password(new, limits::FEWEST_ACCOUNT_PASSWORD_CHARS)
                 .await?,
         );
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Accounts).await?;
         let user = Some(self.user(actor.user).await?)
             .filter(|user| user.password == checked.password)
             .ok_or_else(wrong)?;
@@ -183,7 +183,7 @@ impl Accounts {
             self.hash_password(new, limits::FEWEST_ACCOUNT_PASSWORD_CHARS)
                 .await?,
         );
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Accounts).await?;
         let before = self.reset_user(token).await?;
         let user = User {
             password,

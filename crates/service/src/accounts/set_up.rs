@@ -1,7 +1,7 @@
 //! The link that makes the first administrator.
 
 use hoplet_domain::{Email, Password, Refusal, Role, User, UserId, WorkspaceId, limits};
-use hoplet_store::TokenPurpose;
+use hoplet_store::{Lock, TokenPurpose};
 
 use super::room::Accounts;
 use super::sessions::Session;
@@ -15,7 +15,7 @@ impl Accounts {
             return Ok(None);
         }
         let token = Token::new("");
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Accounts).await?;
         let expires_at = self.kernel.now() + limits::RESET_LIFETIME;
         transaction
             .insert_token(
@@ -58,7 +58,7 @@ impl Accounts {
             is_email_verified: true,
             ..new_user(email, self.kernel.now())
         };
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Accounts).await?;
         self.check_set_up_token(token).await?;
         transaction
             .delete_tokens(UserId::ADMINISTRATOR, None)

@@ -1,7 +1,7 @@
 //! What administrators do with users.
 
 use hoplet_domain::{Email, Invalid, Refusal, User, UserId, Workspace, WorkspaceId, limits};
-use hoplet_store::TokenPurpose;
+use hoplet_store::{Lock, TokenPurpose};
 use jiff::Timestamp;
 use serde_json::json;
 
@@ -49,7 +49,7 @@ impl Accounts {
             is_email_verified: true,
             ..new_user
         };
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Accounts).await?;
         self.register(&mut transaction, &user).await?;
         transaction.audit_globally(
             actor,
@@ -77,7 +77,7 @@ impl Accounts {
         changes: UserChanges,
     ) -> Result<User> {
         actor.may(Permission::ManageUsers)?;
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Accounts).await?;
         let before = self.account(account).await?;
         let after = User {
             is_administrator: changes.is_administrator.unwrap_or(before.is_administrator),
@@ -112,7 +112,7 @@ impl Accounts {
             .ok_or(Error::Conflict(Refusal::AdministratorWithoutAddress))?;
         let token = Token::new("");
         let expires_at = self.kernel.now() + limits::RESET_LIFETIME;
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Accounts).await?;
         // The only way to connect the account anew when the provider has changed.
         transaction.set_identity(user.id, None).await?;
         transaction

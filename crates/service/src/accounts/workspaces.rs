@@ -1,7 +1,7 @@
 //! Workspaces and their members.
 
 use hoplet_domain::{Invalid, Refusal, Role, User, UserId, Workspace, WorkspaceId, limits};
-use hoplet_store::ApiKey;
+use hoplet_store::{ApiKey, Lock};
 use serde_json::json;
 
 use super::room::Accounts;
@@ -56,7 +56,7 @@ impl Accounts {
             is_personal: false,
             created_at: self.kernel.now(),
         };
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Accounts).await?;
         self.require_room_for_a_workspace(actor.user).await?;
         transaction.insert_workspace(&workspace, actor.user).await?;
         transaction.audit(
@@ -72,7 +72,7 @@ impl Accounts {
     pub async fn rename_workspace(&self, actor: &Actor, name: &str) -> Result<Workspace> {
         let id = actor.may(Permission::ManageWorkspace)?;
         let name = Invalid::check_name("name", name)?;
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Accounts).await?;
         let before = self.workspace(id).await?;
         transaction.rename_workspace(id, &name).await?;
         transaction.audit(
@@ -102,7 +102,7 @@ impl Accounts {
     ) -> Result<(User, Role)> {
         let workspace = actor.may(Permission::GrantRoles)?;
         let role = Role::parse("role", role)?;
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Accounts).await?;
         let is_named_by_address = matches!(account, Account::Email(_));
         let user = self.account(account).await?;
         let before = self.kernel.store.role(workspace, user.id).await?;
@@ -155,7 +155,7 @@ impl Accounts {
             Permission::ManageWorkspace
         })?;
         let user = user?;
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Both).await?;
         if self
             .kernel
             .store

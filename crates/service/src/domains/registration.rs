@@ -3,6 +3,7 @@
 use hoplet_domain::{
     Domain, DomainId, DomainPatch, Invalid, PublicUrl, Refusal, Site, is_public_shortener, limits,
 };
+use hoplet_store::Lock;
 use serde_json::json;
 
 use super::room::Domains;
@@ -47,7 +48,7 @@ impl Domains {
         if is_public_shortener(url.host()) {
             return Err(public_shortener_refusal(url.host()).into());
         }
-        let transaction = self.kernel.begin().await?;
+        let transaction = self.kernel.begin(Lock::Links).await?;
         let domains = self.kernel.store.domains(self.kernel.public_url()).await?;
         if domains.find(Some(url.host())).is_ok() {
             return Err(Error::Conflict(Refusal::DomainExists));
@@ -64,7 +65,7 @@ impl Domains {
 
     pub async fn edit(&self, actor: &Actor, host: &str, patch: DomainPatch) -> Result<Domain> {
         actor.may(Permission::Administer)?;
-        let transaction = self.kernel.begin().await?;
+        let transaction = self.kernel.begin(Lock::Links).await?;
         let domains = self.kernel.store.domains(self.kernel.public_url()).await?;
         let domain = domains
             .find(Some(host))

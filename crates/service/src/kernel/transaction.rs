@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use hoplet_api_types::LinkResponse;
 use hoplet_domain::{Link, WorkspaceId};
-use hoplet_store::{AuditEntry, WebhookEvent, Writer};
+use hoplet_store::{AuditEntry, Lock, WebhookEvent, Writer};
 use serde_json::{Value, json};
 
 use super::outbox::Outbox;
 use super::{Actor, Kernel, Result};
 
-/// It holds the write lock, and derefs to the store's statements. Dropping it undoes its work.
+/// It holds a lock, and derefs to the store's statements. Dropping it undoes its work.
 pub(crate) struct Transaction {
     kernel: Arc<Kernel>,
     writer: Writer,
@@ -20,10 +20,10 @@ pub(crate) struct Transaction {
 
 impl Kernel {
     #[expect(clippy::disallowed_methods, reason = "this is the one place for it")]
-    pub(crate) async fn begin(self: &Arc<Self>) -> Result<Transaction> {
+    pub(crate) async fn begin(self: &Arc<Self>, lock: Lock) -> Result<Transaction> {
         Ok(Transaction {
             kernel: self.clone(),
-            writer: self.store.write().await?,
+            writer: self.store.write(lock).await?,
             outbox: Outbox::new(),
         })
     }
@@ -97,10 +97,10 @@ impl Transaction {
             outbox,
         } = self;
         writer.insert_deliveries(outbox.into_deliveries()).await?;
-        let invalidations = writer.invalidations().clone();
-        let last_change = writer.last_change();
-
-        let committed = writer.commit().await;
+        let numbered = writer.number().await?;
+        let invalidations = numbered.invalidations.clone();
+        let last_change = numbered.last_change;
+        let committed = numbered.commit().await;
         // A commit that timed out may have gone through all the same.
         kernel.caches.evict(&invalidations, last_change);
         committed?;

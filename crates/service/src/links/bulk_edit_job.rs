@@ -1,7 +1,7 @@
 //! Carrying out the bulk edits that were too large for a request.
 
 use hoplet_domain::limits;
-use hoplet_store::BulkEdit;
+use hoplet_store::{BulkEdit, Lock};
 
 use super::bulk_edits::{BulkResult, edit_for};
 use super::room::Links;
@@ -20,7 +20,7 @@ impl Links {
                         has_worked = true;
                     }
                     Some(end) if end + limits::BULK_EDIT_RESULT_LIFETIME <= self.kernel.now() => {
-                        let mut transaction = self.kernel.begin().await?;
+                        let mut transaction = self.kernel.begin(Lock::Links).await?;
                         transaction.delete_ended_bulk_edit(edit.id).await?;
                         transaction.commit().await?;
                     }
@@ -35,7 +35,7 @@ impl Links {
     async fn edit_next_part(&self, edit: BulkEdit) -> Result<()> {
         let part = self.kernel.store.next_bulk_edit_part(edit.id).await?;
         let Some((actor, (number, ids))) = self.actor_of(&edit).await?.zip(part) else {
-            let mut transaction = self.kernel.begin().await?;
+            let mut transaction = self.kernel.begin(Lock::Links).await?;
             if let Some(edit) = self.kernel.store.bulk_edit(edit.id).await? {
                 transaction
                     .update_bulk_edit(&BulkEdit {
@@ -50,7 +50,7 @@ impl Links {
         let before = self.links_by_id(&ids).await?;
         let checked = self.check_edit(before.clone(), &change, None).await?;
 
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Links).await?;
         let current = self.kernel.store.bulk_edit(edit.id).await?;
         let is_ours = transaction.take_bulk_edit_part(edit.id, number).await?;
         let Some(mut edit) = current.filter(|_| is_ours) else {

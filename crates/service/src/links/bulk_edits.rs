@@ -4,7 +4,7 @@ use hoplet_domain::{
     Invalid, Link, LinkId, LinkPatch, ListEdits, Name, Refusal, WorkspaceId, fold, limits,
     parse_tags,
 };
-use hoplet_store::{BulkAction, BulkCounts, BulkEdit, NameRow};
+use hoplet_store::{BulkAction, BulkCounts, BulkEdit, Lock, NameRow};
 
 use super::batches::{check_batch_size, isolate_refusal};
 use super::edit::Edit;
@@ -95,7 +95,7 @@ impl Links {
     /// The links that the job has changed stay so.
     pub async fn stop_bulk_edit(&self, actor: &Actor, id: i64) -> Result<()> {
         let workspace = actor.may(Permission::WriteLinks)?;
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Links).await?;
         let edit = self.kernel.store.bulk_edit(id).await?;
         if let Some(edit) =
             edit.filter(|edit| edit.workspace == workspace && edit.ended_at.is_none())
@@ -112,7 +112,7 @@ impl Links {
 
     pub async fn dismiss_bulk_edit(&self, actor: &Actor, id: i64) -> Result<()> {
         let workspace = actor.may(Permission::WriteLinks)?;
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Links).await?;
         if self
             .kernel
             .store
@@ -174,7 +174,7 @@ impl Links {
             first_failure: None,
             ended_at: None,
         };
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Links).await?;
         self.refuse_beside_bulk_edit(workspace).await?;
         for earlier in self.kernel.store.bulk_edits(Some(workspace)).await? {
             transaction.delete_ended_bulk_edit(earlier.id).await?;

@@ -4,7 +4,7 @@ use hoplet_api_types::LinkResponse;
 use hoplet_domain::{
     Destination, Inspection, Link, LinkOptions, LinkPatch, ListEdits, RevertChoices, fold, limits,
 };
-use hoplet_store::{Purge, WebhookEvent};
+use hoplet_store::{Lock, Purge, WebhookEvent};
 use serde_json::json;
 
 use super::aliases::claim_aliases;
@@ -93,7 +93,7 @@ impl Links {
         Ok(outcomes)
     }
 
-    /// Applies the edit in one commit. What is slow happens before the write lock is taken, on the
+    /// Applies the edit in one commit. What is slow happens before the lock is taken, on the
     /// links as they are now.
     pub(super) async fn apply(
         &self,
@@ -103,7 +103,7 @@ impl Links {
         expected: ExpectedVersions<'_>,
     ) -> Result<Vec<Result<Link>>> {
         let links = self.check_edit(links, edit, expected).await?;
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Links).await?;
         let links = self
             .store_edit(&mut transaction, actor, links, edit, expected)
             .await?;

@@ -1,6 +1,7 @@
 //! Working off the changes that a CDN has yet to hear of.
 
 use hoplet_domain::limits;
+use hoplet_store::Lock;
 
 use super::cdn::{Purger, surrogate_key};
 use super::room::Links;
@@ -26,7 +27,7 @@ impl Links {
             done.push(purge);
         }
         if !done.is_empty() {
-            let mut transaction = self.kernel.begin().await?;
+            let mut transaction = self.kernel.begin(Lock::Links).await?;
             for purge in done {
                 transaction.finish_purge(purge).await?;
             }

@@ -1,9 +1,11 @@
 //! Indexing anew the links that an earlier release stored, so that a search finds them like new ones.
 
 use hoplet_domain::limits;
+use hoplet_store::Lock;
 
 use super::room::Links;
 use crate::kernel::Result;
+
 /// It holds the last folded code that is done. A migration starts the walk by setting it to the empty text.
 const BOOKMARK: &str = "reindexing";
 
@@ -16,14 +18,14 @@ impl Links {
         };
         let check = self.kernel.store.check_words(&last_code).await?;
         for names in check.outdated.chunks(limits::EDITS_PER_COMMIT) {
-            let mut transaction = self.kernel.begin().await?;
+            let mut transaction = self.kernel.begin(Lock::Links).await?;
             for name in names {
                 transaction.reindex_link(name).await?;
             }
             transaction.commit().await?;
         }
 
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::None).await?;
         transaction.set_bookmark(BOOKMARK, &check.last_code).await?;
         transaction.commit().await?;
         Ok(check.last_code.is_none())

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 
 use hoplet_domain::{LinkId, limits};
-use hoplet_store::Cutoffs;
+use hoplet_store::{Cutoffs, Lock};
 use jiff::Timestamp;
 
 use super::room::Links;
@@ -26,7 +26,7 @@ impl Links {
             expired: ago(self.config.keep_expired),
             deleted: ago(self.config.keep_deleted),
         };
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Links).await?;
         let swept = transaction.sweep_links(cutoffs, only, now).await?;
         // The first sweep also finds the shares that an earlier release left without their tags.
         if swept > 0 || !self.has_swept.load(Ordering::Relaxed) {

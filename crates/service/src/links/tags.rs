@@ -1,7 +1,7 @@
 //! A workspace's tags.
 
 use hoplet_domain::{Invalid, LinkId, Refusal, WorkspaceId, fold, limits};
-use hoplet_store::{BulkAction, Share, Tag};
+use hoplet_store::{BulkAction, Lock, Share, Tag};
 
 use super::bulk_edits::edit_for;
 use super::listing::parse_tag;
@@ -108,7 +108,7 @@ impl Links {
         from: &str,
         to: Option<&str>,
     ) -> Result<()> {
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Links).await?;
         let is_merge = match to.map(fold).filter(|to| to != from) {
             Some(to) => !self
                 .kernel

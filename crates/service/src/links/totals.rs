@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use hoplet_domain::limits;
+use hoplet_store::Lock;
 
 use super::room::Links;
 use crate::kernel::Result;
@@ -21,7 +22,7 @@ impl Links {
             totals.sort_unstable_by_key(|(_, totals)| (totals.clicks, totals.bots));
             let mut steps = totals.chunks(limits::TOTALS_PER_STEP).peekable();
             while steps.peek().is_some() {
-                let mut transaction = self.kernel.begin().await?;
+                let mut transaction = self.kernel.begin(Lock::Links).await?;
                 let locked = Instant::now();
                 while locked.elapsed() < limits::TOTALS_LOCK_TIME
                     && let Some(step) = steps.next()

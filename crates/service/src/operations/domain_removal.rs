@@ -4,7 +4,7 @@ use hoplet_domain::{
     Domain, DomainId, DomainPatch, Invalid, Link, Name, Patch, Refusal, Site, is_reserved, limits,
     random_code,
 };
-use hoplet_store::NameRow;
+use hoplet_store::{Lock, NameRow};
 use serde_json::json;
 
 use super::room::Operations;
@@ -99,7 +99,7 @@ impl Operations {
         };
         self.domains
             .put(
-                self.kernel.begin().await?,
+                self.kernel.begin(Lock::Links).await?,
                 actor,
                 "domain.remove",
                 removed,
@@ -135,7 +135,7 @@ impl Operations {
         to: DomainId,
     ) -> Result<Vec<MovedAddress>> {
         let domains = self.kernel.policy().domains.clone();
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Links).await?;
         let mut moved = Vec::new();
         for seen in links {
             let Some(before) = transaction.locked_link(&seen.name).await? else {

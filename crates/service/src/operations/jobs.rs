@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use hoplet_domain::limits;
+use hoplet_store::Lock;
 use jiff::Timestamp;
 
 use super::room::Operations;
@@ -40,19 +41,24 @@ impl Job for SweepRecords {
             .unwrap_or(Timestamp::MIN);
         // The transactions are short enough for creates to get in between.
         loop {
-            let mut transaction = self.0.kernel.begin().await?;
+            let mut transaction = self.0.kernel.begin(Lock::Links).await?;
             let has_more_records =
                 transaction.sweep_idempotency_records(now).await? == limits::SWEEP_BATCH_ROWS;
+            transaction.commit().await?;
+
+            let mut transaction = self.0.kernel.begin(Lock::None).await?;
             let has_more_entries = transaction.sweep_audit_log(audit_cutoff).await?;
             let has_more_deliveries = transaction
                 .sweep_deliveries(now - limits::DELIVERY_LIFETIME)
                 .await?;
-            transaction.sweep_reports(audit_cutoff).await?;
-            transaction.sweep_tokens_and_invitations(now).await?;
             transaction.commit().await?;
             if !has_more_records && !has_more_entries && !has_more_deliveries {
-                return Ok(());
+                break;
             }
         }
+        let mut transaction = self.0.kernel.begin(Lock::Accounts).await?;
+        transaction.sweep_reports(audit_cutoff).await?;
+        transaction.sweep_tokens_and_invitations(now).await?;
+        transaction.commit().await
     }
 }

@@ -6,6 +6,7 @@ use std::time::Instant;
 use hoplet_analytics::{Archive, Pipeline};
 use hoplet_api_types::ClickResponse;
 use hoplet_domain::limits;
+use hoplet_store::Lock;
 use jiff::Timestamp;
 use serde_json::json;
 use tokio::task::spawn_blocking;
@@ -36,7 +37,7 @@ impl Statistics {
             .find_even_if_deleted(actor.may(Permission::EraseClicks)?, address)
             .await?;
         pipeline.flush().await?;
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::None).await?;
         transaction.audit(
             actor,
             "link.erase_clicks",

@@ -2,7 +2,7 @@
 
 use hoplet_analytics::{Dimension, RangeRequest};
 use hoplet_domain::{Email, Invalid, Refusal, ShareId, limits};
-use hoplet_store::{NameRow, Share};
+use hoplet_store::{Lock, NameRow, Share};
 use serde_json::json;
 
 use super::overview::Overview;
@@ -65,7 +65,7 @@ impl Statistics {
             suspended_at: None,
             first_view: first_view.into(),
         };
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Links).await?;
         if let Some(tag) = share.folded_tag()
             && !transaction.is_tag_in_use(workspace, &tag, &[]).await?
         {
@@ -111,7 +111,7 @@ impl Statistics {
             .into_iter()
             .find(|share| share.id == id)
             .ok_or(Error::NotFound(Refusal::ShareNotFound))?;
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Links).await?;
         transaction.delete_share(&share).await?;
         transaction.audit(actor, "share.revoke", share.name, json!({}));
         transaction.commit().await

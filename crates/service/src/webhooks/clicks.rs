@@ -6,7 +6,7 @@ use hoplet_analytics::{
 };
 use hoplet_api_types::ClickResponse;
 use hoplet_domain::{DeliveryId, limits};
-use hoplet_store::{Delivery, Webhook, WebhookEvent};
+use hoplet_store::{Delivery, Lock, Webhook, WebhookEvent};
 use jiff::Timestamp;
 use serde_json::json;
 
@@ -70,10 +70,8 @@ impl Webhooks {
     async fn announce_delayed(&self, webhook: &Webhook, delayed: DelayedClicks) -> Result<()> {
         let id = DeliveryId(delayed.id);
         let deliveries = self.deliveries_of(id, webhook, delayed.clicks).await?;
-        let mut transaction = self.kernel.begin().await?;
-        if self.kernel.store.delivery(webhook.id, id).await?.is_none() {
-            transaction.insert_deliveries(deliveries).await?;
-        }
+        let mut transaction = self.kernel.begin(Lock::None).await?;
+        transaction.insert_deliveries(deliveries).await?;
         transaction.commit().await?;
         Ok(self.kernel.clicks.forget_delayed(delayed.id).await?)
     }
@@ -107,26 +105,23 @@ impl Webhooks {
             .deliveries_of(new_delivery_id(), webhook, clicks)
             .await?;
 
-        let mut transaction = self.kernel.begin().await?;
-        let Some(current) = self.kernel.store.webhook(webhook.id).await? else {
-            return Ok(None);
+        let mut transaction = self.kernel.begin(Lock::None).await?;
+        let advanced = Webhook {
+            last_click: write_key(last),
+            ..webhook.clone()
         };
-        if current.last_click != webhook.last_click || !current.wants(WebhookEvent::ClicksRecorded)
+        if !transaction
+            .advance_last_click(webhook, &advanced.last_click)
+            .await?
         {
             return Ok(None);
         }
-        let advanced = Webhook {
-            last_click: write_key(last),
-            ..current
-        };
         transaction.insert_deliveries(deliveries).await?;
-        transaction.put_webhook(&advanced).await?;
         transaction.commit().await?;
         Ok(Some(advanced))
     }
 
-    /// Makes one delivery, or none if there are no clicks. It is made before the write lock is
-    /// taken.
+    /// Makes one delivery, or none if there are no clicks.
     async fn deliveries_of(
         &self,
         id: DeliveryId,

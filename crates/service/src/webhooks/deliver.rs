@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use hoplet_domain::{Refusal, WebhookId, limits};
-use hoplet_store::{Delivery, DeliveryAttempt, DisabledBecause, Webhook, WebhookFailure};
+use hoplet_store::{Delivery, DeliveryAttempt, DisabledBecause, Lock, Webhook, WebhookFailure};
 use jiff::Timestamp;
 use reqwest::StatusCode;
 use reqwest::header::{HeaderMap, HeaderName};
@@ -149,7 +149,7 @@ impl Webhooks {
     }
 
     async fn disable(&self, id: WebhookId) -> Result<()> {
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Accounts).await?;
         if let Some(webhook) = self.kernel.store.webhook(id).await? {
             transaction
                 .put_webhook(&Webhook {

@@ -1,7 +1,7 @@
 //! The event `link.expired`, which no request causes.
 
 use hoplet_domain::{Link, limits};
-use hoplet_store::WebhookEvent;
+use hoplet_store::{Lock, WebhookEvent};
 use jiff::Timestamp;
 
 use super::room::Webhooks;
@@ -29,15 +29,15 @@ impl Webhooks {
                 return Ok(());
             };
 
-            let mut transaction = self.kernel.begin().await?;
-            if self.kernel.store.bookmark::<(i64, i64)>(EXPIRIES).await? != after {
+            let mut transaction = self.kernel.begin(Lock::None).await?;
+            if !transaction.move_bookmark(EXPIRIES, &after, &last).await? {
                 return Ok(());
             }
             links.retain(|link| link.deleted_at.is_none());
             transaction
                 .emit_for_links(WebhookEvent::LinkExpired, &links)
                 .await?;
-            transaction.set_bookmark(EXPIRIES, &last).await?;
+
             transaction.commit().await?;
         }
     }

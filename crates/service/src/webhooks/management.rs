@@ -3,7 +3,7 @@
 use hoplet_domain::{
     DeliveryId, Destination, Invalid, Refusal, UserId, WebhookId, WorkspaceId, limits,
 };
-use hoplet_store::{Delivery, DisabledBecause, Webhook, WebhookEvent};
+use hoplet_store::{Delivery, DisabledBecause, Lock, Webhook, WebhookEvent};
 use serde_json::json;
 use url::Url;
 
@@ -32,7 +32,7 @@ impl Webhooks {
     /// Unless `changes` says otherwise, it gets every event about links, and no clicks.
     pub async fn create(&self, actor: &Actor, changes: WebhookChanges) -> Result<Webhook> {
         let workspace = actor.may(Permission::ManageWebhooks)?;
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Accounts).await?;
         if transaction.webhooks(&[workspace]).await?.len() >= limits::WEBHOOKS_PER_WORKSPACE {
             return Err(Error::LimitReached(Refusal::WebhookLimit {
                 limit: limits::WEBHOOKS_PER_WORKSPACE,
@@ -67,7 +67,7 @@ impl Webhooks {
         changes: WebhookChanges,
     ) -> Result<Webhook> {
         actor.may(Permission::ManageWebhooks)?;
-        let transaction = self.kernel.begin().await?;
+        let transaction = self.kernel.begin(Lock::Accounts).await?;
         self.put_webhook(
             transaction,
             actor,
@@ -80,7 +80,7 @@ impl Webhooks {
 
     pub async fn delete(&self, actor: &Actor, id: WebhookId) -> Result<()> {
         let webhook = self.own_webhook(actor, id).await?;
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Accounts).await?;
         transaction.delete_webhook(id).await?;
         let host = Destination::trusted(webhook.url).site();
         transaction.audit(actor, "webhook.delete", id.0, json!({"host": host}));
@@ -213,10 +213,13 @@ impl Webhooks {
         }
         webhook.url = url.to_string();
         webhook.is_enabled = is_enabled;
+        transaction.put_webhook(&webhook).await?;
         if !wanted_clicks {
             webhook.last_click = write_key(end_of(self.kernel.now().as_millisecond() - 1));
+            transaction
+                .set_last_click(webhook.id, &webhook.last_click)
+                .await?;
         }
-        transaction.put_webhook(&webhook).await?;
         // The rest of its URL is often a secret.
         let events = Vec::from_iter(webhook.events.iter().map(|event| event.as_str()));
         let details =

@@ -1,7 +1,7 @@
 //! Receipts, by which any node can tell that a form has been acted on.
 //!
 //! They are kept and swept with the idempotency records. Their key decides a race, so they need no
-//! write lock.
+//! lock.
 
 use hoplet_db::{Connection, Result};
 use jiff::Timestamp;

@@ -9,7 +9,7 @@ use crate::links::row::{ALIAS, is_named, read_name_row, select_links};
 use crate::{NameRow, Writer};
 
 impl Writer {
-    /// A visit spends a click without the writers' lock, so a link that is to be written anew needs
+    /// A visit spends a click without the lock on links, so a link that is to be written anew needs
     /// its own.
     pub async fn locked_link(&mut self, name: &Name) -> Result<Option<Link>> {
         let mut query = select_links();

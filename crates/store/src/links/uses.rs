@@ -1,6 +1,6 @@
 //! Counting the uses of a link that has `max_clicks`.
 //!
-//! One conditional statement decides, so this is exact without the write lock that all else takes.
+//! One conditional statement decides, so this is exact without the lock on links.
 
 use hoplet_db::Result;
 use hoplet_domain::Name;

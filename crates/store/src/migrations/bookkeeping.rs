@@ -9,7 +9,7 @@ pub(super) fn bookkeeping(dialect: Dialect) -> Vec<String> {
     let clustered = dialect.clustered();
     let label = dialect.key_text(32);
     vec![
-        // The table has one row. Its lock orders all writes, which is what leaves the change feed
+        // The table has one row. A commit locks it last, which is what leaves the change feed
         // without gaps. The two versions tell nodes to read the domains and blocks again, and to
         // forget cached credentials.
         format!(

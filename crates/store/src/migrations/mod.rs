@@ -55,6 +55,10 @@ pub(crate) const SCHEMA: Schema = Schema {
             oldest_compatible: 1,
             statements: add_webhook_health,
         },
+        Migration {
+            oldest_compatible: 11,
+            statements: add_named_locks,
+        },
     ],
 };
 
@@ -169,5 +173,16 @@ fn add_webhook_health(dialect: Dialect) -> Vec<String> {
         format!("ALTER TABLE webhooks ADD COLUMN disabled_because {text}"),
         format!("ALTER TABLE webhooks ADD COLUMN last_error {text}"),
         "ALTER TABLE webhooks ADD COLUMN failing_since BIGINT".into(),
+    ]
+}
+
+/// A node of 0.1.0 would write without these locks. The column's new name stops its writes, and leaves its redirects working.
+fn add_named_locks(dialect: Dialect) -> Vec<String> {
+    vec![
+        format!(
+            "CREATE TABLE locks (name {} PRIMARY KEY)",
+            dialect.key_text(32)
+        ),
+        "ALTER TABLE installation RENAME COLUMN last_audit_entry TO last_audit_id".into(),
     ]
 }

@@ -3,7 +3,7 @@
 use hoplet_db::{Result, Row};
 use hoplet_domain::{DeliveryId, WebhookId, limits};
 use jiff::Timestamp;
-use sea_query::{Expr, ExprTrait, Order, Query, SelectStatement};
+use sea_query::{Expr, ExprTrait, OnConflict, Order, Query, SelectStatement};
 use serde::{Deserialize, Serialize};
 
 use crate::columns::{Columns, is, json, time};
@@ -112,7 +112,7 @@ impl Store {
         .await
     }
 
-    /// This and the next need no write lock, as nothing else rests on what they change.
+    /// This and the next need no lock, as nothing else rests on what they change.
     pub async fn update_delivery(&self, delivery: &Delivery) -> Result<()> {
         let mut update = Query::update();
         update
@@ -146,6 +146,7 @@ impl Store {
 }
 
 impl Writer {
+    /// One whose id is there already is left out.
     pub async fn insert_deliveries(&mut self, deliveries: Vec<Delivery>) -> Result<()> {
         let row = |delivery: Delivery| {
             [
@@ -159,8 +160,9 @@ impl Writer {
                 ("created_at", time(delivery.created_at)),
             ]
         };
+        let keep = OnConflict::column("id").update_column("id").to_owned();
         self.connection
-            .insert(TABLE, deliveries.into_iter().map(row).collect())
+            .upsert(TABLE, deliveries.into_iter().map(row).collect(), Some(keep))
             .await
     }
 

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use hoplet_domain::{Link, Name, NewLink, limits};
-use hoplet_store::WebhookEvent;
+use hoplet_store::{Lock, WebhookEvent};
 use jiff::Timestamp;
 use serde_json::json;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
@@ -124,7 +124,7 @@ impl Worker {
     }
 
     async fn write(&mut self, group: &mut Vec<Request>) -> Result<Vec<RequestOutcome>> {
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Links).await?;
         let mut size = group[0].links.len();
         while size < limits::LINKS_PER_COMMIT
             && let Ok(request) = self.requests.try_recv()

@@ -1,4 +1,4 @@
-//! Charging new links to their key. It happens under the write lock and commits with them, so it is
+//! Charging new links to their key. It happens under the lock on links and commits with them, so it is
 //! exact.
 
 use std::collections::HashMap;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use futures_util::{StreamExt, stream};
 use hoplet_domain::{Destination, Inspection, Link, LinkId, LinkState, limits};
-use hoplet_store::{NameRow, WebhookEvent};
+use hoplet_store::{Lock, NameRow, WebhookEvent};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -79,7 +79,7 @@ impl Links {
             .await?;
         links.retain(|link| !scheduled.contains(&link.id));
         self.inspect(links, &[], now).await?;
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::None).await?;
         transaction
             .set_bookmark(
                 ROUND,
@@ -116,7 +116,7 @@ impl Links {
         });
         let findings = self.fetch(&links, config).await;
 
-        let mut transaction = self.kernel.begin().await?;
+        let mut transaction = self.kernel.begin(Lock::Links).await?;
         let now = self.kernel.now();
 
         let pause = config

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use hoplet_api_types::{Fate, RowOutcome};
 use hoplet_domain::{CodeStyle, ImportNote, Link, LinkId, Name, is_reserved, random_code};
 use hoplet_formats::Layout;
+use hoplet_store::Lock;
 use serde_json::json;
 
 use super::check::{CheckedLink, CheckedRow};
@@ -33,7 +34,7 @@ impl Import<'_> {
     pub(super) async fn place(&mut self, mut rows: Vec<CheckedRow>) -> Result<Vec<RowOutcome>> {
         self.screen(&mut rows).await?;
         let mut transaction = if self.mode == ImportMode::Import {
-            Some(self.transfer.kernel.begin().await?)
+            Some(self.transfer.kernel.begin(Lock::Links).await?)
         } else {
             None
         };
