@@ -91,7 +91,7 @@ impl FromStr for Schemes {
 
 /// Adds `https://` to what a person typed without a scheme. The API does not guess like this.
 pub fn with_scheme(typed: &str) -> Cow<'_, str> {
-    let typed = trim_invisible(typed);
+    let typed = unwrapped(trim_invisible(typed));
     if typed.is_empty() || scheme_of(typed).is_some() {
         return typed.into();
     }
@@ -108,6 +108,30 @@ pub fn with_scheme(typed: &str) -> Cow<'_, str> {
         url.push_str(word);
     }
     url.into()
+}
+
+/// Mail, chat and Markdown put brackets or quotes around an address, and a copy takes them along.
+fn unwrapped(typed: &str) -> &str {
+    const PAIRS: [(char, char); 8] = [
+        ('<', '>'),
+        ('(', ')'),
+        ('"', '"'),
+        ('\'', '\''),
+        ('`', '`'),
+        ('“', '”'),
+        ('„', '“'),
+        ('«', '»'),
+    ];
+    let labelled = typed
+        .strip_prefix('[')
+        .and_then(|rest| rest.split_once("]("))
+        .and_then(|(_, url)| url.strip_suffix(')'));
+    let enclosed = || {
+        PAIRS
+            .iter()
+            .find_map(|(open, close)| typed.strip_prefix(*open)?.strip_suffix(*close))
+    };
+    labelled.or_else(enclosed).map_or(typed, str::trim)
 }
 
 /// Returns the host of a text such as `example.com/page`.
@@ -315,6 +339,15 @@ mod tests {
             "https://a.example?u=http://b"
         );
         assert_eq!(with_scheme("tel:112"), "tel:112");
+        for wrapped in [
+            "<https://a.example/x>",
+            "\"a.example/x\"",
+            "“https://a.example/x”",
+            "[Sale](https://a.example/x)",
+        ] {
+            assert_eq!(with_scheme(wrapped), "https://a.example/x");
+        }
+        assert_eq!(with_scheme("[::1]/a_(b)"), "https://[::1]/a_(b)");
     }
 
     proptest! {

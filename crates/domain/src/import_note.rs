@@ -90,7 +90,7 @@ pub enum ImportNote {
     UnreadableRedirectStatus { given: String },
     #[error("its title was cut to {limit} characters")]
     TitleCut { limit: usize },
-    #[error("{count} of its tags are past the limits, and were left out")]
+    #[error("{count} of its tags are unreadable or past the limits, and were left out")]
     TagsLeftOut { count: usize },
     #[error("{email} has no verified account here, and is not let in")]
     NoVerifiedAccount { email: String },

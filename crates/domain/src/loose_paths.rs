@@ -52,7 +52,8 @@ fn split_off_query(raw_path: &str) -> (&str, String) {
     for (index, _) in raw_path.match_indices(['&', '%']) {
         let (code, rest) = raw_path.split_at(index);
         if let Some(query) = rest.strip_prefix('&').filter(|query| is_pair(query)) {
-            return (code, query.into());
+            // A tool that writes HTML has escaped each `&`.
+            return (code, query.trim_start_matches("amp;").replace("&amp;", "&"));
         }
         if ["%3F", "%3f", "%23"]
             .iter()

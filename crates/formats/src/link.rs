@@ -275,7 +275,10 @@ fn fitting_tags(record: &Record<'_>, notes: &mut Vec<ImportNote>) -> Vec<String>
     let mut tags = cells::list(record.get(Column::Tags).unwrap_or_default(), separators);
     let count = tags.len();
     tags.retain(|tag| {
-        Invalid::check_text("tag", tag, limits::TAG_CHARS, &[]).is_ok() && !fold(tag).is_empty()
+        let is_nameless_object = record.mapping.layout != Layout::Hoplet && tag.starts_with("{\"");
+        Invalid::check_text("tag", tag, limits::TAG_CHARS, &[]).is_ok()
+            && !fold(tag).is_empty()
+            && !is_nameless_object
     });
     tags.truncate(limits::TAGS_PER_LINK);
     if tags.len() < count {

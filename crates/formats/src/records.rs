@@ -20,6 +20,7 @@ use crate::text::not_utf8;
 use crate::{
     ReadOptions, Result, delimited, dump, json, redirects, refuse_file, text, unreadable, workbook,
 };
+
 const START_BYTES: u64 = 256 * 1024;
 
 pub(crate) struct Records {
@@ -143,10 +144,7 @@ impl Records {
         let text = String::from_utf8_lossy(&start);
         refuse_other_formats(&start, text.trim_start())?;
 
-        let mut signs = text.chars().filter(|c| !c.is_whitespace());
-        if let (Some('{'), Some('"' | '}')) | (Some('['), Some('{' | '"' | ']')) =
-            (signs.next(), signs.next())
-        {
+        if is_meant_as_json(&text) {
             let (list, note) = json::find(self.text()?, table, &self.chosen)?;
             self.notes.extend(note);
             return Ok(Kind::Json(list));
@@ -200,6 +198,24 @@ impl Records {
             mapping
         }))
     }
+}
+
+/// It looks past comments and a code fence, so that the refusal can say that they are not JSON.
+fn is_meant_as_json(start: &str) -> bool {
+    let is_remark = |line: &&str| {
+        ["//", "/*", "#", "```"]
+            .iter()
+            .any(|mark| line.trim_start().starts_with(mark))
+    };
+    let mut signs = start
+        .lines()
+        .filter(|line| !is_remark(line))
+        .flat_map(str::chars)
+        .filter(|c| !c.is_whitespace());
+    matches!(
+        (signs.next(), signs.next()),
+        (Some('{'), Some('"' | '}')) | (Some('['), Some('{' | '"' | ']'))
+    )
 }
 
 /// Names what the file is, where "holds no URL" would hide the cause.

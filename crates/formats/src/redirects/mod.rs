@@ -17,7 +17,7 @@ use crate::{Result, refuse_file};
 /// `start` is the beginning of the file.
 pub(crate) fn is_list(start: &str) -> bool {
     let lines = start
-        .lines()
+        .split(['\n', '\r'])
         .map(str::trim)
         .filter(|line| !line.is_empty() && !line.starts_with('#'));
     let lines: Vec<_> = lines.take(SAMPLE_LINES).collect();
@@ -47,7 +47,8 @@ pub(crate) fn read(text: impl Read, take: &mut dyn FnMut(Record<'_>) -> Result<(
 
     let progress = Progress::default();
     let mut parser = Parser::default();
-    for (number, line) in (1..).zip(BufReader::new(BoundedRows(text, &progress)).split(b'\n')) {
+    let mut number = 1;
+    for line in BufReader::new(BoundedRows(text, &progress)).split(b'\n') {
         let line = line.map_err(|error| {
             refuse_file(Refusal::LineUnreadable {
                 line: number,
@@ -56,8 +57,12 @@ pub(crate) fn read(text: impl Read, take: &mut dyn FnMut(Record<'_>) -> Result<(
         })?;
         let line = String::from_utf8(line).map_err(|_| not_utf8(number))?;
         progress.end_row();
-        for redirect in parser.read_line(number, line.trim()) {
-            take_redirect(redirect)?;
+        // Old Macs end a line with a carriage return alone.
+        for line in line.trim_end_matches('\r').split('\r') {
+            for redirect in parser.read_line(number, line.trim()) {
+                take_redirect(redirect)?;
+            }
+            number += 1;
         }
     }
     parser.finish().map_or(Ok(()), take_redirect)

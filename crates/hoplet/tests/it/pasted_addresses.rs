@@ -64,6 +64,7 @@ async fn what_clings_to_an_address_does_not_lose_its_link() {
         ("/promo&utm_source=mail", "5&utm_source=mail"),
         ("/promo&a=%2B&b=2?c=3", "5&a=%2B&b=2&c=3"),
         ("/promo%3Futm_source%3Dmail%23top", "5&utm_source=mail"),
+        ("/agenda&amp;a=1&amp;b=2", "6&a=1&b=2"),
         ("/a&b&c=1", "3&c=1"),
     ];
     for (path, query) in visits {

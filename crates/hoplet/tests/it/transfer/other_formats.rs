@@ -178,3 +178,34 @@ async fn a_file_that_cannot_be_read_is_refused_for_its_own_cause() {
         );
     }
 }
+
+#[tokio::test]
+async fn a_remark_before_json_is_named_as_the_fault() {
+    let app = TestApp::new().await;
+    for remark in ["// Our redirects", "```json", "# links"] {
+        let file = format!(
+            "{remark}\n{}",
+            json!([{"slug": "a", "url": "https://example.com/a"}])
+        );
+        assert!(
+            app.try_import("", &file)
+                .await
+                .expect(422)
+                .shows("is not valid JSON"),
+            "{remark}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_tag_without_a_name_is_left_out_with_a_note() {
+    let app = TestApp::new().await;
+    let file = json!([{"slug": "a", "url": "https://example.com/a", "tags": [{"id": "t1"}, {"name": "summer"}]}]);
+    assert!(
+        app.try_import("", &file.to_string())
+            .await
+            .expect(200)
+            .shows("1 of its tags")
+    );
+    assert_eq!(app.link("a").await["tags"], json!(["summer"]));
+}

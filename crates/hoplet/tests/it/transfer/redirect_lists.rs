@@ -3,7 +3,8 @@
 use crate::support::TestApp;
 
 /// Each has the same two links, `/cv` and `/talks`.
-const LISTS: [&str; 9] = [
+const LISTS: [&str; 10] = [
+    "# Saved on an old Mac\r/cv https://example.com/cv.pdf\r/talks https://example.com/talks?y=2025\r",
     "# Netlify\r\n/cv        https://example.com/cv.pdf\r\n\r\n/talks     https://example.com/talks?y=2025   302\r\n",
     "\u{FEFF}/cv\thttps://example.com/cv.pdf\t302!\n/talks/ https://example.com/talks?y=2025 # old",
     "<IfModule mod_alias.c>\n  Redirect 302 /cv https://example.com/cv.pdf\n  RedirectMatch temp \"^/talks/?$\" \"https://example.com/talks?y=2025\"\n</IfModule>\n",
