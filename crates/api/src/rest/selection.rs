@@ -31,20 +31,15 @@ impl<T: DeserializeOwned, State: Send + Sync> FromRequestParts<State> for Select
         for (name, value) in
             form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes())
         {
-            let single = match (&*name, Dimension::parse(&name)) {
-                (_, Some(dimension)) => {
-                    selection.filters.push((dimension, value.into()));
-                    continue;
+            match (&*name, Dimension::parse(&name)) {
+                (_, Some(dimension)) => selection.filters.push((dimension, value.into())),
+                ("domain" | "tag", _) if value.is_empty() => {}
+                ("domain", _) if selection.domain.is_some() => {
+                    return Err(Invalid::new(name, Refusal::GivenTwice).into());
                 }
-                ("domain", _) => &mut selection.domain,
-                ("tag", _) => &mut selection.tag,
-                _ => {
-                    others.push((name, value));
-                    continue;
-                }
-            };
-            if !value.is_empty() && single.replace(value.into()).is_some() {
-                return Err(Invalid::new(name, Refusal::GivenTwice).into());
+                ("domain", _) => selection.domain = Some(value.into()),
+                ("tag", _) => selection.tags.push(value.into()),
+                _ => others.push((name, value)),
             }
         }
         Ok(Self(selection, read_query(others.into_iter())?))
@@ -59,7 +54,10 @@ impl IntoParams for SelectionQuery {
         let filter = "Only clicks with this value, or with any of them if it is repeated. Empty means unknown.";
         let narrowing = [
             ("domain", "Only links on this domain."),
-            ("tag", "Only links with this tag."),
+            (
+                "tag",
+                "Only links with this tag, or with any of them if it is repeated.",
+            ),
         ];
         let parameters = narrowing
             .into_iter()

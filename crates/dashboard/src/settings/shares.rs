@@ -70,8 +70,9 @@ async fn suggested_name(cx: &Context, selection: &Selection) -> Result<String> {
     if selection.code.is_none() {
         let domain = selection.domain.as_deref().map(readable_host);
         return Ok(selection
-            .tag
-            .clone()
+            .tags
+            .first()
+            .cloned()
             .or(domain)
             .unwrap_or_else(|| cx.workspace_name(&cx.me.workspace)));
     }
@@ -114,7 +115,7 @@ fn asked_selection(cx: &Context) -> Selection {
     Selection {
         code,
         domain,
-        tag,
+        tags: Vec::from_iter(tag),
         filters: Vec::new(),
     }
 }
@@ -122,17 +123,20 @@ fn asked_selection(cx: &Context) -> Selection {
 fn describe(
     cx: &Context,
     Selection {
-        code, domain, tag, ..
+        code, domain, tags, ..
     }: &Selection,
 ) -> String {
     let host = readable_host(domain.as_deref().unwrap_or(cx.app().public_url().host()));
     let parts = match code {
         Some(code) => vec![cx.locale.about("subject-link", format!("{host}/{code}"))],
         None => {
-            let parts = [("subject-tag", tag), ("subject-domain", domain)];
+            let parts = [
+                ("subject-tag", tags.first()),
+                ("subject-domain", domain.as_ref()),
+            ];
             parts
                 .into_iter()
-                .filter_map(|(message, value)| Some(cx.locale.about(message, value.as_ref()?)))
+                .filter_map(|(message, value)| Some(cx.locale.about(message, value?)))
                 .collect()
         }
     };

@@ -124,7 +124,7 @@ impl<'a> StatsRequest<'a> {
         Selection {
             code,
             domain,
-            tag,
+            tags: Vec::from_iter(tag),
             filters: self.query.pairs.iter().filter_map(filter).collect(),
         }
     }

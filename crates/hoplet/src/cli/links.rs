@@ -144,9 +144,9 @@ pub(crate) enum TagCommand {
 pub(crate) struct StatsArgs {
     /// The link's code, or its whole short URL [default: all links]
     pub code: Option<String>,
-    /// Only links with this tag
-    #[arg(long)]
-    pub tag: Option<String>,
+    /// Only links with this tag; repeat it for links with any of several
+    #[arg(long = "tag", value_name = "TAG")]
+    pub tags: Vec<String>,
     /// Only clicks like this, such as country=DE; repeat it for more
     #[arg(long = "filter", value_name = "NAME=VALUE", value_parser = parse_filter)]
     pub filters: Vec<(Dimension, String)>,

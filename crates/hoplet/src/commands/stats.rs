@@ -20,7 +20,7 @@ impl Context<'_> {
     pub(super) async fn stats(&self, args: StatsArgs) -> Result<()> {
         let StatsArgs {
             code,
-            tag,
+            tags,
             filters,
             from,
             to,
@@ -39,7 +39,7 @@ impl Context<'_> {
         let selection = Selection {
             code,
             domain: domain.flatten(),
-            tag,
+            tags,
             filters,
         };
         let range = RangeRequest {

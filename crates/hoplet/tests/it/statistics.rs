@@ -145,7 +145,7 @@ async fn a_bad_filter_is_named() {
         ("language=de-DE", "language: invalid_language_filter"),
         ("city=a%00", "city: forbidden_character"),
         ("colour=red", "schema_mismatch (unknown field `colour`)"),
-        ("tag=a&tag=b", "tag: given_twice"),
+        ("domain=a&domain=b", "domain: given_twice"),
         ("domain=other.example", "domain: unknown_domain"),
         ("limit=0", "limit: out_of_range"),
         ("tz=CEST", "tz: unknown_time_zone"),

@@ -61,3 +61,40 @@ async fn tags_are_counted_renamed_merged_and_removed_within_their_workspace() {
         .await
         .expect_problem(422, "name: empty");
 }
+
+#[tokio::test]
+async fn a_report_on_several_tags_counts_each_link_once() {
+    let app = TestApp::new().await;
+    for (alias, tags) in [
+        ("one", json!(["a"])),
+        ("both", json!(["a", "B"])),
+        ("other", json!(["b"])),
+        ("none", json!(["c"])),
+    ] {
+        app.create(json!({"alias": alias, "url": URL, "tags": tags}))
+            .await;
+        app.visit(&format!("/{alias}")).await;
+    }
+    app.roll_up().await;
+    for (query, clicks) in [
+        ("tag=a", 2),
+        ("tag=a&tag=b", 3),
+        ("tag=a&tag=A&tag=&tag=absent", 2),
+    ] {
+        assert_eq!(
+            app.get(&format!("/api/stats?{query}")).await.json["clicks"],
+            clicks,
+            "{query}"
+        );
+        assert_eq!(
+            app.get(&format!("/api/clicks?{query}")).await.json["clicks"]
+                .as_array()
+                .unwrap()
+                .len(),
+            clicks
+        );
+    }
+    app.get(&format!("/api/stats?{}", "tag=a&".repeat(101)))
+        .await
+        .expect_problem(422, "tag: too_many_filter_values");
+}

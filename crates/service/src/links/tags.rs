@@ -1,5 +1,7 @@
 //! A workspace's tags.
 
+use std::collections::BTreeSet;
+
 use hoplet_domain::{Invalid, LinkId, Refusal, WorkspaceId, fold, limits};
 use hoplet_store::{BulkAction, Lock, Share, Tag};
 
@@ -69,7 +71,9 @@ impl Links {
             }
         }
         self.refuse_beside_bulk_edit(workspace).await?;
-        let ids = self.tagged_links(workspace, &from).await?;
+        let ids = self
+            .links_with_any_tag(workspace, std::slice::from_ref(&from))
+            .await?;
         if ids.is_empty() {
             return Err(Error::NotFound(Refusal::TagNotFound));
         }
@@ -83,21 +87,38 @@ impl Links {
         ))
     }
 
-    pub(crate) async fn tagged_links(
+    pub(crate) async fn links_with_any_tag(
         &self,
         workspace: WorkspaceId,
-        tag: &str,
+        tags: &[String],
     ) -> Result<Vec<LinkId>> {
-        let most = limits::LINKS_PER_TAG_REPORT;
-        let links = self
-            .kernel
-            .store
-            .tagged_links(workspace, &parse_tag(tag)?, most + 1)
-            .await?;
-        if links.len() > most {
-            return Err(Invalid::new("tag", Refusal::TagOnTooManyLinks { limit: most }).into());
+        if tags.len() > limits::VALUES_PER_FILTER {
+            return Err(Invalid::new(
+                "tag",
+                Refusal::TooManyFilterValues {
+                    limit: limits::VALUES_PER_FILTER,
+                },
+            )
+            .into());
         }
-        Ok(links)
+        let most = limits::LINKS_PER_TAG_REPORT;
+        let mut links = BTreeSet::new();
+        for tag in tags
+            .iter()
+            .map(|tag| parse_tag(tag))
+            .collect::<Result<BTreeSet<_>, _>>()?
+        {
+            links.extend(
+                self.kernel
+                    .store
+                    .tagged_links(workspace, &tag, most + 1)
+                    .await?,
+            );
+            if links.len() > most {
+                return Err(Invalid::new("tag", Refusal::TagOnTooManyLinks { limit: most }).into());
+            }
+        }
+        Ok(Vec::from_iter(links))
     }
 
     /// A share follows its tag to a new name. It ends if the tag is removed or merged, as it would

@@ -156,8 +156,12 @@ impl Statistics {
                 .await?
                 .unwrap_or(self.kernel.now()),
         };
-        if let Some(tag) = &selection.tag {
-            link_sets.push(self.links.tagged_links(workspace, tag).await?);
+        if !selection.tags.is_empty() {
+            link_sets.push(
+                self.links
+                    .links_with_any_tag(workspace, &selection.tags)
+                    .await?,
+            );
         }
         if !aliases.is_empty() {
             link_sets.push(

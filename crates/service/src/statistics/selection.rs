@@ -7,7 +7,8 @@ use hoplet_analytics::Dimension;
 pub struct Selection {
     pub code: Option<String>,
     pub domain: Option<String>,
-    pub tag: Option<String>,
+    /// A link needs just one of them.
+    pub tags: Vec<String>,
     /// An empty value stands for unknown.
     pub filters: Vec<(Dimension, String)>,
 }

@@ -32,8 +32,15 @@ impl Statistics {
         let workspace = actor.may(Permission::ShareStats)?;
         Invalid::check_text("filters", first_view, limits::SHARE_VIEW_BYTES, &[])?;
         let Selection {
-            code, domain, tag, ..
+            code,
+            domain,
+            mut tags,
+            ..
         } = selection.clone();
+        let tag = tags.pop();
+        if !tags.is_empty() {
+            return Err(Invalid::new("tag", Refusal::GivenTwice).into());
+        }
         tag.as_deref().map(parse_tag).transpose()?;
         let (link, domain) = match code {
             Some(code) => (
@@ -187,7 +194,7 @@ impl Statistics {
         let selection = Selection {
             code: name.map(|name| name.code.to_string()),
             domain: domain.map(|domain| self.kernel.policy().domains.get(domain).url.host().into()),
-            tag: share.tag.clone(),
+            tags: Vec::from_iter(share.tag.clone()),
             filters: Vec::new(),
         };
         Ok((selection.code.is_some() == share.link.is_some()).then_some((maker, selection)))

@@ -38,7 +38,7 @@ pub(super) async fn of_tag(call: Call) -> Result<Json<Value>> {
     list(
         &call,
         Selection {
-            tag: Some(call.subject.clone()),
+            tags: vec![call.subject.clone()],
             domain: call.domain()?,
             ..Selection::default()
         },
