@@ -102,7 +102,11 @@ mod tests {
             ("/p", "qr=&a=1&qr=7", "/p?a=1&qr=7"),
             ("/p", "q=é", "/p?q=%C3%A9"),
         ] {
-            assert_eq!(forward_query(destination, query), location);
+            let on_a_host = |path| format!("https://example.com{path}");
+            assert_eq!(
+                forward_query(&on_a_host(destination), query),
+                on_a_host(location)
+            );
         }
     }
 }
