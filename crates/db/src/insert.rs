@@ -124,3 +124,8 @@ fn rows_in_next_statement(rows: &[impl AsRef<[Value]>], columns: usize) -> usize
         });
     1 << fitting.count().max(1).ilog2()
 }
+
+/// Leaves a row with the same `key` as it is, but locks it like any update. MySQL has no `DO NOTHING`.
+pub fn keep_existing(key: &'static str) -> OnConflict {
+    OnConflict::column(key).update_column(key).to_owned()
+}

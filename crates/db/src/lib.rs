@@ -22,7 +22,7 @@ pub use copy::{NewFile, Progress, Snapshot};
 pub use database::Database;
 pub use dialect::Dialect;
 pub use error::{Error, Result};
-pub use insert::NewRow;
+pub use insert::{NewRow, keep_existing};
 pub use location::Location;
 pub use migrate::{Migration, Schema};
 pub use pages::Pages;

@@ -1,6 +1,6 @@
 //! How far a job has got, for whichever worker runs it next.
 
-use hoplet_db::Result;
+use hoplet_db::{Result, keep_existing};
 use sea_query::{ExprTrait, OnConflict};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -31,7 +31,7 @@ impl Writer {
         from: &T,
         to: &T,
     ) -> Result<bool> {
-        let keep = OnConflict::column("name").update_column("name").to_owned();
+        let keep = keep_existing("name");
         self.connection
             .upsert(
                 TABLE,

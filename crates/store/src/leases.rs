@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use hoplet_db::Result;
+use hoplet_db::{Result, keep_existing};
 use jiff::Timestamp;
 use sea_query::{Expr, ExprTrait, OnConflict, Query};
 
@@ -33,11 +33,7 @@ impl Store {
             ]
         });
         transaction
-            .upsert(
-                TABLE,
-                rows.collect(),
-                Some(OnConflict::column("name").update_column("name").to_owned()),
-            )
+            .upsert(TABLE, rows.collect(), Some(keep_existing("name")))
             .await?;
         for name in names {
             let mut take = Query::update();

@@ -1,7 +1,6 @@
 //! The named locks under which transactions take turns.
 
-use hoplet_db::{Connection, Dialect, Result};
-use sea_query::OnConflict;
+use hoplet_db::{Connection, Dialect, Result, keep_existing};
 
 use crate::columns::is;
 use crate::statements::select;
@@ -31,7 +30,7 @@ impl Lock {
             query.and_where(is("name", *name)).lock_exclusive();
             if connection.fetch_optional(&query).await?.is_none() {
                 // Writing the row takes its lock too, also if another node has just made it.
-                let keep = OnConflict::column("name").update_column("name").to_owned();
+                let keep = keep_existing("name");
                 connection
                     .upsert(TABLE, vec![[("name", (*name).into())]], Some(keep))
                     .await?;

@@ -1,9 +1,9 @@
 //! The messages for webhooks. Each commits with what it tells of, and stays as its own log.
 
-use hoplet_db::{Result, Row};
+use hoplet_db::{Result, Row, keep_existing};
 use hoplet_domain::{DeliveryId, WebhookId, limits};
 use jiff::Timestamp;
-use sea_query::{Expr, ExprTrait, OnConflict, Order, Query, SelectStatement};
+use sea_query::{Expr, ExprTrait, Order, Query, SelectStatement};
 use serde::{Deserialize, Serialize};
 
 use crate::columns::{Columns, is, json, time};
@@ -160,7 +160,7 @@ impl Writer {
                 ("created_at", time(delivery.created_at)),
             ]
         };
-        let keep = OnConflict::column("id").update_column("id").to_owned();
+        let keep = keep_existing("id");
         self.connection
             .upsert(TABLE, deliveries.into_iter().map(row).collect(), Some(keep))
             .await

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hoplet_db::Result;
+use hoplet_db::{Result, keep_existing};
 use hoplet_domain::limits;
 use jiff::Timestamp;
-use sea_query::{OnConflict, Query};
+use sea_query::Query;
 
 use super::summaries::{ALL_LINKS, Summaries};
 use super::writer::ClickWriter;
@@ -83,9 +83,7 @@ impl ClickWriter {
                 .add_partition(bundles::TABLE, *month)
                 .await?;
         }
-        let keep = OnConflict::column("month")
-            .update_column("month")
-            .to_owned();
+        let keep = keep_existing("month");
         self.transaction
             .upsert(
                 "click_months",

@@ -1,6 +1,6 @@
 //! The transaction in which bundles and summaries change.
 
-use hoplet_db::{Connection, Result};
+use hoplet_db::{Connection, Result, keep_existing};
 use hoplet_domain::WorkspaceId;
 use sea_query::{Expr, ExprTrait, OnConflict, Order, Query, SelectStatement};
 
@@ -19,11 +19,7 @@ impl ClickStore {
         let mut transaction = self.background.begin().await?;
         let row = ["id", "last_block", "latest_at", "raw_from"].map(|column| (column, 0i64.into()));
         transaction
-            .upsert(
-                TABLE,
-                vec![row],
-                Some(OnConflict::column("id").update_column("id").to_owned()),
-            )
+            .upsert(TABLE, vec![row], Some(keep_existing("id")))
             .await?;
         Ok(ClickWriter {
             state: State::read(&mut transaction).await?,
