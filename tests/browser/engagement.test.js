@@ -151,12 +151,7 @@ for (const [name, launch] of Object.entries(BROWSERS))
       await goBack(page, "/landing");
       await sleep(1000);
       await leave(page);
-      // Firefox gives a page that it has kept the storage as it was then, so the two times do not add up.
-      const seconds = name === "Firefox" ? 1 : 2;
-      assert.equal(
-        (await statsOnce(code, (stats) => stats.averageDuration >= seconds)).bounceRate,
-        0,
-      );
+      assert.equal((await statsOnce(code, (stats) => stats.averageDuration >= 2)).bounceRate, 0);
     });
 
     test("a second page of a single-page site ends the bounce, even after going back", async (t) => {
@@ -174,14 +169,26 @@ for (const [name, launch] of Object.entries(BROWSERS))
       }
     });
 
-    test("a page in a new tab ends the bounce", async (t) => {
-      const { page, code } = await land(t, "engagement");
-      await page.click("::-p-text(tab)");
-      await page.waitForFunction(() => JSON.parse(sessionStorage.hoplet)[0].wentOn, {
-        polling: 100,
-      });
-      await leave(page);
-      assert.equal((await statsOnce(code, (stats) => stats.bounceRate === 0)).measured, 1);
+    test("a page in a new tab ends the bounce and adds its time", async (t) => {
+      for (const open of [
+        (page) => page.click("::-p-text(tab)"),
+        (page) => page.evaluate(() => void window.open("/tab")),
+      ]) {
+        const { page, code } = await land(t, "engagement");
+        await sleep(1000);
+        await open(page);
+        const target = await page
+          .browserContext()
+          .waitForTarget((target) => target.url().endsWith("/tab"));
+        const tab = await target.page();
+        await tab.bringToFront();
+        await tab.waitForFunction(() => JSON.parse(sessionStorage.hoplet ?? "[]")[0]?.part);
+        await leave(page);
+        await sleep(1500);
+        await leave(tab);
+        const stats = await statsOnce(code, (stats) => stats.averageDuration >= 2.5);
+        assert.deepEqual([stats.measured, stats.bounceRate], [1, 0]);
+      }
     });
 
     test("of two links to one site, each gets the pages of its own visit", async (t) => {

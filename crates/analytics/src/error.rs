@@ -1,12 +1,16 @@
 use hoplet_domain::Refusal;
 use jiff::civil::Date;
 
+pub(crate) type Result<T> = std::result::Result<T, Error>;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
     QueryError(#[from] QueryError),
     #[error(transparent)]
     Database(#[from] hoplet_db::Error),
+    #[error("{}", Refusal::ClicksBeingConverted)]
+    ClicksBeingConverted,
 }
 
 /// The query is well formed, but asking it again will not help.

@@ -3,6 +3,7 @@
 //! `ingest/pipeline.rs` lists the steps in order. This crate knows no HTTP and no link table: a
 //! link is an id.
 
+mod encoding;
 mod error;
 mod event;
 mod ingest;
@@ -11,20 +12,19 @@ mod store;
 
 pub use error::{Error, QueryError};
 pub use event::click::{BotReason, ClickKey};
-pub use event::dimension::Dimension;
 pub use event::hit::{Hit, Owner, Visitor};
 pub use event::measurement::Measurement;
-pub use event::raw::RawClick;
+pub use event::raw::{Archive, RawClick};
 pub use ingest::enrich::{Describer, EnrichConfig, geoip_kind};
 pub use ingest::kafka::{Kafka, KafkaConfig};
 pub use ingest::missing::MissingCode;
 pub use ingest::pipeline::Pipeline;
 pub use query::breakdown::Breakdown;
+pub use query::link_counts::LinkCounts;
 pub use query::range::{Interval, Period, Range, RangeRequest};
 pub use query::stats::{Bucket, Stats};
 pub use query::stats_query::{Filter, LinkScope, StatsQuery};
 pub use query::trend::Trends;
 pub use store::clickhouse::ClickHouse;
-pub use store::sql::{
-    Archive, ClickStore, DelayedClicks, ImportedClick, LogImporter, Totals, WebhookPosition,
-};
+pub use store::sql::{ConversionProgress, DelayedClicks, Totals, WebhookPosition};
+pub use store::{ClickStore, ImportedClick, LogImporter};

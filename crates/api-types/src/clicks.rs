@@ -1,8 +1,11 @@
 //! Single clicks.
 
+use hoplet_domain::Dimension;
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use serde::{Deserialize, Serialize, Serializer};
+use utoipa::openapi::RefOr;
+use utoipa::openapi::schema::{ObjectBuilder, Schema, SchemaType, Type};
+use utoipa::{IntoParams, PartialSchema, ToSchema};
 
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
@@ -59,31 +62,45 @@ pub struct ClickResponse {
     pub time: Timestamp,
     /// The link's own.
     pub code: Option<String>,
-    /// The alias by which the visitor came, if they did: a code on the default domain, or a short URL.
-    pub alias: Option<String>,
+
     /// Null for a person. Else `crawler`, `preview`, `library`, `no_user_agent`, `head` or `prefetch`.
     pub bot: Option<&'static str>,
     /// The same for one address and user agent within a workspace.
     pub visitor: Option<String>,
     /// Null unless the operator has addresses stored.
     pub ip: Option<String>,
-    pub country: Option<String>,
-    pub region: Option<String>,
-    pub city: Option<String>,
-    pub isp: Option<String>,
-    pub network: Option<String>,
-    pub device: Option<String>,
-    pub os: Option<String>,
-    pub browser: Option<String>,
-    pub screen: Option<String>,
-    pub language: Option<String>,
-    /// The referrer's host.
-    pub referrer: Option<String>,
-    pub source: Option<String>,
-    pub variant: Option<String>,
+    #[serde(flatten)]
+    #[schema(inline)]
+    pub dimensions: DimensionValues,
     /// In seconds.
     pub duration: Option<f64>,
     pub bounced: Option<bool>,
     pub referrer_url: Option<String>,
     pub user_agent: Option<String>,
 }
+
+/// A click's value of each dimension, in the order of [`Dimension::ALL`].
+pub struct DimensionValues(pub [Option<String>; Dimension::COUNT]);
+
+impl Serialize for DimensionValues {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        output.collect_map(Dimension::ALL.map(Dimension::name).into_iter().zip(&self.0))
+    }
+}
+
+impl PartialSchema for DimensionValues {
+    fn schema() -> RefOr<Schema> {
+        let mut object = ObjectBuilder::new();
+        for dimension in Dimension::ALL {
+            let value =
+                ObjectBuilder::new().schema_type(SchemaType::from_iter([Type::String, Type::Null]));
+            object = object.property(
+                dimension.name(),
+                value.description(Some(dimension.description())),
+            );
+        }
+        object.into()
+    }
+}
+
+impl ToSchema for DimensionValues {}

@@ -75,11 +75,14 @@ pub struct StatsResponse {
     pub series: Vec<BucketResponse>,
     /// Each adds up to `clicks`.
     pub breakdowns: BTreeMap<&'static str, Vec<BreakdownRowResponse>>,
-    /// The breakdowns whose shares are not exact. `alias` stands for `topLinks` too.
+    /// The breakdowns whose shares are not exact. `alias` stands for `topLinks` too, and `tag` for `topTags`.
     pub approximate: Vec<&'static str>,
     /// The most clicked first. Absent from a single link's statistics.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub top_links: Option<Vec<TopLinkResponse>>,
+    /// The most clicked first. A link counts for each tag that it has now. Absent from a single link's statistics, and for a key without `links:read`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub top_tags: Option<Vec<TopTagResponse>>,
     /// The clicks that an import brought as a bare number, and that are in no other figure here. Of over 10,000 links, those with the most clicks count.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub imported_clicks: Option<u64>,
@@ -115,5 +118,12 @@ pub struct TopLinkResponse {
     /// Null once the link has been swept, and for a key without `links:read`.
     pub url: Option<String>,
     pub title: Option<String>,
+    pub clicks: u64,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = TopTag)]
+pub struct TopTagResponse {
+    pub tag: String,
     pub clicks: u64,
 }

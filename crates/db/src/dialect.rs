@@ -72,6 +72,14 @@ impl Dialect {
         }
     }
 
+    pub fn drop_index(self, table: &str, index: &str) -> String {
+        if self == Self::MySql {
+            format!("DROP INDEX {index} ON {table}")
+        } else {
+            format!("DROP INDEX {index}")
+        }
+    }
+
     /// The part of an index that finds equal values in a column of text of any length.
     pub fn long_text_key(self, column: &str) -> String {
         match self {
@@ -123,22 +131,15 @@ impl Dialect {
         format!("CREATE TABLE {table} ({definition}) {partitioning}")
     }
 
-    pub(crate) fn add_partition(self, table: &str, value: i64) -> Option<String> {
+    pub(crate) fn drop_partition(
+        self,
+        table: &str,
+        first_name: &str,
+        value: i64,
+    ) -> Option<String> {
         match self {
             Self::Sqlite => None,
-            Self::Postgres => Some(format!(
-                "CREATE TABLE IF NOT EXISTS {table}_{value} PARTITION OF {table} FOR VALUES IN ({value})"
-            )),
-            Self::MySql => Some(format!(
-                "ALTER TABLE {table} ADD PARTITION (PARTITION p{value} VALUES IN ({value}))"
-            )),
-        }
-    }
-
-    pub(crate) fn drop_partition(self, table: &str, value: i64) -> Option<String> {
-        match self {
-            Self::Sqlite => None,
-            Self::Postgres => Some(format!("DROP TABLE IF EXISTS {table}_{value}")),
+            Self::Postgres => Some(format!("DROP TABLE IF EXISTS {first_name}_{value}")),
             Self::MySql => Some(format!("ALTER TABLE {table} DROP PARTITION p{value}")),
         }
     }
@@ -306,13 +307,22 @@ impl Dialect {
         }
     }
 
-    /// MySQL commits each step of a migration, so a second attempt meets what the first one made:
-    /// a table, a column, a column's new name, an index or a partition.
-    pub(crate) fn is_step_already_done(error: &Error) -> bool {
+    /// MySQL commits each step of a migration, so a second attempt meets what the first one did.
+    pub(crate) fn is_step_already_done(statement: &str, error: &Error) -> bool {
+        const TABLE_EXISTS: u16 = 1050;
+        const NO_SUCH_COLUMN: u16 = 1054;
+        const COLUMN_EXISTS: u16 = 1060;
+        const INDEX_EXISTS: u16 = 1061;
+        const NO_SUCH_INDEX: u16 = 1091;
+        const NO_SUCH_TABLE: u16 = 1146;
         let refusal = error
             .refusal()
             .and_then(|refusal| refusal.try_downcast_ref::<MySqlDatabaseError>());
-        refusal.is_some_and(|refusal| matches!(refusal.number(), 1050 | 1054 | 1060 | 1061 | 1517))
+        match refusal.map(MySqlDatabaseError::number) {
+            Some(TABLE_EXISTS | COLUMN_EXISTS | INDEX_EXISTS | NO_SUCH_INDEX) => true,
+            Some(NO_SUCH_COLUMN | NO_SUCH_TABLE) => statement.contains(" RENAME "),
+            _ => false,
+        }
     }
 
     pub(crate) fn is_missing_table(error: &Error) -> bool {

@@ -112,16 +112,15 @@ impl Database {
     }
 }
 
-/// On MySQL each of these commits the transaction and gives up its locks.
 impl Connection {
-    /// Does nothing if the partition is there, or on SQLite.
-    pub async fn add_partition(&mut self, table: &str, value: i64) -> Result<()> {
-        self.change_schema(self.dialect().add_partition(table, value))
-            .await
-    }
-
-    pub async fn drop_partition(&mut self, table: &str, value: i64) -> Result<()> {
-        self.change_schema(self.dialect().drop_partition(table, value))
+    /// `first_name` is the name that the table had when the partition was added. On MySQL this commits the transaction.
+    pub async fn drop_partition(
+        &mut self,
+        table: &str,
+        first_name: &str,
+        value: i64,
+    ) -> Result<()> {
+        self.change_schema(self.dialect().drop_partition(table, first_name, value))
             .await
     }
 
@@ -130,7 +129,7 @@ impl Connection {
             return Ok(());
         };
         match self.execute_text(&statement).await {
-            Err(error) if Dialect::is_step_already_done(&error) => Ok(()),
+            Err(error) if Dialect::is_step_already_done(&statement, &error) => Ok(()),
             outcome => outcome,
         }
     }

@@ -157,6 +157,8 @@ pub const RARE_TERM_LINKS: usize = 2_000;
 /// How far a short walk and then a long one may go for each link of the page.
 pub const WALKED_ROWS_PER_LINK: [usize; 2] = [20, 1_000];
 pub const WALKED_ROWS: usize = 200_000;
+/// A list by clicks looks each row up, so it turns to the search sooner.
+pub const WALKED_RANKS_PER_LINK: usize = 200;
 /// What a search whose walks did not fill the page reads of one word, tag or domain.
 pub const SEARCH_TERM_ROWS: usize = 200_000;
 /// A search with more candidates than this walks the list instead.
@@ -282,10 +284,6 @@ pub const SWEEP_BATCH_ROWS: usize = 200;
 pub const TOTALS_COPY_INTERVAL: Duration = Duration::from_secs(2);
 pub const LONGEST_TOTALS_COPY_INTERVAL: Duration = Duration::from_mins(1);
 pub const TOTALS_COPY_BATCH_LINKS: usize = 5_000;
-/// The copy gives up the lock on links after the first step that ends past this time, so that creates
-/// get in.
-pub const TOTALS_LOCK_TIME: Duration = Duration::from_millis(10);
-pub const TOTALS_PER_STEP: usize = 50;
 pub const FEWEST_LINKS_IN_A_WAITING_TALLY: usize = 200;
 /// This is the sum over all waiting tallies. Reading any total reads 16 bytes for each of these
 /// links.
@@ -314,6 +312,8 @@ pub const ROLL_UP_INTERVAL: Duration = Duration::from_secs(2);
 pub const CLICK_FLUSH_INTERVAL: Duration = Duration::from_secs(1);
 pub const USER_AGENT_BYTES: usize = 512;
 pub const REFERRER_BYTES: usize = KIB;
+/// A longer UTM value is cut in the statistics.
+pub const UTM_VALUE_BYTES: usize = 256;
 pub const OTHER_HEADER_BYTES: usize = 200;
 /// The user agents and referrers that are not stored yet may take so much at once. The budget then
 /// grows back.
@@ -328,11 +328,21 @@ pub const TEXT_BUDGET_ADDRESSES: usize = 32_768;
 pub const KNOWN_TEXTS: usize = 131_072;
 pub const MEMOISED_HEADERS: usize = 8_192;
 pub const MEMOISED_PLACES: usize = 32_768;
-pub const CLICKS_PER_BLOCK: usize = 256;
-pub const BLOCKS_PER_WRITE: usize = 512;
+pub const CLICKS_PER_SEGMENT: usize = 4_096;
+/// A merge holds this many in memory, and a page of single clicks reads as many.
+pub const CLICKS_PER_RUN: usize = 300_000;
+pub const MERGE_INTERVAL: Duration = Duration::from_secs(10);
+/// After an upgrade from 0.1.0, each transaction converts this many clicks.
+pub const CONVERSION_STEP_CLICKS: usize = 20_000;
+pub const OLD_BLOCKS_PER_READ: usize = 500;
+/// A request converts the clicks that it needs for this long, and is then refused.
+pub const CONVERSION_WAIT: Duration = Duration::from_secs(2);
+pub const CONVERSION_LOG_INTERVAL: Duration = Duration::from_secs(10);
 pub const SUMMARIES_PER_WRITE: usize = 64;
-/// A link with this many clicks in one roll-up and quarter hour gets summaries of its own at once.
-pub const SUMMARISED_RUN_CLICKS: usize = 32;
+/// A link gets summaries of its own at once if it has this many clicks in a run, and on average
+/// the second number in each of their quarter hours.
+pub const BUSY_LINK_CLICKS: usize = 256;
+pub const BUSY_LINK_CLICKS_PER_QUARTER: usize = 64;
 /// Each breakdown keeps this many values. The clicks of the values past it are kept as one
 /// remainder.
 pub const VALUES_IN_A_SUMMARY: usize = 2_000;
@@ -354,7 +364,10 @@ pub const REPORT_BODY_BYTES: usize = KIB;
 pub const SERIES_BUCKETS: usize = 10_000;
 pub const BREAKDOWN_VALUES: usize = 1_000;
 pub const DEFAULT_BREAKDOWN_VALUES: usize = 50;
-pub const VALUES_IN_A_TALLY: usize = 200_000;
+pub const VALUES_IN_A_TALLY: usize = 400_000;
+/// After this time, the top tags are added up from the most clicked links alone.
+pub const TOP_TAGS_TIME: Duration = Duration::from_secs(2);
+pub const LINKS_IN_APPROXIMATE_TOP_TAGS: usize = 10_000;
 pub const FILTER_VALUE_CHARS: usize = 256;
 pub const VALUES_PER_FILTER: usize = 100;
 pub const LINKS_PER_TAG_REPORT: usize = 100_000;
@@ -370,9 +383,14 @@ pub const REPORTS_PER_TIER: usize = 2;
 pub const REPORT_QUEUE_TIME: Duration = Duration::from_mins(1);
 pub const REPORT_TIMEOUT: Duration = Duration::from_secs(30);
 pub const LINKS_PER_READ: usize = 64;
-pub const BLOCKS_PER_READ: usize = 500;
+pub const SEGMENTS_PER_READ: usize = 8;
+pub const SEGMENTS_PER_LISTING: usize = 5_000;
+pub const LINK_LISTS_PER_READ: usize = 64;
+pub const SERIES_ROWS_PER_READ: usize = 500;
 pub const SUMMARIES_PER_READ: usize = 200;
-pub const CACHED_DETAILS: usize = 50_000;
+pub const TEXTS_PER_READ: usize = 1_000;
+/// A report applies this many measurements that have not been rolled up.
+pub const LATE_MEASUREMENTS_IN_A_REPORT: usize = 100_000;
 pub const PAGE_CLICKS: usize = 1_000;
 pub const DEFAULT_PAGE_CLICKS: usize = 100;
 pub const EXPORT_STEP_CLICKS: usize = 10_000;
@@ -472,7 +490,10 @@ const _: () = {
         2 * FEED_POLL_INTERVAL.as_millis() < FEED_LAG.as_millis(),
         "an edit spreads within 1 s"
     );
-    assert!(USER_AGENT_BYTES + REFERRER_BYTES + 4 * OTHER_HEADER_BYTES + 256 < HIT_BYTES);
+    assert!(
+        USER_AGENT_BYTES + REFERRER_BYTES + 4 * OTHER_HEADER_BYTES + 10 * UTM_VALUE_BYTES + 2 * KIB
+            < HIT_BYTES
+    );
     assert!(BREAKDOWN_VALUES <= VALUES_IN_A_SUMMARY);
     assert!(CLICK_FLUSH_INTERVAL.as_millis() < LIVE_DELAY.as_millis());
     assert!(ROLL_UP_BATCHES <= VALUES_PER_STATEMENT);

@@ -1,6 +1,7 @@
 //! The redirect decision: what a visit to a name gets, at a given time.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -9,8 +10,10 @@ use crate::forwarding::{CLICK_ID_PARAMETER, forward_query};
 use crate::paths::forward_path;
 use crate::{
     Choice, Destination, Guards, Link, LinkId, LinkState, Name, RedirectStatus, Routing, Tracking,
-    UserId, WorkspaceId,
+    UserId, UtmValues, WorkspaceId,
 };
+
+const TYPICAL_UTM_BYTES: usize = 200;
 
 /// The part of a link that a redirect needs. This is what caches hold.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -44,6 +47,9 @@ pub struct Target {
     pub guards: Option<Box<Guards>>,
     #[serde(with = "as_json")]
     pub routing: Option<Box<Routing>>,
+    /// It has an entry for each destination, or none if no destination has UTM values. The first click fills it.
+    #[serde(skip)]
+    utm_values: OnceLock<Box<[UtmValues]>>,
 }
 
 /// What a visit brings to the decision.
@@ -100,6 +106,7 @@ impl Route {
             interstitial: options.interstitial,
             guards: (!options.guards.is_empty()).then(|| Box::new(options.guards)),
             routing: (!options.routing.is_empty()).then(|| Box::new(options.routing)),
+            utm_values: OnceLock::new(),
         });
         let alias_of = (name != link.name).then(|| Box::new(link.name));
         Self {
@@ -158,6 +165,23 @@ impl Route {
         self.target.as_ref()?.routing.as_deref()
     }
 
+    /// Returns the UTM values that the destination and the link give, without any of the visitor's.
+    pub fn utm_values(&self, choice: Choice) -> [&str; 5] {
+        let Some(target) = &self.target else {
+            return Default::default();
+        };
+        let index = match (choice, self.routing()) {
+            (Choice::Rule(index), _) => 1 + index,
+            (Choice::Variant(index), Some(routing)) => 1 + routing.rules.len() + index,
+            _ => 0,
+        };
+        let by_destination = target.utm_values.get_or_init(|| target.read_utm_values());
+        by_destination
+            .get(index)
+            .map(UtmValues::values)
+            .unwrap_or_default()
+    }
+
     pub fn tracking(&self) -> Tracking {
         self.target
             .as_ref()
@@ -185,12 +209,15 @@ impl Route {
                 .routing
                 .as_ref()
                 .map_or(0, |routing| size_of::<Routing>() + routing.bytes());
-            guards
-                + routing
-                + target
-                    .destinations()
-                    .map(|url| url.as_str().len())
-                    .sum::<usize>()
+            let has_utm = target
+                .routing
+                .as_ref()
+                .is_some_and(|routing| routing.utm.is_some());
+            let of_url = |url: &Destination| {
+                let has_values = has_utm || url.as_str().contains("utm_");
+                url.as_str().len() + if has_values { TYPICAL_UTM_BYTES } else { 0 }
+            };
+            guards + routing + target.destinations().map(of_url).sum::<usize>()
         };
         size_of::<Self>()
             + self.name.code.as_str().len()
@@ -218,6 +245,27 @@ impl Target {
             .into_iter()
             .chain(&self.fallback_url)
             .chain(routed)
+    }
+
+    fn read_utm_values(&self) -> Box<[UtmValues]> {
+        let utm = self
+            .routing
+            .as_ref()
+            .and_then(|routing| routing.utm.as_ref());
+        let read = |url: &Destination| match utm {
+            Some(utm) => UtmValues::in_url(&utm.added_to(url)),
+            None => UtmValues::in_url(url.as_str()),
+        };
+        let routed = self
+            .routing
+            .iter()
+            .flat_map(|routing| routing.destinations().map(|(_, url)| url));
+        let values: Box<[_]> = [&self.url].into_iter().chain(routed).map(read).collect();
+        if values.iter().all(UtmValues::is_empty) {
+            Box::default()
+        } else {
+            values
+        }
     }
 
     fn forwarded<'a>(&self, query: &'a str) -> &'a str {

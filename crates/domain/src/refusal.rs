@@ -321,6 +321,10 @@ pub enum Refusal {
          fewer links"
     )]
     TooManyClicks,
+    #[error(
+        "older clicks are still being converted after an upgrade; try again soon, or run 'hoplet migrate'"
+    )]
+    ClicksBeingConverted,
     #[error("is for pages; a download holds every click")]
     LimitOnDownload,
     #[error("is not a click id from here")]

@@ -23,6 +23,8 @@ struct MeasurementRequest {
     network: Option<String>,
     milliseconds: Option<u64>,
     #[serde(default)]
+    part: u8,
+    #[serde(default)]
     went_on: bool,
 }
 
@@ -49,11 +51,14 @@ async fn take_measurement(
         screen,
         network,
         milliseconds,
+        part,
         went_on,
     } = body.parse()?;
-    state.node.resolver.measure(
-        &id,
-        Measurement::parse(screen.as_deref(), network.as_deref(), milliseconds, went_on)?,
-    )?;
+    let measurement =
+        Measurement::parse(screen.as_deref(), network.as_deref(), milliseconds, went_on)?;
+    state
+        .node
+        .resolver
+        .measure(&id, measurement.about_part(part))?;
     Ok((StatusCode::NO_CONTENT, [(ACCESS_CONTROL_ALLOW_ORIGIN, "*")]))
 }

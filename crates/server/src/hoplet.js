@@ -3,7 +3,10 @@
   const script = document.currentScript;
   if (!(script instanceof HTMLScriptElement)) return;
 
-  /** @typedef {{id: string, pages: string[], ms: number, wentOn?: boolean}} Visit */
+  /**
+   * `ms` is the time in this part of the visit. Hoplet adds the parts up.
+   * @typedef {{id: string, pages: string[], ms: number, part?: number, wentOn?: boolean}} Visit
+   */
 
   /**
    * Gives the tab's last visits, the current one first. Several links can lead to one site.
@@ -57,59 +60,73 @@
     }
   };
 
-  const visit = findVisit();
+  /** A page that cannot know the time so far starts a part of its own. */
+  const newPart = () => ({ ms: 0, part: 1 + Math.floor(Math.random() * 255) });
   const otherTabs = new BroadcastChannel("hoplet");
-  if (!visit?.id) {
-    // A new tab does not know the visit, but the tab that opened it does.
-    if (isFromThisSite && history.length < 2) otherTabs.postMessage(referrer);
-    return;
-  }
 
-  let shownAt = document.hidden ? null : performance.now();
+  /** @param {Visit} visit */
+  const measure = (visit) => {
+    let shownAt = document.hidden ? null : performance.now();
 
-  const report = (isLeaving = false) => {
-    // After Back, other pages have added their time.
-    Object.assign(
-      visit,
-      storedVisits().find((stored) => stored.id === visit.id),
-      visit.wentOn && { wentOn: true },
-    );
-    if (isLeaving && shownAt !== null) visit.ms += Math.round(performance.now() - shownAt);
-    if (isLeaving) shownAt = null;
-    visit.pages = [...new Set([...visit.pages, currentPage()])].slice(-50);
-    visit.wentOn ||= visit.pages.length > 1;
-    store(visit);
-    navigator.sendBeacon(
-      new URL("measure", script.src),
-      JSON.stringify({
-        id: visit.id,
-        screen: `${screen.width}x${screen.height}`,
-        network: /** @type {{connection?: {type?: string}}} */ (navigator).connection?.type,
-        milliseconds: visit.ms || null,
-        wentOn: visit.wentOn,
-      }),
-    );
-  };
+    const report = (isLeaving = false) => {
+      if (isLeaving && shownAt !== null) visit.ms += Math.round(performance.now() - shownAt);
+      if (isLeaving) shownAt = null;
+      visit.pages = [...new Set([...visit.pages, currentPage()])].slice(-50);
+      visit.wentOn ||= visit.pages.length > 1;
+      store(visit);
+      navigator.sendBeacon(
+        new URL("measure", script.src),
+        JSON.stringify({
+          id: visit.id,
+          screen: `${screen.width}x${screen.height}`,
+          network: /** @type {{connection?: {type?: string}}} */ (navigator).connection?.type,
+          milliseconds: visit.ms || null,
+          part: visit.part,
+          wentOn: visit.wentOn,
+        }),
+      );
+    };
 
-  const noticePage = () => visit.pages.includes(currentPage()) || report();
-  const { pushState } = history;
-  history.pushState = (...parameters) => {
-    pushState.apply(history, parameters);
-    noticePage();
-  };
-  addEventListener("popstate", noticePage);
-  otherTabs.onmessage = ({ data: openedFrom }) => {
-    if (visit.wentOn || !location.href.startsWith(openedFrom)) return;
-    visit.wentOn = true;
+    const noticePage = () => visit.pages.includes(currentPage()) || report();
+    const { pushState } = history;
+    history.pushState = (...parameters) => {
+      pushState.apply(history, parameters);
+      noticePage();
+    };
+    addEventListener("popstate", noticePage);
+    otherTabs.onmessage = ({ data: { openedFrom } }) => {
+      if (openedFrom && location.href.startsWith(openedFrom))
+        otherTabs.postMessage({ opener: openedFrom, id: visit.id });
+    };
+
+    document.addEventListener("visibilitychange", () => {
+      if (document.hidden) report(true);
+      else shownAt = performance.now();
+    });
+    addEventListener("pagehide", () => report(true));
+    // A page that the browser has kept makes its visit the current one again. Firefox does not show it what later pages stored.
+    addEventListener("pageshow", ({ persisted }) => {
+      if (!persisted) return;
+      Object.assign(
+        visit,
+        storedVisits().find((stored) => stored.id === visit.id),
+        newPart(),
+      );
+      report();
+    });
     report();
   };
 
-  document.addEventListener("visibilitychange", () => {
-    if (document.hidden) report(true);
-    else shownAt = performance.now();
-  });
-  addEventListener("pagehide", () => report(true));
-  // A page that the browser has kept makes its visit the current one again.
-  addEventListener("pageshow", ({ persisted }) => persisted && report());
-  report();
+  const visit = findVisit();
+  const isNewTab = !id && isFromThisSite && history.length < 2;
+  if (visit?.id) {
+    // A new tab may have been given a copy of the storage, and the first tab goes on with that part.
+    measure(isNewTab ? { ...visit, ...newPart() } : visit);
+  } else if (isNewTab) {
+    // It does not know the visit, but the tab that opened it does.
+    otherTabs.onmessage = ({ data }) => {
+      if (data.opener === referrer) measure({ id: data.id, pages: [], wentOn: true, ...newPart() });
+    };
+    otherTabs.postMessage({ openedFrom: referrer });
+  }
 })();

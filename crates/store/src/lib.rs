@@ -85,7 +85,7 @@ impl Store {
         database.has_schema(&migrations::SCHEMA).await
     }
 
-    /// Shards the large tables with Citus. No query joins one of them to another table.
+    /// Shards the large tables with Citus. No query joins two of them.
     pub async fn distribute(&self) -> Result<()> {
         self.database
             .distribute(&[

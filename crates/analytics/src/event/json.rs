@@ -5,23 +5,15 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::net::IpAddr;
 
-use hoplet_domain::{DomainId, LinkId, WorkspaceId};
+use hoplet_domain::{Dimension, DomainId, LinkId, WorkspaceId};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::event::click::{Batch, Click, OwnedClick, VisitorHashes};
-use crate::event::detail::{Details, InternedDetail};
-use crate::{BotReason, ClickKey, Dimension, Measurement, Owner};
-
-/// How a click's values are grouped into its three traits.
-const GROUPS: [&[Dimension]; 3] = {
-    use Dimension::*;
-    [
-        &[Device, Os, Browser, Language],
-        &[Country, Region, City, Isp, Network],
-        &[Referrer, Source, Screen, Alias, Variant],
-    ]
-};
+use super::column::RowIndex;
+use super::header_text::HeaderText;
+use crate::event::batch::Batch;
+use crate::event::click::{Click, VisitorHashes};
+use crate::{BotReason, ClickKey, Measurement, Owner};
 
 /// Ids and hashes are strings, as many readers of JSON round large numbers.
 #[derive(Serialize, Deserialize)]
@@ -67,6 +59,8 @@ pub(crate) struct MeasurementEvent {
     screen: Option<String>,
     network: Option<String>,
     milliseconds: Option<u64>,
+    #[serde(default)]
+    part: u8,
     went_on: bool,
 }
 
@@ -79,41 +73,43 @@ struct ClickName {
     nonce: u32,
 }
 
-impl<'a> ClickEvent<'a> {
-    /// The event leaves the click's measurement out.
-    pub(crate) fn new((owner, click): &'a OwnedClick, details: &'a Details) -> Self {
-        let values = click.traits.iter().flat_map(|id| details.traits(*id));
-        Self {
-            click: click.key(owner).into(),
-            workspace_id: owner.workspace.0,
-            domain_id: owner.domain.0,
-            bot: click.bot.map(|reason| reason.as_str().into()),
-            visitor: click.identity.map(|identity| identity.visitor.to_string()),
-            ip_hash: click.identity.map(|identity| identity.address.to_string()),
-            ip: click.address,
-            user_agent: details.text(click.user_agent).map(Cow::from),
-            referrer_url: details.text(click.referrer).map(Cow::from),
-            values: values
-                .map(|(dimension, value)| (dimension.name().into(), Value::Text(value.into())))
-                .collect(),
-        }
+impl Batch {
+    /// The events leave the clicks' measurements out.
+    pub(crate) fn click_events(&self) -> impl Iterator<Item = ClickEvent<'_>> {
+        self.clicks.rows().map(|row| self.click_event(row))
     }
 
-    pub(crate) fn into_click(self, details: &mut Details) -> Result<OwnedClick, String> {
-        let key = ClickKey::from(self.click);
-        let value = |dimension: Dimension| match self.values.get(dimension.name()) {
-            Some(Value::Text(text)) if !text.is_empty() => Some(&**text),
-            _ => None,
+    /// This includes the measurements that have already been applied to their clicks.
+    pub(crate) fn measurement_events(&self) -> impl Iterator<Item = MeasurementEvent> {
+        let applied = self
+            .clicks
+            .rows()
+            .filter_map(|row| Some((self.clicks.key(row), self.clicks.measurements.get(row)?)));
+        let reported = self
+            .measurements
+            .iter()
+            .map(|(click, measurement)| (*click, measurement));
+        applied
+            .chain(reported)
+            .flat_map(|(click, measurement)| MeasurementEvent::all_of(click, measurement))
+    }
+
+    pub(crate) fn add_event(&mut self, event: Event<'_>) -> Result<(), String> {
+        let at = match event {
+            Event::Click(event) => {
+                let row = self.add_click_event(*event)?;
+                self.clicks.at(row)
+            }
+            Event::Measurement(event) => self.measurements.push_mut(event.into_measurement()?).0.at,
         };
-        let traits = GROUPS.map(|group| {
-            details.add(&InternedDetail::traits(
-                group.iter().map(|name| (*name, value(*name))),
-            ))
-        });
-        let [user_agent, referrer] = [self.user_agent, self.referrer_url]
-            .map(|text| text.map(|text| details.add(&InternedDetail::text(&text))));
+        self.last_at = self.last_at.max(at);
+        Ok(())
+    }
+
+    pub(crate) fn add_click_event(&mut self, event: ClickEvent<'_>) -> Result<RowIndex, String> {
+        let ClickKey { at, link, nonce } = event.click.into();
         let hash = |text: String| text.parse().map_err(|_| format!("{text:?} is not a hash"));
-        let identity = match self.visitor.zip(self.ip_hash) {
+        let hashes = match event.visitor.zip(event.ip_hash) {
             Some((visitor, address)) => Some(VisitorHashes {
                 visitor: hash(visitor)?,
                 address: hash(address)?,
@@ -121,95 +117,93 @@ impl<'a> ClickEvent<'a> {
             None => None,
         };
         // A reason from a later release is still a machine's.
-        let bot = self
+        let bot = event
             .bot
             .map(|name| BotReason::parse(&name).unwrap_or(BotReason::Crawler));
         let owner = Owner {
-            workspace: WorkspaceId(self.workspace_id),
-            domain: DomainId(self.domain_id),
-            link: key.link,
+            workspace: WorkspaceId(event.workspace_id),
+            domain: DomainId(event.domain_id),
+            link,
         };
-        let at = key.at;
-        let nonce = key.nonce;
-        let address = self.ip;
-        Ok((
+        let row = self.clicks.push(Click {
             owner,
-            Click {
-                at,
-                nonce,
-                bot,
-                identity,
-                traits,
-                user_agent,
-                referrer,
-                address,
-                measurement: None,
-            },
-        ))
+            at,
+            nonce,
+            bot,
+            hashes,
+            address: event.ip,
+        });
+        for dimension in Dimension::ALL {
+            if let Some(Value::Text(value)) = event.values.get(dimension.name())
+                && !value.is_empty()
+            {
+                self.clicks.set_value(row, dimension, value);
+            }
+        }
+        if let Some(text) = event.user_agent {
+            let id = self.add_text(&HeaderText::new(&text));
+            self.clicks.user_agents.set(row, id);
+        }
+        if let Some(text) = event.referrer_url {
+            let id = self.add_text(&HeaderText::new(&text));
+            self.clicks.referrers.set(row, id);
+        }
+        Ok(row)
+    }
+
+    fn click_event(&self, row: RowIndex) -> ClickEvent<'_> {
+        let clicks = &self.clicks;
+        let owner = clicks.owner(row);
+        let hashes = clicks.hashes(row);
+        let values = clicks.named_dimensions().filter_map(|(name, column)| {
+            Some((name.into(), Value::Text(column.get(row)?.as_str().into())))
+        });
+        ClickEvent {
+            click: clicks.key(row).into(),
+            workspace_id: owner.workspace.0,
+            domain_id: owner.domain.0,
+            bot: clicks.bots.get(row).map(|reason| reason.as_str().into()),
+            visitor: hashes.map(|hashes| hashes.visitor.to_string()),
+            ip_hash: hashes.map(|hashes| hashes.address.to_string()),
+            ip: clicks.addresses.get(row).copied(),
+            user_agent: self.user_agent(row).map(Cow::from),
+            referrer_url: self.referrer(row).map(Cow::from),
+            values: values.collect(),
+        }
     }
 }
 
 impl MeasurementEvent {
-    pub(crate) fn new(click: ClickKey, measurement: &Measurement) -> Self {
-        let [screen, network] =
-            Measurement::DIMENSIONS.map(|dimension| measurement.value(dimension).map(String::from));
-        Self {
-            click: click.into(),
-            screen,
-            network,
-            milliseconds: measurement.milliseconds.map(u64::from),
-            went_on: measurement.went_on,
-        }
+    /// Each part of the visit gets an event.
+    fn all_of(click: ClickKey, measurement: &Measurement) -> impl Iterator<Item = Self> {
+        let timed = measurement
+            .parts
+            .iter()
+            .map(|(part, milliseconds)| (*part, Some(u64::from(*milliseconds))));
+        let untimed = measurement.parts.is_empty().then_some((0, None));
+        timed.chain(untimed).map(move |(part, milliseconds)| {
+            let [screen, network] = Measurement::DIMENSIONS
+                .map(|dimension| measurement.value(dimension).map(String::from));
+            Self {
+                click: click.into(),
+                screen,
+                network,
+                milliseconds,
+                part,
+                went_on: measurement.went_on,
+            }
+        })
     }
 
-    pub(crate) fn into_measurement(self) -> Result<(ClickKey, Measurement), String> {
-        let measurement = Measurement::parse(
+    fn into_measurement(self) -> Result<(ClickKey, Measurement), String> {
+        let parsed = Measurement::parse(
             self.screen.as_deref(),
             self.network.as_deref(),
             self.milliseconds,
             self.went_on,
         );
-        Ok((
-            self.click.into(),
-            measurement.map_err(|invalid| invalid.to_string())?,
-        ))
-    }
-}
-
-impl Batch {
-    pub(crate) fn click_events(&self) -> impl Iterator<Item = ClickEvent<'_>> {
-        self.clicks
-            .iter()
-            .map(|click| ClickEvent::new(click, &self.details))
-    }
-
-    /// This includes the measurements that have already been applied to their clicks.
-    pub(crate) fn measurement_events(&self) -> impl Iterator<Item = MeasurementEvent> {
-        let applied = self
-            .clicks
-            .iter()
-            .filter_map(|(owner, click)| Some((click.key(owner), click.measurement.as_deref()?)));
-        let reported = self
-            .measurements
-            .iter()
-            .map(|(click, measurement)| (*click, measurement));
-        applied
-            .chain(reported)
-            .map(|(click, measurement)| MeasurementEvent::new(click, measurement))
-    }
-
-    pub(crate) fn add_event(&mut self, event: Event<'_>) -> Result<(), String> {
-        let at = match event {
-            Event::Click(event) => {
-                self.clicks
-                    .push_mut(event.into_click(&mut self.details)?)
-                    .1
-                    .at
-            }
-            Event::Measurement(event) => self.measurements.push_mut(event.into_measurement()?).0.at,
-        };
-        self.last_at = self.last_at.max(at);
-        Ok(())
+        let measurement = parsed.map_err(|invalid| invalid.to_string())?;
+        Ok((self.click.into(), measurement.about_part(self.part)))
     }
 }
 
@@ -240,8 +234,10 @@ impl From<ClickName> for ClickKey {
 }
 
 pub(crate) mod as_text {
+    use serde::Deserialize;
+    use serde::Deserializer;
+    use serde::Serializer;
     use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serializer};
 
     pub(crate) fn serialize<S: Serializer>(number: &i64, output: S) -> Result<S::Ok, S::Error> {
         output.collect_str(number)

@@ -1,9 +1,10 @@
 //! What is known of a click.
 
+pub(crate) mod batch;
 pub(crate) mod click;
-pub(crate) mod codec;
-pub(crate) mod detail;
-pub(crate) mod dimension;
+pub(crate) mod clicks;
+pub(crate) mod column;
+pub(crate) mod header_text;
 pub(crate) mod hit;
 #[cfg_attr(
     not(any(test, feature = "kafka")),

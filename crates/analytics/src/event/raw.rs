@@ -2,9 +2,13 @@
 
 use std::net::IpAddr;
 
-use crate::event::click::OwnedClick;
-use crate::event::detail::Details;
-use crate::{BotReason, ClickKey, Dimension};
+use compact_str::CompactString;
+use hoplet_domain::Dimension;
+
+use super::batch::Batch;
+use super::column::RowIndex;
+use super::measurement::Measurement;
+use crate::{BotReason, ClickKey};
 
 #[derive(Clone, Debug)]
 pub struct RawClick {
@@ -16,29 +20,46 @@ pub struct RawClick {
     pub referrer: Option<String>,
     pub milliseconds: Option<u32>,
     pub bounced: Option<bool>,
-    values: Vec<(Dimension, String)>,
+    values: Vec<(Dimension, CompactString)>,
 }
 
-impl RawClick {
-    pub(crate) fn new((owner, click): &OwnedClick, details: &Details) -> Self {
-        let value = |dimension| Some((dimension, details.value(click, dimension)?.to_owned()));
-        let timed = click
-            .measurement
-            .as_ref()
-            .filter(|measurement| measurement.milliseconds.is_some());
-        Self {
-            key: click.key(owner),
-            bot: click.bot,
-            visitor: click.identity.map(|identity| identity.visitor),
-            address: click.address,
-            user_agent: details.text(click.user_agent).map(String::from),
-            referrer: details.text(click.referrer).map(String::from),
-            milliseconds: timed.and_then(|measurement| measurement.milliseconds),
+/// Clicks that are about to go. If the step is repeated after a failure, it has the same name and at least these.
+pub struct Archive {
+    pub name: String,
+    pub clicks: Vec<RawClick>,
+}
+
+impl Batch {
+    /// The clicks come in the order of their keys.
+    pub(crate) fn raw_clicks(&self) -> Vec<RawClick> {
+        self.rows_in_order()
+            .into_iter()
+            .map(|row| self.raw_click(row))
+            .collect()
+    }
+
+    fn raw_click(&self, row: RowIndex) -> RawClick {
+        let clicks = &self.clicks;
+        let value = |dimension| Some((dimension, clicks.value(row, dimension)?.into()));
+        let timed = clicks
+            .measurements
+            .get(row)
+            .filter(|measurement| measurement.milliseconds().is_some());
+        RawClick {
+            key: clicks.key(row),
+            bot: clicks.bots.get(row).copied(),
+            visitor: clicks.hashes(row).map(|hashes| hashes.visitor),
+            address: clicks.addresses.get(row).copied(),
+            user_agent: self.user_agent(row).map(String::from),
+            referrer: self.referrer(row).map(String::from),
+            milliseconds: timed.and_then(Measurement::milliseconds),
             bounced: timed.map(|measurement| !measurement.went_on),
             values: Dimension::ALL.into_iter().filter_map(value).collect(),
         }
     }
+}
 
+impl RawClick {
     pub fn value(&self, dimension: Dimension) -> Option<&str> {
         self.values
             .iter()

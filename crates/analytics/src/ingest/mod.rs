@@ -6,5 +6,4 @@ pub(crate) mod missing;
 pub(crate) mod pipeline;
 pub(crate) mod queue;
 pub(crate) mod spool;
-pub(crate) mod text_budget;
 pub(crate) mod write_buffer;

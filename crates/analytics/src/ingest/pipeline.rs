@@ -13,12 +13,12 @@ use tokio::task::spawn_blocking;
 use tokio::time::{Instant, sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
 
-use crate::event::codec;
+use crate::encoding::columns::Columns;
+use crate::event::batch::Batch;
 use crate::ingest::enrich::Enricher;
 use crate::ingest::missing::MissCounter;
 use crate::ingest::queue::{Chunk, Queue, QueuedEvent};
 use crate::ingest::spool::Spool;
-use crate::ingest::text_budget::TextBudget;
 use crate::ingest::write_buffer::{EncodedBatch, WriteBuffer};
 use crate::{ClickKey, ClickStore, Describer, EnrichConfig, Hit, Kafka, Measurement};
 
@@ -27,7 +27,7 @@ pub struct Pipeline {
     queue: Queue,
     misses: MissCounter,
     enricher: Mutex<Enricher>,
-    text_budget: Mutex<TextBudget>,
+
     write_buffer: Mutex<WriteBuffer>,
     spool: Mutex<Spool>,
     kafka: Option<Kafka>,
@@ -55,7 +55,7 @@ impl Pipeline {
             queue: Queue::default(),
             enricher: Mutex::new(enricher),
             misses: MissCounter::default(),
-            text_budget: Mutex::new(TextBudget::new()),
+
             write_buffer: Mutex::default(),
             spool: Mutex::new(Spool::open(spool_folder, spool_bytes)?),
             kafka,
@@ -184,11 +184,8 @@ impl Pipeline {
             let mut enricher = pipeline.enricher.lock();
             enricher.reload_changed_files();
             for chunk in take(&pipeline.queue) {
-                let mut batch = enricher.enrich(chunk.events(), pipeline.queue.is_crowded());
-                pipeline
-                    .text_budget
-                    .lock()
-                    .apply(&mut batch, chunk.addresses());
+                let batch = enricher.enrich(chunk.events(), pipeline.queue.is_crowded());
+
                 let encoded = EncodedBatch::new(&batch);
                 let clicks = encoded.clicks;
                 if !pipeline.write_buffer.lock().push(encoded) {
@@ -229,7 +226,7 @@ impl Pipeline {
             .flatten()
         {
             let bytes = bytes.map_err(Error::unreadable)?;
-            let Ok(batch) = codec::decode(&bytes) else {
+            let Ok(batch) = Batch::decode(&bytes, Columns::All) else {
                 let clicks = self
                     .blocking(|pipeline| pipeline.spool.lock().set_oldest_aside())
                     .await;
@@ -264,10 +261,12 @@ fn count_dropped(reason: &'static str, clicks: u64) {
 #[cfg(test)]
 mod tests {
     use hoplet_db::Location;
-    use hoplet_domain::{LinkId, WorkspaceId};
+    use hoplet_domain::LinkId;
+    use hoplet_domain::WorkspaceId;
 
     use super::*;
-    use crate::{Owner, Visitor};
+    use crate::Owner;
+    use crate::Visitor;
 
     #[tokio::test]
     async fn a_stalled_disk_loses_none_of_ten_seconds_at_full_load() {

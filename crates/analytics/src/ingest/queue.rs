@@ -1,7 +1,5 @@
 //! The bounded queue between requests and the pipeline.
 
-use std::net::IpAddr;
-
 use hoplet_domain::limits;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -90,14 +88,6 @@ impl Chunk {
         })
     }
 
-    /// Returns the address of each hit, in order.
-    pub(crate) fn addresses(&self) -> impl Iterator<Item = Option<IpAddr>> {
-        self.events().filter_map(|event| match event {
-            QueuedEvent::Hit(hit) => Some(hit.visitor.address),
-            QueuedEvent::Measurement { .. } => None,
-        })
-    }
-
     /// Full a little early, so that the last hit fits.
     fn is_full(&self) -> bool {
         self.events == limits::CLICK_BATCH_CLICKS
@@ -109,10 +99,13 @@ impl Chunk {
 mod tests {
     use std::pin::pin;
 
-    use hoplet_domain::{DomainId, LinkId, WorkspaceId};
+    use hoplet_domain::DomainId;
+    use hoplet_domain::LinkId;
+    use hoplet_domain::WorkspaceId;
 
     use super::*;
-    use crate::{Owner, Visitor};
+    use crate::Owner;
+    use crate::Visitor;
 
     #[test]
     fn huge_headers_are_cut_and_a_full_queue_refuses() {

@@ -1,21 +1,18 @@
 //! Batches waiting on disk until the store has them, one file each.
 
 use std::collections::VecDeque;
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    Write, {self},
-};
+use std::fs::File;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
+use std::{fs, io};
 
 use hoplet_domain::limits;
 
-use crate::event::click::BatchId;
+use crate::event::batch::BatchId;
 
 const EXTENSION: &str = "clicks";
-/// A file takes at least one bundle of the disk, however few clicks it holds.
+/// A file takes at least one block of the disk, however few clicks it holds.
 const BLOCK_BYTES: u64 = 4_096;
 
 pub(crate) struct Spool {

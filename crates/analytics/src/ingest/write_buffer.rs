@@ -7,8 +7,7 @@ use std::collections::VecDeque;
 
 use hoplet_domain::limits;
 
-use crate::event::click::Batch;
-use crate::event::codec;
+use crate::event::batch::Batch;
 
 #[derive(Default)]
 pub(crate) struct WriteBuffer {
@@ -23,7 +22,7 @@ pub(crate) struct EncodedBatch {
 
 impl EncodedBatch {
     pub(crate) fn new(batch: &Batch) -> Self {
-        let mut bytes = codec::encode(batch);
+        let mut bytes = batch.encode();
         // The bound is on memory, so spare capacity must not escape it.
         bytes.shrink_to_fit();
         Self {

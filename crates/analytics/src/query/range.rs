@@ -147,14 +147,23 @@ impl RangeRequest {
 impl Range {
     /// Makes a range of all time from `start` on, without a series.
     pub fn since(start: Timestamp) -> Self {
-        let quarters =
-            quarter_of(start.as_millisecond())..quarter_of(Timestamp::MAX.as_millisecond());
+        Self::of_quarters(
+            quarter_of(start.as_millisecond())..quarter_of(Timestamp::MAX.as_millisecond()),
+        )
+    }
+
+    /// The range has no series.
+    pub(crate) fn of_quarters(quarters: std::ops::Range<i64>) -> Self {
         Self {
             quarters,
             bucket_starts: Vec::new(),
             bucket_quarters: Vec::new(),
             zone: TimeZone::UTC,
         }
+    }
+
+    pub(crate) fn milliseconds(&self) -> std::ops::Range<i64> {
+        self.quarters.start * QUARTER_MILLISECONDS..self.quarters.end * QUARTER_MILLISECONDS
     }
 
     /// Returns the period just before this one, as one bucket. If only a part of this range has

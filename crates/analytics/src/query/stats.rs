@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use hoplet_domain::{LinkId, limits};
+use hoplet_domain::{Dimension, LinkId, limits};
 use jiff::ZonedDateTime;
 
-use crate::event::click::OwnedClick;
-use crate::event::detail::Details;
+use super::link_counts::LinkCounts;
+use crate::event::click::QUARTERS_PER_DAY;
+use crate::event::clicks::Clicks;
+use crate::event::column::RowIndex;
 use crate::query::summary::{Sketch, Summary};
-use crate::{Breakdown, Dimension, Range};
+use crate::{Breakdown, Range};
 
 #[derive(Debug, PartialEq)]
 pub struct Stats {
@@ -23,6 +25,8 @@ pub struct Stats {
     pub series: Vec<Bucket>,
     pub breakdowns: BTreeMap<Dimension, Breakdown<String>>,
     pub links: Breakdown<LinkId>,
+    /// It holds the links that `links` leaves out too, as far as the report knows them.
+    pub link_counts: LinkCounts,
 }
 
 #[derive(Debug, PartialEq)]
@@ -65,18 +69,22 @@ impl<'a> Tally<'a> {
     }
 
     /// The clicks must be within the range.
-    pub(crate) fn add_clicks(&mut self, clicks: &[OwnedClick], details: &Details) {
-        self.total.add(clicks.iter(), details);
-        for run in clicks.chunk_by(|(_, one), (_, next)| one.quarter() == next.quarter()) {
-            let Some(bucket) = self.range.bucket_of(run[0].1.quarter()) else {
-                continue;
-            };
+    pub(crate) fn add_clicks(&mut self, clicks: &Clicks, rows: &[RowIndex]) {
+        self.total.add(clicks, rows);
+        self.bound_memory();
+        // Clicks that are read together are mostly of one day, so a search is seldom needed.
+        let mut bucket_of_quarter = [(i64::MIN, None); QUARTERS_PER_DAY as usize];
+        for row in rows.iter().copied().filter(|row| !clicks.is_bot(*row)) {
+            let quarter = clicks.quarter(row);
+            let known = &mut bucket_of_quarter[quarter.rem_euclid(QUARTERS_PER_DAY) as usize];
+            if known.0 != quarter {
+                *known = (quarter, self.range.bucket_of(quarter));
+            }
+            let Some(bucket) = known.1 else { continue };
             let (count, visitors) = &mut self.buckets[bucket];
-            for (_, click) in run.iter().filter(|(_, click)| click.bot.is_none()) {
-                *count += 1;
-                if let Some(identity) = click.identity {
-                    visitors.add(identity.visitor);
-                }
+            *count += 1;
+            if let Some(hashes) = clicks.hashes(row) {
+                visitors.add(hashes.visitor);
             }
         }
     }
@@ -94,7 +102,10 @@ impl<'a> Tally<'a> {
     }
 
     pub(crate) fn bound_memory(&mut self) {
-        self.total.breakdowns.cut_to(limits::VALUES_IN_A_TALLY);
+        // Cutting to half leaves room, or each new value would cause another cut.
+        if self.total.breakdowns.longest() > limits::VALUES_IN_A_TALLY {
+            self.total.breakdowns.cut_to(limits::VALUES_IN_A_TALLY / 2);
+        }
     }
 
     /// `most` is how many values each breakdown shows.
@@ -136,12 +147,8 @@ impl<'a> Tally<'a> {
         let clicks = clicks + whole.clicks;
         let visitors = (visitors.count() + whole.visitors).min(clicks);
         let per_timed = |sum: u64| (extras.timed > 0).then(|| sum as f64 / extras.timed as f64);
-        let mut breakdown = |dimension| {
-            let mut breakdown = breakdowns
-                .values
-                .entry(dimension)
-                .or_default()
-                .breakdown(clicks, most);
+        let mut breakdown = |dimension: Dimension| {
+            let mut breakdown = breakdowns.of(dimension.name()).breakdown(clicks, most);
             breakdown.is_approximate |= self.is_scaled;
             (dimension, breakdown)
         };
@@ -166,6 +173,7 @@ impl<'a> Tally<'a> {
                 .collect(),
             breakdowns: by_dimension,
             links,
+            link_counts: LinkCounts::new(breakdowns.links, self.is_scaled),
         }
     }
 }

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
-use hoplet_domain::{DEVICES, DomainId, Invalid, LinkId, Refusal, WorkspaceId, fold, limits};
+use compact_str::CompactString;
+use hoplet_domain::{
+    DEVICES, Dimension, DomainId, Invalid, LinkId, Refusal, WorkspaceId, fold, limits,
+};
 
-use crate::event::click::{Click, OwnedClick};
-use crate::event::detail::Details;
+use crate::event::clicks::Clicks;
+use crate::event::column::RowIndex;
 use crate::event::measurement::parse_screen;
 use crate::ingest::enrich::SOURCES;
-use crate::{Dimension, Owner, Range};
+use crate::{Measurement, Owner, Range};
 
 #[derive(Clone, Debug)]
 pub struct StatsQuery {
@@ -24,6 +26,25 @@ pub struct LinkScope {
     pub domain: Option<DomainId>,
     /// The ids are sorted. `None` stands for every link.
     pub(crate) links: Option<Vec<LinkId>>,
+}
+
+impl StatsQuery {
+    /// Returns the rows that the query is about.
+    pub(crate) fn select(&self, clicks: &Clicks) -> Vec<RowIndex> {
+        let mut rows = Vec::new();
+        let mut start = 0;
+        for stretch in clicks.owners.chunk_by(|one, next| one == next) {
+            let end = start + stretch.len() as RowIndex;
+            if self.scope.contains(&stretch[0]) {
+                rows.extend(start..end);
+            }
+            start = end;
+        }
+        let times = self.range.milliseconds();
+        rows.retain(|row| times.contains(&clicks.at(*row)));
+        self.filter.apply(clicks, &mut rows);
+        rows
+    }
 }
 
 impl LinkScope {
@@ -57,10 +78,13 @@ impl LinkScope {
     pub(crate) fn contains(&self, owner: &Owner) -> bool {
         owner.workspace == self.workspace
             && self.domain.is_none_or(|domain| domain == owner.domain)
-            && self
-                .links
-                .as_ref()
-                .is_none_or(|links| links.binary_search(&owner.link).is_ok())
+            && self.may_contain(owner.link)
+    }
+
+    pub(crate) fn may_contain(&self, link: LinkId) -> bool {
+        self.links
+            .as_ref()
+            .is_none_or(|links| links.binary_search(&link).is_ok())
     }
 }
 
@@ -104,22 +128,21 @@ impl Filter {
         self.0.is_empty()
     }
 
-    /// Drops the clicks that do not pass.
-    pub(crate) fn apply(&self, clicks: &mut Vec<OwnedClick>, details: &Details) {
+    /// Drops the rows that do not pass.
+    fn apply(&self, clicks: &Clicks, rows: &mut Vec<RowIndex>) {
         for (dimension, wanted) in &self.0 {
-            let mut verdicts: HashMap<Option<&str>, bool> = HashMap::default();
             let passes = |value: Option<&str>| wanted.contains(&value.map(fold));
-            let mut is_kept = |click: &Click| match click
-                .measurement
-                .as_ref()
-                .and_then(|m| m.value(*dimension))
-            {
-                Some(measured) => passes(Some(measured)),
-                None => *verdicts
-                    .entry(details.unmeasured_value(click, *dimension))
-                    .or_insert_with_key(|value| passes(*value)),
-            };
-            clicks.retain(|(_, click)| is_kept(click));
+            let row_passes = clicks
+                .dimension(*dimension)
+                .test(|value| passes(value.map(CompactString::as_str)));
+            if Measurement::DIMENSIONS.contains(dimension) {
+                let measured = |row| clicks.measurements.get(row)?.value(*dimension);
+                rows.retain(|row| {
+                    measured(*row).map_or_else(|| row_passes(*row), |value| passes(Some(value)))
+                });
+            } else {
+                rows.retain(|row| row_passes(*row));
+            }
         }
     }
 }

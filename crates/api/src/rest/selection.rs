@@ -2,8 +2,8 @@
 
 use axum::extract::{FromRequestParts, OptionalFromRequestParts, Path};
 use axum::http::request::Parts;
-use hoplet_domain::{Invalid, Refusal};
-use hoplet_service::{Dimension, Selection};
+use hoplet_domain::{Dimension, Invalid, Refusal};
+use hoplet_service::Selection;
 use hoplet_web::Problem;
 use serde::de::DeserializeOwned;
 use utoipa::openapi::Required;

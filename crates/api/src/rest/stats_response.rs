@@ -1,6 +1,8 @@
 //! Statistics as the API shows them. The command line's `--json` prints the same.
 
-use hoplet_api_types::{BreakdownRowResponse, BucketResponse, StatsResponse, TopLinkResponse};
+use hoplet_api_types::{
+    BreakdownRowResponse, BucketResponse, StatsResponse, TopLinkResponse, TopTagResponse,
+};
 use hoplet_domain::Domains;
 use hoplet_service::{Breakdown, StatsReport};
 
@@ -8,6 +10,7 @@ pub fn stats_response(
     StatsReport {
         stats,
         top_links,
+        top_tags,
         imported_clicks,
     }: StatsReport,
     domains: &Domains,
@@ -32,6 +35,11 @@ pub fn stats_response(
         .breakdowns
         .iter()
         .filter(|(_, breakdown)| breakdown.is_approximate);
+    let mut approximate = Vec::from_iter(approximate.map(|(dimension, _)| dimension.name()));
+    if top_tags.as_ref().is_some_and(|top| top.is_approximate) {
+        approximate.push("tag");
+    }
+    let top_tag = |(tag, clicks)| TopTagResponse { tag, clicks };
     StatsResponse {
         clicks: stats.clicks,
         visitors: stats.visitors,
@@ -42,7 +50,8 @@ pub fn stats_response(
         average_duration: stats.average_seconds,
         bounce_rate: stats.bounce_rate,
         series: series.collect(),
-        approximate: approximate.map(|(dimension, _)| dimension.name()).collect(),
+        approximate,
+        top_tags: top_tags.map(|top| top.tags.into_iter().map(top_tag).collect()),
         breakdowns: stats
             .breakdowns
             .into_iter()

@@ -42,6 +42,9 @@ on("change", "[data-tab]", (tab) => {
   } catch {
     // Without storage, the next page shows its first tabs.
   }
+  // A tab whose rows take long to add up comes without them, and has only its link to them.
+  const panel = tab.closest(".panel")?.querySelector(`[data-dimension="${tab.dataset.tab}"]`);
+  if (panel && !panel.querySelector("li")) panel.querySelector("a")?.click();
 });
 
 function chooseTabs() {

@@ -1,8 +1,7 @@
 //! The ranked bars, in panels of related tabs.
 
-use hoplet_domain::{DomainId, Domains, readable_host};
-use hoplet_service::Dimension;
-use hoplet_service::Dimension::*;
+use hoplet_domain::Dimension::*;
+use hoplet_domain::{Dimension, DomainId, Domains, UtmValues, readable_host};
 use hoplet_service::{StatsReport, TopLink};
 
 use super::question::StatsRequest;
@@ -11,13 +10,22 @@ use crate::href::Href;
 /// A tab shows this many rows unless `more` names it.
 const ROWS: usize = 8;
 const LINKS_TAB: &str = "link";
+pub(super) const TAGS_TAB: &str = "tag";
 
 pub(super) struct Breakdowns<'a> {
     pub question: &'a StatsRequest<'a>,
     pub report: &'a StatsReport,
     pub domains: &'a Domains,
-    /// Whether a link's bar leads to its own statistics.
-    pub opens_links: bool,
+    pub reader: Reader,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reader {
+    /// Their bars of links lead to those links' statistics. `has_tags` is false on the page of a single link.
+    Member {
+        has_tags: bool,
+    },
+    Anyone,
 }
 
 pub(super) struct Panel {
@@ -48,8 +56,13 @@ type Row = (String, u64, Option<Href>);
 impl Breakdowns<'_> {
     pub(super) fn panels(&self) -> Vec<Panel> {
         let panels = [
-            self.panel("links", self.links(), &[Alias, Variant]),
+            self.panel(
+                "links",
+                self.links().into_iter().chain(self.tags()),
+                &[Alias, Variant],
+            ),
             self.panel("sources", None, &[Source, Referrer]),
+            self.panel("campaigns", None, &UtmValues::DIMENSIONS),
             self.panel("devices", None, &[Device, Os, Browser, Screen]),
             self.panel("audience", None, &[Language, Isp, Network]),
         ];
@@ -63,7 +76,7 @@ impl Breakdowns<'_> {
     fn panel(
         &self,
         name: &'static str,
-        first: Option<Tab>,
+        first: impl IntoIterator<Item = Tab>,
         dimensions: &[Dimension],
     ) -> Option<Panel> {
         let tabs: Vec<_> = first
@@ -140,7 +153,7 @@ impl Breakdowns<'_> {
             (
                 format!("{}/{}", readable_host(host), name.code),
                 *clicks,
-                (self.opens_links && is_live).then(page),
+                (self.reader != Reader::Anyone && is_live).then(page),
             )
         };
         Some(self.tab(
@@ -148,6 +161,30 @@ impl Breakdowns<'_> {
             self.report.top_links.as_ref()?.iter().map(row),
             self.report.stats.links.is_approximate,
         ))
+    }
+
+    fn tags(&self) -> Option<Tab> {
+        if self.reader != (Reader::Member { has_tags: true }) {
+            return None;
+        }
+        let here = &self.question.here;
+        let Some(top) = &self.report.top_tags else {
+            // Adding them up takes a while, so they wait until they are asked for.
+            return Some(Tab {
+                name: TAGS_TAB,
+                bars: Vec::new(),
+                more: Some(here.with("more", TAGS_TAB)),
+                is_approximate: false,
+            });
+        };
+        let rows = top
+            .tags
+            .iter()
+            .map(|(tag, clicks)| (tag.clone(), *clicks, Some(here.with("tag", tag))));
+        let mut tab = self.tab(TAGS_TAB, rows, top.is_approximate);
+        // A link can have several tags, so they leave no remainder.
+        tab.bars.retain(|bar| bar.href.is_some());
+        (!tab.bars.is_empty()).then_some(tab)
     }
 
     /// The last row, "others", holds what the rows before it lack of the total.

@@ -5,7 +5,9 @@ use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
 use hoplet_domain::{limits, readable_host};
-use hoplet_service::{Error, ExportFormat, Overview, Result, StatsReport, spreadsheet_text};
+use hoplet_service::{
+    Error, ExportFormat, Overview, ReportSize, Result, StatsReport, spreadsheet_text,
+};
 use hoplet_web::{attachment, download_clicks};
 
 use super::question::StatsRequest;
@@ -49,7 +51,10 @@ pub(crate) async fn figures(cx: &Context) -> Result<Response> {
             &question.selection(),
             &question.range,
             question.has_default_range(),
-            limits::BREAKDOWN_VALUES,
+            ReportSize {
+                values: limits::BREAKDOWN_VALUES,
+                waits_for_tags: true,
+            },
         )
         .await?;
     let file = write_figures(cx, &overview)
@@ -86,6 +91,7 @@ fn write_figures(cx: &Context, overview: &Overview) -> Option<Vec<u8>> {
     let StatsReport {
         stats,
         top_links,
+        top_tags,
         imported_clicks,
     } = &overview.report;
     let mut rows = vec![
@@ -161,6 +167,9 @@ fn write_figures(cx: &Context, overview: &Overview) -> Option<Vec<u8>> {
         ));
     }
 
+    for (tag, clicks) in top_tags.iter().flat_map(|top| &top.tags) {
+        rows.push(("tag", tag.clone(), Some(*clicks), None));
+    }
     let mut csv = csv::Writer::from_writer(Vec::from(BYTE_ORDER_MARK));
     csv.write_record(["by", "value", "clicks", "visitors"])
         .ok()?;

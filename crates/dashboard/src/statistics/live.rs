@@ -2,9 +2,9 @@
 
 use askama::Template;
 use axum::response::Response;
-use hoplet_domain::{DomainId, limits, readable_host};
+use hoplet_domain::{Dimension, DomainId, limits, readable_host};
 use hoplet_locale::DateStyle;
-use hoplet_service::{Dimension, NamedClick, Result};
+use hoplet_service::{NamedClick, Result};
 use jiff::Timestamp;
 
 use super::question::StatsRequest;

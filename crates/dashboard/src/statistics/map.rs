@@ -1,6 +1,7 @@
 //! The world, shaded by clicks.
 
-use hoplet_service::{Breakdown, Dimension};
+use hoplet_domain::Dimension;
+use hoplet_service::Breakdown;
 
 use super::question::StatsRequest;
 use crate::href::Href;

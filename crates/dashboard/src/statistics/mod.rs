@@ -13,12 +13,12 @@ use askama::filters::HtmlSafe;
 use axum::extract::State;
 use axum::http::{HeaderMap, Uri};
 use axum::response::Response;
-use hoplet_domain::{DomainId, Tracking};
+use hoplet_domain::{Dimension, DomainId, Tracking};
 use hoplet_locale::DateStyle;
-use hoplet_service::{Dimension, Error, Interval, Overview, Result, Share};
+use hoplet_service::{Error, Interval, Overview, ReportSize, Result, Share};
 use hoplet_web::{AppState, Fields, FormError, Page, PageContext};
 
-use self::breakdowns::{Breakdowns, Panel};
+use self::breakdowns::{Breakdowns, Panel, Reader};
 use self::chart::Chart;
 use self::figures::Figure;
 use self::map::Country;
@@ -87,6 +87,7 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
         None
     };
     let mut menus = Vec::new();
+    let mut has_tags = false;
     if card.is_none() {
         let domains = Vec::from_iter(domain_choices(cx)?.into_iter().map(|(host, _)| host));
         let domains = if domains.len() > 1 {
@@ -94,9 +95,15 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
         } else {
             Vec::new()
         };
-        menus.extend(question.menu("tag", "all-tags", app.links.tag_names(cx.actor()).await?));
+        let tags = app.links.tag_names(cx.actor()).await?;
+        has_tags = !tags.is_empty();
+        menus.extend(question.menu("tag", "all-tags", tags));
         menus.extend(question.menu("domain", "all-domains", domains));
     }
+    let size = ReportSize {
+        values: VALUES,
+        waits_for_tags: cx.query.get("more") == breakdowns::TAGS_TAB,
+    };
     let overview = app
         .statistics
         .overview(
@@ -104,7 +111,7 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
             &question.selection(),
             &question.range,
             question.has_default_range(),
-            VALUES,
+            size,
         )
         .await;
     let mut awaits_script = false;
@@ -113,7 +120,7 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
         awaits_script =
             overview.tracking == Some(Tracking::Engagement) && overview.report.stats.measured == 0;
     }
-    let report = report(&cx.state, &question, overview, true);
+    let report = report(&cx.state, &question, overview, Reader::Member { has_tags });
     let page = ForMember {
         cx,
         card,
@@ -165,7 +172,7 @@ pub(crate) async fn show_shared(
         cx,
         share,
         question: &question,
-        report: report(&state, &question, overview, false),
+        report: report(&state, &question, overview, Reader::Anyone),
     };
     Ok(render(&page, page.report.as_ref().err()))
 }
@@ -174,7 +181,7 @@ fn report<'a>(
     state: &AppState,
     question: &StatsRequest<'a>,
     overview: Result<Overview>,
-    opens_links: bool,
+    reader: Reader,
 ) -> Result<ReportView<'a>, FormError> {
     let cx = question.cx;
     let Overview {
@@ -239,7 +246,7 @@ fn report<'a>(
         question,
         report: &report,
         domains: &policy.domains,
-        opens_links,
+        reader,
     };
     Ok(ReportView {
         cx,

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use hoplet_domain::{readable_host, readable_url};
+use hoplet_domain::{Dimension, UtmValues, readable_host, readable_url};
 use hoplet_locale::DateStyle;
-use hoplet_service::{Dimension, Overview, Period, RangeRequest, Selection};
+use hoplet_service::{Overview, Period, RangeRequest, Selection};
 use hoplet_web::{Field, Fields, Form, PageContext};
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
@@ -133,6 +133,9 @@ impl<'a> StatsRequest<'a> {
     pub(super) fn label(&self, dimension: Dimension, value: &str) -> String {
         match dimension {
             Dimension::Referrer if value.is_empty() => self.cx.locale.t("no-referrer"),
+            _ if value.is_empty() && UtmValues::DIMENSIONS.contains(&dimension) => {
+                self.cx.locale.t("utm-not-set")
+            }
             _ if value.is_empty() => self.cx.locale.t("unknown"),
             Dimension::Country => self.cx.locale.country(value),
             Dimension::Referrer => readable_host(value),
@@ -160,11 +163,12 @@ impl<'a> StatsRequest<'a> {
             let rest = self
                 .here
                 .keeping(|name, other| (name, other) != (dimension.name(), &value));
-            (
-                self.cx.locale.name("dimension", dimension.name()),
-                self.label(dimension, &value),
-                rest,
-            )
+            let mut name = self.cx.locale.name("dimension", dimension.name());
+            if UtmValues::DIMENSIONS.contains(&dimension) {
+                // Outside its panel, "Source" would be taken for the other dimension of that name.
+                name = format!("{name} (UTM)");
+            }
+            (name, self.label(dimension, &value), rest)
         };
         self.selection().filters.into_iter().map(chip).collect()
     }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand, value_parser};
-use hoplet_service::Dimension;
+use hoplet_domain::Dimension;
 
 use super::PageArgs;
 use super::fields::FieldArgs;

@@ -1,7 +1,7 @@
 //! `migrate`, `copy` and `move-clicks`.
 
 use anyhow::{Context as _, Result};
-use hoplet_service::Location;
+use hoplet_service::{ConversionProgress, Location};
 use serde_json::json;
 
 use super::context::Context;
@@ -11,6 +11,7 @@ use crate::settings::parse;
 impl Context<'_> {
     pub(super) async fn migrate(&self, distribute: bool) -> Result<()> {
         self.app.operations.migrate_clickhouse().await?;
+        self.convert_old_clicks().await?;
         if distribute {
             self.app.operations.distribute(self.actor).await?;
         }
@@ -26,6 +27,7 @@ impl Context<'_> {
 
     pub(super) async fn copy(&self, url: &str) -> Result<()> {
         let target: Location = parse("--to", url)?;
+        self.convert_old_clicks().await?;
         let progress = |table: &str, rows, is_compared| {
             if is_compared {
                 eprintln!("{table}: {rows} rows, compared and equal")
@@ -41,7 +43,19 @@ impl Context<'_> {
         self.show(&json!({}), format!("Everything is in {target}. Set HOPLET_DATABASE_URL to it, and keep the data folder for its spool."))
     }
 
+    async fn convert_old_clicks(&self) -> Result<()> {
+        let report = |ConversionProgress { clicks, days_left }| {
+            if days_left == 0 {
+                eprintln!("{clicks} clicks are converted to the new format.");
+            } else {
+                show_passing(format!("{clicks} clicks converted, {days_left} days left"));
+            }
+        };
+        Ok(self.app.statistics.convert_old_clicks(report).await?)
+    }
+
     pub(super) async fn move_clicks(&self) -> Result<()> {
+        self.convert_old_clicks().await?;
         let moved = self
             .app
             .operations

@@ -3,7 +3,8 @@
 use anyhow::Result;
 use comfy_table::{CellAlignment, Table, presets};
 use hoplet_api::stats_response;
-use hoplet_service::{Breakdown, Bucket, Dimension, RangeRequest, Selection, Stats};
+use hoplet_domain::Dimension;
+use hoplet_service::{Breakdown, Bucket, RangeRequest, Selection, Stats, StatsReport};
 
 use super::context::Context;
 use super::output::{print, print_json, printable};
@@ -72,7 +73,7 @@ impl Context<'_> {
             print(format!(
                 "\n{}\n\n{}",
                 chart(&stats.series, time_format),
-                breakdowns(stats, selection.code.is_none())
+                breakdowns(&report)
             ))?;
         }
         Ok(())
@@ -149,25 +150,41 @@ fn chart(series: &[Bucket], time_format: &str) -> String {
 }
 
 /// Leaves out what has no known value.
-fn breakdowns(stats: &Stats, with_links: bool) -> String {
+fn breakdowns(
+    StatsReport {
+        stats,
+        top_links,
+        top_tags,
+        ..
+    }: &StatsReport,
+) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING);
-    for (dimension, breakdown) in &stats.breakdowns {
-        if !breakdown.values.is_empty() && (with_links || *dimension != Dimension::Alias) {
-            let mut title = format!(
-                "{}{}",
-                dimension.name(),
-                if breakdown.is_approximate {
-                    " (approximate)"
-                } else {
-                    ""
-                }
-            );
-            for (value, clicks) in labelled(breakdown) {
-                let bar = "█".repeat((clicks * BAR_COLUMNS).div_ceil(stats.clicks) as usize);
-                table.add_row([std::mem::take(&mut title), value, clicks.to_string(), bar]);
-            }
+    let mut add_section = |name: &str, is_approximate, rows: Vec<(String, u64)>| {
+        let mut title = format!(
+            "{name}{}",
+            if is_approximate { " (approximate)" } else { "" }
+        );
+        for (value, clicks) in rows {
+            let bar = "█".repeat((clicks * BAR_COLUMNS).div_ceil(stats.clicks) as usize);
+            table.add_row([std::mem::take(&mut title), value, clicks.to_string(), bar]);
         }
+    };
+    for (dimension, breakdown) in &stats.breakdowns {
+        if !breakdown.values.is_empty() && (top_links.is_some() || *dimension != Dimension::Alias) {
+            add_section(
+                dimension.name(),
+                breakdown.is_approximate,
+                labelled(breakdown).collect(),
+            );
+        }
+    }
+    if let Some(top) = top_tags {
+        let rows = top
+            .tags
+            .iter()
+            .map(|(tag, clicks)| (printable(tag, SHOWN_VALUE_CHARS), *clicks));
+        add_section("tag", top.is_approximate, rows.collect());
     }
     for column in table.column_iter_mut() {
         column.set_padding((0, 2));

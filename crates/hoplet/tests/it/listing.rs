@@ -72,10 +72,47 @@ async fn pages_cover_every_link_once_in_each_order() {
 }
 
 #[tokio::test]
+async fn a_filtered_list_by_clicks_has_its_matches_in_order() {
+    let app = TestApp::new().await;
+    create_numbered(
+        &app,
+        9,
+        |number| json!({"tags": [if number % 2 == 0 { "even" } else { "odd" }]}),
+    )
+    .await;
+    for path in ["/n2", "/n2", "/n3", "/n3", "/n3", "/n6", "/n7"] {
+        app.visit(path).await;
+    }
+    app.node.pipeline.flush().await.unwrap();
+    app.run_job("copy totals").await;
+    assert_eq!(
+        all_pages(&app, "sort=clicks&limit=2&tag=even").await,
+        ["n2", "n6", "n8", "n4", "n0"]
+    );
+    for code in ["n1", "n3", "n7"] {
+        app.delete(code).await.expect(204);
+    }
+    assert_eq!(
+        all_pages(&app, "sort=clicks&limit=1&deleted=true").await,
+        ["n3", "n7", "n1"]
+    );
+    assert_eq!(
+        all_pages(&app, "sort=clicks&limit=1").await,
+        ["n2", "n6", "n8", "n5", "n4", "n0"]
+    );
+
+    app.database.hide("click_totals").await;
+    assert_eq!(
+        app.get("/api/links/n2").await.json["clicks"],
+        2,
+        "the copy stands in"
+    );
+}
+
+#[tokio::test]
 async fn search_matches_the_start_of_each_word() {
     let app = TestApp::new().await;
-    app.create(json!({"alias": "a", "url": "https://shop.example/größe/Winter-Coats", "tags": ["Sale 50%"]}))
-        .await;
+    app.create(json!({"alias": "a", "url": "https://shop.example/größe/Winter-Coats", "tags": ["Sale 50%"]})).await;
     app.create(json!({"alias": "b-side", "url": URL, "title": "Зимняя распродажа 春节 winter"}))
         .await;
 
@@ -184,10 +221,10 @@ async fn common_terms_are_found_far_down_the_list_in_each_order() {
     }
 
     app.database
-        .execute("UPDATE links SET clicks = 9 WHERE tags LIKE '%new%'")
+        .execute("INSERT INTO link_totals SELECT id, workspace_id, created_at, 9, 0 FROM links WHERE tags LIKE '%new%'")
         .await;
     app.database
-        .execute("UPDATE links SET clicks = 2 WHERE code = 'n7'")
+        .execute("INSERT INTO link_totals SELECT id, workspace_id, created_at, 2, 0 FROM links WHERE code = 'n7'")
         .await;
     assert_eq!(
         first_two("tag=old&sort=clicks").await,

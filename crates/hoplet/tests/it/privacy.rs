@@ -154,13 +154,7 @@ async fn retention_ends_raw_clicks_and_keeps_their_statistics() {
 
     assert_eq!(app.stats("x", "").await, before);
     if app.database.clickhouse.is_none() {
-        assert_eq!(
-            [
-                app.database.count("click_blocks").await,
-                app.database.count("click_months").await
-            ],
-            [1, 1]
-        );
+        assert_eq!(app.database.count("click_segments").await, 1);
         assert_eq!(
             app.database.count("click_details").await,
             details - 2,

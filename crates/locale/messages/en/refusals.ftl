@@ -157,6 +157,7 @@ refusal-mixed-alias-filter = One link's own code cannot be joined with an alias 
 refusal-tag-on-too-many-links = The tag is on more than { $limit } links, which is too many at once.
 refusal-raw-clicks-gone = Filters and downloads need single clicks, which are kept from { $kept_from } on. Choose later days, or no filter.
 refusal-too-many-clicks = There are too many clicks to go through in time. Choose fewer days or links.
+refusal-clicks-being-converted = Older clicks are still being converted after an upgrade. Try again soon, or choose a shorter range.
 refusal-limit-on-download = A download holds every click, so it takes no limit.
 refusal-unknown-click-id = This is not a click id from here.
 refusal-click-id-too-old = This is more than a day old.

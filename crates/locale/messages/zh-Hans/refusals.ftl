@@ -157,6 +157,7 @@ refusal-mixed-alias-filter = 不能把一个链接的短码与另一个链接的
 refusal-tag-on-too-many-links = 该标签下的链接超过 { $limit } 个，无法一次处理。
 refusal-raw-clicks-gone = 筛选和下载需要单次点击记录，而记录仅从 { $kept_from } 起保留。请选择更晚的日期或取消筛选。
 refusal-too-many-clicks = 点击量过大，无法及时处理。请减少天数或链接。
+refusal-clicks-being-converted = 升级后仍在转换较早的点击数据。请稍后重试，或选择较短的时间范围。
 refusal-limit-on-download = 下载包含全部点击，不能设置数量上限。
 refusal-unknown-click-id = 这不是本站的点击 ID。
 refusal-click-id-too-old = 该点击已超过一天。

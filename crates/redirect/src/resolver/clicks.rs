@@ -1,7 +1,7 @@
 //! Following a link, and recording the click.
 
 use hoplet_analytics::{ClickKey, Hit, Owner, Visitor};
-use hoplet_domain::{Choice, Decision, DomainId, RedirectInput, Route, Tracking};
+use hoplet_domain::{Choice, Decision, DomainId, RedirectInput, Route, Tracking, UtmValues};
 use jiff::Timestamp;
 
 use crate::{Resolver, Verdict, Visit};
@@ -31,8 +31,15 @@ impl Resolver {
             self.click_id_for(click, route, visit).as_deref(),
             now,
         );
-        if matches!(decision, Decision::Follow(_)) {
-            self.record(route, &visit.visitor, input.choice, click);
+        if let Decision::Follow(redirect) = &decision {
+            // Without a query or a path of the visitor's, the link's own values are all there is.
+            let is_extended = !input.query.is_empty() || !input.rest.is_empty();
+            let sent_utm = if is_extended {
+                UtmValues::in_url(&redirect.location)
+            } else {
+                UtmValues::default()
+            };
+            self.record(route, &visit.visitor, input.choice, &sent_utm, click);
         }
         Verdict::on(decision, route, &visit.visitor)
     }
@@ -52,6 +59,7 @@ impl Resolver {
         route: &Route,
         visitor: &Visitor<'_>,
         choice: Choice,
+        sent_utm: &UtmValues,
         ClickKey { at, link, nonce }: ClickKey,
     ) {
         if route.tracking().min(self.config.tracking) > Tracking::None {
@@ -76,6 +84,8 @@ impl Resolver {
                 variant: route
                     .routing()
                     .and_then(|routing| Some(&*routing.variant(choice)?.name)),
+                link_utm: route.utm_values(choice),
+                sent_utm: sent_utm.values(),
                 visitor: *visitor,
             });
         }

@@ -1,7 +1,7 @@
 //! Everything that can stand before a redirect: guards, the interstitial and the preview.
 
 use hoplet_analytics::ClickKey;
-use hoplet_domain::{Decision, Guards, RedirectInput, Refusal, Route, Target};
+use hoplet_domain::{Decision, Guards, RedirectInput, Refusal, Route, Target, UtmValues};
 use jiff::Timestamp;
 
 use super::clicks::new_click;
@@ -206,7 +206,13 @@ impl Resolver {
         } = gate_visit;
         if matches!(kind, GateKind::Confirm | GateKind::Interstitial) && visit.visitor.is_machine()
         {
-            self.record(route, &visit.visitor, input.choice, new_click(route, now));
+            self.record(
+                route,
+                &visit.visitor,
+                input.choice,
+                &UtmValues::default(),
+                new_click(route, now),
+            );
         }
         gate_visit.gate(kind, destination)
     }

@@ -206,11 +206,17 @@ impl Abuse {
     }
 
     async fn with_links(&self, reports: Vec<AbuseReport>) -> Result<Vec<QueuedReport>> {
-        let name_rows = self
+        let mut name_rows = self
             .kernel
             .store
             .name_rows_by_id(reports.iter().map(|report| report.link))
             .await?;
+        let links = Vec::from_iter(
+            name_rows
+                .values_mut()
+                .filter_map(|name_row| name_row.link.as_deref_mut()),
+        );
+        self.kernel.store.add_copied_totals(links).await?;
         let link = |report: &AbuseReport| {
             name_rows
                 .get(&report.link)

@@ -66,12 +66,7 @@ impl Links {
 
     pub async fn count(&self, actor: &Actor, search: &Search) -> Result<u64> {
         let (filter, list_filter) = self.check_search(actor, search).await?;
-        Ok(self
-            .kernel
-            .store
-            .link_totals(&filter, &list_filter)
-            .await?
-            .links)
+        Ok(self.kernel.store.count_links(&filter, &list_filter).await?)
     }
 
     /// For more than a page of links, the clicks may be behind by up to a minute.

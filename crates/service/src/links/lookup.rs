@@ -106,8 +106,7 @@ impl Links {
         Ok(())
     }
 
-    /// Replaces the copied totals by current ones. If the statistics cannot be read, the copies
-    /// stay.
+    /// Gives the links their current totals or, if the statistics cannot be read, the copies.
     pub(crate) async fn refresh_totals(&self, links: &mut [Link]) {
         let ids: Vec<LinkId> = links.iter().map(|link| link.id).collect();
         match self.kernel.clicks.totals(&ids).await {
@@ -118,7 +117,12 @@ impl Links {
                     link.bots = totals.bots;
                 }
             }
-            Err(error) => tracing::warn!(%error, "showing click totals that may lag"),
+            Err(error) => {
+                tracing::warn!(%error, "showing click totals that may lag");
+                if let Err(error) = self.kernel.store.add_copied_totals(links).await {
+                    tracing::warn!(%error, "showing links without their click totals");
+                }
+            }
         }
     }
 

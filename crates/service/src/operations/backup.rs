@@ -115,11 +115,15 @@ pub async fn restore(
     }
     let staged = within(staging.path());
     staged.migrate().await?.reset_after_restore(now).await?;
-    // The links were read before the clicks, so a total may count as copied that they lack.
-    ClickStore::open(&staged.clicks, 1, false, None)
-        .await?
-        .mark_all_uncopied()
+    let clicks = ClickStore::open(&staged.clicks, 1, false, None).await?;
+    clicks
+        .convert_old_clicks(|converted| {
+            progress("clicks of an earlier release", converted.clicks, false)
+        })
         .await?;
+    // The links were read before the clicks, so a total may count as copied that they lack.
+    clicks.mark_all_uncopied().await?;
+    clicks.close().await;
     staged.copy_to(&target, progress).await?;
     Ok(backup)
 }

@@ -90,11 +90,8 @@ impl Databases {
             Store::open(Database::clone(database), true).await?;
         }
         if let PendingCopy::Rows(..) = clicks {
-            let ours = ClickStore::open(&self.clicks, 1, false, None).await?;
-            ClickStore::open(&target.clicks, 1, true, None)
-                .await?
-                .make_room_for(&ours)
-                .await?;
+            ClickStore::open(&self.clicks, 1, false, None).await?;
+            ClickStore::open(&target.clicks, 1, true, None).await?;
         }
         clicks.finish(progress).await?;
         links.finish(progress).await

@@ -1,8 +1,8 @@
 //! Reading single clicks in order.
 
-use hoplet_analytics::{ClickKey, Dimension, RangeRequest, RawClick, StatsQuery};
-use hoplet_api_types::ClickResponse;
-use hoplet_domain::{Name, limits};
+use hoplet_analytics::{ClickKey, RangeRequest, RawClick, StatsQuery};
+use hoplet_api_types::{ClickResponse, DimensionValues};
+use hoplet_domain::{Dimension, Name, limits};
 use jiff::Timestamp;
 
 use super::click_cursors::{parse_cursor, write_key};
@@ -105,23 +105,11 @@ impl From<NamedClick> for ClickResponse {
             id,
             time: Timestamp::from_millisecond(click.key.at).unwrap_or_default(),
             code: named.name.map(|name| name.code.to_string()),
-            alias: value(Dimension::Alias),
+
             bot: click.bot.map(|reason| reason.as_str()),
             visitor: click.visitor.map(|hash| format!("v{hash:016x}")),
             ip: click.address.map(|address| address.to_string()),
-            country: value(Dimension::Country),
-            region: value(Dimension::Region),
-            city: value(Dimension::City),
-            isp: value(Dimension::Isp),
-            network: value(Dimension::Network),
-            device: value(Dimension::Device),
-            os: value(Dimension::Os),
-            browser: value(Dimension::Browser),
-            screen: value(Dimension::Screen),
-            language: value(Dimension::Language),
-            referrer: value(Dimension::Referrer),
-            source: value(Dimension::Source),
-            variant: value(Dimension::Variant),
+            dimensions: DimensionValues(Dimension::ALL.map(value)),
             duration: click
                 .milliseconds
                 .map(|milliseconds| f64::from(milliseconds) / 1_000.0),

@@ -1,7 +1,7 @@
 //! The clicks that an import brought as a bare number. They are in a link's total, and in no statistics.
 
 use hoplet_analytics::LinkScope;
-use hoplet_domain::{DomainId, LinkId, limits};
+use hoplet_domain::limits;
 
 use super::room::Statistics;
 use crate::kernel::Result;
@@ -22,24 +22,26 @@ impl Statistics {
         let (links, is_partial) = match scope.links() {
             Some(links) if scope.domain.is_none() && links.len() <= most => (links.to_vec(), false),
             named => {
-                let clicked = self
+                let mut clicked = self
                     .kernel
                     .store
                     .clicked_links(scope.workspace, most + 1)
                     .await?;
                 let is_partial = clicked.len() > most;
-                let is_within = |(link, domain): &(LinkId, DomainId)| {
-                    scope.domain.is_none_or(|wanted| wanted == *domain)
-                        && named.is_none_or(|links| links.binary_search(link).is_ok())
-                };
-                (
-                    clicked
-                        .into_iter()
-                        .filter(is_within)
-                        .map(|(link, _)| link)
-                        .collect(),
-                    is_partial,
-                )
+                clicked.retain(|link| named.is_none_or(|links| links.binary_search(link).is_ok()));
+                if let Some(domain) = scope.domain {
+                    let name_rows = self
+                        .kernel
+                        .store
+                        .name_rows_by_id(clicked.iter().copied())
+                        .await?;
+                    clicked.retain(|link| {
+                        name_rows
+                            .get(link)
+                            .is_some_and(|name_row| name_row.name.domain == domain)
+                    });
+                }
+                (clicked, is_partial)
             }
         };
         Ok(ImportedClicks {

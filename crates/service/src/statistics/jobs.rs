@@ -14,6 +14,7 @@ impl Statistics {
     pub(crate) fn jobs(self: &Arc<Self>) -> Vec<Box<dyn Job>> {
         vec![
             Box::new(ExpireClicks(self.clone())),
+            Box::new(MergeSegments(self.clone())),
             Box::new(RollUpClicks {
                 statistics: self.clone(),
                 backlog: Mutex::default(),
@@ -40,6 +41,28 @@ impl Job for ExpireClicks {
 
     async fn run(&self, _: &Lease<'_>) -> Result<()> {
         self.0.expire_clicks().await
+    }
+}
+
+struct MergeSegments(Arc<Statistics>);
+
+#[async_trait(?Send)]
+impl Job for MergeSegments {
+    fn name(&self) -> &'static str {
+        "merge segments"
+    }
+
+    fn runs_on(&self) -> RunsOn {
+        RunsOn::OneWorker
+    }
+
+    fn interval(&self) -> Duration {
+        limits::MERGE_INTERVAL
+    }
+
+    async fn run(&self, _: &Lease<'_>) -> Result<()> {
+        let kernel = &self.0.kernel;
+        Ok(kernel.clicks.merge_segments(kernel.now()).await?)
     }
 }
 

@@ -13,12 +13,14 @@ mod retention;
 mod room;
 mod selection;
 mod shares;
+mod top_tags;
 
 pub(crate) use self::click_cursors::{end_of, parse_cursor, write_key};
 pub use self::clicks::{ClickReader, NamedClick};
 pub use self::imported::ImportedClicks;
 pub use self::overview::Overview;
-pub use self::reports::{StatsReport, TopLink};
+pub use self::reports::{ReportSize, StatsReport, TopLink};
 pub use self::room::{Archiver, Statistics, StatisticsConfig};
 pub use self::selection::Selection;
 pub use self::shares::ListedShare;
+pub use self::top_tags::TopTags;

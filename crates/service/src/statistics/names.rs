@@ -3,9 +3,9 @@
 
 use std::collections::HashMap;
 
-use hoplet_analytics::{Breakdown, Dimension, Filter};
+use hoplet_analytics::{Breakdown, Filter};
 use hoplet_domain::{
-    Code, CodeStyle, DomainId, Invalid, LinkId, Name, Refusal, WorkspaceId, limits,
+    Code, CodeStyle, Dimension, DomainId, Invalid, LinkId, Name, Refusal, WorkspaceId, limits,
 };
 use hoplet_store::NameRow;
 

@@ -7,7 +7,7 @@ use hoplet_domain::{Link, Tracking, limits};
 use jiff::civil::Date;
 use tokio::time::timeout;
 
-use super::reports::StatsReport;
+use super::reports::{ReportSize, StatsReport};
 use super::room::Statistics;
 use super::selection::Selection;
 use crate::kernel::{Actor, Permission, Result};
@@ -26,14 +26,14 @@ pub struct Overview {
 }
 
 impl Statistics {
-    /// `most` is how many values each breakdown shows. With `may_shorten`, a range that starts before there was a link becomes all time.
+    /// With `may_shorten`, a range that starts before there was a link becomes all time.
     pub async fn overview(
         &self,
         actor: &Actor,
         selection: &Selection,
         range: &RangeRequest,
         may_shorten: bool,
-        most: usize,
+        size: ReportSize,
     ) -> Result<Overview> {
         let subject = self.subject(actor, selection).await?;
         let now = self.kernel.now();
@@ -70,7 +70,7 @@ impl Statistics {
             )
         });
         let (report, earlier) = tokio::join!(
-            self.report(actor, selection, stats_query, most),
+            self.report(actor, selection, stats_query, size),
             OptionFuture::from(earlier)
         );
         Ok(Overview {

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use hoplet_analytics::{Dimension, Filter, LinkScope, Range, RangeRequest, Stats, StatsQuery};
-use hoplet_domain::{DomainId, Link, LinkId, Name, Tracking, limits};
+use hoplet_analytics::{Filter, LinkScope, Range, RangeRequest, Stats, StatsQuery};
+use hoplet_domain::{Dimension, DomainId, Link, LinkId, Name, Tracking, limits};
 use hoplet_store::NameRow;
 use jiff::Timestamp;
 
 use super::imported::ImportedClicks;
 use super::room::Statistics;
 use super::selection::Selection;
+use super::top_tags::TopTags;
 use crate::kernel::{Actor, Permission, Result, parse_limit};
 use crate::links::LinkAddress;
 
@@ -17,7 +18,18 @@ pub struct StatsReport {
     pub stats: Stats,
     /// `None` in the report on a single link.
     pub top_links: Option<Vec<TopLink>>,
+    /// `None` in the report on a single link, for a key that may not read links, and if they were not waited for.
+    pub top_tags: Option<TopTags>,
     pub imported_clicks: ImportedClicks,
+}
+
+/// How much a report holds.
+#[derive(Clone, Copy)]
+pub struct ReportSize {
+    /// Each breakdown shows this many values.
+    pub values: usize,
+    /// The top tags need the clicks and the tags of every link. Unless this is set, a report on very many links comes without them.
+    pub waits_for_tags: bool,
 }
 
 pub struct TopLink {
@@ -63,8 +75,16 @@ impl Statistics {
         )?;
         let subject = self.subject(actor, selection).await?;
         let range = range.check(subject.since, self.kernel.now())?;
-        self.report(actor, selection, subject.during(range), most)
-            .await
+        self.report(
+            actor,
+            selection,
+            subject.during(range),
+            ReportSize {
+                values: most,
+                waits_for_tags: true,
+            },
+        )
+        .await
     }
 
     pub(super) async fn report(
@@ -72,10 +92,20 @@ impl Statistics {
         actor: &Actor,
         selection: &Selection,
         stats_query: StatsQuery,
-        most: usize,
+        size: ReportSize,
     ) -> Result<StatsReport> {
+        let most = size.values;
         let imported_clicks = self.imported_clicks(&stats_query.scope).await?;
-        let mut stats = self.kernel.clicks.stats(stats_query, most).await?;
+        let mut stats = self.kernel.clicks.stats(stats_query.clone(), most).await?;
+        let mut top_tags = None;
+        let is_quick = !stats.link_counts.is_approximate
+            && stats.link_counts.clicks.len() <= limits::PAGE_LINKS;
+        if (is_quick || size.waits_for_tags)
+            && selection.code.is_none()
+            && actor.may(Permission::ReadLinks).is_ok()
+        {
+            top_tags = Some(self.top_tags(stats_query, &stats.link_counts, most).await?);
+        }
 
         let ranked = &stats.links;
         let mut name_rows = self
@@ -104,6 +134,7 @@ impl Statistics {
         Ok(StatsReport {
             stats,
             imported_clicks,
+            top_tags,
             top_links: selection.code.is_none().then_some(top_links),
         })
     }

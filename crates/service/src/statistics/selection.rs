@@ -1,6 +1,6 @@
 //! Which clicks a request is about.
 
-use hoplet_analytics::Dimension;
+use hoplet_domain::Dimension;
 
 /// The values are as they were typed. With nothing set, it selects all of the workspace's clicks.
 #[derive(Clone, Debug, Default)]

@@ -1,11 +1,12 @@
 //! Statistics for people without an account.
 
-use hoplet_analytics::{Dimension, RangeRequest};
-use hoplet_domain::{Email, Invalid, Refusal, ShareId, limits};
+use hoplet_analytics::RangeRequest;
+use hoplet_domain::{Dimension, Email, Invalid, Refusal, ShareId, limits};
 use hoplet_store::{Lock, NameRow, Share};
 use serde_json::json;
 
 use super::overview::Overview;
+use super::reports::ReportSize;
 use super::room::Statistics;
 use super::selection::Selection;
 use crate::kernel::{Actor, Credential, Error, Permission, Result, Token, new_id};
@@ -129,7 +130,7 @@ impl Statistics {
         self.kernel.store.share(token).await?.ok_or(UNKNOWN)
     }
 
-    /// It tells no destination, title or alias, and no code of a link that is not meant for
+    /// It tells no destination, title, tag or alias, and no code of a link that is not meant for
     /// everyone.
     pub async fn shared_overview(
         &self,
@@ -150,9 +151,13 @@ impl Statistics {
                 },
                 range,
                 may_shorten,
-                most,
+                ReportSize {
+                    values: most,
+                    waits_for_tags: false,
+                },
             )
             .await?;
+        overview.report.top_tags = None;
         overview.report.stats.breakdowns.remove(&Dimension::Alias);
 
         if let Some(top) = &mut overview.report.top_links {

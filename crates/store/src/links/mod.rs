@@ -10,5 +10,6 @@ pub(crate) mod renaming;
 pub(crate) mod row;
 pub(crate) mod sweep;
 pub(crate) mod tags;
+pub(crate) mod totals;
 pub(crate) mod uses;
 pub(crate) mod writes;

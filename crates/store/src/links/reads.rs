@@ -146,8 +146,11 @@ impl Store {
         query.and_where(Expr::col("expires_at").between(at, until.as_microsecond()));
         query.and_where(self.database.dialect().after(&order, &[at, id], true));
         query.order_by_columns(order.map(|column| (column, Order::Asc)));
-        self.all(query.limit(limits::SWEEP_BATCH_ROWS as u64), read_link)
-            .await
+        let mut links = self
+            .all(query.limit(limits::SWEEP_BATCH_ROWS as u64), read_link)
+            .await?;
+        self.add_copied_totals(&mut links).await?;
+        Ok(links)
     }
 
     pub async fn name_rows_by_id(
@@ -174,25 +177,6 @@ impl Store {
             }
         }
         Ok(name_rows)
-    }
-
-    /// Returns the links that have clicks, by their copied totals, the most clicked first.
-    pub async fn clicked_links(
-        &self,
-        workspace: WorkspaceId,
-        most: usize,
-    ) -> Result<Vec<(LinkId, DomainId)>> {
-        let mut query = Query::select();
-        query
-            .columns(["id", "domain_id"])
-            .from("links")
-            .and_where(Expr::col("workspace_id").eq(workspace.0))
-            .and_where(Expr::col("clicks").gt(0i64));
-        query.order_by("clicks", Order::Desc).limit(most as u64);
-        self.all(&query, |row| {
-            Ok((LinkId(row.get("id")?), DomainId(row.get("domain_id")?)))
-        })
-        .await
     }
 
     /// Returns when the workspace made its first link, even if that is gone.

@@ -75,15 +75,7 @@ pub(crate) fn select_links() -> SelectStatement {
         "workspace_id",
         "created_by",
     ];
-    let history = [
-        "created_at",
-        "updated_at",
-        "deleted_at",
-        "clicks",
-        "bots",
-        "uses",
-        "author",
-    ];
+    let history = ["created_at", "updated_at", "deleted_at", "uses", "author"];
     let content = [
         "url",
         "title",
@@ -163,6 +155,7 @@ pub(crate) fn read_name_row(row: &Row) -> Result<NameRow> {
     })
 }
 
+/// The link comes without its totals, which have a table of their own.
 pub(crate) fn read_link(row: &Row) -> Result<Link> {
     let options = LinkOptions {
         url: Destination::trusted(row.get("url")?),
@@ -196,8 +189,8 @@ pub(crate) fn read_link(row: &Row) -> Result<Link> {
         created_at: row.time("created_at")?,
         updated_at: row.time("updated_at")?,
         deleted_at: row.optional_time("deleted_at")?,
-        clicks: row.count("clicks")?,
-        bots: row.count("bots")?,
+        clicks: 0,
+        bots: 0,
         uses: row.count("uses")?,
         version: row.count("version")?,
         inspection: row.json("inspection")?.unwrap_or_default(),
@@ -216,8 +209,7 @@ fn read_name(row: &Row) -> Result<Name> {
 pub(crate) fn new_row(link: &Link, words: &[String]) -> ColumnValues {
     let mut row = identity(link, &link.name, LINK, link.style);
     row.extend(content(link, words));
-    row.push(("clicks", (link.clicks as i64).into()));
-    row.push(("bots", (link.bots as i64).into()));
+
     row.push(("uses", (link.uses as i64).into()));
     row
 }

@@ -5,8 +5,9 @@ use hoplet_domain::{Link, LinkId, Routing, limits};
 use jiff::Timestamp;
 use sea_query::{Expr, ExprTrait, Query};
 
+use super::totals;
 use crate::Writer;
-use crate::columns::sparse_json;
+use crate::columns::{is, sparse_json};
 use crate::links::row;
 use crate::links::row::{TOMBSTONE, is_named, read_link, select_links};
 
@@ -64,6 +65,7 @@ impl Writer {
         self.connection
             .execute(update.and_where(is_named(&link.name)))
             .await?;
+        self.delete(totals::TABLE, is("id", link.id.0)).await?;
         self.note_changes(link);
         self.delete_versions(link.id, link.version).await
     }

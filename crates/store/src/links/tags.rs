@@ -5,7 +5,7 @@ use hoplet_domain::{Link, LinkId, WorkspaceId, fold};
 use jiff::Timestamp;
 use sea_query::{Expr, ExprTrait, Order, Query};
 
-use crate::columns::is;
+use crate::columns::{Columns, is};
 use crate::links::row::tag_word;
 use crate::search::listing::has_word;
 use crate::statements::select;
@@ -65,6 +65,30 @@ impl Store {
             row.get("link_id").map(LinkId)
         })
         .await
+    }
+
+    /// Returns each of the links that has tags, with these. Deleted links are included until they are swept.
+    pub async fn tags_of_links(&self, links: &[LinkId]) -> Result<Vec<(LinkId, Vec<String>)>> {
+        let mut query = select("links", &["id", "tags"]);
+        query
+            .and_where(Expr::col("id").is_in(links.iter().map(|link| link.0)))
+            .and_where(Expr::col("tags").is_not_null());
+        self.all(&query, |row| {
+            Ok((
+                LinkId(row.get("id")?),
+                row.json("tags")?.unwrap_or_default(),
+            ))
+        })
+        .await
+    }
+
+    pub async fn has_tags(&self, workspace: WorkspaceId) -> Result<bool> {
+        let mut query = select(TABLE, &["link_id"]);
+        Ok(self
+            .database
+            .fetch_optional(query.and_where(is("workspace_id", workspace.0)).limit(1))
+            .await?
+            .is_some())
     }
 
     /// The tags come in order, starting after the folded tag `after`.

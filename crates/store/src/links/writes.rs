@@ -1,11 +1,12 @@
 //! Inserting and changing links, and what a transaction reads for that.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use hoplet_db::Result;
 use hoplet_domain::{Link, LinkId, Name, NameKey, limits, link_words};
 use sea_query::{Expr, ExprTrait, Order, Query};
 
+use super::totals;
 use crate::columns::{is, json};
 use crate::links::reads::{add_name_rows, select_names};
 use crate::links::row::{LINK, is_named, read_link, read_name_row, select_links, short_digest};
@@ -68,11 +69,13 @@ impl Writer {
             .connection
             .fetch_optional(select_links().and_where(is_named(name)))
             .await?;
-        Ok(row
+        let mut link = row
             .as_ref()
             .map(read_name_row)
             .transpose()?
-            .and_then(NameRow::into_link))
+            .and_then(NameRow::into_link);
+        self.add_copied_totals(&mut link).await?;
+        Ok(link)
     }
 
     /// The oldest few links whose [`Link::reuse_digest`] is `digest`.
@@ -85,11 +88,10 @@ impl Writer {
             .connection
             .fetch_all(query.limit(limits::REUSE_CANDIDATES))
             .await?;
-        let links: Vec<Link> = rows.iter().map(read_link).collect::<Result<_>>()?;
-        Ok(links
-            .into_iter()
-            .filter(|link| link.reuse_digest().as_ref() == Some(digest))
-            .collect())
+        let mut links: Vec<Link> = rows.iter().map(read_link).collect::<Result<_>>()?;
+        links.retain(|link| link.reuse_digest().as_ref() == Some(digest));
+        self.add_copied_totals(&mut links).await?;
+        Ok(links)
     }
 
     /// A plain insert, so the unique keys have the last word on each code.
@@ -120,6 +122,7 @@ impl Writer {
             .flat_map(|link| link.options.aliases.iter().map(move |alias| (link, alias)));
         self.insert_aliases(aliases.collect()).await?;
         new_words.insert(&mut self.connection).await?;
+        totals::insert(&mut self.connection, links).await?;
         tags::insert(&mut self.connection, links).await
     }
 
@@ -189,37 +192,5 @@ impl Writer {
         )
         .await?;
         self.delete_tags(link).await
-    }
-
-    /// Copies `(link, clicks, bots)` from the statistics, so that lists can be sorted by them.
-    pub async fn set_totals(
-        &mut self,
-        totals: impl Iterator<Item = (LinkId, u64, u64)>,
-    ) -> Result<()> {
-        // Most links have few clicks, so many share a statement.
-        let mut by_total: BTreeMap<_, Vec<i64>> = BTreeMap::new();
-        for (link, clicks, bots) in totals {
-            by_total
-                .entry((clicks as i64, bots as i64))
-                .or_default()
-                .push(link.0);
-        }
-        for ((clicks, bots), ids) in by_total {
-            let mut update = Query::update();
-            update
-                .table("links")
-                .value("clicks", clicks)
-                .value("bots", bots);
-            update
-                .and_where(Expr::col("id").is_in(ids))
-                .and_where(Expr::col("kind").eq(LINK));
-            update.and_where(
-                Expr::col("clicks")
-                    .ne(clicks)
-                    .or(Expr::col("bots").ne(bots)),
-            );
-            self.connection.execute(&update).await?;
-        }
-        Ok(())
     }
 }

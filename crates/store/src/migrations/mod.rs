@@ -59,6 +59,10 @@ pub(crate) const SCHEMA: Schema = Schema {
             oldest_compatible: 11,
             statements: add_named_locks,
         },
+        Migration {
+            oldest_compatible: 12,
+            statements: add_link_totals,
+        },
     ],
 };
 
@@ -184,5 +188,28 @@ fn add_named_locks(dialect: Dialect) -> Vec<String> {
             dialect.key_text(32)
         ),
         "ALTER TABLE installation RENAME COLUMN last_audit_entry TO last_audit_id".into(),
+    ]
+}
+
+/// A link has a row once it has been visited. The link table keeps its two columns, unused, as a running node of 0.1.0 selects them for each redirect.
+fn add_link_totals(dialect: Dialect) -> Vec<String> {
+    let clustered = dialect.clustered();
+    vec![
+        format!(
+            "CREATE TABLE link_totals (
+                id BIGINT PRIMARY KEY,
+                workspace_id BIGINT NOT NULL,
+                created_at BIGINT NOT NULL,
+                clicks BIGINT NOT NULL,
+                bots BIGINT NOT NULL
+            ) {clustered}"
+        ),
+        "DELETE FROM link_totals".into(),
+        "INSERT INTO link_totals SELECT id, workspace_id, created_at, clicks, bots FROM links
+            WHERE kind = 'link' AND (clicks > 0 OR bots > 0) ORDER BY id"
+            .into(),
+        "CREATE INDEX link_totals_by_clicks ON link_totals (workspace_id, clicks, created_at, id)"
+            .into(),
+        dialect.drop_index("links", "links_by_clicks"),
     ]
 }

@@ -4,10 +4,11 @@
 use hoplet_db::{Pages, Result, Row};
 use hoplet_domain::{Destination, Link, WorkspaceId, limits};
 use jiff::Timestamp;
-use sea_query::{Asterisk, Expr, ExprTrait, Order, Query, SelectStatement};
+use sea_query::{Asterisk, Expr, ExprTrait, JoinType, Order, Query, SelectStatement};
 
 use crate::columns::is;
 use crate::links::row::{LINK, read_link, select_links, tag_word};
+use crate::links::totals;
 use crate::search::listing::has_word;
 use crate::{LinkFilter, Store};
 
@@ -55,13 +56,16 @@ impl Store {
         let mut query = list_filter.applied_to(self.narrowed(select_links(), filter).await?);
         let first = match order {
             LinkOrder::Created => None,
-            LinkOrder::Clicks => Some("clicks"),
-            LinkOrder::Url => Some("url"),
-            LinkOrder::Code => Some("folded_code"),
-            LinkOrder::Title => Some("title"),
+            LinkOrder::Clicks => Some(Expr::col("total_clicks").if_null(0i64)),
+            LinkOrder::Url => Some(Expr::col("url")),
+            LinkOrder::Code => Some(Expr::col("folded_code")),
+            LinkOrder::Title => Some(Expr::col("title")),
         };
-        for column in first.into_iter().chain(["created_at", "id"]) {
-            query.order_by(
+        if order == LinkOrder::Clicks {
+            join_totals(&mut query);
+        }
+        for column in first.into_iter().chain(["created_at", "id"].map(Expr::col)) {
+            query.order_by_expr(
                 column,
                 if is_ascending {
                     Order::Asc
@@ -77,6 +81,18 @@ impl Store {
         .await
     }
 
+    pub async fn count_links(&self, filter: &LinkFilter, list_filter: &ListFilter) -> Result<u64> {
+        let query = Query::select()
+            .expr_as(Expr::col(Asterisk).count(), "n")
+            .from("links")
+            .take();
+        let query = list_filter.applied_to(self.narrowed(query, filter).await?);
+        Ok(self
+            .one(&query, |row| row.count("n"))
+            .await?
+            .unwrap_or_default())
+    }
+
     pub async fn link_totals(
         &self,
         filter: &LinkFilter,
@@ -87,9 +103,10 @@ impl Store {
         query
             .expr_as(Expr::col(Asterisk).count(), "n")
             .from("links");
+        join_totals(&mut query);
         query
-            .expr_as(dialect.sum("clicks"), "all_clicks")
-            .expr_as(dialect.sum("bots"), "all_bots");
+            .expr_as(dialect.sum("total_clicks"), "all_clicks")
+            .expr_as(dialect.sum("total_bots"), "all_bots");
         let read = |row: &Row| {
             let sum = |column| {
                 row.get::<Option<i64>>(column)
@@ -171,4 +188,21 @@ impl TagSet {
             .map(|tag| has_word(&tag_word(tag)))
             .reduce(if self.means_all { Expr::and } else { Expr::or })
     }
+}
+
+/// The columns get other names, as both tables have the same ones.
+fn join_totals(query: &mut SelectStatement) {
+    let mut totals = Query::select();
+    totals
+        .from(totals::TABLE)
+        .expr_as(Expr::col("id"), "total_id");
+    totals
+        .expr_as(Expr::col("clicks"), "total_clicks")
+        .expr_as(Expr::col("bots"), "total_bots");
+    query.join_subquery(
+        JoinType::LeftJoin,
+        totals,
+        "totals",
+        Expr::col("total_id").equals("id"),
+    );
 }

@@ -84,7 +84,11 @@ impl LinkFilter {
             .collect()
     }
 
-    fn applied_to(&self, mut query: SelectStatement, among: Option<&[i64]>) -> SelectStatement {
+    pub(super) fn applied_to(
+        &self,
+        mut query: SelectStatement,
+        among: Option<&[i64]>,
+    ) -> SelectStatement {
         // Where few links can match, the sum keeps the planner from walking the workspace's index
         // instead.
         let workspace = Expr::col("workspace_id");
@@ -122,7 +126,8 @@ impl LinkFilter {
 }
 
 impl Store {
-    pub async fn list_links(
+    /// `sort` must be by age.
+    pub(super) async fn list_by_age(
         &self,
         filter: &LinkFilter,
         sort: Sort,
@@ -185,7 +190,7 @@ impl Store {
         Ok(links)
     }
 
-    async fn candidates_for(
+    pub(super) async fn candidates_for(
         &self,
         filter: &LinkFilter,
         effort: SearchBudget,

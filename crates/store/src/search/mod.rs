@@ -4,5 +4,6 @@ pub(crate) mod candidates;
 pub(crate) mod counted_lists;
 pub(crate) mod id_set;
 pub(crate) mod listing;
+mod ranking;
 pub(crate) mod reindexing;
 pub(crate) mod words;

@@ -3,11 +3,12 @@
 use std::io;
 
 use hoplet_api_types::ClickResponse;
+use hoplet_domain::Dimension;
 use hoplet_service::{NamedClick, spreadsheet_text};
 use serde_json::Value;
 
-/// New columns go at the end, as programs may read them by position.
-const CSV_COLUMNS: &str = "id,time,code,bot,visitor,ip,country,region,city,isp,network,device,os,browser,screen,\
+/// Programs may read these by position, so any other dimension comes after them.
+const FIRST_COLUMNS: &str = "id,time,code,bot,visitor,ip,country,region,city,isp,network,device,os,browser,screen,\
     language,referrer,source,variant,duration,bounced,referrerUrl,userAgent,alias";
 
 /// Writes one line of JSON for each click.
@@ -27,17 +28,19 @@ pub(super) fn write_csv(
     with_header: bool,
     output: impl io::Write,
 ) -> io::Result<()> {
+    let mut columns = Vec::from_iter(FIRST_COLUMNS.split(','));
+    for name in Dimension::ALL.map(Dimension::name) {
+        if !columns.contains(&name) {
+            columns.push(name);
+        }
+    }
     let mut csv = csv::Writer::from_writer(output);
     if with_header {
-        csv.write_record(CSV_COLUMNS.split(','))?;
+        csv.write_record(&columns)?;
     }
     for click in clicks {
         let mut fields = serde_json::to_value(ClickResponse::from(click))?;
-        csv.write_record(
-            CSV_COLUMNS
-                .split(',')
-                .map(|column| cell(fields[column].take())),
-        )?;
+        csv.write_record(columns.iter().map(|column| cell(fields[column].take())))?;
     }
     csv.flush()
 }

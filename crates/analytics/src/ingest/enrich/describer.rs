@@ -8,8 +8,8 @@ use hoplet_domain::{Traits, accepted_languages, limits};
 use quick_cache::sync::Cache;
 
 use super::client::{Client, Hints};
-use super::geography::{self, Geography, Readers};
-use super::origin;
+use super::geography::{Geography, Readers};
+use super::{geography, origin};
 use crate::Visitor;
 
 /// It agrees with the statistics, and shares no lock with the pipeline.

@@ -8,14 +8,13 @@ use std::time::SystemTime;
 
 use arc_swap::ArcSwap;
 use foldhash::fast::RandomState;
-use hoplet_domain::limits;
+use hoplet_domain::{Dimension, limits};
 use maxminddb::Reader;
 use quick_cache::unsync::Cache;
 use serde_json::Value;
 
 use super::memo::cached;
-use crate::Dimension;
-use crate::event::detail::{DetailId, Details, InternedDetail};
+use super::new_click::{NewClick, Values, known_values};
 
 /// Where each value stands in a record, best first: in MaxMind's layouts, then in the flat ones.
 const FIELDS: [(Dimension, &[&str]); 5] = [
@@ -53,7 +52,7 @@ pub(super) struct Geography {
     hasher: RandomState,
     /// The key is the records that an address leads to, as there are far fewer of those than
     /// addresses.
-    places: Cache<u64, InternedDetail>,
+    places: Cache<u64, Values>,
 }
 
 struct File {
@@ -105,7 +104,8 @@ impl Geography {
         }
     }
 
-    pub(super) fn place(&mut self, address: Option<IpAddr>, details: &mut Details) -> DetailId {
+    pub(super) fn describe(&mut self, click: &mut NewClick<'_>) {
+        let address = click.hit.visitor.address;
         let readers = || self.files.iter().filter_map(|file| file.reader.as_deref());
         let look_up = |reader| Reader::lookup(reader, address?).ok();
         let registered_in = address.and_then(iptocc::country_code);
@@ -120,16 +120,16 @@ impl Geography {
         cached(
             &mut self.places,
             key.finish(),
-            |place| details.add(place),
+            |place| click.set_values(place),
             || {
                 let values = locate(readers(), address);
-                InternedDetail::traits(
+                known_values(
                     values
                         .iter()
                         .map(|(dimension, value)| (*dimension, value.as_deref())),
                 )
             },
-        )
+        );
     }
 }
 

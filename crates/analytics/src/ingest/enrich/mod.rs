@@ -5,26 +5,34 @@ mod client;
 mod describer;
 mod geography;
 mod memo;
+mod new_click;
 mod origin;
+mod text_budget;
 
 use std::hash::BuildHasher;
 use std::net::{IpAddr, Ipv6Addr};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use foldhash::fast::RandomState;
-use hoplet_domain::{WorkspaceId, accepted_languages, limits};
+use hoplet_domain::{Dimension, UtmValues, WorkspaceId, accepted_languages, limits};
 use quick_cache::unsync::Cache;
 
 use self::client::{Client, Hints};
-pub use self::describer::Describer;
 use self::geography::Geography;
-pub use self::geography::geoip_kind;
 use self::memo::cached;
-pub(crate) use self::origin::SOURCES;
-use crate::event::click::{Batch, BotReason, Click, VisitorHashes};
-use crate::event::detail::{DetailId, Details, InternedDetail};
+use self::new_click::{NewClick, Values, known_values};
+use self::text_budget::TextBudget;
+use crate::event::batch::Batch;
+use crate::event::click::{BotReason, Click, VisitorHashes};
+use crate::event::column::RowIndex;
+use crate::event::header_text::{HeaderText, TextId};
 use crate::ingest::queue::QueuedEvent;
-use crate::{Dimension, Hit, Visitor};
+use crate::{Hit, Visitor};
+
+pub use self::describer::Describer;
+pub use self::geography::geoip_kind;
+pub(crate) use self::origin::SOURCES;
 
 #[derive(Clone)]
 pub struct EnrichConfig {
@@ -37,19 +45,18 @@ pub struct EnrichConfig {
 pub(crate) struct Enricher {
     config: EnrichConfig,
     geography: Geography,
+    text_budget: TextBudget,
     /// The memos go by a seeded hash of the headers, which spares copying and comparing them.
     hasher: RandomState,
-    agents: Cache<u64, Agent>,
-    clients: Cache<u64, InternedDetail>,
-    origins: Cache<u64, (InternedDetail, Option<InternedDetail>)>,
-    nothing: InternedDetail,
+    agents: Cache<u64, Arc<Agent>>,
+    languages: Cache<u64, Values>,
+    origins: Cache<u64, (Values, Option<HeaderText>)>,
 }
 
-#[derive(Clone)]
 struct Agent {
-    text: InternedDetail,
+    header: HeaderText,
     bot: Option<BotReason>,
-    client: Client,
+    values: Values,
 }
 
 impl Enricher {
@@ -57,11 +64,11 @@ impl Enricher {
         Self {
             geography: Geography::new(&config.geoip_files),
             config,
+            text_budget: TextBudget::new(),
             hasher: RandomState::default(),
             agents: Cache::new(limits::MEMOISED_HEADERS),
-            clients: Cache::new(limits::MEMOISED_HEADERS),
+            languages: Cache::new(limits::MEMOISED_HEADERS),
             origins: Cache::new(limits::MEMOISED_HEADERS),
-            nothing: InternedDetail::traits([]),
         }
     }
 
@@ -74,8 +81,13 @@ impl Enricher {
         self.geography.reload_changed_files();
     }
 
-    /// Under overload, new user agents are not parsed, as their clicks matter more than their
-    /// browsers.
+    /// A log from another product is the operator's own data, and its times are in the past.
+    pub(crate) fn without_text_budget(mut self) -> Self {
+        self.text_budget.lift();
+        self
+    }
+
+    /// Under overload, new user agents are not parsed, as their clicks matter more than their browsers.
     pub(crate) fn enrich<'a>(
         &mut self,
         events: impl Iterator<Item = QueuedEvent<'a>>,
@@ -86,10 +98,7 @@ impl Enricher {
             match event {
                 QueuedEvent::Hit(hit) => {
                     batch.last_at = batch.last_at.max(hit.at);
-                    batch.clicks.push((
-                        hit.owner,
-                        self.click(&hit, &mut batch.details, is_overloaded),
-                    ));
+                    self.add_click(&mut batch, &hit, is_overloaded);
                 }
                 QueuedEvent::Measurement {
                     at,
@@ -104,7 +113,7 @@ impl Enricher {
         batch
     }
 
-    fn click(&mut self, hit: &Hit<'_>, details: &mut Details, is_overloaded: bool) -> Click {
+    fn add_click(&mut self, batch: &mut Batch, hit: &Hit<'_>, is_overloaded: bool) {
         let visitor = &hit.visitor;
         let agent = self.agent(visitor, is_overloaded);
         let bot = match visitor {
@@ -112,61 +121,90 @@ impl Enricher {
             _ if visitor.is_head => Some(BotReason::Head),
             _ => agent.bot,
         };
-        let (traits, user_agent, referrer) = if hit.is_private {
-            let way = InternedDetail::traits([
-                (Dimension::Alias, hit.alias),
-                (Dimension::Variant, hit.variant),
-            ]);
-            (
-                [
-                    details.add(&self.nothing),
-                    details.add(&self.nothing),
-                    details.add(&way),
-                ],
-                None,
-                None,
-            )
-        } else {
-            let client = self.client(&agent.client, visitor.languages, details);
-            let place = self.geography.place(visitor.address, details);
-            let (origin, referrer) = self.origin(hit, details);
-            (
-                [client, place, origin],
-                Some(details.add(&agent.text)),
-                referrer,
-            )
-        };
         let address = visitor.address.filter(|_| !hit.is_private);
-        Click {
+        let row = batch.clicks.push(Click {
+            owner: hit.owner,
             at: hit.at,
             nonce: hit.nonce,
             bot,
-            identity: address
-                .map(|address| self.identity(hit.owner.workspace, address, agent.text.id)),
-            traits,
-            user_agent,
-            referrer,
+            hashes: address
+                .map(|address| self.hashes(hit.owner.workspace, address, agent.header.id)),
             address: address.filter(|_| self.config.store_addresses),
-            measurement: None,
+        });
+        let names = [
+            (Dimension::Alias, hit.alias.unwrap_or_default()),
+            (Dimension::Variant, hit.variant.unwrap_or_default()),
+        ];
+        for (dimension, value) in names
+            .into_iter()
+            .chain(UtmValues::DIMENSIONS.into_iter().zip(hit.link_utm))
+        {
+            if !value.is_empty() {
+                batch.clicks.set_value(row, dimension, value);
+            }
+        }
+        if !hit.is_private {
+            self.describe_visitor(batch, row, hit, &agent);
         }
     }
 
-    fn agent(&mut self, visitor: &Visitor<'_>, is_overloaded: bool) -> Agent {
+    fn describe_visitor(&mut self, batch: &mut Batch, row: RowIndex, hit: &Hit<'_>, agent: &Agent) {
+        let visitor = &hit.visitor;
+        self.text_budget.count_click();
+        let mut click = NewClick {
+            batch,
+            budget: &mut self.text_budget,
+            hit,
+            row,
+            lacks_text: false,
+        };
+        click.set_user_agent(&agent.header);
+        click.set_values(&agent.values);
+        self.geography.describe(&mut click);
+
+        let key = self.hasher.hash_one(visitor.languages);
+        cached(
+            &mut self.languages,
+            key,
+            |values| click.set_values(values),
+            || language_of(visitor),
+        );
+
+        let key = self.hasher.hash_one((visitor.referrer, visitor.is_scan));
+        let set_origin = |(values, page): &(Values, Option<HeaderText>)| {
+            click.set_values(values);
+            if let Some(page) = page {
+                click.set_referrer(page);
+            }
+        };
+        cached(&mut self.origins, key, set_origin, || origin_of(visitor));
+
+        for (index, dimension) in UtmValues::DIMENSIONS.into_iter().enumerate() {
+            if hit.link_utm[index].is_empty() && !hit.sent_utm[index].is_empty() {
+                click.set_value(dimension, hit.sent_utm[index]);
+            }
+        }
+        if click.lacks_text {
+            metrics::counter!("hoplet_click_texts_omitted_total").increment(1);
+        }
+    }
+
+    fn agent(&mut self, visitor: &Visitor<'_>, is_overloaded: bool) -> Arc<Agent> {
         let headers = visitor.client_headers();
         let key = self.hasher.hash_one(headers);
         if let Some(known) = self.agents.get(&key) {
             return known.clone();
         }
         let [user_agent, brands, platform, mobile] = headers.map(String::from_utf8_lossy);
-        let text = InternedDetail::text(&user_agent);
+        let header = HeaderText::new(&user_agent);
         let bot = bots::classify(&user_agent, &brands);
         if is_overloaded {
             metrics::counter!("hoplet_user_agents_unparsed_total").increment(1);
-            return Agent {
-                text,
+            return Arc::new(Agent {
+                header,
                 bot,
-                client: Client::default(),
-            };
+                values: Values::new(),
+            });
         }
         let client = Client::parse(
             &user_agent,
@@ -176,73 +214,22 @@ impl Enricher {
                 mobile: &mobile,
             },
         );
-        let agent = Agent { text, bot, client };
+        let values = known_values([
+            (Dimension::Device, client.device),
+            (Dimension::Os, client.os.as_deref()),
+            (Dimension::Browser, client.browser.as_deref()),
+        ]);
+        let agent = Arc::new(Agent {
+            header,
+            bot,
+            values,
+        });
         self.agents.insert(key, agent.clone());
         agent
     }
 
-    fn client(&mut self, client: &Client, languages: &[u8], details: &mut Details) -> DetailId {
-        let key = self.hasher.hash_one((client, languages));
-        cached(
-            &mut self.clients,
-            key,
-            |traits| details.add(traits),
-            || {
-                let language = accepted_languages(&String::from_utf8_lossy(languages)).next();
-                let language = language.as_deref().and_then(|tag| tag.split('-').next());
-                InternedDetail::traits([
-                    (Dimension::Device, client.device),
-                    (Dimension::Os, client.os.as_deref()),
-                    (Dimension::Browser, client.browser.as_deref()),
-                    (Dimension::Language, language),
-                ])
-            },
-        )
-    }
-
-    fn origin(&mut self, hit: &Hit<'_>, details: &mut Details) -> (DetailId, Option<DetailId>) {
-        let Hit {
-            visitor,
-            alias,
-            variant,
-            ..
-        } = hit;
-        let key = self
-            .hasher
-            .hash_one((visitor.referrer, visitor.is_scan, alias, variant));
-        cached(
-            &mut self.origins,
-            key,
-            |(traits, text)| {
-                (
-                    details.add(traits),
-                    text.as_ref().map(|text| details.add(text)),
-                )
-            },
-            || {
-                let referrer = String::from_utf8_lossy(visitor.referrer);
-                let (host, source) = origin::classify(&referrer, visitor.is_scan);
-                let traits = InternedDetail::traits([
-                    (Dimension::Referrer, host.as_deref()),
-                    (Dimension::Source, Some(source)),
-                    (Dimension::Alias, *alias),
-                    (Dimension::Variant, *variant),
-                ]);
-                (
-                    traits,
-                    origin::page(&referrer).map(|page| InternedDetail::text(&page)),
-                )
-            },
-        )
-    }
-
     /// The input is stored format: with any other, every returning visitor would count as new.
-    fn identity(
-        &self,
-        workspace: WorkspaceId,
-        address: IpAddr,
-        user_agent: DetailId,
-    ) -> VisitorHashes {
+    fn hashes(&self, workspace: WorkspaceId, address: IpAddr, user_agent: TextId) -> VisitorHashes {
         let address: Ipv6Addr = match address {
             IpAddr::V4(address) => address.to_ipv6_mapped(),
             IpAddr::V6(address) => address,
@@ -260,6 +247,28 @@ impl Enricher {
             address: hash(&input[..24]),
         }
     }
+}
+
+fn language_of(visitor: &Visitor<'_>) -> Values {
+    let tag = accepted_languages(&String::from_utf8_lossy(visitor.languages)).next();
+    known_values([(
+        Dimension::Language,
+        tag.as_deref().and_then(|tag| tag.split('-').next()),
+    )])
+}
+
+/// Returns the referrer's host and the source, and the referring page.
+fn origin_of(visitor: &Visitor<'_>) -> (Values, Option<HeaderText>) {
+    let referrer = String::from_utf8_lossy(visitor.referrer);
+    let (host, source) = origin::classify(&referrer, visitor.is_scan);
+    let values = known_values([
+        (Dimension::Referrer, host.as_deref()),
+        (Dimension::Source, Some(source)),
+    ]);
+    (
+        values,
+        origin::page(&referrer).map(|page| HeaderText::new(&page)),
+    )
 }
 
 impl Visitor<'_> {
@@ -287,14 +296,14 @@ impl Visitor<'_> {
 
 #[cfg(test)]
 mod tests {
-    use hoplet_domain::{DomainId, LinkId};
+    use hoplet_domain::DomainId;
+    use hoplet_domain::LinkId;
 
     use super::*;
-    use crate::event::codec;
-    use crate::query::summary::Summary;
-    use crate::{Measurement, Owner};
+    use crate::Owner;
 
-    fn enrich(user_agent: &str, is_overloaded: bool) -> Batch {
+    #[test]
+    fn under_overload_a_click_is_still_counted_and_told_from_a_bot() {
         let config = EnrichConfig {
             visitor_key: [7; 32],
             geoip_files: Vec::new(),
@@ -306,35 +315,15 @@ mod tests {
             link: LinkId(3),
         };
         let visitor = Visitor {
-            address: Some([192, 0, 2, 1].into()),
-            user_agent: user_agent.as_bytes(),
-            languages: b"de",
+            user_agent: b"curl/8.5.0",
             ..Visitor::default()
         };
         let hit = Hit::plain(owner, 1_800_000_000_000, 4, visitor);
-        Enricher::new(config).enrich([QueuedEvent::Hit(hit)].into_iter(), is_overloaded)
-    }
-
-    #[test]
-    fn in_a_hurry_a_click_is_still_counted_and_told_from_a_bot() {
-        let batch = enrich("curl/8.5.0", true);
-        let (_, click) = &batch.clicks[0];
+        let batch = Enricher::new(config).enrich([QueuedEvent::Hit(hit)].into_iter(), true);
+        let click = &batch.raw_clicks()[0];
         assert_eq!(
-            (click.bot, batch.details.value(click, Dimension::Browser)),
+            (click.bot, click.value(Dimension::Browser)),
             (Some(BotReason::Library), None)
         );
-    }
-
-    /// If this fails, stored clicks would be misread: see `codec.rs`.
-    #[test]
-    fn the_stored_formats_are_pinned() {
-        let mut batch = enrich("Lynx/2.9", true);
-        batch.clicks[0]
-            .1
-            .measure(&Measurement::parse(Some("1x2"), Some("wifi"), Some(5), true).unwrap());
-        let mut summary = Summary::default();
-        summary.add(batch.clicks.iter(), &batch.details);
-        let bytes = codec::encode(&(&batch.clicks, &summary.extras, &summary.breakdowns));
-        assert_eq!(&blake3::hash(&bytes).to_hex()[..16], "f912ce43822e0ba0");
     }
 }

@@ -20,8 +20,8 @@ use tokio::time::sleep;
 use super::KafkaConfig;
 use super::message::{Assembler, messages};
 use crate::ClickStore;
-use crate::event::click::{Batch, BatchId};
-use crate::event::codec;
+use crate::encoding::codec;
+use crate::event::batch::{Batch, BatchId};
 
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
 
@@ -252,7 +252,7 @@ impl Drop for ClosingConsumer {
 async fn store_with_retries(store: &ClickStore, id: BatchId, batch: &Batch) {
     let mut has_warned = false;
     loop {
-        match store.store(id, batch, codec::encode(batch)).await {
+        match store.store(id, batch, batch.encode()).await {
             Ok(clicks) => return counter!("hoplet_clicks_stored_total").increment(clicks),
             Err(error) if !std::mem::replace(&mut has_warned, true) => {
                 tracing::warn!(%error, "clicks are waiting in Kafka")

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use hoplet_domain::limits;
 use serde::{Deserialize, Serialize};
 
-use crate::event::click::{Batch, BatchId};
+use crate::event::batch::{Batch, BatchId};
 use crate::event::json::{Event, as_text};
 
 const VERSION: u32 = 1;
@@ -27,7 +27,7 @@ pub(super) fn messages(id: BatchId, batch: &Batch) -> impl Iterator<Item = Vec<u
         .click_events()
         .map(|click| Event::Click(Box::new(click)));
     let events = clicks.chain(batch.measurement_events().map(Event::Measurement));
-    let count = batch.clicks.len() + batch.measurements.len();
+    let count = batch.clicks.len() + batch.measurement_events().count();
     events.enumerate().map(move |(index, event)| {
         let message = Message {
             version: VERSION,
@@ -143,12 +143,20 @@ impl Assembler {
 
 #[cfg(test)]
 mod tests {
-    use hoplet_domain::{DomainId, LinkId, WorkspaceId};
+    use hoplet_domain::DomainId;
+    use hoplet_domain::LinkId;
+    use hoplet_domain::WorkspaceId;
 
     use super::*;
+    use crate::ClickKey;
+    use crate::EnrichConfig;
+    use crate::Hit;
+    use crate::Measurement;
+    use crate::Owner;
+
+    use crate::Visitor;
     use crate::ingest::enrich::Enricher;
     use crate::ingest::queue;
-    use crate::{ClickKey, EnrichConfig, Hit, Measurement, Owner, RawClick, Visitor};
 
     fn batch(clicks: u32) -> Batch {
         let config = EnrichConfig {
@@ -208,13 +216,7 @@ mod tests {
             assert_eq!(ours, theirs, "{ours}");
             received.extend(assembler.add(0, &message).unwrap());
         }
-        let raw = |batch: &Batch| {
-            format!(
-                "{:?} {:?}",
-                RawClick::new(&batch.clicks[0], &batch.details),
-                batch.measurements
-            )
-        };
+        let raw = |batch: &Batch| format!("{:?} {:?}", batch.raw_clicks(), batch.measurements);
         assert_eq!(raw(&received[0].1), raw(&sent));
     }
 

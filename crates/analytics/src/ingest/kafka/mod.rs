@@ -30,7 +30,8 @@ pub struct KafkaConfig {
 mod absent {
     use super::KafkaConfig;
     use crate::ClickStore;
-    use crate::event::click::{Batch, BatchId};
+    use crate::event::batch::Batch;
+    use crate::event::batch::BatchId;
 
     pub enum Kafka {}
 

@@ -85,6 +85,22 @@ impl<Value: Clone + Ord + Hash> Counts<Value> {
         self.slack += other.slack;
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Whether nothing was cut.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.cut == 0 && self.slack == 0
+    }
+
+    /// The values come in no order.
+    pub(crate) fn into_values(self) -> impl Iterator<Item = (Value, u64)> {
+        self.entries
+            .into_iter()
+            .map(|(value, entry)| (value, entry.clicks))
+    }
+
     /// Keeps the `most` largest entries.
     pub(crate) fn cut_to(&mut self, most: usize) {
         if self.entries.len() <= most {
@@ -123,7 +139,7 @@ impl<Value: Clone + Ord + Hash> Counts<Value> {
             due - std::mem::replace(&mut given, due)
         };
         let shares = self
-            .ranked()
+            .ranked(usize::MAX)
             .into_iter()
             .map(|(value, entry)| (value.clone(), share(entry.clicks)));
         let entries = shares
@@ -138,9 +154,8 @@ impl<Value: Clone + Ord + Hash> Counts<Value> {
 
     /// The `most` largest values, and what else it takes to add up to `total`.
     pub(crate) fn breakdown(&self, total: u64, most: usize) -> Breakdown<Value> {
-        let ranked = self.ranked();
-        let known = ranked.iter().map(|(_, entry)| entry.clicks).sum::<u64>() + self.cut;
-        let shown = &ranked[..most.min(ranked.len())];
+        let shown = self.ranked(most);
+        let known = self.entries.values().map(|entry| entry.clicks).sum::<u64>() + self.cut;
         let is_doubtful =
             |(_, entry): &(&Value, Entry)| entry.spared < self.slack || entry.clicks < self.slack;
         Breakdown {
@@ -154,14 +169,82 @@ impl<Value: Clone + Ord + Hash> Counts<Value> {
         }
     }
 
-    fn ranked(&self) -> Vec<(&Value, Entry)> {
+    /// Returns the `most` largest entries, the largest first.
+    fn ranked(&self, most: usize) -> Vec<(&Value, Entry)> {
         let mut ranked: Vec<_> = self
             .entries
             .iter()
             .map(|(value, entry)| (value, *entry))
             .collect();
+        if ranked.len() > most {
+            ranked
+                .select_nth_unstable_by_key(most, |(value, entry)| (Reverse(entry.clicks), *value));
+            ranked.truncate(most);
+        }
         ranked.sort_unstable_by_key(|(value, entry)| (Reverse(entry.clicks), *value));
         ranked
+    }
+}
+
+/// Stores the counts of links in the order of their ids, which then take few bytes. This is for serde's `with`.
+pub(super) mod sorted_by_link {
+    use hoplet_domain::LinkId;
+    use serde::Deserialize;
+    use serde::Deserializer;
+    use serde::Serialize;
+    use serde::Serializer;
+
+    use super::Counts;
+    use super::Entry;
+
+    /// This is stored format. Each entry comes with the difference of its id from the one before.
+    #[derive(Serialize, Deserialize)]
+    struct Stored {
+        entries: Vec<(u64, Entry)>,
+        cut: u64,
+        slack: u64,
+    }
+
+    pub(in super::super) fn serialize<S: Serializer>(
+        counts: &Counts<LinkId>,
+        output: S,
+    ) -> Result<S::Ok, S::Error> {
+        let mut entries = Vec::from_iter(
+            counts
+                .entries
+                .iter()
+                .map(|(link, entry)| (link.0 as u64, *entry)),
+        );
+        entries.sort_unstable_by_key(|(id, _)| *id);
+        for index in (1..entries.len()).rev() {
+            entries[index].0 -= entries[index - 1].0;
+        }
+        Stored {
+            entries,
+            cut: counts.cut,
+            slack: counts.slack,
+        }
+        .serialize(output)
+    }
+
+    pub(in super::super) fn deserialize<'de, D: Deserializer<'de>>(
+        input: D,
+    ) -> Result<Counts<LinkId>, D::Error> {
+        let Stored {
+            entries,
+            cut,
+            slack,
+        } = Stored::deserialize(input)?;
+        let mut id = 0u64;
+        let entries = entries.into_iter().map(|(difference, entry)| {
+            id = id.wrapping_add(difference);
+            (LinkId(id as i64), entry)
+        });
+        Ok(Counts {
+            entries: entries.collect(),
+            cut,
+            slack,
+        })
     }
 }
 

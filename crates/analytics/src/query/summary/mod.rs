@@ -1,20 +1,21 @@
 //! What is kept of some clicks once they are added up. Two summaries merge into that of all their
 //! clicks.
 
+mod breakdowns;
 mod counts;
 mod sketch;
 
-use std::collections::BTreeMap;
-
-use foldhash::HashMap;
-use hoplet_domain::LinkId;
+use compact_str::CompactString;
+use hoplet_domain::Dimension;
 use serde::{Deserialize, Serialize};
 
+use crate::Measurement;
+use crate::event::clicks::Clicks;
+use crate::event::column::RowIndex;
+
+pub(crate) use self::breakdowns::Breakdowns;
 pub(crate) use self::counts::Counts;
 pub(crate) use self::sketch::Sketch;
-use crate::event::click::{Click, OwnedClick};
-use crate::event::detail::Details;
-use crate::{Dimension, Measurement};
 
 /// A summary has three parts, as a series needs only the first and retention ends the last.
 #[derive(Clone, Debug, Default)]
@@ -35,76 +36,62 @@ pub(crate) struct Extras {
     pub milliseconds: u64,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Breakdowns {
-    /// How many clicks these describe. Past retention, that is fewer than a quarter hour had.
-    pub clicks: u64,
-    pub links: Counts<LinkId>,
-    pub values: BTreeMap<Dimension, Counts<String>>,
-}
-
 impl Summary {
-    /// `details` must hold the traits of all the clicks.
-    pub(crate) fn add<'a>(
-        &mut self,
-        clicks: impl Iterator<Item = &'a OwnedClick>,
-        details: &Details,
-    ) {
-        // Counting by id first means that each text is looked at once, not once per click.
-        let mut traits: HashMap<_, u64> = HashMap::default();
-        let mut measured = Vec::new();
-        for (owner, click) in clicks {
-            if click.bot.is_some() {
-                self.extras.bots += 1;
-                continue;
-            }
-            self.clicks += 1;
-            self.breakdowns.clicks += 1;
-            self.breakdowns.links.add(&owner.link, 1);
-            if let Some(identity) = click.identity {
-                self.visitors.add(identity.visitor);
-                self.extras.addresses.add(identity.address);
-            }
-            for id in click.traits.iter() {
-                *traits.entry(*id).or_default() += 1;
-            }
-            if click.measurement.is_some() {
-                measured.push(click);
-            }
+    /// It is quickest if the rows of each link are together.
+    pub(crate) fn add(&mut self, clicks: &Clicks, rows: &[RowIndex]) {
+        let mut people = rows.to_vec();
+        people.retain(|row| !clicks.is_bot(*row));
+        self.extras.bots += (rows.len() - people.len()) as u64;
+        self.clicks += people.len() as u64;
+        self.breakdowns.clicks += people.len() as u64;
+        if people.is_empty() {
+            return;
         }
-        for (id, clicks) in traits {
-            for (dimension, value) in details.traits(id) {
-                self.breakdowns
-                    .values
-                    .entry(*dimension)
-                    .or_default()
-                    .add(value.as_str(), clicks);
-            }
+        for of_link in
+            people.chunk_by(|one, next| clicks.owner(*one).link == clicks.owner(*next).link)
+        {
+            self.breakdowns
+                .links
+                .add(&clicks.owner(of_link[0]).link, of_link.len() as u64);
         }
-        for click in measured {
-            self.remeasure(click, &Measurement::default(), details);
+        for hashes in people.iter().filter_map(|row| clicks.hashes(*row)) {
+            self.visitors.add(hashes.visitor);
+            self.extras.addresses.add(hashes.address);
+        }
+        for (name, column) in clicks.named_dimensions() {
+            let counts = self.breakdowns.of(name);
+            column.count(&people, |value, count| counts.add(value.as_str(), count));
+        }
+        if clicks.measurements.values().is_empty() {
+            return;
+        }
+        for row in people {
+            if let Some(measurement) = clicks.measurements.get(row) {
+                let located_network = clicks.dimension(Dimension::Network).get(row);
+                self.remeasure(located_network, &Measurement::default(), measurement);
+            }
         }
     }
 
-    /// Corrects for a click that was added when its measurement was still `before`.
-    pub(crate) fn remeasure(&mut self, click: &Click, before: &Measurement, details: &Details) {
-        let Some(after) = click.measurement.as_deref().filter(|_| click.bot.is_none()) else {
-            return;
-        };
-        for dimension in Measurement::DIMENSIONS {
+    /// Corrects for a person's click that was added when its measurement was still `before`. `located_network` is the one that its address gave.
+    pub(crate) fn remeasure(
+        &mut self,
+        located_network: Option<&CompactString>,
+        before: &Measurement,
+        after: &Measurement,
+    ) {
+        let unmeasured = [None, located_network.map(CompactString::as_str)];
+        for (dimension, unmeasured) in Measurement::DIMENSIONS.into_iter().zip(unmeasured) {
             let Some(new) = after.value(dimension) else {
                 continue;
             };
-            let counts = self.breakdowns.values.entry(dimension).or_default();
-            if let Some(old) = before
-                .value(dimension)
-                .or_else(|| details.unmeasured_value(click, dimension))
-            {
+            let counts = self.breakdowns.of(dimension.name());
+            if let Some(old) = before.value(dimension).or(unmeasured) {
                 counts.remove(old, 1);
             }
             counts.add(new, 1);
         }
-        let figures = |measurement: &Measurement| match measurement.milliseconds {
+        let figures = |measurement: &Measurement| match measurement.milliseconds() {
             Some(milliseconds) => [1, u64::from(!measurement.went_on), u64::from(milliseconds)],
             None => [0; 3],
         };
@@ -127,35 +114,5 @@ impl Summary {
         self.extras.bounced += other.extras.bounced;
         self.extras.milliseconds += other.extras.milliseconds;
         self.breakdowns.merge(other.breakdowns);
-    }
-}
-
-impl Breakdowns {
-    pub(crate) fn merge(&mut self, other: Self) {
-        self.clicks += other.clicks;
-        self.links.merge(other.links);
-        for (dimension, counts) in other.values {
-            self.values.entry(dimension).or_default().merge(counts);
-        }
-    }
-
-    pub(crate) fn cut_to(&mut self, most: usize) {
-        self.links.cut_to(most);
-        for counts in self.values.values_mut() {
-            counts.cut_to(most);
-        }
-    }
-
-    /// Estimates the summary of a part of these clicks.
-    pub(crate) fn scaled_to(&self, clicks: u64) -> Self {
-        let values = self
-            .values
-            .iter()
-            .map(|(dimension, counts)| (*dimension, counts.scaled(clicks, self.clicks)));
-        Self {
-            clicks,
-            links: self.links.scaled(clicks, self.clicks),
-            values: values.collect(),
-        }
     }
 }

@@ -7,8 +7,12 @@ use simple_hll::HyperLogLog;
 /// 2^14 registers give a standard error of 0.81 %.
 const PRECISION: usize = 14;
 const REGISTERS: usize = 1 << PRECISION;
-/// This many hashes take the same room as the registers.
+/// In memory, this many hashes take the same room as the registers.
 const EXACT_HASHES: usize = REGISTERS / 8;
+
+/// An exact sketch keeps this many bytes of a hash. Two of its hashes are then the same in one of 500,000 full sketches.
+const HASH_BYTES: usize = 5;
+const HASH_MASK: u64 = (1 << (8 * HASH_BYTES)) - 1;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Sketch {
@@ -20,11 +24,13 @@ pub(crate) enum Sketch {
 /// The stored format, which is ours and not the library's.
 #[derive(Serialize, Deserialize)]
 enum Stored<'a> {
-    /// The hashes are sorted, and take eight little-endian bytes each.
+    /// 0.1.0 wrote whole hashes, as eight little-endian bytes each.
     Hashes(#[serde(with = "serde_bytes")] &'a [u8]),
     /// A hash's low 14 bits pick the register, which holds the most trailing zeros seen in the
     /// rest, plus one.
     Registers(#[serde(with = "serde_bytes")] &'a [u8]),
+    /// The hashes are sorted, and take [`HASH_BYTES`] little-endian bytes each.
+    ShortHashes(#[serde(with = "serde_bytes")] &'a [u8]),
 }
 
 impl Default for Sketch {
@@ -38,7 +44,7 @@ impl Sketch {
         match self {
             Self::Estimated(registers) => registers.add_hash(hash),
             Self::Exact(hashes) => {
-                hashes.push(hash);
+                hashes.push(hash & HASH_MASK);
                 if hashes.len() == 2 * EXACT_HASHES {
                     self.tidy();
                 }
@@ -100,8 +106,9 @@ impl Serialize for Sketch {
                 Stored::Registers(registers.get_registers()).serialize(output)
             }
             Self::Exact(hashes) => {
-                let bytes: Vec<[u8; 8]> = hashes.into_iter().map(u64::to_le_bytes).collect();
-                Stored::Hashes(bytes.as_flattened()).serialize(output)
+                let shorten = |hash: u64| std::array::from_fn(|index| hash.to_le_bytes()[index]);
+                let bytes: Vec<[u8; HASH_BYTES]> = hashes.into_iter().map(shorten).collect();
+                Stored::ShortHashes(bytes.as_flattened()).serialize(output)
             }
         }
     }
@@ -113,15 +120,12 @@ impl<'de> Deserialize<'de> for Sketch {
             registers.len() == REGISTERS && registers.iter().fold(0, |all, one| all | one) < 64
         };
         match Stored::deserialize(input)? {
-            Stored::Hashes(bytes) if bytes.len() <= REGISTERS => Ok(Self::Exact(
-                bytes
-                    .as_chunks()
-                    .0
-                    .iter()
-                    .copied()
-                    .map(u64::from_le_bytes)
-                    .collect(),
-            )),
+            Stored::Hashes(bytes) if bytes.len() <= EXACT_HASHES * 8 => {
+                Ok(Self::Exact(read_hashes::<8>(bytes)))
+            }
+            Stored::ShortHashes(bytes) if bytes.len() <= EXACT_HASHES * HASH_BYTES => {
+                Ok(Self::Exact(read_hashes::<HASH_BYTES>(bytes)))
+            }
             Stored::Registers(bytes) if is_sound(bytes) => {
                 Ok(Self::Estimated(HyperLogLog::with_registers(bytes.into())))
             }
@@ -130,13 +134,25 @@ impl<'de> Deserialize<'de> for Sketch {
     }
 }
 
+fn read_hashes<const BYTES: usize>(bytes: &[u8]) -> Vec<u64> {
+    let (hashes, _) = bytes.as_chunks::<BYTES>();
+    let read = |hash: &[u8; BYTES]| {
+        let mut whole = [0; 8];
+        whole[..HASH_BYTES].copy_from_slice(&hash[..HASH_BYTES]);
+        u64::from_le_bytes(whole)
+    };
+    hashes.iter().map(read).collect()
+}
+
 #[cfg(test)]
 mod tests {
+    use rand::RngExt;
+    use rand::SeedableRng;
     use rand::rngs::StdRng;
-    use rand::{RngExt, SeedableRng};
 
     use super::*;
-    use crate::event::codec::{decode, encode};
+    use crate::encoding::codec::decode;
+    use crate::encoding::codec::encode;
 
     /// Counts `distinct` hashes by way of stored sketches that overlap.
     fn count(distinct: usize, seed: u64) -> u64 {
@@ -180,7 +196,7 @@ mod tests {
     fn the_stored_format_is_pinned() {
         assert_eq!(
             encode(&Sketch::Exact(vec![258, 258])),
-            [1, 0, 8, 2, 1, 0, 0, 0, 0, 0, 0]
+            [1, 2, 5, 2, 1, 0, 0, 0]
         );
         let mut sketch = Sketch::Estimated(HyperLogLog::new());
         sketch.add(0b100 << PRECISION | 2);

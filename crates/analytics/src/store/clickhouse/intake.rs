@@ -5,7 +5,7 @@ use hoplet_domain::limits;
 use serde::Serialize;
 
 use super::{ClickHouse, failure};
-use crate::event::click::Batch;
+use crate::event::batch::Batch;
 
 impl ClickHouse {
     /// The same `token` must always come with the same batch. If only a view failed, the repeat

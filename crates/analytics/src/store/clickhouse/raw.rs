@@ -7,8 +7,8 @@ use serde::Deserialize;
 
 use super::selecting::{Clicks, is_during, time};
 use super::{ClickHouse, failure};
+use crate::event::batch::Batch;
 use crate::event::click::{QUARTERS_PER_DAY, quarter_of};
-use crate::event::detail::Details;
 use crate::event::json::ClickEvent;
 use crate::{ClickKey, Filter, LinkScope, Measurement, RawClick};
 
@@ -40,8 +40,7 @@ impl ClickHouse {
                 link.0
             )
         });
-        let mut clicks = Vec::new();
-        let mut details = Details::default();
+        let mut batch = Batch::default();
         // A day at a time, as the table is in order of links, and each page would read all that
         // follows it.
         for day in self.days_with_clicks(scope, &quarters).await? {
@@ -58,30 +57,27 @@ impl ClickHouse {
                 FORMAT JSONEachRow",
                 of_day.with_measurements(false),
                 filter.condition(),
-                limit - clicks.len()
+                limit - batch.clicks.len()
             );
             for Row {
                 measurement: (screen, network, milliseconds, went_on),
                 click,
             } in self.select(query).await?
             {
-                let (owner, mut click) = click.into_click(&mut details).map_err(failure)?;
-                click.measure(
-                    &Measurement::parse(
-                        screen.as_deref(),
-                        network.as_deref(),
-                        milliseconds,
-                        went_on,
-                    )
-                    .map_err(failure)?,
+                let row = batch.add_click_event(click).map_err(failure)?;
+                let measurement = Measurement::parse(
+                    screen.as_deref(),
+                    network.as_deref(),
+                    milliseconds,
+                    went_on,
                 );
-                clicks.push(RawClick::new(&(owner, click), &details));
+                batch.clicks.measure(row, &measurement.map_err(failure)?);
             }
-            if clicks.len() == limit {
+            if batch.clicks.len() == limit {
                 break;
             }
         }
-        Ok(clicks)
+        Ok(batch.raw_clicks())
     }
 
     /// The days come in order.

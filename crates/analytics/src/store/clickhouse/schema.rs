@@ -3,23 +3,28 @@
 //! and has no row in a breakdown.
 
 use hoplet_db::{Error, Result};
+use hoplet_domain::Dimension;
 
 use super::ClickHouse;
+use super::selecting::click_dimensions;
 
 /// Each statement is harmless when it is run again. A released migration never changes.
-const MIGRATIONS: &[(i64, &[&str])] = &[(
-    1,
-    &[
-        CLICKS,
-        MEASUREMENTS,
-        MEASURED,
-        ERASED,
-        SERIES,
-        BREAKDOWNS,
-        TO_SERIES,
-        TO_BREAKDOWNS,
-    ],
-)];
+const MIGRATIONS: &[(i64, &[&str])] = &[
+    (
+        1,
+        &[
+            CLICKS,
+            MEASUREMENTS,
+            MEASURED,
+            ERASED,
+            SERIES,
+            BREAKDOWNS,
+            TO_SERIES,
+            TO_BREAKDOWNS,
+        ],
+    ),
+    (1, &[MEASURED_PARTS]),
+];
 
 const VERSIONS: &str = "CREATE TABLE IF NOT EXISTS schema_versions (version Int64, oldestCompatible Int64) ENGINE = MergeTree ORDER BY version";
 
@@ -107,6 +112,8 @@ const TO_BREAKDOWNS: &str = "
         GROUP BY workspaceId, link, day, domainId, dimension, value
     )";
 
+const MEASURED_PARTS: &str = "ALTER TABLE measurements ADD COLUMN IF NOT EXISTS part UInt8";
+
 impl ClickHouse {
     /// The views must be there before the first insert, or it would be missing from them for ever.
     pub(super) async fn migrate(&self) -> Result<()> {
@@ -141,6 +148,34 @@ impl ClickHouse {
                 "INSERT INTO schema_versions SELECT {version}, {oldest_compatible}"
             ))
             .await?;
+        }
+        self.add_new_dimensions().await
+    }
+
+    /// Each dimension that [`TO_BREAKDOWNS`] lacks gets a column and a view of its own. A node that does not know it leaves the column NULL.
+    async fn add_new_dimensions(&self) -> Result<()> {
+        let tables: Vec<(String,)> = self.select_unprepared("SHOW TABLES".into()).await?;
+        for name in click_dimensions().map(Dimension::name) {
+            let view = format!("to_breakdowns_{name}");
+            if TO_BREAKDOWNS.contains(&format!("'{name}'"))
+                || tables.iter().any(|(table,)| *table == view)
+            {
+                continue;
+            }
+            if !self.may_migrate {
+                return Err(Error::NotMigrated("ClickHouse"));
+            }
+            self.execute(format!("ALTER TABLE clicks ADD COLUMN IF NOT EXISTS {name} LowCardinality(Nullable(String))")).await?;
+            self.execute(format!(
+            "CREATE MATERIALIZED VIEW IF NOT EXISTS {view} TO breakdowns AS
+            SELECT workspaceId, arrayJoin([link, 0]) AS linkId, day, domainId, '{name}' AS dimension, value, clicks
+            FROM (
+                SELECT workspaceId, linkId AS link, intDiv(toUnixTimestamp64Milli(time), 86400000) * 96 AS day, domainId,
+                    CAST(assumeNotNull({name}) AS String) AS value, count() AS clicks
+                FROM clicks WHERE bot IS NULL AND {name} IS NOT NULL
+                GROUP BY workspaceId, link, day, domainId, value
+            )"
+        )).await?;
         }
         Ok(())
     }

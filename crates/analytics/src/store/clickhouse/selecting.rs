@@ -3,8 +3,17 @@
 use std::fmt::Display;
 use std::ops::Range;
 
+use hoplet_domain::{Dimension, limits};
+
 use crate::event::click::QUARTER_MILLISECONDS;
-use crate::{Dimension, Filter, LinkScope};
+use crate::{Filter, LinkScope};
+
+/// These have a column in the table of clicks. A screen is only ever measured.
+pub(super) fn click_dimensions() -> impl Iterator<Item = Dimension> + Clone {
+    Dimension::ALL
+        .into_iter()
+        .filter(|dimension| *dimension != Dimension::Screen)
+}
 
 pub(super) fn list(values: impl IntoIterator<Item = impl Display>) -> String {
     values
@@ -74,6 +83,7 @@ impl Clicks<'_> {
             "measurements WHERE {of_links} AND {}",
             is_during(&self.quarters)
         );
+        let longest = limits::LONGEST_DURATION.as_millis();
         let (join, narrowing) = if only_measured {
             (
                 "INNER",
@@ -85,8 +95,13 @@ impl Clicks<'_> {
         format!(
             "(SELECT *, quarter FROM {} {narrowing}) AS clicks {join} JOIN (
                 SELECT linkId, time, nonce, min(screen) AS screen, min(network) AS measuredNetwork,
-                    max(milliseconds) AS milliseconds, max(wentOn) AS wentOn
-                FROM {measurements} GROUP BY linkId, time, nonce
+                    if(count(longest) = 0, NULL, least(sum(longest), {longest})) AS milliseconds, max(wentOn) AS wentOn
+                FROM (
+                    SELECT linkId, time, nonce, min(screen) AS screen, min(network) AS network,
+                        max(milliseconds) AS longest, max(wentOn) AS wentOn
+                    FROM {measurements} GROUP BY linkId, time, nonce, part
+                )
+                GROUP BY linkId, time, nonce
             ) AS reports USING (linkId, time, nonce)",
             self.plain()
         )

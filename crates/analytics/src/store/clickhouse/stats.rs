@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use futures_util::future::{try_join, try_join_all, try_join3};
 use hoplet_db::Result;
-use hoplet_domain::{LinkId, limits};
+use hoplet_domain::{Dimension, LinkId, limits};
 
 use super::ClickHouse;
-use super::selecting::{Clicks, is_among, is_within, list};
+use super::selecting::{Clicks, click_dimensions, is_among, is_within, list};
 use crate::event::click::{QUARTERS_PER_DAY, day_of};
 use crate::query::plan::Plan;
 use crate::query::stats::{Counted, Tally};
-use crate::query::summary::Breakdowns;
-use crate::{Dimension, Filter, LinkScope, StatsQuery, Trends};
+use crate::query::summary::{Breakdowns, Counts};
+use crate::{Filter, LinkScope, StatsQuery, Trends};
 
 /// Stands for the bucket in the row of the totals.
 const WHOLE_RANGE: i64 = 0;
@@ -89,6 +89,50 @@ impl ClickHouse {
                 .breakdowns
                 .merge(with_measured(breakdowns, &of_days).scaled_to(clicks));
         }
+        Ok(())
+    }
+
+    pub(crate) async fn count_links(
+        &self,
+        stats_query: &StatsQuery,
+        counts: &mut Counts<LinkId>,
+    ) -> Result<()> {
+        let StatsQuery {
+            scope,
+            range,
+            filter,
+        } = stats_query;
+        let (clicks, from) = if filter.is_empty() {
+            let Plan { days, edges, .. } = Plan::new(range);
+            let spans = format!(
+                "span = 96 AND {} OR span = 1 AND {}",
+                is_within("start", [&days]),
+                is_within("start", &edges)
+            );
+            (
+                "sum(clicks)",
+                format!(
+                    "series WHERE {} AND ({spans})",
+                    scope.condition(Some("linkId != 0"))
+                ),
+            )
+        } else {
+            let clicks = Clicks {
+                scope: Some(scope),
+                quarters: range.quarters.clone(),
+            };
+            ("countIf(bot IS NULL)", clicks.passing(filter))
+        };
+        // One more than a tally holds shows that there are too many.
+        let most = limits::VALUES_IN_A_TALLY;
+        let query = format!(
+            "SELECT linkId, {clicks} AS total FROM {from} GROUP BY linkId ORDER BY total DESC LIMIT {}",
+            most + 1
+        );
+        for (link, clicks) in self.select(query).await? {
+            counts.add(&LinkId(link), clicks);
+        }
+        counts.cut_to(most);
         Ok(())
     }
 
@@ -229,10 +273,7 @@ impl StatsRun<'_> {
     }
 
     async fn raw_part(&self, quarters: &Range<i64>) -> Result<PeriodCounts> {
-        let columns = Dimension::ALL
-            .iter()
-            .filter(|dimension| **dimension != Dimension::Screen)
-            .map(|dimension| dimension.name());
+        let columns = click_dimensions().map(Dimension::name);
         let names = list(columns.clone().map(|name| format!("'{name}'")));
         let columns = list(columns);
         let from = format!(
@@ -256,11 +297,7 @@ impl StatsRun<'_> {
         let mut breakdowns = Breakdowns::default();
         for (dimension, value, clicks) in self.server.select::<BreakdownRow>(query).await? {
             match Dimension::parse(&dimension) {
-                Some(dimension) => breakdowns
-                    .values
-                    .entry(dimension)
-                    .or_default()
-                    .add_or_cut(value, clicks),
+                Some(dimension) => breakdowns.of(dimension.name()).add_or_cut(value, clicks),
                 None if dimension == "link" => {
                     breakdowns.clicks += clicks;
                     breakdowns
@@ -334,13 +371,11 @@ fn with_measured(mut breakdowns: Breakdowns, measured: &[MeasuredRow]) -> Breakd
     for (screen, network, located, clicks, ..) in measured {
         if !screen.is_empty() {
             breakdowns
-                .values
-                .entry(Dimension::Screen)
-                .or_default()
+                .of(Dimension::Screen.name())
                 .add(screen.as_str(), *clicks);
         }
         if !network.is_empty() {
-            let counts = breakdowns.values.entry(Dimension::Network).or_default();
+            let counts = breakdowns.of(Dimension::Network.name());
             if !located.is_empty() {
                 counts.remove(located.as_str(), *clicks);
             }

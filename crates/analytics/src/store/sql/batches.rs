@@ -1,19 +1,16 @@
 //! The batches that wait for the roll-up.
 
-use foldhash::HashMap;
 use hoplet_db::{Connection, Result};
-use hoplet_domain::limits;
-use sea_query::{Expr, ExprTrait, Order, Query};
+use hoplet_domain::{LinkId, limits};
+use sea_query::{Expr, ExprTrait, Order, Query, SelectStatement};
 
-use crate::event::click::{Batch, OwnedClick};
-use crate::event::codec;
-use crate::{ClickKey, Measurement};
+use crate::LinkScope;
+use crate::encoding::columns::Columns;
+use crate::event::batch::Batch;
 
 const TABLE: &str = "click_batches";
 /// A read is split, so that the packed batches are never all in memory beside their clicks.
 const QUERIES_PER_READ: usize = 8;
-
-pub(super) type Measurements = HashMap<ClickKey, Measurement>;
 
 /// A group of batches, without their contents.
 #[derive(Default)]
@@ -26,11 +23,13 @@ pub(super) struct Group {
 
 impl Group {
     pub(super) fn is_full(&self) -> bool {
-        self.bytes >= limits::ROLL_UP_BYTES || self.ids.len() == limits::ROLL_UP_BATCHES
+        self.clicks >= limits::ROLL_UP_CLICKS
+            || self.bytes >= limits::ROLL_UP_BYTES
+            || self.ids.len() == limits::ROLL_UP_BATCHES
     }
 }
 
-pub(super) async fn insert(
+pub(crate) async fn insert(
     transaction: &mut Connection,
     batch: &Batch,
     packed: Vec<u8>,
@@ -72,7 +71,7 @@ pub(super) async fn list(connection: &mut Connection, since: i64) -> Result<Vec<
 }
 
 /// It is 0 if no batch is waiting.
-pub(super) async fn latest_time(connection: &mut Connection) -> Result<i64> {
+pub(crate) async fn latest_time(connection: &mut Connection) -> Result<i64> {
     let query = Query::select()
         .column("last_at")
         .from(TABLE)
@@ -85,39 +84,53 @@ pub(super) async fn latest_time(connection: &mut Connection) -> Result<i64> {
         .map_or(Ok(0), |row| row.get("last_at"))
 }
 
-/// Reads some batches as one, with only the clicks that are `wanted`. Its reports are not yet
-/// applied.
+/// Reads a group as one batch, whose measurements are not yet applied. With a scope, it has only what may belong to that.
 pub(super) async fn read(
     connection: &mut Connection,
-    ids: &[i64],
-    wanted: impl Fn(&OwnedClick) -> bool,
+    group: &Group,
+    wanted: Columns,
+    scope: Option<&LinkScope>,
 ) -> Result<Batch> {
-    let select = |column, ids| {
-        Query::select()
-            .column(column)
-            .from(TABLE)
-            .and_where(is_in(ids))
-            .take()
-    };
     let mut all = Batch::default();
-    let sizes = connection.fetch_all(&select("clicks", ids)).await?;
-    // Growing would copy them and take twice the memory. Pages that stay untouched cost nothing.
-    all.clicks.reserve_exact(
-        sizes
-            .iter()
-            .map(|row| row.count("clicks"))
-            .sum::<Result<u64>>()? as usize,
-    );
-    for ids in ids.chunks(ids.len().div_ceil(QUERIES_PER_READ).max(1)) {
-        for row in connection.fetch_all(&select("data", ids)).await? {
-            let batch: Batch = codec::decode(row.get("data")?)?;
-            all.clicks.extend(batch.clicks.into_iter().filter(&wanted));
-            all.measurements.extend(batch.measurements);
-            all.details.0.extend(batch.details.0);
-            all.last_at = Ord::max(all.last_at, batch.last_at);
+    // Pages that stay untouched cost nothing.
+    all.clicks.reserve(group.clicks as usize);
+    for ids in group
+        .ids
+        .chunks(group.ids.len().div_ceil(QUERIES_PER_READ).max(1))
+    {
+        for row in connection.fetch_all(&select_data(ids)).await? {
+            let mut batch = Batch::decode(row.get("data")?, wanted)?;
+            if let Some(scope) = scope {
+                batch.retain(|owner| scope.contains(owner));
+                batch
+                    .measurements
+                    .retain(|(click, _)| scope.may_contain(click.link));
+            }
+            all.append(batch);
         }
     }
     Ok(all)
+}
+
+/// The batches are read one at a time, as a whole group could be more than MySQL takes in one row.
+pub(super) async fn erase(transaction: &mut Connection, link: LinkId) -> Result<()> {
+    let ids: Vec<i64> = list(transaction, i64::MIN)
+        .await?
+        .into_iter()
+        .flat_map(|group| group.ids)
+        .collect();
+    for id in ids {
+        let Some(row) = transaction.fetch_optional(&select_data(&[id])).await? else {
+            continue;
+        };
+        let mut batch = Batch::decode(row.get("data")?, Columns::All)?;
+        if batch.retain(|owner| owner.link != link) {
+            batch.measurements.retain(|(click, _)| click.link != link);
+            delete(transaction, &[id]).await?;
+            insert(transaction, &batch, batch.encode()).await?;
+        }
+    }
+    Ok(())
 }
 
 pub(super) async fn delete(transaction: &mut Connection, ids: &[i64]) -> Result<()> {
@@ -127,23 +140,14 @@ pub(super) async fn delete(transaction: &mut Connection, ids: &[i64]) -> Result<
     Ok(())
 }
 
-/// Gives the batch's clicks their measurements, and returns the reports that are about other
-/// clicks.
-pub(super) fn apply_measurements(batch: &mut Batch) -> Measurements {
-    let mut measurements = Measurements::default();
-    for (click, measurement) in batch.measurements.drain(..) {
-        measurements.entry(click).or_default().merge(&measurement);
-    }
-    if !measurements.is_empty() {
-        for (owner, click) in &mut batch.clicks {
-            if let Some(measurement) = measurements.remove(&click.key(owner)) {
-                click.measure(&measurement);
-            }
-        }
-    }
-    measurements
-}
-
 fn is_in(ids: &[i64]) -> Expr {
     Expr::col("id").is_in(ids.iter().copied())
+}
+
+fn select_data(ids: &[i64]) -> SelectStatement {
+    Query::select()
+        .column("data")
+        .from(TABLE)
+        .and_where(is_in(ids))
+        .take()
 }

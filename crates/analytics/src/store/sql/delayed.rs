@@ -12,9 +12,11 @@ use hoplet_db::{Connection, NewRow, Result, Row};
 use hoplet_domain::{LinkId, WebhookId, WorkspaceId, limits};
 use sea_query::{Expr, ExprTrait, OnConflict, Order, Query, SelectStatement};
 
-use super::ClickStore;
-use crate::event::click::{Batch, BatchId, OwnedClick};
-use crate::event::codec;
+use crate::encoding::codec;
+use crate::encoding::columns::Columns;
+use crate::event::batch::{Batch, BatchId};
+use crate::event::column::RowIndex;
+use crate::store::click_store::ClickStore;
 use crate::{ClickKey, RawClick};
 
 const TABLE: &str = "click_delays";
@@ -78,8 +80,8 @@ impl ClickStore {
             let batch = read(&mut snapshot, row.get("id")?).await?;
             let delayed: HashSet<_> = batch
                 .clicks
-                .iter()
-                .map(|(owner, click)| click.key(owner))
+                .rows()
+                .map(|row| batch.clicks.key(row))
                 .collect();
             page.retain(|click| !delayed.contains(&click.key));
         }
@@ -118,12 +120,7 @@ impl ClickStore {
         let Some(row) = self.background.fetch_optional(&query).await? else {
             return Ok(None);
         };
-        let batch: Batch = codec::decode(row.get("data")?)?;
-        let clicks = batch
-            .clicks
-            .iter()
-            .map(|click| RawClick::new(click, &batch.details))
-            .collect();
+        let clicks = Batch::decode(row.get("data")?, Columns::All)?.raw_clicks();
         Ok(Some(DelayedClicks {
             id: row.get("id")?,
             clicks,
@@ -157,13 +154,13 @@ impl ClickStore {
 
 /// Whether the clicks can be read among the raw clicks once the transaction is committed.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Stage {
+pub(crate) enum Stage {
     AboutToBeStored,
     Stored,
 }
 
 /// Lists the batch's delayed clicks. No webhook reads on until the transaction ends.
-pub(super) async fn list(
+pub(crate) async fn list(
     transaction: &mut Connection,
     id: BatchId,
     batch: &Batch,
@@ -179,14 +176,16 @@ pub(super) async fn list(
     };
     let read_until: i64 = row.get("last_batch")?;
 
-    let mut by_workspace: BTreeMap<WorkspaceId, Vec<OwnedClick>> = BTreeMap::new();
-    for (owner, click) in &batch.clicks {
-        if click.at <= read_until {
-            by_workspace
-                .entry(owner.workspace)
-                .or_default()
-                .push((*owner, click.clone()));
-        }
+    let mut by_workspace: BTreeMap<WorkspaceId, Vec<RowIndex>> = BTreeMap::new();
+    for row in batch
+        .clicks
+        .rows()
+        .filter(|row| batch.clicks.at(*row) <= read_until)
+    {
+        by_workspace
+            .entry(batch.clicks.owner(row).workspace)
+            .or_default()
+            .push(row);
     }
     let mut rows = Vec::new();
     for (workspace, clicks) in by_workspace {
@@ -198,7 +197,7 @@ pub(super) async fn list(
             workspace,
             UNASSIGNED,
             stage,
-            &batch.with_only(clicks),
+            &batch.take(&clicks),
         ));
     }
     let columns = ["is_stored", "first_at", "last_at", "data"];
@@ -218,14 +217,12 @@ pub(super) async fn erase(
         .and_where(Expr::col("workspace_id").eq(workspace.0));
     for row in transaction.fetch_all(&query).await? {
         let id: i64 = row.get("id")?;
-        let batch = read(transaction, id).await?;
-        let others = batch.clicks.iter().filter(|(owner, _)| owner.link != link);
-        let rest = batch.with_only(others.cloned().collect());
-        if rest.clicks.len() < batch.clicks.len() {
+        let mut batch = read(transaction, id).await?;
+        if batch.retain(|owner| owner.link != link) {
             let mut update = Query::update();
             update
                 .table(TABLE)
-                .value("data", codec::encode(&rest))
+                .value("data", batch.encode())
                 .and_where(Expr::col("id").eq(id));
             transaction.execute(&update).await?;
         }
@@ -241,17 +238,13 @@ async fn take(transaction: &mut Connection, rows: impl Iterator<Item = &Row>) ->
         let batch = read(transaction, id).await?;
         // Another worker may have taken the row in the meantime.
         if delete(transaction, Expr::col("id").eq(id)).await? > 0 {
-            taken.clicks.extend(batch.clicks);
-            taken.details.0.extend(batch.details.0);
+            taken.append(batch);
         }
         if taken.clicks.len() >= limits::CLICK_BATCH_CLICKS {
             break;
         }
     }
-    taken
-        .clicks
-        .sort_unstable_by_key(|(owner, click)| click.key(owner));
-    Ok(taken)
+    Ok(taken.take(&taken.rows_in_order()))
 }
 
 async fn assign(
@@ -259,16 +252,17 @@ async fn assign(
     batch: &Batch,
     position: &WebhookPosition,
 ) -> Result<()> {
-    let is_passed = |(owner, click): &&OwnedClick| {
-        owner.workspace == position.workspace
-            && click.at >= position.created_at
-            && click.key(owner) <= position.last_click
+    let is_passed = |row: &RowIndex| {
+        let key = batch.clicks.key(*row);
+        batch.clicks.owner(*row).workspace == position.workspace
+            && key.at >= position.created_at
+            && key <= position.last_click
     };
-    let passed: Vec<OwnedClick> = batch.clicks.iter().filter(is_passed).cloned().collect();
+    let passed = Vec::from_iter(batch.clicks.rows().filter(is_passed));
     let mut rows = Vec::new();
     for clicks in passed.chunks(limits::CLICKS_PER_DELIVERY) {
         let id = rand::random_range(1..i64::MAX / 2);
-        let part = batch.with_only(clicks.to_vec());
+        let part = batch.take(clicks);
         rows.push(new_row(
             id,
             position.workspace,
@@ -287,7 +281,7 @@ fn new_row(
     stage: Stage,
     batch: &Batch,
 ) -> impl NewRow + use<> {
-    let times = || batch.clicks.iter().map(|(_, click)| click.at);
+    let times = || batch.clicks.times.iter().copied();
     [
         ("id", id.into()),
         ("workspace_id", workspace.0.into()),
@@ -295,7 +289,7 @@ fn new_row(
         ("is_stored", i64::from(stage == Stage::Stored).into()),
         ("first_at", times().min().unwrap_or_default().into()),
         ("last_at", times().max().unwrap_or_default().into()),
-        ("data", codec::encode(batch).into()),
+        ("data", batch.encode().into()),
     ]
 }
 
@@ -315,7 +309,7 @@ async fn read(connection: &mut Connection, id: i64) -> Result<Batch> {
         .and_where(Expr::col("id").eq(id))
         .take();
     match connection.fetch_optional(&query).await? {
-        Some(row) => codec::decode(row.get("data")?),
+        Some(row) => Batch::decode(row.get("data")?, Columns::All),
         None => Ok(Batch::default()),
     }
 }

@@ -4,8 +4,8 @@ use hoplet_db::{Result, Row};
 use hoplet_domain::{Code, DomainId, limits};
 use sea_query::{Expr, ExprTrait, OnConflict, Order, Query, SelectStatement};
 
-use super::ClickStore;
 use crate::MissingCode;
+use crate::store::click_store::ClickStore;
 
 const TABLE: &str = "missing_codes";
 

@@ -1,37 +1,34 @@
 //! Clicks in SQLite, PostgreSQL or MySQL.
 //!
 //! A batch lands as one row, which is cheap and visible at once. The roll-up later sorts many
-//! batches into bundles of one link and quarter hour, and adds them to summaries. Each click is
-//! always in exactly one batch or bundle, so a snapshot sees it once.
+//! batches into segments, and adds them to summaries. Each click is always in exactly one batch or
+//! segment, so a snapshot sees it once.
 
-mod batches;
-mod bundles;
-mod click_store;
-mod delayed;
-mod details;
+pub(super) mod batches;
+mod conversion;
+pub(super) mod days;
+pub(super) mod delayed;
 mod erase;
+mod expiry;
 mod export;
-mod import;
-mod intake;
-mod measurements;
+mod late_measurements;
+mod link_counts;
+mod merge;
 mod missing;
-mod moving;
-mod reader;
-mod report_slots;
-mod retention;
+pub(super) mod reader;
 mod roll_up;
-mod scheduler;
-mod schema;
-mod state;
+mod runs;
+pub(super) mod schema;
+pub(super) mod segment_data;
+pub(super) mod segments;
+pub(super) mod state;
 mod stats;
-mod summaries;
-mod tallies;
-mod totals;
-mod trends;
-mod writer;
+pub(super) mod summaries;
+pub(super) mod tallies;
+pub(super) mod texts;
+pub(super) mod totals;
+pub(super) mod writer;
 
-pub use self::click_store::ClickStore;
+pub use self::conversion::ConversionProgress;
 pub use self::delayed::{DelayedClicks, WebhookPosition};
-pub use self::import::{ImportedClick, LogImporter};
-pub use self::retention::Archive;
 pub use self::totals::Totals;

@@ -1,58 +1,39 @@
 //! What statistics and exports share: reading clicks from one snapshot.
 
-use std::sync::Arc;
+use std::ops::Range;
 
-use hoplet_db::Connection;
+use hoplet_db::{Connection, Result};
 use hoplet_domain::{LinkId, limits};
 use sea_query::{Expr, ExprTrait};
 
-use super::batches::{
-    Group, {self},
-};
-use super::bundles::Bundle;
-use super::details::{DetailCache, traits_of};
-use super::state::State;
-use super::summaries::{
-    ALL_LINKS, Span, {self},
-};
-use crate::event::click::OwnedClick;
-use crate::event::detail::Details;
-use crate::{ClickHouse, Error, LinkScope, QueryError, StatsQuery};
+use super::segment_data::SegmentReader;
+use super::segments::Segment;
+use super::summaries::{ALL_LINKS, Span};
+use super::{batches, late_measurements, segment_data, segments, summaries};
+use crate::encoding::columns::Columns;
+use crate::event::batch::Batch;
+use crate::event::clicks::Clicks;
+use crate::event::column::RowIndex;
+use crate::event::measurement::Measurements;
+use crate::{LinkScope, StatsQuery};
 
-pub(super) type Result<T> = std::result::Result<T, Error>;
-
-pub(super) struct SnapshotReader {
-    /// All reads share one snapshot, or a roll-up between two of them would hide clicks or double
-    /// them.
+pub(crate) struct SnapshotReader {
+    /// All reads share one snapshot, or a roll-up between two of them would hide clicks or double them.
     pub snapshot: Connection,
-    pub cache: Arc<DetailCache>,
-    pub clickhouse: Option<Arc<ClickHouse>>,
 }
 
 impl SnapshotReader {
-    /// Refuses a query whose answer would silently lack the clicks that are past retention.
-    pub(super) async fn require_raw_clicks(
+    /// Whether anyone came in these quarter hours, a bot included. It may miss clicks that are still raw.
+    pub(crate) async fn had_visits(
         &mut self,
-        stats_query: &StatsQuery,
-        from: i64,
-    ) -> Result<State> {
-        let state = State::read(&mut self.snapshot).await?;
-        let StatsQuery { scope, range, .. } = stats_query;
-        let gone = from..Ord::min(range.quarters.end, state.raw_from);
-        if gone.is_empty() {
-            return Ok(state);
-        }
-        let refusal = || {
-            Err(QueryError::RawClicksGone {
-                kept_from: range.first_day_from(state.raw_from),
-            }
-            .into())
-        };
+        scope: &LinkScope,
+        quarters: &Range<i64>,
+    ) -> Result<bool> {
         for links in summary_owners(scope) {
             let mut query = summaries::select(
                 scope.workspace,
                 Span::Quarter,
-                &gone,
+                quarters,
                 is_summary_of(links, scope),
             );
             if self
@@ -61,56 +42,70 @@ impl SnapshotReader {
                 .await?
                 .is_some()
             {
-                return refusal();
+                return Ok(true);
             }
         }
-        if let Some(clickhouse) = &self.clickhouse
-            && clickhouse.had_visits(scope, &gone).await?
+        Ok(false)
+    }
+
+    /// Gives `take` the query's clicks in the batches that end at or after `since_at`. Returns the measurements in them that are about other clicks.
+    pub(super) async fn read_batches(
+        &mut self,
+        stats_query: &StatsQuery,
+        since_at: i64,
+        wanted: Columns,
+        mut take: impl FnMut(&Batch, &[RowIndex]),
+    ) -> Result<Measurements> {
+        let times = stats_query.range.milliseconds();
+        let mut late = Measurements::default();
+        // The latest come first, as a measurement follows its click.
+        for group in batches::list(&mut self.snapshot, since_at)
+            .await?
+            .into_iter()
+            .rev()
         {
-            return refusal();
+            let mut batch =
+                batches::read(&mut self.snapshot, &group, wanted, Some(&stats_query.scope)).await?;
+            let has_room = late.len() < limits::LATE_MEASUREMENTS_IN_A_REPORT;
+            batch
+                .measurements
+                .retain(|(click, _)| has_room && times.contains(&click.at));
+            batch.apply_measurements(&mut late);
+            take(&batch, &stats_query.select(&batch.clicks));
         }
-        Ok(state)
+        Ok(late)
     }
 
-    pub(super) async fn waiting_groups(&mut self, since_at: i64) -> Result<Vec<Group>> {
-        Ok(batches::list(&mut self.snapshot, since_at).await?)
-    }
-
-    /// The clicks in a group of batches that the query is about.
-    pub(super) async fn waiting_clicks(
+    /// Lists the segments that have clicks of the query's links in its range.
+    pub(super) async fn segments(
         &mut self,
-        group: &Group,
         stats_query: &StatsQuery,
-    ) -> Result<(Vec<OwnedClick>, Details)> {
-        let wanted = |(owner, click): &OwnedClick| {
-            stats_query.scope.contains(owner)
-                && stats_query.range.quarters.contains(&click.quarter())
-        };
-        let mut batch = batches::read(&mut self.snapshot, &group.ids, wanted).await?;
-        batches::apply_measurements(&mut batch);
-        stats_query.filter.apply(&mut batch.clicks, &batch.details);
-        Ok((batch.clicks, batch.details))
+        is_wanted: impl Fn(&Segment) -> bool,
+    ) -> Result<Vec<Segment>> {
+        let StatsQuery { scope, range, .. } = stats_query;
+        let mut segments =
+            segments::of_scope(&mut self.snapshot, scope, range.milliseconds()).await?;
+        segments.retain(is_wanted);
+        if let Some(links) = scope.links() {
+            segment_data::retain_with_links(&mut self.snapshot, &mut segments, links).await?;
+        }
+        Ok(segments)
     }
 
-    /// The clicks in some bundles that the query is about, with their traits.
-    pub(super) async fn unpack(
+    /// Gives `take` the query's clicks in each of the segments.
+    pub(super) async fn read_segments(
         &mut self,
-        bundles: Vec<Bundle>,
         stats_query: &StatsQuery,
-    ) -> Result<(Vec<OwnedClick>, Details)> {
-        let mut clicks = Vec::with_capacity(bundles.iter().map(|bundle| bundle.clicks.len()).sum());
-        clicks.extend(
-            bundles
-                .into_iter()
-                .filter(|bundle| stats_query.scope.contains(&bundle.owner))
-                .flat_map(Bundle::into_clicks),
-        );
-        let details = self
-            .cache
-            .load(&mut self.snapshot, traits_of(&clicks))
-            .await?;
-        stats_query.filter.apply(&mut clicks, &details);
-        Ok((clicks, details))
+        segments: &[Segment],
+        late: &Measurements,
+        mut take: impl FnMut(&Clicks, &[RowIndex]),
+    ) -> Result<()> {
+        let mut reader = SegmentReader::new(segments, Columns::ForStatistics);
+        while let Some((segment, mut clicks)) = reader.next(&mut self.snapshot).await? {
+            late_measurements::apply(late, segment, &mut clicks);
+            take(&clicks, &stats_query.select(&clicks));
+        }
+        Ok(())
     }
 }
 
@@ -124,11 +119,11 @@ pub(super) fn summary_owners(scope: &LinkScope) -> impl Iterator<Item = &[LinkId
 }
 
 pub(super) fn is_summary_of(links: &[LinkId], scope: &LinkScope) -> Expr {
-    let of_links = summaries::is_of(links.iter().copied());
-    scope
-        .domain
-        .into_iter()
-        .fold(of_links, |condition, domain| {
-            condition.and(Expr::col("domain_id").eq(domain.0))
-        })
+    is_on_domain(scope).and(summaries::is_of(links.iter().copied()))
+}
+
+pub(super) fn is_on_domain(scope: &LinkScope) -> Expr {
+    scope.domain.map_or(Expr::val(true), |domain| {
+        Expr::col("domain_id").eq(domain.0)
+    })
 }

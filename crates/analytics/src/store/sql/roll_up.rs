@@ -1,21 +1,23 @@
-//! Turning batches into bundles and summaries.
+//! Turning batches into segments and summaries.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use hoplet_db::{Result, keep_existing};
-use hoplet_domain::limits;
+use hoplet_db::Result;
 use jiff::Timestamp;
-use sea_query::Query;
 
-use super::summaries::{ALL_LINKS, Summaries};
+use super::days::WorkspaceDay;
+use super::summaries::Summaries;
 use super::writer::ClickWriter;
-use super::{ClickStore, batches, bundles, details};
-use crate::Owner;
-use crate::event::click::{Batch, OwnedClick, QUARTER_MILLISECONDS, day_of, quarter_of};
+use super::{batches, days, runs, texts};
+use crate::encoding::columns::Columns;
+use crate::event::click::{QUARTERS_PER_DAY, day_of, quarter_of};
+use crate::event::clicks::Clicks;
+use crate::event::column::RowIndex;
+use crate::event::measurement::Measurements;
+use crate::store::click_store::ClickStore;
 
 impl ClickStore {
-    /// Rolls up if enough clicks are waiting or their quarter hour is over. Waiting makes fewer and
-    /// larger bundles. Returns how many clicks are still waiting.
+    /// Rolls up if enough clicks are waiting or their quarter hour is over. Waiting makes fewer and larger segments. Returns how many clicks are still waiting.
     pub async fn roll_up_if_due(&self, enough_clicks: u64, now: Timestamp) -> Result<u64> {
         loop {
             let groups = batches::list(&mut self.background.snapshot().await?, i64::MIN).await?;
@@ -26,6 +28,9 @@ impl ClickStore {
             if group.clicks < enough_clicks && !group.is_full() && !is_over {
                 return Ok(group.clicks);
             }
+            // A measurement may be about a click of the day before, and finds it only in a segment.
+            self.convert_days_from(quarter_of(group.oldest_at) - QUARTERS_PER_DAY)
+                .await?;
             self.roll_up().await?;
         }
     }
@@ -39,117 +44,42 @@ impl ClickStore {
         else {
             return Ok(());
         };
-        let mut batch = batches::read(&mut writer.transaction, &group.ids, |_| true).await?;
-        let late_reports = batches::apply_measurements(&mut batch);
-
-        let days: BTreeSet<_> = batch
-            .clicks
-            .iter()
-            .map(|(owner, click)| (day_of(click.quarter()), owner.workspace.0))
-            .collect();
-        if writer
-            .add_months(
-                days.iter()
-                    .map(|(day, _)| bundles::month_of(day * QUARTER_MILLISECONDS))
-                    .collect(),
-            )
-            .await?
-        {
-            // MySQL has let go of the lock to add a partition, so the caller starts over.
-            return writer.transaction.commit().await;
-        }
+        let mut batch = batches::read(&mut writer.transaction, &group, Columns::All, None).await?;
+        let mut late = Measurements::default();
+        batch.apply_measurements(&mut late);
         batches::delete(&mut writer.transaction, &group.ids).await?;
-        details::store(&mut writer.transaction, &batch.details, batch.last_at).await?;
-        writer.list_days("click_days", days).await?;
-        writer.add_clicks(&batch).await?;
-        self.apply_late_measurements(&mut writer, late_reports)
-            .await?;
+        texts::store(&mut writer.transaction, &batch.texts, batch.last_at).await?;
+        writer.add_late_measurements(&late).await?;
+        writer.add_clicks(&batch.clicks).await?;
+        writer.state.latest_at = writer.state.latest_at.max(batch.last_at);
         writer.commit().await
     }
 }
 
 impl ClickWriter {
-    /// Returns whether any month was new.
-    async fn add_months(&mut self, mut months: BTreeSet<i64>) -> Result<bool> {
-        for row in self
-            .transaction
-            .fetch_all(Query::select().column("month").from("click_months"))
-            .await?
-        {
-            months.remove(&row.get("month")?);
+    async fn add_clicks(&mut self, clicks: &Clicks) -> Result<()> {
+        let mut by_day: BTreeMap<WorkspaceDay, Vec<RowIndex>> = BTreeMap::new();
+        for row in clicks.rows() {
+            let day = WorkspaceDay {
+                day: day_of(clicks.quarter(row)),
+                workspace: clicks.owner(row).workspace,
+            };
+            by_day.entry(day).or_default().push(row);
         }
-        for month in &months {
-            self.transaction
-                .add_partition(bundles::TABLE, *month)
-                .await?;
+        days::add(
+            &mut self.transaction,
+            days::WITH_CLICKS,
+            Vec::from_iter(by_day.keys().copied()),
+        )
+        .await?;
+        for (day, rows) in by_day {
+            let rows = runs::sorted(day, clicks, rows);
+            let mut summaries = Summaries::default();
+            summaries.add_to_workspace(clicks, rows.iter().copied());
+            self.add_summaries(summaries).await?;
+            self.add_unsummarised(day, clicks, &rows).await?;
+            days::schedule_merge(&mut self.transaction, day, day.day).await?;
         }
-        let keep = keep_existing("month");
-        self.transaction
-            .upsert(
-                "click_months",
-                months
-                    .iter()
-                    .map(|month| [("month", (*month).into())])
-                    .collect(),
-                Some(keep),
-            )
-            .await?;
-        Ok(!months.is_empty())
-    }
-
-    async fn add_clicks(&mut self, batch: &Batch) -> Result<()> {
-        let mut sorted: Vec<&OwnedClick> = batch.clicks.iter().collect();
-        sorted.sort_by_cached_key(|(owner, click)| (owner.link, click.at));
-
-        let mut rows = Vec::new();
-        let mut summaries = Summaries::default();
-        let mut by_workspace: BTreeMap<_, Vec<&OwnedClick>> = BTreeMap::new();
-        for run in Vec::from_iter(
-            sorted.chunk_by(|(a, one), (b, next)| a == b && one.quarter() == next.quarter()),
-        ) {
-            let owner = run[0].0;
-            let quarter = run[0].1.quarter();
-            by_workspace
-                .entry((
-                    Owner {
-                        link: ALL_LINKS,
-                        ..owner
-                    },
-                    quarter,
-                ))
-                .or_default()
-                .extend(run);
-            // A few clicks are smaller and no slower to read than their summaries would be.
-            let is_busy = run.len() >= limits::SUMMARISED_RUN_CLICKS;
-            if is_busy {
-                summaries.add(owner, quarter, run.iter().copied(), &batch.details);
-            }
-            for clicks in run.chunks(limits::CLICKS_PER_BLOCK) {
-                self.state.last_block += 1;
-                rows.push(bundles::new_row(clicks, self.state.last_block, is_busy));
-            }
-            if rows.len() >= limits::BLOCKS_PER_WRITE {
-                self.transaction
-                    .insert(bundles::TABLE, std::mem::take(&mut rows))
-                    .await?;
-            }
-            if summaries.0.len() >= limits::SUMMARIES_PER_WRITE {
-                self.add_summaries(std::mem::take(&mut summaries)).await?;
-            }
-        }
-        for ((owner, quarter), clicks) in by_workspace {
-            summaries.add(owner, quarter, clicks.into_iter(), &batch.details);
-        }
-
-        self.state.latest_at = self.state.latest_at.max(batch.last_at);
-        self.transaction.insert(bundles::TABLE, rows).await?;
-        self.add_summaries(summaries).await
-    }
-
-    async fn add_summaries(&mut self, mut summaries: Summaries) -> Result<()> {
-        summaries.merge_stored(&mut self.transaction).await?;
-        summaries
-            .write(&mut self.transaction, self.state.raw_from)
-            .await
+        Ok(())
     }
 }

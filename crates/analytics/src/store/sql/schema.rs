@@ -1,9 +1,9 @@
 //! The tables for clicks. Columns that end in `_at` are milliseconds since 1970; `start`, `day` and
-//! `raw_from` count quarter hours since then. Bytes are packed by `codec.rs`.
+//! `raw_from` count quarter hours since then. The folder `encoding` has the formats of the bytes.
 
 use hoplet_db::{Dialect, Migration, Schema};
 
-pub(super) const SCHEMA: Schema = Schema {
+pub(crate) const SCHEMA: Schema = Schema {
     name: "clicks",
     migrations: &[
         Migration {
@@ -17,6 +17,10 @@ pub(super) const SCHEMA: Schema = Schema {
         Migration {
             oldest_compatible: 1,
             statements: add_index_of_imports,
+        },
+        Migration {
+            oldest_compatible: 4,
+            statements: add_segments,
         },
     ],
 };
@@ -51,7 +55,7 @@ fn raw(dialect: Dialect) -> Vec<String> {
     // `length` is the milliseconds from the first click to the last. `clicks` leaves the bots out.
     // `summarised` says whether the clicks are in their link's summaries. They are always in their
     // workspace's.
-    let bundles = format!(
+    let blocks = format!(
         "link_id BIGINT NOT NULL,
         first_at BIGINT NOT NULL,
         number BIGINT NOT NULL,
@@ -65,7 +69,7 @@ fn raw(dialect: Dialect) -> Vec<String> {
         PRIMARY KEY (link_id, first_at, number, month)"
     );
     vec![
-        // The table has one row, which is locked by whoever changes bundles or summaries.
+        // The table has one row, which is locked by whoever changes raw clicks or summaries.
         "CREATE TABLE click_state (
             id BIGINT PRIMARY KEY,
             last_block BIGINT NOT NULL,
@@ -73,9 +77,9 @@ fn raw(dialect: Dialect) -> Vec<String> {
             raw_from BIGINT NOT NULL
         )"
         .into(),
-        dialect.create_list_partitioned("click_blocks", "month", &bundles),
+        dialect.create_list_partitioned("click_blocks", "month", &blocks),
         "CREATE INDEX click_blocks_by_workspace ON click_blocks (workspace_id, first_at, number)".into(),
-        // The months that have a partition, and the days that have bundles.
+        // The months that have a partition, and the days that have raw clicks.
         "CREATE TABLE click_months (month BIGINT PRIMARY KEY)".into(),
         "CREATE TABLE click_days (day BIGINT NOT NULL, workspace_id BIGINT NOT NULL, PRIMARY KEY (day, workspace_id))".into(),
         // `last_at` is no earlier than the last click that refers to the detail.
@@ -158,4 +162,59 @@ fn add_index_of_imports(dialect: Dialect) -> Vec<String> {
         "CREATE INDEX click_totals_imported ON click_totals (imported) {}",
         dialect.skipping_null("imported")
     )]
+}
+
+/// `conversion.rs` moves the clicks over afterwards, a little at a time.
+fn add_segments(dialect: Dialect) -> Vec<String> {
+    let bytes = dialect.bytes();
+    let clustered = dialect.clustered();
+    let mut statements = vec![
+        // A running node of 0.1.0 goes on storing batches. The new name stops it from rolling them up, and from reporting on a part of the clicks.
+        "ALTER TABLE click_blocks RENAME TO old_click_blocks".into(),
+        "CREATE TABLE old_click_days (day BIGINT NOT NULL, workspace_id BIGINT NOT NULL, PRIMARY KEY (day, workspace_id))".into(),
+        "DELETE FROM old_click_days".into(),
+        "INSERT INTO old_click_days SELECT day, workspace_id FROM click_days".into(),
+        // `run` is the number of the first of the segments that were sorted together. `summarised` says whether the clicks are in their links' summaries. They are always in their workspace's.
+        format!(
+            "CREATE TABLE click_segments (
+                workspace_id BIGINT NOT NULL,
+                day BIGINT NOT NULL,
+                number BIGINT NOT NULL,
+                run BIGINT NOT NULL,
+                first_link BIGINT NOT NULL,
+                last_link BIGINT NOT NULL,
+                first_at BIGINT NOT NULL,
+                last_at BIGINT NOT NULL,
+                visits BIGINT NOT NULL,
+                summarised SMALLINT NOT NULL,
+                PRIMARY KEY (workspace_id, day, number)
+            ) {clustered}"
+        ),
+        "CREATE INDEX click_segments_by_time ON click_segments (day, last_at)".into(),
+        format!("CREATE TABLE click_segment_data (number BIGINT PRIMARY KEY, links {bytes} NOT NULL, data {bytes} NOT NULL)"),
+        // These arrived after their click's segment was written.
+        format!(
+            "CREATE TABLE click_measurements (
+                segment BIGINT NOT NULL,
+                link_id BIGINT NOT NULL,
+                clicked_at BIGINT NOT NULL,
+                nonce BIGINT NOT NULL,
+                data {bytes} NOT NULL,
+                PRIMARY KEY (segment, link_id, clicked_at, nonce)
+            ) {clustered}"
+        ),
+        // The days whose runs may need merging, from the quarter hour `due` on.
+        "CREATE TABLE click_merges (
+            day BIGINT NOT NULL,
+            workspace_id BIGINT NOT NULL,
+            due BIGINT NOT NULL,
+            PRIMARY KEY (day, workspace_id)
+        )".into(),
+    ];
+    if dialect == Dialect::Postgres {
+        // The bytes are mostly random, so compressing them would only take time.
+        statements
+            .push("ALTER TABLE click_segment_data ALTER COLUMN data SET STORAGE EXTERNAL".into());
+    }
+    statements
 }

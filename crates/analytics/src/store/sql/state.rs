@@ -3,19 +3,19 @@
 use hoplet_db::{Connection, Result};
 use sea_query::Query;
 
-pub(super) const TABLE: &str = "click_state";
+pub(crate) const TABLE: &str = "click_state";
 
 #[derive(Default)]
-pub(super) struct State {
-    pub last_block: i64,
-    /// No click in a bundle is later than this.
+pub(crate) struct State {
+    pub last_segment: i64,
+    /// No click in a segment is later than this.
     pub latest_at: i64,
     /// Raw clicks before this quarter hour may be gone.
     pub raw_from: i64,
 }
 
 impl State {
-    pub(super) async fn read(connection: &mut Connection) -> Result<Self> {
+    pub(crate) async fn read(connection: &mut Connection) -> Result<Self> {
         let query = Query::select()
             .columns(["last_block", "latest_at", "raw_from"])
             .from(TABLE)
@@ -24,7 +24,7 @@ impl State {
             return Ok(Self::default());
         };
         Ok(Self {
-            last_block: row.get("last_block")?,
+            last_segment: row.get("last_block")?,
             latest_at: row.get("latest_at")?,
             raw_from: row.get("raw_from")?,
         })

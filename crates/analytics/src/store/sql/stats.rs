@@ -1,120 +1,94 @@
 //! Answering a query with as little reading as it allows.
 //!
-//! | Question          | Reads, besides the waiting batches                  |
-//! |-------------------|-----------------------------------------------------|
-//! | a whole workspace | its summaries                                       |
-//! | some links        | their summaries, and their bundles that are in none  |
-//! | with a filter     | all bundles                                          |
+//! | Question          | Reads, besides the waiting batches                    |
+//! |-------------------|-------------------------------------------------------|
+//! | a whole workspace | its summaries                                         |
+//! | some links        | their summaries, and their segments that are in none  |
+//! | with a filter     | all segments                                          |
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use hoplet_db::Pages;
+use hoplet_db::{Connection, Pages, Result};
 use hoplet_domain::limits;
 use sea_query::{Expr, SelectStatement};
 
-use super::reader::{Result, SnapshotReader, is_summary_of, summary_owners};
-use super::scheduler::Workload;
-use super::state::State;
-use super::summaries::{
-    BY_LINK, Key, Span, {self},
-};
-use super::{ClickStore, bundles};
-use crate::event::click::{QUARTER_MILLISECONDS, day_of};
+use super::late_measurements::find_corrections;
+use super::reader::{SnapshotReader, is_summary_of, summary_owners};
+use super::summaries;
+use super::summaries::{BY_LINK, Key, Span};
+use crate::StatsQuery;
+use crate::encoding::columns::Columns;
+use crate::event::click::day_of;
 use crate::query::plan::Plan;
 use crate::query::stats::Tally;
 use crate::query::summary::Summary;
-use crate::{Stats, StatsQuery};
 
-impl ClickStore {
-    /// `most` is how many values each breakdown shows.
-    pub async fn stats(&self, stats_query: StatsQuery, most: usize) -> Result<Stats> {
-        self.read(Workload::of(&stats_query), async move |reader| {
-            let mut count = StatsRun {
-                reader,
-                stats_query: &stats_query,
-                tally: Tally::new(&stats_query.range),
+impl SnapshotReader {
+    pub(crate) async fn count(
+        &mut self,
+        stats_query: &StatsQuery,
+        tally: &mut Tally<'_>,
+    ) -> Result<()> {
+        let StatsQuery {
+            scope,
+            range,
+            filter,
+        } = stats_query;
+        let since_at = range.milliseconds().start;
+        let late = self
+            .read_batches(
+                stats_query,
+                since_at,
+                Columns::ForStatistics,
+                |batch, rows| tally.add_clicks(&batch.clicks, rows),
+            )
+            .await?;
+        let is_whole_workspace = scope.links().is_none();
+        if filter.is_empty() {
+            let plan = Plan::new(range);
+            let mut summaries = SummaryReader {
+                snapshot: &mut self.snapshot,
+                stats_query,
+                tally,
             };
-            count.everything().await?;
-            let StatsRun {
-                mut reader,
-                mut tally,
-                ..
-            } = count;
-            if let Some(clickhouse) = reader.clickhouse.clone() {
-                let raw_from = State::read(&mut reader.snapshot).await?.raw_from;
-                // A database ends a snapshot that is left idle.
-                drop(reader);
-                clickhouse.count(&stats_query, raw_from, &mut tally).await?;
+            for links in summary_owners(scope) {
+                summaries
+                    .add_summaries(&plan, is_summary_of(links, scope))
+                    .await?;
             }
-            Ok(tally.finish(most))
+            for correction in
+                find_corrections(&mut self.snapshot, Some(scope.workspace), &late).await?
+            {
+                if scope.contains(&correction.owner)
+                    && (is_whole_workspace || correction.is_summarised)
+                {
+                    correction.apply_to(&mut tally.total);
+                }
+            }
+            if is_whole_workspace {
+                return Ok(());
+            }
+        }
+        let segments = self
+            .segments(stats_query, |segment| {
+                !filter.is_empty() || !segment.is_summarised
+            })
+            .await?;
+        self.read_segments(stats_query, &segments, &late, |clicks, rows| {
+            tally.add_clicks(clicks, rows)
         })
         .await
     }
 }
 
-struct StatsRun<'a> {
-    reader: SnapshotReader,
+struct SummaryReader<'a, 'range> {
+    snapshot: &'a mut Connection,
     stats_query: &'a StatsQuery,
-    tally: Tally<'a>,
+    tally: &'a mut Tally<'range>,
 }
 
-impl StatsRun<'_> {
-    async fn everything(&mut self) -> Result<()> {
-        let StatsQuery {
-            scope,
-            range,
-            filter,
-        } = self.stats_query;
-        if filter.is_empty() {
-            let plan = Plan::new(range);
-            for links in summary_owners(scope) {
-                self.add_summaries(&plan, is_summary_of(links, scope))
-                    .await?;
-            }
-        } else {
-            self.reader
-                .require_raw_clicks(self.stats_query, range.quarters.start)
-                .await?;
-        }
-        match &scope.links {
-            Some(links) => {
-                for links in links.chunks(limits::LINKS_PER_READ) {
-                    let not_yet_counted = filter.is_empty().then(bundles::is_unsummarised);
-                    self.add_bundles(bundles::of_links(links, &range.quarters, not_yet_counted))
-                        .await?;
-                }
-            }
-            None if filter.is_empty() => {}
-            None => {
-                self.add_bundles(bundles::of_workspace(
-                    scope.workspace,
-                    &range.quarters,
-                    None,
-                ))
-                .await?
-            }
-        }
-        for group in self
-            .reader
-            .waiting_groups(range.quarters.start * QUARTER_MILLISECONDS)
-            .await?
-        {
-            let (clicks, details) = self.reader.waiting_clicks(&group, self.stats_query).await?;
-            self.tally.add_clicks(&clicks, &details);
-        }
-        Ok(())
-    }
-
-    async fn add_bundles(&mut self, mut pages: Pages) -> Result<()> {
-        while let Some(page) = bundles::next(&mut pages, &mut self.reader.snapshot).await? {
-            let (clicks, details) = self.reader.unpack(page, self.stats_query).await?;
-            self.tally.add_clicks(&clicks, &details);
-            self.tally.bound_memory();
-        }
-        Ok(())
-    }
-
+impl SummaryReader<'_, '_> {
     async fn add_summaries(&mut self, plan: &Plan, owners: Expr) -> Result<()> {
         let workspace = self.stats_query.scope.workspace;
         let select =
@@ -138,8 +112,8 @@ impl StatsRun<'_> {
             let query = select(Span::Quarter, quarters)
                 .columns(["clicks", "visitors"])
                 .take();
-            let mut pages = Pages::new(query, BY_LINK, limits::BLOCKS_PER_READ);
-            while let Some(rows) = pages.next(&mut self.reader.snapshot).await? {
+            let mut pages = Pages::new(query, BY_LINK, limits::SERIES_ROWS_PER_READ);
+            while let Some(rows) = pages.next(self.snapshot).await? {
                 for row in rows {
                     self.tally
                         .add_to_bucket(row.get("start")?, &summaries::read_visits(&row)?);
@@ -190,10 +164,10 @@ impl StatsRun<'_> {
         mut add: impl FnMut(&mut Tally<'_>, Key, Summary),
     ) -> Result<()> {
         let mut pages = summaries::pages(query, BY_LINK);
-        while let Some(rows) = pages.next(&mut self.reader.snapshot).await? {
+        while let Some(rows) = pages.next(self.snapshot).await? {
             for row in rows {
                 add(
-                    &mut self.tally,
+                    self.tally,
                     summaries::read_key(&row, span)?,
                     summaries::read(&row)?,
                 );

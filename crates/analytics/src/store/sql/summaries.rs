@@ -8,15 +8,17 @@ use hoplet_db::{Connection, Pages, Result, Row};
 use hoplet_domain::{DomainId, LinkId, WorkspaceId, limits};
 use sea_query::{Expr, ExprTrait, OnConflict, Query, SelectStatement};
 
+use super::days::WorkspaceDay;
 use crate::Owner;
-use crate::event::click::{OwnedClick, QUARTERS_PER_DAY, day_of};
-use crate::event::codec;
-use crate::event::detail::Details;
-use crate::query::summary::Summary;
+use crate::encoding::codec;
+use crate::event::click::{QUARTERS_PER_DAY, day_of};
+use crate::event::clicks::Clicks;
+use crate::event::column::RowIndex;
+use crate::query::summary::{Breakdowns, Summary};
 
 pub(super) const TABLE: &str = "click_summaries";
 /// Stands for all of a workspace's links on a domain. No link has this id.
-pub(super) const ALL_LINKS: LinkId = LinkId(0);
+pub(crate) const ALL_LINKS: LinkId = LinkId(0);
 const KEY: [&str; 5] = ["workspace_id", "link_id", "span", "start", "domain_id"];
 const CONTENT: [&str; 4] = ["clicks", "visitors", "extras", "breakdowns"];
 const LINKS_PER_QUERY: usize = 200;
@@ -57,32 +59,33 @@ impl Key {
 pub(super) struct Summaries(pub BTreeMap<Key, Summary>);
 
 impl Summaries {
-    pub(super) fn add<'a>(
-        &mut self,
-        owner: Owner,
-        quarter: i64,
-        clicks: impl Iterator<Item = &'a OwnedClick>,
-        details: &Details,
-    ) {
+    pub(super) fn add(&mut self, owner: Owner, quarter: i64, clicks: &Clicks, rows: &[RowIndex]) {
         let mut summary = Summary::default();
-        summary.add(clicks, details);
+        summary.add(clicks, rows);
         let [in_quarter, in_day] = Key::both(owner, quarter);
         self.0.entry(in_day).or_default().merge(summary.clone());
         self.0.entry(in_quarter).or_default().merge(summary);
     }
 
-    /// Adds clicks that lie in runs of one link and quarter hour, under the owner that `under`
-    /// gives.
-    pub(super) fn add_runs(
+    /// Adds the clicks to the summaries of their workspace.
+    pub(super) fn add_to_workspace(
         &mut self,
-        clicks: &[OwnedClick],
-        details: &Details,
-        under: impl Fn(Owner) -> Owner,
+        clicks: &Clicks,
+        rows: impl Iterator<Item = RowIndex>,
     ) {
-        let place = |(owner, click): &OwnedClick| (under(*owner), click.quarter());
-        for run in clicks.chunk_by(|one, next| place(one) == place(next)) {
-            let (owner, quarter) = place(&run[0]);
-            self.add(owner, quarter, run.iter(), details);
+        let mut by_place: BTreeMap<_, Vec<RowIndex>> = BTreeMap::new();
+        for row in rows {
+            let owner = Owner {
+                link: ALL_LINKS,
+                ..clicks.owner(row)
+            };
+            by_place
+                .entry((owner, clicks.quarter(row)))
+                .or_default()
+                .push(row);
+        }
+        for ((owner, quarter), rows) in by_place {
+            self.add(owner, quarter, clicks, &rows);
         }
     }
 
@@ -113,8 +116,8 @@ impl Summaries {
             .into_iter()
             .map(|(Key { span, start, owner }, mut summary)| {
                 summary.breakdowns.cut_to(limits::VALUES_IN_A_SUMMARY);
-                let breakdowns = (span == Span::Day || start >= raw_from)
-                    .then(|| codec::encode(&summary.breakdowns));
+                let breakdowns =
+                    (span == Span::Day || start >= raw_from).then(|| summary.breakdowns.encode());
                 [
                     ("workspace_id", owner.workspace.0.into()),
                     ("link_id", owner.link.0.into()),
@@ -144,6 +147,21 @@ pub(super) fn is_in(workspace: WorkspaceId, span: Span, starts: &Range<i64>) -> 
         .eq(workspace.0)
         .and(Expr::col("span").eq(span as i64))
         .and(starts)
+}
+
+/// Deletes those of a day's summaries that meet the condition.
+pub(crate) async fn delete_day(
+    transaction: &mut Connection,
+    day: WorkspaceDay,
+    condition: Expr,
+) -> Result<()> {
+    for span in [Span::Quarter, Span::Day] {
+        let of_day = is_in(day.workspace, span, &day.quarters()).and(condition.clone());
+        transaction
+            .execute(Query::delete().from_table(TABLE).and_where(of_day))
+            .await?;
+    }
+    Ok(())
 }
 
 /// Selects only the keys.
@@ -198,7 +216,7 @@ pub(super) fn read_visits(row: &Row) -> Result<Summary> {
 pub(super) fn read(row: &Row) -> Result<Summary> {
     let breakdowns = row
         .get::<Option<&[u8]>>("breakdowns")?
-        .map(codec::decode)
+        .map(Breakdowns::decode)
         .transpose()?
         .unwrap_or_default();
     Ok(Summary {

@@ -10,24 +10,25 @@ use hoplet_db::{Connection, Result};
 use hoplet_domain::LinkId;
 use sea_query::{Expr, ExprTrait, Order, Query, SelectStatement};
 
-use crate::event::click::OwnedClick;
-use crate::event::codec;
+use crate::encoding::codec;
+use crate::event::clicks::Clicks;
 
 const TABLE: &str = "click_tallies";
 
 /// Clicks and bots.
 #[derive(Default)]
-pub(super) struct Tally(pub HashMap<LinkId, [u32; 2]>);
+pub(crate) struct Tally(pub HashMap<LinkId, [u32; 2]>);
 
 /// An entry is stored format: the link, its clicks and its bots, little-endian. They are sorted by
 /// link, to be searched in place.
 type Entry = [u8; 16];
 
 impl Tally {
-    pub(super) fn of(clicks: &[OwnedClick]) -> Self {
+    pub(crate) fn of(clicks: &Clicks) -> Self {
         let mut tally = Self::default();
-        for (owner, click) in clicks {
-            tally.0.entry(owner.link).or_default()[usize::from(click.bot.is_some())] += 1;
+        for row in clicks.rows() {
+            tally.0.entry(clicks.owner(row).link).or_default()[usize::from(clicks.is_bot(row))] +=
+                1;
         }
         tally
     }

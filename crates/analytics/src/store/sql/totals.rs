@@ -6,12 +6,13 @@ use hoplet_db::{Connection, Pages, Result, Row};
 use hoplet_domain::{LinkId, limits};
 use sea_query::{Expr, ExprTrait, OnConflict, Order, Query, SelectStatement};
 
-use super::ClickStore;
 use super::delayed::WEBHOOKS_SOURCE;
-use super::tallies::{self, Tally};
-use crate::event::click::OwnedClick;
+use super::tallies;
+use super::tallies::Tally;
+use crate::event::clicks::Clicks;
+use crate::store::click_store::ClickStore;
 
-pub(super) const TABLE: &str = "click_totals";
+pub(crate) const TABLE: &str = "click_totals";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Totals {
@@ -170,7 +171,7 @@ impl ClickStore {
     }
 }
 
-pub(super) async fn add(transaction: &mut Connection, clicks: &[OwnedClick]) -> Result<()> {
+pub(crate) async fn add(transaction: &mut Connection, clicks: &Clicks) -> Result<()> {
     let tally = Tally::of(clicks);
     if tally.0.len() < limits::FEWEST_LINKS_IN_A_WAITING_TALLY {
         return add_now(transaction, tally).await;
@@ -188,7 +189,7 @@ pub(super) async fn add(transaction: &mut Connection, clicks: &[OwnedClick]) -> 
     add_now(transaction, tally).await
 }
 
-pub(super) async fn add_now(transaction: &mut Connection, tally: Tally) -> Result<()> {
+pub(crate) async fn add_now(transaction: &mut Connection, tally: Tally) -> Result<()> {
     let row = |(link, [clicks, bots]): &(LinkId, [u32; 2])| {
         [
             ("link_id", link.0),

@@ -1,21 +1,20 @@
-//! The transaction in which bundles and summaries change.
+//! The transaction in which segments and summaries change.
 
 use hoplet_db::{Connection, Result, keep_existing};
-use hoplet_domain::WorkspaceId;
-use sea_query::{Expr, ExprTrait, OnConflict, Order, Query, SelectStatement};
+use sea_query::{Query, SelectStatement};
 
-use super::ClickStore;
+use super::days::WorkspaceDay;
 use super::state::{State, TABLE};
+use crate::store::click_store::ClickStore;
 
-/// It holds a lock, so only one node at a time rolls up, expires or erases. New batches are not
-/// held up.
-pub(super) struct ClickWriter {
+/// It holds a lock, so only one node at a time rolls up, merges, expires or erases. New batches are not held up.
+pub(crate) struct ClickWriter {
     pub transaction: Connection,
     pub state: State,
 }
 
 impl ClickStore {
-    pub(super) async fn write(&self) -> Result<ClickWriter> {
+    pub(crate) async fn write(&self) -> Result<ClickWriter> {
         let mut transaction = self.background.begin().await?;
         let row = ["id", "last_block", "latest_at", "raw_from"].map(|column| (column, 0i64.into()));
         transaction
@@ -26,64 +25,37 @@ impl ClickStore {
             transaction,
         })
     }
+
+    /// Takes the lock only if the query selects a day, and returns the day that it selects then.
+    pub(crate) async fn write_next_day(
+        &self,
+        query: &SelectStatement,
+    ) -> Result<Option<(ClickWriter, WorkspaceDay)>> {
+        if self.background.fetch_optional(query).await?.is_none() {
+            return Ok(None);
+        }
+        let mut writer = self.write().await?;
+        match writer.transaction.fetch_optional(query).await? {
+            Some(row) => Ok(Some((writer, WorkspaceDay::read(&row)?))),
+            None => Ok(None),
+        }
+    }
 }
 
 impl ClickWriter {
-    pub(super) async fn commit(mut self) -> Result<()> {
+    pub(crate) async fn commit(mut self) -> Result<()> {
         let State {
-            last_block,
+            last_segment,
             latest_at,
             raw_from,
         } = self.state;
         let mut update = Query::update();
         update
             .table(TABLE)
-            .value("last_block", last_block)
+            .value("last_block", last_segment)
             .value("latest_at", latest_at)
             .value("raw_from", raw_from);
         self.transaction.execute(&update).await?;
         self.transaction.commit().await
     }
-
-    /// Lists `(day, workspace)` pairs in a table of work to do.
-    pub(super) async fn list_days(
-        &mut self,
-        table: &'static str,
-        days: impl IntoIterator<Item = (i64, i64)>,
-    ) -> Result<()> {
-        let rows = days
-            .into_iter()
-            .map(|(day, workspace)| [("day", day.into()), ("workspace_id", workspace.into())]);
-        let keep = OnConflict::columns(["day", "workspace_id"])
-            .update_column("day")
-            .to_owned();
-        self.transaction
-            .upsert(table, rows.collect(), Some(keep))
-            .await
-    }
-
-    pub(super) async fn unlist_day(
-        &mut self,
-        table: &'static str,
-        day: i64,
-        workspace: WorkspaceId,
-    ) -> Result<()> {
-        let listed = Expr::col("day")
-            .eq(day)
-            .and(Expr::col("workspace_id").eq(workspace.0));
-        self.transaction
-            .execute(Query::delete().from_table(table).and_where(listed))
-            .await?;
-        Ok(())
-    }
-}
-
-/// Selects the oldest listed day before `end`.
-pub(super) fn select_listed_day(table: &'static str, end: i64) -> SelectStatement {
-    let mut query = Query::select();
-    query
-        .columns(["day", "workspace_id"])
-        .from(table)
-        .and_where(Expr::col("day").lt(end));
-    query.order_by("day", Order::Asc).limit(1).take()
 }

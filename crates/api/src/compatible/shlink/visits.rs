@@ -4,11 +4,10 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use axum::Json;
-use hoplet_domain::{Invalid, Refusal, limits};
+use hoplet_domain::{Dimension, Invalid, Refusal, limits};
 use hoplet_locale::{Language, Locale};
 use hoplet_service::{
-    ClickReader, Dimension, Error, LinkAddress, NamedClick, QueryError, RangeRequest, Search,
-    Selection,
+    ClickReader, Error, LinkAddress, NamedClick, QueryError, RangeRequest, Search, Selection,
 };
 use jiff::Timestamp;
 use jiff::tz::TimeZone;

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 use std::net::Ipv4Addr;
 
-use hoplet_domain::{LinkDraft, LinkPatch, Patch};
+use hoplet_domain::{LinkDraft, LinkPatch, Patch, UtmPatch};
 use hoplet_service::Visitor;
 use jiff::Timestamp;
 use rand::rngs::SmallRng;
@@ -98,6 +98,7 @@ pub(super) fn link(number: usize) -> LinkDraft {
         url: Patch::Set(format!("https://example.com/{alias}/{number}")),
         title: Patch::Set(format!("{title} (made up)")),
         tags: Patch::Set(vec!["demo".into(), tag.into()]),
+        utm: Patch::set_or_keep(utm_of(number)),
         tracking: Patch::set_or_keep((number == 1).then(|| "engagement".into())),
         ..LinkPatch::default()
     };
@@ -106,6 +107,24 @@ pub(super) fn link(number: usize) -> LinkDraft {
         options,
         ..LinkDraft::default()
     }
+}
+
+/// The first links of campaigns and events say where they were posted.
+fn utm_of(number: usize) -> Option<UtmPatch> {
+    let (campaign, _, tag) = LINKS.get(number)?;
+    let (source, medium) = match *tag {
+        "campaign" => ("newsletter", "email"),
+        "events" => ("linkedin", "social"),
+        _ => return None,
+    };
+    let [source, medium, campaign] =
+        [source, medium, campaign].map(|value| Patch::Set(value.into()));
+    Some(UtmPatch {
+        source,
+        medium,
+        campaign,
+        ..UtmPatch::default()
+    })
 }
 
 pub(super) struct Person {

@@ -138,6 +138,7 @@ impl Simulation<'_> {
     async fn store(&self, done: u64, clicks: u64) -> Result<u64> {
         self.node.pipeline.flush().await?;
         self.node.app.statistics.roll_up_clicks(0).await?;
+        self.node.jobs.run_once("merge segments").await?;
         if stderr().is_terminal() {
             eprint!(
                 "\r{done} of {clicks} visits{}",

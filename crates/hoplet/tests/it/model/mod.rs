@@ -2,6 +2,7 @@
 //! clicks.
 
 mod naive;
+mod upgrade;
 
 use std::time::Duration;
 
@@ -74,7 +75,18 @@ const REFERRERS: [(&str, Traits); 3] = [
     ),
 ];
 const LANGUAGES: [(&str, Traits); 2] = [("de-AT,en;q=0.5", &[("language", "de")]), ("", &[])];
-const FILTERS: [(&str, &str); 10] = [
+const QUERIES: [(&str, Traits); 3] = [
+    ("", &[]),
+    ("a=1", &[]),
+    (
+        "utm_source=poster&utm_medium=qr",
+        &[("utmSource", "poster"), ("utmMedium", "qr")],
+    ),
+];
+const FILTERS: [(&str, &str); 13] = [
+    ("utmSource", "poster"),
+    ("utmSource", ""),
+    ("utmMedium", "print"),
     ("country", "DE"),
     ("country", ""),
     ("os", "Windows"),
@@ -107,11 +119,18 @@ async fn the_statistics_equal_a_naive_count_at_every_stage() {
         world.app.roll_up().await;
         world.check("after the roll-up").await;
 
-        world.visit(300).await;
+        world.visit(1_000).await;
+        world.app.roll_up().await;
+        world.visit(200).await;
         world.check("with some rolled up and some waiting").await;
-        world.measure(100);
+        world.measure(150);
+        world.check("while late measurements wait").await;
         world.app.roll_up().await;
         world.check("after late measurements").await;
+        world.app.run_job("merge segments").await;
+        world.measure(50);
+        world.check("after a merge").await;
+        world.app.roll_up().await;
 
         world.expire().await;
         world.check("after retention").await;
@@ -145,7 +164,7 @@ impl World {
         })
         .await;
         for (index, alias) in LINKS.into_iter().enumerate() {
-            app.create(json!({"alias": alias, "url": URL, "tracking": "engagement", "tags": (index < 2).then_some(["t"])})).await;
+            app.create(json!({"alias": alias, "url": URL, "tracking": "engagement", "tags": (index < 2).then_some(["t"]), "utm": (index == 1).then(|| json!({"medium": "print"}))})).await;
         }
         Self {
             app,
@@ -160,25 +179,24 @@ impl World {
         FIRST.parse::<Timestamp>().unwrap() + SignedDuration::from_hours(24 * number)
     }
 
-    /// In no order of time. Most of the busy link's come in bursts, which get summaries of their
-    /// own.
+    /// In no order of time. Most of the busy link's come in a burst, which gets summaries of its own if it is large.
     async fn visit(&mut self, count: usize) {
         let random = &mut self.random;
-        let bursts = [(); 2].map(|()| random.random_range(0..DAYS * 96) * 900_000);
+        let burst = random.random_range(0..DAYS * 96) * 900_000;
         for _ in 0..count {
             let link = if random.random() {
                 LINKS[0]
             } else {
                 *LINKS.choose(random).unwrap()
             };
-            let offset = if link == LINKS[0] && random.random_bool(0.7) {
-                bursts.choose(random).unwrap() + [0, 1, 899_999].choose(random).unwrap()
+            let offset = if link == LINKS[0] && random.random_bool(0.9) {
+                burst + [0, 1, 899_999].choose(random).unwrap()
             } else {
                 random.random_range(0..DAYS * 86_400_000)
             };
-            let picks = [&AGENTS[..], &NETWORKS, &REFERRERS, &LANGUAGES]
+            let picks = [&AGENTS[..], &NETWORKS, &REFERRERS, &LANGUAGES, &QUERIES]
                 .map(|pool| *pool.choose(random).unwrap());
-            let [user_agent, network, referrer, languages] = picks.map(|(header, _)| header);
+            let [user_agent, network, referrer, languages, query] = picks.map(|(header, _)| header);
             let address = format!("{network}.{}", random.random_range(0..20));
             let visitor = Visitor {
                 address: address.parse().ok(),
@@ -192,26 +210,34 @@ impl World {
             let Verdict::Redirect { location, .. } = self
                 .app
                 .node
-                .visit(&Visit::to(link, visitor))
+                .visit(&Visit {
+                    query,
+                    ..Visit::to(link, visitor)
+                })
                 .await
                 .unwrap()
             else {
                 panic!()
             };
             self.ids
-                .push(location.split_once("hoplet_id=").unwrap().1.into());
+                .push(location.split_once("hoplet_id=").unwrap().1[..40].into());
+            let own = [("alias", link)]
+                .into_iter()
+                .chain((link == LINKS[1]).then_some(("utmMedium", "print")));
             let traits = picks
                 .iter()
                 .flat_map(|(_, traits)| traits.iter().copied())
-                .chain([("alias", link)])
-                .collect();
+                .chain(own);
             self.clicks.push(Click {
                 at,
-                link,
+                link: link.into(),
                 address,
-                user_agent,
-                traits,
-                milliseconds: None,
+                user_agent: user_agent.into(),
+                is_bot: user_agent.starts_with("curl"),
+                traits: traits
+                    .map(|(name, value)| (name.into(), value.into()))
+                    .collect(),
+                parts: Default::default(),
                 went_on: false,
             });
         }
@@ -231,21 +257,22 @@ impl World {
                 .then(|| self.random.random_range(0..90_000));
             let went_on = self.random.random_bool(0.3);
             self.app.set_clock(click.at);
+            let part = self.random.random_range(0..2);
+            let measurement =
+                Measurement::parse(Some(screen), network, milliseconds, went_on).unwrap();
             self.app
                 .node
                 .resolver
-                .measure(
-                    &self.ids[index],
-                    Measurement::parse(Some(screen), network, milliseconds, went_on).unwrap(),
-                )
+                .measure(&self.ids[index], measurement.about_part(part))
                 .unwrap();
-
-            click.traits.extend(
-                [("screen", screen)]
-                    .into_iter()
-                    .chain(network.map(|network| ("network", network))),
-            );
-            click.milliseconds = click.milliseconds.max(milliseconds);
+            click.traits.insert("screen".into(), screen.into());
+            click
+                .traits
+                .extend(network.map(|network| ("network".into(), network.into())));
+            if let Some(milliseconds) = milliseconds {
+                let longest = click.parts.entry(part).or_default();
+                *longest = milliseconds.max(*longest);
+            }
             click.went_on = click.went_on || went_on;
         }
         self.app.set_clock(Self::day(DAYS));
@@ -303,6 +330,7 @@ impl World {
                     "{context}"
                 );
                 question.compare(&stats, &self.clicks, &context);
+                question.compare_tag(&stats, &self.clicks, ("t", &LINKS[..2]), &context);
             }
         }
     }

@@ -8,11 +8,13 @@ use serde_json::{Value, json};
 
 pub(super) struct Click {
     pub at: Timestamp,
-    pub link: &'static str,
+    pub link: String,
     pub address: String,
-    pub user_agent: &'static str,
-    pub traits: BTreeMap<&'static str, &'static str>,
-    pub milliseconds: Option<u64>,
+    pub user_agent: String,
+    pub is_bot: bool,
+    pub traits: BTreeMap<String, String>,
+    /// The milliseconds of each part of the visit.
+    pub parts: BTreeMap<u8, u64>,
     pub went_on: bool,
 }
 
@@ -58,7 +60,9 @@ impl Question {
         clicks.iter().filter(|click| {
             (self.from..=self.to).contains(&click.at.in_tz(self.zone).unwrap().date())
                 && self.link.is_none_or(|link| link == click.link)
-                && self.tagged.is_none_or(|links| links.contains(&click.link))
+                && self
+                    .tagged
+                    .is_none_or(|links| links.contains(&click.link.as_str()))
                 && self.passes(click, "alias")
         })
     }
@@ -73,11 +77,12 @@ impl Question {
         let (bots, people): (Vec<_>, Vec<_>) = self
             .matching(clicks)
             .into_iter()
-            .partition(|click| click.user_agent.starts_with("curl"));
+            .partition(|click| click.is_bot);
         let addresses: HashSet<_> = people.iter().map(|click| &click.address).collect();
         let timed: Vec<_> = people
             .iter()
-            .filter_map(|click| Some((click.milliseconds?, click.went_on)))
+            .filter(|click| !click.parts.is_empty())
+            .map(|click| (click.parts.values().sum::<u64>(), click.went_on))
             .collect();
         let mean = |sum: u64| (!timed.is_empty()).then(|| sum as f64 / timed.len() as f64);
         let totals = ["clicks", "visitors", "ips", "bots", "measured"]
@@ -147,13 +152,31 @@ impl Question {
             {
                 let mut expected = BTreeMap::new();
                 for click in people.iter() {
-                    *expected
-                        .entry(click.traits.get(&**name).map(|v| v.to_string()))
-                        .or_default() += 1;
+                    *expected.entry(click.traits.get(name).cloned()).or_default() += 1;
                 }
                 assert_eq!(shares, expected, "{name} of {context}");
             }
         }
+    }
+
+    /// The tag is on these links.
+    pub(super) fn compare_tag(
+        &self,
+        stats: &Value,
+        clicks: &[Click],
+        (tag, links): (&str, &[&str]),
+        context: &str,
+    ) {
+        let is_counted = |click: &&Click| !click.is_bot && links.contains(&click.link.as_str());
+        let expected = self.matching(clicks).into_iter().filter(is_counted).count() as u64;
+        let Some(top_tags) = stats["topTags"].as_array() else {
+            return assert!(self.link.is_some(), "{context}");
+        };
+        let found = top_tags
+            .iter()
+            .find(|top| top["tag"] == tag)
+            .map_or(0, |top| top["clicks"].as_u64().unwrap());
+        assert_eq!(found, expected, "topTags of {context}");
     }
 
     fn matching<'a>(&self, clicks: &'a [Click]) -> Vec<&'a Click> {
@@ -171,9 +194,10 @@ impl Question {
             .filters
             .iter()
             .filter(|(name, _)| *name == dimension)
-            .map(|(_, value)| value)
+            .map(|(_, value)| *value)
             .collect();
-        wanted.is_empty() || wanted.contains(&click.traits.get(dimension).unwrap_or(&""))
+        wanted.is_empty()
+            || wanted.contains(&click.traits.get(dimension).map_or("", String::as_str))
     }
 
     fn bucket(&self, at: Timestamp) -> String {
@@ -200,7 +224,7 @@ pub(super) fn times(json_lines: &str) -> Vec<Timestamp> {
 fn visitors(clicks: &[&Click]) -> usize {
     clicks
         .iter()
-        .map(|click| (&click.address, click.user_agent))
+        .map(|click| (&click.address, &click.user_agent))
         .collect::<HashSet<_>>()
         .len()
 }

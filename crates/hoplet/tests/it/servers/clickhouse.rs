@@ -71,7 +71,7 @@ async fn moved_clicks_give_the_same_statistics() {
         installation.output(&["move-clicks"]),
         "Moved 0 clicks to ClickHouse.\n"
     );
-    assert_eq!(installation.database.count("click_blocks").await, 0);
+    assert_eq!(installation.database.count("click_segments").await, 0);
     assert_eq!(answers(&installation), before);
 }
 

@@ -13,8 +13,9 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use super::ClickStore;
-use super::reader::{Result, SnapshotReader};
 use super::report_slots::TIER_TIMES;
+use super::sql::reader::SnapshotReader;
+use crate::error::Result;
 use crate::{QueryError, StatsQuery};
 
 /// What a report has to read.
@@ -77,8 +78,6 @@ impl ClickStore {
     ) -> Result<BoxFuture<'static, Result<T>>> {
         let reader = SnapshotReader {
             snapshot: self.reports.snapshot().await?,
-            cache: self.details.clone(),
-            clickhouse: self.clickhouse.clone(),
         };
         let abandoned = CancellationToken::new();
         let abandon_on_drop = abandoned.clone().drop_guard();

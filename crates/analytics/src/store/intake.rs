@@ -3,11 +3,10 @@
 use hoplet_db::Result;
 use sea_query::{Expr, ExprTrait, OnConflict, Query};
 
-use super::delayed::{
-    Stage, {self},
-};
-use super::{ClickStore, batches, totals};
-use crate::event::click::{Batch, BatchId};
+use super::click_store::ClickStore;
+use super::sql::delayed::Stage;
+use super::sql::{batches, delayed, totals};
+use crate::event::batch::{Batch, BatchId};
 
 impl ClickStore {
     /// `packed` is the batch, encoded. Returns how many clicks were new: none, for a replay.

@@ -3,19 +3,17 @@
 use std::collections::{BTreeMap, HashMap};
 
 use hoplet_db::{Connection, Error, Result, Row};
-use hoplet_domain::{LinkId, limits};
+use hoplet_domain::{Dimension, LinkId, limits};
 use sea_query::{Expr, ExprTrait, OnConflict, Order, Query};
 
-use super::tallies::Tally;
-use super::totals::{
-    TABLE, {self},
-};
-use super::{ClickStore, batches};
-use crate::event::codec;
-use crate::event::detail::InternedDetail;
+use super::click_store::ClickStore;
+use super::sql::tallies::Tally;
+use super::sql::totals::TABLE;
+use super::sql::{batches, totals};
+use crate::encoding::codec;
 use crate::ingest::enrich::Enricher;
 use crate::ingest::queue::QueuedEvent;
-use crate::{Dimension, EnrichConfig, Hit};
+use crate::{EnrichConfig, Hit};
 
 pub struct ImportedClick<'a> {
     /// It rises from each of a link's clicks to the next.
@@ -93,7 +91,7 @@ impl ClickStore {
     pub fn log_importer(&self, config: EnrichConfig) -> LogImporter {
         LogImporter {
             store: self.clone(),
-            enricher: Enricher::new(config),
+            enricher: Enricher::new(config).without_text_budget(),
         }
     }
 }
@@ -129,11 +127,19 @@ impl LogImporter {
             clicks.into_iter().map(|click| QueuedEvent::Hit(click.hit)),
             false,
         );
-        for ((_, click), country) in batch.clicks.iter_mut().zip(countries) {
-            if country.is_some() && batch.details.value(click, Dimension::Country) != country {
-                click.traits[1] = batch
-                    .details
-                    .add(&InternedDetail::traits([(Dimension::Country, country)]));
+        for (row, country) in batch.clicks.rows().zip(countries) {
+            if let Some(country) = country
+                && batch.clicks.value(row, Dimension::Country) != Some(country)
+            {
+                for dimension in [
+                    Dimension::Region,
+                    Dimension::City,
+                    Dimension::Isp,
+                    Dimension::Network,
+                ] {
+                    batch.clicks.dimension_mut(dimension).clear(row);
+                }
+                batch.clicks.set_value(row, Dimension::Country, country);
             }
         }
         if let Some(clickhouse) = &self.store.clickhouse {
@@ -152,7 +158,7 @@ impl LogImporter {
             ));
         }
         if self.store.clickhouse.is_none() {
-            batches::insert(&mut transaction, &batch, codec::encode(&batch)).await?;
+            batches::insert(&mut transaction, &batch, batch.encode()).await?;
         }
         totals::add_now(&mut transaction, Tally::of(&batch.clicks)).await?;
         let row = |(link, (count, last)): (LinkId, (i64, i64))| {

@@ -1,13 +1,13 @@
 //! Opening the store of clicks.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use hoplet_db::{Database, Location, Result};
 use hoplet_domain::limits;
 
-use super::details::DetailCache;
 use super::report_slots::{SLOW_CONNECTIONS, Scheduler};
-use super::{schema, summaries};
+use super::sql::{schema, summaries};
 use crate::ClickHouse;
 
 #[derive(Clone)]
@@ -17,7 +17,8 @@ pub struct ClickStore {
     pub(super) reports: Database,
     pub(super) scheduler: Arc<Scheduler>,
     pub(super) background: Database,
-    pub(super) details: Arc<DetailCache>,
+    /// No clicks of 0.1.0 are left to convert. While it is false, the database must be asked.
+    pub(super) is_converted: Arc<AtomicBool>,
     pub(super) clickhouse: Option<Arc<ClickHouse>>,
 }
 
@@ -39,7 +40,7 @@ impl ClickStore {
             reports: quick.lane(connections + SLOW_CONNECTIONS, limits::STATEMENT_TIMEOUT),
             scheduler: Arc::new(Scheduler::new(connections)),
             background: quick.lane(3, limits::BACKGROUND_STATEMENT_TIMEOUT),
-            details: Arc::default(),
+            is_converted: Arc::default(),
             clickhouse: clickhouse.map(Arc::new),
             quick,
         })

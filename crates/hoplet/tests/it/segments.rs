@@ -1,0 +1,95 @@
+//! Statistics on more links and clicks than one summary or one segment holds.
+
+use std::time::Duration;
+
+use hoplet_service::{Visit, Visitor};
+use serde_json::{Value, json};
+
+use crate::support::{FIREFOX, TestApp, URL};
+
+const LINKS: usize = 2_400;
+const ROUNDS: usize = 4;
+
+/// Every third link has the tag `third` too. Each link gets a click in each round.
+async fn busy_day() -> TestApp {
+    let app = TestApp::with(|settings| settings.node.resolver.max_stale = Duration::MAX).await;
+    let link = |number: usize| json!({"alias": format!("n{number}"), "url": URL, "tags": (["All", "third"][..1 + usize::from(number.is_multiple_of(3))])});
+    for numbers in Vec::from_iter(0..LINKS).chunks(800) {
+        app.post(
+            "/api/batch/links",
+            json!({"links": Vec::from_iter(numbers.iter().copied().map(link))}),
+        )
+        .await
+        .expect(200);
+    }
+    let visitor = Visitor {
+        user_agent: FIREFOX.as_bytes(),
+        ..Visitor::default()
+    };
+    for _ in 0..ROUNDS {
+        for number in (0..LINKS).rev() {
+            app.pass(Duration::from_millis(1));
+            app.node
+                .visit(&Visit::to(&format!("n{number}"), visitor))
+                .await
+                .unwrap();
+        }
+        app.roll_up().await;
+    }
+    app
+}
+
+async fn ids_by_pages(app: &TestApp) -> Vec<Value> {
+    let mut ids = Vec::new();
+    let mut cursor = String::new();
+    loop {
+        let page = app
+            .get(&format!("/api/clicks?limit=1000{cursor}"))
+            .await
+            .expect(200)
+            .json;
+        ids.extend(
+            page["clicks"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|click| click["id"].clone()),
+        );
+        let Some(next) = page["nextCursor"].as_str() else {
+            return ids;
+        };
+        cursor = format!("&cursor={next}");
+    }
+}
+
+#[tokio::test]
+async fn merging_and_erasing_keep_every_other_click_in_its_place() {
+    let app = busy_day().await;
+    let ids = ids_by_pages(&app).await;
+    assert_eq!(ids.len(), LINKS * ROUNDS);
+    let tags = json!([{"tag": "All", "clicks": LINKS * ROUNDS}, {"tag": "third", "clicks": LINKS * ROUNDS / 3}]);
+    assert_eq!(
+        app.get("/api/stats").await.json["topTags"],
+        tags,
+        "summaries name only 2,000 links"
+    );
+
+    app.pass(Duration::from_hours(24));
+    app.run_job("merge segments").await;
+    if app.database.clickhouse.is_none() {
+        assert_eq!(app.database.count("click_segments").await, 3);
+    }
+    assert_eq!(ids_by_pages(&app).await, ids);
+    assert_eq!(
+        app.get("/api/stats?browser=firefox").await.json["topTags"],
+        tags
+    );
+    for code in ["n0", "n1023", "n1024", "n2399"] {
+        assert_eq!(app.stats(code, "").await["clicks"], ROUNDS, "{code}");
+    }
+
+    app.delete("n1024/clicks").await.expect(204);
+    let stats = app.get("/api/stats?tag=all").await.json;
+    assert_eq!(stats["clicks"], (LINKS - 1) * ROUNDS);
+    assert_eq!(ids_by_pages(&app).await.len(), (LINKS - 1) * ROUNDS);
+}
