@@ -80,16 +80,6 @@ impl Dialect {
         }
     }
 
-    /// The part of an index that finds equal values in a column of text of any length.
-    pub fn long_text_key(self, column: &str) -> String {
-        match self {
-            Self::Sqlite => column.into(),
-            // The servers limit the size of an index's entries.
-            Self::Postgres => format!("hashtextextended({column}, 0)"),
-            Self::MySql => format!("{column}(512)"),
-        }
-    }
-
     /// Creates a table that the servers split by a hash of `column`.
     pub fn create_hash_partitioned(
         self,
@@ -175,16 +165,6 @@ impl Dialect {
             Self::Sqlite | Self::Postgres => Expr::col(("excluded", column)),
             Self::MySql => Expr::cust(format!("VALUES(`{column}`)")),
         }
-    }
-
-    /// Equality, in the form that uses an index on [`Self::long_text_key`].
-    pub fn long_text_equals(self, column: &'static str, text: &str) -> Expr {
-        let equals = Expr::col(column).eq(text);
-        if self != Self::Postgres {
-            return equals;
-        }
-        let hash = Func::cust("hashtextextended").arg(text).arg(0i64);
-        Expr::cust(self.long_text_key(column)).eq(hash).and(equals)
     }
 
     /// The rows that come after `values` in the order of `columns`, in the form that uses the

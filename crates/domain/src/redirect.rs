@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use crate::forwarding::{CLICK_ID_PARAMETER, forward_query};
 use crate::paths::forward_path;
 use crate::{
-    Choice, Destination, Guards, Link, LinkId, LinkState, Name, RedirectStatus, Routing, Tracking,
-    UserId, UtmValues, WorkspaceId,
+    Choice, Destination, Guards, Link, LinkId, LinkOptions, LinkState, Name, RedirectStatus,
+    Routing, Tracking, UserId, UtmValues, WorkspaceId,
 };
 
 const TYPICAL_UTM_BYTES: usize = 200;
@@ -85,29 +85,11 @@ pub struct Redirect<'a> {
 impl Route {
     /// `name` is one of the link's.
     pub fn new(name: Name, link: Link) -> Self {
-        let is_used_up = link.remaining_clicks() == Some(0);
-        let options = link.options;
-        let forwards_path = options.routing.forward_path;
-        let is_the_same_for_all = options.guards.is_empty() && !options.routing.varies();
-        let target = link.deleted_at.is_none().then(|| Target {
-            url: options.url,
-            fallback_url: options.fallback_url,
-            expires_at: options.expires_at,
-            active_from: options.active_from,
-            status: options.redirect_status,
-            cache_seconds: options
-                .cache_seconds
-                .filter(|_| is_the_same_for_all)
-                .unwrap_or(0),
-            forward_query: options.forward_query,
-            tracking: options.tracking,
-            is_used_up,
-            author: link.author,
-            interstitial: options.interstitial,
-            guards: (!options.guards.is_empty()).then(|| Box::new(options.guards)),
-            routing: (!options.routing.is_empty()).then(|| Box::new(options.routing)),
-            utm_values: OnceLock::new(),
-        });
+        let forwards_path = link.options.routing.forward_path;
+        let target = link
+            .deleted_at
+            .is_none()
+            .then(|| Target::new(link.options, link.author, link.uses));
         let alias_of = (name != link.name).then(|| Box::new(link.name));
         Self {
             name,
@@ -226,6 +208,30 @@ impl Route {
 }
 
 impl Target {
+    /// `uses` is how much of a click limit is spent.
+    pub fn new(options: LinkOptions, author: UserId, uses: u64) -> Self {
+        let is_the_same_for_all = options.guards.is_empty() && !options.routing.varies();
+        Self {
+            url: options.url,
+            fallback_url: options.fallback_url,
+            expires_at: options.expires_at,
+            active_from: options.active_from,
+            status: options.redirect_status,
+            cache_seconds: options
+                .cache_seconds
+                .filter(|_| is_the_same_for_all)
+                .unwrap_or(0),
+            forward_query: options.forward_query,
+            tracking: options.tracking,
+            is_used_up: options.guards.max_clicks.is_some_and(|limit| uses >= limit),
+            author,
+            interstitial: options.interstitial,
+            guards: (!options.guards.is_empty()).then(|| Box::new(options.guards)),
+            routing: (!options.routing.is_empty()).then(|| Box::new(options.routing)),
+            utm_values: OnceLock::new(),
+        }
+    }
+
     /// A fallback is never permanent and never cached, as the link can still be extended.
     pub fn fallback(&self, query: &str) -> Option<Decision<'_>> {
         let location = forward_query(self.fallback_url.as_ref()?.as_str(), self.forwarded(query));

@@ -113,3 +113,4 @@ impl Store {
         );
     }
 }
+pub use links::destinations::{REINDEXING_BOOKMARK, Twin};

@@ -68,16 +68,10 @@ async fn keep_reading(store: Store, connections: u32, mut waiting: mpsc::Receive
 
 async fn answer(store: &Store, batch: Vec<RouteRequest>) {
     let keys = Vec::from_iter(batch.iter().map(|(key, _)| key.clone()));
-    match store.name_rows_of(&keys).await {
-        Ok(name_rows) => {
+    match store.routes_of(&keys).await {
+        Ok(routes) => {
             for (key, sender) in batch {
-                let routes = name_rows
-                    .get(&key)
-                    .into_iter()
-                    .flatten()
-                    .cloned()
-                    .map(Route::from);
-                let _ = sender.send(Ok(routes.collect()));
+                let _ = sender.send(Ok(routes.get(&key).cloned().unwrap_or_default()));
             }
         }
         // One damaged row must not take the other links with it.

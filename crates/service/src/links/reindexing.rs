@@ -1,18 +1,15 @@
 //! Indexing anew the links that an earlier release stored, so that a search finds them like new ones.
 
 use hoplet_domain::limits;
-use hoplet_store::Lock;
+use hoplet_store::{Lock, REINDEXING_BOOKMARK};
 
 use super::room::Links;
 use crate::kernel::Result;
 
-/// It holds the last folded code that is done. A migration starts the walk by setting it to the empty text.
-const BOOKMARK: &str = "reindexing";
-
 impl Links {
     /// Takes one step, and returns whether all links are done.
     pub(super) async fn reindex_links(&self) -> Result<bool> {
-        let last_code: Option<String> = self.kernel.store.bookmark(BOOKMARK).await?;
+        let last_code: Option<String> = self.kernel.store.bookmark(REINDEXING_BOOKMARK).await?;
         let Some(last_code) = last_code else {
             return Ok(true);
         };
@@ -26,7 +23,9 @@ impl Links {
         }
 
         let mut transaction = self.kernel.begin(Lock::None).await?;
-        transaction.set_bookmark(BOOKMARK, &check.last_code).await?;
+        transaction
+            .set_bookmark(REINDEXING_BOOKMARK, &check.last_code)
+            .await?;
         transaction.commit().await?;
         Ok(check.last_code.is_none())
     }

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use sea_query::{Expr, ExprTrait, Order, Query, SelectStatement};
 
 use crate::columns::is;
-use crate::links::row::{ALIAS, LINK, read_link, read_name_row, select_links, short_digest};
+use crate::links::row::{ALIAS, LINK, read_link, read_name_row, select_links};
 use crate::{NameRow, Store};
 
 impl Store {
@@ -27,8 +27,7 @@ impl Store {
             .unwrap_or_default())
     }
 
-    /// A name that is free has no entry. This is the one query behind a redirect; an alias takes
-    /// another.
+    /// A name that is free has no entry. An alias takes a second query.
     pub async fn name_rows_of(&self, keys: &[NameKey]) -> Result<HashMap<NameKey, Vec<NameRow>>> {
         let mut name_rows = self.rows_of(keys).await?;
         self.add_links_of_aliases(&mut name_rows).await?;
@@ -66,32 +65,10 @@ impl Store {
 
     async fn rows_of(&self, keys: &[NameKey]) -> Result<HashMap<NameKey, Vec<NameRow>>> {
         let mut name_rows = HashMap::new();
-        for query in select_names(keys) {
+        for query in select_names(select_links, keys) {
             add_name_rows(&mut name_rows, &self.database.fetch_all(&query).await?)?;
         }
         Ok(name_rows)
-    }
-
-    /// Finds one link for each digest that some link has as its [`Link::reuse_digest`].
-    pub async fn links_by_digest(&self, digests: &[[u8; 32]]) -> Result<HashMap<[u8; 32], Link>> {
-        let mut ids = Vec::new();
-        for digests in digests.chunks(limits::PAGE_LINKS) {
-            let mut query = Query::select();
-            query
-                .expr_as(Expr::col("id").min(), "id")
-                .from("links")
-                .group_by_col("reuse_digest");
-            query.and_where(Expr::col("reuse_digest").is_in(digests.iter().map(short_digest)));
-            ids.extend(self.all(&query, |row| row.get("id").map(LinkId)).await?);
-        }
-        let links = self
-            .name_rows_by_id(ids.into_iter())
-            .await?
-            .into_values()
-            .filter_map(NameRow::into_link);
-        Ok(links
-            .filter_map(|link| Some((link.reuse_digest()?, link)))
-            .collect())
     }
 
     /// Whether any name that goes on from this one with a slash is not the workspace's.
@@ -219,7 +196,10 @@ impl Store {
 }
 
 /// The queries for the rows of some names, and perhaps for the same codes on other domains.
-pub(super) fn select_names(keys: &[NameKey]) -> Vec<SelectStatement> {
+pub(super) fn select_names(
+    select: fn() -> SelectStatement,
+    keys: &[NameKey],
+) -> Vec<SelectStatement> {
     let mut folded: Vec<&str> = keys.iter().map(|key| key.folded.as_str()).collect();
     folded.sort_unstable();
     folded.dedup();
@@ -232,7 +212,7 @@ pub(super) fn select_names(keys: &[NameKey]) -> Vec<SelectStatement> {
             .copied()
             .cycle()
             .take(chunk.len().next_power_of_two());
-        let mut query = select_links();
+        let mut query = select();
         query.and_where(Expr::col("folded_code").is_in(codes));
         query
             .and_where_option(

@@ -65,25 +65,30 @@ impl From<NameRow> for Route {
 }
 
 pub(crate) fn select_links() -> SelectStatement {
+    let history = ["style", "created_by", "created_at", "updated_at", "version"];
+    let content = [
+        "title",
+        "tags",
+        "aliases",
+        "inspection",
+        "target_domain_id",
+        "target_code",
+    ];
+    select_routes().columns(history).columns(content).take()
+}
+
+/// Selects what a redirect needs.
+pub(super) fn select_routes() -> SelectStatement {
     let identity = [
         "domain_id",
         "code",
         "any_case",
         "kind",
-        "style",
         "id",
         "workspace_id",
-        "created_by",
     ];
-    let history = ["created_at", "updated_at", "deleted_at", "uses", "author"];
-    let content = [
-        "url",
-        "title",
-        "tags",
-        "fallback_url",
-        "expires_at",
-        "active_from",
-    ];
+    let state = ["deleted_at", "uses", "author", "expires_at", "active_from"];
+    let destinations = ["url", "fallback_url", "routing"];
     let behaviour = [
         "redirect_status",
         "cache_seconds",
@@ -94,17 +99,9 @@ pub(crate) fn select_links() -> SelectStatement {
     ];
     Query::select()
         .columns(identity)
-        .columns(history)
-        .columns(content)
+        .columns(state)
+        .columns(destinations)
         .columns(behaviour)
-        .columns([
-            "routing",
-            "aliases",
-            "inspection",
-            "version",
-            "target_domain_id",
-            "target_code",
-        ])
         .from("links")
         .take()
 }
@@ -158,25 +155,10 @@ pub(crate) fn read_name_row(row: &Row) -> Result<NameRow> {
 /// The link comes without its totals, which have a table of their own.
 pub(crate) fn read_link(row: &Row) -> Result<Link> {
     let options = LinkOptions {
-        url: Destination::trusted(row.get("url")?),
         title: row.get("title")?,
         tags: row.json("tags")?.unwrap_or_default(),
-        expires_at: row.optional_time("expires_at")?,
-        active_from: row.optional_time("active_from")?,
-        fallback_url: row
-            .get::<Option<String>>("fallback_url")?
-            .map(Destination::trusted),
-        redirect_status: RedirectStatus::parse(row.get("redirect_status")?)
-            .map_err(Error::unreadable)?,
-        cache_seconds: row
-            .get::<Option<i64>>("cache_seconds")?
-            .map(|seconds| seconds as u32),
-        forward_query: row.flag("forward_query")?,
-        tracking: row.parsed("tracking")?,
-        interstitial: row.flag("interstitial")?,
-        guards: row.json("guards")?.unwrap_or_default(),
-        routing: row.json("routing")?.unwrap_or_default(),
         aliases: row.json("aliases")?.unwrap_or_default(),
+        ..read_redirect_options(row)?
     };
     Ok(Link {
         id: LinkId(row.get("id")?),
@@ -197,7 +179,32 @@ pub(crate) fn read_link(row: &Row) -> Result<Link> {
     })
 }
 
-fn read_name(row: &Row) -> Result<Name> {
+/// The title, the tags and the aliases are left empty.
+pub(super) fn read_redirect_options(row: &Row) -> Result<LinkOptions> {
+    Ok(LinkOptions {
+        url: Destination::trusted(row.get("url")?),
+        title: None,
+        tags: Vec::new(),
+        expires_at: row.optional_time("expires_at")?,
+        active_from: row.optional_time("active_from")?,
+        fallback_url: row
+            .get::<Option<String>>("fallback_url")?
+            .map(Destination::trusted),
+        redirect_status: RedirectStatus::parse(row.get("redirect_status")?)
+            .map_err(Error::unreadable)?,
+        cache_seconds: row
+            .get::<Option<i64>>("cache_seconds")?
+            .map(|seconds| seconds as u32),
+        forward_query: row.flag("forward_query")?,
+        tracking: row.parsed("tracking")?,
+        interstitial: row.flag("interstitial")?,
+        guards: row.json("guards")?.unwrap_or_default(),
+        routing: row.json("routing")?.unwrap_or_default(),
+        aliases: Vec::new(),
+    })
+}
+
+pub(super) fn read_name(row: &Row) -> Result<Name> {
     Ok(Name {
         domain: DomainId(row.get("domain_id")?),
         code: Code::trusted(row.get("code")?),
@@ -286,10 +293,7 @@ pub(crate) fn content(link: &Link, words: &[String]) -> ColumnValues {
             "idle_since",
             time(idle_since.map(|expiry| expiry.max(link.updated_at))),
         ),
-        (
-            "reuse_digest",
-            link.reuse_digest().as_ref().map(short_digest).into(),
-        ),
+        ("reuse_digest", key_of(link).into()),
         ("words", words_column(link, words).into()),
     ]
 }
@@ -309,9 +313,27 @@ pub(crate) fn words_column(link: &Link, words: &[String]) -> String {
         .collect()
 }
 
-/// Eight bytes keep the index small. A match is confirmed against the whole digest.
-pub(crate) fn short_digest(digest: &[u8; 32]) -> i64 {
-    i64::from_le_bytes(std::array::from_fn(|index| digest[index]))
+pub(crate) fn key_of(link: &Link) -> i64 {
+    destination_key(
+        link.workspace,
+        &link.options.url,
+        link.reuse_digest().as_ref(),
+    )
+}
+
+/// `destinations.rs` describes this key. It is stored format.
+pub(crate) fn destination_key(
+    workspace: WorkspaceId,
+    url: &Destination,
+    digest: Option<&[u8; 32]>,
+) -> i64 {
+    let first_bytes =
+        |hash: &[u8; 32]| i64::from(u32::from_le_bytes(std::array::from_fn(|index| hash[index])));
+    let hash = blake3::Hasher::new()
+        .update(&workspace.0.to_le_bytes())
+        .update(url.as_str().as_bytes())
+        .finalize();
+    first_bytes(hash.as_bytes()) << 32 | digest.map_or(0, first_bytes)
 }
 
 /// Stands for a folded tag among a link's words, so that a list by tag needs no join, which Citus

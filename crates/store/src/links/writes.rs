@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use hoplet_db::Result;
-use hoplet_domain::{Link, LinkId, Name, NameKey, limits, link_words};
-use sea_query::{Expr, ExprTrait, Order, Query};
+use hoplet_domain::{Link, LinkId, Name, NameKey, link_words};
+use sea_query::{Expr, ExprTrait, Query};
 
 use super::totals;
 use crate::columns::{is, json};
 use crate::links::reads::{add_name_rows, select_names};
-use crate::links::row::{LINK, is_named, read_link, read_name_row, select_links, short_digest};
+use crate::links::row::{LINK, is_named, read_name_row, select_links};
 use crate::links::{row, tags};
 use crate::search::words::NewWords;
 use crate::{NameRow, Writer};
@@ -45,7 +45,7 @@ impl Writer {
     /// It works like [`Store::name_rows_of`], but an alias comes without its link.
     pub async fn name_rows(&mut self, keys: &[NameKey]) -> Result<HashMap<NameKey, Vec<NameRow>>> {
         let mut name_rows = HashMap::new();
-        for query in select_names(keys) {
+        for query in select_names(select_links, keys) {
             add_name_rows(&mut name_rows, &self.connection.fetch_all(&query).await?)?;
         }
         Ok(name_rows)
@@ -76,22 +76,6 @@ impl Writer {
             .and_then(NameRow::into_link);
         self.add_copied_totals(&mut link).await?;
         Ok(link)
-    }
-
-    /// The oldest few links whose [`Link::reuse_digest`] is `digest`.
-    pub async fn reusable_links(&mut self, digest: &[u8; 32]) -> Result<Vec<Link>> {
-        let mut query = select_links();
-        query
-            .and_where(Expr::col("reuse_digest").eq(short_digest(digest)))
-            .order_by("created_at", Order::Asc);
-        let rows = self
-            .connection
-            .fetch_all(query.limit(limits::REUSE_CANDIDATES))
-            .await?;
-        let mut links: Vec<Link> = rows.iter().map(read_link).collect::<Result<_>>()?;
-        links.retain(|link| link.reuse_digest().as_ref() == Some(digest));
-        self.add_copied_totals(&mut links).await?;
-        Ok(links)
     }
 
     /// A plain insert, so the unique keys have the last word on each code.

@@ -37,10 +37,6 @@ pub(crate) const SCHEMA: Schema = Schema {
         },
         Migration {
             oldest_compatible: 1,
-            statements: add_destination_index,
-        },
-        Migration {
-            oldest_compatible: 1,
             statements: start_reindexing,
         },
         Migration {
@@ -56,11 +52,11 @@ pub(crate) const SCHEMA: Schema = Schema {
             statements: add_webhook_health,
         },
         Migration {
-            oldest_compatible: 11,
+            oldest_compatible: 10,
             statements: add_named_locks,
         },
         Migration {
-            oldest_compatible: 12,
+            oldest_compatible: 11,
             statements: add_link_totals,
         },
     ],
@@ -120,14 +116,7 @@ fn add_reported_destinations(dialect: Dialect) -> Vec<String> {
     )]
 }
 
-fn add_destination_index(dialect: Dialect) -> Vec<String> {
-    let url = dialect.long_text_key("url");
-    vec![format!(
-        "CREATE INDEX links_by_url ON links (workspace_id, {url}, created_at, id)"
-    )]
-}
-
-/// Words are now stored without accents. A new database has no installation yet, and nothing to do.
+/// Words are now stored without accents, and `reuse_digest` holds the key of `destinations.rs`. A new database has no installation yet, and nothing to do.
 fn start_reindexing(_: Dialect) -> Vec<String> {
     let statement =
         "INSERT INTO bookmarks (name, place) SELECT 'reindexing', '\"\"' FROM installation

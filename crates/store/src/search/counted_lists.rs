@@ -1,13 +1,12 @@
 //! What other products' APIs ask of a list: numbered pages, totals and any order. All of it may
 //! read every link that matches, which is why our own API does not offer it.
 
-use hoplet_db::{Pages, Result, Row};
-use hoplet_domain::{Destination, Link, WorkspaceId, limits};
+use hoplet_db::{Result, Row};
+use hoplet_domain::Link;
 use jiff::Timestamp;
 use sea_query::{Asterisk, Expr, ExprTrait, JoinType, Order, Query, SelectStatement};
 
-use crate::columns::is;
-use crate::links::row::{LINK, read_link, select_links, tag_word};
+use crate::links::row::{read_link, select_links, tag_word};
 use crate::links::totals;
 use crate::search::listing::has_word;
 use crate::{LinkFilter, Store};
@@ -125,35 +124,6 @@ impl Store {
             )
             .await?
             .unwrap_or_default())
-    }
-
-    /// The oldest of the workspace's links that leads to exactly `url` and is wanted.
-    pub async fn oldest_link_to(
-        &self,
-        workspace: WorkspaceId,
-        url: &Destination,
-        is_wanted: impl Fn(&Link) -> bool,
-    ) -> Result<Option<Link>> {
-        let mut query = select_links();
-        query
-            .and_where(is("workspace_id", workspace.0))
-            .and_where(is("kind", LINK));
-        query.and_where(
-            self.database
-                .dialect()
-                .long_text_equals("url", url.as_str()),
-        );
-        let mut pages = Pages::new(query, &["created_at", "id"], limits::DEFAULT_PAGE_LINKS);
-        let mut snapshot = self.database.snapshot().await?;
-        while let Some(rows) = pages.next(&mut snapshot).await? {
-            for row in rows {
-                let link = read_link(&row)?;
-                if is_wanted(&link) {
-                    return Ok(Some(link));
-                }
-            }
-        }
-        Ok(None)
     }
 }
 

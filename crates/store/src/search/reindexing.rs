@@ -1,11 +1,11 @@
-//! Bringing the stored words of links in line with the way in which this release splits text.
+//! Bringing the stored words and keys of links in line with this release.
 
 use hoplet_db::Result;
 use hoplet_domain::{Name, limits, link_words};
 use sea_query::{Expr, ExprTrait};
 
 use crate::columns::is;
-use crate::links::row::{LINK, is_named, read_link, select_links, words_column};
+use crate::links::row::{LINK, is_named, key_of, read_link, select_links, words_column};
 use crate::{Store, Writer};
 
 /// One step of a walk through all links in the order of their folded codes.
@@ -27,14 +27,17 @@ impl Store {
             });
         };
         let mut query = select_links();
-        query.column("words").and_where(is("kind", LINK));
+        query
+            .columns(["words", "reuse_digest"])
+            .and_where(is("kind", LINK));
         query.and_where(Expr::col("folded_code").gt(after_code));
         query.and_where(Expr::col("folded_code").lte(last_code));
 
         let mut outdated = Vec::new();
         for row in self.database.fetch_all(&query).await? {
             let link = read_link(&row)?;
-            if row.get::<&str>("words")? != words_column(&link, &link_words(&link)) {
+            let has_old_key = row.get::<Option<i64>>("reuse_digest")? != Some(key_of(&link));
+            if has_old_key || row.get::<&str>("words")? != words_column(&link, &link_words(&link)) {
                 outdated.push(link.name);
             }
         }
@@ -47,17 +50,30 @@ impl Store {
 
 impl Writer {
     pub async fn reindex_link(&mut self, name: &Name) -> Result<()> {
-        let Some(link) = self.link(name).await? else {
+        let mut query = select_links();
+        query
+            .column("words")
+            .and_where(is_named(name))
+            .and_where(is("kind", LINK));
+        let Some(row) = self.connection.fetch_optional(&query).await? else {
             return Ok(());
         };
-        self.delete_terms(&link).await?;
+        let link = read_link(&row)?;
         let words = link_words(&link);
+        let column = words_column(&link, &words);
+        if row.get::<&str>("words")? != column {
+            self.delete_terms(&link).await?;
+            self.insert_terms(&link, words).await?;
+        }
         self.update(
             "links",
-            [("words", words_column(&link, &words).into())],
+            [
+                ("words", column.into()),
+                ("reuse_digest", key_of(&link).into()),
+            ],
             is_named(name),
         )
         .await?;
-        self.insert_terms(&link, words).await
+        Ok(())
     }
 }

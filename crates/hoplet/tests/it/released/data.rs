@@ -150,9 +150,25 @@ async fn its_links_are_found_with_their_accents_at_once_and_without_them_soon() 
     for release in Release::all() {
         let app = TestApp::on(Arc::new(load(&release).await), |_| {}).await;
         assert_eq!(app.listed("q=größe").await, ["Größe"]);
+        let reuse = async || {
+            let reused = app
+                .try_create(json!({"url": "https://example.com/page?a=1#top", "reuse": true}))
+                .await
+                .expect(200);
+            let found = app
+                .post(
+                    "/rest/v3/short-urls",
+                    json!({"longUrl": "https://example.com/new", "findIfExists": true}),
+                )
+                .await;
+            assert_eq!(found.json["shortCode"], "edited");
+            reused.json["code"].clone()
+        };
+        let before = reuse().await;
         for _ in 0..2 {
             app.run_job("index links anew").await;
         }
+        assert_eq!(reuse().await, before);
         for search in ["größe", "grosse"] {
             assert_eq!(app.listed(&format!("q={search}")).await, ["Größe"]);
         }

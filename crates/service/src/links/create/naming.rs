@@ -6,6 +6,7 @@ use std::sync::Arc;
 use hoplet_domain::{
     Inspection, Link, LinkId, Name, NameKey, Naming, NewLink, is_reserved, secret_code,
 };
+use hoplet_store::Twin;
 use jiff::{SignedDuration, Timestamp};
 
 use super::created::Created;
@@ -93,7 +94,12 @@ impl CodeAssigner {
                     .get(&digest)
                     .map(|index| claims.links[*index].clone())
             };
-            let mut stored = transaction.reusable_links(&digest).await?.into_iter();
+            let twin = Twin {
+                workspace: link.workspace,
+                url: &link.options.url,
+                digest,
+            };
+            let mut stored = transaction.twins(twin).await?.into_iter();
             if let Some(link) = stored
                 .find(|link| self.kernel.policy().block_reason_of_link(link).is_none())
                 .or_else(in_this_commit)

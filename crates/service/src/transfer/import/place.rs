@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use hoplet_api_types::{Fate, RowOutcome};
 use hoplet_domain::{CodeStyle, ImportNote, Link, LinkId, Name, is_reserved, random_code};
 use hoplet_formats::Layout;
-use hoplet_store::Lock;
+use hoplet_store::{Lock, Twin};
 use serde_json::json;
 
 use super::check::{CheckedLink, CheckedRow};
@@ -77,7 +77,7 @@ impl Import<'_> {
         let store = &self.transfer.kernel.store;
         let mut commit = Commit::default();
         let mut keys = Vec::new();
-        let mut digests = Vec::new();
+
         for CheckedLink { link, names, .. } in rows
             .iter_mut()
             .filter_map(|row| row.checked_link.as_deref_mut())
@@ -85,7 +85,6 @@ impl Import<'_> {
             if names.is_empty() {
                 link.name.code = random_code(rand::random());
                 keys.push(link.name.key());
-                digests.extend(link.reuse_digest());
             }
             keys.extend(names.iter().map(Name::key));
         }
@@ -106,8 +105,14 @@ impl Import<'_> {
             None => store.name_rows_of(&keys).await?,
         };
         commit.names.add_name_rows(name_rows);
+        let nameless = rows
+            .iter()
+            .filter_map(|row| row.checked_link.as_deref())
+            .filter(|checked_link| checked_link.names.is_empty());
+        let wanted =
+            Vec::from_iter(nameless.filter_map(|checked_link| Twin::of(&checked_link.link)));
         commit.twins = store
-            .links_by_digest(&digests)
+            .twins(&wanted)
             .await?
             .into_iter()
             .map(|(digest, link)| (digest, (link.id, link.name)))

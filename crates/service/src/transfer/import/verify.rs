@@ -2,7 +2,7 @@
 
 use hoplet_api_types::{Fate, RowOutcome};
 use hoplet_domain::{ImportNote, Link, LinkState, Name, best_match};
-use hoplet_store::NameRow;
+use hoplet_store::{NameRow, Twin};
 
 use super::check::{CheckedLink, CheckedRow};
 use super::state::Import;
@@ -24,8 +24,8 @@ impl Import<'_> {
             .iter()
             .filter(|checked_link| checked_link.names.is_empty());
         let twins = store
-            .links_by_digest(&Vec::from_iter(
-                nameless.filter_map(|checked_link| checked_link.link.reuse_digest()),
+            .twins(&Vec::from_iter(
+                nameless.filter_map(|checked_link| Twin::of(&checked_link.link)),
             ))
             .await?;
 
