@@ -1,7 +1,8 @@
-"""How fast the dashboard's pages come, and how much is sent for each."""
+"""How fast the dashboard's pages come."""
 
 import gzip
 import json
+import re
 import time
 from contextlib import closing
 from http.client import HTTPConnection
@@ -10,14 +11,14 @@ from urllib.parse import quote, urlencode, urlsplit
 
 from .servers import Hoplet
 
-REPEATS = 5
-ASSETS = ["/app/style.css", "/app/script.js", "/-/logo"]
+REPEATS = 9
 
 
-def measure(server: Hoplet) -> None:
+def measure(server: Hoplet) -> dict[str, float]:
+    """Returns the median milliseconds of each page."""
     session = sign_up(server)
     ranked = json.loads(server.request("GET", "/api/links?sort=clicks&limit=1000"))["links"]
-    code = {rank: quote(ranked[rank - 1]["code"]) for rank in [1, 10, 30, 1000]}
+    code = {rank: quote(ranked[rank - 1]["code"]) for rank in [1, 2, 10, 30, 1000]}
     pages = {
         "list": "links",
         "list, most clicked": "links?sort=clicks",
@@ -31,24 +32,19 @@ def measure(server: Hoplet) -> None:
         "statistics, workspace": "stats",
         "statistics, workspace, 7 days": "stats?range=7d",
         "statistics, rank 1, filtered": f"stats?code={code[1]}&device=mobile",
+        "statistics, workspace, today, filtered": "stats?range=today&device=mobile",
+        "statistics, tag": "stats?tag=events",
         "editor": f"links/edit?code={code[1]}",
     }
-    assets = sum(len(fetch(server, path, session)[1]) for path in ASSETS)
-    print(f"{'page':40} {'UTC':>8} {'New York':>9}   with {assets / 1e3:.0f} KB of assets")
+    times = {}
     for name, page in pages.items():
-        times = []
-        for zone in ["UTC", "America/New_York"]:
+        for zone in ["UTC", "America/New_York"] if page.startswith("stats") else ["UTC"]:
             runs = [fetch(server, f"/app/1/{page}", f"{session}; hoplet_zone={zone}") for _ in range(REPEATS)]
-            times.append(median(seconds for seconds, _ in runs) * 1e3)
-        body = runs[-1][1]
-        # The list leaves them out rather than wait.
-        lacks_trends = b'<path d=""/></svg>\n<span class="total"' in gzip.decompress(body)
-        note = ", without sparklines" if lacks_trends else ""
-        size = (len(body) + assets) / 1e3
-        print(f"{name:40} {times[0]:5.0f} ms {times[1]:6.0f} ms   {size:3.0f} KB{note}", flush=True)
-    # Once, as it reads every raw click.
-    seconds, _ = fetch(server, "/app/1/stats?range=today&device=mobile", session)
-    print(f"statistics, workspace, today, filtered: {seconds * 1e3:.0f} ms")
+            times[f"{name}, {zone}"] = median(seconds for seconds, _ in runs) * 1e3
+            # The list leaves them out rather than wait.
+            if re.search(rb'<path d=""\s*/>\s*</svg>\s*<span class="total"', gzip.decompress(runs[-1][1])):
+                raise RuntimeError(f"{name} came without its sparklines")
+    return times
 
 
 def sign_up(server: Hoplet) -> str:

@@ -1,5 +1,6 @@
 """The cost of a redirect, with its click stored and rolled up, against nginx's static map."""
 
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -41,6 +42,7 @@ def compare(title: str, servers: dict[str, Server], visits: Path, seconds: int, 
     microseconds = {}
     for name, server in servers.items():
         settle(server, is_copied_to_links)
+        settle(server, is_merged)
         requests = sum(load.requests for load in loads[name])
         microseconds[name] = (server.cpu_seconds() - before[name]) * 1e6 / requests
         rate = requests / sum(load.seconds for load in loads[name])
@@ -63,3 +65,9 @@ def is_rolled_up(server: Hoplet) -> bool:
 def is_copied_to_links(server: Hoplet) -> bool:
     waiting = "SELECT 1 FROM click_tallies UNION ALL SELECT 1 FROM click_totals WHERE uncopied = 1"
     return not server.ask_click_store(f"SELECT EXISTS ({waiting})")
+
+
+def is_merged(server: Hoplet) -> bool:
+    return not server.ask_click_store(
+        f"SELECT EXISTS (SELECT 1 FROM click_merges WHERE due <= {time.time() // 900})"
+    )

@@ -1,16 +1,16 @@
-"""From one million links to ten: lists, statistics, the start, and redirects that miss the cache."""
+"""From one million links to ten: lists, statistics and the start."""
 
 import subprocess
 import time
 from pathlib import Path
-from random import Random
 from statistics import median
 
-from . import imports, redirects, traffic, wrk
-from .servers import Hoplet, Server, hoplet, nginx
+from . import data_sets, imports, redirects, traffic, wrk
+from .servers import Hoplet, hoplet
 
 SMALL, LARGE = 1_000_000, 10_000_000
-CLICKED_LINKS, DRAWS = 100_000, 1_000_000
+CLICKED_LINKS = 100_000
+LARGE_DATA_SET = "ten-million-links"
 REPEATS = 21
 ON_THE_DEFAULT_DOMAIN = "--domain=127.0.0.1:8080"
 OLD_DOMAIN, OLD_LINKS = "old.example", 5_000
@@ -49,13 +49,7 @@ def run(binary: Path, folder: Path, seconds: int) -> None:
         print(f"start to ready: {time.monotonic() - started:.2f} s")
         for name, after in ask(server).items():
             print(f"{name:36} {before[name]:6.1f} ms, then {after:6.1f} ms: {after / before[name]:.1f} times")
-
-        drawn = [traffic.imported_code(row) for row in Random(5).choices(range(LARGE), k=DRAWS)]
-        uniform = wrk.prepare(folder / "uniform", traffic.visits_to(drawn))
-        urls = traffic.destinations(CLICKED_LINKS)
-        with nginx(folder, {code: urls[row % len(urls)] for row, code in enumerate(drawn)}) as theirs:
-            servers: dict[str, Server] = {"nginx": theirs, "Hoplet": server}
-            redirects.compare("uniform draws", servers, uniform, 4 * seconds, rounds=1)
+    data_sets.kept(folder, LARGE_DATA_SET, (folder / "data").rename)
 
 
 def import_old_links(binary: Path, folder: Path) -> None:

@@ -1,52 +1,123 @@
-"""How fast statistics and pages come, with a million made-up links and ten million clicks."""
+"""How fast statistics and pages come with ten million made-up clicks, beside DuckDB and the last release."""
 
 import json
-import subprocess
+import shutil
 import time
 from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
+from urllib.request import Request, urlopen
 
-from . import pages
+from . import data_sets, pages
 from .servers import Hoplet, hoplet, wait_until
 
-LINKS, CLICKS, DAYS = 1_000_000, 10_000_000, 30
+LINKS, FEW_CLICKS, MANY_CLICKS = 200_000, 2_000_000, 10_000_000
 REPEATS = 5
+FIRST_DAY = time.strftime("%F", time.gmtime(time.time() - (data_sets.DAYS - 1) * 86_400))
+FILTERED_MONTH = f"/api/stats?from={FIRST_DAY}&device=mobile"
 
 
 def run(binary: Path, folder: Path, _seconds: int) -> None:
-    data = folder / "data"
-    fill = ["demo", f"--links={LINKS}", f"--clicks={CLICKS}", f"--days={DAYS}", f"--data-dir={data}"]
-    subprocess.run([binary, *fill], env={}, check=True, stdout=subprocess.DEVNULL)
-    print(f"disk: {(data / 'hoplet-clicks.db').stat().st_size / CLICKS:.0f} bytes per click")
+    for clicks in [FEW_CLICKS, MANY_CLICKS]:
+        data = filled(binary, folder, "now", clicks)
+        print(f"{clicks:,} clicks: {bytes_per_click(data, clicks):.1f} bytes each")
+        with hoplet(binary, data_sets.copy_into(folder, data)) as server:
+            compare_with_duckdb(server, folder, clicks)
     with hoplet(binary, folder) as server:
-        measure(server)
-        pages.measure(server)
+        now = ask(server) | pages.measure(server)
+        delay = max(seconds_until_visible(server) for _ in range(REPEATS))
+        print(f"a click is visible after {delay:.1f} s at most; peak {server.megabytes('VmHWM'):.0f} MB")
+
+    released = data_sets.released_binary()
+    data = filled(released, folder, "released", MANY_CLICKS)
+    print(f"0.1.0: {bytes_per_click(data, MANY_CLICKS):.1f} bytes each")
+    with hoplet(released, data_sets.copy_into(folder, data)) as server:
+        show_beside(ask(server) | pages.measure(server), now)
+        figures = figures_of(server)
+    started = time.monotonic()
+    data_sets.run_command(binary, folder / "data", "migrate")
+    print(f"migration: {time.monotonic() - started:.0f} s")
+    with hoplet(binary, folder) as server:
+        if figures_of(server) != figures:
+            raise RuntimeError("the migration has changed a figure")
 
 
-def measure(server: Hoplet) -> None:
+def filled(binary: Path, folder: Path, name: str, clicks: int) -> Path:
+    return data_sets.kept(
+        folder, f"{name}-{clicks}", lambda data: data_sets.demo(binary, data, LINKS, clicks)
+    )
+
+
+def bytes_per_click(data: Path, clicks: int) -> float:
+    return (data / "hoplet-clicks.db").stat().st_size / clicks
+
+
+def compare_with_duckdb(server: Hoplet, folder: Path, clicks: int) -> None:
+    # No other part needs DuckDB to be installed.
+    from . import duck  # noqa: PLC0415
+
+    download, file = folder / "clicks.csv", folder / f"{clicks}.duckdb"
+    request = Request(
+        f"http://127.0.0.1:{server.port}/api/clicks?format=csv", headers={"X-Api-Key": server.key}
+    )
+    started = time.monotonic()
+    with urlopen(request) as answer, download.open("wb") as output:
+        shutil.copyfileobj(answer, output)
+    print(f"download: {time.monotonic() - started:.0f} s")
+    duck.load(download, file)
+    download.unlink()
+    counted, theirs = duck.report(file, FIRST_DAY)
+    if json.loads(server.request("GET", FILTERED_MONTH))["clicks"] != counted:
+        raise RuntimeError("DuckDB counts other clicks")
+    ours = median(server.milliseconds(FILTERED_MONTH) for _ in range(REPEATS))
+    print(
+        f"filtered month: Hoplet {ours:.0f} ms, DuckDB {theirs:.0f} ms, ratio {ours / theirs:.2f}", flush=True
+    )
+
+
+def questions(server: Hoplet) -> dict[str, str]:
     ranked = json.loads(server.request("GET", "/api/links?sort=clicks&limit=1000"))["links"]
-    month = "from=" + time.strftime("%F", time.gmtime(time.time() - (DAYS - 1) * 86_400))
-    links = {rank: f"/api/links/{ranked[rank - 1]['code'].replace('/', '%2F')}" for rank in [1, 10, 30, 1000]}
-    questions = {f"link of rank {rank}": f"{path}/stats?{month}" for rank, path in links.items()}
-    questions["workspace"] = f"/api/stats?{month}"
-    for name, path in questions.items():
-        for zone in ["UTC", "America/New_York"]:
-            show(server, f"{name}, {zone}", f"{path}&tz={zone}")
-    show(server, "link of rank 1, filtered", f"{links[1]}/stats?{month}&device=mobile")
-    print(
-        f"a click is visible after {max(seconds_until_visible(server) for _ in range(REPEATS)):.1f} s at most"
-    )
-    print(f"memory: peak {server.megabytes('VmHWM'):.0f} MB")
+    links = {
+        rank: f"/api/links/{ranked[rank - 1]['code'].replace('/', '%2F')}" for rank in [1, 2, 10, 30, 1000]
+    }
+    subjects = {f"link of rank {rank}": path for rank, path in links.items()} | {"workspace": "/api"}
+    paths = {
+        f"API, {name}, {zone}": f"{path}/stats?from={FIRST_DAY}&tz={zone}"
+        for name, path in subjects.items()
+        for zone in ["UTC", "America/New_York"]
+    }
+    return paths | {"API, link of rank 1, filtered": f"{links[1]}/stats?from={FIRST_DAY}&device=mobile"}
 
 
-def show(server: Hoplet, name: str, path: str) -> None:
-    times = [server.milliseconds(path) for _ in range(1 + REPEATS)]
-    clicks = json.loads(server.request("GET", path))["clicks"]
-    print(
-        f"{name:36} {clicks:10,} clicks: first {times[0]:4.0f} ms, then {median(times[1:]):4.0f} ms",
-        flush=True,
-    )
+def ask(server: Hoplet) -> dict[str, float]:
+    """Returns the median milliseconds of each question."""
+    paths = questions(server)
+    return {name: median(server.milliseconds(path) for _ in range(REPEATS)) for name, path in paths.items()}
+
+
+def figures_of(server: Hoplet) -> list[object]:
+    answers = [json.loads(server.request("GET", path)) for path in questions(server).values()]
+    names = [
+        "clicks",
+        "visitors",
+        "ips",
+        "bots",
+        "measured",
+        "averageDuration",
+        "bounceRate",
+        "series",
+        "topLinks",
+    ]
+    totals: list[object] = [answer.get(name) for answer in answers for name in names]
+    return totals + [
+        answer["breakdowns"][name] for answer in answers for name in ["country", "screen", "network"]
+    ]
+
+
+def show_beside(released: dict[str, float], now: dict[str, float]) -> None:
+    print(f"{'':58} {'0.1.0':>9} {'now':>9}")
+    for name, before in released.items():
+        print(f"{name:58} {before:6.1f} ms {now[name]:6.1f} ms {now[name] / before:5.2f}", flush=True)
 
 
 def seconds_until_visible(server: Hoplet) -> float:

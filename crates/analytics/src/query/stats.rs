@@ -116,12 +116,17 @@ impl<'a> Tally<'a> {
             extras,
             mut breakdowns,
         } = self.total;
-        let whole = self
+        let mut whole = Counted::default();
+        for counted in self
             .counted
             .iter()
-            .find(|counted| counted.quarter.is_none())
-            .copied()
-            .unwrap_or_default();
+            .filter(|counted| counted.quarter.is_none())
+        {
+            whole.clicks += counted.clicks;
+            whole.bots += counted.bots;
+            whole.visitors += counted.visitors;
+            whole.ips += counted.ips;
+        }
         let mut buckets: Vec<_> = self
             .buckets
             .into_iter()

@@ -1,13 +1,16 @@
 //! Clicks in ClickHouse, over its HTTP interface.
 //!
-//! It takes the place of batches, bundles and summaries. The SQL store keeps what needs a
+//! It takes the place of batches, segments and summaries. The SQL store keeps what needs a
 //! transaction: which batches have arrived, and each link's totals. An answer adds up what both
 //! hold.
 
+mod breakdowns;
 mod intake;
 mod raw;
+mod report;
 mod schema;
 mod selecting;
+mod series;
 mod stats;
 mod upkeep;
 

@@ -23,7 +23,15 @@ const MIGRATIONS: &[(i64, &[&str])] = &[
             TO_BREAKDOWNS,
         ],
     ),
-    (1, &[MEASURED_PARTS]),
+    (
+        1,
+        &[
+            MEASURED_PARTS,
+            HOURLY_VISITORS,
+            TO_HOURLY_VISITORS,
+            FILL_HOURLY_VISITORS,
+        ],
+    ),
 ];
 
 const VERSIONS: &str = "CREATE TABLE IF NOT EXISTS schema_versions (version Int64, oldestCompatible Int64) ENGINE = MergeTree ORDER BY version";
@@ -114,6 +122,31 @@ const TO_BREAKDOWNS: &str = "
 
 const MEASURED_PARTS: &str = "ALTER TABLE measurements ADD COLUMN IF NOT EXISTS part UInt8";
 
+/// Merging sketches is most of a report's time, and in most zones a day is made of whole hours.
+const HOURLY_VISITORS: &str = "
+    CREATE TABLE IF NOT EXISTS hourly_visitors (
+        workspaceId Int64, linkId Int64, start Int64, domainId Int64,
+        visitors AggregateFunction(uniqCombined64(16), UInt64)
+    ) ENGINE = AggregatingMergeTree PARTITION BY intDiv(start, 96 * 32) ORDER BY (workspaceId, linkId, start, domainId)
+    SETTINGS index_granularity = 128";
+
+/// A visitor who is added twice counts once, so neither a repeated insert nor an overlap with the next statement does harm.
+const TO_HOURLY_VISITORS: &str = "
+    CREATE MATERIALIZED VIEW IF NOT EXISTS to_hourly_visitors TO hourly_visitors AS
+    SELECT workspaceId, owner AS linkId, start, domainId, uniqCombined64State(16)(assumeNotNull(visitor)) AS visitors
+    FROM (
+        SELECT workspaceId, domainId, visitor, arrayJoin([linkId, 0]) AS owner,
+            intDiv(toUnixTimestamp64Milli(time), 3600000) * 4 AS start
+        FROM clicks WHERE bot IS NULL AND visitor IS NOT NULL
+    )
+    GROUP BY workspaceId, owner, start, domainId";
+
+/// The table merges the quarter hours by itself. Small blocks bound the memory, as a sketch can take 48 KiB.
+const FILL_HOURLY_VISITORS: &str = "
+    INSERT INTO hourly_visitors
+    SELECT workspaceId, linkId, start - start % 4, domainId, visitors FROM series WHERE span = 1
+    SETTINGS max_block_size = 4096, min_insert_block_size_rows = 16384, max_partitions_per_insert_block = 0";
+
 impl ClickHouse {
     /// The views must be there before the first insert, or it would be missing from them for ever.
     pub(super) async fn migrate(&self) -> Result<()> {
@@ -167,7 +200,7 @@ impl ClickHouse {
             }
             self.execute(format!("ALTER TABLE clicks ADD COLUMN IF NOT EXISTS {name} LowCardinality(Nullable(String))")).await?;
             self.execute(format!(
-            "CREATE MATERIALIZED VIEW IF NOT EXISTS {view} TO breakdowns AS
+                "CREATE MATERIALIZED VIEW IF NOT EXISTS {view} TO breakdowns AS
             SELECT workspaceId, arrayJoin([link, 0]) AS linkId, day, domainId, '{name}' AS dimension, value, clicks
             FROM (
                 SELECT workspaceId, linkId AS link, intDiv(toUnixTimestamp64Milli(time), 86400000) * 96 AS day, domainId,
@@ -175,7 +208,8 @@ impl ClickHouse {
                 FROM clicks WHERE bot IS NULL AND {name} IS NOT NULL
                 GROUP BY workspaceId, link, day, domainId, value
             )"
-        )).await?;
+            ))
+            .await?;
         }
         Ok(())
     }

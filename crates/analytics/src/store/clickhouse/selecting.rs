@@ -8,6 +8,9 @@ use hoplet_domain::{Dimension, limits};
 use crate::event::click::QUARTER_MILLISECONDS;
 use crate::{Filter, LinkScope};
 
+/// It ends a query over raw clicks. Every granule has some that pass, so testing them ahead of the other columns would skip nothing.
+pub(super) const IN_ONE_PASS: &str = "SETTINGS optimize_move_to_prewhere = 0";
+
 /// These have a column in the table of clicks. A screen is only ever measured.
 pub(super) fn click_dimensions() -> impl Iterator<Item = Dimension> + Clone {
     Dimension::ALL
@@ -87,7 +90,9 @@ impl Clicks<'_> {
         let (join, narrowing) = if only_measured {
             (
                 "INNER",
-                format!("AND linkId IN (SELECT linkId FROM {measurements})"),
+                format!(
+                    "AND linkId IN (SELECT linkId FROM {measurements}) AND nonce IN (SELECT nonce FROM {measurements})"
+                ),
             )
         } else {
             ("LEFT", String::new())
@@ -165,7 +170,7 @@ impl LinkScope {
         )
     }
 
-    fn is_of_links(&self) -> Option<String> {
+    pub(super) fn is_of_links(&self) -> Option<String> {
         self.links
             .as_ref()
             .map(|links| is_among("linkId", links.iter().map(|link| link.0)))

@@ -59,6 +59,7 @@ impl ClickHouse {
             ("measurements", format!("linkId = {link}")),
             ("measured", of_link.clone()),
             ("breakdowns", with_workspace("day")),
+            ("hourly_visitors", with_workspace("start")),
             ("series", with_workspace("start")),
         ] {
             self.execute(format!(

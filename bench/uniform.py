@@ -1,0 +1,23 @@
+"""The cost of a redirect that misses the cache, with codes drawn evenly from ten million links."""
+
+from pathlib import Path
+from random import Random
+
+from . import data_sets, imports, redirects, traffic, wrk
+from .scale import LARGE, LARGE_DATA_SET, ON_THE_DEFAULT_DOMAIN
+from .servers import Server, hoplet, nginx
+
+DRAWS = 1_000_000
+
+
+def run(binary: Path, folder: Path, seconds: int) -> None:
+    data = data_sets.kept(
+        folder, LARGE_DATA_SET, lambda data: imports.fill(binary, data, range(LARGE), ON_THE_DEFAULT_DOMAIN)
+    )
+    drawn = [traffic.imported_code(row) for row in Random(5).choices(range(LARGE), k=DRAWS)]
+    visits = wrk.prepare(folder / "visits", traffic.visits_to(drawn))
+    urls = traffic.destinations(imports.SIZES[0])
+    links = {code: urls[row % len(urls)] for row, code in enumerate(drawn)}
+    with hoplet(binary, data_sets.copy_into(folder, data)) as ours, nginx(folder, links) as theirs:
+        servers: dict[str, Server] = {"nginx": theirs, "Hoplet": ours}
+        redirects.compare("uniform draws", servers, visits, 4 * seconds, rounds=1)
