@@ -1,7 +1,10 @@
 """From one million links to ten: lists, statistics and the start."""
 
+import os
+import sqlite3
 import subprocess
 import time
+from contextlib import closing
 from pathlib import Path
 from statistics import median
 
@@ -14,6 +17,7 @@ LARGE_DATA_SET = "ten-million-links"
 REPEATS = 21
 ON_THE_DEFAULT_DOMAIN = "--domain=127.0.0.1:8080"
 OLD_DOMAIN, OLD_LINKS = "old.example", 5_000
+OF_IMPORTED_WORDS = "block IN (SELECT id / 63 FROM first_links)"
 CODE = traffic.imported_code(30)
 QUESTIONS = {
     "list": "/api/links",
@@ -42,7 +46,7 @@ def run(binary: Path, folder: Path, seconds: int) -> None:
         redirects.settle(server, redirects.is_copied_to_links)
         before = ask(server)
 
-    imports.fill(binary, folder / "data", range(SMALL, LARGE), ON_THE_DEFAULT_DOMAIN)
+    multiply(folder / "data")
     started = time.monotonic()
     with hoplet(binary, folder) as server:
         server.request("GET", "/readyz")
@@ -50,6 +54,41 @@ def run(binary: Path, folder: Path, seconds: int) -> None:
         for name, after in ask(server).items():
             print(f"{name:36} {before[name]:6.1f} ms, then {after:6.1f} ms: {after / before[name]:.1f} times")
     data_sets.kept(folder, LARGE_DATA_SET, (folder / "data").rename)
+
+
+def fill_large(binary: Path, data: Path) -> None:
+    imports.fill(binary, data, range(SMALL), ON_THE_DEFAULT_DOMAIN)
+    multiply(data)
+
+
+def multiply(data: Path) -> None:
+    """Copies each imported link nine times under new codes, as importing them would take half an hour."""
+    with closing(sqlite3.connect(data / "hoplet.db", isolation_level=None)) as database:
+        database.executescript(
+            "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -2000000; BEGIN"
+        )
+        for table, condition in [
+            ("links", "title LIKE 'Page %'"),
+            ("link_totals", "true"),
+            ("link_words", OF_IMPORTED_WORDS),
+        ]:
+            database.execute(f"CREATE TEMP TABLE first_{table} AS SELECT * FROM {table} WHERE {condition}")
+            names = [row[1] for row in database.execute(f"PRAGMA table_info({table})")]
+            for first_row in range(SMALL, LARGE, SMALL):
+                row = f"(substr(title, 6) + {first_row})"
+                code = f"printf('%08x', {row} * {traffic.SCRAMBLE} % {2**32})"
+                # A row of the table of words covers 63 ids.
+                changed = {
+                    "folded_code": code,
+                    "code": code,
+                    "id": f"id + {63 * first_row}",
+                    "block": f"block + {first_row}",
+                    "reuse_digest": "random()",
+                }
+                columns = ", ".join(changed.get(name, name) for name in names)
+                database.execute(f"INSERT INTO {table} SELECT {columns} FROM first_{table}")
+        database.executescript("COMMIT; PRAGMA journal_mode = WAL")
+    os.sync()
 
 
 def import_old_links(binary: Path, folder: Path) -> None:

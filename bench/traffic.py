@@ -5,6 +5,7 @@ from itertools import accumulate
 from random import Random
 
 VISITORS = 100_000
+SCRAMBLE = 2_654_435_761
 WORDS = "spring sale guide report launch pricing docs video event recipe travel study offer news map".split()  # noqa: SIM905
 LANGUAGES = [
     "en-US,en;q=0.9",
@@ -34,7 +35,7 @@ def destinations(count: int) -> list[str]:
 
 def imported_code(row: int) -> str:
     """Scrambled, as codes are."""
-    return f"{row * 2_654_435_761 % 2**32:08x}"
+    return f"{row * SCRAMBLE % 2**32:08x}"
 
 
 def visits(codes: Sequence[str], count: int) -> Iterator[str]:

@@ -4,16 +4,14 @@ from pathlib import Path
 from random import Random
 
 from . import data_sets, imports, redirects, traffic, wrk
-from .scale import LARGE, LARGE_DATA_SET, ON_THE_DEFAULT_DOMAIN
+from .scale import LARGE, LARGE_DATA_SET, fill_large
 from .servers import Server, hoplet, nginx
 
 DRAWS = 1_000_000
 
 
 def run(binary: Path, folder: Path, seconds: int) -> None:
-    data = data_sets.kept(
-        folder, LARGE_DATA_SET, lambda data: imports.fill(binary, data, range(LARGE), ON_THE_DEFAULT_DOMAIN)
-    )
+    data = data_sets.kept(folder, LARGE_DATA_SET, lambda data: fill_large(binary, data))
     drawn = [traffic.imported_code(row) for row in Random(5).choices(range(LARGE), k=DRAWS)]
     visits = wrk.prepare(folder / "visits", traffic.visits_to(drawn))
     urls = traffic.destinations(imports.SIZES[0])

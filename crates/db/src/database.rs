@@ -14,7 +14,10 @@ use crate::server::Server;
 use crate::{Connection, Dialect, Error, Location, Result, Row, sqlite};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// A reader's cache is emptied by every write, so a large one seldom pays.
 const SQLITE_READER_CACHE_KIB: u32 = 1_000;
+/// Thousands of look-ups come between two writes, and share the upper pages of the same two trees.
+const SQLITE_LOOKUP_CACHE_KIB: u32 = 8_000;
 
 /// A pool of connections and the time that each statement on them may take. Clones share the pool.
 #[derive(Clone)]
@@ -54,11 +57,20 @@ impl Database {
 
     /// Connects when it is first used.
     pub fn lazy(location: &Location, connections: u32, statement_timeout: Duration) -> Self {
-        let is_sqlite = matches!(location.0, Options::Sqlite(_));
+        let writer_cache_kib = match &location.0 {
+            Options::Sqlite(file) => Some(file.writer_cache_kib),
+            _ => None,
+        };
         Self {
             location: location.clone(),
-            pool: Pool::new(location, connections, statement_timeout, false),
-            sqlite_writer: is_sqlite.then(|| Pool::new(location, 1, statement_timeout, true)),
+            pool: Pool::new(
+                location,
+                connections,
+                statement_timeout,
+                SQLITE_READER_CACHE_KIB,
+            ),
+            sqlite_writer: writer_cache_kib
+                .map(|cache_kib| Pool::new(location, 1, statement_timeout, cache_kib)),
             statement_timeout,
         }
     }
@@ -67,9 +79,36 @@ impl Database {
     /// another.
     pub fn lane(&self, connections: u32, statement_timeout: Duration) -> Self {
         Self {
-            pool: Pool::new(&self.location, connections, statement_timeout, false),
+            pool: Pool::new(
+                &self.location,
+                connections,
+                statement_timeout,
+                SQLITE_READER_CACHE_KIB,
+            ),
             statement_timeout,
             ..self.clone()
+        }
+    }
+
+    /// Makes a [`Self::lane`] for very many reads by key.
+    pub fn lane_for_lookups(&self, connections: u32, statement_timeout: Duration) -> Self {
+        Self {
+            pool: Pool::new(
+                &self.location,
+                connections,
+                statement_timeout,
+                SQLITE_LOOKUP_CACHE_KIB / connections.clamp(1, 4),
+            ),
+            statement_timeout,
+            ..self.clone()
+        }
+    }
+
+    /// SQLite runs on this machine's cores, so more queries than those would only interrupt each other.
+    pub fn useful_connections(&self, wanted: u32) -> u32 {
+        match (self.dialect(), std::thread::available_parallelism()) {
+            (Dialect::Sqlite, Ok(cores)) => wanted.min(cores.get() as u32),
+            _ => wanted,
         }
     }
 
@@ -153,18 +192,11 @@ impl Pool {
         location: &Location,
         connections: u32,
         statement_timeout: Duration,
-        is_sqlite_writer: bool,
+        sqlite_cache_kib: u32,
     ) -> Self {
         match location.0.clone() {
             Options::Sqlite(file) => {
-                // A reader's cache is emptied by every write, so only the writer gains from a large
-                // one.
-                let cache_kib = if is_sqlite_writer {
-                    file.writer_cache_kib
-                } else {
-                    SQLITE_READER_CACHE_KIB
-                };
-                Self::Sqlite(sqlite::Pool::new(file, connections, cache_kib))
+                Self::Sqlite(sqlite::Pool::new(file, connections, sqlite_cache_kib))
             }
             Options::Postgres(options) => Self::Postgres(
                 pool_options(

@@ -304,7 +304,7 @@ pub const SPOOL_MEMORY_BYTES: usize = 32 * MIB;
 /// A file is tried once a second for this many times before it is set aside.
 pub const SPOOL_READ_ATTEMPTS: u32 = 60;
 /// A roll-up starts at this many waiting clicks, or at the smaller number once traffic pauses.
-pub const ROLL_UP_CLICKS: u64 = 200_000;
+pub const ROLL_UP_CLICKS: u64 = 100_000;
 pub const IDLE_ROLL_UP_CLICKS: u64 = 2_000;
 pub const ROLL_UP_BYTES: u64 = 16 * MIB as u64;
 pub const ROLL_UP_BATCHES: usize = 4_000;
@@ -330,7 +330,8 @@ pub const MEMOISED_HEADERS: usize = 8_192;
 pub const MEMOISED_PLACES: usize = 32_768;
 pub const CLICKS_PER_SEGMENT: usize = 4_096;
 /// A merge holds this many in memory, and a page of single clicks reads as many.
-pub const CLICKS_PER_RUN: usize = 300_000;
+pub const CLICKS_PER_RUN: usize = 500_000;
+pub const SMALL_RUN_CLICKS: usize = 20_000;
 pub const MERGE_INTERVAL: Duration = Duration::from_secs(10);
 /// After an upgrade from 0.1.0, each transaction converts this many clicks.
 pub const CONVERSION_STEP_CLICKS: usize = 20_000;

@@ -105,6 +105,21 @@ impl Store {
         }
     }
 
+    /// Returns the store for loading routes, and how many queries it should run at once.
+    pub fn lane_for_routes(&self, connections: u32) -> (Self, u32) {
+        let connections = self.database.useful_connections(connections);
+        let database = self
+            .database
+            .lane_for_lookups(connections, limits::STATEMENT_TIMEOUT);
+        (
+            Self {
+                database,
+                ..self.clone()
+            },
+            connections,
+        )
+    }
+
     pub async fn close(&self) {
         tokio::join!(
             self.database.close(),

@@ -50,5 +50,18 @@ async function followJob() {
   setTimeout(followJob, JOB_INTERVAL_MS);
 }
 
+/** A long list comes with a link in place of its count. */
+async function addCount() {
+  const link = document.querySelector("#match-count a");
+  if (!(link instanceof HTMLAnchorElement)) return;
+  const answer = await load(link.href).catch(() => null);
+  if (!link.isConnected) return;
+  for (const element of document.querySelectorAll("#match-count, #all-matches")) {
+    element.replaceWith(answer?.page.getElementById(element.id) ?? element);
+  }
+}
+
+addCount();
+document.addEventListener("regionsreplaced", addCount);
 describeSelection();
 if (document.querySelector("[data-running]")) setTimeout(followJob, JOB_INTERVAL_MS);

@@ -9,6 +9,7 @@ use hoplet_web::{Form, FormError};
 use super::bulk::{self, Progress};
 use super::{Card, address_in, create, domain_choices};
 use crate::context::{Context, FormOutcome};
+use crate::href::Href;
 use crate::typed;
 
 /// The height of a sparkline's drawing, whose width is one unit for each day.
@@ -26,7 +27,7 @@ struct List<'a> {
     /// Each link comes with the two paths of its sparkline.
     links: Vec<(Card, (String, String))>,
     next_cursor: Option<String>,
-    /// The links on all pages, unless counting them took too long.
+    /// The links on all pages, unless they have not been counted.
     matches: Option<usize>,
     /// The ids and the addresses of the members.
     members: Vec<(String, String)>,
@@ -50,6 +51,11 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let counting = async {
         if request.cursor.is_none() && page.next_cursor.is_none() {
             return Some(page.links.len());
+        }
+        // Counting a long list takes much longer than showing a page of it, so the page's script asks afterwards.
+        let is_wanted = query.get("count") == "all" || cx.refusal.is_some();
+        if !is_wanted && !app.links.is_quick_to_count(actor).await {
+            return None;
         }
         app.links.count_matches(actor, &request).await
     };
@@ -153,6 +159,12 @@ impl List<'_> {
             ),
             count => locale.count("links", count as u64),
         })
+    }
+
+    /// Returns the page that has the count which this one has put off.
+    fn page_with_count(&self) -> Option<Href> {
+        (self.matches.is_none() && self.cx.query.get("count") != "all")
+            .then(|| self.cx.here().with("count", "all"))
     }
 
     /// The number of all matches, if there are more than this page shows and one action can take them.

@@ -72,6 +72,7 @@ select = Select { $value }
 select-all = Select all on this page
 selected = Selected:
 select-all-matches = Select all { $value } matches
+count-links = Count the links
 delete-all-matches = Delete all { $value } matching links?
 more-links-than = More than { $value } links
 add-tags = Add tags

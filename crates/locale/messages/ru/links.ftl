@@ -72,6 +72,7 @@ select = Выбрать { $value }
 select-all = Выбрать все на этой странице
 selected = Выбрано:
 select-all-matches = Выбрать все найденные: { $value }
+count-links = Сосчитать ссылки
 delete-all-matches = Удалить все найденные ссылки ({ $value })?
 more-links-than = Больше { $value } ссылок
 add-tags = Добавить метки

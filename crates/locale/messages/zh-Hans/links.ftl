@@ -72,6 +72,7 @@ select = 选择 { $value }
 select-all = 全选本页
 selected = 已选：
 select-all-matches = 选择全部 { $value } 个匹配项
+count-links = 统计链接数量
 delete-all-matches = 要删除全部 { $value } 个匹配的链接吗？
 more-links-than = 超过 { $value } 个链接
 add-tags = 添加标签

@@ -59,9 +59,9 @@ impl Sources {
                 position: None.into(),
             }
         };
-        let primary = store.lane(connections, limits::STATEMENT_TIMEOUT);
+        let (primary, primary_connections) = store.lane_for_routes(connections);
         Self {
-            primary: RouteReader::start(primary, connections, limits::STATEMENT_TIMEOUT),
+            primary: RouteReader::start(primary, primary_connections, limits::STATEMENT_TIMEOUT),
             redis,
             replicas: replicas.iter().map(replica).collect(),
             next_replica: 0.into(),

@@ -77,6 +77,18 @@ impl Links {
             .await?)
     }
 
+    pub async fn is_quick_to_count(&self, actor: &Actor) -> bool {
+        let Ok(workspace) = actor.may(Permission::ReadLinks) else {
+            return false;
+        };
+        let has_many = self
+            .kernel
+            .store
+            .has_more_links_than(workspace, limits::RARE_TERM_LINKS)
+            .await;
+        has_many.is_ok_and(|has_many| !has_many)
+    }
+
     /// The count stops one past the limit of a bulk edit. It is `None` if it cannot be had at once, which is no reason to hold up a list.
     pub async fn count_matches(&self, actor: &Actor, request: &ListRequest) -> Option<usize> {
         let workspace = actor.may(Permission::ReadLinks).ok()?;

@@ -186,6 +186,20 @@ impl Store {
         self.all(&query, |row| row.get("folded_code")).await
     }
 
+    /// This reads only an index, and so counts aliases and tombstones too.
+    pub async fn has_more_links_than(&self, workspace: WorkspaceId, count: usize) -> Result<bool> {
+        let mut query = Query::select();
+        query
+            .column("created_at")
+            .from("links")
+            .and_where(is("workspace_id", workspace.0));
+        query
+            .order_by("created_at", Order::Asc)
+            .limit(1)
+            .offset(count as u64);
+        Ok(self.database.fetch_optional(&query).await?.is_some())
+    }
+
     pub async fn has_links(&self) -> Result<bool> {
         Ok(self
             .database

@@ -197,10 +197,13 @@ pub(super) mod sorted_by_link {
     use super::Counts;
     use super::Entry;
 
-    /// This is stored format. Each entry comes with the difference of its id from the one before.
+    /// This is stored format.
     #[derive(Serialize, Deserialize)]
     struct Stored {
-        entries: Vec<(u64, Entry)>,
+        /// Each link has the difference of its id from the one before, and its clicks.
+        entries: Vec<(u64, u64)>,
+        /// It is empty if nothing was ever cut.
+        spared: Vec<u64>,
         cut: u64,
         slack: u64,
     }
@@ -219,8 +222,18 @@ pub(super) mod sorted_by_link {
         for index in (1..entries.len()).rev() {
             entries[index].0 -= entries[index - 1].0;
         }
+        let spared = entries
+            .iter()
+            .map(|(_, entry)| entry.spared)
+            .filter(|_| counts.slack > 0)
+            .collect();
+        let entries = entries
+            .iter()
+            .map(|(difference, entry)| (*difference, entry.clicks))
+            .collect();
         Stored {
             entries,
+            spared,
             cut: counts.cut,
             slack: counts.slack,
         }
@@ -232,14 +245,19 @@ pub(super) mod sorted_by_link {
     ) -> Result<Counts<LinkId>, D::Error> {
         let Stored {
             entries,
+            spared,
             cut,
             slack,
         } = Stored::deserialize(input)?;
         let mut id = 0u64;
-        let entries = entries.into_iter().map(|(difference, entry)| {
-            id = id.wrapping_add(difference);
-            (LinkId(id as i64), entry)
-        });
+        let entries = entries
+            .into_iter()
+            .enumerate()
+            .map(|(index, (difference, clicks))| {
+                id = id.wrapping_add(difference);
+                let spared = spared.get(index).copied().unwrap_or_default();
+                (LinkId(id as i64), Entry { clicks, spared })
+            });
         Ok(Counts {
             entries: entries.collect(),
             cut,

@@ -94,7 +94,11 @@ fn mergeable(sizes: &[usize], is_day_over: bool) -> Option<std::ops::Range<usize
             sum += earlier;
             start -= 1;
         }
-        (end - start > 1).then_some(start..end)
+        // Under heavy traffic every run is large, and merging those would gain little for much work.
+        let has_small_run = sizes[start..end]
+            .iter()
+            .any(|size| *size < limits::SMALL_RUN_CLICKS);
+        (end - start > 1 && has_small_run).then_some(start..end)
     })
 }
 
@@ -124,5 +128,6 @@ mod tests {
         let large = limits::CLICKS_PER_RUN - 5;
         assert_eq!(mergeable(&[large, large, 6], true), None);
         assert_eq!(mergeable(&[large, 5, large], true), Some(1..3));
+        assert_eq!(mergeable(&[limits::SMALL_RUN_CLICKS; 2], true), None);
     }
 }
