@@ -32,6 +32,10 @@ def copy_into(folder: Path, data: Path) -> Path:
     shutil.rmtree(folder / "data", ignore_errors=True)
     shutil.copytree(data, folder / "data")
     os.sync()
+    # A figure should not depend on what the system happens to have cached.
+    for file in (folder / "data").glob("*.db"):
+        with file.open("rb") as database, Path(os.devnull).open("wb") as nowhere:
+            shutil.copyfileobj(database, nowhere)
     return folder
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from random import Random
 
-from . import imports, traffic, wrk
+from . import data_sets, imports, traffic, wrk
 from .scale import ON_THE_DEFAULT_DOMAIN
 from .servers import REDIRECTED, hoplet, wait_until
 
@@ -12,7 +12,10 @@ ROUNDS = 10
 
 
 def run(binary: Path, folder: Path, seconds: int) -> None:
-    imports.fill(binary, folder / "data", range(LINKS), ON_THE_DEFAULT_DOMAIN)
+    data = data_sets.kept(
+        folder, "million-links", lambda data: imports.fill(binary, data, range(LINKS), ON_THE_DEFAULT_DOMAIN)
+    )
+    data_sets.copy_into(folder, data)
     codes = [traffic.imported_code(row) for row in range(LINKS)]
     with hoplet(binary, folder) as server:
         print(f"idle: {server.megabytes():.0f} MB, of which files {server.megabytes('RssFile'):.0f} MB")

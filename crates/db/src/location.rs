@@ -27,7 +27,7 @@ impl Location {
         Self(Options::Sqlite(File {
             path: file.into(),
             page_bytes: 4_096,
-            writer_cache_kib: 32_000,
+            writer_cache_kib: 16_000,
         }))
     }
 

@@ -49,6 +49,7 @@ impl Pipeline {
         for reason in ["queue_full", "spool_full", "unreadable"] {
             count_dropped(reason, 0);
         }
+        counter!("hoplet_click_texts_omitted_total").increment(0);
         let enricher = Enricher::new(config);
         Ok(Arc::new(Self {
             describer: enricher.describer(),

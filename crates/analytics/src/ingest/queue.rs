@@ -10,6 +10,10 @@ use crate::{ClickKey, Hit, Measurement};
 const MOST_CHUNKS: usize = limits::CLICK_QUEUE_BYTES / limits::CLICK_BATCH_BYTES;
 
 #[derive(Serialize, Deserialize)]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a box would allocate for each visit"
+)]
 pub(crate) enum QueuedEvent<'a> {
     Hit(#[serde(borrow)] Hit<'a>),
     Measurement {

@@ -151,3 +151,32 @@ impl Balance {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use hoplet_domain::{DomainId, LinkId, WorkspaceId};
+
+    use super::*;
+    use crate::{Owner, Visitor};
+
+    /// Sends the same values again for each of many segments, and returns whether all were kept.
+    fn keeps_repeats(value_bytes: usize) -> bool {
+        let owner = Owner {
+            workspace: WorkspaceId(1),
+            domain: DomainId(1),
+            link: LinkId(1),
+        };
+        let hit = Hit::plain(owner, 1_800_000_000_000, 0, Visitor::default());
+        let mut budget = TextBudget::new();
+        (0..20 * limits::CLICKS_PER_SEGMENT).all(|click| {
+            budget.count_click();
+            budget.pay_for_value(&hit, &format!("{:value_bytes$}", click % 2_000))
+        })
+    }
+
+    #[test]
+    fn long_values_are_charged_for_each_segment_and_short_ones_once() {
+        assert!(keeps_repeats(SHORT_VALUE_BYTES));
+        assert!(!keeps_repeats(limits::UTM_VALUE_BYTES));
+    }
+}

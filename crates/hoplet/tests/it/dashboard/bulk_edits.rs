@@ -46,6 +46,21 @@ async fn the_list_counts_its_matches_and_goes_back_a_page() {
 }
 
 #[tokio::test]
+async fn a_long_list_is_counted_when_that_is_asked_for() {
+    let app = app_with_tagged_links(1_000).await;
+    app.post(
+        "/api/batch/links",
+        json!({"links": vec![json!({"url": URL}); 1_000]}),
+    )
+    .await
+    .expect(200);
+    let page = app.open("links?tag=spring").await;
+    assert!(page.shows("count=all") && !page.shows("Select all 1,000"));
+    let counted = app.open("links?tag=spring&count=all").await;
+    assert!(counted.shows("1,000 links") && counted.shows("Select all 1,000 matches"));
+}
+
+#[tokio::test]
 async fn an_action_says_how_many_links_it_really_changed() {
     let app = app_with_tagged_links(30).await;
     let full: Vec<_> = (0..32).map(|number| format!("t{number}")).collect();
