@@ -12,6 +12,7 @@ from urllib.parse import quote, urlencode, urlsplit
 from .servers import Hoplet
 
 REPEATS = 9
+LONGEST_SECONDS = 5
 
 
 def measure(server: Hoplet) -> dict[str, float]:
@@ -39,7 +40,9 @@ def measure(server: Hoplet) -> dict[str, float]:
     times = {}
     for name, page in pages.items():
         for zone in ["UTC", "America/New_York"] if page.startswith("stats") else ["UTC"]:
-            runs = [fetch(server, f"/app/1/{page}", f"{session}; hoplet_zone={zone}") for _ in range(REPEATS)]
+            runs: list[tuple[float, bytes]] = []
+            while len(runs) < REPEATS and sum(seconds for seconds, _ in runs) < LONGEST_SECONDS:
+                runs.append(fetch(server, f"/app/1/{page}", f"{session}; hoplet_zone={zone}"))
             times[f"{name}, {zone}"] = median(seconds for seconds, _ in runs) * 1e3
             # The list leaves them out rather than wait.
             if re.search(rb'<path d=""\s*/>\s*</svg>\s*<span class="total"', gzip.decompress(runs[-1][1])):

@@ -106,9 +106,9 @@ def figures_of(server: Hoplet) -> list[object]:
         "averageDuration",
         "bounceRate",
         "series",
-        "topLinks",
     ]
     totals: list[object] = [answer.get(name) for answer in answers for name in names]
+    totals += [(top["code"], top["clicks"]) for answer in answers for top in answer.get("topLinks", [])]
     return totals + [
         answer["breakdowns"][name] for answer in answers for name in ["country", "screen", "network"]
     ]
