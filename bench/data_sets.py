@@ -32,11 +32,15 @@ def copy_into(folder: Path, data: Path) -> Path:
     shutil.rmtree(folder / "data", ignore_errors=True)
     shutil.copytree(data, folder / "data")
     os.sync()
-    # A figure should not depend on what the system happens to have cached.
+    read_into_cache(folder)
+    return folder
+
+
+def read_into_cache(folder: Path) -> None:
+    """A figure should not depend on what the system happens to have cached."""
     for file in (folder / "data").glob("*.db"):
         with file.open("rb") as database, Path(os.devnull).open("wb") as nowhere:
             shutil.copyfileobj(database, nowhere)
-    return folder
 
 
 def demo(binary: Path, data: Path, links: int, clicks: int, *settings: str) -> None:

@@ -17,5 +17,7 @@ def run(binary: Path, folder: Path, seconds: int) -> None:
     urls = traffic.destinations(imports.SIZES[0])
     links = {code: urls[row % len(urls)] for row, code in enumerate(drawn)}
     with hoplet(binary, data_sets.copy_into(folder, data)) as ours, nginx(folder, links) as theirs:
-        servers: dict[str, Server] = {"nginx": theirs, "Hoplet": ours}
+        # Some virtual machines drop cached pages within seconds, and nginx takes long to start.
+        data_sets.read_into_cache(folder)
+        servers: dict[str, Server] = {"Hoplet": ours, "nginx": theirs}
         redirects.compare("uniform draws", servers, visits, 4 * seconds, rounds=1)
