@@ -44,11 +44,13 @@ impl Context<'_> {
     }
 
     async fn convert_old_clicks(&self) -> Result<()> {
+        let mut shown_days = None;
         let report = |ConversionProgress { clicks, days_left }| {
             if days_left == 0 {
                 eprintln!("{clicks} clicks are converted to the new format.");
-            } else {
-                show_passing(format!("{clicks} clicks converted, {days_left} days left"));
+            } else if shown_days.replace(days_left) != Some(days_left) {
+                // It can take long, so a log gets the progress too.
+                eprintln!("Converting clicks: {clicks} done, days left: {days_left}");
             }
         };
         Ok(self.app.statistics.convert_old_clicks(report).await?)

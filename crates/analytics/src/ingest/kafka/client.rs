@@ -20,7 +20,6 @@ use tokio::time::sleep;
 use super::KafkaConfig;
 use super::message::{Assembler, messages};
 use crate::ClickStore;
-use crate::encoding::codec;
 use crate::event::batch::{Batch, BatchId};
 
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
