@@ -53,6 +53,11 @@ groups:
         for: 1h
         labels: { severity: warn }
         annotations: { summary: "No backup has been made and verified for two intervals." }
+      - alert: HopletCertificateNotRenewed
+        expr: hoplet_certificate_seconds_left < 7 * 86400
+        for: 1h
+        labels: { severity: warn }
+        annotations: { summary: "A certificate of {{ $labels.instance }} ends within a week." }
       - alert: HopletRedisDown
         expr: hoplet_redis_up == 0
         for: 5m

@@ -48,6 +48,7 @@ before(async () => {
     ...settings.map((path) => `settings/${path}`),
     "admin/users",
     "admin/blocks",
+    "admin/quotas",
     "account",
   ].map((path) => `${hoplet.url}/app/1/${path}`);
 });

@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 pub struct InviteRequest {
     #[schema(pattern = "^(owner|editor|viewer)$")]
     pub role: String,
-    /// Only the user with this address can take it up. Hoplet sends no e-mail.
+    /// Only the user with this address can take it up. If the server sends mail, the link is mailed there.
     pub email: Option<String>,
 }
 
@@ -30,6 +30,8 @@ pub struct InvitationResponse {
     pub usable: bool,
     /// Sign-up is closed and its maker is no administrator, so only someone who has an account can take it up.
     pub needs_account: bool,
+    /// The invitation has just been made, and a mail takes it to its address.
+    pub mailed: bool,
     /// The link to pass on. Like `token`, it is present only when the invitation has just been made.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,

@@ -107,6 +107,11 @@ impl FromRequest<AppState> for Context {
             app.accounts.workspaces(&reader.actor)
         )
         .map_err(refuse)?;
+        // The page is of use even if this cannot be stored.
+        let _ = app
+            .accounts
+            .remember_locale(&reader.actor, &me.user, &locale)
+            .await;
         let state = state.clone();
         Ok(Self {
             state,

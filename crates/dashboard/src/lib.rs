@@ -33,12 +33,12 @@ use axum::{Extension, Router};
 use hoplet_web::{AppState, NO_STORE, answer_once};
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 
-use self::administration::{blocks, health, reports, users};
+use self::administration::{blocks, health, quotas, reports, user_deletion, users};
 use self::context::Context;
 use self::links::{editor, experiment, history, list, qr, revert};
 use self::settings::{
-    account, audit, conversions, domains, key_changes, keys, members, shares, tags, transfer,
-    webhooks, workspace,
+    account, audit, conversions, domains, key_changes, keys, member_removal, members, shares, tags,
+    transfer, webhooks, workspace,
 };
 use self::statistics::{downloads, live};
 
@@ -96,12 +96,16 @@ fn app_routes(openapi_document: OpenApiDocument) -> Router<AppState> {
         ("live", page!(live::show)),
         ("settings/workspace", page!(workspace::show, workspace::act)),
         ("settings/members", page!(members::show, members::act)),
+        (
+            "settings/members/remove",
+            page!(member_removal::show, member_removal::act),
+        ),
         ("settings/keys", page!(keys::show, keys::act)),
         (
             "settings/keys/changes",
             page!(key_changes::show, key_changes::act),
         ),
-        ("settings/domains", page!(domains::show, domains::add)),
+        ("settings/domains", page!(domains::show, domains::act)),
         (
             "settings/domains/edit",
             page!(domains::show_one, domains::edit),
@@ -139,6 +143,11 @@ fn app_routes(openapi_document: OpenApiDocument) -> Router<AppState> {
         ("settings/audit", page!(audit::show)),
         ("account", page!(account::show, account::act)),
         ("admin/users", page!(users::show, users::act)),
+        (
+            "admin/users/delete",
+            page!(user_deletion::show, user_deletion::act),
+        ),
+        ("admin/quotas", page!(quotas::show, quotas::act)),
         ("admin/workspaces", page!(administration::workspaces::show)),
         ("admin/reports", page!(reports::show, reports::act)),
         ("admin/blocks", page!(blocks::show, blocks::act)),

@@ -1,6 +1,6 @@
 //! The menus, and what a page is called.
 
-use hoplet_domain::{Email, Workspace};
+use hoplet_domain::{Email, Role, Workspace};
 
 use crate::context::Context;
 use crate::href::Href;
@@ -65,6 +65,7 @@ impl Context {
             ("settings/audit", self.is_owner()),
             ("admin/users", true),
             ("admin/workspaces", true),
+            ("admin/quotas", true),
             ("admin/reports", true),
             ("admin/blocks", true),
             ("admin/audit", true),
@@ -103,12 +104,20 @@ impl Context {
         self.workspaces.iter().map(entry).collect()
     }
 
-    /// The names that Hoplet gave are translated.
+    /// Lists the workspaces to which the user can move links from this one.
+    pub(crate) fn move_targets(&self) -> Vec<&Workspace> {
+        let is_open = |(workspace, role): &&(Workspace, Role)| {
+            self.is_owner() && *role >= Role::Editor && workspace.id != self.me.workspace.id
+        };
+        self.workspaces
+            .iter()
+            .filter(is_open)
+            .map(|(workspace, _)| workspace)
+            .collect()
+    }
+
     pub(crate) fn workspace_name(&self, workspace: &Workspace) -> String {
-        match workspace.name.as_str() {
-            name @ ("Personal" | "Default") => self.locale.name("workspace", name),
-            name => name.into(),
-        }
+        self.locale.workspace_name(&workspace.name)
     }
 
     /// Returns the tag that a destination's pages need for their visits to be measured.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use hoplet_domain::limits;
-use sea_query::{Expr, ExprTrait, Func};
+use sea_query::{Expr, ExprTrait, Func, Value};
 use sqlx::mysql::MySqlDatabaseError;
 
 use crate::Error;
@@ -158,6 +158,19 @@ impl Dialect {
 
     pub fn greater_of_stored_and_inserted(self, table: &'static str, column: &'static str) -> Expr {
         Func::greatest([Expr::col((table, column)), self.inserted(column)]).into()
+    }
+
+    /// Whether the column, of text or of bytes, has `part` in it.
+    pub fn contains(self, column: &'static str, part: impl Into<Value>) -> Expr {
+        let function = if self == Self::Postgres {
+            "pg_catalog.position"
+        } else {
+            "INSTR"
+        };
+        Func::cust(function)
+            .arg(Expr::col(column))
+            .arg(Expr::val(part))
+            .gt(0i64)
     }
 
     fn inserted(self, column: &'static str) -> Expr {
@@ -317,6 +330,12 @@ impl Dialect {
                 Some("42P01" | "42S02")
             ),
         }
+    }
+
+    /// The server is starting, stopping or full, or a pooler cannot reach it.
+    pub(crate) fn is_not_ready(error: &Error) -> bool {
+        let code = error.refusal().and_then(|refusal| refusal.code());
+        code.is_some_and(|code| matches!(code.get(..2), Some("08" | "53" | "57")))
     }
 
     pub(crate) fn is_read_only(error: &Error) -> bool {

@@ -1,5 +1,7 @@
 use std::sync::Arc;
 
+use crate::Dialect;
+use rusqlite::ErrorCode;
 use rusqlite::ffi::{SQLITE_CONSTRAINT_PRIMARYKEY, SQLITE_CONSTRAINT_UNIQUE};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -48,6 +50,21 @@ impl Error {
             _ => self
                 .refusal()
                 .is_some_and(|refusal| refusal.is_unique_violation()),
+        }
+    }
+
+    /// The database cannot be reached or cannot work now. A wrong password or an old schema is no outage.
+    pub fn is_outage(&self) -> bool {
+        match self {
+            Self::TimedOut => true,
+            Self::Failed(error) => {
+                matches!(**error, sqlx::Error::Io(_)) || Dialect::is_not_ready(self)
+            }
+            Self::Sqlite(error) => matches!(
+                error.sqlite_error_code(),
+                Some(ErrorCode::CannotOpen | ErrorCode::SystemIoFailure | ErrorCode::DatabaseBusy)
+            ),
+            _ => false,
         }
     }
 

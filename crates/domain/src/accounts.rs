@@ -16,7 +16,7 @@ pub struct User {
     /// The one that the user acts in unless they name another.
     pub home: WorkspaceId,
     pub password: Option<PasswordHash>,
-    /// An administrator or the identity provider stands for the address, and not just the user.
+    /// An administrator or the identity provider stands for the address, or a mail has confirmed it.
     pub is_email_verified: bool,
     pub is_administrator: bool,
     pub is_trusted: bool,
@@ -24,7 +24,22 @@ pub struct User {
     /// An administrator demands a second factor of this user.
     pub requires_second_factor: bool,
     pub second_factor: Option<SecondFactor>,
+    pub mail_preferences: MailPreferences,
+    /// It is `None` unless the user has chosen the weekly digest.
+    pub digest_due_at: Option<Timestamp>,
+    /// A deleted user has only a made-up address left, which stands for them in histories.
+    pub is_deleted: bool,
     pub created_at: Timestamp,
+}
+
+/// It is stored as JSON, so the fields' names are stored format.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct MailPreferences {
+    /// This and the next are those in which the user last saw a page. They are empty until then.
+    pub language: String,
+    pub zone: String,
+    pub mutes_notices: bool,
 }
 
 impl User {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::{
@@ -11,7 +12,7 @@ use crate::{
     WorkspaceId, canonical_host, is_reserved, trim_invisible,
 };
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Domain {
     pub id: DomainId,
     pub url: PublicUrl,
@@ -98,6 +99,18 @@ impl Domains {
                 .collect(),
             by_host,
         }
+    }
+
+    /// The default domain gets the public URL. There must be one among the rows.
+    pub fn from_rows(mut rows: Vec<Domain>, public_url: &PublicUrl) -> Option<Self> {
+        let position = rows
+            .iter()
+            .position(|domain| domain.id == DomainId::DEFAULT)?;
+        let default = Domain {
+            url: public_url.clone(),
+            ..rows.swap_remove(position)
+        };
+        Some(Self::new(default, rows))
     }
 
     pub fn default_domain(&self) -> &Domain {

@@ -67,7 +67,9 @@ mod undo;
 mod utm_values;
 mod zones;
 
-pub use accounts::{Email, KeyOwner, Password, PasswordHash, Role, Scope, User, Workspace};
+pub use accounts::{
+    Email, KeyOwner, MailPreferences, Password, PasswordHash, Role, Scope, User, Workspace,
+};
 pub use alias::{is_reserved, parse_alias, parse_published_code, without_trailing_punctuation};
 pub use annotations::{
     Annotations, has_rounded_number, parse_caller_id, parse_metadata, parse_notes,

@@ -157,6 +157,26 @@ pub const HASH_QUEUE_TIMEOUT: Duration = Duration::from_secs(10);
 pub const SESSION_LIFETIME: Duration = Duration::from_hours(30 * 24);
 pub const INVITATION_LIFETIME: Duration = Duration::from_hours(7 * 24);
 pub const RESET_LIFETIME: Duration = DAY;
+/// One address gets at most this many invitations, reset links or confirmations in a day, of each.
+pub const REQUESTED_MAILS_PER_DAY: u64 = 5;
+pub const MAILED_INVITATIONS_PER_DAY: u64 = 200;
+/// One person gets at most this many notices of a kind in a day. After the first, they are sent together each hour.
+pub const NOTICES_PER_DAY: u64 = 200;
+pub const NOTICE_INTERVAL: Duration = Duration::from_hours(1);
+/// A webhook's owner is told once it has failed for this long.
+pub const WEBHOOK_NOTICE_DELAY: Duration = Duration::from_mins(15);
+/// A request for a reset link takes this long, so that its time does not tell whether the account exists.
+pub const RESET_REQUEST_TIME: Duration = Duration::from_millis(400);
+pub const MAIL_INTERVAL: Duration = Duration::from_secs(1);
+pub const MAIL_TIMEOUT: Duration = Duration::from_secs(60);
+/// A mail that fails is tried again with pauses between these two, until its lifetime ends.
+pub const SHORTEST_MAIL_PAUSE: Duration = Duration::from_secs(5);
+pub const LONGEST_MAIL_PAUSE: Duration = Duration::from_mins(10);
+pub const MAIL_LIFETIME: Duration = Duration::from_hours(7 * 24);
+/// A mail whose recipient the server refuses for good is given up after this many attempts, which take some hours.
+pub const REFUSED_MAIL_ATTEMPTS: u64 = 24;
+pub const DIGEST_INTERVAL: Duration = Duration::from_mins(1);
+pub const DIGEST_TOP_LINKS: usize = 5;
 pub const TICKET_LIFETIME: Duration = Duration::from_mins(5);
 pub const OIDC_ATTEMPT_LIFETIME: Duration = Duration::from_mins(10);
 /// Sessions, reset links and tickets, each. The oldest make room.
@@ -262,6 +282,22 @@ pub const SHORTEST_IDLE_TIME: Duration = Duration::from_millis(100);
 pub const BODIES_IN_MEMORY_BYTES: usize = 128 * MIB;
 pub const SHUTDOWN_GRACE: Duration = Duration::from_secs(10);
 pub const CERTIFICATE_POLL_INTERVAL: Duration = Duration::from_secs(2);
+pub const CERTIFICATES_PER_READ: usize = 100;
+pub const ACME_REQUEST_TIMEOUT: Duration = Duration::from_secs(15);
+/// No other worker orders the same certificate meanwhile.
+pub const ACME_ORDER_TIMEOUT: Duration = Duration::from_mins(3);
+/// Let's Encrypt allows a host five failed validations in an hour. It pauses a host that fails more than once a day for months.
+pub const ACME_REFUSAL_PAUSE_MINUTES: [u64; 8] = [1, 4, 15, 45, 120, 360, 720, 1_440];
+/// An administrator can repeat a failed order after this time, which stays within the same limit.
+pub const ACME_MANUAL_RETRY_PAUSE: Duration = Duration::from_mins(15);
+/// An authority that cannot be reached counts nothing, so it is asked again with pauses between these two.
+pub const SHORTEST_ACME_OUTAGE_PAUSE: Duration = Duration::from_secs(5);
+pub const LONGEST_ACME_OUTAGE_PAUSE: Duration = Duration::from_hours(1);
+/// A certificate with less time left has missed its renewal.
+pub const CERTIFICATE_WARNING_TIME: Duration = Duration::from_hours(7 * 24);
+pub const CONCURRENT_DNS_LOOKUPS: usize = 16;
+/// It holds for all look-ups of one page together.
+pub const DNS_TIMEOUT: Duration = Duration::from_secs(2);
 pub const RETRY_AFTER_SECONDS: u32 = 2;
 pub const IDEMPOTENCY_KEY_BYTES: usize = 255;
 pub const IDEMPOTENCY_LIFETIME: Duration = DAY;
@@ -317,6 +353,12 @@ pub const FEED_LAG: Duration = Duration::from_secs(1);
 /// A node further behind than this empties its cache rather than catching up.
 pub const CHANGES_PER_POLL: i64 = 20_000;
 pub const CHANGES_KEPT: i64 = 100_000;
+/// The names that have changed since the cache was saved are written down this often.
+pub const CACHE_JOURNAL_INTERVAL: Duration = Duration::from_millis(500);
+/// A larger cache is saved less often, to spare the disk. The pause stays between the next two.
+pub const SAVED_CACHE_BYTES_PER_SECOND: u64 = 50_000;
+pub const SHORTEST_CACHE_SAVE_PAUSE: Duration = Duration::from_secs(5);
+pub const LONGEST_CACHE_SAVE_PAUSE: Duration = Duration::from_mins(10);
 
 // Cluster
 

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use percent_encoding::{percent_decode_str, utf8_percent_encode};
+use serde::{Deserialize, Serialize};
 use url::{Host, Url};
 
 use crate::Code;
@@ -11,7 +12,8 @@ use crate::destination::NOT_FOR_HEADERS;
 
 /// Scheme, host, port and base path. Every short URL is built from this, never from a `Host`
 /// header.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub struct PublicUrl {
     url: Url,
     base_path: String,
@@ -21,6 +23,11 @@ impl PublicUrl {
     /// The host is in ASCII and has no port.
     pub fn host(&self) -> &str {
         self.url.host_str().unwrap_or_default()
+    }
+
+    /// Returns the URL without its base path.
+    pub fn origin(&self) -> String {
+        self.url.origin().ascii_serialization()
     }
 
     /// The base path is empty, or a path such as `/go`.
@@ -79,6 +86,20 @@ impl FromStr for PublicUrl {
             base_path: url.path().trim_end_matches('/').to_owned(),
             url,
         })
+    }
+}
+
+impl TryFrom<String> for PublicUrl {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<PublicUrl> for String {
+    fn from(url: PublicUrl) -> Self {
+        url.to_string()
     }
 }
 

@@ -811,6 +811,10 @@ pub enum Refusal {
     WorkspaceLimit { limit: usize },
     #[error("the key has made its {limit} links for this month")]
     QuotaUsedUp { limit: u64 },
+    #[error("the user has made their {limit} links for this month")]
+    UserQuotaUsedUp { limit: u64 },
+    #[error("the workspace has made its {limit} links for this month")]
+    WorkspaceQuotaUsedUp { limit: u64 },
     #[error("too many requests; try again in {seconds} s")]
     TooManyRequests { seconds: u64 },
     #[error("too many visits; try again in {seconds} s")]
@@ -892,6 +896,34 @@ pub enum Refusal {
         "these sales are in several currencies, which are never added up; /api/stats lists each"
     )]
     SeveralCurrencies,
+
+    // Mail.
+    #[error("this server sends no mail")]
+    MailNotSetUp,
+    #[error("{limit} such mails have gone to this address today; use a link from one of those")]
+    MailLimit { limit: u64 },
+    #[error("this link has expired; ask for a new one on the account's page")]
+    ConfirmationLinkSpent,
+    #[error("this link is for another account; sign in with the address that got it")]
+    ConfirmationForOtherUser,
+
+    // Leaving and erasure.
+    #[error("must be another member, and an editor or an owner")]
+    HeirNotAnEditor,
+    #[error("must be another user, who is neither disabled nor blocked")]
+    HeirNotActive,
+    #[error("is the workspace that has the links now")]
+    MoveToSameWorkspace,
+    #[error("the page {page} has a button for {url}; move both together, or remove the button")]
+    ButtonLeftBehind { page: String, url: String },
+    #[error("must be a single link, as a purge cannot be undone")]
+    PurgeTakesOneLink,
+    #[error("the workspace still has links; move or delete them first")]
+    WorkspaceHasLinks,
+    #[error("the default workspace cannot be deleted, and a personal one goes only with its user")]
+    WorkspaceIsPermanent,
+    #[error("this request has been carried out, and its answer has since been erased")]
+    AnswerErased,
 }
 
 impl Refusal {

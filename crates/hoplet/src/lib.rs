@@ -6,6 +6,7 @@ mod client;
 mod commands;
 mod logging;
 mod program;
+mod roots;
 mod settings;
 mod wiring;
 

@@ -10,7 +10,7 @@ use rustix::process::umask;
 
 use crate::cli::{self, Cli};
 use crate::settings::with_values_from_files;
-use crate::{commands, logging};
+use crate::{commands, logging, roots};
 
 pub async fn run() -> ExitCode {
     match run_command().await {
@@ -25,6 +25,7 @@ pub async fn run() -> ExitCode {
 }
 
 async fn run_command() -> Result<()> {
+    roots::keep_system_roots()?;
     let matches = with_values_from_files(Cli::command())?.get_matches();
     let cli = Cli::from_arg_matches(&matches)?;
     // The files hold the installation's secrets and its visitors' data, wherever they are put.

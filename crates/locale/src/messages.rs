@@ -10,7 +10,7 @@ use crate::{Language, Locale};
 
 macro_rules! files {
     ($folder:literal) => {
-        files!($folder: "visitors", "refusals", "links", "campaigns", "statistics", "conversions", "settings", "imports")
+        files!($folder: "visitors", "refusals", "links", "campaigns", "statistics", "conversions", "settings", "imports", "mail")
     };
     ($folder:literal: $($name:literal),+) => {
         concat!($(include_str!(concat!("../messages/", $folder, "/", $name, ".ftl"))),+)
@@ -70,6 +70,14 @@ impl Locale {
             name.replace(['.', ':', '/', ' '], "-")
         ))
         .unwrap_or_else(|| name.into())
+    }
+
+    /// The names that Hoplet gave are translated.
+    pub fn workspace_name(&self, name: &str) -> String {
+        match name {
+            "Personal" | "Default" => self.name("workspace", name),
+            _ => name.into(),
+        }
     }
 
     fn required(&self, id: &str, values: &FluentArgs<'_>) -> String {

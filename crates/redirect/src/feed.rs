@@ -20,11 +20,12 @@ pub(crate) struct ChangeFeed {
 }
 
 impl ChangeFeed {
-    pub(crate) fn start(store: &Store, caches: Arc<Caches>, now: Timestamp) -> Self {
-        caches.start_following(now);
+    pub(crate) fn start(store: &Store, caches: Arc<Caches>) -> Self {
+        caches.start_following();
+        let (versions, _) = caches.last_confirmation();
         Self {
             store: store.lane(1, limits::STATEMENT_TIMEOUT),
-            seen: caches.first_versions.into(),
+            seen: versions.into(),
             caches,
             has_news: Notify::new(),
         }
@@ -68,7 +69,7 @@ impl ChangeFeed {
             self.caches.policy.reload(&self.store).await?;
         }
         *seen = latest;
-        self.caches.confirm(now);
+        self.caches.confirm(latest, now);
         Ok(())
     }
 

@@ -19,7 +19,7 @@ mod threat_files;
 mod visit;
 
 pub use self::allowance::Allowance;
-pub use self::caches::Caches;
+pub use self::caches::{Caches, SavedCache};
 pub use self::clock::Clock;
 pub use self::error::{Error, Result};
 pub use self::guards::{AccountGuards, Admission};
@@ -29,7 +29,9 @@ pub use self::rates::{
     Reservation, Turn,
 };
 pub use self::redis::RedisAddress;
-pub use self::resolver::{ClickIds, Resolver, ResolverConfig, ResolverParts, SignedClick};
+pub use self::resolver::{
+    CacheSaver, ClickIds, Resolver, ResolverConfig, ResolverParts, SignedClick,
+};
 pub use self::threat_files::{ThreatFiles, read_threat_file};
 pub use self::visit::{Gate, GateKind, ShownCard, ShownPage, Verdict, Visit, requester_of};
 pub use resolver::BUTTON_PARAMETER;

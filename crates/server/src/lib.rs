@@ -5,6 +5,7 @@
 mod address_bar;
 mod connection;
 mod engagement;
+mod https;
 mod images;
 mod operations;
 mod pages;

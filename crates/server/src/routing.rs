@@ -1,12 +1,12 @@
 //! Which code answers a request.
 
-use crate::{address_bar, images};
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicI64, Ordering};
 
 use axum::Router;
 use axum::body::Body;
+use axum::http::header::STRICT_TRANSPORT_SECURITY;
 use axum::http::{Request, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::any;
@@ -21,7 +21,7 @@ use crate::pages::Notice;
 use crate::tls::Tls;
 use crate::visit::{EarlyVerdict, VisitRequest, Visits};
 use crate::visitor::VisitorDescription;
-use crate::{engagement, pages, visitor};
+use crate::{address_bar, engagement, https, images, pages, visitor};
 
 /// Probes, proxies, crawlers and phones do not know the base path, so what starts like these also
 /// answers outside it.
@@ -50,6 +50,8 @@ pub struct Server {
     operations: Operations,
     /// The listener for metrics is always plain.
     pub(crate) tls: Option<Tls>,
+    /// This is the plain port beside the one with TLS.
+    redirects_to_https: bool,
     router: Router,
     /// This router serves the domains other than the default one, which have neither the API nor
     /// signing in.
@@ -66,6 +68,7 @@ pub(crate) enum RequestTarget<'a> {
     /// It has no path if the request is outside the base path.
     Route(Option<&'a str>),
     Notice(Notice),
+    RedirectToHttps,
 }
 
 impl Server {
@@ -85,6 +88,7 @@ impl Server {
             .public_routes()
             .merge(engagement::routes())
             .merge(pages::routes())
+            .merge(https::routes())
             .merge(images::routes())
             .merge(address_bar::routes());
         if state.node.roles.api {
@@ -109,6 +113,7 @@ impl Server {
             state,
             operations,
             tls,
+            redirects_to_https: false,
             next_proxy_warning: 0.into(),
             visits: Some(Visits::new()),
         }
@@ -125,19 +130,25 @@ impl Server {
 
     /// Health and metrics without a key, for a listener that only operators can reach.
     pub fn for_operators(&self) -> Self {
-        let router = self
-            .operations
-            .private_routes()
-            .with_state(self.state.clone());
-        let visitors_router = Router::new();
+        let router = self.operations.private_routes();
+        Self {
+            router: router.with_state(self.state.clone()),
+            visits: None,
+            ..self.for_plain_port()
+        }
+    }
+
+    /// It serves challenges and the domains whose URL starts with http, and sends all else to https.
+    pub fn for_plain_port(&self) -> Self {
         Self {
             state: self.state.clone(),
             operations: self.operations.clone(),
             tls: None,
-            router,
-            visitors_router,
+            redirects_to_https: true,
+            router: self.router.clone(),
+            visitors_router: self.visitors_router.clone(),
             next_proxy_warning: 0.into(),
-            visits: None,
+            visits: Some(Visits::new()),
         }
     }
 
@@ -177,6 +188,9 @@ impl Server {
                 }
                 notice.into_response()
             }
+            RequestTarget::RedirectToHttps => {
+                https::redirect(&self.state.app().policy().domains.get(domain).url, &request)
+            }
             RequestTarget::Route(relative_path) => {
                 let mut request = request.clone();
                 if let Some(path) = relative_path {
@@ -189,7 +203,12 @@ impl Server {
                 } else {
                     &self.visitors_router
                 };
-                route(router, Request::from_parts(request, body)).await
+                let mut response = route(router, Request::from_parts(request, body)).await;
+                if self.tls.is_some() && domain == DomainId::DEFAULT {
+                    let headers = response.headers_mut();
+                    headers.insert(STRICT_TRANSPORT_SECURITY, https::STRICT_TRANSPORT_SECURITY);
+                }
+                response
             }
         };
         draw_page(response, &self.state, &request.headers, domain)
@@ -209,6 +228,12 @@ impl Server {
         let target = match domain.url.relative_path(path) {
             _ if policy.denies(described.address) && !matches!(path, "/healthz" | "/readyz") => {
                 RequestTarget::Notice(Notice::Denied)
+            }
+            _ if self.redirects_to_https
+                && domain.url.is_https()
+                && !https::stays_on_plain_port(path) =>
+            {
+                RequestTarget::RedirectToHttps
             }
             Some(path) if !path.is_empty() && !is_reserved(path, domain.id) => {
                 if self.state.node.roles.redirect {

@@ -1,7 +1,5 @@
 //! The rooms, built on one another.
 
-use crate::campaigns::Campaigns;
-use crate::images::Images;
 use std::sync::Arc;
 
 use arc_swap::Guard;
@@ -10,10 +8,16 @@ use jiff::Timestamp;
 
 use crate::abuse::{Abuse, AbuseConfig};
 use crate::accounts::{Accounts, AccountsConfig};
+use crate::campaigns::Campaigns;
+use crate::certificates::{CertificateSource, Certificates};
 use crate::conversions::{Conversions, ConversionsConfig};
 use crate::domains::Domains;
+use crate::erasure::Erasure;
+use crate::handover::Handover;
+use crate::images::Images;
 use crate::kernel::{Kernel, KernelConfig, Result};
 use crate::links::{Links, LinksConfig};
+use crate::mail::{Mail, SmtpConfig};
 use crate::operations::{Operations, OperationsConfig};
 use crate::statistics::{Statistics, StatisticsConfig};
 use crate::transfer::{Transfer, TransferConfig};
@@ -25,10 +29,12 @@ pub struct Config {
     pub kernel: KernelConfig,
     pub accounts: AccountsConfig,
     pub abuse: AbuseConfig,
+    pub certificates: Option<CertificateSource>,
     pub links: LinksConfig,
     pub statistics: StatisticsConfig,
     pub conversions: ConversionsConfig,
     pub transfer: TransferConfig,
+    pub smtp: Option<SmtpConfig>,
     pub operations: OperationsConfig,
 }
 
@@ -38,13 +44,17 @@ pub struct App {
     pub accounts: Arc<Accounts>,
     pub abuse: Arc<Abuse>,
     pub domains: Arc<Domains>,
+    pub certificates: Arc<Certificates>,
     pub images: Arc<Images>,
     pub links: Arc<Links>,
     pub campaigns: Arc<Campaigns>,
     pub statistics: Arc<Statistics>,
     pub conversions: Arc<Conversions>,
     pub transfer: Arc<Transfer>,
+    pub handover: Arc<Handover>,
+    pub erasure: Arc<Erasure>,
     pub webhooks: Arc<Webhooks>,
+    pub mail: Arc<Mail>,
     pub operations: Arc<Operations>,
 }
 
@@ -55,6 +65,7 @@ impl App {
         let accounts = Arc::new(Accounts::new(kernel.clone(), config.accounts)?);
         let abuse = Arc::new(Abuse::open(kernel.clone(), accounts.clone(), config.abuse).await?);
         let domains = Arc::new(Domains::new(kernel.clone()));
+        let certificates = Arc::new(Certificates::new(kernel.clone(), config.certificates));
         let images = Arc::new(Images::new(kernel.clone()));
         let links = Arc::new(Links::new(
             kernel.clone(),
@@ -86,6 +97,26 @@ impl App {
             links.clone(),
             config.transfer,
         ));
+        let handover = Arc::new(Handover::new(
+            kernel.clone(),
+            accounts.clone(),
+            images.clone(),
+            links.clone(),
+            conversions.clone(),
+        ));
+        let erasure = Arc::new(Erasure::new(
+            kernel.clone(),
+            accounts.clone(),
+            links.clone(),
+            conversions.clone(),
+            handover.clone(),
+        ));
+        let mail = Arc::new(Mail::new(
+            kernel.clone(),
+            accounts.clone(),
+            statistics.clone(),
+            config.smtp,
+        )?);
         let webhooks = Arc::new(Webhooks::new(
             kernel.clone(),
             accounts.clone(),
@@ -102,13 +133,17 @@ impl App {
             accounts,
             abuse,
             domains,
+            certificates,
             images,
             links,
             campaigns,
             statistics,
             conversions,
             transfer,
+            handover,
+            erasure,
             webhooks,
+            mail,
             operations,
         })
     }

@@ -13,6 +13,7 @@ use crate::accounts::Oidc;
 use crate::app::Config;
 use crate::kernel::{Error, Result, prepare_tls};
 use crate::links::Purger;
+use crate::mail::Smtp;
 use crate::node::NodeConfig;
 
 /// What was seen of one setting. Anything but `Fine` also says what to do.
@@ -88,6 +89,16 @@ pub async fn examine(config: &Config, node: &NodeConfig) -> Vec<(&'static str, F
         };
         let advice = "spell the issuer as the provider's discovery document does";
         findings.push(("HOPLET_OIDC_ISSUER", tried(answers(discover), advice).await));
+    }
+    if let Some(smtp) = &config.smtp {
+        let finding = match Smtp::new(smtp, &config.kernel.policy.public_url) {
+            Ok(smtp) => {
+                let advice = "check its address, port and password; until then mails wait";
+                tried(answers(smtp.probe()), advice).await
+            }
+            Err(refusal) => Finding::Fault(refusal.to_string()),
+        };
+        findings.push(("HOPLET_SMTP_URL", finding));
     }
     // These would stop the server from starting. Neither is sent a request.
     let purger = config

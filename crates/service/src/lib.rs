@@ -8,12 +8,16 @@ mod abuse;
 mod accounts;
 mod app;
 mod campaigns;
+mod certificates;
 mod conversions;
 mod doctor;
 mod domains;
+mod erasure;
+mod handover;
 mod images;
 mod kernel;
 mod links;
+mod mail;
 mod node;
 mod node_jobs;
 mod operations;
@@ -36,20 +40,24 @@ pub use hoplet_redirect::{
 };
 pub use hoplet_store::{
     ApiKey, Block, BlockKind, BulkAction, BulkCounts, BulkEdit, Delivery, DisabledBecause, Image,
-    Invitation, LinkOrder, LinkTotals, ListFilter, NamedDestination, ReportReason, ReportStatus,
-    Share, StripeEventNote, Tag, TagSet, Webhook, WebhookEvent,
+    Invitation, LinkOrder, LinkTotals, ListFilter, NamedDestination, Quota, QuotaKind,
+    ReportReason, ReportStatus, Share, StripeEventNote, Tag, TagSet, Webhook, WebhookEvent,
 };
 
 pub use self::abuse::*;
 pub use self::accounts::*;
 pub use self::app::{App, Config};
 pub use self::campaigns::*;
+pub use self::certificates::*;
 pub use self::conversions::*;
 pub use self::doctor::{Finding, examine};
 pub use self::domains::*;
+pub use self::erasure::*;
+pub use self::handover::*;
 pub use self::images::*;
 pub use self::kernel::*;
 pub use self::links::*;
+pub use self::mail::*;
 pub use self::node::{Node, NodeConfig, PipelineConfig};
 pub use self::operations::*;
 pub use self::statistics::*;

@@ -51,6 +51,7 @@ impl Node {
         prepare_tls();
         let parts = ResolverParts {
             store: &kernel.store,
+            is_database_up: !kernel.has_started_offline,
             connections: kernel.config.databases.connections,
             secrets: &kernel.secrets,
             caches: kernel.caches.clone(),
@@ -62,13 +63,15 @@ impl Node {
         };
         let resolver = Arc::new(Resolver::open(config.resolver, parts).await?);
 
-        let mut jobs = node_jobs(&resolver, &pipeline);
+        let mut jobs = node_jobs(kernel, &resolver, &pipeline);
         jobs.extend(app.accounts.jobs());
         jobs.extend(app.abuse.jobs());
+        jobs.extend(app.certificates.jobs());
         jobs.extend(app.links.jobs(resolver.clone())?);
         jobs.extend(app.statistics.jobs());
         jobs.extend(app.conversions.jobs());
         jobs.extend(app.webhooks.jobs());
+        jobs.extend(app.mail.jobs());
         jobs.extend(app.operations.jobs());
         let jobs = Jobs::new(kernel.clone(), roles, jobs);
         Ok(Self {

@@ -3,6 +3,7 @@
 use hoplet_db::{Connection, Result, Row};
 use hoplet_domain::{DomainId, NameKey, limits};
 use sea_query::{Expr, ExprTrait, Order, Query};
+use serde::{Deserialize, Serialize};
 
 use crate::Store;
 use crate::statements::select;
@@ -16,7 +17,7 @@ pub(crate) const VERSIONS: &[&str] = &[
 
 /// A moment in the life of the links. After a failover that lost commits, or a restore, numbers are
 /// used again, and stamps are not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FeedPosition {
     pub number: i64,
     pub stamp: i64,
@@ -24,7 +25,7 @@ pub struct FeedPosition {
 
 /// How far the database has moved. The last two are random, and new after each change of their
 /// kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Versions {
     pub links: FeedPosition,
     pub policy: i64,

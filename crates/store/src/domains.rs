@@ -14,6 +14,12 @@ const TABLE: &str = "domains";
 impl Store {
     /// `public_url` is the default domain's.
     pub async fn domains(&self, public_url: &PublicUrl) -> Result<Domains> {
+        Domains::from_rows(self.domain_rows(public_url).await?, public_url)
+            .ok_or_else(|| Error::unreadable("no default domain"))
+    }
+
+    /// The list has the removed domains too.
+    pub async fn domain_rows(&self, public_url: &PublicUrl) -> Result<Vec<Domain>> {
         let query = select(
             TABLE,
             &[
@@ -27,17 +33,7 @@ impl Store {
             ],
         );
         let rows = self.database.fetch_all(&query).await?;
-        let mut domains: Vec<Domain> = rows
-            .iter()
-            .map(|row| read(row, public_url))
-            .collect::<Result<_>>()?;
-        let default = domains
-            .extract_if(.., |domain| domain.id == DomainId::DEFAULT)
-            .next();
-        Ok(Domains::new(
-            default.ok_or_else(|| Error::unreadable("no default domain"))?,
-            domains,
-        ))
+        rows.iter().map(|row| read(row, public_url)).collect()
     }
 }
 

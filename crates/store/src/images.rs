@@ -1,6 +1,6 @@
 //! Uploaded images.
 
-use hoplet_db::{Result, Row};
+use hoplet_db::{Result, Row, keep_existing};
 use hoplet_domain::{ImageName, UserId, WorkspaceId};
 use jiff::Timestamp;
 use sea_query::SelectStatement;
@@ -53,6 +53,7 @@ impl Store {
 }
 
 impl Writer {
+    /// One with the same name has the same content, and stays.
     pub async fn insert_image(&mut self, image: &Image, content: Vec<u8>) -> Result<()> {
         let row = [
             ("name", image.name.as_str().into()),
@@ -65,7 +66,9 @@ impl Writer {
             ("size", (image.size as i64).into()),
             ("content", content.into()),
         ];
-        self.connection.insert(TABLE, vec![row]).await
+        self.connection
+            .upsert(TABLE, vec![row], Some(keep_existing("name")))
+            .await
     }
 
     pub async fn delete_image(&mut self, name: &ImageName) -> Result<()> {

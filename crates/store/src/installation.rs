@@ -1,8 +1,9 @@
 //! What exists once per database: its secrets and the built-in rows.
 
 use hoplet_db::{Error, Result, Row};
-use hoplet_domain::{DomainId, Role, User, UserId, Workspace, WorkspaceId};
+use hoplet_domain::{DomainId, MailPreferences, Role, User, UserId, Workspace, WorkspaceId};
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 use crate::Store;
 use crate::accounts::users::user_row;
@@ -11,6 +12,7 @@ use crate::columns::time;
 use crate::statements::select;
 
 /// The secrets are made once and never change.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Secrets {
     /// Keys the permutation from numbers to codes.
     pub code_key: [u8; 32],
@@ -101,6 +103,9 @@ impl Store {
             is_disabled: false,
             requires_second_factor: false,
             second_factor: None,
+            mail_preferences: MailPreferences::default(),
+            digest_due_at: None,
+            is_deleted: false,
             created_at: now,
         };
         let domain = [

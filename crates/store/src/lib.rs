@@ -7,11 +7,15 @@ mod abuse;
 mod accounts;
 mod audit;
 mod bookmarks;
+mod certificates;
 mod changes;
 mod channels;
+mod click_tasks;
 mod columns;
 mod conversions;
 mod domains;
+mod erasure;
+mod handover;
 mod images;
 mod installation;
 mod leases;
@@ -20,6 +24,7 @@ mod locks;
 mod migrations;
 mod outbox;
 mod qr_styles;
+mod quotas;
 mod restore;
 mod search;
 mod shares;
@@ -39,15 +44,19 @@ pub use accounts::keys::{ApiKey, Usage};
 pub use accounts::sessions::{SessionOrigin, StoredSession};
 pub use accounts::tokens::TokenPurpose;
 pub use audit::AuditEntry;
+pub use certificates::{CertificateOrder, IssuedCertificate};
 pub use changes::{FeedPosition, Versions};
+pub use click_tasks::{ClickTask, ClickTaskKind};
 pub use conversions::clicks::{ConvertedClickRow, Due};
 pub use conversions::erasures::ClickErasure;
 pub use conversions::reads::ConversionFilter;
 pub use conversions::row::{ConversionRow, UniqueKey};
 pub use conversions::stripe::{StripeEndpoint, StripeEventNote};
 pub use conversions::waiting_stripe_events::WaitingStripeEvent;
+pub use images::Image;
 pub use installation::Secrets;
 pub use links::bulk_edits::{BulkAction, BulkCounts, BulkEdit};
+pub use links::destinations::{REINDEXING_BOOKMARK, Twin};
 pub use links::history::Revision;
 pub use links::idempotency::IdempotencyRecord;
 pub use links::key_changes::KeyChange;
@@ -57,7 +66,9 @@ pub use links::sweep::Cutoffs;
 pub use links::tags::Tag;
 pub use locks::Lock;
 pub use outbox::deliveries::{Delivery, DeliveryAttempt};
+pub use outbox::mails::{MailKind, QueuedMail};
 pub use outbox::purges::Purge;
+pub use quotas::{Quota, QuotaKind};
 pub use search::counted_lists::{LinkOrder, LinkTotals, ListFilter, TagSet};
 pub use search::listing::LinkFilter;
 pub use search::reindexing::WordCheck;
@@ -92,6 +103,10 @@ impl Store {
             database.require_schema(&migrations::SCHEMA).await?
         }
         Ok(Self::new(database))
+    }
+
+    pub async fn require_schema(&self) -> Result<()> {
+        self.database.require_schema(&migrations::SCHEMA).await
     }
 
     pub async fn has_tables(database: &Database) -> Result<bool> {
@@ -144,5 +159,3 @@ impl Store {
         );
     }
 }
-pub use images::Image;
-pub use links::destinations::{REINDEXING_BOOKMARK, Twin};

@@ -16,8 +16,9 @@ impl Store {
     pub async fn reset_after_restore(&self, now: Timestamp) -> Result<()> {
         let mut writer = self.write(Lock::Both).await?;
         // Any session, reset link or invitation may have been ended since.
+        // A waiting mail has probably been sent.
         // Without its changes, no node can vouch for anything that a cache holds.
-        for table in ["tokens", "invitations", "changes"] {
+        for table in ["tokens", "invitations", "mails", "changes"] {
             writer.delete(table, Expr::val(true)).await?;
         }
         let epoch = NameKey {

@@ -4,6 +4,7 @@ use hoplet_db::{Result, Row};
 use hoplet_domain::{UserId, WebhookId, WorkspaceId, named_enum};
 use jiff::Timestamp;
 use sea_query::{Expr, ExprTrait, OnConflict, Order, Query, SelectStatement};
+use url::Url;
 
 use crate::columns::{Columns, flag, is, time};
 use crate::statements::select;
@@ -72,6 +73,15 @@ impl WebhookEvent {
 }
 
 impl Webhook {
+    /// The rest of its URL may be a secret.
+    pub fn host(&self) -> String {
+        let url = Url::parse(&self.url).ok();
+        url.as_ref()
+            .and_then(Url::host_str)
+            .unwrap_or_default()
+            .into()
+    }
+
     pub fn wants(&self, event: WebhookEvent) -> bool {
         self.is_enabled && self.events.contains(&event)
     }

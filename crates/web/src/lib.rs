@@ -4,19 +4,18 @@
 
 pub mod cookies;
 
-mod account_urls;
 mod body;
 mod brand;
 mod caller;
 mod downloads;
 mod form_answers;
+mod language;
 mod pages;
 mod problem;
 mod responses;
 mod sender;
 mod state;
 
-pub use account_urls::{invitation_url, reset_url, set_up_url};
 pub use body::{Body, Sent, read_fields, read_object};
 pub use brand::Brand;
 pub use caller::{ActingAs, AllowanceSlot, Anyone, Caller, StreamCaller};

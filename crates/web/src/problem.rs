@@ -90,7 +90,7 @@ impl From<Error> for Problem {
         if let Some(field) = error.field() {
             problem = problem.about_field(field);
         }
-        if let Error::TooMany(_, allowance) | Error::QuotaUsedUp(allowance) = error {
+        if let Error::TooMany(_, allowance) | Error::QuotaUsedUp(_, allowance) = error {
             problem.allowance = Some(Box::new(allowance));
         }
         problem
@@ -117,7 +117,7 @@ fn status_and_code(error: &Error) -> (StatusCode, &'static str) {
         Error::Unauthenticated(_) => (StatusCode::UNAUTHORIZED, "unauthenticated"),
         Error::Forbidden(_) => (StatusCode::FORBIDDEN, "forbidden"),
         Error::TooMany(..) => (StatusCode::TOO_MANY_REQUESTS, "rate_limited"),
-        Error::QuotaUsedUp(_) => (StatusCode::TOO_MANY_REQUESTS, "quota_used_up"),
+        Error::QuotaUsedUp(..) => (StatusCode::TOO_MANY_REQUESTS, "quota_used_up"),
         Error::QueryError(QueryError::RawClicksGone { .. }) => {
             (StatusCode::UNPROCESSABLE_ENTITY, "raw_clicks_gone")
         }

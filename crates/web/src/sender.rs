@@ -10,6 +10,7 @@ use hoplet_domain::Requester;
 use hoplet_service::SignInClient;
 
 use crate::cookies;
+use crate::language::language_of;
 
 /// Extracts who sent a request, behind any trusted proxies.
 #[derive(Clone, Copy, Default)]
@@ -30,6 +31,7 @@ pub fn sign_in_client(headers: &HeaderMap, requester: Requester) -> SignInClient
     SignInClient {
         requester,
         user_agent: user_agent.unwrap_or_default().into(),
+        language: language_of(headers).as_str().into(),
         browser_token: cookies::read(headers, cookies::KNOWN_BROWSER).map(String::from),
     }
 }

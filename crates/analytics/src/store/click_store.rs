@@ -10,6 +10,8 @@ use super::report_slots::{SLOW_CONNECTIONS, Scheduler};
 use super::sql::{schema, summaries};
 use crate::ClickHouse;
 
+const QUICK_CONNECTIONS: u32 = 2;
+
 #[derive(Clone)]
 pub struct ClickStore {
     /// These connections read the totals beside links, which must not queue behind a long report.
@@ -30,20 +32,30 @@ impl ClickStore {
         may_migrate: bool,
         clickhouse: Option<ClickHouse>,
     ) -> Result<Self> {
-        let quick = Database::open(location, 2).await?;
+        let quick = Database::open(location, QUICK_CONNECTIONS).await?;
         if may_migrate {
             quick.migrate(&schema::SCHEMA).await?
         } else {
             quick.require_schema(&schema::SCHEMA).await?
         }
-        Ok(Self {
+        Ok(Self::new(quick, connections, clickhouse))
+    }
+
+    /// It connects when it is first used, and takes the schema to be up to date.
+    pub fn lazy(location: &Location, connections: u32, clickhouse: Option<ClickHouse>) -> Self {
+        let quick = Database::lazy(location, QUICK_CONNECTIONS, limits::STATEMENT_TIMEOUT);
+        Self::new(quick, connections, clickhouse)
+    }
+
+    fn new(quick: Database, connections: u32, clickhouse: Option<ClickHouse>) -> Self {
+        Self {
             reports: quick.lane(connections + SLOW_CONNECTIONS, limits::STATEMENT_TIMEOUT),
             scheduler: Arc::new(Scheduler::new(connections)),
             background: quick.lane(3, limits::BACKGROUND_STATEMENT_TIMEOUT),
             is_upgraded: Arc::default(),
             clickhouse: clickhouse.map(Arc::new),
             quick,
-        })
+        }
     }
 
     pub async fn prepare_clickhouse(&self) -> Result<()> {

@@ -9,6 +9,7 @@ mod conversions;
 mod import;
 mod intake;
 mod moving;
+mod relocation;
 mod report_slots;
 mod reports;
 mod retention;

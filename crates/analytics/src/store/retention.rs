@@ -19,6 +19,19 @@ impl ClickStore {
         Ok(self.erase_from_sql(workspace, link).await?)
     }
 
+    pub async fn erase_workspace(
+        &self,
+        workspace: WorkspaceId,
+        now: Timestamp,
+    ) -> Result<(), Error> {
+        self.require_upgraded(workspace, 0).await?;
+        if let Some(clickhouse) = &self.clickhouse {
+            clickhouse.erase_workspace(workspace).await?;
+        }
+        self.roll_up_if_due(0, now).await?;
+        Ok(self.erase_workspace_from_sql(workspace).await?)
+    }
+
     /// Ends the raw clicks of every UTC day that was over by `cutoff`. They go only once `keep` has returned without an error.
     pub async fn expire<Kept, E>(
         &self,

@@ -1,13 +1,14 @@
-//! Editing, deleting and restoring many links at once.
+//! Editing, deleting, restoring and moving many links at once.
 
 use axum::Json;
 use axum::extract::{FromRequestParts, State};
 use axum::http::request::Parts;
 use hoplet_api_types::{
-    BatchEditRequest, BatchResponse, BatchResult, DomainQuery, LinkResponse, LinksRequest,
+    BatchEditRequest, BatchResponse, BatchResult, DomainQuery, LinkListResponse, LinkResponse,
+    LinksRequest, MoveLinksRequest,
 };
-use hoplet_domain::{Invalid, LinkPatch, Refusal, limits};
-use hoplet_service::{Actor, Edit, Error};
+use hoplet_domain::{Invalid, LinkPatch, Refusal, WorkspaceId, limits};
+use hoplet_service::{Actor, BulkSelection, Edit, Error};
 use hoplet_web::{AppState, Body, Caller, Problem};
 
 use super::parameters::Query;
@@ -90,6 +91,51 @@ pub(super) async fn restore_links(
         Edit::Restore,
     )
     .await
+}
+
+/// Move up to 1,000 links to another workspace
+///
+/// It needs a session of an owner, who may edit in the other workspace. History, images, clicks and conversions go along.
+/// If one link is refused, none moves.
+#[utoipa::path(post, path = "/api/batch/links/move", tag = "Links", params(DomainQuery), request_body = MoveLinksRequest, responses(
+    (status = 200, description = "The links.", body = LinkListResponse),
+    (status = 404, description = "There is no such link."),
+    (status = 409, description = "An external id is taken there, or a page would lose a button."),
+))]
+pub(super) async fn move_links(
+    State(state): State<AppState>,
+    Caller(actor): Caller,
+    Query(query): Query<DomainQuery>,
+    _: Unconditional,
+    body: Body<{ limits::EDIT_BODY_BYTES }>,
+) -> Result<Json<LinkListResponse>, Problem> {
+    let app = state.app();
+    let MoveLinksRequest {
+        links,
+        workspace_id,
+    } = body.parse()?;
+    let to = workspace_id.parse().map(WorkspaceId);
+    let to = to.map_err(|_| {
+        Invalid::new(
+            "workspaceId",
+            Refusal::UnknownWorkspaceId {
+                given: workspace_id,
+            },
+        )
+    })?;
+    let addresses = links
+        .into_iter()
+        .map(|link| app.links.address_of(link, query.domain.clone()));
+    let selection = BulkSelection::Listed(addresses.collect());
+    let moved = app
+        .handover
+        .move_links(&actor, selection, to, Some(&state.node.pipeline))
+        .await?;
+    let respond = |link| LinkResponse::new(link, &app.policy(), app.now());
+    Ok(Json(LinkListResponse {
+        links: moved.into_iter().map(respond).collect(),
+        next_cursor: None,
+    }))
 }
 
 async fn apply(

@@ -102,16 +102,18 @@ pub fn invitation_response(
         invitation,
         is_usable,
         needs_account,
+        is_mailed,
     } = listed;
     InvitationResponse {
         usable: is_usable,
+        mailed: is_mailed,
         needs_account,
         id: invitation.id.0.to_string(),
         role: invitation.role.as_str(),
         email: invitation.email.map(|email| email.to_string()),
         url: token
             .as_ref()
-            .map(|token| hoplet_web::invitation_url(public_url, token)),
+            .map(|token| hoplet_service::invitation_url(public_url, token)),
         token,
         expires_at: invitation.expires_at,
         created_at: invitation.created_at,

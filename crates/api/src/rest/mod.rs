@@ -3,33 +3,34 @@
 mod audit;
 mod batch;
 mod blocks;
+mod campaigns;
+mod channels;
 mod clicks;
 mod conversions;
 mod create;
 mod deliveries;
-mod external_links;
-mod key_changes;
-mod openapi_events;
-mod openapi_reasons;
-
 mod domains;
+mod erasure;
 mod experiments;
 mod explain;
+mod external_links;
 mod history;
-mod invitations;
-mod keys;
-
-mod campaigns;
-mod channels;
 mod images;
+mod invitations;
+mod key_changes;
+mod keys;
 mod link_pages;
 mod links;
 mod live;
+mod mail;
 mod members;
 mod misprints;
 mod openapi;
+mod openapi_events;
+mod openapi_reasons;
 mod parameters;
 mod qr;
+mod quotas;
 mod reports;
 mod selection;
 mod sessions;
@@ -68,6 +69,7 @@ pub(crate) mod responses {
     pub use super::key_changes::undo_response;
     pub use super::keys::{key_list_response, key_response};
 
+    pub use super::quotas::quota_list_response;
     pub use super::reports::report_list_response;
 
     pub use super::users::user_list_response;
@@ -119,12 +121,14 @@ fn handlers() -> OpenApiRouter<AppState> {
         .routes(routes!(create::create_links, batch::edit_links))
         .routes(routes!(batch::delete_links))
         .routes(routes!(batch::restore_links))
+        .routes(routes!(batch::move_links))
         .routes(routes!(
             links::get_link,
             links::edit_link,
             links::delete_link
         ))
         .routes(routes!(links::restore_link))
+        .routes(routes!(erasure::purge_link))
         .routes(routes!(history::get_history))
         .routes(routes!(history::revert_link))
         .routes(routes!(history::preview_revert))
@@ -183,6 +187,10 @@ fn handlers() -> OpenApiRouter<AppState> {
         .routes(routes!(sessions::get_me))
         .routes(routes!(sessions::change_password))
         .routes(routes!(sessions::reset_password))
+        .routes(routes!(mail::request_reset))
+        .routes(routes!(mail::request_confirmation))
+        .routes(routes!(mail::confirm_address))
+        .routes(routes!(mail::choose_mails))
         .routes(routes!(two_factor::begin_two_factor))
         .routes(routes!(two_factor::confirm_two_factor))
         .routes(routes!(two_factor::renew_recovery_codes))
@@ -195,8 +203,12 @@ fn handlers() -> OpenApiRouter<AppState> {
             workspaces::list_workspaces,
             workspaces::create_workspace
         ))
-        .routes(routes!(workspaces::rename_workspace))
+        .routes(routes!(
+            workspaces::rename_workspace,
+            erasure::delete_workspace
+        ))
         .routes(routes!(members::list_members))
+        .routes(routes!(members::get_belongings))
         .routes(routes!(members::set_role, members::remove_member))
         .routes(routes!(
             invitations::list_invitations,
@@ -208,10 +220,11 @@ fn handlers() -> OpenApiRouter<AppState> {
         .routes(routes!(domains::list_domains))
         .routes(routes!(reports::create_report))
         .routes(routes!(users::list_users, users::create_user))
-        .routes(routes!(users::edit_user))
+        .routes(routes!(users::edit_user, erasure::delete_user))
         .routes(routes!(users::create_reset))
         .routes(routes!(two_factor::remove_second_factor))
         .routes(routes!(workspaces::list_all_workspaces))
+        .routes(routes!(quotas::list_quotas, quotas::set_quota))
         .routes(routes!(reports::list_reports))
         .routes(routes!(reports::edit_report))
         .routes(routes!(blocks::list_blocks, blocks::create_block))

@@ -96,7 +96,7 @@ pub(super) async fn create_reset(
         .accounts
         .create_reset(&actor, Account::Id(UserId(id)))
         .await?;
-    let url = hoplet_web::reset_url(state.app().public_url(), &token);
+    let url = hoplet_service::reset_url(state.app().public_url(), &token);
     Ok((
         StatusCode::CREATED,
         Json(ResetResponse {

@@ -3,8 +3,8 @@
 use askama::Template;
 use axum::response::Response;
 use hoplet_domain::{User, UserId};
-use hoplet_service::{Account, Paged, Result, UserChanges};
-use hoplet_web::{Form, reset_url};
+use hoplet_service::{Account, Paged, Result, UserChanges, reset_url};
+use hoplet_web::Form;
 
 use crate::context::{Context, FormOutcome, unknown_action};
 

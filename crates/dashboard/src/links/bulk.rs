@@ -1,7 +1,7 @@
 //! Acting on many links, and showing how far that has got.
 
 use crate::utm;
-use hoplet_domain::{Invalid, Refusal, readable_url};
+use hoplet_domain::{Invalid, Refusal, WorkspaceId, readable_url};
 use hoplet_service::{
     BulkAction, BulkCounts, BulkEdit, BulkOutcome, BulkResult, BulkSelection, ListRequest, Result,
 };
@@ -34,19 +34,55 @@ pub(super) async fn act(cx: &Context, matching: ListRequest) -> Result<FormOutco
         "untag" => BulkAction::RemoveTags(tags()?),
         "set-utm" => BulkAction::SetUtm(utm::read(&cx.sent)),
         "remove-utm" => BulkAction::RemoveUtm,
+        "purge" => return purge(cx).await,
+        _ if cx.sent.has("moveTo") => return move_links(cx, selection_of(cx, matching)?).await,
         _ => return act_on_job(cx).await,
     };
-    let selection = match &cx.sent.all("link")[..] {
-        _ if cx.sent.has("allMatches") => BulkSelection::Matching(matching),
-        [] => return Err(Invalid::new("link", Refusal::NoLinkSelected).into()),
-        keys => BulkSelection::Listed(keys.iter().map(|key| address_in(key)).collect()),
-    };
+    let selection = selection_of(cx, matching)?;
     let outcome = cx
         .app()
         .links
         .edit_in_bulk(cx.actor(), selection, action.clone())
         .await?;
     conclude(cx, &action, outcome)
+}
+
+fn selection_of(cx: &Context, matching: ListRequest) -> Result<BulkSelection> {
+    Ok(match &cx.sent.all("link")[..] {
+        _ if cx.sent.has("allMatches") => BulkSelection::Matching(matching),
+        [] => return Err(Invalid::new("link", Refusal::NoLinkSelected).into()),
+        keys => BulkSelection::Listed(keys.iter().map(|key| address_in(key)).collect()),
+    })
+}
+
+async fn move_links(cx: &Context, selection: BulkSelection) -> Result<FormOutcome> {
+    let to = WorkspaceId(cx.sent.get("moveTo").parse().unwrap_or_default());
+    let pipeline = Some(&cx.state.node.pipeline);
+    let moved = cx
+        .app()
+        .handover
+        .move_links(cx.actor(), selection, to, pipeline)
+        .await?;
+    Ok(FormOutcome::Changed {
+        text: cx
+            .locale
+            .about("links-moved", cx.locale.number(moved.len() as u64)),
+        restorable: Vec::new(),
+    })
+}
+
+/// A purge cannot be undone, so it takes one link at a time.
+async fn purge(cx: &Context) -> Result<FormOutcome> {
+    let keys = cx.sent.all("link");
+    let key = match keys[..] {
+        [key] if !cx.sent.has("allMatches") => key,
+        _ => return Err(Invalid::new("link", Refusal::PurgeTakesOneLink).into()),
+    };
+    cx.app()
+        .erasure
+        .purge(cx.actor(), &address_in(key), &cx.state.node.pipeline)
+        .await?;
+    Ok(cx.back("purged"))
 }
 
 /// Deals with the buttons beside a progress bar.

@@ -1,4 +1,4 @@
-//! The user's password, second factor and sessions, the browser's language and theme, and the bookmarklet.
+//! The user's password, second factor, sessions and mails, the browser's language and theme, and the bookmarklet.
 
 use std::time::Duration;
 
@@ -11,6 +11,7 @@ use hoplet_web::{Form, cookies, with_query};
 
 use crate::context::{Context, FormOutcome, unknown_action};
 use crate::sign_in::two_factor_url;
+use crate::typed::write_flag;
 
 /// The longest that browsers allow.
 const PREFERENCE_LIFETIME: Duration = Duration::from_hours(400 * 24);
@@ -22,6 +23,7 @@ struct Account<'a> {
     preferences: Form<'a>,
     languages: Vec<(String, String)>,
     password: Form<'a>,
+    mail: Form<'a>,
     two_factor: Form<'a>,
     two_factor_url: String,
     sessions: Vec<ListedSession>,
@@ -43,12 +45,18 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     let target = serde_json::json!(format!("{}/app?", app.public_url()))
         .to_string()
         .replace('%', "%25");
+    let user = &cx.me.user;
+    let mail_choices = [
+        ("digest", write_flag(user.digest_due_at.is_some())),
+        ("notices", write_flag(!user.mail_preferences.mutes_notices)),
+    ];
     cx.show(&Account {
         cx,
         preferences: cx
             .form("preferences", [("language", language), ("theme", cx.frame.theme)].into_iter().collect()),
         languages: [(String::new(), cx.locale.t("as-browser"))].into_iter().chain(languages).collect(),
         password: cx.blank_form("password"),
+        mail: cx.form("mail", mail_choices.into_iter().collect()),
         two_factor: cx.blank_form("two-factor"),
         two_factor_url: two_factor_url(&cx.state, &cx.here().to_string()),
         sessions: app.accounts.sessions(cx.actor()).await?,
@@ -89,6 +97,18 @@ pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
                 .change_password(cx.actor(), current, new, cx.requester)
                 .await
                 .map(|()| cx.back("password"))
+        }
+        "mail" => {
+            let [digest, notices] = ["digest", "notices"].map(|name| Some(cx.sent.has(name)));
+            cx.app()
+                .accounts
+                .choose_mails(cx.actor(), digest, notices)
+                .await?;
+            Ok(cx.back("saved"))
+        }
+        "confirm-address" => {
+            cx.app().accounts.request_confirmation(cx.actor()).await?;
+            Ok(cx.back("confirmation-mailed"))
         }
         "two-factor" => change_two_factor(cx).await,
         "end-session" => {

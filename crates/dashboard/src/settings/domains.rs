@@ -1,9 +1,13 @@
 //! The domains. Members see those that are open to them, and administrators add and edit all.
 
+use std::collections::HashMap;
+
 use askama::Template;
 use axum::response::Response;
 use hoplet_domain::{Domain, DomainPatch, Invalid, Patch, Refusal, SitePatch, limits};
-use hoplet_service::{Error, OwnedWorkspace, PageRequest, Result};
+use hoplet_service::{
+    CertificateState, Dns, DomainCheck, Error, OwnedWorkspace, PageRequest, Result,
+};
 use hoplet_web::{Fields, Form};
 use serde_json::Value;
 
@@ -16,6 +20,8 @@ struct Domains<'a> {
     cx: &'a Context,
     form: Form<'a>,
     domains: Vec<Domain>,
+    /// They are by host, and for administrators only.
+    checks: HashMap<String, DomainCheck>,
 }
 
 #[derive(Template)]
@@ -36,14 +42,62 @@ pub(crate) async fn show(cx: &Context) -> Result<Response> {
     } else {
         app.domains.list(cx.actor())
     };
+    let mut checks = HashMap::new();
+    if cx.is_administrator() {
+        for check in app.certificates.checks(cx.actor()).await? {
+            checks.insert(check.host.clone(), check);
+        }
+    }
     cx.show(&Domains {
         cx,
         form: cx.blank_form("add"),
         domains: domains?,
+        checks,
     })
 }
 
-pub(crate) async fn add(cx: &Context) -> Result<FormOutcome> {
+impl Domains<'_> {
+    /// Each sentence comes with its style.
+    fn findings(&self, check: &DomainCheck) -> Vec<(&'static str, String)> {
+        let locale = &self.cx.locale;
+        let default_host = self.cx.app().public_url().host();
+        let dns = match &check.dns {
+            Dns::Found(_) => ("hint", locale.about("dns-found", check.dns.addresses())),
+            Dns::Elsewhere(_) => {
+                let values = [
+                    ("found", check.dns.addresses()),
+                    ("host", default_host.into()),
+                ];
+                ("error", locale.with("dns-elsewhere", &values))
+            }
+            Dns::Missing => ("error", locale.t("dns-missing")),
+            Dns::Unknown => ("hint", locale.t("dns-unknown")),
+        };
+        let dated = |message, time| locale.about(message, locale.date(time));
+        let certificate = match check.certificate {
+            CertificateState::Valid(end) => ("hint", dated("certificate-valid", end)),
+            CertificateState::ExpiresSoon(end) => ("error", dated("certificate-expires", end)),
+            CertificateState::Expired(end) => ("error", dated("certificate-expired", end)),
+            CertificateState::NotYetIssued => ("hint", locale.t("certificate-awaited")),
+            CertificateState::NotCovered => ("error", locale.t("certificate-not-covering")),
+        };
+        let mut findings = vec![dns, certificate];
+        if let Some((cause, due_at)) = &check.failure {
+            let values = [("cause", cause.clone()), ("time", locale.time(*due_at))];
+            findings.push(("error", locale.with("certificate-failed", &values)));
+        }
+        findings
+    }
+}
+
+pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
+    if cx.action() == "retry" {
+        cx.app()
+            .certificates
+            .retry(cx.actor(), cx.sent.get("id"))
+            .await?;
+        return Ok(cx.back("certificate-retry"));
+    }
     cx.app()
         .domains
         .add(cx.actor(), cx.sent.get("domain"), DomainPatch::default())

@@ -3,11 +3,10 @@
 use askama::Template;
 use axum::response::Response;
 use hoplet_domain::{InvitationId, Role, User, UserId};
-use hoplet_service::{Account, ListedInvitation, Result};
-use hoplet_web::{Form, invitation_url};
+use hoplet_service::{Account, ListedInvitation, Result, invitation_url};
+use hoplet_web::Form;
 
 use crate::context::{Context, FormOutcome, unknown_action};
-use crate::href::Href;
 
 #[derive(Template)]
 #[template(path = "settings/members.html")]
@@ -48,12 +47,13 @@ pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
                 .accounts
                 .invite(actor, role, cx.sent.filled("email").as_deref())
                 .await?;
-            let mut remarks = Vec::from_iter(
-                listed
-                    .invitation
-                    .email
-                    .map(|email| cx.locale.about("for-user", email)),
-            );
+            let remark = match (listed.is_mailed, app.kernel.sends_mail()) {
+                (true, _) => "mailed-to",
+                (false, true) => "not-mailed-to",
+                (false, false) => "for-user",
+            };
+            let email = listed.invitation.email;
+            let mut remarks = Vec::from_iter(email.map(|email| cx.locale.about(remark, email)));
             remarks.extend(
                 listed
                     .needs_account
@@ -75,16 +75,6 @@ pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
             .set_role(actor, member, role)
             .await
             .map(|_| cx.back("saved")),
-        "remove" => app
-            .accounts
-            .remove_member(actor, member)
-            .await
-            .map(|()| cx.back("removed")),
-        "leave" => app
-            .accounts
-            .remove_member(actor, member)
-            .await
-            .map(|()| FormOutcome::Go(Href::new(format!("{}/app", cx.frame.base)))),
         _ => unknown_action(),
     }
 }

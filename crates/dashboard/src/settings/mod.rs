@@ -9,6 +9,7 @@ pub(crate) mod images;
 mod import_columns;
 pub(crate) mod key_changes;
 pub(crate) mod keys;
+pub(crate) mod member_removal;
 pub(crate) mod members;
 pub(crate) mod shares;
 pub(crate) mod tags;

@@ -1,4 +1,4 @@
-//! Renaming the workspace, and making another.
+//! Renaming or deleting the workspace, and making another.
 
 use askama::Template;
 use axum::response::Response;
@@ -47,6 +47,10 @@ pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
                 "{}/app/{}/links",
                 cx.frame.base, workspace.id.0
             ))))
+        }
+        "delete" => {
+            app.erasure.delete_workspace(cx.actor()).await?;
+            Ok(FormOutcome::Go(Href::new(format!("{}/app", cx.frame.base))))
         }
         _ => unknown_action(),
     }

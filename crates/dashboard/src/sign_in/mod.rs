@@ -2,6 +2,7 @@
 
 mod browser;
 mod fields;
+mod mail_pages;
 mod next;
 mod oidc;
 mod pages;
@@ -20,6 +21,7 @@ pub(crate) use self::two_factor::two_factor_url;
 pub(crate) fn routes() -> Router<AppState> {
     pages::routes()
         .merge(token_pages::routes())
+        .merge(mail_pages::routes())
         .merge(two_factor::routes())
         .merge(oidc::routes())
 }

@@ -3,8 +3,8 @@
 use axum::http::HeaderName;
 use axum::response::{AppendHeaders, IntoResponse, Response};
 use hoplet_domain::{PublicUrl, limits};
-use hoplet_service::{Actor, Error, Session};
-use hoplet_web::{AppState, cookies, invitation_url, see_other, with_query};
+use hoplet_service::{Actor, Error, Session, confirmation_url, invitation_url};
+use hoplet_web::{AppState, cookies, see_other, with_query};
 
 /// The browser goes by way of the sign-in page, which knows where `next` may lead.
 pub(super) fn signed_in(state: &AppState, session: Session, next: &str) -> Response {
@@ -37,9 +37,12 @@ pub(super) fn session_cookies(site: &PublicUrl, session: &Session) -> [(HeaderNa
     ]
 }
 
-/// It leads only to an invitation, a short link from here, or the dashboard.
+/// It leads only to an invitation, a confirmation, a short link from here, or the dashboard.
 pub(super) async fn next_url(state: &AppState, actor: &Actor, next: &str) -> Result<String, Error> {
     let dashboard = dashboard(state);
+    if next.starts_with(&confirmation_url(state.app().public_url(), "")) {
+        return Ok(next.into());
+    }
     let address = match (invitation_in(state, next), next.strip_prefix(&dashboard)) {
         // Signing in through the identity provider may have taken it up.
         (Some(token), _) => state

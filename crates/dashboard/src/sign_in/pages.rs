@@ -45,6 +45,12 @@ async fn sign_in(
         ]
     };
     let page = Page::asking("sign-in", "sign-in", &sent, fields)
+        .link(
+            "forgot-password",
+            app.kernel
+                .sends_mail()
+                .then(|| format!("{}/-/forgot-password", app.public_url())),
+        )
         .link("use-oidc", app.accounts.has_oidc().then(|| onward("oidc")))
         .link(
             "sign-up",

@@ -6,8 +6,8 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use hoplet_domain::Email;
-use hoplet_service::Error;
-use hoplet_web::{AppState, Field, Fields, Form, Page, invitation_url, see_other, with_query};
+use hoplet_service::{Error, invitation_url};
+use hoplet_web::{AppState, Field, Fields, Form, Page, see_other, with_query};
 
 use super::browser::Browser;
 use super::fields::{account_fields, code_field, new_password_field};
@@ -130,7 +130,14 @@ async fn reset_password(
     sent: Fields,
 ) -> Result<Response, Page> {
     let user = state.app().accounts.reset_user(sent.get("token")).await;
-    let user = user.map_err(|error| dead_end(&state, &browser, error, "spent-reset"))?;
+    let app = state.app();
+    let another = app
+        .kernel
+        .sends_mail()
+        .then(|| format!("{}/-/forgot-password", app.public_url()));
+    let user = user.map_err(|error| {
+        dead_end(&state, &browser, error, "spent-reset").link("mail-me-a-link", another)
+    })?;
     let fields: fn(&Form<'_>) -> Vec<Field> = if user.confirmed_second_factor().is_some() {
         |form| vec![new_password_field(form).focused(true), code_field(form)]
     } else {

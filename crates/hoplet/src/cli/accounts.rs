@@ -1,4 +1,4 @@
-//! The commands for keys, users and workspaces.
+//! The commands for keys, users, workspaces and quotas.
 
 use clap::Subcommand;
 use clap::builder::BoolishValueParser;
@@ -61,6 +61,16 @@ pub(crate) enum UserCommand {
     Reset { email: String },
     /// Remove the second factor of a user who has lost it, and end their sessions
     ResetTwoFactor { email: String },
+    /// Delete a user and erase their address; their links go on working
+    Delete {
+        email: String,
+        /// The user who gets what they own [default: you]
+        #[arg(long, value_name = "EMAIL")]
+        hand_over_to: Option<String>,
+        /// Do not ask first
+        #[arg(long)]
+        yes: bool,
+    },
     /// Change what a user may do
     Edit {
         email: String,
@@ -104,7 +114,20 @@ pub(crate) enum WorkspaceCommand {
         role: String,
     },
     /// Remove a member, and their keys for the workspace
-    Remove { email: String },
+    Remove {
+        email: String,
+        /// The member who gets their links, shares and webhooks [default: shares and webhooks stop]
+        #[arg(long, value_name = "EMAIL")]
+        hand_over_to: Option<String>,
+    },
+    /// Delete a workspace that has no live link, with its keys, logs and statistics
+    Delete {
+        /// Its name or id [default: the one in --workspace]
+        name: Option<String>,
+        /// Do not ask first
+        #[arg(long)]
+        yes: bool,
+    },
     /// Print a link that lets one person in, within 7 days
     Invite {
         /// owner, editor or viewer
@@ -114,4 +137,20 @@ pub(crate) enum WorkspaceCommand {
         #[arg(long)]
         email: Option<String>,
     },
+}
+
+#[derive(Subcommand)]
+pub(crate) enum QuotaCommand {
+    /// Limit the new links in a calendar month, however they are made
+    Set {
+        /// user or workspace
+        kind: String,
+        /// A user's address, or a workspace's name or id
+        target: String,
+        links_per_month: i64,
+    },
+    /// List quotas, newest first
+    List(PageArgs),
+    /// Remove a quota
+    Remove { kind: String, target: String },
 }

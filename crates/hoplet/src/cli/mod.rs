@@ -121,6 +121,14 @@ pub(crate) enum LinkCommand {
     Delete(LinksArgs),
     /// Bring deleted links back
     Undelete(LinksArgs),
+    /// Erase a link for good, with its history, clicks and log entries; its code is never given out again
+    Purge {
+        #[command(flatten)]
+        link: LinkArgs,
+        /// Do not ask first
+        #[arg(long)]
+        yes: bool,
+    },
     /// Show a link's versions, newest first
     History {
         #[command(flatten)]
@@ -169,6 +177,17 @@ pub(crate) enum Task {
     /// Manage workspaces and their members
     #[command(subcommand)]
     Workspace(WorkspaceCommand),
+    /// Manage the quotas of users and workspaces
+    #[command(subcommand)]
+    Quota(QuotaCommand),
+    /// Move links to another workspace, with their history, clicks and conversions
+    Move {
+        #[command(flatten)]
+        links: LinksArgs,
+        /// The workspace that gets them, by id or name
+        #[arg(long, value_name = "WORKSPACE")]
+        to: String,
+    },
     /// Manage domains
     #[command(subcommand)]
     Domain(DomainCommand),

@@ -1,20 +1,20 @@
-//! `key`, `user` and `workspace`.
+//! `key`, `user`, `workspace` and `quota`.
 
 use anyhow::Result;
 use hoplet_api::{
     all_workspaces_response, invitation_response, key_list_response, key_response,
-    user_list_response,
+    quota_list_response, user_list_response,
 };
 use hoplet_api_types::{
     MemberListResponse, MemberResponse, UserResponse, WorkspaceListResponse, WorkspaceResponse,
 };
 use hoplet_domain::{KeyId, KeyOwner, Role};
-use hoplet_service::{Account, KeyDraft, PasswordReset, UserChanges};
-use hoplet_web::{invitation_url, reset_url};
+use hoplet_service::{Account, KeyDraft, PasswordReset, UserChanges, invitation_url, reset_url};
+
 use serde_json::json;
 
 use super::context::Context;
-use crate::cli::{KeyCommand, UserCommand, WorkspaceCommand, parse_time};
+use crate::cli::{KeyCommand, QuotaCommand, UserCommand, WorkspaceCommand, parse_time};
 
 impl Context<'_> {
     pub(super) async fn key(&self, command: KeyCommand) -> Result<()> {
@@ -128,6 +128,11 @@ impl Context<'_> {
                     "The second factor is removed, and the user is signed out.",
                 )
             }
+            UserCommand::Delete {
+                email,
+                hand_over_to,
+                yes,
+            } => self.delete_user(&email, hand_over_to.as_deref(), yes).await,
             UserCommand::Edit {
                 email,
                 admin,
@@ -148,6 +153,36 @@ impl Context<'_> {
                     .edit_user(actor, Account::Email(&email), changes)
                     .await?;
                 self.show(&UserResponse::from(user), "The user is changed.")
+            }
+        }
+    }
+
+    pub(super) async fn quota(&self, command: QuotaCommand) -> Result<()> {
+        let Self { app, actor, .. } = self;
+        match command {
+            QuotaCommand::Set {
+                kind,
+                target,
+                links_per_month,
+            } => {
+                app.accounts
+                    .set_quota(actor, &kind, &target, Some(links_per_month))
+                    .await?;
+                self.show(&json!({}), "The quota is set.")
+            }
+            QuotaCommand::Remove { kind, target } => {
+                app.accounts.set_quota(actor, &kind, &target, None).await?;
+                self.show(&json!({}), "The quota is removed.")
+            }
+            QuotaCommand::List(page) => {
+                let columns = [
+                    ("KIND", "/kind"),
+                    ("NAME", "/name"),
+                    ("THIS MONTH", "/linksThisMonth"),
+                    ("QUOTA", "/linksPerMonth"),
+                ];
+                let quotas = app.accounts.quotas(actor, &page.into()).await?;
+                self.show_list(&quota_list_response(quotas, app.now()), "quotas", &columns)
             }
         }
     }
@@ -191,11 +226,12 @@ impl Context<'_> {
                     format!("Their role is {role}."),
                 )
             }
-            WorkspaceCommand::Remove { email } => {
-                app.accounts
-                    .remove_member(actor, Account::Email(&email))
-                    .await?;
-                self.show(&json!({}), "The member is removed.")
+            WorkspaceCommand::Remove {
+                email,
+                hand_over_to,
+            } => self.remove_member(&email, hand_over_to.as_deref()).await,
+            WorkspaceCommand::Delete { name, yes } => {
+                self.delete_workspace(name.as_deref(), yes).await
             }
             WorkspaceCommand::Invite { role, email } => {
                 let (invitation, token) =
@@ -204,6 +240,9 @@ impl Context<'_> {
                     eprintln!(
                         "Sign-up is closed, so only someone who has an account can use this link."
                     );
+                }
+                if invitation.is_mailed {
+                    eprintln!("The server mails this link to that address.");
                 }
                 let url = invitation_url(app.public_url(), &token);
                 self.show(

@@ -92,7 +92,11 @@ impl Context<'_> {
                     "Move {} links to {}, and end every short URL of {url}?",
                     removal.links, target.url
                 ),
-                None => format!("Remove {url}, which has no links?"),
+                None if removal.links == 0 => format!("Remove {url}, which has no links?"),
+                None => format!(
+                    "Remove {url}? Its {} deleted links can then no longer be restored.",
+                    removal.links
+                ),
             })?;
         }
         let mut moved = 0;

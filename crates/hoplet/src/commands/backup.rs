@@ -18,7 +18,7 @@ Whatever happened after that is gone:
 Everyone has been signed out, and open invitations have ended.";
 
 pub(super) async fn back_up(settings: &Settings, folder: &Path, as_json: bool) -> Result<()> {
-    let config = settings.config(settings.listen, Clock::default())?;
+    let config = settings.config(settings.https.listen(), Clock::default())?;
     let backup = hoplet_service::back_up(&config.kernel, folder, &show_progress)
         .await
         .context("cannot make the backup")?;
@@ -53,7 +53,7 @@ pub(super) async fn verify(folder: &Path, as_json: bool) -> Result<()> {
 }
 
 pub(super) async fn restore(settings: &Settings, folder: &Path, as_json: bool) -> Result<()> {
-    let config = settings.config(settings.listen, Clock::default())?;
+    let config = settings.config(settings.https.listen(), Clock::default())?;
     let backup = hoplet_service::restore(
         &config.kernel,
         folder,

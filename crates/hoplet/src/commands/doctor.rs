@@ -10,6 +10,7 @@ use hoplet_service::{Clock, Config, Finding};
 use rustix::fs::statvfs;
 use serde_json::json;
 
+use super::doctor_domains::examine_domains;
 use super::output::show;
 use crate::cli::unknown_variables;
 use crate::settings::Settings;
@@ -21,19 +22,22 @@ pub(super) async fn examine(settings: &Settings, as_json: bool) -> Result<()> {
     let mistyped =
         || Finding::Warning("this is not a setting; check its spelling in 'hoplet --help'".into());
     let mut findings = Vec::from_iter(unknown.iter().map(|name| (name.as_str(), mistyped())));
-    findings.push(("HOPLET_LISTEN", listening(settings.listen)));
+    findings.push(("HOPLET_LISTEN", listening(settings.https.listen())));
+    if let Some(address) = settings.https.http_listen() {
+        findings.push(("HOPLET_HTTP_LISTEN", listening(address)));
+    }
     findings.extend(
         settings
             .metrics_listen
             .map(|address| ("HOPLET_METRICS_LISTEN", listening(address))),
     );
     let parsed = || {
-        let config = settings.config(settings.listen, Clock::default())?;
+        let config = settings.config(settings.https.listen(), Clock::default())?;
         anyhow::Ok((
             config,
             settings.node_config()?,
             settings.web_config()?,
-            settings.tls()?,
+            settings.https.tls_from_files()?,
         ))
     };
     match parsed() {
@@ -41,7 +45,7 @@ pub(super) async fn examine(settings: &Settings, as_json: bool) -> Result<()> {
             let is_proxied = !web.trusted_proxies.is_empty();
             findings.push((
                 "HOPLET_PUBLIC_URL",
-                public_url(settings, &config, tls.is_some(), is_proxied),
+                public_url(settings, &config, is_proxied),
             ));
             findings.extend(tls.map(|_| {
                 (
@@ -49,6 +53,7 @@ pub(super) async fn examine(settings: &Settings, as_json: bool) -> Result<()> {
                     Finding::Fine("it matches its key".into()),
                 )
             }));
+            findings.extend(examine_domains(&config, is_proxied).await);
             findings.push(("HOPLET_DATA_DIR", folder(&settings.data_dir)));
             findings.extend(
                 settings
@@ -107,10 +112,11 @@ fn listening(address: SocketAddr) -> Finding {
     }
 }
 
-fn public_url(settings: &Settings, config: &Config, has_tls: bool, is_proxied: bool) -> Finding {
+fn public_url(settings: &Settings, config: &Config, is_proxied: bool) -> Finding {
+    let has_tls = config.certificates.is_some();
     let url = &config.kernel.policy.public_url;
     let is_local = matches!(url.host(), "localhost" | "127.0.0.1" | "[::1]");
-    let is_reachable_by_others = !settings.listen.ip().is_loopback();
+    let is_reachable_by_others = !settings.https.listen().ip().is_loopback();
     if !url.is_https() && has_tls && !is_proxied {
         return Finding::Fault(format!(
             "{url} starts with http, but Hoplet speaks only TLS; use https"
@@ -123,7 +129,7 @@ fn public_url(settings: &Settings, config: &Config, has_tls: bool, is_proxied: b
     }
     if !url.is_https() && !is_local {
         return Finding::Warning(format!(
-            "{url} sends passwords and keys in the clear; use https with HOPLET_TLS_CERT or a proxy"
+            "{url} sends passwords and keys in the clear; use https with HOPLET_TLS=auto or a proxy"
         ));
     }
     // Only a proxy on this host can reach a loopback address, and that one is believed without a

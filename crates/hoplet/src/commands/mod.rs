@@ -6,14 +6,15 @@ mod backup;
 mod context;
 mod demo;
 mod doctor;
-mod undo;
-
+mod doctor_domains;
+mod leaving;
 mod links;
 mod manual;
 mod moving;
 mod output;
 mod question;
 mod serve;
+mod undo;
 mod webhooks;
 mod welcome;
 
@@ -76,6 +77,7 @@ async fn run_task(app: &App, task: Task, common: CommonArgs) -> Result<()> {
     let context = Context {
         app,
         actor,
+        user: common.user.as_deref(),
         json: common.json,
     };
     match task {
@@ -83,6 +85,8 @@ async fn run_task(app: &App, task: Task, common: CommonArgs) -> Result<()> {
         Task::Key(command) => context.key(command).await,
         Task::User(command) => context.user(command).await,
         Task::Workspace(command) => context.workspace(command).await,
+        Task::Quota(command) => context.quota(command).await,
+        Task::Move { links, to } => context.move_links(links.codes, &to).await,
         Task::Domain(command) => context.domain(command).await,
         Task::Block(command) => context.block(command).await,
         Task::Report(command) => context.report(command).await,

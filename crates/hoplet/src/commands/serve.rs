@@ -1,17 +1,20 @@
 //! `serve`: start, run until a signal, and stop in an order that loses nothing.
 
+use std::io::ErrorKind;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 use hoplet_domain::limits;
+use hoplet_server::Tls;
 use hoplet_service::{Clock, Node, remove_abandoned_files};
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::signal::unix::{SignalKind, signal};
+use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
 use super::output::print;
@@ -21,6 +24,8 @@ use crate::wiring::new_server;
 
 const BACKLOG_CONNECTIONS: u32 = 4_096;
 const OPERATOR_CONNECTIONS: usize = 64;
+/// The plain port gets one in this many of the connections.
+const PLAIN_PORT_SHARE: usize = 4;
 /// These files are kept back from clients, for the databases and the spool.
 const RESERVED_FILES: u64 = 512;
 const LATENCY_BUCKET_SECONDS: [f64; 10] = [
@@ -29,8 +34,15 @@ const LATENCY_BUCKET_SECONDS: [f64; 10] = [
 const METRICS_UPKEEP_INTERVAL: Duration = Duration::from_secs(5);
 
 pub(super) async fn serve(settings: &Settings) -> Result<()> {
-    let max_connections = raise_file_limit();
-    let listener = bind("HOPLET_LISTEN", settings.listen)?;
+    let mut max_connections = raise_file_limit();
+    // A mistake in the settings is named before one that the ports make of it.
+    settings.config(settings.https.listen(), Clock::default())?;
+    let listener = bind("HOPLET_LISTEN", settings.https.listen())?;
+    let plain_port = settings
+        .https
+        .http_listen()
+        .map(|address| bind("HOPLET_HTTP_LISTEN", address))
+        .transpose()?;
     let operators = settings
         .metrics_listen
         .map(|address| bind("HOPLET_METRICS_LISTEN", address))
@@ -38,7 +50,7 @@ pub(super) async fn serve(settings: &Settings) -> Result<()> {
     let address = listener.local_addr()?;
     let metrics = start_metrics()?;
     let web_config = settings.web_config()?;
-    let tls = settings.tls()?;
+    let mut tls = settings.https.tls_from_files()?;
     let node_config = settings.node_config()?;
     settings.create_data_dir()?;
     settings.create_archive_dir()?;
@@ -53,7 +65,11 @@ pub(super) async fn serve(settings: &Settings) -> Result<()> {
     }
     let mut config = settings.config(address, Clock::default())?;
     config.kernel.databases.may_migrate = node_config.roles.writes();
+    config.kernel.saved_cache_folder = settings.saved_cache_folder();
     let app = settings.open(config).await?;
+    if settings.https.is_automatic() {
+        tls = Some(Tls::automatic(app.certificates.resolver().await?)?);
+    }
     let node = Arc::new(Node::open(app, node_config).await?);
     let server = new_server(node.clone(), web_config, metrics, tls);
     let stop_serving = stop_on_signal(server.draining_flag(), settings.drain_time())?;
@@ -62,7 +78,7 @@ pub(super) async fn serve(settings: &Settings) -> Result<()> {
     tracing::info!(%address, %public_url, version = env!("CARGO_PKG_VERSION"), "listening");
     // Nobody has to be reading.
     let _ = print(format!("Hoplet is serving at {public_url}"));
-    if node.roles.api {
+    if node.roles.api && !node.app.kernel.has_started_offline {
         welcome(&node.app, &settings.data_dir).await?;
     }
     if let Some(listener) = operators {
@@ -74,23 +90,47 @@ pub(super) async fn serve(settings: &Settings) -> Result<()> {
             stop_serving.clone(),
         ));
     }
-    let serving = tokio::spawn(hoplet_server::serve(
+    let mut listeners = JoinSet::new();
+    if let Some(listener) = plain_port {
+        tracing::info!(address = %listener.local_addr()?, "redirecting to https");
+        let share = max_connections / PLAIN_PORT_SHARE;
+        max_connections -= share;
+        let server = server.for_plain_port();
+        listeners.spawn(hoplet_server::serve(
+            listener,
+            server,
+            share,
+            stop_serving.clone(),
+        ));
+    }
+    listeners.spawn(hoplet_server::serve(
         listener,
         server,
         max_connections,
-        stop_serving,
+        stop_serving.clone(),
     ));
 
-    // The jobs outlive the listener, so the last click is recorded before the last flush.
+    // The jobs outlive the listeners, so the last click is recorded before the last flush.
     let stop_jobs = CancellationToken::new();
     let serving = async {
         let _stop_jobs_afterwards = stop_jobs.drop_guard_ref();
-        serving.await
+        let check = node.app.kernel.check_database_on_return();
+        let checked = stop_serving
+            .run_until_cancelled(check)
+            .await
+            .unwrap_or(Ok(()));
+        if checked.is_err() {
+            stop_serving.cancel();
+        }
+        while let Some(served) = listeners.join_next().await {
+            served?;
+        }
+        anyhow::Ok(checked?)
     };
     let (served, ()) = tokio::join!(serving, node.run(&stop_jobs));
     node.close().await;
     tracing::info!("stopped");
-    Ok(served?)
+    served
 }
 
 fn bind(setting: &str, address: SocketAddr) -> Result<TcpListener> {
@@ -104,7 +144,14 @@ fn bind(setting: &str, address: SocketAddr) -> Result<TcpListener> {
         socket.bind(address)?;
         socket.listen(BACKLOG_CONNECTIONS)
     };
-    listen().with_context(|| format!("{setting}: cannot listen on {address}"))
+    listen().map_err(|error| {
+        let advice = if error.kind() == ErrorKind::PermissionDenied {
+            "; a port below 1024 needs the capability CAP_NET_BIND_SERVICE"
+        } else {
+            ""
+        };
+        anyhow!("{setting}: cannot listen on {address}: {error}{advice}")
+    })
 }
 
 /// Returns how many clients the limit leaves room for.

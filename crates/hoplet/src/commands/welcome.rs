@@ -7,8 +7,8 @@ use std::io::{IsTerminal, Write, stdout};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use hoplet_service::set_up_url;
 use hoplet_service::{App, unfinished_file_in};
-use hoplet_web::set_up_url;
 
 use super::output::print;
 

@@ -7,7 +7,7 @@ use super::Settings;
 
 impl Settings {
     pub(crate) async fn open_for_command(&self, may_create: bool) -> Result<App> {
-        let config = self.config(self.listen, Clock::default())?;
+        let config = self.config(self.https.listen(), Clock::default())?;
         if may_create {
             self.open_or_create(config).await
         } else {

@@ -7,18 +7,19 @@ mod cluster;
 mod database;
 mod defence;
 mod files;
+mod https;
+mod mail;
 mod values;
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow};
 use bytesize::ByteSize;
 use clap::builder::BoolishValueParser;
 use clap::{Arg, ArgAction, Args, Command, FromArgMatches, ValueEnum, value_parser};
 use hoplet_domain::{Invalid, Networks, PublicUrl, Schemes, Tracking, TrustedProxies};
-use hoplet_server::Tls;
 use hoplet_service::{
     AccountsConfig, Clock, Config, ConversionsConfig, DatabaseConfig, InspectionConfig,
     KernelConfig, LinksConfig, Location, NodeConfig, OperationsConfig, PipelineConfig,
@@ -31,6 +32,8 @@ use tracing::level_filters::LevelFilter;
 use self::backups::BackupSettings;
 use self::cluster::ClusterSettings;
 use self::defence::{AccountSettings, RateSettings, ScreeningSettings};
+use self::https::HttpsSettings;
+use self::mail::MailSettings;
 use self::values::{parse_address, parse_interval, parse_timeout, paths, size_between};
 use crate::archive;
 
@@ -44,18 +47,11 @@ pub(crate) use self::values::{filled, parse};
     if matches!(setting.get_action(), ArgAction::SetTrue) { on_or_off(setting) } else { setting }
 })]
 pub struct Settings {
-    /// The address to serve on
-    #[arg(long, env = "HOPLET_LISTEN", default_value = "127.0.0.1:8080", value_parser = parse_address)]
-    pub(crate) listen: SocketAddr,
     /// The start of every short URL; it may have a path [default: from the listen address]
     #[arg(long, env = "HOPLET_PUBLIC_URL")]
     public_url: Option<PublicUrl>,
-    /// A PEM file with the certificate chain, to serve https; it is read again when it changes
-    #[arg(long, env = "HOPLET_TLS_CERT")]
-    tls_cert: Option<String>,
-    /// A PEM file with its private key
-    #[arg(long, env = "HOPLET_TLS_KEY")]
-    tls_key: Option<String>,
+    #[command(flatten)]
+    pub(crate) https: HttpsSettings,
     /// The name on every page
     #[arg(long, env = "HOPLET_SITE_NAME", default_value = "Hoplet")]
     site_name: String,
@@ -141,6 +137,8 @@ pub struct Settings {
     #[command(flatten)]
     pub(crate) backups: BackupSettings,
     #[command(flatten)]
+    mail: MailSettings,
+    #[command(flatten)]
     accounts: AccountSettings,
     #[command(flatten)]
     screening: ScreeningSettings,
@@ -172,9 +170,11 @@ impl Settings {
             Some(url) => parse("HOPLET_DATABASE_URL", url)?,
             None => Location::sqlite(&self.data_dir.join("hoplet.db")),
         };
+        let certificates = self.https.source(self.public_url.as_ref())?;
+        let smtp = self.mail.smtp()?;
         let public_url = match &self.public_url {
             Some(url) => url.clone(),
-            None => url_of(address, filled(&self.tls_cert).is_some())?,
+            None => url_of(address, certificates.is_some())?,
         };
         let databases = DatabaseConfig {
             links: database,
@@ -191,6 +191,8 @@ impl Settings {
                 cache_bytes: self.cache_size,
                 rate_limits: self.rates.limits(),
                 reachable_networks: self.reachable_networks.clone().unwrap_or_default(),
+                saved_cache_folder: None,
+                mail_site_name: smtp.as_ref().map(|_| self.site_name.clone()),
                 clock,
             },
             accounts: AccountsConfig {
@@ -199,6 +201,7 @@ impl Settings {
                 oidc: self.accounts.oidc()?,
             },
             abuse: self.screening.abuse()?,
+            certificates,
             links: LinksConfig {
                 codes: self.cluster.codes,
                 inspection: InspectionConfig {
@@ -220,6 +223,7 @@ impl Settings {
                 scratch_folder: self.data_dir.clone(),
                 geoip_files: self.geoip_files(),
             },
+            smtp,
             operations: OperationsConfig {
                 keep_audit: self.keep_audit,
                 backups: self.backups.schedule(),
@@ -305,14 +309,9 @@ impl Settings {
         })
     }
 
-    pub(crate) fn tls(&self) -> Result<Option<Tls>> {
-        match (filled(&self.tls_cert), filled(&self.tls_key)) {
-            (Some(chain), Some(key)) => Tls::load(chain.into(), key.into())
-                .map(Some)
-                .map_err(anyhow::Error::msg),
-            (None, None) => Ok(None),
-            _ => bail!("HOPLET_TLS_CERT and HOPLET_TLS_KEY must be set together"),
-        }
+    /// A database in the data folder is there whenever a saved cache would be.
+    pub(crate) fn saved_cache_folder(&self) -> Option<PathBuf> {
+        self.database_url.as_ref().map(|_| self.data_dir.clone())
     }
 
     pub(crate) fn create_data_dir(&self) -> Result<&Path> {

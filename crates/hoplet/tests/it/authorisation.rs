@@ -26,6 +26,8 @@ const EXPECTED: &str = "
     GET    /api/links/{code}              401 404 200 200 403 200
     PATCH  /api/links/{code}              401 404 403 200 403 200
     DELETE /api/links/{code}              401 404 403 204 403 204
+    POST   /api/links/{code}/purge        401 404 403 403 403 204
+    POST   /api/batch/links/move          401 403 403 403 403 422
     POST   /api/links/{code}/restore      401 404 403 200 403 200
     PATCH  /api/batch/links               401 200 403 200 403 200
     POST   /api/batch/links/delete        401 200 403 200 403 200
@@ -72,19 +74,23 @@ const EXPECTED: &str = "
     GET    /api/clicks                    401 200 200 200 200 200
     GET    /api/live                      401 200 200 200 200 200
     POST   /api/conversions               401 200 403 200 403 200
-POST   /api/batch/conversions         401 200 403 200 403 200
-GET    /api/conversions               401 200 200 200 200 200
-DELETE /api/conversions/{id}          401 404 403 204 403 204
-DELETE /api/customers/{customerId}    401 404 403 204 403 204
-GET    /api/links/{code}/experiment   401 404 409 409 409 409
-GET    /api/stripe                    401 200 403 403 403 200
-PUT    /api/stripe                    401 200 403 403 403 200
-POST   /api/stripe/{id}/events        404 404 404 404 404 404
-DELETE /api/stripe                    401 204 403 403 403 204
-GET    /api/missing-codes             401 403 403 403 403 403
+    POST   /api/batch/conversions         401 200 403 200 403 200
+    GET    /api/conversions               401 200 200 200 200 200
+    DELETE /api/conversions/{id}          401 404 403 204 403 204
+    DELETE /api/customers/{customerId}    401 404 403 204 403 204
+    GET    /api/links/{code}/experiment   401 404 409 409 409 409
+    GET    /api/stripe                    401 200 403 403 403 200
+    PUT    /api/stripe                    401 200 403 403 403 200
+    POST   /api/stripe/{id}/events        404 404 404 404 404 404
+    DELETE /api/stripe                    401 204 403 403 403 204
+    GET    /api/missing-codes             401 403 403 403 403 403
     POST   /api/sessions                  201 201 201 201 201 201
     POST   /api/users                     403 403 403 403 403 403
     POST   /api/password-resets           410 410 410 410 410 410
+    POST   /api/password-reset-requests   409 409 409 409 409 409
+    POST   /api/me/address/request-confirmation  401 403 409 409 403 409
+    POST   /api/me/address/confirm        401 403 204 204 403 204
+    PATCH  /api/me/mail                   401 403 409 409 403 409
     POST   /api/reports                   204 204 204 204 204 204
     GET    /api/me                        401 200 200 200 200 200
     GET    /api/keys                      401 200 200 200 403 200
@@ -96,6 +102,8 @@ GET    /api/missing-codes             401 403 403 403 403 403
     POST   /api/workspaces                401 403 201 201 403 201
     PATCH  /api/workspace                 401 200 403 403 403 200
     GET    /api/members                   401 200 200 200 403 200
+    DELETE /api/workspace                 401 403 403 403 403 409
+    GET    /api/members/{id}/belongings   401 404 403 403 403 200
     PATCH  /api/members/{id}              401 404 403 403 403 200
     DELETE /api/members/{id}              401 404 403 403 403 204
     GET    /api/invitations               401 200 403 403 403 200
@@ -105,10 +113,13 @@ GET    /api/missing-codes             401 403 403 403 403 403
     GET    /api/audit                     401 200 403 403 403 200
     GET    /api/domains                   401 200 200 200 403 200
     GET    /api/admin/workspaces          401 403 403 403 403 403
-GET    /api/admin/users               401 403 403 403 403 403
+    GET    /api/admin/users               401 403 403 403 403 403
     POST   /api/admin/users               401 403 403 403 403 403
     PATCH  /api/admin/users/{id}          401 403 403 403 403 403
     POST   /api/admin/users/{id}/reset    401 403 403 403 403 403
+    DELETE /api/admin/users/{id}          401 403 403 403 403 403
+    GET    /api/admin/quotas              401 403 403 403 403 403
+    PUT    /api/admin/quotas              401 403 403 403 403 403
     GET    /api/admin/reports             401 403 403 403 403 403
     PATCH  /api/admin/reports/{id}        401 403 403 403 403 403
     GET    /api/admin/blocks              401 403 403 403 403 403
@@ -167,8 +178,10 @@ fn body(method: &Method, path: &str) -> Value {
             json!({"name": "New"})
         }
         "/api/members/{id}" | "/api/invitations" => json!({"role": "editor"}),
-        "/api/invitations/accept" => json!({"token": "unknown"}),
-        "/api/admin/users" => json!({"email": "new@example.com"}),
+        "/api/batch/links/move" => json!({"links": ["plain"], "workspaceId": "1"}),
+        "/api/admin/quotas" => json!({"kind": "workspace", "target": "1", "linksPerMonth": 0}),
+        "/api/invitations/accept" | "/api/me/address/confirm" => json!({"token": "unknown"}),
+        "/api/admin/users" | "/api/password-reset-requests" => json!({"email": "new@example.com"}),
         "/api/admin/reports/{id}" => json!({"status": "dismissed"}),
         "/api/admin/blocks" => json!({"kind": "domain", "target": "bad.example"}),
         "/api/admin/domains" => json!({"domain": "go.example"}),
@@ -194,6 +207,9 @@ async fn fill(app: &TestApp, method: &Method, path: &str, bystander: &str) -> St
         )
         .await
         .expect(200);
+    }
+    if path.ends_with("/purge") {
+        return path.replace("{code}", &app.create(json!({"url": URL})).await);
     }
     if path.contains("{externalId}") {
         let path = path.replace("{externalId}", "order-1");

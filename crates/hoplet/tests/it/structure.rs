@@ -16,18 +16,22 @@ const LAYERS: [&[&str]; 8] = [
 ];
 
 /// A room may import only those before it.
-const ROOMS: [&str; 12] = [
+const ROOMS: [&str; 16] = [
     "kernel",
     "accounts",
     "abuse",
     "domains",
+    "certificates",
     "images",
     "links",
     "campaigns",
     "statistics",
     "conversions",
     "transfer",
+    "handover",
+    "erasure",
     "webhooks",
+    "mail",
     "operations",
 ];
 
@@ -61,7 +65,7 @@ fn a_crate_imports_only_from_the_layers_below_it() {
 }
 
 #[test]
-fn a_room_imports_only_the_rooms_before_it_and_none_imports_webhooks() {
+fn a_room_imports_only_the_rooms_before_it_and_none_imports_webhooks_or_mail() {
     let service = Path::new(env!("CARGO_MANIFEST_DIR")).join("../service/src");
     let mut imports = 0;
     for folder in fs::read_dir(service).unwrap() {
@@ -74,8 +78,8 @@ fn a_room_imports_only_the_rooms_before_it_and_none_imports_webhooks() {
         let earlier = &ROOMS[..place.unwrap_or_else(|| panic!("the room {room} has no place"))];
         for path in sources_in(&folder).split("crate::").skip(1) {
             let imported = path.split([':', ';']).next().unwrap();
-            let is_allowed =
-                imported == room || (earlier.contains(&imported) && imported != "webhooks");
+            let is_allowed = imported == room
+                || (earlier.contains(&imported) && !matches!(imported, "webhooks" | "mail"));
             assert!(is_allowed, "{room} may not import crate::{imported}");
             imports += 1;
         }

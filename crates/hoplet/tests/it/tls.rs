@@ -79,3 +79,63 @@ async fn it_serves_https_and_takes_up_a_renewed_certificate() {
             .contains("key.pem does not go with the first certificate")
     );
 }
+
+#[test]
+fn doctor_names_a_domain_that_the_certificate_does_not_cover() {
+    let installation = Installation {
+        database: TestDatabase::sqlite(),
+    };
+    let folder = installation.database.folder();
+    issue(folder);
+    installation.output(&["migrate"]);
+    installation.output(&["domain", "add", "https://other.localhost"]);
+    let mut doctor = installation.command(&["doctor", "--listen", "127.0.0.1:0"]);
+    doctor
+        .env("HOPLET_TLS_CERT", folder.join("chain.pem"))
+        .env("HOPLET_TLS_KEY", folder.join("key.pem"));
+    let output = doctor.output().unwrap();
+    let findings = String::from_utf8(output.stdout).unwrap();
+    assert!(!output.status.success());
+    assert!(
+        findings.contains("127.0.0.1 has a certificate until"),
+        "{findings}"
+    );
+    assert!(
+        findings.contains("FAULT    HOPLET_TLS_CERT: it does not cover other.localhost"),
+        "{findings}"
+    );
+}
+
+#[test]
+fn automatic_https_refuses_settings_that_cannot_work() {
+    let installation = Installation {
+        database: TestDatabase::sqlite(),
+    };
+    let local = [
+        "--listen=127.0.0.1:0",
+        "--http-listen=127.0.0.1:0",
+        "--acme-directory=https://127.0.0.1:1",
+    ];
+    for (arguments, cause) in [
+        (&["--tls=auto"][..], "needs a HOPLET_PUBLIC_URL"),
+        (
+            &["--tls=auto", "--public-url=https://192.0.2.1"],
+            "a domain name",
+        ),
+        (
+            &["--tls=auto", "--public-url=http://s.localhost"],
+            "with https",
+        ),
+        (
+            &["--tls=auto", "--tls-cert=chain.pem"],
+            "its own certificates",
+        ),
+        (&[], "HOPLET_HTTP_LISTEN redirects to https"),
+    ] {
+        let refusal = installation.run(&[&local, arguments].concat()).stderr;
+        assert!(
+            String::from_utf8_lossy(&refusal).contains(cause),
+            "{arguments:?}"
+        );
+    }
+}

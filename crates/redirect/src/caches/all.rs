@@ -13,7 +13,7 @@ use tokio::sync::Notify;
 use super::filter::CodeFilter;
 use super::history::ChangeHistory;
 use super::routes::RouteCache;
-use crate::{CurrentPolicy, PolicyConfig, Result};
+use crate::{CurrentPolicy, PolicyConfig, Result, SavedCache};
 
 pub struct Caches {
     pub policy: CurrentPolicy,
@@ -24,8 +24,10 @@ pub struct Caches {
     pub(crate) filter: OnceLock<CodeFilter>,
     /// This process has changed something that other nodes may hold.
     pub(crate) has_changed: Notify,
-    /// These were read before anything was cached.
-    pub(crate) first_versions: Versions,
+    /// The routes are at least as new as these.
+    versions: Mutex<Versions>,
+    /// It is `None` unless the cache is saved.
+    unsaved: Mutex<Option<UnsavedChanges>>,
     access_generation: AtomicU64,
     /// A command does not follow the feed, and so nothing would ever trim its history.
     follows_feed: AtomicBool,
@@ -33,20 +35,77 @@ pub struct Caches {
     confirmed_at: AtomicI64,
 }
 
+#[derive(Default)]
+pub(crate) struct UnsavedChanges {
+    pub names: Vec<NameKey>,
+    /// Any name may have changed.
+    pub has_gap: bool,
+}
+
 impl Caches {
-    pub async fn open(store: &Store, route_bytes: u64, policy: PolicyConfig) -> Result<Self> {
-        let first_versions = store.versions().await?;
-        Ok(Self {
-            policy: CurrentPolicy::load(store, policy).await?,
+    pub async fn open(
+        store: &Store,
+        route_bytes: u64,
+        policy: PolicyConfig,
+        now: Timestamp,
+    ) -> Result<Self> {
+        let versions = store.versions().await?;
+        let policy = CurrentPolicy::load(store, policy).await?;
+        Ok(Self::new(policy, route_bytes, versions, now))
+    }
+
+    /// This is for a start without the database. The feed goes on from where the saved cache had got to.
+    pub fn from_saved(saved: &SavedCache, route_bytes: u64, policy: PolicyConfig) -> Result<Self> {
+        let header = &saved.header;
+        let policy = CurrentPolicy::new(header.policy.clone(), policy)?;
+        let caches = Self::new(policy, route_bytes, header.versions, header.confirmed_at);
+        caches.routes.fill(saved.routes(), header.confirmed_at);
+        caches.routes.evict(&saved.changed);
+        // Nor may an old copy of these be taken from Redis or a replica.
+        for key in &saved.changed {
+            caches
+                .history
+                .lock()
+                .note(key, header.versions.links.number + 1);
+        }
+        Ok(caches)
+    }
+
+    /// Takes over those of the saved routes that the feed shows to be unchanged.
+    pub async fn warm_up(&self, store: &Store, saved: &SavedCache) -> Result<()> {
+        let then = saved.header.versions.links;
+        let now = self.versions.lock().links;
+        let changes = if then == now {
+            Some(Vec::new())
+        } else {
+            store.changes_between(then, now).await?
+        };
+        if let Some(changes) = changes {
+            self.routes.fill(saved.routes(), saved.header.confirmed_at);
+            self.routes
+                .evict(&Vec::from_iter(changes.into_iter().map(|(_, key)| key)));
+        }
+        Ok(())
+    }
+
+    fn new(
+        policy: CurrentPolicy,
+        route_bytes: u64,
+        versions: Versions,
+        confirmed_at: Timestamp,
+    ) -> Self {
+        Self {
+            policy,
             routes: Arc::new(RouteCache::new(route_bytes)),
-            history: ChangeHistory::new(first_versions.links).into(),
+            history: ChangeHistory::new(versions.links).into(),
             filter: OnceLock::new(),
             has_changed: Notify::new(),
-            first_versions,
+            versions: versions.into(),
+            unsaved: Mutex::new(None),
             access_generation: 0.into(),
             follows_feed: false.into(),
-            confirmed_at: 0.into(),
-        })
+            confirmed_at: confirmed_at.as_microsecond().into(),
+        }
     }
 
     /// Drops what a commit of this process has outdated. `last_change` is its last number in the
@@ -93,14 +152,32 @@ impl Caches {
             .get_or_init(|| CodeFilter::new(bytes, connections));
     }
 
-    pub(crate) fn start_following(&self, now: Timestamp) {
+    pub(crate) fn start_following(&self) {
         self.follows_feed.store(true, Ordering::Relaxed);
-        self.confirm(now);
     }
 
-    pub(crate) fn confirm(&self, now: Timestamp) {
+    pub(crate) fn confirm(&self, versions: Versions, now: Timestamp) {
+        *self.versions.lock() = versions;
         self.confirmed_at
             .store(now.as_microsecond(), Ordering::Release);
+    }
+
+    pub(crate) fn last_confirmation(&self) -> (Versions, Timestamp) {
+        let time = Timestamp::from_microsecond(self.confirmed_at.load(Ordering::Acquire));
+        (*self.versions.lock(), time.unwrap_or_default())
+    }
+
+    pub(crate) fn start_noting_changes(&self) {
+        *self.unsaved.lock() = Some(UnsavedChanges::default());
+    }
+
+    /// Returns what has been evicted since the last call.
+    pub(crate) fn take_changes(&self) -> UnsavedChanges {
+        self.unsaved
+            .lock()
+            .as_mut()
+            .map(std::mem::take)
+            .unwrap_or_default()
     }
 
     pub(crate) fn follow(&self, changes: Vec<(FeedPosition, NameKey)>) {
@@ -118,6 +195,9 @@ impl Caches {
             filter.note_gap();
         }
         self.routes.clear();
+        if let Some(unsaved) = &mut *self.unsaved.lock() {
+            unsaved.has_gap = true;
+        }
     }
 
     pub(crate) fn evict_credentials(&self) {
@@ -131,5 +211,8 @@ impl Caches {
             }
         }
         self.routes.evict(keys);
+        if let Some(unsaved) = &mut *self.unsaved.lock() {
+            unsaved.names.extend_from_slice(keys);
+        }
     }
 }

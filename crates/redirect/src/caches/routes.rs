@@ -101,6 +101,24 @@ impl RouteCache {
         self.entries.weight() + self.misses.weight()
     }
 
+    /// A guard's password hash and addresses are not for a file.
+    pub(crate) fn unguarded_entries(&self) -> impl Iterator<Item = Vec<Route>> {
+        let entries = self.entries.iter().map(|(_, entry)| entry);
+        entries
+            .filter(|entry| !entry.routes.iter().any(Route::is_guarded))
+            .map(|entry| entry.routes.to_vec())
+    }
+
+    /// This is for the start, before any load.
+    pub(crate) fn fill(&self, entries: impl Iterator<Item = Vec<Route>>, loaded_at: Timestamp) {
+        for routes in entries {
+            if let Some(key) = routes.first().map(|route| route.name.key()) {
+                self.entries
+                    .insert(key, Arc::new(Entry::new(routes, loaded_at)));
+            }
+        }
+    }
+
     pub(crate) fn entry(&self, key: &NameKey) -> Option<Arc<Entry>> {
         self.entries.get(key)
     }

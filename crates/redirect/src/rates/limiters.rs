@@ -51,6 +51,7 @@ pub struct Limiters {
     pub misses: MissLimits,
     pub reports: HourlyLimit,
     pub sign_ups: HourlyLimit,
+    pub reset_requests: HourlyLimit,
     pub passwords: PasswordLimits,
 }
 
@@ -84,6 +85,11 @@ impl Limiters {
             ),
             sign_ups: HourlyLimit::new(
                 |seconds| Refusal::TooManySignUps { seconds },
+                rates.sign_ups_per_hour,
+                seed,
+            ),
+            reset_requests: HourlyLimit::new(
+                |seconds| Refusal::TooManyRequests { seconds },
                 rates.sign_ups_per_hour,
                 seed,
             ),
@@ -124,7 +130,7 @@ impl Limiters {
     /// Nodes name a limiter to each other by its place in this list.
     fn all(&self) -> Vec<&Limiter> {
         let mut all = vec![&self.visits, &self.misses.by_client, &self.api];
-        for hourly in [&self.reports, &self.sign_ups] {
+        for hourly in [&self.reports, &self.sign_ups, &self.reset_requests] {
             all.push(&hourly.by_client);
             all.extend(hourly.ceilings.limiters());
         }

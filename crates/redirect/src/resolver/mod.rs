@@ -9,9 +9,11 @@ mod lookup;
 mod receipt_cache;
 mod receipts;
 mod resolve;
+mod saving;
 mod state;
 mod upkeep;
 
 pub use self::click_ids::{ClickIds, SignedClick};
 pub use self::link_pages::BUTTON_PARAMETER;
+pub use self::saving::CacheSaver;
 pub use self::state::{Resolver, ResolverConfig, ResolverParts};

@@ -35,6 +35,7 @@ pub struct ResolverConfig {
 /// What the resolver shares with the rest of the node.
 pub struct ResolverParts<'a> {
     pub store: &'a Store,
+    pub is_database_up: bool,
     /// How many connections it opens to each database.
     pub connections: u32,
     pub secrets: &'a Secrets,
@@ -71,6 +72,7 @@ impl Resolver {
     pub async fn open(config: ResolverConfig, parts: ResolverParts<'_>) -> Result<Self> {
         let ResolverParts {
             store,
+            is_database_up,
             connections,
             secrets,
             caches,
@@ -83,7 +85,7 @@ impl Resolver {
         if let Some(bytes) = config.filter_bytes {
             caches.add_filter(bytes, connections);
         }
-        let feed = ChangeFeed::start(store, caches.clone(), clock.now());
+        let feed = ChangeFeed::start(store, caches.clone());
         let redis_key = secrets.key_for("hoplet redis");
         let redis = config
             .redis
@@ -92,7 +94,7 @@ impl Resolver {
         if redis.is_some() {
             limiters.share();
         }
-        if redis.is_some() || !config.replicas.is_empty() {
+        if is_database_up && (redis.is_some() || !config.replicas.is_empty()) {
             feed.load_history().await?;
         }
         let sources = Sources::new(store, caches.clone(), connections, &config.replicas, redis);

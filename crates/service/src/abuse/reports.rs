@@ -1,12 +1,14 @@
 //! Visitors' reports of abuse, and the administrators' queue of them.
 
 use hoplet_domain::{Email, Invalid, Link, Refusal, ReportId, Requester, limits};
-use hoplet_store::{AbuseReport, Lock, NameRow, NamedDestination, ReportReason, ReportStatus};
+use hoplet_store::{
+    AbuseReport, Lock, MailKind, NameRow, NamedDestination, ReportReason, ReportStatus,
+};
 use serde_json::json;
 
 use super::blocks::parse_remark;
 use super::room::Abuse;
-use crate::kernel::{Actor, Error, PageRequest, Paged, Permission, Result, new_id};
+use crate::kernel::{Actor, Error, Notice, PageRequest, Paged, Permission, Result, new_id};
 
 /// A report as it was typed.
 #[derive(Clone, Debug, Default)]
@@ -151,6 +153,13 @@ impl Abuse {
             created_at: self.kernel.now(),
         };
         transaction.insert_report(report).await?;
+        // The mail has none of the visitor's text, and no link that a spam filter would hold against it.
+        let notice = Notice {
+            kind: MailKind::AbuseReport,
+            topic: link.id.0.to_string(),
+            values: vec![("code", link.name.code.to_string())],
+        };
+        transaction.notify_administrators(&notice).await?;
         metrics::counter!("hoplet_reports_total").increment(1);
         transaction.commit().await
     }

@@ -5,13 +5,15 @@ use std::collections::hash_map::{Entry, HashMap};
 use hoplet_domain::{
     Email, InvitationId, Refusal, Role, User, UserId, Workspace, WorkspaceId, limits,
 };
-use hoplet_store::{Invitation, Lock};
+use hoplet_store::{Invitation, Lock, MailKind};
 use serde_json::json;
 
 use super::room::Accounts;
+use super::token_urls::invitation_url;
 use super::users::label;
 use crate::kernel::{
-    Actor, Credential, Error, Permission, Result, Token, Transaction, hash_of, new_id,
+    Actor, Credential, Error, Letter, Permission, Result, Token, Transaction, hash_of, locale_of,
+    new_id,
 };
 
 const SPENT: Error = Error::Spent(Refusal::InvitationSpent);
@@ -30,6 +32,8 @@ pub struct ListedInvitation {
     /// It is false while its maker could no longer make it.
     pub is_usable: bool,
     pub needs_account: bool,
+    /// It has just been made, and a mail takes it to its address.
+    pub is_mailed: bool,
 }
 
 impl Accounts {
@@ -72,16 +76,59 @@ impl Accounts {
             invitation.id.0,
             json!({"role": role, "email": invitation.email}),
         );
+        let inviter = self.user(actor.user).await?;
+        let is_mailed = self
+            .mail_invitation(&mut transaction, &invitation, &inviter, &token)
+            .await?;
         transaction.commit().await?;
-        let needs_account = !self.may_add_users(&self.user(actor.user).await?);
+        let needs_account = !self.may_add_users(&inviter);
         Ok((
             ListedInvitation {
                 invitation,
                 is_usable: true,
                 needs_account,
+                is_mailed,
             },
             token.text,
         ))
+    }
+
+    /// The mail has the workspace's name in it, so an untrusted user could send any text to anyone.
+    async fn mail_invitation(
+        &self,
+        transaction: &mut Transaction,
+        invitation: &Invitation,
+        inviter: &User,
+        token: &Token,
+    ) -> Result<bool> {
+        let Some(recipient) = invitation.email.as_ref().filter(|_| inviter.is_trusted) else {
+            return Ok(false);
+        };
+        let invitee = self.kernel.store.user_with_email(recipient).await?;
+        let reader = invitee
+            .as_ref()
+            .filter(|user| !user.mail_preferences.language.is_empty());
+        let preferences = &reader.unwrap_or(inviter).mail_preferences;
+        let inviter_name = match &inviter.email {
+            Some(email) => email.to_string(),
+            None => locale_of(preferences).t("mail-administrator"),
+        };
+        let values = vec![
+            ("inviter", inviter_name),
+            (
+                "workspace",
+                self.workspace(invitation.workspace).await?.name,
+            ),
+            ("url", invitation_url(self.kernel.public_url(), &token.text)),
+        ];
+        let letter = Letter {
+            kind: MailKind::Invitation,
+            recipient,
+            preferences,
+            asked_by: Some(inviter.id),
+            values,
+        };
+        transaction.send_mail(letter).await
     }
 
     pub async fn invitations(&self, actor: &Actor) -> Result<Vec<ListedInvitation>> {
@@ -106,6 +153,7 @@ impl Accounts {
                 invitation,
                 is_usable,
                 needs_account,
+                is_mailed: false,
             });
         }
         Ok(listed)

@@ -35,7 +35,7 @@ impl Job for RecordKeyUse {
         self.0.flush_key_uses().await
     }
 
-    fn runs_at_stop(&self) -> bool {
-        true
+    async fn stop(&self) -> Result<()> {
+        self.0.flush_key_uses().await
     }
 }

@@ -21,6 +21,8 @@ use crate::kernel::{
 pub struct SignInClient {
     pub requester: Requester,
     pub user_agent: String,
+    /// The language in which it shows pages.
+    pub language: String,
     /// An earlier session in the same browser has left it.
     pub browser_token: Option<String>,
 }
@@ -87,7 +89,11 @@ impl Accounts {
             user.is_email_verified =
                 offer.inviter.is_administrator && offer.invitation.email.is_some();
         }
+        user.mail_preferences.language.clone_from(&client.language);
         self.register(&mut transaction, &user).await?;
+        if !user.is_email_verified {
+            self.mail_confirmation(&mut transaction, &user).await?;
+        }
         self.start_session(transaction, &user, "user.sign_up", client.origin())
             .await
     }

@@ -1,6 +1,8 @@
 //! What administrators do with users.
 
-use hoplet_domain::{Email, Invalid, Refusal, User, UserId, Workspace, WorkspaceId, limits};
+use hoplet_domain::{
+    Email, Invalid, MailPreferences, Refusal, User, UserId, Workspace, WorkspaceId, limits,
+};
 use hoplet_store::{Lock, TokenPurpose};
 use jiff::Timestamp;
 use serde_json::json;
@@ -11,9 +13,19 @@ use crate::kernel::{
 };
 
 /// How a user is named in a request.
+#[derive(Clone, Copy)]
 pub enum Account<'a> {
     Id(UserId),
     Email(&'a str),
+}
+
+impl<'a> Account<'a> {
+    /// It takes an id or an address.
+    pub fn parse(typed: &'a str) -> Self {
+        typed
+            .parse()
+            .map_or(Self::Email(typed), |id| Self::Id(UserId(id)))
+    }
 }
 
 /// `None` keeps a value.
@@ -152,10 +164,14 @@ impl Accounts {
     }
 
     pub(crate) async fn account(&self, account: Account<'_>) -> Result<User> {
-        match account {
-            Account::Id(id) => self.user(id).await,
-            Account::Email(typed) => self.user_with_email(&Email::parse("email", typed)?).await,
+        let user = match account {
+            Account::Id(id) => self.user(id).await?,
+            Account::Email(typed) => self.user_with_email(&Email::parse("email", typed)?).await?,
+        };
+        if user.is_deleted {
+            return Err(Error::NotFound(Refusal::UserNotFound));
         }
+        Ok(user)
     }
 
     pub(crate) async fn user(&self, id: UserId) -> Result<User> {
@@ -197,6 +213,9 @@ pub(super) fn new_user(email: Email, now: Timestamp) -> User {
         is_disabled: false,
         requires_second_factor: false,
         second_factor: None,
+        mail_preferences: MailPreferences::default(),
+        digest_due_at: None,
+        is_deleted: false,
         created_at: now,
     }
 }

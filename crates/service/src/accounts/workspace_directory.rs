@@ -73,7 +73,7 @@ impl Accounts {
         Ok(ids)
     }
 
-    pub(super) async fn find_workspace(&self, field: &str, typed: &str) -> Result<WorkspaceId> {
+    pub(crate) async fn find_workspace(&self, field: &str, typed: &str) -> Result<WorkspaceId> {
         Invalid::check_text(field, typed, limits::HOST_BYTES, &[])?;
         if let Ok(id) = typed.parse().map(WorkspaceId)
             && self.kernel.store.workspace(id).await?.is_some()

@@ -152,7 +152,22 @@ impl Accounts {
     }
 
     /// Anyone may leave. Their links stay, and their own keys for the workspace go.
-    pub async fn remove_member(&self, actor: &Actor, account: Account<'_>) -> Result<()> {
+    pub(crate) async fn remove_member(&self, actor: &Actor, account: Account<'_>) -> Result<()> {
+        let mut transaction = self.kernel.begin(Lock::Both).await?;
+        let (workspace, user) = self.removable_member(actor, account).await?;
+        transaction.remove_member(workspace, user.id).await?;
+        transaction
+            .pause_webhooks_of(user.id, Some(workspace))
+            .await?;
+        transaction.audit(actor, "member.remove", label(&user), json!({}));
+        transaction.commit().await
+    }
+
+    pub(crate) async fn removable_member(
+        &self,
+        actor: &Actor,
+        account: Account<'_>,
+    ) -> Result<(WorkspaceId, User)> {
         let user = self.account(account).await;
         let is_leaving = user.as_ref().is_ok_and(|user| user.id == actor.user);
         let workspace = actor.may(if is_leaving {
@@ -161,23 +176,11 @@ impl Accounts {
             Permission::ManageWorkspace
         })?;
         let user = user?;
-        let mut transaction = self.kernel.begin(Lock::Both).await?;
-        if self
-            .kernel
-            .store
-            .role(workspace, user.id)
-            .await?
-            .ok_or(Error::NotFound(Refusal::UserNotFound))?
-            == Role::Owner
-        {
+        let role = self.kernel.store.role(workspace, user.id).await?;
+        if role.ok_or(Error::NotFound(Refusal::UserNotFound))? == Role::Owner {
             self.require_another_owner(actor, workspace, &user).await?;
         }
-        transaction.remove_member(workspace, user.id).await?;
-        transaction
-            .pause_webhooks_of(user.id, Some(workspace))
-            .await?;
-        transaction.audit(actor, "member.remove", label(&user), json!({}));
-        transaction.commit().await
+        Ok((workspace, user))
     }
 
     pub(super) async fn add_member(

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use hoplet_analytics::Pipeline;
 use hoplet_domain::{
-    Conversion, ConversionFacts, ConversionId, EventKey, Refusal, WorkspaceId, limits,
+    Conversion, ConversionFacts, ConversionId, EventKey, LinkId, Refusal, WorkspaceId, limits,
 };
-use hoplet_store::{ClickErasure, ConversionFilter, Lock, PageWindow};
+use hoplet_store::{ClickErasure, ClickTask, ClickTaskKind, ConversionFilter, Lock, PageWindow};
 use serde_json::json;
 
 use super::Conversions;
@@ -91,7 +91,7 @@ impl Conversions {
 
     /// Erases a link's clicks with their conversions. It also works on a deleted link, until that is swept.
     pub async fn erase_clicks(
-        &self,
+        self: &Arc<Self>,
         actor: &Actor,
         address: &LinkAddress,
         pipeline: &Arc<Pipeline>,
@@ -101,11 +101,6 @@ impl Conversions {
             .find_even_if_deleted(actor.may(Permission::EraseClicks)?, address)
             .await?;
         pipeline.flush().await?;
-        let erasure = ClickErasure {
-            workspace: link.workspace,
-            link: link.id,
-            erased_at: self.kernel.now(),
-        };
         let mut transaction = self.kernel.begin(Lock::None).await?;
         transaction.audit(
             actor,
@@ -113,11 +108,49 @@ impl Conversions {
             self.kernel.policy().domains.short_url(&link.name),
             json!({}),
         );
-        transaction.note_click_erasure(&erasure).await?;
+        let task = self
+            .begin_erasure(&mut transaction, link.workspace, link.id)
+            .await?;
         transaction.commit().await?;
-        self.statistics.erase_clicks_of(&link).await?;
-        self.delete_matching(link.workspace, &conversions_of(&erasure))
+        // The client may leave, and the erasure goes on.
+        let room = self.clone();
+        let erasing = tokio::spawn(async move {
+            room.erase_now(&task).await?;
+            // The link lives on, so a second run would take its new clicks.
+            room.end_click_task(&task).await
+        });
+        erasing.await?
+    }
+
+    /// Once the transaction has committed, a worker will erase the link's clicks and conversions.
+    pub(crate) async fn begin_erasure(
+        &self,
+        transaction: &mut Transaction,
+        workspace: WorkspaceId,
+        link: LinkId,
+    ) -> Result<ClickTask> {
+        let erasure = ClickErasure {
+            workspace,
+            link,
+            erased_at: self.kernel.now(),
+        };
+        transaction.note_click_erasure(&erasure).await?;
+        self.add_click_task(transaction, ClickTaskKind::Erase, workspace, vec![link])
             .await
+    }
+
+    pub(crate) async fn erase_now(&self, task: &ClickTask) -> Result<()> {
+        self.erase_clicks_in(task).await?;
+        for link in &task.links {
+            let erasure = ClickErasure {
+                workspace: task.workspace,
+                link: *link,
+                erased_at: task.due_at - limits::ERASURE_CHECK_DELAY,
+            };
+            self.delete_matching(task.workspace, &conversions_of(&erasure))
+                .await?;
+        }
+        Ok(())
     }
 
     /// Deletes what an interrupted erasure of clicks has left, and what was committed while one ran.
@@ -187,7 +220,7 @@ impl Conversions {
         Ok(())
     }
 
-    async fn commit_deletion(
+    pub(super) async fn commit_deletion(
         &self,
         mut transaction: Transaction,
         workspace: WorkspaceId,

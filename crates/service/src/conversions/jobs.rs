@@ -45,7 +45,7 @@ struct FinishErasures(Arc<Conversions>);
 #[async_trait(?Send)]
 impl Job for FinishErasures {
     fn name(&self) -> &'static str {
-        "finish erasures of conversions"
+        "finish erasures"
     }
 
     fn runs_on(&self) -> RunsOn {
@@ -57,7 +57,8 @@ impl Job for FinishErasures {
     }
 
     async fn run(&self, _: &Lease<'_>) -> Result<()> {
-        self.0.finish_erasures().await
+        self.0.finish_erasures().await?;
+        self.0.finish_click_tasks().await
     }
 }
 

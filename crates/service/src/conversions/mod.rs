@@ -1,6 +1,7 @@
 //! What links have brought: conversions, their way into reports, experiments and Stripe.
 
 mod attribution;
+mod click_tasks;
 mod committer;
 mod erasure;
 mod experiments;

@@ -9,7 +9,7 @@ use hoplet_store::{Image, LinkFilter, Lock, Sort};
 use serde_json::json;
 
 use super::Images;
-use crate::kernel::{Actor, Error, PageRequest, Paged, Permission, Result, new_id};
+use crate::kernel::{Actor, Error, PageRequest, Paged, Permission, Result, Transaction, new_id};
 
 pub struct UploadedImage {
     pub image: Image,
@@ -43,17 +43,7 @@ impl Images {
             })
             .await?;
 
-        // The same file gets the same name, so a retry adds nothing. Without the key, nobody can work a name out.
-        let owned_content = [&workspace.0.to_le_bytes()[..], &clean.bytes].concat();
-        let hash = self
-            .kernel
-            .secrets
-            .keyed_hash("hoplet images", &owned_content);
-        let name = ImageName::new(
-            u128::from_le_bytes(std::array::from_fn(|index| hash[index])),
-            clean.extension,
-        );
-
+        let name = self.name_in(workspace, &clean.bytes, clean.extension);
         let store = &self.kernel.store;
         let mut transaction = self.kernel.begin(Lock::Links).await?;
         if let Some(image) = store.image(&name).await? {
@@ -83,6 +73,44 @@ impl Images {
             image,
             is_new: true,
         })
+    }
+
+    /// The same file gets the same name, so a retry adds nothing. Without the key, nobody can work a name out.
+    fn name_in(&self, workspace: WorkspaceId, content: &[u8], extension: &str) -> ImageName {
+        let owned_content = [&workspace.0.to_le_bytes()[..], content].concat();
+        let hash = self
+            .kernel
+            .secrets
+            .keyed_hash("hoplet images", &owned_content);
+        ImageName::new(
+            u128::from_le_bytes(std::array::from_fn(|index| hash[index])),
+            extension,
+        )
+    }
+
+    /// Returns the name of the copy. The transaction must hold the lock on links.
+    pub(crate) async fn copy_to(
+        &self,
+        transaction: &mut Transaction,
+        name: &ImageName,
+        workspace: WorkspaceId,
+    ) -> Result<ImageName> {
+        let Some((image, content)) = self.kernel.store.image_with_content(name).await? else {
+            return Ok(name.clone());
+        };
+        let extension = name.as_str().rsplit('.').next().unwrap_or_default();
+        let copy = Image {
+            name: self.name_in(workspace, &content, extension),
+            workspace,
+            id: new_id(),
+            ..image
+        };
+        let limit = limits::IMAGES_PER_WORKSPACE;
+        if self.kernel.store.count_images(workspace).await? >= limit as u64 {
+            return Err(Error::LimitReached(Refusal::TooManyImages { limit }));
+        }
+        transaction.insert_image(&copy, content).await?;
+        Ok(copy.name)
     }
 
     /// The newest come first.

@@ -55,13 +55,49 @@ impl DatabaseConfig {
         Ok(Store::open(database, self.may_migrate).await?)
     }
 
-    pub(super) async fn open_clicks(&self) -> Result<ClickStore> {
-        let clickhouse = self
-            .connect_clickhouse(self.may_migrate)
-            .map_err(|cause| Error::Setting("HOPLET_CLICKHOUSE_URL", cause))?;
+    /// It is `None` unless there is an installation that is up to date.
+    pub(crate) async fn open_existing_links(&self) -> Option<Store> {
+        if !self.exists().await.ok()? {
+            return None;
+        }
+        let database = Database::open(&self.links, 1).await.ok()?;
+        Store::open(database, false).await.ok()
+    }
+
+    pub(super) fn lazy_links(&self) -> Store {
+        Store::new(Database::lazy(
+            &self.links,
+            self.connections,
+            limits::STATEMENT_TIMEOUT,
+        ))
+    }
+
+    pub(super) fn lazy_clicks(&self) -> Result<ClickStore> {
+        Ok(ClickStore::lazy(
+            &self.clicks_location(),
+            self.connections,
+            self.own_clickhouse()?,
+        ))
+    }
+
+    fn own_clickhouse(&self) -> Result<Option<ClickHouse>> {
+        self.connect_clickhouse(self.may_migrate)
+            .map_err(|cause| Error::Setting("HOPLET_CLICKHOUSE_URL", cause))
+    }
+
+    /// With `may_be_away`, this release has run here before, so the tables are known to be there.
+    pub(super) async fn open_clicks(&self, may_be_away: bool) -> Result<ClickStore> {
         let location = self.clicks_location();
+        let clickhouse = self.own_clickhouse()?;
         let opened =
             ClickStore::open(&location, self.connections, self.may_migrate, clickhouse).await;
+        if let Err(error) = &opened
+            && may_be_away
+            && error.is_outage()
+        {
+            tracing::warn!(%error, "starting without the database of clicks");
+            return self.lazy_clicks();
+        }
         opened.map_err(|error| match &self.clicks {
             Some(database) => Error::Setting(
                 "HOPLET_CLICKS_DATABASE_URL",

@@ -28,7 +28,7 @@ pub enum Error {
     Conflict(Refusal),
     LimitReached(Refusal),
     TooMany(Refusal, Allowance),
-    QuotaUsedUp(Allowance),
+    QuotaUsedUp(Refusal, Allowance),
     QueryError(QueryError),
     IdempotencyKeyReused,
     Unavailable(Refusal),
@@ -80,6 +80,7 @@ impl Error {
             | Self::Conflict(refusal)
             | Self::LimitReached(refusal)
             | Self::TooMany(refusal, _)
+            | Self::QuotaUsedUp(refusal, _)
             | Self::Unavailable(refusal) => refusal.clone(),
             Self::VersionMismatch(version) => Refusal::LinkChanged { version: *version },
             Self::LinkNotFound(code) => Refusal::LinkNotFound { code: code.clone() },
@@ -89,9 +90,6 @@ impl Error {
             Self::EmailTaken => Refusal::EmailTaken,
             Self::ExternalIdNotFound(id) => Refusal::ExternalIdNotFound { id: id.clone() },
             Self::ExternalIdTaken(id) => Refusal::ExternalIdTaken { id: id.clone() },
-            Self::QuotaUsedUp(allowance) => Refusal::QuotaUsedUp {
-                limit: allowance.limit,
-            },
             Self::QueryError(cause) => cause.refusal(),
             Self::IdempotencyKeyReused => Refusal::IdempotencyKeyReused,
             Self::Overloaded => Refusal::Overloaded,

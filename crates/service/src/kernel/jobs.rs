@@ -31,9 +31,9 @@ pub(crate) trait Job: Send + Sync {
         sleep(self.interval()).await;
     }
 
-    /// A job that holds unsaved work in memory runs once more when the node stops.
-    fn runs_at_stop(&self) -> bool {
-        false
+    /// A job that holds unsaved work in memory saves it here, when the node stops.
+    async fn stop(&self) -> Result<()> {
+        Ok(())
     }
 }
 
@@ -93,8 +93,8 @@ impl Jobs {
     }
 
     pub(crate) async fn stop(&self) {
-        for job in self.own_jobs().filter(|job| job.runs_at_stop()) {
-            JobLog::new(job.name()).note(self.run_once(job.name()).await);
+        for job in self.own_jobs() {
+            JobLog::new(job.name()).note(job.stop().await);
         }
         if self.roles.worker {
             JobLog::new(HOLD_LEASES).note(self.give_up_leases().await);

@@ -1,5 +1,6 @@
 //! The stores, the caches and the clock, which all rooms share.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use arc_swap::Guard;
@@ -9,6 +10,7 @@ use hoplet_redirect::{Caches, Clock, Limiters, PolicyConfig, RateLimits};
 use hoplet_store::{Secrets, Store};
 use jiff::Timestamp;
 
+use super::opening::{self, Opened};
 use super::{DatabaseConfig, Fetcher, Result};
 
 #[derive(Clone)]
@@ -20,6 +22,10 @@ pub struct KernelConfig {
     pub rate_limits: RateLimits,
     /// Webhooks and fetches may reach these besides the open internet.
     pub reachable_networks: Networks,
+    /// A server saves its cache here. A command has none.
+    pub saved_cache_folder: Option<PathBuf>,
+    /// The name by which mails call this installation. It is `None` if no mail is sent.
+    pub mail_site_name: Option<String>,
     pub clock: Clock,
 }
 
@@ -31,22 +37,20 @@ pub struct Kernel {
     pub(crate) caches: Arc<Caches>,
     pub(crate) limiters: Arc<Limiters>,
     pub(crate) fetcher: Fetcher,
+    /// It started from the saved cache, as the database was away.
+    pub has_started_offline: bool,
 }
 
 impl Kernel {
     /// Connects and, if it may, migrates.
     pub(crate) async fn open(config: KernelConfig) -> Result<Self> {
-        let store = config.databases.open_links().await?;
-        let secrets = if config.databases.may_migrate {
-            store.install(config.clock.now()).await?
-        } else {
-            store
-                .secrets()
-                .await?
-                .ok_or(hoplet_db::Error::NotMigrated("links"))?
-        };
-        let clicks = config.databases.open_clicks().await?;
-        let caches = Caches::open(&store, config.cache_bytes, config.policy.clone()).await?;
+        let Opened {
+            store,
+            clicks,
+            secrets,
+            caches,
+            is_offline,
+        } = opening::open(&config).await?;
         let seed = secrets.key_for("hoplet rate limits");
         let seed = u64::from_le_bytes(std::array::from_fn(|index| seed[index]));
         Ok(Self {
@@ -56,6 +60,7 @@ impl Kernel {
             caches: Arc::new(caches),
             limiters: Arc::new(Limiters::new(config.rate_limits, seed)),
             fetcher: Fetcher::new(config.reachable_networks.clone()),
+            has_started_offline: is_offline,
             config,
         })
     }

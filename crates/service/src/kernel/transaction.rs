@@ -36,6 +36,10 @@ impl Kernel {
 }
 
 impl Transaction {
+    pub(super) fn kernel(&self) -> &Arc<Kernel> {
+        &self.kernel
+    }
+
     /// Adds an entry to the audit log of the actor's workspace.
     pub(crate) fn audit(
         &mut self,

@@ -46,7 +46,7 @@ impl Links {
             }
             return transaction.commit().await;
         };
-        let before = self.links_by_id(&ids).await?;
+        let before = self.links_by_id(edit.workspace, &ids).await?;
         let change = self.edit_for(&edit.action, &before).await?;
         let checked = self.check_edit(before.clone(), &change, None).await?;
 

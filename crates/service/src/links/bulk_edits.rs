@@ -77,6 +77,35 @@ impl Links {
         }
     }
 
+    /// Returns all of the selected links, deleted ones too, or the first refusal.
+    pub(crate) async fn selected(
+        &self,
+        actor: &Actor,
+        selection: BulkSelection,
+        limit: usize,
+    ) -> Result<Vec<Link>> {
+        let workspace = actor.may(Permission::ReadLinks)?;
+        let mut links = Vec::new();
+        match selection {
+            BulkSelection::Listed(addresses) => {
+                check_batch_size(addresses.len())?;
+                for address in &addresses {
+                    links.push(self.find_even_if_deleted(workspace, address).await?);
+                }
+            }
+            BulkSelection::Matching(request) => {
+                let ids = self.matching_links(workspace, &request).await?;
+                if ids.len() > limit {
+                    return Err(Invalid::new("link", Refusal::TooManyMatches { limit }).into());
+                }
+                let name_rows = self.kernel.store.name_rows_by_id(ids.into_iter()).await?;
+                links.extend(name_rows.into_values().filter_map(NameRow::into_link));
+            }
+        }
+        self.refresh_totals(&mut links).await;
+        Ok(links)
+    }
+
     /// It works like [`Self::replace_tag`], but does not wait for many links.
     pub async fn replace_tag_in_bulk(
         &self,
@@ -171,8 +200,12 @@ impl Links {
         })
     }
 
-    /// A link that has been swept is not found.
-    pub(super) async fn links_by_id(&self, ids: &[LinkId]) -> Result<Vec<Result<Link>>> {
+    /// A link that has been swept, or has moved to another workspace, is not found.
+    pub(super) async fn links_by_id(
+        &self,
+        workspace: WorkspaceId,
+        ids: &[LinkId],
+    ) -> Result<Vec<Result<Link>>> {
         let mut name_rows = self
             .kernel
             .store
@@ -182,6 +215,7 @@ impl Links {
             name_rows
                 .remove(id)
                 .and_then(NameRow::into_link)
+                .filter(|link| link.workspace == workspace)
                 .ok_or_else(|| Error::LinkNotFound(id.0.to_string()))
         };
         Ok(ids.iter().map(link).collect())
@@ -196,7 +230,12 @@ impl Links {
         let workspace = actor.may(Permission::WriteLinks)?;
         if ids.len() <= limits::IMMEDIATE_BULK_EDIT_LINKS {
             return self
-                .edit_at_once(actor, self.links_by_id(&ids).await?, &action)
+                .edit_at_once(
+                    actor,
+                    self.links_by_id(actor.may(Permission::WriteLinks)?, &ids)
+                        .await?,
+                    &action,
+                )
                 .await;
         }
         // Links with neighbouring ids share their rows of search words. An undo needs the order that it has.

@@ -133,12 +133,15 @@ impl Links {
         edit: &Edit,
         expected: ExpectedVersions<'_>,
     ) -> Result<Vec<Result<Link>>> {
+        let workspace = actor.may(Permission::Identify)?;
         let mut earlier_links = Vec::new();
         for outcome in &mut links {
             let Ok(seen) = outcome else { continue };
             let stored = transaction
                 .link(&seen.name)
                 .await?
+                // It may have moved to another workspace since it was picked.
+                .filter(|link| link.workspace == workspace)
                 .ok_or_else(|| Error::LinkNotFound(seen.name.code.to_string()));
             let before = stored.map(|link| Link {
                 clicks: seen.clicks,

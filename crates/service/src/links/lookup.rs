@@ -68,21 +68,41 @@ impl Links {
         address: &LinkAddress,
     ) -> Result<(Name, Link)> {
         let address = self.address_of(address.code.clone(), address.domain.clone());
-        let domain = self.domains.find(address.domain.as_deref())?;
-        let not_found = || Error::LinkNotFound(address.code.clone());
-        match self
+        let NameRow { name, link, .. } = self.find_name_row(workspace, &address).await?;
+        Ok((name, *link.ok_or(Error::LinkNotFound(address.code))?))
+    }
+
+    /// Returns the row of the link's own name, which may be a tombstone.
+    pub(crate) async fn find_even_if_swept(
+        &self,
+        workspace: WorkspaceId,
+        address: &LinkAddress,
+    ) -> Result<NameRow> {
+        let address = self.address_of(address.code.clone(), address.domain.clone());
+        let named = self.find_name_row(workspace, &address).await?;
+        let own = self
             .kernel
             .store
-            .name_row(domain, &Code::parse(&address.code).ok_or_else(not_found)?)
+            .name_rows_by_id([named.id].into_iter())
             .await?
-        {
-            Some(NameRow {
-                name,
-                link: Some(link),
-                ..
-            }) if link.workspace == workspace => Ok((name, *link)),
-            _ => Err(not_found()),
-        }
+            .remove(&named.id);
+        // An alias that a live link has given up does not stand for that link.
+        own.filter(|own| own.link.is_none() || named.link.is_some())
+            .ok_or(Error::LinkNotFound(address.code))
+    }
+
+    async fn find_name_row(
+        &self,
+        workspace: WorkspaceId,
+        address: &LinkAddress,
+    ) -> Result<NameRow> {
+        let domain = self.domains.find(address.domain.as_deref())?;
+        let not_found = || Error::LinkNotFound(address.code.clone());
+        let code = Code::parse(&address.code).ok_or_else(not_found)?;
+        let name_row = self.kernel.store.name_row(domain, &code).await?;
+        name_row
+            .filter(|name_row| name_row.workspace == workspace)
+            .ok_or_else(not_found)
     }
 
     pub(crate) fn link_context<'a>(

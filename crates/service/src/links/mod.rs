@@ -47,4 +47,5 @@ pub use self::listing::{ListRequest, ListedLinks};
 pub use self::lookup::LinkAddress;
 pub use self::qr::QrRequest;
 pub use self::room::{Links, LinksConfig};
+pub(crate) use self::tag_shares::follow_edits as follow_tag_shares;
 pub use self::undo::{ChangedLink, KeyChanges};

@@ -41,7 +41,13 @@ impl Links {
         let edit = self.edit_for(&action, &[]).await?;
         for ids in ids.chunks(limits::EDITS_PER_COMMIT) {
             for outcome in self
-                .apply(actor, self.links_by_id(ids).await?, &edit, None)
+                .apply(
+                    actor,
+                    self.links_by_id(actor.may(Permission::WriteLinks)?, ids)
+                        .await?,
+                    &edit,
+                    None,
+                )
                 .await?
             {
                 match outcome {

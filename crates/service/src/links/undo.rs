@@ -67,7 +67,7 @@ impl Links {
         let end = ids.len().min(skipped + limit);
         let mut entries = Vec::new();
         for link in self
-            .links_by_id(&ids[skipped..end])
+            .links_by_id(workspace, &ids[skipped..end])
             .await?
             .into_iter()
             .flatten()
@@ -107,7 +107,9 @@ impl Links {
         let (action, ids) = self.prepare_undo(actor, key, since).await?;
         let mut result = BulkResult::default();
         for ids in ids.chunks(limits::EDITS_PER_COMMIT) {
-            let before = self.links_by_id(ids).await?;
+            let before = self
+                .links_by_id(actor.may(Permission::OverseeKeys)?, ids)
+                .await?;
             let edit = self.edit_for(&action, &before).await?;
             result.add(
                 &action,

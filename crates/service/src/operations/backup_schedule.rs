@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use hoplet_domain::limits;
-use hoplet_store::Lock;
+use hoplet_store::{Lock, MailKind};
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,7 @@ use tokio::sync::oneshot;
 use tokio::time::sleep;
 
 use super::backup_folder::BackupFolder;
-use crate::kernel::{Error, Job, Kernel, Lease, Result, RunsOn};
+use crate::kernel::{Error, Job, Kernel, Lease, Notice, Result, RunsOn};
 
 const BOOKMARK: &str = "scheduled backups";
 
@@ -121,6 +121,14 @@ impl Job for MakeBackups {
         if status != before {
             let mut transaction = self.kernel.begin(Lock::None).await?;
             transaction.set_bookmark(BOOKMARK, &status).await?;
+            if let Some(cause) = status.failure {
+                let notice = Notice {
+                    kind: MailKind::FailedBackup,
+                    topic: String::new(),
+                    values: vec![("cause", cause)],
+                };
+                transaction.notify_administrators(&notice).await?;
+            }
             transaction.commit().await?;
         }
         outcome.map(drop)

@@ -8,14 +8,14 @@ use hoplet_store::{Lock, NameRow};
 use serde_json::json;
 
 use super::room::Operations;
-use crate::kernel::{Actor, Error, Permission, Result, Transaction};
+use crate::kernel::{Actor, Permission, Result, Transaction};
 use crate::links::isolate_refusal;
 
 /// A removal that has been checked, and not yet carried out.
 pub struct DomainRemoval {
     pub domain: Domain,
     pub target: Option<Domain>,
-    /// How many links have a name on the domain, deleted ones too.
+    /// How many links have a name on the domain, deleted ones too. Without a target, all are deleted ones.
     pub links: u64,
 }
 
@@ -49,10 +49,10 @@ impl Operations {
         let mut cursor = Some(String::new());
         while let Some(page) = self.next_links_on(domain.id, &mut cursor).await? {
             for link in page {
-                target
-                    .as_ref()
-                    .ok_or_else(has_links)?
-                    .require_open_to(link.workspace, "--move-to")?;
+                match &target {
+                    Some(target) => target.require_open_to(link.workspace, "--move-to")?,
+                    None => require_deleted(&link)?,
+                }
                 links += 1;
             }
         }
@@ -86,7 +86,10 @@ impl Operations {
         let mut cursor = Some(String::new());
         while let Some(page) = self.next_links_on(domain.id, &mut cursor).await? {
             for links in page.chunks(limits::EDITS_PER_COMMIT) {
-                let target = target.as_ref().ok_or_else(has_links)?;
+                let Some(target) = &target else {
+                    self.sweep_deleted(links).await?;
+                    continue;
+                };
                 for address in self.move_links(actor, links, domain.id, target.id).await? {
                     tell(address);
                 }
@@ -127,6 +130,20 @@ impl Operations {
         *cursor = next;
         links.retain(|link| link.names().any(|name| name.domain == domain));
         Ok(Some(links))
+    }
+
+    /// Nobody can restore them onto a domain that is gone.
+    async fn sweep_deleted(&self, links: &[Link]) -> Result<()> {
+        let mut transaction = self.kernel.begin(Lock::Links).await?;
+        for seen in links {
+            if let Some(link) = transaction.link(&seen.name).await? {
+                require_deleted(&link)?;
+                transaction
+                    .leave_tombstone(&link, self.kernel.now())
+                    .await?;
+            }
+        }
+        transaction.commit().await
     }
 
     async fn move_links(
@@ -222,6 +239,9 @@ impl Operations {
     }
 }
 
-fn has_links() -> Error {
-    Invalid::new("domain", Refusal::DomainHasLinks).into()
+fn require_deleted(link: &Link) -> Result<()> {
+    match link.deleted_at {
+        Some(_) => Ok(()),
+        None => Err(Invalid::new("domain", Refusal::DomainHasLinks).into()),
+    }
 }

@@ -34,6 +34,8 @@ pub struct Health {
     pub backlog: Option<(u64, Duration)>,
     /// It is `None` unless backups are scheduled.
     pub backups: Option<BackupHealth>,
+    /// How many mails have failed and wait for another attempt, and the cause.
+    pub failing_mails: Option<(u64, String)>,
 }
 
 pub struct BackupHealth {
@@ -98,7 +100,16 @@ impl Operations {
             feed_lag: self.kernel.caches.lag(self.kernel.now()),
             backlog: pipeline.backlog(),
             backups: self.backup_health().await,
+            failing_mails: self.failing_mails().await,
         })
+    }
+
+    /// If they cannot be read, the check of the database tells the cause.
+    async fn failing_mails(&self) -> Option<(u64, String)> {
+        timeout(limits::HEALTH_TIMEOUT, self.kernel.store.failing_mails())
+            .await
+            .ok()?
+            .ok()?
     }
 
     async fn backup_health(&self) -> Option<BackupHealth> {

@@ -66,8 +66,16 @@ impl Job for SweepRecords {
             let has_more_deliveries = transaction
                 .sweep_deliveries(now - limits::DELIVERY_LIFETIME)
                 .await?;
+            let has_more_mails = transaction.sweep_mails(now - limits::MAIL_LIFETIME).await?;
             transaction.commit().await?;
-            if !has_more_records && !has_more_entries && !has_more_changes && !has_more_deliveries {
+            let has_more = [
+                has_more_records,
+                has_more_entries,
+                has_more_changes,
+                has_more_deliveries,
+                has_more_mails,
+            ];
+            if !has_more.contains(&true) {
                 break;
             }
         }

@@ -173,7 +173,8 @@ impl Statistics {
             let NameRow { name, link, .. } = name_rows.remove(id)?;
             let link = link
                 .map(|link| *link)
-                .filter(|_| actor.may(Permission::ReadLinks).is_ok());
+                // A link that has moved away is no longer theirs to read.
+                .filter(|link| actor.may(Permission::ReadLinks).ok() == Some(link.workspace));
             Some(TopLink {
                 name,
                 link,

@@ -1,10 +1,10 @@
-//! What becomes of raw clicks: the roll-up, erasure, and the end of their retention.
+//! What becomes of raw clicks: the roll-up, repairs, and the end of their retention.
 
 use std::time::Instant;
 
 use hoplet_analytics::{Archive, UpgradeProgress};
 use hoplet_api_types::ClickResponse;
-use hoplet_domain::{Link, limits};
+use hoplet_domain::limits;
 use jiff::Timestamp;
 use tokio::task::spawn_blocking;
 
@@ -21,9 +21,8 @@ impl Statistics {
             .await?)
     }
 
-    pub(crate) async fn erase_clicks_of(&self, link: &Link) -> Result<()> {
-        self.kernel.clicks.erase(link.workspace, link.id).await?;
-        // The upkeep finishes what a long history leaves over.
+    /// The upkeep finishes what a long history leaves over.
+    pub(crate) async fn repair_summaries_briefly(&self) -> Result<()> {
         let started = Instant::now();
         while started.elapsed() < limits::LOCK_TIMEOUT && self.kernel.clicks.repair_a_day().await? {
         }

@@ -7,7 +7,9 @@ use std::time::{Duration, Instant};
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use hoplet_domain::{Refusal, WebhookId, limits};
-use hoplet_store::{Delivery, DeliveryAttempt, DisabledBecause, Lock, Webhook, WebhookFailure};
+use hoplet_store::{
+    Delivery, DeliveryAttempt, DisabledBecause, Lock, MailKind, Webhook, WebhookFailure,
+};
 use jiff::Timestamp;
 use reqwest::StatusCode;
 use reqwest::header::{HeaderMap, HeaderName};
@@ -15,7 +17,7 @@ use tokio::time::sleep;
 
 use super::room::Webhooks;
 use super::signature::sign;
-use crate::kernel::{FetchError, Lease, Result};
+use crate::kernel::{FetchError, Lease, Notice, Result};
 
 /// The longest that other deliveries wait after one has found the receiver unreachable.
 const LONGEST_POSTPONEMENT: Duration = Duration::from_mins(1);
@@ -82,6 +84,8 @@ impl Webhooks {
             note(&mut delivery, &answer, now);
             store.update_delivery(&delivery).await?;
             self.note_health(&mut webhook, &delivery, now).await?;
+            let is_gone = matches!(answer, Ok(StatusCode::GONE));
+            self.tell_owner_of_failure(&webhook, is_gone).await?;
             match answer {
                 Ok(StatusCode::GONE) => return self.disable(id).await,
                 Ok(_) => {}
@@ -120,6 +124,33 @@ impl Webhooks {
             webhook.failure = failure;
         }
         Ok(())
+    }
+
+    /// A receiver that is away for a few minutes is not worth a mail.
+    async fn tell_owner_of_failure(&self, webhook: &Webhook, is_gone: bool) -> Result<()> {
+        let Some(failure) = webhook
+            .failure
+            .as_ref()
+            .filter(|_| self.kernel.sends_mail())
+        else {
+            return Ok(());
+        };
+        if !is_gone && self.kernel.now() < failure.since + limits::WEBHOOK_NOTICE_DELAY {
+            return Ok(());
+        }
+        let notice = Notice {
+            kind: MailKind::FailingWebhook,
+            topic: webhook.id.0.to_string(),
+            values: vec![
+                ("host", webhook.host()),
+                ("cause", failure.last_error.clone()),
+            ],
+        };
+        let mut transaction = self.kernel.begin(Lock::None).await?;
+        transaction
+            .notify_member(webhook.workspace, webhook.owner, &notice)
+            .await?;
+        transaction.commit().await
     }
 
     async fn send(&self, webhook: &Webhook, delivery: &Delivery) -> Result<StatusCode, FetchError> {

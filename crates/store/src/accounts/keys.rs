@@ -32,7 +32,7 @@ pub struct ApiKey {
     pub created_at: Timestamp,
 }
 
-/// The links that a key has made in the last month in which it made any.
+/// The links that were charged to a key or a quota, in the last month that had any.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Usage {
     month: i64,
@@ -47,6 +47,13 @@ impl Usage {
         } else {
             0
         }
+    }
+
+    pub(crate) fn columns(self) -> [(&'static str, sea_query::Value); 2] {
+        [
+            ("month", self.month.into()),
+            ("month_links", (self.links as i64).into()),
+        ]
     }
 
     pub fn add_one(&mut self, now: Timestamp) {
@@ -133,11 +140,7 @@ impl Writer {
     }
 
     pub async fn set_key_usage(&mut self, key: KeyId, usage: Usage) -> Result<()> {
-        let values = [
-            ("month", usage.month.into()),
-            ("month_links", (usage.links as i64).into()),
-        ];
-        self.update(TABLE, values, is("id", key.0)).await?;
+        self.update(TABLE, usage.columns(), is("id", key.0)).await?;
         Ok(())
     }
 
@@ -181,7 +184,7 @@ fn select_keys() -> SelectStatement {
     select(TABLE, &[&identity[..], &bounds].concat())
 }
 
-fn read_usage(row: &Row) -> Result<Usage> {
+pub(crate) fn read_usage(row: &Row) -> Result<Usage> {
     Ok(Usage {
         month: row.get("month")?,
         links: row.count("month_links")?,

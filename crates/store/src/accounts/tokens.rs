@@ -1,4 +1,4 @@
-//! Sessions, tickets, reset links and set-up links. Only a hash of each is stored.
+//! Sessions, tickets, and the links for a reset, the set-up and confirming an address. Only a hash of each is stored.
 
 use hoplet_db::Result;
 use hoplet_domain::{UserId, limits, named_enum};
@@ -17,6 +17,7 @@ named_enum! {
         Reset = "reset",
         Ticket = "ticket",
         SetUp = "set_up",
+        Confirmation = "confirmation",
     }
 }
 

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use hoplet_db::{Result, Row};
 use hoplet_domain::{Email, PasswordHash, SecondFactor, User, UserId, WorkspaceId, limits};
+use jiff::Timestamp;
 use sea_query::{Expr, ExprTrait, SelectStatement, Value};
 
-use crate::columns::{Columns, flag, is, json, time};
+use crate::columns::{Columns, flag, is, json, sparse_json, time};
 use crate::statements::select;
 use crate::{PageWindow, Store, Writer};
 
@@ -56,7 +57,24 @@ impl Store {
     }
 
     pub async fn users(&self, window: PageWindow) -> Result<Vec<User>> {
-        self.newest(&mut select_users(), window, read_user).await
+        let mut query = select_users();
+        self.newest(query.and_where(is("is_deleted", 0i64)), window, read_user)
+            .await
+    }
+
+    pub async fn administrators(&self) -> Result<Vec<User>> {
+        self.all(
+            select_users().and_where(is("is_administrator", 1i64)),
+            read_user,
+        )
+        .await
+    }
+
+    pub async fn users_with_due_digests(&self, now: Timestamp) -> Result<Vec<User>> {
+        let mut query = select_users();
+        query.and_where(Expr::col("digest_due_at").lte(time(now)));
+        self.all(query.limit(limits::SWEEP_BATCH_ROWS as u64), read_user)
+            .await
     }
 
     /// `ids` may hold at most a page of users.
@@ -110,6 +128,16 @@ impl Writer {
         Ok(())
     }
 
+    /// Unlike [`Self::update_user`], it leaves cached credentials as they are.
+    pub async fn set_mail_choices(&mut self, user: &User) -> Result<()> {
+        let values = [
+            ("mail_preferences", sparse_json(&user.mail_preferences)),
+            ("digest_due_at", time(user.digest_due_at)),
+        ];
+        self.update(TABLE, values, is("id", user.id.0)).await?;
+        Ok(())
+    }
+
     /// No other statement writes this column, so none brings a used code back.
     pub async fn set_second_factor(
         &mut self,
@@ -144,6 +172,9 @@ pub(crate) fn user_row(user: &User) -> Vec<(&'static str, Value)> {
         ("is_trusted", flag(user.is_trusted)),
         ("is_disabled", flag(user.is_disabled)),
         ("requires_second_factor", flag(user.requires_second_factor)),
+        ("mail_preferences", sparse_json(&user.mail_preferences)),
+        ("digest_due_at", time(user.digest_due_at)),
+        ("is_deleted", flag(user.is_deleted)),
         ("created_at", time(user.created_at)),
     ]
 }
@@ -155,6 +186,8 @@ pub(crate) fn select_users() -> SelectStatement {
         "home_workspace_id",
         "password_hash",
         "second_factor",
+        "mail_preferences",
+        "digest_due_at",
         "created_at",
     ];
     let flags = [
@@ -163,6 +196,7 @@ pub(crate) fn select_users() -> SelectStatement {
         "is_trusted",
         "is_disabled",
         "requires_second_factor",
+        "is_deleted",
     ];
     select(TABLE, &[&identity[..], &flags].concat())
 }
@@ -181,6 +215,9 @@ pub(crate) fn read_user(row: &Row) -> Result<User> {
         is_disabled: row.flag("is_disabled")?,
         requires_second_factor: row.flag("requires_second_factor")?,
         second_factor: row.json("second_factor")?,
+        mail_preferences: row.json("mail_preferences")?.unwrap_or_default(),
+        digest_due_at: row.optional_time("digest_due_at")?,
+        is_deleted: row.flag("is_deleted")?,
         created_at: row.time("created_at")?,
     })
 }

@@ -4,6 +4,7 @@ mod click_key;
 pub(crate) mod clicks;
 pub(crate) mod erasures;
 mod events;
+mod moving;
 pub(crate) mod reads;
 pub(crate) mod row;
 pub(crate) mod stripe;

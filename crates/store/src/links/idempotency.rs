@@ -10,11 +10,19 @@ use sea_query::{Expr, ExprTrait, Order, Query};
 use crate::Writer;
 
 pub(crate) const TABLE: &str = "idempotency_records";
+/// No answer to a create has this status of its own.
+pub(crate) const ERASED_STATUS: u16 = 410;
 
 pub struct IdempotencyRecord {
     pub fingerprint: [u8; 32],
     pub status: u16,
     pub body: Vec<u8>,
+}
+
+impl IdempotencyRecord {
+    pub fn is_erased(&self) -> bool {
+        self.status == ERASED_STATUS
+    }
 }
 
 impl Writer {

@@ -209,7 +209,7 @@ pub(super) fn read_redirect_options(row: &Row) -> Result<LinkOptions> {
     })
 }
 
-pub(super) fn read_name(row: &Row) -> Result<Name> {
+pub(crate) fn read_name(row: &Row) -> Result<Name> {
     Ok(Name {
         domain: DomainId(row.get("domain_id")?),
         code: Code::trusted(row.get("code")?),

@@ -44,7 +44,8 @@ impl Writer {
         Ok(swept)
     }
 
-    async fn leave_tombstone(&mut self, link: &Link, now: Timestamp) -> Result<()> {
+    /// It also deletes the link's history and its search words.
+    pub async fn leave_tombstone(&mut self, link: &Link, now: Timestamp) -> Result<()> {
         self.delete_terms(link).await?;
         let kept = Routing {
             forward_path: link.options.routing.takes_paths(),

@@ -8,6 +8,7 @@ mod campaigns;
 mod conversions;
 mod links;
 mod programs;
+mod small_server;
 
 use hoplet_db::{Dialect, Migration, Schema};
 
@@ -77,6 +78,18 @@ pub(crate) const SCHEMA: Schema = Schema {
         Migration {
             oldest_compatible: 15,
             statements: add_second_factors,
+        },
+        Migration {
+            oldest_compatible: 15,
+            statements: small_server::add_certificates,
+        },
+        Migration {
+            oldest_compatible: 15,
+            statements: small_server::add_mail,
+        },
+        Migration {
+            oldest_compatible: 18,
+            statements: small_server::add_quotas_and_erasure,
         },
     ],
 };

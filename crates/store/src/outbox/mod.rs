@@ -1,4 +1,5 @@
 //! What is committed with a change, and sent afterwards.
 
 pub(crate) mod deliveries;
+pub(crate) mod mails;
 pub(crate) mod purges;

@@ -1,12 +1,12 @@
 //! What every page is drawn with: the reader's language, zone and theme, and the operator's name.
 
 use axum::http::HeaderMap;
-use axum::http::header::ACCEPT_LANGUAGE;
 use hoplet_domain::DomainId;
-use hoplet_locale::{Language, Locale};
+use hoplet_locale::Locale;
 use jiff::tz::TimeZone;
 
 use crate::cookies;
+use crate::language::{chosen_language, language_of};
 use crate::state::AppState;
 
 /// The hidden field that holds an id which is new each time a page is drawn.
@@ -31,14 +31,9 @@ pub struct Frame {
 impl PageContext {
     pub fn new(state: &AppState, headers: &HeaderMap, domain: DomainId) -> Self {
         let cookie = |name| cookies::read(headers, name).unwrap_or_default();
-        let accepted = headers
-            .get(ACCEPT_LANGUAGE)
-            .and_then(|value| value.to_str().ok())
-            .unwrap_or_default();
-        let chosen = cookie(cookies::LANGUAGE).parse().ok();
         let zone = cookies::read(headers, cookies::ZONE).and_then(|name| TimeZone::get(name).ok());
         let locale = Locale {
-            language: chosen.unwrap_or_else(|| Language::accepted(accepted)),
+            language: language_of(headers),
             zone: zone
                 .filter(|zone| !zone.is_unknown())
                 .unwrap_or(TimeZone::UTC),
@@ -47,7 +42,7 @@ impl PageContext {
             .into_iter()
             .find(|theme| *theme == cookie(cookies::THEME));
         let frame = Frame {
-            is_language_chosen: chosen.is_some(),
+            is_language_chosen: chosen_language(headers).is_some(),
             theme: theme.unwrap_or_default(),
             brand: state.config.brand.name.clone(),
             base: state

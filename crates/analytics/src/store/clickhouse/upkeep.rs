@@ -1,12 +1,12 @@
-//! Ending raw clicks, and erasing a link's.
+//! Ending raw clicks, erasing them, and giving them to another workspace.
 
 use hoplet_db::Result;
-use hoplet_domain::{LinkId, WorkspaceId};
+use hoplet_domain::{LinkId, WorkspaceId, limits};
 
 use super::ClickHouse;
-use super::selecting::Clicks;
+use super::selecting::{Clicks, is_among, time};
 use crate::Filter;
-use crate::event::click::QUARTERS_PER_DAY;
+use crate::event::click::{QUARTER_MILLISECONDS, QUARTERS_PER_DAY};
 
 impl ClickHouse {
     /// Keeps the sums of the day's measurements, which need their clicks to be placed.
@@ -33,40 +33,130 @@ impl ClickHouse {
         Ok(())
     }
 
-    /// Each step can be repeated. The link's own series goes last, as it tells which days it had.
-    pub(crate) async fn erase(
+    /// Each step can be repeated.
+    pub(crate) async fn erase(&self, workspace: WorkspaceId, LinkId(link): LinkId) -> Result<()> {
+        self.prepare().await?;
+        self.delete_rows("measurements", &format!("linkId = {link}"))
+            .await?;
+        self.remove_links(workspace, &format!("linkId = {link}"))
+            .await
+    }
+
+    pub(crate) async fn erase_workspace(&self, WorkspaceId(workspace): WorkspaceId) -> Result<()> {
+        self.prepare().await?;
+        let is_theirs = format!("workspaceId = {workspace}");
+        let links = self
+            .select::<(i64,)>(format!(
+                "SELECT DISTINCT linkId FROM clicks WHERE {is_theirs}"
+            ))
+            .await?;
+        for links in links.chunks(limits::TOTALS_COPY_BATCH_LINKS) {
+            self.delete_rows(
+                "measurements",
+                &is_among("linkId", links.iter().map(|(link,)| *link)),
+            )
+            .await?;
+        }
+        for table in [
+            "clicks",
+            "measured",
+            "breakdowns",
+            "hourly_visitors",
+            "series",
+            "erased_days",
+        ] {
+            self.delete_rows(table, &is_theirs).await?;
+        }
+        Ok(())
+    }
+
+    /// Raw clicks are inserted again, which fills the target's sums. Before `raw_from`, only the links' sums are left to copy.
+    pub(crate) async fn relocate(
         &self,
-        WorkspaceId(workspace): WorkspaceId,
-        LinkId(link): LinkId,
+        from: WorkspaceId,
+        WorkspaceId(to): WorkspaceId,
+        links: &[LinkId],
+        raw_from: i64,
     ) -> Result<()> {
         self.prepare().await?;
-        let of_link = format!("workspaceId = {workspace} AND linkId = {link}");
-        self.execute(format!("INSERT INTO erased_days SELECT DISTINCT workspaceId, start FROM series WHERE {of_link} AND span = 96")).await?;
+        let of_links = is_among("linkId", links.iter().map(|link| link.0));
+        self.execute(format!(
+            "INSERT INTO erased_days SELECT DISTINCT {to}, start FROM series
+            WHERE workspaceId = {} AND {of_links} AND span = 96 AND start < {raw_from}",
+            from.0
+        ))
+        .await?;
+        for (table, key, period) in [
+            (
+                "clicks",
+                "linkId, time, nonce",
+                format!("time >= {}", time(raw_from * QUARTER_MILLISECONDS)),
+            ),
+            (
+                "measured",
+                "linkId, quarter",
+                format!("quarter < {raw_from}"),
+            ),
+            ("breakdowns", "linkId, day", format!("day < {raw_from}")),
+            (
+                "hourly_visitors",
+                "linkId, start",
+                format!("start < {raw_from}"),
+            ),
+            (
+                "series",
+                "linkId, span, start",
+                format!("start < {raw_from}"),
+            ),
+        ] {
+            let rows_of = |workspace| {
+                format!("FROM {table} WHERE workspaceId = {workspace} AND {of_links} AND {period}")
+            };
+            // A link that moves back brings the same rows again, which must not be taken for a repeated insert.
+            self.execute(format!(
+                "INSERT INTO {table} SELECT * REPLACE ({to} AS workspaceId)
+                FROM (SELECT * {} AND ({key}) NOT IN (SELECT {key} {}))
+                SETTINGS insert_deduplicate = 0, max_partitions_per_insert_block = 0",
+                rows_of(from.0),
+                rows_of(to),
+            ))
+            .await?;
+        }
+        self.remove_links(from, &of_links).await
+    }
+
+    /// The links' own series go last, as they tell which days they had.
+    async fn remove_links(&self, WorkspaceId(workspace): WorkspaceId, links: &str) -> Result<()> {
+        let of_links = format!("workspaceId = {workspace} AND {links}");
+        self.execute(format!("INSERT INTO erased_days SELECT DISTINCT workspaceId, start FROM series WHERE {of_links} AND span = 96")).await?;
         let days = self
             .select::<(i64,)>(format!(
                 "SELECT day FROM erased_days WHERE workspaceId = {workspace}"
             ))
             .await?;
         let with_workspace = |column: &str| {
-            let is_erased = super::selecting::is_among(
+            let is_erased = is_among(
                 &format!("{column} - {column} % 96"),
                 days.iter().map(|(day,)| *day),
             );
-            format!("{of_link} OR workspaceId = {workspace} AND linkId = 0 AND {is_erased}")
+            format!("{of_links} OR workspaceId = {workspace} AND linkId = 0 AND {is_erased}")
         };
         for (table, condition) in [
-            ("clicks", of_link.clone()),
-            ("measurements", format!("linkId = {link}")),
-            ("measured", of_link.clone()),
+            ("clicks", of_links.clone()),
+            ("measured", of_links.clone()),
             ("breakdowns", with_workspace("day")),
             ("hourly_visitors", with_workspace("start")),
             ("series", with_workspace("start")),
         ] {
-            self.execute(format!(
-                "ALTER TABLE {table} DELETE WHERE {condition} SETTINGS mutations_sync = 1"
-            ))
-            .await?;
+            self.delete_rows(table, &condition).await?;
         }
         Ok(())
+    }
+
+    async fn delete_rows(&self, table: &str, condition: &str) -> Result<()> {
+        self.execute(format!(
+            "ALTER TABLE {table} DELETE WHERE {condition} SETTINGS mutations_sync = 1"
+        ))
+        .await
     }
 }

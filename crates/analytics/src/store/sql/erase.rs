@@ -13,6 +13,8 @@ use super::summaries::{ALL_LINKS, BY_TIME, Span, Summaries};
 use super::writer::ClickWriter;
 use super::{batches, days, delayed, segment_data, segments, summaries, totals};
 use crate::encoding::columns::Columns;
+use crate::event::clicks::Clicks;
+use crate::event::column::RowIndex;
 use crate::store::click_store::ClickStore;
 use crate::{LinkScope, Owner};
 
@@ -52,6 +54,43 @@ impl ClickStore {
         writer.commit().await
     }
 
+    /// Its batches must have been rolled up. Each day has a transaction of its own.
+    pub(crate) async fn erase_workspace_from_sql(&self, workspace: WorkspaceId) -> Result<()> {
+        let scope = LinkScope::new(workspace, None, None);
+        for day in self.days_of(&scope).await? {
+            let mut writer = self.write().await?;
+            let segments = segments::of_day(&mut writer.transaction, day).await?;
+            segment_data::delete(&mut writer.transaction, &segments).await?;
+            summaries::delete_day(&mut writer.transaction, day, Expr::val(true)).await?;
+            for table in [days::WITH_CLICKS, days::TO_MERGE, days::TO_REPAIR] {
+                days::remove(&mut writer.transaction, table, day).await?;
+            }
+            writer.commit().await?;
+        }
+        Ok(())
+    }
+
+    /// Lists the days on which the scope may have raw clicks or summaries.
+    pub(super) async fn days_of(&self, scope: &LinkScope) -> Result<BTreeSet<WorkspaceDay>> {
+        let workspace = scope.workspace;
+        let mut snapshot = self.background.snapshot().await?;
+        let segments = segments::of_scope(&mut snapshot, scope, 0..i64::MAX).await?;
+        let mut days = BTreeSet::from_iter(segments.iter().map(|segment| segment.day));
+        let links = scope.links().unwrap_or(&[ALL_LINKS]).iter().copied();
+        let mut query = Query::select();
+        query.distinct().column("start").from(summaries::TABLE);
+        query.and_where(
+            summaries::is_in(workspace, Span::Day, &(0..i64::MAX)).and(summaries::is_of(links)),
+        );
+        for row in snapshot.fetch_all(&query).await? {
+            days.insert(WorkspaceDay {
+                day: row.get("start")?,
+                workspace,
+            });
+        }
+        Ok(days)
+    }
+
     /// Builds one day of a workspace's summaries anew from its links, as nothing can be taken out of a sketch. Returns false if there was none to repair.
     pub async fn repair_a_day(&self) -> Result<bool> {
         let due = days::select_first(days::TO_REPAIR, Expr::val(true), Order::Asc);
@@ -86,19 +125,29 @@ impl ClickWriter {
 
         let mut reader = SegmentReader::new(&shared, Columns::All);
         while let Some((segment, clicks)) = reader.next(&mut self.transaction).await? {
-            let others =
-                Vec::from_iter(clicks.rows().filter(|row| clicks.owner(*row).link != link));
-            segment_data::delete(&mut self.transaction, std::slice::from_ref(segment)).await?;
-            if !others.is_empty() {
-                let smaller = Segment {
-                    visits: others.len(),
-                    ..segment.clone()
-                };
-                segment_data::insert(&mut self.transaction, &smaller, &clicks.take(&others))
-                    .await?;
-            }
+            self.remove_from_segment(segment, &clicks, &[link]).await?;
         }
         Ok(touched_days)
+    }
+
+    /// `clicks` are the segment's, and `links` are sorted.
+    pub(super) async fn remove_from_segment(
+        &mut self,
+        segment: &Segment,
+        clicks: &Clicks,
+        links: &[LinkId],
+    ) -> Result<()> {
+        let stays = |row: &RowIndex| links.binary_search(&clicks.owner(*row).link).is_err();
+        let others = Vec::from_iter(clicks.rows().filter(stays));
+        segment_data::delete(&mut self.transaction, std::slice::from_ref(segment)).await?;
+        if others.is_empty() {
+            return Ok(());
+        }
+        let smaller = Segment {
+            visits: others.len(),
+            ..segment.clone()
+        };
+        segment_data::insert(&mut self.transaction, &smaller, &clicks.take(&others)).await
     }
 
     async fn repair(&mut self, day: WorkspaceDay) -> Result<()> {

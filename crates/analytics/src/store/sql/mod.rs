@@ -17,6 +17,7 @@ mod link_counts;
 mod merge;
 mod missing;
 pub(super) mod reader;
+mod relocate;
 mod roll_up;
 mod runs;
 pub(super) mod schema;

@@ -30,7 +30,7 @@ pub(super) async fn fill(settings: &Settings, args: DemoArgs) -> Result<()> {
     let end = Timestamp::now();
     let start = end - SignedDuration::from_hours(24 * i64::from(args.days));
     let clock = Clock::stopped(start);
-    let mut config = settings.config(settings.listen, clock.clone())?;
+    let mut config = settings.config(settings.https.listen(), clock.clone())?;
     config.kernel.rate_limits = RateLimits::NONE;
     let app = settings.open_or_create(config).await?;
     ensure!(

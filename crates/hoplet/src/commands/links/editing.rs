@@ -1,4 +1,4 @@
-//! `shorten`, `edit`, `delete` and `undelete`.
+//! `shorten`, `edit`, `delete`, `undelete` and `purge`.
 
 use anyhow::{Result, bail, ensure};
 use axum::http::Method;
@@ -11,6 +11,7 @@ use super::LinkCommands;
 use crate::cli::{EditArgs, LinksArgs, RequestFields, ShortenArgs};
 use crate::client::{Answer, ApiError, Call};
 use crate::commands::output::print_json_text;
+use crate::commands::question::ask;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -95,6 +96,16 @@ impl LinkCommands<'_> {
     pub(super) async fn undelete(&self, LinksArgs { codes }: LinksArgs) -> Result<()> {
         let call = Call::post(&["batch", "links", "restore"]).with_json(&json!({"links": codes}));
         self.send_batch("Restored ", &codes, call).await
+    }
+
+    pub(super) async fn purge(&self, code: &str, is_confirmed: bool) -> Result<()> {
+        if !is_confirmed {
+            ask(&format!(
+                "Erase the link {code} with its history and clicks? This cannot be undone."
+            ))?;
+        }
+        self.api.send(Call::post(&["links", code, "purge"])).await?;
+        self.show(&Answer("{}".into()), format!("Purged {code}"))
     }
 
     pub(super) fn show_link(&self, verb: &str, answer: &Answer) -> Result<()> {

@@ -95,6 +95,7 @@ impl LinkCommands<'_> {
             LinkCommand::Edit(args) => self.edit(args).await,
             LinkCommand::Delete(links) => self.delete(links).await,
             LinkCommand::Undelete(links) => self.undelete(links).await,
+            LinkCommand::Purge { link, yes } => self.purge(&link.code, yes).await,
             LinkCommand::History { link, page } => self.history(link, page).await,
             LinkCommand::Revert(args) => self.revert(args).await,
             LinkCommand::Explain { link, visitor } => self.explain(link, visitor).await,

@@ -107,6 +107,6 @@ async fn a_worker_finishes_an_erasure_of_clicks_that_was_interrupted() {
     ))
     .await
     .expect(201);
-    app.run_job("finish erasures of conversions").await;
+    app.run_job("finish erasures").await;
     assert_eq!(total(&app, "").await, json!([1, 1, {"EUR": 100}]));
 }

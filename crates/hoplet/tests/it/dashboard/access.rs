@@ -39,6 +39,7 @@ const PAGES: &str = "
     settings/audit                            403 403 200
     settings/domains/edit?host=s.example.com  403 403 403
     admin/users                               403 403 403
+    admin/quotas                              403 403 403
     admin/reports                             403 403 403
     admin/blocks                              403 403 403
     admin/audit                               403 403 403

@@ -160,3 +160,39 @@ async fn audit_entries_name_their_subject_and_their_key() {
     }
     assert!(!text.contains("secret"));
 }
+
+#[tokio::test]
+async fn removing_and_deleting_show_what_a_person_owns_and_hand_it_over() {
+    let app = TestApp::new().await;
+    let olga = app.member("olga@example.com", "owner").await;
+    let olgas_id = olga.user_id().await;
+    app.patch(
+        &format!("/api/admin/users/{olgas_id}"),
+        json!({"administrator": true}),
+    )
+    .await
+    .expect(200);
+    for (name, page, heir) in [
+        ("ada", "settings/members/remove", olgas_id.as_str()),
+        ("bob", "admin/users/delete", ""),
+    ] {
+        let member = app.member(&format!("{name}@example.com"), "editor").await;
+        member.create_alias(name, URL).await;
+        let page = format!("{page}?id={}", member.user_id().await);
+        assert!(olga.open(&page).await.expect(200).shows("Links: 1"));
+        olga.send(&page, &[("handOverTo", "nobody@example.com")])
+            .await
+            .expect(422);
+        olga.send(&page, &[("handOverTo", heir)]).await.expect(303);
+        assert_eq!(
+            olga.get(&format!("/api/links/{name}")).await.json["createdBy"],
+            olgas_id
+        );
+        assert!(
+            !olga
+                .open("settings/members")
+                .await
+                .shows(&format!("{name}@"))
+        );
+    }
+}

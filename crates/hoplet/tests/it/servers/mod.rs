@@ -1,5 +1,6 @@
 //! The tests that need other programs. Each module is a part of one tier of `scripts/test-all`.
 
+mod acme;
 mod clickhouse;
 mod drills;
 #[cfg(feature = "kafka")]
@@ -10,5 +11,7 @@ mod plans;
 mod proxies;
 mod redis;
 mod replication;
+mod restarts;
 mod rig;
 mod scanner;
+mod smtp;

@@ -21,7 +21,7 @@ pub(crate) struct TestApp {
     pub node: Arc<Node>,
     pub database: Arc<TestDatabase>,
     client: Client,
-    settings: Settings,
+    pub settings: Settings,
 }
 
 #[derive(Clone)]

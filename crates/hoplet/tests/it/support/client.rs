@@ -80,6 +80,10 @@ impl Client {
         self.get("/api/me").await.expect(200).json
     }
 
+    pub(crate) async fn user_id(&self) -> String {
+        self.me().await["user"]["id"].as_str().unwrap().into()
+    }
+
     /// A request from Chrome, without the key.
     pub(crate) fn anonymous(&self, method: Method, path: &str) -> RequestBuilder {
         self.http.request(method, format!("{}{path}", self.base))

@@ -81,7 +81,8 @@ impl TestDatabase {
     }
 
     pub(crate) async fn execute(&self, sql: &str) {
-        let is_about_clicks = self.url.starts_with("sqlite") && sql.contains(" click_");
+        let is_about_clicks = self.url.starts_with("sqlite")
+            && (sql.contains(" click_") || sql.contains(" hidden_click_"));
         let url = if is_about_clicks {
             self.url.replace("hoplet.db", "hoplet-clicks.db")
         } else {

@@ -5,17 +5,19 @@ mod client;
 mod database;
 mod fault_proxy;
 mod images;
+mod mailbox;
 mod process;
 mod program;
 mod site;
 
 use std::time::{Duration, Instant};
 
-pub(crate) use app::TestApp;
+pub(crate) use app::{Settings, TestApp};
 pub(crate) use client::{CHROME, Client, FIREFOX, IPHONE, Reply};
 pub(crate) use database::{TestDatabase, execute};
 pub(crate) use fault_proxy::{Fault, FaultProxy};
 pub(crate) use images::{logo, picture};
+pub(crate) use mailbox::{Mailbox, ReceivedMail};
 pub(crate) use process::{Installation, Server};
 pub(crate) use program::{Program, free_port};
 pub(crate) use site::Site;

@@ -143,12 +143,8 @@ impl Worker {
         let mut records = Records::load(&mut transaction, &ids, now).await?;
         self.assigner.reserve_ids(&mut transaction, size).await?;
         let (proposals, mut claims) = self.propose(&mut transaction, group).await?;
-        let keys: Vec<_> = group
-            .iter()
-            .filter_map(|request| request.actor.key())
-            .map(|key| key.id)
-            .collect();
-        claims.quotas = Quotas::load(&mut transaction, &keys).await?;
+        let actors = Vec::from_iter(group.iter().map(|request| request.actor));
+        claims.quotas = Quotas::load(&mut transaction, &actors).await?;
 
         let mut finished = Vec::with_capacity(group.len());
         for (request, proposals) in group.iter().zip(proposals) {
@@ -177,7 +173,7 @@ impl Worker {
             // With nothing made, the whole request is refused, and its retry next month can
             // succeed.
             let mut refusals = outcomes.iter().filter_map(|outcome| outcome.as_ref().err());
-            let over_quota = refusals.find(|error| matches!(error, Error::QuotaUsedUp(_)));
+            let over_quota = refusals.find(|error| matches!(error, Error::QuotaUsedUp(..)));
             finished.push(
                 match (
                     over_quota.filter(|_| claims.links.len() == made_before),

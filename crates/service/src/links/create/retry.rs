@@ -91,6 +91,9 @@ impl Records {
             .stored
             .get(&recording.id)
             .or_else(|| self.added.get(&recording.id))?;
+        if first.is_erased() {
+            return Some(Err(Error::Spent(Refusal::AnswerErased)));
+        }
         Some(if first.fingerprint == recording.fingerprint {
             Ok(StoredResponse {
                 status: first.status,

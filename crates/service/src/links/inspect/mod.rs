@@ -8,14 +8,14 @@ use std::time::{Duration, Instant};
 
 use futures_util::{StreamExt, stream};
 use hoplet_domain::{Destination, Inspection, Link, LinkId, LinkState, limits};
-use hoplet_store::{Lock, NameRow, WebhookEvent};
+use hoplet_store::{Lock, MailKind, NameRow, WebhookEvent};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use self::page::FetchOutcome;
 use super::inspection_config::InspectionConfig;
 use super::room::Links;
-use crate::kernel::{Lease, Result};
+use crate::kernel::{Lease, Notice, Result};
 
 const ROUND: &str = "round of checks";
 
@@ -166,6 +166,10 @@ impl Links {
                 after.inspection.broken_since,
             ) {
                 (None, Some(_)) => {
+                    let notice = self.notice_of_broken(&after);
+                    transaction
+                        .notify_member(after.workspace, after.created_by, &notice)
+                        .await?;
                     transaction
                         .emit_for_links(WebhookEvent::LinkBroken, &[after])
                         .await?
@@ -185,6 +189,21 @@ impl Links {
         }
 
         transaction.commit().await
+    }
+
+    fn notice_of_broken(&self, link: &Link) -> Notice {
+        let values = vec![
+            ("url", self.kernel.policy().domains.short_url(&link.name)),
+            (
+                "cause",
+                link.inspection.last_failure.clone().unwrap_or_default(),
+            ),
+        ];
+        Notice {
+            kind: MailKind::BrokenLink,
+            topic: link.id.0.to_string(),
+            values,
+        }
     }
 
     /// Fetches each destination once, and one at a time from each site.

@@ -94,11 +94,7 @@ impl Import<'_> {
         }
         let name_rows = match transaction {
             Some(transaction) => {
-                commit.quotas = Quotas::load(
-                    transaction,
-                    &Vec::from_iter(self.actor.key().map(|key| key.id)),
-                )
-                .await?;
+                commit.quotas = Quotas::load(transaction, &[*self.actor]).await?;
                 commit.first_id = transaction.free_ids(None, rows.len()).await?.0;
                 let mut name_rows = transaction.name_rows(&keys).await?;
                 store

@@ -1,5 +1,6 @@
 //! Starting those programs, and running traffic through them.
 
+mod authority;
 mod databases;
 mod drill;
 mod nginx;
@@ -10,3 +11,4 @@ pub(super) use self::databases::Replicated;
 pub(super) use self::drill::{Drill, haproxy};
 pub(super) use self::nginx::Nginx;
 pub(super) use self::redis::{Redis, Topology};
+pub(crate) use authority::Authority;

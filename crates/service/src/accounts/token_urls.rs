@@ -13,3 +13,7 @@ pub fn invitation_url(site: &PublicUrl, token: &str) -> String {
 pub fn reset_url(site: &PublicUrl, token: &str) -> String {
     format!("{site}/-/reset?token={token}")
 }
+
+pub fn confirmation_url(site: &PublicUrl, token: &str) -> String {
+    format!("{site}/-/confirm?token={token}")
+}
