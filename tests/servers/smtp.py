@@ -9,14 +9,16 @@ import sys
 
 from aiosmtpd.controller import Controller
 from aiosmtpd.handlers import Mailbox
-from aiosmtpd.smtp import AuthResult
+from aiosmtpd.smtp import AuthResult, LoginPassword
 
 port, certificate, key, password, maildir = sys.argv[1:]
 context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
 context.load_cert_chain(certificate, key)
 
 
-def authenticate(server, session, envelope, mechanism, login):
+def authenticate(
+    server: object, session: object, envelope: object, mechanism: str, login: LoginPassword
+) -> AuthResult:
     return AuthResult(success=login.password.decode() == password, handled=False)
 
 

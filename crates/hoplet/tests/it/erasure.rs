@@ -228,7 +228,11 @@ async fn after_a_deletion_a_backup_holds_none_of_the_users_text_and_their_links_
         olga.get("/api/links/shared").await.json["createdBy"],
         olga.user_id().await
     );
-    let inherited = olga.get("/api/workspaces").await.json["workspaces"][2].take();
+    let listed = olga.get("/api/workspaces").await.json;
+    let mut workspaces = listed["workspaces"].as_array().unwrap().iter();
+    let inherited = workspaces
+        .find(|workspace| workspace["name"] == "Links of a deleted user")
+        .unwrap();
     assert_eq!(
         olga.in_workspace(inherited["id"].as_str().unwrap())
             .listed("")
