@@ -11,7 +11,7 @@ x-settings: &settings
   HOPLET_METRICS_LISTEN: 0.0.0.0:9100
 
 x-node: &node
-  build: { context: .., dockerfile: deploy/Dockerfile, args: { FEATURES: kafka } }
+  build: { context: .., dockerfile: deploy/Dockerfile }
   # A redirect node also stops, and is started again, until an API node has made the tables.
   restart: unless-stopped
   stop_grace_period: 30s

@@ -20,6 +20,11 @@ need_debian() {
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# What the feature 'kafka' needs to be built.
+need_kafka_build() {
+    need_debian build-essential libssl-dev pkg-config zlib1g-dev
+}
+
 need_python() {
     [[ -x $TOOLS/python/bin/pip ]] || python3 -m venv "$TOOLS/python" 2>/dev/null ||
         { need_debian python3-venv && python3 -m venv "$TOOLS/python"; }

@@ -101,8 +101,8 @@ test("a wrong state, a wrong nonce and an unverified address are refused", async
     await signIn(t, { email }, { change: (query) => query.set("nonce", "other") }),
     /nonce/,
   );
-  expectRefusal(await signIn(t, { email, email_verified: false }), /not verified/);
-  expectRefusal(await signIn(t, { email, email_verified: undefined }), /not verified/);
+  expectRefusal(await signIn(t, { email, email_verified: false }), /has not verified that/);
+  expectRefusal(await signIn(t, { email, email_verified: undefined }), /has not verified that/);
   assert.ok((await signIn(t, { email })).hasSession);
 });
 

@@ -42,7 +42,7 @@ pub struct WebhookResponse {
     pub failing_since: Option<Timestamp>,
     /// What went wrong in the latest attempt.
     pub last_error: Option<String>,
-    /// For verifying signatures. It is shown only when the webhook is made.
+    /// For verifying signatures. It is shown only when the webhook is made, and when the secret is rotated.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub secret: Option<String>,
     #[schema(value_type = String, format = DateTime)]

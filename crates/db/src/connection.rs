@@ -59,7 +59,7 @@ impl Connection {
 
     pub async fn fetch_all(&mut self, query: &SelectStatement) -> Result<Vec<Row>> {
         let (sql, values) = self.build(query);
-        self.in_time(|raw| match raw {
+        self.run_statement(|raw| match raw {
             Raw::Sqlite(lease) => lease
                 .run(move |file| sqlite::fetch_all(file, &sql, &values.0.0))
                 .boxed(),
@@ -95,7 +95,7 @@ impl Connection {
     /// Returns how many rows the statement touched.
     pub async fn execute(&mut self, statement: &impl SqlxBinder) -> Result<u64> {
         let (sql, values) = self.build(statement);
-        self.in_time(|raw| match raw {
+        self.run_statement(|raw| match raw {
             Raw::Sqlite(lease) => lease
                 .run(move |file| sqlite::execute(file, &sql, &values.0.0))
                 .boxed(),
@@ -127,6 +127,10 @@ impl Connection {
 
     /// Returns once the transaction is on disk.
     pub async fn commit(mut self) -> Result<()> {
+        self.end_transaction().await
+    }
+
+    pub(crate) async fn end_transaction(&mut self) -> Result<()> {
         self.execute_text("COMMIT").await?;
         self.in_transaction = false;
         Ok(())
@@ -134,7 +138,10 @@ impl Connection {
 
     pub(crate) async fn begin(&mut self, statement: &str) -> Result<()> {
         self.in_transaction = true;
-        self.execute_text(statement).await
+        match self.transaction_settings() {
+            Some(settings) => self.execute_text(&format!("{statement}; {settings}")).await,
+            None => self.execute_text(statement).await,
+        }
     }
 
     pub(crate) async fn execute_text(&mut self, sql: &str) -> Result<()> {
@@ -153,7 +160,7 @@ impl Connection {
         self.statement_timeout = statement_timeout;
         match &mut self.raw {
             Some(Raw::Sqlite(lease)) => lease.close_on_drop(),
-            Some(Raw::Server(server)) => server.close_on_drop(),
+            Some(Raw::Server(server)) => server.dedicate(),
             None => {}
         }
     }
@@ -164,6 +171,28 @@ impl Connection {
             Dialect::Postgres => statement.build_sqlx(PostgresQueryBuilder),
             Dialect::MySql => statement.build_sqlx(MysqlQueryBuilder),
         }
+    }
+
+    fn transaction_settings(&self) -> Option<&str> {
+        match self.raw.as_ref()? {
+            Raw::Server(server) => server.transaction_settings(),
+            Raw::Sqlite(_) => None,
+        }
+    }
+
+    /// A statement takes two round trips, and a pooler keeps them in one session only within a transaction.
+    async fn run_statement<T>(
+        &mut self,
+        start: impl FnOnce(&mut Raw) -> BoxFuture<'_, Result<T>>,
+    ) -> Result<T> {
+        if self.in_transaction || self.transaction_settings().is_none() {
+            return self.in_time(start).await;
+        }
+        // The futures are boxed, so that a direct connection's statement stays small.
+        Box::pin(self.begin("BEGIN")).await?;
+        let outcome = self.in_time(start).await?;
+        Box::pin(self.end_transaction()).await?;
+        Ok(outcome)
     }
 
     async fn in_time<T>(

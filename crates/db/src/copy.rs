@@ -107,6 +107,11 @@ async fn schema_versions(connection: &mut Connection) -> Result<HashMap<String, 
         .collect()
 }
 
+async fn begin_copying(target: &mut Connection) -> Result<()> {
+    let settings = target.dialect().settings_for_copying();
+    target.begin(&format!("BEGIN; {settings}")).await
+}
+
 fn cannot_write(file: &Path) -> impl Fn(std::io::Error) -> Error {
     move |cause| Error::Refused(format!("cannot write {}: {cause}", file.display()))
 }
@@ -122,6 +127,9 @@ impl Snapshot {
     ) -> Result<()> {
         let mut target = target.connect_writer().await?;
         target.dedicate(COPY_TIMEOUT);
+        // On MySQL, the settings also keep the connection open while the source is read.
+        begin_copying(&mut target).await?;
+        target.end_transaction().await?;
         let ours = schema_versions(&mut self.0).await?;
         let theirs = schema_versions(&mut target).await?;
         // An older release can run on a newer schema, but would leave out what that has added.
@@ -140,19 +148,21 @@ impl Snapshot {
         };
         let mut tables = Table::all_of(sqlite).await?;
         tables.sort_by_key(|table| table.name == last);
-        target
-            .execute_text(target.dialect().settings_for_copying())
-            .await?;
         for table in tables {
+            begin_copying(&mut target).await?;
             target
                 .execute(Query::delete().from_table(DynIden::from(table.name.clone())))
                 .await?;
+            target.end_transaction().await?;
             let written = self.copy_rows(&table, &mut target, progress).await?;
             let mut read = Checksum::default();
+            begin_copying(&mut target).await?;
             let mut rows = target.stream(&table.select())?;
             while let Some(row) = rows.try_next().await? {
                 read.add(&table.read(&row)?);
             }
+            drop(rows);
+            target.end_transaction().await?;
             if read != written {
                 let name = &table.name;
                 let sent = written.rows;
@@ -191,11 +201,11 @@ impl Snapshot {
                 chunk.push(values);
             }
             let is_last = chunk.len() < ROWS_PER_COMMIT && bytes < BYTES_PER_COMMIT;
-            target.execute_text("BEGIN").await?;
+            begin_copying(target).await?;
             target
                 .insert_values(table.name.clone().into(), columns.clone(), chunk, None)
                 .await?;
-            target.execute_text("COMMIT").await?;
+            target.end_transaction().await?;
             if is_last {
                 return Ok(checksum);
             }

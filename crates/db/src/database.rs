@@ -5,13 +5,14 @@ use std::time::Duration;
 use hoplet_domain::limits;
 use sea_query::{Expr, Query, SelectStatement};
 use sqlx::pool::PoolOptions;
-use sqlx::{AssertSqlSafe, ConnectOptions, Connection as _, Executor, MySql, Postgres};
+use sqlx::{AssertSqlSafe, ConnectOptions, Connection as _, Executor, MySql};
 use tokio::time::{Instant, timeout, timeout_at};
 
 use crate::connection::Raw;
+use crate::dialect::mysql_settings;
 use crate::location::Options;
 use crate::server::Server;
-use crate::{Connection, Dialect, Error, Location, Result, Row, sqlite};
+use crate::{Connection, Dialect, Error, Location, Result, Row, postgres, sqlite};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// A reader's cache is emptied by every write, so a large one seldom pays.
@@ -33,7 +34,7 @@ pub struct Database {
 #[derive(Clone)]
 enum Pool {
     Sqlite(sqlite::Pool),
-    Postgres(sqlx::Pool<Postgres>),
+    Postgres(postgres::Pool),
     MySql(sqlx::Pool<MySql>),
 }
 
@@ -42,12 +43,12 @@ impl Database {
     pub async fn open(location: &Location, connections: u32) -> Result<Self> {
         let database = Self::lazy(location, connections, limits::STATEMENT_TIMEOUT);
         let probe = async {
-            match &location.0 {
-                Options::Sqlite(_) => {
-                    database.pool.acquire().await?;
+            match &database.pool {
+                Pool::Sqlite(pool) => {
+                    pool.acquire().await?;
                 }
-                Options::Postgres(options) => options.connect().await?.close().await?,
-                Options::MySql(options) => options.connect().await?.close().await?,
+                Pool::Postgres(pool) => pool.probe().await?,
+                Pool::MySql(pool) => pool.connect_options().connect().await?.close().await?,
             }
             Ok::<_, Error>(())
         };
@@ -93,13 +94,17 @@ impl Database {
         statement_timeout: Duration,
         sqlite_cache_kib: u32,
     ) -> Self {
-        Self {
-            pool: Pool::new(
+        let pool = match &self.pool {
+            Pool::Postgres(pool) => Pool::Postgres(pool.lane(connections, statement_timeout)),
+            _ => Pool::new(
                 &self.location,
                 connections,
                 statement_timeout,
                 sqlite_cache_kib,
             ),
+        };
+        Self {
+            pool,
             statement_timeout,
             ..self.clone()
         }
@@ -167,6 +172,20 @@ impl Database {
         Ok(faults)
     }
 
+    /// Only PostgreSQL lets an account connect to a database in whose schema it may not create tables.
+    pub async fn may_create_tables(&self) -> Result<bool> {
+        if self.dialect() != Dialect::Postgres {
+            return Ok(true);
+        }
+        let query = Query::select()
+            .expr(Expr::val(1i64))
+            .and_where(Expr::cust(
+                "has_schema_privilege(current_schema(), 'CREATE')",
+            ))
+            .take();
+        Ok(self.fetch_optional(&query).await?.is_some())
+    }
+
     pub(crate) async fn connect_reader(&self) -> Result<Connection> {
         self.connect(&self.pool).await
     }
@@ -199,21 +218,14 @@ impl Pool {
             Options::Sqlite(file) => {
                 Self::Sqlite(sqlite::Pool::new(file, connections, sqlite_cache_kib))
             }
-            Options::Postgres(options) => Self::Postgres(
-                pool_options(
-                    connections,
-                    Dialect::Postgres.session_settings(statement_timeout),
-                )
-                .connect_lazy_with(options),
-            ),
+            Options::Postgres(hosts) => {
+                Self::Postgres(postgres::Pool::new(hosts, connections, statement_timeout))
+            }
             Options::MySql(options) => Self::MySql(
-                pool_options(
-                    connections,
-                    Dialect::MySql.session_settings(statement_timeout),
-                )
-                // The server cuts any silent connection after that time, so ours go first.
-                .idle_timeout(limits::IDLE_TRANSACTION_TIMEOUT / 3)
-                .connect_lazy_with(options),
+                pool_options(connections, mysql_settings())
+                    // The server cuts any silent connection after that time, so ours go first.
+                    .idle_timeout(limits::IDLE_TRANSACTION_TIMEOUT / 3)
+                    .connect_lazy_with(*options),
             ),
         }
     }
@@ -236,7 +248,10 @@ impl Pool {
     }
 }
 
-fn pool_options<Engine: sqlx::Database>(connections: u32, settings: String) -> PoolOptions<Engine>
+pub(crate) fn pool_options<Engine: sqlx::Database>(
+    connections: u32,
+    settings: String,
+) -> PoolOptions<Engine>
 where
     for<'c> &'c mut Engine::Connection: Executor<'c, Database = Engine>,
 {

@@ -204,27 +204,30 @@ impl Dialect {
     }
 }
 
-impl Dialect {
-    pub(crate) fn session_settings(self, statement_timeout: Duration) -> String {
-        let lock = limits::LOCK_TIMEOUT.as_secs();
-        let idle = limits::IDLE_TRANSACTION_TIMEOUT.as_secs();
-        match self {
-            Self::Sqlite => String::new(),
-            // Every query has an index. The planner would scan a table that is small or not yet
-            // analysed, and keep that plan while an import makes the table grow. Turning scans off
-            // inflates the cost of those that remain, which would have each of them compiled.
-            Self::Postgres => format!(
-                "SET lock_timeout = '{lock}s'; SET idle_in_transaction_session_timeout = '{idle}s'; \
-                 SET statement_timeout = {}; SET enable_seqscan = off; SET jit = off",
-                statement_timeout.as_millis()
-            ),
-            // MySQL has no limit for idle transactions alone.
-            Self::MySql => format!(
-                "SET SESSION innodb_lock_wait_timeout = {lock}, lock_wait_timeout = {lock}, wait_timeout = {idle}"
-            ),
-        }
-    }
+/// `scope` is `SESSION`, or `LOCAL` for one transaction.
+pub(crate) fn postgres_settings(scope: &str, statement_timeout: Duration) -> String {
+    let lock = limits::LOCK_TIMEOUT.as_secs();
+    let idle = limits::IDLE_TRANSACTION_TIMEOUT.as_secs();
+    // Every query has an index. The planner would scan a table that is small or not yet
+    // analysed, and keep that plan while an import makes the table grow. Turning scans off
+    // inflates the cost of those that remain, which would have each of them compiled.
+    format!(
+        "SET {scope} lock_timeout = '{lock}s'; SET {scope} idle_in_transaction_session_timeout = '{idle}s'; \
+         SET {scope} statement_timeout = {}; SET {scope} enable_seqscan = off; SET {scope} jit = off",
+        statement_timeout.as_millis()
+    )
+}
 
+pub(crate) fn mysql_settings() -> String {
+    let lock = limits::LOCK_TIMEOUT.as_secs();
+    // MySQL has no limit for idle transactions alone.
+    let idle = limits::IDLE_TRANSACTION_TIMEOUT.as_secs();
+    format!(
+        "SET SESSION innodb_lock_wait_timeout = {lock}, lock_wait_timeout = {lock}, wait_timeout = {idle}"
+    )
+}
+
+impl Dialect {
     /// Conditions under which links can be lost or refused, each with its remedy.
     pub(crate) fn faults(self) -> &'static [(&'static str, &'static str)] {
         match self {
@@ -253,11 +256,13 @@ impl Dialect {
         }
     }
 
+    /// Each transaction of a copy begins with these.
     pub(crate) fn settings_for_copying(self) -> &'static str {
         match self {
             Self::Sqlite => "",
             Self::Postgres => {
-                "SET statement_timeout = 0; SET idle_in_transaction_session_timeout = 0; RESET enable_seqscan"
+                "SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0; \
+                 SET LOCAL enable_seqscan = DEFAULT"
             }
             Self::MySql => "SET SESSION wait_timeout = 86400, net_write_timeout = 86400",
         }
@@ -282,13 +287,13 @@ impl Dialect {
         }
     }
 
-    /// Waits until no other node is migrating. The lock goes with the connection.
+    /// Waits until no other node is migrating. The lock goes with the transaction or, on MySQL, the connection.
     pub(crate) fn begin_migration(self) -> String {
         let seconds = limits::MIGRATION_TIMEOUT.as_secs();
         match self {
             Self::Sqlite => format!("PRAGMA busy_timeout = {}; BEGIN IMMEDIATE", seconds * 1_000),
-            Self::Postgres => "SET lock_timeout = 0; SET statement_timeout = 0; \
-                 SELECT pg_advisory_lock(hashtext('hoplet migration')); BEGIN"
+            Self::Postgres => "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = 0; \
+                 SET LOCAL statement_timeout = 0; SELECT pg_advisory_xact_lock(hashtext('hoplet migration'))"
                 .into(),
             // The name is global to the server and at most 64 characters long. The wait outlasts
             // our own deadline, as running out of it is no error.

@@ -12,6 +12,7 @@ mod insert;
 mod location;
 mod migrate;
 mod pages;
+mod postgres;
 mod row;
 mod server;
 mod sqlite;

@@ -7,8 +7,8 @@ use std::str::FromStr;
 use percent_encoding::percent_decode_str;
 use sqlx::ConnectOptions;
 use sqlx::mysql::MySqlConnectOptions;
-use sqlx::postgres::PgConnectOptions;
 
+use crate::postgres::Hosts;
 use crate::sqlite::File;
 
 /// Neither `Display`, `Debug` nor a parse error shows the password.
@@ -18,8 +18,8 @@ pub struct Location(pub(crate) Options);
 #[derive(Clone)]
 pub(crate) enum Options {
     Sqlite(File),
-    Postgres(PgConnectOptions),
-    MySql(MySqlConnectOptions),
+    Postgres(Hosts),
+    MySql(Box<MySqlConnectOptions>),
 }
 
 impl Location {
@@ -73,10 +73,11 @@ impl FromStr for Location {
             ("sqlite", path) => Ok(Self::sqlite(Path::new(
                 &*percent_decode_str(path).decode_utf8_lossy(),
             ))),
-            ("postgres" | "postgresql", _) => PgConnectOptions::from_str(url)
-                .map(|o| Self(Options::Postgres(o.disable_statement_logging()))),
+            ("postgres" | "postgresql", _) => {
+                url.parse().map(|hosts| Self(Options::Postgres(hosts)))
+            }
             ("mysql" | "mariadb", _) => MySqlConnectOptions::from_str(url)
-                .map(|o| Self(Options::MySql(o.disable_statement_logging()))),
+                .map(|o| Self(Options::MySql(o.disable_statement_logging().into()))),
             _ => {
                 return Err(
                     "expected a URL that starts with postgres://, mysql:// or sqlite://".into(),
@@ -89,16 +90,25 @@ impl FromStr for Location {
 
 impl fmt::Display for Location {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (scheme, host, port, name) = match &self.0 {
+        let (scheme, hosts, name) = match &self.0 {
             Options::Sqlite(file) => return file.path.display().fmt(formatter),
-            Options::Postgres(o) => ("postgres", o.get_host(), o.get_port(), o.get_database()),
-            Options::MySql(o) => ("mysql", o.get_host(), o.get_port(), o.get_database()),
+            Options::Postgres(Hosts(hosts)) => {
+                let places = hosts
+                    .iter()
+                    .map(|host| format!("{}:{}", host.get_host(), host.get_port()));
+                (
+                    "postgres",
+                    Vec::from_iter(places).join(","),
+                    hosts[0].get_database(),
+                )
+            }
+            Options::MySql(host) => (
+                "mysql",
+                format!("{}:{}", host.get_host(), host.get_port()),
+                host.get_database(),
+            ),
         };
-        write!(
-            formatter,
-            "{scheme}://{host}:{port}/{}",
-            name.unwrap_or_default()
-        )
+        write!(formatter, "{scheme}://{hosts}/{}", name.unwrap_or_default())
     }
 }
 

@@ -5,13 +5,13 @@ use futures_util::stream::BoxStream;
 use hoplet_domain::limits;
 use sea_query_sqlx::SqlxValues;
 use sqlx::pool::PoolConnection;
-use sqlx::{AssertSqlSafe, Executor, MySql, Postgres};
+use sqlx::{AssertSqlSafe, Executor, MySql};
 use tokio::time::timeout;
 
-use crate::{Result, Row};
+use crate::{Result, Row, postgres};
 
 pub(crate) enum Server {
-    Postgres(PoolConnection<Postgres>),
+    Postgres(postgres::Lease),
     MySql(PoolConnection<MySql>),
 }
 
@@ -19,7 +19,10 @@ pub(crate) enum Server {
 macro_rules! on_engine {
     ($server:expr, $connection:ident => $body:expr) => {
         match $server {
-            Server::Postgres($connection) => $body,
+            Server::Postgres(postgres::Lease {
+                connection: $connection,
+                ..
+            }) => $body,
             Server::MySql($connection) => $body,
         }
     };
@@ -27,15 +30,19 @@ macro_rules! on_engine {
 
 impl Server {
     pub(crate) fn stream(&mut self, sql: String, values: SqlxValues) -> BoxStream<'_, Result<Row>> {
+        let is_kept = self.keeps_statements();
         on_engine!(self, connection => {
-            let rows = sqlx::query_with(AssertSqlSafe(sql), values).fetch(&mut **connection);
+            let query = sqlx::query_with(AssertSqlSafe(sql), values).persistent(is_kept);
+            let rows = query.fetch(&mut **connection);
             rows.map(|row| Ok(Row::from(row?))).boxed()
         })
     }
 
     pub(crate) async fn execute(&mut self, sql: String, values: SqlxValues) -> Result<u64> {
+        let is_kept = self.keeps_statements();
         Ok(on_engine!(self, connection => {
-            sqlx::query_with(AssertSqlSafe(sql), values).execute(&mut **connection).await?.rows_affected()
+            let query = sqlx::query_with(AssertSqlSafe(sql), values).persistent(is_kept);
+            query.execute(&mut **connection).await?.rows_affected()
         }))
     }
 
@@ -43,7 +50,26 @@ impl Server {
         Ok(on_engine!(self, connection => connection.execute(AssertSqlSafe(sql)).await.map(drop))?)
     }
 
-    pub(crate) fn close_on_drop(&mut self) {
+    /// Behind a pooler, each transaction begins with these.
+    pub(crate) fn transaction_settings(&self) -> Option<&str> {
+        match self {
+            Self::Postgres(lease) => lease.transaction_settings.as_deref(),
+            Self::MySql(_) => None,
+        }
+    }
+
+    /// A pooler's next session would not know a prepared statement.
+    fn keeps_statements(&self) -> bool {
+        self.transaction_settings().is_none()
+    }
+
+    /// The caller chooses the settings from now on, so the connection does not go back to the pool.
+    pub(crate) fn dedicate(&mut self) {
+        if let Self::Postgres(lease) = self
+            && let Some(settings) = &mut lease.transaction_settings
+        {
+            *settings = "".into();
+        }
         on_engine!(self, connection => connection.close_on_drop());
     }
 

@@ -110,14 +110,19 @@ pub const DIRECTORY_WORKSPACES: usize = 10;
 // Webhooks and fetching
 
 pub const WEBHOOKS_PER_WORKSPACE: usize = 20;
-/// The deadline of a delivery, or of a page with all its redirects.
+/// Standard Webhooks recommends 15 to 30 seconds.
+pub const DELIVERY_TIMEOUT: Duration = Duration::from_secs(30);
+/// After a rotation, deliveries are signed with the old secret too for this long.
+pub const SECRET_OVERLAP: Duration = Duration::from_hours(24);
+pub const OVERLAPPING_SECRETS: usize = 10;
+/// The deadline of a page with all its redirects.
 pub const FETCH_TIMEOUT: Duration = Duration::from_secs(10);
 pub const FETCH_REDIRECTS: usize = 5;
 /// A page's title must be within this many bytes.
 pub const FETCH_BYTES: usize = 512 * KIB;
 /// Webhooks being delivered to, and sites being fetched from, each.
 pub const CONCURRENT_FETCHES: usize = 16;
-/// The pause after each failed attempt. They add up to about three days.
+/// The pause after each failed attempt, to which up to a fifth is added at random. They add up to about three days.
 pub const DELIVERY_PAUSE_SECONDS: [u64; 9] =
     [5, 30, 300, 1_800, 7_200, 18_000, 36_000, 86_400, 86_400];
 pub const DELIVERY_INTERVAL: Duration = Duration::from_millis(500);
@@ -155,6 +160,9 @@ pub const LONGEST_CODE_PAUSE: Duration = Duration::from_hours(24);
 pub const CONCURRENT_HASHES: usize = 2;
 pub const HASH_QUEUE_TIMEOUT: Duration = Duration::from_secs(10);
 pub const SESSION_LIFETIME: Duration = Duration::from_hours(30 * 24);
+/// Hoplet does not hear when the provider ends an account, so it sends the user there again each day.
+pub const SINGLE_SIGN_ON_LIFETIME: Duration = Duration::from_hours(24);
+pub const PROVIDER_ERROR_CHARS: usize = 500;
 pub const INVITATION_LIFETIME: Duration = Duration::from_hours(7 * 24);
 pub const RESET_LIFETIME: Duration = DAY;
 /// One address gets at most this many invitations, reset links or confirmations in a day, of each.
@@ -230,7 +238,9 @@ pub const KNOWN_BROWSER_LIFETIME: Duration = Duration::from_hours(400 * 24);
 /// An answer from Safe Browsing or the identity provider.
 pub const OUTBOUND_ANSWER_BYTES: usize = MIB;
 pub const OIDC_TIMEOUT: Duration = Duration::from_secs(10);
-pub const CACHED_VERDICTS: usize = 10_000;
+pub const CACHED_HASH_PREFIXES: usize = 50_000;
+/// Safe Browsing's terms allow no warning on older information.
+pub const SAFE_BROWSING_LIFETIME: Duration = Duration::from_mins(30);
 
 // Search
 
@@ -337,6 +347,19 @@ pub const LINKS_PER_COMMIT: usize = 250;
 
 // Operating
 
+/// Behind a pooler, the lanes share their connections. Each lane keeps its own limit too.
+pub const POOLED_CONNECTIONS: u32 = 1_024;
+pub const IDLE_POOLED_CONNECTIONS: usize = 2;
+/// Of a URL's several hosts, the primary is looked for again at most this often.
+pub const PRIMARY_SEARCH_INTERVAL: Duration = Duration::from_secs(1);
+
+/// A plain visit skips a header with a longer name, so this bounds `HOPLET_PROXY_HEADER`.
+pub const KNOWN_HEADER_NAME_BYTES: usize = 32;
+
+/// The time for reading one table, or one day of clicks, out of ClickHouse into a backup.
+pub const CLICKHOUSE_BACKUP_TIMEOUT: Duration = Duration::from_hours(24);
+pub const CLICKHOUSE_RESTORE_BYTES: usize = 32 * MIB;
+
 pub const DOCTOR_TIMEOUT: Duration = Duration::from_secs(10);
 
 // Redirect cache
@@ -383,9 +406,24 @@ pub const JOB_LEASE_RENEWAL: Duration = Duration::from_secs(4);
 pub const SNOWFLAKE_LEASE: Duration = Duration::from_mins(1);
 pub const PURGE_INTERVAL: Duration = Duration::from_millis(500);
 pub const PURGE_TIMEOUT: Duration = Duration::from_secs(5);
+/// Cloudflare takes 100 in a request, and Fastly 256.
+pub const KEYS_PER_PURGE: usize = 100;
+/// The pause after a 429 that names none. Cloudflare's free plan allows a request every 12 seconds.
+pub const THROTTLED_PURGE_PAUSE: Duration = Duration::from_secs(12);
+/// A `Retry-After` of a CDN or a webhook's receiver is followed up to this.
+pub const LONGEST_RETRY_AFTER: Duration = Duration::from_hours(1);
 /// The most messages of a partition between the first and the last of one batch.
 pub const KAFKA_BATCH_SPREAD: i64 = 5_000_000;
 pub const UNFINISHED_BATCHES: usize = 64;
+/// So many ranges of a process's batches can be outstanding. Past that, the oldest counts as lost.
+pub const GAPS_PER_SOURCE: usize = 1_000;
+/// A backlog goes to ClickHouse in inserts of up to this many batches, and `CLICK_BATCH_CLICKS`.
+pub const BATCHES_PER_INSERT: usize = 1_000;
+/// A worker stores the batches that it has read from Kafka after this pause in the messages, or at the latest after the next.
+pub const KAFKA_QUIET_TIME: Duration = Duration::from_millis(50);
+pub const KAFKA_STORE_INTERVAL: Duration = Duration::from_secs(1);
+/// It waits this long for the rest of the batches of an insert that it must repeat.
+pub const KAFKA_REPEAT_PATIENCE: Duration = Duration::from_secs(30);
 pub const POISON_FILES: usize = 1_000;
 pub const CLICKHOUSE_ANSWER_BYTES: usize = 256 * MIB;
 /// Connections are renewed, so that a name which has moved to another server is looked up again.
@@ -566,6 +604,7 @@ pub const SHOWN_IMPORT_ROWS: usize = 200;
 
 /// The visits or tags that a request for one page of them may go through.
 pub const SHLINK_ENTRIES: usize = 100_000;
+pub const TAGS_WITH_CURRENT_TOTALS: usize = 100;
 
 // Dashboard
 

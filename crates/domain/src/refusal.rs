@@ -154,7 +154,9 @@ pub enum Refusal {
     OwnFrontPage,
     #[error("is on a list of phishing and malware sites")]
     OnThreatList,
-    #[error("is listed as unsafe by Google Safe Browsing")]
+    #[error(
+        "may be unsafe, as Google Safe Browsing suspects phishing or harmful software there; this advisory is provided by Google and can be mistaken, see https://developers.google.com/safe-browsing/v4/advisory"
+    )]
     UnsafeBySafeBrowsing,
     #[error("is not on a domain that this installation allows")]
     DomainNotAllowed,
@@ -667,8 +669,14 @@ pub enum Refusal {
     SignInNotStarted,
     #[error("this sign-in was not started in this browser (its state is wrong)")]
     SignInStateWrong,
-    #[error("the identity provider did not sign you in")]
-    ProviderDeclined,
+    #[error("the identity provider did not sign you in: {cause}")]
+    ProviderDeclined { cause: String },
+    #[error("the identity provider sent no e-mail address for you")]
+    ProviderSentNoAddress,
+    #[error(
+        "an account with your address exists, and the identity provider has not verified that address; sign in with a password first, then this way"
+    )]
+    UnverifiedAddressHasAccount,
     #[error("the identity provider's token was refused: {cause}")]
     ProviderTokenRefused { cause: String },
     #[error("the identity provider has not verified your e-mail address")]
@@ -809,11 +817,11 @@ pub enum Refusal {
     WebhookLimit { limit: usize },
     #[error("the limit of {limit} workspaces for a user has been reached")]
     WorkspaceLimit { limit: usize },
-    #[error("the key has made its {limit} links for this month")]
+    #[error("the key has used up its quota of links for this month, which is {limit}")]
     QuotaUsedUp { limit: u64 },
-    #[error("the user has made their {limit} links for this month")]
+    #[error("the user has used up their quota of links for this month, which is {limit}")]
     UserQuotaUsedUp { limit: u64 },
-    #[error("the workspace has made its {limit} links for this month")]
+    #[error("the workspace has used up its quota of links for this month, which is {limit}")]
     WorkspaceQuotaUsedUp { limit: u64 },
     #[error("too many requests; try again in {seconds} s")]
     TooManyRequests { seconds: u64 },

@@ -11,6 +11,7 @@ mod operations;
 mod pages;
 mod redirects;
 mod routing;
+mod shlink_health;
 mod site;
 mod tls;
 mod visit;

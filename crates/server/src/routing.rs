@@ -21,7 +21,7 @@ use crate::pages::Notice;
 use crate::tls::Tls;
 use crate::visit::{EarlyVerdict, VisitRequest, Visits};
 use crate::visitor::VisitorDescription;
-use crate::{address_bar, engagement, https, images, pages, visitor};
+use crate::{address_bar, engagement, https, images, pages, shlink_health, visitor};
 
 /// Probes, proxies, crawlers and phones do not know the base path, so what starts like these also
 /// answers outside it.
@@ -162,9 +162,12 @@ impl Server {
             return route(&self.router, request).await;
         };
         let (request, body) = request.into_parts();
-        let described = visitor::describe(&request, peer, &self.state.config.trusted_proxies);
+        let described = visitor::describe(&request, peer, &self.state.config);
         let (domain, target) = self.target(&described, request.uri.path(), peer);
         let response = match target {
+            RequestTarget::Link(shlink_health::PATH) if shlink_health::is_asked_by(&request) => {
+                shlink_health::answer(&request)
+            }
             // Visits are nearly all of the traffic, so they bypass the router.
             RequestTarget::Link(path) => {
                 visits

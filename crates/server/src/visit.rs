@@ -181,7 +181,7 @@ impl Visits {
             return see_other(sign_in_url(&state.app().policy().domains, next, ""));
         }
 
-        let described = describe(&request, peer, &state.config.trusted_proxies);
+        let described = describe(&request, peer, &state.config);
         let referrer = form
             .get("referrer")
             .map_or(described.visitor.referrer, |referrer| referrer.as_bytes());

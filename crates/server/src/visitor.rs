@@ -3,9 +3,9 @@
 use std::net::IpAddr;
 
 use axum::http::request::Parts;
-use hoplet_domain::{Requester, TrustedProxies, is_scan};
+use hoplet_domain::{Requester, is_scan};
 use hoplet_service::{Visitor, requester_of};
-use hoplet_web::{bearer_token, cookies};
+use hoplet_web::{WebConfig, bearer_token, cookies};
 use smallvec::SmallVec;
 
 pub(crate) struct VisitorDescription<'a> {
@@ -32,6 +32,9 @@ impl VisitorDescription<'_> {
 pub(crate) struct VisitorHeaders<'a> {
     visitor: Visitor<'a>,
     host: &'a [u8],
+    /// The header that the operator has named for the address.
+    proxy_header: Option<&'a [u8]>,
+    /// The values of that header, or else of `X-Forwarded-For`.
     forwarded_for: SmallVec<[&'a [u8]; 2]>,
     real_address: Option<&'a [u8]>,
     forwarded: Option<&'a [u8]>,
@@ -39,8 +42,19 @@ pub(crate) struct VisitorHeaders<'a> {
 }
 
 impl<'a> VisitorHeaders<'a> {
+    pub(crate) fn new(config: &'a WebConfig) -> Self {
+        Self {
+            proxy_header: config.proxy_header.as_deref().map(str::as_bytes),
+            ..Self::default()
+        }
+    }
+
     /// `name` is in lower case.
     pub(crate) fn note(&mut self, name: &[u8], value: &'a [u8]) {
+        if self.proxy_header == Some(name) {
+            self.forwarded_for.push(value);
+            return;
+        }
         let visitor = &mut self.visitor;
         match name {
             b"user-agent" => visitor.user_agent = value,
@@ -50,6 +64,8 @@ impl<'a> VisitorHeaders<'a> {
             b"sec-ch-ua-platform" => visitor.platform_hint = value,
             b"sec-ch-ua-mobile" => visitor.mobile_hint = value,
             b"sec-gpc" => visitor.sends_privacy_control = value == b"1",
+            // A proxy that uses another header may pass these on as the visitor sent them.
+            b"x-forwarded-for" | b"x-real-ip" | b"forwarded" if self.proxy_header.is_some() => {}
             b"x-forwarded-for" => self.forwarded_for.push(value),
             b"x-real-ip" => self.real_address = Some(value),
             b"forwarded" => self.forwarded = Some(value),
@@ -74,8 +90,9 @@ impl<'a> VisitorHeaders<'a> {
         &self,
         query: &str,
         peer: IpAddr,
-        proxies: &TrustedProxies,
+        config: &WebConfig,
     ) -> VisitorDescription<'a> {
+        let proxies = &config.trusted_proxies;
         let other_header = self.real_address.or(self.forwarded);
         let headers = if self.forwarded_for.is_empty() {
             other_header.as_slice()
@@ -101,9 +118,9 @@ impl<'a> VisitorHeaders<'a> {
 pub(crate) fn describe<'a>(
     request: &'a Parts,
     peer: IpAddr,
-    proxies: &TrustedProxies,
+    config: &'a WebConfig,
 ) -> VisitorDescription<'a> {
-    let mut visitor_headers = VisitorHeaders::default();
+    let mut visitor_headers = VisitorHeaders::new(config);
     for (name, value) in request.headers.iter() {
         visitor_headers.note(name.as_ref(), value.as_bytes());
     }
@@ -119,6 +136,6 @@ pub(crate) fn describe<'a>(
     };
     VisitorDescription {
         token: visitor_headers.may_have_token.then(token).flatten(),
-        ..visitor_headers.describe(request.uri.query().unwrap_or_default(), peer, proxies)
+        ..visitor_headers.describe(request.uri.query().unwrap_or_default(), peer, config)
     }
 }

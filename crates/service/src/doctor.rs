@@ -16,6 +16,9 @@ use crate::links::Purger;
 use crate::mail::Smtp;
 use crate::node::NodeConfig;
 
+const NO_RIGHT_ON_SCHEMA: &str = "it lacks tables, and this account may not create them; \
+    make the account the database's owner, or GRANT USAGE, CREATE ON SCHEMA public to it";
+
 /// What was seen of one setting. Anything but `Fine` also says what to do.
 #[derive(Serialize)]
 #[serde(tag = "result", content = "detail", rename_all = "camelCase")]
@@ -59,10 +62,18 @@ pub async fn examine(config: &Config, node: &NodeConfig) -> Vec<(&'static str, F
     if let Some(redis) = &node.resolver.redis {
         prepare_tls();
         let advice = "check its address and password; until then Hoplet runs without it";
-        findings.push((
-            "HOPLET_REDIS_URL",
-            tried(answers(redis.probe()), advice).await,
-        ));
+        let mut has_channel = true;
+        let probe = async {
+            has_channel = redis.probe().await?;
+            Ok(())
+        };
+        let mut finding = tried(answers(probe), advice).await;
+        if !has_channel {
+            finding = Finding::Warning(
+                "its user may not use channels, so only the cache is shared; add '&hoplet:*' to the user's ACL".into(),
+            );
+        }
+        findings.push(("HOPLET_REDIS_URL", finding));
     }
     if let Some(kafka) = node.pipeline.kafka.clone() {
         let ping = async {
@@ -172,7 +183,14 @@ async fn database(
     }
     let examined = async {
         let database = Database::open(location, 1).await?;
-        hoplet_db::Result::<_>::Ok((database.faults().await?, open(database).await))
+        let faults = database.faults().await?;
+        let opened = match open(database.clone()).await {
+            Err(hoplet_db::Error::NotMigrated(_)) if !database.may_create_tables().await? => {
+                Err(hoplet_db::Error::Refused(NO_RIGHT_ON_SCHEMA.into()))
+            }
+            opened => opened,
+        };
+        hoplet_db::Result::<_>::Ok((faults, opened))
     };
     match examined.await {
         Err(cause) if location.file().is_some() => Finding::Fault(format!(

@@ -75,7 +75,7 @@ pub use search::reindexing::WordCheck;
 pub use search::sort::{Position, Sort};
 pub use shares::Share;
 pub use statements::PageWindow;
-pub use webhooks::{DisabledBecause, Webhook, WebhookEvent, WebhookFailure};
+pub use webhooks::{DisabledBecause, OldSecret, Webhook, WebhookEvent, WebhookFailure};
 pub use writer::{Invalidations, Numbered, Writer};
 
 #[derive(Clone)]

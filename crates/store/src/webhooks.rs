@@ -4,9 +4,10 @@ use hoplet_db::{Result, Row};
 use hoplet_domain::{UserId, WebhookId, WorkspaceId, named_enum};
 use jiff::Timestamp;
 use sea_query::{Expr, ExprTrait, OnConflict, Order, Query, SelectStatement};
+use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::columns::{Columns, flag, is, time};
+use crate::columns::{Columns, flag, is, json, time};
 use crate::statements::select;
 use crate::{Store, Writer};
 
@@ -39,6 +40,15 @@ named_enum! {
 pub struct WebhookFailure {
     pub since: Timestamp,
     pub last_error: String,
+    /// The receiver is overloaded, and gets nothing before this time.
+    pub paused_until: Option<Timestamp>,
+}
+
+/// A secret that has been replaced. It is stored as JSON, so the fields' names are stored format.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct OldSecret {
+    pub secret: String,
+    pub signs_until: Timestamp,
 }
 
 #[derive(Clone, Debug)]
@@ -48,6 +58,7 @@ pub struct Webhook {
     pub url: String,
     /// Signing needs it whole, so it cannot be stored as a hash.
     pub secret: String,
+    pub old_secrets: Vec<OldSecret>,
     pub events: Vec<WebhookEvent>,
     pub is_enabled: bool,
     /// Who made it, or last enabled it or changed its URL, and so answers for where the events go.
@@ -117,6 +128,10 @@ impl Store {
             failure.map(|failure| failure.last_error.as_str()),
         );
         update.value("failing_since", time(failure.map(|failure| failure.since)));
+        update.value(
+            "paused_until",
+            time(failure.and_then(|failure| failure.paused_until)),
+        );
         self.update_alone(&update).await?;
         Ok(())
     }
@@ -146,6 +161,7 @@ impl Writer {
             ("workspace_id", webhook.workspace.0.into()),
             ("url", webhook.url.as_str().into()),
             ("secret", webhook.secret.as_str().into()),
+            ("old_secrets", json(&webhook.old_secrets)),
             (
                 "events",
                 Vec::from_iter(webhook.events.iter().map(|event| event.as_str()))
@@ -171,12 +187,23 @@ impl Writer {
                 "failing_since",
                 time(webhook.failure.as_ref().map(|failure| failure.since)),
             ),
+            (
+                "paused_until",
+                time(
+                    webhook
+                        .failure
+                        .as_ref()
+                        .and_then(|failure| failure.paused_until),
+                ),
+            ),
             ("last_click", webhook.last_click.as_str().into()),
             ("created_at", time(webhook.created_at)),
         ];
         let replace = OnConflict::column("id")
             .update_columns([
                 "url",
+                "secret",
+                "old_secrets",
                 "events",
                 "is_enabled",
                 "owner_id",
@@ -184,6 +211,7 @@ impl Writer {
                 "disabled_because",
                 "last_error",
                 "failing_since",
+                "paused_until",
             ])
             .to_owned();
         self.connection
@@ -247,6 +275,7 @@ fn select_webhooks() -> SelectStatement {
             "workspace_id",
             "url",
             "secret",
+            "old_secrets",
             "events",
             "is_enabled",
             "owner_id",
@@ -254,6 +283,7 @@ fn select_webhooks() -> SelectStatement {
             "disabled_because",
             "last_error",
             "failing_since",
+            "paused_until",
             "last_click",
             "created_at",
         ],
@@ -264,11 +294,13 @@ fn read(row: &Row) -> Result<Webhook> {
     let failure = row
         .optional_time("failing_since")?
         .zip(row.get::<Option<String>>("last_error")?);
+    let paused_until = row.optional_time("paused_until")?;
     Ok(Webhook {
         id: WebhookId(row.get("id")?),
         workspace: WorkspaceId(row.get("workspace_id")?),
         url: row.get("url")?,
         secret: row.get("secret")?,
+        old_secrets: row.json("old_secrets")?.unwrap_or_default(),
         // A newer release may know more.
         events: row
             .get::<&str>("events")?
@@ -281,7 +313,11 @@ fn read(row: &Row) -> Result<Webhook> {
         disabled_because: row
             .get::<Option<&str>>("disabled_because")?
             .and_then(|name| name.parse().ok()),
-        failure: failure.map(|(since, last_error)| WebhookFailure { since, last_error }),
+        failure: failure.map(|(since, last_error)| WebhookFailure {
+            since,
+            last_error,
+            paused_until,
+        }),
         last_click: row.get("last_click")?,
         created_at: row.time("created_at")?,
     })

@@ -19,7 +19,13 @@ pub type AppState = Arc<SharedState>;
 pub struct WebConfig {
     /// How long a client may take to send a request or to read an answer.
     pub client_timeout: Duration,
+    /// How long a connection stays open between two requests.
+    pub idle_timeout: Duration,
     pub trusted_proxies: TrustedProxies,
+    /// The only header from which a visitor's address is read, in lower case.
+    pub proxy_header: Option<String>,
+    /// Each connection of a trusted proxy starts with the PROXY protocol.
+    pub proxy_protocol: bool,
     pub brand: Brand,
 }
 

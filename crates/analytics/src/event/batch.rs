@@ -18,8 +18,7 @@ pub(crate) struct Batch {
     pub last_at: i64,
 }
 
-/// Each process numbers its batches and they are delivered in order, so the store needs to remember
-/// only the last number of each to recognise a replay.
+/// Each process numbers its batches, and the store recognises a replay by the number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct BatchId {
     pub source: i64,
@@ -27,6 +26,10 @@ pub(crate) struct BatchId {
 }
 
 impl Batch {
+    pub(crate) fn events(&self) -> usize {
+        self.clicks.len() + self.measurements.len()
+    }
+
     /// Makes a batch of some of this one's clicks, with just the texts that they need.
     pub(crate) fn take(&self, rows: &[RowIndex]) -> Self {
         let clicks = self.clicks.take(rows);
@@ -58,6 +61,15 @@ impl Batch {
             ..
         } = self.take(&rows);
         true
+    }
+
+    pub(crate) fn joined(batches: &[Self]) -> Self {
+        let mut joined = Self::default();
+        for batch in batches {
+            joined.append(batch.take(&Vec::from_iter(batch.clicks.rows())));
+            joined.measurements.extend_from_slice(&batch.measurements);
+        }
+        joined
     }
 
     pub(crate) fn append(&mut self, other: Self) {

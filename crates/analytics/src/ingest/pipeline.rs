@@ -20,6 +20,7 @@ use crate::ingest::missing::MissCounter;
 use crate::ingest::queue::{Chunk, Queue, QueuedEvent};
 use crate::ingest::spool::Spool;
 use crate::ingest::write_buffer::{EncodedBatch, WriteBuffer};
+use crate::store::Backlog;
 use crate::{ClickKey, ClickStore, Describer, EnrichConfig, Hit, Kafka, Measurement};
 
 pub struct Pipeline {
@@ -50,6 +51,7 @@ impl Pipeline {
             count_dropped(reason, 0);
         }
         counter!("hoplet_click_texts_omitted_total").increment(0);
+        counter!("hoplet_clicks_replayed_total").increment(0);
         let enricher = Enricher::new(config);
         Ok(Arc::new(Self {
             describer: enricher.describer(),
@@ -234,15 +236,54 @@ impl Pipeline {
                 count_dropped("unreadable", clicks.unwrap_or_default());
                 continue;
             };
-            match &self.kafka {
-                Some(kafka) => kafka.produce(id, &batch).await?,
-                None => counter!("hoplet_clicks_stored_total")
-                    .increment(self.store.store(id, &batch, bytes).await?),
-            }
-            self.blocking(|pipeline| pipeline.spool.lock().remove_oldest())
-                .await;
+            let delivered = match &self.kafka {
+                Some(kafka) => {
+                    kafka.produce(id, &batch).await?;
+                    1
+                }
+                None => {
+                    let backlog = Backlog {
+                        first: id,
+                        batches: &self.with_following(batch).await,
+                        may_grow: false,
+                    };
+                    self.store.store(backlog, Some(bytes)).await?
+                }
+            };
+            self.blocking(move |pipeline| {
+                for _ in 0..delivered {
+                    pipeline.spool.lock().remove_oldest();
+                }
+            })
+            .await;
         }
         Ok(())
+    }
+
+    /// Adds as many of the waiting batches as one insert can take.
+    async fn with_following(self: &Arc<Self>, oldest: Batch) -> Vec<Batch> {
+        let mut events = oldest.events();
+        let mut batches = vec![oldest];
+        if !self.store.wants_large_inserts() {
+            return batches;
+        }
+        let following = self.blocking(move |pipeline| {
+            let mut following = Vec::new();
+            for distance in 1..limits::BATCHES_PER_INSERT {
+                let bytes = pipeline.spool.lock().following(distance);
+                let Some(Ok(batch)) = bytes.map(|bytes| Batch::decode(&bytes, Columns::All)) else {
+                    break;
+                };
+                events += batch.events();
+                if events > limits::CLICK_BATCH_CLICKS {
+                    break;
+                }
+                following.push(batch);
+            }
+            following
+        });
+        batches.extend(following.await.unwrap_or_default());
+        batches
     }
 
     /// `None` if the work panicked, which the panic hook has logged.

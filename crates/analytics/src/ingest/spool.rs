@@ -110,10 +110,7 @@ impl Spool {
     /// up no other.
     pub(crate) fn oldest(&mut self) -> Option<(BatchId, io::Result<Vec<u8>>)> {
         let entry = self.waiting.front()?;
-        let bytes = match &entry.place {
-            Place::Disk { .. } => fs::read(self.folder.join(entry.file_name())),
-            Place::Memory(bytes) => Ok(bytes.clone()),
-        };
+        let bytes = self.read(entry);
         self.failed_reads = if bytes.is_ok() {
             0
         } else {
@@ -133,6 +130,23 @@ impl Spool {
                 }
             }),
         ))
+    }
+
+    /// Returns a later batch, if it can be read and only its own process's batches come before it, without a gap.
+    pub(crate) fn following(&self, distance: usize) -> Option<Vec<u8>> {
+        let oldest = self.waiting.front()?.id;
+        let entry = self.waiting.get(distance)?;
+        if entry.id.source != oldest.source || entry.id.number != oldest.number + distance as i64 {
+            return None;
+        }
+        self.read(entry).ok()
+    }
+
+    fn read(&self, entry: &Entry) -> io::Result<Vec<u8>> {
+        match &entry.place {
+            Place::Disk { .. } => fs::read(self.folder.join(entry.file_name())),
+            Place::Memory(bytes) => Ok(bytes.clone()),
+        }
     }
 
     pub(crate) fn remove_oldest(&mut self) {

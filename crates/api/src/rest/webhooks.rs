@@ -82,6 +82,26 @@ pub(super) async fn edit_webhook(
     )))
 }
 
+/// Replace a webhook's secret
+///
+/// For 24 hours, each delivery is signed with the old secret too.
+#[utoipa::path(post, path = "/api/webhooks/{id}/rotate-secret", tag = "Webhooks", params(IdPath), responses(
+    (status = 200, description = "The webhook, with its new secret.", body = WebhookResponse),
+    (status = 404, description = "There is no such webhook."),
+))]
+pub(super) async fn rotate_webhook_secret(
+    State(state): State<AppState>,
+    Caller(actor): Caller,
+    path: IdPath,
+) -> Result<Json<WebhookResponse>, Problem> {
+    let webhook = state
+        .app()
+        .webhooks
+        .rotate_secret(&actor, WebhookId(path.id))
+        .await?;
+    Ok(Json(new_webhook_response(webhook)))
+}
+
 /// Delete a webhook
 #[utoipa::path(delete, path = "/api/webhooks/{id}", tag = "Webhooks", params(IdPath), responses(
     (status = 204, description = "Deleted. Nothing more is sent."),

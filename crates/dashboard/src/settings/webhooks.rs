@@ -120,6 +120,11 @@ pub(crate) async fn act(cx: &Context) -> Result<FormOutcome> {
             .replay_delivery(actor, id, DeliveryId(cx.id()))
             .await
             .map(|_| cx.back("replayed")),
+        "rotate-secret" => Ok(FormOutcome::Reveal {
+            message: "rotated-webhook-secret",
+            secret: app.webhooks.rotate_secret(actor, id).await?.secret,
+            remarks: Vec::new(),
+        }),
         "remove" => {
             app.webhooks.delete(actor, id).await?;
             Ok(FormOutcome::Go(

@@ -8,7 +8,7 @@ use axum::http::HeaderMap;
 use axum::response::{AppendHeaders, IntoResponse, Response};
 use axum::routing::get;
 use hoplet_domain::{Refusal, limits};
-use hoplet_service::Error;
+use hoplet_service::{Error, OidcAnswer};
 use hoplet_web::{AppState, Fields, Page, cookies, see_other};
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
@@ -52,11 +52,13 @@ async fn finish(
     let attempt =
         cookies::read(&headers, cookies::OIDC_ATTEMPT).and_then(|value| value.split_once('.'));
     let (secret, next) = attempt.ok_or_else(|| refuse(Refusal::SignInNotStarted))?;
-    if sent.get("code").is_empty() {
-        return Err(refuse(Refusal::ProviderDeclined));
-    }
     let next = percent_decode_str(next).decode_utf8_lossy();
-    let answer = ["state", "code"].map(|name| sent.get(name));
+    let answer = OidcAnswer {
+        state: sent.get("state"),
+        code: sent.get("code"),
+        error: sent.get("error"),
+        error_description: sent.get("error_description"),
+    };
     let invitation = invitation_in(&state, &next);
     let session = state
         .app()

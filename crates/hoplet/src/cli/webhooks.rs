@@ -27,6 +27,8 @@ pub(crate) enum WebhookCommand {
         #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
         enabled: Option<bool>,
     },
+    /// Print a new secret; the old one also signs for another 24 hours
+    RotateSecret { id: i64 },
     /// Delete a webhook
     Remove { id: i64 },
     /// List a webhook's deliveries, newest first

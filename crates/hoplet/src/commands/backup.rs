@@ -4,7 +4,7 @@ use std::env::temp_dir;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use hoplet_service::Clock;
+use hoplet_service::{ClickHouseOutcome, Clock};
 
 use super::output::{show, show_passing};
 use crate::settings::Settings;
@@ -22,11 +22,6 @@ pub(super) async fn back_up(settings: &Settings, folder: &Path, as_json: bool) -
     let backup = hoplet_service::back_up(&config.kernel, folder, &show_progress)
         .await
         .context("cannot make the backup")?;
-    if config.kernel.databases.clickhouse.is_some() {
-        eprintln!(
-            "warning: it has each link's totals, but not the clicks in ClickHouse; back those up there."
-        );
-    }
     show(
         as_json,
         &backup,
@@ -54,7 +49,7 @@ pub(super) async fn verify(folder: &Path, as_json: bool) -> Result<()> {
 
 pub(super) async fn restore(settings: &Settings, folder: &Path, as_json: bool) -> Result<()> {
     let config = settings.config(settings.https.listen(), Clock::default())?;
-    let backup = hoplet_service::restore(
+    let (backup, clickhouse) = hoplet_service::restore(
         &config.kernel,
         folder,
         settings.create_data_dir()?,
@@ -66,6 +61,15 @@ pub(super) async fn restore(settings: &Settings, folder: &Path, as_json: bool) -
         "warning: the backup is from {:.0}. {NOT_RESTORED}",
         backup.created_at
     );
+    match clickhouse {
+        ClickHouseOutcome::NoneInBackup | ClickHouseOutcome::Restored => {}
+        ClickHouseOutcome::LeftAsItIs => eprintln!(
+            "warning: ClickHouse holds clicks already, so it is left as it is. To get the backup's clicks, restore with an empty database there."
+        ),
+        ClickHouseOutcome::NotConfigured => eprintln!(
+            "warning: the backup's clicks from ClickHouse are not restored, so statistics lack them. To get them, restore with HOPLET_CLICKHOUSE_URL set."
+        ),
+    }
     show(
         as_json,
         &backup,
@@ -74,5 +78,9 @@ pub(super) async fn restore(settings: &Settings, folder: &Path, as_json: bool) -
 }
 
 fn show_progress(table: &str, rows: u64, _is_compared: bool) {
-    show_passing(format!("{table:<20} {rows:>12} rows"));
+    if rows == 0 {
+        show_passing(format!("{table:<38}"));
+    } else {
+        show_passing(format!("{table:<20} {rows:>12} rows"));
+    }
 }

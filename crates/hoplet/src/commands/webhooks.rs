@@ -66,6 +66,11 @@ impl Context<'_> {
                     .await?;
                 self.show(&webhook_response(webhook), "The webhook is changed.")
             }
+            WebhookCommand::RotateSecret { id } => {
+                let webhook = app.webhooks.rotate_secret(actor, WebhookId(id)).await?;
+                let secret = webhook.secret.clone();
+                self.show(&new_webhook_response(webhook), secret)
+            }
             WebhookCommand::Remove { id } => {
                 app.webhooks.delete(actor, WebhookId(id)).await?;
                 self.show(&json!({}), "The webhook is deleted.")

@@ -40,7 +40,7 @@ pub(crate) struct ClusterSettings {
     /// The topic for clicks
     #[arg(long, env = "HOPLET_KAFKA_TOPIC", default_value = "hoplet.clicks")]
     kafka_topic: String,
-    /// Further properties of librdkafka, as NAME=VALUE, comma-separated
+    /// Further properties of librdkafka, as NAME=VALUE, comma-separated; a value may hold commas
     #[arg(long, env = "HOPLET_KAFKA_OPTIONS")]
     kafka_options: Option<String>,
     /// ClickHouse's HTTP interface, as http://USER:PASSWORD@HOST:8123/DATABASE
@@ -86,15 +86,8 @@ impl ClusterSettings {
     }
 
     pub(super) fn kafka(&self, data_dir: &Path) -> Result<Option<KafkaConfig>> {
-        let option = |pair: &str| {
-            pair.split_once('=')
-                .map(|(name, value)| (name.trim().into(), value.trim().into()))
-        };
-        let options = entries(&self.kafka_options)
-            .map(option)
-            .collect::<Option<_>>();
-        let options =
-            options.context("HOPLET_KAFKA_OPTIONS: expected NAME=VALUE, comma-separated")?;
+        let options = kafka_options(self.kafka_options.as_deref().unwrap_or_default())
+            .context("HOPLET_KAFKA_OPTIONS: expected NAME=VALUE, comma-separated")?;
         let topic = self.kafka_topic.clone();
         let poison_folder = data_dir.join("kafka-poison");
         Ok(filled(&self.kafka_brokers).map(|brokers| KafkaConfig {
@@ -116,9 +109,59 @@ impl ClusterSettings {
     }
 }
 
+/// A comma belongs to the value unless a name and `=` follow it. With a backslash before it, it always does.
+fn kafka_options(list: &str) -> Option<Vec<(String, String)>> {
+    let is_name = |name: &str| {
+        !name.is_empty()
+            && name
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"._".contains(&byte))
+    };
+    let mut options: Vec<(String, String)> = Vec::new();
+    for part in list.split(',') {
+        let pair = part
+            .split_once('=')
+            .filter(|(name, _)| is_name(name.trim()));
+        match (options.last_mut(), pair) {
+            (Some((_, value)), _) if value.ends_with('\\') => {
+                value.pop();
+                *value = format!("{value},{part}");
+            }
+            (_, Some((name, value))) => options.push((name.trim().into(), value.into())),
+            _ if part.trim().is_empty() => {}
+            (last, None) => last?.1.push_str(&format!(",{part}")),
+        }
+    }
+    for (_, value) in &mut options {
+        *value = value.trim().into();
+    }
+    Some(options)
+}
+
 fn entries(list: &Option<String>) -> impl Iterator<Item = &str> {
     list.iter()
         .flat_map(|list| list.split(','))
         .map(str::trim)
         .filter(|entry| !entry.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_of_a_kafka_option_may_hold_commas() {
+        let options =
+            kafka_options(r"debug=broker,topic, sasl.password=a\,b=c ,acks=all,").unwrap();
+        let expected = [
+            ("debug", "broker,topic"),
+            ("sasl.password", "a,b=c"),
+            ("acks", "all"),
+        ];
+        assert_eq!(
+            options,
+            expected.map(|(name, value)| (name.into(), value.into()))
+        );
+        assert_eq!(kafka_options("no value"), None);
+    }
 }

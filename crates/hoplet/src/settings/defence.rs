@@ -48,7 +48,7 @@ pub(super) struct ScreeningSettings {
     /// Files of hosts, domains, URLs or URLhaus's CSV, comma-separated
     #[arg(long, env = "HOPLET_THREAT_LISTS", value_delimiter = ',')]
     threat_lists: Vec<String>,
-    /// An API key, with which new destinations are sent to Google Safe Browsing
+    /// An API key, with which Google Safe Browsing is asked about hashes of new destinations
     #[arg(long, env = "HOPLET_SAFE_BROWSING_KEY")]
     safe_browsing_key: Option<String>,
     /// Without its answer, whether a link is made (open) or refused (closed)
@@ -66,7 +66,7 @@ pub(super) struct ScreeningSettings {
     #[arg(
         long,
         env = "HOPLET_SAFE_BROWSING_URL",
-        default_value = "https://safebrowsing.googleapis.com/v5/urls:search"
+        default_value = "https://safebrowsing.googleapis.com/v5/hashes:search"
     )]
     safe_browsing_url: Url,
     /// Show an interstitial before the links of users who are not trusted: on or off

@@ -104,9 +104,15 @@ pub struct Settings {
     /// Store each click's IP address: on or off
     #[arg(long, env = "HOPLET_STORE_IPS", default_value = "off")]
     store_ips: bool,
-    /// The networks whose X-Forwarded-For is believed, comma-separated [default: this host]
+    /// The networks whose forwarded headers are believed, comma-separated [default: this host]
     #[arg(long, env = "HOPLET_TRUSTED_PROXIES")]
     trusted_proxies: Option<TrustedProxies>,
+    /// The header in which they give the visitor's address, such as CF-Connecting-IP [default: X-Forwarded-For, X-Real-IP or Forwarded]
+    #[arg(long, env = "HOPLET_PROXY_HEADER", value_parser = values::parse_header_name)]
+    proxy_header: Option<String>,
+    /// They start each connection with the PROXY protocol, version 1 or 2: on or off
+    #[arg(long, env = "HOPLET_PROXY_PROTOCOL", default_value = "off")]
+    proxy_protocol: bool,
     /// .mmdb files, comma-separated [default: built-in country data]
     #[arg(long, env = "HOPLET_GEOIP", value_delimiter = ',')]
     geoip: Vec<String>,
@@ -122,9 +128,12 @@ pub struct Settings {
     /// Private networks that webhooks and fetches may reach, comma-separated
     #[arg(long, env = "HOPLET_REACHABLE_NETWORKS")]
     reachable_networks: Option<Networks>,
-    /// How long a client may stay idle, or take to send a request or read an answer
+    /// How long a client may take to send a request or read an answer
     #[arg(long, env = "HOPLET_CLIENT_TIMEOUT", default_value = "15s", value_parser = parse_timeout)]
     client_timeout: Duration,
+    /// How long a connection stays open between requests; keep it above a load balancer's own limit
+    #[arg(long, env = "HOPLET_IDLE_TIMEOUT", default_value = "620s", value_parser = parse_timeout)]
+    idle_timeout: Duration,
     /// A second address that serves /metrics without a key
     #[arg(long, env = "HOPLET_METRICS_LISTEN", value_parser = parse_address)]
     pub(crate) metrics_listen: Option<SocketAddr>,
@@ -304,7 +313,10 @@ impl Settings {
         }
         Ok(WebConfig {
             client_timeout: self.client_timeout,
+            idle_timeout: self.idle_timeout,
             trusted_proxies: self.trusted_proxies.clone().unwrap_or_default(),
+            proxy_header: filled(&self.proxy_header),
+            proxy_protocol: self.proxy_protocol,
             brand,
         })
     }

@@ -71,3 +71,14 @@ pub(crate) fn filled(value: &Option<String>) -> Option<String> {
         .filter(|value| !value.is_empty())
         .map(String::from)
 }
+
+pub(super) fn parse_header_name(text: &str) -> Result<String, String> {
+    let name = text.trim().to_ascii_lowercase();
+    let is_name = name
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+    if !is_name || name.len() > hoplet_domain::limits::KNOWN_HEADER_NAME_BYTES {
+        return Err("expected one header's name, such as CF-Connecting-IP".into());
+    }
+    Ok(name)
+}

@@ -63,6 +63,7 @@ const EXPECTED: &str = "
     POST   /api/webhooks                  401 201 403 403 403 201
     PATCH  /api/webhooks/{id}             401 404 403 403 403 200
     DELETE /api/webhooks/{id}             401 404 403 403 403 204
+    POST   /api/webhooks/{id}/rotate-secret  401 404 403 403 403 200
     GET    /api/webhooks/{id}/deliveries  401 404 403 403 403 200
     GET    /api/webhooks/{id}/deliveries/{delivery}         401 404 403 403 403 200
     POST   /api/webhooks/{id}/deliveries/{delivery}/replay  401 404 403 403 403 202

@@ -10,7 +10,7 @@ use hoplet_service::PurgeConfig;
 use serde_json::json;
 use tokio::net::TcpListener;
 
-use crate::support::{TestApp, URL};
+use crate::support::{Site, TestApp, URL};
 
 /// It notes each key, and refuses the first request.
 async fn start_cdn() -> (PurgeConfig, Arc<Mutex<Vec<String>>>) {
@@ -78,4 +78,57 @@ async fn a_change_to_a_cacheable_link_is_purged_once_all_nodes_have_it_and_until
     app.block("domain", "example.com").await;
     purge_later().await.unwrap();
     assert_eq!(purged.lock().unwrap()[2..], [shared]);
+}
+
+#[tokio::test]
+async fn purges_go_together_wait_as_they_are_told_and_leave_out_what_no_redirect_shows() {
+    let cdn = Site::start().await;
+    let purge = PurgeConfig {
+        url: cdn.answer("/", 429, "40"),
+        method: "POST".into(),
+        header: None,
+    };
+    let app = TestApp::with(|settings| settings.app.links.purge = Some(purge)).await;
+    let codes = Vec::from_iter((0..130).map(|number| format!("link{number}")));
+    let links = Vec::from_iter(
+        codes
+            .iter()
+            .map(|code| json!({"alias": code, "url": URL, "cacheSeconds": 600})),
+    );
+    app.post("/api/batch/links", json!({"links": links}))
+        .await
+        .expect(200);
+    let keys_after = async |seconds| {
+        app.pass(Duration::from_secs(seconds));
+        let _ = app.node.jobs.run_once("purge the CDN").await;
+        let keys = |body: &str| {
+            serde_json::from_str::<serde_json::Value>(body).unwrap()["tags"]
+                .as_array()
+                .unwrap()
+                .len()
+        };
+        Vec::from_iter(
+            cdn.take_requests()
+                .iter()
+                .map(|request| keys(&request.body)),
+        )
+    };
+
+    let labels = json!({"title": "New", "tags": ["new"], "notes": "New"});
+    app.patch(
+        "/api/batch/links",
+        json!({"links": codes, "changes": labels}),
+    )
+    .await
+    .expect(200);
+    assert!(keys_after(2).await.is_empty());
+
+    app.post("/api/batch/links/delete", json!({"links": codes}))
+        .await
+        .expect(200);
+    assert_eq!(keys_after(2).await, [100]);
+    cdn.answer("/", 200, "");
+    assert!(keys_after(39).await.is_empty());
+    assert_eq!(keys_after(1).await, [100, 30]);
+    assert!(keys_after(2).await.is_empty());
 }

@@ -1,4 +1,4 @@
-//! Google Safe Browsing, against a stand-in for its `urls.search` of version 5.
+//! Google Safe Browsing, against a stand-in for its `hashes.search` of version 5.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -8,52 +8,72 @@ use axum::Router;
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use hoplet_service::SafeBrowsingConfig;
 use serde_json::json;
+use sha2::{Digest, Sha256};
 use tokio::net::TcpListener;
 
 use crate::support::{TestApp, URL};
 
-/// Like the real service, it names the listed part of a URL. The message is spelt out here, so that
-/// it does not share a mistake with the code that reads it.
+/// The message is spelt out here, so that it does not share a mistake with the code that reads it.
 async fn search(headers: HeaderMap, uri: Uri) -> Response {
     let pairs: Vec<_> = url::form_urlencoded::parse(uri.query().unwrap().as_bytes()).collect();
-    let asks = |word| pairs.iter().any(|(_, url)| url.contains(word));
+    let prefixes = Vec::from_iter(
+        pairs
+            .iter()
+            .map(|(_, prefix)| BASE64_STANDARD.decode(&**prefix).unwrap()),
+    );
+    let asks = |expression: &str| prefixes.contains(&Sha256::digest(expression)[..4].to_vec());
     if headers["x-goog-api-key"] != "key"
-        || pairs.len() > 50
-        || pairs.iter().any(|(name, _)| name != "urls")
-        || uri.to_string().len() > 16_000
+        || pairs.iter().any(|(name, _)| name != "hashPrefixes")
+        || prefixes.iter().any(|prefix| prefix.len() != 4)
+        || uri.to_string().len() > 8_000
     {
         return StatusCode::BAD_REQUEST.into_response();
     }
-    let threat = [&[0x0A, 19, 0x0A, 14][..], b"phish.example/", &[0x12, 1, 2]].concat();
-    let five_minutes = vec![0x12, 3, 0x08, 0xAC, 0x02];
-    match () {
-        () if asks("hang") => std::future::pending().await,
-        () if asks("fail") => StatusCode::TOO_MANY_REQUESTS.into_response(),
-        () if asks("blank") => StatusCode::OK.into_response(),
-        () => {
-            let message = if asks("phish.example") {
-                [threat, five_minutes].concat()
-            } else {
-                five_minutes
-            };
-            ([("content-type", "application/x-protobuf")], message).into_response()
+    if asks("hang.example/") {
+        return std::future::pending().await;
+    }
+    if asks("fail.example/") {
+        return StatusCode::TOO_MANY_REQUESTS.into_response();
+    }
+    if asks("blank.example/") {
+        return StatusCode::OK.into_response();
+    }
+    let phishing = [0x08, 2];
+    let trial_entry = [0x08, 2, 0x10, 1];
+    let mut message = Vec::new();
+    for (expression, threat, is_same_hash) in [
+        ("phish.example/", &phishing[..], true),
+        ("trial.example/", &trial_entry, true),
+        ("neighbour.example/", &phishing, false),
+    ] {
+        let mut hash = Sha256::digest(expression);
+        hash[31] ^= u8::from(!is_same_hash);
+        let entry = [&[0x0A, 32], &hash[..], &[0x12, threat.len() as u8], threat].concat();
+        if asks(expression) {
+            message.extend([0x0A, entry.len() as u8]);
+            message.extend(entry);
         }
     }
+    let an_hour = [0x12, 3, 0x08, 0x90, 0x1C];
+    message.extend(an_hour);
+    ([("content-type", "application/x-protobuf")], message).into_response()
 }
 
 /// With the number of requests that the stand-in has had.
 async fn app_failing(fails_closed: bool, timeout: Duration) -> (TestApp, Arc<AtomicUsize>) {
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let requests = Arc::new(AtomicUsize::new(0));
-    let endpoint = format!("http://{}/v5/urls:search", listener.local_addr().unwrap())
+    let endpoint = format!("http://{}/v5/hashes:search", listener.local_addr().unwrap())
         .parse()
         .unwrap();
     let counter = requests.clone();
     let handler =
         move |headers, uri| (counter.fetch_add(1, Ordering::SeqCst), search(headers, uri)).1;
-    let routes = Router::new().route("/v5/urls:search", get(handler));
+    let routes = Router::new().route("/v5/hashes:search", get(handler));
     tokio::spawn(async { axum::serve(listener, routes).await });
     let config = SafeBrowsingConfig {
         endpoint,
@@ -68,12 +88,14 @@ async fn app_failing(fails_closed: bool, timeout: Duration) -> (TestApp, Arc<Ato
 }
 
 #[tokio::test]
-async fn only_the_listed_links_of_a_batch_are_refused_and_answers_are_kept_as_long_as_allowed() {
+async fn only_the_listed_links_of_a_batch_are_refused_and_answers_are_kept_for_half_an_hour() {
     let (app, requests) = app_failing(true, Duration::from_mins(1)).await;
     let mut links: Vec<_> = (0..120)
         .map(|number| json!({"url": format!("{URL}/{number}")}))
         .collect();
     links[77] = json!({"url": format!("https://www.phish.example/{}#top", "&".repeat(8_000))});
+    links[1] = json!({"url": "https://trial.example/"});
+    links[2] = json!({"url": "https://neighbour.example/"});
     let results = app
         .post("/api/batch/links", json!({"links": links}))
         .await
@@ -91,7 +113,7 @@ async fn only_the_listed_links_of_a_batch_are_refused_and_answers_are_kept_as_lo
         .await
         .expect_problem(422, "unsafe_by_safe_browsing");
     assert_eq!(requests.load(Ordering::SeqCst), asked);
-    app.pass(Duration::from_mins(5));
+    app.pass(Duration::from_mins(30));
     app.create(links[0].clone()).await;
     assert_eq!(requests.load(Ordering::SeqCst), asked + 1);
 }
@@ -101,7 +123,7 @@ async fn without_an_answer_it_fails_as_the_operator_chose() {
     for (fails_closed, status, links) in [(false, 201, 3), (true, 503, 0)] {
         let (app, _) = app_failing(fails_closed, Duration::from_millis(200)).await;
         for fault in ["hang", "fail", "blank"] {
-            app.try_create(json!({"url": format!("{URL}/{fault}")}))
+            app.try_create(json!({"url": format!("https://{fault}.example/")}))
                 .await
                 .expect(status);
         }

@@ -7,8 +7,9 @@ use redis::cluster::ClusterClient;
 use redis::cluster_async::ClusterConnection;
 use redis::sentinel::{Sentinel, SentinelNodeConnectionInfo};
 use redis::{
-    AsyncConnectionConfig, Client, Cmd, ConnectionInfo, FromRedisValue, IntoConnectionInfo,
-    ProtocolVersion, PushInfo, RedisResult, TlsMode,
+    AsyncConnectionConfig, Client, Cmd, ConnectionInfo, ErrorKind, FromRedisValue,
+    IntoConnectionInfo, ProtocolVersion, PushInfo, RedisError, RedisResult, ServerErrorKind,
+    TlsMode,
 };
 use tokio::sync::broadcast::{self, Sender};
 
@@ -31,7 +32,14 @@ enum Topology {
 }
 
 #[derive(Clone)]
-pub(super) enum Connection {
+pub(super) struct Connection {
+    transport: Transport,
+    /// Since Redis 7, a new user has no right to channels.
+    pub has_channel: bool,
+}
+
+#[derive(Clone)]
+enum Transport {
     Single(MultiplexedConnection),
     Cluster(ClusterConnection),
 }
@@ -44,6 +52,11 @@ impl FromStr for RedisAddress {
         let (scheme, topology) = scheme.split_once('+').unwrap_or((scheme, ""));
         let (credentials, rest) = rest.split_at(rest.rfind('@').map_or(0, |at| at + 1));
         let (hosts, path) = rest.split_once('/').unwrap_or((rest, ""));
+        let (path, query) = match topology {
+            "sentinel" => path.split_once('?').unwrap_or((path, "")),
+            _ => (path, ""),
+        };
+        let sentinel_credentials = sentinel_credentials(query)?;
         let node = |credentials: &str, host: &str, database: &str| {
             let info = format!("{scheme}://{credentials}{host}/{database}")
                 .into_connection_info()
@@ -77,7 +90,7 @@ impl FromStr for RedisAddress {
                         node
                     };
                     Topology::Sentinel {
-                        sentinels: nodes("")?,
+                        sentinels: nodes(&sentinel_credentials)?,
                         name: name.into(),
                         node: Box::new(node),
                     }
@@ -88,11 +101,26 @@ impl FromStr for RedisAddress {
     }
 }
 
+/// The values stay percent-encoded, as they go into each sentinel's URL.
+fn sentinel_credentials(query: &str) -> Result<String, &'static str> {
+    let mut user = "";
+    let mut password = None;
+    for parameter in query.split('&').filter(|parameter| !parameter.is_empty()) {
+        match parameter.split_once('=') {
+            Some(("sentinel_username", value)) => user = value,
+            Some(("sentinel_password", value)) => password = Some(value),
+            _ => return Err("expected only sentinel_username and sentinel_password in the query"),
+        }
+    }
+    Ok(password.map_or(String::new(), |password| format!("{user}:{password}@")))
+}
+
 impl RedisAddress {
-    pub async fn probe(&self) -> Result<(), String> {
+    /// Returns whether the user may use channels.
+    pub async fn probe(&self) -> Result<bool, String> {
         let (messages, _) = broadcast::channel(1);
         match self.connect("hoplet:doctor", messages).await {
-            Ok(_) => Ok(()),
+            Ok(connection) => Ok(connection.has_channel),
             Err(error) => Err(error.to_string()),
         }
     }
@@ -122,26 +150,40 @@ impl RedisAddress {
                     .build()?
                     .get_async_connection()
                     .await?;
-                return connection
-                    .subscribe(channel)
-                    .await
-                    .map(|()| Connection::Cluster(connection));
+                let subscribed = connection.subscribe(channel).await;
+                return Connection::new(Transport::Cluster(connection), subscribed);
             }
         };
         let config = AsyncConnectionConfig::new().set_push_sender(messages);
         let mut connection = client
             .get_multiplexed_async_connection_with_config(&config)
             .await?;
-        connection.subscribe(channel).await?;
-        Ok(Connection::Single(connection))
+        let subscribed = connection.subscribe(channel).await;
+        Connection::new(Transport::Single(connection), subscribed)
     }
 }
 
 impl Connection {
+    fn new(transport: Transport, subscribed: RedisResult<()>) -> RedisResult<Self> {
+        let has_channel = match subscribed {
+            Ok(()) => true,
+            Err(error) if is_forbidden(&error) => false,
+            Err(error) => return Err(error),
+        };
+        Ok(Self {
+            transport,
+            has_channel,
+        })
+    }
+
     pub(super) async fn query<T: FromRedisValue>(self, command: &Cmd) -> RedisResult<T> {
-        match self {
-            Self::Single(mut connection) => command.query_async(&mut connection).await,
-            Self::Cluster(mut connection) => command.query_async(&mut connection).await,
+        match self.transport {
+            Transport::Single(mut connection) => command.query_async(&mut connection).await,
+            Transport::Cluster(mut connection) => command.query_async(&mut connection).await,
         }
     }
+}
+
+pub(super) fn is_forbidden(error: &RedisError) -> bool {
+    error.kind() == ErrorKind::Server(ServerErrorKind::NoPerm)
 }

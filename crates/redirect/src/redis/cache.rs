@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use tokio::sync::{Notify, Semaphore};
 use tokio::time::timeout;
 
-use super::address::{Connection, RedisAddress};
+use super::address::{Connection, RedisAddress, is_forbidden};
 
 pub(crate) struct Redis {
     pub(super) address: RedisAddress,
@@ -89,10 +89,12 @@ impl Redis {
 
     pub(super) async fn ask<T: FromRedisValue>(&self, command: &Cmd) -> Option<T> {
         let connection = Connection::clone(self.connection.load().as_ref()?);
-        let answer = timeout(limits::REDIS_TIMEOUT, connection.query(command))
-            .await
-            .ok()
-            .and_then(Result::ok);
+        let answer = match timeout(limits::REDIS_TIMEOUT, connection.query(command)).await {
+            Ok(Ok(answer)) => Some(answer),
+            // The connection is sound, and the other commands may be allowed.
+            Ok(Err(error)) if is_forbidden(&error) => return None,
+            _ => None,
+        };
         if answer.is_some() {
             self.failures.store(0, Ordering::Relaxed);
         } else if self.failures.fetch_add(1, Ordering::Relaxed) + 1 >= limits::REDIS_FAILURES {

@@ -45,6 +45,11 @@ impl PubSub<'_> {
             let connecting = redis.address.connect(&redis.prefix, sender);
             let cause = match timeout(limits::STATEMENT_TIMEOUT, connecting).await {
                 Ok(Ok(connection)) => {
+                    if !connection.has_channel {
+                        tracing::warn!(
+                            "Redis's user may not use channels, so only the cache is shared"
+                        );
+                    }
                     redis.failures.store(0, Ordering::Relaxed);
                     redis.connection.store(Some(Arc::new(connection)));
                     is_up.set(1);
@@ -87,7 +92,9 @@ impl PubSub<'_> {
 
     async fn publish(&self, has_changed: bool) {
         let attempts = self.limiters.take_attempts();
-        if !has_changed && attempts.is_empty() {
+        let connection = self.redis.connection.load_full();
+        let has_channel = connection.is_some_and(|connection| connection.has_channel);
+        if !has_channel || (!has_changed && attempts.is_empty()) {
             return;
         }
         let message = Message {

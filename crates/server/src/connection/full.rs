@@ -3,10 +3,10 @@
 use std::convert::Infallible;
 use std::future::poll_fn;
 use std::ops::ControlFlow;
-use std::pin::Pin;
+use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::task::Poll;
+use std::task::{Poll, ready};
 
 use axum::body::{Body, HttpBody};
 use axum::http::header::CONNECTION;
@@ -22,7 +22,7 @@ use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
-use tokio::time::Instant;
+use tokio::time::{Instant, sleep};
 
 use super::Client;
 use super::panics::catch_panic;
@@ -48,12 +48,15 @@ impl Client<'_> {
         // The head may be unfinished, and then it is the client's turn.
         self.activity.start_waiting(Instant::now());
         let early_verdict = Mutex::new(first.0);
+        let config = &self.server.state.config;
         let is_congested = wire.is_congested.clone();
+        let head_timer = &wire.head_timer.clone();
         // The last request and its answer were a head and nothing else, and the connection stays
         // open.
         let is_between_requests = &AtomicBool::new(false);
         let service = service_fn(|request: Request<Incoming>| {
             is_between_requests.store(false, Ordering::Relaxed);
+            head_timer.note_request();
             let is_plain = request.version() == Version::HTTP_11
                 && request
                     .headers()
@@ -71,6 +74,7 @@ impl Client<'_> {
                 self.activity.start_working();
                 let mut response = self.answer(request, early_verdict).await;
                 self.activity.start_waiting(Instant::now());
+                head_timer.note_answer();
                 // The connection ends in both cases, and ending it unannounced would race with the
                 // next request.
                 if !is_read.load(Ordering::Relaxed) || self.server.is_draining() {
@@ -89,12 +93,13 @@ impl Client<'_> {
         let max_headers = header_capacity(&wire.unread);
         let mut connection = http1::Builder::new()
             .timer(TokioTimer::new())
-            // This also ends a connection that has been idle for so long.
-            .header_read_timeout(self.server.state.config.client_timeout)
+            // This starts with the end of the last answer.
+            .header_read_timeout(config.idle_timeout)
             .max_buf_size(limits::REQUEST_HEAD_BYTES)
             .max_headers(max_headers)
             .writev(false)
             .serve_connection(TokioIo::new(&mut *wire), service);
+        let mut head_is_late = pin!(sleep(config.client_timeout));
         // hyper writes an answer in the same poll in which it gets it.
         let serving = poll_fn(|context| match Pin::new(&mut connection).poll(context) {
             Poll::Ready(_) => Poll::Ready(ControlFlow::Break(())),
@@ -103,7 +108,14 @@ impl Client<'_> {
             {
                 Poll::Ready(ControlFlow::Continue(()))
             }
-            _ => Poll::Pending,
+            _ => {
+                let Some(start) = head_timer.started_at() else {
+                    return Poll::Pending;
+                };
+                head_is_late.as_mut().reset(start + config.client_timeout);
+                ready!(head_is_late.as_mut().poll(context));
+                Poll::Ready(ControlFlow::Break(()))
+            }
         });
         // The connection is polled before the stop, as a request that was handed over is running
         // already.
@@ -120,6 +132,7 @@ impl Client<'_> {
         let mut unread = BytesMut::from(&connection.into_parts().read_buf[..]);
         unread.extend_from_slice(&wire.unread);
         wire.unread = unread;
+        head_timer.note_answer();
         outcome
     }
 

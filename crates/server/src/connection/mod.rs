@@ -7,8 +7,10 @@
 mod activity;
 mod connections;
 mod full;
+mod head_timer;
 mod panics;
 mod plain;
+mod proxy_protocol;
 mod request_body;
 mod wire;
 
@@ -101,13 +103,25 @@ pub async fn serve(
 }
 
 async fn accept(
-    stream: TcpStream,
-    peer: IpAddr,
+    mut stream: TcpStream,
+    mut peer: IpAddr,
     server: Arc<Server>,
     activity: Arc<Activity>,
     stop: CancellationToken,
 ) {
     let _ = stream.set_nodelay(true);
+    let config = &server.state.config;
+    // No proxy stands before the listener for metrics.
+    if config.proxy_protocol && server.visits.is_some() && config.trusted_proxies.contains(peer) {
+        let reading = timeout(
+            config.client_timeout,
+            proxy_protocol::read_source(&mut stream, peer),
+        );
+        let Some(Ok(Some(source))) = Box::pin(stop.run_until_cancelled(reading)).await else {
+            return;
+        };
+        peer = source;
+    }
     let client = Client {
         server: &server,
         peer,
@@ -117,10 +131,7 @@ async fn accept(
     let Some(tls) = &server.tls else {
         return serve_connection(stream, client).await;
     };
-    let handshake = timeout(
-        server.state.config.client_timeout,
-        tls.acceptor().accept(stream),
-    );
+    let handshake = timeout(config.client_timeout, tls.acceptor().accept(stream));
     // The future is boxed, or every plain connection would carry the buffers of TLS around.
     if let Some(Ok(Ok(stream))) = Box::pin(stop.run_until_cancelled(handshake)).await {
         Box::pin(serve_connection(stream, client)).await;
@@ -129,17 +140,21 @@ async fn accept(
 
 async fn serve_connection(mut stream: impl Stream, client: Client<'_>) {
     {
+        let config = &client.server.state.config;
         let mut limited = pin!(TimeoutWriter::new(&mut stream));
         limited
             .as_mut()
-            .set_timeout_pinned(Some(client.server.state.config.client_timeout));
+            .set_timeout_pinned(Some(config.client_timeout));
         let mut wire = Wire::new(limited, client.activity.clone());
+        let mut patience = config.client_timeout;
         // Clients hang up and send nonsense all the time, and none of that is worth a log line.
-        while let Some(handed_over) = client.answer_plain_visits(&mut wire).await
+        while let Some(handed_over) = client.answer_plain_visits(&mut wire, patience).await
             && Box::pin(client.answer_with_hyper(&mut wire, handed_over))
                 .await
                 .is_continue()
-        {}
+        {
+            patience = config.idle_timeout;
+        }
     }
     client.activity.start_waiting(Instant::now());
     // Closing with a refused body unread would reset the connection, and the client would never

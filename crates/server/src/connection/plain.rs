@@ -7,11 +7,12 @@
 use std::io::Write;
 use std::mem::MaybeUninit;
 use std::pin::pin;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use bytes::Buf;
+use hoplet_domain::limits;
 use hoplet_service::{Verdict, Visit};
-use hoplet_web::NO_STORE;
+use hoplet_web::{NO_STORE, WebConfig};
 use httpdate::HttpDate;
 use hyper::StatusCode;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -27,9 +28,6 @@ use crate::visitor::VisitorHeaders;
 
 const READ_BYTES: usize = 2_048;
 const MOST_HEADERS: usize = 32;
-/// Longer names are skipped, so it covers each one in [`VisitorHeaders::note`] and
-/// [`is_plain_header`].
-const LONGEST_KNOWN_NAME_BYTES: usize = 24;
 
 /// The next request is hyper's to answer. If its visit has been made, this has the outcome.
 pub(super) struct HandedOver(pub Option<EarlyVerdict>);
@@ -50,12 +48,13 @@ struct ResponseBuffer {
 }
 
 impl Client<'_> {
-    /// `None` once the client has left or been idle for too long, or the server stops.
+    /// `None` once the client has left or been idle for too long, or the server stops. `patience`
+    /// is how long it waits for the first request.
     pub(super) async fn answer_plain_visits(
         self,
         wire: &mut Wire<impl Stream>,
+        mut patience: Duration,
     ) -> Option<HandedOver> {
-        let patience = self.server.state.config.client_timeout;
         let mut answer = ResponseBuffer::default();
         let mut idle = pin!(sleep(patience));
         let mut stopped = pin!(self.stop.cancelled());
@@ -72,6 +71,7 @@ impl Client<'_> {
                     () = &mut stopped => return None,
                 };
             }
+            patience = self.server.state.config.idle_timeout;
             self.activity.start_working();
             // A visitor who leaves while the link loads must not be counted, or spend a use.
             let mut later = Vec::new();
@@ -108,8 +108,8 @@ impl Client<'_> {
             path,
             query,
             visitor_headers,
-        } = PlainRequest::parse(unread)?;
-        let described = visitor_headers.describe(query, self.peer, &state.config.trusted_proxies);
+        } = PlainRequest::parse(unread, &state.config)?;
+        let described = visitor_headers.describe(query, self.peer, &state.config);
         let (domain, RequestTarget::Link(raw_path)) =
             self.server.target(&described, path, self.peer)
         else {
@@ -139,7 +139,7 @@ async fn hang_up(stream: &mut impl Stream, sent: &mut Vec<u8>) {
 }
 
 impl<'a> PlainRequest<'a> {
-    fn parse(unread: &'a [u8]) -> Option<Self> {
+    fn parse(unread: &'a [u8], config: &'a WebConfig) -> Option<Self> {
         let mut headers = [MaybeUninit::uninit(); MOST_HEADERS];
         let mut request = httparse::Request::new(&mut []);
         let httparse::Status::Complete(bytes) = request
@@ -154,8 +154,8 @@ impl<'a> PlainRequest<'a> {
             .path
             .filter(|target| target.starts_with('/') && target.bytes().all(is_usual))?;
         let (path, query) = target.split_once('?').unwrap_or((target, ""));
-        let mut visitor_headers = VisitorHeaders::default();
-        let mut lowered = [0; LONGEST_KNOWN_NAME_BYTES];
+        let mut visitor_headers = VisitorHeaders::new(config);
+        let mut lowered = [0; limits::KNOWN_HEADER_NAME_BYTES];
         for header in request.headers.iter() {
             let Some(name) = lowered.get_mut(..header.name.len()) else {
                 continue;

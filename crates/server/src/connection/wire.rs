@@ -4,13 +4,14 @@ use std::io;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::task::{Context, Poll};
+use std::task::{Context, Poll, ready};
 
 use bytes::{Buf, BytesMut};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::time::Instant;
 
 use super::activity::Activity;
+use super::head_timer::HeadTimer;
 
 pub(super) trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
 
@@ -22,6 +23,7 @@ pub(super) struct Wire<S> {
     pub unread: BytesMut,
     /// The last write or flush could not finish, so the writer may still hold something.
     pub is_congested: Arc<AtomicBool>,
+    pub head_timer: Arc<HeadTimer>,
     activity: Arc<Activity>,
 }
 
@@ -31,6 +33,7 @@ impl<S> Wire<S> {
             stream,
             unread: BytesMut::new(),
             is_congested: Arc::default(),
+            head_timer: Arc::default(),
             activity,
         }
     }
@@ -49,8 +52,11 @@ impl<S: Stream> AsyncRead for Wire<S> {
         into: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
         if self.unread.is_empty() {
-            return Pin::new(&mut self.stream).poll_read(context, into);
+            ready!(Pin::new(&mut self.stream).poll_read(context, into))?;
+            self.head_timer.note_bytes();
+            return Poll::Ready(Ok(()));
         }
+        self.head_timer.note_bytes();
         let length = self.unread.len().min(into.remaining());
         into.put_slice(&self.unread[..length]);
         self.unread.advance(length);

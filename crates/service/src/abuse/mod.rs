@@ -6,6 +6,7 @@ mod reports;
 mod room;
 mod safe_browsing;
 mod screening;
+mod url_expressions;
 
 pub use self::reports::{QueuedReport, ReportDraft};
 pub use self::room::{Abuse, AbuseConfig};

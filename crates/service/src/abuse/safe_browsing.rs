@@ -1,8 +1,13 @@
-//! Asking Google Safe Browsing, by `urls.search` of its version 5.
+//! Asking Google Safe Browsing, by `hashes.search` of its version 5.
+//!
+//! Only the first four bytes of each hash are sent. The answer has the listed hashes that start so,
+//! and they are compared here.
 
 use std::collections::HashSet;
 use std::time::Duration;
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use hoplet_domain::{Destination, Refusal, limits};
 use jiff::Timestamp;
@@ -10,19 +15,22 @@ use parking_lot::Mutex;
 use prost::Message;
 use quick_cache::sync::Cache;
 use reqwest::header::CONTENT_TYPE;
+use sha2::{Digest, Sha256};
 use url::Url;
 
+use super::url_expressions::expressions;
 use crate::kernel::{Error, RequestFailure, Result, client_for, read_body};
 
-/// The protocol's own limit.
-const URLS_PER_REQUEST: usize = 50;
-/// The URLs travel in the query. One that was too long to be asked about would pass if failing
-/// open.
-const URL_BYTES_PER_REQUEST: usize = 4_000;
+/// The protocol allows 1,000, but they travel in the query, which should stay under 8 KiB.
+const PREFIXES_PER_REQUEST: usize = 200;
 const CONCURRENT_REQUESTS: usize = 8;
 /// A batch may take this many times as long as one request.
 const TIMEOUTS_PER_BATCH: u32 = 5;
-const LONGEST_CACHE_SECONDS: i64 = 24 * 60 * 60;
+/// These are malware, social engineering, unwanted software and harmful applications. The protocol says to ignore any other.
+const THREAT_TYPES: [i32; 4] = [1, 2, 3, 4];
+
+type Hash = [u8; 32];
+type Prefix = [u8; 4];
 
 #[derive(Clone)]
 pub struct SafeBrowsingConfig {
@@ -36,17 +44,34 @@ pub struct SafeBrowsingConfig {
 pub(crate) struct SafeBrowsing {
     config: SafeBrowsingConfig,
     client: reqwest::Client,
-    /// Whether a URL is unsafe, and until when that holds.
-    verdicts: Cache<blake3::Hash, (bool, Timestamp)>,
+    /// The listed hashes with each prefix, and until when that holds.
+    answers: Cache<Prefix, (Vec<Hash>, Timestamp)>,
 }
 
 /// The service answers in Protocol Buffers only. These are the parts of its messages that are read.
 #[derive(Message)]
-struct SearchUrlsResponse {
-    #[prost(bytes = "vec", repeated, tag = "1")]
-    threats: Vec<Vec<u8>>,
+struct SearchHashesResponse {
+    #[prost(message, repeated, tag = "1")]
+    full_hashes: Vec<FullHash>,
     #[prost(message, optional, tag = "2")]
     cache_duration: Option<Seconds>,
+}
+
+#[derive(Message)]
+struct FullHash {
+    #[prost(bytes = "vec", tag = "1")]
+    hash: Vec<u8>,
+    #[prost(message, repeated, tag = "2")]
+    threats: Vec<Threat>,
+}
+
+#[derive(Message)]
+struct Threat {
+    #[prost(int32, tag = "1")]
+    kind: i32,
+    /// An attribute marks an entry as a trial, or as meant for frames only.
+    #[prost(int32, repeated, tag = "2")]
+    attributes: Vec<i32>,
 }
 
 #[derive(Message)]
@@ -55,11 +80,12 @@ struct Seconds {
     seconds: i64,
 }
 
-pub(super) struct Flagged<'a>(HashSet<&'a str>);
+/// The listed hashes that the look-ups have brought.
+pub(super) struct Flagged(HashSet<Hash>);
 
-impl Flagged<'_> {
+impl Flagged {
     pub(super) fn contains(&self, url: &Destination) -> bool {
-        as_sent(url).is_some_and(|url| self.0.contains(url))
+        !self.0.is_empty() && hashes_of(url).any(|hash| self.0.contains(&hash))
     }
 }
 
@@ -71,38 +97,28 @@ impl SafeBrowsing {
         Ok(Self {
             config,
             client,
-            verdicts: Cache::new(limits::CACHED_VERDICTS),
+            answers: Cache::new(limits::CACHED_HASH_PREFIXES),
         })
     }
 
-    pub(super) async fn flagged<'a>(
-        &self,
-        urls: Vec<&'a Destination>,
-        now: Timestamp,
-    ) -> Result<Flagged<'a>> {
-        let flagged = Mutex::new(HashSet::new());
-        let mut groups = Vec::<Vec<&str>>::new();
-        for url in urls.into_iter().filter_map(as_sent).collect::<HashSet<_>>() {
-            let has_room = |group: &mut Vec<&str>| {
-                group.len() < URLS_PER_REQUEST
-                    && group.iter().map(|url| url.len()).sum::<usize>() + url.len()
-                        <= URL_BYTES_PER_REQUEST
-            };
-            match self
-                .verdicts
-                .get(&blake3::hash(url.as_bytes()))
-                .filter(|(_, until)| now < *until)
-            {
-                Some((is_unsafe, _)) => flagged.lock().extend(is_unsafe.then_some(url)),
-                None => {
-                    let group = groups.pop_if(has_room).unwrap_or_default();
-                    groups.push([group, vec![url]].concat());
-                }
+    pub(super) async fn flagged(&self, urls: Vec<&Destination>, now: Timestamp) -> Result<Flagged> {
+        let mut prefixes = HashSet::<Prefix>::new();
+        for url in urls {
+            prefixes.extend(hashes_of(url).map(|[a, b, c, d, ..]| [a, b, c, d]));
+            // A batch has thousands, and this runs beside the visits.
+            tokio::task::consume_budget().await;
+        }
+        let listed = Mutex::new(HashSet::new());
+        let mut unknown = Vec::new();
+        for prefix in prefixes {
+            match self.answers.get(&prefix).filter(|(_, until)| now < *until) {
+                Some((hashes, _)) => listed.lock().extend(hashes),
+                None => unknown.push(prefix),
             }
         }
-        let checks: Vec<_> = groups
-            .into_iter()
-            .map(|group| self.find_unsafe(group, &flagged, now))
+        let checks: Vec<_> = unknown
+            .chunks(PREFIXES_PER_REQUEST)
+            .map(|prefixes| self.look_up(prefixes, &listed, now))
             .collect();
         let all = stream::iter(checks)
             .buffer_unordered(CONCURRENT_REQUESTS)
@@ -117,44 +133,42 @@ impl SafeBrowsing {
                 return Err(Error::Unavailable(Refusal::SafeBrowsingUnavailable));
             }
         }
-        Ok(Flagged(flagged.into_inner()))
+        Ok(Flagged(listed.into_inner()))
     }
 
-    /// An answer may name a part of a URL rather than the URL, so a group with a threat is halved
-    /// until it is clear whose it is.
-    async fn find_unsafe<'a>(
+    async fn look_up(
         &self,
-        group: Vec<&'a str>,
-        flagged: &Mutex<HashSet<&'a str>>,
+        prefixes: &[Prefix],
+        listed: &Mutex<HashSet<Hash>>,
         now: Timestamp,
     ) -> Result<(), RequestFailure> {
-        let mut open = vec![group];
-        while let Some(mut group) = open.pop() {
-            let answer = self.search(&group).await?;
-            let is_unsafe = !answer.threats.is_empty();
-            if is_unsafe && group.len() > 1 {
-                open.extend([group.split_off(group.len() / 2), group]);
-                continue;
-            }
-            let seconds = answer
-                .cache_duration
-                .map_or(0, |time| time.seconds.clamp(0, LONGEST_CACHE_SECONDS));
-            for url in group {
-                self.verdicts.insert(
-                    blake3::hash(url.as_bytes()),
-                    (is_unsafe, now + Duration::from_secs(seconds as u64)),
-                );
-                flagged.lock().extend(is_unsafe.then_some(url));
-            }
+        let answer = self.search(prefixes).await?;
+        let seconds = answer.cache_duration.map_or(0, |time| time.seconds.max(0));
+        let until =
+            now + Duration::from_secs(seconds.unsigned_abs()).min(limits::SAFE_BROWSING_LIFETIME);
+        let applies =
+            |threat: &Threat| THREAT_TYPES.contains(&threat.kind) && threat.attributes.is_empty();
+        let hashes: Vec<Hash> = answer
+            .full_hashes
+            .into_iter()
+            .filter(|entry| entry.threats.iter().any(applies))
+            .filter_map(|entry| entry.hash.try_into().ok())
+            .collect();
+        for prefix in prefixes {
+            let matching = hashes.iter().filter(|hash| hash.starts_with(prefix));
+            self.answers
+                .insert(*prefix, (matching.copied().collect(), until));
         }
+        listed.lock().extend(hashes);
         Ok(())
     }
 
-    async fn search(&self, urls: &[&str]) -> Result<SearchUrlsResponse, RequestFailure> {
+    async fn search(&self, prefixes: &[Prefix]) -> Result<SearchHashesResponse, RequestFailure> {
         let mut address = self.config.endpoint.clone();
-        address
-            .query_pairs_mut()
-            .extend_pairs(urls.iter().map(|url| ("urls", url)));
+        let pairs = prefixes
+            .iter()
+            .map(|prefix| ("hashPrefixes", BASE64_STANDARD.encode(prefix)));
+        address.query_pairs_mut().extend_pairs(pairs);
         let request = self
             .client
             .get(address)
@@ -171,18 +185,13 @@ impl SafeBrowsing {
                 response.status()
             )));
         }
-        SearchUrlsResponse::decode(&*read_body(response).await?)
+        SearchHashesResponse::decode(&*read_body(response).await?)
             .map_err(|error| RequestFailure::caused_by(&error))
     }
 }
 
-/// Drops the fragment, and cuts the URL to what one request can carry. A URL that is not on the web
-/// gives `None`.
-fn as_sent(url: &Destination) -> Option<&str> {
-    let url = url.as_str().split('#').next()?;
-    url.get(..url.len().min(URL_BYTES_PER_REQUEST))
-        .filter(|url| {
-            url.get(..4)
-                .is_some_and(|start| start.eq_ignore_ascii_case("http"))
-        })
+fn hashes_of(url: &Destination) -> impl Iterator<Item = Hash> {
+    expressions(url.as_str())
+        .into_iter()
+        .map(|expression| Sha256::digest(expression).into())
 }

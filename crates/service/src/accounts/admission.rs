@@ -30,7 +30,10 @@ pub struct AllowedPeople {
 
 /// What a provider says of a person beyond the standard's claims.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(super) struct Memberships {
+pub(super) struct ExtraClaims {
+    /// Entra ID says here whether the tenant owns the address's domain. It sends a boolean or text.
+    #[serde(default, rename = "xms_edov")]
+    pub is_domain_verified: Value,
     /// It is a list, but some providers send a single group as text.
     #[serde(default)]
     pub groups: Value,
@@ -39,26 +42,33 @@ pub(super) struct Memberships {
     pub hosted_domain: Value,
 }
 
-impl AdditionalClaims for Memberships {}
+impl AdditionalClaims for ExtraClaims {}
 
 impl AllowedPeople {
     pub fn is_empty(&self) -> bool {
         self.domains.is_empty() && self.groups.is_empty()
     }
 
-    pub(super) fn includes(&self, issuer: &str, email: &Email, memberships: &Memberships) -> bool {
-        let domain = email.as_str().rsplit('@').next().unwrap_or_default();
+    /// An address that is not verified could be anyone's, so its domain admits nobody.
+    pub(super) fn includes(
+        &self,
+        issuer: &str,
+        verified_email: Option<&Email>,
+        extra: &ExtraClaims,
+    ) -> bool {
+        let domain = verified_email.and_then(|email| email.as_str().rsplit('@').next());
+        let domain = domain.unwrap_or_default();
         // A private Google account keeps a company's address after its user has left the company.
         let is_private_account =
-            issuer == GOOGLE && memberships.hosted_domain.is_null() && domain != "gmail.com";
+            issuer == GOOGLE && extra.hosted_domain.is_null() && domain != "gmail.com";
         let has_domain = self
             .domains
             .iter()
             .any(|allowed| allowed == "*" || (allowed == domain && !is_private_account));
-        let groups = memberships
+        let groups = extra
             .groups
             .as_array()
-            .map_or(std::slice::from_ref(&memberships.groups), Vec::as_slice);
+            .map_or(std::slice::from_ref(&extra.groups), Vec::as_slice);
         has_domain
             || self
                 .groups
@@ -103,9 +113,9 @@ mod tests {
             (GOOGLE, "former@example.com", json!({}), false),
         ] {
             let email = Email::parse("email", email).unwrap();
-            let memberships = serde_json::from_value(claims).unwrap();
+            let extra = serde_json::from_value(claims).unwrap();
             assert_eq!(
-                allowed.includes(issuer, &email, &memberships),
+                allowed.includes(issuer, Some(&email), &extra),
                 is_admitted,
                 "{email}"
             );

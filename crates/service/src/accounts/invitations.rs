@@ -27,6 +27,13 @@ pub struct InvitationOffer {
     pub needs_account: bool,
 }
 
+impl InvitationOffer {
+    /// Any other owner could invite themselves under someone else's address.
+    pub(super) fn verifies_address(&self) -> bool {
+        self.inviter.is_administrator && self.invitation.email.is_some()
+    }
+}
+
 pub struct ListedInvitation {
     pub invitation: Invitation,
     /// It is false while its maker could no longer make it.

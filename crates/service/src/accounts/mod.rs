@@ -34,7 +34,7 @@ pub use self::domain_members::{DomainMember, MemberProof};
 pub use self::invitations::{InvitationOffer, ListedInvitation};
 pub use self::keys::{KeyDraft, NewKey};
 pub(crate) use self::mail_choices::next_digest_time;
-pub use self::oidc::OidcAttempt;
+pub use self::oidc::{OidcAnswer, OidcAttempt};
 pub(crate) use self::oidc_provider::Oidc;
 pub use self::oidc_provider::OidcConfig;
 pub use self::own_sessions::ListedSession;

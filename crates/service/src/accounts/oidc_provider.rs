@@ -11,10 +11,13 @@ use openidconnect::core::{
 use openidconnect::{
     AsyncHttpClient, AuthorizationCode, ClientId, ClientSecret, CsrfToken, EndpointMaybeSet,
     EndpointNotSet, EndpointSet, HttpRequest, HttpResponse, IssuerUrl, Nonce, OAuth2TokenResponse,
-    PkceCodeChallenge, PkceCodeVerifier, RedirectUrl, Scope, TokenResponse, UserInfoClaims,
+    PkceCodeChallenge, PkceCodeVerifier, RedirectUrl, RequestTokenError, Scope, TokenResponse,
+    UserInfoClaims,
 };
 
-use super::admission::{AllowedPeople, Memberships};
+use serde_json::json;
+
+use super::admission::{AllowedPeople, ExtraClaims};
 use crate::kernel::{Error, RequestFailure, Result, client_for, read_body};
 
 type Client = CoreClient<
@@ -48,8 +51,9 @@ struct Http(reqwest::Client);
 pub(super) struct Claims {
     /// A hash of the issuer and the subject.
     pub identity: [u8; 32],
-    pub verified_email: Option<String>,
-    pub memberships: Memberships,
+    pub email: Option<String>,
+    pub is_email_verified: bool,
+    pub extra: ExtraClaims,
 }
 
 impl Oidc {
@@ -146,40 +150,54 @@ impl Oidc {
         let exchange = exchange
             .set_pkce_verifier(PkceCodeVerifier::new(verifier))
             .request_async(&self.http);
-        let tokens = exchange.await.map_err(|error| failed(&error))?;
+        let tokens = exchange.await.map_err(|error| match error {
+            RequestTokenError::ServerResponse(answer) => provider_declined(&answer.to_string()),
+            other => failed(&other),
+        })?;
         let id_token = tokens
             .id_token()
             .ok_or_else(|| provider_failed(RequestFailure("it sent no ID token".into())))?;
+        // Zitadel adds its project as an audience. The authorised party then names the client that the token is for.
+        let verifier = client
+            .id_token_verifier()
+            .set_other_audience_verifier_fn(|_| true);
         let claims = id_token
-            .claims(&client.id_token_verifier(), &Nonce::new(nonce))
-            .map_err(|error| {
-                Error::Forbidden(Refusal::ProviderTokenRefused {
-                    cause: error.to_string(),
-                })
-            })?;
+            .claims(&verifier, &Nonce::new(nonce))
+            .map_err(|error| token_refused(error.to_string()))?;
+        let is_for_us = match claims.authorized_party() {
+            Some(party) => party.as_str() == self.config.client_id,
+            None => claims.audiences().len() == 1,
+        };
+        if !is_for_us {
+            return Err(token_refused("it was issued to another client".into()));
+        }
 
+        let mut extra = extra_claims_in(&id_token.to_string()).unwrap_or_default();
         let mut email = claims.email().map(|email| email.to_string());
-        let mut is_verified = claims.email_verified() == Some(true);
-        let mut memberships = memberships_in(&id_token.to_string()).unwrap_or_default();
+        let is_domain_verified =
+            [json!(true), json!("true"), json!("1"), json!(1)].contains(&extra.is_domain_verified);
+        let mut is_verified = claims
+            .email_verified()
+            .or(is_domain_verified.then_some(true));
         // The standard lets a provider keep these out of the token.
-        let lacks_email = email.is_none() || claims.email_verified().is_none();
-        let lacks_groups = !self.config.allowed.groups.is_empty() && memberships.groups.is_null();
-        if lacks_email || lacks_groups {
-            let request = client.user_info(
+        let lacks_email = email.is_none() || is_verified.is_none();
+        let lacks_groups = !self.config.allowed.groups.is_empty() && extra.groups.is_null();
+        if (lacks_email || lacks_groups)
+            && let Ok(request) = client.user_info(
                 tokens.access_token().clone(),
                 Some(claims.subject().clone()),
-            );
-            let request = request
-                .map_err(|error| failed(&error))?
-                .request_async(&self.http);
-            let info: UserInfoClaims<Memberships, CoreGenderClaim> =
-                request.await.map_err(|error| failed(&error))?;
-            if lacks_email {
-                email = info.email().map(|email| email.to_string());
-                is_verified = info.email_verified() == Some(true);
+            )
+        {
+            let info: UserInfoClaims<ExtraClaims, CoreGenderClaim> = request
+                .request_async(&self.http)
+                .await
+                .map_err(|error| failed(&error))?;
+            if lacks_email && let Some(address) = info.email() {
+                email = Some(address.to_string());
+                is_verified = info.email_verified();
             }
             if lacks_groups {
-                memberships.groups = info.additional_claims().groups.clone();
+                extra.groups = info.additional_claims().groups.clone();
             }
         }
         // This hash is stored format.
@@ -188,8 +206,9 @@ impl Oidc {
         );
         Ok(Claims {
             identity: identity.into(),
-            verified_email: email.filter(|_| is_verified),
-            memberships,
+            email,
+            is_email_verified: is_verified == Some(true),
+            extra,
         })
     }
 }
@@ -211,7 +230,7 @@ impl<'c> AsyncHttpClient<'c> for Http {
 }
 
 /// The token must have been verified.
-fn memberships_in(id_token: &str) -> Option<Memberships> {
+fn extra_claims_in(id_token: &str) -> Option<ExtraClaims> {
     let payload = BASE64_URL_SAFE_NO_PAD
         .decode(id_token.split('.').nth(1)?)
         .ok()?;
@@ -220,6 +239,24 @@ fn memberships_in(id_token: &str) -> Option<Memberships> {
 
 fn cause(error: impl std::error::Error) -> RequestFailure {
     RequestFailure::caused_by(&error)
+}
+
+pub(super) fn provider_declined(answer: &str) -> Error {
+    let printable = answer.chars().map(|character| {
+        if character.is_control() {
+            ' '
+        } else {
+            character
+        }
+    });
+    let cause: String = printable.take(limits::PROVIDER_ERROR_CHARS).collect();
+    tracing::warn!(cause, "the identity provider declined a sign-in");
+    Error::Forbidden(Refusal::ProviderDeclined { cause })
+}
+
+fn token_refused(cause: String) -> Error {
+    tracing::warn!(cause, "the identity provider's token was refused");
+    Error::Forbidden(Refusal::ProviderTokenRefused { cause })
 }
 
 fn provider_failed(cause: RequestFailure) -> Error {

@@ -1,6 +1,6 @@
 //! A user's sessions, as they see and end them.
 
-use hoplet_domain::{Refusal, UserId, limits};
+use hoplet_domain::{Refusal, UserId};
 use hoplet_store::{Lock, StoredSession};
 use jiff::Timestamp;
 use serde_json::json;
@@ -27,8 +27,8 @@ impl Accounts {
         let listed = |session: StoredSession| ListedSession {
             id: session_id(&session.hash),
             is_current: session.hash == current,
+            created_at: session.expires_at - session.origin.lifetime(),
             user_agent: session.origin.user_agent,
-            created_at: session.expires_at - limits::SESSION_LIFETIME,
             expires_at: session.expires_at,
         };
         let sessions = self.sessions_of(actor.user).await?;

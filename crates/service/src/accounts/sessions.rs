@@ -85,9 +85,7 @@ impl Accounts {
         if let Some(token) = invitation {
             let offer = self.use_invitation(&mut transaction, token, &user).await?;
             user.is_trusted = offer.inviter.is_trusted;
-            // Any other owner could invite themselves under someone else's address.
-            user.is_email_verified =
-                offer.inviter.is_administrator && offer.invitation.email.is_some();
+            user.is_email_verified = offer.verifies_address();
         }
         user.mail_preferences.language.clone_from(&client.language);
         self.register(&mut transaction, &user).await?;
@@ -223,7 +221,7 @@ impl Accounts {
     ) -> Result<Session> {
         self.require_good_standing(user).await?;
         let token = Token::new(SESSION_PREFIX);
-        let expires_at = self.kernel.now() + limits::SESSION_LIFETIME;
+        let expires_at = self.kernel.now() + origin.lifetime();
         transaction
             .insert_session(&token.hash, user.id, expires_at, &origin)
             .await?;

@@ -70,6 +70,7 @@ impl Fetcher {
             .post(url)
             .headers(headers)
             .body(body)
+            .timeout(limits::DELIVERY_TIMEOUT)
             .send()
             .await?)
     }

@@ -1,9 +1,11 @@
 //! Requests to the hosts that the operator has named in a setting.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use hoplet_domain::limits;
+use jiff::Timestamp;
+use reqwest::header::RETRY_AFTER;
 use reqwest::redirect::Policy;
 use reqwest::{Client, ClientBuilder, Response};
 use rustls::crypto::CryptoProvider;
@@ -65,6 +67,22 @@ pub fn prepare_tls() -> Arc<CryptoProvider> {
     // It fails only if a provider is installed already.
     let _ = provider.clone().install_default();
     Arc::new(provider)
+}
+
+/// Returns the pause that the answer asks for, which it may give in seconds or as a date.
+pub(crate) fn retry_after(response: &Response, now: Timestamp) -> Option<Duration> {
+    let value = response.headers().get(RETRY_AFTER)?.to_str().ok()?;
+    let pause = match value.parse() {
+        Ok(seconds) => Duration::from_secs(seconds),
+        Err(_) => {
+            let now = UNIX_EPOCH + Duration::try_from(now.as_duration()).ok()?;
+            httpdate::parse_http_date(value)
+                .ok()?
+                .duration_since(now)
+                .ok()?
+        }
+    };
+    Some(pause.min(limits::LONGEST_RETRY_AFTER))
 }
 
 pub(crate) async fn read_body(mut response: Response) -> Result<Vec<u8>, RequestFailure> {

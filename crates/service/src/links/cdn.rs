@@ -1,11 +1,14 @@
 //! Telling a CDN to forget the redirects that have changed.
 
 use hoplet_domain::{LinkId, limits};
+use jiff::Timestamp;
+use parking_lot::Mutex;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
-use reqwest::{Client, Method};
+use reqwest::{Client, Method, StatusCode};
+use serde_json::json;
 use url::Url;
 
-use crate::kernel::{Error, RequestFailure, Result, client_for};
+use crate::kernel::{Error, RequestFailure, Result, client_for, retry_after};
 
 const PLACEHOLDER: &str = "{key}";
 
@@ -24,6 +27,8 @@ pub(crate) struct Purger {
     method: Method,
     headers: HeaderMap,
     client: Client,
+    /// The CDN has asked for no request before this time.
+    paused_until: Mutex<Timestamp>,
 }
 
 /// `None` gives the key that every cacheable redirect has besides its own.
@@ -67,25 +72,47 @@ impl Purger {
             client: client_for(&parsed, limits::PURGE_TIMEOUT)
                 .map_err(|failure| Error::Setting("HOPLET_PURGE_URL", failure.0))?,
             url,
+            paused_until: Mutex::new(Timestamp::MIN),
         })
     }
 
-    pub(super) async fn purge(&self, key: &str) -> Result<(), RequestFailure> {
+    /// The APIs of Cloudflare and Fastly take a list. A URL has room for one key, and so has Varnish's `PURGE`.
+    pub(super) fn keys_per_request(&self) -> usize {
+        if self.method == Method::POST && !self.url.contains(PLACEHOLDER) {
+            limits::KEYS_PER_PURGE
+        } else {
+            1
+        }
+    }
+
+    pub(super) fn is_paused(&self, now: Timestamp) -> bool {
+        now < *self.paused_until.lock()
+    }
+
+    pub(super) async fn purge(
+        &self,
+        keys: &[String],
+        now: Timestamp,
+    ) -> Result<(), RequestFailure> {
+        let listed = keys.join(" ");
         let request = self
             .client
-            .request(self.method.clone(), self.url.replace(PLACEHOLDER, key));
+            .request(self.method.clone(), self.url.replace(PLACEHOLDER, &listed));
         let request = request
-            .header("Surrogate-Key", key)
+            .header("Surrogate-Key", listed)
             .header("Content-Type", "application/json");
         let response = request
             .headers(self.headers.clone())
-            .body(format!(r#"{{"tags":["{key}"]}}"#))
+            .body(json!({"tags": keys}).to_string())
             .send()
             .await?;
         if response.status().is_success() {
-            Ok(())
-        } else {
-            Err(RequestFailure(format!("it answered {}", response.status())))
+            return Ok(());
         }
+        let is_throttled = response.status() == StatusCode::TOO_MANY_REQUESTS;
+        let pause =
+            retry_after(&response, now).or(is_throttled.then_some(limits::THROTTLED_PURGE_PAUSE));
+        *self.paused_until.lock() = now + pause.unwrap_or_default();
+        Err(RequestFailure(format!("it answered {}", response.status())))
     }
 }

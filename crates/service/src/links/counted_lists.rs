@@ -3,7 +3,7 @@
 use hoplet_domain::{
     CodeStyle, Destination, Invalid, Link, LinkState, Refusal, limits, query_words,
 };
-use hoplet_store::{LinkFilter, LinkOrder, LinkTotals, ListFilter, TagSet};
+use hoplet_store::{LinkFilter, LinkOrder, LinkTotals, ListFilter, Tag, TagSet};
 
 use super::listing::parse_tag;
 use super::lookup::LinkAddress;
@@ -85,6 +85,22 @@ impl Links {
                 .await?;
             totals.clicks = links.iter().map(|link| link.clicks).sum();
             totals.bots = links.iter().map(|link| link.bots).sum();
+        }
+        Ok(totals)
+    }
+
+    /// Returns totals for each tag. For many tags they are those by which lists are sorted, which follow the clicks by some seconds.
+    pub async fn totals_of_tags(&self, actor: &Actor, tags: &[Tag]) -> Result<Vec<LinkTotals>> {
+        let workspace = actor.may(Permission::ReadLinks)?;
+        let mut totals = Vec::new();
+        if tags.len() <= limits::TAGS_WITH_CURRENT_TOTALS {
+            for tag in tags {
+                totals.push(self.totals(actor, &Search::of_tag(&tag.name)).await?);
+            }
+            return Ok(totals);
+        }
+        for tags in tags.chunks(limits::PAGE_LINKS) {
+            totals.extend(self.kernel.store.totals_of_tags(workspace, tags).await?);
         }
         Ok(totals)
     }

@@ -10,6 +10,9 @@ use crate::kernel::{Error, Result};
 impl Links {
     /// A change waits until every node has it, or the CDN could fetch the old redirect again.
     pub(super) async fn purge_cdn(&self, purger: Option<&Purger>) -> Result<()> {
+        if purger.is_some_and(|purger| purger.is_paused(self.kernel.now())) {
+            return Ok(());
+        }
         let due = self
             .kernel
             .store
@@ -17,14 +20,15 @@ impl Links {
             .await?;
         let mut done = Vec::new();
         let mut outcome = Ok(());
-        for purge in due {
+        for purges in due.chunks(purger.map_or(1, Purger::keys_per_request)) {
             if let Some(purger) = purger {
-                outcome = purger.purge(&surrogate_key(purge.link)).await;
+                let keys = Vec::from_iter(purges.iter().map(|purge| surrogate_key(purge.link)));
+                outcome = purger.purge(&keys, self.kernel.now()).await;
             }
             if outcome.is_err() {
                 break;
             }
-            done.push(purge);
+            done.extend_from_slice(purges);
         }
         if !done.is_empty() {
             let mut transaction = self.kernel.begin(Lock::Links).await?;

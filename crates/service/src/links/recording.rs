@@ -6,7 +6,7 @@ use crate::abuse::Candidate;
 use crate::kernel::{Actor, Result, Transaction};
 use hoplet_api_types::LinkChangeData;
 use hoplet_api_types::LinkResponse;
-use hoplet_domain::{Inspection, Link};
+use hoplet_domain::{Inspection, Link, LinkOptions};
 use hoplet_store::{Purge, WebhookEvent};
 
 /// These two actions of the history tell when a link was deleted.
@@ -76,11 +76,7 @@ impl Links {
             transaction.set_uses(&after.name, after.uses).await?;
         }
         transaction.update_link(before, &after).await?;
-        if before
-            .options
-            .cache_seconds
-            .is_some_and(|seconds| seconds > 0)
-        {
+        if outdates_cached_redirect(before, &after) {
             transaction
                 .add_purge(Purge {
                     link: Some(after.id),
@@ -123,4 +119,18 @@ impl Links {
         );
         Ok(after)
     }
+}
+
+/// It names the fields that no redirect shows, so that a new field causes a purge.
+fn outdates_cached_redirect(before: &Link, after: &Link) -> bool {
+    if before.options.cache_seconds.unwrap_or(0) == 0 {
+        return false;
+    }
+    let relabelled = LinkOptions {
+        title: after.options.title.clone(),
+        tags: after.options.tags.clone(),
+        annotations: after.options.annotations.clone(),
+        ..before.options.clone()
+    };
+    relabelled != after.options || before.deleted_at != after.deleted_at
 }

@@ -1,5 +1,6 @@
-//! Backups: a folder with both databases as SQLite files, whatever engine they came from.
+//! Backups: a folder with both databases as SQLite files, whatever engine they came from, and ClickHouse's rows.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -10,6 +11,9 @@ use hoplet_domain::limits;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::clickhouse_backup::{
+    ClickHouseBackup, ClickHouseOutcome, restore_clickhouse, verify_clickhouse_files,
+};
 use super::databases::Databases;
 use crate::kernel::{Error, KernelConfig, Result};
 
@@ -27,6 +31,9 @@ pub struct Backup {
     pub created_at: Timestamp,
     /// BLAKE3, of the links and of the clicks.
     checksums: [String; 2],
+    /// The checksum of each file in the folder `clickhouse`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    clickhouse: BTreeMap<String, String>,
 }
 
 /// It changes nothing, and Hoplet may be running. On PostgreSQL and MySQL the schema must be this
@@ -57,6 +64,7 @@ pub async fn back_up(
             folder.display()
         )));
     }
+    let clickhouse = ClickHouseBackup::begin(&config.databases).await?;
     if files.contains(&None) {
         // A file that was filled row by row is not whole without its log, so it is copied once
         // more.
@@ -76,6 +84,10 @@ pub async fn back_up(
         version,
         created_at,
         checksums: [links?, clicks?],
+        clickhouse: match clickhouse {
+            Some(clickhouse) => clickhouse.finish(folder, progress).await?,
+            None => BTreeMap::new(),
+        },
     };
     let write = || {
         let file = File::create(folder.join(MANIFEST))?;
@@ -93,7 +105,7 @@ pub async fn restore(
     folder: &Path,
     scratch: &Path,
     progress: Progress<'_>,
-) -> Result<Backup> {
+) -> Result<(Backup, ClickHouseOutcome)> {
     let backup = Backup::read(folder)?;
     let target = Databases::of(&config.databases);
     let now = config.clock.now();
@@ -118,13 +130,17 @@ pub async fn restore(
         .await?;
     clicks.close().await;
     store.close().await;
+    // This comes first, as the copy below makes the target an installation, which no second attempt may overwrite.
+    let outcome =
+        restore_clickhouse(&config.databases, folder, &backup.clickhouse, progress).await?;
     staged.copy_to(&target, progress).await?;
-    Ok(backup)
+    Ok((backup, outcome))
 }
 
 /// Checks a backup by opening a copy of it in `scratch`, as opening a database writes to it.
 pub async fn verify_backup(folder: &Path, scratch: &Path) -> Result<Backup> {
     let backup = Backup::read(folder)?;
+    verify_clickhouse_files(folder, &backup.clickhouse)?;
     remove_abandoned_files(scratch);
     let staging = backup.stage(folder, scratch)?;
     let staged = within(staging.path());
@@ -219,7 +235,7 @@ fn within(folder: &Path) -> Databases {
     Databases::at(Location::sqlite(&folder.join(FILES[0])))
 }
 
-fn checksum(file: &Path) -> Result<String> {
+pub(super) fn checksum(file: &Path) -> Result<String> {
     let hash =
         File::open(file).and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize()));
     hash.map(|hash| hash.to_string()).map_err(about(file))

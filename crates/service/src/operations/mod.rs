@@ -3,6 +3,7 @@
 mod backup;
 mod backup_folder;
 mod backup_schedule;
+mod clickhouse_backup;
 mod databases;
 mod domain_removal;
 mod health;
@@ -13,6 +14,7 @@ mod room;
 
 pub use self::backup::{Backup, back_up, restore, verify_backup};
 pub use self::backup_schedule::{BackupSchedule, BackupStatus};
+pub use self::clickhouse_backup::ClickHouseOutcome;
 pub use self::domain_removal::{DomainRemoval, MovedAddress};
 pub use self::health::{BackEnd, BackupHealth, Check, Health};
 pub use self::room::{Operations, OperationsConfig};

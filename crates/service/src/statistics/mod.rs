@@ -10,6 +10,7 @@ mod live;
 mod misprints;
 mod missing_codes;
 mod names;
+mod newest_clicks;
 mod overview;
 mod reports;
 mod retention;

@@ -11,16 +11,22 @@ use hoplet_store::{
     Delivery, DeliveryAttempt, DisabledBecause, Lock, MailKind, Webhook, WebhookFailure,
 };
 use jiff::Timestamp;
-use reqwest::StatusCode;
 use reqwest::header::{HeaderMap, HeaderName};
+use reqwest::{Response, StatusCode};
 use tokio::time::sleep;
 
 use super::room::Webhooks;
-use super::signature::sign;
-use crate::kernel::{FetchError, Lease, Notice, Result};
+use super::signature::signatures;
+use crate::kernel::{FetchError, Lease, Notice, Result, retry_after};
 
-/// The longest that other deliveries wait after one has found the receiver unreachable.
+/// The longest that other deliveries wait after one has found the receiver unreachable or overloaded.
 const LONGEST_POSTPONEMENT: Duration = Duration::from_mins(1);
+const OVERLOADED: [StatusCode; 4] = [
+    StatusCode::TOO_MANY_REQUESTS,
+    StatusCode::BAD_GATEWAY,
+    StatusCode::SERVICE_UNAVAILABLE,
+    StatusCode::GATEWAY_TIMEOUT,
+];
 
 impl Webhooks {
     /// Returns when no turn is under way. Until then it keeps starting new ones, so a slow receiver
@@ -75,27 +81,43 @@ impl Webhooks {
                 .postpone_deliveries(id, self.kernel.now(), None)
                 .await?);
         };
+        let paused_until = webhook
+            .failure
+            .as_ref()
+            .and_then(|failure| failure.paused_until);
+        if paused_until.is_some_and(|until| self.kernel.now() < until) {
+            return Ok(store
+                .postpone_deliveries(id, self.kernel.now(), paused_until)
+                .await?);
+        }
         while started.elapsed() < limits::DELIVERY_TURN {
             let Some(mut delivery) = store.next_due_delivery(id, self.kernel.now()).await? else {
                 break;
             };
-            let answer = self.send(&webhook, &delivery).await;
+            let response = self.send(&webhook, &delivery).await;
             let now = self.kernel.now();
-            note(&mut delivery, &answer, now);
+            let asked_pause = response
+                .as_ref()
+                .ok()
+                .and_then(|response| retry_after(response, now));
+            let answer = response.map(|response| response.status());
+            note(&mut delivery, &answer, now, asked_pause.unwrap_or_default());
             store.update_delivery(&delivery).await?;
-            self.note_health(&mut webhook, &delivery, now).await?;
+
+            let longest = LONGEST_POSTPONEMENT.max(asked_pause.unwrap_or_default());
+            let until = delivery.due_at.unwrap_or(Timestamp::MAX).min(now + longest);
+            let is_overloaded = answer
+                .as_ref()
+                .is_ok_and(|status| OVERLOADED.contains(status));
+            self.note_health(&mut webhook, &delivery, now, is_overloaded.then_some(until))
+                .await?;
             let is_gone = matches!(answer, Ok(StatusCode::GONE));
             self.tell_owner_of_failure(&webhook, is_gone).await?;
-            match answer {
-                Ok(StatusCode::GONE) => return self.disable(id).await,
-                Ok(_) => {}
-                Err(_) => {
-                    let until = delivery
-                        .due_at
-                        .unwrap_or(Timestamp::MAX)
-                        .min(now + LONGEST_POSTPONEMENT);
-                    return Ok(store.postpone_deliveries(id, now, Some(until)).await?);
-                }
+            if is_gone {
+                return self.disable(id).await;
+            }
+            if is_overloaded || answer.is_err() {
+                return Ok(store.postpone_deliveries(id, now, Some(until)).await?);
             }
         }
         Ok(())
@@ -106,6 +128,7 @@ impl Webhooks {
         webhook: &mut Webhook,
         delivery: &Delivery,
         now: Timestamp,
+        paused_until: Option<Timestamp>,
     ) -> Result<()> {
         let since = webhook
             .failure
@@ -115,7 +138,11 @@ impl Webhooks {
             .attempts
             .last()
             .and_then(|attempt| attempt.error.clone());
-        let failure = last_error.map(|last_error| WebhookFailure { since, last_error });
+        let failure = last_error.map(|last_error| WebhookFailure {
+            since,
+            last_error,
+            paused_until,
+        });
         if failure != webhook.failure {
             self.kernel
                 .store
@@ -153,10 +180,11 @@ impl Webhooks {
         transaction.commit().await
     }
 
-    async fn send(&self, webhook: &Webhook, delivery: &Delivery) -> Result<StatusCode, FetchError> {
+    async fn send(&self, webhook: &Webhook, delivery: &Delivery) -> Result<Response, FetchError> {
         let id = format!("msg_{}", delivery.id.0);
-        let time = self.kernel.now().as_second().to_string();
-        let signature = sign(&webhook.secret, &format!("{id}.{time}.{}", delivery.body));
+        let now = self.kernel.now();
+        let time = now.as_second().to_string();
+        let signature = signatures(webhook, &format!("{id}.{time}.{}", delivery.body), now);
         let headers = [
             ("content-type", "application/json"),
             ("webhook-id", &id),
@@ -171,12 +199,10 @@ impl Webhooks {
             .url
             .parse()
             .map_err(|_| FetchError::Refused(Refusal::NotAWebUrl))?;
-        Ok(self
-            .kernel
+        self.kernel
             .fetcher
             .post(url, headers, delivery.body.clone())
-            .await?
-            .status())
+            .await
     }
 
     async fn disable(&self, id: WebhookId) -> Result<()> {
@@ -194,7 +220,12 @@ impl Webhooks {
     }
 }
 
-fn note(delivery: &mut Delivery, answer: &Result<StatusCode, FetchError>, now: Timestamp) {
+fn note(
+    delivery: &mut Delivery,
+    answer: &Result<StatusCode, FetchError>,
+    now: Timestamp,
+    asked_pause: Duration,
+) {
     let error = match answer {
         Ok(status) => (!status.is_success()).then(|| format!("The receiver answered {status}")),
         Err(failure) => Some(format!("The receiver {failure}")),
@@ -202,7 +233,10 @@ fn note(delivery: &mut Delivery, answer: &Result<StatusCode, FetchError>, now: T
     metrics::counter!("hoplet_webhook_attempts_total", "outcome" => if error.is_none() { "delivered" } else { "failed" }).increment(1);
     let pause = limits::DELIVERY_PAUSE_SECONDS.get(delivery.failures as usize);
     let pause = pause.filter(|_| error.is_some() && !matches!(answer, Ok(StatusCode::GONE)));
-    delivery.due_at = pause.map(|seconds| now + Duration::from_secs(*seconds));
+    // Deliveries that failed together should not come back together.
+    let pause =
+        pause.map(|seconds| Duration::from_secs(*seconds).mul_f64(rand::random_range(1.0..1.2)));
+    delivery.due_at = pause.map(|pause| now + pause.max(asked_pause));
     delivery.failures += u64::from(error.is_some());
     delivery.attempts.push(DeliveryAttempt {
         at: now,

@@ -3,7 +3,7 @@
 use hoplet_domain::{
     DeliveryId, Destination, Invalid, Refusal, UserId, WebhookId, WorkspaceId, limits,
 };
-use hoplet_store::{Delivery, DisabledBecause, Lock, Webhook, WebhookEvent};
+use hoplet_store::{Delivery, DisabledBecause, Lock, OldSecret, Webhook, WebhookEvent};
 use serde_json::json;
 use url::Url;
 
@@ -43,6 +43,7 @@ impl Webhooks {
             workspace,
             url: String::new(),
             secret: new_secret(),
+            old_secrets: Vec::new(),
             events: WebhookEvent::about_links().collect(),
             is_enabled: true,
             owner: actor.user,
@@ -72,6 +73,31 @@ impl Webhooks {
             changes,
         )
         .await
+    }
+
+    /// The old secrets go on signing for a while, so that the receiver misses nothing. A second
+    /// rotation keeps the first one's secret too, as the receiver may still have only that.
+    pub async fn rotate_secret(&self, actor: &Actor, id: WebhookId) -> Result<Webhook> {
+        actor.may(Permission::ManageWebhooks)?;
+        let mut transaction = self.kernel.begin(Lock::Accounts).await?;
+        let mut webhook = self.own_webhook(actor, id).await?;
+        let now = self.kernel.now();
+        let replaced = OldSecret {
+            secret: std::mem::replace(&mut webhook.secret, new_secret()),
+            signs_until: now + limits::SECRET_OVERLAP,
+        };
+        webhook.old_secrets.retain(|old| now < old.signs_until);
+        webhook.old_secrets.insert(0, replaced);
+        webhook.old_secrets.truncate(limits::OVERLAPPING_SECRETS);
+        transaction.put_webhook(&webhook).await?;
+        transaction.audit(
+            actor,
+            "webhook.rotate",
+            id.0,
+            json!({"host": webhook.host()}),
+        );
+        transaction.commit().await?;
+        Ok(webhook)
     }
 
     pub async fn delete(&self, actor: &Actor, id: WebhookId) -> Result<()> {

@@ -1,7 +1,9 @@
 //! The tokens that are sessions, with how each began.
 
+use std::time::Duration;
+
 use hoplet_db::{Result, Row};
-use hoplet_domain::UserId;
+use hoplet_domain::{UserId, limits};
 use jiff::Timestamp;
 use sea_query::{Expr, ExprTrait, Order, SelectStatement};
 use serde::{Deserialize, Serialize};
@@ -24,6 +26,16 @@ pub struct StoredSession {
 pub struct SessionOrigin {
     pub user_agent: String,
     pub is_single_sign_on: bool,
+}
+
+impl SessionOrigin {
+    pub fn lifetime(&self) -> Duration {
+        if self.is_single_sign_on {
+            limits::SINGLE_SIGN_ON_LIFETIME
+        } else {
+            limits::SESSION_LIFETIME
+        }
+    }
 }
 
 impl Store {

@@ -91,6 +91,10 @@ pub(crate) const SCHEMA: Schema = Schema {
             oldest_compatible: 18,
             statements: small_server::add_quotas_and_erasure,
         },
+        Migration {
+            oldest_compatible: 18,
+            statements: add_webhook_pauses_and_old_secrets,
+        },
     ],
 };
 
@@ -242,5 +246,16 @@ fn add_second_factors(dialect: Dialect) -> Vec<String> {
         format!("ALTER TABLE users ADD COLUMN second_factor {text}"),
         "ALTER TABLE users ADD COLUMN requires_second_factor SMALLINT NOT NULL DEFAULT 0".into(),
         format!("ALTER TABLE tokens ADD COLUMN origin {text}"),
+    ]
+}
+
+/// `old_secrets` holds JSON.
+fn add_webhook_pauses_and_old_secrets(dialect: Dialect) -> Vec<String> {
+    vec![
+        "ALTER TABLE webhooks ADD COLUMN paused_until BIGINT".into(),
+        format!(
+            "ALTER TABLE webhooks ADD COLUMN old_secrets {}",
+            dialect.text()
+        ),
     ]
 }

@@ -1,16 +1,18 @@
 //! What other products' APIs ask of a list: numbered pages, totals and any order. All of it may
 //! read every link that matches, which is why our own API does not offer it.
 
+use std::collections::HashMap;
+
 use hoplet_db::{Result, Row};
-use hoplet_domain::Link;
-use hoplet_domain::LinkId;
+use hoplet_domain::{Link, LinkId, WorkspaceId};
 use jiff::Timestamp;
 use sea_query::{Asterisk, Expr, ExprTrait, JoinType, Order, Query, SelectStatement};
 
+use crate::columns::is;
 use crate::links::row::{read_link, select_links, tag_word};
-use crate::links::totals;
+use crate::links::{tags, totals};
 use crate::search::listing::has_word;
-use crate::{LinkFilter, Store};
+use crate::{LinkFilter, Store, Tag};
 
 #[derive(Clone, Default)]
 pub struct ListFilter {
@@ -65,7 +67,7 @@ impl Store {
             LinkOrder::Title => Some(Expr::col("title")),
         };
         if order == LinkOrder::Clicks {
-            join_totals(&mut query);
+            join_totals(&mut query, "id");
         }
         for column in first.into_iter().chain(["created_at", "id"].map(Expr::col)) {
             query.order_by_expr(
@@ -106,29 +108,56 @@ impl Store {
         query
             .expr_as(Expr::col(Asterisk).count(), "n")
             .from("links");
-        join_totals(&mut query);
+        join_totals(&mut query, "id");
         query
             .expr_as(dialect.sum("total_clicks"), "all_clicks")
             .expr_as(dialect.sum("total_bots"), "all_bots");
-        let read = |row: &Row| {
-            let sum = |column| {
-                row.get::<Option<i64>>(column)
-                    .map(|sum| sum.unwrap_or(0) as u64)
-            };
-            Ok(LinkTotals {
-                links: row.count("n")?,
-                clicks: sum("all_clicks")?,
-                bots: sum("all_bots")?,
-            })
-        };
         Ok(self
             .one(
                 &list_filter.applied_to(self.narrowed(query, filter).await?),
-                read,
+                read_totals,
             )
             .await?
             .unwrap_or_default())
     }
+
+    /// The totals are in the order of `wanted`.
+    pub async fn totals_of_tags(
+        &self,
+        workspace: WorkspaceId,
+        wanted: &[Tag],
+    ) -> Result<Vec<LinkTotals>> {
+        let dialect = self.database.dialect();
+        let mut query = Query::select();
+        query
+            .column("term")
+            .expr_as(Expr::col(Asterisk).count(), "n")
+            .expr_as(dialect.sum("total_clicks"), "all_clicks")
+            .expr_as(dialect.sum("total_bots"), "all_bots")
+            .from(tags::TABLE);
+        join_totals(&mut query, "link_id");
+        query
+            .and_where(is("workspace_id", workspace.0))
+            .and_where(Expr::col("term").is_in(wanted.iter().map(|tag| tag.folded.as_str())))
+            .and_where(Expr::col("name").is_not_null())
+            .group_by_col("term");
+        let rows = self.all(&query, |row| Ok((row.get("term")?, read_totals(row)?)));
+        let found: HashMap<String, LinkTotals> = rows.await?.into_iter().collect();
+        let totals_of = |tag: &Tag| found.get(&tag.folded).copied().unwrap_or_default();
+        Ok(wanted.iter().map(totals_of).collect())
+    }
+}
+
+fn read_totals(row: &Row) -> Result<LinkTotals> {
+    let sum = |column| {
+        row.get::<Option<i64>>(column)
+            .map(|sum| sum.unwrap_or(0) as u64)
+    };
+    Ok(LinkTotals {
+        links: row.count("n")?,
+        clicks: sum("all_clicks")?,
+        bots: sum("all_bots")?,
+    })
 }
 
 impl ListFilter {
@@ -171,7 +200,7 @@ impl TagSet {
 }
 
 /// The columns get other names, as both tables have the same ones.
-fn join_totals(query: &mut SelectStatement) {
+fn join_totals(query: &mut SelectStatement, link_column: &'static str) {
     let mut totals = Query::select();
     totals
         .from(totals::TABLE)
@@ -183,6 +212,6 @@ fn join_totals(query: &mut SelectStatement) {
         JoinType::LeftJoin,
         totals,
         "totals",
-        Expr::col("total_id").equals("id"),
+        Expr::col("total_id").equals(link_column),
     );
 }

@@ -1,6 +1,6 @@
 //! From a batch to its messages, and back.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use hoplet_domain::limits;
 use serde::{Deserialize, Serialize};
@@ -9,6 +9,8 @@ use crate::event::batch::{Batch, BatchId};
 use crate::event::json::{Event, as_text};
 
 const VERSION: u32 = 1;
+/// No process gets this far, and sums of numbers cannot overflow.
+const HIGHEST_NUMBER: i64 = i64::MAX / 2;
 
 #[derive(Serialize, Deserialize)]
 struct Message<'a> {
@@ -41,12 +43,11 @@ pub(super) fn messages(id: BatchId, batch: &Batch) -> impl Iterator<Item = Vec<u
     })
 }
 
-/// The batches of one partition that are not whole yet, by producer.
+/// The batches of one partition that are not whole yet.
 #[derive(Default)]
-pub(super) struct Assembler(HashMap<i64, Unfinished>);
+pub(super) struct Assembler(BTreeMap<BatchId, Unfinished>);
 
 struct Unfinished {
-    number: i64,
     first_offset: i64,
     /// The batch has every message before this index that could be read.
     next_index: usize,
@@ -68,38 +69,32 @@ impl Assembler {
             count,
             event,
         } = serde_json::from_slice(bytes).map_err(|error| error.to_string())?;
-        if version != VERSION || index >= count || count > limits::CLICK_BATCH_CLICKS || number < 1
+        if version != VERSION
+            || index >= count
+            || count > limits::CLICK_BATCH_CLICKS
+            || !(1..=HIGHEST_NUMBER).contains(&number)
+            || producer < 1
         {
             return Err(format!(
                 "it is message {index} of {count} in batch {number}, in version {version}"
             ));
         }
-        let finish = |Unfinished { number, batch, .. }| {
-            (
-                BatchId {
-                    source: producer,
-                    number,
-                },
-                batch,
-            )
-        };
-        let mut finished = Vec::new();
-        match self.0.get(&producer).map(|open| number.cmp(&open.number)) {
-            // A replay of what came before, which is stored.
-            Some(std::cmp::Ordering::Less) => return Ok(finished),
-            // The producer has gone on, so what is missing will not come.
-            Some(std::cmp::Ordering::Greater) => {
-                finished.extend(self.0.remove(&producer).map(finish))
-            }
-            _ => {}
-        }
-        let new = || Unfinished {
+        let id = BatchId {
+            source: producer,
             number,
+        };
+        // The producer has gone on, so what is missing of its earlier batches will not come.
+        let earlier = BatchId { number: 0, ..id }..id;
+        let mut finished: Vec<_> = self
+            .0
+            .extract_if(earlier, |_, _| true)
+            .map(|(id, open)| (id, open.batch))
+            .collect();
+        let open = self.0.entry(id).or_insert_with(|| Unfinished {
             first_offset: offset,
             next_index: 0,
             batch: Batch::default(),
-        };
-        let open = self.0.entry(producer).or_insert_with(new);
+        });
         if index >= open.next_index {
             open.next_index = index + 1;
             if let Err(cause) = open.batch.add_event(event) {
@@ -112,7 +107,7 @@ impl Assembler {
             }
         }
         if open.next_index == count {
-            finished.extend(self.0.remove(&producer).map(finish));
+            finished.extend(self.0.remove(&id).map(|open| (id, open.batch)));
         }
         Ok(finished)
     }
@@ -125,13 +120,13 @@ impl Assembler {
         let oldest_first: BTreeMap<_, _> = self
             .0
             .iter()
-            .map(|(producer, open)| (open.first_offset, *producer))
+            .map(|(id, open)| (open.first_offset, *id))
             .collect();
-        for (index, (offset, producer)) in oldest_first.into_iter().rev().enumerate() {
+        for (index, (offset, id)) in oldest_first.into_iter().rev().enumerate() {
             if next_offset - offset > limits::KAFKA_BATCH_SPREAD
                 || index >= limits::UNFINISHED_BATCHES
             {
-                self.0.remove(&producer);
+                self.0.remove(&id);
             }
         }
         self.0
@@ -248,7 +243,7 @@ mod tests {
             );
             safe.push(assembler.safe_offset(offset + 1));
         }
-        assert_eq!(finished, [(1, 1, 3), (2, 1, 2), (1, 2, 2)]);
+        assert_eq!(finished, [(1, 1, 3), (1, 1, 3), (2, 1, 2), (1, 2, 2)]);
         assert_eq!(safe, [0, 0, 0, 0, 0, 2, 2, 2, 2, 2, 6, 6, 13]);
         assert!(assembler.add(13, b"{}").is_err());
     }

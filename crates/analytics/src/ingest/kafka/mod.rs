@@ -6,8 +6,14 @@
 
 #[cfg(feature = "kafka")]
 mod client;
+#[cfg(feature = "kafka")]
+mod consumer;
+#[cfg(feature = "kafka")]
+mod log;
 #[cfg(any(test, feature = "kafka"))]
 mod message;
+#[cfg(feature = "kafka")]
+mod partition;
 
 use std::path::PathBuf;
 

@@ -39,6 +39,7 @@ impl ClickHouse {
         let query = format!("INSERT INTO {table} FORMAT JSONEachRow");
         let settings = [
             ("query", query.as_str()),
+            ("insert_deduplicate", "1"),
             ("insert_deduplication_token", token),
             ("deduplicate_blocks_in_dependent_materialized_views", "1"),
             ("async_insert", "0"),

@@ -4,6 +4,7 @@
 //! transaction: which batches have arrived, and each link's totals. An answer adds up what both
 //! hold.
 
+mod backup;
 mod breakdowns;
 mod intake;
 mod raw;
@@ -20,7 +21,7 @@ use std::time::Duration;
 use hoplet_db::{Error, Result};
 use hoplet_domain::limits;
 use percent_encoding::percent_decode_str;
-use reqwest::Client;
+use reqwest::{Client, Response};
 use serde::de::DeserializeOwned;
 use tokio::sync::OnceCell;
 use url::Url;
@@ -107,8 +108,13 @@ impl ClickHouse {
     }
 
     async fn execute(&self, statement: String) -> Result<()> {
-        self.send(&[], statement.into(), limits::MIGRATION_TIMEOUT)
-            .await?;
+        // A replicated table would drop an insert whose rows it has seen before, even if those were deleted since.
+        self.send(
+            &[("insert_deduplicate", "0")],
+            statement.into(),
+            limits::MIGRATION_TIMEOUT,
+        )
+        .await?;
         Ok(())
     }
 
@@ -118,45 +124,52 @@ impl ClickHouse {
         body: Vec<u8>,
         timeout: Duration,
     ) -> Result<Vec<u8>> {
+        read_answer(self.request(settings, body, timeout).await?).await
+    }
+
+    /// The body of the answer is left to be read.
+    async fn request(
+        &self,
+        settings: &[(&str, &str)],
+        body: Vec<u8>,
+        timeout: Duration,
+    ) -> Result<Response> {
         let mut url = self.endpoint.clone();
         url.query_pairs_mut()
             .append_pair("database", &self.database)
             .append_pair("wait_end_of_query", "1")
             .extend_pairs(settings);
-        let request = self.client.post(url).timeout(timeout).body(body);
-        let request = self
-            .credentials
-            .iter()
-            .fold(request, |request, (user, password)| {
-                request.basic_auth(user, Some(password))
-            });
-        let unreachable = |error: reqwest::Error| {
-            if error.is_timeout() {
-                Error::TimedOut
-            } else {
-                failure(error.without_url())
-            }
-        };
-        let mut response = request.send().await.map_err(unreachable)?;
-        let mut answer = Vec::new();
-        while let Some(chunk) = response.chunk().await.map_err(unreachable)? {
-            answer.extend_from_slice(&chunk);
-            if answer.len() > limits::CLICKHOUSE_ANSWER_BYTES {
-                return Err(failure("the answer is too large"));
-            }
+        let mut request = self.client.post(url).timeout(timeout).body(body);
+        if let Some((user, password)) = &self.credentials {
+            request = request.basic_auth(user, Some(password));
         }
-        // The rest of its message may quote the query or a click.
-        let message = || {
-            String::from_utf8_lossy(&answer)
-                .chars()
-                .take(200)
-                .collect::<String>()
-        };
+        let response = request.send().await.map_err(unreachable)?;
         if response.status().is_success() {
-            Ok(answer)
-        } else {
-            Err(failure(message()))
+            return Ok(response);
         }
+        let answer = read_answer(response).await?;
+        // The rest of its message may quote the query or a click.
+        let message: String = String::from_utf8_lossy(&answer).chars().take(200).collect();
+        Err(failure(message))
+    }
+}
+
+async fn read_answer(mut response: Response) -> Result<Vec<u8>> {
+    let mut answer = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(unreachable)? {
+        answer.extend_from_slice(&chunk);
+        if answer.len() > limits::CLICKHOUSE_ANSWER_BYTES {
+            return Err(failure("the answer is too large"));
+        }
+    }
+    Ok(answer)
+}
+
+fn unreachable(error: reqwest::Error) -> Error {
+    if error.is_timeout() {
+        Error::TimedOut
+    } else {
+        failure(error.without_url())
     }
 }
 

@@ -32,6 +32,15 @@ const MIGRATIONS: &[(i64, &[&str])] = &[
             FILL_HOURLY_VISITORS,
         ],
     ),
+    (
+        1,
+        // Replicated tables, and those of ClickHouse Cloud, have a window of their own, by default as short as an hour.
+        &[
+            "ALTER TABLE clicks MODIFY SETTING replicated_deduplication_window = 10000, replicated_deduplication_window_seconds = 604800",
+            "ALTER TABLE series MODIFY SETTING replicated_deduplication_window = 10000, replicated_deduplication_window_seconds = 604800",
+            "ALTER TABLE breakdowns MODIFY SETTING replicated_deduplication_window = 10000, replicated_deduplication_window_seconds = 604800",
+        ],
+    ),
 ];
 
 const VERSIONS: &str = "CREATE TABLE IF NOT EXISTS schema_versions (version Int64, oldestCompatible Int64) ENGINE = MergeTree ORDER BY version";
@@ -150,8 +159,9 @@ const FILL_HOURLY_VISITORS: &str = "
 impl ClickHouse {
     /// The views must be there before the first insert, or it would be missing from them for ever.
     pub(super) async fn migrate(&self) -> Result<()> {
+        let is_replicated = self.may_migrate && self.is_replicated().await?;
         if self.may_migrate {
-            self.execute(VERSIONS.into()).await?;
+            self.execute(with_engine(VERSIONS, is_replicated)).await?;
         }
         let stored = self
             .select_unprepared(
@@ -175,7 +185,7 @@ impl ClickHouse {
                 return Err(Error::NotMigrated("ClickHouse"));
             }
             for statement in *statements {
-                self.execute(String::from(*statement)).await?;
+                self.execute(with_engine(statement, is_replicated)).await?;
             }
             self.execute(format!(
                 "INSERT INTO schema_versions SELECT {version}, {oldest_compatible}"
@@ -183,6 +193,13 @@ impl ClickHouse {
             .await?;
         }
         self.add_new_dimensions().await
+    }
+
+    /// Such a database passes each statement on to its replicas. ClickHouse Cloud replaces the engines by itself.
+    async fn is_replicated(&self) -> Result<bool> {
+        let query = "SELECT engine FROM system.databases WHERE name = currentDatabase()";
+        let engines: Vec<(String,)> = self.select_unprepared(query.into()).await?;
+        Ok(engines.iter().any(|(engine,)| engine == "Replicated"))
     }
 
     /// Each dimension that [`TO_BREAKDOWNS`] lacks gets a column and a view of its own. A node that does not know it leaves the column NULL.
@@ -212,5 +229,13 @@ impl ClickHouse {
             .await?;
         }
         Ok(())
+    }
+}
+
+fn with_engine(statement: &str, is_replicated: bool) -> String {
+    if is_replicated {
+        statement.replace("ENGINE = ", "ENGINE = Replicated")
+    } else {
+        statement.into()
     }
 }

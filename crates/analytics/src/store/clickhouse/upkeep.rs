@@ -112,11 +112,10 @@ impl ClickHouse {
             let rows_of = |workspace| {
                 format!("FROM {table} WHERE workspaceId = {workspace} AND {of_links} AND {period}")
             };
-            // A link that moves back brings the same rows again, which must not be taken for a repeated insert.
             self.execute(format!(
                 "INSERT INTO {table} SELECT * REPLACE ({to} AS workspaceId)
                 FROM (SELECT * {} AND ({key}) NOT IN (SELECT {key} {}))
-                SETTINGS insert_deduplicate = 0, max_partitions_per_insert_block = 0",
+                SETTINGS max_partitions_per_insert_block = 0",
                 rows_of(from.0),
                 rows_of(to),
             ))
@@ -155,7 +154,7 @@ impl ClickHouse {
 
     async fn delete_rows(&self, table: &str, condition: &str) -> Result<()> {
         self.execute(format!(
-            "ALTER TABLE {table} DELETE WHERE {condition} SETTINGS mutations_sync = 1"
+            "ALTER TABLE {table} DELETE WHERE {condition} SETTINGS mutations_sync = 2"
         ))
         .await
     }

@@ -23,6 +23,7 @@ mod runs;
 pub(super) mod schema;
 pub(super) mod segment_data;
 pub(super) mod segments;
+pub(super) mod sources;
 pub(super) mod state;
 mod stats;
 pub(super) mod summaries;

@@ -26,6 +26,10 @@ pub(crate) const SCHEMA: Schema = Schema {
             oldest_compatible: 4,
             statements: add_conversions,
         },
+        Migration {
+            oldest_compatible: 4,
+            statements: add_open_batches,
+        },
     ],
 };
 
@@ -268,4 +272,12 @@ fn add_conversions(dialect: Dialect) -> Vec<String> {
             )"
         ),
     ]
+}
+
+/// The column holds JSON, which `sources.rs` describes.
+fn add_open_batches(dialect: Dialect) -> Vec<String> {
+    vec![format!(
+        "ALTER TABLE click_sources ADD COLUMN open_batches {}",
+        dialect.text()
+    )]
 }

@@ -37,15 +37,10 @@ pub(super) async fn list_with_totals(call: Call) -> Result<Json<Value>> {
     let paging = call.paging(usize::MAX, limits::SHLINK_ENTRIES)?;
     let mut entries = Vec::new();
     let (figure, is_ascending) = call.order(&ORDERS)?.unwrap_or(("", true));
-    if tags.len() > limits::PAGE_LINKS {
-        return Err(too_many(limits::PAGE_LINKS));
-    }
-    for tag in &tags {
-        let totals = call
-            .app()
-            .links
-            .totals(&call.actor, &Search::of_tag(&tag.name))
-            .await?;
+    for (tag, totals) in tags
+        .iter()
+        .zip(call.app().links.totals_of_tags(&call.actor, &tags).await?)
+    {
         entries.push(json!({"tag": tag.name, "shortUrlsCount": totals.links, "visitsSummary": show_summary(totals.clicks, totals.bots)}));
     }
     entries.sort_by_key(|entry| entry.pointer(figure).and_then(Value::as_u64));
@@ -127,9 +122,6 @@ async fn matching(call: &Call) -> Result<Vec<Tag>> {
             return Ok(tags);
         }
     }
-    Err(too_many(limits::SHLINK_ENTRIES))
-}
-
-fn too_many(limit: usize) -> ShlinkProblem {
-    Invalid::new("searchTerm", Refusal::TooManyTagsToList { limit }).into()
+    let limit = limits::SHLINK_ENTRIES;
+    Err(Invalid::new("searchTerm", Refusal::TooManyTagsToList { limit }).into())
 }

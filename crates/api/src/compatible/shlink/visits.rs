@@ -6,14 +6,12 @@ use std::collections::VecDeque;
 use axum::Json;
 use hoplet_domain::{Dimension, Invalid, Refusal, limits};
 use hoplet_locale::{Language, Locale};
-use hoplet_service::{
-    ClickReader, Error, LinkAddress, NamedClick, QueryError, RangeRequest, Search, Selection,
-};
+use hoplet_service::{Error, LinkAddress, NamedClick, QueryError, RangeRequest, Search, Selection};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 
-use super::call::Call;
+use super::call::{Call, Paging};
 use super::problem::Result;
 use super::{domains, show_summary, show_time, tags};
 
@@ -132,11 +130,33 @@ async fn list(call: &Call, selection: Selection) -> Result<Value> {
         to: day("endDate")?,
         ..RangeRequest::default()
     };
-    let mut reader = read_what_is_kept(call, &selection, range).await?;
+    let is_dated = range.from.is_some() || range.to.is_some();
+    let range = days_that_are_kept(call, &selection, range).await?;
+    let mut reader = app
+        .statistics
+        .read_clicks(&call.actor, &selection, &range, None)
+        .await?;
     let _slot = call.state.stream_slot()?;
+    let has_bots = !call.query.is("excludeBots", "true");
+    let wanted = paging.offset() + paging.size;
+    // The web client asks for the latest visit of all time before it shows any.
+    if !is_dated && wanted <= limits::EXPORT_STEP_CLICKS {
+        let stats = app
+            .statistics
+            .stats_between(&call.actor, &selection, &range, None)
+            .await?
+            .stats;
+        if stats.clicks + stats.bots > limits::EXPORT_STEP_CLICKS as u64 {
+            let newest = app
+                .statistics
+                .newest_clicks(&reader, wanted, |click| has_bots || click.bot.is_none())
+                .await?;
+            let total = stats.clicks + if has_bots { stats.bots } else { 0 };
+            return Ok(show_page(&paging, &newest, total as usize));
+        }
+    }
     let mut newest = VecDeque::new();
     let mut total = 0;
-    let has_bots = !call.query.is("excludeBots", "true");
     for _ in 0..=limits::SHLINK_ENTRIES / limits::EXPORT_STEP_CLICKS {
         let clicks = app
             .statistics
@@ -148,17 +168,11 @@ async fn list(call: &Call, selection: Selection) -> Result<Value> {
             .filter(|named| is_within(time_of(named)) && (has_bots || named.click.bot.is_none()))
         {
             newest.push_front(named);
-            newest.truncate(paging.offset() + paging.size);
+            newest.truncate(wanted);
             total += 1;
         }
         if is_last {
-            let english = Locale {
-                language: Language::English,
-                zone: TimeZone::UTC,
-            };
-            return Ok(
-                json!({"visits": paging.show(paging.cut(&newest).map(|named| show(named, &english)).collect(), total)}),
-            );
+            return Ok(show_page(&paging, newest.make_contiguous(), total));
         }
     }
     Err(Invalid::new(
@@ -170,12 +184,21 @@ async fn list(call: &Call, selection: Selection) -> Result<Value> {
     .into())
 }
 
+fn show_page(paging: &Paging, newest: &[NamedClick], total: usize) -> Value {
+    let english = Locale {
+        language: Language::English,
+        zone: TimeZone::UTC,
+    };
+    let visits = paging.cut(newest).map(|named| show(named, &english));
+    json!({"visits": paging.show(visits.collect(), total)})
+}
+
 /// Shlink's clients ask for all time, and expect what there is.
-async fn read_what_is_kept(
+async fn days_that_are_kept(
     call: &Call,
     selection: &Selection,
     mut range: RangeRequest,
-) -> Result<ClickReader> {
+) -> Result<RangeRequest> {
     let app = call.app();
     let actor = &call.actor;
     let mut trial = app
@@ -188,10 +211,7 @@ async fn read_what_is_kept(
         range.from = Some(kept_from.to_string());
         range.to = range.to.map(|to| to.max(kept_from.to_string()));
     }
-    Ok(app
-        .statistics
-        .read_clicks(actor, selection, &range, None)
-        .await?)
+    Ok(range)
 }
 
 /// Each code comes with its latest visit and the number of visits. Only administrators see any.

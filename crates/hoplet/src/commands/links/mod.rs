@@ -75,7 +75,10 @@ async fn run_in_process(node: &Arc<Node>, command: LinkCommand, common: CommonAr
         .await?;
     let config = WebConfig {
         client_timeout: IN_PROCESS_TIMEOUT,
+        idle_timeout: IN_PROCESS_TIMEOUT,
         trusted_proxies: TrustedProxies::default(),
+        proxy_header: None,
+        proxy_protocol: false,
         brand: Brand::named(String::new()),
     };
     let commands = LinkCommands {

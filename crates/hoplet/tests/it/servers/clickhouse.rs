@@ -3,7 +3,9 @@
 use serde_json::Value;
 
 use super::rig::Drill;
-use crate::support::{Fault, FaultProxy, Installation, TestApp, TestDatabase, eventually, execute};
+use crate::support::{
+    Client, Fault, FaultProxy, Installation, TestApp, TestDatabase, eventually, execute,
+};
 
 #[tokio::test]
 #[ignore = "needs HOPLET_TEST_CLICKHOUSE_URL"]
@@ -92,4 +94,106 @@ async fn drill_clickhouse_is_down_for_a_while() {
     drill.client.get("/api/stats").await.expect(503);
     proxy.set(None);
     assert_eq!(drill.finish("ClickHouse down", 0).await.failures(), [0; 3]);
+}
+
+#[tokio::test]
+#[ignore = "needs HOPLET_TEST_CLICKHOUSE_URL"]
+async fn a_backlog_is_one_insert_and_is_repeated_as_that_though_it_has_grown() {
+    let app = TestApp::with_link().await;
+    let clickhouse = app.database.clickhouse.clone().unwrap();
+    let visit_in_vain = async || {
+        app.visit("/x").await;
+        assert!(app.node.pipeline.flush().await.is_err());
+    };
+    app.database.hide("click_sources").await;
+    for _ in 0..20 {
+        visit_in_vain().await;
+    }
+    app.database.show("click_sources").await;
+    // Now ClickHouse takes the insert, and the transaction after it fails.
+    app.database.hide("click_totals").await;
+    for _ in 0..3 {
+        visit_in_vain().await;
+    }
+    app.database.show("click_totals").await;
+
+    assert_eq!(app.clicks_and_bots("x").await, (23, 0));
+    assert_eq!(app.raw_clicks().await.len(), 23);
+    let inserts = format!(
+        "SELECT throwIf(max(max_block_number) > 8) FROM system.parts WHERE database = '{}' AND table = 'clicks'",
+        &clickhouse.path()[1..]
+    );
+    execute(clickhouse.join("/").unwrap().as_str(), inserts).await;
+}
+
+#[tokio::test]
+#[ignore = "needs HOPLET_TEST_CLICKHOUSE_URL"]
+async fn a_backup_brings_back_raw_clicks_and_the_sums_of_expired_days() {
+    let source = Installation::new().await;
+    source.output(&["demo", "--links=20", "--clicks=3000", "--days=12"]);
+    source.output(&["move-clicks"]);
+    let server = source.serve(&["--keep-clicks=5d"]).await;
+    eventually("old raw clicks have gone", async || {
+        server.get("/api/stats?device=mobile").await.status == 422
+    })
+    .await;
+    let clickhouse = source.database.clickhouse.clone().unwrap();
+    let old_clicks = format!(
+        "SELECT count() FROM {}.clicks WHERE toDate(time) < toDate(now('UTC')) - 5",
+        &clickhouse.path()[1..]
+    );
+    let engine = Client::new(clickhouse.join("/").unwrap().into(), String::new());
+    eventually("all of them have", async || {
+        engine.submit("", &old_clicks, &[]).await.text == "0\n"
+    })
+    .await;
+    drop(server);
+    let folder = tempfile::tempdir().unwrap();
+    let backup = format!("{}/backup", folder.path().display());
+    source.output(&["backup", &backup]);
+    source.output(&["backup", "--verify", &backup]);
+    let recently = format!(
+        "--from={}",
+        (jiff::Timestamp::now() - std::time::Duration::from_hours(24)).strftime("%F")
+    );
+    let answers = |installation: &Installation| {
+        [
+            &[][..],
+            &["--tz=Asia/Tokyo"],
+            &["--filter=device=mobile", &recently],
+        ]
+        .map(|options| installation.output(&[&["stats", "--json"], options].concat()))
+    };
+    let expected = answers(&source);
+    assert!(expected[0].contains("Chrome"));
+    let restore = |target: &Installation| {
+        let output = target.run(&["restore", &backup]);
+        let warnings = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success(), "{warnings}");
+        warnings
+    };
+
+    let target = Installation::new().await;
+    assert!(!restore(&target).contains("ClickHouse"));
+    assert_eq!(answers(&target), expected);
+
+    let mut beside = Installation {
+        database: TestDatabase::sqlite(),
+    };
+    beside.database.clickhouse = Some(clickhouse);
+    assert!(restore(&beside).contains("left as it is"));
+    assert_eq!(answers(&beside), expected);
+
+    let without = Installation {
+        database: TestDatabase::sqlite(),
+    };
+    assert!(restore(&without).contains("HOPLET_CLICKHOUSE_URL"));
+
+    std::fs::write(format!("{backup}/clickhouse/series.tsv.gz"), "").unwrap();
+    assert!(
+        !source
+            .run(&["backup", "--verify", &backup])
+            .status
+            .success()
+    );
 }

@@ -19,6 +19,7 @@ use crate::support::{Installation, Server, TestDatabase, URL, eventually};
 struct Topic {
     name: String,
     brokers: String,
+    options: String,
     mock: Option<MockCluster<'static, DefaultProducerContext>>,
 }
 
@@ -30,6 +31,7 @@ impl Topic {
         let topic = Self {
             name: format!("hoplet.test.{:x}", rand::random::<u64>()),
             brokers,
+            options: String::new(),
             mock: None,
         };
         let admin: AdminClient<_> = topic.config().create().unwrap();
@@ -50,6 +52,7 @@ impl Topic {
         Self {
             name: name.into(),
             brokers: mock.bootstrap_servers(),
+            options: String::new(),
             mock: Some(mock),
         }
     }
@@ -61,14 +64,14 @@ impl Topic {
     }
 
     async fn serve(&self, installation: &Installation, role: &str) -> Server {
-        let group = format!("group.id={}", self.name);
+        let options = format!("group.id={},{}", self.name, self.options);
         let kafka = [
             "--kafka-brokers",
             &self.brokers,
             "--kafka-topic",
             &self.name,
             "--kafka-options",
-            &group,
+            &options,
         ];
         installation
             .serve(&[&kafka[..], &["--role", role]].concat())
@@ -235,4 +238,116 @@ async fn a_conversion_finds_its_click_once_a_worker_has_caught_up() {
     let from_poster =
         async || api.get("/api/stats?utmSource=poster").await.json["conversions"] == 1;
     eventually("the conversion has its click's dimensions", from_poster).await;
+}
+
+#[tokio::test]
+#[ignore = "needs the feature 'kafka'"]
+async fn batches_that_arrive_out_of_order_over_two_partitions_count_once_each() {
+    let topic = Topic::new().await;
+    let installation = Installation::new().await;
+    let node = topic.serve(&installation, "api,redirect").await;
+    node.create_alias("x", URL).await;
+    node.visit("/x").await;
+    let event = topic.read(1).await.remove(0);
+    let worker = topic.serve(&installation, "worker").await;
+    let producer: FutureProducer = topic.config().create().unwrap();
+    let send = async |partition, batches: &[u32]| {
+        for batch in batches {
+            let mut event = event.clone();
+            event["producer"] = "77".into();
+            event["batch"] = (*batch).into();
+            event["nonce"] = (*batch).into();
+            let message = event.to_string();
+            let record = FutureRecord::to(&topic.name).key("77").payload(&message);
+            producer
+                .send(record.partition(partition), None)
+                .await
+                .unwrap();
+        }
+    };
+
+    send(1, &[5, 6]).await;
+    eventually("the later ones are stored", async || {
+        clicks(&node).await == 3
+    })
+    .await;
+    send(0, &[1, 2, 4, 3]).await;
+    eventually("the backlog is stored", async || clicks(&node).await == 7).await;
+    send(2, &[3, 6, 1]).await;
+    eventually("the replays are counted", async || {
+        worker.metric("hoplet_clicks_replayed_total").await == 3.0
+    })
+    .await;
+    assert_eq!(clicks(&node).await, 7);
+}
+
+#[tokio::test]
+#[ignore = "needs the feature 'kafka'"]
+async fn each_compression_works_and_so_does_the_new_group_protocol() {
+    let mut topic = Topic::new().await;
+    let installation = Installation::new().await;
+    topic.options = "group.protocol=consumer,debug=topic,msg".into();
+    let worker = topic.serve(&installation, "api,worker").await;
+    worker.create_alias("x", URL).await;
+    for (count, codec) in (1..).zip(["gzip", "zstd"]) {
+        topic.options = format!("compression.type={codec}");
+        let node = topic.serve(&installation, "redirect").await;
+        node.visit("/x").await.expect(302);
+        eventually(codec, async || clicks(&worker).await == count).await;
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs the feature 'kafka'"]
+async fn a_forbidden_topic_and_a_failed_sign_in_are_told() {
+    let mut topic = Topic::mock();
+    let installation = Installation::migrated().await;
+    let doctor = |topic: &Topic| {
+        let output = installation.run(&[
+            "doctor",
+            "--kafka-brokers",
+            &topic.brokers,
+            "--kafka-options",
+            &topic.options,
+        ]);
+        assert!(!output.status.success());
+        String::from_utf8(output.stdout).unwrap()
+    };
+    for (error, cause) in [
+        (
+            RDKafkaRespErr::RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED,
+            "authorization failed",
+        ),
+        (
+            RDKafkaRespErr::RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART,
+            "Unknown topic",
+        ),
+    ] {
+        topic
+            .mock
+            .as_ref()
+            .unwrap()
+            .topic_error(&topic.name, error)
+            .unwrap();
+        let findings = doctor(&topic);
+        assert!(findings.contains(cause), "{findings}");
+    }
+
+    // The test broker speaks neither, so this shows that the build has both, and that the failure is told.
+    for (protocol, cause) in [("sasl_plaintext", "SASL"), ("sasl_ssl", "SSL")] {
+        topic.options = format!(
+            "security.protocol={protocol},sasl.mechanism=SCRAM-SHA-512,sasl.username=ada,sasl.password=open,sesame"
+        );
+        let findings = doctor(&topic);
+        assert!(
+            findings.contains(cause) && findings.contains(&topic.brokers),
+            "{findings}"
+        );
+        let node = topic.serve(&installation, "redirect").await;
+        eventually("the log has it", async || {
+            node.logged("Kafka reports a problem").is_some()
+        })
+        .await;
+        assert!(!node.log().contains("sesame"));
+    }
 }

@@ -8,6 +8,7 @@ mod kafka;
 mod lock_out;
 mod nginx_export;
 mod plans;
+mod postgres;
 mod proxies;
 mod redis;
 mod replication;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustix::process::Signal;
 use serde_json::json;
 
-use super::rig::{Drill, Redis, Topology};
+use super::rig::{Authority, Drill, Redis, Topology};
 use crate::support::{Installation, Server, TestApp, TestDatabase, URL, eventually};
 
 const FROM_REDIS: &str = r#"hoplet_link_loads_total{source="redis"}"#;
@@ -204,4 +204,44 @@ async fn drill_redis_fails_over() {
         drill.finish("Redis failed over", 0).await.failures(),
         [0; 3]
     );
+}
+
+#[tokio::test]
+#[ignore = "needs Redis"]
+async fn a_user_without_channels_still_shares_the_cache() {
+    let mut redis = Redis::start(Topology::Single).await;
+    assert_eq!(
+        redis.ask(0, "ACL SETUSER limited on >secret ~* resetchannels +@all"),
+        "OK\n"
+    );
+    redis.url = format!("redis://limited:secret@127.0.0.1:{}", redis.servers[0].port);
+    let installation = Installation::migrated().await;
+    let first = serve(&installation, &redis).await;
+    for number in 0..5 {
+        first.create_alias(&format!("link{number}"), URL).await;
+    }
+    first.visit("/link0").await.expect(302);
+    wait_for_entries(&redis, 1, 1).await;
+
+    let second = serve(&installation, &redis).await;
+    second.visit("/link0").await.expect(302);
+    assert_eq!(second.metric(FROM_REDIS).await, 1.0);
+    let findings = installation.output(&["doctor", "--redis-url", &redis.url]);
+    assert!(findings.contains("may not use channels"), "{findings}");
+}
+
+#[tokio::test]
+#[ignore = "needs Redis"]
+async fn tls_needs_a_certificate_that_is_trusted() {
+    let authority = Authority::new();
+    let redis = Redis::with_tls(&authority).await;
+    let installation = Installation::migrated().await;
+    let mut doctor = installation.command(&["doctor", "--redis-url", &redis.url]);
+    let untrusted = String::from_utf8(doctor.output().unwrap().stdout).unwrap();
+    assert!(untrusted.contains("UnknownIssuer"), "{untrusted}");
+    let trusted = doctor
+        .env("SSL_CERT_FILE", &authority.root)
+        .output()
+        .unwrap();
+    assert!(trusted.status.success(), "{trusted:?}");
 }

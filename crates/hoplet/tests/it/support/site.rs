@@ -50,10 +50,10 @@ impl Site {
                 .get(uri.path())
                 .cloned()
                 .unwrap_or((200, String::new()));
-            let header = if status == 302 {
-                ("location", text.clone())
-            } else {
-                ("content-type", "text/html".into())
+            let header = match status {
+                302 => ("location", text.clone()),
+                429 => ("retry-after", text.clone()),
+                _ => ("content-type", "text/html".into()),
             };
             (StatusCode::from_u16(status).unwrap(), [header], text)
         };
@@ -61,7 +61,7 @@ impl Site {
         site
     }
 
-    /// With 302, `text` is where to. Returns the page's URL.
+    /// With 302, `text` is where to, and with 429 when to try again. Returns the page's URL.
     pub(crate) fn answer(&self, path: &str, status: u16, text: &str) -> String {
         self.state
             .lock()

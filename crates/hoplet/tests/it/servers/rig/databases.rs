@@ -1,6 +1,7 @@
 //! A primary and a synchronous replica, of the engine in `HOPLET_TEST_ENGINE`.
 
-use std::os::unix::fs::chown;
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, chown};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
@@ -9,10 +10,10 @@ use rustix::process::{Signal, geteuid};
 use sqlx::{Connection, MySqlConnection, PgConnection, query_scalar};
 use tempfile::TempDir;
 
-use super::haproxy;
+use super::{Authority, haproxy};
 use crate::support::{Program, eventually, execute, free_port};
 
-/// PostgreSQL refuses to run as root.
+/// PostgreSQL and PgBouncer refuse to run as root.
 const NOBODY: u32 = 65_534;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,7 +27,7 @@ pub(crate) struct Replicated {
     pub primary: Program,
     pub replica: Program,
     engine: Engine,
-    _folder: TempDir,
+    folder: TempDir,
 }
 
 impl Replicated {
@@ -45,7 +46,7 @@ impl Replicated {
             primary,
             replica,
             engine,
-            _folder: folder,
+            folder,
         };
         eventually("the replica has the database", async || {
             answers(&pair.url(pair.replica.port)).await
@@ -59,6 +60,22 @@ impl Replicated {
             Engine::Postgres => format!("postgres://postgres@127.0.0.1:{port}/postgres"),
             _ => format!("mysql://hoplet@127.0.0.1:{port}/hoplet"),
         }
+    }
+
+    /// This is for PostgreSQL only.
+    pub(crate) async fn turn_tls_on(&self, authority: &Authority) {
+        let data = self.folder.path().join("primary");
+        fs::copy(&authority.certificate, data.join("server.crt")).unwrap();
+        fs::copy(&authority.key, data.join("server.key")).unwrap();
+        fs::set_permissions(data.join("server.key"), fs::Permissions::from_mode(0o600)).unwrap();
+        run(unprivileged("true", &data));
+        let url = self.url(self.primary.port);
+        execute(&url, "ALTER SYSTEM SET ssl = on".into()).await;
+        execute(&url, "SELECT pg_reload_conf()".into()).await;
+        eventually("it speaks TLS", async || {
+            answers(&format!("{url}?sslmode=require")).await
+        })
+        .await;
     }
 
     /// An address that leads to the primary while it lives, and then to the replica.
@@ -111,14 +128,7 @@ impl Replicated {
 }
 
 async fn start_postgres(folder: &Path) -> (Program, Program) {
-    let command = |line: String| {
-        let mut command = command(&line, folder);
-        if geteuid().is_root() {
-            chown(folder, Some(NOBODY), Some(NOBODY)).unwrap();
-            command.uid(NOBODY).gid(NOBODY);
-        }
-        command
-    };
+    let command = |line: String| unprivileged(&line, folder);
     let start = async |data: &str, options: &str| {
         let port = free_port();
         let line = format!(
@@ -213,6 +223,21 @@ async fn answers(url: &str) -> bool {
     } else {
         PgConnection::connect(url).await.is_ok()
     }
+}
+
+/// The folder and the files in it become that user's.
+pub(super) fn unprivileged(line: &str, folder: &Path) -> Command {
+    let mut command = command(line, folder);
+    if geteuid().is_root() {
+        let entries = fs::read_dir(folder)
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
+        for path in entries.chain([folder.into()]) {
+            chown(path, Some(NOBODY), Some(NOBODY)).unwrap();
+        }
+        command.uid(NOBODY).gid(NOBODY);
+    }
+    command
 }
 
 fn command(line: &str, folder: &Path) -> Command {

@@ -7,6 +7,7 @@ use std::process::Command;
 use rustix::process::Signal;
 use tempfile::TempDir;
 
+use super::Authority;
 use crate::support::{Program, eventually, free_port};
 
 const PASSWORD: &str = "p@ss/word";
@@ -54,7 +55,8 @@ impl Redis {
                 .await;
                 let watch = format!(
                     "sentinel monitor main {master} 1\nsentinel auth-pass main {PASSWORD}\n\
-                     sentinel down-after-milliseconds main 2000\nsentinel failover-timeout main 5000"
+                     sentinel down-after-milliseconds main 2000\nsentinel failover-timeout main 5000\n\
+                     requirepass sentinel@{PASSWORD}"
                 );
                 let sentinel = redis.add(&watch, &["--sentinel"]).await;
                 eventually("the sentinel knows it", async || {
@@ -63,7 +65,7 @@ impl Redis {
                 .await;
                 // The first sentinel does not exist.
                 redis.url = format!(
-                    "redis+sentinel://:{PASSWORD_IN_A_URL}@127.0.0.1:{},{sentinel}/main",
+                    "redis+sentinel://:{PASSWORD_IN_A_URL}@127.0.0.1:{},{sentinel}/main?sentinel_password=sentinel%40{PASSWORD_IN_A_URL}",
                     free_port()
                 );
             }
@@ -83,6 +85,20 @@ impl Redis {
                 redis.url = format!("redis+cluster://:{PASSWORD_IN_A_URL}@{}", nodes.join(","));
             }
         }
+        redis
+    }
+
+    /// Starts a single server whose URL names its port for TLS.
+    pub(crate) async fn with_tls(authority: &Authority) -> Self {
+        let mut redis = Self::start(Topology::Single).await;
+        let port = free_port();
+        let settings = format!(
+            "CONFIG SET tls-cert-file {} tls-key-file {} tls-auth-clients no tls-port {port}",
+            authority.certificate.display(),
+            authority.key.display()
+        );
+        assert_eq!(redis.ask(0, &settings), "OK\n");
+        redis.url = format!("rediss://:{PASSWORD_IN_A_URL}@localhost:{port}");
         redis
     }
 

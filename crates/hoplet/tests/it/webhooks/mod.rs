@@ -1,5 +1,8 @@
 //! Webhooks. Signatures are checked by the Standard Webhooks project's own library.
 
+mod clicks;
+mod failures;
+
 use std::time::Duration;
 
 use rustix::process::Signal;
@@ -111,177 +114,6 @@ async fn no_change_is_made_without_its_event() {
     app.try_create(json!({"url": URL})).await.expect(503);
     app.delete("x").await.expect(503);
     assert_eq!(app.listed("").await, ["x"]);
-}
-
-#[tokio::test]
-async fn clicks_come_in_batches_each_once() {
-    let app = Hooked::new(json!(["clicks.recorded"])).await;
-    app.create_alias("x", URL).await;
-    for _ in 0..510 {
-        app.visit("/x").await;
-    }
-    let mut sent = app.after(10).await;
-    app.visit("/x?qr").await;
-    app.roll_up().await;
-    sent.extend([app.after(10).await, app.after(10).await].concat());
-
-    let mut batches: Vec<_> = sent
-        .iter()
-        .map(|event| event["data"]["clicks"].as_array().unwrap().clone())
-        .collect();
-    batches.sort_by_key(|batch| usize::MAX - batch.len());
-    assert_eq!(Vec::from_iter(batches.iter().map(Vec::len)), [500, 10, 1]);
-    assert_eq!(batches.concat(), app.raw_clicks().await);
-}
-
-fn click_ids(clicks: impl IntoIterator<Item = Value>) -> Vec<String> {
-    let mut ids = Vec::from_iter(clicks.into_iter().map(|click| click["id"].to_string()));
-    ids.sort();
-    ids
-}
-
-fn clicks_in(events: &[Value]) -> Vec<Value> {
-    events
-        .iter()
-        .flat_map(|event| event["data"]["clicks"].as_array().unwrap().clone())
-        .collect()
-}
-
-#[tokio::test]
-async fn clicks_that_an_outage_delayed_are_sent_once() {
-    let app = Hooked::new(json!(["clicks.recorded"])).await;
-    app.create_alias("x", URL).await;
-    let cut_off = app.second_node().await;
-    cut_off.visit("/x?qr").await.expect(302);
-    app.pass(Duration::from_secs(1));
-    app.visit("/x").await.expect(302);
-    // The webhook reads past the first click of the other node, but not past this one.
-    cut_off.set_clock(app.now() + Duration::from_secs(1));
-    cut_off.visit("/x").await.expect(302);
-    let mut sent = app.after(10).await;
-    assert_eq!(clicks_in(&sent).len(), 1);
-
-    cut_off.node.pipeline.flush().await.unwrap();
-    sent.extend(app.after(10).await);
-    sent.extend(app.after(10).await);
-    assert_eq!(clicks_in(&sent).len(), 3);
-    assert_eq!(
-        click_ids(clicks_in(&sent)),
-        click_ids(app.raw_clicks().await)
-    );
-    assert!(clicks_in(&sent).contains(&app.raw_clicks().await[0]));
-    assert_eq!(app.database.count("click_delays").await, 0);
-}
-
-#[tokio::test]
-async fn delayed_clicks_that_were_erased_are_not_sent() {
-    let app = Hooked::new(json!(["clicks.recorded"])).await;
-    app.create_alias("x", URL).await;
-    app.create_alias("erased", URL).await;
-    let cut_off = app.second_node().await;
-    cut_off.visit("/x").await.expect(302);
-    cut_off.visit("/erased").await.expect(302);
-    app.pass(Duration::from_secs(1));
-    app.visit("/x").await.expect(302);
-    app.after(10).await;
-
-    cut_off.node.pipeline.flush().await.unwrap();
-    app.remove("/api/links/erased/clicks").await.expect(204);
-    let sent = clicks_in(&app.after(10).await);
-    assert_eq!(
-        Vec::from_iter(sent.iter().map(|click| &click["code"])),
-        ["x"]
-    );
-}
-
-#[tokio::test]
-async fn a_failure_is_retried_ever_more_slowly_logged_and_can_be_replayed() {
-    let app = Hooked::new(json!(null)).await;
-    app.site.answer("/", 302, "/elsewhere");
-    app.create_alias("x", URL).await;
-    for (seconds, attempts) in [(0, 1), (4, 0), (1, 1), (29, 0), (1, 1)]
-        .into_iter()
-        .chain([(86_400, 1); 7])
-        .chain([(86_400, 0)])
-    {
-        assert_eq!(app.after(seconds).await.len(), attempts);
-    }
-    let failed = app.newest().await;
-    assert_eq!(
-        [&failed["state"], &failed["attempts"][9]["error"]],
-        ["failed", "The receiver answered 302 Found"]
-    );
-
-    app.site.answer("/", 204, "");
-    let path = format!("{}/deliveries/{}", app.path, failed["id"].as_str().unwrap());
-    app.post(&format!("{path}/replay"), "").await.expect(202);
-    let sent = app.after(0).await;
-    let logged = app.get(&path).await.json;
-    assert_eq!(
-        [&logged["state"], &logged["body"]],
-        [&json!("delivered"), &sent[0]]
-    );
-
-    app.sweep().await;
-    app.get(&path).await.expect(404);
-}
-
-#[tokio::test]
-async fn a_receiver_that_is_gone_disables_its_webhook_and_a_deleted_one_gets_nothing() {
-    let app = Hooked::new(json!(null)).await;
-    app.site.answer("/", 410, "");
-    app.create_alias("x", URL).await;
-    app.create_alias("y", URL).await;
-    assert_eq!(
-        [app.after(0).await.len(), app.after(60).await.len()],
-        [1, 0]
-    );
-    let listed = app.get("/api/webhooks").await;
-    assert!(listed.json["webhooks"][0]["enabled"] == false && !listed.shows("whsec_"));
-
-    app.patch(&app.path, json!({"enabled": true}))
-        .await
-        .expect(200);
-    app.create_alias("z", URL).await;
-    assert_eq!(app.newest().await["state"], "pending");
-    app.remove(&app.path).await.expect(204);
-    assert!(app.after(0).await.is_empty());
-}
-
-#[tokio::test]
-async fn a_receiver_that_hangs_holds_up_no_other() {
-    let app = Hooked::new(json!(null)).await;
-    let silent = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let stranger = app.stranger().await;
-    let hook = stranger
-        .post(
-            "/api/webhooks",
-            json!({"url": format!("http://{}", silent.local_addr().unwrap())}),
-        )
-        .await
-        .id();
-    stranger.create(json!({"url": URL})).await;
-
-    let meanwhile = async {
-        let _unanswered = silent.accept().await.unwrap();
-        app.create_alias("x", URL).await;
-        eventually("the other has its event", async || {
-            !app.site.take_requests().is_empty()
-        })
-        .await;
-        let log = stranger
-            .get(&format!("/api/webhooks/{hook}/deliveries"))
-            .await
-            .json;
-        assert_eq!(
-            log["deliveries"][0]["attempts"],
-            json!([]),
-            "the first attempt is still under way"
-        );
-    };
-    tokio::join!(app.node.jobs.run_once("deliver webhooks"), meanwhile)
-        .0
-        .unwrap();
 }
 
 #[tokio::test]
@@ -463,5 +295,36 @@ async fn a_webhook_tells_that_it_fails_and_why_it_is_disabled() {
             app.patch(&app.path, json!({"enabled": enabled})).await.json["disabledBecause"],
             cause
         );
+    }
+}
+
+#[tokio::test]
+async fn an_old_secret_signs_for_a_day_after_its_rotation_even_if_that_is_repeated() {
+    let app = Hooked::new(json!(null)).await;
+    let mut secrets = Vec::new();
+    for _ in 0..3 {
+        let rotated = app
+            .post(&format!("{}/rotate-secret", app.path), "")
+            .await
+            .expect(200);
+        secrets.push(
+            standardwebhooks::Webhook::new(rotated.json["secret"].as_str().unwrap()).unwrap(),
+        );
+    }
+    for (hours, expected) in [(23, [true; 3]), (1, [false, false, true])] {
+        app.pass(Duration::from_hours(hours));
+        app.create(json!({"url": URL})).await;
+        app.run_job("deliver webhooks").await;
+        let request = app.site.take_requests().remove(0);
+        let header = |name: &str| request.headers[name].to_str().unwrap();
+        let signs = |secret: &standardwebhooks::Webhook| {
+            let signature = secret.sign(
+                header("webhook-id"),
+                app.now().as_second(),
+                request.body.as_bytes(),
+            );
+            header("webhook-signature").contains(&signature.unwrap())
+        };
+        assert_eq!(Vec::from_iter(secrets.iter().map(signs)), expected);
     }
 }
