@@ -89,7 +89,7 @@ test("a QR code gets a logo, shapes and a caption, which the workspace keeps", a
   const page = await open(t, "links/qr?code=poster");
   await field(page, "Upload").setInputFiles(picture);
   await page.locator("#preview image").waitFor();
-  await field(page, "Pattern").selectOption("Dots");
+  await field(page, "Dots").check();
   await field(page, "Caption").fill("<b>Scan me</b>");
   await field(page, "Error correction").selectOption("Low");
   await see(page, "The code does not scan");

@@ -82,6 +82,7 @@ function fillRequired(form, password) {
     email: "twice@example.com",
     domain: "twice.example.com",
     target: "full",
+    linksPerMonth: "5",
     currentPassword: password,
     password,
   };

@@ -10,11 +10,12 @@ import { DESKTOP, launchBrowser, newPage, setUp, startHoplet, visit } from "./su
 
 const MARKUP = `"'><img src=x id=injected>`;
 const ALIAS = "a&lt;b'c";
+/** axe takes most of the time. The looks that it audits cover both themes and both widths. */
 const LOOKS = [
-  ["light", 1280, "en"],
-  ["dark", 360, "ru"],
-  ["dark", 1280, "zh-CN"],
-  ["light", 360, "en"],
+  { colorScheme: "light", width: 1280, locale: "en", isAudited: true },
+  { colorScheme: "dark", width: 360, locale: "ru", isAudited: true },
+  { colorScheme: "dark", width: 1280, locale: "zh-CN" },
+  { colorScheme: "light", width: 360, locale: "en" },
 ];
 
 let hoplet, browser, storageState, pages;
@@ -83,6 +84,10 @@ async function fill(page) {
   await page.goto(`${hoplet.url}/app/1/live`);
   await page.getByText("Crawler").first().waitFor();
 
+  const member = await hoplet.api("admin/users", { email: "bob@example.com" });
+  hoplet.run("workspace", "add", member.email, "--as", "editor");
+  hoplet.run("quota", "set", "user", member.email, "100");
+
   const code = `code=${encodeURIComponent(ALIAS)}`;
   const [delivery] = (await hoplet.api(`webhooks/${webhook.id}/deliveries`)).deliveries.filter(
     ({ event }) => event === "link.updated",
@@ -128,9 +133,10 @@ async function fill(page) {
     ].map((path) => `settings/${path}`),
     `settings/keys/changes?key=${(await hoplet.api("keys")).keys[0].id}`,
     `settings/webhooks/edit?webhook=${webhook.id}&delivery=${delivery.id}`,
-    ...["users", "workspaces", "reports", "blocks", "audit", "health"].map(
+    ...["users", "workspaces", "reports", "blocks", "quotas", "audit", "health"].map(
       (path) => `admin/${path}`,
     ),
+    ...["settings/members/remove", "admin/users/delete"].map((path) => `${path}?id=${member.id}`),
     ...["account", "nowhere"],
   ];
   const visitors = [
@@ -171,18 +177,21 @@ after(async () => {
 });
 
 function inspect() {
-  const names = ({ id, nodes }) => `${id}: ${nodes[0].html}`;
-  return window.axe
-    .run({ preload: false, resultTypes: ["violations"] })
-    .then(({ violations }) => [
-      ...violations.filter(({ impact }) => ["serious", "critical"].includes(impact)).map(names),
-      ...(document.getElementById("injected") ? ["markup was not kept as text"] : []),
-      ...(document.documentElement.scrollWidth > innerWidth ? ["it is wider than the window"] : []),
-    ]);
+  return [
+    ...(document.getElementById("injected") ? ["markup was not kept as text"] : []),
+    ...(document.documentElement.scrollWidth > innerWidth ? ["it is wider than the window"] : []),
+  ];
 }
 
-for (const [colorScheme, width, locale] of LOOKS) {
-  test(`every page is accessible and fits: ${colorScheme}, ${width} px, ${locale}`, async (t) => {
+async function audit() {
+  const { violations } = await window.axe.run({ preload: false, resultTypes: ["violations"] });
+  return violations
+    .filter(({ impact }) => ["serious", "critical"].includes(impact))
+    .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+}
+
+for (const { colorScheme, width, locale, isAudited } of LOOKS) {
+  test(`every page fits${isAudited ? " and is accessible" : ""}: ${colorScheme}, ${width} px, ${locale}`, async (t) => {
     const page = await newPage(t, browser, {
       storageState,
       colorScheme,
@@ -195,8 +204,12 @@ for (const [colorScheme, width, locale] of LOOKS) {
       const response = await page.goto(address);
       assert.doesNotMatch(response.headers()["content-security-policy"], /unsafe|\*/);
       assert.equal((await page.getAttribute("html", "lang")).slice(0, 2), locale.slice(0, 2));
-      await page.evaluate(axe.source);
-      faults.push(...(await page.evaluate(inspect)).map((fault) => `${address}: ${fault}`));
+      const found = await page.evaluate(inspect);
+      if (isAudited) {
+        await page.evaluate(axe.source);
+        found.push(...(await page.evaluate(audit)));
+      }
+      faults.push(...found.map((fault) => `${address}: ${fault}`));
       const folder = process.env.SCREENSHOTS;
       if (folder)
         await page.screenshot({

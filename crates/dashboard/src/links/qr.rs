@@ -172,6 +172,7 @@ impl Preview<'_> {
                 &Vec::from_iter(CornerShape::ALL.iter().map(|shape| shape.as_str())),
             ),
         ]
+        .map(|field| field.kind("pictures"))
     }
 
     fn is_edited(&self) -> bool {

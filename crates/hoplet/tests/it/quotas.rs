@@ -32,7 +32,7 @@ async fn a_users_quota_holds_across_keys_workspaces_and_imports() {
     assert!(
         ada.post("/api/import", "https://example.com/imported")
             .await
-            .shows("their 3 links")
+            .shows("quota of links for this month, which is 3")
     );
     app.create(link.clone()).await;
     let listed = app.get("/api/admin/quotas").await.json;

@@ -343,7 +343,7 @@ async fn a_forbidden_topic_and_a_failed_sign_in_are_told() {
             findings.contains(cause) && findings.contains(&topic.brokers),
             "{findings}"
         );
-        let node = topic.serve(&installation, "redirect").await;
+        let node = topic.serve(&installation, "api").await;
         eventually("the log has it", async || {
             node.logged("Kafka reports a problem").is_some()
         })

@@ -216,15 +216,12 @@ async fn a_user_without_channels_still_shares_the_cache() {
     );
     redis.url = format!("redis://limited:secret@127.0.0.1:{}", redis.servers[0].port);
     let installation = Installation::migrated().await;
+    installation.output(&["shorten", URL, "--alias", "x"]);
     let first = serve(&installation, &redis).await;
-    for number in 0..5 {
-        first.create_alias(&format!("link{number}"), URL).await;
-    }
-    first.visit("/link0").await.expect(302);
-    wait_for_entries(&redis, 1, 1).await;
-
     let second = serve(&installation, &redis).await;
-    second.visit("/link0").await.expect(302);
+    first.visit("/x").await.expect(302);
+    wait_for_entries(&redis, 1, 1).await;
+    second.visit("/x").await.expect(302);
     assert_eq!(second.metric(FROM_REDIS).await, 1.0);
     let findings = installation.output(&["doctor", "--redis-url", &redis.url]);
     assert!(findings.contains("may not use channels"), "{findings}");
