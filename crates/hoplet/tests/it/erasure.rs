@@ -1,8 +1,11 @@
 //! Purging links, and deleting users, workspaces and domains.
 
 use std::fs;
+use std::io::Read;
+use std::path::Path;
 use std::time::Duration;
 
+use flate2::read::GzDecoder;
 use hoplet_service::back_up;
 use serde_json::json;
 
@@ -34,9 +37,21 @@ async fn backup_holds(app: &TestApp, text: &str) -> bool {
     back_up(&app.settings.app.kernel, folder.path(), &|_, _, _| {})
         .await
         .unwrap();
-    fs::read_dir(folder.path()).unwrap().any(|file| {
-        String::from_utf8_lossy(&fs::read(file.unwrap().path()).unwrap()).contains(text)
-    })
+    holds(folder.path(), text)
+}
+
+fn holds(path: &Path, text: &str) -> bool {
+    if path.is_dir() {
+        return fs::read_dir(path)
+            .unwrap()
+            .any(|entry| holds(&entry.unwrap().path(), text));
+    }
+    let mut bytes = fs::read(path).unwrap();
+    if path.extension().is_some_and(|extension| extension == "gz") {
+        let packed = std::mem::take(&mut bytes);
+        GzDecoder::new(&packed[..]).read_to_end(&mut bytes).unwrap();
+    }
+    String::from_utf8_lossy(&bytes).contains(text)
 }
 
 async fn create_and_use_marked_link(app: &TestApp) {

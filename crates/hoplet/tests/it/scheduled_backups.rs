@@ -167,6 +167,7 @@ async fn verifying_changes_nothing_and_finds_damage_that_has_a_right_checksum() 
         Vec::from_iter(
             entries_of(&folder)
                 .iter()
+                .filter(|entry| entry.is_file())
                 .map(|file| fs::read(file).unwrap()),
         )
     };
