@@ -27,6 +27,9 @@ use crate::{Error, Result};
 const PROBE: &str = "SELECT pg_is_in_recovery() AS is_standby,
     EXISTS (SELECT FROM pg_settings WHERE name IN ('TimeZone', 'DateStyle') AND source <> 'client') AS is_pooled";
 
+/// A pool may replace a connection before the hosts are searched again, and the former primary may be back as a standby by then.
+const REQUIRE_PRIMARY: &str = "DO $$ BEGIN IF pg_is_in_recovery() THEN RAISE 'this host is no longer the primary'; END IF; END $$";
+
 #[derive(Clone)]
 pub(crate) struct Pool {
     server: Arc<Server>,
@@ -79,12 +82,19 @@ impl Pool {
     }
 
     fn on(server: Arc<Server>, connections: u32, statement_timeout: Duration) -> Self {
-        let settings = postgres_settings("SESSION", statement_timeout);
+        let settings = |scope| {
+            let settings = postgres_settings(scope, statement_timeout);
+            if server.hosts.0.len() > 1 {
+                format!("{settings}; {REQUIRE_PRIMARY}")
+            } else {
+                settings
+            }
+        };
         Self {
-            direct: pool_options(connections, settings)
+            direct: pool_options(connections, settings("SESSION"))
                 .connect_lazy_with(server.hosts.0[0].clone()),
             permits: Arc::new(Semaphore::new(connections as usize)),
-            transaction_settings: postgres_settings("LOCAL", statement_timeout).into(),
+            transaction_settings: settings("LOCAL").into(),
             server,
         }
     }

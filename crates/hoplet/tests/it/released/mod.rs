@@ -18,7 +18,8 @@ impl Release {
         let folders = entries
             .map(|entry| entry.unwrap().path())
             .filter(|path| path.is_dir());
-        let releases = Vec::from_iter(folders.map(Self));
+        let mut releases = Vec::from_iter(folders.map(Self));
+        releases.sort_by(|one, other| one.0.cmp(&other.0));
         assert!(!releases.is_empty());
         releases
     }
