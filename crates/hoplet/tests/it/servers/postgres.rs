@@ -36,7 +36,10 @@ async fn two_nodes_and_the_commands_work_through_a_stock_pgbouncer_in_both_modes
         let pooler = PgBouncer::before(&database.url, mode).await;
         let installation = at(&pooler.url);
         let (first, second) = tokio::join!(installation.serve(&[]), installation.serve(&[]));
-        join_all((0..40).map(|_| work(&first, &second))).await;
+        // Edits take turns, so more at once would wait past their time limit on a busy machine.
+        for _ in 0..8 {
+            join_all((0..5).map(|_| work(&first, &second))).await;
+        }
         eventually("the clicks are counted", async || {
             first.get("/api/stats").await.json["clicks"] == 40
         })
