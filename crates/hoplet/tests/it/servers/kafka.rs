@@ -193,7 +193,12 @@ async fn drill_kafka_refuses_and_then_is_down_for_a_while() {
     let mock = topic.mock.as_ref().unwrap();
     let mut drill = Drill::start(
         TestDatabase::new().await,
-        &["--kafka-brokers", &topic.brokers],
+        // While it is down, the test broker leaves requests unanswered, which by default time out after a minute.
+        &[
+            "--kafka-brokers",
+            &topic.brokers,
+            "--kafka-options=socket.timeout.ms=8000",
+        ],
     )
     .await;
     let refusals = [
