@@ -163,10 +163,7 @@ impl Database {
         let mut faults = Vec::new();
         connection.dedicate(limits::MIGRATION_TIMEOUT);
         for (condition, fault) in self.dialect().faults() {
-            let query = Query::select()
-                .expr(Expr::val(1i64))
-                .and_where(Expr::cust(*condition))
-                .take();
+            let query = select_if(condition);
             faults.extend(connection.fetch_optional(&query).await?.map(|_| *fault));
         }
         Ok(faults)
@@ -177,12 +174,7 @@ impl Database {
         if self.dialect() != Dialect::Postgres {
             return Ok(true);
         }
-        let query = Query::select()
-            .expr(Expr::val(1i64))
-            .and_where(Expr::cust(
-                "has_schema_privilege(current_schema(), 'CREATE')",
-            ))
-            .take();
+        let query = select_if("has_schema_privilege(current_schema(), 'CREATE')");
         Ok(self.fetch_optional(&query).await?.is_some())
     }
 
@@ -246,6 +238,14 @@ impl Pool {
             Self::MySql(pool) => pool.close().await,
         }
     }
+}
+
+/// The query gives a row if the condition holds.
+fn select_if(condition: &'static str) -> SelectStatement {
+    Query::select()
+        .expr(Expr::val(1i64))
+        .and_where(Expr::cust(condition))
+        .take()
 }
 
 pub(crate) fn pool_options<Engine: sqlx::Database>(

@@ -181,12 +181,7 @@ impl Backup {
             File::create(&copy)
                 .and_then(|mut target| io::copy(&mut source, &mut target))
                 .map_err(about(&copy))?;
-            if checksum(&copy)? != *expected {
-                return Err(Error::Transfer(format!(
-                    "{} is damaged or has been changed",
-                    file.display()
-                )));
-            }
+            require_checksum(&copy, expected, &file)?;
         }
         Ok(staging)
     }
@@ -239,6 +234,17 @@ pub(super) fn checksum(file: &Path) -> Result<String> {
     let hash =
         File::open(file).and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize()));
     hash.map(|hash| hash.to_string()).map_err(about(file))
+}
+
+/// The message names `original`, which `file` may be a copy of.
+pub(super) fn require_checksum(file: &Path, expected: &str, original: &Path) -> Result<()> {
+    if checksum(file)? != expected {
+        return Err(Error::Transfer(format!(
+            "{} is damaged or has been changed",
+            original.display()
+        )));
+    }
+    Ok(())
 }
 
 pub(super) fn about(path: &Path) -> impl Fn(io::Error) -> Error {

@@ -6,7 +6,7 @@ use std::path::Path;
 use hoplet_analytics::ClickStore;
 use hoplet_db::Progress;
 
-use super::backup::checksum;
+use super::backup::{checksum, require_checksum};
 use crate::kernel::{DatabaseConfig, Error, Result};
 
 const FOLDER: &str = "clickhouse";
@@ -64,12 +64,7 @@ impl ClickHouseBackup {
 pub(super) fn verify_clickhouse_files(backup: &Path, files: &Files) -> Result<()> {
     for (name, expected) in files {
         let file = backup.join(FOLDER).join(name);
-        if checksum(&file)? != *expected {
-            return Err(Error::Transfer(format!(
-                "{} is damaged or has been changed",
-                file.display()
-            )));
-        }
+        require_checksum(&file, expected, &file)?;
     }
     Ok(())
 }
