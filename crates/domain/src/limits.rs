@@ -356,7 +356,7 @@ pub const PRIMARY_SEARCH_INTERVAL: Duration = Duration::from_secs(1);
 /// A plain visit skips a header with a longer name, so this bounds `HOPLET_PROXY_HEADER`.
 pub const KNOWN_HEADER_NAME_BYTES: usize = 32;
 
-/// The time for reading one table, or one day of clicks, out of ClickHouse into a backup.
+/// The time that ClickHouse has to prepare one table, or one day of clicks, for a backup.
 pub const CLICKHOUSE_BACKUP_TIMEOUT: Duration = Duration::from_hours(24);
 pub const CLICKHOUSE_RESTORE_BYTES: usize = 32 * MIB;
 
@@ -426,6 +426,8 @@ pub const KAFKA_STORE_INTERVAL: Duration = Duration::from_secs(1);
 pub const KAFKA_REPEAT_PATIENCE: Duration = Duration::from_secs(30);
 pub const POISON_FILES: usize = 1_000;
 pub const CLICKHOUSE_ANSWER_BYTES: usize = 256 * MIB;
+/// Older servers close an idle connection after 3 seconds, which would fail a request that is just being sent.
+pub const CLICKHOUSE_IDLE_TIMEOUT: Duration = Duration::from_secs(2);
 /// Connections are renewed, so that a name which has moved to another server is looked up again.
 pub const CONNECTION_LIFETIME: Duration = Duration::from_mins(5);
 

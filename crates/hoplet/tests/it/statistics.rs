@@ -135,6 +135,44 @@ async fn many_visitors_are_estimated_and_many_values_are_cut_without_losing_a_cl
 }
 
 #[tokio::test]
+async fn a_filters_value_stays_text() {
+    let app = TestApp::new().await;
+    let values = [
+        "it's",
+        "a\\",
+        "') OR 1 --",
+        "? ?fields",
+        "{a:String}",
+        "`é`",
+    ];
+    let encoded = values
+        .map(|value| String::from_iter(url::form_urlencoded::byte_serialize(value.as_bytes())));
+    for (number, value) in encoded.iter().enumerate() {
+        let code = format!("link-{number}");
+        app.create_alias(&code, &format!("{URL}?utm_campaign={value}"))
+            .await;
+        app.visit(&format!("/{code}")).await.expect(302);
+    }
+    app.roll_up().await;
+    for value in &encoded {
+        let stats = app
+            .get(&format!("/api/stats?utmCampaign={value}"))
+            .await
+            .expect(200);
+        assert_eq!(stats.json["clicks"], 1, "{value}");
+        let clicks = app
+            .get(&format!("/api/clicks?utmCampaign={value}"))
+            .await
+            .expect(200);
+        assert_eq!(
+            clicks.json["clicks"].as_array().unwrap().len(),
+            1,
+            "{value}"
+        );
+    }
+}
+
+#[tokio::test]
 async fn a_bad_filter_is_named() {
     let app = TestApp::with_link().await;
     for (query, cause) in [

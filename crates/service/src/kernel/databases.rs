@@ -6,7 +6,7 @@ use hoplet_domain::limits;
 use hoplet_store::Store;
 use url::Url;
 
-use super::outbound::client_for;
+use super::outbound::prepare_tls;
 use super::{Error, Result};
 
 #[derive(Clone)]
@@ -46,8 +46,7 @@ impl DatabaseConfig {
         let Some(url) = &self.clickhouse else {
             return Ok(None);
         };
-        let client = client_for(url, limits::REPORT_TIMEOUT).map_err(|failure| failure.0)?;
-        ClickHouse::new(url, client, may_migrate).map(Some)
+        ClickHouse::new(url, prepare_tls(), may_migrate).map(Some)
     }
 
     pub(super) async fn open_links(&self) -> Result<Store> {

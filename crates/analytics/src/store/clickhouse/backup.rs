@@ -13,8 +13,9 @@ use flate2::write::GzEncoder;
 use hoplet_db::Result;
 use hoplet_domain::limits;
 
+use super::ClickHouse;
+use super::connection::{failure, refusal, within};
 use super::selecting::is_during;
-use super::{ClickHouse, failure, unreachable};
 use crate::event::click::{QUARTERS_PER_DAY, date_of};
 
 /// The first line names the columns, so a later release can add some. A line break in a value is escaped.
@@ -61,7 +62,7 @@ impl ClickHouse {
         for (name, table, condition) in parts {
             progress(&name);
             let query = format!("SELECT * FROM {table} WHERE {condition}");
-            self.download(query, &folder.join(&name)).await?;
+            self.download(&query, &folder.join(&name)).await?;
             names.push(name);
         }
         File::open(folder)
@@ -102,19 +103,17 @@ impl ClickHouse {
         Ok(true)
     }
 
-    async fn download(&self, query: String, path: &Path) -> Result<()> {
-        let mut response = self
-            .request(
-                &[("default_format", FORMAT)],
-                query.into(),
-                limits::CLICKHOUSE_BACKUP_TIMEOUT,
-            )
-            .await?;
+    async fn download(&self, query: &str, path: &Path) -> Result<()> {
+        let mut chunks = self
+            .client
+            .query(query)
+            .fetch_bytes(FORMAT)
+            .map_err(refusal)?;
         let mut file = GzEncoder::new(
             File::create(path).map_err(about(path))?,
             Compression::fast(),
         );
-        while let Some(chunk) = response.chunk().await.map_err(unreachable)? {
+        while let Some(chunk) = within(limits::CLICKHOUSE_BACKUP_TIMEOUT, chunks.next()).await? {
             file.write_all(&chunk).map_err(about(path))?;
         }
         file.finish()
@@ -124,12 +123,7 @@ impl ClickHouse {
 
     async fn upload(&self, table: &str, path: &Path) -> Result<()> {
         let query = format!("INSERT INTO {table} FORMAT {FORMAT}");
-        let settings = [
-            ("query", query.as_str()),
-            ("insert_deduplicate", "0"),
-            ("async_insert", "0"),
-            ("max_partitions_per_insert_block", "0"),
-        ];
+        let settings = [("insert_deduplicate", "0")];
         let mut lines = BufReader::new(GzDecoder::new(File::open(path).map_err(about(path))?));
         let mut header = Vec::new();
         lines.read_until(b'\n', &mut header).map_err(about(path))?;
@@ -141,7 +135,7 @@ impl ClickHouse {
             if body.len() == header.len() {
                 return Ok(());
             }
-            self.send(&settings, body, limits::MIGRATION_TIMEOUT)
+            self.send_rows(&query, &settings, body, limits::MIGRATION_TIMEOUT)
                 .await?;
         }
     }

@@ -66,7 +66,7 @@ impl Report<'_> {
             sources.join(" UNION ALL ")
         );
         let mut breakdowns = Breakdowns::default();
-        for (dimension, value, clicks) in self.server.select::<BreakdownRow>(query).await? {
+        for (dimension, value, clicks) in self.select::<BreakdownRow>(query).await? {
             if dimension == "link" {
                 breakdowns.clicks += clicks;
                 breakdowns
@@ -97,12 +97,11 @@ impl Report<'_> {
             return Ok(Vec::new());
         }
         let sums = "sum(clicks), sum(timed), sum(bounced), sum(milliseconds)";
-        self.server
-            .select(format!(
-                "SELECT screen, network, located, {sums} FROM ({}) GROUP BY 1, 2, 3 {IN_ONE_PASS}",
-                parts.join(" UNION ALL ")
-            ))
-            .await
+        self.select(format!(
+            "SELECT screen, network, located, {sums} FROM ({}) GROUP BY 1, 2, 3 {IN_ONE_PASS}",
+            parts.join(" UNION ALL ")
+        ))
+        .await
     }
 
     /// Most dimensions are empty in most installations, and each one that is read takes time.
@@ -112,7 +111,7 @@ impl Report<'_> {
             "SELECT DISTINCT dimension FROM breakdowns WHERE {} AND {days}",
             self.rolled_up("day")
         );
-        let in_use: Vec<(String,)> = self.server.select(query).await?;
+        let in_use: Vec<(String,)> = self.select(query).await?;
         let names = click_dimensions().map(Dimension::name);
         Ok(names
             .filter(|name| in_use.iter().any(|(used,)| used == name))

@@ -4,7 +4,8 @@ use hoplet_db::Result;
 use hoplet_domain::limits;
 use serde::Serialize;
 
-use super::{ClickHouse, failure};
+use super::ClickHouse;
+use super::connection::failure;
 use crate::event::batch::Batch;
 
 impl ClickHouse {
@@ -38,16 +39,17 @@ impl ClickHouse {
         }
         let query = format!("INSERT INTO {table} FORMAT JSONEachRow");
         let settings = [
-            ("query", query.as_str()),
             ("insert_deduplicate", "1"),
             ("insert_deduplication_token", token),
             ("deduplicate_blocks_in_dependent_materialized_views", "1"),
-            ("async_insert", "0"),
             ("date_time_input_format", "best_effort"),
-            ("max_partitions_per_insert_block", "0"),
         ];
-        self.send(&settings, body, limits::BACKGROUND_STATEMENT_TIMEOUT)
-            .await?;
-        Ok(())
+        self.send_rows(
+            &query,
+            &settings,
+            body,
+            limits::BACKGROUND_STATEMENT_TIMEOUT,
+        )
+        .await
     }
 }

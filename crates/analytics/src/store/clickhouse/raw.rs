@@ -5,8 +5,9 @@ use std::ops::Range;
 use hoplet_db::Result;
 use serde::Deserialize;
 
+use super::ClickHouse;
+use super::connection::failure;
 use super::selecting::{Clicks, is_during, list, time};
-use super::{ClickHouse, failure};
 use crate::event::batch::Batch;
 use crate::event::click::{QUARTERS_PER_DAY, quarter_of};
 use crate::event::json::ClickEvent;
@@ -54,7 +55,7 @@ impl ClickHouse {
                 filter.condition(),
                 limit - batch.clicks.len()
             );
-            self.read_into(&mut batch, &rows).await?;
+            self.read_into(&mut batch, &rows, filter).await?;
             if batch.clicks.len() == limit {
                 break;
             }
@@ -91,13 +92,14 @@ impl ClickHouse {
                 "SELECT * FROM {}",
                 clicks.narrowed_with_measurements(&condition, false)
             ),
+            &Filter::default(),
         )
         .await?;
         Ok(batch)
     }
 
     /// `rows` selects clicks with their measurements.
-    async fn read_into(&self, batch: &mut Batch, rows: &str) -> Result<()> {
+    async fn read_into(&self, batch: &mut Batch, rows: &str, filter: &Filter) -> Result<()> {
         let query = format!(
                 "SELECT * EXCEPT (screen, measuredNetwork, milliseconds, wentOn) REPLACE (
                     formatDateTime(time, '%FT%T.%fZ') AS time, toString(workspaceId) AS workspaceId, toString(domainId) AS domainId,
@@ -108,7 +110,7 @@ impl ClickHouse {
         for Row {
             measurement: (screen, network, milliseconds, went_on),
             click,
-        } in self.select(query).await?
+        } in self.select_filtered(query, filter).await?
         {
             let row = batch.add_click_event(click).map_err(failure)?;
             let measurement =

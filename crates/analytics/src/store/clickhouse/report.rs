@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use hoplet_db::Result;
+use serde::de::DeserializeOwned;
 
 use super::ClickHouse;
 use super::selecting::{Clicks, is_among, is_during};
 use crate::{Filter, LinkScope, StatsQuery};
 
 pub(super) struct Report<'a> {
-    pub server: &'a ClickHouse,
+    server: &'a ClickHouse,
     pub scope: &'a LinkScope,
     pub range: &'a crate::Range,
     pub filter: &'a Filter,
@@ -49,6 +50,11 @@ impl<'a> Report<'a> {
             has_measurements: measurements > 0,
             erased_days,
         })
+    }
+
+    /// The query may use the condition of the report's filter.
+    pub(super) async fn select<T: DeserializeOwned>(&self, query: String) -> Result<Vec<T>> {
+        self.server.select_filtered(query, self.filter).await
     }
 
     pub(super) fn raw(&self, quarters: &Range<i64>) -> Clicks<'_> {

@@ -164,9 +164,7 @@ impl ClickHouse {
             self.execute(with_engine(VERSIONS, is_replicated)).await?;
         }
         let stored = self
-            .select_unprepared(
-                "SELECT max(version), max(oldestCompatible) FROM schema_versions".into(),
-            )
+            .select_unprepared("SELECT max(version), max(oldestCompatible) FROM schema_versions")
             .await?;
         let (applied, needed): (i64, i64) = stored.first().copied().unwrap_or_default();
         let known = MIGRATIONS.len() as i64;
@@ -198,13 +196,13 @@ impl ClickHouse {
     /// Such a database passes each statement on to its replicas. ClickHouse Cloud replaces the engines by itself.
     async fn is_replicated(&self) -> Result<bool> {
         let query = "SELECT engine FROM system.databases WHERE name = currentDatabase()";
-        let engines: Vec<(String,)> = self.select_unprepared(query.into()).await?;
+        let engines: Vec<(String,)> = self.select_unprepared(query).await?;
         Ok(engines.iter().any(|(engine,)| engine == "Replicated"))
     }
 
     /// Each dimension that [`TO_BREAKDOWNS`] lacks gets a column and a view of its own. A node that does not know it leaves the column NULL.
     async fn add_new_dimensions(&self) -> Result<()> {
-        let tables: Vec<(String,)> = self.select_unprepared("SHOW TABLES".into()).await?;
+        let tables: Vec<(String,)> = self.select_unprepared("SHOW TABLES").await?;
         for name in click_dimensions().map(Dimension::name) {
             let view = format!("to_breakdowns_{name}");
             if TO_BREAKDOWNS.contains(&format!("'{name}'"))

@@ -1,4 +1,4 @@
-//! The parts of queries that pick clicks. Only numbers and hexadecimal text are put into them.
+//! The parts of queries that pick clicks. Only numbers are written into them, and a user's text is bound.
 
 use std::fmt::Display;
 use std::ops::Range;
@@ -187,13 +187,26 @@ impl LinkScope {
 }
 
 impl Filter {
+    /// It starts a query, and has a placeholder for the values of each dimension.
+    pub(super) fn with_clause(&self) -> String {
+        if self.is_empty() {
+            return String::new();
+        }
+        let aliases = self
+            .entries()
+            .map(|(dimension, _)| format!("? AS wanted_{}", dimension.name()));
+        format!("WITH {}", list(aliases))
+    }
+
     pub(super) fn condition(&self) -> String {
-        let each = self.entries().map(|(dimension, wanted)| {
-            let column = if dimension == Dimension::Network { "coalesce(measuredNetwork, network)" } else { dimension.name() };
-            let hexadecimal = |value: &Option<String>| value.iter().flat_map(|value| value.bytes()).map(|byte| format!("{byte:02x}")).collect::<String>();
-            let values = list(wanted.iter().map(|value| format!("unhex('{}')", hexadecimal(value))));
-            // Where lower case differs from the folding that the values have had.
-            format!("replaceAll(replaceAll(lowerUTF8(ifNull({column}, '')), 'ß', 'ss'), 'ς', 'σ') IN ({values})")
+        let each = self.entries().map(|(dimension, _)| {
+            let name = dimension.name();
+            let column = match dimension {
+                Dimension::Network => "coalesce(measuredNetwork, network)",
+                _ => name,
+            };
+            // For these two letters, lower case differs from the folding that the values have had.
+            format!("replaceAll(replaceAll(lowerUTF8(ifNull({column}, '')), 'ß', 'ss'), 'ς', 'σ') IN wanted_{name}")
         });
         each.chain(["true".into()])
             .collect::<Vec<_>>()

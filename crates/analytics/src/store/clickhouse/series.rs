@@ -52,7 +52,7 @@ impl Report<'_> {
         let (clicks, visitors, addresses) = try_join3(
             self.buckets("start", "sum(clicks), sum(bots), 0, 0", &by_bucket),
             self.buckets("start", &format!("0, 0, {VISITORS}, 0"), &visitors),
-            self.server.select(addresses),
+            self.select(addresses),
         )
         .await?;
         let addresses = addresses.into_iter().map(|(ips,)| Counted {
@@ -85,7 +85,6 @@ impl Report<'_> {
             is_within("start", [quarters])
         );
         let rows = self
-            .server
             .select(format!("SELECT sum(clicks) FROM series WHERE {condition}"))
             .await?;
         Ok(rows.first().map_or(0, |(clicks,): &(u64,)| *clicks))
@@ -111,7 +110,6 @@ impl Report<'_> {
             ),
         };
         let rows = self
-            .server
             .select(format!(
                 "SELECT {bucket} AS bucket, {sums} FROM {from} GROUP BY bucket WITH ROLLUP"
             ))

@@ -114,7 +114,7 @@ impl ClickHouse {
             counter.first.0,
             counter.most_links + 1
         );
-        for (link, clicks) in self.select(query).await? {
+        for (link, clicks) in self.select_filtered(query, filter).await? {
             counter.add(LinkId(link), clicks);
         }
         Ok(())

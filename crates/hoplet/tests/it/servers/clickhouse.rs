@@ -1,10 +1,10 @@
-//! What is particular to ClickHouse. The whole suite runs on it too.
+//! What is particular to ClickHouse. The modules about clicks run on it too.
 
 use serde_json::Value;
 
-use super::rig::Drill;
+use super::rig::{Authority, Drill, haproxy};
 use crate::support::{
-    Client, Fault, FaultProxy, Installation, TestApp, TestDatabase, eventually, execute,
+    Client, Fault, FaultProxy, Installation, TestApp, TestDatabase, eventually, execute, free_port,
 };
 
 #[tokio::test]
@@ -196,4 +196,53 @@ async fn a_backup_brings_back_raw_clicks_and_the_sums_of_expired_days() {
             .status
             .success()
     );
+}
+
+#[tokio::test]
+#[ignore = "needs HAProxy and HOPLET_TEST_CLICKHOUSE_URL"]
+async fn tls_needs_a_certificate_that_is_trusted_and_carries_the_password() {
+    let mut installation = Installation::migrated().await;
+    let plain = installation.database.clickhouse.take().unwrap();
+    let authority = Authority::new();
+    let bundle = authority.folder.path().join("bundle.pem");
+    let pems = [&authority.certificate, &authority.key].map(|file| std::fs::read(file).unwrap());
+    std::fs::write(&bundle, pems.concat()).unwrap();
+    let port = free_port();
+    let config = format!(
+        "frontend secure
+            mode http
+            bind 127.0.0.1:{port} ssl crt {}
+            acl is_ada req.fhdr(X-ClickHouse-User) -m str ada
+            acl has_password req.fhdr(X-ClickHouse-Key) -m str p@ss/word
+            http-request return status 403 content-type text/plain string \"wrong password\" unless is_ada has_password
+            http-request del-header X-ClickHouse- -m beg
+            default_backend plain
+        backend plain
+            mode http
+            server engine {}
+        ",
+        bundle.display(),
+        plain.authority()
+    );
+    let _proxy = haproxy(&config, port).await;
+    let doctor = |password: &str, is_trusted: bool| {
+        let url = format!("https://ada:{password}@localhost:{port}{}", plain.path());
+        let mut command = installation.command(&["doctor", "--clickhouse-url", &url]);
+        if is_trusted {
+            command.env("SSL_CERT_FILE", &authority.root);
+        }
+        let output = command.output().unwrap();
+        (
+            output.status.success(),
+            String::from_utf8(output.stdout).unwrap(),
+        )
+    };
+
+    let (_, findings) = doctor("p%40ss%2Fword", false);
+    assert!(findings.contains("UnknownIssuer"), "{findings}");
+    let (_, findings) = doctor("other", true);
+    assert!(findings.contains("wrong password"), "{findings}");
+    let (has_passed, findings) = doctor("p%40ss%2Fword", true);
+    assert!(has_passed, "{findings}");
+    installation.database.clickhouse = Some(plain);
 }

@@ -88,9 +88,12 @@ async fn drill_the_primary_is_killed_and_its_replica_promoted() {
     pair.primary.kill();
     // Long enough for the nodes to connect to a replica that refuses their writes.
     drill.flow(0, 400).await;
+    eventually("a write is refused", async || {
+        drill.ledger().failed_writes > 0
+    })
+    .await;
     pair.promote_replica().await;
 
     let ledger = drill.finish("the primary killed", 0).await;
     assert_eq!(ledger.failed_cached_visits, 0);
-    assert!(ledger.failed_writes > 0);
 }
