@@ -181,8 +181,10 @@ pub const MAIL_TIMEOUT: Duration = Duration::from_secs(60);
 pub const SHORTEST_MAIL_PAUSE: Duration = Duration::from_secs(5);
 pub const LONGEST_MAIL_PAUSE: Duration = Duration::from_mins(10);
 pub const MAIL_LIFETIME: Duration = Duration::from_hours(7 * 24);
-/// A mail whose recipient the server refuses for good is given up after this many attempts, which take some hours.
-pub const REFUSED_MAIL_ATTEMPTS: u64 = 24;
+/// Providers hold many refused attempts against the sender.
+pub const LONGEST_REFUSED_MAIL_PAUSE: Duration = Duration::from_hours(2);
+/// A mail whose mailbox does not exist is given up after this many attempts, which take some hours.
+pub const REFUSED_MAIL_ATTEMPTS: u64 = 12;
 pub const DIGEST_INTERVAL: Duration = Duration::from_mins(1);
 pub const DIGEST_TOP_LINKS: usize = 5;
 pub const TICKET_LIFETIME: Duration = Duration::from_mins(5);
@@ -655,6 +657,8 @@ pub const CONVERSION_BACKGROUND_CONNECTIONS: u32 = 2;
 pub const CONVERSION_UPKEEP_INTERVAL: Duration = Duration::from_secs(10);
 /// Every commit that began before an erasure of clicks has ended after this time.
 pub const ERASURE_CHECK_DELAY: Duration = Duration::from_mins(1);
+/// An outage holds clicks up in a spool or in Kafka. So a purge or a move is done again after each of these pauses.
+pub const CLICK_TASK_PAUSE_MINUTES: [u64; 7] = [1, 10, 60, 360, 1_440, 4_320, 14_400];
 pub const CONVERSION_SUMMARY_INTERVAL: Duration = Duration::from_millis(500);
 pub const CONVERTED_CLICKS_PER_STEP: usize = 5_000;
 pub const CONVERTED_CLICKS_PER_PAGE: usize = 512;

@@ -70,6 +70,7 @@ impl Node {
         jobs.extend(app.links.jobs(resolver.clone())?);
         jobs.extend(app.statistics.jobs());
         jobs.extend(app.conversions.jobs());
+        jobs.extend(app.erasure.jobs());
         jobs.extend(app.webhooks.jobs());
         jobs.extend(app.mail.jobs());
         jobs.extend(app.operations.jobs());

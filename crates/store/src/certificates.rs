@@ -33,13 +33,21 @@ pub struct CertificateOrder {
     pub attempted_at: Timestamp,
     /// Consecutive failed orders.
     pub failures: u64,
+    /// Those of them that the authority has refused, and counts against its limits.
+    pub refusals: u64,
     pub last_error: Option<String>,
 }
 
 impl Store {
     pub async fn certificate_orders(&self) -> Result<Vec<CertificateOrder>> {
         let mut query = select(TABLE, &["host", "directory", "revision", "expires_at"]);
-        query.columns(["due_at", "attempted_at", "failures", "last_error"]);
+        query.columns([
+            "due_at",
+            "attempted_at",
+            "failures",
+            "refusals",
+            "last_error",
+        ]);
         self.all(&query, read_order).await
     }
 
@@ -84,6 +92,7 @@ impl Writer {
             ("due_at", time(seen.due_at)),
             ("attempted_at", time(now)),
             ("failures", 0i64.into()),
+            ("refusals", 0i64.into()),
         ];
         self.connection
             .upsert(TABLE, vec![row], Some(keep_existing("host")))
@@ -129,6 +138,7 @@ impl Writer {
         let values = [
             ("due_at", time(order.due_at)),
             ("failures", (order.failures as i64).into()),
+            ("refusals", (order.refusals as i64).into()),
             ("last_error", order.last_error.clone().into()),
             ("challenge_token", Value::String(None)),
             ("challenge_answer", Value::String(None)),
@@ -162,6 +172,7 @@ fn read_order(row: &Row) -> Result<CertificateOrder> {
         due_at: row.time("due_at")?,
         attempted_at: row.time("attempted_at")?,
         failures: row.count("failures")?,
+        refusals: row.count("refusals")?,
         last_error: row.get("last_error")?,
     })
 }

@@ -15,6 +15,17 @@ impl ClickStore {
             .raw_from)
     }
 
+    /// A ClickHouse that has outlived the SQL store may have ended raw clicks since the backup.
+    pub async fn catch_up_with_clickhouse(&self) -> Result<()> {
+        let Some(clickhouse) = &self.clickhouse else {
+            return Ok(());
+        };
+        let end = clickhouse.end_of_expired_days().await?;
+        let mut writer = self.write().await?;
+        writer.state.raw_from = writer.state.raw_from.max(end);
+        writer.commit().await
+    }
+
     /// `raw_from` must have been read before the SQL store was copied. Returns the names of the files.
     pub async fn back_up_clickhouse(
         &self,

@@ -24,7 +24,7 @@ impl ClickStore {
         Ok(self.relocate_in_sql(&scope, to).await?)
     }
 
-    /// It can be repeated, but only one may run at a time, and no click of these links may still be on its way to `from`.
+    /// It can be repeated, but only one may run at a time.
     pub async fn relocate_in_clickhouse(
         &self,
         from: WorkspaceId,

@@ -95,7 +95,7 @@ pub(super) async fn edit_report(
 }
 
 fn report_response(queued: QueuedReport, policy: &Policy, now: Timestamp) -> ReportResponse {
-    let response = |NamedDestination { field, url }| DestinationResponse { field, url };
+    let response = |NamedDestination { field, url, .. }| DestinationResponse { field, url };
     let destinations = queued
         .destinations_then()
         .into_iter()

@@ -28,7 +28,8 @@ const PROBE: &str = "SELECT pg_is_in_recovery() AS is_standby,
     EXISTS (SELECT FROM pg_settings WHERE name IN ('TimeZone', 'DateStyle') AND source <> 'client') AS is_pooled";
 
 /// A pool may replace a connection before the hosts are searched again, and the former primary may be back as a standby by then.
-const REQUIRE_PRIMARY: &str = "DO $$ BEGIN IF pg_is_in_recovery() THEN RAISE 'this host is no longer the primary'; END IF; END $$";
+/// With the code of a refused write, the error also closes the connection.
+const REQUIRE_PRIMARY: &str = "DO $$ BEGIN IF pg_is_in_recovery() THEN RAISE 'this host is no longer the primary' USING ERRCODE = 'read_only_sql_transaction'; END IF; END $$";
 
 #[derive(Clone)]
 pub(crate) struct Pool {

@@ -71,6 +71,11 @@ async fn create_and_use_marked_link(app: &TestApp) {
     app.edit("other", json!({"title": "Innocent"}))
         .await
         .expect(200);
+    app.create(json!({"alias": "page", "page": {"title": "Page", "buttons": [{"link": "x", "label": "Shop"}]}}))
+        .await;
+    app.post("/api/reports", json!({"link": "page", "reason": "spam"}))
+        .await
+        .expect(204);
     app.post(
         "/api/reports",
         json!({"link": "x", "reason": "spam", "details": MARK}),
@@ -94,6 +99,7 @@ async fn create_and_use_marked_link(app: &TestApp) {
 async fn after_a_purge_a_backup_holds_none_of_the_links_text() {
     let (app, site) = app_with_webhook().await;
     create_and_use_marked_link(&app).await;
+    let click_id = app.click_id("/x").await;
     assert!(backup_holds(&app, MARK).await);
     assert!(app.get("/api/stats").await.shows(MARK));
 
@@ -117,6 +123,10 @@ async fn after_a_purge_a_backup_holds_none_of_the_links_text() {
     app.try_create(json!({"alias": "x", "url": URL}))
         .await
         .expect(409);
+    let sale = app
+        .convert(json!({"clickId": click_id, "event": "sale"}))
+        .await;
+    assert!(sale.shows("click_erased"), "{}", sale.text);
     app.post("/api/links/x/restore", "").await.expect(404);
     app.post_once("/api/links", "first", json!({"url": URL}))
         .await
@@ -151,6 +161,47 @@ async fn a_swept_link_can_be_purged_from_the_logs_even_under_another_public_url(
     let moved = moved.await;
     moved.post("/go/api/links/x/purge", "").await.expect(204);
     assert!(!backup_holds(&app, MARK).await);
+}
+
+#[tokio::test]
+async fn a_purge_that_was_cut_short_is_finished_by_a_worker() {
+    for table in ["deliveries", "click_state"] {
+        let (app, _site) = app_with_webhook().await;
+        create_and_use_marked_link(&app).await;
+        app.database.hide(table).await;
+        app.post("/api/links/x/purge", "").await.expect(503);
+        app.database.show(table).await;
+        let audit = app.get("/api/audit").await;
+        assert!(audit.shows("link.purge") && !audit.shows(MARK), "{table}");
+
+        app.pass(Duration::from_mins(1));
+        app.run_job("finish erasures").await;
+        assert!(!backup_holds(&app, MARK).await, "{table}");
+    }
+}
+
+#[tokio::test]
+async fn a_purge_also_takes_a_click_that_arrives_hours_later() {
+    let app = TestApp::new().await;
+    app.create_alias("x", &format!("{URL}?utm_campaign={MARK}"))
+        .await;
+    let cut_off = app.second_node().await;
+    cut_off.visit("/x").await.expect(302);
+    app.post("/api/links/x/purge", "").await.expect(204);
+    let let_a_day_pass = async || {
+        app.pass(Duration::from_hours(24));
+        app.run_job("finish erasures").await;
+    };
+    let_a_day_pass().await;
+
+    cut_off.roll_up().await;
+    assert!(backup_holds(&app, MARK).await);
+    let_a_day_pass().await;
+    assert!(!backup_holds(&app, MARK).await);
+    for _ in 0..16 {
+        let_a_day_pass().await;
+    }
+    assert_eq!(app.database.count("click_tasks").await, 0);
 }
 
 #[tokio::test]

@@ -201,6 +201,37 @@ async fn a_moved_link_takes_its_history_image_clicks_and_conversions_along() {
 }
 
 #[tokio::test]
+async fn a_click_that_was_held_up_follows_its_link() {
+    let app = TestApp::with_link().await;
+    let (here, there, other) = two_workspaces(&app).await;
+    let cut_off = app.second_node().await;
+    for node in [&app, &cut_off] {
+        node.visit("/x").await.expect(302);
+    }
+    move_links(&here, &["x"], &other).await.expect(200);
+    let_clicks_follow(&app).await;
+    assert_eq!(figures(&there, "/api").await[0], 1);
+
+    cut_off.roll_up().await;
+    let_clicks_follow(&app).await;
+    assert_eq!(figures(&there, "/api").await[0], 2);
+    assert_eq!(figures(&here, "/api").await[0], 0);
+}
+
+#[tokio::test]
+async fn a_move_brings_back_no_click_that_was_erased_meanwhile() {
+    let app = TestApp::with_link().await;
+    let (here, there, other) = two_workspaces(&app).await;
+    app.visit("/x").await.expect(302);
+    move_links(&here, &["x"], &other).await.expect(200);
+    there.remove("/api/links/x/clicks").await.expect(204);
+    let_clicks_follow(&app).await;
+    for client in [here, there] {
+        assert_eq!(figures(&client, "/api").await[0], 0);
+    }
+}
+
+#[tokio::test]
 async fn a_move_that_would_break_something_moves_nothing() {
     let app = TestApp::new().await;
     let (here, there, other) = two_workspaces(&app).await;

@@ -32,6 +32,7 @@ pub struct QueuedReport {
 impl QueuedReport {
     pub fn destinations_then(&self) -> Vec<NamedDestination> {
         let main = NamedDestination {
+            target: None,
             field: "url".into(),
             url: self.report.url.clone(),
         };
@@ -61,6 +62,7 @@ fn destinations_of(link: &Link) -> Vec<NamedDestination> {
     let destinations = link.options.destinations();
     destinations
         .map(|(field, url)| NamedDestination {
+            target: None,
             field: field.into(),
             url: url.to_string(),
         })
@@ -115,6 +117,7 @@ impl Abuse {
             .filter(|_| !rest.is_empty())
         {
             other_destinations.push(NamedDestination {
+                target: None,
                 field: "forwardPath".into(),
                 url,
             });
@@ -183,6 +186,7 @@ impl Abuse {
                 destinations.push(NamedDestination {
                     field: format!("page.buttons[{index}].link"),
                     url: target.options.url.to_string(),
+                    target: Some(target.id),
                 });
             }
         }

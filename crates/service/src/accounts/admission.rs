@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 const GOOGLE: &str = "https://accounts.google.com";
+const GMAIL: [&str; 2] = ["gmail.com", "googlemail.com"];
 
 named_enum! {
     /// Who can make themselves an account, besides those whom an administrator has invited.
@@ -44,27 +45,27 @@ pub(super) struct ExtraClaims {
 
 impl AdditionalClaims for ExtraClaims {}
 
+impl ExtraClaims {
+    /// Google calls such an address verified for ever, even after its user has lost the mailbox.
+    pub(super) fn is_private_google_account(&self, issuer: &str, email: &str) -> bool {
+        let domain = email.rsplit('@').next().unwrap_or_default().to_lowercase();
+        issuer == GOOGLE && self.hosted_domain.is_null() && !GMAIL.contains(&domain.as_str())
+    }
+}
+
 impl AllowedPeople {
     pub fn is_empty(&self) -> bool {
         self.domains.is_empty() && self.groups.is_empty()
     }
 
     /// An address that is not verified could be anyone's, so its domain admits nobody.
-    pub(super) fn includes(
-        &self,
-        issuer: &str,
-        verified_email: Option<&Email>,
-        extra: &ExtraClaims,
-    ) -> bool {
+    pub(super) fn includes(&self, verified_email: Option<&Email>, extra: &ExtraClaims) -> bool {
         let domain = verified_email.and_then(|email| email.as_str().rsplit('@').next());
         let domain = domain.unwrap_or_default();
-        // A private Google account keeps a company's address after its user has left the company.
-        let is_private_account =
-            issuer == GOOGLE && extra.hosted_domain.is_null() && domain != "gmail.com";
         let has_domain = self
             .domains
             .iter()
-            .any(|allowed| allowed == "*" || (allowed == domain && !is_private_account));
+            .any(|allowed| allowed == "*" || allowed == domain);
         let groups = extra
             .groups
             .as_array()
@@ -89,34 +90,43 @@ mod tests {
             domains: vec!["example.com".into()],
             groups: vec!["staff".into()],
         };
-        for (issuer, email, claims, is_admitted) in [
-            ("https://id.example", "ada@Example.com", json!({}), true),
-            ("https://id.example", "eve@notexample.com", json!({}), false),
+        for (email, claims, is_admitted) in [
+            ("ada@Example.com", json!({}), true),
+            ("eve@notexample.com", json!({}), false),
             (
-                "https://id.example",
                 "eve@mail.example.com",
                 json!({"groups": ["staff-alumni"]}),
                 false,
             ),
-            (
-                "https://id.example",
-                "bob@other.example",
-                json!({"groups": "staff"}),
-                true,
-            ),
-            (
-                GOOGLE,
-                "ada@example.com",
-                json!({"hd": "example.com"}),
-                true,
-            ),
-            (GOOGLE, "former@example.com", json!({}), false),
+            ("bob@other.example", json!({"groups": "staff"}), true),
         ] {
             let email = Email::parse("email", email).unwrap();
             let extra = serde_json::from_value(claims).unwrap();
             assert_eq!(
-                allowed.includes(issuer, Some(&email), &extra),
+                allowed.includes(Some(&email), &extra),
                 is_admitted,
+                "{email}"
+            );
+        }
+    }
+
+    #[test]
+    fn google_vouches_only_for_gmail_and_for_an_organisations_accounts() {
+        for (issuer, email, claims, is_private) in [
+            (
+                GOOGLE,
+                "ada@example.com",
+                json!({"hd": "example.com"}),
+                false,
+            ),
+            (GOOGLE, "ada@Gmail.com", json!({}), false),
+            (GOOGLE, "former@example.com", json!({}), true),
+            ("https://id.example", "ada@example.com", json!({}), false),
+        ] {
+            let extra: ExtraClaims = serde_json::from_value(claims).unwrap();
+            assert_eq!(
+                extra.is_private_google_account(issuer, email),
+                is_private,
                 "{email}"
             );
         }

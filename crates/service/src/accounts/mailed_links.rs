@@ -40,8 +40,13 @@ impl Accounts {
         if preferences.language.is_empty() {
             preferences.language.clone_from(&client.language);
         }
-        self.mail_link(&mut transaction, &user, &preferences, TokenPurpose::Reset)
-            .await?;
+        self.mail_link(
+            &mut transaction,
+            &user,
+            &preferences,
+            TokenPurpose::MailedReset,
+        )
+        .await?;
         transaction.commit().await
     }
 
@@ -112,7 +117,7 @@ impl Accounts {
         let token = Token::new("");
         let site = self.kernel.public_url();
         let (kind, url) = match purpose {
-            TokenPurpose::Reset => (MailKind::Reset, reset_url(site, &token.text)),
+            TokenPurpose::MailedReset => (MailKind::Reset, reset_url(site, &token.text)),
             _ => (MailKind::Confirmation, confirmation_url(site, &token.text)),
         };
         let letter = Letter {

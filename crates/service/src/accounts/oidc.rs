@@ -151,12 +151,8 @@ impl Accounts {
     ) -> Result<User> {
         let refuse = |refusal| Err(Error::Forbidden(refusal));
         let config = &self.oidc()?.config;
-        let would_admit = |email| {
-            self.sign_up == SignUp::Oidc
-                && config
-                    .allowed
-                    .includes(&config.issuer, email, &claims.extra)
-        };
+        let would_admit =
+            |email| self.sign_up == SignUp::Oidc && config.allowed.includes(email, &claims.extra);
         let is_admitted = would_admit(Some(&email).filter(|_| claims.is_email_verified));
         let mut user = User {
             is_email_verified: claims.is_email_verified,

@@ -200,6 +200,9 @@ impl Oidc {
                 extra.groups = info.additional_claims().groups.clone();
             }
         }
+        let is_private_account = email
+            .as_ref()
+            .is_some_and(|email| extra.is_private_google_account(self.issuer.as_str(), email));
         // This hash is stored format.
         let identity = blake3::hash(
             format!("{}\n{}", self.issuer.as_str(), claims.subject().as_str()).as_bytes(),
@@ -207,7 +210,7 @@ impl Oidc {
         Ok(Claims {
             identity: identity.into(),
             email,
-            is_email_verified: is_verified == Some(true),
+            is_email_verified: is_verified == Some(true) && !is_private_account,
             extra,
         })
     }

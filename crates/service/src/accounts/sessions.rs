@@ -162,13 +162,22 @@ impl Accounts {
 
     /// Whose password a reset link would set.
     pub async fn reset_user(&self, token: &str) -> Result<User> {
-        let reset = self
-            .kernel
-            .store
-            .token(TokenPurpose::Reset, &hash_of(token), self.kernel.now())
-            .await?;
-        self.user(reset.ok_or(Error::Spent(Refusal::ResetLinkSpent))?.0)
-            .await
+        Ok(self.find_reset(token).await?.0)
+    }
+
+    async fn find_reset(&self, token: &str) -> Result<(User, TokenPurpose)> {
+        let hash = hash_of(token);
+        for purpose in [TokenPurpose::Reset, TokenPurpose::MailedReset] {
+            if let Some((user, _)) = self
+                .kernel
+                .store
+                .token(purpose, &hash, self.kernel.now())
+                .await?
+            {
+                return Ok((self.user(user).await?, purpose));
+            }
+        }
+        Err(Error::Spent(Refusal::ResetLinkSpent))
     }
 
     /// All of the user's sessions and other reset links end. A second factor stays, and `code` must pass it.
@@ -184,15 +193,21 @@ impl Accounts {
             self.hash_password(new, limits::FEWEST_ACCOUNT_PASSWORD_CHARS)
                 .await?,
         );
-        let transaction = self.kernel.begin(Lock::Accounts).await?;
-        let mut before = self.reset_user(token).await?;
+        let transaction = self.kernel.begin(Lock::Both).await?;
+        let (mut before, purpose) = self.find_reset(token).await?;
         let mut transaction = self
             .pass_second_factor(transaction, &mut before, code, Error::Unauthenticated)
             .await?;
-        let user = User {
+        let mut user = User {
             password,
             ..before.clone()
         };
+        // A stranger may have made the account, and must keep no way in once the address's owner has come.
+        if purpose == TokenPurpose::MailedReset && !before.is_email_verified {
+            user.is_email_verified = true;
+            transaction.set_identity(user.id, None).await?;
+            transaction.delete_api_keys_made_by(user.id).await?;
+        }
         transaction.update_user(&before, &user).await?;
         transaction.delete_tokens(user.id, None).await?;
         self.start_session(transaction, &user, "user.set_password", client.origin())

@@ -131,9 +131,9 @@ impl Accounts {
         let mut transaction = self.kernel.begin(Lock::Accounts).await?;
         // The only way to connect the account anew when the provider has changed.
         transaction.set_identity(user.id, None).await?;
-        transaction
-            .delete_tokens_for(TokenPurpose::Reset, user.id)
-            .await?;
+        for purpose in [TokenPurpose::Reset, TokenPurpose::MailedReset] {
+            transaction.delete_tokens_for(purpose, user.id).await?;
+        }
         transaction
             .insert_token(TokenPurpose::Reset, &token.hash, user.id, expires_at)
             .await?;

@@ -11,7 +11,7 @@ use tokio::time::timeout;
 use super::acme::OrderFailure;
 use super::room::{AcmeConfig, Certificates};
 use super::served::LoadedCertificate;
-use crate::kernel::{Actor, Error, Lease, Notice, Permission, Result};
+use crate::kernel::{Actor, Error, Lease, Notice, Permission, Result, doubling_pause};
 
 impl Certificates {
     /// Returns when the next order is due.
@@ -81,12 +81,12 @@ impl Certificates {
                 let renewal = Some(validity.renewal_time()).filter(|time| *time > now);
                 order.due_at = renewal.unwrap_or(now + Duration::from_hours(48));
                 order.failures = 0;
+                order.refusals = 0;
                 order.last_error = None;
             }
             Err(failure) => {
-                let pause = pause_after(&failure, order.failures);
+                let pause = count_failure(&mut order, &failure);
                 order.due_at = now + pause;
-                order.failures += 1;
                 tracing::warn!(host, cause = failure.cause, next_attempt = %order.due_at, "cannot get a certificate");
                 // An outage of a few seconds is not worth a mail.
                 if pause >= Duration::from_mins(1) {
@@ -130,17 +130,24 @@ fn first_order(host: String) -> CertificateOrder {
         due_at: Timestamp::UNIX_EPOCH,
         attempted_at: Timestamp::UNIX_EPOCH,
         failures: 0,
+        refusals: 0,
         last_error: None,
     }
 }
 
-fn pause_after(failure: &OrderFailure, earlier_failures: u64) -> Duration {
-    if failure.is_outage {
-        let doubled = limits::SHORTEST_ACME_OUTAGE_PAUSE * (1 << earlier_failures.min(20));
-        return doubled.min(limits::LONGEST_ACME_OUTAGE_PAUSE);
-    }
-    let pauses = limits::ACME_REFUSAL_PAUSE_MINUTES;
-    Duration::from_mins(pauses[(earlier_failures as usize).min(pauses.len() - 1)])
+/// Returns the pause before the next order.
+fn count_failure(order: &mut CertificateOrder, failure: &OrderFailure) -> Duration {
+    let pause = if failure.is_outage {
+        let outages = order.failures - order.refusals;
+        doubling_pause(limits::SHORTEST_ACME_OUTAGE_PAUSE, outages)
+            .min(limits::LONGEST_ACME_OUTAGE_PAUSE)
+    } else {
+        let pauses = limits::ACME_REFUSAL_PAUSE_MINUTES;
+        Duration::from_mins(pauses[(order.refusals as usize).min(pauses.len() - 1)])
+    };
+    order.failures += 1;
+    order.refusals += u64::from(!failure.is_outage);
+    pause
 }
 
 #[cfg(test)]
@@ -150,13 +157,31 @@ mod tests {
     #[test]
     fn refused_orders_stay_within_five_an_hour_and_end_at_one_a_day() {
         let refusal = OrderFailure::refusal("");
+        let mut order = first_order(String::new());
         let mut time = Duration::ZERO;
         let mut in_first_hour = 0;
-        for failures in 0..100 {
+        for _ in 0..100 {
             in_first_hour += u32::from(time <= Duration::from_hours(1));
-            time += pause_after(&refusal, failures);
+            time += count_failure(&mut order, &refusal);
         }
         assert_eq!(in_first_hour, 4);
-        assert_eq!(pause_after(&refusal, 100), Duration::from_hours(24));
+        assert_eq!(
+            count_failure(&mut order, &refusal),
+            Duration::from_hours(24)
+        );
+    }
+
+    #[test]
+    fn an_outage_does_not_lengthen_the_pause_after_a_refusal() {
+        let refusal = OrderFailure::refusal("");
+        let outage = OrderFailure {
+            is_outage: true,
+            ..OrderFailure::refusal("")
+        };
+        let mut order = first_order(String::new());
+        for _ in 0..10 {
+            count_failure(&mut order, &outage);
+        }
+        assert_eq!(count_failure(&mut order, &refusal), Duration::from_mins(1));
     }
 }

@@ -1,9 +1,10 @@
 //! Erasing and moving clicks with their conversions.
 //!
-//! A task commits with the change that calls for it. A worker does it a minute later, when no click
-//! is on its way any more, and again after any failure. The request need not wait that long, and runs it at once.
+//! A task commits with the change that calls for it, and the request does at once what it can. A worker
+//! does the task a minute later, again after any failure, and then a few more times for clicks that were held up.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use hoplet_domain::{Conversion, LinkId, WorkspaceId, limits};
 use hoplet_store::{ClickTask, ClickTaskKind, ConversionFilter, Lock};
@@ -24,41 +25,55 @@ impl Conversions {
             kind,
             workspace,
             links,
+            passes: 0,
             due_at: self.kernel.now() + limits::ERASURE_CHECK_DELAY,
         };
         transaction.insert_click_task(&task).await?;
         Ok(task)
     }
 
-    pub(super) async fn finish_click_tasks(&self) -> Result<()> {
-        while let Some(task) = self.kernel.store.next_click_task(self.kernel.now()).await? {
-            match task.kind {
-                ClickTaskKind::Erase => self.erase_clicks_in(&task).await?,
-                ClickTaskKind::EraseWorkspace => self.erase_workspace(task.workspace).await?,
-                ClickTaskKind::Move => {
-                    self.move_clicks(&task).await?;
-                    self.finish_move(&task).await?;
-                }
-            }
-            self.end_click_task(&task).await?;
-        }
-        Ok(())
-    }
-
-    pub(super) async fn end_click_task(&self, task: &ClickTask) -> Result<()> {
+    pub(crate) async fn end_pass(&self, task: &ClickTask) -> Result<()> {
+        let minutes = match task.kind {
+            // A second pass would take the link's new clicks.
+            ClickTaskKind::Erase => None,
+            _ => limits::CLICK_TASK_PAUSE_MINUTES.get(task.passes as usize),
+        };
         let mut transaction = self.kernel.begin(Lock::None).await?;
-        transaction.delete_click_task(task).await?;
+        match minutes {
+            Some(minutes) => {
+                let due_at = self.kernel.now() + Duration::from_mins(*minutes);
+                transaction.repeat_click_task(task, due_at).await?;
+            }
+            None => transaction.delete_click_task(task).await?,
+        }
         transaction.commit().await
     }
 
-    pub(super) async fn erase_clicks_in(&self, task: &ClickTask) -> Result<()> {
+    pub(crate) async fn erase_clicks_in(&self, task: &ClickTask) -> Result<()> {
         for link in &task.links {
-            self.kernel.clicks.erase(task.workspace, *link).await?;
+            // A move would otherwise bring back what it has not carried over yet.
+            for earlier in self.kernel.store.moves_of(*link).await? {
+                if earlier.workspace != task.workspace {
+                    self.erase_all_of(earlier.workspace, *link).await?;
+                }
+            }
+            match task.kind {
+                ClickTaskKind::Purge => self.erase_all_of(task.workspace, *link).await?,
+                _ => self.kernel.clicks.erase(task.workspace, *link).await?,
+            }
         }
         self.statistics.repair_summaries_briefly().await
     }
 
-    async fn erase_workspace(&self, workspace: WorkspaceId) -> Result<()> {
+    async fn erase_all_of(&self, workspace: WorkspaceId, link: LinkId) -> Result<()> {
+        self.kernel.clicks.erase(workspace, link).await?;
+        self.delete_matching(workspace, &conversions_on(link)).await
+    }
+
+    pub(crate) async fn erase_workspace(&self, workspace: WorkspaceId) -> Result<()> {
+        for task in self.kernel.store.moves_from(workspace).await? {
+            self.finish_move(&task).await?;
+        }
         self.delete_matching(workspace, &ConversionFilter::default())
             .await?;
         let mut transaction = self.kernel.begin(Lock::None).await?;
@@ -86,19 +101,18 @@ impl Conversions {
         self.statistics.repair_summaries_briefly().await
     }
 
-    async fn finish_move(&self, task: &ClickTask) -> Result<()> {
-        let clicks = &self.kernel.clicks;
+    pub(crate) async fn finish_move(&self, task: &ClickTask) -> Result<()> {
+        self.move_clicks(task).await?;
         for (to, links) in self.whereabouts(task).await? {
             if let Some(to) = to {
-                clicks
+                self.kernel
+                    .clicks
                     .relocate_in_clickhouse(task.workspace, to, &links)
                     .await?;
                 continue;
             }
             for link in links {
-                clicks.erase(task.workspace, link).await?;
-                self.delete_matching(task.workspace, &conversions_on(link))
-                    .await?;
+                self.erase_all_of(task.workspace, link).await?;
             }
         }
         Ok(())

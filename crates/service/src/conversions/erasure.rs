@@ -6,7 +6,7 @@ use hoplet_analytics::Pipeline;
 use hoplet_domain::{
     Conversion, ConversionFacts, ConversionId, EventKey, LinkId, Refusal, WorkspaceId, limits,
 };
-use hoplet_store::{ClickErasure, ClickTask, ClickTaskKind, ConversionFilter, Lock, PageWindow};
+use hoplet_store::{ClickErasure, ClickTaskKind, ConversionFilter, Lock, PageWindow};
 use serde_json::json;
 
 use super::Conversions;
@@ -108,53 +108,47 @@ impl Conversions {
             self.kernel.policy().domains.short_url(&link.name),
             json!({}),
         );
+        let erasure = self
+            .note_erasure(&mut transaction, link.workspace, link.id)
+            .await?;
         let task = self
-            .begin_erasure(&mut transaction, link.workspace, link.id)
+            .add_click_task(
+                &mut transaction,
+                ClickTaskKind::Erase,
+                link.workspace,
+                vec![link.id],
+            )
             .await?;
         transaction.commit().await?;
         // The client may leave, and the erasure goes on.
         let room = self.clone();
         let erasing = tokio::spawn(async move {
-            room.erase_now(&task).await?;
-            // The link lives on, so a second run would take its new clicks.
-            room.end_click_task(&task).await
+            room.erase_clicks_in(&task).await?;
+            room.delete_matching(erasure.workspace, &conversions_of(&erasure))
+                .await?;
+            room.end_pass(&task).await
         });
         erasing.await?
     }
 
-    /// Once the transaction has committed, a worker will erase the link's clicks and conversions.
-    pub(crate) async fn begin_erasure(
+    /// From then on, no conversion is attributed to an earlier click on the link.
+    pub(crate) async fn note_erasure(
         &self,
         transaction: &mut Transaction,
         workspace: WorkspaceId,
         link: LinkId,
-    ) -> Result<ClickTask> {
+    ) -> Result<ClickErasure> {
         let erasure = ClickErasure {
             workspace,
             link,
             erased_at: self.kernel.now(),
         };
         transaction.note_click_erasure(&erasure).await?;
-        self.add_click_task(transaction, ClickTaskKind::Erase, workspace, vec![link])
-            .await
-    }
-
-    pub(crate) async fn erase_now(&self, task: &ClickTask) -> Result<()> {
-        self.erase_clicks_in(task).await?;
-        for link in &task.links {
-            let erasure = ClickErasure {
-                workspace: task.workspace,
-                link: *link,
-                erased_at: task.due_at - limits::ERASURE_CHECK_DELAY,
-            };
-            self.delete_matching(task.workspace, &conversions_of(&erasure))
-                .await?;
-        }
-        Ok(())
+        Ok(erasure)
     }
 
     /// Deletes what an interrupted erasure of clicks has left, and what was committed while one ran.
-    pub(super) async fn finish_erasures(&self) -> Result<()> {
+    pub(crate) async fn finish_erasures(&self) -> Result<()> {
         for erasure in self
             .kernel
             .store

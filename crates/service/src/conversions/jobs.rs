@@ -13,7 +13,6 @@ impl Conversions {
     pub(crate) fn jobs(self: &Arc<Self>) -> Vec<Box<dyn Job>> {
         vec![
             Box::new(ReportConversions(self.clone())),
-            Box::new(FinishErasures(self.clone())),
             Box::new(RetryStripeEvents(self.clone())),
         ]
     }
@@ -37,28 +36,6 @@ impl Job for ReportConversions {
 
     async fn run(&self, lease: &Lease<'_>) -> Result<()> {
         self.0.update_reports(lease).await
-    }
-}
-
-struct FinishErasures(Arc<Conversions>);
-
-#[async_trait(?Send)]
-impl Job for FinishErasures {
-    fn name(&self) -> &'static str {
-        "finish erasures"
-    }
-
-    fn runs_on(&self) -> RunsOn {
-        RunsOn::OneWorker
-    }
-
-    fn interval(&self) -> Duration {
-        limits::CONVERSION_UPKEEP_INTERVAL
-    }
-
-    async fn run(&self, _: &Lease<'_>) -> Result<()> {
-        self.0.finish_erasures().await?;
-        self.0.finish_click_tasks().await
     }
 }
 

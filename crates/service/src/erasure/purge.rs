@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hoplet_analytics::Pipeline;
 use hoplet_domain::{DomainId, Domains, LinkId, Name, limits};
-use hoplet_store::{Lock, NameRow, Purge};
+use hoplet_store::{ClickTask, ClickTaskKind, Lock, NameRow, Purge};
 use serde_json::{Value, json};
 
 use super::room::Erasure;
@@ -52,26 +52,52 @@ impl Erasure {
         transaction
             .erase_mentions_of_link(found.workspace, found.id)
             .await?;
+        self.conversions
+            .note_erasure(&mut transaction, found.workspace, found.id)
+            .await?;
         let task = self
             .conversions
-            .begin_erasure(&mut transaction, found.workspace, found.id)
+            .add_click_task(
+                &mut transaction,
+                ClickTaskKind::Purge,
+                found.workspace,
+                vec![found.id],
+            )
             .await?;
+        let url = self.kernel.policy().domains.short_url(&found.name);
+        transaction.audit(actor, "link.purge", url, json!({}));
         transaction.commit().await?;
 
-        pipeline.flush().await?;
-        self.conversions.erase_now(&task).await?;
-        let names = self.kernel.store.all_names_of(found.id).await?;
-        let url = self.kernel.policy().domains.short_url(&found.name);
-        let id = json!(found.id.0.to_string()).to_string();
-        self.erase_from_audit_log(&names).await?;
-        self.erase_from_deliveries(found.id, &names, id.clone())
-            .await?;
-        // A long answer is stored in parts, and no cut goes through both of these.
-        self.erase_answers(&[id, json!(url).to_string()]).await?;
+        self.finish_purge(&task, Some(&pipeline)).await?;
+        self.conversions.end_pass(&task).await
+    }
 
-        let mut transaction = self.kernel.begin(Lock::None).await?;
-        transaction.audit(actor, "link.purge", url, json!({}));
-        transaction.commit().await
+    /// The text goes before the clicks, so that it does not wait for a store of clicks that is away.
+    pub(super) async fn finish_purge(
+        &self,
+        task: &ClickTask,
+        pipeline: Option<&Arc<Pipeline>>,
+    ) -> Result<()> {
+        let domains = self.kernel.policy().domains.clone();
+        for &link in &task.links {
+            let names = self.kernel.store.all_names_of(link).await?;
+            self.erase_from_audit_log(&names).await?;
+            self.erase_from_deliveries(link, &names).await?;
+            // A long answer is stored in parts, and no cut goes through both the id and the short URL.
+            let urls = names
+                .iter()
+                .map(|name| json!(domains.short_url(name)).to_string());
+            self.erase_answers(&Vec::from_iter(urls.chain([quoted_id(link)])))
+                .await?;
+
+            if let Some(pipeline) = pipeline {
+                pipeline.flush().await?;
+            }
+            self.conversions.erase_clicks_in(task).await?;
+            // Until now, its clicks could still be announced.
+            self.erase_from_deliveries(link, &names).await?;
+        }
+        Ok(())
     }
 
     async fn erase_from_audit_log(&self, names: &[Name]) -> Result<()> {
@@ -93,18 +119,13 @@ impl Erasure {
         Ok(())
     }
 
-    async fn erase_from_deliveries(
-        &self,
-        link: LinkId,
-        names: &[Name],
-        quoted_id: String,
-    ) -> Result<()> {
+    async fn erase_from_deliveries(&self, link: LinkId, names: &[Name]) -> Result<()> {
         let codes = names
             .iter()
             .map(|name| format!(r#""code":{}"#, json!(name.code.as_str())));
         for id in self
             .background
-            .deliveries_with(&Vec::from_iter(codes.chain([quoted_id])))
+            .deliveries_with(&Vec::from_iter(codes.chain([quoted_id(link)])))
             .await?
         {
             let body = self
@@ -134,6 +155,10 @@ impl Erasure {
         }
         Ok(())
     }
+}
+
+fn quoted_id(link: LinkId) -> String {
+    json!(link.0.to_string()).to_string()
 }
 
 enum Remainder {

@@ -29,7 +29,9 @@ pub(crate) use self::jobs::{Job, RunsOn};
 pub(crate) use self::leases::Lease;
 pub(crate) use self::mails::{Letter, Notice, locale_of};
 pub use self::outbound::prepare_tls;
-pub(crate) use self::outbound::{RequestFailure, client_for, read_body, retry_after};
+pub(crate) use self::outbound::{
+    RequestFailure, client_for, doubling_pause, read_body, retry_after,
+};
 pub(crate) use self::outbox::{new_delivery, new_delivery_id};
 pub use self::paging::{PageRequest, Paged};
 pub(crate) use self::paging::{parse_limit, parse_position, read_cursor, write_cursor};

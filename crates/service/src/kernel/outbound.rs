@@ -51,6 +51,11 @@ pub(crate) fn client_for(url: &Url, timeout: Duration) -> Result<Client, Request
     .build()?)
 }
 
+/// The caller sets the upper limit.
+pub(crate) fn doubling_pause(shortest: Duration, earlier_failures: u64) -> Duration {
+    shortest * (1 << earlier_failures.min(20))
+}
+
 pub(crate) fn client_builder(timeout: Duration) -> ClientBuilder {
     prepare_tls();
     let builder = Client::builder().redirect(Policy::none()).timeout(timeout);

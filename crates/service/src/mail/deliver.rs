@@ -1,11 +1,11 @@
 //! Sending what is due.
 
 use hoplet_domain::limits;
-use hoplet_store::{Lock, QueuedMail};
+use hoplet_store::{Lock, MailKind, QueuedMail};
 
 use super::room::Mail;
-use super::smtp::{SendFailure, Smtp};
-use crate::kernel::{Lease, Result};
+use super::smtp::{Fault, SendFailure, Smtp};
+use crate::kernel::{Lease, Result, doubling_pause};
 
 impl Mail {
     /// A mail is marked only after the server has taken it, so a kill repeats it.
@@ -15,6 +15,16 @@ impl Mail {
             && let Some(first) = store.next_due_mail(self.kernel.now()).await?
         {
             let mut mails = vec![first.clone()];
+            if self.has_expired_link(&first) {
+                tracing::warn!(
+                    kind = first.kind.as_str(),
+                    "gave up a mail whose link has expired"
+                );
+                let mut transaction = self.kernel.begin(Lock::None).await?;
+                transaction.finish_mails(&mails).await?;
+                transaction.commit().await?;
+                continue;
+            }
             if first.kind.is_notice() {
                 let others = store.due_mails_like(&first, self.kernel.now()).await?;
                 mails.extend(others.into_iter().filter(|mail| mail.id != first.id));
@@ -23,11 +33,16 @@ impl Mail {
             let text = format!("{}\n\n-- \n{}\n", paragraphs.join("\n\n"), first.footer);
             let sent = smtp.send(&first, text).await;
             self.note(&mails, sent.as_ref().err()).await?;
-            if sent.is_err_and(|failure| !failure.is_refusal) {
+            if sent.is_err_and(|failure| failure.fault == Fault::Outage) {
                 break;
             }
         }
         Ok(())
+    }
+
+    fn has_expired_link(&self, mail: &QueuedMail) -> bool {
+        matches!(mail.kind, MailKind::Reset | MailKind::Confirmation)
+            && mail.created_at + limits::RESET_LIFETIME <= self.kernel.now()
     }
 
     async fn note(&self, mails: &[QueuedMail], failure: Option<&SendFailure>) -> Result<()> {
@@ -38,7 +53,10 @@ impl Mail {
         let mut transaction = self.kernel.begin(Lock::None).await?;
         match failure {
             None => transaction.finish_mails(mails).await?,
-            Some(failure) if failure.is_refusal && failures >= limits::REFUSED_MAIL_ATTEMPTS => {
+            Some(failure)
+                if failure.fault == Fault::BadRecipient
+                    && failures >= limits::REFUSED_MAIL_ATTEMPTS =>
+            {
                 tracing::error!(
                     kind,
                     cause = failure.cause,
@@ -54,8 +72,12 @@ impl Mail {
                         "a mail failed and will be retried"
                     );
                 }
-                let doubled = limits::SHORTEST_MAIL_PAUSE * (1 << (failures - 1).min(20));
-                let until = self.kernel.now() + doubled.min(limits::LONGEST_MAIL_PAUSE);
+                let longest = match failure.fault {
+                    Fault::Outage => limits::LONGEST_MAIL_PAUSE,
+                    Fault::Refusal | Fault::BadRecipient => limits::LONGEST_REFUSED_MAIL_PAUSE,
+                };
+                let pause = doubling_pause(limits::SHORTEST_MAIL_PAUSE, mails[0].failures);
+                let until = self.kernel.now() + pause.min(longest);
                 transaction
                     .postpone_mails(mails, failures, &failure.cause, until)
                     .await?;

@@ -4,12 +4,15 @@ use hoplet_domain::{PublicUrl, limits};
 use hoplet_store::QueuedMail;
 use lettre::message::Mailbox;
 use lettre::message::header::{ContentType, HeaderName, HeaderValue};
-use lettre::transport::smtp::response::Category;
+use lettre::transport::smtp::{self, response::Category};
 use lettre::{AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor};
 use tokio::time::timeout;
 use url::Url;
 
 use crate::kernel::{Error, Result, prepare_tls};
+
+/// These enhanced status codes of RFC 3463 and RFC 7505 say that the recipient's mailbox does not exist, or takes no mail.
+const NO_SUCH_MAILBOX: [&str; 6] = ["5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10", "5.2.1"];
 
 /// Both are as they were typed.
 #[derive(Clone)]
@@ -25,8 +28,16 @@ pub(crate) struct Smtp {
 
 pub(super) struct SendFailure {
     pub cause: String,
-    /// The fault is with this mail or its address, and the server may well take others.
-    pub is_refusal: bool,
+    pub fault: Fault,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fault {
+    /// The server takes no mail now.
+    Outage,
+    /// The server refuses this mail, perhaps only because of the sender's quota or settings.
+    Refusal,
+    BadRecipient,
 }
 
 impl Smtp {
@@ -59,21 +70,17 @@ impl Smtp {
     pub(super) async fn send(&self, mail: &QueuedMail, text: String) -> Result<(), SendFailure> {
         let message = self.message(mail, text).map_err(|cause| SendFailure {
             cause,
-            is_refusal: true,
+            fault: Fault::BadRecipient,
         })?;
         match timeout(limits::MAIL_TIMEOUT, self.transport.send(message)).await {
             Ok(Ok(_)) => Ok(()),
             Ok(Err(error)) => Err(SendFailure {
-                // The codes 550 to 559 are about a mailbox or a message. A wrong password is 535.
-                is_refusal: error.is_permanent()
-                    && error
-                        .status()
-                        .is_some_and(|code| code.category == Category::MailSystem),
+                fault: fault_of(&error),
                 cause: error.to_string(),
             }),
             Err(_) => Err(SendFailure {
                 cause: "the server did not answer in time".into(),
-                is_refusal: false,
+                fault: Fault::Outage,
             }),
         }
     }
@@ -94,6 +101,25 @@ impl Smtp {
             .header(ContentType::TEXT_PLAIN)
             .body(text)
             .map_err(|cause| cause.to_string())
+    }
+}
+
+fn fault_of(error: &smtp::Error) -> Fault {
+    // The codes 550 to 559 are about a mailbox or a message. A wrong password is 535.
+    let is_about_mail = error
+        .status()
+        .is_some_and(|code| code.category == Category::MailSystem);
+    if !error.is_permanent() || !is_about_mail {
+        return Fault::Outage;
+    }
+    let answer = error.to_string();
+    if answer
+        .split_whitespace()
+        .any(|word| NO_SUCH_MAILBOX.contains(&word))
+    {
+        Fault::BadRecipient
+    } else {
+        Fault::Refusal
     }
 }
 

@@ -131,8 +131,14 @@ pub async fn restore(
     clicks.close().await;
     store.close().await;
     // This comes first, as the copy below makes the target an installation, which no second attempt may overwrite.
-    let outcome =
-        restore_clickhouse(&config.databases, folder, &backup.clickhouse, progress).await?;
+    let outcome = restore_clickhouse(
+        &config.databases,
+        &staged.clicks,
+        folder,
+        &backup.clickhouse,
+        progress,
+    )
+    .await?;
     staged.copy_to(&target, progress).await?;
     Ok((backup, outcome))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use hoplet_analytics::ClickStore;
-use hoplet_db::Progress;
+use hoplet_db::{Location, Progress};
 
 use super::backup::{checksum, require_checksum};
 use crate::kernel::{DatabaseConfig, Error, Result};
@@ -72,6 +72,7 @@ pub(super) fn verify_clickhouse_files(backup: &Path, files: &Files) -> Result<()
 /// Links matter most, so the restore goes on without ClickHouse if none is configured.
 pub(super) async fn restore_clickhouse(
     config: &DatabaseConfig,
+    staged_clicks: &Location,
     backup: &Path,
     files: &Files,
     progress: Progress<'_>,
@@ -89,11 +90,13 @@ pub(super) async fn restore_clickhouse(
             progress(name, 0, false)
         })
         .await?;
-    Ok(if is_restored {
-        ClickHouseOutcome::Restored
-    } else {
-        ClickHouseOutcome::LeftAsItIs
-    })
+    if is_restored {
+        return Ok(ClickHouseOutcome::Restored);
+    }
+    let clicks = ClickStore::lazy(staged_clicks, 1, Some(clickhouse));
+    clicks.catch_up_with_clickhouse().await?;
+    clicks.close().await;
+    Ok(ClickHouseOutcome::LeftAsItIs)
 }
 
 fn bad_setting(cause: String) -> Error {

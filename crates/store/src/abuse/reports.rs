@@ -49,6 +49,9 @@ pub struct NamedDestination {
     /// The link's field, such as `rules[0].url`, or `forwardPath` for where the reported path led.
     pub field: String,
     pub url: String,
+    /// For a page's button, this is the link that has the destination.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<LinkId>,
 }
 
 impl Store {

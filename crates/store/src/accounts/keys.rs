@@ -128,6 +128,12 @@ impl Writer {
         Ok(())
     }
 
+    pub async fn delete_api_keys_made_by(&mut self, user: UserId) -> Result<()> {
+        self.invalidations.access = true;
+        self.delete(TABLE, is("user_id", user.0)).await?;
+        Ok(())
+    }
+
     pub async fn key_usage(&mut self, keys: &[KeyId]) -> Result<Vec<(KeyId, Usage)>> {
         let mut query = select(TABLE, &["id", "month", "month_links"]);
         let rows = self

@@ -14,7 +14,9 @@ pub(super) const TABLE: &str = "tokens";
 named_enum! {
     pub enum TokenPurpose {
         Session = "session",
+        /// An administrator has made the link, and passes it on.
         Reset = "reset",
+        MailedReset = "mailed_reset",
         Ticket = "ticket",
         SetUp = "set_up",
         Confirmation = "confirmation",

@@ -4,10 +4,10 @@ use hoplet_db::Result;
 use hoplet_domain::{DeliveryId, LinkId, Name, WorkspaceId};
 use sea_query::{Cond, Expr, ExprTrait, Value};
 
-use crate::columns::is;
+use crate::columns::{Columns, is, sparse_json};
 use crate::links::row::read_name;
 use crate::statements::select;
-use crate::{Store, Writer, audit};
+use crate::{NamedDestination, Store, Writer, audit};
 
 /// An entry of the audit log that has details about some link.
 pub struct AuditedChange {
@@ -103,6 +103,27 @@ impl Writer {
             ("details", Value::String(None)),
         ];
         self.update("reports", emptied, is_of_link()).await?;
+        self.erase_from_reported_pages(link).await
+    }
+
+    async fn erase_from_reported_pages(&mut self, link: LinkId) -> Result<()> {
+        const COLUMN: &str = "other_destinations";
+        let may_name_it = self
+            .connection
+            .dialect()
+            .contains(COLUMN, link.0.to_string());
+        let mut query = select("reports", &["id", COLUMN]);
+        for row in self
+            .connection
+            .fetch_all(query.and_where(may_name_it))
+            .await?
+        {
+            let mut destinations: Vec<NamedDestination> = row.json(COLUMN)?.unwrap_or_default();
+            destinations.retain(|destination| destination.target != Some(link));
+            let is_meant = is("id", row.get::<i64>("id")?);
+            self.update("reports", [(COLUMN, sparse_json(&destinations))], is_meant)
+                .await?;
+        }
         Ok(())
     }
 }

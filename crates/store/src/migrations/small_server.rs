@@ -18,6 +18,7 @@ pub(super) fn add_certificates(dialect: Dialect) -> Vec<String> {
                 due_at BIGINT NOT NULL,
                 attempted_at BIGINT NOT NULL,
                 failures BIGINT NOT NULL,
+                refusals BIGINT NOT NULL,
                 last_error {text},
                 challenge_token {name},
                 challenge_answer {text}
@@ -80,6 +81,7 @@ pub(super) fn add_quotas_and_erasure(dialect: Dialect) -> Vec<String> {
                 kind {label} NOT NULL,
                 workspace_id BIGINT NOT NULL,
                 link_ids {text} NOT NULL,
+                passes BIGINT NOT NULL,
                 due_at BIGINT NOT NULL
             )"
         ),

@@ -22,6 +22,16 @@ impl ClickHouse {
         .await
     }
 
+    /// Returns the end of the last day that has only sums, before the first raw click.
+    pub(crate) async fn end_of_expired_days(&self) -> Result<i64> {
+        let all_time = 0..i64::from(i32::MAX);
+        let raw_days = self.days_with_clicks(None, &all_time).await?;
+        let first_raw = raw_days.first().unwrap_or(&all_time.end);
+        let query =
+            format!("SELECT max(start + 96) FROM series WHERE span = 96 AND start < {first_raw}");
+        Ok(self.select(query).await?.first().map_or(0, |(end,)| *end))
+    }
+
     pub(crate) async fn drop_day(&self, day: i64) -> Result<()> {
         for table in ["measurements", "clicks"] {
             self.execute(format!(
@@ -38,7 +48,7 @@ impl ClickHouse {
         self.prepare().await?;
         self.delete_rows("measurements", &format!("linkId = {link}"))
             .await?;
-        self.remove_links(workspace, &format!("linkId = {link}"))
+        self.remove_links(workspace, &format!("linkId = {link}"), "true")
             .await
     }
 
@@ -121,11 +131,22 @@ impl ClickHouse {
             ))
             .await?;
         }
-        self.remove_links(from, &of_links).await
+        // A click that has arrived since the copy stays for the next pass.
+        let is_copied = format!(
+            "(linkId, time, nonce) IN (SELECT linkId, time, nonce FROM clicks WHERE workspaceId = {to} AND {of_links})"
+        );
+        let has_expired = format!("time < {}", time(raw_from * QUARTER_MILLISECONDS));
+        self.remove_links(from, &of_links, &format!("({is_copied} OR {has_expired})"))
+            .await
     }
 
-    /// The links' own series go last, as they tell which days they had.
-    async fn remove_links(&self, WorkspaceId(workspace): WorkspaceId, links: &str) -> Result<()> {
+    /// The links' own series go last, as they tell which days they had. Of the raw clicks, only those go that meet `raw_condition`.
+    async fn remove_links(
+        &self,
+        WorkspaceId(workspace): WorkspaceId,
+        links: &str,
+        raw_condition: &str,
+    ) -> Result<()> {
         let of_links = format!("workspaceId = {workspace} AND {links}");
         self.execute(format!("INSERT INTO erased_days SELECT DISTINCT workspaceId, start FROM series WHERE {of_links} AND span = 96")).await?;
         let days = self
@@ -141,7 +162,7 @@ impl ClickHouse {
             format!("{of_links} OR workspaceId = {workspace} AND linkId = 0 AND {is_erased}")
         };
         for (table, condition) in [
-            ("clicks", of_links.clone()),
+            ("clicks", format!("{of_links} AND {raw_condition}")),
             ("measured", of_links.clone()),
             ("breakdowns", with_workspace("day")),
             ("hourly_visitors", with_workspace("start")),
@@ -153,8 +174,14 @@ impl ClickHouse {
     }
 
     async fn delete_rows(&self, table: &str, condition: &str) -> Result<()> {
+        // A mutation touches every part of the table, and most repeated passes find nothing.
+        let any_row = format!("SELECT 1 FROM {table} WHERE {condition} LIMIT 1");
+        if self.select::<(u8,)>(any_row).await?.is_empty() {
+            return Ok(());
+        }
+        // A replicated table would refuse a condition with a subquery.
         self.execute(format!(
-            "ALTER TABLE {table} DELETE WHERE {condition} SETTINGS mutations_sync = 2"
+            "ALTER TABLE {table} DELETE WHERE {condition} SETTINGS mutations_sync = 2, allow_nondeterministic_mutations = 1"
         ))
         .await
     }

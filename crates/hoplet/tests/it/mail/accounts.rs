@@ -1,5 +1,6 @@
 //! Invitations, forgotten passwords and confirmed addresses.
 
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use futures_util::future::join_all;
@@ -182,9 +183,52 @@ async fn a_refused_address_holds_up_no_other_mail_and_is_given_up() {
             .1
             .contains("550")
     );
-    for _ in 0..24 {
-        app.pass(Duration::from_mins(10));
+    for _ in 0..12 {
+        app.pass(Duration::from_hours(2));
         assert!(app.mails().await.is_empty());
     }
     assert_eq!(store.failing_mails().await.unwrap(), None);
+}
+
+#[tokio::test]
+async fn mail_outlasts_the_senders_quota_unless_its_link_has_expired() {
+    let app = Mailing::new().await;
+    app.user("ada@example.com").await;
+    app.mailbox.is_over_quota.store(true, Ordering::Relaxed);
+    invite(&app, "bob@example.com").await;
+    ask_for_reset(&app, "ada@example.com").await.expect(202);
+    for _ in 0..30 {
+        assert!(app.mails().await.is_empty());
+        app.pass(Duration::from_hours(2));
+    }
+    app.mailbox.is_over_quota.store(false, Ordering::Relaxed);
+    app.one_mail("bob@example.com").await;
+}
+
+#[tokio::test]
+async fn whoever_took_an_address_first_keeps_no_way_in_once_its_owner_comes() {
+    let app = Mailing::with(|settings| settings.app.accounts.sign_up = SignUp::Open).await;
+    let stranger = sign_up(&app, "ada@example.com").await;
+    let strangers_key = stranger.new_key(json!({})).await;
+    app.mails().await;
+    let reset = async || {
+        ask_for_reset(&app, "ada@example.com").await.expect(202);
+        let mail = app.one_mail("ada@example.com").await;
+        let reset = json!({"token": mail.token(), "password": NEW_PASSWORD});
+        app.with_key(
+            &app.post("/api/password-resets", reset)
+                .await
+                .expect(201)
+                .token(),
+        )
+    };
+
+    let owner = reset().await;
+    assert_eq!(owner.me().await["user"]["verified"], true);
+    for client in [stranger, strangers_key] {
+        client.get("/api/me").await.expect(401);
+    }
+    let owners_key = owner.new_key(json!({})).await;
+    reset().await;
+    owners_key.get("/api/me").await.expect(200);
 }

@@ -132,6 +132,9 @@ async fn a_backup_brings_back_raw_clicks_and_the_sums_of_expired_days() {
     let source = Installation::new().await;
     source.output(&["demo", "--links=20", "--clicks=3000", "--days=12"]);
     source.output(&["move-clicks"]);
+    let folder = tempfile::tempdir().unwrap();
+    let earlier_backup = format!("{}/earlier", folder.path().display());
+    source.output(&["backup", &earlier_backup]);
     let server = source.serve(&["--keep-clicks=5d"]).await;
     eventually("old raw clicks have gone", async || {
         server.get("/api/stats?device=mobile").await.status == 422
@@ -148,7 +151,6 @@ async fn a_backup_brings_back_raw_clicks_and_the_sums_of_expired_days() {
     })
     .await;
     drop(server);
-    let folder = tempfile::tempdir().unwrap();
     let backup = format!("{}/backup", folder.path().display());
     source.output(&["backup", &backup]);
     source.output(&["backup", "--verify", &backup]);
@@ -166,28 +168,34 @@ async fn a_backup_brings_back_raw_clicks_and_the_sums_of_expired_days() {
     };
     let expected = answers(&source);
     assert!(expected[0].contains("Chrome"));
-    let restore = |target: &Installation| {
-        let output = target.run(&["restore", &backup]);
+    let restore = |target: &Installation, backup: &str| {
+        let output = target.run(&["restore", backup]);
         let warnings = String::from_utf8(output.stderr).unwrap();
         assert!(output.status.success(), "{warnings}");
         warnings
     };
 
     let target = Installation::new().await;
-    assert!(!restore(&target).contains("ClickHouse"));
+    assert!(!restore(&target, &backup).contains("ClickHouse"));
     assert_eq!(answers(&target), expected);
 
     let mut beside = Installation {
         database: TestDatabase::sqlite(),
     };
     beside.database.clickhouse = Some(clickhouse);
-    assert!(restore(&beside).contains("left as it is"));
+    assert!(restore(&beside, &earlier_backup).contains("left as it is"));
     assert_eq!(answers(&beside), expected);
+    // Its own backup has the days that have expired since the earlier one.
+    let later_backup = format!("{}/later", folder.path().display());
+    beside.output(&["backup", &later_backup]);
+    let successor = Installation::new().await;
+    restore(&successor, &later_backup);
+    assert_eq!(answers(&successor), expected);
 
     let without = Installation {
         database: TestDatabase::sqlite(),
     };
-    assert!(restore(&without).contains("HOPLET_CLICKHOUSE_URL"));
+    assert!(restore(&without, &backup).contains("HOPLET_CLICKHOUSE_URL"));
 
     std::fs::write(format!("{backup}/clickhouse/series.tsv.gz"), "").unwrap();
     assert!(
@@ -219,8 +227,7 @@ async fn tls_needs_a_certificate_that_is_trusted_and_carries_the_password() {
             default_backend plain
         backend plain
             mode http
-            server engine {}
-        ",
+            server engine {}\n",
         bundle.display(),
         plain.authority()
     );

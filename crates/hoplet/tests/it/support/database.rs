@@ -92,7 +92,7 @@ impl TestDatabase {
     }
 
     pub(crate) async fn count(&self, table: &'static str) -> u64 {
-        let location = if table.contains("click_")
+        let location = if (table.contains("click_") && table != "click_tasks")
             || table.starts_with("conversion_")
             || table == "missing_codes"
         {

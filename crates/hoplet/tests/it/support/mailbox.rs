@@ -1,5 +1,6 @@
 //! The least of an SMTP server, on loopback. `servers::smtp` has a real one.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use mail_parser::MessageParser;
@@ -9,6 +10,7 @@ use tokio::net::{TcpListener, TcpStream};
 #[derive(Clone)]
 pub(crate) struct Mailbox {
     pub url: String,
+    pub is_over_quota: Arc<AtomicBool>,
     mails: Arc<Mutex<Vec<ReceivedMail>>>,
 }
 
@@ -46,6 +48,7 @@ impl Mailbox {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let mailbox = Self {
             url: format!("smtp://{}", listener.local_addr().unwrap()),
+            is_over_quota: Arc::default(),
             mails: Arc::default(),
         };
         let server = mailbox.clone();
@@ -80,7 +83,9 @@ impl Mailbox {
                     .push(ReceivedMail::parse(raw.as_bytes()));
             }
             let answer: &[u8] = if command.starts_with("RCPT TO:<nobody") {
-                b"550 unknown\r\n"
+                b"550 5.1.1 unknown\r\n"
+            } else if self.is_over_quota.load(Ordering::Relaxed) && command.starts_with("RCPT") {
+                b"550 5.4.5 the daily limit is exceeded\r\n"
             } else {
                 b"250 ok\r\n"
             };
