@@ -1,5 +1,8 @@
 //! Settings, wiring and the command line.
 
+// A command's future nests those of all that it calls, which is too deep for a release build with the default limit.
+#![recursion_limit = "256"]
+
 mod archive;
 mod cli;
 mod client;

@@ -1,5 +1,8 @@
 //! The `hoplet` binary.
 
+// A command's future nests those of all that it calls, which is too deep for a release build with the default limit.
+#![recursion_limit = "256"]
+
 use std::process::ExitCode;
 
 #[global_allocator]
