@@ -3,12 +3,17 @@
 # Each start_* function sets DATABASE_URL, CLICKHOUSE_URL or REDIS_URL.
 
 SCRATCH=$(mktemp --directory)
+# This one is in memory if there is room. A container may have only 64 MB of shared memory.
+MEMORY_SCRATCH=$SCRATCH
+if (($(df --output=avail --block-size=1G /dev/shm | tail -1) >= 4)); then
+    MEMORY_SCRATCH=$(mktemp --directory --tmpdir=/dev/shm)
+fi
 # PostgreSQL refuses to run as root, so its user must be able to reach its folder.
-chmod 711 "$SCRATCH"
+chmod 711 "$SCRATCH" "$MEMORY_SCRATCH"
 STARTED=()
 # A command through which the servers are started.
 LAUNCHER=()
-trap 'stop_servers; rm -rf "$SCRATCH"' EXIT
+trap 'stop_servers; rm -rf "$SCRATCH" "$MEMORY_SCRATCH"' EXIT
 
 stop_servers() {
     local entry
