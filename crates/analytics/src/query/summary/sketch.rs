@@ -4,6 +4,8 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use simple_hll::HyperLogLog;
 
+use crate::encoding::numbers::bit_packed;
+
 /// 2^14 registers give a standard error of 0.81 %.
 const PRECISION: usize = 14;
 const REGISTERS: usize = 1 << PRECISION;
@@ -13,6 +15,10 @@ const EXACT_HASHES: usize = REGISTERS / 8;
 /// An exact sketch keeps this many bytes of a hash. Two of its hashes are then the same in one of 500,000 full sketches.
 const HASH_BYTES: usize = 5;
 const HASH_MASK: u64 = (1 << (8 * HASH_BYTES)) - 1;
+/// There is a group of hashes for each value of their highest byte.
+const GROUPS: usize = 256;
+/// With fewer hashes, the sizes of the groups would take more room than they save.
+const FEWEST_GROUPED_HASHES: usize = 128;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Sketch {
@@ -31,6 +37,14 @@ enum Stored<'a> {
     Registers(#[serde(with = "serde_bytes")] &'a [u8]),
     /// The hashes are sorted, and take [`HASH_BYTES`] little-endian bytes each.
     ShortHashes(#[serde(with = "serde_bytes")] &'a [u8]),
+    /// The hashes are sorted, so the size of each group stands for its hashes' highest byte.
+    GroupedHashes {
+        #[serde(with = "bit_packed")]
+        sizes: Vec<u32>,
+        /// Each hash has its other four bytes here, little-endian.
+        #[serde(with = "serde_bytes")]
+        low_bytes: &'a [u8],
+    },
 }
 
 impl Default for Sketch {
@@ -105,6 +119,16 @@ impl Serialize for Sketch {
             Self::Estimated(registers) => {
                 Stored::Registers(registers.get_registers()).serialize(output)
             }
+            Self::Exact(hashes) if hashes.len() >= FEWEST_GROUPED_HASHES => {
+                let mut sizes = vec![0; GROUPS];
+                let mut low_bytes = Vec::new();
+                for hash in hashes {
+                    sizes[(hash >> u32::BITS) as usize] += 1;
+                    low_bytes.extend((hash as u32).to_le_bytes());
+                }
+                let low_bytes = &low_bytes;
+                Stored::GroupedHashes { sizes, low_bytes }.serialize(output)
+            }
             Self::Exact(hashes) => {
                 let shorten = |hash: u64| std::array::from_fn(|index| hash.to_le_bytes()[index]);
                 let bytes: Vec<[u8; HASH_BYTES]> = hashes.into_iter().map(shorten).collect();
@@ -126,6 +150,9 @@ impl<'de> Deserialize<'de> for Sketch {
             Stored::ShortHashes(bytes) if bytes.len() <= EXACT_HASHES * HASH_BYTES => {
                 Ok(Self::Exact(read_hashes::<HASH_BYTES>(bytes)))
             }
+            Stored::GroupedHashes { sizes, low_bytes } => read_groups(&sizes, low_bytes)
+                .map(Self::Exact)
+                .ok_or_else(|| D::Error::custom("a damaged sketch")),
             Stored::Registers(bytes) if is_sound(bytes) => {
                 Ok(Self::Estimated(HyperLogLog::with_registers(bytes.into())))
             }
@@ -142,6 +169,20 @@ fn read_hashes<const BYTES: usize>(bytes: &[u8]) -> Vec<u64> {
         u64::from_le_bytes(whole)
     };
     hashes.iter().map(read).collect()
+}
+
+fn read_groups(sizes: &[u32], low_bytes: &[u8]) -> Option<Vec<u64>> {
+    let (mut unread, _) = low_bytes.as_chunks();
+    if sizes.len() != GROUPS || unread.len() > EXACT_HASHES {
+        return None;
+    }
+    let mut hashes = Vec::with_capacity(unread.len());
+    for (highest_byte, size) in (0u64..).zip(sizes) {
+        let group = unread.split_off(..*size as usize)?;
+        let whole = |low: &[u8; 4]| highest_byte << u32::BITS | u64::from(u32::from_le_bytes(*low));
+        hashes.extend(group.iter().map(whole));
+    }
+    unread.is_empty().then_some(hashes)
 }
 
 #[cfg(test)]
@@ -177,7 +218,7 @@ mod tests {
 
     #[test]
     fn small_counts_are_exact() {
-        for distinct in [0, 1, 100, EXACT_HASHES] {
+        for distinct in [0, 1, 100, 200, EXACT_HASHES] {
             assert_eq!(count(distinct, 1), distinct as u64);
         }
     }
@@ -198,6 +239,12 @@ mod tests {
             encode(&Sketch::Exact(vec![258, 258])),
             [1, 2, 5, 2, 1, 0, 0, 0]
         );
+        let grouped = encode(&Sketch::Exact(Vec::from_iter(
+            (0..128).map(|index| index << 32 | 7),
+        )));
+        let sizes = [&[0x80, 2, 18, 1][..], &[0xff; 16], &[0]].concat();
+        let low_bytes = [vec![0x80, 4], [7, 0, 0, 0].repeat(128)].concat();
+        assert_eq!(grouped, [vec![1, 3], sizes, low_bytes].concat());
         let mut sketch = Sketch::Estimated(HyperLogLog::new());
         sketch.add(0b100 << PRECISION | 2);
         assert_eq!(encode(&sketch)[..9], [1, 1, 0x80, 0x80, 1, 0, 0, 3, 0]);
