@@ -63,7 +63,7 @@ pub use links::key_changes::KeyChange;
 pub use links::receipts::Receipt;
 pub use links::row::NameRow;
 pub use links::sweep::Cutoffs;
-pub use links::tags::Tag;
+pub use links::tags::{Tag, TagGroup};
 pub use locks::Lock;
 pub use outbox::deliveries::{Delivery, DeliveryAttempt};
 pub use outbox::mails::{MailKind, QueuedMail};

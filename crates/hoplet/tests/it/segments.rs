@@ -89,3 +89,30 @@ async fn merging_and_erasing_keep_every_other_click_in_its_place() {
     assert_eq!(stats["clicks"], (LINKS - 1) * ROUNDS);
     assert_eq!(ids_by_pages(&app).await.len(), (LINKS - 1) * ROUNDS);
 }
+
+#[tokio::test]
+async fn top_tags_leave_out_the_links_whose_ids_lie_between_the_clicked_ones() {
+    let app = TestApp::new().await;
+    let here = app.member("olga@example.com", "owner").await;
+    let other = here.post("/api/workspaces", json!({"name": "Other"})).await;
+    let there = here.in_workspace(&other.expect(201).id());
+    for (client, alias, tag) in [
+        (&here, "first", "Print"),
+        (&there, "foreign", "secret"),
+        (&here, "second", "print"),
+        (&here, "unvisited", "quiet"),
+        (&here, "third", "Print"),
+    ] {
+        client
+            .create(json!({"alias": alias, "url": URL, "tags": [tag]}))
+            .await;
+    }
+    for path in ["/first", "/foreign", "/second", "/third"] {
+        app.visit_with(path, &[("user-agent", FIREFOX)]).await;
+    }
+    app.roll_up().await;
+    assert_eq!(
+        here.get("/api/stats").await.json["topTags"],
+        json!([{"tag": "Print", "clicks": 3}])
+    );
+}

@@ -108,10 +108,15 @@ impl Statistics {
                     .await?;
             }
             for links in figures.links().chunks(limits::PAGE_LINKS) {
-                for (link, tags) in self.kernel.store.tags_of_links(links).await? {
-                    let (clicks, brought) = figures.of(link);
-                    for tag in tags {
-                        by_spelling.entry(tag).or_default().add(clicks, brought);
+                for group in self.kernel.store.group_by_tags(links).await? {
+                    let mut sum = TopTag::default();
+                    for link in group.links {
+                        let (clicks, brought) = figures.of(link);
+                        sum.add(clicks, brought);
+                    }
+                    for tag in group.tags {
+                        let total = by_spelling.entry(tag).or_default();
+                        total.add(sum.clicks, Some(&sum.conversions));
                     }
                 }
             }

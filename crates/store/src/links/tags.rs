@@ -1,5 +1,8 @@
 //! The table that leads from a tag to links.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
 use hoplet_db::{Connection, Result, Row};
 use hoplet_domain::{Link, LinkId, WorkspaceId, fold};
 use jiff::Timestamp;
@@ -19,6 +22,12 @@ pub struct Tag {
     pub name: String,
     /// The links that have the tag and are not deleted.
     pub links: u64,
+}
+
+/// These links all have the same tags, in the same spellings.
+pub struct TagGroup {
+    pub tags: Vec<String>,
+    pub links: Vec<LinkId>,
 }
 
 pub(crate) async fn insert(connection: &mut Connection, links: &[Link]) -> Result<()> {
@@ -49,6 +58,16 @@ pub(crate) async fn insert(connection: &mut Connection, links: &[Link]) -> Resul
         .await
 }
 
+/// The ids are sorted. If they lie close together, the condition takes in the others between them, as a range is read much faster than a list.
+fn includes_ids(ids: &[i64]) -> Expr {
+    match ids {
+        [first, .., last] if last - first < 2 * ids.len() as i64 => {
+            Expr::col("id").between(*first, *last)
+        }
+        _ => Expr::col("id").is_in(ids.iter().copied()),
+    }
+}
+
 impl Store {
     /// Deleted links are included until they are swept.
     pub async fn tagged_links(
@@ -67,19 +86,31 @@ impl Store {
         .await
     }
 
-    /// Returns each of the links that has tags, with these. Deleted links are included until they are swept.
-    pub async fn tags_of_links(&self, links: &[LinkId]) -> Result<Vec<(LinkId, Vec<String>)>> {
+    /// Groups those of the links that have tags by these. Deleted links are included until they are swept.
+    pub async fn group_by_tags(&self, links: &[LinkId]) -> Result<Vec<TagGroup>> {
+        let mut ids = Vec::from_iter(links.iter().map(|link| link.0));
+        ids.sort_unstable();
         let mut query = select("links", &["id", "tags"]);
         query
-            .and_where(Expr::col("id").is_in(links.iter().map(|link| link.0)))
+            .and_where(includes_ids(&ids))
             .and_where(Expr::col("tags").is_not_null());
-        self.all(&query, |row| {
-            Ok((
-                LinkId(row.get("id")?),
-                row.json("tags")?.unwrap_or_default(),
-            ))
-        })
-        .await
+        let rows = self.database.fetch_all(&query).await?;
+        let mut groups: HashMap<&str, TagGroup> = HashMap::new();
+        for row in &rows {
+            let id = row.get("id")?;
+            if ids.binary_search(&id).is_err() {
+                continue;
+            }
+            let group = match groups.entry(row.get("tags")?) {
+                Entry::Occupied(group) => group.into_mut(),
+                Entry::Vacant(place) => place.insert(TagGroup {
+                    tags: row.json("tags")?.unwrap_or_default(),
+                    links: Vec::new(),
+                }),
+            };
+            group.links.push(LinkId(id));
+        }
+        Ok(groups.into_values().collect())
     }
 
     pub async fn has_tags(&self, workspace: WorkspaceId) -> Result<bool> {
