@@ -6,7 +6,7 @@ use hoplet_analytics::Pipeline;
 use hoplet_domain::{
     Conversion, ConversionFacts, ConversionId, EventKey, LinkId, Refusal, WorkspaceId, limits,
 };
-use hoplet_store::{ClickErasure, ClickTaskKind, ConversionFilter, Lock, PageWindow};
+use hoplet_store::{ClickErasure, ClickTask, ClickTaskKind, ConversionFilter, Lock, PageWindow};
 use serde_json::json;
 
 use super::Conversions;
@@ -108,15 +108,12 @@ impl Conversions {
             self.kernel.policy().domains.short_url(&link.name),
             json!({}),
         );
-        let erasure = self
-            .note_erasure(&mut transaction, link.workspace, link.id)
-            .await?;
-        let task = self
-            .add_click_task(
+        let (erasure, task) = self
+            .begin_erasure(
                 &mut transaction,
                 ClickTaskKind::Erase,
                 link.workspace,
-                vec![link.id],
+                link.id,
             )
             .await?;
         transaction.commit().await?;
@@ -131,20 +128,24 @@ impl Conversions {
         erasing.await?
     }
 
-    /// From then on, no conversion is attributed to an earlier click on the link.
-    pub(crate) async fn note_erasure(
+    /// After the commit, no conversion is attributed to an earlier click on the link. The task erases the clicks.
+    pub(crate) async fn begin_erasure(
         &self,
         transaction: &mut Transaction,
+        kind: ClickTaskKind,
         workspace: WorkspaceId,
         link: LinkId,
-    ) -> Result<ClickErasure> {
+    ) -> Result<(ClickErasure, ClickTask)> {
         let erasure = ClickErasure {
             workspace,
             link,
             erased_at: self.kernel.now(),
         };
         transaction.note_click_erasure(&erasure).await?;
-        Ok(erasure)
+        let task = self
+            .add_click_task(transaction, kind, workspace, vec![link])
+            .await?;
+        Ok((erasure, task))
     }
 
     /// Deletes what an interrupted erasure of clicks has left, and what was committed while one ran.

@@ -52,16 +52,13 @@ impl Erasure {
         transaction
             .erase_mentions_of_link(found.workspace, found.id)
             .await?;
-        self.conversions
-            .note_erasure(&mut transaction, found.workspace, found.id)
-            .await?;
-        let task = self
+        let (_, task) = self
             .conversions
-            .add_click_task(
+            .begin_erasure(
                 &mut transaction,
                 ClickTaskKind::Purge,
                 found.workspace,
-                vec![found.id],
+                found.id,
             )
             .await?;
         let url = self.kernel.policy().domains.short_url(&found.name);
