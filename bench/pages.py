@@ -4,19 +4,17 @@ import gzip
 import json
 import re
 import time
+from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from http.client import HTTPConnection
-from statistics import median
 from urllib.parse import quote, urlencode, urlsplit
 
 from .servers import Hoplet
 
-REPEATS = 9
-LONGEST_SECONDS = 5
 
-
-def measure(server: Hoplet) -> dict[str, float]:
-    """Returns the median milliseconds of each page."""
+def requests(server: Hoplet) -> dict[str, Callable[[], float]]:
+    """Each function asks for a page, and returns the milliseconds that it took."""
     session = sign_up(server)
     ranked = json.loads(server.request("GET", "/api/links?sort=clicks&limit=1000"))["links"]
     code = {rank: quote(ranked[rank - 1]["code"]) for rank in [1, 2, 10, 30, 1000]}
@@ -37,17 +35,11 @@ def measure(server: Hoplet) -> dict[str, float]:
         "statistics, tag": "stats?tag=events",
         "editor": f"links/edit?code={code[1]}",
     }
-    times = {}
-    for name, page in pages.items():
-        for zone in ["UTC", "America/New_York"] if page.startswith("stats") else ["UTC"]:
-            runs: list[tuple[float, bytes]] = []
-            while len(runs) < REPEATS and sum(seconds for seconds, _ in runs) < LONGEST_SECONDS:
-                runs.append(fetch(server, f"/app/1/{page}", f"{session}; hoplet_zone={zone}"))
-            times[f"{name}, {zone}"] = median(seconds for seconds, _ in runs) * 1e3
-            # The list leaves them out rather than wait.
-            if re.search(rb'<path d=""\s*/>\s*</svg>\s*<span class="total"', gzip.decompress(runs[-1][1])):
-                raise RuntimeError(f"{name} came without its sparklines")
-    return times
+    return {
+        f"{name}, {zone}": partial(milliseconds, server, f"/app/1/{page}", f"{session}; hoplet_zone={zone}")
+        for name, page in pages.items()
+        for zone in (["UTC", "America/New_York"] if page.startswith("stats") else ["UTC"])
+    }
 
 
 def sign_up(server: Hoplet) -> str:
@@ -59,12 +51,16 @@ def sign_up(server: Hoplet) -> str:
         return connection.getresponse().headers["Set-Cookie"].partition(";")[0]
 
 
-def fetch(server: Hoplet, path: str, cookie: str) -> tuple[float, bytes]:
+def milliseconds(server: Hoplet, path: str, cookie: str) -> float:
     started = time.monotonic()
     with closing(HTTPConnection("127.0.0.1", server.port)) as connection:
         connection.request("GET", path, headers={"Cookie": cookie, "Accept-Encoding": "gzip"})
         response = connection.getresponse()
         body = response.read()
+    seconds = time.monotonic() - started
     if response.status != 200:
         raise RuntimeError(f"GET {path}: {response.status}")
-    return time.monotonic() - started, body
+    # The list leaves them out rather than wait.
+    if re.search(rb'<path d=""\s*/>\s*</svg>\s*<span class="total"', gzip.decompress(body)):
+        raise RuntimeError(f"{path} came without its sparklines")
+    return seconds * 1e3

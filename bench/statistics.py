@@ -3,6 +3,8 @@
 import json
 import shutil
 import time
+from collections.abc import Callable
+from functools import partial
 from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
@@ -13,6 +15,7 @@ from .servers import Hoplet, hoplet, wait_until
 
 LINKS, FEW_CLICKS, MANY_CLICKS = 200_000, 2_000_000, 10_000_000
 REPEATS = 5
+MOST_TURNS, LONGEST_MILLISECONDS = 21, 3_000
 FIRST_DAY = time.strftime("%F", time.gmtime(time.time() - (data_sets.DAYS - 1) * 86_400))
 FILTERED_MONTH = f"/api/stats?from={FIRST_DAY}&device=mobile"
 
@@ -23,21 +26,20 @@ def run(binary: Path, folder: Path, _seconds: int) -> None:
         print(f"{clicks:,} clicks: {bytes_per_click(data, clicks):.1f} bytes each")
         with hoplet(binary, data_sets.copy_into(folder, data)) as server:
             compare_with_duckdb(server, folder, clicks)
-    with hoplet(binary, folder) as server:
-        now = ask(server) | pages.measure(server)
-        delay = max(seconds_until_visible(server) for _ in range(REPEATS))
-        print(f"a click is visible after {delay:.1f} s at most; peak {server.megabytes('VmHWM'):.0f} MB")
 
-    released = data_sets.released_binary()
+    released, earlier = data_sets.released_binary(), folder / "released"
     data = filled(released, folder, "released", MANY_CLICKS)
     print(f"0.1.0: {bytes_per_click(data, MANY_CLICKS):.1f} bytes each")
-    with hoplet(released, data_sets.copy_into(folder, data)) as server:
-        show_beside(ask(server) | pages.measure(server), now)
-        figures = figures_of(server)
+    with hoplet(released, data_sets.copy_into(earlier, data)) as before, hoplet(binary, folder) as server:
+        data_sets.read_into_cache(folder)
+        show_beside(*take_turns(before, server))
+        figures = figures_of(before)
+        delay = max(seconds_until_visible(server) for _ in range(REPEATS))
+        print(f"a click is visible after {delay:.1f} s at most; peak {server.megabytes('VmHWM'):.0f} MB")
     started = time.monotonic()
-    data_sets.run_command(binary, folder / "data", "migrate")
+    data_sets.run_command(binary, earlier / "data", "migrate")
     print(f"migration: {time.monotonic() - started:.0f} s")
-    with hoplet(binary, folder) as server:
+    with hoplet(binary, earlier) as server:
         if figures_of(server) != figures:
             raise RuntimeError("the migration has changed a figure")
 
@@ -93,6 +95,23 @@ def ask(server: Hoplet) -> dict[str, float]:
     """Returns the median milliseconds of each question."""
     paths = questions(server)
     return {name: median(server.milliseconds(path) for _ in range(REPEATS)) for name, path in paths.items()}
+
+
+def take_turns(released: Hoplet, server: Hoplet) -> tuple[dict[str, float], dict[str, float]]:
+    """Returns each one's median milliseconds. They take turns, as the machine's speed drifts."""
+    theirs, ours = requests(released), requests(server)
+    before, now = {}, {}
+    for name, request in ours.items():
+        times: list[tuple[float, float]] = []
+        while len(times) < MOST_TURNS and sum(map(sum, times)) < LONGEST_MILLISECONDS:
+            times.append((theirs[name](), request()))
+        before[name], now[name] = (median(side) for side in zip(*times, strict=True))
+    return before, now
+
+
+def requests(server: Hoplet) -> dict[str, Callable[[], float]]:
+    of_api = {name: partial(server.milliseconds, path) for name, path in questions(server).items()}
+    return {**of_api, **pages.requests(server)}
 
 
 def figures_of(server: Hoplet) -> list[object]:
