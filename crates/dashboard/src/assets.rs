@@ -37,7 +37,9 @@ static STYLE: LazyLock<String> = LazyLock::new(|| {
     let own = [
         include_str!("../assets/shell.css"),
         include_str!("../assets/parts.css"),
+        include_str!("../assets/reference.css"),
         include_str!("../assets/links.css"),
+        include_str!("../assets/editor.css"),
         include_str!("../assets/campaigns.css"),
         include_str!("../assets/statistics.css"),
         include_str!("../assets/conversions.css"),
