@@ -99,6 +99,8 @@ test("a QR code gets a logo, shapes and a caption, which the workspace keeps", a
   await press(page, "Save as the workspace's style");
   await see(page, "now starts with this style");
 
+  await page.goto(`${hoplet.url}/app/1/links/edit?code=flyer`);
+  await page.locator("#link-preview image").waitFor();
   await page.goto(`${hoplet.url}/app/1/links/qr?code=flyer`);
   assert.equal(await field(page, "Caption").inputValue(), "<b>Scan me</b>");
   assert.match((await download(page, "SVG")).toString(), /<image /);

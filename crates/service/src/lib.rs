@@ -63,4 +63,3 @@ pub use self::operations::*;
 pub use self::statistics::*;
 pub use self::transfer::*;
 pub use self::webhooks::*;
-pub use hoplet_graphics::QrCode;

@@ -1,10 +1,10 @@
 //! The link as it will be, from the editor's fields as they stand.
 
 use hoplet_domain::{
-    Code, DomainId, LinkDraft, QrStyle, UtmVocabulary, has_placeholders, parse_alias, readable_url,
+    Code, DomainId, LinkDraft, UtmVocabulary, has_placeholders, parse_alias, readable_url,
 };
-use hoplet_service::{QrCode, Result};
-use hoplet_web::Fields;
+use hoplet_service::Result;
+use hoplet_web::{Fields, FormError};
 
 use super::presentation::is_page;
 use super::presentation_preview::{CardPreview, PagePreview};
@@ -19,7 +19,8 @@ pub(super) struct Preview {
     pub destination: Option<String>,
     /// Rules or variants send some visitors elsewhere.
     pub varies: bool,
-    pub qr_code: Option<String>,
+    /// This is the SVG, or the reason why there is none, which must not keep the link from being edited.
+    pub qr_code: Option<Result<String, String>>,
     pub card: Option<CardPreview>,
     pub page: Option<PagePreview>,
     /// Each is a sentence about something that may not be as it was meant.
@@ -59,14 +60,19 @@ impl Preview {
         }
         let destination = typed::url(values, "url")
             .and_then(|url| cx.app().links.final_destination(&url, utm.into()));
-        let qr_code = short_url
-            .as_ref()
-            .and_then(|url| QrCode::new(url, &QrStyle::default(), None).ok());
+        let mut qr_code = None;
+        if let Some(url) = short_url.clone() {
+            let svg = cx.app().links.qr_preview(cx.actor(), url).await;
+            qr_code = Some(match svg {
+                Ok(svg) => Ok(String::from_utf8_lossy(&svg).into()),
+                Err(error) => Err(FormError::new(error, &cx.locale).text),
+            });
+        }
         Ok(Self {
             short_url: readable_url(&short_url.unwrap_or_else(|| format!("{site}/•••••••"))),
             destination: destination.as_deref().map(readable_url),
             varies: count_rows(values, "rules") + count_rows(values, "variants") > 0,
-            qr_code: qr_code.map(|code| code.svg()),
+            qr_code,
             card,
             page: PagePreview::new(cx, values, domain).await?,
             cautions,

@@ -44,6 +44,13 @@ impl Links {
         self.draw_qr_file(short_url, style, format).await
     }
 
+    /// Draws an SVG in the saved style. The link need not exist yet.
+    pub async fn qr_preview(&self, actor: &Actor, short_url: String) -> Result<Vec<u8>> {
+        let workspace = actor.may(Permission::ReadLinks)?;
+        let style = self.load_qr_style(workspace, QrRequest::default()).await?;
+        self.draw_qr_file(short_url, style, QrFormat::Svg).await
+    }
+
     /// A terminal can show no shapes and no logo, so the saved style plays no part.
     pub async fn qr_text(
         &self,

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{PASSWORD, TestApp, URL};
+use crate::support::{PASSWORD, TestApp, URL, logo};
 
 const EDITOR: &str = "links/edit?code=x";
 
@@ -26,6 +26,30 @@ async fn the_preview_shows_the_link_as_it_will_be_and_makes_nothing() {
         assert!(preview.contains(part), "{part} is not in {preview}");
     }
     assert!(app.listed("").await.is_empty());
+}
+
+#[tokio::test]
+async fn the_preview_draws_the_qr_code_in_the_saved_style() {
+    let app = TestApp::new().await;
+    app.create(json!({"alias": "x", "url": URL})).await;
+    let style = json!({"color": "#123456", "logoUrl": app.upload(logo()).await});
+    app.put("/api/qr-style", style).await.expect(200);
+    let page = app.open(EDITOR).await.expect(200);
+    let preview = page.parts("<aside", "</aside>")[0];
+    assert!(preview.contains("#123456") && preview.contains("<image "));
+}
+
+#[tokio::test]
+async fn a_link_can_be_edited_although_its_qr_code_does_not_fit_the_saved_style() {
+    let app = TestApp::new().await;
+    let alias = "long".repeat(15);
+    app.create(json!({"alias": alias, "url": URL})).await;
+    let style = json!({"size": 80});
+    app.put("/api/qr-style", style).await.expect(200);
+    let page = app.open(&format!("links/edit?code={alias}")).await;
+    let page = page.expect(200);
+    let preview = page.parts("<aside", "</aside>")[0];
+    assert!(preview.contains("banner caution") && !preview.contains("<svg"));
 }
 
 #[tokio::test]
